@@ -1,0 +1,1 @@
+"""Platform input becomes an Event, and a Screen becomes platform messages."""

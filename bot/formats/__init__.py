@@ -1,0 +1,1 @@
+"""Files become core values, and core values become files."""

@@ -1,0 +1,1 @@
+"""Rules and conversations, free of any platform, database or model SDK."""

@@ -1,0 +1,1 @@
+"""Events, screens, activities and work. The engine knows no feature."""

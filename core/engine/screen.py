@@ -1,0 +1,191 @@
+"""What a learner sees, in terms that no platform owns."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal, NamedTuple, TypeAlias
+
+from core.engine.text import Text
+
+MAX_TOKEN_BYTES = 64
+MAX_ROWS = 5
+MAX_ROW_BUTTONS = 5
+MAX_CHOICES = 25
+
+
+class Address(NamedTuple):
+    """One prompt of one activity."""
+
+    activity: int
+    step: int
+
+    def __str__(self) -> str:
+        return f"{self.activity}.{self.step}"
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    """Hands `name` to the activity that drew the button, once, while its step is showing."""
+
+    name: str
+    type: Literal["act"] = "act"
+
+
+@dataclass(frozen=True, slots=True)
+class Go:
+    """Runs a command as if the presser had typed it, so it works for anyone, at any time.
+
+    Nothing stops a double tap on it: the command must be safe to repeat.
+    """
+
+    command: str
+    args: str = ""
+    type: Literal["go"] = "go"
+
+
+@dataclass(frozen=True, slots=True)
+class Private:
+    """A `Go` that must run out of the group's sight. On Telegram it is a deep link.
+
+    The command and its arguments fit in 48 bytes.
+    """
+
+    command: str
+    args: str = ""
+    type: Literal["private"] = "private"
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """Opens a web page."""
+
+    url: str
+    type: Literal["link"] = "link"
+
+
+Action: TypeAlias = Act | Go | Private | Link
+
+
+class Look(StrEnum):
+    """A button's colour, where the platform has colours."""
+
+    PLAIN = "plain"
+    PRIMARY = "primary"
+    GOOD = "good"
+    DANGER = "danger"
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    """A label and what pressing it does."""
+
+    label: str
+    action: Action
+    look: Look = Look.PLAIN
+
+
+@dataclass(frozen=True, slots=True)
+class Select:
+    """One choice among many: a drop-down on Discord, and plain buttons elsewhere."""
+
+    placeholder: str
+    options: tuple[Button, ...]
+
+
+Row: TypeAlias = tuple[Button, ...] | Select
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    """A request for text or a file. In a Discord server it is a button, which opens a modal."""
+
+    label: str = "Answer"
+    placeholder: str = ""
+    long: bool = False  # a paragraph rather than a line
+    many: bool = False  # may run over several messages, so a quick second one belongs to it
+    file: bool = False  # an upload answers it too
+
+
+class MediaKind(StrEnum):
+    """How a file is shown."""
+
+    PICTURE = "picture"
+    SOUND = "sound"
+    VIDEO = "video"
+    FILE = "file"
+
+
+@dataclass(frozen=True, slots=True)
+class Media:
+    """A stored file, named by the SHA-256 of its content. Only a FILE shows its `name`."""
+
+    digest: str
+    kind: MediaKind
+    name: str
+
+
+class Tone(StrEnum):
+    """A screen's accent colour, where the platform has one. It never carries meaning alone."""
+
+    PLAIN = "plain"
+    DIM = "dim"
+    CYAN = "cyan"
+    GOLD = "gold"
+    PURPLE = "purple"
+    YELLOW = "yellow"
+    RED = "red"
+    GREEN = "green"
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    """Text of any length, with up to five rows of controls; an `ask` needs one place among them.
+
+    The engine fills in `address` for the screens of an activity.
+    """
+
+    text: Text
+    rows: tuple[Row, ...] = ()
+    ask: Ask | None = None
+    media: tuple[Media, ...] = ()
+    tone: Tone = Tone.PLAIN
+    address: Address | None = None
+
+    def buttons(self) -> Iterator[Button]:
+        for controls in self.rows:
+            yield from controls.options if isinstance(controls, Select) else controls
+
+    def offers(self, name: str) -> bool:
+        return any(button.action == Act(name) for button in self.buttons())
+
+    def token(self, action: Act | Go | Private) -> str:
+        """What a button carries to the platform, and a `Press` brings back."""
+        if isinstance(action, Act):
+            return f"{self.address}.{action.name}"
+        return f"/{action.command} {action.args}".rstrip()
+
+
+def act(label: str, name: str, look: Look = Look.PLAIN) -> Button:
+    return Button(label, Act(name), look)
+
+
+def go(label: str, command: str, args: str = "", look: Look = Look.PLAIN) -> Button:
+    return Button(label, Go(command, args), look)
+
+
+def row(*buttons: Button | None) -> tuple[Button, ...]:
+    return tuple(button for button in buttons if button)
+
+
+def rows(*controls: Row | None) -> tuple[Row, ...]:
+    """The rows that have something in them."""
+    return tuple(
+        item for item in controls if item and (not isinstance(item, Select) or item.options)
+    )
+
+
+def grid(buttons: Sequence[Button], width: int) -> tuple[Row, ...]:
+    return tuple(tuple(buttons[at : at + width]) for at in range(0, len(buttons), width))
+
+
+HOME = go("Home", "start")

@@ -1,0 +1,155 @@
+"""Formatted text as typed spans. A string is never markup: only a renderer escapes."""
+
+from collections.abc import Callable, Iterable
+from enum import IntFlag
+from typing import NamedTuple, TypeAlias
+
+
+class Style(IntFlag):
+    """How a span looks. The values are stored, so they never change."""
+
+    PLAIN = 0
+    BOLD = 1
+    ITALIC = 2
+    UNDERLINE = 4
+    STRIKE = 8
+    CODE = 16
+    BLOCK = 32  # fixed width, on lines of its own
+    QUOTE = 64  # set off, on lines of its own
+    SPOILER = 128
+    DIM = 256  # a side remark; plain where the platform has no such look
+    MENTION = 512  # notifies `link`, which is "user:ID" or "role:ID"
+
+
+class Span(NamedTuple):
+    """A run of text in one style. `link` is an http(s) address, except in a mention."""
+
+    text: str
+    style: Style = Style.PLAIN
+    link: str = ""
+
+
+Text: TypeAlias = tuple[Span, ...]
+Part: TypeAlias = str | Text | None
+
+
+def text(*parts: Part) -> Text:
+    """Run the parts together, dropping empty ones and merging neighbours of one style."""
+    spans: list[Span] = []
+    for part in parts:
+        for span in (Span(part),) if isinstance(part, str) else part or ():
+            if not span.text:
+                continue
+            if spans and spans[-1].style == span.style and spans[-1].link == span.link:
+                spans[-1] = Span(spans[-1].text + span.text, span.style, span.link)
+            else:
+                spans.append(span)
+    return tuple(spans)
+
+
+def join(separator: str, parts: Iterable[Part]) -> Text:
+    """Put the separator between the parts that are not empty."""
+    pieces: list[Part] = []
+    for part in parts:
+        if part:
+            pieces += (separator, part)
+    return text(*pieces[1:])
+
+
+def lines(*parts: Part) -> Text:
+    return join("\n", parts)
+
+
+def paragraphs(*parts: Part) -> Text:
+    return join("\n\n", parts)
+
+
+def styled(style: Style, *parts: Part) -> Text:
+    return tuple(Span(span.text, span.style | style, span.link) for span in text(*parts))
+
+
+def bold(*parts: Part) -> Text:
+    return styled(Style.BOLD, *parts)
+
+
+def italic(*parts: Part) -> Text:
+    return styled(Style.ITALIC, *parts)
+
+
+def dim(*parts: Part) -> Text:
+    return styled(Style.DIM, *parts)
+
+
+def code(*parts: Part) -> Text:
+    return styled(Style.CODE, *parts)
+
+
+def block(*parts: Part) -> Text:
+    return styled(Style.BLOCK, *parts)
+
+
+def quote(*parts: Part) -> Text:
+    return styled(Style.QUOTE, *parts)
+
+
+def link(label: str, url: str) -> Text:
+    return (Span(label, link=url),)
+
+
+def plain(spans: Text) -> str:
+    return "".join([span.text for span in spans])
+
+
+def clean(raw: str) -> str:
+    """Drop what no database or platform takes: NUL and unpaired surrogates."""
+    return raw.replace("\0", "").encode("utf-8", "ignore").decode("utf-8")
+
+
+def clip(raw: str, limit: int) -> str:
+    """One line of at most `limit` characters, for a label or a list."""
+    line = " ".join(raw.split())
+    return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    """As in "1 card" and "1,200 cards"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def cut(spans: Text, start: int, end: int | None = None) -> Text:
+    """The characters from `start` up to `end`, with their styles."""
+    kept, offset = [], 0
+    for span in spans:
+        stop = None if end is None else max(end - offset, 0)
+        if piece := span.text[max(start - offset, 0) : stop]:
+            kept.append(span._replace(text=piece))
+        offset += len(span.text)
+    return tuple(kept)
+
+
+def pages(spans: Text, limit: int, fits: Callable[[Text], bool] = bool) -> list[Text]:
+    """Split at the most natural breaks into pages of at most `limit` characters.
+
+    A renderer passes `fits` to measure a page as its platform will, markup included.
+    Only white space at a break is dropped.
+    """
+    whole = plain(spans)
+    result, start = [], 0
+    while start < len(whole):
+        end = _break_before(whole, start, start + limit)
+        while end - start > 1 and not fits(cut(spans, start, end)):
+            end = _break_before(whole, start, start + max((end - start) * 4 // 5, 1))
+        if body := whole[start:end].rstrip():
+            result.append(cut(spans, start, start + len(body)))
+        start = end
+    return result
+
+
+def _break_before(whole: str, start: int, end: int) -> int:
+    if end >= len(whole):
+        return len(whole)
+    for mark in ("\n\n", "\n", ". ", "。", " "):
+        found = whole.rfind(mark, (start + end) // 2, end)
+        if found >= 0:
+            return found + len(mark)
+    return end

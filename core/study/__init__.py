@@ -1,0 +1,1 @@
+"""What the features share: learners, cards, study days, scheduling and grading."""

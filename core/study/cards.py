@@ -1,0 +1,105 @@
+"""Decks and cards: what is studied, apart from anyone's memory of it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from core.engine.screen import Media
+from core.engine.text import Text, plain, text
+
+SUBDECK = "::"
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """Formatted text with its pictures and sound."""
+
+    text: Text = ()
+    media: tuple[Media, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.text or self.media)
+
+    @property
+    def plain(self) -> str:
+        return plain(self.text)
+
+
+class CardKind(StrEnum):
+    """How a card came from its note."""
+
+    BASIC = "basic"
+    PAIRED = "paired"  # its note has a card for the other direction too
+    CLOZE = "cloze"
+    CONCEPT = "concept"  # a concept of the feed, scheduled like any card
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    """What a card shows. The back does not repeat the front, except in a cloze."""
+
+    front: Side
+    back: Side
+    answer: str  # what a typed answer is graded against; empty if it cannot be typed
+    extra: Side = Side()  # readings, examples and notes, shown with the back
+    hint: Text = ()  # shown with the front, on request
+    kind: CardKind = CardKind.BASIC
+    accepted: tuple[str, ...] = ()  # further right answers
+
+    @classmethod
+    def basic(cls, front: str, back: str) -> "Content":
+        return cls(Side(text(front)), Side(text(back)), back)
+
+
+@dataclass(frozen=True, slots=True)
+class DeckOptions:
+    """A deck's own settings. None leaves one to the learner's settings. Steps are in minutes."""
+
+    new_per_day: int | None = None
+    reviews_per_day: int | None = None
+    retention: float | None = None
+    learning_steps: tuple[float, ...] | None = None
+    relearning_steps: tuple[float, ...] | None = None
+    max_interval: int | None = None
+    parameters: tuple[float, ...] | None = None
+    strict_spelling: bool = False
+    styles: bool | None = None  # recall styles; None is on, except in `/review` if `from_anki`
+    from_anki: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Owner:
+    """The learner or the group that a deck or a reading belongs to. Exactly one is set."""
+
+    learner_id: int | None = None
+    group_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Deck:
+    """A named set of cards. `name` is the whole path, as in "Spanish::Verbs"."""
+
+    id: int
+    name: str
+    owner: Owner
+    options: DeckOptions = DeckOptions()
+    paused: bool = False  # left out unless it is asked for by name
+
+    @property
+    def title(self) -> str:
+        return self.name.replace(SUBDECK, " › ")
+
+    def holds(self, other: "Deck") -> bool:
+        """Whether `other` is this deck or one of its subdecks."""
+        return self.owner == other.owner and (
+            other.name == self.name or other.name.startswith(self.name + SUBDECK)
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """One question. Cards of one note are siblings."""
+
+    id: int
+    note_id: int
+    deck: Deck
+    content: Content

@@ -1,0 +1,86 @@
+"""Notes and cards on their way into or out of the store.
+
+Each `source` is text that only the format which wrote it understands. It is stored untouched, so
+that an export can give back all that an import brought.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+from core.study.answers import Rating
+from core.study.cards import Content, DeckOptions
+from core.study.schedule import Schedule
+
+
+class Skipped(NamedTuple):
+    """Something that was left out, in words for the learner."""
+
+    where: str
+    reason: str
+
+
+class PastReview(NamedTuple):
+    """A graded review, with its id where it was made."""
+
+    at: datetime
+    rating: Rating
+    millis: int = 0
+    source_id: str = ""
+    source: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class CardDraft:
+    """A card, with the progress that its source had on it."""
+
+    deck: str
+    content: Content
+    ordinal: int = 0  # tells it from its siblings: the template, or the cloze number less one
+    position: int | None = None  # its place among new cards, if not that of its note in the file
+    schedule: Schedule | None = None  # None is worked out from the reviews
+    reviews: tuple[PastReview, ...] = ()  # oldest first
+    suspended: bool = False
+    unusable: str = ""  # why it cannot be studied; it is still kept for export
+    source_id: str = ""
+    source: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class NoteDraft:
+    """A fact and the cards that are made from it."""
+
+    cards: tuple[CardDraft, ...]
+    guid: str = ""  # names the note across versions of its source; empty if the source has none
+    tags: tuple[str, ...] = ()
+    where: str = ""  # its place in the file, as in "row 12"
+    source: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class DeckDraft:
+    """A deck that comes with settings of its own."""
+
+    name: str
+    options: DeckOptions = DeckOptions()
+    source: str = ""
+
+
+class MediaFile(NamedTuple):
+    """A picture or sound. Its bytes lie in a scratch folder, in a file named `digest`."""
+
+    digest: str
+    name: str
+    size: int
+
+
+@dataclass(frozen=True, slots=True)
+class DeckFile:
+    """All that one file of cards holds."""
+
+    notes: tuple[NoteDraft, ...]
+    decks: tuple[DeckDraft, ...] = ()
+    media: tuple[MediaFile, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    shared: Mapping[str, str] = field(default_factory=dict)  # sources of many notes: note types

@@ -1,0 +1,1 @@
+"""Tables, migrations and one store a feature. No row leaves this package."""
