@@ -1,0 +1,8 @@
+"""Marks a typed answer as a fair teacher would. `docs/grading.md` gives the rules."""
+
+from core.study.grading.difference import difference
+from core.study.grading.folding import answer_key
+from core.study.grading.grader import grade
+from core.study.grading.verdicts import DeckContext, Grade, Verdict
+
+__all__ = ["DeckContext", "Grade", "Verdict", "answer_key", "difference", "grade"]

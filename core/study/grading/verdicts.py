@@ -1,0 +1,35 @@
+"""What the grader is told and what it answers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    """How a typed answer compares with the card's."""
+
+    RIGHT = "right"
+    CLOSE = "close"
+    WRONG = "wrong"
+
+
+@dataclass(frozen=True, slots=True)
+class Grade:
+    """`exact` is a whole listed answer with no slip forgiven; `reason` is for the learner."""
+
+    verdict: Verdict
+    exact: bool = False
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class DeckContext:
+    """What the deck knows beyond the card.
+
+    `is_other_answer` gets an `answer_key` and says whether another card has that answer. It is
+    asked at most once, and only before a slip is forgiven or an answer is called close.
+    """
+
+    accepted: tuple[str, ...] = ()
+    strict_spelling: bool = False
+    is_other_answer: Callable[[str], bool] = lambda _key: False
