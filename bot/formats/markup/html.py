@@ -1,0 +1,262 @@
+"""HTML as chat text that keeps its meaning. Nothing is fetched and no script runs."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+from urllib.parse import unquote
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from bot.formats.markup.maths import readable, with_readable_maths
+from bot.formats.markup.symbols import lowered, raised
+from bot.formats.markup.writer import Writer
+from core.engine.screen import Media
+from core.engine.text import Span, Style, clean, plain
+from core.study.cards import Side
+
+FindMedia: TypeAlias = Callable[[str], Media | None]
+
+_MAX_DEPTH = 100
+_MAX_TABLE_WIDTH = 48  # columns of fixed-width text that fit on a phone
+
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_STYLES = {
+    **dict.fromkeys(("b", "strong", "mark", "th", "dt", *_HEADINGS), Style.BOLD),
+    **dict.fromkeys(("i", "em", "cite", "dfn", "var"), Style.ITALIC),
+    **dict.fromkeys(("u", "ins"), Style.UNDERLINE),
+    **dict.fromkeys(("s", "strike", "del"), Style.STRIKE),
+    **dict.fromkeys(("code", "kbd", "samp", "tt"), Style.CODE),
+    "small": Style.DIM,
+    "blockquote": Style.QUOTE,
+}
+_BREAKS = {
+    **dict.fromkeys(("div", "section", "article", "header", "footer", "center", "aside"), 1),
+    **dict.fromkeys(("dl", "dt", "dd", "figure", "figcaption", "details", "summary"), 1),
+    **dict.fromkeys(("ul", "ol", "table", "caption", "tr", "pre", "blockquote"), 1),
+    **dict.fromkeys(("p", "hr", *_HEADINGS), 2),
+}
+_UNSEEN = frozenset(
+    ["script", "style", "head", "title", "template", "noscript", "iframe", "svg", "canvas", "rp",
+     "button", "select", "textarea", "annotation", "-comment"]
+)  # fmt: skip
+_CSS_STYLES = (
+    (re.compile(r"font-weight:(?:bold|[6-9]00)"), Style.BOLD),
+    (re.compile(r"font-style:italic"), Style.ITALIC),
+    (re.compile(r"text-decoration[-a-z]*:[^;]*underline"), Style.UNDERLINE),
+    (re.compile(r"text-decoration[-a-z]*:[^;]*line-through"), Style.STRIKE),
+)
+_CSS_HIDDEN = re.compile(
+    r"display:none|visibility:hidden|(?:opacity|font-size):0(?:px|pt|em|%)?(?:[;!]|$)"
+)
+_NEEDS_PARSING = re.compile(r"[<&\\\[\0]")
+_SOUND = re.compile(r"\[sound:([^\[\]]+)\]")
+_WEB_ADDRESS = re.compile(r"https?://[^\s<>]+", re.IGNORECASE)
+
+
+class _Context(NamedTuple):
+    style: Style = Style.PLAIN
+    link: str = ""
+    depth: int = 0
+    lists: int = 0
+    keeps_lines: bool = False
+
+
+def no_media(_name: str) -> None:
+    """For text that comes without its pictures and sound."""
+
+
+def html_to_side(html: str, find_media: FindMedia = no_media) -> Side:
+    """`find_media` is given the file name of each picture and sound.
+
+    A picture on the web becomes a link to it, and any other that is not found is left out.
+    """
+    if not _NEEDS_PARSING.search(html):
+        words = " ".join(html.split())
+        return Side((Span(words),) if words else ())
+    page = _Page(find_media)
+    if body := LexborHTMLParser("<body>" + clean(html)).body:
+        page.children(body, _Context())
+    spans = page.writer.written()
+    if "\\" in html or "[/" in html:
+        spans = with_readable_maths(spans)
+    return Side(spans, tuple(page.media))
+
+
+class _Page:
+    """One walk over a document."""
+
+    def __init__(self, find_media: FindMedia) -> None:
+        self.writer = Writer()
+        self.media: dict[Media, None] = {}
+        self._find_media = find_media
+
+    def children(self, parent: LexborNode, context: _Context) -> None:
+        node = parent.child
+        while node is not None:
+            tag = node.tag or "-comment"
+            if tag == "-text":
+                self._text(node.text_content or "", context)
+            elif tag not in _UNSEEN:
+                self._element(node, tag, context)
+            node = node.next
+
+    def _text(self, raw: str, context: _Context) -> None:
+        if "[sound:" in raw:
+            for name in _SOUND.findall(raw):
+                self._attach(name)
+            raw = _SOUND.sub("", raw)
+        for at, line in enumerate(raw.split("\n") if context.keeps_lines else (raw,)):
+            if at:
+                self.writer.line_break()
+            self.writer.words(line, context.style, context.link)
+
+    def _element(self, node: LexborNode, tag: str, outer: _Context) -> None:
+        attributes = node.attributes
+        css = (attributes.get("style") or "").lower().replace(" ", "")
+        if "hidden" in attributes or (css and _CSS_HIDDEN.search(css)):
+            return
+        if outer.depth >= _MAX_DEPTH:
+            node.strip_tags(["script", "style"])
+            self._text(node.text(separator=" "), outer)
+            return
+        style = outer.style | _STYLES[tag] if tag in _STYLES else outer.style
+        for pattern, look in _CSS_STYLES if css else ():
+            if pattern.search(css):
+                style |= look
+        address = (attributes.get("href") or "").strip()
+        context = _Context(
+            style,
+            address if tag == "a" and _WEB_ADDRESS.fullmatch(address) else outer.link,
+            outer.depth + 1,
+            outer.lists + (tag in ("ul", "ol")),
+            outer.keeps_lines or "white-space:pre" in css,
+        )
+        breaks = _BREAKS.get(tag, 0)
+        self.writer.edge(breaks)
+        self._content(node, tag, context)
+        self.writer.edge(breaks)
+
+    def _content(self, node: LexborNode, tag: str, context: _Context) -> None:
+        match tag:
+            case "br":
+                self.writer.line_break()
+            case "sup" | "sub":
+                shift = raised if tag == "sup" else lowered
+                script = self._flat(node, context)
+                self._text(script if script.startswith("[") else shift(script), context)
+            case "rt":
+                if reading := self._flat(node, context):
+                    self._text(f"({reading})", context)
+            case "anki-mathjax":
+                self._text(readable(node.text()), context)
+            case "img":
+                self._picture(node, context)
+            case "audio" | "video" | "source" | "object":
+                for source in node.css("[src], [data]"):
+                    self._attach(
+                        source.attributes.get("src") or source.attributes.get("data") or ""
+                    )
+            case "pre":
+                self._code(node)
+            case "ul" | "ol":
+                self._list(node, context)
+            case "li":
+                self._item(node, "•", context)
+            case "table":
+                self._table(node, context)
+            case _:
+                self.children(node, context)
+
+    def _apart(self, node: LexborNode, context: _Context) -> Writer:
+        outer, self.writer = self.writer, Writer()
+        self.children(node, context)
+        inner, self.writer = self.writer, outer
+        return inner
+
+    def _flat(self, node: LexborNode, context: _Context) -> str:
+        return " ".join(plain(self._apart(node, context).written()).split())
+
+    def _attach(self, name: str) -> bool:
+        media = self._find_media(name) or ("%" in name and self._find_media(unquote(name)))
+        if media:
+            self.media[media] = None
+        return bool(media)
+
+    def _picture(self, node: LexborNode, context: _Context) -> None:
+        source = (node.attributes.get("src") or "").strip()
+        if _WEB_ADDRESS.fullmatch(source):
+            self.writer.words("[picture]", context.style, source)
+        elif source:
+            self._attach(source)
+
+    def _code(self, node: LexborNode) -> None:
+        node.strip_tags(["script", "style"])
+        pieces = (
+            "\n" if part.tag in ("br", "div") else part.text_content or ""
+            for part in node.traverse(include_text=True)
+            if part.tag in ("br", "div", "-text")
+        )
+        if code := "".join(pieces).replace("\xa0", " ").strip("\n").rstrip():
+            self.writer.verbatim(code, Style.BLOCK)
+
+    def _list(self, node: LexborNode, context: _Context) -> None:
+        start = node.attributes.get("start") or ""
+        number = int(start) if start.isdecimal() and len(start) < 9 else 1
+        for child in node.iter(include_text=True):
+            if child.tag == "li" and node.tag == "ol":
+                self._item(child, f"{number}.", context._replace(depth=context.depth + 1))
+                number += 1
+            elif child.tag == "-text":
+                self._text(child.text_content or "", context)
+            elif child.tag and child.tag not in _UNSEEN:
+                self._element(child, child.tag, context)
+
+    def _item(self, node: LexborNode, marker: str, context: _Context) -> None:
+        self.writer.item("  " * max(context.lists - 1, 0) + marker + " ")
+        self.children(node, context)
+        self.writer.item("")
+
+    def _table(self, node: LexborNode, context: _Context) -> None:
+        """A narrow table is set in columns, and any other as a line for each row."""
+        rows = []
+        for section in node.iter():
+            if section.tag == "caption":
+                self._element(section, "caption", context)
+            for row in section.iter():
+                cells = [
+                    with_readable_maths(self._apart(cell, context).written())
+                    for cell in (row.iter() if row.tag == "tr" else ())
+                    if cell.tag in ("td", "th")
+                ]
+                if any(cells):
+                    rows.append(cells)
+        if grid := _grid([[plain(cell) for cell in cells] for cells in rows]):
+            self.writer.verbatim(grid, Style.BLOCK)
+            return
+        for cells in rows:
+            self.writer.edge(1)
+            for at, cell in enumerate(cells):
+                for span in (Span(" | "), *cell) if at else cell:
+                    self.writer.verbatim(*span)
+
+
+def _grid(rows: list[list[str]]) -> str:
+    if len(rows) < 2 or len({len(row) for row in rows}) > 1 or len(rows[0]) < 2:
+        return ""
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    too_wide = sum(widths) + 3 * (len(widths) - 1) > _MAX_TABLE_WIDTH
+    if too_wide or any("\n" in cell for row in rows for cell in row):
+        return ""
+    padded = (
+        (cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
+        for row in rows
+    )
+    return "\n".join(" | ".join(row).rstrip() for row in padded)
+
+
+def _width(cell: str) -> int:
+    return sum(
+        2 if unicodedata.east_asian_width(char) in "WF" else not unicodedata.combining(char)
+        for char in cell
+    )

@@ -1,0 +1,33 @@
+"""Markdown as chat text, by way of HTML."""
+
+from functools import cache
+from html import escape
+
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from bot.formats.markup.html import FindMedia, html_to_side, no_media
+from bot.formats.markup.maths import readable
+from core.study.cards import Side
+
+
+def markdown_to_html(markdown: str) -> str:
+    """A single line end is kept as a break, as note-taking apps keep it."""
+    return str(_parser().render(markdown))
+
+
+def markdown_to_side(markdown: str, find_media: FindMedia = no_media) -> Side:
+    return html_to_side(markdown_to_html(markdown), find_media)
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
+    return parser.use(
+        dollarmath_plugin,
+        allow_labels=False,
+        allow_space=False,
+        allow_digits=False,
+        double_inline=True,
+        renderer=lambda latex, _options: escape(readable(latex)).replace("\n", "<br>"),
+    )

@@ -1,0 +1,98 @@
+"""The answer itself, picked out of a back that has examples and notes around it."""
+
+import re
+from itertools import dropwhile, takewhile
+from typing import NamedTuple
+
+from core.engine.text import Style, Text, plain
+
+MAX_TYPED_CHARS = 300
+
+_ASIDE_STYLES = Style.ITALIC | Style.DIM | Style.QUOTE
+_LABELS = (
+    r"examples?|ex|notes?|nb|hint|tip|mnemonic|usage|see also|sources?|synonyms?|syn|antonyms?"
+    r"|opposite|etymology|explanation|pronunciation|beispiel|bsp|ejemplo|ej|exemple|esempio"
+    r"|exemplo|пример|例文?|例句"
+)
+_NOTE = re.compile(
+    rf"(?:^|(?<=[\s.;,]))[(\[]?(?:(?:{_LABELS})\s?[:：]|(?:e\.g\.|z\. ?B\.|for example,)\s)",
+    re.IGNORECASE,
+)
+_WORD_CLASS = r"n|v|vt|vi|adj|adv|prep|conj|pron|interj"
+_WORD_CLASS_NAME = r"noun|verb|adjective|adverb|preposition|conjunction|pronoun"
+_LEAD = re.compile(
+    rf"^(?:(?:{_WORD_CLASS}|{_WORD_CLASS.upper()})\.|(?i:\((?:{_WORD_CLASS}|{_WORD_CLASS_NAME})\.?\))"
+    r"|(?i:answer|meaning|definition|translation):)\s+(?=\S)"
+)
+_PREAMBLE = re.compile(rf"/[^/]+/|\[[^\]]+\]|\([^)]+\)|{_WORD_CLASS_NAME}", re.IGNORECASE)
+_BULLET = re.compile(r"^(?:[•◦*-]|\d{1,2}[.)])\s+")
+_SENTENCE_BREAK = re.compile(r"(?<=[^\W\d]{3})[.!?]\s+(?=[\"“¿¡]?[A-ZÀ-ÞА-Я])")
+_SENTENCE_END = re.compile(r"[.!?。！？][\"”»)]?$")
+_FRAGMENT_WORDS = 4
+
+
+class _Line(NamedTuple):
+    text: str
+    aside: bool
+
+
+def gist(back: Text) -> str:
+    """What a typed answer is graded against. Empty if the back is too long to be typed."""
+    whole = plain(back)
+    if len(whole) < 40 and whole.replace(" ", "").isalnum():
+        return whole.strip()
+    lines = _lines(back)
+    if not lines:
+        return ""
+    head, *rest = list(dropwhile(_is_preamble, lines)) or lines
+    if head.text.endswith(":") and any(line.text for line in rest):
+        head, *rest = dropwhile(lambda line: not line.text, rest)
+    first = _without_notes(head.text)
+    if first != _LEAD.sub("", head.text):
+        rest = []
+    items = [first, *(line.text for line in takewhile(lambda line: _goes_on(head, line), rest))]
+    if len(items) > 1:
+        items = [_BULLET.sub("", item).rstrip(",;") for item in items]
+    answer = ", ".join(items)
+    return answer if len(answer) <= MAX_TYPED_CHARS else ""
+
+
+def _lines(back: Text) -> list[_Line]:
+    lines = [_Line("", True)]
+    for span in back:
+        for at, piece in enumerate(span.text.split("\n")):
+            if at:
+                lines.append(_Line("", True))
+            aside = not piece.strip() or bool(span.style & _ASIDE_STYLES)
+            lines[-1] = _Line(lines[-1].text + piece, lines[-1].aside and aside)
+    stripped = (_Line(line.text.strip(), line.aside) for line in lines)
+    return list(dropwhile(lambda line: not line.text, stripped))
+
+
+def _is_preamble(line: _Line) -> bool:
+    """A pronunciation or a word class on a line of its own."""
+    return not line.text or bool(_PREAMBLE.fullmatch(line.text))
+
+
+def _without_notes(line: str) -> str:
+    line = _LEAD.sub("", line)
+    if note := _NOTE.search(line, 1):
+        line = line[: note.start()].rstrip(" ,;–—-") or line
+    first, *others = _SENTENCE_BREAK.split(line, maxsplit=1)
+    is_fragment = first[:1].islower() or len(first.split()) <= _FRAGMENT_WORDS
+    return first if others and is_fragment and _is_sentence(others[0]) else line
+
+
+def _is_sentence(line: str) -> bool:
+    return bool(_SENTENCE_END.search(line)) and (len(line.split()) > 2 or line[-1] in "。！？")
+
+
+def _goes_on(head: _Line, line: _Line) -> bool:
+    """Whether a later line is more of the answer, like the next item of a list."""
+    if _is_preamble(line) or _NOTE.match(line.text) or (line.aside and not head.aside):
+        return False
+    if _BULLET.match(head.text):
+        return bool(_BULLET.match(line.text))
+    if _is_sentence(head.text):
+        return True
+    return not _is_sentence(line.text) and len(line.text) <= 3 * len(head.text) + 20
