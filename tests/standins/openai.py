@@ -1,0 +1,137 @@
+"""A loopback server that speaks Chat Completions, and misbehaves as real ones do.
+
+Each request takes the next behaviour of the script. With none left it takes `otherwise`.
+A behaviour is an async function from the request's JSON body to a response.
+"""
+
+import asyncio
+import json
+from contextlib import asynccontextmanager
+
+import jsonschema
+from aiohttp import web
+
+from bot.model import OpenAIModel
+
+TOKENS = 100
+
+
+def completion(content, finish="stop", refusal=None, tokens=TOKENS):
+    message = {"role": "assistant", "content": content, "refusal": refusal}
+    body = {"id": "c", "object": "chat.completion", "created": 0, "model": "stand-in"}
+    body["choices"] = [{"index": 0, "message": message, "finish_reason": finish}]
+    if tokens:
+        body["usage"] = {"prompt_tokens": 1, "completion_tokens": tokens - 1}
+        body["usage"]["total_tokens"] = tokens
+    return web.json_response(body)
+
+
+def says(value, wrap=str, **how):
+    """Replies with `value` as JSON. A callable is first given the request's body."""
+
+    async def behave(body):
+        return completion(wrap(json.dumps(value(body) if callable(value) else value)), **how)
+
+    return behave
+
+
+def fences(value):
+    return says(value, lambda content: f"Here you are:\n```json\n{content}\n```\nEnjoy {{it}}!")
+
+
+def truncates(value):
+    return says(value, lambda content: content[: len(content) // 2], finish="length")
+
+
+def miscounts(value, key):
+    """Leaves the last item out of the list at `key`."""
+
+    def short(body):
+        whole = value(body) if callable(value) else value
+        return whole | {key: whole[key][:-1]}
+
+    return says(short)
+
+
+async def refuses(body):
+    return completion(None, refusal="I can't help with that.")
+
+
+async def hangs(body):
+    await asyncio.Event().wait()
+
+
+def after(event, behaviour):
+    """Holds the reply back until the test sets the event."""
+
+    async def behave(body):
+        await event.wait()
+        return await behaviour(body)
+
+    return behave
+
+
+def fails(status, message="It went wrong.", code=None):
+    async def behave(body):
+        error = {"error": {"message": message, "type": code, "code": code}}
+        return web.json_response(error, status=status, headers={"retry-after-ms": "1"})
+
+    return behave
+
+
+rate_limits = fails(429, "Rate limit reached.", "rate_limit_exceeded")
+
+
+def strictness_problem(node):
+    """What OpenAI's strict mode would refuse in a schema, if anything."""
+    if isinstance(node, list):
+        return next(filter(None, map(strictness_problem, node)), None)
+    if not isinstance(node, dict):
+        return None
+    if banned := {"oneOf", "allOf", "not", "default", "discriminator"} & node.keys():
+        return f"{banned} is not permitted"
+    if node.get("type") == "object":
+        if node.get("additionalProperties") is not False:
+            return "additionalProperties must be false"
+        if set(node.get("required", ())) != set(node.get("properties", ())):
+            return "every property must be required"
+    return strictness_problem(list(node.values()))
+
+
+class OpenAIStandIn:
+    def __init__(self, script, otherwise):
+        self.script = list(script)
+        self.otherwise = otherwise
+        self.requests = []
+        self.keys = []
+        self.called = asyncio.Event()
+        self.url = ""
+
+    def model(self, **settings):
+        return OpenAIModel("stand-in", self.url, **settings)
+
+    async def handle(self, request):
+        body = await request.json()
+        self.requests.append(body)
+        self.keys.append(request.headers.get("Authorization"))
+        self.called.set()
+        if schema := body.get("response_format", {}).get("json_schema", {}).get("schema"):
+            jsonschema.Draft202012Validator.check_schema(schema)
+            if problem := strictness_problem(schema):
+                return await fails(400, f"Invalid schema: {problem}")(body)
+        return await (self.script.pop(0) if self.script else self.otherwise)(body)
+
+
+@asynccontextmanager
+async def openai_server(*script, otherwise=None):
+    server = OpenAIStandIn(script, otherwise or fails(400, "The script has run out."))
+    app = web.Application()
+    app.router.add_post("/v1/chat/completions", server.handle)
+    runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.1, access_log=None)
+    await runner.setup()
+    await web.TCPSite(runner, "127.0.0.1", 0).start()
+    server.url = f"http://127.0.0.1:{runner.addresses[0][1]}/v1"
+    try:
+        yield server
+    finally:
+        await runner.cleanup()
