@@ -142,4 +142,11 @@ class GroupMoved:
     new_group: str
 
 
-Notice: TypeAlias = Reachable | GroupMoved
+@dataclass(frozen=True, slots=True)
+class Outage:
+    """The platform was out of reach until now, so a running timer was not fair to anyone."""
+
+    platform: Platform
+
+
+Notice: TypeAlias = Reachable | GroupMoved | Outage
