@@ -1,0 +1,1 @@
+"""Anki packages: `reader` opens `.apkg` and `.colpkg` files, and `writer` makes them."""

@@ -1,0 +1,130 @@
+"""Reads the SQLite database inside a package, of any generation, trusting nothing in it."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import TypeVar
+
+from bot.formats.anki import modern
+from bot.formats.anki.modern import Json
+from bot.formats.anki.rows import CardRow, LogRow, LogType, NoteRow
+from core.engine.errors import Refusal
+from core.study.days import DEFAULT_ROLLOVER, Calendar
+
+LIMITS = {"notes": 500_000, "cards": 500_000, "revlog": 5_000_000}
+_NEWEST_SCHEMA = 18
+_FIRST_MODERN_SCHEMA = 15
+_DAY_MINUTES = 24 * 60
+
+TOO_NEW = (
+    "This package comes from a newer Anki than I can read. Nothing was stored. "
+    'Export it again with "Support older Anki versions" ticked.'
+)
+
+_Row = TypeVar("_Row", NoteRow, CardRow, LogRow)
+
+
+@dataclass(frozen=True, slots=True)
+class Collection:
+    """All that a package's database holds."""
+
+    calendar: Calendar
+    first_day: date  # the day from which due days are counted
+    note_types: Mapping[int, Json]
+    decks: Mapping[int, Json]
+    presets: Mapping[int, Json]
+    notes: list[NoteRow]
+    cards: list[CardRow]
+    history: Mapping[int, list[LogRow]]  # by card, oldest first
+
+
+def read_collection(path: Path) -> Collection:
+    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as database:
+        database.text_factory = lambda raw: raw.decode(errors="replace").replace("\0", "")
+        database.create_collation("unicase", lambda left, right: (left > right) - (left < right))
+        database.execute("PRAGMA trusted_schema = OFF")
+        _check(database)
+        created, config, note_types, decks, presets = _settings(database)
+        calendar, first_day = _days(created, config)
+        return Collection(
+            calendar=calendar,
+            first_day=first_day,
+            note_types=_by_id(note_types),
+            decks=_by_id([deck for deck in decks if not deck.get("dyn")]),
+            presets=_by_id(presets),
+            notes=list(_rows(database, "notes", NoteRow)),
+            cards=list(_rows(database, "cards", CardRow)),
+            history=_history(database, three_buttons=config.get("schedVer", 1) == 1),
+        )
+
+
+def _check(database: sqlite3.Connection) -> None:
+    if database.execute("SELECT 1 FROM sqlite_master WHERE type = 'view'").fetchone():
+        raise sqlite3.DatabaseError("a view could run for ever, and Anki makes none")
+    for table, limit in LIMITS.items():
+        if database.execute(f"SELECT count(*) FROM {table}").fetchone()[0] > limit:
+            raise Refusal(
+                f"This package has more than {limit:,} {table.replace('revlog', 'reviews')}, "
+                "which is the limit. Nothing was stored. Export it from Anki a deck at a time."
+            )
+
+
+def _settings(database: sqlite3.Connection) -> tuple[int, Json, list[Json], list[Json], list[Json]]:
+    created, schema, config, *documents = database.execute(
+        "SELECT crt, ver, conf, models, decks, dconf FROM col"
+    ).fetchone()
+    if schema > _NEWEST_SCHEMA:
+        raise Refusal(TOO_NEW)
+    if schema >= _FIRST_MODERN_SCHEMA:
+        note_types, decks = modern.note_types(database), modern.decks(database)
+        return created, modern.config(database), note_types, decks, modern.presets(database)
+    note_types, decks, presets = (
+        [{"id": key} | item for key, item in json.loads(document or "{}").items()]
+        for document in documents
+    )
+    return created, json.loads(config or "{}"), note_types, decks, presets
+
+
+def _by_id(documents: list[Json]) -> dict[int, Json]:
+    """Some makers of packages write ids as text."""
+    return {int(item["id"]): item | {"id": int(item["id"])} for item in documents}
+
+
+def _days(created: int, config: Json) -> tuple[Calendar, date]:
+    """Anki's offsets are minutes west of UTC."""
+    rollover = int(config.get("rollover", DEFAULT_ROLLOVER)) % 24
+    west = config.get("creationOffset")
+    if west is None:
+        # Older collections name no zone, but were created at the rollover hour in it.
+        west = (created // 60 - rollover * 60 + 13 * 60) % _DAY_MINUTES - 13 * 60
+    first_day = datetime.fromtimestamp(created - west * 60, UTC).date()
+    west = int(config.get("localOffset") or west)
+    hours, minutes = divmod(abs(west) % _DAY_MINUTES, 60)
+    return Calendar(f"UTC{'-' if west > 0 else '+'}{hours:02}:{minutes:02}", rollover), first_day
+
+
+def _rows(database: sqlite3.Connection, table: str, row: type[_Row]) -> Iterator[_Row]:
+    """SQLite lets any column hold any type, and add-ons have made use of that."""
+    columns = ", ".join(
+        f"CAST(coalesce([{name}], '') AS {'TEXT' if kind is str else 'INTEGER'})"
+        for name, kind in row.__annotations__.items()
+    )
+    return map(row._make, database.execute(f"SELECT {columns} FROM {table} ORDER BY id"))
+
+
+def _history(database: sqlite3.Connection, three_buttons: bool) -> dict[int, list[LogRow]]:
+    history = defaultdict(list)
+    for row in _rows(database, "revlog", LogRow):
+        # Anki's first scheduler had no Hard for a card in its steps, so 2 was Good and 3 Easy.
+        if three_buttons and row.ease in (2, 3) and row.type in _STEPS:
+            row = row._replace(ease=row.ease + 1)
+        history[row.cid].append(row)
+    return dict(history)
+
+
+_STEPS = (LogType.LEARNING, LogType.RELEARNING)

@@ -1,0 +1,198 @@
+"""An Anki package as a `DeckFile`."""
+
+import sqlite3
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot.formats.anki.attachments import Attachments
+from bot.formats.anki.collection import TOO_NEW, Collection, read_collection
+from bot.formats.anki.notetype import NoteType
+from bot.formats.anki.options import policy_of, read_options
+from bot.formats.anki.progress import ScheduleReader, moment
+from bot.formats.anki.protobuf import Message
+from bot.formats.anki.render import Note, Placement, Rendered
+from bot.formats.anki.rows import SUSPENDED, CardRow, CardType, LogRow, NoteRow
+from bot.formats.anki.sources import (
+    CardSource,
+    DeckSource,
+    NoteSource,
+    NoteTypeSource,
+    ReviewSource,
+    pack,
+)
+from bot.formats.archive import DAMAGED, Archive, open_archive
+from core.engine.errors import Refusal
+from core.engine.text import clean, clip
+from core.study.answers import Rating
+from core.study.cards import SUBDECK
+from core.study.drafts import CardDraft, DeckDraft, DeckFile, NoteDraft, PastReview, Skipped
+from core.study.scheduling import Scheduler
+
+# Newest first: beside a newer database lies an older one that only says "please update".
+_DATABASES = ("collection.anki21b", "collection.anki21", "collection.anki2")
+_NEWEST_PACKAGE = 3
+_DEFAULT_DECK = 1
+_BY_DECK = (0, 5)  # the orders of gathering new cards that take one subdeck after another
+_LONGEST_ANSWER = 3_600_000
+# What reading a database of the wrong shape raises, wherever the fault lies.
+_MALFORMED = (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError, OverflowError)
+
+
+def is_package(archive: Archive) -> bool:
+    return any(name in archive for name in _DATABASES)
+
+
+def read_package(path: Path, media_dir: Path) -> DeckFile:
+    """Read an `.apkg` or `.colpkg` of any generation. Its media are saved into `media_dir`."""
+    with open_archive(path) as archive:
+        try:
+            package = _open(archive, media_dir)
+        except (*_MALFORMED, RecursionError) as error:
+            raise Refusal(DAMAGED) from error
+    return package.read()
+
+
+@dataclass(frozen=True, slots=True)
+class _Deck:
+    draft: DeckDraft
+    schedules: ScheduleReader
+    by_deck: bool
+
+
+class _Package:
+    def __init__(self, collection: Collection, attachments: Attachments) -> None:
+        self._collection = collection
+        self._attachments = attachments
+        self._skipped: list[Skipped] = []
+        self._decks = {key: self._deck(key) for key in {*collection.decks, _DEFAULT_DECK}}
+        self._types: dict[int, tuple[NoteType, str]] = {}
+        self._shared: dict[str, str] = {}
+        for key in sorted({note.mid for note in collection.notes} & collection.note_types.keys()):
+            document = collection.note_types[key]
+            kind = NoteType(document)
+            source = NoteTypeSource(document, attachments.used_by_templates(kind.markup))
+            self._types[key] = kind, source.key
+            self._shared[source.key] = clean(pack(source))
+        self._positions = self._order_of_new_cards()
+
+    def read(self) -> DeckFile:
+        families = defaultdict(list)
+        for card in self._collection.cards:
+            families[card.nid].append(card)
+        drafts = [self._note(row, families.pop(row.id, [])) for row in self._collection.notes]
+        for orphans in families.values():
+            self._skipped += (
+                Skipped(f"card {card.id}", "Its note is missing.") for card in orphans
+            )
+        notes = tuple(note for note in drafts if note)
+        return DeckFile(
+            notes=notes,
+            decks=tuple(self._decks_holding({card.deck for note in notes for card in note.cards})),
+            media=tuple(self._attachments.files.values()),
+            skipped=tuple(self._skipped),
+            shared=self._shared,
+        )
+
+    def _deck(self, key: int) -> _Deck:
+        collection = self._collection
+        deck = collection.decks.get(key, {"id": _DEFAULT_DECK, "name": "Default"})
+        preset = collection.presets.get(int(deck.get("conf") or 1), {})
+        options = read_options(deck, preset)
+        name = SUBDECK.join(part.strip() or "blank" for part in clean(deck["name"]).split(SUBDECK))
+        scheduler = Scheduler(policy_of(options), collection.calendar)
+        return _Deck(
+            DeckDraft(name, options, clean(pack(DeckSource(deck, preset)))),
+            ScheduleReader(scheduler, collection.first_day),
+            preset.get("newGatherPriority", 0) in _BY_DECK,
+        )
+
+    def _decks_holding(self, names: set[str]) -> Iterator[DeckDraft]:
+        paths = [name.split(SUBDECK) for name in names]
+        wanted = {SUBDECK.join(path[: end + 1]) for path in paths for end in range(len(path))}
+        drafts = {deck.draft.name: deck.draft for deck in self._decks.values()}
+        return (drafts[name] for name in sorted(wanted) if name in drafts)
+
+    def _home(self, card: CardRow) -> _Deck:
+        return self._decks.get(card.odid or card.did) or self._decks[_DEFAULT_DECK]
+
+    def _order_of_new_cards(self) -> dict[int, int]:
+        def turn(card: CardRow) -> tuple[str, int, int, int]:
+            deck = self._home(card)
+            name = deck.draft.name if deck.by_deck else deck.draft.name.partition(SUBDECK)[0]
+            due = card.odue if card.odid else card.due
+            return name.replace(SUBDECK, "\0").casefold(), due, card.nid, card.ord
+
+        waiting = (card for card in self._collection.cards if card.type == CardType.NEW)
+        return {card.id: place for place, card in enumerate(sorted(waiting, key=turn))}
+
+    def _note(self, row: NoteRow, cards: list[CardRow]) -> NoteDraft | None:
+        where = f"note {row.id}"
+        if row.mid not in self._types or not cards:
+            reason = "Its note type is missing." if cards else "It has no cards."
+            self._skipped.append(Skipped(where, reason))
+            return None
+        if len(cards) > 1:
+            cards = self._one_of_each(cards, where)
+        kind, key = self._types[row.mid]
+        homes = [self._home(card) for card in cards]
+        placements = [
+            Placement(card.ord, home.draft.name, card.id, card.flags % 8)
+            for card, home in zip(cards, homes, strict=True)
+        ]
+        shown = Note(kind, row.flds, row.tags, self._attachments.find).cards(placements)
+        source = NoteSource(row.id, key, row.mod, row.flds, self._attachments.used_by(row.flds))
+        return NoteDraft(
+            cards=tuple(map(self._card, cards, homes, shown)),
+            guid=row.guid,
+            tags=tuple(row.tags.split()),
+            where=where,
+            source=pack(source),
+        )
+
+    def _one_of_each(self, cards: list[CardRow], where: str) -> list[CardRow]:
+        """In order. Where a faulty sync doubled a card, the one that was studied more."""
+        kept: dict[int, CardRow] = {}
+        for card in sorted(cards, key=lambda card: (card.ord, -card.reps)):
+            if not 0 <= card.ord < 2**16 or kept.setdefault(card.ord, card) is not card:
+                self._skipped.append(Skipped(where, "It has a second copy of one card."))
+        return list(kept.values())
+
+    def _card(self, row: CardRow, home: _Deck, shown: Rendered) -> CardDraft:
+        if shown.unusable:
+            where = f"“{clip(shown.content.front.plain, 40)}”, card {row.ord + 1}"
+            self._skipped.append(Skipped(where, shown.unusable))
+        history = self._collection.history.get(row.id, ())
+        return CardDraft(
+            deck=home.draft.name,
+            content=shown.content,
+            ordinal=row.ord % 2**16,
+            position=self._positions.get(row.id),
+            schedule=home.schedules.read(row, history),
+            reviews=tuple([_review(entry) for entry in history if entry.graded]),
+            suspended=row.queue == SUSPENDED,
+            unusable=shown.unusable,
+            source_id=str(row.id),
+            source=pack(CardSource(row, [entry for entry in history if not entry.graded])),
+        )
+
+
+def _open(archive: Archive, media_dir: Path) -> _Package:
+    if "meta" in archive and Message(archive.read("meta")).number(1) > _NEWEST_PACKAGE:
+        raise Refusal(TOO_NEW)
+    name = next((name for name in _DATABASES if name in archive), _DATABASES[0])
+    zstandard = name == _DATABASES[0]
+    with tempfile.TemporaryDirectory(dir=media_dir) as scratch:
+        database = Path(scratch, "collection")
+        with database.open("wb") as target:
+            target.writelines(archive.chunks(name, zstandard=zstandard))
+        collection = read_collection(database)
+    return _Package(collection, Attachments(archive, media_dir, zstandard))
+
+
+def _review(row: LogRow) -> PastReview:
+    source = pack(ReviewSource(row.ivl, row.lastIvl, row.factor, row.type))
+    taken = min(max(row.time, 0), _LONGEST_ANSWER)
+    return PastReview(moment(row.id), Rating(row.ease), taken, str(row.id), source)

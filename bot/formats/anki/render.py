@@ -1,0 +1,214 @@
+"""A note's cards as Anki renders them, turned into what a chat can show."""
+
+import html
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.formats.anki.attachments import with_latex_pictures
+from bot.formats.anki.filters import FILTERS, kana, kanji
+from bot.formats.anki.layout import Layout
+from bot.formats.anki.notetype import NoteType
+from bot.formats.anki.template import BrokenTemplate, Piece, Slot
+from bot.formats.markup.html import FindMedia, html_to_side
+from bot.formats.markup.maths import readable
+from core.engine.text import clip, cut
+from core.study.cards import SUBDECK, CardKind, Content, Side
+from core.study.cloze import Cloze
+from core.study.gist import MAX_TYPED_CHARS, gist
+
+EMPTY = "Anki calls this card empty."
+OCCLUSION = "Image occlusion cannot be shown in a chat."
+UNSEEN = "Its front needs a script, a voice or a missing file, so there is nothing to show."
+
+_SPOKEN = re.compile(r"\[anki:tts\b.*?(?:\[/anki:tts\]|$)", re.DOTALL)
+_OCCLUSION_MARKS = ("::image-occlusion:", 'id="io-overlay"')  # Anki's own, and the add-on's
+_NOTHING = Side()
+
+
+class Placement(NamedTuple):
+    """Which card of its note it is, and what the special fields say of it."""
+
+    ordinal: int
+    deck: str
+    id: int = 0
+    flag: int = 0
+
+
+class Rendered(NamedTuple):
+    """A card, and why it cannot be studied if it cannot."""
+
+    content: Content
+    unusable: str = ""
+
+
+class Note:
+    """One note, whose cards share the work of converting its fields."""
+
+    def __init__(self, kind: NoteType, joined: str, tags: str, find_media: FindMedia) -> None:
+        self._kind = kind
+        self._tags = tags
+        self._find_media = find_media
+        self._occluded = _OCCLUSION_MARKS[0] in joined or _OCCLUSION_MARKS[1] in kind.markup
+        self._values = kind.values(joined)
+        self._sides: dict[str, Side] = {}
+        self._clozes: dict[str, Cloze] = {}
+
+    def cards(self, placements: Sequence[Placement]) -> list[Rendered]:
+        return [self._card(placement, placements) for placement in placements]
+
+    def layout(self, card: Placement) -> Layout:
+        """Also points the special fields at this card."""
+        if self._kind.special_fields:
+            special = {
+                "Tags": self._tags.strip(),
+                "Type": self._kind.name,
+                "Deck": card.deck,
+                "Subdeck": card.deck.rpartition(SUBDECK)[2],
+                "Card": self._kind.template(card.ordinal).name,
+                "CardFlag": f"flag{card.flag}",
+                "CardID": str(card.id),
+            }
+            self._values |= {name: html.escape(special[name]) for name in self._kind.special_fields}
+        return self._kind.layout(card.ordinal, self._values)
+
+    def _card(self, card: Placement, family: Sequence[Placement]) -> Rendered:
+        try:
+            layout = self.layout(card)
+        except BrokenTemplate as error:
+            return self._unusable(f"Its template is broken: {clip(str(error), 80)}.")
+        if self._occluded:
+            return self._unusable(OCCLUSION)
+        ordinal = card.ordinal
+        if self._lacks_deletion(ordinal) if self._kind.is_cloze else layout.blank:
+            return self._unusable(EMPTY)
+        front = self._side(layout.front, ordinal, asking=True)
+        if not front:
+            return self._unusable(UNSEEN)
+        back = self._back(layout, ordinal, front)
+        hint = self._apart(layout.hints, ordinal, asking=True)
+        extra = self._apart(layout.extras, ordinal)
+        if hint.media:
+            extra = Side(extra.text, tuple(dict.fromkeys(extra.media + hint.media)))
+        if self._kind.is_cloze:
+            kind, answers = CardKind.CLOZE, self._hidden(layout, ordinal)
+        else:
+            answers = self._answers(layout, ordinal, front, back)
+            if layout.repeats:
+                back = _without_front(back, front, answers[0])
+            paired = len(family) > 1 and self._is_paired(layout, card, family)
+            kind = CardKind.PAIRED if paired else CardKind.BASIC
+        return Rendered(Content(front, back, answers[0], extra, hint.text, kind, answers[1:]))
+
+    def _unusable(self, reason: str) -> Rendered:
+        """Its front serves only to recognise it by."""
+        texts = (self._converted(value).plain for value in self._values.values())
+        label = next((text for text in texts if text and _OCCLUSION_MARKS[0] not in text), "")
+        return Rendered(Content.basic(clip(label or self._kind.name, 200), ""), reason)
+
+    def _back(self, layout: Layout, ordinal: int, front: Side) -> Side:
+        if back := self._side(layout.back, ordinal):
+            return back
+        # Some templates repeat the front, and let their CSS uncover the answer in it.
+        whole = self._side(layout.whole_back, ordinal)
+        return whole if whole != front else _NOTHING
+
+    def _apart(self, slots: Sequence[Slot], ordinal: int, asking: bool = False) -> Side:
+        if not slots:
+            return _NOTHING
+        return self._side([piece for slot in slots for piece in (slot, "<br>")], ordinal, asking)
+
+    def _side(self, pieces: Sequence[Piece], ordinal: int, asking: bool = False) -> Side:
+        parts = [
+            piece if isinstance(piece, str) else self._filled(piece, ordinal, asking)
+            for piece in pieces
+        ]
+        return self._converted(self._kind.stylesheet.visible("".join(parts), ordinal))
+
+    def _converted(self, markup: str) -> Side:
+        side = self._sides.get(markup)
+        if side is None:
+            shown = markup
+            if "[" in markup:
+                shown = with_latex_pictures(_SPOKEN.sub("", markup), self._find_media)
+            side = self._sides[markup] = html_to_side(shown, self._find_media)
+        return side
+
+    def _filled(self, slot: Slot, ordinal: int, asking: bool) -> str:
+        value = self._values.get(slot.field, "")
+        for name in slot.filters:
+            if name in FILTERS:
+                value = FILTERS[name](value)
+            elif name == "cloze-only":
+                value = "..." if asking else ", ".join(self._cloze(value).answers(ordinal + 1))
+            elif name == "cloze":
+                cloze = self._cloze(value)
+                show = cloze.question if asking else cloze.revealed
+                value = show(ordinal + 1, "<b>{}</b>".format) if cloze.answers(ordinal + 1) else ""
+        return value
+
+    def _cloze(self, value: str) -> Cloze:
+        if value not in self._clozes:
+            self._clozes[value] = Cloze.parse(value)
+        return self._clozes[value]
+
+    def _lacks_deletion(self, ordinal: int) -> bool:
+        values = self._values.values()
+        return not any("{{c" in v and self._cloze(v).answers(ordinal + 1) for v in values)
+
+    def _hidden(self, layout: Layout, ordinal: int) -> tuple[str, ...]:
+        """What a cloze hides, then its other spellings."""
+        slots = [slot for slot in layout.front if isinstance(slot, Slot)]
+        parts, has_readings = [], False
+        for slot in dict.fromkeys(slot for slot in slots if "cloze" in slot.filters):
+            value = self._values[slot.field]
+            has_readings |= "furigana" in slot.filters
+            in_maths = "\\(" in value or "\\[" in value
+            for part in self._cloze(value).answers(ordinal + 1):
+                words = " ".join(self._converted(part).plain.split())
+                parts.append(readable(words) if in_maths and "\\" in words else words)
+        answer = ", ".join(filter(None, parts))
+        if len(answer) > MAX_TYPED_CHARS:
+            return ("",)
+        return tuple(dict.fromkeys((kanji(answer), kana(answer)))) if has_readings else (answer,)
+
+    def _answers(self, layout: Layout, ordinal: int, front: Side, back: Side) -> tuple[str, ...]:
+        """The answer, then its other spellings."""
+        if not layout.answers:
+            return ("" if layout.asked and layout.repeats else gist(back.text),)
+        for slot in layout.answers:
+            side = self._side((slot,), ordinal)
+            # A field may be missing from the back because it is hidden, or feeds a script.
+            shown = side is back or (side.text and side.plain[:20].strip() in back.plain)
+            if not (shown or layout.certain):
+                continue
+            if "furigana" not in slot.filters:
+                return (gist(side.text),)
+            value = self._values[slot.field]
+            spellings = (gist(self._converted(spell(value)).text) for spell in (kanji, kana))
+            unasked = [word for word in spellings if word != front.plain]
+            return tuple(dict.fromkeys(unasked)) or ("",)
+        return ("",)
+
+    def _is_paired(self, layout: Layout, card: Placement, family: Sequence[Placement]) -> bool:
+        for sibling in family:
+            if sibling is not card and layout.answers:
+                try:
+                    other = self._kind.layout(sibling.ordinal, self._values)
+                except BrokenTemplate:
+                    continue
+                if layout.answers[0].field in other.asked:
+                    return True
+        return False
+
+
+def _without_front(back: Side, front: Side, answer: str) -> Side:
+    """Drop the opening lines, and the media, that only repeat the front."""
+    repeated = {line.strip() for line in front.plain.split("\n")} - {answer} | {""}
+    start = 0
+    for line in back.plain.split("\n"):
+        if line.strip() not in repeated:
+            break
+        start += len(line) + 1
+    media = tuple(item for item in back.media if item not in front.media)
+    return Side(cut(back.text, start), media) or back

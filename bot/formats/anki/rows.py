@@ -1,0 +1,87 @@
+"""The rows of an Anki collection, with the columns that matter under Anki's own names."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+FIELD_SEPARATOR = "\x1f"
+SUSPENDED = -1  # a queue
+FIRST_TIMESTAMP = 1_000_000_000  # a smaller `due` counts days or places, and a larger one seconds
+
+
+class CardType(IntEnum):
+    """Where a card stands."""
+
+    NEW = 0
+    LEARNING = 1
+    REVIEW = 2
+    RELEARNING = 3
+
+
+class LogType(IntEnum):
+    """Why a row of history was written."""
+
+    LEARNING = 0
+    REVIEW = 1
+    RELEARNING = 2
+    FILTERED = 3
+    MANUAL = 4
+
+
+class NoteRow(NamedTuple):
+    """A row of `notes`. `mid` is its note type, and `mod` the second of its last change."""
+
+    id: int
+    guid: str
+    mid: int
+    mod: int
+    tags: str
+    flds: str
+
+
+class CardRow(NamedTuple):
+    """A row of `cards`. While a filtered deck borrows it, `odid` and `odue` hold its own values."""
+
+    id: int
+    nid: int
+    did: int
+    ord: int
+    mod: int
+    type: int
+    queue: int
+    due: int
+    ivl: int
+    factor: int
+    reps: int
+    lapses: int
+    left: int
+    odue: int
+    odid: int
+    flags: int
+    data: str
+
+
+class LogRow(NamedTuple):
+    """A row of `revlog`. Its id is its time in milliseconds, and a negative interval is seconds."""
+
+    id: int
+    cid: int
+    ease: int
+    ivl: int
+    lastIvl: int  # noqa: N815
+    factor: int
+    time: int
+    type: int
+
+    @property
+    def graded(self) -> bool:
+        return 1 <= self.ease <= 4
+
+    @property
+    def resets(self) -> bool:
+        """Whether it made the card new again."""
+        return self.type == LogType.MANUAL and self.factor == 0
+
+    @property
+    def crams(self) -> bool:
+        """Whether it was practice that left the schedule alone."""
+        return self.type == LogType.FILTERED and self.factor == 0
