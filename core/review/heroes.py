@@ -1,0 +1,51 @@
+"""The learner as a fighter: the three classes, and strength by level."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class HeroClass(StrEnum):
+    """Everyone is a Wanderer until they choose."""
+
+    WANDERER = "wanderer"
+    KNIGHT = "knight"
+    ROGUE = "rogue"
+    MAGE = "mage"
+
+
+@dataclass(frozen=True, slots=True)
+class Perk:
+    """What a class changes in a fight. No perk touches XP or the schedule."""
+
+    portrait: str
+    description: str
+    armour: float = 0.0
+    crit: float = 0.0
+    momentum: float = 0.0
+
+
+PERKS = {
+    HeroClass.WANDERER: Perk("🎒", "no perk yet"),
+    HeroClass.KNIGHT: Perk("🛡️", "takes 20% less damage", armour=0.20),
+    HeroClass.ROGUE: Perk("🗡️", "+20% crit on right answers", crit=0.20),
+    HeroClass.MAGE: Perk("🔮", "+5% damage per right answer in a row", momentum=0.05),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Hero:
+    """A learner's class and record. A fight counts once it is won, lost or escaped from."""
+
+    hero_class: HeroClass = HeroClass.WANDERER
+    fights: int = 0
+    wins: int = 0
+    bosses: int = 0
+
+
+def max_hp(level: int) -> int:
+    return 45 + 5 * level
+
+
+def power(level: int) -> int:
+    """The damage of a 1.0× hit."""
+    return 9 + level

@@ -1,0 +1,69 @@
+from collections import Counter
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from core.review.styles import WEIGHTS, choose_style, fitting_styles, partner_for
+from core.study.cards import Card, CardKind, Content, Deck, Owner
+from core.study.schedule import Phase
+
+QUICK, PARRY, LECTURE, COMBO = WEIGHTS
+
+
+def shares(phase, on_card=(), in_sitting=()):
+    chance = Random(1)
+    drawn = Counter(choose_style(phase, WEIGHTS, on_card, in_sitting, chance) for _ in range(2000))
+    return {style: times / 20 for style, times in drawn.items()}
+
+
+def card(number, front, back, deck=1, note=None):
+    return Card(number, note or number, Deck(deck, "Deck", Owner(1)), Content.basic(front, back))
+
+
+def test_review_cards_draw_40_25_20_15():
+    assert shares(Phase.REVIEW) == pytest.approx(
+        {QUICK: 40, PARRY: 25, LECTURE: 20, COMBO: 15}, abs=3
+    )
+
+
+def test_young_cards_get_the_simple_styles():
+    assert set(shares(Phase.NEW)) == set(shares(Phase.RELEARNING)) == {QUICK}
+    assert set(shares(Phase.LEARNING)) == {QUICK, PARRY}
+
+
+def test_a_style_lately_used_for_the_card_comes_less_often():
+    assert 0 < shares(Phase.REVIEW, on_card=[PARRY])[PARRY] < 18
+
+
+def test_after_three_in_one_style_the_next_differs_where_it_can():
+    assert QUICK in shares(Phase.REVIEW, in_sitting=[QUICK, PARRY, QUICK, QUICK])
+    assert QUICK not in shares(Phase.REVIEW, in_sitting=[QUICK] * 3)
+    assert set(shares(Phase.NEW, in_sitting=[QUICK] * 3)) == {QUICK}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        replace(Content.basic("The […] is red", "The rose is red"), kind=CardKind.CLOZE),
+        replace(Content.basic("perro", "dog"), kind=CardKind.PAIRED),
+        Content.basic("the organelle that makes most of a cell's ATP", "mitochondrion"),
+        Content.basic("Who wrote Emma?", "Austen"),
+        Content.basic("hotel", "a hotel"),
+    ],
+)
+def test_parry_is_skipped_where_it_makes_no_sense(content):
+    assert PARRY not in fitting_styles(content)
+    assert PARRY in fitting_styles(Content.basic("perro", "dog"))
+
+
+def test_a_combo_pairs_cards_that_share_a_word():
+    train = card(1, "電車", "train")
+    others = [card(2, "犬", "dog"), card(3, "電話", "telephone")]
+    assert partner_for(train, others) == others[1]
+    assert partner_for(train, others[:1]) is None
+
+
+def test_a_combo_takes_no_sibling_and_no_card_of_another_deck():
+    others = [card(2, "train", "電車", note=1), card(3, "電話", "telephone", deck=2)]
+    assert partner_for(card(1, "電車", "train"), others) is None
