@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from core.study.answers import Rating
 from core.study.cards import Content, DeckOptions
+from core.study.layout import Columns
 from core.study.schedule import Schedule
 
 
@@ -84,3 +85,5 @@ class DeckFile:
     media: tuple[MediaFile, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     shared: Mapping[str, str] = field(default_factory=dict)  # sources of many notes: note types
+    notices: tuple[str, ...] = ()  # sentences for the learner about the file as a whole
+    columns: Columns | None = None  # if it is a table

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from core.engine.text import Style, Text, plain
 
 MAX_TYPED_CHARS = 300
+_ESSAY_CHARS = 1200  # the first line of so long a back is its opening, not its answer
 
 _ASIDE_STYLES = Style.ITALIC | Style.DIM | Style.QUOTE
 _LABELS = (
@@ -42,7 +43,7 @@ def gist(back: Text) -> str:
     if len(whole) < 40 and whole.replace(" ", "").isalnum():
         return whole.strip()
     lines = _lines(back)
-    if not lines:
+    if not lines or len(whole) > _ESSAY_CHARS:
         return ""
     head, *rest = list(dropwhile(_is_preamble, lines)) or lines
     if head.text.endswith(":") and any(line.text for line in rest):
@@ -70,8 +71,8 @@ def _lines(back: Text) -> list[_Line]:
 
 
 def _is_preamble(line: _Line) -> bool:
-    """A pronunciation or a word class on a line of its own."""
-    return not line.text or bool(_PREAMBLE.fullmatch(line.text))
+    """A pronunciation, a word class or a note on a line of its own."""
+    return not line.text or bool(_PREAMBLE.fullmatch(line.text) or _NOTE.match(line.text))
 
 
 def _without_notes(line: str) -> str:
@@ -89,7 +90,7 @@ def _is_sentence(line: str) -> bool:
 
 def _goes_on(head: _Line, line: _Line) -> bool:
     """Whether a later line is more of the answer, like the next item of a list."""
-    if _is_preamble(line) or _NOTE.match(line.text) or (line.aside and not head.aside):
+    if _is_preamble(line) or (line.aside and not head.aside):
         return False
     if _BULLET.match(head.text):
         return bool(_BULLET.match(line.text))

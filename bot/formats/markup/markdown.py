@@ -11,9 +11,9 @@ from bot.formats.markup.maths import readable
 from core.study.cards import Side
 
 
-def markdown_to_html(markdown: str) -> str:
-    """A single line end is kept as a break, as note-taking apps keep it."""
-    return str(_parser().render(markdown))
+def markdown_to_html(markdown: str, *, inline: bool = False) -> str:
+    """A single line end is kept as a break. `inline` leaves a leading "#" or "1." as text."""
+    return str(_parser().renderInline(markdown) if inline else _parser().render(markdown))
 
 
 def markdown_to_side(markdown: str, find_media: FindMedia = no_media) -> Side:

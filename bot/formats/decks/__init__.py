@@ -1,0 +1,1 @@
+"""Decks in text files, spreadsheets and Markdown."""

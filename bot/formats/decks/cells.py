@@ -1,0 +1,59 @@
+"""A cell's text as one side of a card."""
+
+import re
+from html import escape
+
+from bot.formats.markup.html import html_to_side
+from bot.formats.markup.maths import with_readable_maths
+from core.engine.text import Span, count, dim
+from core.study.cards import Side
+
+_TAGS = "b|i|u|s|em|strong|sub|sup|span|div|p|font|a|li|td|code|pre|ruby|small|mark|h[1-6]"
+_MARKUP = re.compile(
+    rf"<({_TAGS})(?:\s[^<>]*)?>.{{1,2000}}?</\1>|\S\s?<br ?/?>\s?[\w<]|<img\s[^<>]*src="
+    r"|\w&(?:nbsp|amp|quot|#\d+);|&nbsp;\w|\s&amp;\s|\[sound:",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+class Cells:
+    """Reads the cells of one file, and notes the pictures and sounds that it only names."""
+
+    def __init__(self) -> None:
+        self._missing: list[str] = []
+
+    def side(self, cell: str, html: bool | None) -> Side:
+        """With `html` unknown, a lone `<b>` or `a < b` is text and `<b>this</b>` is markup."""
+        if html is None and ("<" in cell or "&" in cell or "[" in cell) and _MARKUP.search(cell):
+            return self.markup(cell.replace("\n", "<br>"))
+        if html:
+            return self.markup(cell)
+        spans = (Span(cell),) if cell else ()
+        return Side(with_readable_maths(spans) if "\\" in cell else spans)
+
+    def as_html(self, cell: str, html: bool | None) -> str:
+        if html:
+            return cell
+        markup = html is None and _MARKUP.search(cell)
+        return (cell if markup else escape(cell)).replace("\n", "<br>")
+
+    def markup(self, html: str) -> Side:
+        """A side that is nothing but a missing picture says so, and is not lost."""
+        known = len(self._missing)
+        side = html_to_side(html, self._missing.append)
+        if side or len(self._missing) == known:
+            return side
+        return Side(dim(f"[{self._missing[-1]}]"))
+
+    def note(self, cell: str, html: bool | None) -> Side:
+        """A side that is shown beside the answer, where a missing file is not worth a mention."""
+        known = len(self._missing)
+        side = self.side(cell, html)
+        only_missing = len(self._missing) > known and side.plain == f"[{self._missing[-1]}]"
+        return Side() if only_missing else side
+
+    def notices(self) -> tuple[str, ...]:
+        if not self._missing:
+            return ()
+        files = count(len(set(self._missing)), "picture or sound", "pictures or sounds")
+        return (f"The file names {files} that it does not hold. An Anki .apkg would bring them.",)

@@ -1,0 +1,102 @@
+"""Choosing a table's front and back, from its headings or else from its values."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
+
+from bot.formats.decks.headings import Role
+from bot.formats.decks.rows import Row
+
+_SAMPLE_ROWS = 400
+
+_CODE = re.compile(r"\d{5,}|[A-Za-z]{1,6}[-_]?\d{2,}|[0-9a-f-]{32,36}")
+_MEDIA = re.compile(
+    r"(?:\[sound:[^\]]+\]|<img[^>]+>)+|\S+\.(?:mp3|ogg|wav|jpe?g|png|gif)|https?://\S+"
+)
+_WORD_CLASS = re.compile(
+    r"(?:n|v|adj|adv|prep|noun|verb|adjective|adverb|preposition|pronoun|conjunction|phrase"
+    r"|m|f|der|die|das|[abc][12])\.?",
+    re.IGNORECASE,
+)
+_PHONETIC = re.compile(r"^/.+/$|^\[.+\]$|[ˈˌːəɪʊʃʒŋɔɛæ]|[a-zü:][1-5]|[āēīōūǎěǐǒǔǖǘǚǜ]")
+_ROMANISED = re.compile(
+    r"(?:(?:[kgsztdnhbpmrwyfj]|sh|ch|ts|kk|ss|tt|pp)?y?[aiueo]|[n '-])++"
+    r"|(?:(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?[aeiouüáàéèíìóòúù]{1,3}(?:ng|n)?[ ']?)++"
+)
+_NOT_LATIN = re.compile(r"[^\W\d\x00-\u036f\u1e00-\u1eff]")
+
+
+def values_by_column(rows: Sequence[Row]) -> list[list[str]]:
+    """A sample from all over the table."""
+    sample = rows[:: len(rows) // _SAMPLE_ROWS + 1]
+    width = max((len(row.cells) for row in sample), default=0)
+    return [[row.cell(column) for row in sample] for column in range(width)]
+
+
+def choose_sides(columns: list[list[str]], roles: Mapping[int, Role]) -> tuple[int, int]:
+    """The front and the back. A table of clozes may have no back, and is given an empty one."""
+    used = [at for at, values in enumerate(columns) if any(values)]
+    named = {role: at for at, role in reversed(list(roles.items())) if at in used}
+    free = [at for at in used if roles.get(at) in (None, Role.FRONT, Role.BACK, Role.SIDE)]
+    if len(free) < 2:
+        spare = [at for at in used if roles.get(at) in (Role.EXTRA, Role.BOOKKEEPING)]
+        free = sorted(free + spare[: 2 - len(free)])
+    fullest = max((sum(map(bool, columns[at])) for at in free), default=0)
+    for unfit in (
+        lambda values: sum(map(bool, values)) * 2 < fullest,
+        is_ids,
+        lambda values: _share(values, _MEDIA.fullmatch) > 0.8,
+        _is_category,
+    ):
+        fit = [at for at in free if not unfit(columns[at])]
+        free = fit if len(fit) >= 2 else free
+
+    front = named.get(Role.FRONT, next((at for at in free if at != named.get(Role.BACK)), 0))
+    others = [at for at in free if at != front]
+    if Role.BACK in named and named[Role.BACK] != front:
+        return front, named[Role.BACK]
+    if not others:
+        return front, len(columns)
+    return front, min(others, key=lambda at: _doubt(columns[front], columns[at]))
+
+
+def is_ids(values: list[str]) -> bool:
+    """Row numbers and codes. Years are not ids, unless they run on one by one."""
+    filled = [value.rstrip(".") for value in values if value]
+    if not filled or len(set(filled)) < len(filled):
+        return False
+    if all(_CODE.fullmatch(value) for value in filled):
+        return True
+    if not all(value.isdecimal() and len(value) < 5 for value in filled):
+        return False
+    steps = [after - before for before, after in pairwise(map(int, filled))]
+    return all(step > 0 for step in steps) and (int(filled[0]) < 1000 or len(set(steps)) == 1)
+
+
+def _is_category(values: list[str]) -> bool:
+    filled = [value for value in values if value]
+    repetitive = len(set(filled)) <= max(len(filled) // 5, 1) and len(filled) >= 3
+    return repetitive or _share(filled, _WORD_CLASS.fullmatch) > 0.8
+
+
+def _doubt(fronts: list[str], values: list[str]) -> int:
+    """Above 0 if the column spells, pronounces or uses the front rather than explaining it."""
+    foreign = _share(fronts, _NOT_LATIN.search) > 0.5
+    if foreign and _share(values, _NOT_LATIN.search) > 0.8:
+        return 2
+    if _share(values, _PHONETIC.search) > 0.5:
+        return 2
+    if foreign and _share(values, lambda value: _ROMANISED.fullmatch(value.lower())) > 0.85:
+        return 1
+    examples = sum(map(_uses, fronts, values))
+    return 1 if examples > 0.4 * len(values) else 0
+
+
+def _uses(front: str, value: str) -> bool:
+    stem = max(re.findall(r"\w+", front.lower()), key=len, default="")[:4]
+    return len(value.split()) > len(front.split()) and stem in value.lower()
+
+
+def _share(values: list[str], test: Callable[[str], object]) -> float:
+    filled = [value for value in values if value]
+    return sum(bool(test(value[:200])) for value in filled) / (len(filled) or 1)

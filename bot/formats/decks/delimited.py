@@ -1,0 +1,89 @@
+"""CSV, TSV and Quizlet's exports: text with a separator between the cells."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from bot.formats.decks.rows import Row, split_rows
+from bot.formats.decks.separators import best_split, one_card_a_line
+from bot.formats.decks.table import Table, under_header
+from core.study.layout import Layout
+
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n')
+_LIST_MARK = re.compile(r"\s*(?:[-*•]|\d{1,4}[.)])\s+(?=\S)")
+_COMMENT = re.compile(r"(?:#|//) ")
+
+
+def is_delimited(text: str) -> bool:
+    split = best_split(one_card_a_line(text))
+    return bool(_EXCEL_HINT.match(text) or (split and split.convincing))
+
+
+def delimited_table(text: str, deck: str, layout: Layout) -> Table:
+    if hint := _EXCEL_HINT.match(text):
+        separator, text, spaced = hint[1], text[hint.end() - 1 :], False
+    else:
+        text = one_card_a_line(text)
+        split = best_split(text)
+        separator, spaced = (split.separator, split.spaced) if split else ("\t", False)
+    rows = [row for row in split_rows(text, separator) if not _is_comment(row)]
+    if separator == "  ":
+        rows = [Row(row.number, list(filter(str.strip, row.cells)) or [""]) for row in rows]
+    table = under_header(deck, rows, layout, "line")
+    rows = list(table.rows)
+    if separator != "\t":
+        rows = _rejoined(rows, separator, len(table.headings), tight=not spaced)
+    if separator not in ",;" and _usual_width(rows, tight=False) == 2:
+        rows = _continued(rows)
+    return replace(table, rows=_without_list_marks(rows))
+
+
+def _is_comment(row: Row) -> bool:
+    return len(row.cells) == 1 and bool(_COMMENT.match(row.cells[0]))
+
+
+def _usual_width(rows: list[Row], *, tight: bool) -> int:
+    """In a `tight` file no space follows a separator, so a comma with one is part of the text."""
+    widths = Counter(
+        max(1 + sum(not (tight and cell[:1] == " ") for cell in row.cells[1:]), 2)
+        for row in rows[:1000]
+        if len(row.cells) > 1
+    )
+    return max(sorted(widths), key=widths.__getitem__, default=2)
+
+
+def _rejoined(rows: list[Row], separator: str, width: int, *, tight: bool) -> list[Row]:
+    """Put back together the cells that an unquoted separator has cut."""
+    width = width or _usual_width(rows, tight=tight and separator in ",;")
+    for row in rows:
+        cells = row.cells
+        while len(cells) > width and not cells[-1].strip():
+            cells.pop()
+        for at in range(len(cells) - 1, 0, -1) if tight and len(cells) > width else ():
+            if len(cells) > width and cells[at].startswith(" "):
+                cells[at - 1] += separator + cells.pop(at)
+        if len(cells) > width:
+            cells[width - 1 :] = [separator.join(cells[width - 1 :])]
+    return rows
+
+
+def _continued(rows: list[Row]) -> list[Row]:
+    """A line with no separator, straight under a card, is more of that card's back."""
+    kept: list[Row] = []
+    follows = 0
+    for row in rows:
+        is_rest = len(row.cells) == 1 and "{{c" not in row.cells[0]
+        if is_rest and row.number == follows and len(kept[-1].cells) == 2:
+            kept[-1].cells[1] = f"{kept[-1].cells[1].rstrip()}\n{row.cells[0].strip()}"
+        else:
+            kept.append(row)
+        follows = row.number + 1
+    return kept
+
+
+def _without_list_marks(rows: list[Row]) -> list[Row]:
+    if len(rows) > 1 and all(_LIST_MARK.match(row.cells[0]) for row in rows if row.filled > 1):
+        for row in rows:
+            if mark := _LIST_MARK.match(row.cells[0]):
+                row.cells[0] = row.cells[0][mark.end() :]
+    return rows

@@ -1,0 +1,48 @@
+"""Making cards from sides and clozes, the same way for every text format."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from core.study.cards import CardKind, Content, Side
+from core.study.cloze import Cloze
+from core.study.drafts import CardDraft
+from core.study.gist import gist
+from core.study.layout import Direction
+
+
+def two_sided(deck: str, forward: Content, direction: Direction) -> tuple[CardDraft, ...]:
+    """A reverse card is ordinal 1 even alone, so adding the other way later doubles nothing."""
+    if direction is Direction.FORWARD:
+        return (CardDraft(deck, forward),)
+    reverse = Content(forward.back, forward.front, gist(forward.front.text), forward.extra)
+    if direction is Direction.REVERSED:
+        return (CardDraft(deck, reverse, 1),)
+    return (
+        CardDraft(deck, replace(forward, kind=CardKind.PAIRED)),
+        CardDraft(deck, replace(reverse, kind=CardKind.PAIRED), 1),
+    )
+
+
+def clozed(
+    deck: str, source: str, render: Callable[[str], Side], extra: Side = Side()
+) -> tuple[CardDraft, ...]:
+    """`source` is HTML or Markdown, either of which takes a `<b>` around the gap."""
+    cloze = Cloze.parse(source)
+    return tuple(
+        CardDraft(
+            deck,
+            Content(
+                front=render(cloze.question(number, _bold)),
+                back=render(cloze.revealed(number, _bold)),
+                answer=", ".join(render(answer).plain for answer in cloze.answers(number)),
+                extra=extra,
+                kind=CardKind.CLOZE,
+            ),
+            number - 1,
+        )
+        for number in cloze.numbers
+    )
+
+
+def _bold(gap: str) -> str:
+    return f"<b>{gap}</b>"

@@ -1,0 +1,50 @@
+"""Reading a deck from text, in whichever notation it is written."""
+
+import re
+from statistics import median
+
+from bot.formats.decks.anki_text import anki_table, is_anki_text
+from bot.formats.decks.delimited import delimited_table, is_delimited
+from bot.formats.decks.markdown import card_share, read_markdown
+from bot.formats.decks.own_csv import is_own_csv, read_own_csv
+from bot.formats.decks.separators import SAMPLE_CHARS, best_split
+from bot.formats.decks.table import read_tables
+from core.study.drafts import DeckFile
+from core.study.layout import Layout
+
+_MARKDOWN_MARKS = re.compile(r"(?m)^(?:[QC]:|\?\??\s*$|[\s|:]*-{2,}[\s:]*\||#flashcards)")
+
+
+def is_deck(text: str) -> bool:
+    """Whether the text is cards rather than prose. A bare list of words is meant as cards too."""
+    declared = is_own_csv(text) or is_anki_text(text)
+    return declared or is_delimited(text) or card_share(text) >= 0.5 or _is_word_list(text)
+
+
+def read_deck(text: str, deck: str, layout: Layout) -> DeckFile:
+    """`deck` takes the cards for which the text names no deck."""
+    if is_own_csv(text):
+        return read_own_csv(text, deck)
+    if is_anki_text(text):
+        return read_tables([anki_table(text, deck, layout)], layout)
+    if _is_markdown(text):
+        return read_markdown(text, deck, layout)
+    return read_tables([delimited_table(text, deck, layout)], layout)
+
+
+def _is_markdown(text: str) -> bool:
+    """A CSV may hold `::` in its tags, `==` in code and clozes in a cell."""
+    split = best_split(text)
+    if not split or not split.convincing:
+        return card_share(text) > 0
+    is_table = split.separator == "\t" or (split.separator in ",;" and not split.spaced)
+    if is_table and split.coverage >= 0.8:
+        return False
+    is_marked = "::" in split.separator or "==" in split.separator or "{{c1::" in text
+    return bool(is_marked or _MARKDOWN_MARKS.search(text)) and card_share(text) > 0
+
+
+def _is_word_list(text: str) -> bool:
+    lines = [line for line in text[:SAMPLE_CHARS].split("\n") if line.strip()]
+    is_prose = any(len(line) > 60 or line.rstrip()[-1] in ".。" for line in lines)
+    return not lines or (not is_prose and median(len(line.split()) for line in lines) <= 3)

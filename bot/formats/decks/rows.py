@@ -1,0 +1,47 @@
+"""Splitting text into rows of cells."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+
+class Row(NamedTuple):
+    """The cells that start on one line of a text, or one row of a sheet, counted from 1."""
+
+    number: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> int:
+        return sum(bool(cell.strip()) for cell in self.cells)
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column].strip() if column is not None and column < len(self.cells) else ""
+
+
+def split_rows(text: str, separator: str, first_line: int = 1) -> Iterator[Row]:
+    """Quotes count only when they enclose a whole cell.
+
+    The `csv` module drops them from `"Four score" speech`, and lets one that is never closed
+    swallow the rest of the file. Quizlet and people write both.
+    """
+    mark = re.escape(separator)
+    pad = "" if separator.startswith(" ") else " *"
+    cell = re.compile(rf'(?:{pad}"((?:[^"]++|"")*+)"{pad}|([^\n]*?))({mark}|\n|\Z)')
+    at, number = 0, first_line
+    while at < len(text):
+        end = text.find("\n", at) + 1 or len(text) + 1
+        line = text[at : end - 1]
+        if '"' in line:
+            cells = []
+            for found in cell.finditer(text, at):
+                quoted, bare, stop = found.groups()
+                cells.append(bare if quoted is None else quoted.replace('""', '"'))
+                if stop != separator:
+                    end = found.end()
+                    break
+        else:
+            cells = line.split(separator)
+        yield Row(number, cells)
+        number += text.count("\n", at, end)
+        at = end

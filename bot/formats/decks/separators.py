@@ -1,0 +1,113 @@
+"""Working out what stands between the cells of a text, and between its cards."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+from statistics import median
+
+from bot.formats.decks.rows import Row, split_rows
+
+SAMPLE_CHARS = 100_000
+_SAMPLE_ROWS = 300
+
+# How far each is trusted. Prose has no tabs, but it is full of commas and colons.
+_WEIGHTS = {
+    "\t": 1.7, ";": 1.08, "|": 1.08, ",": 1.05, " - ": 1.0, " – ": 1.0, " — ": 1.0, " = ": 1.0,
+    "→": 1.1, "=": 0.9, "：": 0.9, ":": 0.9, "—": 0.85, "–": 0.85, " / ": 0.8, "，": 0.7,
+    "-": 0.6, "  ": 0.6,
+}  # fmt: skip
+_CUSTOM_WEIGHT = 1.15
+_CUSTOM = re.compile(r"[-=~#*@$%^+|/\\<>:;_]{2,6}|[~@^§¦]")
+_PUNCTUATION = (",", ";", ":", "，", "：", "-", "—", "–", "  ")
+_SENTENCE_END = re.compile(r"[.!?。！？,;:，][\"”’»)]?$")
+
+
+@dataclass(frozen=True, slots=True)
+class Split:
+    """How well one separator divides a sample."""
+
+    separator: str
+    rows: list[Row]  # those that it divides
+    coverage: float  # their share of all rows that are not blank
+    regularity: float  # the share of them that have the usual number of cells
+    spaced: bool  # a space usually follows it, as in a sentence
+
+    @property
+    def score(self) -> float:
+        torn = sum(any(cell.count('"') % 2 for cell in row.cells) for row in self.rows)
+        weight = _WEIGHTS.get(self.separator, _CUSTOM_WEIGHT)
+        if self.spaced and self.separator in ",;":
+            weight *= 0.8
+        return weight * self.coverage * (3 + self.regularity - torn / len(self.rows)) / 4
+
+    @property
+    def convincing(self) -> bool:
+        """Whether this is a table rather than prose that happens to hold the separator."""
+        if self.separator == "\t":
+            return self.coverage >= 0.3
+        if self.separator in ",;" and not self.spaced:
+            return self.coverage >= 0.5
+        words = median(len(row.cells[0].split()) for row in self.rows)
+        if self.separator not in _PUNCTUATION:
+            return self.coverage >= 0.5 and words <= 20
+        if self.separator in ":：":
+            return self.coverage >= 0.7 and words <= 6
+        sentences = sum(bool(_SENTENCE_END.search(row.cells[-1].strip())) for row in self.rows)
+        plain_list = self.regularity >= 0.6 and sentences * 2 < len(self.rows)
+        uniform = self.regularity >= 0.95 and len(self.rows) >= 5
+        return self.coverage >= 0.75 and words <= 5 and (plain_list or uniform)
+
+
+def best_split(text: str) -> Split | None:
+    sample = text[:SAMPLE_CHARS]
+    candidates = dict.fromkeys([*_WEIGHTS, *_custom_marks(sample)])
+    splits = [split for mark in candidates if mark in sample and (split := _try(sample, mark))]
+    return max(splits, key=lambda split: split.score, default=None)
+
+
+def one_card_a_line(text: str) -> str:
+    """Quizlet can put a semicolon or any other mark between cards, in place of a line end."""
+    sample = text[:SAMPLE_CHARS].strip()
+    for between in (*_custom_marks(sample), ";", "|"):
+        cards = [card for card in sample.split(between) if card.strip()]
+        if len(cards) < 2 or len(cards) <= 2 * sample.count("\n") + 1:
+            continue
+        for within in ("\t", *_custom_marks(sample), " - ", ","):
+            divided = [card for card in cards if within in card and within not in between]
+            spaced = within == "," and any(", " in card[: card.find(",") + 2] for card in divided)
+            if len(divided) >= max(0.75 * len(cards), 2) and not spaced:
+                return _relined(text, between, within)
+    return text
+
+
+def _relined(text: str, between: str, within: str) -> str:
+    """A piece with no separator in it is the rest of the definition before it."""
+    pieces = [piece for piece in text.split(between) if piece.strip()]
+    return "".join(
+        "\n" + piece.lstrip() if within in piece else between + piece for piece in pieces
+    ).lstrip()
+
+
+def _custom_marks(sample: str) -> list[str]:
+    return [mark for mark, _ in Counter(_CUSTOM.findall(sample)).most_common(3)]
+
+
+def _try(sample: str, separator: str) -> Split | None:
+    rows = [row for row in islice(split_rows(sample, separator), _SAMPLE_ROWS) if row.filled]
+    divided = [row for row in rows if row.filled > 1]
+    if not divided:
+        return None
+    # Titles above a table, and rows that only lack their back, do not count against it.
+    titles = min(rows.index(divided[0]), 3) if len(divided) > 1 else 0
+    halves = sum(row.filled == 1 and row.cells[-1] == "" for row in rows[titles:])
+    excused = titles + (halves if separator in "\t;" or len(divided) > halves else 0)
+    usual = Counter(len(row.cells) for row in divided).most_common(1)[0][1]
+    spaced = sum(all(cell[:1] == " " for cell in row.cells[1:]) for row in divided)
+    return Split(
+        separator,
+        divided,
+        coverage=len(divided) / (len(rows) - 0.9 * excused),
+        regularity=usual / len(divided),
+        spaced=spaced * 2 > len(divided),
+    )

@@ -1,0 +1,74 @@
+"""XLSX, XLS and ODS workbooks. Each sheet of cards becomes a subdeck."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime, time
+from pathlib import Path
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from bot.formats.decks.delimited import delimited_table, is_delimited
+from bot.formats.decks.rows import Row
+from bot.formats.decks.table import Table, read_tables, under_header
+from core.engine.errors import Refusal
+from core.engine.text import clean
+from core.study.cards import SUBDECK
+from core.study.drafts import DeckFile, Skipped
+from core.study.layout import Layout
+
+
+def read_workbook(path: Path, deck: str, layout: Layout) -> DeckFile:
+    tables: dict[str, Table] = {}
+    skipped = []
+    for name, rows in _sheets(path):
+        if rows is None:
+            skipped.append(Skipped(f"sheet “{name}”", "It is hidden"))
+        elif table := _table(rows, deck, layout):
+            tables[name] = table
+        elif rows:
+            skipped.append(Skipped(f"sheet “{name}”", "It has no two columns of cards"))
+    if len(tables) > 1:
+        tables = {
+            name: replace(table, deck=deck + SUBDECK + name, place=f"sheet “{name}”, row")
+            for name, table in tables.items()
+        }
+    file = read_tables(list(tables.values()), layout)
+    return replace(file, skipped=(*skipped, *file.skipped))
+
+
+def _sheets(path: Path) -> Iterator[tuple[str, list[Row] | None]]:
+    try:
+        with path.open("rb") as file:  # given a path, the library would trust its extension
+            workbook = CalamineWorkbook.from_filelike(file)
+        for sheet in workbook.sheets_metadata:
+            if sheet.visible != SheetVisibleEnum.Visible:
+                yield sheet.name, None
+            elif sheet.typ == SheetTypeEnum.WorkSheet:
+                grid = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                rows = (Row(at, list(map(_shown, cells))) for at, cells in enumerate(grid, 1))
+                yield sheet.name, [row for row in rows if row.filled]
+    except CalamineError as error:
+        raise Refusal(
+            "This spreadsheet is damaged or has a password. Nothing was imported. "
+            "Save it again as XLSX or CSV and send that."
+        ) from error
+
+
+def _table(rows: list[Row], deck: str, layout: Layout) -> Table | None:
+    if any(row.filled > 1 or "{{c" in row.cell(0) for row in rows):
+        return under_header(deck, rows, layout)
+    pasted = "\n".join("".join(row.cells) for row in rows)  # a CSV that was opened as one column
+    return delimited_table(pasted, deck, layout) if is_delimited(pasted) else None
+
+
+def _shown(value: object) -> str:
+    match value:
+        case bool():
+            return str(value).upper()
+        case float():
+            return f"{value:.15g}"
+        case datetime() if value.time() == time():
+            return str(value.date())
+        case time() if not value.second:
+            return f"{value:%H:%M}"
+    return clean(str(value)).replace("_x000D_", "").replace("\r\n", "\n")

@@ -1,0 +1,169 @@
+"""Tables of cells as notes, wherever the table came from."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from bot.formats.decks.cells import Cells
+from bot.formats.decks.columns import choose_sides, is_ids, values_by_column
+from bot.formats.decks.headings import Role, find_header, role_of
+from bot.formats.decks.notes import clozed, two_sided
+from bot.formats.decks.rows import Row
+from core.engine.text import clip, lines
+from core.study.cards import Content, Side
+from core.study.drafts import CardDraft, DeckFile, NoteDraft, Skipped
+from core.study.gist import gist
+from core.study.layout import Columns, Direction, Layout
+
+MAX_COLUMNS = 200
+
+_LABEL_CHARS = 24
+_BOTH_WAYS = re.compile(r"and reversed|umgekehrte|invertid|inversée|反転|翻转", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Rows of cards, with what their file says about them."""
+
+    deck: str
+    rows: Sequence[Row]
+    headings: Sequence[str] = ()
+    roles: Mapping[int, Role] = field(default_factory=dict)
+    sides: tuple[int, int] | None = None
+    html: bool | None = None
+    tags: tuple[str, ...] = ()
+    note_type: str = ""
+    place: str = "row"  # what comes before a row's number
+
+
+def under_header(deck: str, rows: Iterable[Row], layout: Layout, place: str = "row") -> Table:
+    """The table that is left without blank rows, titles and the header, wherever it repeats."""
+    body = [row for row in rows if "".join(row.cells).strip()]
+    at = None if layout.header is False else find_header(body)
+    start = _after_titles(body) if at is None else at
+    if not body or (at is None and not layout.header):
+        return Table(deck, body[start:], place=place)
+    header = body[start].cells
+    headings = [cell.strip() for cell in header]
+    roles = {column: role for column, name in enumerate(headings) if (role := role_of(name))}
+    below = [row for row in body[start + 1 :] if row.cells != header]
+    return Table(deck, below, headings, roles, place=place)
+
+
+def _after_titles(rows: Sequence[Row]) -> int:
+    top = rows[:20]
+    start = next((at for at, row in enumerate(top) if row.filled > 1 or "{{c" in row.cell(0)), 0)
+    rest = top[start + 1 :]
+    narrower = len(rest) > 1 and all(len(row.cells) > len(top[start].cells) for row in rest)
+    return start + (narrower and rest[0].number > top[start].number + 1)
+
+
+def read_tables(tables: Sequence[Table], layout: Layout) -> DeckFile:
+    """Chosen columns apply to the first table, and to others that are laid out like it."""
+    cells = Cells()
+    notes: list[NoteDraft] = []
+    skipped: list[Skipped] = []
+    first: _Reader | None = None
+    for table in tables:
+        alike = first is None or first.shape == _shape(table)
+        reader = _Reader(table, layout if alike else Layout(direction=layout.direction), cells)
+        first = first or reader
+        for row in table.rows:
+            note = reader.note(row)
+            if isinstance(note, Skipped):
+                skipped.append(note)
+            else:
+                notes.append(note)
+    columns = first.columns() if first else None
+    return DeckFile(tuple(notes), skipped=tuple(skipped), notices=cells.notices(), columns=columns)
+
+
+def _shape(table: Table) -> tuple[Sequence[str], int]:
+    return table.headings, len(table.rows[0].cells) if table.rows else 0
+
+
+class _Reader:
+    """Reads the rows of one table."""
+
+    def __init__(self, table: Table, layout: Layout, cells: Cells) -> None:
+        self.shape = _shape(table)
+        self._table, self._cells, self._direction = table, cells, layout.direction
+        self._values = values_by_column(table.rows)[:MAX_COLUMNS]
+        front, back = table.sides or choose_sides(self._values, table.roles)
+        self._front = front if layout.front is None else layout.front
+        self._back = back if layout.back is None else layout.back
+        roles = {
+            at: role for at, role in table.roles.items() if at not in (self._front, self._back)
+        }
+        self._column = {role: at for at, role in roles.items()}
+        self._tag_columns = [at for at, role in roles.items() if role is Role.TAGS]
+        width = max((len(row.cells) for row in table.rows), default=0)
+        self._extras = [
+            at
+            for at in range(min(width, MAX_COLUMNS))
+            if at not in (self._front, self._back)
+            and roles.get(at) in (None, Role.FRONT, Role.BACK, Role.SIDE, Role.EXTRA)
+            and not (at < min(self._front, len(self._values)) and is_ids(self._values[at]))
+        ]
+
+    def columns(self) -> Columns:
+        headings = dict(enumerate(self._table.headings))
+        labels = (
+            clip(headings.get(at) or next(filter(None, values)), _LABEL_CHARS)
+            if any(values)
+            else ""
+            for at, values in enumerate(self._values)
+        )
+        return Columns(tuple(labels), self._front, self._back, header=bool(headings))
+
+    def note(self, row: Row) -> NoteDraft | Skipped:
+        where = f"{self._table.place} {row.number}"
+        cards = self._cards(row)
+        if isinstance(cards, str):
+            return Skipped(where, cards)
+        tags = self._table.tags
+        for column in self._tag_columns:
+            tags += self._tags(row.cell(column), column)
+        return NoteDraft(cards, row.cell(self._column.get(Role.GUID)), tags, where)
+
+    def _cards(self, row: Row) -> tuple[CardDraft, ...] | str:
+        """The row's cards, or why it has none."""
+        cells, html = self._cells, self._table.html
+        deck = row.cell(self._column.get(Role.DECK)) or self._table.deck
+        asked = row.cell(self._front)
+        if "{{c" in asked:
+            extra = self._extra(row, [self._back, *self._extras])
+            if cards := clozed(deck, cells.as_html(asked, html), cells.markup, extra):
+                return cards
+        front, back = cells.side(asked, html), cells.side(row.cell(self._back), html)
+        if not front.text:
+            return f"“{clip(back.plain, 40)}” has no front" if back else "It has no front or back"
+        if not back.text:
+            return f"“{clip(front.plain, 40)}” has no back"
+        hint = (
+            cells.note(row.cell(self._column[Role.HINT]), html).text
+            if Role.HINT in self._column
+            else ()
+        )
+        content = Content(front, back, gist(back.text), self._extra(row, self._extras), hint)
+        return two_sided(deck, content, self._direction_of(row))
+
+    def _extra(self, row: Row, columns: list[int]) -> Side:
+        cells = dict.fromkeys(filter(None, map(row.cell, columns)))
+        cells.pop(row.cell(self._front), None)
+        return Side(lines(*(self._cells.note(cell, self._table.html).text for cell in cells)))
+
+    def _direction_of(self, row: Row) -> Direction:
+        note_type = row.cell(self._column.get(Role.NOTE_TYPE)) or self._table.note_type
+        if not note_type:
+            return self._direction
+        asks_for_reverse = "optional" not in note_type.lower() or row.cell(self._back + 1)
+        is_paired = _BOTH_WAYS.search(note_type) or "optional reversed" in note_type.lower()
+        return Direction.BOTH if is_paired and asks_for_reverse else self._direction
+
+    def _tags(self, cell: str, column: int) -> tuple[str, ...]:
+        """Spaces divide a list of tags, but not the name of a topic."""
+        heading = "".join(self._table.headings[column : column + 1]) or "tags"
+        listed = "tag" in heading.lower() and "," not in cell and ";" not in cell
+        names = cell.split() if listed else re.split("[,;]", cell)
+        return tuple("_".join(name.split()) for name in names if name.strip())
