@@ -1,0 +1,1 @@
+"""Books, articles, slides and subtitles, read into titled chapters."""

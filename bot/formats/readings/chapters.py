@@ -1,0 +1,202 @@
+"""Dividing a document into chapters: which level of its contents list a reader means by that."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from bot.formats.readings import titles
+from bot.formats.readings.boilerplate import is_imprint, is_prose, without_gutenberg
+from bot.formats.readings.document import Block, Document, Entry, body_length
+from bot.formats.readings.headings import contents_from_headings, looks_like_title
+from bot.formats.readings.titles import MAX_TITLE, Division
+from core.engine.text import clip
+from core.study.readings import Chapter, Paragraph, ParagraphKind, ReadingFile
+
+_MAX_DEPTH = 8
+_LONG_OPENING = 3_000  # characters before the first chapter that make a chapter of their own
+_WHOLE_BOOK = 0.9  # an entry with this share of the text is the book itself
+_FEW = 4  # entries; among more, even the longest is a chapter
+_LONGEST_CHAPTER = 250_000  # characters; an entry with more is a part
+_TITLE_BLOCKS = 3
+_CONTENT = (ParagraphKind.BULLET, ParagraphKind.STEP, ParagraphKind.CODE)
+
+
+@dataclass(frozen=True, slots=True)
+class _Section:
+    """An entry with the blocks that it covers, those of its children included."""
+
+    title: str
+    start: int
+    end: int
+    children: tuple["_Section", ...] = ()
+    part: str = ""
+
+
+def into_chapters(document: Document, fallback_title: str) -> ReadingFile:
+    document = without_gutenberg(document)
+    blocks = document.blocks
+    sections = _choose(blocks, document.contents, document.title)
+    if len(sections) < 2 and not document.is_article:
+        sections = _choose(blocks, contents_from_headings(blocks), document.title)
+    lead = blocks[: sections[0].start] if len(sections) > 1 else blocks
+    title = clip(document.title or _shown_title(lead) or fallback_title, MAX_TITLE)
+    language = _language(document.language)
+    if len(sections) < 2:
+        return ReadingFile(title, (_chapter(title, blocks),), language)
+    chapters = [_chapter(name, blocks[one.start : one.end]) for name, one in _named(sections)]
+    opening = _opening(lead, [one.title for one in sections])
+    if body_length(opening) >= _LONG_OPENING:
+        chapters.insert(0, _chapter("Opening", opening))
+    elif not _is_front_matter(lead) or not titles.label(sections[0].title):
+        first = chapters[0]
+        chapters[0] = replace(first, paragraphs=_paragraphs(opening) + first.paragraphs)
+    return ReadingFile(title, tuple(chapters), language)
+
+
+def _language(tag: str) -> str:
+    code = tag.strip().lower().replace("_", "-").partition("-")[0]
+    return code if len(code) == 2 and code.isalpha() else ""
+
+
+def _shown_title(lead: Sequence[Block]) -> str:
+    """The largest heading at the top, or else a first line that looks like one."""
+    top = [block for block in lead[:_TITLE_BLOCKS] if not titles.is_apparatus(block.line)]
+    if headings := [block for block in top if block.is_heading]:
+        return min(headings, key=lambda block: block.rank).line
+    is_bare = top and top[0].kind is ParagraphKind.PROSE and "\n" not in top[0].plain
+    return top[0].line if is_bare and looks_like_title(top[0].line) and len(lead) > 1 else ""
+
+
+def _choose(blocks: Sequence[Block], entries: Sequence[Entry], title: str) -> list[_Section]:
+    sections = _tree(sorted(entries, key=lambda entry: entry.start), len(blocks))
+    while whole := _whole_book(sections, blocks):
+        at = sections.index(whole)
+        sections = (*sections[:at], *whole.children, *sections[at + 1 :])
+    chapters = [one for one in _open_parts(sections, blocks) if _is_worth_reading(one, blocks)]
+    while chapters and _is_title_page(chapters[0], blocks, title):
+        del chapters[0]
+    return chapters
+
+
+def _tree(entries: Sequence[Entry], end: int, level: int = 0) -> tuple[_Section, ...]:
+    if not entries or level > _MAX_DEPTH:
+        return ()
+    tops = [0]
+    for at, entry in enumerate(entries[1:], 1):
+        if entry.depth <= entries[tops[-1]].depth:
+            tops.append(at)
+    sections = []
+    for at, following in pairwise([*tops, len(entries)]):
+        stop = entries[following].start if following < len(entries) else end
+        children = _tree(entries[at + 1 : following], stop, level + 1)
+        sections.append(_Section(entries[at].title, entries[at].start, stop, children))
+    return tuple(sections)
+
+
+def _whole_book(sections: Sequence[_Section], blocks: Sequence[Block]) -> _Section | None:
+    """The entry that only wraps the others, as a book's title does."""
+    sections = [one for one in sections if one.children or _is_worth_reading(one, blocks)]
+    lengths = [body_length(blocks[one.start : one.end]) for one in sections]
+    for section, length in zip(sections, lengths, strict=True):
+        is_chapter = len(sections) > _FEW or (len(sections) > 1 and titles.label(section.title))
+        if section.children and not is_chapter and length >= _WHOLE_BOOK * sum(lengths):
+            return section
+    return None
+
+
+def _open_parts(
+    sections: Sequence[_Section], blocks: Sequence[Block], part: str = ""
+) -> Iterator[_Section]:
+    """Put the chapters of each part in its place."""
+    for section in sections:
+        if titles.division(section.title) in (Division.VOLUME, Division.PART):
+            part = section.title
+        if _holds_chapters(section, body_length(blocks[section.start : section.end])):
+            yield _Section(section.title, section.start, section.children[0].start, part=part)
+            yield from _open_parts(section.children, blocks, section.title)
+        else:
+            yield replace(section, part=part)
+
+
+def _holds_chapters(section: _Section, length: int) -> bool:
+    if not section.children:
+        return False
+    own = titles.label(section.title)
+    if own and (own.division is Division.CHAPTER or own.number.isdecimal()):
+        return False
+    if (own and own.division is not Division.NUMBER) or titles.is_apparatus(section.title):
+        return True
+    inner = Counter(titles.division(child.title) for child in section.children)
+    named = inner[Division.CHAPTER] + inner[Division.PART]
+    if own or length > _LONG_OPENING * len(section.children):
+        named += inner[Division.NUMBER]
+    return 2 * named >= len(section.children) or length > _LONGEST_CHAPTER
+
+
+def _is_worth_reading(section: _Section, blocks: Sequence[Block]) -> bool:
+    if titles.is_apparatus(section.title):
+        return False
+    body = _below_title(section.title, blocks[section.start : section.end])
+    if section.title == section.part and not section.children and not any(map(is_prose, body)):
+        return False
+    return body_length(body) > 0
+
+
+def _is_title_page(section: _Section, blocks: Sequence[Block], title: str) -> bool:
+    """Whether a book's first entry is its title, its author or its imprint."""
+    if titles.label(section.title) or titles.is_unnumbered_chapter(section.title):
+        return False
+    body = blocks[section.start : section.end]
+    prose = body_length(filter(is_prose, body))
+    is_named = titles.letters(section.title) == titles.letters(title)
+    if _is_front_matter(body):
+        return prose < (_LONG_OPENING if is_named or section.start == 0 else 1)
+    return is_named and prose < _LONG_OPENING // 10
+
+
+def _is_front_matter(blocks: Sequence[Block]) -> bool:
+    return any(titles.is_contents(block.line) or is_imprint(block) for block in blocks)
+
+
+def _named(sections: Sequence[_Section]) -> Iterator[tuple[str, _Section]]:
+    """Where each part has its own "Chapter 1", the part's name tells them apart."""
+    seen = Counter(section.title for section in sections)
+    for section in sections:
+        repeats = seen[section.title] > 1 and section.part not in ("", section.title)
+        yield f"{section.part} · {section.title}" if repeats else section.title, section
+
+
+def _opening(lead: Sequence[Block], chapter_titles: Sequence[str]) -> list[Block]:
+    """What is worth keeping of the text before the first chapter."""
+    listed = {titles.letters(title) for title in chapter_titles}
+    is_listing = any(titles.is_contents(block.line) for block in lead)
+    return [
+        block
+        for block in lead
+        if titles.letters(block.line) not in listed
+        and (is_prose(block) or (block.kind in _CONTENT and not is_listing))
+    ]
+
+
+def _chapter(title: str, blocks: Sequence[Block]) -> Chapter:
+    body = list(_below_title(title, blocks))
+    while body and body[-1].is_heading:
+        body.pop()
+    return Chapter(clip(title, MAX_TITLE) or "Untitled", _paragraphs(body or blocks))
+
+
+def _below_title(title: str, blocks: Sequence[Block]) -> Sequence[Block]:
+    """Without the lines at the top that only repeat the title."""
+    wanted = titles.letters(title)
+    for at, block in enumerate(blocks[:_TITLE_BLOCKS]):
+        shown, label = titles.letters(block.line), titles.label(block.line)
+        if label and block.is_heading and (label.rest or label.division is not Division.NUMBER):
+            shown = titles.letters(label.rest)
+        if shown not in wanted:
+            return blocks[at:]
+    return blocks[_TITLE_BLOCKS:]
+
+
+def _paragraphs(blocks: Sequence[Block]) -> tuple[Paragraph, ...]:
+    return tuple(Paragraph(block.text, block.kind) for block in blocks)

@@ -1,0 +1,188 @@
+"""The paragraphs of an HTML document, and the places in it that a link can point to."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from bot.formats.markup.html import html_to_side
+from bot.formats.readings.document import Block
+from bot.formats.readings.limits import MAX_NESTING
+from core.engine.errors import Refusal
+from core.engine.text import Style, Text, cut, plain, styled, text
+from core.study.readings import ParagraphKind
+
+_HEADINGS = {f"h{rank}": rank for rank in range(1, 7)}
+_CONTAINERS = frozenset(
+    ["p", "div", "section", "article", "main", "header", "footer", "hgroup", "aside", "center",
+     "blockquote", "ul", "ol", "li", "dl", "dt", "dd", "figure", "figcaption", "details", "summary",
+     "address", "form", "fieldset", "hr", "pre", "table", "caption", "thead", "tbody", "tfoot",
+     "tr", "td", "th", *_HEADINGS]
+)  # fmt: skip
+_HOLDS_BLOCKS = ",".join(sorted(_CONTAINERS))
+_LAYOUT = "h1, h2, h3, h4, pre, td table, td p + p + p"  # in a table, these mean it lays out a page
+_UNREAD = (
+    "script, style, template, noscript, iframe, svg, button, select, textarea, nav, img, video, "
+    "audio, [hidden], [role=navigation], [role=doc-pagebreak], [role=doc-toc], .pagenum, .pageno, "
+    r"[epub\:type~=pagebreak], [epub\:type~=toc], .headerlink, .mw-editsection, "
+    "[style*='display:none' i], [style*='display: none' i], [style*='visibility:hidden' i], "
+    "[style*='visibility: hidden' i]"
+)
+_NOTE_MARKS = (
+    r"[epub\:type~=noteref], [role=doc-noteref], [role=doc-backlink], sup.reference, a.fnanchor, "
+    "a.footnote-reference, a[href^='#footnote-ref'], sup:has(> a[href^='#']), a[href^='#'] > sup"
+)
+_SELF_CLOSED = re.compile(r"<(?!(?:br|hr|img|meta|link)\b)([a-zA-Z][\w:-]*)((?:\s[^<>]*)?)/>")
+# Tags that may be left open are closed by the parser, and nest nothing.
+_NESTING = re.compile(
+    r"<(/?)(?:div|span|section|article|blockquote|[uod]l|table|b|i|em|strong)[\s>]", re.IGNORECASE
+)
+_LINK_LIST = 0.8  # a paragraph that is this much links within the document is navigation
+
+
+class Page(NamedTuple):
+    """`anchors` gives the index of the block that each id belongs to."""
+
+    blocks: list[Block]
+    anchors: dict[str, int]
+
+
+class _Setting(NamedTuple):
+    kind: ParagraphKind = ParagraphKind.PROSE
+    items: ParagraphKind = ParagraphKind.BULLET
+    quoted: bool = False
+
+
+def parse(markup: str) -> LexborHTMLParser:
+    """XHTML is read as HTML, which forgives what real books get wrong."""
+    markup = _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
+    depth = 0
+    for tag in _NESTING.finditer(markup):
+        depth = max(depth - 1, 0) if tag[1] else depth + 1
+        if depth > MAX_NESTING:
+            raise Refusal(
+                f"This file nests its markup more than {MAX_NESTING:,} levels deep, which no real "
+                "document does. Nothing was stored. Save it as plain text and send that."
+            )
+    return LexborHTMLParser(markup)
+
+
+def read_page(root: LexborNode | None) -> Page:
+    walk = _Walk()
+    if root is not None:
+        for node in reversed(root.css(f"{_UNREAD}, {_NOTE_MARKS}")):
+            _blank(node)
+        walk.over(root)
+    return Page(walk.blocks, walk.anchors)
+
+
+def _blank(node: LexborNode) -> None:
+    """Empty a node but keep its id, since a contents list may point at a page break."""
+    for child in list(node.iter(include_text=True)):
+        child.decompose()
+    if node.tag in ("img", "video", "audio"):
+        node.attrs["src"] = ""
+
+
+class _Walk:
+    """One pass over a document. It keeps its own stack, since sloppy pages nest deeply."""
+
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self.anchors: dict[str, int] = {}
+        self._inline: list[LexborNode] = []
+
+    def over(self, root: LexborNode) -> None:
+        stack = [(root.iter(include_text=True), _Setting())]
+        while stack:
+            children, setting = stack[-1]
+            node = next(children, None)
+            if node is not None and not _is_block(node):
+                self._inline.append(node)
+                continue
+            self._flush(setting)
+            if node is None:
+                stack.pop()
+            elif not self._whole(node):
+                self._anchor(node)
+                stack.append((node.iter(include_text=True), _inside(node, setting)))
+
+    def _whole(self, node: LexborNode) -> bool:
+        """Take a heading, code or a table of data in one piece."""
+        is_data = node.tag == "table" and not node.css_first(_LAYOUT)
+        if not (is_data or node.tag == "pre" or node.tag in _HEADINGS):
+            return False
+        self._anchors_in(node)
+        body = html_to_side(node.html or "").text
+        if node.tag in _HEADINGS:
+            if line := " ".join(plain(body).split()):
+                self.blocks.append(Block(text(line), ParagraphKind.HEADING, _HEADINGS[node.tag]))
+        elif body and not (is_data and _is_navigation([node], body)):
+            self.blocks.append(Block(text(plain(body)), ParagraphKind.CODE))
+        return True
+
+    def _flush(self, setting: _Setting) -> None:
+        nodes, self._inline = self._inline, []
+        for node in nodes:
+            self._anchors_in(node)
+        markup = "".join(node.html or "" for node in nodes if not node.is_comment_node)
+        body = html_to_side(markup.replace("\u00ad", "")).text
+        if body and not _is_navigation(nodes, body):
+            for piece in _at_empty_lines(body):
+                shown = styled(Style.QUOTE, piece) if setting.quoted else piece
+                self.blocks.append(Block(shown, setting.kind))
+
+    def _anchors_in(self, node: LexborNode) -> None:
+        if node.is_element_node:
+            for target in node.css("[id], a[name]"):
+                self._anchor(target)
+
+    def _anchor(self, node: LexborNode) -> None:
+        if name := node.attributes.get("id") or node.attributes.get("name"):
+            self.anchors.setdefault(name, len(self.blocks))
+
+
+def _is_block(node: LexborNode) -> bool:
+    return node.is_element_node and (
+        node.tag in _CONTAINERS or node.css_first(_HOLDS_BLOCKS) is not None
+    )
+
+
+def _inside(node: LexborNode, outer: _Setting) -> _Setting:
+    match node.tag:
+        case "ul":
+            return outer._replace(items=ParagraphKind.BULLET)
+        case "ol":
+            return outer._replace(items=ParagraphKind.STEP)
+        case "li":
+            return outer._replace(kind=outer.items)
+        case "blockquote":
+            return outer._replace(quoted=True)
+        case "p" | "dd" if outer.kind is not ParagraphKind.PROSE and _follows_paragraph(node):
+            return outer._replace(kind=ParagraphKind.PROSE)
+        case _:
+            return outer
+
+
+def _follows_paragraph(node: LexborNode) -> bool:
+    before = node.prev
+    while before is not None and not before.is_element_node:
+        before = before.prev
+    return before is not None and before.tag in _CONTAINERS
+
+
+def _is_navigation(nodes: list[LexborNode], body: Text) -> bool:
+    linked = sum(
+        len("".join(link.text().split()))
+        for node in nodes
+        if node.is_element_node
+        for link in node.css("a[href]:not([href^=http])")
+    )
+    return linked > 0 and linked >= _LINK_LIST * len("".join(plain(body).split()))
+
+
+def _at_empty_lines(body: Text) -> Iterator[Text]:
+    """Two line breaks in a row are how some pages end a paragraph."""
+    for found in re.finditer(r"\S(?:[^\n]|\n(?![ \n]*\n))*", plain(body)):
+        yield cut(body, found.start(), found.start() + len(found[0].rstrip()))

@@ -1,0 +1,36 @@
+"""The XML parts of a zipped document, which name one another by relative address."""
+
+import posixpath
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
+from bot.formats.archive import DAMAGED, Archive
+from bot.formats.readings.limits import MAX_MARKUP
+from core.engine.errors import Refusal
+
+
+def read_xml(archive: Archive, name: str) -> Element:
+    try:
+        root: Element = fromstring(archive.read(name, MAX_MARKUP).lstrip())
+    except (ParseError, DefusedXmlException, LookupError, ValueError) as error:
+        raise Refusal(DAMAGED) from error
+    return root
+
+
+def resolve(base: str, address: str) -> str:
+    """The member that `address` means when the member `base` holds it."""
+    if not address:
+        return base
+    return posixpath.normpath(posixpath.join(posixpath.dirname(base), unquote(address))).lstrip("/")
+
+
+def text_of(element: Element | None) -> str:
+    return "" if element is None else " ".join("".join(element.itertext()).split())
+
+
+def office_title(archive: Archive) -> str:
+    name = "docProps/core.xml"
+    return text_of(read_xml(archive, name).find("{*}title")) if name in archive else ""

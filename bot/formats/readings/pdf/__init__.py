@@ -1,0 +1,1 @@
+"""PDF, which keeps only where letters stand: lines first, then paragraphs."""

@@ -1,0 +1,78 @@
+"""The way in: a file of any readable kind, told by its content, becomes a reading."""
+
+import re
+from pathlib import Path, PurePath
+
+from bot.formats.archive import is_zip, open_archive
+from bot.formats.encoding import decode
+from bot.formats.readings import docx, epub, slides
+from bot.formats.readings.chapters import into_chapters
+from bot.formats.readings.document import Document
+from bot.formats.readings.limits import MAX_CHAPTERS, MAX_CHARACTERS, MAX_MARKUP, require_within
+from bot.formats.readings.markdown import is_markdown, read_markdown
+from bot.formats.readings.pdf.book import is_pdf, read_pdf
+from bot.formats.readings.plaintext import read_plain
+from bot.formats.readings.subtitles import into_paragraphs, is_subtitles, read_cues
+from bot.formats.readings.titles import MAX_TITLE
+from bot.formats.readings.webpage import is_html, read_webpage
+from core.engine.errors import Refusal
+from core.engine.text import clean, clip
+from core.study.readings import Chapter, ReadingFile
+
+_EMPTY = "This file has no text to read. Nothing was stored. Check that it is the one you meant."
+_UNKNOWN_ZIP = (
+    "This zip file is not an EPUB, DOCX or PPTX. Nothing was stored. "
+    "Unpack it, or save the document in one of those formats, and send that."
+)
+
+
+def read_reading(path: Path, name: str) -> ReadingFile:
+    """`name` is what the sender called the file. It only ever supplies a missing title."""
+    with path.open("rb") as source:
+        head = source.read(1_024)
+    if is_zip(head):
+        return _checked(into_chapters(_read_zip(path), _title_from(name)))
+    if is_pdf(head):
+        return _checked(into_chapters(read_pdf(path), _title_from(name)))
+    require_within(path.stat().st_size, MAX_MARKUP, "bytes of text")
+    return read_text(decode(path.read_bytes()), name)
+
+
+def read_text(source: str, name: str) -> ReadingFile:
+    """For text that is already decoded, or was pasted."""
+    title = _title_from(name)
+    if is_html(source):
+        return _checked(into_chapters(read_webpage(source), title))
+    require_within(len(source), MAX_CHARACTERS, "characters")
+    if is_subtitles(source):
+        paragraphs = tuple(into_paragraphs(read_cues(source)))
+        return _checked(ReadingFile(title, (Chapter(title, paragraphs),)))
+    read = read_markdown if is_markdown(source) else read_plain
+    return _checked(into_chapters(read(source), title))
+
+
+def _read_zip(path: Path) -> Document:
+    with open_archive(path) as archive:
+        if epub.CONTAINER in archive:
+            return epub.read_epub(archive)
+        if docx.BODY in archive:
+            return docx.read_docx(path, archive)
+        if slides.SHOW in archive:
+            return slides.read_slides(archive)
+    raise Refusal(_UNKNOWN_ZIP)
+
+
+def _title_from(name: str) -> str:
+    stem = re.sub(r"\.[A-Za-z0-9]{1,8}$", "", PurePath(clean(name)).name)
+    words = stem if " " in stem else re.sub(r"[-_]+", " ", stem)
+    title = clip(words, MAX_TITLE) or "Untitled"
+    return title[0].upper() + title[1:]
+
+
+def _checked(reading: ReadingFile) -> ReadingFile:
+    length = sum(len(chapter.plain) for chapter in reading.chapters)
+    if not length:
+        raise Refusal(_EMPTY)
+    require_within(length, MAX_CHARACTERS, "characters")
+    require_within(len(reading.chapters), MAX_CHAPTERS, "chapters")
+    return reading
