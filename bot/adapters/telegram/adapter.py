@@ -1,0 +1,135 @@
+"""Telegram as `lorebound serve` and the worker see it."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from typing import Self
+
+import structlog
+from telegram import BotCommand, BotCommandScopeAllGroupChats, BotCommandScopeAllPrivateChats
+from telegram.error import BadRequest, InvalidToken, TelegramError
+
+from bot.adapters.telegram.conversation import Conversations
+from bot.adapters.telegram.deliveries import Deliveries
+from bot.adapters.telegram.links import DeepLinks
+from bot.adapters.telegram.outage import Watch, out_of_reach
+from bot.adapters.telegram.outbox import Outbox
+from bot.adapters.telegram.polling import Poller
+from bot.adapters.telegram.tasks import Tasks
+from bot.adapters.telegram.transport import Api
+from bot.adapters.telegram.turns import Turns
+from bot.adapters.telegram.webhook import Listener, Webhook
+from core.engine.delivery import Delivery, Receipt
+from core.engine.errors import Refusal
+from core.engine.gateway import Gateway, Scope
+from core.engine.text import clip
+
+__all__ = ["TelegramAdapter", "Webhook"]
+
+log = structlog.get_logger()
+
+_FINISH_SECONDS = 10.0
+_BAD_TOKEN = (
+    "Telegram does not accept the bot token. Copy it again from @BotFather"
+    " into LOREBOUND_TELEGRAM_TOKEN; it looks like 123456789:AAE…"
+)
+_MENUS = {
+    Scope.PRIVATE: BotCommandScopeAllPrivateChats(),
+    Scope.GROUP: BotCommandScopeAllGroupChats(),
+}
+
+
+class TelegramAdapter:
+    """One bot. It can `deliver` without `run`, and is closed by `aclose` or `async with`."""
+
+    repeat_window = 0.0  # Telegram has no nonce
+
+    def __init__(
+        self,
+        gateway: Gateway,
+        token: str,
+        api_url: str | None = None,
+        webhook: Webhook | None = None,
+    ) -> None:
+        self._gateway = gateway
+        self._webhook = webhook
+        self._bot = Api(token.strip() or "none", api_url)
+        self._outbox = Outbox(self._bot, gateway)
+        self._conversations = Conversations()
+        self._deliveries = Deliveries(self._outbox, self._conversations, self._identify)
+        self._links: DeepLinks | None = None
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    async def aclose(self) -> None:
+        await self._bot.request.shutdown()
+
+    async def check(self) -> str:
+        """The bot's link, if Telegram takes the token now; otherwise a `Refusal` that says why."""
+        try:
+            return (await self._identify()).home
+        except InvalidToken:
+            raise Refusal(_BAD_TOKEN) from None
+        except TelegramError as error:
+            raise Refusal(out_of_reach(error)) from None
+
+    async def run(self, stop: asyncio.Event, announce: Callable[[str], None]) -> None:
+        serving = asyncio.create_task(self._serve(announce))
+        stopping = asyncio.create_task(stop.wait())
+        try:
+            await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            stopping.cancel()
+            serving.cancel()
+            await asyncio.wait([serving])
+        try:
+            if not serving.cancelled():
+                serving.result()
+        except InvalidToken:
+            raise Refusal(_BAD_TOKEN) from None
+
+    async def deliver(self, delivery: Delivery, nonce: str, ref: str) -> Receipt:
+        return await self._deliveries.deliver(delivery, nonce, ref)
+
+    async def _serve(self, announce: Callable[[str], None]) -> None:
+        watch = Watch(self._gateway, announce)
+        links = await watch.outlast(self._identify)
+        tasks = Tasks()
+        turns = Turns(self._bot, self._gateway, links, self._outbox, self._conversations, tasks)
+        source = (
+            Listener(self._bot, turns.accept, self._webhook)
+            if self._webhook
+            else Poller(self._bot, turns.accept, watch)
+        )
+        try:
+            await watch.outlast(self._publish_menus)
+            await watch.outlast(source.open)
+            announce(f"Telegram is up: {links.home}")
+            await source.listen()
+        finally:
+            await tasks.finish(_FINISH_SECONDS)
+            await source.close()
+
+    async def _identify(self) -> DeepLinks:
+        if self._links is None:
+            if not re.fullmatch(r"[\w:-]+", self._bot.token, re.ASCII):
+                raise InvalidToken
+            me = await self._bot.get_me()
+            self._links = DeepLinks(me.username or "", self._bot.token)
+        return self._links
+
+    async def _publish_menus(self) -> None:
+        for scope, chats in _MENUS.items():
+            commands = [
+                BotCommand(entry.name, clip(entry.summary, BotCommand.MAX_DESCRIPTION))
+                for entry in self._gateway.menu
+                if entry.scope in (scope, Scope.ANYWHERE)
+            ]
+            try:
+                await self._bot.set_my_commands(commands, chats)
+            except BadRequest as error:
+                log.warning("telegram_rejected_menu", cause=error.message)

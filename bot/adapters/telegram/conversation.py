@@ -1,0 +1,74 @@
+"""What one person has before them in one chat. Losing it, as in a restart, costs only polish."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from bot.adapters.telegram.messages import Posted
+from bot.adapters.telegram.outbox import Posting
+from bot.adapters.telegram.recent import Recent
+from core.engine.screen import Address
+
+_CROSSING_SECONDS = 3.0
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """A message or press, by its message's id, and the screen that answers it."""
+
+    trigger: int
+    posting: Posting
+    pressed: Posted | None  # the message that the screen replaces
+    address: Address | None
+    is_screen: bool  # rather than a passing remark, which leaves the last screen in force
+    settled: asyncio.Event = field(default_factory=asyncio.Event)
+
+    async def crossed(self, message_id: int, arrived: float) -> bool:
+        """Whether a text was sent before this screen could be seen.
+
+        It needs no clock but ours: Telegram numbers a chat's messages in the order it took them.
+        """
+        posting = self.posting
+        if posting.began <= arrived and not posting.editing and not posting.posted:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.settled.wait(), _CROSSING_SECONDS)
+        if arrived < posting.began:
+            return True
+        return (
+            not posting.editing
+            and bool(posting.posted)
+            and arrived - posting.began < _CROSSING_SECONDS
+            and self.trigger < message_id < posting.posted[0].id
+        )
+
+
+@dataclass(slots=True)
+class Conversation:
+    """Whoever holds `floor` may change what is showing; the others wait in order."""
+
+    floor: asyncio.Lock = field(default_factory=asyncio.Lock)
+    showing: tuple[Posted, ...] = ()
+    replaced: tuple[Posted, ...] = ()  # a double tap comes from one of these
+    address: Address | None = None  # of the screen that is showing, if it has buttons
+    exchange: Exchange | None = None
+
+    def screen_of(self, pressed: Posted) -> tuple[Posted, ...]:
+        """All the messages of the screen whose button was pressed, as far as they are known."""
+        if any(message.id == pressed.id for message in self.showing + self.replaced):
+            return self.showing
+        return (pressed,)
+
+    def advance(self, posting: Posting, address: Address | None) -> Posted | None:
+        """Note a new screen, and return the message whose buttons it has made useless."""
+        same_activity = self.address and address and self.address.activity == address.activity
+        outdated = self.showing[-1] if same_activity and not posting.old else None
+        self.showing, self.replaced = tuple(posting.posted), posting.old
+        self.address = address if posting.parts[-1].keyboard else None
+        return outdated
+
+
+class Conversations(Recent[tuple[int, int], Conversation]):
+    """The conversations that were active last."""
+
+    def between(self, chat: int, user: int) -> Conversation:
+        return self.get_or_make((chat, user), Conversation)

@@ -1,0 +1,54 @@
+"""A screen's controls as an inline keyboard."""
+
+from collections.abc import Iterator, Sequence
+from unicodedata import east_asian_width
+
+from telegram import InlineKeyboardButton
+
+from bot.adapters.telegram.links import DeepLinks
+from core.engine.screen import Button, Link, Look, Private, Screen, Select
+from core.engine.text import clean, clip
+
+Keyboard = tuple[tuple[InlineKeyboardButton, ...], ...]
+
+_STYLES = {Look.PRIMARY: "primary", Look.GOOD: "success", Look.DANGER: "danger"}
+_LONGEST_LABEL = 64
+# Buttons share a row equally. For each number of them, the widest label that a phone shows whole.
+_WIDEST_LABEL = {2: 17, 3: 10, 4: 7, 5: 4}
+
+
+def keyboard(screen: Screen, links: DeepLinks | None) -> Keyboard:
+    """`links` is given in a group, where a private step has to leave the chat."""
+    return tuple(
+        tuple(_button(button, screen, links) for button in buttons)
+        for controls in screen.rows
+        for buttons in (_wrap(controls.options) if isinstance(controls, Select) else [controls])
+        if buttons
+    )
+
+
+def _button(button: Button, screen: Screen, links: DeepLinks | None) -> InlineKeyboardButton:
+    label = clip(clean(button.label), _LONGEST_LABEL) or "…"
+    style = _STYLES.get(button.look)
+    match button.action:
+        case Link(url):
+            return InlineKeyboardButton(label, url=url, style=style)
+        case Private() as action if links:
+            return InlineKeyboardButton(label, url=links.url(action), style=style)
+        case action:
+            return InlineKeyboardButton(label, callback_data=screen.token(action), style=style)
+
+
+def _wrap(options: Sequence[Button]) -> Iterator[Sequence[Button]]:
+    buttons: list[Button] = []
+    for option in options:
+        widest = max(_width(button.label) for button in (*buttons, option))
+        if buttons and widest > _WIDEST_LABEL.get(len(buttons) + 1, -1):
+            yield buttons
+            buttons = []
+        buttons.append(option)
+    yield buttons
+
+
+def _width(label: str) -> int:
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in label)

@@ -1,0 +1,164 @@
+"""python-telegram-bot over aiohttp, which takes a fraction of the CPU of its default client."""
+
+import json
+import logging
+import urllib.request
+from contextlib import suppress
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import urlsplit
+
+import aiohttp
+from telegram import Bot, Update
+from telegram.error import NetworkError, TelegramError, TimedOut
+from telegram.request import BaseRequest, RequestData
+
+DEFAULT_API_URL = "https://api.telegram.org"
+UPDATE_KINDS = (Update.MESSAGE, Update.CALLBACK_QUERY, Update.MY_CHAT_MEMBER)
+CONNECT_SECONDS = 5.0
+ANSWER_SECONDS = 15.0
+FILE_SECONDS = 120.0
+
+# Telegram echoes these with every press and edit. Nothing reads them, and they are dear to parse.
+_ECHOES = ("entities", "caption_entities", "reply_markup")
+_FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+
+Json = dict[str, Any]
+
+
+class Unreached(NetworkError):
+    """The request never got to the Bot API. After any other network error, it may have."""
+
+
+class Throttled(TelegramError):
+    """A 429: the request was not carried out, and may be repeated after `seconds`."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__("Too many requests")
+        self.seconds = seconds
+
+
+class AiohttpRequest(BaseRequest):
+    """One pool of connections, opened on first use."""
+
+    def __init__(self, proxy: str | None) -> None:
+        self._proxy = proxy
+        self._session: aiohttp.ClientSession | None = None
+
+    @property
+    def read_timeout(self) -> float:
+        return ANSWER_SECONDS
+
+    async def initialize(self) -> None:
+        self._open()
+
+    async def shutdown(self) -> None:
+        session, self._session = self._session, None
+        if session:
+            await session.close()
+
+    async def do_request(
+        self,
+        url: str,
+        method: str,
+        request_data: RequestData | None = None,
+        read_timeout: object = None,
+        write_timeout: object = None,
+        connect_timeout: object = None,
+        pool_timeout: object = None,
+    ) -> tuple[int, bytes]:
+        seconds = read_timeout if isinstance(read_timeout, int | float) else ANSWER_SECONDS
+        body: bytes | aiohttp.FormData | None = None
+        headers = None
+        if request_data and request_data.contains_files:
+            body, seconds = _multipart(request_data), FILE_SECONDS
+        elif request_data:
+            body, headers = request_data.url_encoded_parameters().encode(), _FORM
+        timeout = aiohttp.ClientTimeout(total=seconds, connect=CONNECT_SECONDS)
+        # aiohttp's errors quote the URL, which holds the token, so only their kind is passed on.
+        try:
+            async with self._open().request(
+                method, url, data=body, headers=headers, timeout=timeout, proxy=self._proxy
+            ) as response:
+                status, payload = response.status, await response.read()
+        except (
+            aiohttp.ClientConnectorError,
+            aiohttp.ConnectionTimeoutError,
+            aiohttp.ClientHttpProxyError,
+        ) as error:
+            raise Unreached(type(error).__name__) from None
+        except TimeoutError:
+            raise TimedOut from None
+        except aiohttp.ClientError as error:
+            raise NetworkError(type(error).__name__) from None
+        if status == HTTPStatus.TOO_MANY_REQUESTS:
+            raise Throttled(_retry_after(payload))
+        if status in (HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE_UNAVAILABLE):
+            raise Unreached(f"HTTP {status}")
+        return status, payload
+
+    @staticmethod
+    def parse_json_payload(payload: bytes) -> Json:
+        try:
+            parsed = json.loads(payload.decode(errors="replace"), object_hook=_without_echoes)
+        except ValueError:
+            parsed = None
+        if not isinstance(parsed, dict):
+            raise NetworkError("The answer is not from a Bot API server")
+        return parsed
+
+    def _open(self) -> aiohttp.ClientSession:
+        if self._session is None:
+            self._session = aiohttp.ClientSession(
+                connector=aiohttp.TCPConnector(limit=256), cookie_jar=aiohttp.DummyCookieJar()
+            )
+        return self._session
+
+
+class Api(Bot):
+    """The library's client, on our transport."""
+
+    def __init__(self, token: str, api_url: str | None) -> None:
+        logging.getLogger("telegram").setLevel(logging.WARNING)  # below that it logs the token
+        root = (api_url or DEFAULT_API_URL).rstrip("/")
+        request = AiohttpRequest(proxy_for(root))
+        super().__init__(token, f"{root}/bot", f"{root}/file/bot", request, request)
+
+    async def raw_updates(self, offset: int | None, wait: int) -> list[Json]:
+        """`get_updates` without the parsing, since an update in hand is fetched again and again."""
+        updates: list[Json] = await self._post(
+            "getUpdates",
+            {"offset": offset, "timeout": wait, "allowed_updates": UPDATE_KINDS},
+            read_timeout=wait + ANSWER_SECONDS,
+        )
+        return updates
+
+
+def proxy_for(url: str) -> str | None:
+    """The environment's proxy for this server. aiohttp would look it up anew for every request."""
+    parts = urlsplit(url)
+    host = parts.hostname or ""
+    if host in ("localhost", "127.0.0.1", "::1") or urllib.request.proxy_bypass(host):
+        return None
+    proxies = urllib.request.getproxies()
+    return proxies.get(parts.scheme) or proxies.get("all")
+
+
+def _multipart(request_data: RequestData) -> aiohttp.FormData:
+    form = aiohttp.FormData(request_data.json_parameters, quote_fields=False)
+    for field, (name, content, mime) in request_data.multipart_data.items():
+        form.add_field(field, content, filename=name, content_type=mime)
+    return form
+
+
+def _retry_after(payload: bytes) -> float:
+    with suppress(ValueError, KeyError, TypeError):
+        return float(json.loads(payload)["parameters"]["retry_after"])
+    return 1.0
+
+
+def _without_echoes(fields: Json) -> Json:
+    if "message_id" in fields:
+        for name in _ECHOES:
+            fields.pop(name, None)
+    return fields

@@ -1,0 +1,155 @@
+"""Reads Telegram's updates in the engine's terms."""
+
+import re
+from dataclasses import dataclass
+
+import telegram
+from telegram import Bot, Chat, ChatMember, Update
+
+from bot.adapters.telegram.admins import Admins
+from bot.adapters.telegram.links import DeepLinks
+from bot.adapters.telegram.messages import Posted, Target
+from bot.adapters.telegram.uploads import attachment, download
+from core.engine.errors import Refusal
+from core.engine.events import (
+    Account,
+    Command,
+    Content,
+    Event,
+    GroupMoved,
+    Message,
+    Notice,
+    Place,
+    Platform,
+    Press,
+    Reachable,
+    Sender,
+)
+from core.engine.gateway import Gateway
+from core.engine.text import clean
+
+_COMMAND = re.compile(r"/([A-Za-z0-9_]{1,32})(?:@(\w+))?(?:\s+(.*))?", re.DOTALL)
+_ADMIN_SECONDS = 3.0
+_ADMIN_SECONDS_FOR_PRESS = 0.7
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Who acted, on which message, and where the reply goes."""
+
+    user: int
+    target: Target
+    message_id: int
+    query_id: str = ""  # a press, which must be answered
+    pressed: Posted | None = None
+
+
+def notice_in(update: Update) -> Notice | None:
+    if (change := update.my_chat_member) and change.chat.type != Chat.CHANNEL:
+        present = _is_present(change.new_chat_member)
+        if present != _is_present(change.old_chat_member):
+            return Reachable(_place(change.chat), present)
+    if message := update.message:
+        old = message.migrate_from_chat_id or message.chat.id
+        new = message.migrate_to_chat_id or message.chat.id
+        if old != new:
+            return GroupMoved(_place(Chat(old, Chat.GROUP, message.chat.title)), str(new))
+    return None
+
+
+def origin_of(update: Update) -> Origin | None:
+    """None for what is no message or press, such as an edit."""
+    if query := update.callback_query:
+        user, held = query.from_user.id, query.message
+        if not isinstance(held, telegram.Message):
+            return Origin(user, Target(held.chat.id if held else user), 0, query.id)
+        pressed = Posted(held.id, "" if held.text else "?")
+        return Origin(user, Target(held.chat.id, _topic(held)), held.id, query.id, pressed)
+    if (message := update.message) and (author := message.sender_chat or message.from_user):
+        reply_to = None if message.chat.type == Chat.PRIVATE else message.id
+        return Origin(author.id, Target(message.chat.id, _topic(message), reply_to), message.id)
+    return None
+
+
+class Reader:
+    """Turns messages and presses into events."""
+
+    def __init__(self, bot: Bot, gateway: Gateway, links: DeepLinks, admins: Admins) -> None:
+        self._bot = bot
+        self._gateway = gateway
+        self._links = links
+        self._admins = admins
+
+    async def event(self, update: Update, origin: Origin) -> Event | None:
+        """None for what is not meant for us. Raises `Refusal` for what we cannot read."""
+        content: Content | None = None
+        if update.callback_query:
+            content = Press(clean(update.callback_query.data or ""))
+        elif update.message and self._is_for_us(update.message):
+            content = await self._content(update.message)
+        if content is None:
+            return None
+        place = _place(
+            update.effective_chat or Chat(origin.user, Chat.PRIVATE), origin.target.topic
+        )
+        sender = await self._sender(update, origin)
+        return Event(f"{self._bot.id}:{update.update_id}", sender, place, content)
+
+    def _is_for_us(self, message: telegram.Message) -> bool:
+        command = _command_in(message)
+        if command and command[2]:
+            return command[2].lower() == self._links.username.lower()
+        if message.chat.type == Chat.PRIVATE:
+            return True
+        if command:  # in a group, a bare command may be another bot's
+            return any(entry.name == command[1].lower() for entry in self._gateway.menu)
+        above = message.reply_to_message
+        return bool(above and above.from_user and above.from_user.id == self._bot.id)
+
+    async def _content(self, message: telegram.Message) -> Content | None:
+        if message.sender_chat and message.sender_chat.id != message.chat.id:
+            raise Refusal("You are posting as a channel. Switch to your own name and try again.")
+        if command := _command_in(message):
+            name, args = command[1].lower(), clean(command[3] or "").strip()
+            return self._links.command(args) if name == "start" and args else Command(name, args)
+        if message.text:
+            return Message(clean(message.text), forwarded=message.forward_origin is not None)
+        if file := attachment(message):
+            return await download(self._bot, file, clean(message.caption or ""))
+        if message.effective_attachment and message.chat.type == Chat.PRIVATE:
+            raise Refusal("I can read text, files, photos and voice notes. /help shows the rest.")
+        return None
+
+    async def _sender(self, update: Update, origin: Origin) -> Sender:
+        account = Account(Platform.TELEGRAM, str(origin.user))
+        if origin.user == origin.target.chat and origin.target.is_group:
+            return Sender(account, "An admin", is_admin=True, anonymous=True)
+        name = clean(update.effective_user.first_name) if update.effective_user else ""
+        patience = _ADMIN_SECONDS_FOR_PRESS if origin.query_id else _ADMIN_SECONDS
+        is_admin = origin.target.is_group and await self._admins.include(
+            origin.target.chat, origin.user, patience
+        )
+        return Sender(account, name, is_admin)
+
+
+def _command_in(message: telegram.Message) -> re.Match[str] | None:
+    return None if message.forward_origin else _COMMAND.fullmatch(message.text or "")
+
+
+def _topic(message: telegram.Message) -> int | None:
+    """Ordinary chains of replies have a thread id too, but cannot be posted to."""
+    return message.message_thread_id if message.is_topic_message else None
+
+
+def _place(chat: Chat, topic: int | None = None) -> Place:
+    name = str(chat.id)
+    if chat.type == Chat.PRIVATE:
+        return Place(Platform.TELEGRAM, name)
+    title = clean(chat.title or "")
+    return Place(Platform.TELEGRAM, name, name, str(topic or ""), title, public=True)
+
+
+def _is_present(member: ChatMember) -> bool:
+    if isinstance(member, telegram.ChatMemberRestricted):
+        return member.is_member
+    return member.status not in (ChatMember.LEFT, ChatMember.BANNED)

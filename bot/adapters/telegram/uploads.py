@@ -1,0 +1,57 @@
+"""Fetches the files that people send."""
+
+import asyncio
+from typing import NamedTuple
+
+from telegram import Bot, Message
+from telegram.error import BadRequest, TelegramError
+
+from bot.adapters.telegram.transport import FILE_SECONDS
+from core.engine.errors import Refusal
+from core.engine.events import OversizeUpload, Upload
+from core.engine.text import clean
+
+HOSTED_LIMIT = 20 * 2**20
+SELF_HOSTED_LIMIT = 500 * 2**20
+_PAUSES = (0, 0.5, 2)
+
+
+class Attachment(NamedTuple):
+    """A file that is still on Telegram's side."""
+
+    file_id: str
+    name: str
+    size: int
+
+
+def attachment(message: Message) -> Attachment | None:
+    if message.animation:  # a GIF is a reaction, though it also comes as a document
+        return None
+    for file, name in (
+        (message.document, "file"),
+        (message.photo[-1] if message.photo else None, "photo.jpg"),
+        (message.voice, "voice.ogg"),
+        (message.audio, "audio.mp3"),
+        (message.video, "video.mp4"),
+    ):
+        if file:
+            own_name = clean(getattr(file, "file_name", None) or "")
+            return Attachment(file.file_id, own_name or name, file.file_size or 0)
+    return None
+
+
+async def download(bot: Bot, file: Attachment, caption: str) -> Upload | OversizeUpload:
+    """The server is asked even for a file over 20 MB, since a self-hosted one hands it over."""
+    if file.size > SELF_HOSTED_LIMIT:
+        return OversizeUpload(file.name, file.size, HOSTED_LIMIT)
+    for pause in _PAUSES:
+        await asyncio.sleep(pause)
+        try:
+            found = await bot.get_file(file.file_id, read_timeout=FILE_SECONDS)
+            data = await found.download_as_bytearray(read_timeout=FILE_SECONDS)
+        except TelegramError as error:
+            if isinstance(error, BadRequest) and "too big" in error.message:
+                return OversizeUpload(file.name, file.size, HOSTED_LIMIT)
+        else:
+            return Upload(file.name, bytes(data), caption)
+    raise Refusal("Telegram did not hand over that file, so nothing changed. Please send it again.")

@@ -1,0 +1,96 @@
+"""Receives updates over HTTP, and answers only after the commit, so that a crash loses none."""
+
+import asyncio
+import hmac
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from aiohttp import web
+from telegram import Bot
+from telegram.error import BadRequest, TelegramError
+
+from bot.adapters.telegram.transport import UPDATE_KINDS, AiohttpRequest, Json
+from core.engine.errors import Refusal
+
+SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
+
+
+@dataclass(frozen=True, slots=True)
+class Webhook:
+    """The public HTTPS address that Telegram posts to, and where we listen behind it."""
+
+    url: str
+    secret: str = field(repr=False)
+    host: str = "127.0.0.1"
+    port: int = 8080
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[A-Za-z0-9_-]{1,256}", self.secret):
+            raise Refusal(
+                "The Telegram webhook needs a secret of up to 256 letters, digits, _ and -."
+                " `openssl rand -hex 32` makes one."
+            )
+
+
+class Listener:
+    """One of any number of processes behind the webhook's address."""
+
+    def __init__(
+        self, bot: Bot, accept: Callable[[Json], asyncio.Task[None]], webhook: Webhook
+    ) -> None:
+        self._bot = bot
+        self._accept = accept
+        self._webhook = webhook
+        app = web.Application()
+        app.router.add_post("/{path:.*}", self._receive)  # a proxy may keep or strip the path
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+        self._stopping = False
+
+    async def open(self) -> None:
+        webhook = self._webhook
+        try:
+            if not self._runner.sites:
+                await self._runner.setup()
+                await web.TCPSite(self._runner, webhook.host, webhook.port).start()
+            await self._bot.set_webhook(
+                webhook.url, None, 100, UPDATE_KINDS, secret_token=webhook.secret
+            )
+        except OSError as error:
+            raise Refusal(
+                f"The Telegram webhook cannot listen on {webhook.host}:{webhook.port}"
+                f" ({error.strerror}). Give each process a free port."
+            ) from None
+        except BadRequest as error:
+            raise Refusal(
+                f"Telegram refused the webhook's address ({error.message})."
+                " It must be public HTTPS, on port 443, 80, 88 or 8443."
+            ) from None
+
+    async def listen(self) -> None:
+        try:
+            await asyncio.Event().wait()
+        finally:
+            self._stopping = True
+
+    async def close(self) -> None:
+        """The webhook stays set, for the other processes and for the next start."""
+        await self._runner.cleanup()
+
+    async def _receive(self, request: web.Request) -> web.Response:
+        offered = request.headers.get(SECRET_HEADER, "").encode(errors="replace")
+        if not hmac.compare_digest(offered, self._webhook.secret.encode()):
+            raise web.HTTPForbidden
+        try:
+            update = AiohttpRequest.parse_json_payload(await request.read())
+        except TelegramError:
+            update = {}
+        if "update_id" not in update:
+            raise web.HTTPBadRequest
+        if self._stopping:
+            raise web.HTTPServiceUnavailable
+        turn = self._accept(update)
+        await asyncio.wait([turn])
+        if turn.cancelled():
+            raise web.HTTPServiceUnavailable
+        return web.Response()

@@ -1,0 +1,153 @@
+"""The user's side of the Telegram stand-in.
+
+`send`, `press`, `upload` and `follow` wait for the bot's next screen and return it; `toast` waits
+for the answer to a press. `write`, `tap` and `attach` only act, and return the `Update`.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+from tests.standins.telegram_chats import Chat
+from tests.standins.telegram_rules import ApiError
+
+
+@dataclass
+class Update:
+    json: dict
+    chat: Chat = field(repr=False)
+    seen: int  # the length of the chat's history when it was made
+    confirmed: bool = False
+    answer: dict | None = None  # the parameters of answerCallbackQuery
+
+    async def screen(self):
+        """The last message of the next screen in its chat."""
+        history = self.chat.history
+        await self.chat.changed.until(
+            lambda: len(history) > self.seen and (history[-1].rows or self.confirmed)
+        )
+        return history[-1]
+
+    async def toast(self):
+        return (await self.chat.changed.until(lambda: self.answer)).get("text", "")
+
+    async def handled(self):
+        await self.chat.changed.until(lambda: self.confirmed)
+
+
+class Person:
+    """Somebody in one chat: their private one, or after `join` a group or one of its topics."""
+
+    def __init__(self, telegram, user, chat, topic=None, anonymous=False):
+        self.telegram = telegram
+        self.user = user
+        self.id = user["id"]
+        self.chat = chat
+        self.topic = topic
+        self.anonymous = anonymous
+
+    def join(self, group, admin=False, topic=None, anonymous=False):
+        if admin:
+            group.admins.append(self.user)
+        if topic:
+            group.topics.add(topic)
+        return Person(self.telegram, self.user, group, topic, anonymous)
+
+    @property
+    def private(self):
+        return Person(self.telegram, self.user, self.telegram.chats[self.id])
+
+    @property
+    def screen(self):
+        """The message that the bot sent or edited last."""
+        return self.chat.history[-1]
+
+    async def sees(self, words):
+        """Wait until one of the bot's messages here contains the words, and return it."""
+
+        def newest():
+            return next((m for m in reversed(self.chat.messages.values()) if words in m.text), None)
+
+        try:
+            return await self.chat.changed.until(newest)
+        except TimeoutError:
+            raise AssertionError(f"no {words!r} in {self.chat.history[-3:]}") from None
+
+    async def send(self, text, **options):
+        return await self.write(text, **options).screen()
+
+    async def press(self, label, on=None):
+        return await self.tap(label, on).screen()
+
+    async def toast(self, label, on=None):
+        return await self.tap(label, on).toast()
+
+    async def upload(self, name, data, **options):
+        return await self.attach(name, data, **options).screen()
+
+    async def follow(self, label, on=None):
+        """Open a button's deep link, and return the screen that it brings in private."""
+        url = (on or self._message_with(label)).button(label)["url"]
+        return await self.private.send(f"/start {url.partition('?start=')[2]}")
+
+    def write(self, text, reply_to=None, **fields):
+        if command := re.match(r"/\w+(@\w+)?", text, re.ASCII):
+            fields["entities"] = [{"type": "bot_command", "offset": 0, "length": command.end()}]
+        return self.post(reply_to, text=text, **fields)
+
+    def attach(self, name, data, form="document", size=None, reply_to=None, **fields):
+        file = self.telegram.keep(name, data, size)
+        return self.post(reply_to, **{form: file.json(form)}, **fields)
+
+    def tap(self, label, on=None):
+        """`on` may be an old version of a message, as on a phone that has not caught up."""
+        message = on or self._message_with(label)
+        query = {
+            "id": str(self.telegram.next_number()),
+            "from": self.user,
+            "chat_instance": str(self.chat.id),
+            "message": self.chat.message_json(
+                self.chat.messages.get(message.id, message), self.telegram.me
+            ),
+            "data": message.button(label)["callback_data"],
+        }
+        return self.telegram.push(self.chat, callback_query=query)
+
+    def post(self, reply_to=None, **fields):
+        """Any message. In a group, privacy mode hides it unless it is a command or a reply."""
+        chat = self.chat
+        message = chat.envelope(chat.next_id(), self.user, self.topic) | fields
+        if self.anonymous:
+            placeholder = {"id": 1087968824, "is_bot": True, "first_name": "Group"}
+            message |= {"from": placeholder, "sender_chat": chat.json()}
+        if reply_to:
+            message["reply_to_message"] = chat.message_json(reply_to, self.telegram.me)
+            message.setdefault("message_thread_id", reply_to.id)
+        if chat.id > 0 and chat.refusal and "initiate" in str(chat.refusal):
+            chat.refusal = None
+        heard = chat.id > 0 or reply_to or "entities" in fields or not self.telegram.privacy
+        return self.telegram.push(chat, message=message) if heard else None
+
+    def block(self):
+        """Block the bot in private, or remove it from the group."""
+        cause = "blocked by the user" if self.chat.id > 0 else "kicked from the group chat"
+        self.chat.refusal = ApiError(f"bot was {cause}", 403)
+        return self._change_membership("member", "kicked")
+
+    def unblock(self):
+        self.chat.refusal = None
+        return self._change_membership("kicked", "member")
+
+    def _change_membership(self, old, new):
+        def member(status):
+            ban = {"until_date": 0} if status == "kicked" else {}
+            return {"status": status, "user": self.telegram.me} | ban
+
+        change = {"chat": self.chat.json(), "from": self.user, "date": 1}
+        change |= {"old_chat_member": member(old), "new_chat_member": member(new)}
+        return self.telegram.push(self.chat, my_chat_member=change)
+
+    def _message_with(self, label):
+        messages = list(reversed(self.chat.messages.values()))
+        exact = (m for m in messages if label in m.labels)
+        loose = (m for m in messages if any(label in text for text in m.labels))
+        return next(exact, None) or next(loose, None) or self.screen
