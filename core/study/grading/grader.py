@@ -1,12 +1,50 @@
-"""Chooses the verdict."""
+"""Chooses the verdict: the best that any form of any accepted answer earns."""
 
-from core.study.grading.folding import answer_key
-from core.study.grading.verdicts import DeckContext, Grade, Verdict
+from collections.abc import Iterator
+from functools import partial
+
+from core.study.grading import folding
+from core.study.grading.accents import with_tone_marks
+from core.study.grading.forms import forms
+from core.study.grading.lists import compare_alternatives, compare_list
+from core.study.grading.phrases import compare
+from core.study.grading.verdicts import EXACT, WRONG, DeckContext, Grade, best
+
+_NO_CONTEXT = DeckContext()
 
 
 def grade(expected: str, typed: str, context: DeckContext | None = None) -> Grade:
     """Mark `typed` against the card's answer and any others that the learner has accepted."""
-    answers = (expected, *(context.accepted if context else ()))
-    if answer_key(typed) in map(answer_key, answers):
-        return Grade(Verdict.RIGHT, exact=True)
-    return Grade(Verdict.WRONG)
+    context = context or _NO_CONTEXT
+    given = folding.tidy(typed)
+    if not given:
+        return WRONG
+    result = WRONG
+    for answer in (expected, *context.accepted):
+        for candidate in _grades(folding.tidy(answer), given, context.strict_spelling):
+            if candidate.exact:
+                return candidate
+            result = best((result, candidate))
+    if result.reason and context.is_other_answer(folding.answer_key(typed)):
+        return WRONG
+    return result
+
+
+def _grades(answer: str, typed: str, strict: bool) -> Iterator[Grade]:
+    if answer == typed:
+        yield EXACT
+    if folding.reading_aids_clash(answer, typed):
+        return
+    answer, typed = with_tone_marks(answer, typed), with_tone_marks(typed, answer)
+    answer, typed = folding.reconcile_capitals(
+        folding.without_reading_aids(answer), folding.without_reading_aids(typed)
+    )
+    compare_phrase = partial(compare, strict=strict)
+    whole_answers = forms(answer)
+    if len(typed) > 8 * len(answer) + 40:
+        return
+    for form in whole_answers:
+        yield compare_phrase(form, typed)
+    for form in whole_answers:
+        yield compare_list(form, typed, compare_phrase)
+    yield compare_alternatives(whole_answers, typed, compare_phrase)

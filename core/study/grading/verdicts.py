@@ -1,6 +1,6 @@
 """What the grader is told and what it answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -33,3 +33,23 @@ class DeckContext:
     accepted: tuple[str, ...] = ()
     strict_spelling: bool = False
     is_other_answer: Callable[[str], bool] = lambda _key: False
+
+
+EXACT = Grade(Verdict.RIGHT, exact=True)
+RIGHT = Grade(Verdict.RIGHT)
+SLIP = Grade(Verdict.RIGHT, reason="mind the spelling")
+ACCENT = Grade(Verdict.CLOSE, reason="check the accent")
+MISSPELT = Grade(Verdict.CLOSE, reason="check the spelling")
+MISORDERED = Grade(Verdict.CLOSE, reason="check the order")
+INCOMPLETE = Grade(Verdict.CLOSE, reason="part of the answer is missing")
+WRONG = Grade(Verdict.WRONG)
+
+_BEST_FIRST = (EXACT, RIGHT, SLIP, ACCENT, MISSPELT, MISORDERED, INCOMPLETE, WRONG)
+
+
+def best(grades: Iterable[Grade]) -> Grade:
+    return min(grades, key=_BEST_FIRST.index, default=WRONG)
+
+
+def worst(grades: Iterable[Grade]) -> Grade:
+    return max(grades, key=_BEST_FIRST.index, default=WRONG)

@@ -1,0 +1,88 @@
+"""Maths, code and formulas, in which symbols and sometimes capitals carry the meaning."""
+
+import regex
+
+from core.study.grading.units import SYMBOLS
+
+_CODE = (
+    r"(?<!\w)(?!(?:sin|cos|tan|log|exp)\()\p{Ll}\w{2,}\((?!\p{Ll}{1,3}\)|[IVX]+\))|\w\(\)"
+    r"|\p{L}_\p{L}{2}|_\p{L}+_|^_\p{L}|\\\p{L}|(?<=^[a-z][a-z ]* )--?\p{L}|^--?\p{L}$|^--\p{L}"
+    r"|^\p{Ll}{2,}(?:\p{Lu}\p{Ll}+)+$"
+)
+_MATHS = (
+    r"[=<>{}|\\√∫∑]|&&|::|\+\+|\S ?[+*] ?[\w(]|[\p{L})]\^(?!\d$)|\^[\p{L}(]"
+    r"|(?<![\p{L}\d])(?:\p{L}'*|sin|cos|tan|log|ln|exp)[(\[]|\w\[[\d:a-z-]+\]|\)[(/\d]|[/\d]\("
+    r"|^-(?:[a-z]|sin|cos|tan|log|ln)\b|^(?:\d+|\p{L})(?:!|'+)$"
+    r"|(?<!\w)\d*[a-z] ?- ?(?:\d+|[a-z])\b(?!-)|^d?\p{Latin}/d?\p{Latin}$"
+    r"|\p{Lu}\)\d|^-\d*[\p{Greek}a-z]$"
+    r"|^[(\[]-?[\w.]{1,4}, ?-?[\w.∞]{1,4}[)\]]$|^\w+ \.{1,2}$|^[!*&~]\p{Latin}\w*$|^[^\p{L}\p{N}]+$"
+)
+_IS_CODE = regex.compile(_CODE)
+_IS_NOTATION = regex.compile(f"{_CODE}|{_MATHS}")
+_SCIENTIFIC = regex.compile(r"-?[\d.,]+(?: ?\* ?10\^[-+]?\d+|[eE]\+\d+)[\p{L} /]*")
+
+_SAME_MEANING = [
+    (regex.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"(?<=\w) x (?=\w)|·", "*"),
+        (r"(?<=\d)\s+(?=\d)", "\0"),
+        (r"(?<=[\w)])[.;]$", ""),
+        (r"\s+|(?<=\d)\.0(?!\d)", ""),
+        (r"(?<=\d)\*(?=[\p{L}(])", ""),
+        (r"(?<=\p{L})\^(?=\d)|\^(?=\d?[-+](?![\w(]))", ""),
+        (r"(?<=sin|cos|tan|log|ln|√|sqrt)\((\w)\)", r"\1"),
+        (r"sqrt", "√"),
+        (r"(?<!\p{L}{2})pi", "π"),
+        (r'"', "'"),
+    )
+]
+
+_ELEMENTS = (
+    "A[cglmrstu]|B[aehikr]?|C[adeflmnorsu]?|D[bsy]|E[rsu]|F[elmr]?|G[ade]|H[efgos]?|I[nr]?|Kr?"
+    "|L[airuv]|M[cdgnot]|N[abdehiop]?|O[gs]?|P[abdmortu]?|R[abefghnu]|S[bcegimnr]?|T[abcehilms]"
+    "|U|V|W|Xe|Yb?|Z[nr]"
+)
+_FORMULA = regex.compile(rf"(?:{_ELEMENTS}){{1,8}}")
+_GENOTYPE = regex.compile(r"(?:([a-z])\1){1,4}", regex.IGNORECASE)
+_ALSO_WORDS = frozenset({"no", "in", "as", "he", "be", "os", "ii", "xx"})
+_LETTERS = regex.compile(r"(\d ?)?(\p{L}+)")
+
+
+def is_notation(text: str) -> bool:
+    return bool(_IS_NOTATION.search(text)) and not _SCIENTIFIC.fullmatch(text)
+
+
+def same_notation(expected: str, typed: str) -> bool:
+    """Every symbol must agree, and in code every capital."""
+    wanted, given = _compact(expected), _compact(typed)
+    if _IS_CODE.search(expected):
+        return wanted == given
+    return wanted.lower() == given.lower()
+
+
+def capitals_change_meaning(expected: str, typed: str) -> bool:
+    """Whether other capitals make another formula, unit or genotype: CO and Co, mW and MW."""
+    wanted, given = _LETTERS.findall(expected), _LETTERS.findall(typed)
+    return any(
+        _are_rivals(theirs, mine, is_measure=bool(amount), is_alone=len(wanted) == 1)
+        for (amount, theirs), (_, mine) in zip(wanted, given, strict=False)
+        if theirs != mine and theirs.lower() == mine.lower()
+    )
+
+
+def _are_rivals(expected: str, typed: str, *, is_measure: bool, is_alone: bool) -> bool:
+    if expected in SYMBOLS and typed in SYMBOLS and (is_measure or len(expected) > 1):
+        return (is_measure or is_alone) and SYMBOLS[expected] != SYMBOLS[typed]
+    if is_alone and regex.fullmatch(r"\p{Greek}", expected):
+        return True
+    if expected.lower() in _ALSO_WORDS and not expected.isupper():
+        return False
+    if is_alone and _GENOTYPE.fullmatch(expected) and expected.lower() not in _ALSO_WORDS:
+        return True
+    return bool(_FORMULA.fullmatch(expected) and _FORMULA.fullmatch(typed))
+
+
+def _compact(text: str) -> str:
+    for pattern, replacement in _SAME_MEANING:
+        text = pattern.sub(replacement, text)
+    return text
