@@ -12,7 +12,7 @@ from typing import NamedTuple
 from core.study.answers import Rating
 from core.study.cards import Content, DeckOptions
 from core.study.layout import Columns
-from core.study.schedule import Schedule
+from core.study.schedule import Phase, Schedule
 
 
 class Skipped(NamedTuple):
@@ -30,6 +30,8 @@ class PastReview(NamedTuple):
     millis: int = 0
     source_id: str = ""
     source: str = ""
+    phase: Phase | None = None  # before the review; known only on the way out
+    wait: int = 0  # seconds for which it put the card away; known only on the way out
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +59,7 @@ class NoteDraft:
     tags: tuple[str, ...] = ()
     where: str = ""  # its place in the file, as in "row 12"
     source: str = ""
+    changed: datetime | None = None  # when it was made or last edited; known only on the way out
 
 
 @dataclass(frozen=True, slots=True)

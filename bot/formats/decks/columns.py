@@ -70,7 +70,7 @@ def is_ids(values: list[str]) -> bool:
     if not all(value.isdecimal() and len(value) < 5 for value in filled):
         return False
     steps = [after - before for before, after in pairwise(map(int, filled))]
-    return all(step > 0 for step in steps) and (int(filled[0]) < 1000 or len(set(steps)) == 1)
+    return all(step > 0 for step in steps) and (int(filled[0]) < 1000 or set(steps) == {1})
 
 
 def _is_category(values: list[str]) -> bool:

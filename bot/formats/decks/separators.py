@@ -19,6 +19,7 @@ _WEIGHTS = {
 }  # fmt: skip
 _CUSTOM_WEIGHT = 1.15
 _CUSTOM = re.compile(r"[-=~#*@$%^+|/\\<>:;_]{2,6}|[~@^§¦]")
+_QUOTED_CELL = re.compile(r'(?m)(?:^|[,;\t])"[^"]*(?:""|"$|"[,;\t])')
 _PUNCTUATION = (",", ";", ":", "，", "：", "-", "—", "–", "  ")
 _SENTENCE_END = re.compile(r"[.!?。！？,;:，][\"”’»)]?$")
 
@@ -69,6 +70,8 @@ def best_split(text: str) -> Split | None:
 def one_card_a_line(text: str) -> str:
     """Quizlet can put a semicolon or any other mark between cards, in place of a line end."""
     sample = text[:SAMPLE_CHARS].strip()
+    if _QUOTED_CELL.search(sample):
+        return text
     for between in (*_custom_marks(sample), ";", "|"):
         cards = [card for card in sample.split(between) if card.strip()]
         if len(cards) < 2 or len(cards) <= 2 * sample.count("\n") + 1:
@@ -96,8 +99,8 @@ def _custom_marks(sample: str) -> list[str]:
 def _try(sample: str, separator: str) -> Split | None:
     rows = [row for row in islice(split_rows(sample, separator), _SAMPLE_ROWS) if row.filled]
     divided = [row for row in rows if row.filled > 1]
-    if not divided:
-        return None
+    if not divided or (separator == "|" and not any(row.cell(0) for row in divided)):
+        return None  # bars at the start of every line make a Markdown table
     # Titles above a table, and rows that only lack their back, do not count against it.
     titles = min(rows.index(divided[0]), 3) if len(divided) > 1 else 0
     halves = sum(row.filled == 1 and row.cells[-1] == "" for row in rows[titles:])

@@ -113,8 +113,8 @@ class _Page:
 
     def _element(self, node: LexborNode, tag: str, outer: _Context) -> None:
         attributes = node.attributes
-        css = (attributes.get("style") or "").lower().replace(" ", "")
-        if "hidden" in attributes or (css and _CSS_HIDDEN.search(css)):
+        css = _css(attributes)
+        if _is_hidden(attributes):
             return
         if outer.depth >= _MAX_DEPTH:
             node.strip_tags(["script", "style"])
@@ -204,7 +204,7 @@ class _Page:
         start = node.attributes.get("start") or ""
         number = int(start) if start.isdecimal() and len(start) < 9 else 1
         for child in node.iter(include_text=True):
-            if child.tag == "li" and node.tag == "ol":
+            if child.tag == "li" and node.tag == "ol" and not _is_hidden(child.attributes):
                 self._item(child, f"{number}.", context._replace(depth=context.depth + 1))
                 number += 1
             elif child.tag == "-text":
@@ -220,13 +220,13 @@ class _Page:
     def _table(self, node: LexborNode, context: _Context) -> None:
         """A narrow table is set in columns, and any other as a line for each row."""
         rows = []
-        for section in node.iter():
+        for section in _shown(node):
             if section.tag == "caption":
                 self._element(section, "caption", context)
-            for row in section.iter():
+            for row in _shown(section):
                 cells = [
                     with_readable_maths(self._apart(cell, context).written())
-                    for cell in (row.iter() if row.tag == "tr" else ())
+                    for cell in (_shown(row) if row.tag == "tr" else ())
                     if cell.tag in ("td", "th")
                 ]
                 if any(cells):
@@ -239,6 +239,19 @@ class _Page:
             for at, cell in enumerate(cells):
                 for span in (Span(" | "), *cell) if at else cell:
                     self.writer.verbatim(*span)
+
+
+def _css(attributes: dict[str, str | None]) -> str:
+    return (attributes.get("style") or "").lower().replace(" ", "")
+
+
+def _is_hidden(attributes: dict[str, str | None]) -> bool:
+    return "hidden" in attributes or bool(_CSS_HIDDEN.search(_css(attributes)))
+
+
+def _shown(parent: LexborNode) -> list[LexborNode]:
+    elements = (node for node in parent.iter() if node.is_element_node)
+    return [node for node in elements if not _is_hidden(node.attributes)]
 
 
 def _grid(rows: list[list[str]]) -> str:

@@ -1,0 +1,33 @@
+from random import Random
+
+import pytest
+
+from bot.formats.markup.maths import readable
+
+
+@pytest.mark.parametrize(
+    ("latex", "shown"),
+    [
+        (r"\sum_{i=1}^n x_i^2", "∑ᵢ₌₁ⁿ xᵢ²"),
+        (r"\frac{a+b}{2}", "(a+b)/2"),
+        (r"\frac{1}{2}mv^2", "(1/2)mv²"),
+        (r"\frac{1}{2a}", "1/(2a)"),
+        (r"\sqrt[3]{x+1}", "³√(x+1)"),
+        (r"x \in \mathbb{R}^{m \times n}", "x ∈ ℝ^(m × n)"),
+        (r"\left( \alpha \le \Omega \right)", "(α ≤ Ω)"),
+        (r"\begin{pmatrix} a & b \\ c & d \end{pmatrix}^{-1}", "(a, b; c, d)⁻¹"),
+        (r"\begin{aligned} a &= b \\ &= c \end{aligned}", "a = b\n= c"),
+        (r"\text{top_k of } \hat y", "top_k of ŷ"),
+        (r"\ce{2H2 + O2 -> 2H2O}", "2H₂ + O₂ → 2H₂O"),
+        (r"50\% \mine{x}", r"50% \mine{x}"),
+    ],
+)
+def test_a_formula_reads_as_it_would_be_typeset(latex, shown):
+    assert readable(latex) == shown
+
+
+def test_a_broken_formula_keeps_its_letters():
+    pieces = ["{", "}", "^", "\\frac", "\\sqrt", "[", "\\left", "&", "\\\\", "\\vec", " "]
+    chance = Random(4)
+    for length in (*range(200), 3000):
+        assert readable("Q" + "".join(chance.choices(pieces, k=length))).startswith("Q")
