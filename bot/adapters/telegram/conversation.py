@@ -52,6 +52,12 @@ class Conversation:
     address: Address | None = None  # of the screen that is showing, if it has buttons
     exchange: Exchange | None = None
 
+    async def crossed(self, message_id: int, arrived: float) -> bool:
+        last = self.exchange
+        if last and last.settled.is_set() and not last.posting.is_complete:
+            self.exchange = None  # a screen that never got through excuses one text, not all
+        return last is not None and await last.crossed(message_id, arrived)
+
     def screen_of(self, pressed: Posted) -> tuple[Posted, ...]:
         """All the messages of the screen whose button was pressed, as far as they are known."""
         if any(message.id == pressed.id for message in self.showing + self.replaced):

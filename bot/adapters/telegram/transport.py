@@ -17,7 +17,7 @@ DEFAULT_API_URL = "https://api.telegram.org"
 UPDATE_KINDS = (Update.MESSAGE, Update.CALLBACK_QUERY, Update.MY_CHAT_MEMBER)
 CONNECT_SECONDS = 5.0
 ANSWER_SECONDS = 15.0
-FILE_SECONDS = 120.0
+UPLOAD_SECONDS = 120.0
 
 # Telegram echoes these with every press and edit. Nothing reads them, and they are dear to parse.
 _ECHOES = ("entities", "caption_entities", "reply_markup")
@@ -71,7 +71,7 @@ class AiohttpRequest(BaseRequest):
         body: bytes | aiohttp.FormData | None = None
         headers = None
         if request_data and request_data.contains_files:
-            body, seconds = _multipart(request_data), FILE_SECONDS
+            body, seconds = _multipart(request_data), UPLOAD_SECONDS
         elif request_data:
             body, headers = request_data.url_encoded_parameters().encode(), _FORM
         timeout = aiohttp.ClientTimeout(total=seconds, connect=CONNECT_SECONDS)

@@ -25,7 +25,7 @@ from bot.adapters.telegram.transport import Json, Throttled
 from bot.adapters.telegram.updates import Origin, Reader, notice_in, origin_of
 from core.engine.delivery import Later, Refused, Sent
 from core.engine.errors import Refusal
-from core.engine.events import Event, Message, Reply
+from core.engine.events import Message, Reply
 from core.engine.gateway import Gateway
 from core.engine.screen import Screen
 from core.engine.text import clean, clip, italic, paragraphs, text
@@ -84,7 +84,9 @@ class Turns:
         if event is None:
             return []
         conversation = self._conversations.between(origin.target.chat, origin.user)
-        event = await _with_crossing(event, conversation.exchange, origin, arrived)
+        typed = event.content
+        if isinstance(typed, Message) and await conversation.crossed(origin.message_id, arrived):
+            event = replace(event, content=replace(typed, crossed=True))
         # The reply joins the queue before the commit, ahead of anything that the turn sets off.
         ready: asyncio.Future[Exchange | None] = asyncio.get_running_loop().create_future()
         tasks = [self._tasks.start(self._show(conversation, ready))]
@@ -151,12 +153,3 @@ class Turns:
                 await asyncio.sleep(error.seconds if isinstance(error, Throttled) else pause)
             else:
                 return
-
-
-async def _with_crossing(
-    event: Event, last: Exchange | None, origin: Origin, arrived: float
-) -> Event:
-    content = event.content
-    if isinstance(content, Message) and last and await last.crossed(origin.message_id, arrived):
-        return replace(event, content=replace(content, crossed=True))
-    return event

@@ -1,18 +1,20 @@
 """Fetches the files that people send."""
 
 import asyncio
+from contextlib import suppress
 from typing import NamedTuple
 
 from telegram import Bot, Message
 from telegram.error import BadRequest, TelegramError
 
-from bot.adapters.telegram.transport import FILE_SECONDS
 from core.engine.errors import Refusal
 from core.engine.events import OversizeUpload, Upload
 from core.engine.text import clean
 
 HOSTED_LIMIT = 20 * 2**20
 SELF_HOSTED_LIMIT = 500 * 2**20
+_PATIENCE_SECONDS = 20.0
+_SLOWEST_BYTES_A_SECOND = 2**19
 _PAUSES = (0, 0.5, 2)
 
 
@@ -44,14 +46,18 @@ async def download(bot: Bot, file: Attachment, caption: str) -> Upload | Oversiz
     """The server is asked even for a file over 20 MB, since a self-hosted one hands it over."""
     if file.size > SELF_HOSTED_LIMIT:
         return OversizeUpload(file.name, file.size, HOSTED_LIMIT)
-    for pause in _PAUSES:
-        await asyncio.sleep(pause)
-        try:
-            found = await bot.get_file(file.file_id, read_timeout=FILE_SECONDS)
-            data = await found.download_as_bytearray(read_timeout=FILE_SECONDS)
-        except TelegramError as error:
-            if isinstance(error, BadRequest) and "too big" in error.message:
-                return OversizeUpload(file.name, file.size, HOSTED_LIMIT)
-        else:
-            return Upload(file.name, bytes(data), caption)
+    # The update stays unconfirmed meanwhile, and polling sees only 100 past it, so this must end.
+    seconds = _PATIENCE_SECONDS + file.size / _SLOWEST_BYTES_A_SECOND
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            for pause in _PAUSES:
+                await asyncio.sleep(pause)
+                try:
+                    found = await bot.get_file(file.file_id, read_timeout=seconds)
+                    data = await found.download_as_bytearray(read_timeout=seconds)
+                except TelegramError as error:
+                    if isinstance(error, BadRequest) and "too big" in error.message:
+                        return OversizeUpload(file.name, file.size, HOSTED_LIMIT)
+                else:
+                    return Upload(file.name, bytes(data), caption)
     raise Refusal("Telegram did not hand over that file, so nothing changed. Please send it again.")

@@ -211,12 +211,20 @@ async def test_a_file_that_cannot_be_fetched_is_asked_for_again(ada, script, tel
     assert not script.events
 
 
+async def test_a_download_that_hangs_is_given_up(ada, telegram, monkeypatch):
+    monkeypatch.setattr("bot.adapters.telegram.uploads._PATIENCE_SECONDS", 0.05)
+    telegram.fail("getFile", asyncio.Event())
+    assert "send it again" in (await ada.upload("deck.csv", b"a,b")).text
+
+
 async def test_what_is_no_input_takes_no_turn(ada, script, telegram):
     edited = ada.chat.envelope(1, ada.user) | {"text": "cat"}
     telegram.push(ada.chat, edited_message=edited)
     telegram.push(ada.chat, message={"nonsense": True})
     ada.write("/start@other_bot")
-    messages = await settled(ada.post(dice={"emoji": "🎲", "value": 3}))
+    sticker = {"file_id": "s", "file_unique_id": "s", "type": "regular", "width": 9, "height": 9}
+    sticker |= {"is_animated": False, "is_video": False}
+    messages = await settled(ada.post(sticker=sticker))
     assert ["/help" in message.text for message in messages] == [True]
     assert not script.events
 
@@ -255,6 +263,14 @@ async def test_text_sent_while_the_reply_is_throttled_is_crossed(ada, script, te
     await telegram.until(lambda: telegram.errors[429])
     await ada.write("dog").handled()
     assert script.contents[-1] == Message("dog", crossed=True)
+
+
+async def test_a_reply_that_never_got_through_excuses_one_text(ada, script, telegram):
+    telegram.fail("sendMessage", 400)
+    script.will(card("Unseen"), Reply(toast="Once more, please"))
+    for typed in ("/review", "cat", "cat"):
+        await ada.write(typed).handled()
+    assert [content.crossed for content in script.contents[1:]] == [True, False]
 
 
 async def test_a_client_that_answers_the_instant_it_sees_a_reply_is_never_crossed(ada, script):
