@@ -1,0 +1,110 @@
+"""One pass over a chapter, for every feature that asks questions about it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from core.engine.text import Style
+from core.study.prose.languages import Language, language_of
+from core.study.prose.sentences import Sentence, length_of, sentences_of
+from core.study.prose.statements import (
+    MAX_TERM_WORDS,
+    Definition,
+    Reason,
+    definition_in,
+    reason_in,
+)
+from core.study.prose.terms import Term, key_terms
+from core.study.readings import Chapter
+
+MAX_MARKED = 300
+STORY_SHARE = 0.4
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """Terms come weightiest first, and all else in the order of the text."""
+
+    language: Language
+    sentences: tuple[Sentence, ...]
+    terms: tuple[Term, ...]
+    definitions: tuple[Definition, ...]
+    reasons: tuple[Reason, ...]
+    weights: tuple[float, ...]  # for each sentence, how much of the chapter's subject it carries
+    is_story: bool  # it is about people and what they do, rather than about ideas
+
+    def uses(self, term: Term) -> list[Sentence]:
+        return [self.sentences[index] for index in term.sentences]
+
+    def best(self, sentences: Sequence[Sentence], most: int) -> list[Sentence]:
+        """The most telling of these sentences, in the order of the text."""
+        ranked = sorted(sentences, key=lambda sentence: -self.weights[sentence.index])
+        return sorted(ranked[:most], key=lambda sentence: sentence.index)
+
+
+def analyse(chapter: Chapter, declared_language: str = "") -> Analysis:
+    """The same chapter always gives the same analysis."""
+    language = language_of(chapter.plain, declared_language)
+    sentences = sentences_of(chapter, language)
+    is_story = _is_story(sentences, language)
+    definitions = () if is_story else tuple(_definitions(chapter, sentences, language))
+    reasons = tuple(filter(None, (reason_in(sentence, language) for sentence in sentences)))
+    marked = [definition.term for definition in definitions]
+    marked += (
+        text for text, _ in _set_in(Style.BOLD, chapter) if text.lower() not in language.stop
+    )
+    code: dict[str, set[int]] = {}
+    for text, paragraph in islice(_set_in(Style.CODE, chapter), MAX_MARKED):
+        code.setdefault(text, set()).add(paragraph)
+    terms = key_terms(sentences, language, list(dict.fromkeys(marked))[:MAX_MARKED], code)
+    weights = _weights(sentences, terms)
+    return Analysis(language, sentences, terms, definitions, reasons, weights, is_story)
+
+
+def _is_story(sentences: Sequence[Sentence], language: Language) -> bool:
+    told = sum(
+        sentence.spoken or not language.personal.isdisjoint(sentence.text.lower().split())
+        for sentence in sentences
+    )
+    return told > STORY_SHARE * len(sentences)
+
+
+def _definitions(
+    chapter: Chapter, sentences: Sequence[Sentence], language: Language
+) -> Iterator[Definition]:
+    found: dict[str, list[Definition]] = {}
+    for sentence in sentences:
+        lines = "\n" + chapter.paragraphs[sentence.paragraph].plain
+        if definition := definition_in(sentence, language, f"\n{sentence.text}" in lines):
+            found.setdefault(definition.term.casefold(), []).append(definition)
+    # A "term" that opens line after line is a speaker in a transcript or a play.
+    kept = [group[0] for group in found.values() if len(group) <= 2]
+    # In running text, one or two such lines are only colons.
+    is_glossary = sum(item.listed for item in kept) >= min(3, len(sentences) / 4)
+    return (item for item in kept if is_glossary or not item.listed)
+
+
+def _set_in(style: Style, chapter: Chapter) -> Iterator[tuple[str, int]]:
+    """Short spans in this style, with their paragraphs. An option such as `-u` is no term."""
+    for number, paragraph in enumerate(chapter.paragraphs):
+        for span in paragraph.text:
+            text = span.text.strip().rstrip(".,:;")
+            short = len(text) > 1 and length_of(text) <= MAX_TERM_WORDS and "\n" not in text
+            if style in span.style and short and text.lstrip(".")[:1].isalpha():
+                yield text, number
+
+
+def _weights(sentences: Sequence[Sentence], terms: Sequence[Term]) -> tuple[float, ...]:
+    held: list[list[float]] = [[] for _ in sentences]
+    for term in terms:
+        for index in term.sentences:
+            held[index].append(term.weight)
+    # Only three terms count, or a bare list of them would outweigh any statement.
+    totals = [1 + sum(weights[:3]) for weights in held]
+    return tuple(
+        total
+        / max(sentence.length, 16) ** 0.6
+        * (1.5 if sentence.stands_alone else 0.6 if sentence.spoken else 1)
+        * (0.3 if sentence.length < 8 else 1)
+        for total, sentence in zip(totals, sentences, strict=True)
+    )

@@ -1,0 +1,105 @@
+"""Sentences, exactly as their paragraphs have them, so that any of them can be quoted."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+import regex
+import sentencex  # type: ignore[import-untyped]
+
+from core.study.prose.languages import UNSPACED, WORD, Language
+from core.study.readings import Chapter, ParagraphKind
+
+LONG = 280
+LONGEST = 700
+
+_CLOSING = regex.compile(r"([.!?])[\"”»’']")
+_QUOTE_MARK = regex.compile(r"[\"“”„«»「」‘]|(?<!\w)'")
+_SPEECH = regex.compile(
+    r"[“„«「\"](?:[^“”«»」\"]{30,}|[^“”«»」\"]*[,.!?—。])(?:[“”»」\"]|$)"
+    r"|(?<!\w)[‘'](?=\w).{0,2000}?[,.!?;—][’'](?!\w)|^[—–].*"
+)
+_PAIRS = {"(": ")", "[": "]", "«": "»", "「": "」"}
+_STATEMENT = regex.compile(r"(?!\d+ \p{Lu})[^\p{Ll}\p{P}].*[.。।۔][)”\"]?", regex.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """`index` is its place among the chapter's sentences, and `paragraph` among its paragraphs."""
+
+    text: str
+    index: int
+    paragraph: int
+    spoken: bool = False  # some of it is dialogue
+    stands_alone: bool = False  # a whole statement, which makes sense without its neighbours
+
+    @property
+    def length(self) -> int:
+        return length_of(self.text)
+
+
+def length_of(text: str) -> int:
+    """In words. Where a script has no spaces, two characters count as one."""
+    return len(text.split()) + (0 if text.isascii() else len(UNSPACED.findall(text)) // 2)
+
+
+def sentences_of(chapter: Chapter, language: Language) -> tuple[Sentence, ...]:
+    """Those of the running text and the lists. Headings and code hold none."""
+    found: list[Sentence] = []
+    for number, paragraph in enumerate(chapter.paragraphs):
+        if paragraph.kind in (ParagraphKind.HEADING, ParagraphKind.CODE):
+            continue
+        whole = paragraph.plain
+        speeches = [match.span() for match in _SPEECH.finditer(whole)]
+        for start, end in _spans(whole, language):
+            text = whole[start:end].strip()
+            if WORD.search(text):
+                spoken = any(opens < end - 1 and start < closes for opens, closes in speeches)
+                alone = not spoken and _stands_alone(text, language)
+                found.append(Sentence(text, len(found), number, spoken, alone))
+    return tuple(found)
+
+
+def is_balanced(text: str) -> bool:
+    """Whether every bracket and quotation that it opens is closed."""
+    quotes = sum(map(text.count, '"“”„'))
+    return quotes % 2 == 0 and all(text.count(a) == text.count(b) for a, b in _PAIRS.items())
+
+
+def _spans(whole: str, language: Language) -> Iterator[tuple[int, int]]:
+    for start, end in _cut(whole, 0, language):
+        if end - start <= LONG:
+            yield start, end
+            continue
+        # The segmenter keeps a quotation whole, and a speech can fill a page.
+        unquoted = _QUOTE_MARK.sub("X", _CLOSING.sub(r"x\1", whole[start:end]))
+        for first, last in _cut(unquoted, start, language):
+            while last - first > LONGEST:
+                space = whole.rfind(" ", first + LONG // 2, first + LONG)
+                stop = space if space > 0 else first + LONG
+                yield first, stop
+                first = stop
+            yield first, last
+
+
+def _cut(text: str, offset: int, language: Language) -> Iterator[tuple[int, int]]:
+    pieces = sentencex.segment(language.code, text)
+    ends = accumulate(map(len, pieces))
+    # "Oh dear!" ends no sentence if "said Alice" follows it.
+    cuts = [
+        0,
+        *(end for end in ends if not (text[end : end + 1].islower() and text[end - 2] in "!?")),
+    ]
+    return pairwise(offset + cut for cut in cuts)
+
+
+def _stands_alone(text: str, language: Language) -> bool:
+    first = WORD.search(text)
+    opener = regex.sub(r"['’].*", "", first[0].lower()) if first else ""
+    return (
+        bool(_STATEMENT.fullmatch(text))
+        and not {opener, f"{opener}'"} & language.leaning
+        and is_balanced(text)
+        and "\n" not in text
+        and "://" not in text
+    )
