@@ -1,0 +1,1 @@
+"""Quick checks, exams and drafted cards, from what the learner has read."""

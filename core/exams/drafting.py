@@ -1,0 +1,113 @@
+"""Cards drafted from a text, a topic or a missed question."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from pydantic import BaseModel, Field
+
+from core.exams.packing import Pack
+from core.exams.paper import GAP, Material, Quotation, quoted
+from core.exams.practice.gaps import gaps_in
+from core.exams.replies import gist
+from core.study.model import Invalid, LanguageModel, Prompt, ask
+from core.study.prose.analysis import Analysis, analyse
+from core.study.prose.terms import Term, pattern_of
+
+MAX_DRAFTS = 15
+MAX_DEFINITIONS = 100
+MAX_SIDE = 500
+DRAFTING_TOKENS = 3500
+FAIR_GAP = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A card on offer. A front with a gap makes a cloze, and no evidence means unsourced."""
+
+    front: str
+    back: str
+    evidence: tuple[Quotation, ...] = ()
+
+
+class _Card(BaseModel):
+    sentences: list[int]
+    front: str
+    back: str
+
+
+class Cards(BaseModel):
+    """The model's reply."""
+
+    cards: list[_Card] = Field(json_schema_extra={"maxItems": MAX_DRAFTS})
+
+
+_TASK = f"""\
+You write flashcards. Write up to {MAX_DRAFTS}, on what is most worth remembering {{}}
+Each card tests one thing. Its front is a question that makes sense by itself and has one right \
+answer. Its back is that answer, in a few words. Write plain text, in the language of the data."""
+_FROM_TEXT = """\
+in the source, and fewer if it is short. Use no outside knowledge. "sentences" lists the numbers \
+of the one or two sentences that prove the answer."""
+_FROM_TOPIC = """\
+about the topic, for a beginner. Keep to well-established facts. Leave "sentences" empty."""
+
+
+async def drafts_from_text(model: LanguageModel, pack: Pack) -> list[Draft]:
+    prompt = Prompt(_TASK.format(_FROM_TEXT), pack.data, Cards, DRAFTING_TOKENS)
+    return await ask(model, prompt, lambda reply: _usable(reply, pack))
+
+
+async def drafts_from_topic(model: LanguageModel, topic: str) -> list[Draft]:
+    prompt = Prompt(_TASK.format(_FROM_TOPIC), {"topic": topic}, Cards, DRAFTING_TOKENS)
+    return await ask(model, prompt, lambda reply: _usable(reply, None))
+
+
+def drafts_by_rule(material: Material) -> list[Draft]:
+    """The text's definitions, then clozes on its other key terms, in the order of the text."""
+    analysis = analyse(material.chapter, material.language)
+    found = dict(_definitions(analysis))
+    asked: list[Term] = [term for term in analysis.terms if _defines(analysis, term)]
+    for gap in gaps_in(analysis):
+        if len(found) >= MAX_DRAFTS or (found and gap.worth < FAIR_GAP):
+            break
+        if gap.sentence.index not in found and not any(map(gap.term.overlaps, asked)):
+            asked.append(gap.term)
+            front = f"{gap.before}{GAP}{gap.after}"
+            found[gap.sentence.index] = Draft(front, gap.hidden, quoted(0, [gap.sentence]))
+    return list(_distinct(found[index] for index in sorted(found)))
+
+
+def _defines(analysis: Analysis, term: Term) -> bool:
+    return any(item.term.casefold() == term.key for item in analysis.definitions)
+
+
+def _definitions(analysis: Analysis) -> Iterator[tuple[int, Draft]]:
+    for item in analysis.definitions[:MAX_DEFINITIONS]:
+        sentence, evidence = item.sentence, quoted(0, [item.sentence])
+        if sentence.text.find(item.meaning) > 0:
+            yield sentence.index, Draft(item.term, item.meaning, evidence)
+        else:
+            # "Water crosses by a process called osmosis" reads well only as a whole.
+            front = pattern_of(item.term).sub(GAP, sentence.text)
+            yield sentence.index, Draft(front, item.term, evidence)
+
+
+def _usable(reply: Cards, pack: Pack | None) -> list[Draft]:
+    """A bad card is dropped, since the learner looks over the rest anyway."""
+    drafts = (
+        Draft(card.front, card.back, pack.quotations(card.sentences, [0]) if pack else ())
+        for card in reply.cards
+        if max(len(card.front), len(card.back)) <= MAX_SIDE
+    )
+    if kept := list(_distinct(draft for draft in drafts if draft.evidence or not pack)):
+        return kept[:MAX_DRAFTS]
+    cited = ", and the numbers of its sentences" if pack else ""
+    raise Invalid(f"No card was usable. Each needs a short front, a different back{cited}.")
+
+
+def _distinct(drafts: Iterable[Draft]) -> Iterator[Draft]:
+    seen = {""}
+    for draft in drafts:
+        if gist(draft.front) not in seen and gist(draft.back) not in ("", gist(draft.front)):
+            seen.add(gist(draft.front))
+            yield draft

@@ -1,0 +1,65 @@
+"""From chosen chapters to a whole paper, with a model or without."""
+
+from collections.abc import Sequence
+from random import Random
+
+from core.engine.errors import Refusal
+from core.engine.text import clip, count
+from core.exams.blueprint import (
+    MAX_CHAPTERS,
+    MIN_CHAPTER_WORDS,
+    MIN_CHAPTERS,
+    Blueprint,
+    Options,
+    check_blueprint,
+)
+from core.exams.packing import Pack
+from core.exams.paper import Material, Paper, assemble
+from core.exams.practice.papers import practice_questions
+from core.exams.setting import set_questions
+from core.study.model import LanguageModel
+from core.study.prose.sentences import length_of
+from core.study.readings import ParagraphKind
+
+
+def blueprint_for(options: Options | None, materials: Sequence[Material]) -> Blueprint:
+    """Refuses chapters that cannot carry the paper. No options means a quick check."""
+    if options and not MIN_CHAPTERS <= len(materials) <= MAX_CHAPTERS:
+        raise Refusal(
+            f"An exam covers {MIN_CHAPTERS} to {MAX_CHAPTERS} chapters, not {len(materials)}."
+        )
+    for material in materials:
+        words, title = _words(material), clip(material.chapter.title, 60)
+        if not words:
+            raise Refusal(f"“{title}” has no running text to ask about. Choose another chapter.")
+        if options and words < MIN_CHAPTER_WORDS:
+            raise Refusal(
+                f"“{title}” is too short for an exam: it has {count(words, 'word')} of running "
+                f"text, and each chapter needs {MIN_CHAPTER_WORDS}. Choose other chapters."
+            )
+    return options.blueprint if options else check_blueprint(_words(materials[0]))
+
+
+def practice_paper(options: Options | None, materials: Sequence[Material], seed: int) -> Paper:
+    chance = Random(seed)
+    questions = practice_questions(blueprint_for(options, materials), materials, chance)
+    return assemble(options, materials, questions, chance, practice=True)
+
+
+async def model_paper(
+    model: LanguageModel,
+    options: Options | None,
+    materials: Sequence[Material],
+    pack: Pack,
+    seed: int,
+) -> Paper:
+    questions = await set_questions(model, blueprint_for(options, materials), pack)
+    return assemble(options, materials, questions, Random(seed), practice=False)
+
+
+def _words(material: Material) -> int:
+    return sum(
+        length_of(paragraph.plain)
+        for paragraph in material.chapter.paragraphs
+        if paragraph.kind not in (ParagraphKind.HEADING, ParagraphKind.CODE)
+    )

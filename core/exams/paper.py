@@ -1,0 +1,115 @@
+"""Papers and their questions."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from random import Random
+
+from core.exams.blueprint import Options, Section
+from core.study.prose.sentences import Sentence
+from core.study.readings import Chapter
+
+TRUE_FALSE = ("True", "False")
+GAP = "_____"
+
+
+class Format(StrEnum):
+    """How a question is answered."""
+
+    CHOICE = "choice"
+    TRUE_FALSE = "true_false"
+    SHORT = "short"
+    ESSAY = "essay"
+
+    @property
+    def written(self) -> bool:
+        return self in (Format.SHORT, Format.ESSAY)
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A chapter that a paper draws on. `number` is its place in its reading, from 1."""
+
+    reading_id: int
+    reading: str
+    number: int
+    title: str
+
+
+@dataclass(frozen=True, slots=True)
+class Material:
+    """A source with its text."""
+
+    source: Source
+    chapter: Chapter
+    language: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Quotation:
+    """The text's own words. `source` is a place in the paper's sources, from 0."""
+
+    source: int
+    paragraph: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """`answer` is one of the options, or the model answer if there are none."""
+
+    section: Section
+    format: Format
+    prompt: str
+    answer: str
+    sources: tuple[int, ...]
+    evidence: tuple[Quotation, ...]
+    options: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Paper:
+    """Questions in the order in which they are sat. A quick check has no `options`."""
+
+    options: Options | None
+    sources: tuple[Source, ...]
+    questions: tuple[Question, ...]
+    practice: bool  # made with no model, so its written answers are self-marked
+
+    @property
+    def title(self) -> str:
+        return self.options.preset.capitalize() if self.options else "Quick Check"
+
+    def is_open_book(self, section: Section) -> bool:
+        if section is Section.SYNTHESIS:
+            return self.options is None or self.options.open_synthesis
+        return section is Section.INTERPRETATION
+
+    @property
+    def first_open(self) -> int:
+        """The place of the first open-book question, which is the number of closed-book ones."""
+        return sum(not self.is_open_book(question.section) for question in self.questions)
+
+
+def quoted(source: int, sentences: Iterable[Sentence]) -> tuple[Quotation, ...]:
+    return tuple(Quotation(source, sentence.paragraph, sentence.text) for sentence in sentences)
+
+
+def assemble(
+    options: Options | None,
+    materials: Sequence[Material],
+    questions: Sequence[Question],
+    chance: Random,
+    practice: bool,
+) -> Paper:
+    """Closed-book sections go first, and no place among the options is likelier to be the key."""
+    paper = Paper(options, tuple(material.source for material in materials), (), practice)
+    sections = sorted(Section, key=paper.is_open_book)
+    ordered = sorted(questions, key=lambda question: sections.index(question.section))
+    return replace(paper, questions=tuple(_shuffled(question, chance) for question in ordered))
+
+
+def _shuffled(question: Question, chance: Random) -> Question:
+    if question.format is not Format.CHOICE:
+        return question
+    return replace(question, options=tuple(chance.sample(question.options, len(question.options))))

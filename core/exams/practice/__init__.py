@@ -1,0 +1,1 @@
+"""Papers made from the text itself, for when there is no model."""

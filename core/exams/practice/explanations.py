@@ -1,0 +1,91 @@
+"""Written questions on one chapter."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import regex
+
+from core.engine.text import clip
+from core.exams.blueprint import Section
+from core.exams.paper import Question
+from core.exams.practice.prompts import heading_of, is_character, named, telling, title_of, written
+from core.study.prose.analysis import Analysis
+from core.study.prose.sentences import Sentence, is_balanced
+from core.study.readings import Chapter, ParagraphKind
+
+MAX_CLAIM_WORDS = 45
+
+
+def by_kind(source: int, chapter: Chapter, analyses: Sequence[Analysis]) -> list[list[Question]]:
+    """A list for each kind of question on one chapter, each with its best first."""
+    analysis = analyses[source]
+    kinds = (
+        _reasons(analysis),
+        _definitions(analysis),
+        _subjects(analysis, analyses, title_of(chapter)),
+        _sections(chapter, analysis),
+    )
+    return [
+        [written(Section.INTERPRETATION, prompt, {source: found}) for prompt, found in kind]
+        for kind in kinds
+    ]
+
+
+def paraphrases(source: int, chapter: Chapter, analysis: Analysis) -> Iterator[Question]:
+    """The last resort, which any text allows."""
+    passage = analysis.best(analysis.sentences, 3)
+    prompt = f"Sum up {title_of(chapter)} in two or three sentences of your own."
+    yield written(Section.INTERPRETATION, prompt, {source: passage})
+    for _, group in groupby(analysis.sentences, lambda sentence: sentence.paragraph):
+        sentences = list(group)
+        if len(sentences) >= 2 and sum(sentence.length for sentence in sentences) >= 30:
+            opening = clip(sentences[0].text, 70).strip('“”"')
+            prompt = (
+                f"In your own words, what is the point of the paragraph that opens “{opening}”?"
+            )
+            yield written(Section.INTERPRETATION, prompt, {source: analysis.best(sentences, 3)})
+
+
+def _reasons(analysis: Analysis) -> Iterator[tuple[str, list[Sentence]]]:
+    for reason in sorted(analysis.reasons, key=lambda item: -analysis.weights[item.sentence.index]):
+        claim = regex.split(r"[;:] (?:and |but |so )?", reason.claim)[-1]
+        if 4 <= len(claim.split()) <= MAX_CLAIM_WORDS and is_balanced(claim):
+            lead = "" if claim == reason.claim else "…"
+            prompt = (
+                f"“{lead}{claim}…”\nWhat reason does the text give? Explain it in your own words."
+            )
+            yield prompt, [reason.sentence]
+
+
+def _definitions(analysis: Analysis) -> Iterator[tuple[str, list[Sentence]]]:
+    for term in analysis.terms:
+        for definition in analysis.definitions:
+            if definition.term.casefold() == term.key:
+                yield f"Explain what the text means by “{term.text}”.", [definition.sentence]
+
+
+def _subjects(
+    analysis: Analysis, analyses: Sequence[Analysis], title: str
+) -> Iterator[tuple[str, list[Sentence]]]:
+    defined = {definition.term.casefold() for definition in analysis.definitions}
+    for term in analysis.terms:
+        found = telling(analysis, term)
+        if len(found) < (3 if term.weight < 4 else 2) or term.key in defined:
+            continue
+        rivals = (other for item in analyses for other in item.terms if other.overlaps(term))
+        if max(rivals, key=lambda other: other.weight) is not term:
+            continue  # another chapter has more to say about it
+        if is_character(term, analysis):
+            prompt = f"What does {title} show us about {named(term)}? Support it with two details."
+        else:
+            prompt = f"Explain two things that {title} says about {named(term)}."
+        yield prompt, analysis.best(found, 3)
+
+
+def _sections(chapter: Chapter, analysis: Analysis) -> Iterator[tuple[str, list[Sentence]]]:
+    heads = [at for at, item in enumerate(chapter.paragraphs) if item.kind is ParagraphKind.HEADING]
+    for start, end in zip(heads, [*heads[1:], len(chapter.paragraphs)], strict=False):
+        under = [sentence for sentence in analysis.sentences if start < sentence.paragraph < end]
+        heading = heading_of(chapter.paragraphs[start].plain)
+        if sum(sentence.length for sentence in under) >= 40 and regex.search(r"\p{L}{3}", heading):
+            yield f"Explain the main point of the section {heading}.", analysis.best(under, 3)

@@ -1,0 +1,163 @@
+"""Sentences with a key term left out, and other terms that could pass for it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+
+import regex
+
+from core.exams.paper import GAP
+from core.study.prose.analysis import Analysis
+from core.study.prose.languages import WORD
+from core.study.prose.sentences import Sentence, is_balanced
+from core.study.prose.terms import Term, TermKind, pattern_of
+
+SENTENCE_WORDS = range(7, 56)
+LONG_SENTENCE = 36
+SENTENCES_A_TERM = 12
+WRONG_OPTIONS = 3
+
+_NAMED = (TermKind.NAME, TermKind.PLACE)
+_ARTICLE = regex.compile(r"(?i)\b(?:the|an?) $")
+
+_LISTED = regex.compile(r"(?:, \S+(?: \S+)?(?:,| and | or )|,? or |,? and \S+[,.)])")
+_LAST_LISTED = regex.compile(r", \S+(?: \S+)?(?:,|,? and) $| or $")
+_TITLES = (("Mr.", "Sir", "Lord", "King"), ("Mrs.", "Miss", "Ms.", "Lady", "Queen"))
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Where a term stands in a sentence, and how good a question it makes."""
+
+    sentence: Sentence
+    term: Term
+    start: int
+    end: int
+    worth: float
+
+    @property
+    def before(self) -> str:
+        return self.sentence.text[: self.start]
+
+    @property
+    def hidden(self) -> str:
+        return self.sentence.text[self.start : self.end]
+
+    @property
+    def after(self) -> str:
+        return self.sentence.text[self.end :]
+
+
+def gaps_in(analysis: Analysis) -> list[Gap]:
+    """The best first."""
+    defined = {(item.sentence.index, item.term.casefold()) for item in analysis.definitions}
+    found = []
+    for term in analysis.terms:
+        for sentence in analysis.best(analysis.uses(term), SENTENCES_A_TERM):
+            defines = (sentence.index, term.key) in defined
+            if (defines or sentence.length in SENTENCE_WORDS) and (span := _span(sentence, term)):
+                worth = _worth(analysis, sentence, term, span) * (4 if defines else 1)
+                found.append(Gap(sentence, term, *span, worth))
+    return sorted((gap for gap in found if not _is_fragment(gap, analysis)), key=_worst_last)
+
+
+def as_choice(gap: Gap, terms: Sequence[Term], chance: Random) -> tuple[str, list[str]] | None:
+    """The sentence with its gap, and the options, key first. The grammar gives nothing away."""
+    before, key = gap.before, gap.term.text
+    article = _ARTICLE.search(before)
+    # "the Queen" can stand in for "Alice" only if the article is inside the gap.
+    whole = gap.term.kind in _NAMED and bool(article) == (gap.term.phrase != key)
+    wrong = list(_stand_ins(gap, terms, whole, chance))
+    if len(wrong) < WRONG_OPTIONS:
+        return None
+    if article and whole:
+        before = before[: article.start()]
+    elif article and article[0].lower() != "the ":
+        before = f"{before[: article.start() + 1]}(n) "
+    options = [term.phrase if whole else term.text for term in (gap.term, *wrong)]
+    if not before:
+        options = [option[0].upper() + option[1:] for option in options]
+    return f"{before}{GAP}{gap.after}", options
+
+
+def _worst_last(gap: Gap) -> float:
+    return -gap.worth
+
+
+def _span(sentence: Sentence, term: Term) -> tuple[int, int] | None:
+    """Where the term is, unless the rest of the sentence gives it away."""
+    match = pattern_of(term.text).search(sentence.text)
+    if not match or not is_balanced(sentence.text) or sentence.text.endswith(("?", ":")):
+        return None
+    rest = f"{sentence.text[: match.start()]} {sentence.text[match.end() :]}".casefold()
+    stems = [word[:6] for word in WORD.findall(term.key) if len(word) > 3]
+    if pattern_of(term.text).search(rest) or any(stem in rest for stem in stems[-1:]):
+        return None
+    return match.span()
+
+
+def _is_fragment(gap: Gap, analysis: Analysis) -> bool:
+    """Whether the gap holds only part of a longer name or term."""
+    if gap.term.kind in _NAMED and (
+        regex.search(r"\b(?:Mrs?\.?|Miss|Sir|Lady|Dr\.) $|\w \p{Lu}\w+ $", gap.before)
+        or regex.match(r" \p{Lu}\w", gap.after)
+    ):
+        return True
+    return any(
+        gap.term.key in other.key and gap.sentence.index in other.sentences
+        for other in analysis.terms
+        if other is not gap.term
+    )
+
+
+def _worth(analysis: Analysis, sentence: Sentence, term: Term, span: tuple[int, int]) -> float:
+    worth = analysis.weights[sentence.index] ** 0.5 * min(term.weight, 4)
+    if not sentence.stands_alone:
+        worth *= 0.2 if sentence.spoken else 0.4
+    if term.kind is TermKind.NOUN and not term.marked:
+        # Which everyday word a novelist chose is not worth remembering.
+        worth *= 0.1 if analysis.is_story else 1 if " " in term.text else 0.6
+    if sentence.length > LONG_SENTENCE:
+        worth *= 0.6
+    if len(term.sentences) > max(len(analysis.sentences) // 5, 5):
+        worth *= 0.3  # the hero, or the chapter's subject, is the obvious guess
+    if _LISTED.match(sentence.text, span[1]) or _LAST_LISTED.search(sentence.text[: span[0]]):
+        worth *= 0.15  # nothing but rote tells one item of a list from another
+    return float(worth)
+
+
+def _stand_ins(gap: Gap, terms: Sequence[Term], whole: bool, chance: Random) -> Iterator[Term]:
+    key = gap.term
+
+    def likeness(term: Term) -> float:
+        return (
+            (term.key.endswith("s") == key.key.endswith("s")) * (key.kind is TermKind.NOUN) * 4
+            + (term.article == key.article) * (1 if whole else 3)
+            + (term.marked == key.marked) * 2
+            + (term.key[-2:] == key.key[-2:])
+            + ((" " in term.text) == (" " in key.text))
+            + (_title(term) == _title(key)) * 3
+            + (len(term.sentences) > 1) * 2
+            + min(term.weight, 5) / 2
+            + chance.random() * 1.5
+        )
+
+    taken = [key]
+    for term in sorted((term for term in terms if term.kind is key.kind), key=likeness)[::-1]:
+        if len(taken) > WRONG_OPTIONS:
+            return
+        clashes = any(map(term.overlaps, taken)) or _may_be_nickname(term, key)
+        if not clashes and not pattern_of(term.text).search(gap.sentence.text):
+            taken.append(term)
+            yield term
+
+
+def _title(term: Term) -> int:
+    first = term.text.split()[0]
+    return next((at for at, titles in enumerate(_TITLES) if first in titles), -1)
+
+
+def _may_be_nickname(one: Term, other: Term) -> bool:
+    """As "Lizzy" is of "Elizabeth", which would make two options right."""
+    short, full = sorted((one.key.split()[-1], other.key.split()[-1]), key=len)
+    return one.kind is TermKind.NAME and short[:3] in full

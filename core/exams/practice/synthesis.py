@@ -1,0 +1,128 @@
+"""Written questions across chapters."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise
+
+from core.exams.blueprint import Section
+from core.exams.paper import Question
+from core.exams.practice.prompts import Passages, is_character, named, telling, title_of, written
+from core.study.prose.analysis import Analysis
+from core.study.prose.sentences import Sentence
+from core.study.prose.terms import Term, TermKind
+from core.study.readings import Chapter
+
+MAX_PAIRED = 20
+_OF_A_CHARACTER = (
+    "Compare the part that {} plays in {} and in {}. What changes, and what stays the same?",
+    "What do we learn about {} in {}, and what does {} add to it?",
+)
+_OF_A_TERM = (
+    "Compare what is said about {} in {} and in {}.",
+    "How does {} come into {}, and what does {} add?",
+)
+_OF_TWO_CHAPTERS = (
+    "How does {1} follow on from {0}? Use one detail from each.",
+    "Compare the main concern of {0} with that of {1}. Give one likeness and one difference.",
+)
+
+
+def comparisons(chapters: Sequence[Chapter], analyses: Sequence[Analysis]) -> Iterator[Question]:
+    """Questions across two chapters, the best kinds first."""
+    titles = [title_of(chapter) for chapter in chapters]
+    neighbours = list(pairwise(range(len(chapters))))
+    asked: list[Term] = []
+    yield from _traces(titles, analyses, asked, least=2)
+    yield from _distinctions(analyses)
+    for turn, pair in enumerate(neighbours * len(_OF_TWO_CHAPTERS)):
+        wording = _OF_TWO_CHAPTERS[(pair[0] + turn // len(neighbours)) % len(_OF_TWO_CHAPTERS)]
+        passages = {at: analyses[at].best(analyses[at].sentences, 2) for at in pair}
+        yield written(Section.SYNTHESIS, wording.format(*(titles[at] for at in pair)), passages)
+    yield from _traces(titles, analyses, asked, least=1)
+    for pair in neighbours:
+        yield from _pairings(titles, analyses, asked, pair)
+
+
+def essay(chapters: Sequence[Chapter], analyses: Sequence[Analysis]) -> Question:
+    stories = all(analysis.is_story for analysis in analyses)
+    task = (
+        "Trace how the story develops from {} to {}. Which moment matters most, and why?"
+        if stories
+        else "Set out the main ideas from {} to {}. How do they fit together?"
+    )
+    prompt = task.format(title_of(chapters[0]), title_of(chapters[-1]))
+    most = 3 if len(chapters) == 2 else 2 if len(chapters) == 3 else 1
+    passages = {at: item.best(item.sentences, most) for at, item in enumerate(analyses)}
+    return written(Section.SYNTHESIS, f"{prompt} Support it from each chapter.", passages, True)
+
+
+def _traces(
+    titles: Sequence[str], analyses: Sequence[Analysis], asked: list[Term], least: int
+) -> Iterator[Question]:
+    """One term through two chapters. It joins `asked`, so that it does not come up again."""
+    for term, passages in _shared_terms(analyses, least):
+        if not any(map(term.overlaps, asked)):
+            person = is_character(term, analyses[min(passages)])
+            wording = (_OF_A_CHARACTER if person else _OF_A_TERM)[len(asked) % 2]
+            asked.append(term)
+            prompt = wording.format(named(term), *(titles[source] for source in passages))
+            yield written(Section.SYNTHESIS, prompt, passages)
+
+
+def _pairings(
+    titles: Sequence[str], analyses: Sequence[Analysis], asked: list[Term], pair: tuple[int, int]
+) -> Iterator[Question]:
+    """A subject of one chapter beside a subject of the other."""
+
+    def subjects(source: int) -> Iterator[tuple[str, list[Sentence]]]:
+        for term in analyses[source].terms:
+            found = telling(analyses[source], term)
+            if len(found) >= 2 and not any(map(term.overlaps, asked)):
+                asked.append(term)
+                yield f"{named(term)} in {titles[source]}", analyses[source].best(found, 2)
+
+    for (one, ours), (other, theirs) in zip(*map(subjects, pair), strict=False):
+        prompt = f"Compare the part played by {one} with that of {other}."
+        yield written(Section.SYNTHESIS, prompt, {pair[0]: ours, pair[1]: theirs})
+
+
+def _distinctions(analyses: Sequence[Analysis]) -> Iterator[Question]:
+    """Pairs of defined terms from different chapters, whose meanings have a key term in common."""
+    defined = [
+        (
+            source,
+            item,
+            {term.key for term in analysis.terms if item.sentence.index in term.sentences},
+        )
+        for source, analysis in enumerate(analyses)
+        for item in analysis.definitions[:MAX_PAIRED]
+    ]
+    asked = set[str]()
+    for (here, one, ours), (there, other, theirs) in combinations(defined, 2):
+        names = {one.term.casefold(), other.term.casefold()}
+        if here != there and len(names) == 2 and ours & theirs and not names & asked:
+            asked |= names
+            prompt = f"How are “{one.term}” and “{other.term}” related, and how do they differ?"
+            yield written(
+                Section.SYNTHESIS, prompt, {here: [one.sentence], there: [other.sentence]}
+            )
+
+
+def _shared_terms(analyses: Sequence[Analysis], least: int) -> list[tuple[Term, Passages]]:
+    """Terms that two chapters both have something to say about, by how much the lesser says."""
+    uses: dict[str, list[tuple[float, int, Term]]] = {}
+    for source, analysis in enumerate(analyses):
+        for term in analysis.terms:
+            everyday = term.kind is TermKind.NOUN and not term.marked and " " not in term.text
+            if len(telling(analysis, term)) >= least * (2 if everyday else 1):
+                uses.setdefault(term.key, []).append((term.weight, source, term))
+    best = [sorted(group, key=lambda use: -use[0])[:2] for group in uses.values() if len(group) > 1]
+    return [
+        (
+            pair[0][2],
+            {
+                source: analyses[source].best(telling(analyses[source], term), 2)
+                for _, source, term in sorted(pair, key=lambda use: use[1])
+            },
+        )
+        for pair in sorted(best, key=lambda pair: -pair[0][0] - 2 * pair[1][0])
+    ]

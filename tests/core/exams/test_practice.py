@@ -1,0 +1,86 @@
+import pytest
+
+from core.engine.errors import Refusal
+from core.engine.text import text
+from core.exams.blueprint import Difficulty, Options, Preset
+from core.exams.drafting import drafts_by_rule
+from core.exams.making import practice_paper
+from core.exams.paper import GAP, Format, Material, Source
+from core.exams.replies import problems
+from core.study.readings import Chapter, Paragraph
+from tests.core.exams.books import RIVERS, materials_of
+from tests.samples import shared_file
+
+BOOK = materials_of(RIVERS)
+
+
+def notes(*lines):
+    chapter = Chapter("Notes", tuple(Paragraph(text(line)) for line in lines))
+    return Material(Source(0, "Notes", 1, "Notes"), chapter)
+
+
+def assert_fair(options, materials, seed):
+    paper = practice_paper(options, materials, seed)
+    assert paper.practice
+    assert not list(problems(paper.questions, options.blueprint, len(materials)))
+    for question in paper.questions:
+        assert {item.source for item in question.evidence} == set(question.sources)
+        assert all(q.text in materials[q.source].chapter.plain for q in question.evidence)
+        if question.format is Format.CHOICE:
+            assert question.prompt.count(GAP) == 1
+            assert question.answer.lower().split()[-1] in question.evidence[0].text.lower()
+
+
+@pytest.mark.parametrize("difficulty", Difficulty)
+@pytest.mark.parametrize("preset", Preset)
+def test_a_practice_paper_meets_the_rules_that_a_models_must(preset, difficulty):
+    for seed in range(3):
+        assert_fair(Options(preset, difficulty), BOOK[:3], seed)
+
+
+@pytest.mark.parametrize(
+    "name", ["alice.epub", "pride-and-prejudice.epub", "art-of-command-line.md"]
+)
+def test_real_books_fill_a_challenging_final(name):
+    materials = materials_of(shared_file(f"samples/books/{name}"))[1:4]
+    assert_fair(Options(Preset.FINAL, Difficulty.CHALLENGING), materials, 0)
+
+
+def test_a_short_chapter_is_refused_with_the_reason():
+    with pytest.raises(Refusal, match="“Thanks” is too short for an exam: it has 6 words"):
+        practice_paper(Options(), BOOK[2:], 0)
+
+
+def test_chapters_with_nothing_to_ask_are_refused_with_the_reason():
+    drone = notes(*["It is what it is, and so it was."] * 20)
+    with pytest.raises(Refusal, match="0 of the 3 recall questions"):
+        practice_paper(Options(), [drone, drone], 0)
+
+
+def test_a_check_asks_closed_book_facts_first_and_mixes_formats():
+    paper = practice_paper(None, BOOK[1:2], 0)
+    assert paper.first_open == 3
+    assert {question.format for question in paper.questions[:3]} == {Format.CHOICE}
+    assert Format.SHORT in {question.format for question in paper.questions[3:]}
+
+
+def test_one_sentence_still_gets_a_check():
+    assert len(practice_paper(None, [notes("Rain falls.")], 0).questions) == 1
+
+
+def test_notes_become_definitions_and_clozes():
+    material = notes(
+        "Osmosis: movement of water across a membrane",
+        "ATP - the cell's energy carrier",
+        "A ribosome is a particle that builds proteins.",
+        "The jelly that fills a cell is called cytoplasm.",
+        "Robert Hooke first described cork in 1665 after long study.",
+    )
+    cards = [(draft.front, draft.back) for draft in drafts_by_rule(material)]
+    assert cards[:4] == [
+        ("Osmosis", "movement of water across a membrane"),
+        ("ATP", "the cell's energy carrier"),
+        ("ribosome", "a particle that builds proteins"),
+        (f"The jelly that fills a cell is called {GAP}.", "cytoplasm"),
+    ]
+    assert cards[4][1] in ("Robert Hooke", "1665")
