@@ -41,7 +41,8 @@ _ZIP_MEMBERS = {
     "word/document.xml": Format.DOCUMENT,
     "ppt/presentation.xml": Format.DOCUMENT,
 }
-_EXPORT = re.compile(rb'\W*"format"\s*:\s*"lorebound"')
+_JSON = re.compile(rb'[\s\xbb-\xff]*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
+_EXPORT = re.compile(rb'"format"\s*:\s*"lorebound"')
 
 
 def detect(path: Path) -> Format:
@@ -53,13 +54,15 @@ def detect(path: Path) -> Format:
         return _inside_zip(path)
     if re.search(rb"(?m)^\W*%PDF-\d", head[:1024]):
         return Format.DOCUMENT
-    if _EXPORT.match(head.replace(b"\0", b"")):
-        return Format.EXPORT
+    if _JSON.match(narrow := head.replace(b"\0", b"")):
+        if _EXPORT.search(narrow) or _EXPORT.search(path.read_bytes()):
+            return Format.EXPORT
+        raise _unread("JSON from another program", "Export the cards from it as CSV or .apkg")
     if head.startswith(_OLD_OFFICE):
         return _old_office(path)
     for signature, kind, advice in _UNREAD:
         if re.match(signature, head):
-            raise unread(kind, advice)
+            raise _unread(kind, advice)
     if b"\0" in head and (media := kind_of(head)) is not MediaKind.FILE:
         raise Refusal(
             f"This is a {media}, not a deck or a reading. Nothing was imported. "
@@ -68,7 +71,7 @@ def detect(path: Path) -> Format:
     return Format.TEXT
 
 
-def unread(kind: str, advice: str) -> Refusal:
+def _unread(kind: str, advice: str) -> Refusal:
     return Refusal(
         f"This is {kind}, which I cannot read. Nothing was imported. {advice} and send that."
     )
@@ -87,10 +90,10 @@ def _inside_zip(path: Path) -> Format:
         if b"epub" in declared or any(name.startswith("word/") for name in archive.names):
             return Format.DOCUMENT
         if b"opendocument" in declared:
-            raise unread("an OpenDocument text or presentation", "Save it as DOCX, PPTX or PDF")
+            raise _unread("an OpenDocument text or presentation", "Save it as DOCX, PPTX or PDF")
         if "Index/Document.iwa" in archive:
-            raise unread("a Pages, Numbers or Keynote file", "Export it as DOCX, XLSX or PDF")
-    raise unread("a zip archive", _UNPACK)
+            raise _unread("a Pages, Numbers or Keynote file", "Export it as DOCX, XLSX or PDF")
+    raise _unread("a zip archive", _UNPACK)
 
 
 def _old_office(path: Path) -> Format:
@@ -98,7 +101,7 @@ def _old_office(path: Path) -> Format:
     with path.open("rb") as file:
         content = file.read(_OLD_OFFICE_MB << 20)
     if "EncryptedPackage".encode("utf-16-le") in content:
-        raise unread("an Office file with a password", "Save a copy without one")
+        raise _unread("an Office file with a password", "Save a copy without one")
     if "Workbook\0".encode("utf-16-le") in content:
         return Format.WORKBOOK
-    raise unread("an old Word or PowerPoint file", "Save it as DOCX or PPTX")
+    raise _unread("an old Word or PowerPoint file", "Save it as DOCX or PPTX")

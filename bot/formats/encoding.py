@@ -6,7 +6,6 @@ from collections import Counter
 from itertools import pairwise
 
 from core.engine.errors import Refusal
-from core.engine.text import clean
 
 _SAMPLE_BYTES = 200_000
 
@@ -53,6 +52,7 @@ _OTHERS = [
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1e]")
 _NOT_LATIN = re.compile(r"[^\x00-\x7f]{5}|(?<![a-zA-Z])[^\W\x00-\x7f]{3,}(?![a-zA-Z])")
 _MARK_IN_WORD = re.compile(r"[^\W\d][¡¿«»‚“”„•°€£§©®™±ºª²³½¼¾µ][^\W\d]")
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff]")  # terminal colours too
 _LINE_ENDS = re.compile(r"\r+\n?|[\x85\u2028\u2029]")
 
 
@@ -62,9 +62,8 @@ def decode(data: bytes) -> str:
     if text is None:
         _require_text(data[:_SAMPLE_BYTES].decode("latin-1"))
         text = data.decode(_code_page(data[:_SAMPLE_BYTES]), "replace")
-    text = text.rstrip("\0\x1a")
-    _require_text(text[:_SAMPLE_BYTES])
-    return _LINE_ENDS.sub("\n", clean(text).replace("\ufeff", ""))
+    _require_text(text[:_SAMPLE_BYTES].rstrip("\0"))
+    return _LINE_ENDS.sub("\n", _INVISIBLE.sub("", text))
 
 
 def _unicode(data: bytes) -> str | None:
@@ -86,6 +85,9 @@ def _unmarked_utf16(sample: bytes) -> str | None:
     even, odd = sample[:-1:2].count(0), sample[1:-1:2].count(0)
     if max(even, odd) < max(len(sample) // 100, 1) or min(even, odd) * 2 > max(even, odd):
         return None
+    narrow = sample.replace(b"\0", b"").decode("utf-8", "replace")
+    if (even + odd) * 10 < len(sample) and "\ufffd" not in narrow and not _CONTROLS.search(narrow):
+        return None  # UTF-8 with a stray zero
     encoding = "utf-16-le" if odd > even else "utf-16-be"
     text = sample[: len(sample) // 2 * 2].decode(encoding, "replace")
     has_breaks = any(mark in text for mark in " \t\n\r,;")
@@ -93,7 +95,7 @@ def _unmarked_utf16(sample: bytes) -> str | None:
 
 
 def _require_text(sample: str) -> None:
-    if len(_CONTROLS.findall(sample)) * 50 > len(sample):
+    if len(_CONTROLS.findall(sample)) > max(len(sample) // 50, 1):
         raise Refusal(
             "This file is not text, nor any other kind that I can read. Nothing was imported. "
             "Save it as CSV or plain text and send it again."

@@ -21,7 +21,7 @@ _WORD_CLASS = re.compile(
 _PHONETIC = re.compile(r"^/.+/$|^\[.+\]$|[ˈˌːəɪʊʃʒŋɔɛæ]|[a-zü:][1-5]|[āēīōūǎěǐǒǔǖǘǚǜ]")
 _ROMANISED = re.compile(
     r"(?:(?:[kgsztdnhbpmrwyfj]|sh|ch|ts|kk|ss|tt|pp)?y?[aiueo]|[n '-])++"
-    r"|(?:(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?[aeiouüáàéèíìóòúù]{1,3}(?:ng|n)?[ ']?)++"
+    r"|(?:(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?[aeiouüáàéèíìóòúùāēīōūǎěǐǒǔǘǚǜ]{1,3}(?:ng|n)?[ ']?)++"
 )
 _NOT_LATIN = re.compile(r"[^\W\d\x00-\u036f\u1e00-\u1eff]")
 
@@ -36,7 +36,9 @@ def values_by_column(rows: Sequence[Row]) -> list[list[str]]:
 def choose_sides(columns: list[list[str]], roles: Mapping[int, Role]) -> tuple[int, int]:
     """The front and the back. A table of clozes may have no back, and is given an empty one."""
     used = [at for at, values in enumerate(columns) if any(values)]
-    named = {role: at for at, role in reversed(list(roles.items())) if at in used}
+    named = {
+        role: at for at, role in sorted(roles.items(), key=lambda item: (item[0] in used, -item[0]))
+    }
     free = [at for at in used if roles.get(at) in (None, Role.FRONT, Role.BACK, Role.SIDE)]
     if len(free) < 2:
         spare = [at for at in used if roles.get(at) in (Role.EXTRA, Role.BOOKKEEPING)]
@@ -86,7 +88,7 @@ def _doubt(fronts: list[str], values: list[str]) -> int:
         return 2
     if _share(values, _PHONETIC.search) > 0.5:
         return 2
-    if foreign and _share(values, lambda value: _ROMANISED.fullmatch(value.lower())) > 0.85:
+    if foreign and _share(values, lambda value: _ROMANISED.fullmatch(value.lower())) > 0.8:
         return 1
     examples = sum(map(_uses, fronts, values))
     return 1 if examples > 0.4 * len(values) else 0

@@ -12,11 +12,13 @@ from bot.formats.decks.table import read_tables
 from core.study.drafts import DeckFile
 from core.study.layout import Layout
 
+_FENCED = re.compile(r"```\w*\n(.*)\n```", re.DOTALL)
 _MARKDOWN_MARKS = re.compile(r"(?m)^(?:[QC]:|\?\??\s*$|[\s|:]*-{2,}[\s:]*\||#flashcards)")
 
 
 def is_deck(text: str) -> bool:
     """Whether the text is cards rather than prose. A bare list of words is meant as cards too."""
+    text = _as_typed(text)
     declared = is_own_csv(text) or is_anki_text(text)
     return declared or is_delimited(text) or card_share(text) >= 0.5 or _is_word_list(text)
 
@@ -25,11 +27,19 @@ def read_deck(text: str, deck: str, layout: Layout) -> DeckFile:
     """`deck` takes the cards for which the text names no deck."""
     if is_own_csv(text):
         return read_own_csv(text, deck)
+    text = _as_typed(text)
     if is_anki_text(text):
         return read_tables([anki_table(text, deck, layout)], layout)
     if _is_markdown(text):
         return read_markdown(text, deck, layout)
     return read_tables([delimited_table(text, deck, layout)], layout)
+
+
+def _as_typed(text: str) -> str:
+    """Without what copying from a chat or a web page adds."""
+    if fenced := _FENCED.fullmatch(text.strip()):
+        text = fenced[1] if "```" not in fenced[1] else text
+    return text.replace("\xa0", " ").replace("\u200b", "")
 
 
 def _is_markdown(text: str) -> bool:

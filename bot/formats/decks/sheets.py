@@ -71,4 +71,4 @@ def _shown(value: object) -> str:
             return str(value.date())
         case time() if not value.second:
             return f"{value:%H:%M}"
-    return clean(str(value)).replace("_x000D_", "").replace("\r\n", "\n")
+    return clean(str(value)).replace("_x000D_", "").replace("\r\n", "\n").replace("\xa0", " ")

@@ -43,6 +43,12 @@ def test_one_bad_byte_does_not_spoil_the_rest_of_utf8():
     assert decode("привет, мир".encode()[:-1]).startswith("привет, ми")
 
 
+def test_stray_zeros_and_terminal_colours_are_dropped():
+    assert decode(b"front,back\nr\xc3\xado,\x1b[32mriver\x1b[0m\0\nsol,sun") == (
+        "front,back\nrío,river\nsol,sun"
+    )
+
+
 def test_binary_is_refused():
     with pytest.raises(Refusal, match="not text"):
         decode(Random(1).randbytes(2000))

@@ -41,6 +41,7 @@ def test_any_usual_separator_is_found(separator, between):
         "uno,one;dos,two;tres,three;",
         "uno\tone;dos\ttwo;tres\tthree",
         "uno##one@@dos##two@@tres##three",
+        "```csv\nuno,\xa0one\ndos,\xa0two\ntres,\xa0three\n```",
         "sep=;\nuno;one\ndos;two\ntres;three",
         '"uno", "one"\n"dos", "two"\n"tres", "three"',
         "1. uno - one\n2. dos - two\n3. tres - three",

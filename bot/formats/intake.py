@@ -1,0 +1,69 @@
+"""Any file that a learner brings, as a deck or a reading."""
+
+import re
+from pathlib import Path, PurePath
+
+from bot.formats.decks.reader import is_deck, read_deck
+from bot.formats.detect import Format
+from bot.formats.encoding import decode
+from bot.formats.readings.subtitles import is_subtitles
+from bot.formats.readings.webpage import is_html
+from core.engine.errors import Refusal
+from core.engine.text import clean, clip
+from core.study.drafts import DeckFile
+from core.study.layout import Layout, Purpose
+from core.study.readings import ReadingFile
+
+MAX_TEXT_MB = 600
+
+
+def read_file(
+    path: Path, found: Format, name: str, layout: Layout, media_dir: Path
+) -> DeckFile | ReadingFile:
+    """`name` is what the sender called the file. It only ever names the deck or the reading."""
+    if found is Format.TEXT:
+        return _read_text(path, name, layout)
+    if found is Format.DOCUMENT:
+        from bot.formats.readings.reader import read_reading
+
+        return _as_wanted(read_reading(path, name), name, layout)
+    if layout.purpose is Purpose.READING:
+        raise Refusal("This file holds cards, so it cannot be a reading. Import it as a deck.")
+    if found is Format.WORKBOOK:
+        from bot.formats.decks.sheets import read_workbook
+
+        return read_workbook(path, _deck_name(name), layout)
+    from bot.formats.anki.reader import read_package
+
+    return read_package(path, media_dir)
+
+
+def _read_text(path: Path, name: str, layout: Layout) -> DeckFile | ReadingFile:
+    if path.stat().st_size > MAX_TEXT_MB << 20:
+        raise Refusal(
+            f"A text file can be up to {MAX_TEXT_MB} MB. Nothing was imported. Send it in parts."
+        )
+    content = decode(path.read_bytes())
+    if not content.strip():
+        raise Refusal("There is no text in this file. Nothing was imported.")
+    if not (is_html(content) or is_subtitles(content)):
+        wanted = layout.purpose or (Purpose.DECK if is_deck(content) else Purpose.READING)
+        if wanted is Purpose.DECK:
+            return read_deck(content, _deck_name(name), layout)
+    from bot.formats.readings.reader import read_text
+
+    return _as_wanted(read_text(content, name), name, layout)
+
+
+def _as_wanted(reading: ReadingFile, name: str, layout: Layout) -> DeckFile | ReadingFile:
+    """A vocabulary list in a Word file or on a web page can be made a deck on request."""
+    if layout.purpose is not Purpose.DECK:
+        return reading
+    lines = (paragraph.plain for chapter in reading.chapters for paragraph in chapter.paragraphs)
+    return read_deck("\n\n".join(lines), _deck_name(name), layout)
+
+
+def _deck_name(name: str) -> str:
+    """A browser's " (1)" is dropped, so that a second download updates the same deck."""
+    stem = re.sub(r"(?: ?\(\d+\))?\.[A-Za-z0-9]{1,8}$", "", PurePath(clean(name)).name)
+    return clip(stem.replace("_", " "), 100) or "Imported"
