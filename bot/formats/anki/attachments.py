@@ -17,6 +17,7 @@ from bot.formats.markup.html import FindMedia
 from bot.formats.media import save_media
 from core.engine.screen import Media, MediaKind
 from core.engine.text import clean
+from core.study.cloze import Cloze
 from core.study.drafts import MediaFile
 
 MEDIA_LIST = "media"
@@ -50,8 +51,9 @@ class Attachments:
 
     def used_by(self, fields: str) -> dict[str, str]:
         """The digests of the files that a note refers to, by name."""
-        names = referenced(fields) if self.files else ()
-        return {name: self.files[name].digest for name in names if name in self.files}
+        if not self.files:
+            return {}
+        return {name: self.files[name].digest for name in referenced(fields) if name in self.files}
 
     def used_by_templates(self, markup: str) -> dict[str, str]:
         """Anki keeps a file for templates, such as a font, if its name starts with "_"."""
@@ -63,8 +65,14 @@ def referenced(fields: str) -> Iterator[str]:
     """Every name by which these fields may mean a file."""
     for found in _REFERENCE.finditer(fields):
         yield from _spellings(found[found.lastindex or 0])
-    for found in _LATEX.finditer(fields):
-        yield from _latex_names(found)
+    if _LATEX.search(fields):
+        # A formula with a deletion in it has a picture for each side of each card.
+        cloze = Cloze.parse(fields)
+        sides = [
+            show(number) for number in cloze.numbers for show in (cloze.question, cloze.revealed)
+        ]
+        for found in _LATEX.finditer("".join(sides) or fields):
+            yield from _latex_names(found)
 
 
 def with_names(fields: str, renamed: Callable[[str], str | None]) -> str:

@@ -1,6 +1,5 @@
 """Reads the SQLite database inside a package, of any generation, trusting nothing in it."""
 
-import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -9,6 +8,8 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import TypeVar
+
+from pydantic_core import from_json
 
 from bot.formats.anki import modern
 from bot.formats.anki.modern import Json
@@ -84,10 +85,10 @@ def _settings(database: sqlite3.Connection) -> tuple[int, Json, list[Json], list
         note_types, decks = modern.note_types(database), modern.decks(database)
         return created, modern.config(database), note_types, decks, modern.presets(database)
     note_types, decks, presets = (
-        [{"id": key} | item for key, item in json.loads(document or "{}").items()]
+        [{"id": key} | item for key, item in from_json(document or "{}").items()]
         for document in documents
     )
-    return created, json.loads(config or "{}"), note_types, decks, presets
+    return created, from_json(config or "{}"), note_types, decks, presets
 
 
 def _by_id(documents: list[Json]) -> dict[int, Json]:

@@ -16,8 +16,8 @@ _ROLES = tuple(
     for pattern, role in (
         (r"\b(extra|notes?|comments?|remarks?|source|reference|info|hint|mnemonic)\b", _NEVER),
         (r"\b(audio|sound|image|picture|photo|url|link|id|index|number|rank|frequency)\b", _NEVER),
-        (r"\b(part of speech|pos|(word ?)?(type|class)|gender|level|lesson|chapter|tags?)\b", _NEVER),
-        (r"\b(explanation|etymology|synonyms?|antonyms?|related|category|topic)\b|備考", _NEVER),
+        (r"\b(part of speech|pos|(word ?)?(type|class)|gender|level|lesson|chapter)\b", _NEVER),
+        (r"\b(explanation|etymology|synonyms?|antonyms?|related|topic|tags?)\b|備考", _NEVER),
         (r"example|\bsent(ence)?|context|usage|ejemplo|beispiel|exempl|пример|例", _EXAMPLE),
         (r"reading|pronunc|pinyin|kana|romaji|romani[sz]|phonetic|\bipa\b|読み|拼音", _READING),
         (r"\b(back|answer|rückseite|antwort|verso|réponse|reverso|respuesta|ответ)\b", _ANSWER),
@@ -34,9 +34,9 @@ class Layout:
     """A template as it stands for every note that fills the same fields."""
 
     front: tuple[Piece, ...]
-    hints: tuple[Slot, ...]  # of the front
+    hints: tuple[Piece, ...]  # of the front
     back: tuple[Piece, ...]  # without {{FrontSide}}
-    extras: tuple[Slot, ...]  # the hints of the back
+    extras: tuple[Piece, ...]  # the hints of the back
     whole_back: tuple[Piece, ...]
     answers: tuple[Slot, ...]  # the fields that may be the answer, likeliest first
     certain: bool  # the first of them is the answer even if it has no text
@@ -55,23 +55,24 @@ def lay_out(
     asking, telling = list(resolve(question, filled)), list(resolve(answer, filled))
     boxes = [box for box in _slots(asking + telling, "type") if "cloze" not in box.filters]
     typed = [Slot(box.field) for box in boxes if box.field in filled][:1]
-    if typed and typed[0].field not in {slot.field for slot in _slots(_shown(telling, filled))}:
+    if typed and typed[0].field not in {slot.field for slot in _slots(_shown(telling))}:
         # Where Anki compares what was typed, it shows the right answer.
         at = next((at for at, piece in enumerate(telling) if piece in boxes), 0)
         telling[at:at] = typed[0], "<br>"
-    front, back = _shown(asking, filled), _shown(telling, filled)
+    front, back = _shown(asking), _shown(telling)
     asked = frozenset(slot.field for slot in _slots(front))
     whole_back = [part for piece in back for part in (front if _is_front(piece) else [piece])]
     back = [piece for piece in back if not _is_front(piece)]
-    told = [slot for slot in _slots(back) if slot not in front and slot.field in fields]
+    fresh = [slot for slot in _slots(back) if slot not in front]
+    told = [slot for slot in fresh if slot.field in fields and slot.field in filled]
     ranks = {slot: _rank(slot.field, name, fields[0]) for slot in told}
     likeliest = sorted((slot for slot in ranks if ranks[slot] < _NEVER), key=ranks.__getitem__)
     answers = typed or likeliest or (told if len(told) == 1 else [])
     return Layout(
         front=_trimmed(front),
-        hints=tuple(slot for slot in _slots(asking, "hint") if slot.field in filled),
+        hints=_hints(asking, filled),
         back=_trimmed(back),
-        extras=tuple(slot for slot in _slots(telling, "hint") if slot.field in filled),
+        extras=_hints(telling, filled),
         whole_back=tuple(whole_back),
         answers=tuple(answers),
         certain=bool(typed or (answers and ranks[answers[0]] == _ANSWER)),
@@ -86,21 +87,22 @@ def _slots(pieces: Sequence[Piece], having: str = "") -> list[Slot]:
     return [slot for slot in slots if not having or having in slot.filters]
 
 
+def _hints(pieces: Sequence[Piece], filled: Container[str]) -> tuple[Piece, ...]:
+    slots = (slot for slot in _slots(pieces, "hint") if slot.field in filled)
+    return _trimmed([piece for slot in slots for piece in (slot, "<br>")])
+
+
 def _is_front(piece: Piece) -> bool:
     return isinstance(piece, Slot) and piece.field == FRONT_SIDE
 
 
-def _shown(pieces: Sequence[Piece], filled: Container[str]) -> list[Piece]:
-    """Without empty fields, hints, the box for typing, and what only a voice would read."""
+def _shown(pieces: Sequence[Piece]) -> list[Piece]:
+    """Without hints, the box for typing, and what only a voice would read."""
     return [
         piece
         for piece in pieces
         if isinstance(piece, str)
-        or _is_front(piece)
-        or (
-            piece.field in filled
-            and not any(name in ("hint", "type") or name[:4] == "tts " for name in piece.filters)
-        )
+        or not any(name in ("hint", "type") or name[:4] == "tts " for name in piece.filters)
     ]
 
 

@@ -4,10 +4,11 @@ Since schema 15 they lie in tables of protobuf messages. Every Anki still reads 
 the rest of this package knows only that one, and exports it as it is.
 """
 
-import json
 from collections.abc import Callable, Mapping
 from sqlite3 import Connection
 from typing import Any, TypeAlias
+
+from pydantic_core import from_json
 
 from bot.formats.anki.protobuf import Message
 from core.study.cards import SUBDECK
@@ -19,6 +20,7 @@ _NOTE_TYPE: _Layout = {
     "type": (1, Message.number),
     "sortf": (2, Message.number),
     "css": (3, Message.text),
+    "did": (4, Message.optional),
     "latexPre": (5, Message.text),
     "latexPost": (6, Message.text),
     "latexsvg": (7, Message.flag),
@@ -108,6 +110,7 @@ _PRESET_PARTS: Mapping[str, _Layout] = {
     },
 }
 _NORMAL_DECK = 1
+_REST = 255
 
 
 def config(database: Connection) -> Json:
@@ -115,19 +118,19 @@ def config(database: Connection) -> Json:
         "SELECT key, CAST(val AS TEXT) FROM config"
         " WHERE key IN ('creationOffset', 'localOffset', 'rollover', 'schedVer')"
     )
-    return {key: json.loads(value) for key, value in rows}
+    return {key: from_json(value) for key, value in rows}
 
 
 def note_types(database: Connection) -> list[Json]:
     found: dict[int, Json] = {
-        head["id"]: head | _named(message, _NOTE_TYPE) | {"flds": [], "tmpls": []}
+        head["id"]: head | _with_rest(message, _NOTE_TYPE) | {"flds": [], "tmpls": []}
         for head, message in _rows(database, "notetypes", "config")
     }
     for table, key, layout in (("fields", "flds", _FIELD), ("templates", "tmpls", _TEMPLATE)):
         rows = database.execute(f"SELECT ntid, ord, name, config FROM {table} ORDER BY ntid, ord")
         for owner, ordinal, name, encoded in rows:
             if owner in found:
-                part = {"name": name, "ord": ordinal} | _named(Message(encoded), layout)
+                part = {"name": name, "ord": ordinal} | _with_rest(Message(encoded), layout)
                 found[owner][key].append(part)
     return list(found.values())
 
@@ -160,3 +163,8 @@ def _rows(database: Connection, table: str, column: str) -> list[tuple[Json, Mes
 
 def _named(message: Message, layout: _Layout) -> Json:
     return {name: read(message, field) for name, (field, read) in layout.items()}
+
+
+def _with_rest(message: Message, layout: _Layout) -> Json:
+    """Also the keys that add-ons and older versions left, which Anki carries along as JSON."""
+    return dict(from_json(message.text(_REST) or "{}")) | _named(message, layout)

@@ -65,14 +65,15 @@ class NoteType:
 
     def layout(self, ordinal: int, values: Mapping[str, str]) -> Layout:
         filled = frozenset([name for name, value in values.items() if not _BLANK.match(value)])
-        if (ordinal, filled) not in self._layouts:
+        layout = self._layouts.get((ordinal, filled))
+        if layout is None:
             template = self.template(ordinal)
             question, answer = parse(template.question), parse(template.answer)
             for name in fields_in(question + answer):
                 known = name in self.fields or name in SPECIAL_FIELDS
                 if name and not known and not _CARD_NUMBER.fullmatch(name):
                     raise BrokenTemplate(f"there is no field {name}")
-            self._layouts[ordinal, filled] = lay_out(
+            layout = self._layouts[ordinal, filled] = lay_out(
                 template.name, question, answer, self.fields, filled | {f"c{ordinal + 1}"}
             )
-        return self._layouts[ordinal, filled]
+        return layout

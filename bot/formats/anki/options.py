@@ -7,6 +7,7 @@ from typing import Any
 from fsrs.scheduler import LOWER_BOUNDS_PARAMETERS, UPPER_BOUNDS_PARAMETERS
 
 from bot.formats.anki.modern import Json
+from bot.formats.anki.rows import DEFAULT_DECK
 from core.study.cards import DeckOptions
 from core.study.scheduling import Policy
 
@@ -24,6 +25,8 @@ _USUAL_RETENTION = 0.9
 _LONGEST_STEP = 36_500 * 24 * 60
 
 _BLANK_PRESET: Json = {
+    "id": DEFAULT_DECK,
+    "name": "Default",
     "mod": 0,
     "usn": 0,
     "maxTaken": 60,
@@ -56,12 +59,19 @@ def read_options(deck: Json, preset: Json) -> DeckOptions:
     return DeckOptions(**chosen, parameters=_current(parameters), from_anki=True)
 
 
+def whole_preset(preset: Json) -> Json:
+    """A copy with all that Anki requires."""
+    whole = _BLANK_PRESET | preset
+    for part, key, usual in _PLACES.values():
+        whole[part] = _BLANK_PRESET[part] | {key: usual} | whole[part]
+    return whole
+
+
 def write_options(options: DeckOptions, deck: Json, preset: Json) -> tuple[Json, Json]:
     """The deck and its preset, changed only where our options now differ from them."""
     before = read_options(deck, preset)
-    deck, preset = dict(deck), _BLANK_PRESET | preset
+    deck, preset = dict(deck), whole_preset(preset)
     for option, (part, key, usual) in _PLACES.items():
-        preset[part] = _BLANK_PRESET[part] | {key: usual} | preset[part]
         value = getattr(options, option)
         if value != getattr(before, option):
             if option in _OVERRIDES:

@@ -7,7 +7,15 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
 from bot.formats.anki.modern import Json
-from bot.formats.anki.rows import FIRST_TIMESTAMP, CardRow, CardType, LogRow, LogType
+from bot.formats.anki.rows import (
+    FIRST_TIMESTAMP,
+    USUAL_EASE,
+    CardRow,
+    CardType,
+    LogRow,
+    LogType,
+    Queue,
+)
 from core.study.answers import Rating
 from core.study.schedule import Phase, Schedule
 from core.study.scheduling import Scheduler
@@ -16,8 +24,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LAST_SECOND = 7_258_118_400  # the year 2200: later times are damage
 _MOST_DAYS = 100_000
 _MOST_COUNTED = 1_000_000
-_USUAL_EASE = 2500
-_IN_STEPS = (1, 3)  # queues
+_IN_STEPS = (Queue.STEPS, Queue.STEPS_BY_DAY)
 _NEW = Schedule()
 
 
@@ -116,7 +123,7 @@ class ScheduleReader:
         """
         w = self.scheduler.policy.parameters
         stability = float(_interval(card))
-        ease = (card.factor or _USUAL_EASE) / 1000
+        ease = (card.factor or USUAL_EASE) / 1000
         growth = math.exp(w[8]) * stability ** -w[9] * math.expm1(0.1 * w[10])
         return stability, min(max(11 - (ease - 1) / growth, 1.0), 10.0)
 

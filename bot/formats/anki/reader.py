@@ -14,13 +14,14 @@ from bot.formats.anki.options import policy_of, read_options
 from bot.formats.anki.progress import ScheduleReader, moment
 from bot.formats.anki.protobuf import Message
 from bot.formats.anki.render import Note, Placement, Rendered
-from bot.formats.anki.rows import SUSPENDED, CardRow, CardType, LogRow, NoteRow
+from bot.formats.anki.rows import DEFAULT_DECK, CardRow, CardType, LogRow, NoteRow, Queue
 from bot.formats.anki.sources import (
     CardSource,
     DeckSource,
     NoteSource,
     NoteTypeSource,
     ReviewSource,
+    fingerprint,
     pack,
 )
 from bot.formats.archive import DAMAGED, Archive, open_archive
@@ -34,8 +35,8 @@ from core.study.scheduling import Scheduler
 # Newest first: beside a newer database lies an older one that only says "please update".
 _DATABASES = ("collection.anki21b", "collection.anki21", "collection.anki2")
 _NEWEST_PACKAGE = 3
-_DEFAULT_DECK = 1
 _BY_DECK = (0, 5)  # the orders of gathering new cards that take one subdeck after another
+_LAST_ORDINAL = 9999
 _LONGEST_ANSWER = 3_600_000
 # What reading a database of the wrong shape raises, wherever the fault lies.
 _MALFORMED = (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError, OverflowError)
@@ -59,7 +60,7 @@ def read_package(path: Path, media_dir: Path) -> DeckFile:
 class _Deck:
     draft: DeckDraft
     schedules: ScheduleReader
-    by_deck: bool
+    turn: str  # sorts the decks as Anki takes new cards from them
 
 
 class _Package:
@@ -67,7 +68,7 @@ class _Package:
         self._collection = collection
         self._attachments = attachments
         self._skipped: list[Skipped] = []
-        self._decks = {key: self._deck(key) for key in {*collection.decks, _DEFAULT_DECK}}
+        self._decks = {key: self._deck(key) for key in {*collection.decks, DEFAULT_DECK}}
         self._types: dict[int, tuple[NoteType, str]] = {}
         self._shared: dict[str, str] = {}
         for key in sorted({note.mid for note in collection.notes} & collection.note_types.keys()):
@@ -75,13 +76,16 @@ class _Package:
             kind = NoteType(document)
             source = NoteTypeSource(document, attachments.used_by_templates(kind.markup))
             self._types[key] = kind, source.key
-            self._shared[source.key] = clean(pack(source))
+            self._shared[source.key] = pack(source)
         self._positions = self._order_of_new_cards()
 
     def read(self) -> DeckFile:
         families = defaultdict(list)
         for card in self._collection.cards:
-            families[card.nid].append(card)
+            if 0 <= card.ord <= _LAST_ORDINAL:
+                families[card.nid].append(card)
+            else:
+                self._skipped.append(Skipped(f"card {card.id}", "It belongs to no template."))
         drafts = [self._note(row, families.pop(row.id, [])) for row in self._collection.notes]
         for orphans in families.values():
             self._skipped += (
@@ -98,15 +102,16 @@ class _Package:
 
     def _deck(self, key: int) -> _Deck:
         collection = self._collection
-        deck = collection.decks.get(key, {"id": _DEFAULT_DECK, "name": "Default"})
+        deck = collection.decks.get(key, {"id": DEFAULT_DECK, "name": "Default"})
         preset = collection.presets.get(int(deck.get("conf") or 1), {})
         options = read_options(deck, preset)
         name = SUBDECK.join(part.strip() or "blank" for part in clean(deck["name"]).split(SUBDECK))
         scheduler = Scheduler(policy_of(options), collection.calendar)
+        by_deck = preset.get("newGatherPriority", 0) in _BY_DECK
         return _Deck(
-            DeckDraft(name, options, clean(pack(DeckSource(deck, preset)))),
+            DeckDraft(name, options, pack(DeckSource(deck, preset))),
             ScheduleReader(scheduler, collection.first_day),
-            preset.get("newGatherPriority", 0) in _BY_DECK,
+            "\0".join(name.casefold().split(SUBDECK)[: None if by_deck else 1]),
         )
 
     def _decks_holding(self, names: set[str]) -> Iterator[DeckDraft]:
@@ -116,14 +121,11 @@ class _Package:
         return (drafts[name] for name in sorted(wanted) if name in drafts)
 
     def _home(self, card: CardRow) -> _Deck:
-        return self._decks.get(card.odid or card.did) or self._decks[_DEFAULT_DECK]
+        return self._decks.get(card.odid or card.did) or self._decks[DEFAULT_DECK]
 
     def _order_of_new_cards(self) -> dict[int, int]:
         def turn(card: CardRow) -> tuple[str, int, int, int]:
-            deck = self._home(card)
-            name = deck.draft.name if deck.by_deck else deck.draft.name.partition(SUBDECK)[0]
-            due = card.odue if card.odid else card.due
-            return name.replace(SUBDECK, "\0").casefold(), due, card.nid, card.ord
+            return self._home(card).turn, card.odue if card.odid else card.due, card.nid, card.ord
 
         waiting = (card for card in self._collection.cards if card.type == CardType.NEW)
         return {card.id: place for place, card in enumerate(sorted(waiting, key=turn))}
@@ -143,20 +145,20 @@ class _Package:
             for card, home in zip(cards, homes, strict=True)
         ]
         shown = Note(kind, row.flds, row.tags, self._attachments.find).cards(placements)
-        source = NoteSource(row.id, key, row.mod, row.flds, self._attachments.used_by(row.flds))
+        media = self._attachments.used_by(row.flds)
         return NoteDraft(
             cards=tuple(map(self._card, cards, homes, shown)),
             guid=row.guid,
             tags=tuple(row.tags.split()),
             where=where,
-            source=pack(source),
+            source=pack(NoteSource(row.id, key, row.mod, row.tags, row.flds, media)),
         )
 
     def _one_of_each(self, cards: list[CardRow], where: str) -> list[CardRow]:
         """In order. Where a faulty sync doubled a card, the one that was studied more."""
         kept: dict[int, CardRow] = {}
         for card in sorted(cards, key=lambda card: (card.ord, -card.reps)):
-            if not 0 <= card.ord < 2**16 or kept.setdefault(card.ord, card) is not card:
+            if kept.setdefault(card.ord, card) is not card:
                 self._skipped.append(Skipped(where, "It has a second copy of one card."))
         return list(kept.values())
 
@@ -165,17 +167,23 @@ class _Package:
             where = f"“{clip(shown.content.front.plain, 40)}”, card {row.ord + 1}"
             self._skipped.append(Skipped(where, shown.unusable))
         history = self._collection.history.get(row.id, ())
+        reviews, ungraded = [], []
+        for entry in history:
+            if entry.graded:
+                reviews.append(_review(entry))
+            else:
+                ungraded.append(entry)
         return CardDraft(
             deck=home.draft.name,
             content=shown.content,
-            ordinal=row.ord % 2**16,
+            ordinal=row.ord,
             position=self._positions.get(row.id),
             schedule=home.schedules.read(row, history),
-            reviews=tuple([_review(entry) for entry in history if entry.graded]),
-            suspended=row.queue == SUSPENDED,
+            reviews=tuple(reviews),
+            suspended=row.queue == Queue.SUSPENDED,
             unusable=shown.unusable,
             source_id=str(row.id),
-            source=pack(CardSource(row, [entry for entry in history if not entry.graded])),
+            source=pack(CardSource(row, ungraded, fingerprint(shown.content))),
         )
 
 

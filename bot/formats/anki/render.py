@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from bot.formats.anki.attachments import with_latex_pictures
@@ -22,6 +23,7 @@ OCCLUSION = "Image occlusion cannot be shown in a chat."
 UNSEEN = "Its front needs a script, a voice or a missing file, so there is nothing to show."
 
 _SPOKEN = re.compile(r"\[anki:tts\b.*?(?:\[/anki:tts\]|$)", re.DOTALL)
+_OPENER = re.compile(r"\{\{c[\d,]+::")
 _OCCLUSION_MARKS = ("::image-occlusion:", 'id="io-overlay"')  # Anki's own, and the add-on's
 _NOTHING = Side()
 
@@ -86,8 +88,8 @@ class Note:
         if not front:
             return self._unusable(UNSEEN)
         back = self._back(layout, ordinal, front)
-        hint = self._apart(layout.hints, ordinal, asking=True)
-        extra = self._apart(layout.extras, ordinal)
+        hint = self._side(layout.hints, ordinal, asking=True) if layout.hints else _NOTHING
+        extra = self._side(layout.extras, ordinal) if layout.extras else _NOTHING
         if hint.media:
             extra = Side(extra.text, tuple(dict.fromkeys(extra.media + hint.media)))
         if self._kind.is_cloze:
@@ -113,17 +115,11 @@ class Note:
         whole = self._side(layout.whole_back, ordinal)
         return whole if whole != front else _NOTHING
 
-    def _apart(self, slots: Sequence[Slot], ordinal: int, asking: bool = False) -> Side:
-        if not slots:
-            return _NOTHING
-        return self._side([piece for slot in slots for piece in (slot, "<br>")], ordinal, asking)
-
     def _side(self, pieces: Sequence[Piece], ordinal: int, asking: bool = False) -> Side:
-        parts = [
-            piece if isinstance(piece, str) else self._filled(piece, ordinal, asking)
-            for piece in pieces
-        ]
-        return self._converted(self._kind.stylesheet.visible("".join(parts), ordinal))
+        markup = ""
+        for piece in pieces:
+            markup += piece if isinstance(piece, str) else self._filled(piece, ordinal, asking)
+        return self._converted(self._kind.stylesheet.visible(markup, ordinal))
 
     def _converted(self, markup: str) -> Side:
         side = self._sides.get(markup)
@@ -149,7 +145,10 @@ class Note:
 
     def _cloze(self, value: str) -> Cloze:
         if value not in self._clozes:
-            self._clozes[value] = Cloze.parse(value)
+            # Anki drops all that follows a deletion which is never closed.
+            parts = Cloze.parse(value).parts
+            closed = takewhile(lambda p: not (isinstance(p, str) and _OPENER.fullmatch(p)), parts)
+            self._clozes[value] = Cloze(tuple(closed))
         return self._clozes[value]
 
     def _lacks_deletion(self, ordinal: int) -> bool:
@@ -177,7 +176,7 @@ class Note:
         if not layout.answers:
             return ("" if layout.asked and layout.repeats else gist(back.text),)
         for slot in layout.answers:
-            side = self._side((slot,), ordinal)
+            side = back if layout.back == (slot,) else self._side((slot,), ordinal)
             # A field may be missing from the back because it is hidden, or feeds a script.
             shown = side is back or (side.text and side.plain[:20].strip() in back.plain)
             if not (shown or layout.certain):
@@ -204,11 +203,11 @@ class Note:
 
 def _without_front(back: Side, front: Side, answer: str) -> Side:
     """Drop the opening lines, and the media, that only repeat the front."""
-    repeated = {line.strip() for line in front.plain.split("\n")} - {answer} | {""}
-    start = 0
-    for line in back.plain.split("\n"):
-        if line.strip() not in repeated:
-            break
-        start += len(line) + 1
+    repeated = {line.strip() for line in front.plain.split("\n")} | {""}
+    lines = back.plain.split("\n")
+    # The answer may be one of the choices that the front lists.
+    last = max((at for at, line in enumerate(lines) if answer and line == answer), default=None)
+    dropped = takewhile(lambda line: line.strip() in repeated, lines[:last])
+    start = sum(len(line) + 1 for line in dropped)
     media = tuple(item for item in back.media if item not in front.media)
     return Side(cut(back.text, start), media) or back

@@ -4,7 +4,8 @@ from enum import IntEnum
 from typing import NamedTuple
 
 FIELD_SEPARATOR = "\x1f"
-SUSPENDED = -1  # a queue
+DEFAULT_DECK = 1  # and the default preset
+USUAL_EASE = 2500
 FIRST_TIMESTAMP = 1_000_000_000  # a smaller `due` counts days or places, and a larger one seconds
 
 
@@ -15,6 +16,16 @@ class CardType(IntEnum):
     LEARNING = 1
     REVIEW = 2
     RELEARNING = 3
+
+
+class Queue(IntEnum):
+    """Which line a card waits in."""
+
+    SUSPENDED = -1
+    NEW = 0
+    STEPS = 1
+    REVIEW = 2
+    STEPS_BY_DAY = 3
 
 
 class LogType(IntEnum):

@@ -2,13 +2,16 @@
 
 import hashlib
 import json
-from typing import Any, NamedTuple
+import zlib
+from typing import NamedTuple, TypeVar
+
+from pydantic_core import from_json, to_json
 
 from bot.formats.anki.modern import Json
 from bot.formats.anki.rows import CardRow, LogRow
+from core.study.cards import Content
 
 _MARK = "apkg"
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
 class NoteSource(NamedTuple):
@@ -17,6 +20,7 @@ class NoteSource(NamedTuple):
     id: int
     note_type: str  # a key of `DeckFile.shared`
     changed: int
+    tags: str
     fields: str
     media: dict[str, str]
 
@@ -43,10 +47,11 @@ class DeckSource(NamedTuple):
 
 
 class CardSource(NamedTuple):
-    """A card's row, and the rows of its history that are no answers."""
+    """A card's row, the rows of its history that are no answers, and its `fingerprint`."""
 
     row: CardRow
     ungraded: list[LogRow]
+    fingerprint: int
 
 
 class ReviewSource(NamedTuple):
@@ -58,10 +63,27 @@ class ReviewSource(NamedTuple):
     type: int
 
 
-def pack(source: NoteSource | NoteTypeSource | DeckSource | CardSource | ReviewSource) -> str:
-    return _MARK + _encode(source)
+_Source = TypeVar("_Source", NoteSource, NoteTypeSource, DeckSource, CardSource, ReviewSource)
 
 
-def unpack(source: str) -> list[Any] | None:
-    """The values that were packed, or None if the text comes from another format."""
-    return json.loads(source[len(_MARK) :]) if source.startswith(_MARK + "[") else None
+def pack(source: _Source) -> str:
+    return _MARK + to_json(source).decode()
+
+
+def unpack(kind: type[_Source], source: str) -> _Source | None:
+    """What was packed, or None if the text comes from another format."""
+    if not source.startswith(_MARK + "["):
+        return None
+    values = from_json(source[len(_MARK) :])
+    if kind is CardSource:
+        values[:2] = CardRow(*values[0]), [LogRow(*row) for row in values[1]]
+    return kind(*values)
+
+
+def fingerprint(content: Content) -> int:
+    """Tells at export whether a card was edited, however its HTML would be read by then."""
+    front, back, extra = content.front, content.back, content.extra
+    words = "\n".join([span.text for span in front.text + back.text + extra.text])
+    for media in front.media + back.media + extra.media:
+        words += media.digest
+    return zlib.crc32(words.encode())

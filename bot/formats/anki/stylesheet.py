@@ -11,6 +11,7 @@ _MAX_RULES = 500
 _COMMENT = re.compile(r"/\*.*?(?:\*/|$)|</?style[^<>]*>", re.DOTALL)
 _SETTING = re.compile(r"(?:^|;)\s*(display|visibility)\s*:\s*([\w-]+)\s*(!important)?")
 _NAME = re.compile(r"[.#]([\w-]+)")
+_TAG = re.compile(r"(?:^|[\s>+~])[a-zA-Z]")
 _NEGATION = re.compile(r":not\([^()]*\)")
 _HIDING = ("none", "hidden", "collapse")
 
@@ -59,8 +60,8 @@ def _rules(css: str) -> Iterator[_Rule]:
         for setting, value, important in _SETTING.findall(body.lower()):
             for selector in filter(None, map(str.strip, selectors.split(","))):
                 if "::" not in selector and not selector.endswith((":before", ":after")):
-                    classes = sum(map(selector.count, ".[:"))
-                    weight = bool(important), selector.count("#"), classes, len(selector.split())
+                    classes, tags = sum(map(selector.count, ".[:")), len(_TAG.findall(selector))
+                    weight = bool(important), selector.count("#"), classes, tags
                     names = _NAME.findall(_NEGATION.sub("", selector))
                     yield _Rule(weight, selector, names, setting, value in _HIDING)
 
