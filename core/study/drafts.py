@@ -4,6 +4,7 @@ Each `source` is text that only the format which wrote it understands. It is sto
 that an export can give back all that an import brought.
 """
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -90,3 +91,12 @@ class DeckFile:
     shared: Mapping[str, str] = field(default_factory=dict)  # sources of many notes: note types
     notices: tuple[str, ...] = ()  # sentences for the learner about the file as a whole
     columns: Columns | None = None  # if it is a table
+
+
+def fingerprint(content: Content) -> str:
+    """Changes with a card's words, pictures and sound, but not with their formatting."""
+    parts = []
+    for side in (content.front, content.back, content.extra):
+        parts += [side.plain, *[media.digest for media in side.media], ""]
+    words = " ".join("\0".join(parts).split())
+    return hashlib.blake2b(words.encode(), digest_size=8).hexdigest()
