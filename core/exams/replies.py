@@ -1,8 +1,8 @@
 """The paper that a model sends back, and the rules that it must meet."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Any, Literal
+from types import GenericAlias
+from typing import Annotated, Any, Literal, NamedTuple
 
 import regex
 from pydantic import BaseModel, Field, create_model
@@ -20,6 +20,7 @@ OPTIONS = range(3, 6)
 # Options are shuffled and lettered by us, so they cannot carry letters or point at each other.
 _LETTER = regex.compile(r"^\(?[A-Ea-e]\)\s+")
 _POINTING = regex.compile(r"(?i)\b(?:all|none|both) of the above\b")
+_OPEN_QUESTION = regex.compile(r"(?i)(?:what|who|why|how|which|where)\b.*\?")
 
 
 def _exactly(count: int) -> Any:
@@ -28,6 +29,7 @@ def _exactly(count: int) -> Any:
 
 
 class _Cited(BaseModel):
+    format: str  # fields are written in this order, and the prompt must suit the format
     sources: list[int]
     sentences: list[int]
     prompt: str
@@ -49,56 +51,58 @@ class _Written(_Cited):
     answer: str
 
 
+class _Essay(_Written):
+    format: Literal["essay"]
+
+
 _Reply = _Choice | _TrueFalse | _Written
-_SECTION_ITEMS: dict[Section, Any] = {
-    Section.RECALL: Annotated[_Choice | _TrueFalse, Field(discriminator="format")],
-    Section.INTERPRETATION: Annotated[_Reply, Field(discriminator="format")],
-    Section.SYNTHESIS: _Written,
-}
+_Objective = Annotated[_Choice | _TrueFalse, Field(discriminator="format")]
+
+
+class Part(NamedTuple):
+    """One list in the reply. With a list for each format, a schema can hold a model to the plan."""
+
+    key: str
+    section: Section
+    item: Any
+    size: int
+
+
+def parts_of(blueprint: Blueprint) -> list[Part]:
+    written, essays = blueprint.written_interpretation, blueprint.essays
+    parts = (
+        Part("recall", Section.RECALL, _Objective, blueprint.recall),
+        Part("reading", Section.INTERPRETATION, _Objective, blueprint.interpretation - written),
+        Part("explaining", Section.INTERPRETATION, _Written, written),
+        Part("synthesis", Section.SYNTHESIS, _Written, blueprint.synthesis - essays),
+        Part("essay", Section.SYNTHESIS, _Essay, essays),
+    )
+    return [part for part in parts if part.size]
 
 
 def paper_shape(blueprint: Blueprint) -> type[BaseModel]:
-    """One list for each section that the blueprint has."""
     lists: dict[str, Any] = {
-        section.value: (list[_SECTION_ITEMS[section]], _exactly(count))  # type: ignore[valid-type]
-        for section, count in blueprint.counts.items()
-        if count
+        part.key: (GenericAlias(list, part.item), _exactly(part.size))
+        for part in parts_of(blueprint)
     }
     return create_model("Paper", **lists)
 
 
 def read_questions(reply: BaseModel, blueprint: Blueprint, pack: Pack) -> list[Question]:
     """Raises `Invalid`, with all that is wrong, unless the paper meets the blueprint."""
-    questions = [
-        _question(section, item, pack)
-        for section in Section
-        for item in getattr(reply, section, ())
-    ]
-    if found := list(problems(questions, blueprint, len(pack.data))):
+    questions, found = list[Question](), []
+    for part in parts_of(blueprint):
+        items = getattr(reply, part.key)
+        if len(items) != part.size:
+            found.append(f"{part.key} must have exactly {part.size} questions, not {len(items)}.")
+        for number, item in enumerate(items, 1):
+            question = _question(part.section, item, pack)
+            faults = faults_in(question, questions, len(pack.data))
+            found += (f"{part.key} question {number} {fault}." for fault in faults)
+            questions.append(question)
+    if found:
         raise Invalid(*found)
     return questions
-
-
-def problems(questions: Sequence[Question], blueprint: Blueprint, sources: int) -> Iterator[str]:
-    """Every way in which the questions fall short. No sentence quotes them."""
-    counts = Counter(question.section for question in questions)
-    for section, wanted in blueprint.counts.items():
-        if counts[section] != wanted:
-            yield f"{section} must have exactly {wanted} questions, not {counts[section]}."
-    if (written := sum(question.format.written for question in questions)) < blueprint.written:
-        yield f"At least {blueprint.written} questions must be short or essay, not {written}."
-    if sum(question.format is Format.ESSAY for question in questions) < blueprint.essays:
-        yield "At least one question must be an essay."
-    if len({source for question in questions for source in question.sources}) < min(sources, 2):
-        yield "The paper must use at least two sources."
-    places, asked = Counter[Section](), set()
-    for question in questions:
-        places[question.section] += 1
-        where = f"{question.section} question {places[question.section]}"
-        yield from (f"{where} {fault}." for fault in _faults(question, sources))
-        if gist(question.prompt) in asked:
-            yield f"{where} repeats an earlier question."
-        asked.add(gist(question.prompt))
 
 
 def gist(text: str) -> str:
@@ -120,7 +124,12 @@ def _question(section: Section, item: _Reply, pack: Pack) -> Question:
     return Question(section, Format(item.format), item.prompt, answer, sources, evidence, options)
 
 
-def _faults(question: Question, sources: int) -> Iterator[str]:
+def faults_in(question: Question, earlier: Sequence[Question], sources: int) -> Iterator[str]:
+    """What is wrong with a question, in words that do not quote it."""
+    if any(gist(question.prompt) == gist(other.prompt) for other in earlier):
+        yield "repeats an earlier question"
+    if question.format is Format.TRUE_FALSE and _OPEN_QUESTION.fullmatch(question.prompt):
+        yield "is true_false, so its prompt must be a statement"
     if not gist(question.prompt) or len(question.prompt) > MAX_PROMPT:
         yield f"needs a prompt of 1 to {MAX_PROMPT} characters"
     if not gist(question.answer) or len(question.answer) > MAX_ANSWER:

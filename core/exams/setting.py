@@ -5,7 +5,7 @@ from pydantic import BaseModel
 from core.exams.blueprint import Blueprint
 from core.exams.packing import Pack
 from core.exams.paper import Question
-from core.exams.replies import paper_shape, read_questions
+from core.exams.replies import paper_shape, parts_of, read_questions
 from core.study.model import LanguageModel, Prompt, ask
 
 TOKENS_A_QUESTION = 250
@@ -15,7 +15,7 @@ _TASK = """\
 You are a fair teacher, setting a paper on the excerpts that you are given. Each excerpt is a \
 source, and each of its sentences has a number.
 
-Set exactly these questions:
+Set exactly these numbers of questions:
 {sections}
 
 Rules:
@@ -31,6 +31,13 @@ by the text, and as long as the answer. No letters, and no "all of the above".
 - short: answered in a sentence or two. essay: answered in a few paragraphs. For both, "answer" \
 is a model answer of at most 80 words, with the points that a marker should look for.
 - Write plain text, in the language of the excerpts."""
+_BRIEFS = {
+    "recall": "choice and true_false, on facts that an attentive reader remembers",
+    "reading": "choice, on meaning, motive, cause and inference",
+    "explaining": "short, on meaning, motive, cause and inference",
+    "synthesis": "short, each connecting or comparing at least two sources and citing both",
+    "essay": "essay, a demanding one that argues across at least two sources and cites both",
+}
 
 
 async def set_questions(model: LanguageModel, blueprint: Blueprint, pack: Pack) -> list[Question]:
@@ -40,17 +47,8 @@ async def set_questions(model: LanguageModel, blueprint: Blueprint, pack: Pack) 
 
 
 def paper_prompt(blueprint: Blueprint, pack: Pack) -> Prompt[BaseModel]:
-    written = blueprint.written_interpretation
-    essay = "The last is an essay, the rest short. Make them hard" if blueprint.essays else "Short"
-    briefs = (
-        "facts that an attentive reader remembers. A mix of choice and true_false",
-        f"meaning, motive, cause and inference. The last {written} must be short, the rest choice",
-        f"each connects or compares at least two sources, and cites both. {essay}",
-    )
     sections = "\n".join(
-        f'- "{section}": {count} questions; {brief}.'
-        for (section, count), brief in zip(blueprint.counts.items(), briefs, strict=True)
-        if count
+        f'- "{part.key}": {part.size} of {_BRIEFS[part.key]}.' for part in parts_of(blueprint)
     )
     limit = blueprint.total * TOKENS_A_QUESTION + SPARE_TOKENS
     return Prompt(_TASK.format(sections=sections), pack.data, paper_shape(blueprint), limit)

@@ -8,6 +8,7 @@ from bot.formats.readings.reader import read_reading
 from core.exams.paper import Material, Source
 
 RIVERS = Path(__file__).with_name("rivers.md")
+PRESETS = {"quiz": (3, 5, 4, 5, 6), "midterm": (5, 8, 5, 7, 9), "final": (6, 11, 7, 9, 12)}
 
 
 @cache
@@ -17,6 +18,20 @@ def materials_of(path):
         Material(Source(0, reading.title, number, chapter.title), chapter, reading.language)
         for number, chapter in enumerate(reading.chapters, 1)
     )
+
+
+def assert_meets_its_preset(paper):
+    *counts, standard, challenging = PRESETS[paper.options.preset]
+    sections = [question.section for question in paper.questions]
+    written = [question for question in paper.questions if question.format in ("short", "essay")]
+    assert [sections.count(name) for name in ("recall", "interpretation", "synthesis")] == counts
+    assert all(question.section != "recall" for question in written)
+    assert all(len(q.sources) >= 2 for q in paper.questions if q.section == "synthesis")
+    if paper.options.difficulty == "standard":
+        assert len(written) >= standard
+    else:
+        assert len(written) >= challenging
+        assert any(question.format == "essay" for question in written)
 
 
 def teacher(body):
@@ -37,7 +52,7 @@ def teacher(body):
 
 
 def _question(section, number, firsts):
-    sources = [1, 2] if section == "synthesis" else [number % len(firsts) + 1]
+    sources = [1, 2] if section in ("synthesis", "essay") else [number % len(firsts) + 1]
     question = {
         "sources": sources,
         "sentences": [firsts[source - 1] for source in sources],
@@ -45,8 +60,8 @@ def _question(section, number, firsts):
     }
     if section == "recall" and number == 1:
         return question | {"format": "true_false", "answer": False}
-    if section == "recall" or (section == "interpretation" and number == 0):
+    if section in ("recall", "reading"):
         wrong = ["Sand", "Fire", "Air"]
         return question | {"format": "choice", "answer": "Water", "wrong_options": wrong}
-    long = section == "synthesis" and number == 3
-    return question | {"format": "essay" if long else "short", "answer": "Water shapes the land."}
+    form = "essay" if section == "essay" else "short"
+    return question | {"format": form, "answer": "Water shapes the land."}

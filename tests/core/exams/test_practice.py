@@ -6,9 +6,9 @@ from core.exams.blueprint import Difficulty, Options, Preset
 from core.exams.drafting import drafts_by_rule
 from core.exams.making import practice_paper
 from core.exams.paper import GAP, Format, Material, Source
-from core.exams.replies import problems
+from core.exams.replies import faults_in
 from core.study.readings import Chapter, Paragraph
-from tests.core.exams.books import RIVERS, materials_of
+from tests.core.exams.books import RIVERS, assert_meets_its_preset, materials_of
 from tests.samples import shared_file
 
 BOOK = materials_of(RIVERS)
@@ -22,8 +22,9 @@ def notes(*lines):
 def assert_fair(options, materials, seed):
     paper = practice_paper(options, materials, seed)
     assert paper.practice
-    assert not list(problems(paper.questions, options.blueprint, len(materials)))
-    for question in paper.questions:
+    assert_meets_its_preset(paper)
+    for at, question in enumerate(paper.questions):
+        assert not list(faults_in(question, paper.questions[:at], len(materials)))
         assert {item.source for item in question.evidence} == set(question.sources)
         assert all(q.text in materials[q.source].chapter.plain for q in question.evidence)
         if question.format is Format.CHOICE:

@@ -1,12 +1,10 @@
-from collections import Counter
-
 import pytest
 
 from core.exams.blueprint import Difficulty, Options, Preset, Section
 from core.exams.making import model_paper
 from core.exams.packing import Budget, pack
 from core.study.model import Cause, ModelFailure
-from tests.core.exams.books import RIVERS, materials_of, teacher
+from tests.core.exams.books import RIVERS, assert_meets_its_preset, materials_of, teacher
 from tests.standins.openai import miscounts, openai_server, says
 
 MATERIALS = materials_of(RIVERS)[:3]
@@ -17,8 +15,7 @@ HARD = Options(difficulty=Difficulty.CHALLENGING)
 def altered(section, number, **changes):
     def reply(body):
         paper = teacher(body)
-        for at in [number] if isinstance(number, int) else number:
-            paper[section][at] |= changes
+        paper[section][number] |= changes
         return paper
 
     return says(reply)
@@ -29,13 +26,11 @@ async def paper_from(*script, options=HARD, seed=1):
         return await model_paper(server.model(), options, MATERIALS, PACK, seed), server.requests
 
 
-@pytest.mark.parametrize(
-    ("preset", "counts"),
-    [(Preset.QUIZ, [3, 5, 4]), (Preset.MIDTERM, [5, 8, 5]), (Preset.FINAL, [6, 11, 7])],
-)
-async def test_a_paper_has_its_presets_counts_and_quotes_the_text(preset, counts):
-    paper, _ = await paper_from(says(teacher), options=Options(preset))
-    assert list(Counter(question.section for question in paper.questions).values()) == counts
+@pytest.mark.parametrize("difficulty", Difficulty)
+@pytest.mark.parametrize("preset", Preset)
+async def test_a_paper_meets_its_preset_and_quotes_the_text(preset, difficulty):
+    paper, _ = await paper_from(says(teacher), options=Options(preset, difficulty))
+    assert_meets_its_preset(paper)
     for question in paper.questions:
         assert question.evidence
         assert all(q.text in MATERIALS[q.source].chapter.plain for q in question.evidence)
@@ -48,8 +43,9 @@ CHOICE = {"format": "choice", "answer": "a", "wrong_options": ["b", "c", "d"]}
     ("reply", "complaint"),
     [
         (miscounts(teacher, "recall"), "recall must have exactly 3 questions, not 2"),
-        (altered("interpretation", [1, 2, 3], **CHOICE), "At least 6 questions"),
-        (altered("synthesis", 3, format="short"), "must be an essay"),
+        (altered("explaining", 1, **CHOICE), "At explaining 2 format"),
+        (altered("essay", 0, format="short"), "At essay 1 format"),
+        (altered("recall", 1, prompt="What is a spring?"), "must be a statement"),
         (altered("recall", 0, format="short"), "At recall 1"),
         (altered("recall", 0, sources=[4]), "each a number from 1 to 3"),
         (altered("synthesis", 1, sources=[2, 2]), "synthesis question 2 must draw on at least two"),
