@@ -1,0 +1,1 @@
+"""Discord, through discord.py: interactions and DMs in, embeds and buttons out."""

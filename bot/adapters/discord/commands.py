@@ -1,0 +1,60 @@
+"""The menu as slash commands, and their options back as a line of arguments."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from discord import AppCommandOptionType
+
+from bot.adapters.discord.markdown import shorten
+from core.engine.gateway import Argument, ArgumentKind, MenuEntry, Scope
+
+_SERVER, _BOT_DM, _OTHER_DM = 0, 1, 2
+_SERVER_INSTALL, _USER_INSTALL = 0, 1
+_OPTION_TYPES = {
+    ArgumentKind.TEXT: AppCommandOptionType.string.value,
+    ArgumentKind.NUMBER: AppCommandOptionType.integer.value,
+    ArgumentKind.FILE: AppCommandOptionType.attachment.value,
+}
+
+
+def slash_commands(menu: Sequence[MenuEntry], *, user_install: bool) -> list[Any]:
+    return [_command(entry, user_install) for entry in menu]
+
+
+def arguments(menu: Sequence[MenuEntry], data: Mapping[str, Any]) -> str:
+    """The typed options in the menu's order, whatever order they were filled in."""
+    declared = [a.name for entry in menu if entry.name == data["name"] for a in entry.arguments]
+    given = {
+        option["name"]: str(option["value"]).strip()
+        for option in data.get("options", ())
+        if option["type"] != _OPTION_TYPES[ArgumentKind.FILE]
+    }
+    return " ".join(given[name] for name in dict.fromkeys([*declared, *given]) if given.get(name))
+
+
+def _command(entry: MenuEntry, user_install: bool) -> dict[str, Any]:
+    if entry.scope is Scope.GROUP:
+        installs, contexts = [_SERVER_INSTALL], [_SERVER]
+    elif user_install:
+        installs, contexts = [_SERVER_INSTALL, _USER_INSTALL], [_SERVER, _BOT_DM, _OTHER_DM]
+    else:
+        installs, contexts = [_SERVER_INSTALL], [_SERVER, _BOT_DM]
+    return {
+        "type": 1,
+        "name": entry.name,
+        "description": shorten(entry.summary, 100),
+        "options": [_option(argument) for argument in entry.arguments],
+        "integration_types": installs,
+        "contexts": contexts,
+    }
+
+
+def _option(argument: Argument) -> dict[str, Any]:
+    option = {
+        "type": _OPTION_TYPES[argument.kind],
+        "name": argument.name,
+        "description": shorten(argument.help, 100),
+        "required": False,
+    }
+    completed = argument.suggested and argument.kind is ArgumentKind.TEXT
+    return {**option, "autocomplete": True} if completed else option
