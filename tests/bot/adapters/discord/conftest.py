@@ -1,0 +1,37 @@
+import pytest
+
+from tests.bot.adapters.discord.scripted import ScriptedGateway
+from tests.standins.discord import DiscordStandIn
+
+
+@pytest.fixture
+def gateway():
+    return ScriptedGateway()
+
+
+@pytest.fixture
+async def discord():
+    async with DiscordStandIn(spec=True) as standin:
+        yield standin
+    assert not [error for error in standin.rejected if "specification" in error.message]
+
+
+@pytest.fixture
+async def adapter(discord, gateway):
+    async with discord.running(discord.adapter(gateway)) as running:
+        yield running
+
+
+@pytest.fixture
+def ann(discord, adapter):
+    return discord.person("Ann")
+
+
+@pytest.fixture
+async def club(discord, adapter):
+    return await discord.server("Club")
+
+
+@pytest.fixture
+def member(ann, club):
+    return ann.at(club.channel)

@@ -1,0 +1,136 @@
+import asyncio
+import logging
+
+import pytest
+from structlog.testing import capture_logs
+
+from bot.adapters.discord.adapter import DiscordAdapter
+from core.engine.errors import Refusal
+from core.engine.events import Outage, Reachable
+from tests.standins.discord import DROP
+from tests.standins.discord_rules import permission_bits
+from tests.standins.discord_world import APPLICATION, BOT_PERMISSIONS
+
+
+async def refusal(adapter):
+    with pytest.raises(Refusal) as caught:
+        await adapter.run(asyncio.Event(), print)
+    return str(caught.value)
+
+
+async def test_it_announces_an_invite_link_with_the_permissions_it_needs(discord, adapter):
+    [line] = discord.announced
+    assert f"client_id={APPLICATION}" in line
+    assert f"permissions={permission_bits(*BOT_PERMISSIONS)}" in line
+    assert "scope=bot+applications.commands" in line
+
+
+async def test_the_menu_becomes_slash_commands(discord, adapter):
+    review, round_ = discord.commands["review"], discord.commands["round"]
+    assert (review["contexts"], review["integration_types"]) == ([0, 1, 2], [0, 1])
+    assert (round_["contexts"], round_["integration_types"]) == ([0], [0])
+    assert review["options"][0]["autocomplete"]
+    assert [(o["type"], o["required"]) for o in round_["options"]] == [(4, False), (3, False)]
+
+
+async def test_an_application_without_user_install_still_gets_its_commands(discord, gateway):
+    discord.user_install = False
+    async with discord.running(discord.adapter(gateway)):
+        assert discord.commands["review"]["integration_types"] == [0]
+
+
+@pytest.mark.parametrize("ending", ["", "/", "/api", "/api/v10/"])
+async def test_the_api_address_alone_is_enough_however_it_ends(discord, gateway, ending):
+    adapter = DiscordAdapter(gateway, f" {discord.token}\n", discord.root + ending)
+    async with discord.running(adapter):
+        assert discord.socket.logins == 1
+
+
+@pytest.mark.parametrize("token", ["wrong", "two\nlines", "“quoted”"])
+async def test_a_bad_token_is_a_sentence(discord, gateway, token):
+    sentence = await refusal(DiscordAdapter(gateway, token, discord.api_url))
+    assert sentence.startswith("Discord refused the token.")
+
+
+async def test_a_token_that_is_reset_while_running_is_a_sentence(discord, gateway):
+    running = asyncio.create_task(refusal(discord.adapter(gateway)))
+    await discord.socket.connected()
+    await discord.socket.drop(4004)
+    assert (await running).startswith("Discord refused the token.")
+
+
+async def test_settings_that_cannot_work_are_named(discord, gateway):
+    elsewhere = DiscordAdapter(gateway, discord.token, f"{discord.root}/nothing")
+    assert "LOREBOUND_DISCORD_API_URL" in await refusal(elsewhere)
+    discord.interactions_endpoint = "https://example.org/hook"
+    assert "Interactions Endpoint URL" in await refusal(discord.adapter(gateway))
+    with pytest.raises(Refusal, match="shard count"):
+        discord.adapter(gateway, shard_ids=[2], shard_count=2)
+
+
+async def test_an_outage_at_the_start_is_waited_out(discord, gateway, monkeypatch):
+    monkeypatch.setattr("bot.adapters.discord.adapter.FIRST_PAUSE", 0.001)
+    discord.fail("me", 503, times=2)
+    discord.fail("application", DROP, times=2)
+    discord.fail("set_commands", 503)
+    async with discord.running(discord.adapter(gateway)):
+        assert [line[:13] for line in discord.announced] == ["Discord is do", "Discord is up"]
+        assert await gateway.next_notice(Outage)
+        assert await discord.person().slash("review")
+
+
+async def test_the_last_logins_of_the_day_are_not_spent(discord, gateway):
+    discord.logins_left = 3
+    stop, lines = asyncio.Event(), []
+    await discord.adapter(gateway).run(stop, lambda line: (lines.append(line), stop.set()))
+    assert "no more logins for 60 minutes" in lines[0]
+    assert discord.socket.logins == 0
+
+
+async def test_a_dropped_connection_resumes_and_misses_nothing(discord, ann, gateway):
+    await gateway.next_notice(Outage)
+    await discord.socket.drop()
+    assert await ann.say("sent in the gap")
+    assert await gateway.next_notice(Outage)
+    assert (discord.socket.logins, len(discord.announced)) == (1, 1)
+
+
+async def test_stopping_finishes_the_turn_in_hand(discord, gateway):
+    ann = discord.person()
+    gateway.open.clear()
+    async with discord.running(discord.adapter(gateway)):
+        await ann.send("last words")
+        await gateway.entered.wait()
+        asyncio.get_running_loop().call_later(0.05, gateway.open.set)
+    assert ann.screen.text == "Capital of Peru?"
+
+
+async def test_joining_and_leaving_a_server_are_noticed(discord, adapter, gateway):
+    await adapter.client.wait_until_ready()
+    club = await discord.server("Club")
+    joined = await gateway.next_notice(Reachable)
+    assert (joined.place.group, joined.place.title, joined.reachable) == (club.id, "Club", True)
+    await discord.remove_bot(club)
+    assert await gateway.next_notice(Reachable) == Reachable(joined.place, reachable=False)
+
+
+async def test_shards_share_the_servers_and_the_first_has_the_commands_and_dms(discord, gateway):
+    async with discord.running(discord.adapter(gateway, shard_ids=[1], shard_count=2)):
+        assert (list(discord.socket.sessions), discord.commands) == ([1], {})
+        async with discord.running(discord.adapter(gateway, shard_ids=[0], shard_count=2)):
+            assert await discord.person().slash("review")
+    assert len(gateway.events) == 1
+
+
+async def test_no_token_and_no_text_reach_the_log(discord, gateway, caplog):
+    caplog.set_level(logging.DEBUG)
+    with capture_logs() as ours:
+        async with discord.running(discord.adapter(gateway)):
+            ann = discord.person()
+            await ann.say("my secret")
+            discord.fail("callback", 404, code=10062, times=2)
+            await ann.start_press("Stop")
+            await ann.next_screen()
+    written = caplog.text + str(ours)
+    assert "10062" in written
+    assert not any(word in written for word in (discord.token, "interaction-token", "my secret"))
