@@ -17,7 +17,6 @@ from bot.formats.markup.html import FindMedia
 from bot.formats.media import save_media
 from core.engine.screen import Media, MediaKind
 from core.engine.text import clean
-from core.study.cloze import Cloze
 from core.study.drafts import MediaFile
 
 MEDIA_LIST = "media"
@@ -26,8 +25,7 @@ _REFERENCE = re.compile(
     r"""\[sound:([^\[\]]+)\]|\b(?:src|data)\s*=\s*(?:"([^"]+)"|'([^']+)'|([^\s"'<>]+))""",
     re.IGNORECASE,
 )
-_LATEX = re.compile(r"\[(latex|\$|\$\$)\]((?:(?!\[\1\]).)+?)\[/\1\]", re.DOTALL | re.IGNORECASE)
-_LATEX_FORMS = {"$": "${}$", "$$": r"\begin{{displaymath}}{}\end{{displaymath}}"}
+_LATEX = re.compile(r"\[latex\]((?:(?!\[latex\]).)+?)\[/latex\]", re.DOTALL | re.IGNORECASE)
 _LINE_BREAK = re.compile(r"<br( /)?>|<div>", re.IGNORECASE)
 
 
@@ -55,24 +53,11 @@ class Attachments:
             return {}
         return {name: self.files[name].digest for name in referenced(fields) if name in self.files}
 
-    def used_by_templates(self, markup: str) -> dict[str, str]:
-        """Anki keeps a file for templates, such as a font, if its name starts with "_"."""
-        files = self.files.items()
-        return {name: file.digest for name, file in files if name[0] == "_" and name in markup}
-
 
 def referenced(fields: str) -> Iterator[str]:
     """Every name by which these fields may mean a file."""
     for found in _REFERENCE.finditer(fields):
         yield from _spellings(found[found.lastindex or 0])
-    if _LATEX.search(fields):
-        # A formula with a deletion in it has a picture for each side of each card.
-        cloze = Cloze.parse(fields)
-        sides = [
-            show(number) for number in cloze.numbers for show in (cloze.question, cloze.revealed)
-        ]
-        for found in _LATEX.finditer("".join(sides) or fields):
-            yield from _latex_names(found)
 
 
 def with_names(fields: str, renamed: Callable[[str], str | None]) -> str:
@@ -90,17 +75,11 @@ def with_latex_pictures(markup: str, find_media: FindMedia) -> str:
     """Use the picture that Anki made of free LaTeX, which may well be a diagram."""
 
     def picture(found: re.Match[str]) -> str:
-        media = None if found[1] in _LATEX_FORMS else find_media(_latex_names(found)[0])
-        return f'<img src="{media.name}">' if media else found[0]
+        source = html.unescape(without_tags(_LINE_BREAK.sub("\n", found[1]))).replace("\xa0", " ")
+        name = f"latex-{hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()}.png"
+        return f'<img src="{name}">' if find_media(name) else found[0]
 
     return _LATEX.sub(picture, markup)
-
-
-def _latex_names(found: re.Match[str]) -> tuple[str, str]:
-    source = html.unescape(without_tags(_LINE_BREAK.sub("\n", found[2]))).replace("\xa0", " ")
-    latex = _LATEX_FORMS.get(found[1], "{}").format(source)
-    digest = hashlib.sha1(latex.encode(), usedforsecurity=False).hexdigest()
-    return f"latex-{digest}.png", f"latex-{digest}.svg"
 
 
 def _spellings(written: str) -> tuple[str, str]:

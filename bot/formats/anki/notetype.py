@@ -38,7 +38,7 @@ class NoteType:
         )
         written = "".join(template.question + template.answer for template in self.templates)
         css = str(document.get("css") or "")
-        self.markup = css + written
+        self.occludes = 'id="io-overlay"' in written  # as the add-on for it does
         self.stylesheet = Stylesheet(css + "".join(_STYLE.findall(written)))
         self.special_fields = tuple(
             name

@@ -33,6 +33,12 @@ class MediaPack:
             fit = digest[:20] + PurePosixPath(fit).suffix[:10]
         return self._files.setdefault(fit.casefold(), (fit, digest))[0]
 
+    def add_unnamed(self) -> None:
+        """Add the files that Anki keeps though no field names them: for templates, and LaTeX."""
+        for name, digest in self._stored.items():
+            if name.startswith(("_", "latex-")):
+                self.add(name, digest)
+
     def name(self, media: Media) -> str:
         suffix = "" if PurePosixPath(media.name).suffix else _SUFFIXES.get(media.kind, "")
         return self.add((media.name or media.digest[:20]) + suffix, media.digest)

@@ -73,9 +73,8 @@ class _Package:
         self._shared: dict[str, str] = {}
         for key in sorted({note.mid for note in collection.notes} & collection.note_types.keys()):
             document = collection.note_types[key]
-            kind = NoteType(document)
-            source = NoteTypeSource(document, attachments.used_by_templates(kind.markup))
-            self._types[key] = kind, source.key
+            source = NoteTypeSource(document)
+            self._types[key] = NoteType(document), source.key
             self._shared[source.key] = pack(source)
         self._positions = self._order_of_new_cards()
 

@@ -24,7 +24,7 @@ UNSEEN = "Its front needs a script, a voice or a missing file, so there is nothi
 
 _SPOKEN = re.compile(r"\[anki:tts\b.*?(?:\[/anki:tts\]|$)", re.DOTALL)
 _OPENER = re.compile(r"\{\{c[\d,]+::")
-_OCCLUSION_MARKS = ("::image-occlusion:", 'id="io-overlay"')  # Anki's own, and the add-on's
+_MASK = "::image-occlusion:"
 _NOTHING = Side()
 
 
@@ -51,7 +51,7 @@ class Note:
         self._kind = kind
         self._tags = tags
         self._find_media = find_media
-        self._occluded = _OCCLUSION_MARKS[0] in joined or _OCCLUSION_MARKS[1] in kind.markup
+        self._occluded = kind.occludes or _MASK in joined
         self._values = kind.values(joined)
         self._sides: dict[str, Side] = {}
         self._clozes: dict[str, Cloze] = {}
@@ -105,7 +105,7 @@ class Note:
     def _unusable(self, reason: str) -> Rendered:
         """Its front serves only to recognise it by."""
         texts = (self._converted(value).plain for value in self._values.values())
-        label = next((text for text in texts if text and _OCCLUSION_MARKS[0] not in text), "")
+        label = next((text for text in texts if text and _MASK not in text), "")
         return Rendered(Content.basic(clip(label or self._kind.name, 200), ""), reason)
 
     def _back(self, layout: Layout, ordinal: int, front: Side) -> Side:

@@ -26,10 +26,9 @@ class NoteSource(NamedTuple):
 
 
 class NoteTypeSource(NamedTuple):
-    """A note type, and the files that its templates use."""
+    """A note type."""
 
     document: Json
-    media: dict[str, str]
 
     @property
     def key(self) -> str:

@@ -118,8 +118,6 @@ class _Builder:
             document["id"] = self._free(document["id"], self._note_types)
             while any(other["name"] == document["name"] for other in self._note_types.values()):
                 document["name"] += "+"
-            for name, digest in source.media.items():
-                self.media.add(name, digest)
             self._note_types[document["id"]] = document
             self._kinds[key] = document["id"], NoteType(document)
         return self._kinds[key]
@@ -139,7 +137,7 @@ class _Builder:
     def _own(self, note: NoteDraft) -> NoteRow:
         document, fields = own_note(note.cards, self.media.name)
         key = str(document["id"])
-        kind, _ = self._kind(key, NoteTypeSource(document, {}))
+        kind, _ = self._kind(key, NoteTypeSource(document))
         changed = int((note.changed or self._now).timestamp())
         return NoteRow(0, note.guid, kind, changed, _tags(note), FIELD_SEPARATOR.join(fields))
 
@@ -152,6 +150,7 @@ class _Builder:
             if shared is None:
                 return self._own(note)
             self._kind(key, shared)
+            self.media.add_unnamed()
         kind_id, kind = self._kinds[key]
         fields = unedited = self.media.adopt(source.fields, source.media)
         siblings = {card.ordinal: card.content for card in note.cards if not card.unusable}

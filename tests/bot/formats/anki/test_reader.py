@@ -87,6 +87,13 @@ def test_the_name_of_a_file_that_is_sent_as_a_file_gives_nothing_away(anki):
     assert [media.name for media in only_card(anki.export()).content.front.media] == ["file.svg"]
 
 
+def test_free_latex_is_shown_as_the_picture_that_anki_made_of_it(anki):
+    note = anki.add(r"[latex]\draw (0,0)<br>-- (1,1) &amp;[/latex]", "a line")
+    (name,) = anki.col.media.files_in_str(note.mid, note["Front"])
+    anki.col.media.write_data(name, PNG)
+    assert [media.name for media in only_card(anki.export()).content.front.media] == [name]
+
+
 @pytest.mark.parametrize("legacy", [True, False])
 def test_options_that_were_changed_in_anki_are_kept(anki, legacy):
     anki.add("q", "a", deck="Mine")
