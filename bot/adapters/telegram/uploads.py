@@ -1,7 +1,7 @@
 """Fetches the files that people send."""
 
 import asyncio
-from contextlib import suppress
+import time
 from typing import NamedTuple
 
 from telegram import Bot, Message
@@ -15,6 +15,7 @@ HOSTED_LIMIT = 20 * 2**20
 SELF_HOSTED_LIMIT = 500 * 2**20
 _PATIENCE_SECONDS = 20.0
 _SLOWEST_BYTES_A_SECOND = 2**19
+_LAST_CHANCE_SECONDS = 0.1
 _PAUSES = (0, 0.5, 2)
 
 
@@ -47,17 +48,21 @@ async def download(bot: Bot, file: Attachment, caption: str) -> Upload | Oversiz
     if file.size > SELF_HOSTED_LIMIT:
         return OversizeUpload(file.name, file.size, HOSTED_LIMIT)
     # The update stays unconfirmed meanwhile, and polling sees only 100 past it, so this must end.
-    seconds = _PATIENCE_SECONDS + file.size / _SLOWEST_BYTES_A_SECOND
-    with suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            for pause in _PAUSES:
-                await asyncio.sleep(pause)
-                try:
-                    found = await bot.get_file(file.file_id, read_timeout=seconds)
-                    data = await found.download_as_bytearray(read_timeout=seconds)
-                except TelegramError as error:
-                    if isinstance(error, BadRequest) and "too big" in error.message:
-                        return OversizeUpload(file.name, file.size, HOSTED_LIMIT)
-                else:
-                    return Upload(file.name, bytes(data), caption)
+    deadline = time.monotonic() + _PATIENCE_SECONDS + file.size / _SLOWEST_BYTES_A_SECOND
+
+    def left() -> float:
+        return max(deadline - time.monotonic(), _LAST_CHANCE_SECONDS)
+
+    for pause in _PAUSES:
+        if time.monotonic() + pause > deadline:
+            break
+        await asyncio.sleep(pause)
+        try:
+            found = await bot.get_file(file.file_id, read_timeout=left())
+            data = await found.download_as_bytearray(read_timeout=left())
+        except TelegramError as error:
+            if isinstance(error, BadRequest) and "too big" in error.message:
+                return OversizeUpload(file.name, file.size, HOSTED_LIMIT)
+        else:
+            return Upload(file.name, bytes(data), caption)
     raise Refusal("Telegram did not hand over that file, so nothing changed. Please send it again.")
