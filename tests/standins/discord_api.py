@@ -29,6 +29,7 @@ ROUTES = [
     ("GET", "/gateway/bot", "gateway"),
     ("PUT", "/applications/{application_id}/commands", "set_commands"),
     ("POST", "/users/@me/channels", "open_dm"),
+    ("GET", "/users/@me/guilds", "list_servers"),
     ("GET", "/guilds/{guild_id}", "get_server"),
     ("GET", "/guilds/{guild_id}/members/{user_id}", "get_member"),
     ("GET", "/channels/{channel_id}", "get_channel"),
@@ -72,6 +73,10 @@ class Api:
         if person is None:
             raise Rejected(404, 10013, "Unknown User")
         return {**person.dm.payload(), "recipients": [person.user]}
+
+    def list_servers(self, *_):
+        joined = (server for server in self._standin.servers.values() if server.has_bot)
+        return [{"id": s.id, "name": s.name, "permissions": s.permissions} for s in joined]
 
     def get_server(self, _body, _files, server_id):
         server = self._standin.servers.get(server_id)
@@ -204,5 +209,5 @@ def _existing(channel, message_id):
 
 def _permit(channel, body, files, action):
     needed = {action, bool(body.get("embeds")) and "embed_links", bool(files) and "attach_files"}
-    if needed & (channel.parent or channel).denied:
+    if channel.server and needed & ((channel.parent or channel).denied | channel.server.denied):
         raise Rejected(403, 50013, "Missing Permissions")

@@ -115,6 +115,11 @@ class Server:
     name: str
     has_bot: bool = True
     channels: list = field(default_factory=list)
+    denied: set = field(default_factory=set)  # names from BOT_PERMISSIONS
+
+    @property
+    def permissions(self):
+        return str(permission_bits(*set(BOT_PERMISSIONS) - self.denied))
 
     @property
     def channel(self):
@@ -124,7 +129,7 @@ class Server:
         everyone = {
             "id": self.id,
             "name": "@everyone",
-            "permissions": str(permission_bits(*BOT_PERMISSIONS)),
+            "permissions": self.permissions,
             "colors": {"primary_color": 0},
         }
         channels = [channel.payload() for channel in self.channels if not channel.parent]

@@ -11,9 +11,9 @@ import structlog
 from bot.adapters.discord.client import Client, use_api, use_gateway
 from bot.adapters.discord.commands import slash_commands
 from bot.adapters.discord.courier import DiscordCourier
-from bot.adapters.discord.failures import Postponed, describe, is_final
+from bot.adapters.discord.failures import TRANSIENT, Postponed, describe, is_final
 from bot.adapters.discord.pacing import OUTAGE_SECONDS, Pacer
-from bot.adapters.discord.permissions import invite_link
+from bot.adapters.discord.permissions import invite_link, servers_lacking_permissions
 from bot.adapters.discord.turns import Turns
 from bot.adapters.discord.visitors import Visitors
 from core.engine.delivery import Delivery, Receipt
@@ -95,6 +95,22 @@ class DiscordAdapter:
         if self.client.application is not None:
             await self.client.close()
 
+    async def check(self) -> str:
+        """The invite link. Raises a `Refusal` that says what to mend, permissions included."""
+        try:
+            client = await self._log_in()
+            _require_gateway_events(client)
+            lacking = await servers_lacking_permissions(client)
+        except (discord.LoginFailure, *TRANSIENT) as error:
+            raise Refusal(
+                _fatal(error) or f"Discord is out of reach ({describe(error)})."
+            ) from None
+        invite = invite_link(client.application_id or 0)
+        if lacking:
+            listed = "; ".join(lacking)
+            raise Refusal(f"On Discord the bot lacks {listed}. Invite it again: {invite}")
+        return invite
+
     async def register_commands(self) -> None:
         """Replace the slash commands with the menu, for users too if the application allows it."""
         client = await self._log_in()
@@ -125,8 +141,7 @@ class DiscordAdapter:
 
     async def _connect(self, status: "_Status") -> None:
         client = await self._log_in()
-        if client.application and client.application.interactions_endpoint_url:
-            raise Refusal(ENDPOINT_SET)
+        _require_gateway_events(client)
         if not client.shard_ids or 0 in client.shard_ids:
             await self.register_commands()
         advised_shards, url, logins = await client.http.get_bot_gateway()
@@ -183,6 +198,11 @@ class _Status:
         if self._timer is not None:
             self._timer.cancel()
             self._timer = None
+
+
+def _require_gateway_events(client: Client) -> None:
+    if client.application and client.application.interactions_endpoint_url:
+        raise Refusal(ENDPOINT_SET)
 
 
 def _fatal(error: Exception) -> str | None:

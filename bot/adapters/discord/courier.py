@@ -70,6 +70,8 @@ class DiscordCourier:
         if not place.group:
             outlet = await self._dm(client, int(place.chat))
             return _sent(outlet, await self._show(outlet, delivery, _named(outlet, ref), nonce))
+        if delivery.priority is Priority.COSMETIC:
+            self._pacer.spare(place.chat)
         outlet = ChannelOutlet(client, int(place.chat), dm=False)
         try:
             posted = await self._show(outlet, delivery, _named(outlet, ref), nonce)

@@ -138,9 +138,9 @@ def _link(label: str, url: str) -> str:
         return _inert(label)
     if label == url:
         return f"<{address}>"
-    if "://" in label:  # Discord will not mask a link with what looks like another
-        return f"{_inert(label)} (<{address}>)"
-    return f"[{_inert(label)}]({address})"
+    if _INLINE.search(label):  # Discord allows neither an escape nor an address in a link's label
+        return f"{_inert(label)} ([link]({address}))"
+    return f"[{label}]({address})"
 
 
 def _part_doubles(raw: str, mark: str) -> str:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
@@ -13,6 +13,7 @@ from core.engine.delivery import Priority
 
 GAP = 1 / 42  # Discord allows 50 requests a second; the rest is for bursts and direct replies
 BURST = 5 * GAP
+RESERVED_EDITS = 2  # of the five that a channel allows in five seconds
 YIELD_SECONDS = 0.1
 OUTAGE_SECONDS = 5.0
 PATIENCE = {Priority.URGENT: 5.0, Priority.NORMAL: 5.0, Priority.BULK: 5.0, Priority.COSMETIC: 1.0}
@@ -32,6 +33,7 @@ class Pacer:
         self.trace.on_request_start.append(self._before)
         self.trace.on_request_end.append(self._after)
         self._free_at = 0.0
+        self._scarce_until: dict[str, float] = {}  # by channel
         self._slow_lane = asyncio.Lock()
         self._turns = 0
         self._idle = asyncio.Event()
@@ -44,6 +46,11 @@ class Pacer:
             yield
         finally:
             _delivering.reset(reset)
+
+    def spare(self, channel: str) -> None:
+        """Put off a cosmetic edit that would leave a channel no budget for a question or reveal."""
+        if (seconds := self._scarce_until.get(channel, 0) - time.monotonic()) > 0:
+            raise Postponed(seconds)
 
     @contextmanager
     def answering(self) -> Iterator[None]:
@@ -69,6 +76,8 @@ class Pacer:
 
     async def _after(self, _: object, __: object, got: aiohttp.TraceRequestEndParams) -> None:
         status, headers = got.response.status, got.response.headers
+        if got.method == "PATCH" and "channels" in got.url.parts:
+            self._note_edit_budget(got.url.parts[-3], headers)
         if status != 429 and status < 500:
             return
         seconds = OUTAGE_SECONDS
@@ -79,6 +88,13 @@ class Pacer:
         if _delivering.get() is not None:
             got.response.close()
             raise Postponed(seconds) if status in (429, 503) else Unanswered()
+
+    def _note_edit_budget(self, channel: str, headers: Mapping[str, str]) -> None:
+        with suppress(KeyError, ValueError):
+            if int(headers["X-RateLimit-Remaining"]) <= RESERVED_EDITS:
+                now = time.monotonic()
+                self._scarce_until = {c: end for c, end in self._scarce_until.items() if end > now}
+                self._scarce_until[channel] = now + float(headers["X-RateLimit-Reset-After"])
 
     async def _wait_behind_others(self, patience: float) -> None:
         """One at a time, so that a queue of reminders never books the budget ahead."""

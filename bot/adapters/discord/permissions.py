@@ -1,5 +1,8 @@
 """What the bot needs in a server, and which of it is missing."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 import discord
 
 from bot.adapters.discord.failures import Code
@@ -17,6 +20,18 @@ _NAMES = {
 def invite_link(application: int) -> str:
     needed = discord.Permissions(**dict.fromkeys(_NAMES, True))
     return discord.utils.oauth_url(application, permissions=needed)
+
+
+async def servers_lacking_permissions(client: discord.Client) -> list[str]:
+    """As in "Embed Links in Study Club", for the first 200 servers. A channel may differ."""
+    found = []
+    servers: Sequence[Mapping[str, Any]] = await client.http.get_guilds(200, with_counts=False)
+    for server in servers:
+        granted = discord.Permissions(int(server["permissions"]))
+        missing = [name for flag, name in _NAMES.items() if not getattr(granted, flag)]
+        if missing and not granted.administrator:
+            found.append(f"{', '.join(missing)} in {server['name']}")
+    return found
 
 
 async def diagnose(client: discord.Client, server_id: int, channel_id: int) -> Refused:

@@ -68,6 +68,22 @@ async def test_settings_that_cannot_work_are_named(discord, gateway):
         discord.adapter(gateway, shard_ids=[2], shard_count=2)
 
 
+async def test_a_check_gives_the_invite_link_or_says_what_to_mend(discord, gateway):
+    adapter, club = discord.adapter(gateway), await discord.server("Club")
+    discord.fail("me", 401)
+    with pytest.raises(Refusal, match="refused the token"):
+        await adapter.check()
+    assert APPLICATION in await adapter.check()
+    club.denied = {"embed_links", "attach_files"}
+    with pytest.raises(Refusal, match="lacks Embed Links, Attach Files in Club"):
+        await adapter.check()
+    discord.fail("list_servers", 503)
+    with pytest.raises(Refusal, match="out of reach"):
+        await adapter.check()
+    await adapter.aclose()
+    assert discord.socket.logins == 0
+
+
 async def test_an_outage_at_the_start_is_waited_out(discord, gateway, monkeypatch):
     monkeypatch.setattr("bot.adapters.discord.adapter.FIRST_PAUSE", 0.001)
     discord.fail("me", 503, times=2)

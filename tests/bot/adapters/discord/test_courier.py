@@ -234,3 +234,17 @@ async def test_reminders_keep_under_the_global_limit_and_urgent_posts_pass_them(
     assert {type(receipt) for receipt in receipts} <= {Sent, Later}
     assert time.monotonic() - began > (discord.requests.total() - 10) * pacing.GAP
     assert not discord.rejected
+
+
+async def test_count_updates_leave_a_channel_the_budget_for_the_reveal(gateway):
+    async with DiscordStandIn(rate_limits=True) as discord:
+        courier, channel = discord.adapter(gateway), (await discord.server()).channel
+        sent = await courier.deliver(post(channel), "q", "")
+        count = post(channel, saying("Some have answered"), priority=Priority.COSMETIC)
+        receipts = [await courier.deliver(count, "c", sent.ref) for _ in range(6)]
+        await courier.deliver(
+            post(channel, saying("Lima"), priority=Priority.URGENT), "r", sent.ref
+        )
+        await courier.aclose()
+    assert [type(receipt) for receipt in receipts] == [Sent] * 3 + [Later] * 3
+    assert texts(channel.public) == ["Lima"]

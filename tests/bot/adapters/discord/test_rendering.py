@@ -47,6 +47,7 @@ def inked(runs):
         (text("a", block("x = 1\n  y"), "b"), "a\n```\nx = 1\n  y\n```\nb"),
         (code("a`b"), "`` a`b ``"),
         (link("wiki", "https://a.org/b_(c)"), "[wiki](https://a.org/b_%28c%29)"),
+        (link("a*b", "https://a.org"), "a\\*b ([link](https://a.org))"),
         (link("run", "javascript:x"), "run"),
         ((Span("Ann", Style.MENTION, "user:1> @everyone"),), "Ann"),
     ],
