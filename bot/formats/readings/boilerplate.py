@@ -15,8 +15,9 @@ _GUTENBERG_END = re.compile(
 _GUTENBERG_TITLE = re.compile(r"\bTitle: +(.+?)(?:\n|\s+Author:|$)")
 _CREDIT = re.compile(r"\W*(?:produced by|e-?text prepared by|transcriber['’]s note)", re.IGNORECASE)
 _IMPRINT = re.compile(
-    r"©|\bcopyright (?:\(c\) )?\d{4}|all rights reserved|\bISBN\b|permission is (?:hereby )?granted|"
-    r"project gutenberg|\bprinted in\b|first published|public license|tous droits|alle rechte",
+    r"©|\bcopyright (?:\(c\) )?\d{4}|all rights reserved|\bISBN[ :-]|gutenberg\.org|"
+    r"^permission is (?:hereby )?granted|^printed in\b|^first published|tous droits réservés|"
+    r"alle rechte vorbehalten",
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"[.!?…:。！？।؟][\W_]{0,3}$")

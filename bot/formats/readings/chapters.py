@@ -15,9 +15,9 @@ from core.study.readings import Chapter, Paragraph, ParagraphKind, ReadingFile
 
 _MAX_DEPTH = 8
 _LONG_OPENING = 3_000  # characters before the first chapter that make a chapter of their own
+_CAPTION = 400  # characters that a title page may hold and still say nothing
 _WHOLE_BOOK = 0.9  # an entry with this share of the text is the book itself
 _FEW = 4  # entries; among more, even the longest is a chapter
-_LONGEST_CHAPTER = 250_000  # characters; an entry with more is a part
 _TITLE_BLOCKS = 3
 _CONTENT = (ParagraphKind.BULLET, ParagraphKind.STEP, ParagraphKind.CODE)
 
@@ -48,7 +48,7 @@ def into_chapters(document: Document, fallback_title: str) -> ReadingFile:
     opening = _opening(lead, [one.title for one in sections])
     if body_length(opening) >= _LONG_OPENING:
         chapters.insert(0, _chapter("Opening", opening))
-    elif not _is_front_matter(lead) or not titles.label(sections[0].title):
+    elif body_length(opening) >= _CAPTION or not (document.contents or _is_front_matter(lead)):
         first = chapters[0]
         chapters[0] = replace(first, paragraphs=_paragraphs(opening) + first.paragraphs)
     return ReadingFile(title, tuple(chapters), language)
@@ -72,7 +72,10 @@ def _choose(blocks: Sequence[Block], entries: Sequence[Entry], title: str) -> li
     sections = _tree(sorted(entries, key=lambda entry: entry.start), len(blocks))
     while whole := _whole_book(sections, blocks):
         at = sections.index(whole)
-        sections = (*sections[:at], *whole.children, *sections[at + 1 :])
+        own = _Section(whole.title, whole.start, whole.children[0].start)
+        is_long = body_length(filter(is_prose, blocks[own.start : own.end])) >= _LONG_OPENING
+        inner = (own, *whole.children) if is_long else whole.children
+        sections = (*sections[:at], *inner, *sections[at + 1 :])
     chapters = [one for one in _open_parts(sections, blocks) if _is_worth_reading(one, blocks)]
     while chapters and _is_title_page(chapters[0], blocks, title):
         del chapters[0]
@@ -131,7 +134,7 @@ def _holds_chapters(section: _Section, length: int) -> bool:
     named = inner[Division.CHAPTER] + inner[Division.PART]
     if own or length > _LONG_OPENING * len(section.children):
         named += inner[Division.NUMBER]
-    return 2 * named >= len(section.children) or length > _LONGEST_CHAPTER
+    return 2 * named >= len(section.children)
 
 
 def _is_worth_reading(section: _Section, blocks: Sequence[Block]) -> bool:
@@ -152,7 +155,7 @@ def _is_title_page(section: _Section, blocks: Sequence[Block], title: str) -> bo
     is_named = titles.letters(section.title) == titles.letters(title)
     if _is_front_matter(body):
         return prose < (_LONG_OPENING if is_named or section.start == 0 else 1)
-    return is_named and prose < _LONG_OPENING // 10
+    return is_named and prose < _CAPTION
 
 
 def _is_front_matter(blocks: Sequence[Block]) -> bool:

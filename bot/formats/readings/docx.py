@@ -39,6 +39,7 @@ def read_docx(path: Path, archive: Archive) -> Document:
                 source,
                 style_map=_STYLES,
                 include_embedded_style_map=False,
+                ignore_empty_paragraphs=False,
                 external_file_access=False,
                 convert_image=lambda _picture: [],
             ).value

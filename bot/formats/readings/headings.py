@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+import regex
+
 from bot.formats.readings import titles
 from bot.formats.readings.boilerplate import ends_sentence
 from bot.formats.readings.document import Block, Entry, body_length
@@ -13,6 +15,9 @@ from core.study.readings import ParagraphKind
 
 _LONGEST_SUBTITLE = 80
 _SHORTEST_LIST = 3
+_BARE_TITLE = regex.compile(r"[\p{Lu}\p{Lo}][^\n.:;!?。、]{1,58}[\w)?]")
+_LONGEST_ARTICLE = 20_000
+_SHORTEST_BARE_CHAPTER = 1_500
 _SHORTEST_UNMARKED_CHAPTER = 400  # characters; anything less is a list or a form
 
 
@@ -24,7 +29,7 @@ def contents_from_headings(blocks: Sequence[Block]) -> list[Entry]:
         return _with_peers(blocks, labelled, marked)
     if len(marked) > 1:
         return marked
-    return marked + (_numbered(blocks) or _emboldened(blocks))
+    return marked + (_numbered(blocks) or _emboldened(blocks) or _bare(blocks))
 
 
 def _marked(blocks: Sequence[Block]) -> Iterator[Entry]:
@@ -148,6 +153,21 @@ def _emboldened(blocks: Sequence[Block]) -> list[Entry]:
     are_names = distinct < 0.9 * len(found)
     are_labels = body_length(blocks) < _SHORTEST_UNMARKED_CHAPTER * len(found)
     return [] if distinct < 2 or are_names or are_labels else found
+
+
+def _bare(blocks: Sequence[Block]) -> list[Entry]:
+    """Short lines on their own, which are all that marks a heading in some long texts."""
+    found = [
+        Entry(line, Division.NUMBER, at)
+        for at, block in enumerate(blocks[:-1])
+        if block.kind is ParagraphKind.PROSE
+        and _BARE_TITLE.fullmatch(line := block.plain)
+        and (line[-1] != "?" or line.istitle())
+        and not looks_like_title(blocks[at + 1].line)
+    ]
+    length = body_length(blocks)
+    is_book = length > _LONGEST_ARTICLE and length > _SHORTEST_BARE_CHAPTER * len(found)
+    return found if is_book and len({entry.title for entry in found}) == len(found) > 2 else []
 
 
 def _stands_out(block: Block) -> bool:

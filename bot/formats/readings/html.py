@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -9,8 +10,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from bot.formats.markup.html import html_to_side
 from bot.formats.readings.document import Block
 from bot.formats.readings.limits import MAX_NESTING
+from bot.formats.readings.wrapping import split_lines
 from core.engine.errors import Refusal
-from core.engine.text import Style, Text, cut, plain, styled, text
+from core.engine.text import Style, Text, lines, plain, styled, text
 from core.study.readings import ParagraphKind
 
 _HEADINGS = {f"h{rank}": rank for rank in range(1, 7)}
@@ -33,10 +35,12 @@ _NOTE_MARKS = (
     r"[epub\:type~=noteref], [role=doc-noteref], [role=doc-backlink], sup.reference, a.fnanchor, "
     "a.footnote-reference, a[href^='#footnote-ref'], sup:has(> a[href^='#']), a[href^='#'] > sup"
 )
+_SCRIPT = re.compile(r"<script\b[^<>]*(?<!/)>.*?(?:</script>|\Z)", re.IGNORECASE | re.DOTALL)
 _SELF_CLOSED = re.compile(r"<(?!(?:br|hr|img|meta|link)\b)([a-zA-Z][\w:-]*)((?:\s[^<>]*)?)/>")
-# Tags that may be left open are closed by the parser, and nest nothing.
+# Tags that are empty, or that the parser closes when they are left open, nest nothing.
 _NESTING = re.compile(
-    r"<(/?)(?:div|span|section|article|blockquote|[uod]l|table|b|i|em|strong)[\s>]", re.IGNORECASE
+    r"<(/?)(?!(?:a|p|li|d[dt]|t[dhr]|option|[bh]r|wbr|img|input|meta|link|col|area|source)\b)[a-z]",
+    re.IGNORECASE,
 )
 _LINK_LIST = 0.8  # a paragraph that is this much links within the document is navigation
 
@@ -56,7 +60,7 @@ class _Setting(NamedTuple):
 
 def parse(markup: str) -> LexborHTMLParser:
     """XHTML is read as HTML, which forgives what real books get wrong."""
-    markup = _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
+    markup = _SELF_CLOSED.sub(r"<\1\2></\1>", _SCRIPT.sub("", markup))
     depth = 0
     for tag in _NESTING.finditer(markup):
         depth = max(depth - 1, 0) if tag[1] else depth + 1
@@ -184,5 +188,6 @@ def _is_navigation(nodes: list[LexborNode], body: Text) -> bool:
 
 def _at_empty_lines(body: Text) -> Iterator[Text]:
     """Two line breaks in a row are how some pages end a paragraph."""
-    for found in re.finditer(r"\S(?:[^\n]|\n(?![ \n]*\n))*", plain(body)):
-        yield cut(body, found.start(), found.start() + len(found[0].rstrip()))
+    for is_filled, run in groupby(split_lines(body), key=lambda line: bool(plain(line).strip())):
+        if is_filled:
+            yield lines(*run)

@@ -1,20 +1,21 @@
 """Markdown, by way of HTML."""
 
 import re
+from itertools import pairwise
 
 from bot.formats.markup.markdown import markdown_to_html
 from bot.formats.readings.document import Block, Document
 from bot.formats.readings.html import parse, read_page
-from bot.formats.readings.wrapping import run_on
-from core.engine.text import Part, cut, text
+from bot.formats.readings.wrapping import run_on, split_lines
+from core.engine.text import Part, plain, text
 from core.study.readings import ParagraphKind
 
 _FRONT_MATTER = re.compile(r"\s*---\n((?:[\w-]+:.*\n)(?:.*\n){0,100}?)(?:---|\.\.\.) *\n")
 _FIELD = r"""(?m)^{}: *["']?(.+?)["']? *$"""
 _HEADING = re.compile(r"^#{1,6} +\S.*\n", re.MULTILINE)
 _SIGNS = re.compile(r"^```|\]\((?:http|#)|\*\*\w[^*\n]*\*\*|^\|? *:?-{3,}:? *\|", re.MULTILINE)
-_HEADING_ID = re.compile(r"^(#{1,6} .*?) \{[#.][^{}\n]*\} *$", re.MULTILINE)
-_WIKI_LINK = re.compile(r"(?<![\w\]`])\[\[(?:[^\[\]|\n]+\|)?(\w[^\[\]|\n]*)\]\]")
+_HEADING_ID = re.compile(r"^(#{1,6} .{1,300}?) \{[#.][^{}\n]*\} *$", re.MULTILINE)
+_WIKI_LINK = re.compile(r"(?<![\w\]`])\[\[(?:[^\[\]|\n]{1,200}\|)?(\w[^\[\]|\n]{0,200})\]\]")
 _SHORTEST_WRAPPED_LINE = 50
 
 
@@ -36,21 +37,18 @@ def read_markdown(source: str) -> Document:
 
 def _field(fields: str, name: str) -> str:
     found = re.search(_FIELD.format(name), fields)
-    return found[1] if found else ""
+    return found[1].strip() if found else ""
 
 
 def _unwrapped(block: Block) -> Block:
     """Mend lines that an editor wrapped, and keep the short ones that were broken on purpose."""
-    lines = block.plain.split("\n")
-    if len(lines) == 1 or block.kind is ParagraphKind.CODE:
+    if "\n" not in block.plain or block.kind is ParagraphKind.CODE:
         return block
-    wrapped = max(map(len, lines)) >= _SHORTEST_WRAPPED_LINE
-    parts: list[Part] = []
-    start = 0
-    for line, following in zip(lines, [*lines[1:], ""], strict=True):
-        parts.append(cut(block.text, start, start + len(line)))
-        start += len(line) + 1
-        if following:
-            is_tight = run_on(line, following) == line + following
-            parts.append(("" if is_tight else " ") if wrapped or following[0].islower() else "\n")
+    lines = split_lines(block.text)
+    wrapped = max(len(plain(line)) for line in lines) >= _SHORTEST_WRAPPED_LINE
+    parts: list[Part] = [lines[0]]
+    for above, line in pairwise(lines):
+        before, after = plain(above), plain(line)
+        gap = "" if run_on(before, after) == before + after else " "
+        parts += (gap if wrapped or after[:1].islower() else "\n", line)
     return block._replace(text=text(*parts))

@@ -3,18 +3,20 @@
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from unicodedata import east_asian_width
+from dataclasses import dataclass, replace
 
 from bot.formats.readings import titles
 from bot.formats.readings.boilerplate import ends_sentence, is_contents_line
-from bot.formats.readings.document import Block, Document
+from bot.formats.readings.document import Block, Document, body_length
 from bot.formats.readings.wrapping import Mender, list_item
 from core.engine.text import Text, italic, text
 from core.study.readings import ParagraphKind
 
 _WRAP_WIDTHS = range(36, 133)
 _FULL_LINE = 0.8  # of the width; nobody wraps exactly
+_LONGEST_LISTING = 5_000
+_LONGEST_PARAGRAPH = 20_000
+_DOUBLE_WIDTH = re.compile("[\u2e80-\ud7a3\uff01-\uff60]")
 _UNDERLINE = re.compile(r"([=\-~*^#_+\"])\1{2,}")
 _ORNAMENT = re.compile(r"[\W_]*|\[Illustration\b[^\]]*\]\W*|(?:Page|-) \d+(?: of \d+| -)?")
 _UNDERSCORED = re.compile(r"(?<!\w)_([^_\s][^_]{0,300}?)_(?!\w)")
@@ -44,6 +46,19 @@ def read_plain(source: str) -> Document:
     return Document(tuple(block for block in blocks if not _ORNAMENT.fullmatch(block.line)))
 
 
+def as_typed(document: Document) -> Document:
+    """Read again, as plain text, a document that is really one long preformatted block."""
+    longest = max((len(block.plain) for block in document.blocks if _is_code(block)), default=0)
+    if longest <= max(0.9 * body_length(document.blocks), _LONGEST_LISTING):
+        return document
+    source = "\n\n".join(block.plain for block in document.blocks)
+    return replace(document, blocks=read_plain(source).blocks, contents=())
+
+
+def _is_code(block: Block) -> bool:
+    return block.kind is ParagraphKind.CODE
+
+
 def _runs(lines: Sequence[str]) -> Iterator[list[str]]:
     run: list[str] = []
     for line in (*lines, ""):
@@ -62,7 +77,7 @@ def _is_double_spaced(lines: Sequence[str]) -> bool:
 
 
 def _columns(line: str) -> int:
-    return len(line) if line.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in line)
+    return len(line) + len(_DOUBLE_WIDTH.findall(line))
 
 
 def _wrap_width(lines: Sequence[str]) -> int:
@@ -99,7 +114,9 @@ def _paragraphs(run: Sequence[str], layout: _Layout) -> Iterator[str]:
         line = " ".join(raw.split())
         if not paragraph:
             paragraph = line
-        elif _starts_afresh(paragraph, previous, raw, layout):
+        elif len(paragraph) > _LONGEST_PARAGRAPH or _starts_afresh(
+            paragraph, previous, raw, layout
+        ):
             yield paragraph
             paragraph = line
         elif _is_wrapped(previous, line, layout.width):

@@ -11,7 +11,7 @@ from bot.formats.readings.document import Document
 from bot.formats.readings.limits import MAX_CHAPTERS, MAX_CHARACTERS, MAX_MARKUP, require_within
 from bot.formats.readings.markdown import is_markdown, read_markdown
 from bot.formats.readings.pdf.book import is_pdf, read_pdf
-from bot.formats.readings.plaintext import read_plain
+from bot.formats.readings.plaintext import as_typed, read_plain
 from bot.formats.readings.subtitles import into_paragraphs, is_subtitles, read_cues
 from bot.formats.readings.titles import MAX_TITLE
 from bot.formats.readings.webpage import is_html, read_webpage
@@ -42,7 +42,7 @@ def read_text(source: str, name: str) -> ReadingFile:
     """For text that is already decoded, or was pasted."""
     title = _title_from(name)
     if is_html(source):
-        return _checked(into_chapters(read_webpage(source), title))
+        return _checked(into_chapters(as_typed(read_webpage(source)), title))
     require_within(len(source), MAX_CHARACTERS, "characters")
     if is_subtitles(source):
         paragraphs = tuple(into_paragraphs(read_cues(source)))
@@ -56,7 +56,7 @@ def _read_zip(path: Path) -> Document:
         if epub.CONTAINER in archive:
             return epub.read_epub(archive)
         if docx.BODY in archive:
-            return docx.read_docx(path, archive)
+            return as_typed(docx.read_docx(path, archive))
         if slides.SHOW in archive:
             return slides.read_slides(archive)
     raise Refusal(_UNKNOWN_ZIP)

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from bot.formats.archive import Archive
 from bot.formats.markup.symbols import lowered, raised
-from bot.formats.readings.document import Block, Document, Entry
+from bot.formats.readings.document import Block, Document, Entry, body_length
 from bot.formats.readings.limits import MAX_PAGES, require_within
 from bot.formats.readings.package import office_title, read_xml, resolve
 from core.engine.text import Part, Style, Text, plain, styled, text
@@ -17,6 +17,7 @@ SHOW = "ppt/presentation.xml"
 _RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _TITLES = ("title", "ctrTitle")
 _FURNITURE = ("sldNum", "dt", "ftr", "hdr", "sldImg")
+_CHAPTER_SLIDE = 1_000  # characters a slide, on average, for each to stand as a chapter
 _LISTS = ("body", "obj")
 _LOOKS = {"b": Style.BOLD, "i": Style.ITALIC}
 
@@ -28,7 +29,7 @@ class _Slide(NamedTuple):
 
 
 def read_slides(archive: Archive) -> Document:
-    """Sections are the chapters. A show that has none is one chapter, with a heading a slide."""
+    """Sections are the chapters. A show of brief slides that has none is one chapter."""
     show = read_xml(archive, SHOW)
     members = {key: member for key, _, member in _relations(archive, SHOW)}
     listed = show.findall("{*}sldIdLst/{*}sldId")
@@ -54,7 +55,8 @@ def read_slides(archive: Archive) -> Document:
         block.kind is ParagraphKind.BULLET for block in blocks[: contents[0].start]
     ):
         contents.insert(0, Entry("Opening", 0, 0))
-    return Document(tuple(blocks), title, tuple(contents), is_article=True)
+    is_brief = body_length(blocks) < _CHAPTER_SLIDE * len(listed)
+    return Document(tuple(blocks), title, tuple(contents), is_article=is_brief)
 
 
 def _relations(archive: Archive, member: str) -> Iterator[tuple[str, str, str]]:

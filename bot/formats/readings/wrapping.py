@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import regex
 
+from core.engine.text import Span, Text, text
 from core.study.readings import ParagraphKind
 
 SOFT_HYPHEN = "\u00ad"
@@ -60,3 +61,13 @@ def list_item(line: str) -> tuple[ParagraphKind, str] | None:
         if found := marker.match(line):
             return kind, line[found.end() :]
     return None
+
+
+def split_lines(body: Text) -> list[Text]:
+    lines: list[list[Span]] = [[]]
+    for span in body:
+        for at, piece in enumerate(span.text.split("\n")):
+            if at:
+                lines.append([])
+            lines[-1].append(span._replace(text=piece))
+    return [text(tuple(line)) for line in lines]

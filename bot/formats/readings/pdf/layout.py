@@ -18,6 +18,7 @@ _LARGER = 1.12  # than the text, to be a heading
 _SMALLER = 0.92  # than the text, to be a footnote
 _PARAGRAPH_GAP = 1.18  # times the usual distance between lines
 _SMALLEST_RANK = 1_000
+_MOST_LINES = 300  # of one paragraph
 
 
 class Placed(NamedTuple):
@@ -92,7 +93,7 @@ class Layout:
         drop = last.y - line.y
         turns = line.page != last.page or drop < -line.size  # to a new page or column
         is_full = self._is_full(last, line)
-        if abs(line.size - last.size) > 0.1 * line.size:
+        if abs(line.size - last.size) > 0.1 * line.size or len(run) >= _MOST_LINES:
             return False
         if self._is_large(line):
             return not turns and drop < 1.7 * line.size and not _is_numbered(line.text)
@@ -104,7 +105,7 @@ class Layout:
             not is_full or list_item(run[0].text) or not self._flows(last)
         ):
             return False
-        if line.bold != last.bold and not is_full:
+        if (line.bold != last.bold and not is_full) or _is_chapter_label(line.text):
             return False
         if self._flows(last) and line.text[0].islower():
             return is_full or not list_item(run[0].text) or line.left > run[0].left
@@ -139,10 +140,20 @@ class Layout:
             rank = max(_SMALLEST_RANK - 2 * round(first.size), 1)
             return Placed(Block(text(body), ParagraphKind.HEADING, rank), first)
         is_bold = self._bold_counts and all(line.bold for line in run)
-        if could_be_title and is_bold and len(run) < 3 and not ends_sentence(body):
+        if could_be_title and is_bold and len(run) < 3 and body[-1] not in ".,;:。":
             return Placed(Block(text(body), ParagraphKind.HEADING, _SMALLEST_RANK), first)
         kind, item = list_item(body) or (ParagraphKind.PROSE, body)
         return Placed(Block(text(item), kind), first)
+
+
+def _is_chapter_label(line: str) -> bool:
+    label = titles.label(line)
+    return (
+        label is not None
+        and label.division is not titles.Division.NUMBER
+        and line[0].isupper()
+        and not line.endswith(".")
+    )
 
 
 def _is_numbered(line: str) -> bool:
