@@ -88,11 +88,21 @@ class Deck:
     def title(self) -> str:
         return self.name.replace(SUBDECK, " › ")
 
+    @property
+    def paths(self) -> list[str]:
+        return deck_paths(self.name)
+
     def holds(self, other: "Deck") -> bool:
         """Whether `other` is this deck or one of its subdecks."""
         return self.owner == other.owner and (
             other.name == self.name or other.name.startswith(self.name + SUBDECK)
         )
+
+
+def deck_paths(name: str) -> list[str]:
+    """The names of a deck's parents, from the top, and then its own."""
+    parts = name.split(SUBDECK)
+    return [SUBDECK.join(parts[: depth + 1]) for depth in range(len(parts))]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,42 @@
+"""Frozen values as validated JSON."""
+
+from functools import cache
+from types import UnionType
+from typing import Any, Generic, TypeVar, cast, get_args
+
+from pydantic import TypeAdapter
+
+T = TypeVar("T")
+
+
+class Codec(Generic[T]):
+    """Writes and reads one type.
+
+    A union of classes is stored as `{"ClassName": {...}}`, so those names are part of the format.
+    A union further down needs members that differ in their fields, or a `Literal` tag.
+    A `terse` document leaves out defaults, which then become part of the format too.
+    """
+
+    def __init__(self, shape: type[T] | UnionType, *, terse: bool = False) -> None:
+        self._terse = terse
+        self._shape: Any = shape
+        members = get_args(shape) if isinstance(shape, UnionType) else ()
+        self._members = {member.__name__: member for member in members}
+
+    def dump(self, value: T) -> str:
+        if not self._members:
+            return _adapter(self._shape).dump_json(value, exclude_defaults=self._terse).decode()
+        name = type(value).__name__
+        return f'{{"{name}":{_adapter(self._members[name]).dump_json(value).decode()}}}'
+
+    def load(self, document: str) -> T:
+        if not self._members:
+            return cast(T, _adapter(self._shape).validate_json(document))
+        name, _, body = document[2:-1].partition('":')
+        return cast(T, _adapter(self._members[name]).validate_json(body))
+
+
+@cache
+def _adapter(shape: Any) -> TypeAdapter[Any]:
+    """Built on first use, which keeps start-up short."""
+    return TypeAdapter(shape)

@@ -1,0 +1,163 @@
+"""The async face of the core: one transaction for each event, and a reply whatever happens."""
+
+import logging
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from random import Random
+from typing import Any, TypeVar
+
+from core.engine.errors import Refusal, Unavailable
+from core.engine.events import (
+    Account,
+    Command,
+    Event,
+    GroupMoved,
+    Notice,
+    Outage,
+    Place,
+    Platform,
+    Press,
+    Reply,
+    Sender,
+)
+from core.engine.gateway import MenuEntry
+from core.engine.registry import ON_NOTICE, Registry
+from core.engine.routing import Router
+from core.engine.screen import HOME, Screen, go
+from core.engine.store import CONVERSATIONS, MEDIA, Database
+from core.engine.text import text
+from core.engine.turn import Turn
+
+T = TypeVar("T")
+
+MAX_TOAST = 200
+MAX_SUGGESTIONS = 25
+FAULT = "Something went wrong on my side. That last step was not saved; all before it is safe."
+
+log = logging.getLogger(__name__)
+
+
+def wall_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+class Engine:
+    """Implements `Gateway`. Clock and chance are passed in."""
+
+    def __init__(
+        self,
+        database: Database,
+        registry: Registry,
+        clock: Callable[[], datetime] = wall_clock,
+        chance: Random | None = None,
+    ) -> None:
+        self.registry, self.clock = registry, clock
+        self.on_due: Callable[[str], None] = lambda lane: None  # the worker listens here
+        self._database = database
+        self._chance = chance or Random()
+        self._steady_since = dict.fromkeys(Platform, clock())
+
+    @property
+    def menu(self) -> Sequence[MenuEntry]:
+        return self.registry.menu
+
+    def steady_since(self, platform: Platform) -> datetime:
+        """When this process started, or last found the platform out of reach."""
+        return self._steady_since[platform]
+
+    async def write(self, change: Callable[[Turn], T]) -> T:
+        def run(transaction: Any) -> tuple[T, set[str]]:
+            turn = Turn(transaction, self.registry, self.clock(), self._chance)
+            result = change(turn)
+            turn.bind(None)
+            return result, turn.due_lanes
+
+        result, lanes = await self._database.write(run)
+        for lane in lanes:
+            self.on_due(lane)
+        return result
+
+    async def read(self, query: Callable[[Turn], T]) -> T:
+        return await self._database.read(
+            lambda transaction: query(Turn(transaction, self.registry, self.clock(), self._chance))
+        )
+
+    async def learner_of(self, account: Account) -> int:
+        """The account's learner, created if new."""
+        return await self.write(
+            lambda turn: turn.use(CONVERSATIONS).identify(Sender(account), "", turn.now)[0]
+        )
+
+    async def handle(self, event: Event) -> Reply:
+        try:
+            try:
+                return await self.write(lambda turn: Router(event, turn).route())
+            except Refusal as refusal:
+                return await self._refuse(event, refusal)
+        except Unavailable as error:
+            log.error("The store is unavailable: %s", error)
+            return _apology(event, str(error), failed=True)
+        except Exception:
+            log.exception("A turn failed")
+            return _apology(event, FAULT, failed=True)
+
+    async def notify(self, notice: Notice) -> None:
+        if isinstance(notice, Outage):
+            self._steady_since[notice.platform] = self.clock()
+            return
+        try:
+            await self.write(lambda turn: announce(notice, turn))
+        except Exception:
+            log.exception("A notice failed")
+
+    async def suggest(self, sender: Sender, place: Place, command: str, typed: str) -> list[str]:
+        spec = self.registry.commands.get(command)
+        if spec is None or (complete := spec.suggest) is None:
+            return []
+
+        def query(turn: Turn) -> list[str]:
+            turn.sender, turn.place = sender, place
+            turn.acting_for = turn.use(CONVERSATIONS).learner_of(sender.account)
+            return complete(typed, turn)[:MAX_SUGGESTIONS]
+
+        try:
+            return await self.read(query)
+        except (Refusal, Unavailable):
+            return []
+
+    async def media(self, digest: str) -> bytes | None:
+        return await self.read(lambda turn: turn.use(MEDIA).get(digest))
+
+    async def _refuse(self, event: Event, refusal: Refusal) -> Reply:
+        if not isinstance(event.content, Command | Press):
+            try:
+                await self.write(lambda turn: _undone(Router(event, turn).ask_again(refusal)))
+            except _RolledBack as rolled_back:
+                return rolled_back.reply or _apology(event, str(refusal))
+        return _apology(event, str(refusal))
+
+
+def announce(notice: Notice, turn: Turn) -> None:
+    if isinstance(notice, GroupMoved):
+        turn.use(CONVERSATIONS).move_group(notice.place, notice.new_group)
+    for hear in turn.all(ON_NOTICE):
+        hear(notice, turn)
+
+
+class _RolledBack(Exception):
+    """Carries a reply out of a transaction that must leave no trace, not even a new learner."""
+
+    def __init__(self, reply: Reply | None) -> None:
+        self.reply = reply
+
+
+def _undone(reply: Reply | None) -> None:
+    raise _RolledBack(reply)
+
+
+def _apology(event: Event, sentence: str, *, failed: bool = False) -> Reply:
+    if isinstance(event.content, Press) and len(sentence) <= MAX_TOAST:
+        return Reply(toast=sentence, failed=failed)
+    ways = (go("Try again", "resume"), HOME) if failed else (HOME,)
+    screen = Screen(text(sentence), () if event.place.public else (ways,))
+    return Reply(screen, fresh=True, failed=failed)

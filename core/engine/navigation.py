@@ -1,0 +1,128 @@
+"""Runs steps and commands until they come to rest on something to show."""
+
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import Any, TypeAlias
+
+from core.engine.activities import Live
+from core.engine.activity import Advance, Begin, Decline, Destination, Leave, Resume, Stay
+from core.engine.delivery import Delivery, Priority
+from core.engine.errors import Refusal
+from core.engine.gateway import Scope
+from core.engine.inputs import Input, JobProgress, Typed, Uploaded
+from core.engine.registry import ON_STRAY, Stray
+from core.engine.screen import Button, Go, Look, Private, Screen
+from core.engine.store import CONVERSATIONS
+from core.engine.text import clip, paragraphs, text
+from core.engine.turn import Turn
+
+Shown: TypeAlias = Live[Any] | Screen | None
+
+MAX_PRIVATE_BYTES = 48
+
+
+def arrive(destination: Destination, turn: Turn) -> Shown:
+    match destination:
+        case Go(name, args):
+            return arrive(_run(name, args, turn), turn)
+        case Begin():
+            assert turn.place, "only a conversation can begin an activity"
+            if destination.activity.shared:
+                turn.launch(destination, turn.place)
+                return None
+            account = turn.sender.account.id if turn.sender else turn.place.chat
+            return turn.activities.create(destination, turn.acting_for, turn.place, account)
+        case Resume(activity_id, given):
+            live = turn.activities.load(activity_id)
+            if live is None or not may_touch(live, turn):
+                raise Refusal("That is no longer open.")
+            return feed(live, given, turn)
+        case _:
+            return destination
+
+
+def feed(live: Live[Any], given: Input, turn: Turn) -> Shown:
+    """Take one step of an activity and save it."""
+    turn.activity_id = live.id
+    move = live.activity.step(live.state, given, turn)
+    if isinstance(move, Decline):
+        return stray(given, turn) if isinstance(given, Typed | Uploaded) else live
+    if live.activity.shared:
+        return _share(live, move, turn)
+    if turn.sender and turn.place:
+        here = replace(live.saved, place=turn.place, account_id=turn.sender.account.id)
+        live = replace(live, saved=here)
+    live = turn.activities.save(live, move.state, advance=not isinstance(move, Stay))
+    return arrive(move.to, turn) if isinstance(move, Leave) else live
+
+
+def wake(live: Live[Any], given: Input, turn: Turn) -> None:
+    """Feed an activity something that no person did, and send its owner what has changed."""
+    turn.place = live.saved.place
+    turn.acting_for = live.saved.learner_id or turn.acting_for
+    shown = feed(live, given, turn)
+    turn.bind(shown if isinstance(shown, Live) else None)
+    if (screen := drawn(shown, turn)) is None or screen == live.view():
+        return
+    watched = turn.use(CONVERSATIONS).follow(live.id, screen.address or screen)
+    passing = isinstance(given, JobProgress)
+    if watched or not passing:
+        priority = Priority.COSMETIC if passing else Priority.URGENT
+        recipient = live.saved.account_id
+        turn.send(Delivery(turn.place, screen, priority, recipient=recipient, replace=watched))
+
+
+def stray(given: Stray, turn: Turn) -> Shown:
+    for offer in turn.all(ON_STRAY):
+        if destination := offer(given, turn):
+            return arrive(destination, turn)
+    return None
+
+
+def drawn(shown: Shown, turn: Turn) -> Screen | None:
+    """The screen, under the turn's notes."""
+    screen = shown.view() if isinstance(shown, Live) else shown
+    if screen and turn.notes:
+        return replace(screen, text=paragraphs(*turn.notes, screen.text))
+    return screen
+
+
+def may_touch(live: Live[Any], turn: Turn) -> bool:
+    """Whether the sender may act on the activity from where they are."""
+    if turn.sender is None or turn.place is None:
+        return True
+    home = live.saved.place
+    in_its_group = (home.platform, home.group) == (turn.place.platform, turn.place.group)
+    if live.activity.shared:
+        return in_its_group
+    if live.saved.learner_id is None:
+        return in_its_group and turn.sender.is_admin
+    return live.saved.learner_id == turn.acting_for and (in_its_group or not turn.place.public)
+
+
+def _share(live: Live[Any], move: Advance[Any] | Stay[Any] | Leave[Any], turn: Turn) -> Shown:
+    advance = isinstance(move, Advance)
+    if advance or move.state != live.state:
+        before, live = live, turn.activities.save(live, move.state, advance=advance)
+        if live.view() != before.view():
+            turn.publish(live, Priority.URGENT if advance else Priority.COSMETIC)
+    turn.bind(live)
+    return arrive(move.to, turn) if isinstance(move, Leave) else None
+
+
+def _run(name: str, args: str, turn: Turn) -> Destination:
+    spec = turn.registry.commands.get(name.lower())
+    if spec is None:
+        near = get_close_matches(name.lower(), [entry.name for entry in turn.registry.menu], 1)
+        advice = f"Did you mean /{near[0]}?" if near else "/help lists them all."
+        raise Refusal(f"There is no command /{clip(name, 32)}. {advice}")
+    if turn.place and spec.scope is Scope.GROUP and not turn.place.group:
+        raise Refusal(
+            f"/{spec.name} is for study groups. Add me to a Telegram group or a Discord server, "
+            "and send it there."
+        )
+    if turn.place and spec.scope is Scope.PRIVATE and turn.place.public:
+        fits = len(f"{spec.name} {args}".encode()) <= MAX_PRIVATE_BYTES
+        door = Button("Continue in private", Private(spec.name, args if fits else ""), Look.PRIMARY)
+        return Screen(text("That one is just for you, so it opens in our own chat."), ((door,),))
+    return spec.run(args.strip(), turn)

@@ -1,0 +1,136 @@
+"""What the engine needs from storage."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Protocol, TypeVar
+
+from core.engine.events import Account, Place, Sender
+from core.engine.ports import Port
+from core.engine.screen import Address, Screen
+from core.engine.work import Work
+
+T = TypeVar("T")
+
+
+class Database(Protocol):
+    """Runs a plain function in a transaction, whose handle only stores understand."""
+
+    async def write(self, change: Callable[[Any], T]) -> T:
+        """Commit if it returns and roll back if it raises. It may be run again after a clash."""
+
+    async def read(self, query: Callable[[Any], T]) -> T: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Saved:
+    """A stored activity. It has no learner if it is shared, or an anonymous admin began it."""
+
+    kind: str
+    version: int
+    document: str
+    learner_id: int | None
+    place: Place  # where it was last shown
+    account_id: str  # and to whom
+    touched: datetime
+    title: str = ""
+    key: str = ""
+    step: int = 0
+    id: int = 0
+
+    @property
+    def address(self) -> Address:
+        return Address(self.id, self.step)
+
+
+@dataclass(frozen=True, slots=True)
+class Focus:
+    """The last screen that an account was shown in a room: typed text answers this or nothing."""
+
+    account_id: int
+    room: str
+    shown: Address | Screen | None
+
+
+class ConversationStore(Protocol):
+    """Who is speaking, and where each conversation stands."""
+
+    def identify(self, sender: Sender, room: str, now: datetime) -> tuple[int, Focus]:
+        """The sender's learner, created if new and locked until the turn ends."""
+
+    def learner_of(self, account: Account) -> int | None: ...
+
+    def lock(self, learner_id: int) -> None: ...
+
+    def first_sight(self, event_key: str, now: datetime) -> bool: ...
+
+    def set_focus(self, focus: Focus) -> None: ...
+
+    def follow(self, activity_id: int, shown: Address | Screen) -> bool:
+        """Move on whoever is looking at the activity, and say whether anyone is."""
+
+    def load(self, activity_id: int, *, lock: bool = True) -> Saved | None: ...
+
+    def create(self, saved: Saved) -> Saved: ...
+
+    def save(self, saved: Saved) -> None: ...
+
+    def find(self, kind: str, key: str, learner_id: int | None) -> Saved | None: ...
+
+    def recent(self, learner_id: int, limit: int, *, titled: bool) -> list[Saved]:
+        """The learner's activities, the last touched first."""
+
+    def push_checkpoint(self, activity_id: int, document: str) -> None: ...
+
+    def pop_checkpoint(self, activity_id: int) -> str | None: ...
+
+    def move_group(self, place: Place, new_group: str) -> None: ...
+
+    def prune(self, now: datetime) -> None: ...
+
+
+class WorkStore(Protocol):
+    """The work table, and the messages that its sends have posted."""
+
+    def add(self, work: Work) -> None: ...
+
+    def cancel(self, key: str) -> None: ...
+
+    def abandon(self, activity_id: int) -> None: ...
+
+    def due_lanes(self, lanes: Sequence[str], now: datetime, learner_id: int | None) -> list[str]:
+        """Those with work to claim: anyone's, or only that of `learner_id`."""
+
+    def is_busy(self, learner_id: int) -> bool:
+        """Whether a job of the learner's is waiting or running."""
+
+    def claim(
+        self, lane: str, now: datetime, until: datetime, limit: int, learner_id: int | None
+    ) -> list[Work]: ...
+
+    def renew(self, ids: Sequence[int], until: datetime) -> set[int]:
+        """Extend the leases, and say which of the rows are still there."""
+
+    def finish(self, work: Work) -> bool:
+        """Delete it. False if it was cancelled, or was replaced and is now free to be claimed."""
+
+    def put_off(self, work: Work, due: datetime, *, untried: bool) -> None: ...
+
+    def posted(self, slot: str) -> str: ...
+
+    def set_posted(self, slot: str, ref: str, now: datetime) -> None: ...
+
+
+class MediaStore(Protocol):
+    """Files by the SHA-256 of their content. One that no note refers to is kept for a week."""
+
+    def put(self, data: bytes, now: datetime) -> str: ...
+
+    def get(self, digest: str) -> bytes | None: ...
+
+    def prune(self, now: datetime) -> None: ...
+
+
+CONVERSATIONS: Port[ConversationStore] = Port("conversations")
+WORK: Port[WorkStore] = Port("work")
+MEDIA: Port[MediaStore] = Port("media")

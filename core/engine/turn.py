@@ -1,0 +1,161 @@
+"""One transaction, as a feature sees it: who, where, when, the stores, and work to queue."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+from random import Random
+from typing import Any, TypeVar
+
+from core.engine.activities import Activities, Live
+from core.engine.activity import Begin
+from core.engine.delivery import Delivery, Priority
+from core.engine.documents import Codec
+from core.engine.errors import Refusal
+from core.engine.events import Place, Sender
+from core.engine.ports import Hook, Port
+from core.engine.registry import Registry
+from core.engine.screen import Address, Screen
+from core.engine.store import CONVERSATIONS, WORK
+from core.engine.text import Part
+from core.engine.work import OUTGOING, Job, Lane, Outgoing, Task, Work, WorkKind
+
+T = TypeVar("T")
+
+SEND_FOR = timedelta(days=1)
+
+
+class Turn:
+    """All that a step may touch. `sender` is None when the clock or a job started the turn."""
+
+    def __init__(self, transaction: Any, registry: Registry, now: datetime, chance: Random) -> None:
+        self.now, self.chance, self.registry = now, chance, registry
+        self.sender: Sender | None = None
+        self.place: Place | None = None
+        self.acting_for: int | None = None  # the learner, where there is one
+        self.activity_id = 0  # of the activity whose step is running
+        self.notes: list[Part] = []
+        self.toasted = ""
+        self.due_lanes: set[str] = set()
+        self._transaction = transaction
+        self._stores: dict[Port[Any], Any] = {}
+        self._unbound: list[tuple[Work, bool]] = []
+        self.activities = Activities(self.use(CONVERSATIONS), registry, now)
+
+    @property
+    def learner_id(self) -> int:
+        if self.acting_for is None:
+            raise Refusal("You are posting anonymously. Use your own account for this.")
+        return self.acting_for
+
+    def use(self, port: Port[T]) -> T:
+        if port not in self._stores:
+            self._stores[port] = self.registry.factories[port](self._transaction)
+        store: T = self._stores[port]
+        return store
+
+    def all(self, hook: Hook[T]) -> Sequence[T]:
+        return self.registry.hooks.get(hook, ())
+
+    def note(self, remark: Part) -> None:
+        """Put a line above the next screen, this once."""
+        self.notes.append(remark)
+
+    def toast(self, remark: str) -> None:
+        """Tell the sender alone, in at most 200 characters."""
+        self.toasted = remark
+
+    def checkpoint(self, codec: Codec[T], value: T) -> None:
+        """Keep a before-image on this activity's undo stack."""
+        self.use(CONVERSATIONS).push_checkpoint(self.activity_id, codec.dump(value))
+
+    def last_checkpoint(self, codec: Codec[T]) -> T | None:
+        """Take the newest before-image off the stack."""
+        document = self.use(CONVERSATIONS).pop_checkpoint(self.activity_id)
+        return None if document is None else codec.load(document)
+
+    def start(self, job: Job[T, Any], payload: T) -> None:
+        """Queue a job for the activity and the step on which this turn ends."""
+        work = Work(WorkKind.JOB, job.lane, job.name, job.payloads.dump(payload), self.now)
+        self._unbound.append((work, not job.patient))
+
+    def set_timer(self, name: str, due: datetime) -> None:
+        """Wake the activity on which this turn ends, if by then it is still at that step."""
+        work = Work(WorkKind.TIMER, Lane.TIMERS, name, self.now.isoformat(), due)
+        self._unbound.append((work, True))
+
+    def abandon(self) -> None:
+        """Cancel this activity's jobs and timers, running ones too."""
+        self.use(WORK).abandon(self.activity_id)
+
+    def schedule(self, task: Task[T], payload: T, due: datetime, key: str) -> None:
+        """Run a task for this turn's learner, in place of any that waits under the same key."""
+        document = task.payloads.dump(payload)
+        work = Work(WorkKind.TASK, Lane.TASKS, task.name, document, due, key)
+        self._queue(replace(work, learner_id=self.acting_for))
+
+    def cancel(self, key: str) -> None:
+        """Drop the task of this key, or the message that waits for this slot."""
+        self.use(WORK).cancel(key)
+
+    def send(
+        self, delivery: Delivery, expires: datetime | None = None, about: Address | None = None
+    ) -> None:
+        """Queue a message. The step that it is `about` hears whether it arrived."""
+        outgoing = Outgoing(delivery, secrets.token_hex(12), expires or self.now + SEND_FOR)
+        self._queue(
+            Work(
+                kind=WorkKind.SEND,
+                lane=delivery.place.platform,
+                name="",
+                payload=OUTGOING.dump(outgoing),
+                due=self.now,
+                key=delivery.slot or None,
+                priority=delivery.priority,
+                activity_id=about.activity if about else None,
+                step=about.step if about else None,
+            )
+        )
+
+    def launch(self, begin: Begin, place: Place) -> Screen:
+        """Start an activity that nobody asked for, and give its first screen.
+
+        A shared one is posted at once. Any other is the caller's to `send`, and takes no typed
+        text until one of its buttons is pressed, so it never steals an answer.
+        """
+        account = "" if place.group else place.chat
+        live = self.activities.create(begin, self.acting_for, place, account)
+        self.bind(live)
+        if begin.activity.shared:
+            self.publish(live, Priority.URGENT)
+        return live.view()
+
+    def slot(self, activity_id: int, name: str) -> str:
+        """The delivery slot of one of a shared activity's messages."""
+        return f"activity:{activity_id}:{name}"
+
+    def publish(self, live: Live[Any], priority: Priority) -> None:
+        slot = self.slot(live.id, live.activity.slot(live.state))
+        delivery = Delivery(live.saved.place, live.view(), priority, slot)
+        self.send(delivery, about=live.saved.address)
+
+    def bind(self, live: Live[Any] | None) -> None:
+        """Queue the jobs and timers that were asked for, now that their activity is known."""
+        activity_id, step = live.saved.address if live else (None, None)
+        shared = live is not None and live.activity.shared
+        for work, tied in self._unbound:
+            self._queue(
+                replace(
+                    work,
+                    key=f"timer:{activity_id}:{work.name}" if work.kind is WorkKind.TIMER else None,
+                    learner_id=None if shared else self.acting_for,
+                    activity_id=activity_id,
+                    step=step if tied else None,
+                )
+            )
+        self._unbound.clear()
+
+    def _queue(self, work: Work) -> None:
+        self.use(WORK).add(work)
+        if work.due <= self.now:
+            self.due_lanes.add(work.lane)

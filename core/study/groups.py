@@ -1,0 +1,59 @@
+"""Study groups, as far as every feature needs them: who they are and who may host."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Protocol
+
+from core.engine.errors import Refusal
+from core.engine.events import Place, Platform
+from core.engine.ports import Port
+from core.engine.turn import Turn
+from core.study.cards import Owner
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """A Discord server or a Telegram chat. `key` is its id on the platform."""
+
+    id: int
+    platform: Platform
+    key: str
+    title: str
+    host_role: str = ""
+
+
+class GroupStore(Protocol):
+    """Groups and their members."""
+
+    def ensure(self, place: Place) -> Group:
+        """The place's group, created if new."""
+
+    def of_member(self, learner_id: int) -> list[Group]: ...
+
+    def join(self, group_id: int, learner_id: int, now: datetime) -> None: ...
+
+    def is_host(self, group_id: int, learner_id: int) -> bool: ...
+
+
+GROUPS: Port[GroupStore] = Port("groups")
+
+
+def group_here(turn: Turn) -> Group:
+    if turn.place is None or not turn.place.group:
+        raise Refusal("That belongs to a group. Use it in the group's own channel.")
+    return turn.use(GROUPS).ensure(turn.place)
+
+
+def may_host(turn: Turn, group: Group) -> bool:
+    """Whether the sender is the platform's admin in this group, or a host whom an admin named."""
+    sender, place = turn.sender, turn.place
+    here = place is not None and (place.platform, place.group) == (group.platform, group.key)
+    if here and sender and (sender.is_admin or group.host_role in sender.roles):
+        return True
+    return turn.acting_for is not None and turn.use(GROUPS).is_host(group.id, turn.acting_for)
+
+
+def owners_of(turn: Turn) -> list[Owner]:
+    """The learner and their groups: everyone whose readings they may open."""
+    groups = turn.use(GROUPS).of_member(turn.learner_id)
+    return [Owner(turn.learner_id), *(Owner(group_id=group.id) for group in groups)]

@@ -1,0 +1,66 @@
+"""The places where one feature adds to another's screens and rules."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from core.engine.activity import Destination
+from core.engine.ports import Hook
+from core.engine.screen import Button
+from core.engine.text import Text
+from core.engine.turn import Turn
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A line of `/settings`. `apply` takes one of `choices` or typed text, or raises Refusal."""
+
+    name: str
+    label: str
+    help: str
+    current: Callable[[Turn], str]
+    apply: Callable[[str, Turn], None]
+    choices: tuple[str, ...] = ()
+    typed: bool = False
+
+
+@dataclass(frozen=True)
+class TextUse:
+    """Something that stray text may be for."""
+
+    name: str
+    label: str
+    fits: Callable[[str], bool]
+    use: Callable[[str, Turn], Destination]
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """A line and a row of `Go` buttons, put on another feature's screen."""
+
+    text: Text
+    buttons: tuple[Button, ...] = ()
+
+
+# Buttons here are `Go` buttons, since the screen that shows them is not their feature's.
+HOME_BUTTONS: Hook[Button] = Hook("home buttons")
+WELCOME_BUTTONS: Hook[Button] = Hook("welcome buttons")
+HOME_OFFERS: Hook[Callable[[Turn], Offer | None]] = Hook("home offers")
+SETTINGS: Hook[Setting] = Hook("settings")
+SETTINGS_BUTTONS: Hook[Button] = Hook("settings buttons")
+TEXT_USES: Hook[TextUse] = Hook("text uses")
+SUMMARY_OFFERS: Hook[Callable[[Turn], Offer | None]] = Hook("offers after a review or battle")
+READING_BUTTONS: Hook[Callable[[int], Button]] = Hook("buttons for a reading, by its id")
+CHAPTER_BUTTONS: Hook[Callable[[int], Button]] = Hook("buttons at a chapter's end, by its id")
+STATS_SECTIONS: Hook[Callable[[Turn], Text]] = Hook("stats sections")
+AGENDA_SECTIONS: Hook[Callable[[int, Turn], Text]] = Hook("agenda sections, by group id")
+
+AFTER_CALENDAR_CHANGE: Hook[Callable[[Turn], None]] = Hook("after calendar change")
+# Given the id of the learner who was merged into the turn's, and is gone.
+AFTER_LINK: Hook[Callable[[int, Turn], None]] = Hook("after link")
+# Given a topic and a sentence for the operator.
+ALERTS: Hook[Callable[[str, str, Turn], None]] = Hook("alerts")
+
+
+def alert(turn: Turn, topic: str, sentence: str) -> None:
+    for tell in turn.all(ALERTS):
+        tell(topic, sentence, turn)

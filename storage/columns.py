@@ -1,0 +1,42 @@
+"""The kinds of column that the tables share."""
+
+from typing import Any
+
+from sqlalchemy import BigInteger, Integer, Table
+from sqlmodel import Field, SQLModel
+
+SQLModel.metadata.naming_convention = {
+    "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    "fk": "fk_%(table_name)s_%(column_0_name)s",
+    "pk": "pk_%(table_name)s",
+}
+
+# SQLite counts up only a key whose type is spelled INTEGER, and PostgreSQL's has 32 bits.
+BIG: Any = BigInteger().with_variant(Integer, "sqlite")
+
+# For a table whose ids go into buttons and stored states: SQLite would reuse a deleted one.
+NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
+
+
+def serial() -> Any:
+    return Field(default=None, primary_key=True, sa_type=BIG)
+
+
+def part_of(table: str, *, primary: bool = False, index: bool = True) -> Any:
+    """A reference to a row that takes this one with it when it is deleted."""
+    return Field(
+        foreign_key=f"{table}.id", ondelete="CASCADE", primary_key=primary, index=index, sa_type=BIG
+    )
+
+
+def refers_to(table: str) -> Any:
+    """A reference that is emptied when its row is deleted."""
+    return Field(
+        default=None, foreign_key=f"{table}.id", ondelete="SET NULL", index=True, sa_type=BIG
+    )
+
+
+def table_of(model: type[SQLModel]) -> Table:
+    """The Core table. Statements are built on it, since the ORM costs several times as much."""
+    return SQLModel.metadata.tables[str(model.__tablename__)]

@@ -1,0 +1,93 @@
+"""The handle that stores run statements through, and the SQL that differs between databases."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from sqlalchemy import Connection, Executable, Insert, Row, Table, insert
+from sqlalchemy.dialects import postgresql, sqlite
+
+Values = Mapping[str, Any]
+
+
+class Sql:
+    """One open transaction. Statements on a turn's path are built once, with `bindparam`."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+
+    @property
+    def is_sqlite(self) -> bool:
+        return self.connection.dialect.name == "sqlite"
+
+    def all(self, statement: Executable, **values: Any) -> Sequence[Row[Any]]:
+        return self.connection.execute(statement, values).all()
+
+    def first(self, statement: Executable, **values: Any) -> Row[Any] | None:
+        return self.connection.execute(statement, values).first()
+
+    def scalar(self, statement: Executable, **values: Any) -> Any:
+        return self.connection.execute(statement, values).scalar()
+
+    def scalars(self, statement: Executable, **values: Any) -> list[Any]:
+        return list(self.connection.execute(statement, values).scalars())
+
+    def run(self, statement: Executable, **values: Any) -> int:
+        """Gives the number of rows that were changed."""
+        return self.connection.execute(statement, values).rowcount
+
+    def insert(self, table: Table, **values: Any) -> int:
+        """Gives the new row's id."""
+        return int(self.scalar(_insert_returning(table), **values))
+
+    def insert_all(self, table: Table, rows: Sequence[Values]) -> None:
+        if rows:
+            self.connection.execute(insert(table), rows)
+
+    def insert_all_for_ids(self, table: Table, rows: Sequence[Values]) -> list[int]:
+        """Gives the new ids, in the order of the rows."""
+        if not rows:
+            return []
+        # Both databases number the rows of one statement in order; RETURNING may shuffle them.
+        return sorted(self.connection.execute(_insert_returning(table), rows).scalars())
+
+    def insert_if_new(self, table: Table, **values: Any) -> bool:
+        """False if a unique key is already taken."""
+        return self.run(_insert_if_new(table, self.is_sqlite), **values) > 0
+
+    def upsert(self, table: Table, **values: Any) -> None:
+        """Insert, or overwrite the given columns of the row that has this primary key."""
+        self.run(_upsert(table, tuple(values), self.is_sqlite), **values)
+
+    def conflicting_insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
+        """An INSERT that takes `on_conflict_...` clauses."""
+        return _conflicting(table, self.is_sqlite)
+
+
+class Store:
+    """The base of every store."""
+
+    def __init__(self, sql: Sql) -> None:
+        self.sql = sql
+
+
+def _conflicting(table: Table, is_sqlite: bool) -> sqlite.Insert | postgresql.Insert:
+    return sqlite.insert(table) if is_sqlite else postgresql.insert(table)
+
+
+@cache
+def _insert_returning(table: Table) -> Executable:
+    return insert(table).returning(table.c.id)
+
+
+@cache
+def _insert_if_new(table: Table, is_sqlite: bool) -> Insert:
+    statement = _conflicting(table, is_sqlite).on_conflict_do_nothing()
+    return statement.execution_options(preserve_rowcount=True)
+
+
+@cache
+def _upsert(table: Table, columns: tuple[str, ...], is_sqlite: bool) -> Insert:
+    statement, keys = _conflicting(table, is_sqlite), table.primary_key.columns
+    changes = {name: statement.excluded[name] for name in columns if name not in keys}
+    return statement.on_conflict_do_update(index_elements=list(keys), set_=changes)

@@ -1,0 +1,96 @@
+"""Decks, notes and cards."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import Index
+from sqlmodel import Field, SQLModel
+
+from storage.columns import BIG, NEVER_REUSE_IDS, part_of, serial, table_of
+
+
+class DeckState(StrEnum):
+    """A card is visible exactly while its deck is live."""
+
+    LIVE = "live"
+    STAGED = "staged"  # an import is still writing it
+    DELETED = "deleted"  # kept for a while, for undo
+
+
+class DeckRow(SQLModel, table=True):
+    """A learner's deck or a group's."""
+
+    __tablename__ = "deck"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: int = serial()
+    learner_id: int | None = part_of("learner")
+    group_id: int | None = part_of("study_group")
+    name: str
+    options: str = "{}"
+    paused: bool = False
+    state: str = DeckState.LIVE.value
+    hidden_at: datetime | None = None
+    source: str = ""
+
+
+class EnrolmentRow(SQLModel, table=True):
+    """A group's deck among a member's own."""
+
+    __tablename__ = "enrolment"
+
+    learner_id: int = part_of("learner", primary=True, index=False)
+    deck_id: int = part_of("deck", primary=True)
+    paused: bool = False
+
+
+class NoteRow(SQLModel, table=True):
+    """What sibling cards share. `tags` has a space before and after each tag."""
+
+    __tablename__ = "note"
+    __table_args__ = (Index(None, "learner_id", "guid"), Index(None, "group_id", "guid"))
+
+    id: int = serial()
+    learner_id: int | None = part_of("learner", index=False)
+    group_id: int | None = part_of("study_group", index=False)
+    guid: str
+    tags: str
+    source: str
+    created_at: datetime
+
+
+class NoteMediaRow(SQLModel, table=True):
+    """Keeps a file in the media store for as long as the note lives."""
+
+    __tablename__ = "note_media"
+
+    note_id: int = part_of("note", primary=True, index=False)
+    digest: str = Field(primary_key=True, index=True)
+    name: str
+
+
+class CardRow(SQLModel, table=True):
+    """`search` and `answer_key` follow from `content`. An unusable card has no memory rows."""
+
+    __tablename__ = "card"
+    __table_args__ = (Index(None, "deck_id", "answer_key"), NEVER_REUSE_IDS)
+
+    id: int = serial()
+    note_id: int = part_of("note")
+    deck_id: int = part_of("deck", index=False)
+    ordinal: int
+    position: int = Field(sa_type=BIG)
+    kind: str
+    unusable: str
+    answer_key: str
+    source_id: str
+    search: str
+    content: str
+    source: str
+
+
+DECK = table_of(DeckRow)
+ENROLMENT = table_of(EnrolmentRow)
+NOTE = table_of(NoteRow)
+NOTE_MEDIA = table_of(NoteMediaRow)
+CARD = table_of(CardRow)

@@ -1,0 +1,40 @@
+"""Readings and their chapters."""
+
+from datetime import datetime
+
+from sqlmodel import SQLModel
+
+from storage.columns import NEVER_REUSE_IDS, part_of, serial, table_of
+
+
+class ReadingRow(SQLModel, table=True):
+    """A learner's reading or a group's."""
+
+    __tablename__ = "reading"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: int = serial()
+    learner_id: int | None = part_of("learner")
+    group_id: int | None = part_of("study_group")
+    title: str
+    language: str
+    video_url: str = ""
+    created_at: datetime
+
+
+class ChapterRow(SQLModel, table=True):
+    """A chapter, whole, as a document."""
+
+    __tablename__ = "chapter"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: int = serial()
+    reading_id: int = part_of("reading")
+    number: int
+    title: str
+    words: int
+    document: str
+
+
+READING = table_of(ReadingRow)
+CHAPTER = table_of(ChapterRow)
