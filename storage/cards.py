@@ -84,7 +84,9 @@ class SqlCards(Store):
                 self.sql.insert_if_new(NOTE_MEDIA, **values)
 
     def has_answer(self, deck_id: int, key: str, except_note: int) -> bool:
-        found = self.sql.first(_SAME_ANSWER, deck=deck_id, key=key[: rows.MAX_KEY], note=except_note)
+        found = self.sql.first(
+            _SAME_ANSWER, deck=deck_id, key=key[: rows.MAX_KEY], note=except_note
+        )
         return found is not None
 
     def save_memory(self, learner_id: int, card: Card, memory: Memory) -> None:

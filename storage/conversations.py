@@ -4,13 +4,13 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Row, and_, bindparam, delete, func, select, update
+from sqlalchemy import and_, bindparam, delete, func, select, update
 
 from core.engine.documents import Codec
 from core.engine.events import Account, Place, Sender
 from core.engine.screen import Address, Screen
 from core.engine.store import Focus, Saved
-from storage.sql import Store
+from storage.sql import AnyRow, Store
 from storage.tables.engine import ACTIVITY, CHECKPOINT, FOCUS, POSTED, SEEN_EVENT
 from storage.tables.people import ACCOUNT, LEARNER
 
@@ -19,7 +19,9 @@ KEEP_FINISHED = timedelta(days=30)
 
 _PLACE, _SCREEN = Codec(Place), Codec(Screen)
 
-_ACCOUNT = and_(ACCOUNT.c.platform == bindparam("platform"), ACCOUNT.c.external_id == bindparam("id"))
+_ACCOUNT = and_(
+    ACCOUNT.c.platform == bindparam("platform"), ACCOUNT.c.external_id == bindparam("id")
+)
 _WHO = select(ACCOUNT.c.id, ACCOUNT.c.learner_id, LEARNER.c.name).join(LEARNER).where(_ACCOUNT)
 # FOR NO KEY UPDATE, which lets other transactions go on adding rows that refer to the learner.
 _WHO_LOCKED = _WHO.with_for_update(of=LEARNER, key_share=True)
@@ -105,7 +107,9 @@ class SqlConversations(Store):
         for row in self.sql.all(select(ACTIVITY).where(there)):
             saved = _saved(row)
             if saved.place.platform is place.platform:
-                self.save(replace(saved, place=replace(saved.place, chat=new_group, group=new_group)))
+                self.save(
+                    replace(saved, place=replace(saved.place, chat=new_group, group=new_group))
+                )
 
     def prune(self, now: datetime) -> None:
         finished = and_(ACTIVITY.c.title == "", ACTIVITY.c.touched < now - KEEP_FINISHED)
@@ -145,5 +149,5 @@ def _changing(saved: Saved) -> dict[str, Any]:
     }
 
 
-def _saved(row: Row[Any]) -> Saved:
+def _saved(row: AnyRow) -> Saved:
     return Saved(**{**row._asdict(), "place": _PLACE.load(row.place)})

@@ -1,13 +1,12 @@
 """Study groups and their members."""
 
 from datetime import datetime
-from typing import Any
 
-from sqlalchemy import Row, select
+from sqlalchemy import select
 
 from core.engine.events import Place, Platform
 from core.study.groups import Group
-from storage.sql import Store
+from storage.sql import AnyRow, Store
 from storage.tables.groups import GROUP, MEMBER
 
 
@@ -17,7 +16,9 @@ class SqlGroups(Store):
     def ensure(self, place: Place) -> Group:
         here = select(GROUP).where(GROUP.c.platform == place.platform, GROUP.c.key == place.group)
         while (row := self.sql.first(here)) is None:
-            self.sql.insert_if_new(GROUP, platform=place.platform, key=place.group, title=place.title)
+            self.sql.insert_if_new(
+                GROUP, platform=place.platform, key=place.group, title=place.title
+            )
         return _group(row)
 
     def of_member(self, learner_id: int) -> list[Group]:
@@ -32,5 +33,5 @@ class SqlGroups(Store):
         return bool(self.sql.scalar(select(MEMBER.c.host).where(member)))
 
 
-def _group(row: Row[Any]) -> Group:
+def _group(row: AnyRow) -> Group:
     return Group(row.id, Platform(row.platform), row.key, row.title, row.host_role)

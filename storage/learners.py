@@ -82,7 +82,9 @@ class SqlLedger(Store):
     """Implements `Ledger`."""
 
     def add(self, learner_id: int, day: date, kind: XpKind, reason: str, amount: int) -> None:
-        if amount and not self.sql.run(_ADD_XP, learner=learner_id, on=day, why=reason, more=amount):
+        if amount and not self.sql.run(
+            _ADD_XP, learner=learner_id, on=day, why=reason, more=amount
+        ):
             self.sql.insert(
                 XP, learner_id=learner_id, day=day, kind=kind, reason=reason, amount=amount
             )

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from datetime import UTC, date, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, bindparam, false, func, or_, select
+from sqlalchemy import ColumnElement, and_, bindparam, false, func, or_, select
 
 from core.study.queue import Counts, Entry, Line, Pool, Step
 from core.study.schedule import Phase
 from storage.selection import memory_filters
-from storage.sql import Store
+from storage.sql import AnySelect, Store
 from storage.tables.cards import CARD
 from storage.tables.memory import MEMORY, REVIEW
 
@@ -51,7 +51,7 @@ class SqlQueue(Store):
     def steps(self, pool: Pool, until: datetime) -> list[Step]:
         second = int(until.timestamp())
         rows = self._read(_FRONT, pool, line=Line.STEPS.value, until=second, limit=_MAX_STEPS)
-        return [Step(row.card_id, datetime.fromtimestamp(row.rank, UTC)) for row in rows]
+        return [Step(r.card_id, r.note_id, datetime.fromtimestamp(r.rank, UTC)) for r in rows]
 
     def matching(self, pool: Pool, limit: int) -> list[Entry]:
         weakest = _ENTRY.where(MEMORY.c.line != Line.SUSPENDED.value).order_by(
@@ -88,7 +88,7 @@ class SqlQueue(Store):
                 days[day] = days.get(day, 0) + cards
         return (date.fromordinal(min(days)), days[min(days)]) if days else None
 
-    def _read(self, query: Select[Any], pool: Pool, **values: Any) -> Sequence[Any]:
+    def _read(self, query: AnySelect, pool: Pool, **values: Any) -> Sequence[Any]:
         if filters := memory_filters(pool.selection, pool.deck_ids, pool.learner_id, pool.today):
             query = query.where(*filters)
         given = {"learner": pool.learner_id, "decks": pool.deck_ids, "today": pool.today}

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Table
+from sqlalchemy import ColumnElement, Table
 
 from core.engine.documents import Codec
 from core.study.cards import Content, Deck, DeckOptions, Owner
@@ -15,6 +15,7 @@ from core.study.marks import Marks
 from core.study.memory import Memory, Review
 from core.study.queue import Line
 from core.study.schedule import Phase, Schedule
+from storage.sql import AnyRow
 
 CONTENT = Codec(Content, terse=True)
 OPTIONS = Codec(DeckOptions, terse=True)
@@ -34,7 +35,7 @@ def owned_by(table: Table, owner: Owner) -> ColumnElement[bool]:
     return table.c.group_id == owner.group_id
 
 
-def deck_from(row: Row[Any]) -> Deck:
+def deck_from(row: AnyRow) -> Deck:
     owner = Owner(row.learner_id, row.group_id)
     return Deck(row.id, row.name, owner, OPTIONS.load(row.options), bool(row.paused))
 
@@ -106,7 +107,7 @@ def memory_values(memory: Memory) -> dict[str, Any]:
     }
 
 
-def memory_from(row: Row[Any]) -> Memory:
+def memory_from(row: AnyRow) -> Memory:
     schedule = Schedule(Phase(row.phase), **{name: getattr(row, name) for name in _SCHEDULE})
     return Memory(schedule, MARKS.load(row.marks), row.position, row.suspended, row.buried_until)
 

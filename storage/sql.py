@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Executable, Insert, Row, Table, insert
+from sqlalchemy import Connection, Executable, Insert, Row, Select, Table, insert
 from sqlalchemy.dialects import postgresql, sqlite
 
 Values = Mapping[str, Any]
+AnyRow = Row[*tuple[Any, ...]]
+AnySelect = Select[*tuple[Any, ...]]
 
 
 class Sql:
@@ -20,10 +22,10 @@ class Sql:
     def is_sqlite(self) -> bool:
         return self.connection.dialect.name == "sqlite"
 
-    def all(self, statement: Executable, **values: Any) -> Sequence[Row[Any]]:
+    def all(self, statement: Executable, **values: Any) -> Sequence[AnyRow]:
         return self.connection.execute(statement, values).all()
 
-    def first(self, statement: Executable, **values: Any) -> Row[Any] | None:
+    def first(self, statement: Executable, **values: Any) -> AnyRow | None:
         return self.connection.execute(statement, values).first()
 
     def scalar(self, statement: Executable, **values: Any) -> Any:

@@ -5,11 +5,11 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Row, and_, bindparam, case, delete, func, or_, select, update
+from sqlalchemy import and_, bindparam, case, delete, func, or_, select, update
 
 from core.engine.delivery import Priority
 from core.engine.work import Work, WorkKind
-from storage.sql import Store
+from storage.sql import AnyRow, Store
 from storage.tables.engine import POSTED, WORK
 
 _FIELDS = [WORK.c[name] for name in Work.__dataclass_fields__]
@@ -43,7 +43,9 @@ class SqlWork(Store):
             "first_tried": None,
             "priority": case((new.priority < WORK.c.priority, new.priority), else_=WORK.c.priority),
         }
-        self.sql.run(statement.on_conflict_do_update(index_elements=["key"], set_=changes), **values)
+        self.sql.run(
+            statement.on_conflict_do_update(index_elements=["key"], set_=changes), **values
+        )
 
     def cancel(self, key: str) -> None:
         self.sql.run(delete(WORK).where(WORK.c.key == key))
@@ -113,5 +115,5 @@ def _for(learner_id: int | None) -> Any:
     return or_(WORK.c.learner_id == learner_id, WORK.c.kind == WorkKind.SEND)
 
 
-def _work(row: Row[Any]) -> Work:
+def _work(row: AnyRow) -> Work:
     return Work(**{**row._asdict(), "kind": WorkKind(row.kind)})

@@ -16,3 +16,5 @@ class Adapter(Courier, Protocol):
         `announce` tells the operator that the platform is up, with its link, or that it is down.
         An outage is waited out. What waiting cannot mend, such as a bad token, raises `Refusal`.
         """
+
+    async def aclose(self) -> None: ...

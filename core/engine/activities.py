@@ -50,6 +50,10 @@ class Activities:
         """What the learner can come back to, the last touched first."""
         return self._store.recent(learner_id, _LOOK_BACK, titled=True)
 
+    def latest(self, learner_id: int) -> int | None:
+        """The id of the activity that the learner touched last."""
+        return next((saved.id for saved in self._store.recent(learner_id, 1, titled=False)), None)
+
     def offering(self, action: str, learner_id: int) -> Live[Any] | None:
         """The learner's latest activity that has this button."""
         recent = map(self._live, self._store.recent(learner_id, _LOOK_BACK, titled=False))

@@ -11,14 +11,12 @@ from core.engine.errors import Refusal
 from core.engine.gateway import Scope
 from core.engine.inputs import Input, JobProgress, Typed, Uploaded
 from core.engine.registry import ON_STRAY, Stray
-from core.engine.screen import Button, Go, Look, Private, Screen
+from core.engine.screen import MAX_PRIVATE_BYTES, Button, Go, Look, Private, Screen
 from core.engine.store import CONVERSATIONS
 from core.engine.text import clip, paragraphs, text
 from core.engine.turn import Turn
 
 Shown: TypeAlias = Live[Any] | Screen | None
-
-MAX_PRIVATE_BYTES = 48
 
 
 def arrive(destination: Destination, turn: Turn) -> Shown:

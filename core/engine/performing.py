@@ -79,7 +79,7 @@ async def perform(work: Work, engine: Engine, couriers: Mapping[str, Courier]) -
     except Unavailable:
         raise
     except Exception:
-        log.exception("Work failed: %s %s", work.kind, work.name)
+        log.exception("Work failed: %s in %s", work.kind, work.lane)
         await engine.write(lambda turn: _try_later(work, turn))
 
 
@@ -185,7 +185,9 @@ def _settle(work: Work, outgoing: Outgoing, receipt: Receipt | None, turn: Turn)
             live = _waiting(work, turn)
             store.finish(work)
             if obstacle is Obstacle.BLOCKED:
-                announce(Reachable(delivery.place, reachable=False), turn)
+                place = delivery.place
+                private = Place(place.platform, delivery.recipient or place.chat)
+                announce(Reachable(private, reachable=False), turn)
             if live:
                 wake(live, Undelivered(receipt), turn)
         case None:

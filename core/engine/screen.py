@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from core.engine.text import Text
 
 MAX_TOKEN_BYTES = 64
+MAX_PRIVATE_BYTES = 44
 MAX_ROWS = 5
 MAX_ROW_BUTTONS = 5
 MAX_CHOICES = 25
@@ -47,7 +48,7 @@ class Go:
 class Private:
     """A `Go` that must run out of the group's sight. On Telegram it is a deep link.
 
-    The command and its arguments fit in 48 bytes.
+    The command and its arguments fit in MAX_PRIVATE_BYTES.
     """
 
     command: str

@@ -1,6 +1,7 @@
 """Formatted text as typed spans. A string is never markup: only a renderer escapes."""
 
 from collections.abc import Callable, Iterable
+from datetime import timedelta
 from enum import IntFlag
 from typing import NamedTuple, TypeAlias
 
@@ -31,6 +32,8 @@ class Span(NamedTuple):
 
 Text: TypeAlias = tuple[Span, ...]
 Part: TypeAlias = str | Text | None
+
+_UNITS = (("s", 1, 60), ("m", 60, 60), ("h", 3600, 24), ("d", 86_400, 60), ("mo", 2_628_000, 12))
 
 
 def text(*parts: Part) -> Text:
@@ -153,3 +156,12 @@ def _break_before(whole: str, start: int, end: int) -> int:
         if found >= 0:
             return found + len(mark)
     return end
+
+
+def duration(span: timedelta) -> str:
+    """A length of time in one short unit, as in "10m", "3d" and "1.5y"."""
+    seconds = span.total_seconds()
+    for unit, size, below in _UNITS:
+        if (amount := round(seconds / size)) < below:
+            return f"{amount}{unit}"
+    return f"{round(span.days / 365, 1):g}y"

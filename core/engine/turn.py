@@ -107,7 +107,7 @@ class Turn:
             Work(
                 kind=WorkKind.SEND,
                 lane=delivery.place.platform,
-                name="",
+                name=delivery.place.chat,
                 payload=OUTGOING.dump(outgoing),
                 due=self.now,
                 key=delivery.slot or None,

@@ -41,6 +41,7 @@ class Step(NamedTuple):
     """A card in its learning steps."""
 
     card_id: int
+    note_id: int
     due: datetime
 
 
@@ -88,12 +89,17 @@ QUEUE: Port[QueueStore] = Port("queue")
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """Today's cards, in order. Those in their steps come and go, so they are asked for apart."""
+    """Today's cards, in order. Those in their steps come and go, so they are only counted."""
 
     pool: Pool
     due: tuple[int, ...]
     new: tuple[int, ...]
-    limited: bool  # a daily limit holds further cards back
+    steps: int = 0
+    limited: bool = False  # a daily limit holds further cards back
+
+    @property
+    def size(self) -> int:
+        return len(self.due) + len(self.new) + self.steps
 
     @property
     def cards(self) -> tuple[int, ...]:
@@ -110,21 +116,18 @@ def plan(turn: Turn, learner: Learner, selection: Selection, extra: int = 0) -> 
     store, decks = turn.use(QUEUE), turn.use(DECKS).of_learner(learner.id)
     pool = pool_of(turn, learner, selection, decks)
     if selection.is_drill:
-        return Plan(pool, tuple(e.card_id for e in store.matching(pool, MAX_DRILL)), (), False)
+        return Plan(pool, tuple(e.card_id for e in store.matching(pool, MAX_DRILL)), ())
 
     answered = store.answered(learner.id, pool.today)
     reviews = _Allowance(decks, Phase.REVIEW, learner.settings.reviews_per_day, answered)
     new = _Allowance(decks, Phase.NEW, learner.settings.new_per_day, answered)
     if extra:
         reviews = new = _Allowance([], Phase.NEW, extra, [])
-    picker = _Picker(store, pool, {entry.note_id: entry.card_id for entry, _ in answered})
+    steps = store.steps(pool, turn.now + LEARN_AHEAD)
+    seen = {card.note_id: card.card_id for card in steps}
+    picker = _Picker(store, pool, seen | {card.note_id: card.card_id for card, _ in answered})
     due = picker.take(Line.FLAGGED, reviews) + picker.take(Line.REVIEW, reviews)
-    return Plan(pool, due, picker.take(Line.NEW, new), picker.limited)
-
-
-def waiting_count(turn: Turn, planned: Plan) -> int:
-    """How many cards a review would show now."""
-    return len(planned.cards) + len(turn.use(QUEUE).steps(planned.pool, turn.now + LEARN_AHEAD))
+    return Plan(pool, due, picker.take(Line.NEW, new), len(steps), picker.limited)
 
 
 class _Allowance:
@@ -183,7 +186,9 @@ class _Picker:
                     allowance.spend(entry.deck_id)
             if len(entries) < batch:
                 break
-        if not self.limited and (spent := [d for d in self._pool.deck_ids if allowance.left(d) < 1]):
+        if not self.limited and (
+            spent := [d for d in self._pool.deck_ids if allowance.left(d) < 1]
+        ):
             behind = self._store.waiting(self._pool, line, spent, 2 * len(taken) + 50)
             self.limited = any(e.card_id not in taken and self._free(e) for e in behind)
         return tuple(taken)

@@ -80,7 +80,9 @@ def take_filters(line: str) -> tuple[Selection, str]:
             number = int(found[2])
             by_deck = found[1] == "deck"
             selection = (
-                replace(selection, deck_id=number) if by_deck else replace(selection, card_id=number)
+                replace(selection, deck_id=number)
+                if by_deck
+                else replace(selection, card_id=number)
             )
         elif found := _RANGE.fullmatch(lower):
             first, last = sorted((max(int(found[1]), 1), max(int(found[2]), 1)))

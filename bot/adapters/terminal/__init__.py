@@ -1,0 +1,1 @@
+"""The conversation in a terminal, by keys or through a pipe."""

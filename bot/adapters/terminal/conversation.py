@@ -1,0 +1,136 @@
+"""Lines become events, and replies become screens on whichever front end is in use."""
+
+import asyncio
+import re
+import uuid
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+from core.engine.delivery import Delivery, Receipt, Sent
+from core.engine.errors import Refusal
+from core.engine.events import (
+    TERMINAL_ACCOUNT,
+    Command,
+    Content,
+    Event,
+    Message,
+    OversizeUpload,
+    Place,
+    Press,
+    Sender,
+    Upload,
+)
+from core.engine.gateway import Gateway
+from core.engine.screen import Button, Link, Media, MediaKind, Screen
+
+MAX_UPLOAD = 100 << 20
+
+_COMMAND = re.compile(r"/([A-Za-z][A-Za-z0-9_]*)(?:\s+(.*))?", re.DOTALL)
+_SUFFIX = re.compile(r"\.[A-Za-z0-9]{1,8}$")
+
+
+class Front(Protocol):
+    """Where screens are drawn."""
+
+    def draw(self, screen: Screen, files: Sequence[str]) -> None:
+        """`files` has a line for each piece of media, saying where it was saved."""
+
+    def say(self, remark: str) -> None: ...
+
+
+class Conversation:
+    """The terminal's learner talking to the engine. It is also the terminal's `Courier`."""
+
+    repeat_window = 0.0
+
+    def __init__(self, gateway: Gateway, front: Front, folder: Path) -> None:
+        self._gateway, self._front, self._folder = gateway, front, folder
+        self.screen = Screen(())
+
+    async def enter(self, line: str) -> None:
+        try:
+            content = await asyncio.to_thread(self._read, line.strip())
+        except Refusal as refusal:
+            self._front.say(str(refusal))
+            return
+        sender, place = Sender(TERMINAL_ACCOUNT), Place.private(TERMINAL_ACCOUNT)
+        reply = await self._gateway.handle(Event(uuid.uuid4().hex, sender, place, content))
+        if reply.toast:
+            self._front.say(reply.toast)
+        if reply.screen:
+            await self._show(reply.screen)
+
+    async def deliver(self, delivery: Delivery, nonce: str, ref: str) -> Receipt:
+        await self._show(delivery.screen)
+        return Sent()
+
+    def _read(self, line: str) -> Content:
+        if line.startswith("##"):
+            return Message(line[1:])
+        if line.startswith("#") and line[1:]:
+            return self._press(line[1:].strip())
+        if (command := _COMMAND.fullmatch(line)) is None:
+            return Message(line)
+        name, args = command[1].lower(), command[2] or ""
+        return _upload(args) if name == "import" and args else Command(name, args)
+
+    def _press(self, wanted: str) -> Press:
+        buttons = list(self.screen.buttons())
+        if (button := _named(wanted, buttons)) is None:
+            labels = ", ".join(button.label for button in buttons) or "none"
+            raise Refusal(
+                f"There is no button “{wanted}” here (buttons: {labels}). "
+                "To type an answer that starts with #, start it with ##."
+            )
+        if isinstance(button.action, Link):
+            raise Refusal(f"Open {button.action.url}")
+        return Press(self.screen.token(button.action))
+
+    async def _show(self, screen: Screen) -> None:
+        files = [await self._saved(media) for media in screen.media]
+        self.screen = screen
+        self._front.draw(screen, files)
+
+    async def _saved(self, media: Media) -> str:
+        """A picture's own name could give the answer away, so only a document keeps it."""
+        data = await self._gateway.media(media.digest)
+        if data is None:
+            return f"({media.kind}: missing)"
+        name = Path(media.name.replace("\\", "/")).name
+        if media.kind is not MediaKind.FILE or name in ("", ".."):
+            name = media.digest[:12] + "".join(_SUFFIX.findall(name))
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            await asyncio.to_thread((self._folder / name).write_bytes, data)
+        except OSError as error:
+            return f"({media.kind}: could not be saved: {error.strerror})"
+        return f"({media.kind}: {self._folder / name})"
+
+
+def _named(wanted: str, buttons: Sequence[Button]) -> Button | None:
+    """By its number, by its label, or by its label without the emoji and marks around it."""
+    if wanted.isdecimal() and len(wanted) < 4 and 1 <= int(wanted) <= len(buttons):
+        return buttons[int(wanted) - 1]
+    for fold in (str.casefold, _words):
+        for button in buttons:
+            if fold(wanted) and fold(button.label) == fold(wanted):
+                return button
+    near = [
+        button for button in buttons if _words(wanted) and _words(wanted) in _words(button.label)
+    ]
+    return near[0] if len(near) == 1 and not wanted.isdecimal() else None
+
+
+def _words(label: str) -> str:
+    return " ".join(re.findall(r"\w+", label.casefold()))
+
+
+def _upload(typed: str) -> Upload | OversizeUpload:
+    path = Path(typed.strip("\"'")).expanduser()
+    try:
+        if (size := path.stat().st_size) > MAX_UPLOAD:
+            return OversizeUpload(path.name, size, MAX_UPLOAD)
+        return Upload(path.name, path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise Refusal(f"I cannot read {path}: {getattr(error, 'strerror', error)}.") from None

@@ -1,0 +1,47 @@
+"""The `lorebound` command."""
+
+import argparse
+import asyncio
+import importlib
+import pkgutil
+import sys
+from collections.abc import Sequence
+
+from bot import commands, logs
+from bot.settings import Settings, load
+from core.engine.errors import Refusal, Unavailable
+
+INTERRUPTED = 130
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="lorebound",
+        description="A study bot for Discord, Telegram and the terminal.",
+        epilog="With no command it serves the bots if a token is set, and otherwise chats here.",
+    )
+    subcommands = top.add_subparsers(title="commands", dest="command", metavar="COMMAND")
+    for found in pkgutil.iter_modules(commands.__path__):
+        module = importlib.import_module(f"bot.commands.{found.name}")
+        if hasattr(module, "declare"):
+            module.declare(subcommands).set_defaults(run=module.run)
+    return top
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = parser().parse_args(argv)
+    try:
+        settings = load(Settings)
+        if arguments.command is None:
+            arguments = parser().parse_args(["serve" if settings.has_token else "chat"])
+        logs.configure(settings, serving=arguments.command == "serve")
+        return int(asyncio.run(arguments.run(arguments, settings)) or 0)
+    except (Refusal, Unavailable) as error:
+        print(error, file=sys.stderr)
+    except BrokenPipeError:
+        return 0
+    except OSError as error:
+        print(f"{error.filename or 'A file'}: {error.strerror or error}.", file=sys.stderr)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return 1

@@ -1,0 +1,37 @@
+"""`lorebound chat`."""
+
+import argparse
+import sys
+
+from bot.commands import Subcommands
+from bot.settings import Settings
+from core.engine.events import TERMINAL_ACCOUNT, Platform
+
+
+def declare(subcommands: Subcommands) -> argparse.ArgumentParser:
+    return subcommands.add_parser("chat", help="study in the terminal")
+
+
+async def run(_arguments: argparse.Namespace, settings: Settings) -> None:
+    from bot.adapters.terminal.conversation import Conversation
+    from bot.adapters.terminal.piped import Piped
+    from bot.app import open_app
+    from bot.worker import Worker
+
+    async with open_app(settings) as app:
+        if sys.stdin.isatty() and sys.stdout.isatty():
+            from bot.adapters.terminal.interactive import Interactive
+
+            front: Interactive | Piped = Interactive(app.engine.menu)
+        else:
+            front = Piped()
+        conversation = Conversation(app.engine, front, settings.data_dir / "files")
+        learner_id = await app.engine.learner_of(TERMINAL_ACCOUNT)
+        async with Worker(app.engine, {Platform.TERMINAL: conversation}, learner_id) as worker:
+
+            async def settled() -> None:
+                worker.learner_id = await app.engine.learner_of(TERMINAL_ACCOUNT)  # /link moves it
+                if isinstance(front, Piped):
+                    await worker.settled()
+
+            await front.run(conversation, settled)

@@ -1,0 +1,1 @@
+"""Each feature joined to its stores and its slow work: a module with `wire(settings)`."""

@@ -1,0 +1,1 @@
+"""The home screen, and the commands that belong to no one feature."""

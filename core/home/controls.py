@@ -1,0 +1,64 @@
+"""Commands that steer whatever is going on, and `/help`."""
+
+from core.engine.activity import CommandSpec, Destination, Resume
+from core.engine.gateway import MenuEntry, Scope
+from core.engine.inputs import Pressed, Stopped
+from core.engine.registry import CHORES, Feature
+from core.engine.screen import HOME, Go, Screen, row
+from core.engine.store import CONVERSATIONS, MEDIA
+from core.engine.text import Text, bold, lines, paragraphs, text
+from core.engine.turn import Turn
+
+
+def _resume(args: str, turn: Turn) -> Destination:
+    unfinished = turn.activities.unfinished(turn.learner_id)
+    if chosen := [saved for saved in unfinished if str(saved.id) == args] or unfinished:
+        return Resume(chosen[0].id)
+    turn.note("There is nothing to resume.")
+    return Go("start")
+
+
+def _stop(_args: str, turn: Turn) -> Destination:
+    """Only what is on the screen is stopped, never an exam that was left for later."""
+    unfinished = turn.activities.unfinished(turn.learner_id)
+    if unfinished and unfinished[0].id == turn.activities.latest(turn.learner_id):
+        return Resume(unfinished[0].id, Stopped())
+    return Go("start")
+
+
+def _undo(_args: str, turn: Turn) -> Destination:
+    if live := turn.activities.offering("undo", turn.learner_id):
+        return Resume(live.id, Pressed("undo"))
+    turn.note("There is nothing to undo.")
+    return Go("resume") if turn.activities.unfinished(turn.learner_id) else Go("start")
+
+
+def _help(_args: str, turn: Turn) -> Destination:
+    menu, public = turn.registry.menu, bool(turn.place and turn.place.public)
+    own = [entry for entry in menu if entry.scope is not Scope.GROUP]
+    shared = [entry for entry in menu if entry.scope is Scope.GROUP]
+    body = paragraphs(
+        "On a card, type the answer or tap “Show answer”, then say honestly how well you knew "
+        "it: that decides when you see it again. Send a file at any time to import it.",
+        None if public else lines(bold("On your own"), *map(_line, own)),
+        lines(bold("In a group"), *map(_line, shared)) if shared else None,
+    )
+    return Screen(body, (row(HOME),))
+
+
+def _line(entry: MenuEntry) -> Text:
+    return text(f"/{entry.name} – {entry.summary}")
+
+
+def _tidy(turn: Turn) -> None:
+    turn.use(CONVERSATIONS).prune(turn.now)
+    turn.use(MEDIA).prune(turn.now)
+
+
+FEATURE: Feature = (
+    CommandSpec("undo", _undo, "Take back the last answer or change"),
+    CommandSpec("resume", _resume, "Go back to what you were doing"),
+    CommandSpec("stop", _stop, "End what you are doing"),
+    CommandSpec("help", _help, "How it works, and every command", scope=Scope.ANYWHERE),
+    CHORES.add(_tidy),
+)

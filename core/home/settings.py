@@ -1,0 +1,96 @@
+"""`/settings`: every feature's settings in one list."""
+
+from dataclasses import dataclass
+
+from core.engine.activity import Activity, Advance, CommandSpec, Destination, Move, Stay
+from core.engine.inputs import Input, Pressed, Resumed, Typed
+from core.engine.registry import Feature
+from core.engine.screen import HOME, Ask, Button, Screen, Select, act, grid, row, rows
+from core.engine.text import bold, dim, lines, paragraphs, text
+from core.engine.turn import Turn
+from core.study.hooks import SETTINGS, SETTINGS_BUTTONS, Setting
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """Each setting's name, label and value, and the buttons to other features' screens."""
+
+    entries: tuple[tuple[str, str, str], ...]
+    buttons: tuple[Button, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Changing:
+    """One setting."""
+
+    name: str
+    label: str
+    help: str
+    value: str
+    choices: tuple[str, ...]
+    typed: bool
+
+
+class SettingsMenu(Activity[Listing | Changing]):
+    """The list, and the screen of each setting."""
+
+    kind = "settings"
+    states = Listing | Changing
+
+    def view(self, state: Listing | Changing) -> Screen:
+        if isinstance(state, Listing):
+            values = (text(f"{label}: ", bold(value)) for _, label, value in state.entries)
+            options = tuple(act(label, f"open:{name}") for name, label, _ in state.entries)
+            controls = rows(Select("Change…", options), *grid([*state.buttons, HOME], 3))
+            return Screen(paragraphs(bold("⚙️ Settings"), lines(*values)), controls)
+        how = dim("Pick one or type your own.") if state.typed and state.choices else None
+        body = paragraphs(text(bold(state.label), f": {state.value}"), state.help, how)
+        choices = [act(choice, f"set:{index}") for index, choice in enumerate(state.choices)]
+        ask = Ask("Type it") if state.typed else None
+        return Screen(body, (*grid(choices, 4), row(act("Back", "back"))), ask)
+
+    def step(self, state: Listing | Changing, given: Input, turn: Turn) -> Move[Listing | Changing]:
+        match state, given:
+            case Listing(), Pressed("open", name):
+                return Advance(_opened(name, turn))
+            case Changing(), Pressed("set", index):
+                return Advance(_changed(state.name, state.choices[int(index)], turn))
+            case Changing(), Typed(value):
+                return Advance(_changed(state.name, value, turn))
+            case _, Pressed("back") | Resumed():
+                return Advance(_listing(turn))
+        return Stay(state)
+
+
+MENU = SettingsMenu()
+
+
+def _find(name: str, turn: Turn) -> Setting | None:
+    return next((setting for setting in turn.all(SETTINGS) if setting.name == name), None)
+
+
+def _listing(turn: Turn) -> Listing:
+    entries = tuple((each.name, each.label, each.current(turn)) for each in turn.all(SETTINGS))
+    return Listing(entries, tuple(turn.all(SETTINGS_BUTTONS)))
+
+
+def _opened(name: str, turn: Turn) -> Listing | Changing:
+    if (found := _find(name, turn)) is None:
+        return _listing(turn)
+    return Changing(name, found.label, found.help, found.current(turn), found.choices, found.typed)
+
+
+def _changed(name: str, value: str, turn: Turn) -> Listing:
+    if setting := _find(name, turn):
+        setting.apply(value, turn)
+        turn.note(f"✅ {setting.label}: {setting.current(turn)}")
+    return _listing(turn)
+
+
+def _settings(args: str, turn: Turn) -> Destination:
+    name, _, value = args.partition(" ")
+    name = name.lower()
+    return MENU.begin(_changed(name, value.strip(), turn) if value else _opened(name, turn))
+
+
+FEATURE: Feature = (MENU, CommandSpec("settings", _settings, "Daily limits, retention and more"))

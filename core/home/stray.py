@@ -1,0 +1,54 @@
+"""Text that answers nothing is never graded: the learner is asked what it is for."""
+
+from dataclasses import dataclass
+
+from core.engine.activity import Activity, Destination, Leave, Move, Stay
+from core.engine.inputs import Input, Pressed, Typed
+from core.engine.registry import ON_STRAY, Feature, Stray
+from core.engine.screen import HOME, Look, Screen, act, go, grid, row
+from core.engine.text import bold, clip, dim, paragraphs, quote
+from core.engine.turn import Turn
+from core.study.hooks import TEXT_USES
+
+
+@dataclass(frozen=True, slots=True)
+class Wondering:
+    """The text, the uses that fit it by name and label, and what there is to go back to."""
+
+    text: str
+    uses: tuple[tuple[str, str], ...]
+    unfinished: str
+
+
+class WhatFor(Activity[Wondering]):
+    """Holds stray text until the learner says what to do with it."""
+
+    kind = "stray"
+    states = Wondering
+
+    def view(self, state: Wondering) -> Screen:
+        ungraded = dim("I have not graded it.") if state.unfinished else None
+        body = paragraphs(bold("What is this for?"), quote(clip(state.text, 200)), ungraded)
+        back = go(clip(f"Back to {state.unfinished}", 24), "resume", look=Look.PRIMARY)
+        uses = [act(label, f"use:{name}") for name, label in state.uses]
+        return Screen(body, (*grid(uses, 2), row(back if state.unfinished else None, HOME)))
+
+    def step(self, state: Wondering, given: Input, turn: Turn) -> Move[Wondering]:
+        for use in turn.all(TEXT_USES):
+            if given == Pressed("use", use.name):
+                return Leave(state, use.use(state.text, turn))
+        return Stay(state)
+
+
+WHAT_FOR = WhatFor()
+
+
+def _ask(given: Stray, turn: Turn) -> Destination:
+    if not isinstance(given, Typed) or (turn.place and turn.place.public):
+        return None
+    uses = tuple((use.name, use.label) for use in turn.all(TEXT_USES) if use.fits(given.text))
+    unfinished = turn.activities.unfinished(turn.learner_id)
+    return WHAT_FOR.begin(Wondering(given.text, uses, unfinished[0].title if unfinished else ""))
+
+
+FEATURE: Feature = (WHAT_FOR, ON_STRAY.add(_ask))
