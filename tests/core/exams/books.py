@@ -59,7 +59,7 @@ def _question(section, number, firsts):
         "prompt": f"What of {section} point {number + 1}?",
     }
     if section == "recall" and number == 1:
-        return question | {"format": "true_false", "answer": False}
+        return question | {"format": "true_false", "prompt": "Rivers run uphill.", "answer": False}
     if section in ("recall", "reading"):
         wrong = ["Sand", "Fire", "Air"]
         return question | {"format": "choice", "answer": "Water", "wrong_options": wrong}
