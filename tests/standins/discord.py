@@ -13,7 +13,7 @@ import math
 import time
 from collections import Counter, OrderedDict, defaultdict, deque
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from aiohttp import web
@@ -40,6 +40,7 @@ class Fault:
     times: float
     applied: bool
     retry_after: float
+    struck: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class DiscordStandIn:
@@ -117,7 +118,10 @@ class DiscordStandIn:
             yield adapter
         finally:
             stop.set()
-            await task
+            try:
+                await task
+            finally:
+                await adapter.aclose()
 
     def person(self, name="Ann", user_id=None):
         user_id = str(user_id or self.snowflake())
@@ -155,6 +159,7 @@ class DiscordStandIn:
         """Spoil the next requests to a route in ROUTES, or to any. `applied` ones take effect."""
         assert not route or route in {name for _, _, name in ROUTES} | {"download"}
         self._faults.append(Fault(route, status, code, times, applied, retry_after))
+        return self._faults[-1]
 
     def mend(self):
         self._faults.clear()
@@ -206,6 +211,7 @@ class DiscordStandIn:
     def _fault(self, name):
         fault = next((f for f in self._faults if f.route in ("", name)), None)
         if fault:
+            fault.struck.set()
             fault.times -= 1
             if not fault.times:
                 self._faults.remove(fault)

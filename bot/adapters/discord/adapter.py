@@ -1,12 +1,12 @@
 """The connection to Discord: logging in, staying connected and stopping cleanly."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
 import discord
-import structlog
 
 from bot.adapters.discord.client import Client, use_api, use_gateway
 from bot.adapters.discord.commands import slash_commands
@@ -38,11 +38,11 @@ ENDPOINT_SET = (
 )
 _FATAL_CLOSES = {4004: BAD_TOKEN, 4010: BAD_SHARDS, 4011: BAD_SHARDS}
 
-log = structlog.get_logger()
+log = logging.getLogger(__name__)
 
 
 class DiscordAdapter:
-    """An `Adapter`. A process that only sends calls `deliver` and `aclose`, and never `run`."""
+    """An `Adapter`. `deliver` works until `aclose`, even in a process that never calls `run`."""
 
     repeat_window = 120.0
 
@@ -85,7 +85,6 @@ class DiscordAdapter:
             finally:
                 status.close()
                 await self.client.finish_turns(DRAIN_SECONDS)
-                await self.aclose()
 
     async def deliver(self, delivery: Delivery, nonce: str, ref: str) -> Receipt:
         return await self._courier.deliver(delivery, nonce, ref)
@@ -121,7 +120,7 @@ class DiscordAdapter:
             if not is_final(error):
                 raise
             await replace(slash_commands(self._gateway.menu, user_install=False))
-            log.warning("discord user install is off; the Installation page turns it on")
+            log.warning("User install is off. Discord's Installation page turns it on.")
 
     async def _serve(self, status: "_Status") -> None:
         pause = FIRST_PAUSE
@@ -133,7 +132,7 @@ class DiscordAdapter:
             except Exception as error:
                 if sentence := _fatal(error):
                     raise Refusal(sentence) from None
-                log.warning("discord is unreachable", cause=describe(error))
+                log.warning("Discord is out of reach: %s", describe(error))
             pause = FIRST_PAUSE if status.is_up else min(pause * 2, LONGEST_PAUSE)
             status.down()
             await self._gateway.notify(Outage(Platform.DISCORD))

@@ -13,6 +13,8 @@ FILE_LIMIT = 10 * MIB  # more in a boosted server, which an interaction tells us
 REQUEST_LIMIT = 24 * MIB
 FILES_A_MESSAGE = 10
 
+Fetch = Callable[[str], Awaitable[bytes | None]]
+
 _USUAL_SUFFIX = {MediaKind.PICTURE: ".png", MediaKind.SOUND: ".mp3", MediaKind.VIDEO: ".mp4"}
 _EMBEDDABLE = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 
@@ -38,9 +40,7 @@ class Attachments:
     left_out: tuple[str, ...] = ()
 
 
-async def load(
-    media: Sequence[Media], fetch: Callable[[str], Awaitable[bytes | None]], file_limit: int
-) -> Attachments:
+async def load(media: Sequence[Media], fetch: Fetch, file_limit: int) -> Attachments:
     limit = min(file_limit, REQUEST_LIMIT)
     files, left_out = [], []
     for number, item in enumerate(media, 1):

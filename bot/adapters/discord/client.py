@@ -1,7 +1,6 @@
 """discord.py's client, cut down to the events and caches that the bot needs."""
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable, Sequence
 
 import aiohttp
@@ -37,8 +36,6 @@ class Client(discord.AutoShardedClient):
         shard_ids: Sequence[int] | None,
         shard_count: int | None,
     ) -> None:
-        # Below this level the library logs whole payloads, with tokens and learners' text.
-        logging.getLogger("discord").setLevel(logging.WARNING)
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         super().__init__(
             intents=discord.Intents(guilds=True, dm_messages=True),

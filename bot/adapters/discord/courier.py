@@ -102,7 +102,8 @@ class DiscordCourier:
     async def _show(
         self, outlet: Outlet, delivery: Delivery, over: Sequence[Posted], nonce: str
     ) -> list[Posted]:
-        return await outlet.show(await outlet.lay_out(delivery.screen, self._gateway), over, nonce)
+        pages = await outlet.lay_out(delivery.screen, self._gateway.media)
+        return await outlet.show(pages, over, nonce)
 
     async def _dm(self, client: discord.Client, user: int) -> ChannelOutlet:
         channel = self._visitors.dm_channel(user)

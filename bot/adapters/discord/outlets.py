@@ -10,11 +10,10 @@ from typing import Any, NamedTuple
 
 import discord
 
-from bot.adapters.discord.attachments import load
+from bot.adapters.discord.attachments import Fetch, load
 from bot.adapters.discord.failures import TRANSIENT, Code, is_final
 from bot.adapters.discord.incoming import in_bot_dm, installed_for_user_only
 from bot.adapters.discord.pages import Page, Surface, render
-from core.engine.gateway import Gateway
 from core.engine.screen import Screen
 
 TOKEN_SECONDS = 14 * 60  # a minute short of Discord's limit
@@ -39,8 +38,8 @@ class Outlet(ABC):
     def is_open(self) -> bool:
         return True
 
-    async def lay_out(self, screen: Screen, gateway: Gateway, toast: str = "") -> list[Page]:
-        media = await load(screen.media, gateway.media, self.surface.file_limit)
+    async def lay_out(self, screen: Screen, fetch: Fetch, toast: str = "") -> list[Page]:
+        media = await load(screen.media, fetch, self.surface.file_limit)
         return render(screen, media, self.surface, toast)
 
     async def show(self, pages: Sequence[Page], over: Sequence[Posted], nonce: str) -> list[Posted]:

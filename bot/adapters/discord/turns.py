@@ -1,13 +1,13 @@
 """From what a person did to what they see: one turn at a time for each person."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
 import discord
-import structlog
 
 from bot.adapters.discord.controls import Prompt
 from bot.adapters.discord.failures import TRANSIENT, describe, is_final
@@ -25,6 +25,7 @@ from bot.adapters.discord.outlets import ChannelOutlet, InteractionOutlet, Outle
 from bot.adapters.discord.pacing import Pacer
 from bot.adapters.discord.pages import Page, notice
 from bot.adapters.discord.visitors import Exchange, Live, Showing, Visitor, Visitors
+from core.engine.errors import Unavailable
 from core.engine.events import Event, Outage, Place, Platform, Reply, Sender
 from core.engine.gateway import Gateway
 from core.engine.screen import MAX_CHOICES
@@ -38,7 +39,7 @@ NO_DOWNLOAD = "I could not fetch that file from Discord, so nothing changed. Ple
 NO_TEXT = "I can read text and files, but not that. /help lists what I do."
 NO_SCREEN = "Discord would not show the next screen. Nothing was lost: /resume or /start goes on."
 
-log = structlog.get_logger()
+log = logging.getLogger(__name__)
 
 
 class Turns:
@@ -81,7 +82,7 @@ class Turns:
                 key = f"{message.id}.{at}" if at else str(message.id)
                 reply = await self._turn(client, key, sender, place, said, NO_TEXT)
                 if reply.screen is not None:
-                    pages = await outlet.lay_out(reply.screen, self._gateway, reply.toast)
+                    pages = await outlet.lay_out(reply.screen, self._media, reply.toast)
                     if posted := await self._draw(visitor, place, outlet, pages, (), key):
                         visitor.exchange = Exchange(message.id, posted[-1].id, time.monotonic())
                 elif reply.toast:
@@ -102,7 +103,7 @@ class Turns:
                 whisper = partial(outlet.whisper, notice(reply.toast))
                 await self._persist(whisper if reply.toast else outlet.acknowledge)
                 return
-            pages = await outlet.lay_out(reply.screen, self._gateway, reply.toast)
+            pages = await outlet.lay_out(reply.screen, self._media, reply.toast)
             over = () if reply.fresh else outlet.pressed
             if not await self._draw(visitor, place, outlet, pages, over, key) and dm:
                 await self._draw(visitor, place, ChannelOutlet(client, dm, dm=True), pages, (), key)
@@ -121,10 +122,16 @@ class Turns:
         try:
             content = await said.download(client) if isinstance(said, RemoteFile) else said
         except TRANSIENT as error:
-            log.warning("discord download failed", cause=describe(error))
+            log.warning("A download from Discord failed: %s", describe(error))
             return Reply(toast=NO_DOWNLOAD)
         with self._pacer.answering():
             return await self._gateway.handle(Event(key, sender, place, content))
+
+    async def _media(self, digest: str) -> bytes | None:
+        try:
+            return await self._gateway.media(digest)
+        except Unavailable:  # the turn is stored, so its text is still worth showing
+            return None
 
     async def _suggest(self, interaction: discord.Interaction) -> None:
         data = payload(interaction)
@@ -175,7 +182,7 @@ class Turns:
                 await request()
             except TRANSIENT as error:
                 if pause is None or is_final(error):
-                    log.warning("discord reply failed", cause=describe(error))
+                    log.warning("A reply on Discord failed: %s", describe(error))
                     if not is_final(error):
                         await self._gateway.notify(Outage(Platform.DISCORD))
                     return error

@@ -2,9 +2,10 @@ import asyncio
 import logging
 
 import pytest
-from structlog.testing import capture_logs
 
+from bot import logs
 from bot.adapters.discord.adapter import DiscordAdapter
+from bot.settings import Settings
 from core.engine.errors import Refusal
 from core.engine.events import Outage, Reachable
 from tests.standins.discord import DROP
@@ -15,6 +16,7 @@ from tests.standins.discord_world import APPLICATION, BOT_PERMISSIONS
 async def refusal(adapter):
     with pytest.raises(Refusal) as caught:
         await adapter.run(asyncio.Event(), print)
+    await adapter.aclose()
     return str(caught.value)
 
 
@@ -97,8 +99,9 @@ async def test_an_outage_at_the_start_is_waited_out(discord, gateway, monkeypatc
 
 async def test_the_last_logins_of_the_day_are_not_spent(discord, gateway):
     discord.logins_left = 3
-    stop, lines = asyncio.Event(), []
-    await discord.adapter(gateway).run(stop, lambda line: (lines.append(line), stop.set()))
+    adapter, stop, lines = discord.adapter(gateway), asyncio.Event(), []
+    await adapter.run(stop, lambda line: (lines.append(line), stop.set()))
+    await adapter.aclose()
     assert "no more logins for 60 minutes" in lines[0]
     assert discord.socket.logins == 0
 
@@ -140,13 +143,12 @@ async def test_shards_share_the_servers_and_the_first_has_the_commands_and_dms(d
 
 async def test_no_token_and_no_text_reach_the_log(discord, gateway, caplog):
     caplog.set_level(logging.DEBUG)
-    with capture_logs() as ours:
-        async with discord.running(discord.adapter(gateway)):
-            ann = discord.person()
-            await ann.say("my secret")
-            discord.fail("callback", 404, code=10062, times=2)
-            await ann.start_press("Stop")
-            await ann.next_screen()
-    written = caplog.text + str(ours)
-    assert "10062" in written
-    assert not any(word in written for word in (discord.token, "interaction-token", "my secret"))
+    logs.configure(Settings(), serving=True)
+    async with discord.running(discord.adapter(gateway)):
+        ann = discord.person()
+        await ann.say("my secret")
+        discord.fail("callback", 404, code=10062, times=2)
+        await ann.start_press("Stop")
+        await ann.next_screen()
+    assert "10062" in caplog.text
+    assert not any(word in caplog.text for word in (discord.token, "interaction-token", "secret"))

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from bot.adapters.discord import turns
+from core.engine.errors import Unavailable
 from core.engine.events import (
     Account,
     Command,
@@ -285,6 +286,15 @@ async def test_media_that_cannot_be_shown_become_a_sentence(discord, ann, gatewa
     again = await ann.press("Stop")
     assert (again.id, again.files) == (card.id, {})
     assert again.text == "The picture could not be shown: Discord refused it.\nCapital of Peru?"
+
+
+async def test_a_card_is_shown_even_if_the_store_fails_before_its_picture(ann, gateway):
+    async def lost(digest):
+        raise Unavailable("The database is gone.")
+
+    gateway.media = lost
+    gateway.will_show(replace(CARD, media=(PICTURE,)))
+    assert (await ann.slash("review")).text == "A picture is missing.\nCapital of Peru?"
 
 
 async def test_a_failed_edit_becomes_a_new_message(member):
