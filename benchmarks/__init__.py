@@ -1,0 +1,1 @@
+"""Speed and simulations. Each module runs with `python -m`."""
