@@ -1,11 +1,11 @@
 """Telegram as `lorebound serve` and the worker see it."""
 
 import asyncio
+import logging
 import re
 from collections.abc import Callable
 from typing import Self
 
-import structlog
 from telegram import BotCommand, BotCommandScopeAllGroupChats, BotCommandScopeAllPrivateChats
 from telegram.error import BadRequest, InvalidToken, TelegramError
 
@@ -26,7 +26,7 @@ from core.engine.text import clip
 
 __all__ = ["TelegramAdapter", "Webhook"]
 
-log = structlog.get_logger()
+log = logging.getLogger(__name__)
 
 _FINISH_SECONDS = 10.0
 _BAD_TOKEN = (
@@ -132,4 +132,4 @@ class TelegramAdapter:
             try:
                 await self._bot.set_my_commands(commands, chats)
             except BadRequest as error:
-                log.warning("telegram_rejected_menu", cause=error.message)
+                log.warning("Telegram refused the command menu: %s", error.message)

@@ -1,13 +1,13 @@
 """Gets a whole screen into a chat, with a fallback for each thing that Telegram may refuse."""
 
 import asyncio
+import logging
 import math
 import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-import structlog
 from telegram import Bot
 from telegram.error import BadRequest, ChatMigrated, Forbidden, InvalidToken, TelegramError
 
@@ -20,7 +20,7 @@ from core.engine.delivery import Later, Obstacle, Priority, Receipt, Refused, Se
 from core.engine.events import GroupMoved, Place, Platform
 from core.engine.gateway import Gateway
 
-log = structlog.get_logger()
+log = logging.getLogger(__name__)
 
 BRIEF_SECONDS = 1.5
 _OUTAGE_SECONDS = 2.0
@@ -163,7 +163,7 @@ def receipt_for(error: TelegramError, target: Target) -> Receipt:
             return lost
         case BadRequest():
             # What follows a quotation mark or a colon may repeat the learner's text.
-            log.warning("telegram_rejected_message", cause=re.split("[\"':]", cause)[0])
+            log.warning("Telegram refused a message: %s", re.split("[\"':]", cause)[0])
             return Refused(Obstacle.REJECTED, error.message)
     return Unknown()
 

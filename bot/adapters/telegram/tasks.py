@@ -1,12 +1,11 @@
 """Work that outlives the call that started it, and ends with the adapter."""
 
 import asyncio
+import logging
 from collections.abc import Coroutine
 from typing import Any
 
-import structlog
-
-log = structlog.get_logger()
+log = logging.getLogger(__name__)
 
 
 class Tasks:
@@ -34,4 +33,4 @@ class Tasks:
     def _ended(self, task: asyncio.Task[None]) -> None:
         self._running.discard(task)
         if not task.cancelled() and (error := task.exception()):
-            log.error("telegram_task_failed", exc_info=error)
+            log.error("A Telegram update could not be handled", exc_info=error)

@@ -119,7 +119,8 @@ class Api(Bot):
     """The library's client, on our transport."""
 
     def __init__(self, token: str, api_url: str | None) -> None:
-        logging.getLogger("telegram").setLevel(logging.WARNING)  # below that it logs the token
+        library = logging.getLogger("telegram")
+        library.setLevel(max(library.level, logging.INFO))  # below that it logs the token
         root = (api_url or DEFAULT_API_URL).rstrip("/")
         request = AiohttpRequest(proxy_for(root))
         super().__init__(token, f"{root}/bot", f"{root}/file/bot", request, request)

@@ -5,12 +5,12 @@ wait for the screen before it: a chat that Telegram is throttling holds up no up
 """
 
 import asyncio
+import logging
 import time
 from contextlib import suppress
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
-import structlog
 from telegram import Bot, Update
 from telegram.constants import CallbackQueryLimit
 from telegram.error import BadRequest, TelegramError
@@ -30,7 +30,7 @@ from core.engine.gateway import Gateway
 from core.engine.screen import Screen
 from core.engine.text import clean, clip, italic, paragraphs, text
 
-log = structlog.get_logger()
+log = logging.getLogger(__name__)
 
 _SHOW_SECONDS = 1.0
 _RETRY_PAUSES = (0.2, 1, 2, 4, 8, 15, 30, 60, 60, 120)
@@ -140,7 +140,7 @@ class Turns:
             if isinstance(receipt, Sent | Refused):
                 return
             await asyncio.sleep(max(pause, receipt.seconds if isinstance(receipt, Later) else 0))
-        log.warning("telegram_reply_given_up")
+        log.warning("A reply could not be sent to Telegram, and was given up")
 
     async def _acknowledge(self, query_id: str, reply: Reply) -> None:
         toast = clip(clean(reply.toast), CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH)

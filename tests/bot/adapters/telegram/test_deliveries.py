@@ -109,6 +109,23 @@ async def test_a_reminder_leaves_the_open_screen_alone(ada, courier):
     assert texts(ada.chat) == ["Result", "Reminder"]
 
 
+async def test_a_group_over_its_budget_is_told_later_before_telegram_objects(courier, telegram):
+    telegram.rate_limits = True
+    group = telegram.group()
+    count = to(group, card("1 answered"), priority=Priority.COSMETIC)
+    receipts = await asyncio.gather(*(courier.deliver(count, f"n{n}", "") for n in range(8)))
+    assert sum(isinstance(receipt, Sent) for receipt in receipts) == len(group.history) < 8
+    assert not telegram.errors
+
+
+async def test_direct_replies_all_arrive_in_order_under_telegrams_limits(ada, telegram):
+    telegram.rate_limits = True
+    for _ in range(6):
+        ada.write("/review")
+    await ada.sees("Card 6")
+    assert [message.text for message in ada.chat.history] == [f"Card {n}" for n in range(1, 7)]
+
+
 class Simulation:
     """Offers messages to a budget every 10 ms, and notes when each priority got one through."""
 
