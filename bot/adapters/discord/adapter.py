@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
 
 import discord
@@ -74,17 +73,16 @@ class DiscordAdapter:
         status = _Status(announce)
         serving = asyncio.create_task(self._serve(status))
         stopping = asyncio.create_task(stop.wait())
+        stopping.add_done_callback(lambda _: serving.cancel())
         try:
-            await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
+            await serving
+        except asyncio.CancelledError:
+            if not stop.is_set():
+                raise
         finally:
             stopping.cancel()
-            serving.cancel()
-            try:
-                with suppress(asyncio.CancelledError):
-                    await serving
-            finally:
-                status.close()
-                await self.client.finish_turns(DRAIN_SECONDS)
+            status.close()
+            await self.client.finish_turns(DRAIN_SECONDS)
 
     async def deliver(self, delivery: Delivery, nonce: str, ref: str) -> Receipt:
         return await self._courier.deliver(delivery, nonce, ref)
