@@ -10,40 +10,46 @@ REST = 8  # a prompt waits for this many others before it comes again
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
-    """`key` is stored with the entry. The answer to a `tactic` is a plan, worth asking after."""
+    """The answer to a `tactic` is a plan, worth asking after."""
 
-    key: str
     question: str
     tactic: bool = False
 
 
-POOL = (
-    Prompt("hook", "You missed “{missed}”. What picture or story could make it stick?", True),
-    Prompt("instead", "What came to mind instead when you saw “{missed}”, and why?"),
-    Prompt("own-words", "Explain “{missed}” as you would to a friend."),
-    Prompt("link", "What do you already know that “{missed}” could be tied to?"),
-    Prompt("next-time", "What will you do when “{missed}” next comes up?", True),
-    Prompt("change", "What is one thing you will do differently next time?", True),
-    Prompt("trick", "Which memory trick worked today, and where will you try it next?", True),
-    Prompt("when", "When and where will you study tomorrow?", True),
-    Prompt("focus", "What pulled at your attention, and how will you keep it away?", True),
-    Prompt("stuck", "What will you try the next time an answer is on the tip of your tongue?", True),
-    Prompt("surprise", "What surprised you today?"),
-    Prompt("easier", "What feels easier than it used to, and what made it so?"),
-    Prompt("use", "Where could you use something from today outside your studies?"),
-    Prompt("alike", "Which two things are easiest to mix up, and what tells them apart?"),
-    Prompt("sure", "How can you tell knowing an answer from merely recognising it?"),
-    Prompt("why", "Why does this subject matter to you at the moment?"),
-    Prompt("question", "What question do you have now that you did not have before?"),
-    Prompt("one-thing", "Without looking, what is one thing from today that you want to keep?"),
-    Prompt("advice", "What would you tell someone who starts this subject tomorrow?"),
-    Prompt("pattern", "What do the things that you find hardest have in common?"),
-)
+POOL = {
+    "hook": Prompt(
+        "You missed “{missed}”. What picture or story could make it stick?", tactic=True
+    ),
+    "instead": Prompt("What came to mind instead when you saw “{missed}”, and why?"),
+    "own-words": Prompt("Explain “{missed}” as you would to a friend."),
+    "link": Prompt("What do you already know that “{missed}” could be tied to?"),
+    "next-time": Prompt("What will you do when “{missed}” next comes up?", tactic=True),
+    "change": Prompt("What is one thing you will do differently next time?", tactic=True),
+    "trick": Prompt(
+        "Which memory trick worked today, and where will you try it next?", tactic=True
+    ),
+    "when": Prompt("When and where will you study tomorrow?", tactic=True),
+    "focus": Prompt("What pulled at your attention, and how will you keep it away?", tactic=True),
+    "stuck": Prompt(
+        "What will you try the next time an answer is on the tip of your tongue?", tactic=True
+    ),
+    "surprise": Prompt("What surprised you today?"),
+    "easier": Prompt("What feels easier than it used to, and what made it so?"),
+    "use": Prompt("Where could you use something from today outside your studies?"),
+    "alike": Prompt("Which two things are easiest to mix up, and what tells them apart?"),
+    "sure": Prompt("How can you tell knowing an answer from merely recognising it?"),
+    "why": Prompt("Why does this subject matter to you at the moment?"),
+    "question": Prompt("What question do you have now that you did not have before?"),
+    "one-thing": Prompt("Without looking, what is one thing from today that you want to keep?"),
+    "advice": Prompt("What would you tell someone who starts this subject tomorrow?"),
+    "pattern": Prompt("What do the things that you find hardest have in common?"),
+}
 
 
-def next_prompt(asked: Sequence[str], missed: str, chance: Random) -> Prompt:
-    """A prompt that is not among the last ones `asked`, about the `missed` card where it fits."""
-    rested = [prompt for prompt in POOL if prompt.key not in asked[-REST:]]
-    pool = [prompt for prompt in rested if missed or MISSED not in prompt.question]
-    [prompt] = chance.choices(pool, [3 if MISSED in each.question else 1 for each in pool])
-    return Prompt(prompt.key, prompt.question.replace(MISSED, missed), prompt.tactic)
+def next_prompt(asked: Sequence[str], missed: str, chance: Random) -> tuple[str, Prompt]:
+    """A prompt whose key was not lately `asked`, naming the `missed` card where that fits."""
+    keys = [
+        key for key in POOL if key not in asked and (missed or MISSED not in POOL[key].question)
+    ]
+    [key] = chance.choices(keys, [3 if MISSED in POOL[key].question else 1 for key in keys])
+    return key, Prompt(POOL[key].question.replace(MISSED, missed), POOL[key].tactic)

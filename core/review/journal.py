@@ -1,0 +1,219 @@
+"""`/journal`, and what follows a tap on how a sitting felt."""
+
+import re
+from dataclasses import dataclass, replace
+
+from core.engine.activity import (
+    Activity,
+    Advance,
+    CommandSpec,
+    Destination,
+    Leave,
+    Move,
+    Resume,
+    Stay,
+)
+from core.engine.errors import Refusal
+from core.engine.gateway import Argument
+from core.engine.inputs import Input, Pressed, Typed
+from core.engine.registry import Feature
+from core.engine.screen import HOME, Ask, Go, Look, Screen, act, go, row, rows
+from core.engine.text import bold, clip, count, dim, italic, join, lines, paragraphs, quote, text
+from core.engine.turn import Turn
+from core.study.hooks import HOME_BUTTONS, TEXT_USES, TextUse
+from core.study.journal_prompts import Prompt
+from core.study.learners import learner_of
+from core.study.reflection import (
+    FEELINGS,
+    REFLECTIONS,
+    Feeling,
+    Occasion,
+    Reflection,
+    draw_prompt,
+    rate,
+    write_entry,
+)
+
+# Telegram sends a longer text as several messages, so one of nearly this size may have a sequel.
+MAY_RUN_ON = 3_000
+
+_FELT = re.compile(rf"([0-9]{{1,18}}) ({'|'.join(Feeling)})")
+
+
+@dataclass(frozen=True, slots=True)
+class Writing:
+    """A prompt. `about` is the reflection that it follows, and `back` the activity to return to."""
+
+    prompt: Prompt
+    about: int = 0
+    back: int = 0
+    entries: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class RunningOn:
+    """A long entry is stored, and takes whatever else is sent."""
+
+    about: int
+    back: int
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """An old entry, `place` entries before the latest."""
+
+    shown: Reflection
+    place: int
+    entries: int
+
+
+@dataclass(frozen=True, slots=True)
+class Deleting:
+    """Asks once more, since the words are then gone for good."""
+
+    page: Reading
+
+
+Journalling = Writing | RunningOn | Reading | Deleting
+
+
+class Journal(Activity[Journalling]):
+    """Writes an entry, and pages through and deletes old ones."""
+
+    kind = "journal"
+    states = Journalling
+
+    def view(self, state: Journalling) -> Screen:
+        match state:
+            case Writing():
+                advice = dim("A sentence or two is plenty: about 200 characters.")
+                past = act("Past entries", "page:0") if state.entries else None
+                return Screen(
+                    lines(text("📓 ", bold(state.prompt.question)), advice),
+                    (row(act("Skip", "leave"), past),),
+                    Ask("Write", long=True),
+                )
+            case RunningOn():
+                return Screen(
+                    text("Anything else that you send now joins this entry."),
+                    (row(act("Done", "leave", Look.PRIMARY)),),
+                    Ask("Add more", long=True, many=True),
+                )
+            case Reading():
+                return _page_screen(state)
+            case Deleting(page):
+                return Screen(
+                    paragraphs(bold("Delete this entry?"), quote(clip(page.shown.entry, 200))),
+                    (row(act("Delete", "erase", Look.DANGER), act("Keep", f"page:{page.place}")),),
+                )
+
+    def step(self, state: Journalling, given: Input, turn: Turn) -> Move[Journalling]:
+        store = turn.use(REFLECTIONS)
+        match state, given:
+            case Writing(), Typed(entry):
+                about = store.get(turn.learner_id, state.about)
+                about_or_new = about if about and not about.entry else Occasion.JOURNAL
+                stored = write_entry(turn, learner_of(turn), about_or_new, state.prompt, entry)
+                if len(entry) >= MAY_RUN_ON:
+                    return Advance(RunningOn(stored.id, state.back))
+                return Leave(state, _way_back(state.back))
+            case RunningOn(), Typed(more) if begun := store.get(turn.learner_id, state.about):
+                store.save(turn.learner_id, replace(begun, entry=f"{begun.entry}\n{more}"))
+                turn.note("📓 Added.")
+            case Writing() | RunningOn(), Pressed("leave"):
+                return Leave(state, _way_back(state.back))
+            case _, Pressed("page", place):
+                return Advance(_page(int(place), turn))
+            case Reading(), Pressed("delete"):
+                return Advance(Deleting(state))
+            case Deleting(page), Pressed("erase"):
+                _erase(page.shown, turn)
+                return Advance(_page(page.place, turn))
+        return Stay(state)
+
+
+JOURNAL = Journal()
+
+
+def felt(reflection_id: int, feeling: Feeling, turn: Turn, back: int = 0) -> Destination:
+    """Rate a sitting, and give the journal prompt if one follows."""
+    if (reflection := turn.use(REFLECTIONS).get(turn.learner_id, reflection_id)) is None:
+        raise Refusal("That sitting is not one of yours. /journal is always open.")
+    rated = rate(turn, learner_of(turn), reflection, feeling)
+    if rated.prompt and not rated.entry:
+        return JOURNAL.begin(Writing(rated.prompt, rated.id, back))
+    return None
+
+
+def _page_screen(state: Reading) -> Screen:
+    shown, figures = state.shown, state.shown.figures
+    sitting = figures and (
+        figures.deck,
+        f"{count(figures.cards, 'card')}, {figures.accuracy:.0%} right",
+        FEELINGS[shown.rating][0] if shown.rating else None,
+    )
+    body = paragraphs(
+        lines(
+            bold(f"📓 {shown.day.day} {shown.day:%B %Y}"),
+            italic(shown.prompt.question) if shown.prompt else None,
+        ),
+        shown.entry,
+        dim(join(" · ", (f"{state.place + 1} of {state.entries}", *(sitting or ())))),
+    )
+    older = act("Older", f"page:{state.place + 1}") if state.place + 1 < state.entries else None
+    newer = act("Newer", f"page:{state.place - 1}") if state.place else None
+    others = row(go("Write", "journal"), act("Delete", "delete"), HOME)
+    return Screen(body, rows(row(older, newer), others))
+
+
+def _page(place: int, turn: Turn) -> Reading | Writing:
+    store = turn.use(REFLECTIONS)
+    entries = store.count_entries(turn.learner_id)
+    place = max(min(place, entries - 1), 0)
+    shown = store.entry(turn.learner_id, place)
+    return Reading(shown, place, entries) if shown else _blank_page(turn)
+
+
+def _blank_page(turn: Turn) -> Writing:
+    entries = turn.use(REFLECTIONS).count_entries(turn.learner_id)
+    return Writing(draw_prompt(turn, learner_of(turn)), entries=entries)
+
+
+def _erase(reflection: Reflection, turn: Turn) -> None:
+    """A sitting keeps its figures and its rating."""
+    store = turn.use(REFLECTIONS)
+    if reflection.figures:
+        store.save(turn.learner_id, replace(reflection, prompt=None, entry=""))
+    else:
+        store.delete(reflection.id)
+    turn.note("🗑 Deleted.")
+
+
+def _way_back(activity_id: int) -> Destination:
+    return Resume(activity_id) if activity_id else Go("start")
+
+
+def _journal(entry: str, turn: Turn) -> Destination:
+    if not entry:
+        return JOURNAL.begin(_blank_page(turn))
+    write_entry(turn, learner_of(turn), Occasion.JOURNAL, None, entry)
+    return JOURNAL.begin(_page(0, turn))
+
+
+def _felt(args: str, turn: Turn) -> Destination:
+    found = _FELT.fullmatch(args)
+    return (felt(int(found[1]), Feeling(found[2]), turn) if found else None) or Go("start")
+
+
+FEATURE: Feature = (
+    JOURNAL,
+    CommandSpec(
+        "journal",
+        _journal,
+        "Write in your journal, or read it",
+        (Argument("entry", "What to write down"),),
+    ),
+    CommandSpec("felt", _felt),
+    HOME_BUTTONS.add(go("Journal", "journal")),
+    TEXT_USES.add(TextUse("journal", "Journal entry", lambda typed: " " in typed, _journal)),
+)
