@@ -30,6 +30,7 @@ _THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 class Cause(Enum):
     """Why a call failed. The value is a sentence for the learner."""
 
+    UNSET = "This bot has no model set."
     KEY = "The model's server did not accept this bot's key."
     QUOTA = "This bot's account with the model's provider has run out of credit."
     UNKNOWN_MODEL = "The model's server does not know the model that this bot is set to use."
@@ -40,8 +41,8 @@ class Cause(Enum):
     TOO_LONG = "The text is too long for this model."
     REFUSED = "The model declined twice to work on this text."
     INVALID = "The model's reply was unusable twice."
-    DAY_CAP = "You have used today's share of the model. It renews tomorrow."
-    MONTH_CAP = "This bot has used its share of the model for the month."
+    DAY_CAP = "Too little is left of your daily share of the model. It renews tomorrow."
+    MONTH_CAP = "Too little is left of this bot's monthly budget for the model."
 
 
 class ModelFailure(Exception):

@@ -135,3 +135,14 @@ async def openai_server(*script, otherwise=None):
         yield server
     finally:
         await runner.cleanup()
+
+
+@asynccontextmanager
+async def with_model(world, monkeypatch, *script, otherwise=None, **settings):
+    """Restarts the world with the stand-in as its model, and these LOREBOUND_ settings."""
+    async with openai_server(*script, otherwise=otherwise) as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        for name, value in ({"model": "stand-in"} | settings).items():
+            monkeypatch.setenv(f"LOREBOUND_{name.upper()}", str(value))
+        await world.restart()
+        yield server

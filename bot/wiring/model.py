@@ -1,0 +1,36 @@
+"""The language model and its caps."""
+
+from pydantic import Field, HttpUrl, SecretStr
+
+from bot.model import DEFAULT_DEADLINE, OPENAI_URL, LimitParameter, OpenAIModel
+from bot.settings import Section, Settings, load
+from core.engine.registry import Feature
+from core.study.allowance import ALLOWANCE, USAGE, Allowance
+from storage.usage import SqlUsage
+
+
+class ModelSettings(Section):
+    """A key alone sets no model, since it may be in the environment for some other program."""
+
+    model: str = ""
+    api_key: SecretStr = Field(SecretStr(""), validation_alias="OPENAI_API_KEY")
+    base_url: HttpUrl = Field(HttpUrl(OPENAI_URL), validation_alias="OPENAI_BASE_URL")
+    model_timeout: float = Field(DEFAULT_DEADLINE, gt=0)
+    model_limit_parameter: LimitParameter | None = None
+    tokens_per_day: int = Field(100_000, ge=0)
+    tokens_per_month: int = Field(3_000_000, ge=0)
+
+    @property
+    def client(self) -> OpenAIModel | None:
+        if not (name := self.model.strip()):
+            return None
+        key = self.api_key.get_secret_value().strip()
+        url = str(self.base_url)
+        return OpenAIModel(name, url, key, self.model_timeout, self.model_limit_parameter)
+
+
+def wire(_settings: Settings) -> Feature:
+    own = load(ModelSettings)
+    model = own.client
+    allowance = Allowance(model, own.tokens_per_day, own.tokens_per_month) if model else None
+    return (ALLOWANCE.provided_by(lambda _sql: allowance), USAGE.provided_by(SqlUsage))

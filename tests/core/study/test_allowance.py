@@ -1,0 +1,72 @@
+import asyncio
+
+import pytest
+from sqlalchemy import select
+
+from core.engine.performing import Bench
+from core.study.allowance import Metered
+from core.study.hooks import ALERTS
+from core.study.model import Cause, ModelFailure, ask
+from storage.tables.usage import MODEL_USAGE
+from tests.bot.test_model import GOOD, PROMPT, two
+from tests.standins.openai import TOKENS, after, fails, hangs, miscounts, says, with_model
+
+MOST = PROMPT.request().size + PROMPT.max_tokens
+
+
+@pytest.fixture
+def alerts():
+    return []
+
+
+@pytest.fixture
+def extra(alerts):
+    return (ALERTS.add(lambda topic, sentence, turn: alerts.append(topic)),)
+
+
+async def call(person):
+    """The cause of its failure, if any."""
+    try:
+        await ask(Metered(Bench(person.world.engine, await person.learner_id())), PROMPT, two)
+    except ModelFailure as failure:
+        return failure.cause
+
+
+async def charges(world):
+    return [row.tokens for row in await world.rows(select(MODEL_USAGE).order_by(MODEL_USAGE.c.id))]
+
+
+async def test_a_retry_is_charged_and_a_refused_request_is_not(world, ada, monkeypatch, alerts):
+    async with with_model(world, monkeypatch, miscounts(GOOD, "names"), says(GOOD), fails(401)):
+        assert [await call(ada), await call(ada)] == [None, Cause.KEY]
+    assert await charges(world) == [TOKENS, TOKENS, 0]
+    assert alerts == ["key"]
+
+
+async def test_a_call_that_times_out_is_charged_in_full(world, ada, monkeypatch):
+    async with with_model(world, monkeypatch, hangs, model_timeout=0.05):
+        assert await call(ada) is Cause.TIMEOUT
+    assert await charges(world) == [MOST]
+
+
+async def test_the_days_cap_is_each_learners_own_and_renews(world, ada, monkeypatch, alerts):
+    async with with_model(world, monkeypatch, otherwise=says(GOOD), tokens_per_day=MOST):
+        assert [await call(ada), await call(ada)] == [None, Cause.DAY_CAP]
+        assert await call(world.person("Bo")) is None
+        await world.wait(days=1)
+        assert await call(ada) is None
+    assert not alerts
+
+
+async def test_calls_at_once_cannot_pass_the_months_cap(world, monkeypatch, alerts):
+    gate = asyncio.Event()
+    held = after(gate, says(GOOD))
+    async with with_model(world, monkeypatch, otherwise=held, tokens_per_month=MOST * 2) as server:
+        calls = asyncio.as_completed([call(world.person()) for _ in range(6)], timeout=60)
+        assert [await next(calls) for _ in range(4)] == [Cause.MONTH_CAP] * 4
+        gate.set()
+        assert [await rest for rest in calls] == [None, None]
+        assert len(server.requests) == 2
+        await world.wait(days=31)
+        assert await call(world.person()) is None
+    assert set(alerts) == {"budget"}
