@@ -60,8 +60,13 @@ class Conversation:
 
     def screen_of(self, pressed: Posted) -> tuple[Posted, ...]:
         """All the messages of the screen whose button was pressed, as far as they are known."""
-        if any(message.id == pressed.id for message in self.showing + self.replaced):
+        if any(
+            (message.id, message.look) == (pressed.id, pressed.look) for message in self.showing
+        ):
             return self.showing
+        if any(message.id == pressed.id for message in self.showing + self.replaced):
+            # Another process may have edited it since, so its media must be set anew.
+            return tuple(message.doubted() for message in self.showing)
         return (pressed,)
 
     def advance(self, posting: Posting, address: Address | None) -> Posted | None:

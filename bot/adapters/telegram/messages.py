@@ -16,6 +16,7 @@ from bot.adapters.telegram.render import Part
 from core.engine.screen import Media, MediaKind
 
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+_UNKNOWN_MEDIA = "?"
 _FORMS = {
     MediaKind.PICTURE: "photo",
     MediaKind.SOUND: "audio",
@@ -54,10 +55,21 @@ class Target:
 
 
 class Posted(NamedTuple):
-    """A message of ours, with the digest of its media: empty for text, "?" if not known."""
+    """A message of ours. `look` changes with its content, as Telegram reports it."""
 
     id: int
-    digest: str = ""
+    digest: str = ""  # of its media; empty for text
+    look: int = 0
+
+    @classmethod
+    def of(cls, message: telegram.Message, digest: str = _UNKNOWN_MEDIA) -> "Posted":
+        file = message.photo[-1] if message.photo else message.audio or message.voice
+        file = file or message.video or message.document
+        look = hash((message.text, message.caption, file and file.file_unique_id))
+        return cls(message.id, "" if message.text else digest, look)
+
+    def doubted(self) -> "Posted":
+        return self._replace(digest=self.digest and _UNKNOWN_MEDIA)
 
     def can_become(self, part: Part) -> bool:
         if part.media is None:
@@ -87,14 +99,14 @@ class Messages:
                 link_preview_options=_NO_PREVIEW,
                 **common,
             )
-            return Posted(message.id)
+            return Posted.of(message)
 
         async def post(form: str, file: str | InputFile) -> telegram.Message:
             send: Callable[..., Awaitable[telegram.Message]] = getattr(self._bot, f"send_{form}")
             return await send(target.chat, file, **_captioned(part, form), **common)
 
         message = await self._with_file(part.media, post, attach=False)
-        return Posted(message.id, part.media.digest)
+        return Posted.of(message, part.media.digest)
 
     async def edit(self, chat: int, old: Posted, part: Part) -> Posted:
         common: dict[str, Any] = {
@@ -107,19 +119,23 @@ class Messages:
             media = _EDITS[form](file, **_captioned(part, form))
             return await self._bot.edit_message_media(media, **common)
 
+        digest = part.media.digest if part.media else ""
         try:
             if part.media is None:
-                await self._bot.edit_message_text(
+                edited = await self._bot.edit_message_text(
                     part.text, entities=part.entities, link_preview_options=_NO_PREVIEW, **common
                 )
-            elif part.media.digest == old.digest:
-                await self._bot.edit_message_caption(**_captioned(part), **common)
+            elif digest == old.digest:
+                edited = await self._bot.edit_message_caption(**_captioned(part), **common)
             else:
-                await self._with_file(part.media, post, attach=True)
+                edited = await self._with_file(part.media, post, attach=True)
         except BadRequest as error:
             if "not modified" not in error.message.lower():
                 raise
-        return Posted(old.id, part.media.digest if part.media else "")
+            edited = False
+        if isinstance(edited, telegram.Message):
+            return Posted.of(edited, digest)
+        return old._replace(digest=digest)
 
     async def _with_file(
         self,

@@ -63,7 +63,7 @@ def origin_of(update: Update) -> Origin | None:
         user, held = query.from_user.id, query.message
         if not isinstance(held, telegram.Message):
             return Origin(user, Target(held.chat.id if held else user), 0, query.id)
-        pressed = Posted(held.id, "" if held.text else "?")
+        pressed = Posted.of(held)
         return Origin(user, Target(held.chat.id, _topic(held)), held.id, query.id, pressed)
     if (message := update.message) and (author := message.sender_chat or message.from_user):
         reply_to = None if message.chat.type == Chat.PRIVATE else message.id

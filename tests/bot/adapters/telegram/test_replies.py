@@ -128,6 +128,15 @@ async def test_a_double_tap_on_a_replaced_picture_leaves_one_screen(ada, script)
     assert [message.text for message in await settled(ada.tap("Next", on=old))] == ["Text"]
 
 
+async def test_a_picture_that_another_process_changed_is_set_again(ada, script, telegram):
+    script.will(card("Front", PICTURE), card("Back", PICTURE), card("Front", PICTURE))
+    await ada.send("/review")
+    shown = await ada.press("Next")
+    assert telegram.calls["editMessageMedia"] == 0
+    ada.chat.show(replace(shown, file=telegram.keep("other.png", b"\x89PNG other")))
+    assert (await ada.press("Next")).file == shown.file
+
+
 async def test_a_message_too_old_to_delete_loses_its_buttons(ada, script):
     script.will(card("Front", PICTURE))
     await ada.send("/review")
