@@ -57,10 +57,11 @@ class MediaPack:
         file = self._files.get(name.casefold())
         return Media(file[1], MediaKind.FILE, name) if file else None
 
-    def write(self, package: zipfile.ZipFile, read: ReadMedia) -> None:
+    def write(self, package: zipfile.ZipFile, read: ReadMedia) -> int:
         listing: dict[str, str] = {}
         for name, digest in self._files.values():
             if (content := read(digest)) is not None:
                 package.writestr(str(len(listing)), content, zipfile.ZIP_STORED)
                 listing[str(len(listing))] = name
         package.writestr(MEDIA_LIST, json.dumps(listing))
+        return len(listing)

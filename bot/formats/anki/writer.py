@@ -38,8 +38,8 @@ _NOTHING_TODAY: Json = {key: [0, 0] for key in ("newToday", "revToday", "lrnToda
 
 def write_package(
     path: Path, deck_file: DeckFile, read_media: ReadMedia, calendar: Calendar, now: datetime
-) -> None:
-    """Write an `.apkg`. `read_media` gives a file's bytes by its digest."""
+) -> int:
+    """Write an `.apkg`, and give its number of media files. `read_media` takes a digest."""
     builder = _Builder(deck_file, now)
     with (
         tempfile.TemporaryDirectory(dir=path.parent) as scratch,
@@ -49,7 +49,7 @@ def write_package(
         write_collection(database, builder.collection(calendar), int(now.timestamp()))
         package.writestr("meta", _VERSION_2)
         package.write(database, database.name)
-        builder.media.write(package, read_media)
+        return builder.media.write(package, read_media)
 
 
 class _Builder:

@@ -1,0 +1,29 @@
+"""Exports, for `/export` and for the shell."""
+
+import asyncio
+import tempfile
+from pathlib import Path
+
+from bot.sandbox import isolated
+from bot.settings import Settings
+from core.engine.work import Workbench
+from core.library.exporting.order import Order, Tally
+
+SECONDS = 1800
+MEGABYTES = 6144
+
+
+async def export_to(path: Path, order: Order, bench: Workbench, settings: Settings) -> Tally:
+    """The file appears whole or not at all, and only its owner can read it."""
+    learner_id, now = await bench.read(lambda turn: (turn.learner_id, turn.now))
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".lorebound-") as scratch:
+        partial = Path(scratch, "export")
+        partial.touch(0o600)
+        tally: Tally = await isolated(
+            "bot.formats.export.files:export",
+            *(settings.database, learner_id, order, partial, now),
+            seconds=SECONDS,
+            megabytes=MEGABYTES,
+        )
+        await asyncio.to_thread(partial.replace, path)
+    return tally

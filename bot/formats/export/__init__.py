@@ -1,0 +1,1 @@
+"""The files that `/export` writes, and the restoring of our own JSON."""

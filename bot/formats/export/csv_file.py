@@ -1,0 +1,31 @@
+"""Cards as a CSV that spreadsheets open safely and that we read back."""
+
+import csv
+import re
+from typing import TextIO
+
+from bot.formats.decks.own_csv import COLUMNS
+from core.library.exporting.order import Tally
+from core.study.drafts import DeckFile
+
+_FORMULA = re.compile(r"^(?='*[=+\-@\t\r\n])")
+
+
+def write_csv(file: TextIO, deck_file: DeckFile) -> Tally:
+    # Quoted throughout: where a spreadsheet splits at semicolons, no cell may begin mid-text.
+    writer = csv.writer(file, quoting=csv.QUOTE_ALL)
+    csv.writer(file).writerow(COLUMNS)
+    written = textless = 0
+    for note in deck_file.notes:
+        for card in note.cards:
+            if card.unusable:
+                continue
+            content = card.content
+            front, back, extra = content.front.plain, content.back.plain, content.extra.plain
+            if not (front and back):
+                textless += 1
+                continue
+            cells = front, back, extra, card.deck, " ".join(note.tags), note.guid, content.answer
+            writer.writerow(_FORMULA.sub("'", cell) for cell in cells)
+            written += 1
+    return Tally(written, textless=textless)

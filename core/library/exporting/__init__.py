@@ -1,0 +1,1 @@
+"""`/export`: taking cards and progress out again."""

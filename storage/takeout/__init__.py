@@ -1,0 +1,1 @@
+"""All of one learner's data, out of the store and back in."""

@@ -1,0 +1,117 @@
+"""A learner's data, read for an export. It is long work, so it never runs in a turn."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import Table, false, func, select
+
+from core.study.answers import Rating
+from core.study.cards import Content
+from core.study.drafts import CardDraft, DeckDraft, DeckFile, MediaFile, NoteDraft, PastReview
+from core.study.memory import Memory
+from core.study.readings import ReadingFile
+from core.study.schedule import Phase
+from storage.media import SqlMedia
+from storage.rows import CONTENT, OPTIONS, memory_from
+from storage.shelf import CHAPTERS
+from storage.sql import AnyRow, AnySelect, Sql
+from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA
+from storage.tables.memory import MEMORY, REVIEW
+from storage.tables.readings import CHAPTER, READING
+from storage.takeout.scope import Scope
+
+_BATCH = 2000
+
+
+class Takeout:
+    """One snapshot of what lies in a scope."""
+
+    def __init__(self, sql: Sql, scope: Scope) -> None:
+        self._sql = sql
+        self.scope = scope
+
+    def rows(self, table: Table) -> Iterator[AnyRow]:
+        return self._streamed(self.scope.rows(table))
+
+    def cards(self) -> Iterator[tuple[AnyRow, str, Content, Memory]]:
+        """Each card's row, with the name of its deck."""
+        decks = {row.id: row.name for row in self.rows(DECK)}
+        memories = {row.card_id: memory_from(row) for row in self.rows(MEMORY)}
+        for row in self.rows(CARD):
+            memory = memories.get(row.id) or Memory(position=row.position)
+            yield row, decks[row.deck_id], CONTENT.load(row.content), memory
+
+    def reviews(self) -> Iterator[AnyRow]:
+        """Those that count, oldest first."""
+        counted = select(REVIEW).where(self.scope.holds(REVIEW), REVIEW.c.voided == false())
+        return self._streamed(counted.order_by(REVIEW.c.at, REVIEW.c.id))
+
+    def reviewed_cards(self) -> set[int]:
+        reviewed = select(REVIEW.c.card_id).where(self.scope.holds(REVIEW)).distinct()
+        return set(self._sql.scalars(reviewed))
+
+    def tags(self) -> dict[int, list[str]]:
+        notes = self._streamed(self.scope.rows(NOTE, NOTE.c.id, NOTE.c.tags))
+        return {row.id: row.tags.split() for row in notes}
+
+    def readings(self) -> Iterator[ReadingFile]:
+        for row in self._sql.all(self.scope.rows(READING)) if READING in self.scope.tables else ():
+            documents = select(CHAPTER.c.document).where(CHAPTER.c.reading_id == row.id)
+            chapters = map(CHAPTERS.load, self._sql.scalars(documents.order_by(CHAPTER.c.number)))
+            yield ReadingFile(row.title, tuple(chapters), row.language)
+
+    def media_files(self) -> list[MediaFile]:
+        named = select(NOTE_MEDIA.c.digest, NOTE_MEDIA.c.name, func.count())
+        named = named.where(self.scope.holds(NOTE_MEDIA)).group_by("digest", "name")
+        return [MediaFile(digest, name, 0) for digest, name, _ in self._sql.all(named)]
+
+    def media(self, digest: str) -> bytes | None:
+        return SqlMedia(self._sql).get(digest)
+
+    def deck_file(self) -> DeckFile:
+        history: defaultdict[int, list[PastReview]] = defaultdict(list)
+        for review in self.reviews():
+            history[review.card_id].append(_past_review(review))
+        families: defaultdict[int, list[CardDraft]] = defaultdict(list)
+        for row, deck, content, memory in self.cards():
+            card = CardDraft(
+                deck=deck,
+                content=content,
+                ordinal=row.ordinal,
+                position=memory.position,
+                schedule=memory.schedule,
+                reviews=tuple(history.pop(row.id, ())),
+                suspended=memory.suspended,
+                unusable=row.unusable,
+                source_id=row.source_id,
+                source=row.source,
+            )
+            families[row.note_id].append(card)
+        return DeckFile(
+            notes=tuple(_note(row, families[row.id]) for row in self.rows(NOTE)),
+            decks=tuple(
+                DeckDraft(r.name, OPTIONS.load(r.options), r.source) for r in self.rows(DECK)
+            ),
+            media=tuple(self.media_files()),
+        )
+
+    def _streamed(self, statement: AnySelect) -> Iterator[AnyRow]:
+        yield from self._sql.connection.execute(statement.execution_options(yield_per=_BATCH))
+
+
+def _past_review(row: Any) -> PastReview:
+    return PastReview(
+        row.at,
+        Rating(row.rating),
+        row.millis,
+        row.source_id,
+        row.source,
+        Phase(row.phase),
+        row.wait,
+    )
+
+
+def _note(row: AnyRow, cards: list[CardDraft]) -> NoteDraft:
+    siblings = tuple(sorted(cards, key=lambda card: card.ordinal))
+    return NoteDraft(siblings, row.guid, tuple(row.tags.split()), source=row.source)

@@ -1,0 +1,101 @@
+"""Which rows are one learner's. Tables are found by their foreign keys, so a new one joins in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from sqlalchemy import Column, ColumnElement, Table, select, true
+from sqlmodel import SQLModel
+
+from storage.decks import LIVE
+from storage.sql import AnySelect
+from storage.tables.cards import CARD, DECK, ENROLMENT, NOTE, NOTE_MEDIA
+from storage.tables.groups import MEMBER
+from storage.tables.memory import MEMORY, REVIEW
+from storage.tables.people import LEARNER
+from storage.tables.readings import READING
+
+# Tables that no export holds, nor any table that is part of them.
+LEFT_OUT = {
+    "activity": "a conversation under way",
+    "focus": "a conversation under way",
+    "work": "queued work",
+    "link_code": "a secret that lasts minutes",
+    "seen_event": "nobody's",
+    "posted": "nobody's",
+    "media": "exported by the notes that use it",
+}
+OF_DECKS = (DECK, NOTE, NOTE_MEDIA, CARD, MEMORY, REVIEW)
+
+
+def target_of(column: Column[Any]) -> Table | None:
+    """The table that a column refers to."""
+    return next((key.column.table for key in column.foreign_keys), None)
+
+
+def parents(table: Table) -> list[tuple[Column[Any], Table]]:
+    """The references without which a row of the table cannot be."""
+    required = (column for column in table.c if not column.nullable)
+    return [(column, target) for column in required if (target := target_of(column)) is not None]
+
+
+def learner_column(table: Table) -> Column[Any] | None:
+    """The column that says whose row it is, as against one that only mentions a learner."""
+    owning = (key for key in table.foreign_keys if key.ondelete == "CASCADE")
+    columns = [key.parent for key in owning if key.references(LEARNER)]
+    return min(columns, key=lambda column: column.name != "learner_id", default=None)
+
+
+@cache
+def personal_tables() -> tuple[Table, ...]:
+    """Every table that holds a learner's lasting data, each after those that it refers to."""
+    found, passing = [LEARNER], set(LEFT_OUT)
+    for table in SQLModel.metadata.sorted_tables:
+        above = [parent for _, parent in parents(table)]
+        if table.name in passing or any(parent.name in passing for parent in above):
+            passing.add(table.name)
+        elif learner_column(table) is not None or any(parent in found for parent in above):
+            found.append(table)
+    return tuple(found)
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """All that a learner has, or only some decks. What a group shares with them is included."""
+
+    learner_id: int
+    deck_ids: Sequence[int] | None = None
+
+    @property
+    def tables(self) -> Sequence[Table]:
+        return personal_tables() if self.deck_ids is None else OF_DECKS
+
+    def rows(self, table: Table, *columns: ColumnElement[Any]) -> AnySelect:
+        chosen = select(*(columns or table.c)).select_from(table).where(self.holds(table))
+        return chosen.order_by(*table.primary_key)
+
+    def holds(self, table: Table) -> ColumnElement[bool]:
+        me = self.learner_id
+        if table is LEARNER:
+            return LEARNER.c.id == me
+        if table is DECK:
+            enrolled = select(ENROLMENT.c.deck_id).where(ENROLMENT.c.learner_id == me)
+            chosen = true() if self.deck_ids is None else DECK.c.id.in_(self.deck_ids)
+            return LIVE & chosen & ((DECK.c.learner_id == me) | DECK.c.id.in_(enrolled))
+        if table is CARD:
+            return CARD.c.deck_id.in_(self._ids(DECK))
+        if table is NOTE:
+            return NOTE.c.id.in_(select(CARD.c.note_id).where(self.holds(CARD)).correlate(None))
+        if table is MEMORY or table is REVIEW:
+            return (table.c.learner_id == me) & table.c.card_id.in_(self._ids(CARD))
+        if table is READING:
+            groups = select(MEMBER.c.group_id).where(MEMBER.c.learner_id == me)
+            return (READING.c.learner_id == me) | READING.c.group_id.in_(groups)
+        if (owner := learner_column(table)) is not None:
+            return owner == me
+        column, parent = next(pair for pair in parents(table) if pair[1] in personal_tables())
+        return column.in_(self._ids(parent))
+
+    def _ids(self, table: Table) -> AnySelect:
+        return select(table.c.id).where(self.holds(table)).correlate(None)
