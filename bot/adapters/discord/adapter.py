@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import discord
+from aiohttp import InvalidURL, NonHttpUrlClientError
 
 from bot.adapters.discord.client import Client, use_api, use_gateway
 from bot.adapters.discord.commands import slash_commands
@@ -211,6 +212,6 @@ def _fatal(error: Exception) -> str | None:
             return _FATAL_CLOSES.get(code)
         case discord.HTTPException(status=400):
             return f"Discord refused the slash commands: {error.text}"
-        case discord.HTTPException(status=404):
+        case discord.HTTPException(status=404) | InvalidURL() | NonHttpUrlClientError():
             return "No Discord API answers at that address. Check LOREBOUND_DISCORD_API_URL."
     return None

@@ -9,6 +9,7 @@ import yarl
 
 from bot.adapters.discord.incoming import server_place
 from bot.adapters.discord.turns import Turns
+from core.engine.errors import Refusal
 from core.engine.events import Outage, Platform, Reachable
 from core.engine.gateway import Gateway
 
@@ -22,6 +23,8 @@ def use_api(url: str) -> None:
 
 
 def use_gateway(url: str) -> None:
+    if not url.startswith(("ws://", "wss://", "http://", "https://")):
+        raise Refusal("LOREBOUND_DISCORD_GATEWAY_URL must begin with wss:// or ws://.")
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(url)
 
 

@@ -62,8 +62,11 @@ async def test_a_token_that_is_reset_while_running_is_a_sentence(discord, gatewa
 
 
 async def test_settings_that_cannot_work_are_named(discord, gateway):
-    elsewhere = DiscordAdapter(gateway, discord.token, f"{discord.root}/nothing")
-    assert "LOREBOUND_DISCORD_API_URL" in await refusal(elsewhere)
+    for address in (f"{discord.root}/nothing", "127.0.0.1", "localhost:8080"):
+        elsewhere = DiscordAdapter(gateway, discord.token, address)
+        assert "LOREBOUND_DISCORD_API_URL" in await refusal(elsewhere)
+    no_scheme = DiscordAdapter(gateway, discord.token, discord.api_url, "127.0.0.1")
+    assert "LOREBOUND_DISCORD_GATEWAY_URL" in await refusal(no_scheme)
     discord.interactions_endpoint = "https://example.org/hook"
     assert "Interactions Endpoint URL" in await refusal(discord.adapter(gateway))
     with pytest.raises(Refusal, match="shard count"):
