@@ -22,7 +22,7 @@ _RIVAL_SHARE = 0.1  # rarer than this, a listed twin is mostly the corpus's own 
 
 _TONE_MARKS = {"1": "\u0304", "2": "\u0301", "3": "\u030c", "4": "\u0300", "5": "", "0": ""}
 _NUMBERED_SYLLABLE = r"((?:[zcs]h|[b-df-hj-np-tw-z])?)([aeiouüv]{1,3})(ng|n|r)?([0-5])"
-_NUMBERED_PINYIN = regex.compile(rf"(?:{_NUMBERED_SYLLABLE}|[\s\p{{P}}]|ma|de|le|ne|zi|men)++")
+_NUMBERED_PINYIN = regex.compile(rf"(?:{_NUMBERED_SYLLABLE}|[\s\p{{P}}]|r5|ma|de|le|ne|zi|men)++")
 _TONE_BEARER = regex.compile(r"[ae]|o(?=u)|.$")
 
 
@@ -70,11 +70,14 @@ def accent_makes_another_word(expected: str, typed: str) -> bool:
 
 
 def with_tone_marks(text: str, other: str) -> str:
-    """Numbered pinyin (ni3 hao3) rewritten with marks, when the other text has marks."""
+    """Numbered pinyin (ni3 hao3) rewritten with marks. One syllable, like co2, may be a formula."""
     lower = text.lower()
-    if other.isascii() or not regex.search(r"\d", text) or not _NUMBERED_PINYIN.fullmatch(lower):
+    tones = len(regex.findall(r"\d", text))
+    may_be_formula = other.isascii() and (text.isupper() or (tones == 1 and "5" not in text))
+    if not tones or may_be_formula or not _NUMBERED_PINYIN.fullmatch(lower):
         return text
-    return unicodedata.normalize("NFC", regex.sub(_NUMBERED_SYLLABLE, _mark_syllable, lower))
+    marked = regex.sub(_NUMBERED_SYLLABLE, _mark_syllable, lower).replace("r5", "r")
+    return unicodedata.normalize("NFC", marked)
 
 
 def _mark_syllable(syllable: regex.Match[str]) -> str:

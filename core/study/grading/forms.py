@@ -27,8 +27,9 @@ _QUANTITY = regex.compile(
 )
 # Signs that a comma joins the parts of a sentence: its words, or the length of a part.
 _CLAUSE = regex.compile(
-    r"[.?!]$|\d|(?:^|, ?)(?:(?:i|you|we|they|he|she|it|je|tu|nous|vous|ich|du|wir|yo|я|if|when"
-    r"|but|not|which|because|then|wenn|aber|mais|pero|si|donc|dass|но|что|how) )"
+    r"\p{L}{3}[.?!]$|\d"
+    r"|(?:^|, ?)(?:(?:i|you|we|they|he|she|it|je|tu|nous|vous|ich|du|wir|yo|я|if|when"
+    r"|but|not|because|then|wenn|aber|mais|pero|si|donc|dass|но|что) )"
     r"|^(?:yes|no|oui|non|ja|nein|sí|да|нет|hello|hi|hola|bonjour|はい|いいえ|你好),"
     r"(?! ?(?:no|not|none|yeah|yes|hi|hello)\b)|, ?(?:please|por favor|bitte|danke|merci)$",
     regex.IGNORECASE,
@@ -122,7 +123,7 @@ def _alternatives(text: str) -> list[str]:
 
 def _by_semicolon(text: str) -> list[str]:
     parts = split(r";|(?<=\p{L}{3}) \| (?=\p{L}{3})", text)
-    is_sentence = text.endswith(".") and any(len(part.split()) > 3 for part in parts)
+    is_sentence = regex.search(r"\w\.$", text) and any(len(part.split()) > 3 for part in parts)
     is_code = regex.search(r"[={}]", text) or all(map(is_notation, parts))
     return [] if is_sentence or is_code else parts
 

@@ -8,7 +8,7 @@ from core.study.grading.accents import with_tone_marks
 from core.study.grading.forms import forms
 from core.study.grading.lists import compare_alternatives, compare_list
 from core.study.grading.phrases import compare
-from core.study.grading.verdicts import EXACT, WRONG, DeckContext, Grade, best
+from core.study.grading.verdicts import EXACT, MISORDERED, WRONG, DeckContext, Grade, best
 
 _NO_CONTEXT = DeckContext()
 
@@ -45,6 +45,7 @@ def _grades(answer: str, typed: str, strict: bool) -> Iterator[Grade]:
         return
     for form in whole_answers:
         yield compare_phrase(form, typed)
-    for form in whole_answers:
-        yield compare_list(form, typed, compare_phrase)
-    yield compare_alternatives(whole_answers, typed, compare_phrase)
+    as_list = best(compare_list(form, typed, compare_phrase) for form in whole_answers)
+    yield as_list
+    if as_list != MISORDERED:
+        yield compare_alternatives(whole_answers, typed, compare_phrase)

@@ -5,7 +5,7 @@ import regex
 from core.study.grading.units import SYMBOLS
 
 _CODE = (
-    r"(?<!\w)(?!(?:sin|cos|tan|log|exp)\()\p{Ll}\w{2,}\((?!\p{Ll}{1,3}\)|[IVX]+\))|\w\(\)"
+    r"(?<!\w|, )(?!(?:sin|cos|tan|log|exp)\()\p{Ll}\w{2,}\((?!\p{Ll}{1,3}\)|[IVX]+\))|\w\(\)"
     r"|\p{L}_\p{L}{2}|_\p{L}+_|^_\p{L}|\\\p{L}|(?<=^[a-z][a-z ]* )--?\p{L}|^--?\p{L}$|^--\p{L}"
     r"|^\p{Ll}{2,}(?:\p{Lu}\p{Ll}+)+$"
 )

@@ -37,6 +37,7 @@ _PUNCTUATION = [
 _WORD = regex.compile(
     rf"{NUMERAL}|[\p{{L}}\p{{M}}]+"
     r"|(?<![\w)])-(?=[\d.$€£])|(?<=\d|\b\p{Lu}\w{0,2}|^e)-(?![\w-])"  # signs and charges
+    r"|(?<=[, ])-(?=\p{L})"  # "Antwort, -en" is not "antworten"
     r"""|(?<=\d):(?=\d)|(?<=\d)(?<!['"].*)['"]|(?<=\d ?\p{L}*)/"""
     r"|[\p{S}\p{N}%‰#@&*](?<![~`])"
 )

@@ -1,0 +1,85 @@
+import pytest
+
+from core.study.grading import DeckContext, answer_key, grade
+
+STRICT = DeckContext(strict_spelling=True)
+
+
+def deck_with(*answers):
+    return DeckContext(is_other_answer=set(map(answer_key, answers)).__contains__)
+
+
+@pytest.mark.parametrize(
+    ("expected", "typed", "lenient", "strict"),
+    [
+        ("サン", "さん", "right", "wrong"),
+        ("Mediterranean", "Mediteranean", "right", "close"),
+        ("Mädchen", "Maedchen", "right", "close"),
+        ("huit", "8", "right", "wrong"),
+        ("Canberra", "canberra!", "right", "right"),
+    ],
+)
+def test_strict_spelling_forgives_less(expected, typed, lenient, strict):
+    assert grade(expected, typed).verdict == lenient
+    assert grade(expected, typed, STRICT).verdict == strict
+
+
+@pytest.mark.parametrize(
+    ("expected", "typed"),
+    [("Mediterranean", "Mediteranean"), ("fenêtre", "fenetre"), ("salt and pepper", "Salt.")],
+)
+def test_another_cards_answer_is_neither_a_slip_nor_close(expected, typed):
+    assert grade(expected, typed, deck_with("something else")).verdict != "wrong"
+    assert grade(expected, typed, deck_with(typed.upper())).verdict == "wrong"
+
+
+def test_the_deck_is_asked_only_when_it_could_change_the_verdict():
+    asked = []
+    context = DeckContext(is_other_answer=asked.append)
+    for typed in ("fenêtre", "la fenêtre", "porte", "Fenetre"):
+        grade("fenêtre", typed, context)
+    assert asked == ["fenetre"]
+
+
+def test_an_accepted_answer_is_graded_like_the_cards_own():
+    context = DeckContext(accepted=("automobile",))
+    assert grade("car", "Automobile", context).exact
+    assert grade("car", "automoblie", context).verdict == "right"
+    assert grade("car", "bus", context).verdict == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("expected", "typed", "exact", "reason"),
+    [
+        ("big; large", "Large!", True, ""),
+        ("der Hund", "Hund", False, ""),
+        ("necessary", "neccessary", False, "mind the spelling"),
+        ("fenêtre", "fenetre", False, "check the accent"),
+        ("north\nsouth", "south", False, "part of the answer is missing"),
+        ("one, two, three, four", "two, one, three, four", False, "check the order"),
+        ("Hund\n\nDer Hund bellt.", "Hund", True, ""),
+    ],
+)
+def test_a_grade_says_what_was_forgiven(expected, typed, exact, reason):
+    result = grade(expected, typed)
+    assert (result.exact, result.reason) == (exact, reason)
+
+
+def test_a_plural_note_is_optional_and_spells_no_other_word():
+    assert grade("die Antwort, -en", "die Antwort").exact
+    assert grade("die Antwort, -en", "die Antwort -en").exact
+    assert grade("die Antwort, -en", "antworten").verdict == "wrong"
+
+
+def test_only_one_slip_is_passed():
+    assert grade("endoplasmic reticulum", "endoplamsic reticulim").verdict == "wrong"
+
+
+@pytest.mark.parametrize("expected", ["", "?", "word"])
+def test_no_answer_is_wrong(expected):
+    assert grade(expected, " \u200b").verdict == "wrong"
+
+
+def test_an_answer_key_ignores_case_and_spacing_but_not_accents_or_signs():
+    assert answer_key("  ¿Dónde   ESTÁ? ") == answer_key("do\u0301nde está")
+    assert len(set(map(answer_key, ["año", "ano", "-5", "5", "C++", "C", "?", "!"]))) == 8
