@@ -14,7 +14,6 @@ from storage.tables.cards import CARD
 from storage.tables.memory import MEMORY, REVIEW
 
 _IN_REVIEW = (Line.FLAGGED.value, Line.REVIEW.value)
-_MAX_STEPS = 1000
 
 _IN_POOL = and_(
     MEMORY.c.learner_id == bindparam("learner"),
@@ -48,9 +47,9 @@ class SqlQueue(Store):
         rows = self._read(_FRONT, pool, decks=decks, line=line.value, until=until, limit=limit)
         return [Entry(*row[:3]) for row in rows]
 
-    def steps(self, pool: Pool, until: datetime) -> list[Step]:
+    def steps(self, pool: Pool, until: datetime, limit: int = 1000) -> list[Step]:
         second = int(until.timestamp())
-        rows = self._read(_FRONT, pool, line=Line.STEPS.value, until=second, limit=_MAX_STEPS)
+        rows = self._read(_FRONT, pool, line=Line.STEPS.value, until=second, limit=limit)
         return [Step(r.card_id, r.note_id, datetime.fromtimestamp(r.rank, UTC)) for r in rows]
 
     def matching(self, pool: Pool, limit: int) -> list[Entry]:

@@ -70,7 +70,8 @@ class QueueStore(Protocol):
     def waiting(self, pool: Pool, line: Line, decks: Sequence[int], limit: int) -> list[Entry]:
         """The first cards of a line that are due today, in those of the pool's decks given."""
 
-    def steps(self, pool: Pool, until: datetime) -> list[Step]: ...
+    def steps(self, pool: Pool, until: datetime, limit: int = 1000) -> list[Step]:
+        """Learning cards that are due by then, the soonest first."""
 
     def matching(self, pool: Pool, limit: int) -> list[Entry]:
         """Cards that are not suspended, due or not, the weakest first."""
