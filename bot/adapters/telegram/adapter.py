@@ -9,6 +9,7 @@ from typing import Self
 from telegram import BotCommand, BotCommandScopeAllGroupChats, BotCommandScopeAllPrivateChats
 from telegram.error import BadRequest, InvalidToken, TelegramError
 
+from bot.adapters.stopping import until_stopped
 from bot.adapters.telegram.conversation import Conversations
 from bot.adapters.telegram.deliveries import Deliveries
 from bot.adapters.telegram.links import DeepLinks
@@ -78,17 +79,8 @@ class TelegramAdapter:
             raise Refusal(out_of_reach(error)) from None
 
     async def run(self, stop: asyncio.Event, announce: Callable[[str], None]) -> None:
-        serving = asyncio.create_task(self._serve(announce))
-        stopping = asyncio.create_task(stop.wait())
         try:
-            await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            stopping.cancel()
-            serving.cancel()
-            await asyncio.wait([serving])
-        try:
-            if not serving.cancelled():
-                serving.result()
+            await until_stopped(stop, self._serve(announce))
         except InvalidToken:
             raise Refusal(_BAD_TOKEN) from None
 

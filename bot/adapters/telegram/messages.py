@@ -63,8 +63,8 @@ class Posted(NamedTuple):
 
     @classmethod
     def of(cls, message: telegram.Message, digest: str = _UNKNOWN_MEDIA) -> "Posted":
-        file = message.photo[-1] if message.photo else message.audio or message.voice
-        file = file or message.video or message.document
+        other = message.audio or message.voice or message.video or message.document
+        file = message.photo[-1] if message.photo else other
         look = hash((message.text, message.caption, file and file.file_unique_id))
         return cls(message.id, "" if message.text else digest, look)
 
