@@ -8,6 +8,7 @@ from sqlalchemy import delete, exists, select, update
 from storage.sql import Store
 from storage.tables.cards import NOTE_MEDIA
 from storage.tables.engine import MEDIA
+from storage.tables.imports import IMPORT_MEDIA
 
 KEEP_LOOSE = timedelta(days=7)
 
@@ -27,4 +28,5 @@ class SqlMedia(Store):
 
     def prune(self, now: datetime) -> None:
         used = exists().where(NOTE_MEDIA.c.digest == MEDIA.c.digest)
-        self.sql.run(delete(MEDIA).where(MEDIA.c.stored_at < now - KEEP_LOOSE, ~used))
+        kept = exists().where(IMPORT_MEDIA.c.digest == MEDIA.c.digest)
+        self.sql.run(delete(MEDIA).where(MEDIA.c.stored_at < now - KEEP_LOOSE, ~used, ~kept))

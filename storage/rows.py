@@ -1,5 +1,6 @@
 """Cards, memory and reviews as rows, and back. Every store that writes them goes through here."""
 
+import secrets
 import unicodedata
 from collections.abc import Iterable
 from datetime import datetime
@@ -9,7 +10,7 @@ from sqlalchemy import ColumnElement, Table
 
 from core.engine.documents import Codec
 from core.study.cards import Content, Deck, DeckOptions, Owner
-from core.study.drafts import CardDraft, NoteDraft
+from core.study.drafts import CardDraft, NoteDraft, fingerprint
 from core.study.grading import answer_key
 from core.study.marks import Marks
 from core.study.memory import Memory, Review
@@ -50,7 +51,9 @@ def searchable(raw: str) -> str:
 
 
 def note_values(owner: Owner, note: NoteDraft, now: datetime) -> dict[str, Any]:
-    own = {"guid": note.guid, "tags": joined_tags(note.tags), "source": note.source}
+    """Every note gets a GUID, by which it is known again when it returns from an export."""
+    guid = note.guid or secrets.token_hex(8)
+    own = {"guid": guid, "tags": joined_tags(note.tags), "source": note.source}
     return {**owner_values(owner), **own, "created_at": now}
 
 
@@ -81,6 +84,7 @@ def card_values(draft: CardDraft, note_id: int, deck_id: int, position: int) -> 
         "ordinal": draft.ordinal,
         "position": position,
         "unusable": draft.unusable,
+        "original": fingerprint(draft.content),
         "source_id": draft.source_id,
         "source": draft.source,
         **content_values(draft.content),

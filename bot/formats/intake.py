@@ -21,6 +21,21 @@ def read_file(
     path: Path, found: Format, name: str, layout: Layout, media_dir: Path
 ) -> DeckFile | ReadingFile:
     """`name` is what the sender called the file. It only ever names the deck or the reading."""
+    file = _read(path, found, name, layout, media_dir)
+    if isinstance(file, DeckFile) and not file.notes and found is not Format.ANKI_PACKAGE:
+        cause = "It has no rows of cards"
+        if file.skipped:
+            cause = f"Look at {file.skipped[0].where}: {file.skipped[0].reason.rstrip('.')}"
+        raise Refusal(
+            f"I found no cards in this, so nothing was imported. {cause}. Each card needs a front "
+            "and a back, in two columns or with a tab, comma or dash between them."
+        )
+    return file
+
+
+def _read(
+    path: Path, found: Format, name: str, layout: Layout, media_dir: Path
+) -> DeckFile | ReadingFile:
     if found is Format.TEXT:
         return _read_text(path, name, layout)
     if found is Format.DOCUMENT:

@@ -91,6 +91,7 @@ class DeckFile:
     shared: Mapping[str, str] = field(default_factory=dict)  # sources of many notes: note types
     notices: tuple[str, ...] = ()  # sentences for the learner about the file as a whole
     columns: Columns | None = None  # if it is a table
+    turnable: bool = False  # its reader follows `Layout.direction`
 
 
 def fingerprint(content: Content) -> str:

@@ -30,6 +30,7 @@ _BULLET = re.compile(r"^(?:[•◦*-]|\d{1,2}[.)])\s+")
 _SENTENCE_BREAK = re.compile(r"(?<=[^\W\d]{3})[.!?]\s+(?=[\"“¿¡]?[A-ZÀ-ÞА-Я])")
 _SENTENCE_END = re.compile(r"[.!?。！？][\"”»)]?$")
 _FRAGMENT_WORDS = 4
+_MAY_HAVE_NOTES = re.compile(r"[\n:：(\[]|[.!?].|or example")
 
 
 class _Line(NamedTuple):
@@ -40,8 +41,8 @@ class _Line(NamedTuple):
 def gist(back: Text) -> str:
     """What a typed answer is graded against. Empty if the back is too long to be typed."""
     whole = plain(back)
-    if len(whole) < 40 and whole.replace(" ", "").isalnum():
-        return whole.strip()
+    if not _MAY_HAVE_NOTES.search(whole):
+        return whole.strip() if len(whole) <= MAX_TYPED_CHARS else ""
     lines = _lines(back)
     if not lines or len(whole) > _ESSAY_CHARS:
         return ""

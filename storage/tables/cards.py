@@ -6,7 +6,7 @@ from enum import StrEnum
 from sqlalchemy import Index
 from sqlmodel import Field, SQLModel
 
-from storage.columns import BIG, NEVER_REUSE_IDS, part_of, serial, table_of
+from storage.columns import BIG, NEVER_REUSE_IDS, part_of, refers_to, serial, table_of
 
 
 class DeckState(StrEnum):
@@ -31,6 +31,7 @@ class DeckRow(SQLModel, table=True):
     paused: bool = False
     state: str = DeckState.LIVE.value
     hidden_at: datetime | None = None
+    import_id: int | None = refers_to("file_import")
     source: str = ""
 
 
@@ -83,6 +84,8 @@ class CardRow(SQLModel, table=True):
     kind: str
     unusable: str
     answer_key: str
+    import_id: int | None = refers_to("file_import")
+    original: str  # the fingerprint of the content as it arrived, which an edit here leaves alone
     source_id: str
     search: str
     content: str

@@ -66,6 +66,7 @@ def read_markdown(markdown: str, deck: str, layout: Layout) -> DeckFile:
         skipped=(*(note for note in notes if isinstance(note, Skipped)), *tabled.skipped),
         notices=cells.notices() or tabled.notices,
         columns=tabled.columns,
+        turnable=True,
     )
 
 

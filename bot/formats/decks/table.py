@@ -75,7 +75,13 @@ def read_tables(tables: Sequence[Table], layout: Layout) -> DeckFile:
             else:
                 notes.append(note)
     columns = first.columns() if first else None
-    return DeckFile(tuple(notes), skipped=tuple(skipped), notices=cells.notices(), columns=columns)
+    return DeckFile(
+        tuple(notes),
+        skipped=tuple(skipped),
+        notices=cells.notices(),
+        columns=columns,
+        turnable=True,
+    )
 
 
 def _shape(table: Table) -> tuple[Sequence[str], int]:

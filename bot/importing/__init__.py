@@ -1,0 +1,1 @@
+"""Joins the file readers to the import store, inside a capped subprocess."""

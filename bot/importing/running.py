@@ -1,0 +1,113 @@
+"""Starting an import's subprocess, from a job or from the shell."""
+
+import asyncio
+import tempfile
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from bot.sandbox import isolated
+from core.engine.errors import Refusal
+from core.engine.store import MEDIA
+from core.engine.work import Workbench
+from core.library.importing.jobs import Order, Source
+from core.library.importing.report import Preview, Report
+from core.library.importing.store import IMPORTS
+from core.study.cards import Owner
+from core.study.layout import Layout
+
+MEGABYTES = 4096
+SECONDS = 120
+SECONDS_A_MEGABYTE = 20  # a megabyte of Anki package can hold 30,000 reviews
+MOST_SECONDS = 3600
+
+PAUSE = 0.005  # between batches: SQLite keeps no queue of the processes that wait to write
+
+_PROGRESS_SECONDS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Errand:
+    """All that the subprocess is told. It may write in `scratch`, which its parent removes."""
+
+    database: str
+    path: Path
+    name: str
+    layout: Layout
+    owner: Owner
+    scratch: Path
+    now: datetime
+
+
+class Importer:
+    """Reads and stores files for the database at this address."""
+
+    def __init__(self, database: str) -> None:
+        self._database = database
+
+    async def examine(self, source: Source, bench: Workbench) -> Preview:
+        async with self._errand(source, bench) as errand:
+            preview: Preview = await _run("examine", errand)
+        return preview
+
+    async def store(self, order: Order, bench: Workbench) -> Report:
+        """After a crash the job runs again, and may find that it had already finished."""
+        if report := await bench.read(lambda turn: turn.use(IMPORTS).report(order.import_id)):
+            return report
+        async with self._errand(order.source, bench) as errand:
+            running = asyncio.ensure_future(_run("store", errand, order.import_id))
+            try:
+                while not (await asyncio.wait([running], timeout=_PROGRESS_SECONDS))[0]:
+                    done = await bench.read(lambda turn: turn.use(IMPORTS).percent(order.import_id))
+                    await bench.progress(f"{done}%" if done else "")
+            finally:
+                running.cancel()
+                await asyncio.wait([running])
+        stored: Report = running.result()
+        return stored.for_chat()
+
+    async def store_file(
+        self, path: Path, layout: Layout, owner: Owner, bench: Workbench
+    ) -> Report:
+        """For the shell, where no conversation tidies up after a failure."""
+        import_id, now = await bench.write(
+            lambda turn: (turn.use(IMPORTS).begin(owner, turn.now), turn.now)
+        )
+        try:
+            with tempfile.TemporaryDirectory(prefix="lorebound-") as scratch:
+                errand = Errand(self._database, path, path.name, layout, owner, Path(scratch), now)
+                report: Report = await _run("store", errand, import_id)
+        finally:
+            await bench.write(lambda turn: turn.use(IMPORTS).abandon(import_id))
+            await in_batches(lambda: bench.write(lambda turn: turn.use(IMPORTS).sweep()))
+        return report
+
+    @asynccontextmanager
+    async def _errand(self, source: Source, bench: Workbench) -> AsyncIterator[Errand]:
+        data, owner, now = await bench.read(
+            lambda turn: (turn.use(MEDIA).get(source.digest), source.owner(turn), turn.now)
+        )
+        if data is None:
+            raise Refusal("I no longer have that file. Nothing was imported. Send it again.")
+        with tempfile.TemporaryDirectory(prefix="lorebound-") as scratch:
+            path = Path(scratch, "upload")
+            await asyncio.to_thread(path.write_bytes, data)
+            yield Errand(self._database, path, source.name, source.layout, owner, path.parent, now)
+
+
+async def in_batches(write: Callable[[], Awaitable[bool]]) -> None:
+    """Repeat a write for as long as it says that there is more to do."""
+    while True:
+        if not await write():
+            return
+        await asyncio.sleep(PAUSE)
+
+
+async def _run(function: str, errand: Errand, *args: int) -> Any:
+    size = errand.path.stat().st_size >> 20
+    seconds = min(SECONDS + SECONDS_A_MEGABYTE * size, MOST_SECONDS)
+    target = f"bot.importing.child:{function}"
+    return await isolated(target, errand, *args, seconds=seconds, megabytes=MEGABYTES)

@@ -1,0 +1,19 @@
+"""Bringing in decks and readings."""
+
+from bot.importing.running import Importer
+from bot.settings import Settings
+from core.engine.registry import Feature
+from core.library.importing import flow
+from core.library.importing.jobs import EXAMINE, STORE
+from core.library.importing.store import IMPORTS
+from storage.importing.imports import SqlImports
+
+
+def wire(settings: Settings) -> Feature:
+    importer = Importer(settings.database)
+    return (
+        *flow.FEATURE,
+        IMPORTS.provided_by(SqlImports),
+        EXAMINE.run_by(importer.examine),
+        STORE.run_by(importer.store),
+    )

@@ -1,0 +1,1 @@
+"""Bringing in decks and readings: what is new, what has changed, and the conversation."""

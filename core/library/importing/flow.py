@@ -1,0 +1,283 @@
+"""The conversation: a file or a paste, a preview to adjust, the import, and its undo."""
+
+from dataclasses import replace
+
+from core.engine.activity import Activity, Advance, CommandSpec, Decline, Destination, Move, Stay
+from core.engine.errors import Refusal
+from core.engine.events import OversizeUpload
+from core.engine.gateway import Argument, ArgumentKind, Scope
+from core.engine.inputs import (
+    Input,
+    JobDone,
+    JobFailed,
+    JobProgress,
+    Pressed,
+    Stopped,
+    Typed,
+    Uploaded,
+)
+from core.engine.registry import CHORES, ON_STRAY, Feature, Stray
+from core.engine.screen import MAX_TOKEN_BYTES, Button, Look, Screen, go
+from core.engine.store import MEDIA
+from core.engine.turn import Turn
+from core.library.importing import views
+from core.library.importing.jobs import EXAMINE, STORE, SWEEP, Order, Source, sweep_soon, tidy
+from core.library.importing.report import DeckPreview, Report
+from core.library.importing.states import (
+    ChoosingColumn,
+    Ended,
+    Examining,
+    Imported,
+    Listing,
+    Naming,
+    Previewing,
+    State,
+    Storing,
+    Undoing,
+    Waiting,
+)
+from core.library.importing.store import IMPORTS
+from core.study.cards import Owner
+from core.study.collection import DECKS
+from core.study.groups import group_here, may_host
+from core.study.hooks import HOME_BUTTONS, READING_BUTTONS, TEXT_USES, WELCOME_BUTTONS, TextUse
+from core.study.layout import Direction, Layout, Purpose
+
+PASTED = "Pasted"
+DECKS_OFFERED = 12
+
+_CANCELLED = Ended("Cancelled. Nothing was imported.")
+_NEXT_DIRECTION = {
+    Direction.FORWARD: Direction.REVERSED,
+    Direction.REVERSED: Direction.BOTH,
+    Direction.BOTH: Direction.FORWARD,
+}
+
+
+class Importing(Activity[State]):
+    """One file, from its arrival to its undo."""
+
+    kind = "import"
+    states = State
+
+    def view(self, state: State) -> Screen:
+        return views.view(state)
+
+    def title(self, state: State) -> str:
+        is_open = isinstance(state, Examining | Previewing | ChoosingColumn | Naming | Storing)
+        return "import" if is_open else ""
+
+    def step(self, state: State, given: Input, turn: Turn) -> Move[State]:
+        if isinstance(given, JobProgress) and isinstance(state, Storing):
+            return Stay(replace(state, progress=given.note))
+        if isinstance(given, Typed) and given.forwarded and isinstance(state, Naming):
+            return Decline()
+        if isinstance(given, Stopped) or given == Pressed("cancel"):
+            return Advance(_cancelled(state, turn))
+        after = _arrival(state, given, turn) or _choice(state, given, turn)
+        after = after or _afterwards(state, given, turn)
+        return Advance(after) if after else Stay(state)
+
+
+IMPORTING = Importing()
+
+
+def _arrival(state: State, given: Input, turn: Turn) -> State | None:
+    """Files, pastes and the ends of jobs."""
+    match state, given:
+        case Waiting(group_id), Uploaded(name, digest):
+            return _examine(Source(name, digest, Layout(), group_id), turn)
+        case Waiting(group_id), Typed(text):
+            return _examine(_pasted(text, group_id, turn), turn)
+        case Examining(source) | Previewing(source), Typed(text):
+            media = turn.use(MEDIA)
+            longer = (media.get(source.digest) or b"") + b"\n" + text.encode()
+            turn.abandon()
+            return _examine(replace(source, digest=media.put(longer, turn.now)), turn)
+        case Examining(source), JobDone():
+            has_choice = turn.place and turn.place.group and not turn.place.public
+            here = group_here(turn).id if has_choice else None
+            return Previewing(source, EXAMINE.result(given), here)
+        case Examining(_, earlier), JobFailed(_, reason) if earlier:
+            turn.note(f"⚠️ {reason}")
+            return earlier
+        case Storing(source), JobDone():
+            return _imported(STORE.result(given), source.group_id, turn)
+        case Examining() | Storing(), JobFailed(_, reason):
+            return _cancelled(state, turn, Ended(f"⚠️ {reason}"))
+    return None
+
+
+def _choice(state: State, given: Input, turn: Turn) -> State | None:
+    """What can be changed in the preview."""
+    match state, given:
+        case Previewing(), Pressed("import"):
+            return _store(state, turn)
+        case Previewing(), Pressed("columns"):
+            return ChoosingColumn(state)
+        case Previewing(source), Pressed("name"):
+            decks = turn.use(DECKS).owned_by(source.owner(turn))
+            names = sorted((deck.name for deck in decks), key=lambda name: name.count("::"))
+            return Naming(state, tuple(names[:DECKS_OFFERED]))
+        case Previewing(source, _, here), Pressed("whose"):
+            return _examine(
+                replace(source, group_id=None if source.group_id else here), turn, state
+            )
+        case ChoosingColumn(shown, None), Pressed("column", column):
+            return ChoosingColumn(shown, int(column))
+        case ChoosingColumn(shown) | Naming(shown), Pressed("back"):
+            return shown
+        case (Previewing() as shown) | ChoosingColumn(shown) | Naming(shown), _:
+            if layout := _layout(state, given, shown.source.layout):
+                return _examine(replace(shown.source, layout=layout), turn, shown)
+    return None
+
+
+def _layout(state: State, given: Input, layout: Layout) -> Layout | None:
+    match state, given:
+        case Previewing(), Pressed("direction"):
+            return replace(layout, direction=_NEXT_DIRECTION[layout.direction])
+        case Previewing(), Pressed("purpose", purpose):
+            return replace(layout, purpose=Purpose(purpose))
+        case ChoosingColumn(_, front), Pressed("column", column):
+            return replace(layout, front=front, back=int(column))
+        case ChoosingColumn(Previewing(_, DeckPreview(columns=columns))), Pressed("header"):
+            return replace(layout, header=not (columns and columns.header))
+        case Naming(_, decks), Pressed("deck", at):
+            return replace(layout, deck=decks[int(at)])
+        case Naming(), Typed(name):
+            return replace(layout, deck=name.partition("\n")[0][:200])
+    return None
+
+
+def _afterwards(state: State, given: Input, turn: Turn) -> State | None:
+    """The list of what was skipped, and undo."""
+    match state, given:
+        case Waiting(group_id, Report() as last), Pressed("last"):
+            return _imported(last, group_id, turn)
+        case Previewing(_, DeckPreview(report)) | Imported(report), Pressed("list"):
+            return Listing(report, state)
+        case Listing(), Pressed("page", page):
+            return replace(state, page=int(page))
+        case Listing(_, back) | Undoing(back), Pressed("back"):
+            return back
+        case Imported(), Pressed("undo"):
+            import_id = _undoable(state, turn)
+            reviews = turn.use(IMPORTS).reviews_since(import_id)
+            return Undoing(state, reviews) if reviews else _undo(state, turn)
+        case Undoing(done), Pressed("sure"):
+            return _undo(done, turn)
+    return None
+
+
+def _examine(source: Source, turn: Turn, earlier: Previewing | None = None) -> Examining:
+    turn.start(EXAMINE, source)
+    return Examining(source, earlier)
+
+
+def _pasted(text: str, group_id: int | None, turn: Turn, purpose: Purpose | None = None) -> Source:
+    digest = turn.use(MEDIA).put(text.encode(), turn.now)
+    return Source(PASTED, digest, Layout(purpose), group_id, pasted=True)
+
+
+def _store(shown: Previewing, turn: Turn) -> Storing:
+    source, preview = shown.source, shown.preview
+    if source.group_id and isinstance(preview, DeckPreview) and preview.report.updated:
+        _require_host(turn, "Only a host can change the group's cards. Choose another deck name.")
+    import_id = turn.use(IMPORTS).begin(source.owner(turn), turn.now)
+    turn.start(STORE, Order(source, import_id))
+    return Storing(source, import_id)
+
+
+def _cancelled(state: State, turn: Turn, ending: Ended = _CANCELLED) -> State:
+    """An import that was published a moment ago is shown as done, with its undo."""
+    turn.abandon()
+    if isinstance(state, Storing):
+        if report := turn.use(IMPORTS).report(state.import_id):
+            return _imported(report, state.source.group_id, turn)
+        turn.use(IMPORTS).abandon(state.import_id)
+        sweep_soon(turn)
+    return ending
+
+
+def _imported(report: Report, group_id: int | None, turn: Turn) -> Imported:
+    steps: list[Button] = []
+    if report.reading_id:
+        steps = [button(report.reading_id) for button in turn.all(READING_BUTTONS)]
+        if "read" in turn.registry.commands:
+            steps.insert(0, go("Read", "read", f"#{report.reading_id}", Look.PRIMARY))
+    elif group_id is None and report.changes_something:
+        deck = report.decks[0] if len(report.decks) == 1 else ""
+        fits = len(f"/review {deck}".encode()) <= MAX_TOKEN_BYTES
+        steps = [go("Review", "review", deck if fits else "", Look.PRIMARY)]
+    return Imported(report, group_id, tuple(steps))
+
+
+def _undoable(done: Imported, turn: Turn) -> int:
+    owner = Owner(group_id=done.group_id) if done.group_id else Owner(turn.learner_id)
+    last = turn.use(IMPORTS).undoable(owner)
+    if last is None or last.import_id is None or last.import_id != done.report.import_id:
+        raise Refusal("Only the latest import can be undone, for a week. /import shows it.")
+    return last.import_id
+
+
+def _undo(done: Imported, turn: Turn) -> Ended:
+    import_id = _undoable(done, turn)
+    if done.group_id and turn.use(IMPORTS).reviews_since(import_id):
+        _require_host(turn, "Members have studied these cards, so only a host can undo this.")
+    turn.use(IMPORTS).undo(import_id, turn.now)
+    sweep_soon(turn)
+    return Ended(f"↩️ The import of {done.report.title} is undone.")
+
+
+def _require_host(turn: Turn, otherwise: str) -> None:
+    if not may_host(turn, group_here(turn)):
+        raise Refusal(otherwise)
+
+
+def _group_id(turn: Turn) -> int | None:
+    """Where everyone sees the conversation, the file is for everyone."""
+    return group_here(turn).id if turn.place and turn.place.public else None
+
+
+def _command(args: str, turn: Turn) -> Destination:
+    group_id = group_here(turn).id if args == "group" else _group_id(turn)
+    if _looks_like_cards(args):
+        return IMPORTING.begin(_examine(_pasted(args, group_id, turn), turn))
+    owner = Owner(group_id=group_id) if group_id else Owner(turn.learner_id)
+    may_undo = group_id is None or may_host(turn, group_here(turn))
+    return IMPORTING.begin(
+        Waiting(group_id, turn.use(IMPORTS).undoable(owner) if may_undo else None)
+    )
+
+
+def _on_stray(given: Stray, turn: Turn) -> Destination:
+    if isinstance(given, OversizeUpload):
+        return views.too_large(given)
+    if isinstance(given, Uploaded):
+        source = Source(given.name, given.digest, Layout(), _group_id(turn))
+        return IMPORTING.begin(_examine(source, turn))
+    return None
+
+
+def _looks_like_cards(text: str) -> bool:
+    return "\n" in text or "\t" in text or text.count(";") > 1
+
+
+def _use_paste(text: str, turn: Turn) -> Destination:
+    source = _pasted(text, None, turn, Purpose.DECK)
+    return IMPORTING.begin(_examine(source, turn))
+
+
+_FILE = Argument("file", "A deck, a spreadsheet or a book", ArgumentKind.FILE)
+
+FEATURE: Feature = (
+    CommandSpec("import", _command, "Bring in a deck or a book", (_FILE,), Scope.ANYWHERE),
+    IMPORTING,
+    SWEEP,
+    CHORES.add(tidy),
+    ON_STRAY.add(_on_stray),
+    TEXT_USES.add(TextUse("import", "Import as cards", _looks_like_cards, _use_paste)),
+    WELCOME_BUTTONS.add(go("Import", "import")),
+    HOME_BUTTONS.add(go("Import", "import")),
+)

@@ -1,0 +1,58 @@
+"""The slow parts of an import, and the tidying up after it."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from core.engine.turn import Turn
+from core.engine.work import Job, Lane, Task
+from core.library.importing.report import Preview, Report
+from core.library.importing.store import IMPORTS
+from core.study.cards import Owner
+from core.study.layout import Layout
+
+UNDO_FOR = timedelta(days=7)
+STAGED_FOR = timedelta(hours=3)  # longer than any import may run
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A file in the media store, how it is to be read, and whom it is for."""
+
+    name: str
+    digest: str
+    layout: Layout
+    group_id: int | None  # None is for the learner
+    pasted: bool = False
+
+    def owner(self, turn: Turn) -> Owner:
+        return Owner(group_id=self.group_id) if self.group_id else Owner(turn.learner_id)
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """An import that was asked for."""
+
+    source: Source
+    import_id: int
+
+
+EXAMINE: Job[Source, Preview] = Job("import.examine", Lane.FILES, Source, Preview)
+STORE = Job("import.store", Lane.FILES, Order, Report)
+
+
+def sweep_soon(turn: Turn) -> None:
+    turn.schedule(SWEEP, 0, turn.now, key=SWEEP.name)
+
+
+def tidy(turn: Turn) -> None:
+    turn.use(IMPORTS).expire(turn.now - STAGED_FOR, turn.now - UNDO_FOR)
+    _sweep(0, turn)
+
+
+def _sweep(_nothing: int, turn: Turn) -> None:
+    """One batch a turn, so that presses get in between."""
+    if turn.use(IMPORTS).sweep():
+        sweep_soon(turn)
+
+
+SWEEP: Task[int] = Task("import.sweep", int, _sweep)

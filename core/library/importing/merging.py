@@ -1,0 +1,70 @@
+"""What a newer version of a card does to the stored one. An edit made here is never lost."""
+
+from collections.abc import Container
+from dataclasses import replace
+from enum import Enum, auto
+
+from core.library.importing.matching import CardState, NoteState
+from core.study.cards import CardKind, Content, Side
+from core.study.drafts import CardDraft, NoteDraft, fingerprint
+
+
+class Outcome(Enum):
+    """How a card in the file compares with the stored one."""
+
+    SAME = auto()
+    UPDATED = auto()
+    CONFLICT = auto()  # both were edited
+    POORER = auto()  # a text export differs from a card that came with its Anki note type
+
+
+def merge_card(
+    ours: CardState, theirs: CardDraft, carried: Container[str]
+) -> tuple[CardState, Outcome]:
+    """`carried` has the names of the media that the file holds."""
+    if ours.source and not theirs.source:
+        same = _words(ours.content) == _words(theirs.content)
+        return ours, Outcome.SAME if same else Outcome.POORER
+    state = replace(ours, source_id=theirs.source_id, source=theirs.source)
+    if theirs.unusable:
+        return state, Outcome.SAME
+    content = _completed(theirs.content, ours.content, carried)
+    arrived, current = fingerprint(content), fingerprint(ours.content)
+    state = replace(state, original=arrived, unusable="")
+    if ours.unusable:
+        return replace(state, content=content), Outcome.UPDATED
+    if arrived in (current, ours.original):
+        if ours.source and current == ours.original:  # only its formatting can be new
+            return replace(state, content=content), Outcome.SAME
+        if content.kind is CardKind.PAIRED:
+            return replace(state, content=replace(ours.content, kind=content.kind)), Outcome.SAME
+        return state, Outcome.SAME
+    if current != ours.original:
+        return state, Outcome.CONFLICT
+    return replace(state, content=content), Outcome.UPDATED
+
+
+def merge_note(ours: NoteState, theirs: NoteDraft) -> NoteState:
+    return NoteState(tuple(dict.fromkeys(ours.tags + theirs.tags)), theirs.source or ours.source)
+
+
+def _words(content: Content) -> tuple[list[str], list[str]]:
+    return content.front.plain.split(), content.back.plain.split()
+
+
+def _completed(theirs: Content, ours: Content, carried: Container[str]) -> Content:
+    """With what no file knows, the answers accepted here, and the media that this one omits."""
+
+    def side(new: Side, old: Side) -> Side:
+        if len(new.media) >= len(old.media):
+            return new
+        kept = [media for media in old.media if media in new.media or media.name not in carried]
+        return Side(new.text, tuple(dict.fromkeys([*kept, *new.media])))
+
+    return replace(
+        theirs,
+        front=side(theirs.front, ours.front),
+        back=side(theirs.back, ours.back),
+        extra=side(theirs.extra, ours.extra),
+        accepted=ours.accepted if theirs.answer == ours.answer else (),
+    )

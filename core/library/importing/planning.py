@@ -1,0 +1,212 @@
+"""From a file of cards and what its owner has, to all that an import will write."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Protocol
+
+from core.engine.text import clip
+from core.library.importing import arranging
+from core.library.importing.history import History, Logged, first_history, merged_history
+from core.library.importing.matching import (
+    Addition,
+    CardState,
+    Known,
+    Match,
+    NoteState,
+    earlier_version,
+    match,
+)
+from core.library.importing.merging import Outcome, merge_card, merge_note
+from core.library.importing.report import Report
+from core.study.cards import DeckOptions
+from core.study.drafts import DeckFile, MediaFile, Skipped, fingerprint
+from core.study.learners import Learner
+from core.study.memory import Memory
+from core.study.scheduling import Scheduler
+
+_KEPT = {
+    Outcome.CONFLICT: "You edited it here too, so your version was kept. The file has",
+    Outcome.POORER: "It came from an Anki package, which only a package updates. The file has",
+}
+_NOT_FOR_GROUPS = "Each member starts a group's deck afresh, so its review history is left out."
+_ONE_WAY = (
+    "Anki ignores the reviews of cards that it already has. /export gives the steps for moving "
+    "back with your progress."
+)
+
+
+class Holdings(Protocol):
+    """What one owner has, in live decks."""
+
+    def learner(self) -> Learner | None:
+        """None for a group."""
+
+    def deck_options(self) -> dict[str, DeckOptions]: ...
+
+    def fingerprints(self) -> dict[str, list[str]]:
+        """Those with which each deck's cards arrived."""
+
+    def cards(self, guids: Collection[str], decks: Collection[str]) -> list[Known]:
+        """The cards of these notes and of these decks, oldest first."""
+
+    def histories(self, card_ids: Collection[int]) -> dict[int, tuple[Memory | None, list[Logged]]]:
+        """Reviews are oldest first. An unusable card has no memory."""
+
+    def media(self) -> dict[str, str]:
+        """The digests of imported files, by name."""
+
+    def sources(self) -> dict[str, str]: ...
+
+
+@dataclass(frozen=True, slots=True)
+class CardChange:
+    """A stored card before and after."""
+
+    card_id: int
+    note_id: int
+    before: CardState
+    after: CardState
+
+
+@dataclass(frozen=True, slots=True)
+class NoteChange:
+    """A stored note before and after."""
+
+    note_id: int
+    before: NoteState
+    after: NoteState
+
+
+class HistoryChange(NamedTuple):
+    """A stored card's memory before, and its history after."""
+
+    card_id: int
+    before: Memory | None
+    after: History
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """A group has no `schedulers`, since memory belongs to its members."""
+
+    file: DeckFile
+    report: Report
+    additions: Sequence[Addition]
+    cards: Sequence[CardChange]
+    notes: Sequence[NoteChange]
+    histories: Sequence[HistoryChange]
+    media: Sequence[MediaFile]
+    sources: Mapping[str, str]
+    schedulers: Mapping[str, Scheduler]
+
+
+def plan(file: DeckFile, deck: str | None, holdings: Holdings) -> Plan:
+    """`deck` is the learner's choice, if they made one."""
+    options, learner = holdings.deck_options(), holdings.learner()
+    file, repeats = arranging.without_repeats(arranging.checked(file))
+    file = _placed(file, deck, options.keys(), holdings)
+    guids = arranging.guids_for(file.notes)
+    matches, additions = match(file.notes, guids, holdings.cards(guids, arranging.decks_of(file)))
+
+    options = {**{draft.name: draft.options for draft in file.decks}, **options}
+    schedulers = {
+        name: learner.scheduler(options.get(name, DeckOptions()))
+        for name in {*arranging.decks_of(file), *(found.known.deck for found in matches)}
+        if learner
+    }
+    carried = {media.name for media in file.media}
+    merges = [merge_card(found.known.state, found.card, carried) for found in matches]
+    histories = _histories(matches, schedulers, holdings) if learner else []
+    stored_media, stored_sources = holdings.media(), holdings.sources()
+    media = [media for media in file.media if stored_media.get(media.name) != media.digest]
+
+    added = [card for addition in additions for card in addition.note.cards]
+    outcomes = [(found, merge[1]) for found, merge in zip(matches, merges, strict=True)]
+    skipped = (*file.skipped, *(_kept(found, why) for found, why in outcomes if why in _KEPT))
+    report = Report(
+        title=clip(", ".join(arranging.top_decks(file)), 80),
+        cards=sum(not card.unusable for card in added),
+        updated=sum(outcome is Outcome.UPDATED for _, outcome in outcomes),
+        duplicates=repeats
+        + sum(outcome is Outcome.SAME and not found.card.unusable for found, outcome in outcomes),
+        reviews=sum(len(card.reviews) for card in added if learner)
+        + sum(len(change.after.reviews) for change in histories),
+        media=len(media),
+        left_out=len(skipped),
+        skipped=skipped,
+        notices=(*file.notices, *_notices(file, for_group=learner is None)),
+        decks=tuple(arranging.top_decks(file)[:2]),
+    )
+    return Plan(
+        file=file,
+        report=report,
+        additions=additions,
+        cards=[
+            CardChange(found.known.id, found.known.note_id, found.known.state, after)
+            for found, (after, _) in zip(matches, merges, strict=True)
+            if after != found.known.state
+        ],
+        notes=_note_changes(matches),
+        histories=histories,
+        media=media,
+        sources={key: text for key, text in file.shared.items() if stored_sources.get(key) != text},
+        schedulers=schedulers,
+    )
+
+
+def _placed(
+    file: DeckFile, deck: str | None, live: Collection[str], holdings: Holdings
+) -> DeckFile:
+    """A table with no GUIDs, saved under a new name, still updates the deck that it made."""
+    if deck:
+        return arranging.moved_to(file, arranging.tidy_name(deck))
+    tops = arranging.top_decks(file)
+    if not live or len(tops) != 1 or tops[0] in live or file.notes[0].source:
+        return file
+    prints = {fingerprint(card.content) for card in arranging.cards_of(file)}
+    earlier = earlier_version(prints, holdings.fingerprints())
+    if earlier is None:
+        return file
+    notice = "You have most of these cards already, so they go to the deck that holds them."
+    return replace(arranging.moved_to(file, earlier), notices=(*file.notices, notice))
+
+
+def _histories(
+    matches: Sequence[Match], schedulers: Mapping[str, Scheduler], holdings: Holdings
+) -> list[HistoryChange]:
+    wanted = [
+        found
+        for found in matches
+        if not found.card.unusable and (found.card.reviews or found.known.state.unusable)
+    ]
+    stored = holdings.histories([found.known.id for found in wanted])
+    changes = []
+    for known, card, _ in wanted:
+        memory, logged = stored[known.id]
+        scheduler = schedulers[known.deck]
+        start = memory or first_history(card, known.position, scheduler).memory
+        history = merged_history(start, logged, card, scheduler)
+        if history.reviews or memory is None:
+            changes.append(HistoryChange(known.id, memory, history))
+    return changes
+
+
+def _note_changes(matches: Sequence[Match]) -> list[NoteChange]:
+    changes = {
+        known.note_id: NoteChange(known.note_id, known.note, after)
+        for known, _, note in matches
+        if (after := merge_note(known.note, note)) != known.note
+    }
+    return list(changes.values())
+
+
+def _kept(found: Match, outcome: Outcome) -> Skipped:
+    theirs = found.card.content
+    version = f"“{clip(theirs.front.plain, 40)}” → “{clip(theirs.back.plain, 60)}”"
+    return Skipped(found.note.where, f"{_KEPT[outcome]} {version}.")
+
+
+def _notices(file: DeckFile, *, for_group: bool) -> tuple[str, ...]:
+    if for_group:
+        return (_NOT_FOR_GROUPS,) if any(card.reviews for card in arranging.cards_of(file)) else ()
+    return (_ONE_WAY,) if any(note.source for note in file.notes[:1]) else ()

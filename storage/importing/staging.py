@@ -1,0 +1,170 @@
+"""Writing an import's new cards where nobody can see them yet.
+
+Rows are built between transactions, so the write lock is held only to insert them.
+"""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import Select, Table, select, update
+
+from core.engine.errors import Refusal
+from core.library.importing.history import History, first_history
+from core.library.importing.planning import Plan
+from core.study.cards import Owner, deck_paths
+from core.study.drafts import DeckDraft, MediaFile
+from storage import rows
+from storage.cards import next_position
+from storage.media import SqlMedia
+from storage.sql import Sql
+from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA, DeckState
+from storage.tables.imports import IMPORT, IMPORT_MEDIA, ImportState
+from storage.tables.memory import MEMORY, REVIEW
+
+BATCH_ROWS = 2000
+
+Values = dict[str, Any]
+
+_STOPPED = "The import was stopped, and nothing of it was kept."
+
+
+class Claim(NamedTuple):
+    """The right to write an import. A later claim, as after a crash, ends this one."""
+
+    import_id: int
+    key: str
+    owner: Owner
+    now: datetime
+
+    def renew(self, sql: Sql, **changes: Any) -> None:
+        held = update(IMPORT).where(
+            IMPORT.c.id == self.import_id,
+            IMPORT.c.key == self.key,
+            IMPORT.c.state == ImportState.STAGED,
+        )
+        if not sql.run(held.values(touched_at=self.now, **changes)):
+            raise Refusal(_STOPPED)
+
+
+def claim(sql: Sql, import_id: int, now: datetime) -> Claim:
+    key = secrets.token_hex(8)
+    waiting = update(IMPORT).where(IMPORT.c.id == import_id, IMPORT.c.state == ImportState.STAGED)
+    row = sql.first(waiting.values(key=key).returning(IMPORT.c.learner_id, IMPORT.c.group_id))
+    if row is None:
+        raise Refusal(_STOPPED)
+    return Claim(import_id, key, Owner(row.learner_id, row.group_id), now)
+
+
+@dataclass
+class Batch:
+    """Rows that still lack their ids, each beside the row that will supply them."""
+
+    percent: int = 0
+    notes: list[Values] = field(default_factory=list)
+    cards: list[tuple[Values, Values]] = field(default_factory=list)
+    media: list[tuple[Values, Values]] = field(default_factory=list)
+    memories: list[tuple[Values, Values]] = field(default_factory=list)
+    reviews: list[tuple[Values, Values]] = field(default_factory=list)
+
+
+class Stage:
+    """The hidden decks of one import, and the rows that go into them."""
+
+    def __init__(self, sql: Sql, held: Claim, plan: Plan) -> None:
+        held.renew(sql)
+        self._held, self._plan = held, plan
+        self._first_position = next_position(sql)
+        drafts = {draft.name: draft for draft in plan.file.decks}
+        wanted = dict.fromkeys(card.deck for added in plan.additions for card in added.note.cards)
+        names = list(dict.fromkeys(path for name in wanted for path in deck_paths(name)))
+        decks = [self._deck(drafts.get(name) or DeckDraft(name)) for name in names]
+        self._decks = dict(zip(names, sql.insert_all_for_ids(DECK, decks), strict=True))
+
+    def batches(self) -> Iterator[Batch]:
+        owner, additions = self._held.owner, self._plan.additions
+        batch = Batch()
+        for place, (note, guid, note_id) in enumerate(additions):
+            parent: Values = {"id": note_id}
+            if note_id is None:
+                parent = rows.note_values(owner, note, self._held.now)
+                parent["guid"] = guid or secrets.token_hex(8)
+                batch.notes.append(parent)
+            shown = rows.media_values(0, [card.content for card in note.cards])
+            batch.media += [(media, parent) for media in shown]
+            for card in note.cards:
+                position = self._first_position + (
+                    place if card.position is None else card.position
+                )
+                values = rows.card_values(card, 0, self._decks[card.deck], position)
+                values["import_id"] = self._held.import_id
+                batch.cards.append((values, parent))
+                if scheduler := self._plan.schedulers.get(card.deck):
+                    self._remember(batch, values, first_history(card, position, scheduler))
+            if len(batch.cards) + len(batch.reviews) >= BATCH_ROWS or place + 1 == len(additions):
+                batch.percent = 100 * (place + 1) // len(additions)
+                yield batch
+                batch = Batch()
+
+    def write(self, sql: Sql, batch: Batch) -> None:
+        self._held.renew(sql, percent=batch.percent)
+        _insert_with_ids(sql, NOTE, batch.notes)
+        for row, note in (*batch.cards, *batch.media):
+            row["note_id"] = note["id"]
+        _insert_with_ids(sql, CARD, [card for card, _ in batch.cards])
+        for row, card in batch.memories:
+            row.update(card_id=card["id"], note_id=card["note_id"], deck_id=card["deck_id"])
+        for row, card in batch.reviews:
+            row["card_id"] = card["id"]
+        sql.insert_all(MEMORY, [row for row, _ in batch.memories])
+        sql.insert_all(REVIEW, [row for row, _ in batch.reviews])
+        keep_media(sql, [row for row, _ in batch.media])
+
+    def write_media(self, sql: Sql, files: Sequence[tuple[MediaFile, bytes]]) -> None:
+        self._held.renew(sql)
+        for _, data in files:
+            SqlMedia(sql).put(data, self._held.now)
+        own = {"import_id": self._held.import_id}
+        sql.insert_all(IMPORT_MEDIA, [own | {"name": f.name, "digest": f.digest} for f, _ in files])
+
+    def _deck(self, draft: DeckDraft) -> Values:
+        return {
+            **rows.owner_values(self._held.owner),
+            "name": draft.name,
+            "options": rows.OPTIONS.dump(draft.options),
+            "source": draft.source,
+            "state": DeckState.STAGED.value,
+            "hidden_at": self._held.now,
+            "import_id": self._held.import_id,
+        }
+
+    def _remember(self, batch: Batch, card: Values, history: History) -> None:
+        """Reviews are staged as voided, which keeps them out of streaks and statistics."""
+        learner = {"learner_id": self._held.owner.learner_id}
+        if not card["unusable"]:
+            batch.memories.append((rows.memory_values(history.memory) | learner, card))
+        hidden = learner | {"voided": True}
+        batch.reviews += [(review | hidden, card) for review in review_rows(history)]
+
+
+def review_rows(history: History) -> list[Values]:
+    return [
+        rows.review_values(review) | {"source_id": past.source_id, "source": past.source}
+        for review, past in history.reviews
+    ]
+
+
+def keep_media(sql: Sql, links: Sequence[Values]) -> None:
+    if links:
+        sql.connection.execute(sql.conflicting_insert(NOTE_MEDIA).on_conflict_do_nothing(), links)
+
+
+def cards_of(import_id: int) -> Select[Any]:
+    return select(CARD.c.id).where(CARD.c.import_id == import_id)
+
+
+def _insert_with_ids(sql: Sql, table: Table, new: Sequence[Values]) -> None:
+    for row, row_id in zip(new, sql.insert_all_for_ids(table, new), strict=True):
+        row["id"] = row_id
