@@ -67,7 +67,8 @@ def wake(live: Live[Any], given: Input, turn: Turn) -> None:
     if watched or not passing:
         priority = Priority.COSMETIC if passing else Priority.URGENT
         recipient = live.saved.account_id
-        turn.send(Delivery(turn.place, screen, priority, recipient=recipient, replace=watched))
+        delivery = Delivery(turn.place, screen, priority, recipient=recipient, replace=watched)
+        turn.send(delivery, key=f"view:{live.id}")  # so that late progress cannot cover the result
 
 
 def stray(given: Stray, turn: Turn) -> Shown:

@@ -99,9 +99,16 @@ class Turn:
         self.use(WORK).cancel(key)
 
     def send(
-        self, delivery: Delivery, expires: datetime | None = None, about: Address | None = None
+        self,
+        delivery: Delivery,
+        expires: datetime | None = None,
+        about: Address | None = None,
+        key: str = "",
     ) -> None:
-        """Queue a message. The step that it is `about` hears whether it arrived."""
+        """Queue a message, in place of one that still waits for its slot or under its `key`.
+
+        The step that it is `about` hears whether it arrived.
+        """
         outgoing = Outgoing(delivery, secrets.token_hex(12), expires or self.now + SEND_FOR)
         self._queue(
             Work(
@@ -110,7 +117,7 @@ class Turn:
                 name=delivery.place.chat,
                 payload=OUTGOING.dump(outgoing),
                 due=self.now,
-                key=delivery.slot or None,
+                key=delivery.slot or key or None,
                 priority=delivery.priority,
                 activity_id=about.activity if about else None,
                 step=about.step if about else None,

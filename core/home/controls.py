@@ -39,7 +39,7 @@ def _help(_args: str, turn: Turn) -> Destination:
     shared = [entry for entry in menu if entry.scope is Scope.GROUP]
     body = paragraphs(
         "On a card, type the answer or tap “Show answer”, then say honestly how well you knew "
-        "it: that decides when you see it again. Send a file at any time to import it.",
+        "it: that decides when you see it again. /import takes your own decks and books.",
         None if public else lines(bold("On your own"), *map(_line, own)),
         lines(bold("In a group"), *map(_line, shared)) if shared else None,
     )

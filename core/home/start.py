@@ -88,7 +88,7 @@ def _welcome(turn: Turn) -> Screen:
     body = paragraphs(
         bold("🏰 Welcome to Lorebound"),
         "I ask you each thing just before you would forget it, so a few minutes a day is enough.",
-        "Try a short deck on how memory works, or send me your own: an Anki file, a spreadsheet "
+        "Try a short deck on how memory works, or import your own: an Anki file, a spreadsheet "
         "or a book.",
         dim("Already use me somewhere else? /link joins the two."),
     )

@@ -1,0 +1,34 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c deploy/constraints.txt
+
+.PHONY: run test check bench soak
+
+run: $(VENV)/.installed
+	@$(BIN)/lorebound
+
+test: $(VENV)/.developing
+	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+
+check: $(VENV)/.developing
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.developing
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit("Lorebound needs Python 3.11 or newer. Try: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	@$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml deploy/constraints.txt | $(BIN)/python
+	@echo "Setting up in $(VENV). The first time takes a minute or two." >&2
+	@$(INSTALL) -e . </dev/null >&2
+	@touch $@
+
+$(VENV)/.developing: pyproject.toml deploy/constraints.txt | $(BIN)/python
+	$(INSTALL) -e '.[dev]'
+	@touch $@ $(VENV)/.installed

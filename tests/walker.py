@@ -1,0 +1,144 @@
+"""People who press, type, repeat themselves and restart the bot, at random.
+
+They know no feature: commands come from the registry and buttons from the screens.
+"""
+
+from collections import Counter
+from random import Random
+
+from sqlalchemy import func, select
+
+from core.engine.events import Command, Message, Platform, Press, Upload
+from core.engine.gateway import Scope
+from core.engine.screen import Link
+from core.engine.text import text
+from core.study.cards import Content, Owner
+from core.study.readings import Chapter, Paragraph, ReadingFile
+from core.study.shelf import SHELF
+from storage.tables.memory import MEMORY, REVIEW
+
+CAPITALS = {
+    "France": "Paris",
+    "Japan": "Tokyo",
+    "Peru": "Lima",
+    "Kenya": "Nairobi",
+    "Norway": "Oslo",
+    "Colombia": "Bogotá",
+    "<b>*@everyone*</b> `x`": "_[a](b)_ &amp;",
+}
+LINES = [
+    *CAPITALS.values(),
+    *("Bogota", "7", "0", "-1", "18:30", "Europe/Berlin", "off", "Capitals", "1-3", "tag:x"),
+    *(
+        "deck:1",
+        "card:2",
+        "99999999999999999999",
+        "a | b",
+        "{{c1::gap}} text",
+        "%_'\"\\",
+        "😀" * 900,
+    ),
+    "I will say each answer aloud before I look, and slow down on the hard ones. " * 4,
+]
+FILES = [
+    ("words.csv", b"front,back\nuno,one\ndos,two\ntres,three\n"),
+    ("notes.md", b"# Tides\n\n" + b"The moon pulls the sea, so the water rises twice a day. " * 30),
+    ("noise.bin", bytes(range(256))),
+]
+_THINGS = ["glacier", "volcano", "delta", "dune", "aquifer", "estuary", "canyon", "lagoon", "reef"]
+
+
+def _chapter(number):
+    sentences = [
+        f"A {thing} is a landform that shapes region {number}{n} over many centuries. "
+        f"The {thing} changes slowly because water and wind carry its soil to the coast."
+        for n, thing in enumerate(_THINGS * 2)
+    ]
+    return Chapter(f"Part {number}", tuple(Paragraph(text(line)) for line in sentences))
+
+
+class Walker:
+    def __init__(self, world, seed):
+        self.world, self.chance = world, Random(seed)
+        self.pressed = Counter()
+        self._keys = 0
+
+    async def set_out(self):
+        platform = self.chance.choice([Platform.TELEGRAM, Platform.DISCORD])
+        self.channel = self.world.channel(platform)
+        ada, bo = self.world.person("Ada", platform), self.world.person("<i>Bo</i>", platform)
+        await ada.has_cards(CAPITALS)
+        await ada.has_cards([Content.basic("Long", "word " * 1000)], "Capitals::Long")
+        book = ReadingFile("Landforms", tuple(map(_chapter, (1, 2, 3))), "en")
+        await ada.turn(lambda turn: turn.use(SHELF).add(Owner(turn.learner_id), book, turn.now))
+        self.people = [ada] * 4 + [bo] + [ada.within(self.channel, is_admin=True)] * 2
+        self.people.append(bo.within(self.channel))
+
+    async def walk(self, steps):
+        await self.set_out()
+        person = self.people[0]
+        for _ in range(steps):
+            roll = self.chance.random()
+            if roll < 0.08:
+                person = self.chance.choice(self.people)
+            elif roll < 0.09:
+                await self.world.restart()
+            elif roll < 0.13:
+                await self.world.wait(seconds=self.chance.choice([5, 31, 700, 90_000, 900_000]))
+            await self._act(person)
+        await self._check_the_log()
+
+    async def _act(self, person):
+        content = self._next_move(person)
+        self._keys += 1
+        key = f"walk-{self._keys}"
+        reply = await person.do(content, key)
+        if reply.screen and not person.place.public:
+            assert any(reply.screen.buttons()), f"no way on from: {person.text}"
+        if isinstance(content, Command):
+            assert reply.screen or reply.toast, f"/{content.name} was met with silence"
+        if self.chance.random() < 0.15:
+            # The same update again or, for a button, a second tap.
+            second_tap = isinstance(content, Press) and self.chance.random() < 0.5
+            before = await self._reviews()
+            await person.do(content, None if second_tap else key)
+            assert await self._reviews() == before, f"{content} counted twice"
+
+    def _next_move(self, person):
+        chance, screens = self.chance, person.chat.screens
+        if person.place.group and self.channel.screens and chance.random() < 0.5:
+            screens = self.channel.screens
+        roll = chance.random()
+        if screens and roll < 0.86:
+            screen = chance.choice(screens[-30:]) if roll < 0.05 else screens[-1]
+            buttons = [b for b in screen.buttons() if not isinstance(b.action, Link)]
+            if chance.random() < (0.4 if screen.ask else 0.02):
+                prompt = screen.address if person.place.group else None
+                return Message(chance.choice(LINES), crossed=chance.random() < 0.1, prompt=prompt)
+            if buttons:
+                weights = [1 / (1 + self.pressed[button.label]) ** 0.5 for button in buttons]
+                (button,) = chance.choices(buttons, weights)
+                self.pressed[button.label] += 1
+                return Press(screen.token(button.action))
+        if roll > 0.99:
+            return Upload(*chance.choice(FILES))
+        wanted = Scope.PRIVATE if person.place.group and chance.random() < 0.8 else None
+        commands = self.world.engine.registry.commands.values()
+        spec = chance.choice([spec for spec in commands if spec.scope is not wanted])
+        bare = spec.summary and chance.random() < 0.75
+        return Command(spec.name, "" if bare else chance.choice(LINES))
+
+    async def _reviews(self):
+        return await self.world.rows(
+            select(func.count()).select_from(REVIEW).where(~REVIEW.c.voided)
+        )
+
+    async def _check_the_log(self):
+        """A memory never counts more answers than the log holds, as it would if one were lost."""
+        logged = select(func.count()).where(
+            REVIEW.c.card_id == MEMORY.c.card_id,
+            REVIEW.c.learner_id == MEMORY.c.learner_id,
+            ~REVIEW.c.voided,
+        )
+        ahead = select(MEMORY.c.card_id).where(MEMORY.c.reps > logged.scalar_subquery())
+        assert await self.world.rows(ahead) == []
