@@ -128,3 +128,7 @@ async def test_kill_9_loses_no_review_and_doubles_none(telegram, world):
         await studying
     reviewed = await reviewed_cards(world)
     assert len(reviewed) == len(set(reviewed)) == len(learners) * 8
+
+
+async def test_a_file_over_the_limit_gets_the_ways_round_it(ada):
+    assert "20 MB" in (await ada.upload("big.apkg", b"", size=30 * 2**20)).text
