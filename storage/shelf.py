@@ -29,7 +29,9 @@ class SqlShelf(Store):
                 "reading_id": reading_id,
                 "number": number,
                 "title": chapter.title,
-                "words": len(chapter.plain.split()),
+                "words": chapter.words,
+                "timed": any(one.seconds is not None for one in chapter.paragraphs),
+                "video_url": "",
                 "document": CHAPTERS.dump(chapter),
             }
             for number, chapter in enumerate(reading.chapters, 1)
@@ -40,7 +42,7 @@ class SqlShelf(Store):
     def owned_by(self, owners: Sequence[Owner]) -> list[Reading]:
         theirs = or_(false(), *(owned_by(READING, owner) for owner in owners))
         return [
-            Reading(r.id, r.title, Owner(r.learner_id, r.group_id), r.language, r.video_url)
+            Reading(r.id, r.title, Owner(r.learner_id, r.group_id), r.language)
             for r in self.sql.all(select(READING).where(theirs).order_by(READING.c.id))
         ]
 

@@ -1,9 +1,17 @@
 """Readings: books, articles and subtitles, as titled chapters of paragraphs."""
 
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from core.engine.text import Text, plain
+from core.engine.text import Text, block, bold, dim, link, plain, text
+
+WORDS_A_MINUTE = 220
+
+# Scripts with no spaces, in which two characters make about one word.
+_UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 
 
 class ParagraphKind(StrEnum):
@@ -40,6 +48,11 @@ class Chapter:
     def plain(self) -> str:
         return "\n\n".join(paragraph.plain for paragraph in self.paragraphs)
 
+    @property
+    def words(self) -> int:
+        whole = self.plain
+        return len(whole.split()) + len(_UNSPACED.findall(whole)) // 2
+
 
 @dataclass(frozen=True, slots=True)
 class ReadingFile:
@@ -48,3 +61,39 @@ class ReadingFile:
     title: str
     chapters: tuple[Chapter, ...]
     language: str = ""
+
+
+def shown(paragraphs: Iterable[Paragraph], video_url: str = "") -> Iterator[Text]:
+    """Each paragraph as it is read in chat, with its bullet, its number or its timestamp."""
+    step = 0
+    for paragraph in paragraphs:
+        step = step + 1 if paragraph.kind is ParagraphKind.STEP else step
+        match paragraph.kind:
+            case ParagraphKind.HEADING:
+                step = 0
+                yield bold(paragraph.text)
+            case ParagraphKind.BULLET:
+                yield text("• ", paragraph.text)
+            case ParagraphKind.STEP:
+                yield text(f"{step}. ", paragraph.text)
+            case ParagraphKind.CODE:
+                yield block(paragraph.plain)
+            case ParagraphKind.PROSE if paragraph.seconds is not None:
+                yield text(timestamp(paragraph.seconds, video_url), " ", paragraph.text)
+            case ParagraphKind.PROSE:
+                step = 0
+                yield paragraph.text
+
+
+def timestamp(seconds: float, video_url: str = "") -> Text:
+    """As in "1:05", and a link to that moment where the video's address is known."""
+    whole = int(seconds)
+    hours, minutes = divmod(whole // 60, 60)
+    clock = f"{hours}:{minutes:02}:{whole % 60:02}" if hours else f"{minutes}:{whole % 60:02}"
+    if not video_url:
+        return dim(clock)
+    address = urlsplit(video_url)
+    if not re.search(r"(?:^|\.)(?:youtube\.com|youtu\.be)$", address.hostname or ""):
+        return link(clock, address._replace(fragment=f"t={whole}").geturl())
+    query = [(name, value) for name, value in parse_qsl(address.query) if name != "t"]
+    return link(clock, address._replace(query=urlencode([*query, ("t", whole)])).geturl())

@@ -5,8 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
+from core.engine.errors import Refusal
 from core.engine.ports import Port
+from core.engine.text import clip
+from core.engine.turn import Turn
 from core.study.cards import Owner
+from core.study.groups import owners_of
 from core.study.readings import Chapter, ReadingFile
 
 
@@ -18,7 +22,6 @@ class Reading:
     title: str
     owner: Owner
     language: str = ""
-    video_url: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +33,8 @@ class ChapterEntry:
     number: int
     title: str
     words: int
+    timed: bool = False  # subtitles
+    video_url: str = ""
 
 
 class Shelf(Protocol):
@@ -47,3 +52,29 @@ class Shelf(Protocol):
 
 
 SHELF: Port[Shelf] = Port("shelf")
+
+
+def readings_of(turn: Turn) -> list[Reading]:
+    """The learner's own and their groups', the oldest first."""
+    return turn.use(SHELF).owned_by(owners_of(turn))
+
+
+def find_reading(words: str, turn: Turn) -> Reading:
+    """The reading that "reading:ID", or some words of a title, plainly mean."""
+    readings, wanted = readings_of(turn), words.casefold()
+    for found in (
+        [one for one in readings if wanted in (f"reading:{one.id}", one.title.casefold())][-1:],
+        [one for one in readings if wanted in one.title.casefold()],
+    ):
+        if len(found) == 1:
+            return found[0]
+        if found:
+            titles = ", ".join(f"“{clip(one.title, 40)}”" for one in found[:5])
+            raise Refusal(f"Several readings match: {titles}. Say which, or pick one in /library.")
+    if wanted.startswith("reading:"):
+        raise Refusal("That reading is no longer here. /library lists the ones you have.")
+    raise Refusal(f"No reading is called “{clip(words, 60)}”. /library lists the ones you have.")
+
+
+def suggest_readings(typed: str, turn: Turn) -> list[str]:
+    return [one.title for one in readings_of(turn) if typed.casefold() in one.title.casefold()]

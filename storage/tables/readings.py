@@ -18,7 +18,6 @@ class ReadingRow(SQLModel, table=True):
     group_id: int | None = part_of("study_group")
     title: str
     language: str
-    video_url: str = ""
     created_at: datetime
 
 
@@ -33,8 +32,23 @@ class ChapterRow(SQLModel, table=True):
     number: int
     title: str
     words: int
+    timed: bool = False
+    video_url: str = ""
     document: str
 
 
+class BookmarkRow(SQLModel, table=True):
+    """Where a learner is in a reading. Pages count from 0."""
+
+    __tablename__ = "bookmark"
+
+    learner_id: int = part_of("learner", primary=True, index=False)
+    reading_id: int = part_of("reading", primary=True)
+    chapter_id: int = part_of("chapter")
+    page: int
+    read_at: datetime
+
+
+BOOKMARK = table_of(BookmarkRow)
 READING = table_of(ReadingRow)
 CHAPTER = table_of(ChapterRow)
