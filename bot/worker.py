@@ -60,8 +60,8 @@ class Worker:
         now = datetime.now(UTC)
         self._scheduler.add_job(self._tick, "interval", seconds=TICK_SECONDS, next_run_time=now)
         self._scheduler.add_job(self._renew, "interval", seconds=RENEW_SECONDS)
-        if self.learner_id is None:
-            self._scheduler.add_job(self.do_chores, "interval", hours=1, next_run_time=now)
+        self._scheduler.add_job(self.do_chores, "interval", hours=1)
+        await self.do_chores()
         self._scheduler.start()
         return self
 

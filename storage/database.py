@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 FULL = "The disk where I keep everything is full, so that was not saved. All before it is safe."
 AWAY = "I cannot reach my database just now, so that was not saved. Try again in a minute."
+DAMAGED = "The database file is damaged, or is not a Lorebound database. Restore it from a backup."
 
 _BUSY_SECONDS = 30  # how long a write waits for another process, such as `lorebound import`
 _CLASH_TRIES = 4
@@ -28,9 +29,7 @@ _OUTAGES = ("08", "53", "57", "58")  # connection, resources, shutdown, I/O
 _SQLITE_OUTAGES = (
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_CANTOPEN,
-    sqlite3.SQLITE_CORRUPT,
     sqlite3.SQLITE_IOERR,
-    sqlite3.SQLITE_NOTADB,
     sqlite3.SQLITE_READONLY,
 )
 
@@ -196,6 +195,8 @@ def _translated() -> Iterator[None]:
         code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
         if code == sqlite3.SQLITE_FULL or _sqlstate(error) == "53100":
             raise Unavailable(FULL) from error
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise Unavailable(DAMAGED) from error
         lost = error.connection_invalidated or _sqlstate(error).startswith(_OUTAGES)
         if lost or code in _SQLITE_OUTAGES:
             raise Unavailable(AWAY) from error

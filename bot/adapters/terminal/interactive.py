@@ -91,10 +91,10 @@ class Interactive:
         return ""
 
     def _advice(self) -> str:
-        press = "Alt+digit or #digit" if self._screen.ask else "A digit"
-        more = " (#12 beyond 9)" if len(list(self._screen.buttons())) > 9 else ""
+        press = "Alt+1 or #1" if self._screen.ask else "1–9"
+        more = ", #10…" if len(list(self._screen.buttons())) > 9 else ""
         enter = " · Enter: the bold one" if self._likeliest() else ""
-        return f"{press} presses a button{more}{enter} · Ctrl+D leaves"
+        return f"Buttons: {press}{more}{enter} · Ctrl+D: leave"
 
     def _keys(self) -> KeyBindings:
         keys = KeyBindings()
