@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Self
@@ -28,7 +28,7 @@ CONCURRENCY: Mapping[str, int] = {
     Platform.DISCORD: 8,
     Platform.TERMINAL: 1,
 }
-TICK_SECONDS, RENEW_SECONDS = 1, 3
+TICK_SECONDS, RENEW_SECONDS, CHORE_SECONDS = 1, 3, 3600
 LEASE = timedelta(seconds=15)
 GRACE_SECONDS = 10
 _TASK_BATCH = 20
@@ -57,11 +57,14 @@ class Worker:
     async def __aenter__(self) -> Self:
         self._engine.on_due = self.wake
         self._pumps = [asyncio.create_task(self._pump(lane)) for lane in self._wanted]
-        now = datetime.now(UTC)
-        self._scheduler.add_job(self._tick, "interval", seconds=TICK_SECONDS, next_run_time=now)
-        self._scheduler.add_job(self._renew, "interval", seconds=RENEW_SECONDS)
-        self._scheduler.add_job(self.do_chores, "interval", hours=1)
+        for job, seconds in (
+            (self._tick, TICK_SECONDS),
+            (self._renew, RENEW_SECONDS),
+            (self.do_chores, CHORE_SECONDS),
+        ):
+            self._scheduler.add_job(_quietly, "interval", (job,), seconds=seconds)
         await self.do_chores()
+        await self._tick()
         self._scheduler.start()
         return self
 
@@ -181,3 +184,9 @@ class Worker:
             for work, task in list(self._running.values()):
                 if work.kind is WorkKind.JOB and work.id in ids and work.id not in alive:
                     task.cancel()
+
+
+async def _quietly(job: Callable[[], Awaitable[object]]) -> None:
+    """APScheduler cancels a running job when it shuts down, and would log that as a fault."""
+    with suppress(asyncio.CancelledError):
+        await job()

@@ -42,7 +42,7 @@ class Router:
             check(event, turn)
         match event.content:
             case Command(name, args):
-                shown = arrive(Go(clean(name), _bounded(args)), turn)
+                shown = arrive(Go(clean(name), bounded(args)), turn)
             case Press(token):
                 shown = self._pressed(clean(token))
             case Message() as message:
@@ -99,7 +99,7 @@ class Router:
 
     def _typed(self, message: Message) -> Shown:
         turn = self._turn
-        typed = Typed(_bounded(message.text).strip(), message.forwarded)
+        typed = Typed(bounded(message.text).strip(), message.forwarded)
         if not typed.text:
             return self._current()
         live = self._prompted(message.prompt)
@@ -152,7 +152,7 @@ class Router:
         return Reply(screen, turn.toasted, self._fresh)
 
 
-def _bounded(raw: str) -> str:
+def bounded(raw: str) -> str:
     if len(raw) > MAX_TEXT:
         raise Refusal(f"That is over {MAX_TEXT:,} characters. Send it as a file instead.")
     return clean(raw)
