@@ -189,9 +189,10 @@ def _columns(state: ChoosingColumn) -> Screen:
     preview = state.shown.preview
     assert isinstance(preview, DeckPreview)
     assert preview.columns
+    labels = preview.columns.labels
     choices = [
-        act(f"{at + 1}: {label}", f"column:{at}")
-        for at, label in enumerate(preview.columns.labels)
+        act(label if labels.count(label) == 1 else f"{at + 1}: {label}", f"column:{at}")
+        for at, label in enumerate(labels)
         if label and at != state.front
     ]
     header = act("Row 1 is a card" if preview.columns.header else "Row 1 is a header", "header")

@@ -1,0 +1,168 @@
+import pytest
+
+from core.engine.events import OversizeUpload, Platform, Press
+from core.study.collection import DECKS
+from storage.tables.cards import CARD, DECK, NOTE
+from storage.tables.imports import IMPORT
+from storage.tables.memory import MEMORY, REVIEW
+from storage.tables.readings import READING
+from tests.core.library.importing.looking import bring, review_one, sides, total, visible
+
+VERBS = "word,form,meaning\nser,soy,to be\nir,voy,to go\n"
+ESSAY = "# Tides\n\nThe moon pulls on the sea, and the sea rises. It does so twice a day.\n"
+
+
+async def test_nothing_is_stored_until_the_preview_is_accepted(world, ada):
+    await ada.upload("verbs.csv", VERBS.encode())
+    assert "2 new cards" in ada.text
+    assert "ser → to be" in ada.text
+    assert await total(world, CARD) == 0
+
+    await world.restart()
+    await ada.press("Import")
+    await ada.press("Review")
+    assert "ser" in ada.text
+
+
+async def test_columns_direction_and_deck_can_be_changed(world, ada):
+    await ada.upload("verbs.csv", VERBS.encode())
+    for label in ("Columns", "form", "meaning", "Direction", "Direction", "Deck"):
+        await ada.press(label)
+    await ada.send(" Spanish :: Verbs ")
+    await ada.press("Import")
+    expected = [("soy", "to be"), ("to be", "soy"), ("voy", "to go"), ("to go", "voy")]
+    assert await sides(world) == expected
+    decks = await ada.turn(lambda turn: turn.use(DECKS).of_learner(turn.learner_id))
+    assert [deck.name for deck in decks] == ["Spanish", "Spanish::Verbs"]
+
+
+async def test_cards_can_join_a_deck_and_leave_it_again_on_undo(world, ada):
+    await ada.has_cards({"Peru": "Lima"})
+    await ada.upload("more.csv", b"Chile,Santiago\nCuba,Havana")
+    for label in ("Deck", "Capitals", "Import"):
+        await ada.press(label)
+    assert [deck for _, deck, _ in await visible(world)] == ["Capitals"] * 3
+    await ada.send("/undo")
+    assert await sides(world) == [("Peru", "Lima")]
+    assert [await total(world, table) for table in (CARD, NOTE, DECK, MEMORY)] == [1, 1, 1, 1]
+
+
+async def test_a_paste_may_run_over_several_messages(world, ada):
+    await ada.send("/import")
+    await ada.send("uno\tone\ndos\ttwo", settle=False)
+    await ada.send("tres\tthree", crossed=True)
+    await ada.press("Import")
+    assert len(await sides(world)) == 3
+
+
+async def test_stray_lines_can_be_imported_as_cards(world, ada):
+    await ada.send("uno - one\ndos - two")
+    await ada.press("Import as cards")
+    await ada.press("Import")
+    assert await sides(world) == [("uno", "one"), ("dos", "two")]
+
+
+async def test_a_second_tap_imports_nothing_more(world, ada):
+    await ada.upload("verbs.csv", VERBS.encode())
+    token = ada.token("Import")
+    await ada.do(Press(token), settle=False)
+    await ada.do(Press(token))
+    assert (await total(world, IMPORT), await total(world, CARD)) == (1, 2)
+
+
+async def test_a_cancelled_import_leaves_nothing(world, ada):
+    await ada.upload("verbs.csv", VERBS.encode())
+    await ada.press("Import", settle=False)
+    await ada.press("Cancel")
+    assert "Nothing was imported" in ada.text
+    assert (await total(world, IMPORT), await total(world, CARD)) == (0, 0)
+
+
+async def test_what_was_skipped_is_listed_with_its_reason(ada):
+    await bring(ada, "a.csv", "front,back\nuno,one\n" + "".join(f"w{n},\n" for n in range(12)))
+    await ada.press("What's skipped")
+    assert "line 3: “w0” has no back" in ada.text
+    await ada.press("Next")
+    assert "line 14" in ada.text
+    await ada.press("Back")
+    assert "1 new card · 12 items skipped" in ada.text
+
+
+async def test_undo_asks_first_if_reviews_would_go(world, ada):
+    await bring(ada, "verbs.csv", VERBS)
+    await review_one(ada)
+    await ada.send("/import")
+    await ada.press("Last: verbs")
+    await ada.press("Undo")
+    assert "1 review here" in ada.text
+    await ada.press("Undo it")
+    assert [await total(world, table) for table in (CARD, NOTE, DECK, REVIEW)] == [0, 0, 0, 0]
+
+
+async def test_only_the_latest_import_can_be_undone(world, ada):
+    await bring(ada, "verbs.csv", VERBS)
+    first = ada.screen
+    await bring(ada, "numbers.csv", "uno,one")
+    reply = await ada.press("Undo", on=first)
+    assert "Only the latest" in reply.toast + ada.text
+    assert len(await sides(world)) == 3
+
+
+async def test_prose_becomes_a_reading_once_and_can_be_undone(world, ada):
+    await bring(ada, "tides.csv", ESSAY)
+    done = ada.screen
+    await ada.upload("tides.csv", ESSAY.encode())
+    assert "already" in ada.text
+    assert "Import" not in ada.labels
+    assert await total(world, READING) == 1
+    await ada.press("Undo", on=done)
+    assert await total(world, READING) == 0
+
+
+async def test_a_choice_that_gives_no_cards_brings_the_preview_back(ada):
+    await ada.upload("poem.txt", b"The sea rises twice a day.\nThe moon is why it does.")
+    await ada.press("Read as cards")
+    assert "I found no cards" in ada.text
+    assert "Import" in ada.labels
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"{\\rtf1 words}", "RTF"),
+        (b"PK\x03\x04cut", "cut short"),
+        (b"a\nb", "no back"),
+    ],
+)
+async def test_a_file_that_cannot_be_read_is_refused_by_name(ada, content, cause):
+    await ada.upload("deck.csv", content)
+    assert cause in ada.text
+    assert "Import a file" in ada.labels
+
+
+async def test_an_oversize_file_gets_the_ways_round(ada):
+    await ada.do(OversizeUpload("big.apkg", 45 << 20, 20 << 20))
+    assert "45 MB" in ada.text
+    assert "lorebound import" in ada.text
+
+
+async def test_a_file_in_a_public_chat_is_the_groups_and_only_a_host_updates_it(world, ada):
+    club = world.channel(Platform.TELEGRAM)
+    member, host = ada.within(club), world.person("Bo").within(club, is_admin=True)
+    await bring(member, "verbs.csv", VERBS)
+    assert await total(world, DECK, DECK.c.group_id.is_not(None)) == 1
+    await bring(member, "verbs.csv", VERBS.replace("to go", "nonsense"))
+    assert ("ir", "to go") in await sides(world)
+    await bring(host, "verbs.csv", VERBS.replace("to go", "to leave"))
+    assert await sides(world) == [("ser", "to be"), ("ir", "to leave")]
+
+
+async def test_in_a_server_a_file_is_the_senders_unless_they_say_otherwise(world):
+    member = world.person("Di", Platform.DISCORD).within(world.channel())
+    await member.upload("verbs.csv", VERBS.encode())
+    await member.press("For: just me")
+    assert "For: the group" in member.labels
+    await member.press("Import")
+    assert await total(world, DECK, DECK.c.group_id.is_not(None)) == 1
+    assert await total(world, MEMORY) == 0
