@@ -49,6 +49,7 @@ class CardDraft:
     unusable: str = ""  # why it cannot be studied; it is still kept for export
     source_id: str = ""
     source: str = ""
+    edited: bool = False  # since it arrived; known only on the way out
 
 
 @dataclass(frozen=True, slots=True)

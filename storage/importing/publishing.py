@@ -44,7 +44,7 @@ def publish_cards(sql: Sql, held: Claim, plan: Plan, changes: Changes, seen: int
     sql.insert_all(IMPORT_SOURCE, [{"import_id": held.import_id, **row} for row in sources])
     if report.reviews:
         settle(sql, held.import_id, held.owner.learner_id)
-    joined = _show_decks(sql, held)
+    joined = show_decks(sql, held)
     if held.owner.group_id is not None:
         hand_out(sql, joined)
     return report
@@ -86,7 +86,7 @@ def _record(sql: Sql, held: Claim, report: Report, undo: str) -> Report:
     return report
 
 
-def _show_decks(sql: Sql, held: Claim) -> list[int]:
+def show_decks(sql: Sql, held: Claim) -> list[int]:
     """A staged deck goes live, or joins the live one of its name. Gives the ids of those."""
     owned = select(DECK.c.name, DECK.c.id).where(rows.owned_by(DECK, held.owner))
     live = {deck.name: deck.id for deck in sql.all(owned.where(LIVE))}

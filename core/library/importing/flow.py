@@ -205,7 +205,7 @@ def _imported(report: Report, group_id: int | None, turn: Turn) -> Imported:
     if report.reading_id:
         steps = [button(report.reading_id) for button in turn.all(READING_BUTTONS)]
         if "read" in turn.registry.commands:
-            steps.insert(0, go("Read", "read", f"#{report.reading_id}", Look.PRIMARY))
+            steps.insert(0, go("Read", "read", f"reading:{report.reading_id}", Look.PRIMARY))
     elif group_id is None and report.changes_something:
         deck = report.decks[0] if len(report.decks) == 1 else ""
         fits = len(f"/review {deck}".encode()) <= MAX_TOKEN_BYTES

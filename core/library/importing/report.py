@@ -59,5 +59,7 @@ class ReadingPreview:
 class BackupPreview:
     """One of our own JSON exports, which is restored whole."""
 
+    report: Report | None = None
+
 
 Preview = DeckPreview | ReadingPreview | BackupPreview
