@@ -9,7 +9,7 @@ from core.engine.text import Style, Text, plain
 MAX_TYPED_CHARS = 300
 _ESSAY_CHARS = 1200  # the first line of so long a back is its opening, not its answer
 
-_ASIDE_STYLES = Style.ITALIC | Style.DIM | Style.QUOTE
+_ASIDE_STYLES = int(Style.ITALIC | Style.DIM | Style.QUOTE)
 _LABELS = (
     r"examples?|ex|notes?|nb|hint|tip|mnemonic|usage|see also|sources?|synonyms?|syn|antonyms?"
     r"|opposite|etymology|explanation|pronunciation|beispiel|bsp|ejemplo|ej|exemple|esempio"
@@ -43,10 +43,10 @@ def gist(back: Text) -> str:
     whole = plain(back)
     if not _MAY_HAVE_NOTES.search(whole):
         return whole.strip() if len(whole) <= MAX_TYPED_CHARS else ""
-    lines = _lines(back)
-    if not lines or len(whole) > _ESSAY_CHARS:
+    if len(whole) > _ESSAY_CHARS or whole.isspace():
         return ""
-    head, *rest = list(dropwhile(_is_preamble, lines)) or lines
+    lines = _lines(back)
+    head, *rest = list(dropwhile(_is_preamble, lines)) or [line for line in lines if line.text]
     if head.text.endswith(":") and any(line.text for line in rest):
         head, *rest = dropwhile(lambda line: not line.text, rest)
     first = _without_notes(head.text)
@@ -60,15 +60,15 @@ def gist(back: Text) -> str:
 
 
 def _lines(back: Text) -> list[_Line]:
-    lines = [_Line("", True)]
+    """A line is an aside if none of it is in ordinary type."""
+    ordinary, number = set(), 0
     for span in back:
-        for at, piece in enumerate(span.text.split("\n")):
-            if at:
-                lines.append(_Line("", True))
-            aside = not piece.strip() or bool(span.style & _ASIDE_STYLES)
-            lines[-1] = _Line(lines[-1].text + piece, lines[-1].aside and aside)
-    stripped = (_Line(line.text.strip(), line.aside) for line in lines)
-    return list(dropwhile(lambda line: not line.text, stripped))
+        pieces = span.text.split("\n")
+        if not int(span.style) & _ASIDE_STYLES:
+            ordinary |= {at for at, piece in enumerate(pieces, number) if piece.strip()}
+        number += len(pieces) - 1
+    texts = enumerate(plain(back).split("\n"))
+    return [_Line(line.strip(), at not in ordinary) for at, line in texts]
 
 
 def _is_preamble(line: _Line) -> bool:
@@ -78,6 +78,8 @@ def _is_preamble(line: _Line) -> bool:
 
 def _without_notes(line: str) -> str:
     line = _LEAD.sub("", line)
+    if not _MAY_HAVE_NOTES.search(line):
+        return line
     if note := _NOTE.search(line, 1):
         line = line[: note.start()].rstrip(" ,;–—-") or line
     first, *others = _SENTENCE_BREAK.split(line, maxsplit=1)
@@ -91,7 +93,7 @@ def _is_sentence(line: str) -> bool:
 
 def _goes_on(head: _Line, line: _Line) -> bool:
     """Whether a later line is more of the answer, like the next item of a list."""
-    if _is_preamble(line) or (line.aside and not head.aside):
+    if (line.aside and not head.aside) or _is_preamble(line):
         return False
     if _BULLET.match(head.text):
         return bool(_BULLET.match(line.text))

@@ -14,7 +14,8 @@ from core.library.importing.matching import CardState, NoteState
 from core.library.importing.planning import CardChange, HistoryChange, NoteChange, Plan
 from core.study.memory import Memory
 from storage import rows
-from storage.importing.staging import Values, keep_media, review_rows
+from storage.importing.bulk import Values, insert_rows
+from storage.importing.staging import keep_media, review_rows
 from storage.sql import Sql
 from storage.tables.cards import CARD, NOTE
 from storage.tables.memory import MEMORY, REVIEW
@@ -76,7 +77,7 @@ class Changes:
         _run_all(sql, _SET_CARD, self._cards)
         _run_all(sql, _SET_NOTE, [_note_row(change.note_id, change.after) for change in plan.notes])
         _run_all(sql, update(MEMORY).where(_UNTOUCHED), self._memories)
-        sql.insert_all(REVIEW, self._reviews)
+        insert_rows(sql, REVIEW, self._reviews)
         keep_media(sql, self._media)
         for card_id, before, after in plan.histories:
             if before is None:

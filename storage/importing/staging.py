@@ -9,15 +9,18 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, Table, select, update
+from sqlalchemy import Select, select, update
 
 from core.engine.errors import Refusal
 from core.library.importing.history import History, first_history
 from core.library.importing.planning import Plan
 from core.study.cards import Owner, deck_paths
-from core.study.drafts import DeckDraft, MediaFile
+from core.study.drafts import CardDraft, DeckDraft, MediaFile
+from core.study.memory import Memory
+from core.study.schedule import Schedule
 from storage import rows
 from storage.cards import next_position
+from storage.importing.bulk import Values, insert_rows, insert_with_ids
 from storage.media import SqlMedia
 from storage.sql import Sql
 from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA, DeckState
@@ -26,8 +29,7 @@ from storage.tables.memory import MEMORY, REVIEW
 
 BATCH_ROWS = 2000
 
-Values = dict[str, Any]
-
+_UNSTUDIED = (None, Schedule())
 _STOPPED = "The import was stopped, and nothing of it was kept."
 
 
@@ -76,6 +78,7 @@ class Stage:
     def __init__(self, sql: Sql, held: Claim, plan: Plan) -> None:
         held.renew(sql)
         self._held, self._plan = held, plan
+        self._new_memory = rows.memory_values(Memory())
         self._first_position = next_position(sql)
         drafts = {draft.name: draft for draft in plan.file.decks}
         wanted = dict.fromkeys(card.deck for added in plan.additions for card in added.note.cards)
@@ -101,8 +104,8 @@ class Stage:
                 values = rows.card_values(card, 0, self._decks[card.deck], position)
                 values["import_id"] = self._held.import_id
                 batch.cards.append((values, parent))
-                if scheduler := self._plan.schedulers.get(card.deck):
-                    self._remember(batch, values, first_history(card, position, scheduler))
+                if owner.learner_id is not None:
+                    self._remember(batch, card, values)
             if len(batch.cards) + len(batch.reviews) >= BATCH_ROWS or place + 1 == len(additions):
                 batch.percent = 100 * (place + 1) // len(additions)
                 yield batch
@@ -110,16 +113,16 @@ class Stage:
 
     def write(self, sql: Sql, batch: Batch) -> None:
         self._held.renew(sql, percent=batch.percent)
-        _insert_with_ids(sql, NOTE, batch.notes)
+        insert_with_ids(sql, NOTE, batch.notes)
         for row, note in (*batch.cards, *batch.media):
             row["note_id"] = note["id"]
-        _insert_with_ids(sql, CARD, [card for card, _ in batch.cards])
+        insert_with_ids(sql, CARD, [card for card, _ in batch.cards])
         for row, card in batch.memories:
             row.update(card_id=card["id"], note_id=card["note_id"], deck_id=card["deck_id"])
         for row, card in batch.reviews:
             row["card_id"] = card["id"]
-        sql.insert_all(MEMORY, [row for row, _ in batch.memories])
-        sql.insert_all(REVIEW, [row for row, _ in batch.reviews])
+        insert_rows(sql, MEMORY, [row for row, _ in batch.memories])
+        insert_rows(sql, REVIEW, [row for row, _ in batch.reviews])
         keep_media(sql, [row for row, _ in batch.media])
 
     def write_media(self, sql: Sql, files: Sequence[tuple[MediaFile, bytes]]) -> None:
@@ -140,13 +143,18 @@ class Stage:
             "import_id": self._held.import_id,
         }
 
-    def _remember(self, batch: Batch, card: Values, history: History) -> None:
+    def _remember(self, batch: Batch, draft: CardDraft, card: Values) -> None:
         """Reviews are staged as voided, which keeps them out of streaks and statistics."""
-        learner = {"learner_id": self._held.owner.learner_id}
-        if not card["unusable"]:
-            batch.memories.append((rows.memory_values(history.memory) | learner, card))
-        hidden = learner | {"voided": True}
-        batch.reviews += [(review | hidden, card) for review in review_rows(history)]
+        learner, position = {"learner_id": self._held.owner.learner_id}, card["position"]
+        if draft.reviews or draft.suspended or draft.schedule not in _UNSTUDIED:
+            history = first_history(draft, position, self._plan.schedulers[draft.deck])
+            memory = rows.memory_values(history.memory)
+            hidden = learner | {"voided": True}
+            batch.reviews += [(review | hidden, card) for review in review_rows(history)]
+        else:
+            memory = self._new_memory | {"position": position, "rank": position}
+        if not draft.unusable:
+            batch.memories.append((memory | learner, card))
 
 
 def review_rows(history: History) -> list[Values]:
@@ -163,8 +171,3 @@ def keep_media(sql: Sql, links: Sequence[Values]) -> None:
 
 def cards_of(import_id: int) -> Select[Any]:
     return select(CARD.c.id).where(CARD.c.import_id == import_id)
-
-
-def _insert_with_ids(sql: Sql, table: Table, new: Sequence[Values]) -> None:
-    for row, row_id in zip(new, sql.insert_all_for_ids(table, new), strict=True):
-        row["id"] = row_id

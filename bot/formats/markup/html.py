@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from bot.formats.markup.maths import readable, with_readable_maths
+from bot.formats.markup.simple import simple_text
 from bot.formats.markup.symbols import lowered, raised
 from bot.formats.markup.writer import Writer
 from core.engine.screen import Media
@@ -74,6 +75,8 @@ def html_to_side(html: str, find_media: FindMedia = no_media) -> Side:
     if not _NEEDS_PARSING.search(html):
         words = " ".join(html.split())
         return Side((Span(words),) if words else ())
+    if (spans := simple_text(html)) is not None:
+        return Side(spans)
     page = _Page(find_media)
     if body := LexborHTMLParser("<body>" + clean(html)).body:
         page.children(body, _Context())
@@ -113,8 +116,8 @@ class _Page:
 
     def _element(self, node: LexborNode, tag: str, outer: _Context) -> None:
         attributes = node.attributes
-        css = _css(attributes)
-        if _is_hidden(attributes):
+        css = _css(attributes) if attributes else ""
+        if attributes and _is_hidden(attributes):
             return
         if outer.depth >= _MAX_DEPTH:
             node.strip_tags(["script", "style"])

@@ -28,8 +28,8 @@ class Writer:
 
     def verbatim(self, body: str, style: Style, link: str = "") -> None:
         if self._spans and self._breaks:
-            shared = self._spans[-1].style & style & Style.QUOTE
-            self._spans.append(Span("\n" * self._breaks, shared))
+            in_quote = Style.QUOTE in style and Style.QUOTE in self._spans[-1].style
+            self._spans.append(Span("\n" * self._breaks, Style.QUOTE if in_quote else Style.PLAIN))
         elif self._spans and self._space:
             self._spans.append(self._space)
         if self._marker:
@@ -51,4 +51,5 @@ class Writer:
         self._marker = marker
 
     def written(self) -> Text:
-        return text(tuple(self._spans))
+        spans = tuple(self._spans)
+        return text(spans) if len(spans) > 1 else spans

@@ -33,7 +33,12 @@ def test_json_is_one_object_of_counts(settings, capsys):
     status, output, _ = run(capsys, "words.pdf", "--json")
     assert status == 0
     assert json.loads(output) == {
-        "cards": 2, "updated": 0, "duplicates": 1, "reviews": 0, "media": 0, "chapters": 0,
+        "cards": 2,
+        "updated": 0,
+        "duplicates": 1,
+        "reviews": 0,
+        "media": 0,
+        "chapters": 0,
         "skipped": [{"where": "line 3", "reason": "“dos” has no back"}],
     }
 

@@ -4,6 +4,7 @@ import pytest
 
 from bot.formats.markup.html import html_to_side
 from bot.formats.markup.markdown import markdown_to_side
+from bot.formats.markup.simple import simple_text
 from core.engine.screen import Media, MediaKind
 from core.engine.text import bold, code, italic, link, text
 
@@ -77,3 +78,23 @@ def test_tag_soup_always_gives_storable_text():
         side = html_to_side("".join(chance.choices(pieces.split(), k=12)))
         assert all(span.text for span in side.text)
         assert "\0" not in side.plain
+
+
+def test_the_short_cut_for_simple_markup_agrees_with_the_parser():
+    pieces = [
+        "<b>",
+        "</b>",
+        "<i>",
+        "</i>",
+        "<u>",
+        "<div>",
+        "</div>",
+        "<br />",
+        "x",
+        " y ",
+        "&nbsp;",
+    ]
+    chance = Random(9)
+    for _ in range(500):
+        html = "".join(chance.choices(pieces, k=10))
+        assert simple_text(html) == html_to_side(html + "<!-- parsed -->").text, html
