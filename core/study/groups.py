@@ -1,12 +1,14 @@
 """Study groups, as far as every feature needs them: who they are and who may host."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
 from core.engine.errors import Refusal
 from core.engine.events import Place, Platform
-from core.engine.ports import Port
+from core.engine.ports import Hook, Port
+from core.engine.screen import Button
 from core.engine.turn import Turn
 from core.study.cards import Owner
 
@@ -28,6 +30,10 @@ class GroupStore(Protocol):
     def ensure(self, place: Place) -> Group:
         """The place's group, created if new."""
 
+    def find(self, place: Place) -> Group | None: ...
+
+    def get(self, group_id: int) -> Group | None: ...
+
     def of_member(self, learner_id: int) -> list[Group]: ...
 
     def join(self, group_id: int, learner_id: int, now: datetime) -> None: ...
@@ -36,6 +42,10 @@ class GroupStore(Protocol):
 
 
 GROUPS: Port[GroupStore] = Port("groups")
+
+GROUP_BUTTONS: Hook[Button] = Hook("buttons on a group's home")
+# Given the id of a group that may have decks which its members lack.
+AFTER_NEW_DECKS: Hook[Callable[[int, Turn], None]] = Hook("after a group's new decks")
 
 
 def group_here(turn: Turn) -> Group:

@@ -1,25 +1,41 @@
-"""Study groups and their members."""
+"""Which groups there are, and who is in them."""
 
+from dataclasses import replace
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select, update
 
 from core.engine.events import Place, Platform
 from core.study.groups import Group
 from storage.sql import AnyRow, Store
 from storage.tables.groups import GROUP, MEMBER
 
+_BY_ID = select(GROUP).where(GROUP.c.id == bindparam("id"))
+_HERE = select(GROUP).where(
+    GROUP.c.platform == bindparam("platform"), GROUP.c.key == bindparam("key")
+)
+
 
 class SqlGroups(Store):
     """Implements `GroupStore`."""
 
     def ensure(self, place: Place) -> Group:
-        here = select(GROUP).where(GROUP.c.platform == place.platform, GROUP.c.key == place.group)
-        while (row := self.sql.first(here)) is None:
+        while (group := self.find(place)) is None:
             self.sql.insert_if_new(
                 GROUP, platform=place.platform, key=place.group, title=place.title
             )
-        return _group(row)
+        if place.title and place.title != group.title:
+            self.sql.run(update(GROUP).where(GROUP.c.id == group.id).values(title=place.title))
+            return replace(group, title=place.title)
+        return group
+
+    def find(self, place: Place) -> Group | None:
+        row = self.sql.first(_HERE, platform=place.platform, key=place.group)
+        return _group(row) if row else None
+
+    def get(self, group_id: int) -> Group | None:
+        row = self.sql.first(_BY_ID, id=group_id)
+        return _group(row) if row else None
 
     def of_member(self, learner_id: int) -> list[Group]:
         theirs = select(GROUP).join(MEMBER).where(MEMBER.c.learner_id == learner_id)
