@@ -1,49 +1,34 @@
-"""`/review`: ask, grade, record, and take back."""
+"""The conversation of a review or a battle: which input leads to which move."""
 
 from dataclasses import replace
-from datetime import timedelta
 
-from core.engine.activity import (
-    Activity,
-    Advance,
-    CommandSpec,
-    Decline,
-    Destination,
-    Move,
-    Resume,
-    Stay,
-)
-from core.engine.documents import Codec
-from core.engine.errors import Refusal
-from core.engine.gateway import Argument
-from core.engine.inputs import Input, Pressed, Resumed, Stopped, Typed
-from core.engine.registry import Feature
-from core.engine.screen import Go, Screen
+from core.engine.activity import Activity, Advance, Decline, Leave, Move, Stay
+from core.engine.inputs import Input, Pressed, Resumed, Stopped, TimerFired, Typed
+from core.engine.screen import Screen
+from core.engine.text import clip, dim
 from core.engine.turn import Turn
 from core.review import views
-from core.review.sitting import next_card, open_sitting, summary
+from core.review.choices import chosen
+from core.review.dealing import ask, in_hand
+from core.review.journal import felt
+from core.review.moves import Moves
+from core.review.sitting import following, next_card, summary
 from core.review.states import (
     Asking,
-    Checkpoint,
     Correcting,
     Correction,
-    Face,
+    Disputable,
+    Hand,
     Judging,
     Overruled,
     Reviewing,
-    Sitting,
     Summary,
 )
-from core.review.typed import LONGEST_STORED_MILLIS, is_an_attempt, quality_of
-from core.study.answering import record, take_back
-from core.study.answers import Answer, Confidence, Quality, Rating, rating_for
-from core.study.collection import CARDS, Studied, decks_of, grading_context, select, suggest_decks
-from core.study.grading import grade
+from core.review.typed import is_an_attempt
+from core.study.collection import CARDS
 from core.study.learners import Learner, learner_of
-from core.study.scheduling import wait
-from core.study.selection import USAGE, Selection
-
-_CHECKPOINT = Codec(Checkpoint)
+from core.study.queue import plan
+from core.study.reflection import Feeling, withdraw
 
 
 class Review(Activity[Reviewing]):
@@ -56,190 +41,109 @@ class Review(Activity[Reviewing]):
         return views.screen(state)
 
     def title(self, state: Reviewing) -> str:
-        return "" if isinstance(state, Summary) else "review"
+        return "" if isinstance(state, Summary) else self.kind
 
     def step(self, state: Reviewing, given: Input, turn: Turn) -> Move[Reviewing]:
         learner = learner_of(turn)
+        moves = Moves(turn, learner)
         match state, given:
             case Asking(), Typed(typed, forwarded):
-                if forwarded or not is_an_attempt(typed, state.face.content.answer):
-                    return Decline()
-                return Advance(_typed(state, typed, learner, turn))
+                meant = not forwarded and is_an_attempt(typed, state.hand)
+                return Advance(moves.answer(state, typed)) if meant else Decline()
             case Asking(), Pressed("show"):
-                return Advance(_revealed(state, learner, turn))
-            case Judging(), Pressed("rate", choice):
-                return Advance(_rated(state, choice, learner, turn))
+                return Advance(moves.reveal(state))
+            case Asking(), TimerFired(disturbed=disturbed):
+                # Neither an outage nor a learner who has turned to something else is too slow.
+                if disturbed or turn.activities.latest(learner.id) != turn.activity_id:
+                    return Stay(replace(state, seconds=0))
+                return Advance(moves.time_out(state))
+            case Judging(), Pressed("rate", key):
+                return Advance(moves.rate(state, chosen(state, key)))
             case Correcting(), Pressed("next"):
-                return Advance(next_card(turn, learner, state.sitting, None))
-            case Summary(), Pressed("continue" | "extra" as name):
-                extra = views.EXTRA_CARDS if name == "extra" else 0
-                sitting = open_sitting(turn, learner, state.sitting.pool.selection, extra)
-                return Advance(
-                    next_card(turn, learner, replace(sitting, tally=state.sitting.tally), None)
-                )
-            case _, Pressed("undo"):
-                turn.note(views.UNDONE)
-                sitting, studied = _undo(learner, turn)
-                return Advance(Asking(sitting, Face.of(studied), turn.now))
-            case Asking(last=Correction() as last) | Correcting(last=last) | Summary(
-                last=Correction() as last
-            ), Pressed("overrule"):
-                return Advance(_overruled(last, learner, turn))
-            case _, Pressed("stop") | Stopped():
-                return Advance(summary(turn, learner, state.sitting))
-            case Asking() | Judging(), Resumed():
-                return _resumed(state, learner, turn)
+                return Advance(moves.go_on(state))
+            case _, Pressed("undo" | "overrule" as name):
+                return Advance(_taken_back(state, name, moves, learner, turn))
+            case Summary(), Pressed("continue" | "extra" | "felt"):
+                return _after_the_end(state, given, learner, turn)
+            case Asking() | Judging() | Correcting(), Pressed("stop") | Stopped():
+                return Advance(summary(turn, learner, state.sitting.quiet()))
+            case _, Pressed("suspend", card_id):
+                _suspend(int(card_id), learner, turn)
+                return _refreshed(_quiet(state), learner, turn)
+            case _, Resumed():
+                return _refreshed(state, learner, turn)
         return Stay(_toggled(state, given, learner, turn))
 
 
-REVIEW = Review()
+class Battle(Review):
+    """A sitting with a fight. As a kind of its own, it can be open beside a review."""
+
+    kind = "battle"
+
+
+REVIEW, BATTLE = Review(), Battle()
+
+
+def _taken_back(
+    state: Reviewing, how: str, moves: Moves, learner: Learner, turn: Turn
+) -> Reviewing:
+    if isinstance(state, Summary) and state.question:
+        withdraw(turn, learner, state.question)
+    last = state.correction if isinstance(state, Correcting) else state.sitting.last
+    if how == "overrule" and isinstance(last, Correction | Disputable):
+        return moves.overrule(last.answer)
+    return moves.take_back()
+
+
+def _after_the_end(state: Summary, given: Input, learner: Learner, turn: Turn) -> Move[Reviewing]:
+    match given:
+        case Pressed("felt", feeling) if state.question:
+            rated = replace(state, felt=Feeling(feeling))
+            prompt = felt(state.question.id, Feeling(feeling), turn, back=turn.activity_id)
+            return Leave(rated, prompt) if prompt else Advance(rated)
+    extra = views.EXTRA_CARDS if given == Pressed("extra") else 0
+    planned = plan(turn, learner, state.sitting.pool.selection, extra)
+    return Advance(next_card(turn, learner, following(state.sitting.quiet(), planned)))
+
+
+def _refreshed(state: Reviewing, learner: Learner, turn: Turn) -> Move[Reviewing]:
+    """The card as it is now, since it may have been edited or put away, and a fresh clock."""
+    if not isinstance(state, Asking | Judging):
+        return Stay(state)
+    if not (cards := in_hand(turn, learner, state.hand)):
+        return Advance(next_card(turn, learner, state.sitting.quiet()))
+    hand = Hand.of(state.hand.style, cards)
+    if isinstance(state, Judging):
+        return Stay(replace(state, hand=hand))
+    return Stay(replace(ask(turn, learner, state.sitting, hand), hinted=state.hinted))
 
 
 def _toggled(state: Reviewing, given: Input, learner: Learner, turn: Turn) -> Reviewing:
-    match state, given:
-        case Asking(), Pressed("hint"):
+    match state, given, state.sitting.last:
+        case Asking(), Pressed("hint"), _:
             return replace(state, hinted=True)
-        case Judging() | Correcting(), Pressed("more"):
+        case Judging() | Correcting(), Pressed("more"), _:
             return replace(state, expanded=True)
-        case Asking(last=Overruled() as last) | Summary(last=Overruled() as last), Pressed(
-            "accept"
-        ):
-            cards = turn.use(CARDS)
-            if studied := cards.studied(learner.id, last.card_id):
-                content = studied.card.content
-                accepted = (*content.accepted, last.typed)
-                cards.set_content(last.card_id, replace(content, accepted=accepted))
-                turn.note(views.accepted(last.typed))
-            return replace(state, last=None)
+        case _, Pressed("accept"), Overruled() as last:
+            _accept(last, learner, turn)
+            return _quiet(state)
     return state
 
 
-def _in_hand(face: Face, learner: Learner, turn: Turn) -> Studied | None:
-    """The card, unless it was answered elsewhere or put away while it was on the screen."""
-    studied = turn.use(CARDS).studied(learner.id, face.card_id)
-    if studied and studied.memory.schedule.reps == face.reps:
-        buried = studied.memory.buried_until
-        if not studied.memory.suspended and not (buried and buried > learner.today(turn.now)):
-            return studied
-    return None
+def _quiet(state: Reviewing) -> Reviewing:
+    return replace(state, sitting=state.sitting.quiet())
 
 
-def _passed_over(sitting: Sitting, learner: Learner, turn: Turn) -> Reviewing:
-    turn.note(views.PASSED_OVER)
-    return next_card(turn, learner, sitting, None)
+def _accept(last: Overruled, learner: Learner, turn: Turn) -> None:
+    cards = turn.use(CARDS)
+    if studied := cards.studied(learner.id, last.card_id):
+        content = studied.card.content
+        cards.set_content(last.card_id, replace(content, accepted=(*content.accepted, last.typed)))
+        turn.note(dim(f"“{clip(last.typed, 60)}” counts as right from now on."))
 
 
-def _resumed(state: Asking | Judging, learner: Learner, turn: Turn) -> Move[Reviewing]:
-    studied = _in_hand(state.face, learner, turn)
-    if studied is None:
-        return Advance(next_card(turn, learner, state.sitting, None))
-    if isinstance(state, Judging):
-        return Stay(replace(state, face=Face.of(studied)))
-    return Stay(replace(state, face=Face.of(studied), shown_at=turn.now))
-
-
-def _thinking_time(state: Asking, turn: Turn) -> int:
-    millis = (turn.now - state.shown_at) // timedelta(milliseconds=1)
-    return min(max(millis, 0), LONGEST_STORED_MILLIS)
-
-
-def _judging(
-    sitting: Sitting, studied: Studied, millis: int, learner: Learner, turn: Turn
-) -> Judging:
-    scheduler, day = learner.scheduler(studied.card.deck.options), learner.today(turn.now)
-    waits = {
-        rating: wait(
-            scheduler.after(studied.memory.schedule, rating, turn.now, day, studied.card.id)
-        )
-        for rating in (Rating if learner.settings.show_intervals else ())
-    }
-    return Judging(sitting, Face.of(studied), millis, waits)
-
-
-def _revealed(state: Asking, learner: Learner, turn: Turn) -> Reviewing:
-    if (studied := _in_hand(state.face, learner, turn)) is None:
-        return _passed_over(state.sitting, learner, turn)
-    return _judging(state.sitting, studied, _thinking_time(state, turn), learner, turn)
-
-
-def _typed(state: Asking, typed: str, learner: Learner, turn: Turn) -> Reviewing:
-    if (studied := _in_hand(state.face, learner, turn)) is None:
-        return _passed_over(state.sitting, learner, turn)
-    millis = _thinking_time(state, turn)
-    verdict = grade(state.face.content.answer, typed, grading_context(studied.card, turn))
-    quality = quality_of(verdict, typed, millis)
-    if quality.right:
-        judging = _judging(state.sitting, studied, millis, learner, turn)
-        return replace(judging, typed=typed, quality=quality, reason=verdict.reason)
-    answer = Answer(quality, rating_for(quality, None), typed=typed, millis=millis)
-    sitting = _record(state.sitting, studied, answer, learner, turn)
-    correction = Correction(state.face, answer, verdict.reason)
-    following = next_card(turn, learner, sitting, correction)
-    if isinstance(following, Asking) and following.face.card_id == studied.card.id:
-        return Correcting(sitting, correction)  # or its answer would stand right above it
-    return following if views.shares_a_screen(correction) else Correcting(sitting, correction)
-
-
-def _rated(state: Judging, choice: str, learner: Learner, turn: Turn) -> Reviewing:
-    if (studied := _in_hand(state.face, learner, turn)) is None:
-        return _passed_over(state.sitting, learner, turn)
-    missed = choice in (Quality.WRONG, Quality.PARTIAL)
-    quality, confidence = (Quality(choice), None) if missed else (state.quality, Confidence(choice))
-    rating = rating_for(quality, confidence)
-    answer = Answer(quality, rating, confidence, typed=state.typed, millis=state.millis)
-    sitting = _record(state.sitting, studied, answer, learner, turn)
-    # A group's card is everybody's, so one member's answer is not added to it.
-    offer = state.overruled and studied.card.deck.owner.learner_id == learner.id
-    return next_card(
-        turn, learner, sitting, Overruled(studied.card.id, state.typed) if offer else None
-    )
-
-
-def _record(
-    sitting: Sitting, studied: Studied, answer: Answer, learner: Learner, turn: Turn
-) -> Sitting:
-    turn.checkpoint(_CHECKPOINT, Checkpoint(sitting, record(turn, learner, studied, answer)))
-    return replace(sitting, tally=sitting.tally.plus(answer))
-
-
-def _undo(learner: Learner, turn: Turn) -> tuple[Sitting, Studied]:
-    if (checkpoint := turn.last_checkpoint(_CHECKPOINT)) is None:
-        raise Refusal("There is nothing to undo.")
-    return checkpoint.sitting, take_back(turn, learner, checkpoint.recorded)
-
-
-def _overruled(last: Correction, learner: Learner, turn: Turn) -> Judging:
-    sitting, studied = _undo(learner, turn)
-    judging = _judging(sitting, studied, last.answer.millis, learner, turn)
-    return replace(judging, typed=last.answer.typed, overruled=True)
-
-
-def _review(args: str, turn: Turn) -> Destination:
-    if not decks_of(turn):
-        turn.note("You have no cards yet.")
-        return Go("start")
-    learner, selection = learner_of(turn), select(args, turn)
-    found = turn.activities.find(REVIEW, REVIEW.kind, learner.id)
-    if found and found.saved.title:
-        pool = found.state.sitting.pool
-        recent = turn.now - found.saved.touched < timedelta(hours=1)
-        if recent and pool.selection == selection and pool.deck_ids == _deck_ids(selection, turn):
-            return Resume(found.id)
-    first = next_card(turn, learner, open_sitting(turn, learner, selection), None)
-    return REVIEW.begin(first, REVIEW.kind)
-
-
-def _deck_ids(selection: Selection, turn: Turn) -> tuple[int, ...]:
-    return tuple(deck.id for deck in selection.decks(decks_of(turn)))
-
-
-FEATURE: Feature = (
-    REVIEW,
-    CommandSpec(
-        "review",
-        _review,
-        "Review the cards that are waiting",
-        (Argument("deck", USAGE, suggested=True),),
-        suggest=suggest_decks,
-    ),
-)
+def _suspend(card_id: int, learner: Learner, turn: Turn) -> None:
+    cards = turn.use(CARDS)
+    if studied := cards.studied(learner.id, card_id):
+        cards.save_memory(learner.id, studied.card, replace(studied.memory, suspended=True))
+        turn.note(dim("⏸ Suspended. You can bring it back in /cards."))

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from core.study.learners import Preference
+
 
 class HeroClass(StrEnum):
     """Everyone is a Wanderer until they choose."""
@@ -40,6 +42,10 @@ class Hero:
     fights: int = 0
     wins: int = 0
     bosses: int = 0
+    last_boss: int = 0  # `fights` when a boss last appeared
+
+
+HERO = Preference("hero", Hero())
 
 
 def max_hp(level: int) -> int:

@@ -1,76 +1,113 @@
-"""The course of a review: which card comes next, and how it ends."""
+"""The course of a sitting: which card comes next, and how it ends."""
 
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import timedelta
 
 from core.engine.turn import Turn
-from core.review.states import Aftermath, Asking, Face, Sitting, Summary, Tally
-from core.study.collection import CARDS, Studied, decks_of
+from core.review.combat import Outcome
+from core.review.dealing import ask, deal, still_waits
+from core.review.states import Asking, Ending, Outlook, Sitting, Summary
+from core.review.store import REVIEWS
+from core.study.collection import CARDS, decks_of
 from core.study.hooks import SUMMARY_OFFERS
 from core.study.learners import Learner, streak_of
-from core.study.queue import LEARN_AHEAD, QUEUE, Plan, plan
-from core.study.selection import Selection
+from core.study.ledger import LEDGER, XpKind
+from core.study.queue import LEARN_AHEAD, QUEUE, Plan, Pool, plan
+from core.study.reflection import Figures, Occasion, Question, reflect
+from core.study.xp import RATINGS_JUDGED, is_discerning
 
 WINDOW = 100
 
 
-def open_sitting(turn: Turn, learner: Learner, selection: Selection, extra: int = 0) -> Sitting:
-    planned = plan(turn, learner, selection, extra)
-    return _following(planned, selection.label(decks_of(turn)), Tally())
+def open_sitting(turn: Turn, pool: Pool) -> Sitting:
+    """A sitting that has no cards yet."""
+    latest = turn.use(REVIEWS).latest_right(pool.learner_id, 2 * RATINGS_JUDGED)
+    return Sitting(
+        pool=pool,
+        label=pool.selection.label(decks_of(turn)),
+        began=turn.now,
+        seed=turn.chance.getrandbits(32),
+        xp_before=turn.use(LEDGER).total(pool.learner_id, XpKind.COMBAT),
+        discerning=is_discerning([answer.confidence for answer in latest if answer.confidence]),
+    )
 
 
-def next_card(turn: Turn, learner: Learner, sitting: Sitting, last: Aftermath) -> Asking | Summary:
+def following(sitting: Sitting, planned: Plan) -> Sitting:
+    cards = planned.cards
+    window, beyond = cards[:WINDOW], len(cards[WINDOW:])
+    return replace(sitting, pool=planned.pool, upcoming=window, beyond=beyond, new=len(planned.new))
+
+
+def next_card(turn: Turn, learner: Learner, sitting: Sitting) -> Asking | Summary:
+    if sitting.bout is None:
+        return _next_in_review(turn, learner, sitting)
+    if sitting.bout.ending:
+        return summary(turn, learner, sitting)
+    if asking := _first_of(turn, learner, sitting, sitting.upcoming, set()):
+        return asking
+    escaped = replace(sitting.bout, ending=Ending(Outcome.ESCAPE, sitting.pool.today))
+    return summary(turn, learner, replace(sitting, bout=escaped))
+
+
+def summary(turn: Turn, learner: Learner, sitting: Sitting) -> Summary:
+    planned = plan(turn, learner, sitting.pool.selection)
+    offers = [offer(turn) for offer in turn.all(SUMMARY_OFFERS)] if sitting.tally.answers else []
+    return Summary(
+        sitting=replace(sitting, pool=planned.pool),
+        outlook=_outlook(turn, planned),
+        streak=streak_of(turn, learner).days,
+        offers=tuple(offer for offer in offers if offer),
+        question=_reflect(turn, learner, sitting) if sitting.tally.answers else None,
+    )
+
+
+def _next_in_review(turn: Turn, learner: Learner, sitting: Sitting) -> Asking | Summary:
     """Learning cards that are due, then the plan, then learning cards early."""
     if learner.today(turn.now) != sitting.pool.today or (sitting.beyond and not sitting.upcoming):
-        planned = plan(turn, learner, sitting.pool.selection)
-        sitting = _following(planned, sitting.label, sitting.tally)
+        sitting = following(sitting, plan(turn, learner, sitting.pool.selection))
     steps = turn.use(QUEUE).steps(sitting.pool, turn.now + LEARN_AHEAD)
     due = [step.card_id for step in steps if step.due <= turn.now]
     early = [step.card_id for step in steps if step.due > turn.now]
     early.sort(key=lambda card_id: card_id == sitting.last_card)
-    stepping = {*due, *early}
+    order = (*due, *sitting.upcoming, *([] if sitting.beyond else early))
+    if asking := _first_of(turn, learner, sitting, order, {*due, *early}):
+        return asking
+    if sitting.beyond:
+        return _next_in_review(turn, learner, replace(sitting, upcoming=()))
+    return summary(turn, learner, sitting)
 
-    cards, upcoming = turn.use(CARDS), list(sitting.upcoming)
-    for card_id in (*due, *sitting.upcoming, *([] if sitting.beyond else early)):
+
+def _first_of(
+    turn: Turn, learner: Learner, sitting: Sitting, order: tuple[int, ...], stepping: set[int]
+) -> Asking | None:
+    upcoming = list(sitting.upcoming)
+    for card_id in order:
         if card_id in upcoming:
             upcoming.remove(card_id)
-        studied = cards.studied(learner.id, card_id)
-        if studied and (card_id in stepping or _still_waits(studied, sitting)):
+        studied = turn.use(CARDS).studied(learner.id, card_id)
+        if studied and (card_id in stepping or still_waits(studied, sitting)):
             others = len(stepping - {card_id, *upcoming})
-            rest = replace(sitting, upcoming=tuple(upcoming), steps=others, last_card=card_id)
-            return Asking(rest, Face.of(studied), turn.now, last)
-    if sitting.beyond:
-        return next_card(turn, learner, replace(sitting, upcoming=()), last)
-    return summary(turn, learner, sitting, last)
+            rest = replace(sitting, upcoming=tuple(upcoming), steps=others)
+            return ask(turn, learner, rest, deal(turn, learner, rest, studied))
+    return None
 
 
-def summary(turn: Turn, learner: Learner, sitting: Sitting, last: Aftermath = None) -> Summary:
-    queue, selection = turn.use(QUEUE), sitting.pool.selection
-    planned = plan(turn, learner, selection)
-    counts = queue.counts(planned.pool).values() if planned.limited else ()
-    steps = queue.steps(planned.pool, turn.now + timedelta(days=1))
-    offers = [offer(turn) for offer in turn.all(SUMMARY_OFFERS)] if sitting.tally.answers else []
-    return Summary(
-        sitting=replace(sitting, pool=planned.pool),
-        last=last,
-        streak=streak_of(turn, learner).days,
-        waiting=0 if selection.is_drill else planned.size,
+def _outlook(turn: Turn, planned: Plan) -> Outlook:
+    queue, pool = turn.use(QUEUE), planned.pool
+    counts = queue.counts(pool).values() if planned.limited else ()
+    steps = queue.steps(pool, turn.now + timedelta(days=1))
+    return Outlook(
+        waiting=0 if pool.selection.is_drill else planned.size,
         held_due=max(sum(count.due for count in counts) - len(planned.due), 0),
         held_new=max(sum(count.new for count in counts) - len(planned.new), 0),
         next_step=max(steps[0].due - turn.now, timedelta()) if steps else None,
-        next_day=queue.next_due(planned.pool),
-        offers=tuple(offer for offer in offers if offer),
+        next_day=queue.next_due(pool),
     )
 
 
-def _following(planned: Plan, label: str, tally: Tally) -> Sitting:
-    cards = planned.cards
-    return Sitting(planned.pool, label, cards[:WINDOW], len(cards[WINDOW:]), tally=tally)
-
-
-def _still_waits(studied: Studied, sitting: Sitting) -> bool:
-    """A planned card may since have been answered elsewhere, suspended or buried."""
-    memory, today = studied.memory, sitting.pool.today
-    if memory.suspended or (memory.buried_until or date.min) > today:
-        return False
-    return sitting.pool.selection.is_drill or (memory.schedule.due_day or today) <= today
+def _reflect(turn: Turn, learner: Learner, sitting: Sitting) -> Question:
+    tally = sitting.tally
+    kind = Occasion.BATTLE if sitting.bout else Occasion.REVIEW
+    deck = sitting.label or tally.deck
+    figures = Figures(deck, tally.cards, tally.right / tally.answers, tally.missed)
+    return reflect(turn, learner, Occasion.PRACTICE if sitting.practice else kind, figures)

@@ -1,75 +1,132 @@
-"""The phases of a review."""
+"""The phases of a sitting. A battle is a review with a `Bout`, so both ask cards in one way."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
+from random import Random
 
+from core.engine.text import clip
+from core.review.combat import Blow, Fight, Outcome
+from core.review.styles import backwards
 from core.study.answering import Recorded
-from core.study.answers import Answer, Quality, Rating
+from core.study.answers import Answer, Quality, Rating, RecallStyle
 from core.study.cards import Content
 from core.study.collection import Studied
 from core.study.hooks import Offer
 from core.study.marks import Marks
 from core.study.queue import Pool
+from core.study.reflection import Feeling, Question
 from core.study.schedule import Phase
-
-LONGEST_COUNTED = 60_000  # milliseconds; beyond this the learner was away
-
-
-@dataclass(frozen=True, slots=True)
-class Tally:
-    """The answers of one sitting."""
-
-    answers: int = 0
-    right: int = 0
-    millis: int = 0
-
-    def plus(self, answer: Answer) -> "Tally":
-        millis = self.millis + min(answer.millis, LONGEST_COUNTED)
-        return Tally(self.answers + 1, self.right + answer.quality.right, millis)
-
-
-@dataclass(frozen=True, slots=True)
-class Sitting:
-    """Where a review stands, apart from the card in hand."""
-
-    pool: Pool
-    label: str
-    upcoming: tuple[int, ...]  # a window on the plan, so that the state stays small
-    beyond: int  # planned cards behind the window
-    steps: int = 0  # learning cards that will come round
-    last_card: int = 0
-    tally: Tally = field(default_factory=Tally)
-
-    @property
-    def left(self) -> int:
-        return len(self.upcoming) + self.beyond + self.steps
+from core.study.xp import Earned
 
 
 @dataclass(frozen=True, slots=True)
 class Face:
-    """A card as it was when it was shown."""
+    """A card as it was when it was shown, turned round for a Parry. `name` is its true front."""
 
     card_id: int
     deck: str
+    name: str
     content: Content
     phase: Phase
     marks: Marks
     reps: int
 
     @classmethod
-    def of(cls, studied: Studied) -> "Face":
-        card, schedule = studied.card, studied.memory.schedule
-        marks = studied.memory.marks
-        return cls(card.id, card.deck.title, card.content, schedule.phase, marks, schedule.reps)
+    def of(cls, studied: Studied, style: RecallStyle) -> "Face":
+        card, memory = studied.card, studied.memory
+        return cls(
+            card_id=card.id,
+            deck=card.deck.title,
+            name=clip(card.content.front.plain, 40),
+            content=backwards(card.content) if style is RecallStyle.PARRY else card.content,
+            phase=memory.schedule.phase,
+            marks=memory.marks,
+            reps=memory.schedule.reps,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Hand:
+    """What is being asked: one card, or the two of a Combo."""
+
+    style: RecallStyle
+    faces: tuple[Face, ...]
+
+    @classmethod
+    def of(cls, style: RecallStyle, cards: list[Studied]) -> "Hand":
+        return cls(style, tuple(Face.of(card, style) for card in cards))
+
+    @property
+    def face(self) -> Face:
+        return self.faces[0]
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """The answers of one sitting. `missed` names the last card that was answered wrongly."""
+
+    answers: int = 0
+    cards: int = 0
+    right: int = 0
+    millis: int = 0
+    xp: int = 0
+    evolved: int = 0
+    missed: str = ""
+    deck: str = ""  # the one that all its cards were from, if there is one
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    """How a fight ended, and the XP that this paid on that day."""
+
+    outcome: Outcome
+    day: date
+    spoils: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Bout:
+    """The fight that makes a sitting a battle. Practice stores no review and earns nothing."""
+
+    fight: Fight
+    practice: bool = False
+    ending: Ending | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What an answer did to a card's marks."""
+
+    card_id: int
+    name: str
+    before: Marks
+    after: Marks
+
+
+@dataclass(frozen=True, slots=True)
+class News:
+    """What the last answer did."""
+
+    quality: Quality
+    xp: Earned
+    blows: tuple[Blow, ...]
+    changes: tuple[Change, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Correction:
-    """A typed answer that was close or wrong, and may yet be overruled."""
+    """A typed answer that was close or wrong and may yet be overruled, or a timeout."""
 
-    face: Face
+    hand: Hand
     answer: Answer
-    reason: str
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Disputable:
+    """A correction that has been read, and can be overruled until the next answer."""
+
+    answer: Answer
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,17 +137,52 @@ class Overruled:
     typed: str
 
 
-Aftermath = Correction | Overruled | None
+@dataclass(frozen=True, slots=True)
+class Sitting:
+    """Where a review or a battle stands, apart from the card in hand."""
+
+    pool: Pool
+    label: str
+    began: datetime
+    seed: int
+    xp_before: int
+    discerning: bool
+    upcoming: tuple[int, ...] = ()  # a window on the plan, so that the state stays small
+    beyond: int = 0  # planned cards behind the window
+    new: int = 0  # how many cards at the plan's end are new
+    steps: int = 0  # learning cards that will come round
+    last_card: int = 0
+    styles: tuple[RecallStyle, ...] = ()
+    tally: Tally = field(default_factory=Tally)
+    bout: Bout | None = None
+    news: News | None = None
+    last: Correction | Disputable | Overruled | None = None
+
+    @property
+    def practice(self) -> bool:
+        return self.bout is not None and self.bout.practice
+
+    @property
+    def xp(self) -> int:
+        return self.xp_before + self.tally.xp
+
+    def chance(self, purpose: str) -> Random:
+        """The same at the same place in the sitting, so that an undo rolls nothing afresh."""
+        return Random(f"{self.seed} {self.tally.answers} {purpose}")
+
+    def quiet(self) -> "Sitting":
+        """With nothing left to say about the last answer."""
+        return replace(self, news=None, last=None)
 
 
 @dataclass(frozen=True, slots=True)
 class Asking:
-    """The front is showing, under what the last answer left to say."""
+    """The question is showing. `seconds` is the time allowed, where a timer runs."""
 
     sitting: Sitting
-    face: Face
+    hand: Hand
     shown_at: datetime
-    last: Aftermath = None
+    seconds: int = 0
     hinted: bool = False
 
 
@@ -99,9 +191,9 @@ class Judging:
     """The back is showing, and the learner says how well they knew it."""
 
     sitting: Sitting
-    face: Face
+    hand: Hand
     millis: int
-    waits: dict[Rating, timedelta]  # empty if the learner hides intervals
+    waits: dict[Rating, timedelta]  # empty where no intervals are shown
     typed: str = ""  # empty after "Show answer"
     quality: Quality = Quality.CORRECT
     reason: str = ""
@@ -111,26 +203,34 @@ class Judging:
 
 @dataclass(frozen=True, slots=True)
 class Correcting:
-    """A correction that needs a screen of its own."""
+    """A correction that needs a screen of its own. No timer runs here."""
 
     sitting: Sitting
-    last: Correction
+    correction: Correction
     expanded: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class Summary:
-    """The end, with what is still to come."""
+class Outlook:
+    """What is still to come."""
 
-    sitting: Sitting
-    last: Aftermath
-    streak: int
     waiting: int
     held_due: int
     held_new: int
     next_step: timedelta | None
     next_day: tuple[date, int] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """The end. A sitting with no answers has no `question`."""
+
+    sitting: Sitting
+    outlook: Outlook
+    streak: int
     offers: tuple[Offer, ...]
+    question: Question | None
+    felt: Feeling | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,7 +238,10 @@ class Checkpoint:
     """All that undoing one answer restores."""
 
     sitting: Sitting
-    recorded: Recorded
+    style: RecallStyle
+    card_ids: tuple[int, ...]
+    recorded: tuple[Recorded, ...]
+    ending: Ending | None
 
 
 Reviewing = Asking | Judging | Correcting | Summary

@@ -1,13 +1,15 @@
 """Which of the four recall styles a card is asked in, and which cards make a Combo."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from random import Random
 
 import regex
 
 from core.engine.screen import MediaKind
+from core.review.store import Traits
 from core.study.answers import RecallStyle
-from core.study.cards import Card, CardKind, Content
+from core.study.cards import CardKind, Content, DeckOptions, Side
 from core.study.schedule import Phase
 
 WEIGHTS = {
@@ -25,10 +27,22 @@ STYLES_BY_PHASE = {
 RECENT_USE_WEIGHT = 0.5
 LONGEST_RUN = 3
 LONG_FRONT = 40
+NEIGHBOURS = 3
 
 # A word long enough to carry meaning, or one Han character, which is a word by itself.
 _TERM = regex.compile(r"\p{Han}|[^\W\d\p{Han}]{5,}")
 _FILLER = frozenset({"about", "after", "called", "their", "there", "these", "where", "which"})
+# Nobody recalls the wording of a question, so such a front is never asked for.
+_QUESTION = regex.compile(
+    r"[?？؟_\n]|(:|…|\.\.\.)$|^(what|who|why|how|which|when|where) \w+ ", regex.I
+)
+
+
+def styles_are_on(deck: DeckOptions, in_review: bool, review_switch: bool) -> bool:
+    """A deck's own switch holds everywhere. `/review` has one too, and spares decks from Anki."""
+    if not in_review:
+        return deck.styles is not False
+    return review_switch and (not deck.from_anki if deck.styles is None else deck.styles)
 
 
 def choose_style(
@@ -61,33 +75,37 @@ def _can_be_asked_backwards(content: Content) -> bool:
     front, back = content.front.plain.strip(), content.back.plain
     return (
         0 < len(front) <= LONG_FRONT
-        and "\n" not in front
-        and not front.endswith(
-            ("?", "？", "؟", ":", "…", "...")
-        )  # nobody recalls a question's wording
-        and "__" not in front
+        and not _QUESTION.search(front)
         and not any(media.kind is MediaKind.PICTURE for media in content.front.media)
         and bool(content.answer)
         and front.casefold() not in back.casefold()
     )
 
 
-def partner_for(card: Card, others: Iterable[Card]) -> Card | None:
-    """The card of the same deck that shares the most words with this one, if any shares one.
+def backwards(content: Content) -> Content:
+    """A card as Parry asks it. The back's sound may say the front, so it waits for the answer."""
+    pictures = tuple(media for media in content.back.media if media.kind is MediaKind.PICTURE)
+    sounds = tuple(media for media in content.back.media if media not in pictures)
+    back = Side(content.front.text, content.front.media + sounds)
+    return Content(Side(content.back.text, pictures), back, content.front.plain, content.extra)
 
-    A sibling is left out, since it is the same fact again.
+
+def relatives(card: Traits, others: Sequence[Traits]) -> list[int]:
+    """The ids of the cards of one deck that could join `card` in a Combo, the closest first.
+
+    Cards are related by a shared word or tag, the rarer the closer, or else by standing together
+    in their source. A sibling is the same fact again, so it is left out.
     """
-    terms = _terms(card.content)
-    shared = [
-        (len(terms & _terms(other.content)), -other.id, other)
-        for other in others
-        if other.deck.id == card.deck.id
-        and other.note_id != card.note_id
-        and RecallStyle.COMBO in fitting_styles(other.content)
-    ]
-    best = max(shared, default=None)
-    return best[2] if best and best[0] else None
+    own = _terms(card)
+    shared = {other: own & _terms(other) for other in others if other.note_id != card.note_id}
+    spread = Counter(term for terms in shared.values() for term in terms)
+    ranked = sorted(
+        (-sum(1 / spread[term] for term in terms), distance, other.card_id)
+        for other, terms in shared.items()
+        if (distance := abs(other.note_id - card.note_id)) <= NEIGHBOURS or terms
+    )
+    return [card_id for *_, card_id in ranked]
 
 
-def _terms(content: Content) -> set[str]:
-    return set(_TERM.findall(f"{content.front.plain} {content.back.plain}".casefold())) - _FILLER
+def _terms(card: Traits) -> set[str]:
+    return (set(_TERM.findall(card.words)) - _FILLER) | {f"#{tag}" for tag in card.tags.split()}

@@ -1,23 +1,41 @@
 """What a typed answer is worth."""
 
-from core.study.answers import Quality
-from core.study.grading import Grade, Verdict
+from core.engine.turn import Turn
+from core.review.states import Hand
+from core.review.store import REVIEWS
+from core.study.answers import Quality, RecallStyle
+from core.study.cards import Card
+from core.study.collection import grading_context
+from core.study.grading import DeckContext, Grade, Verdict, grade
 
 # Quick is the time to read the front and get a message through, plus the time to type.
 QUICK_MILLIS, QUICK_MILLIS_A_CHARACTER = 6_000, 400
-LONGEST_STORED_MILLIS = 3_600_000
 
 
-def is_an_attempt(typed: str, answer: str) -> bool:
+def is_an_attempt(typed: str, hand: Hand) -> bool:
     """Text far longer than the answer is something else, such as notes pasted in."""
-    return len(typed) <= 2 * len(answer) + 60
+    return hand.style.self_rated or len(typed) <= 2 * len(hand.face.content.answer) + 60
 
 
-def quality_of(grade: Grade, typed: str, millis: int) -> Quality:
-    match grade.verdict:
+def graded(typed: str, hand: Hand, card: Card, turn: Turn) -> Grade:
+    """A Parry takes any front of the deck that has the same back."""
+    if hand.style is RecallStyle.PARRY:
+        store = turn.use(REVIEWS)
+        context = DeckContext(
+            accepted=tuple(store.fronts_sharing_back(card)),
+            strict_spelling=card.deck.options.strict_spelling,
+            is_other_answer=lambda _key: store.is_another_front(card, typed),
+        )
+    else:
+        context = grading_context(card, turn)
+    return grade(hand.face.content.answer, typed, context)
+
+
+def quality_of(result: Grade, typed: str, millis: int) -> Quality:
+    match result.verdict:
         case Verdict.RIGHT:
             quick = millis <= QUICK_MILLIS + QUICK_MILLIS_A_CHARACTER * len(typed)
-            return Quality.PERFECT if grade.exact and quick else Quality.CORRECT
+            return Quality.PERFECT if result.exact and quick else Quality.CORRECT
         case Verdict.CLOSE:
             return Quality.PARTIAL
         case Verdict.WRONG:

@@ -10,7 +10,11 @@ from core.engine.turn import Turn
 from core.study.answers import Answer
 from core.study.collection import CARDS, Studied
 from core.study.learners import Learner
+from core.study.ledger import LEDGER, XpKind
 from core.study.memory import Memory, Review, reviewed
+from core.study.xp import Earned, answer_xp
+
+_REASON = "answers"
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,25 +26,31 @@ class Recorded:
     day: date
     before: Memory
     after: Memory
+    xp: Earned
 
 
 AFTER_REVIEW: Hook[Callable[[Learner, Studied, Review, Turn], None]] = Hook("after review")
 
 
-def record(turn: Turn, learner: Learner, studied: Studied, answer: Answer) -> Recorded:
+def record(
+    turn: Turn, learner: Learner, studied: Studied, answer: Answer, discerning: bool = True
+) -> Recorded:
+    """Schedule the card, store the review and pay its XP."""
     card, before, day = studied.card, studied.memory, learner.today(turn.now)
     scheduler = learner.scheduler(card.deck.options)
     after, review = reviewed(before, answer, scheduler, turn.now, day, seed=card.id)
     cards = turn.use(CARDS)
     cards.save_memory(learner.id, card, after)
     review_id = cards.add_review(learner.id, card.id, review, turn.activity_id)
+    xp = answer_xp(answer.quality, before, day, discerning)
+    turn.use(LEDGER).add(learner.id, day, XpKind.COMBAT, _REASON, xp.total)
     for follow in turn.all(AFTER_REVIEW):
         follow(learner, studied, review, turn)
-    return Recorded(review_id, card.id, day, before, after)
+    return Recorded(review_id, card.id, day, before, after, xp)
 
 
 def take_back(turn: Turn, learner: Learner, recorded: Recorded) -> Studied:
-    """Void the review and restore the memory that it changed."""
+    """Void the review and restore the memory and the XP that it changed."""
     cards = turn.use(CARDS)
     studied = cards.studied(learner.id, recorded.card_id)
     if studied is None or studied.memory.schedule != recorded.after.schedule:
@@ -48,4 +58,5 @@ def take_back(turn: Turn, learner: Learner, recorded: Recorded) -> Studied:
     memory = replace(studied.memory, schedule=recorded.before.schedule, marks=recorded.before.marks)
     cards.save_memory(learner.id, studied.card, memory)
     cards.void_review(recorded.review_id)
+    turn.use(LEDGER).add(learner.id, recorded.day, XpKind.COMBAT, _REASON, -recorded.xp.total)
     return Studied(studied.card, memory)

@@ -65,6 +65,11 @@ class RecallStyle(StrEnum):
     EXERCISE = "exercise"
     IMPORTED = "imported"
 
+    @property
+    def self_rated(self) -> bool:
+        """No confidence is asked in such a style, so it stays out of calibration."""
+        return self in (RecallStyle.LECTURE, RecallStyle.COMBO)
+
 
 @dataclass(frozen=True, slots=True)
 class Answer:

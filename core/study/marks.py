@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from enum import IntEnum
 
-from core.study.answers import Answer, Confidence, Rating
+from core.study.answers import Answer, Confidence, Rating, RecallStyle
 from core.study.schedule import Phase, Schedule
 
 
@@ -26,6 +26,7 @@ GUESSES_FOR_GAP = 3
 DAYS_TO_CLEAR_MISCONCEPTION = 2
 RECENT, WRONG_FOR_STRUGGLING = 5, 3
 LAPSES_FOR_LEECH, DAYS_TO_CLEAR_LEECH = 5, 3
+STYLES_KEPT = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,7 @@ class Marks:
     confident_days: tuple[date, ...] = ()
     last_confidence: Confidence | None = None
     last_wrong: str = ""
+    styles: tuple[RecallStyle, ...] = ()  # those in which it was last asked here
 
     @property
     def cracked(self) -> bool:
@@ -69,6 +71,8 @@ class Marks:
     def after(self, answer: Answer, before: Schedule, after: Schedule, day: date) -> "Marks":
         lapse = answer.rating is Rating.AGAIN and before.phase is Phase.REVIEW
         marks = _evolved(self, answer, lapse, after.stability or 0)
+        if answer.style is not RecallStyle.IMPORTED:
+            marks = replace(marks, styles=(*marks.styles, answer.style)[-STYLES_KEPT:])
         return _understood(_tended(marks, answer, lapse, day), answer, day)
 
 

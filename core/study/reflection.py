@@ -153,6 +153,13 @@ def reflect(turn: Turn, learner: Learner, kind: Occasion, figures: Figures) -> Q
     return Question(stored.id, low_accuracy_remark(figures.accuracy, baseline))
 
 
+def withdraw(turn: Turn, learner: Learner, question: Question) -> None:
+    """Forget a sitting whose end is undone, unless the learner has already rated it."""
+    store = turn.use(REFLECTIONS)
+    if (stored := store.get(learner.id, question.id)) and stored.rating is None:
+        store.delete(stored.id)
+
+
 def low_accuracy_remark(accuracy: float, first: float | None) -> str:
     now, then = round(100 * accuracy), round(100 * (first or 0))
     if first is None:

@@ -4,8 +4,9 @@ from random import Random
 
 import pytest
 
-from core.review.styles import WEIGHTS, choose_style, fitting_styles, partner_for
-from core.study.cards import Card, CardKind, Content, Deck, Owner
+from core.review.store import Traits
+from core.review.styles import WEIGHTS, choose_style, fitting_styles, relatives
+from core.study.cards import CardKind, Content
 from core.study.schedule import Phase
 
 QUICK, PARRY, LECTURE, COMBO = WEIGHTS
@@ -15,10 +16,6 @@ def shares(phase, on_card=(), in_sitting=()):
     chance = Random(1)
     drawn = Counter(choose_style(phase, WEIGHTS, on_card, in_sitting, chance) for _ in range(2000))
     return {style: times / 20 for style, times in drawn.items()}
-
-
-def card(number, front, back, deck=1, note=None):
-    return Card(number, note or number, Deck(deck, "Deck", Owner(1)), Content.basic(front, back))
 
 
 def test_review_cards_draw_40_25_20_15():
@@ -57,13 +54,13 @@ def test_parry_is_skipped_where_it_makes_no_sense(content):
     assert PARRY in fitting_styles(Content.basic("perro", "dog"))
 
 
-def test_a_combo_pairs_cards_that_share_a_word():
-    train = card(1, "電車", "train")
-    others = [card(2, "犬", "dog"), card(3, "電話", "telephone")]
-    assert partner_for(train, others) == others[1]
-    assert partner_for(train, others[:1]) is None
-
-
-def test_a_combo_takes_no_sibling_and_no_card_of_another_deck():
-    others = [card(2, "train", "電車", note=1), card(3, "電話", "telephone", deck=2)]
-    assert partner_for(card(1, "電車", "train"), others) is None
+def test_cards_are_related_by_a_word_a_tag_or_standing_together():
+    train = Traits(1, 100, "電車\ntrain", " travel n5 ")
+    others = [
+        Traits(2, 200, "犬\ndog", ""),
+        Traits(3, 102, "猫\ncat", ""),
+        Traits(4, 300, "空港\nairport", " travel "),
+        Traits(5, 400, "電話\ntelephone", " travel "),
+        Traits(6, 100, "train\n電車", " travel n5 "),
+    ]
+    assert relatives(train, others) == [5, 4, 3]

@@ -1,0 +1,157 @@
+"""`/review` and `/battle`, and their settings."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from core.engine.activity import CommandSpec, Destination, Resume
+from core.engine.gateway import Argument
+from core.engine.registry import Feature
+from core.engine.screen import HOME, Go, Look, Screen, go, row, rows
+from core.engine.text import bold, count, lines
+from core.engine.turn import Turn
+from core.review import mustering
+from core.review.enemies import FEWEST_BOSS_CARDS
+from core.review.flow import BATTLE, REVIEW, Review
+from core.review.sitting import following, next_card, open_sitting
+from core.review.states import Sitting
+from core.study import amounts
+from core.study.collection import decks_of, select, suggest_decks
+from core.study.hooks import HOME_BUTTONS, SETTINGS, Setting
+from core.study.learners import learner_of, save_settings
+from core.study.queue import Plan, plan, pool_of
+from core.study.selection import USAGE, Selection
+
+RESUME_WITHIN = timedelta(hours=1)
+SHORTEST_TIMER, LONGEST_TIMER = 5, 600
+
+
+def _review(args: str, turn: Turn) -> Destination:
+    if not decks_of(turn):
+        return _no_cards(turn)
+    selection = select(args, turn)
+    if under_way := _under_way(REVIEW, selection, turn):
+        return under_way
+    planned = plan(turn, learner_of(turn), selection)
+    return _begin(REVIEW, following(open_sitting(turn, planned.pool), planned), turn)
+
+
+def _battle(args: str, turn: Turn) -> Destination:
+    if not decks_of(turn):
+        return _no_cards(turn)
+    selection = select(args, turn)
+    if under_way := _under_way(BATTLE, selection, turn):
+        return under_way
+    planned = plan(turn, learner_of(turn), selection)
+    sitting = mustering.battle(turn, planned, boss_wanted=False)
+    return _begin(BATTLE, sitting, turn) if sitting else _nothing_to_fight(planned)
+
+
+def _practice(args: str, turn: Turn) -> Destination:
+    pool = pool_of(turn, learner_of(turn), select(args, turn), decks_of(turn))
+    if sitting := mustering.practice(turn, pool, boss=False):
+        return _begin(BATTLE, sitting, turn)
+    turn.note("There are no cards there that can fight.")
+    return Go("start")
+
+
+def _boss(args: str, turn: Turn) -> Destination:
+    """A boss on request. It is practice if too few of its cards are due."""
+    planned = plan(turn, learner_of(turn), select(args, turn))
+    real = mustering.battle(turn, planned, boss_wanted=True)
+    if sitting := real or mustering.practice(turn, planned.pool, boss=True):
+        return _begin(BATTLE, sitting, turn)
+    turn.note(
+        f"No boss yet: one is made of at least {FEWEST_BOSS_CARDS} cards that you have missed."
+    )
+    return Go("hero")
+
+
+def _no_cards(turn: Turn) -> Destination:
+    turn.note("You have no cards yet.")
+    return Go("start")
+
+
+def _begin(activity: Review, sitting: Sitting, turn: Turn) -> Destination:
+    return activity.begin(next_card(turn, learner_of(turn), sitting), activity.kind)
+
+
+def _under_way(activity: Review, selection: Selection, turn: Turn) -> Resume | None:
+    """The same request again, as from a double tap, goes on with what it began."""
+    found = turn.activities.find(activity, activity.kind, turn.learner_id)
+    if not (found and found.saved.title) or turn.now - found.saved.touched > RESUME_WITHIN:
+        return None
+    sitting = found.state.sitting
+    pool = pool_of(turn, learner_of(turn), selection, decks_of(turn))
+    return Resume(found.id) if sitting.pool == pool and not sitting.practice else None
+
+
+def _nothing_to_fight(planned: Plan) -> Screen:
+    args, leeches = planned.pool.selection.args, planned.size
+    body = lines(
+        bold("🕊 Nothing is due for a battle"),
+        f"{count(leeches, 'leech', 'leeches')} can be met only in a review." if leeches else None,
+        "Today's limit holds more cards back. Review offers them." if planned.limited else None,
+        "A practice fight earns no XP and leaves your schedule alone.",
+    )
+    review = go("Review", "review", args) if leeches or planned.limited else None
+    return Screen(
+        body, rows(row(go("Practice fight", "practice", args, Look.PRIMARY)), row(review, HOME))
+    )
+
+
+def _set_styles(typed: str, turn: Turn) -> None:
+    save_settings(turn, replace(learner_of(turn).settings, styles=amounts.switch(typed)))
+
+
+def _set_timer(typed: str, turn: Turn) -> None:
+    word = typed.strip().lower()
+    seconds = {"off": 0, "0": 0, "on": 30}.get(word)
+    if seconds is None:
+        number = word.removesuffix("seconds").removesuffix("s")
+        seconds = amounts.whole_number(number, SHORTEST_TIMER, LONGEST_TIMER)
+    save_settings(turn, replace(learner_of(turn).settings, battle_seconds=seconds))
+
+
+def _timer(turn: Turn) -> str:
+    seconds = learner_of(turn).settings.battle_seconds
+    return f"{seconds}s" if seconds else "Off"
+
+
+_DECK = (Argument("deck", USAGE, suggested=True),)
+
+FEATURE: Feature = (
+    REVIEW,
+    BATTLE,
+    CommandSpec(
+        "review", _review, "Review the cards that are waiting", _DECK, suggest=suggest_decks
+    ),
+    CommandSpec(
+        "battle", _battle, "Fight over about ten waiting cards", _DECK, suggest=suggest_decks
+    ),
+    CommandSpec("practice", _practice),
+    CommandSpec("boss", _boss),
+    HOME_BUTTONS.add(go("Battle", "battle", look=Look.PRIMARY)),
+    SETTINGS.add(
+        Setting(
+            "styles",
+            "Styles in reviews",
+            "Now and then a review asks a card backwards, has you explain it, or pairs it with "
+            "another. Each deck has a switch of its own in /decks, which holds in battles too.",
+            lambda turn: "On" if learner_of(turn).settings.styles else "Off",
+            _set_styles,
+            ("On", "Off"),
+        )
+    ),
+    SETTINGS.add(
+        Setting(
+            "timer",
+            "Battle timer",
+            "Seconds to answer in a battle. Running out counts as a miss, and the fight then "
+            "waits for you.",
+            _timer,
+            _set_timer,
+            ("Off", "15s", "30s", "60s"),
+            typed=True,
+        )
+    ),
+)

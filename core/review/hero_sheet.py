@@ -1,0 +1,84 @@
+"""`/hero`: the learner's level and record, and the choice of class."""
+
+from dataclasses import replace
+
+from core.engine.activity import CommandSpec, Destination
+from core.engine.errors import Refusal
+from core.engine.gateway import Argument
+from core.engine.registry import Feature
+from core.engine.screen import HOME, Look, Screen, go, row
+from core.engine.text import Text, bold, count, dim, join, lines, paragraphs, text
+from core.engine.turn import Turn
+from core.review.heroes import HERO, PERKS, Hero, HeroClass, max_hp, power
+from core.review.views.game import level_bar
+from core.study.hooks import HOME_BUTTONS
+from core.study.learners import learner_of, streak_of
+from core.study.ledger import LEDGER, XpKind
+from core.study.streak import DAYS_PER_FREEZE, Streak
+from core.study.xp import TITLES, Level
+
+_CLASSES = [each for each in HeroClass if each is not HeroClass.WANDERER]
+
+
+def _hero(args: str, turn: Turn) -> Destination:
+    hero = HERO.get(turn)
+    if args:
+        if args.lower() not in _CLASSES:
+            raise Refusal("The classes are Knight, Rogue and Mage. Send /hero to compare them.")
+        hero = replace(hero, hero_class=HeroClass(args.lower()))
+        HERO.set(turn, hero)
+        turn.note(f"✅ You are a {hero.hero_class.title()} from your next fight on.")
+    learner, ledger = learner_of(turn), turn.use(LEDGER)
+    xp, wisdom = (ledger.total(learner.id, kind) for kind in (XpKind.COMBAT, XpKind.WISDOM))
+    return _sheet(hero, Level.at(xp), wisdom, streak_of(turn, learner))
+
+
+def _sheet(hero: Hero, level: Level, wisdom: int, streak: Streak) -> Screen:
+    coming = next((at for at in TITLES if at > level.number), None)
+    bosses = count(hero.bosses, "boss", "bosses") if hero.bosses else None
+    record = f"🏆 {hero.wins:,} of {count(hero.fights, 'fight')} won"
+    body = paragraphs(
+        lines(
+            bold(f"{PERKS[hero.hero_class].portrait} {hero.hero_class.title()} · {level.title}"),
+            level_bar(level),
+            dim(f"Next title: {TITLES[coming]}, at level {coming}") if coming else None,
+        ),
+        lines(
+            f"❤️ {max_hp(level.number)} HP · ⚔️ {power(level.number)} power",
+            join(" · ", (record, bosses)) if hero.fights else None,
+            _streak(streak),
+            f"🧠 {wisdom:,} Wisdom XP" if wisdom else None,
+        ),
+        lines(
+            *(
+                text(PERKS[each].portrait, " ", bold(each.title()), f": {PERKS[each].description}")
+                for each in _CLASSES
+            ),
+            dim("Pick a class, or change it, whenever you like."),
+        ),
+    )
+    classes = (
+        go(each.title(), "hero", each, Look.GOOD if each is hero.hero_class else Look.PLAIN)
+        for each in _CLASSES
+    )
+    onward = row(go("Battle", "battle", look=Look.PRIMARY), go("Boss fight", "boss"), HOME)
+    return Screen(body, (row(*classes), onward))
+
+
+def _streak(streak: Streak) -> Text:
+    best = f"best {streak.best}" if streak.best > streak.days else None
+    return lines(
+        join(" · ", (f"🔥 {streak.days}-day streak" if streak.days else "🔥 No streak yet", best)),
+        text(
+            f"❄️ {count(streak.freezes, 'freeze')} ",
+            dim(f"(each {DAYS_PER_FREEZE} days earn one, which covers a missed day)"),
+        ),
+    )
+
+
+FEATURE: Feature = (
+    CommandSpec(
+        "hero", _hero, "Your level, record and class", (Argument("class", "Knight, Rogue or Mage"),)
+    ),
+    HOME_BUTTONS.add(go("Hero", "hero")),
+)

@@ -1,0 +1,124 @@
+"""From a question to the next: typing, revealing, rating, running out of time, and taking back."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from core.engine.text import dim
+from core.engine.turn import Turn
+from core.review.choices import Choice
+from core.review.dealing import ask, in_hand
+from core.review.scoring import score, undo
+from core.review.sitting import next_card
+from core.review.states import (
+    Asking,
+    Correcting,
+    Correction,
+    Disputable,
+    Hand,
+    Judging,
+    Overruled,
+    Reviewing,
+    Sitting,
+)
+from core.review.typed import graded, quality_of
+from core.review.views.sides import shares_a_screen
+from core.study.answers import Answer, Quality, Rating, RecallStyle, rating_for
+from core.study.collection import Studied
+from core.study.learners import Learner
+from core.study.scheduling import wait
+
+LONGEST_STORED_MILLIS = 3_600_000
+
+
+class Moves:
+    """One learner's move in one turn. Each gives the phase that follows."""
+
+    def __init__(self, turn: Turn, learner: Learner) -> None:
+        self._turn, self._learner = turn, learner
+
+    def reveal(self, state: Asking, explanation: str = "") -> Reviewing:
+        if not (cards := in_hand(self._turn, self._learner, state.hand)):
+            return self._pass_over(state.sitting)
+        judging = self._judging(state.sitting, state.hand.style, cards, self._time_taken(state))
+        return replace(judging, typed=explanation)
+
+    def answer(self, state: Asking, typed: str) -> Reviewing:
+        hand = state.hand
+        if hand.style.self_rated:
+            return self.reveal(state, typed)
+        if not (cards := in_hand(self._turn, self._learner, hand)):
+            return self._pass_over(state.sitting)
+        millis, result = self._time_taken(state), graded(typed, hand, cards[0].card, self._turn)
+        quality = quality_of(result, typed, millis)
+        if quality.right:
+            judging = self._judging(state.sitting, hand.style, cards, millis)
+            return replace(judging, typed=typed, quality=quality, reason=result.reason)
+        answer = Answer(quality, rating_for(quality, None), None, hand.style, typed, millis)
+        sitting = score(self._turn, self._learner, state.sitting, hand, cards, answer)
+        correction = Correction(hand, answer, result.reason)
+        if state.seconds or not shares_a_screen(correction):
+            return Correcting(sitting, correction)
+        following = self._next(replace(sitting, last=correction))
+        if isinstance(following, Asking) and following.hand.face.card_id == hand.face.card_id:
+            return Correcting(sitting, correction)  # or its answer would stand right above it
+        return following
+
+    def rate(self, state: Judging, choice: Choice) -> Reviewing:
+        if not (cards := in_hand(self._turn, self._learner, state.hand)):
+            return self._pass_over(state.sitting)
+        card, style = cards[0].card, state.hand.style
+        answer = Answer(
+            choice.quality, choice.rating, choice.confidence, style, state.typed, state.millis
+        )
+        sitting = score(self._turn, self._learner, state.sitting, state.hand, cards, answer)
+        # A group's card is everybody's, and a Parry's answer is no answer to the front.
+        own = card.deck.owner.learner_id == self._learner.id
+        if state.overruled and own and style is RecallStyle.QUICK_STRIKE:
+            sitting = replace(sitting, last=Overruled(card.id, state.typed))
+        return self._next(sitting)
+
+    def time_out(self, state: Asking) -> Reviewing:
+        """The fight then waits for a tap, so that walking away costs one card at most."""
+        if not (cards := in_hand(self._turn, self._learner, state.hand)):
+            return replace(state, seconds=0)
+        style, millis = state.hand.style, self._time_taken(state)
+        answer = Answer(Quality.TIMEOUT, Rating.AGAIN, style=style, millis=millis)
+        sitting = score(self._turn, self._learner, state.sitting, state.hand, cards, answer)
+        return Correcting(sitting, Correction(state.hand, answer))
+
+    def go_on(self, state: Correcting) -> Reviewing:
+        answer = state.correction.answer
+        last = Disputable(answer) if answer.typed else None
+        return self._next(replace(state.sitting.quiet(), last=last))
+
+    def take_back(self) -> Asking:
+        sitting, style, cards = undo(self._turn, self._learner)
+        self._turn.note(dim("↩️ Undone."))
+        return ask(self._turn, self._learner, sitting, Hand.of(style, cards))
+
+    def overrule(self, answer: Answer) -> Judging:
+        judging = self._judging(*undo(self._turn, self._learner), answer.millis)
+        return replace(judging, typed=answer.typed, overruled=True)
+
+    def _judging(
+        self, sitting: Sitting, style: RecallStyle, cards: list[Studied], millis: int
+    ) -> Judging:
+        learner, now, (card, *partner) = self._learner, self._turn.now, cards
+        scheduler, day = learner.scheduler(card.card.deck.options), learner.today(now)
+        shown = learner.settings.show_intervals and not (partner or sitting.practice)
+        waits = {
+            rating: wait(scheduler.after(card.memory.schedule, rating, now, day, card.card.id))
+            for rating in (Rating if shown else ())
+        }
+        return Judging(sitting.quiet(), Hand.of(style, cards), millis, waits)
+
+    def _next(self, sitting: Sitting) -> Reviewing:
+        return next_card(self._turn, self._learner, sitting)
+
+    def _pass_over(self, sitting: Sitting) -> Reviewing:
+        self._turn.note(dim("That card was answered or put away elsewhere, so I moved on."))
+        return self._next(sitting.quiet())
+
+    def _time_taken(self, state: Asking) -> int:
+        millis = (self._turn.now - state.shown_at) // timedelta(milliseconds=1)
+        return min(max(millis, 0), LONGEST_STORED_MILLIS)

@@ -1,0 +1,117 @@
+"""All that one answer does, to the schedule, the tally and the fight, and how it is undone."""
+
+from dataclasses import replace
+
+from core.engine.documents import Codec
+from core.engine.errors import Refusal
+from core.engine.turn import Turn
+from core.review.combat import Blow, Move, Outcome
+from core.review.heroes import HERO
+from core.review.states import Bout, Change, Checkpoint, Ending, Face, Hand, News, Sitting, Tally
+from core.review.styles import LONGEST_RUN
+from core.study.answering import Recorded, record, take_back
+from core.study.answers import Answer, Quality, RecallStyle
+from core.study.collection import CARDS, Studied
+from core.study.learners import Learner
+from core.study.ledger import LEDGER, XpKind
+from core.study.xp import Earned
+
+LONGEST_COUNTED = 60_000  # milliseconds; beyond this the learner was away
+
+_CHECKPOINT = Codec(Checkpoint, terse=True)
+
+
+def score(
+    turn: Turn, learner: Learner, before: Sitting, hand: Hand, cards: list[Studied], answer: Answer
+) -> Sitting:
+    """Both cards of a Combo get the answer and share its time, but a timeout fails only one."""
+    answered = cards[:1] if answer.quality is Quality.TIMEOUT else cards
+    answer = replace(answer, millis=answer.millis // len(answered))
+    recorded = tuple(
+        record(turn, learner, card, answer, before.discerning)
+        for card in (() if before.practice else answered)
+    )
+    changes = tuple(
+        Change(face.card_id, face.name, each.before.marks, each.after.marks)
+        for face, each in zip(hand.faces, recorded, strict=False)
+    )
+    ids = [card.card.id for card in answered]
+    sitting = replace(
+        before,
+        upcoming=tuple(card_id for card_id in before.upcoming if card_id not in ids),
+        last_card=ids[0],
+        styles=(*before.styles, *[hand.style] * len(ids))[-LONGEST_RUN:],
+        tally=_tallied(before, hand.face, answered, answer, recorded),
+        last=None,
+    )
+    blows: tuple[Blow, ...] = ()
+    if sitting.bout:
+        moves = [Move.of(answer, card.memory) for card in answered]
+        sitting, blows = _fought(turn, learner, sitting, sitting.bout, moves)
+    ending = sitting.bout.ending if sitting.bout else None
+    held = tuple(face.card_id for face in hand.faces)
+    turn.checkpoint(_CHECKPOINT, Checkpoint(before.quiet(), hand.style, held, recorded, ending))
+    xp = Earned(sum(each.xp.base for each in recorded), sum(each.xp.bonus for each in recorded))
+    return replace(sitting, news=News(answer.quality, xp, blows, changes))
+
+
+def undo(turn: Turn, learner: Learner) -> tuple[Sitting, RecallStyle, list[Studied]]:
+    """The sitting before the last answer, and what was then in hand."""
+    if (checkpoint := turn.last_checkpoint(_CHECKPOINT)) is None:
+        raise Refusal("There is nothing to undo.")
+    for recorded in checkpoint.recorded:
+        take_back(turn, learner, recorded)
+    if checkpoint.ending and checkpoint.sitting.bout:
+        _enter(turn, learner, checkpoint.sitting.bout, checkpoint.ending, sign=-1)
+    found = (turn.use(CARDS).studied(learner.id, card_id) for card_id in checkpoint.card_ids)
+    if len(cards := [card for card in found if card]) < len(checkpoint.card_ids):
+        raise Refusal("That card is gone, so its answer can no longer be undone.")
+    return checkpoint.sitting, checkpoint.style, cards
+
+
+def _tallied(
+    sitting: Sitting,
+    face: Face,
+    cards: list[Studied],
+    answer: Answer,
+    recorded: tuple[Recorded, ...],
+) -> Tally:
+    tally = sitting.tally
+    last_seen = (card.memory.schedule.last_at for card in cards)
+    return Tally(
+        answers=tally.answers + len(cards),
+        cards=tally.cards + sum(at is None or at <= sitting.began for at in last_seen),
+        right=tally.right + len(cards) * answer.quality.right,
+        millis=tally.millis + len(cards) * min(answer.millis, LONGEST_COUNTED),
+        xp=tally.xp + sum(each.xp.total for each in recorded),
+        evolved=tally.evolved + sum(r.after.marks.tier > r.before.marks.tier for r in recorded),
+        missed=face.name if answer.quality.wrong else tally.missed,
+        deck=face.deck if face.deck == tally.deck or not tally.answers else "",
+    )
+
+
+def _fought(
+    turn: Turn, learner: Learner, sitting: Sitting, bout: Bout, moves: list[Move]
+) -> tuple[Sitting, tuple[Blow, ...]]:
+    fight, chance, blows = bout.fight, sitting.chance("blow"), []
+    for move in moves:
+        fight, blow = fight.after(move, chance)
+        blows.append(blow)
+    bout, tally = replace(bout, fight=fight), sitting.tally
+    if outcome := fight.outcome(len(sitting.upcoming)):
+        spoils = fight.spoils(tally.xp) if outcome is Outcome.VICTORY else 0
+        ending = Ending(outcome, learner.today(turn.now), spoils)
+        _enter(turn, learner, bout, ending, sign=1)
+        bout, tally = replace(bout, ending=ending), replace(tally, xp=tally.xp + spoils)
+    return replace(sitting, bout=bout, tally=tally), tuple(blows)
+
+
+def _enter(turn: Turn, learner: Learner, bout: Bout, ending: Ending, sign: int) -> None:
+    """Put a fight's end in the hero's record and the ledger, or with -1 strike it out."""
+    if bout.practice:
+        return
+    hero, won = HERO.get(turn, learner.id), sign * (ending.outcome is Outcome.VICTORY)
+    bosses = hero.bosses + won * bout.fight.enemy.boss
+    hero = replace(hero, fights=hero.fights + sign, wins=hero.wins + won, bosses=bosses)
+    HERO.set(turn, hero, learner.id)
+    turn.use(LEDGER).add(learner.id, ending.day, XpKind.COMBAT, "victories", sign * ending.spoils)

@@ -1,0 +1,37 @@
+"""What battles and styles need from storage, beyond the queue and the cards."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from core.engine.ports import Port
+from core.study.answers import Answer
+from core.study.cards import Card
+
+
+class Traits(NamedTuple):
+    """What may relate a card to another: its case-folded words, and its note's tags."""
+
+    card_id: int
+    note_id: int
+    words: str
+    tags: str
+
+
+class ReviewStore(Protocol):
+    """Reads, each of a bounded number of rows."""
+
+    def latest_right(self, learner_id: int, limit: int) -> list[Answer]:
+        """Recent right answers that were given here, oldest first and without their text."""
+
+    def most_missed(self, learner_id: int, card_ids: Sequence[int]) -> list[int]:
+        """Those of the cards that were ever missed, the most often missed first."""
+
+    def traits(self, deck_id: int, card_ids: Sequence[int]) -> list[Traits]:
+        """Of those of the cards that are in this deck."""
+
+    def fronts_sharing_back(self, card: Card) -> list[str]: ...
+
+    def is_another_front(self, card: Card, typed: str) -> bool: ...
+
+
+REVIEWS: Port[ReviewStore] = Port("reviews")

@@ -1,0 +1,169 @@
+"""The screens of a card: the question, the rating, and a correction that stands alone."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from core.engine.screen import Ask, Button, Look, Screen, act, go, row, rows
+from core.engine.text import (
+    Text,
+    bold,
+    clip,
+    count,
+    dim,
+    duration,
+    join,
+    lines,
+    paragraphs,
+    quote,
+    text,
+)
+from core.review.choices import choices
+from core.review.states import Asking, Correcting, Face, Hand, Judging, Sitting
+from core.review.views import game, marks, sides
+from core.review.views.aftermath import OVERRULE, aftermath, aftermath_button, undo_button
+from core.study.answers import Quality, Rating, RecallStyle
+from core.study.looks import badge, tone
+from core.study.schedule import Phase
+
+
+class Wording(NamedTuple):
+    """What a style says over the question and under the answer, and how it asks for text."""
+
+    task: Text
+    judge: str
+    ask: Ask
+
+
+_WORDING = {
+    RecallStyle.QUICK_STRIKE: Wording((), "How well did you know it?", Ask()),
+    RecallStyle.PARRY: Wording(
+        text("🔄 Parry: what is on the front?"), "How well did you know it?", Ask()
+    ),
+    RecallStyle.LECTURE: Wording(
+        text("📜 Scholar's Lecture: explain this in your own words."),
+        "How was your explanation?",
+        Ask("Explain", long=True),
+    ),
+    RecallStyle.COMBO: Wording(
+        text("🔗 Combo Attack: recall both. How do they relate?"),
+        "How well did you recall and link them?",
+        Ask("Link them", long=True),
+    ),
+}
+_STOP = act("Stop", "stop")
+
+
+def asking(state: Asking) -> Screen:
+    sitting, hand = state.sitting, state.hand
+    content, wording = hand.face.content, _WORDING[hand.style]
+    typable = hand.style.self_rated or bool(content.answer)
+    how = "Type the answer, or think of it and tap “Show answer”."
+    body = paragraphs(
+        aftermath(sitting),
+        lines(
+            wording.task,
+            join("\n➕\n", (sides.front(face.content) for face in hand.faces)),
+            text("💡 ", content.hint) if state.hinted else None,
+        ),
+        lines(
+            marks.health(hand.face.marks),
+            game.last_move(sitting),
+            game.health(sitting.bout.fight) if sitting.bout else None,
+            _status(state),
+            dim(how) if typable and not sitting.tally.answers else None,
+        ),
+    )
+    hint = act("Hint", "hint") if content.hint and not state.hinted else None
+    controls = rows(
+        row(act("Show answer", "show", Look.PRIMARY), hint),
+        row(aftermath_button(sitting)),
+        marks.leech_buttons(sitting, hand.face),
+        row(undo_button(sitting), _STOP),
+    )
+    ask = wording.ask if typable else None
+    return Screen(body, controls, ask, content.front.media, tone(hand.face.marks))
+
+
+def judging(state: Judging) -> Screen:
+    hand, offered = state.hand, choices(state)
+    intervals = (
+        f"{choice.label} {duration(state.waits[choice.rating])}"
+        for choice_row in offered
+        for choice in choice_row
+        if state.waits
+    )
+    body = paragraphs(
+        _verdict(state),
+        *(sides.both_sides(face.content, state.expanded) for face in hand.faces),
+        lines(_WORDING[hand.style].judge, dim(" · ".join(intervals))),
+    )
+    ratings = (
+        tuple(
+            act(
+                each.label,
+                f"rate:{each.key}",
+                Look.GOOD if each.rating is Rating.GOOD else Look.PLAIN,
+            )
+            for each in choice_row
+        )
+        for choice_row in offered
+    )
+    controls = rows(*ratings, _tools(state.sitting, hand, state.expanded))
+    media = sides.back_media(*(face.content for face in hand.faces))
+    return Screen(body, controls, media=media, tone=tone(hand.face.marks))
+
+
+def correcting(state: Correcting) -> Screen:
+    sitting, correction = state.sitting, state.correction
+    face = correction.hand.face
+    body = paragraphs(
+        sides.corrected(correction, state.expanded),
+        marks.announcements(sitting),
+        lines(game.last_move(sitting), game.health(sitting.bout.fight) if sitting.bout else None),
+    )
+    controls = rows(
+        row(act("Next", "next", Look.PRIMARY)),
+        row(OVERRULE if correction.answer.typed else None),
+        marks.leech_buttons(sitting),
+        _tools(sitting, correction.hand, state.expanded),
+    )
+    return Screen(body, controls, media=sides.back_media(face.content), tone=tone(face.marks))
+
+
+def _verdict(state: Judging) -> Text:
+    if not state.typed:
+        return ()
+    if state.hand.style.self_rated:
+        return quote(state.typed)
+    verdict = "✅ Perfect!" if state.quality is Quality.PERFECT else "✅ Right"
+    return join(": ", (bold(verdict), state.reason))
+
+
+def _status(state: Asking) -> Text:
+    sitting, face = state.sitting, state.hand.face
+    if sitting.bout:
+        left = len(sitting.upcoming) + 1
+        parts = [
+            "practice" if sitting.practice else None,
+            f"{count(left, 'card')} left" if left > 1 else "last card",
+            f"⏱ {state.seconds}s" if state.seconds else None,
+        ]
+    else:
+        parts = [clip(face.deck, 30), _left(sitting, face)]
+    standing = "New card" if face.phase is Phase.NEW else badge(face.marks)
+    return dim(join(" · ", (standing, *parts)))
+
+
+def _left(sitting: Sitting, face: Face) -> str:
+    """By kind, the card in hand included, so that a new card is seen to move on."""
+    planned = len(sitting.upcoming) + sitting.beyond
+    new = min(sitting.new, planned)
+    left = Counter(due=planned - new, learning=sitting.steps, new=new)
+    left[{Phase.NEW: "new", Phase.REVIEW: "due"}.get(face.phase, "learning")] += 1
+    return ", ".join(f"{number:,} {kind}" for kind, number in left.items() if number)
+
+
+def _tools(sitting: Sitting, hand: Hand, expanded: bool) -> tuple[Button, ...]:
+    more = not expanded and any(sides.has_more(face.content) for face in hand.faces)
+    edit = go("Edit", "cards", f"card:{hand.face.card_id}")
+    return row(act("More", "more") if more else None, undo_button(sitting), edit)

@@ -1,0 +1,115 @@
+"""The screen that ends a review or a battle."""
+
+from datetime import timedelta
+
+from core.engine.screen import HOME, Button, Look, Screen, Tone, act, go, row, rows
+from core.engine.text import Text, bold, count, dim, duration, join, lines, paragraphs, text
+from core.review.combat import Outcome
+from core.review.states import Bout, Summary
+from core.review.views import game
+from core.review.views.aftermath import aftermath, aftermath_button, undo_button
+from core.review.views.marks import leech_buttons
+from core.study.reflection import FEELINGS
+from core.study.xp import Level
+
+EXTRA_CARDS = 10
+
+_OUTCOMES = {
+    Outcome.VICTORY: ("🏆 Victory!", "{} is defeated.", Tone.GREEN),
+    Outcome.DEFEAT: ("💀 Defeat", "{} wins this time. Every answer still counts.", Tone.RED),
+    Outcome.ESCAPE: ("💨 Escaped", "The cards ran out, and {} got away.", Tone.YELLOW),
+    None: ("🏳 Battle stopped", "You slip away from {}.", Tone.PLAIN),
+}
+_ONE_BUTTON = "You have given nearly every card the same rating, so the 🎯 bonus is paused."
+
+
+def summary(state: Summary) -> Screen:
+    sitting, bout = state.sitting, state.sitting.bout
+    question = state.question if state.felt is None else None
+    leech = leech_buttons(sitting)
+    # Two rows are always there, and the question's is a third.
+    offers = state.offers[: 2 - bool(leech)]
+    body = paragraphs(
+        aftermath(sitting),
+        _outcome(state, bout) if bout else _heading(state),
+        _figures(state) if sitting.tally.answers else None,
+        lines(*_ahead(state)),
+        *(offer.text for offer in offers),
+        question.text if question else None,
+    )
+    feelings = (act(label, f"felt:{key}") for key, (label, _) in FEELINGS.items())
+    controls = rows(
+        row(*feelings) if question else None,
+        leech,
+        *(offer.buttons for offer in offers),
+        row(_onward(state), aftermath_button(sitting)),
+        row(undo_button(sitting), go("Hero", "hero") if bout else None, HOME),
+    )
+    outcome = bout.ending.outcome if bout and bout.ending else None
+    return Screen(body, controls, tone=_OUTCOMES[outcome][2])
+
+
+def _heading(state: Summary) -> Text:
+    done = "🎉 Review done" if state.sitting.tally.answers else "Nothing is waiting"
+    title = "⏸ Review stopped" if state.outlook.waiting else done
+    return join(" · ", (bold(title), state.sitting.label))
+
+
+def _outcome(state: Summary, bout: Bout) -> Text:
+    title, sentence, _ = _OUTCOMES[bout.ending.outcome if bout.ending else None]
+    enemy = bout.fight.enemy
+    return lines(
+        game.last_move(state.sitting) if state.sitting.news else None,
+        text(bold(title), " ", sentence.format(f"{enemy.portrait} {enemy.name}")),
+    )
+
+
+def _figures(state: Summary) -> Text:
+    sitting, tally = state.sitting, state.sitting.tally
+    spent = duration(timedelta(milliseconds=tally.millis))
+    figures = (
+        f"{count(tally.answers, 'answer')} · {tally.right / tally.answers:.0%} right · {spent}"
+    )
+    if sitting.practice:
+        return lines(figures, dim("That was practice: your schedule is as it was."))
+    ending = sitting.bout.ending if sitting.bout else None
+    gains = (
+        f"+{tally.xp:,} XP"
+        + (f" ({ending.spoils} for the win)" if ending and ending.spoils else ""),
+        f"✨ {tally.evolved:,} evolved" if tally.evolved else None,
+        f"🔥 {state.streak}-day streak" if state.streak else None,
+    )
+    return lines(
+        figures,
+        join(" · ", gains),
+        game.level_bar(Level.at(sitting.xp)),
+        None if sitting.discerning else dim(_ONE_BUTTON),
+    )
+
+
+def _ahead(state: Summary) -> list[str]:
+    outlook = state.outlook
+    if outlook.waiting:
+        return [f"{count(outlook.waiting, 'card')} still waiting."]
+    kinds = ((outlook.held_due, "review"), (outlook.held_new, "new card"))
+    held = [count(number, noun) for number, noun in kinds if number]
+    ahead = [f"Today's limit holds back {' and '.join(held)}."] if held else []
+    if outlook.next_step is not None:
+        ahead.append(f"A card that you are learning comes back in {duration(outlook.next_step)}.")
+    if outlook.next_day:
+        day, cards = outlook.next_day
+        days = (day - state.sitting.pool.today).days
+        when = "tomorrow" if days == 1 else f"in {days} days"
+        ahead.append(f"Next: {count(cards, 'review')} {when}.")
+    return ahead
+
+
+def _onward(state: Summary) -> Button | None:
+    outlook, args = state.outlook, state.sitting.pool.selection.args
+    if state.sitting.bout:
+        if outlook.waiting:
+            return go("Next battle", "battle", args, Look.PRIMARY)
+        return go("Practice fight", "practice", args)
+    if outlook.waiting:
+        return act("Continue", "continue", Look.PRIMARY)
+    return act(f"{EXTRA_CARDS} more", "extra") if outlook.held_due or outlook.held_new else None

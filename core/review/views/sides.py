@@ -1,0 +1,59 @@
+"""A card's own words, and the correction of an answer to it."""
+
+from core.engine.screen import Media
+from core.engine.text import Text, bold, italic, join, lines, paragraphs, text
+from core.review.states import Correction
+from core.study.answers import Quality
+from core.study.cards import CardKind, Content
+from core.study.grading import difference
+
+SHORT_EXTRA = 300  # characters of notes that are shown without "More"
+SHORT_CORRECTION = 400  # characters that may stand above the next card
+SHORT_FRONT = 120  # a longer one keeps its own emphasis rather than be set in bold
+
+
+def front(content: Content) -> Text:
+    spans = content.front.text
+    unmarked = len(content.front.plain) <= SHORT_FRONT and not any(span.style for span in spans)
+    return bold(spans) if unmarked else spans
+
+
+def both_sides(content: Content, expanded: bool) -> Text:
+    extra = content.extra.text if expanded or not has_more(content) else None
+    if content.kind is CardKind.CLOZE:
+        return paragraphs(content.back.text, extra)
+    back = text("→ ", content.back.text) if content.back.text else None
+    return lines(front(content), back, italic(extra) if not expanded else extra)
+
+
+def back_media(*contents: Content) -> tuple[Media, ...]:
+    return tuple(dict.fromkeys(m for each in contents for m in each.back.media + each.extra.media))
+
+
+def has_more(content: Content) -> bool:
+    return len(content.extra.plain) > SHORT_EXTRA
+
+
+def shares_a_screen(correction: Correction) -> bool:
+    content = correction.hand.face.content
+    size = len(content.front.plain + content.back.plain + content.extra.plain)
+    has_media = content.front.media or back_media(content)
+    return size <= SHORT_CORRECTION and not has_media and not has_more(content)
+
+
+def corrected(last: Correction, expanded: bool = False) -> Text:
+    content, typed = last.hand.face.content, last.answer.typed
+    sides = both_sides(content, expanded)
+    match last.answer.quality:
+        case Quality.PARTIAL:
+            yours, right = difference(content.answer, typed)
+            same = content.back.plain == content.answer and not content.extra
+            return lines(
+                join(": ", (bold("🟡 Close"), last.reason)),
+                front(content) if same else sides,
+                text("You: ", yours),
+                text("Answer: ", right),
+            )
+        case Quality.TIMEOUT:
+            return lines(text(bold("⏰ Time's up. "), "The fight waits for you."), sides)
+    return lines(text(bold("❌ Not quite. "), f"You said: {typed}"), sides)
