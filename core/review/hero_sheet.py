@@ -36,7 +36,7 @@ def _hero(args: str, turn: Turn) -> Destination:
 def _sheet(hero: Hero, level: Level, wisdom: int, streak: Streak) -> Screen:
     coming = next((at for at in TITLES if at > level.number), None)
     bosses = count(hero.bosses, "boss", "bosses") if hero.bosses else None
-    record = f"🏆 {hero.wins:,} of {count(hero.fights, 'fight')} won"
+    record = f"🏆 {count(hero.wins, 'win')} in {count(hero.fights, 'fight')}"
     body = paragraphs(
         lines(
             bold(f"{PERKS[hero.hero_class].portrait} {hero.hero_class.title()} · {level.title}"),

@@ -6,7 +6,7 @@ from datetime import timedelta
 from core.engine.turn import Turn
 from core.review.combat import Outcome
 from core.review.dealing import ask, deal, still_waits
-from core.review.states import Asking, Ending, Outlook, Sitting, Summary
+from core.review.states import STEPS_COUNTED, Asking, Ending, Outlook, Sitting, Summary
 from core.review.store import REVIEWS
 from core.study.collection import CARDS, decks_of
 from core.study.hooks import SUMMARY_OFFERS
@@ -65,7 +65,7 @@ def _next_in_review(turn: Turn, learner: Learner, sitting: Sitting) -> Asking | 
     """Learning cards that are due, then the plan, then learning cards early."""
     if learner.today(turn.now) != sitting.pool.today or (sitting.beyond and not sitting.upcoming):
         sitting = following(sitting, plan(turn, learner, sitting.pool.selection))
-    steps = turn.use(QUEUE).steps(sitting.pool, turn.now + LEARN_AHEAD)
+    steps = turn.use(QUEUE).steps(sitting.pool, turn.now + LEARN_AHEAD, limit=STEPS_COUNTED + 1)
     due = [step.card_id for step in steps if step.due <= turn.now]
     early = [step.card_id for step in steps if step.due > turn.now]
     early.sort(key=lambda card_id: card_id == sitting.last_card)
@@ -95,7 +95,7 @@ def _first_of(
 def _outlook(turn: Turn, planned: Plan) -> Outlook:
     queue, pool = turn.use(QUEUE), planned.pool
     counts = queue.counts(pool).values() if planned.limited else ()
-    steps = queue.steps(pool, turn.now + timedelta(days=1))
+    steps = queue.steps(pool, turn.now + timedelta(days=1), limit=1)
     return Outlook(
         waiting=0 if pool.selection.is_drill else planned.size,
         held_due=max(sum(count.due for count in counts) - len(planned.due), 0),

@@ -18,6 +18,8 @@ from core.study.reflection import Feeling, Question
 from core.study.schedule import Phase
 from core.study.xp import Earned
 
+STEPS_COUNTED = 20  # reading every learning card on each turn would be most of its cost
+
 
 @dataclass(frozen=True, slots=True)
 class Face:
@@ -37,7 +39,7 @@ class Face:
         return cls(
             card_id=card.id,
             deck=card.deck.title,
-            name=clip(card.content.front.plain, 40),
+            name=clip(card.content.front.plain, 70),
             content=backwards(card.content) if style is RecallStyle.PARRY else card.content,
             phase=memory.schedule.phase,
             marks=memory.marks,

@@ -144,7 +144,7 @@ def reflect(turn: Turn, learner: Learner, kind: Occasion, figures: Figures) -> Q
     if turn.activity_id:
         earlier = store.of_sitting(learner.id, turn.activity_id, today - timedelta(1))
     stored = earlier or Reflection(kind, turn.now, today, sitting=turn.activity_id)
-    figures = replace(figures, missed=clip(figures.missed, 60))
+    figures = replace(figures, missed=clip(figures.missed, 70))
     stored = store.save(learner.id, replace(stored, figures=figures))
     if figures.accuracy >= LOW_ACCURACY:
         return Question(stored.id)

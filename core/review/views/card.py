@@ -18,7 +18,7 @@ from core.engine.text import (
     text,
 )
 from core.review.choices import choices
-from core.review.states import Asking, Correcting, Face, Hand, Judging, Sitting
+from core.review.states import STEPS_COUNTED, Asking, Correcting, Face, Hand, Judging, Sitting
 from core.review.views import game, marks, sides
 from core.review.views.aftermath import OVERRULE, aftermath, aftermath_button, undo_button
 from core.study.answers import Quality, Rating, RecallStyle
@@ -160,7 +160,10 @@ def _left(sitting: Sitting, face: Face) -> str:
     new = min(sitting.new, planned)
     left = Counter(due=planned - new, learning=sitting.steps, new=new)
     left[{Phase.NEW: "new", Phase.REVIEW: "due"}.get(face.phase, "learning")] += 1
-    return ", ".join(f"{number:,} {kind}" for kind, number in left.items() if number)
+    shown = {kind: f"{number:,}" for kind, number in left.items() if number}
+    if left["learning"] > STEPS_COUNTED:
+        shown["learning"] = f"{STEPS_COUNTED}+"
+    return ", ".join(f"{number} {kind}" for kind, number in shown.items())
 
 
 def _tools(sitting: Sitting, hand: Hand, expanded: bool) -> tuple[Button, ...]:

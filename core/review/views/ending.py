@@ -16,7 +16,7 @@ EXTRA_CARDS = 10
 
 _OUTCOMES = {
     Outcome.VICTORY: ("🏆 Victory!", "{} is defeated.", Tone.GREEN),
-    Outcome.DEFEAT: ("💀 Defeat", "{} wins this time. Every answer still counts.", Tone.RED),
+    Outcome.DEFEAT: ("💀 Defeat", "{} wins this time. You lose nothing.", Tone.RED),
     Outcome.ESCAPE: ("💨 Escaped", "The cards ran out, and {} got away.", Tone.YELLOW),
     None: ("🏳 Battle stopped", "You slip away from {}.", Tone.PLAIN),
 }

@@ -52,7 +52,7 @@ def _blows(news: News, fight: Fight) -> Text:
     if taken:
         doubled = " twice as hard" if any(blow.doubled for blow in blows) else ""
         poisons = " and poisons you" if news.quality is Quality.TIMEOUT else ""
-        line = text(f"💢 {enemy.name} {enemy.attack}{doubled}{poisons}: ", bold(f"−{taken}"))
+        line = text(f"💢 {enemy.name} {enemy.attack}{doubled}{poisons}: ", bold(f"−{taken} HP"))
     elif any(blow.crit for blow in blows):
         line = bold(f"💥 Critical hit for {dealt}!")
     elif news.quality is Quality.PARTIAL:
@@ -60,7 +60,7 @@ def _blows(news: News, fight: Fight) -> Text:
     else:
         line = text("⚔️ You hit for ", bold(str(dealt)))
     poison = sum(blow.poison for blow in blows)
-    return join(" · ", (line, f"poison −{poison}" if poison else None))
+    return join(" · ", (line, f"poison −{poison} HP" if poison else None))
 
 
 def _bar(part: int, whole: int, width: int = 5) -> str:

@@ -17,6 +17,7 @@ CAPITALS = {"France": "Paris", "Japan": "Tokyo", "Peru": "Lima", "Colombia": "Bo
 async def ada(world):
     ada = world.person("Ada")
     await ada.has_cards(CAPITALS)
+    await ada.send("/settings styles off")
     await ada.send("/review")
     return ada
 
