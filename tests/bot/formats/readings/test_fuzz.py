@@ -24,7 +24,7 @@ PIECES = [
     *("\n\n", "Chapter 1\n", "PART I\n", "\n===\n", "\nII\n\n", "Contents\n", "第一章", "😀"),
     *("<h1>", "<table>", "<li>", "<pre>", "<br>", "&#0;", "&#xD800;", "```", "-->", "1e999"),
 ]
-HTML = f'<h1 id="a">Chapter 1</h1><p>{PROSE}</p><ul><li>a</ul><h1 id="b">Chapter 2</h1>b'
+HTML = f'<h1 id="a">Chapter 1</h1><p>{PROSE}<ul><li>a</ul><h1 id="b">Chapter 2</h1>b'
 NAV = '<li><a href="../a.html#a">One</a></li><li><a href="../a.html#b">Two</a></li>'
 SOURCES = {
     "plain": f"Tides\n\nChapter 1\nEbb\n\n{PROSE}\n{PROSE}\n\n- a\n- b\n\nChapter 2\n\n{PROSE}",

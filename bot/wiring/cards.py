@@ -1,0 +1,13 @@
+"""Caring for decks and cards."""
+
+from bot.settings import Settings
+from core.engine.registry import Feature
+from core.library.cards.store import CARE
+from core.library.decks import flow as decks
+from core.library.decks.store import DECK_CARE
+from storage.library.cards import SqlCare
+from storage.library.decks import SqlDeckCare
+
+
+def wire(_settings: Settings) -> Feature:
+    return (*decks.FEATURE, DECK_CARE.provided_by(SqlDeckCare), CARE.provided_by(SqlCare))

@@ -1,0 +1,1 @@
+"""`/add`: cards that are typed in."""

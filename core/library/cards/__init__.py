@@ -1,0 +1,1 @@
+"""`/cards`: finding cards and changing them, singly or in bulk."""

@@ -1,0 +1,95 @@
+"""What caring for cards needs from storage."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import NamedTuple, Protocol
+
+from core.engine.ports import Port
+from core.study.answers import Confidence, Rating
+from core.study.cards import Card, Content, Owner
+from core.study.memory import Memory
+from core.study.selection import Selection
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """A selection, narrowed to the cards that hold every one of the phrases."""
+
+    selection: Selection = Selection()
+    phrases: tuple[str, ...] = ()
+    suspended: bool = False
+
+
+class Scope(NamedTuple):
+    """A search made definite for one learner on one day."""
+
+    search: Search
+    learner_id: int
+    deck_ids: tuple[int, ...]
+    today: date
+
+
+class Found(NamedTuple):
+    """A card in a list."""
+
+    card_id: int
+    content: Content
+    suspended: bool
+
+
+class Answered(NamedTuple):
+    """A line of a card's history. `wait` is in seconds."""
+
+    day: date
+    rating: Rating
+    confidence: Confidence | None
+    typed: str
+    wait: int
+
+
+class CareStore(Protocol):
+    """Nothing here checks who owns a card."""
+
+    def has_more_than(self, learner_id: int, cards: int) -> bool: ...
+
+    def count(self, scope: Scope) -> int: ...
+
+    def page(self, scope: Scope, start: int, size: int) -> list[Found]: ...
+
+    def ids(self, scope: Scope) -> list[int]: ...
+
+    def history(self, learner_id: int, card_id: int) -> list[Answered]:
+        """The newest first."""
+
+    def any_answered(self, card_ids: Sequence[int]) -> bool:
+        """An answer counts here even if it was undone."""
+
+    def siblings(self, note_id: int) -> dict[int, tuple[int, Content]]:
+        """The id and content of each visible card of a note, by its ordinal."""
+
+    def has_card(self, deck_id: int, content: Content) -> bool: ...
+
+    def add_reverse(self, learner_id: int, card: Card, content: Content) -> int:
+        """Give a note of one card its second, and give that card's id."""
+
+    def memories(self, learner_id: int, card_ids: Sequence[int]) -> dict[int, Memory]: ...
+
+    def set_memories(self, learner_id: int, memories: Mapping[int, Memory]) -> None: ...
+
+    def tags(self, card_ids: Sequence[int]) -> dict[int, tuple[str, ...]]:
+        """The tags of these cards' notes, by note."""
+
+    def set_tags(self, tags: Mapping[int, Sequence[str]]) -> None: ...
+
+    def places(self, card_ids: Sequence[int]) -> dict[int, tuple[int, Owner]]:
+        """The deck of each of these cards that is visible, and its owner."""
+
+    def move(self, decks: Mapping[int, int]) -> None:
+        """Put each card in the deck given for it, unless that deck is gone for good."""
+
+    def bin(self, owner: Owner, now: datetime) -> int:
+        """A new deck that is already deleted, for cards to wait in until they are purged."""
+
+
+CARE: Port[CareStore] = Port("care")

@@ -1,0 +1,1 @@
+"""`/decks`: what waits in each deck, and its name and options."""

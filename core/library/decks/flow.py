@@ -1,0 +1,123 @@
+"""`/decks`: walking the tree of decks, and changing the one that is open."""
+
+from core.engine.activity import Activity, Advance, CommandSpec, Destination, Move, Stay
+from core.engine.errors import Refusal
+from core.engine.gateway import Argument
+from core.engine.inputs import Input, Pressed, Typed
+from core.engine.registry import CHORES, Feature
+from core.engine.screen import Screen, go
+from core.engine.turn import Turn
+from core.library.adding.flow import HABIT, Habit
+from core.library.decks import tree, views
+from core.library.decks.options import INHERITED, OPTIONS
+from core.library.decks.states import Browsing, Deleted, Level, Renaming, Setting, Tally, Tuning
+from core.library.decks.store import DECK_CARE
+from core.library.decks.tallies import LEVEL, Wanted
+from core.library.lookup import Looking
+from core.library.ownership import may_change, require_change
+from core.library.picking import deck_name
+from core.study.cards import Deck, deck_paths
+from core.study.collection import decks_of, select, suggest_decks
+from core.study.hooks import HOME_BUTTONS
+
+
+class Decks(Activity[Browsing]):
+    """The list of decks, and each deck's own screens."""
+
+    kind = "decks"
+    states = Browsing
+
+    def view(self, state: Browsing) -> Screen:
+        return views.screen(state)
+
+    def step(self, state: Browsing, given: Input, turn: Turn) -> Move[Browsing]:
+        match state, given:
+            case Looking(), _:
+                return LEVEL.step(given, turn)
+            case _, Pressed("open", deck_id):
+                return Advance(_open(int(deck_id) if deck_id else None, turn))
+            case Level(opened), Pressed("page", page):
+                return Advance(_open(opened.deck.id if opened else None, turn, page=int(page)))
+            case Level(Tally() as tally), Pressed(name, value):
+                return Advance(_managed(tally, name, value, turn))
+            case Renaming(deck), Typed(name):
+                return Advance(_renamed(_changeable(deck, turn), deck_name(name), turn))
+            case Tuning(deck), Pressed("option", name):
+                return Advance(Setting(deck, name))
+            case Setting(deck, name), Pressed("set", value) | Typed(value):
+                return Advance(_tuned(_changeable(deck, turn), name, value, turn))
+            case Setting(deck), Pressed("back"):
+                return Advance(Tuning(deck))
+            case Renaming(deck) | Tuning(deck), Pressed("back"):
+                return Advance(_open(deck.id, turn))
+            case Deleted(), Pressed("undo"):
+                require_change(state.deck.owner, turn)
+                restored = tree.restore(state.deck_ids, turn)
+                return Advance(_open(restored.id, turn, "Restored, with all its progress."))
+        return Stay(state)
+
+
+DECK_BROWSER = Decks()
+
+
+def _open(deck_id: int | None, turn: Turn, said: str = "", page: int = 0) -> Browsing:
+    owners = [deck.owner for deck in decks_of(turn) if deck.id == deck_id]
+    changeable = any(may_change(owner, turn) for owner in owners)
+    return LEVEL.ask(Wanted(deck_id, page, changeable, said), turn)
+
+
+def _current(deck: Deck, turn: Turn) -> Deck:
+    for one in decks_of(turn):
+        if one.id == deck.id:
+            return one
+    raise Refusal("That deck is no longer here. /decks lists the ones you have.")
+
+
+def _changeable(deck: Deck, turn: Turn) -> Deck:
+    require_change(deck.owner, turn)
+    return _current(deck, turn)
+
+
+def _managed(tally: Tally, name: str, value: str, turn: Turn) -> Browsing:
+    if name == "pause":
+        turn.use(DECK_CARE).set_paused(turn.learner_id, _current(tally.deck, turn), value == "on")
+        return _open(tally.deck.id, turn)
+    deck = _changeable(tally.deck, turn)
+    if name == "delete":
+        return Deleted(deck, tally.cards, tree.delete(deck, turn))
+    return Renaming(deck) if name == "rename" else Tuning(deck)
+
+
+def _renamed(deck: Deck, name: str, turn: Turn) -> Browsing:
+    habit = HABIT.get(turn).deck
+    if deck.owner.learner_id and deck.name in deck_paths(habit):
+        HABIT.set(turn, Habit(name + habit.removeprefix(deck.name)))
+    tree.rename(deck, name, turn)
+    return _open(deck.id, turn, "Renamed.")
+
+
+def _tuned(deck: Deck, name: str, value: str, turn: Turn) -> Browsing:
+
+    for one in tree.family(deck, turn) if name in INHERITED else [deck]:
+        turn.use(DECK_CARE).set_options(one.id, OPTIONS[name].apply(one.options, value))
+    return Tuning(_current(deck, turn))
+
+
+def _decks(args: str, turn: Turn) -> Destination:
+    return DECK_BROWSER.begin(_open(select(args, turn).deck_id, turn))
+
+
+FEATURE: Feature = (
+    DECK_BROWSER,
+    LEVEL.runner,
+    CommandSpec(
+        "decks",
+        _decks,
+        "Your decks and what waits in each",
+        (Argument("deck", "The deck to open", suggested=True),),
+        suggest=suggest_decks,
+    ),
+    HOME_BUTTONS.add(go("Decks", "decks")),
+    tree.PURGE,
+    CHORES.add(tree.purge),
+)

@@ -1,0 +1,33 @@
+"""What looking after decks needs from storage."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Protocol
+
+from core.engine.ports import Port
+from core.study.cards import Deck, DeckOptions
+
+
+class DeckCareStore(Protocol):
+    """Nothing here checks who owns a deck."""
+
+    def rename(self, names: Mapping[int, str]) -> None: ...
+
+    def set_options(self, deck_id: int, options: DeckOptions) -> None: ...
+
+    def set_paused(self, learner_id: int, deck: Deck, paused: bool) -> None:
+        """A group's deck is paused for this member alone."""
+
+    def delete(self, deck_ids: Sequence[int], now: datetime) -> None:
+        """Hide the decks, and so their cards, until they are restored or purged."""
+
+    def deleted(self, deck_ids: Sequence[int]) -> list[Deck]:
+        """Those of these decks that can still be restored."""
+
+    def restore(self, deck_ids: Sequence[int]) -> None: ...
+
+    def purge(self, before: datetime) -> bool:
+        """Erase a little of what was deleted before then, and say whether there was any."""
+
+
+DECK_CARE: Port[DeckCareStore] = Port("deck care")

@@ -1,0 +1,59 @@
+"""What waits in each deck of one level of the tree."""
+
+from dataclasses import dataclass
+
+from core.engine.turn import Turn
+from core.library.decks.states import Level, Tally
+from core.library.lookup import Lookup
+from core.library.paging import Paging
+from core.study.cards import Deck
+from core.study.collection import decks_of
+from core.study.learners import learner_of
+from core.study.queue import QUEUE, Pool, plan
+from core.study.selection import Selection
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    """The level inside this deck, or the top one."""
+
+    deck_id: int | None = None
+    page: int = 0
+    changeable: bool = False
+    said: str = ""
+
+
+def _level(wanted: Wanted, turn: Turn) -> Level:
+    learner, decks = learner_of(turn), decks_of(turn)
+    pool = Pool(learner.id, tuple(deck.id for deck in decks), Selection(), learner.today(turn.now))
+    counts = turn.use(QUEUE).counts(pool)
+
+    def tally(deck: Deck) -> Tally:
+        cards = sum(counts[one.id].total for one in decks if one.id in counts and deck.holds(one))
+        planned = plan(turn, learner, Selection(deck.id))
+        return Tally(deck, cards, len(planned.due) + planned.steps, len(planned.new))
+
+    parents = _parents(decks)
+    opened = next((deck for deck in decks if deck.id == wanted.deck_id), None)
+    inside = [deck for deck in decks if parents[deck.id] == (opened.id if opened else None)]
+    paging = Paging.of(len(inside), wanted.page)
+    return Level(
+        tally(opened) if opened else None,
+        tuple(map(tally, paging.cut(inside))),
+        paging,
+        parents[opened.id] if opened else None,
+        wanted.changeable,
+        wanted.said,
+    )
+
+
+def _parents(decks: list[Deck]) -> dict[int, int | None]:
+    """A member may be enrolled in a group's subdeck and not in the deck above it."""
+    ids = {(deck.owner, deck.name): deck.id for deck in decks}
+    return {
+        deck.id: next(filter(None, (ids.get((deck.owner, p)) for p in deck.paths[-2::-1])), None)
+        for deck in decks
+    }
+
+
+LEVEL = Lookup("deck tallies", Wanted, Level, _level)

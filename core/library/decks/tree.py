@@ -1,0 +1,70 @@
+"""Renaming, deleting and restoring a deck, each with all its subdecks."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from itertools import count
+
+from core.engine.errors import Refusal
+from core.engine.text import clip
+from core.engine.turn import Turn
+from core.engine.work import Task
+from core.library.decks.store import DECK_CARE
+from core.study.cards import Deck, Owner, deck_paths
+from core.study.collection import DECKS
+
+KEEP_DELETED = timedelta(days=7)
+
+_BETWEEN_PURGES = timedelta(seconds=1)
+
+
+def rename(deck: Deck, name: str, turn: Turn) -> None:
+    decks = family(deck, turn)
+    others = [one for one in turn.use(DECKS).owned_by(deck.owner) if one not in decks]
+    if any(one.name.casefold() == name.casefold() for one in others):
+        raise Refusal(f"There is already a deck called “{clip(name, 60)}”. Send another name.")
+    _name_all(decks, deck.name, name, turn)
+    _ensure_parents(deck.owner, name, turn)
+
+
+def delete(deck: Deck, turn: Turn) -> tuple[int, ...]:
+    """Gives the ids that `restore` takes."""
+    deck_ids = tuple(one.id for one in family(deck, turn))
+    turn.use(DECK_CARE).delete(deck_ids, turn.now)
+    return deck_ids
+
+
+def restore(deck_ids: Sequence[int], turn: Turn) -> Deck:
+    """Gives the top deck. If its name was taken meanwhile, it comes back as "Name (2)"."""
+    decks = turn.use(DECK_CARE).deleted(deck_ids)
+    if len(decks) < len(deck_ids):
+        raise Refusal(f"That was deleted over {KEEP_DELETED.days} days ago, and is gone for good.")
+    top = min(decks, key=lambda deck: len(deck.name))
+    taken = {deck.name for deck in turn.use(DECKS).owned_by(top.owner)}
+    names = (top.name if number == 1 else f"{top.name} ({number})" for number in count(1))
+    name = next(name for name in names if name not in taken)
+    _name_all(decks, top.name, name, turn)
+    turn.use(DECK_CARE).restore(deck_ids)
+    _ensure_parents(top.owner, name, turn)
+    return top
+
+
+def purge(turn: Turn) -> None:
+    """Erase old deletions a short batch at a time, so that no turn waits long."""
+    if turn.use(DECK_CARE).purge(turn.now - KEEP_DELETED):
+        turn.schedule(PURGE, None, turn.now + _BETWEEN_PURGES, PURGE.name)
+
+
+PURGE: Task[None] = Task("purge decks", type(None), lambda _, turn: purge(turn))
+
+
+def family(deck: Deck, turn: Turn) -> list[Deck]:
+    return [one for one in turn.use(DECKS).owned_by(deck.owner) if deck.holds(one)]
+
+
+def _name_all(decks: Sequence[Deck], old: str, new: str, turn: Turn) -> None:
+    turn.use(DECK_CARE).rename({one.id: new + one.name.removeprefix(old) for one in decks})
+
+
+def _ensure_parents(owner: Owner, name: str, turn: Turn) -> None:
+    for parent in deck_paths(name)[-2:-1]:
+        turn.use(DECKS).ensure(owner, parent)

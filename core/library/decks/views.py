@@ -1,0 +1,99 @@
+"""The screens of `/decks`."""
+
+from core.engine.screen import HOME, Ask, Look, Screen, Select, act, go, grid, row, rows
+from core.engine.text import Text, bold, clip, code, count, dim, join, lines, paragraphs, text
+from core.library.decks.options import OPTIONS
+from core.library.decks.states import Browsing, Deleted, Level, Renaming, Setting, Tally, Tuning
+from core.library.decks.tree import KEEP_DELETED
+from core.library.lookup import LOOKING, Looking
+from core.study.cards import SUBDECK, Deck
+
+_BACK = act("Back", "back")
+
+
+def screen(state: Browsing) -> Screen:
+    match state:
+        case Looking():
+            return LOOKING
+        case Level():
+            return _opened(state, state.opened) if state.opened else _top(state)
+        case Renaming(deck):
+            body = paragraphs(
+                lines(bold("What should it be called?"), code(deck.name)),
+                dim("“Spanish::Verbs” puts it inside Spanish."),
+            )
+            return Screen(body, (row(_BACK),), Ask("New name", clip(deck.name, 100)))
+        case Tuning(deck):
+            listed = (f"{one.label}: {one.current(deck.options)}" for one in OPTIONS.values())
+            buttons = [act(one.label, f"option:{name}") for name, one in OPTIONS.items()]
+            body = paragraphs(bold(f"Options of {_title(deck)}"), lines(*listed))
+            return Screen(body, grid([*buttons, _BACK], 2))
+        case Setting(deck, name):
+            option = OPTIONS[name]
+            body = lines(bold(f"{option.label}: {option.current(deck.options)}"), option.help)
+            choices = row(*(act(choice, f"set:{choice}") for choice in option.choices))
+            ask = None if "On" in option.choices else Ask("Type a number")
+            return Screen(body, (choices, row(_BACK)), ask)
+        case Deleted(deck, cards):
+            body = lines(
+                bold(f"Deleted {_title(deck)} and its {count(cards, 'card')}"),
+                f"You can undo this for {KEEP_DELETED.days} days.",
+            )
+            return Screen(body, (row(act("Undo", "undo"), go("Decks", "decks"), HOME),))
+
+
+def _top(level: Level) -> Screen:
+    if not level.inside:
+        body = lines(
+            bold("No decks yet"), "Write a card, or send me an Anki file or a spreadsheet."
+        )
+        starter = go("Starter deck", "starter")
+        return Screen(body, (row(go("Add cards", "add", look=Look.PRIMARY), starter), row(HOME)))
+    body = paragraphs(level.said, bold("🗂 Decks"), _listed(level))
+    last = row(go("Review", "review", look=Look.PRIMARY), go("Cards", "cards"), HOME)
+    return Screen(body, rows(_choice(level), level.paging.buttons, last))
+
+
+def _opened(level: Level, tally: Tally) -> Screen:
+    deck, args = tally.deck, f"deck:{tally.deck.id}"
+    paused = dim("Paused: it is reviewed only when you ask for it.") if deck.paused else None
+    heading = lines(bold(f"🗂 {_title(deck)}"), _waiting(tally), paused)
+    add = go("Add", "add", args) if deck.owner.learner_id else None
+    pause = act("Unpause", "pause:off") if deck.paused else act("Pause", "pause:on")
+    up = act("Back", f"open:{level.parent_id or ''}")
+    if level.changeable:
+        managing = row(act("Options", "options"), act("Rename", "rename"), pause)
+        last = row(up, act("Delete", "delete", Look.DANGER), HOME)
+    else:
+        managing, last = row(pause), row(up, HOME)
+    first = row(go("Review", "review", args, Look.PRIMARY), go("Cards", "cards", args), add)
+    controls = rows(first, _choice(level), level.paging.buttons, managing, last)
+    return Screen(paragraphs(level.said, heading, _listed(level)), controls)
+
+
+def _listed(level: Level) -> Text:
+    listed = (lines(bold(_name(tally.deck, level, 60)), _waiting(tally)) for tally in level.inside)
+    return paragraphs(*listed, level.paging.label)
+
+
+def _choice(level: Level) -> Select:
+    decks = (tally.deck for tally in level.inside)
+    buttons = tuple(act(_name(deck, level, 40), f"open:{deck.id}") for deck in decks)
+    return Select("Open a subdeck" if level.opened else "Open a deck", buttons)
+
+
+def _waiting(tally: Tally) -> Text:
+    deck, today = tally.deck, ((tally.due, "due"), (tally.new, "new"))
+    waiting = ", ".join(f"{number:,} {kind}" for number, kind in today if number)
+    remarks = (count(tally.cards, "card"), "group" if deck.owner.group_id else None)
+    status = "paused" if deck.paused else waiting or "nothing waiting"
+    return text(status, dim(" · ", join(" · ", remarks)))
+
+
+def _name(deck: Deck, level: Level, limit: int) -> str:
+    above = level.opened.deck.name + SUBDECK if level.opened else ""
+    return clip(deck.name.removeprefix(above).replace(SUBDECK, " › "), limit) or "Untitled"
+
+
+def _title(deck: Deck) -> str:
+    return clip(deck.title, 100)

@@ -1,0 +1,1 @@
+"""The stores that look after decks, cards and readings."""

@@ -1,0 +1,59 @@
+"""Renaming, pausing, deleting and purging decks."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import delete, exists, select, update
+
+from core.study.cards import Deck, DeckOptions
+from storage import rows
+from storage.sql import Store
+from storage.tables.cards import CARD, DECK, ENROLMENT, NOTE, DeckState
+
+PURGE_CARDS = 200
+
+_DELETED = DECK.c.state == DeckState.DELETED.value
+
+
+class SqlDeckCare(Store):
+    """Implements `DeckCareStore`."""
+
+    def rename(self, names: Mapping[int, str]) -> None:
+        for deck_id, name in names.items():
+            self._set([deck_id], name=name)
+
+    def set_options(self, deck_id: int, options: DeckOptions) -> None:
+        self._set([deck_id], options=rows.OPTIONS.dump(options))
+
+    def set_paused(self, learner_id: int, deck: Deck, paused: bool) -> None:
+        if deck.owner.group_id is None:
+            self._set([deck.id], paused=paused)
+        else:
+            self.sql.upsert(ENROLMENT, learner_id=learner_id, deck_id=deck.id, paused=paused)
+
+    def delete(self, deck_ids: Sequence[int], now: datetime) -> None:
+        self._set(deck_ids, state=DeckState.DELETED.value, hidden_at=now)
+
+    def deleted(self, deck_ids: Sequence[int]) -> list[Deck]:
+        whole = select(DECK).where(DECK.c.id.in_(deck_ids), _DELETED, DECK.c.hidden_at.is_not(None))
+        return [rows.deck_from(row) for row in self.sql.all(whole)]
+
+    def restore(self, deck_ids: Sequence[int]) -> None:
+        self._set(deck_ids, state=DeckState.LIVE.value, hidden_at=None)
+
+    def purge(self, before: datetime) -> bool:
+        # Clearing the date marks a deck as part erased, so that it can no longer be restored.
+        self.sql.run(update(DECK).where(_DELETED, DECK.c.hidden_at < before).values(hidden_at=None))
+        doomed = select(DECK.c.id).where(_DELETED, DECK.c.hidden_at.is_(None))
+        batch = select(CARD.c.id).where(CARD.c.deck_id.in_(doomed)).limit(PURGE_CARDS)
+        notes = self.sql.scalars(delete(CARD).where(CARD.c.id.in_(batch)).returning(CARD.c.note_id))
+        if notes:
+            has_cards = exists().where(CARD.c.note_id == NOTE.c.id)
+            self.sql.run(delete(NOTE).where(NOTE.c.id.in_(notes), ~has_cards))
+        else:
+            self.sql.run(delete(DECK).where(DECK.c.id.in_(doomed)))
+        return bool(notes)
+
+    def _set(self, deck_ids: Sequence[int], **values: Any) -> None:
+        self.sql.run(update(DECK).where(DECK.c.id.in_(deck_ids)).values(values))
