@@ -9,6 +9,7 @@ from core.study.memory import Memory
 from storage.rows import OPTIONS, deck_from, memory_values, owned_by, owner_values
 from storage.sql import Sql, Store
 from storage.tables.cards import CARD, DECK, ENROLMENT, DeckState
+from storage.tables.groups import HELD_CARD
 from storage.tables.memory import MEMORY
 
 LIVE = DECK.c.state == DeckState.LIVE.value
@@ -63,10 +64,11 @@ def hand_out(sql: Sql, deck_ids: Sequence[int], learner_id: int | None = None) -
     has_it = exists().where(
         MEMORY.c.learner_id == ENROLMENT.c.learner_id, MEMORY.c.card_id == CARD.c.id
     )
+    held = exists().where(HELD_CARD.c.card_id == CARD.c.id)  # in a lesson not yet released
     lacking = (
         select(*columns.values())
         .join_from(CARD, ENROLMENT, ENROLMENT.c.deck_id == CARD.c.deck_id)
-        .where(CARD.c.deck_id.in_(deck_ids), CARD.c.unusable == "", ~has_it)
+        .where(CARD.c.deck_id.in_(deck_ids), CARD.c.unusable == "", ~has_it, ~held)
     )
     if learner_id is not None:
         lacking = lacking.where(ENROLMENT.c.learner_id == learner_id)

@@ -90,9 +90,15 @@ class Turn:
 
     def schedule(self, task: Task[T], payload: T, due: datetime, key: str) -> None:
         """Run a task for this turn's learner, in place of any that waits under the same key."""
+        self.schedule_for(self.acting_for, task, payload, due, key)
+
+    def schedule_for(
+        self, learner_id: int | None, task: Task[T], payload: T, due: datetime, key: str
+    ) -> None:
+        """The same for another learner or, as with a group's own task, for none."""
         document = task.payloads.dump(payload)
         work = Work(WorkKind.TASK, Lane.TASKS, task.name, document, due, key)
-        self._queue(replace(work, learner_id=self.acting_for))
+        self._queue(replace(work, learner_id=learner_id))
 
     def cancel(self, key: str) -> None:
         """Drop the task of this key, or the message that waits for this slot."""
