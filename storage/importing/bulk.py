@@ -11,6 +11,12 @@ from storage.sql import Sql
 Values = dict[str, Any]
 
 
+def enlarge_cache(sql: Sql) -> None:
+    """For a connection that ends with its import. SQLite's own 2 MB do not hold the indexes."""
+    if sql.is_sqlite:
+        sql.connection.exec_driver_sql("PRAGMA cache_size = -64000")
+
+
 def insert_rows(sql: Sql, table: Table, rows: Sequence[Values]) -> None:
     """The rows have the same keys, and no column is left to a default."""
     if not sql.is_sqlite or not rows:

@@ -20,14 +20,14 @@ from core.study.memory import Memory
 from core.study.schedule import Schedule
 from storage import rows
 from storage.cards import next_position
-from storage.importing.bulk import Values, insert_rows, insert_with_ids
+from storage.importing.bulk import Values, enlarge_cache, insert_rows, insert_with_ids
 from storage.media import SqlMedia
 from storage.sql import Sql
 from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA, DeckState
 from storage.tables.imports import IMPORT, IMPORT_MEDIA, ImportState
 from storage.tables.memory import MEMORY, REVIEW
 
-BATCH_ROWS = 2000
+BATCH_ROWS = 1000
 
 _UNSTUDIED = (None, Schedule())
 _STOPPED = "The import was stopped, and nothing of it was kept."
@@ -77,6 +77,7 @@ class Stage:
 
     def __init__(self, sql: Sql, held: Claim, plan: Plan) -> None:
         held.renew(sql)
+        enlarge_cache(sql)
         self._held, self._plan = held, plan
         self._new_memory = rows.memory_values(Memory())
         self._first_position = next_position(sql)

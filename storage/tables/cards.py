@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import Index
+from sqlalchemy import Index, text
 from sqlmodel import Field, SQLModel
 
 from storage.columns import BIG, NEVER_REUSE_IDS, part_of, refers_to, serial, table_of
@@ -45,11 +45,17 @@ class EnrolmentRow(SQLModel, table=True):
     paused: bool = False
 
 
+def _guid_index(owner: str) -> Index:
+    """GUIDs are random, so each entry costs an import a page. A note is in only one of the two."""
+    is_owner = text(f"{owner} IS NOT NULL")
+    return Index(None, owner, "guid", sqlite_where=is_owner, postgresql_where=is_owner)
+
+
 class NoteRow(SQLModel, table=True):
     """What sibling cards share. `tags` has a space before and after each tag."""
 
     __tablename__ = "note"
-    __table_args__ = (Index(None, "learner_id", "guid"), Index(None, "group_id", "guid"))
+    __table_args__ = (_guid_index("learner_id"), _guid_index("group_id"))
 
     id: int = serial()
     learner_id: int | None = part_of("learner", index=False)
