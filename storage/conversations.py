@@ -10,6 +10,7 @@ from core.engine.documents import Codec
 from core.engine.events import Account, Place, Sender
 from core.engine.screen import Address, Screen
 from core.engine.store import Focus, Saved
+from storage.prepared import Prepared
 from storage.sql import AnyRow, Store
 from storage.tables.engine import ACTIVITY, CHECKPOINT, FOCUS, POSTED, SEEN_EVENT
 from storage.tables.people import ACCOUNT, LEARNER
@@ -24,14 +25,16 @@ _ACCOUNT = and_(
 )
 _WHO = select(ACCOUNT.c.id, ACCOUNT.c.learner_id, LEARNER.c.name).join(LEARNER).where(_ACCOUNT)
 # FOR NO KEY UPDATE, which lets other transactions go on adding rows that refer to the learner.
-_WHO_LOCKED = _WHO.with_for_update(of=LEARNER, key_share=True)
+_WHO_LOCKED = Prepared(_WHO.with_for_update(of=LEARNER, key_share=True))
 _LOCK = select(LEARNER.c.id).where(LEARNER.c.id == bindparam("id")).with_for_update(key_share=True)
-_FOCUS = select(FOCUS).where(
-    FOCUS.c.account_id == bindparam("account"), FOCUS.c.room == bindparam("room")
+_FOCUS = Prepared(
+    select(FOCUS).where(
+        FOCUS.c.account_id == bindparam("account"), FOCUS.c.room == bindparam("room")
+    )
 )
 _LOAD = select(ACTIVITY).where(ACTIVITY.c.id == bindparam("id"))
-_LOAD_LOCKED = _LOAD.with_for_update(key_share=True)
-_SAVE = update(ACTIVITY).where(ACTIVITY.c.id == bindparam("activity"))
+_LOAD_LOCKED = Prepared(_LOAD.with_for_update(key_share=True))
+_SAVE = Prepared(update(ACTIVITY).where(ACTIVITY.c.id == bindparam("activity")))
 
 
 class SqlConversations(Store):

@@ -96,9 +96,10 @@ class SqliteDatabase:
         with self._connection.begin():
             if pragma:
                 self._connection.exec_driver_sql(pragma)
+            driver = self._connection.connection.driver_connection
             # A deferred transaction that reads and then writes fails whenever another has written.
             self._connection.exec_driver_sql("BEGIN IMMEDIATE")
-            return change(Sql(self._connection))
+            return change(Sql(self._connection, driver))
 
     def _disconnect(self) -> None:
         if self._connection is not None:

@@ -9,15 +9,18 @@ from core.engine.documents import Codec
 from core.engine.events import Account, Platform
 from core.study.learners import Learner, Settings
 from core.study.ledger import XpKind
+from storage.prepared import Prepared
 from storage.sql import Store
 from storage.tables.memory import REVIEW
 from storage.tables.people import ACCOUNT, LEARNER, PREFERENCE, REST_DAY, XP
 
 SETTINGS = Codec(Settings, terse=True)
 
-_GET = select(LEARNER.c.name, LEARNER.c.settings).where(LEARNER.c.id == bindparam("id"))
-_PREFERENCE = select(PREFERENCE.c.document).where(
-    PREFERENCE.c.learner_id == bindparam("learner"), PREFERENCE.c.name == bindparam("name")
+_GET = Prepared(select(LEARNER.c.name, LEARNER.c.settings).where(LEARNER.c.id == bindparam("id")))
+_PREFERENCE = Prepared(
+    select(PREFERENCE.c.document).where(
+        PREFERENCE.c.learner_id == bindparam("learner"), PREFERENCE.c.name == bindparam("name")
+    )
 )
 
 # Hops from each day to the next along the index, where DISTINCT would read every review.
@@ -34,7 +37,7 @@ _XP_OF_DAY = and_(
     XP.c.day == bindparam("on"),
     XP.c.reason == bindparam("why"),
 )
-_ADD_XP = (
+_ADD_XP = Prepared(
     update(XP)
     .where(XP.c.id == select(func.min(XP.c.id)).where(_XP_OF_DAY).scalar_subquery())
     .values(amount=XP.c.amount + bindparam("more"))

@@ -1,42 +1,46 @@
 """The handle that stores run statements through, and the SQL that differs between databases."""
 
+import sqlite3
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Executable, Insert, Row, Select, Table, insert
+from sqlalchemy import Connection, Executable, Row, Select, Table, insert
 from sqlalchemy.dialects import postgresql, sqlite
 
+from storage.prepared import Prepared
+
+Statement = Executable | Prepared
 Values = Mapping[str, Any]
 AnyRow = Row[*tuple[Any, ...]]
 AnySelect = Select[*tuple[Any, ...]]
 
 
 class Sql:
-    """One open transaction. Statements on a turn's path are built once, with `bindparam`."""
+    """One open transaction. A statement on a turn's path is `Prepared`, with `bindparam`s."""
 
-    def __init__(self, connection: Connection) -> None:
-        self.connection = connection
+    def __init__(self, connection: Connection, driver: sqlite3.Connection | None = None) -> None:
+        self.connection, self._driver = connection, driver
 
     @property
     def is_sqlite(self) -> bool:
         return self.connection.dialect.name == "sqlite"
 
-    def all(self, statement: Executable, **values: Any) -> Sequence[AnyRow]:
-        return self.connection.execute(statement, values).all()
+    def all(self, statement: Statement, **values: Any) -> Sequence[AnyRow]:
+        return self._execute(statement, values)[0]
 
-    def first(self, statement: Executable, **values: Any) -> AnyRow | None:
-        return self.connection.execute(statement, values).first()
+    def first(self, statement: Statement, **values: Any) -> AnyRow | None:
+        return next(iter(self._execute(statement, values)[0]), None)
 
-    def scalar(self, statement: Executable, **values: Any) -> Any:
-        return self.connection.execute(statement, values).scalar()
+    def scalar(self, statement: Statement, **values: Any) -> Any:
+        return next((row[0] for row in self._execute(statement, values)[0]), None)
 
-    def scalars(self, statement: Executable, **values: Any) -> list[Any]:
-        return list(self.connection.execute(statement, values).scalars())
+    def scalars(self, statement: Statement, **values: Any) -> list[Any]:
+        return [row[0] for row in self._execute(statement, values)[0]]
 
-    def run(self, statement: Executable, **values: Any) -> int:
+    def run(self, statement: Statement, **values: Any) -> int:
         """Gives the number of rows that were changed."""
-        return self.connection.execute(statement, values).rowcount
+        return self._execute(statement, values)[1]
 
     def insert(self, table: Table, **values: Any) -> int:
         """Gives the new row's id."""
@@ -51,7 +55,7 @@ class Sql:
         if not rows:
             return []
         # Both databases number the rows of one statement in order; RETURNING may shuffle them.
-        return sorted(self.connection.execute(_insert_returning(table), rows).scalars())
+        return sorted(self.connection.execute(_insert_returning(table).statement, rows).scalars())
 
     def insert_if_new(self, table: Table, **values: Any) -> bool:
         """False if a unique key is already taken."""
@@ -64,6 +68,14 @@ class Sql:
     def conflicting_insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
         """An INSERT that takes `on_conflict_...` clauses."""
         return _conflicting(table, self.is_sqlite)
+
+    def _execute(self, statement: Statement, values: Values) -> tuple[Sequence[AnyRow], int]:
+        if isinstance(statement, Prepared):
+            if self._driver:
+                return statement.run(self._driver, self.connection.dialect, values)
+            statement = statement.statement
+        result = self.connection.execute(statement, values)
+        return result.all() if result.returns_rows else (), result.rowcount
 
 
 class Store:
@@ -78,18 +90,18 @@ def _conflicting(table: Table, is_sqlite: bool) -> sqlite.Insert | postgresql.In
 
 
 @cache
-def _insert_returning(table: Table) -> Executable:
-    return insert(table).returning(table.c.id)
+def _insert_returning(table: Table) -> Prepared:
+    return Prepared(insert(table).returning(table.c.id))
 
 
 @cache
-def _insert_if_new(table: Table, is_sqlite: bool) -> Insert:
+def _insert_if_new(table: Table, is_sqlite: bool) -> Prepared:
     statement = _conflicting(table, is_sqlite).on_conflict_do_nothing()
-    return statement.execution_options(preserve_rowcount=True)
+    return Prepared(statement.execution_options(preserve_rowcount=True))
 
 
 @cache
-def _upsert(table: Table, columns: tuple[str, ...], is_sqlite: bool) -> Insert:
+def _upsert(table: Table, columns: tuple[str, ...], is_sqlite: bool) -> Prepared:
     statement, keys = _conflicting(table, is_sqlite), table.primary_key.columns
     changes = {name: statement.excluded[name] for name in columns if name not in keys}
-    return statement.on_conflict_do_update(index_elements=list(keys), set_=changes)
+    return Prepared(statement.on_conflict_do_update(index_elements=list(keys), set_=changes))
