@@ -52,10 +52,10 @@ class Review(Activity[Reviewing]):
                 return Advance(moves.answer(state, typed)) if meant else Decline()
             case Asking(), Pressed("show"):
                 return Advance(moves.reveal(state))
-            case Asking(), TimerFired(disturbed=disturbed):
-                # Neither an outage nor a learner who has turned to something else is too slow.
-                if disturbed or turn.activities.latest(learner.id) != turn.activity_id:
-                    return Stay(replace(state, seconds=0))
+            case Asking(), TimerFired(disturbed=True):
+                return Stay(replace(state, seconds=0))
+            # A learner who has turned to something else is not too slow.
+            case Asking(), TimerFired() if turn.activities.latest(learner.id) == turn.activity_id:
                 return Advance(moves.time_out(state))
             case Judging(), Pressed("rate", key):
                 return Advance(moves.rate(state, chosen(state, key)))

@@ -34,11 +34,15 @@ def score(
     changes = tuple(
         Change(face.card_id, face.name, each.before.marks, each.after.marks)
         for face, each in zip(hand.faces, recorded, strict=False)
+        if each.after.marks.standing != each.before.marks.standing
     )
     ids = [card.card.id for card in answered]
+    upcoming = before.upcoming
+    if len(ids) > 1:
+        upcoming = tuple(card_id for card_id in upcoming if card_id not in ids)
     sitting = replace(
         before,
-        upcoming=tuple(card_id for card_id in before.upcoming if card_id not in ids),
+        upcoming=upcoming,
         last_card=ids[0],
         styles=(*before.styles, *[hand.style] * len(ids))[-LONGEST_RUN:],
         tally=_tallied(before, hand.face, answered, answer, recorded),

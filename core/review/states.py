@@ -18,7 +18,7 @@ from core.study.reflection import Feeling, Question
 from core.study.schedule import Phase
 from core.study.xp import Earned
 
-STEPS_COUNTED = 20  # reading every learning card on each turn would be most of its cost
+STEPS_COUNTED = 10  # reading every learning card on each turn would be most of its cost
 
 
 @dataclass(frozen=True, slots=True)
@@ -174,7 +174,7 @@ class Sitting:
 
     def quiet(self) -> "Sitting":
         """With nothing left to say about the last answer."""
-        return replace(self, news=None, last=None)
+        return replace(self, news=None, last=None) if self.news or self.last else self
 
 
 @dataclass(frozen=True, slots=True)

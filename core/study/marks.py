@@ -65,6 +65,11 @@ class Marks:
         """Whether the card comes first among those that are due."""
         return self.gap or self.misconception
 
+    @property
+    def standing(self) -> tuple[int, ...]:
+        """The marks that a learner is shown, without the counts behind them."""
+        return self.tier, self.cracked, self.struggling, self.leech, self.gap, self.misconception
+
     def rewritten(self) -> "Marks":
         return replace(self, leech_lapses=0, leech_right_days=())
 

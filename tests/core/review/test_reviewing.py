@@ -8,7 +8,8 @@ from sqlalchemy import select
 from core.engine.events import Message, Platform, Press
 from core.engine.text import text
 from core.study.cards import Content, Side
-from storage.tables.memory import MEMORY, REVIEW
+from storage.tables.memory import MEMORY
+from tests.core.review.scenes import rate, reviews
 
 CAPITALS = {"France": "Paris", "Japan": "Tokyo", "Peru": "Lima", "Colombia": "Bogotá"}
 
@@ -20,15 +21,6 @@ async def ada(world):
     await ada.send("/settings styles off")
     await ada.send("/review")
     return ada
-
-
-async def reviews(world):
-    return await world.rows(select(REVIEW).where(~REVIEW.c.voided).order_by(REVIEW.c.id))
-
-
-async def rate(person, label):
-    await person.press("Show answer")
-    await person.press(label)
 
 
 @pytest.mark.parametrize(
