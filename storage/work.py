@@ -9,6 +9,7 @@ from sqlalchemy import and_, bindparam, case, delete, func, or_, select, update
 
 from core.engine.delivery import Priority
 from core.engine.work import Work, WorkKind
+from storage.prepared import Prepared
 from storage.sql import AnyRow, Store
 from storage.tables.engine import POSTED, WORK
 
@@ -21,7 +22,8 @@ _READY = and_(
     or_(WORK.c.leased_until.is_(None), WORK.c.leased_until <= bindparam("now")),
 )
 _THIS = and_(WORK.c.id == bindparam("work"), WORK.c.revision == bindparam("seen"))
-_FINISH = delete(WORK).where(_THIS)
+_FINISH = Prepared(delete(WORK).where(_THIS))
+_CANCEL = Prepared(delete(WORK).where(WORK.c.key == bindparam("key")))
 _RELEASE = update(WORK).where(WORK.c.id == bindparam("work")).values(leased_until=None)
 
 
@@ -48,7 +50,7 @@ class SqlWork(Store):
         )
 
     def cancel(self, key: str) -> None:
-        self.sql.run(delete(WORK).where(WORK.c.key == key))
+        self.sql.run(_CANCEL, key=key)
 
     def abandon(self, activity_id: int) -> None:
         its_own = and_(WORK.c.activity_id == activity_id, WORK.c.kind != WorkKind.SEND)

@@ -50,6 +50,7 @@ def feed(live: Live[Any], given: Input, turn: Turn) -> Shown:
     if turn.sender and turn.place:
         here = replace(live.saved, place=turn.place, account_id=turn.sender.account.id)
         live = replace(live, saved=here)
+        turn.cancel(_view_key(live))  # an older view on its way would cover the reply
     live = turn.activities.save(live, move.state, advance=not isinstance(move, Stay))
     return arrive(move.to, turn) if isinstance(move, Leave) else live
 
@@ -68,7 +69,7 @@ def wake(live: Live[Any], given: Input, turn: Turn) -> None:
         priority = Priority.COSMETIC if passing else Priority.URGENT
         recipient = live.saved.account_id
         delivery = Delivery(turn.place, screen, priority, recipient=recipient, replace=watched)
-        turn.send(delivery, key=f"view:{live.id}")  # so that late progress cannot cover the result
+        turn.send(delivery, key=_view_key(live))  # so that late progress cannot cover the result
 
 
 def stray(given: Stray, turn: Turn) -> Shown:
@@ -97,6 +98,10 @@ def may_touch(live: Live[Any], turn: Turn) -> bool:
     if live.saved.learner_id is None:
         return in_its_group and turn.sender.is_admin
     return live.saved.learner_id == turn.acting_for and (in_its_group or not turn.place.public)
+
+
+def _view_key(live: Live[Any]) -> str:
+    return f"view:{live.id}"
 
 
 def _share(live: Live[Any], move: Advance[Any] | Stay[Any] | Leave[Any], turn: Turn) -> Shown:

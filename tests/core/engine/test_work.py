@@ -115,6 +115,15 @@ async def test_a_result_is_dropped_once_its_activity_has_moved_on(ada):
     assert ada.text == "skipped 0"
 
 
+async def test_a_postponed_view_never_covers_the_reply_to_a_later_press(world, ada):
+    world.receipts.append(Later(5))
+    await ada.send("/job hi")
+    await ada.press("Skip")
+    await ada.press("Skip")
+    await world.wait(seconds=5)
+    assert ada.text == "skipped 0"
+
+
 async def test_a_late_result_does_not_take_over_from_a_review(world, ada):
     await ada.has_cards({"France": "Paris"})
     await ada.send("/job hi", settle=False)
