@@ -28,6 +28,10 @@ class Paging(NamedTuple):
         return self.number * PAGE_SIZE
 
     @property
+    def is_last(self) -> bool:
+        return self.number == self.pages - 1
+
+    @property
     def label(self) -> Text:
         return dim(f"Page {self.number + 1:,} of {self.pages:,}") if self.pages > 1 else ()
 

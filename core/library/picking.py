@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from core.engine.errors import Refusal
+from core.engine.inputs import Input, Pressed, Typed
 from core.engine.screen import Ask, Screen, Select, act, row, rows
 from core.engine.text import bold, clip, lines
 from core.engine.turn import Turn
@@ -42,9 +43,12 @@ def deck_screen(listed: DeckList) -> Screen:
     return Screen(body, controls, Ask("New deck", "Spanish::Verbs") if is_own else None)
 
 
-def picked_deck(listed: DeckList, deck_id: str, turn: Turn) -> Deck:
+def chosen_deck(listed: DeckList, given: Input, turn: Turn) -> Deck:
+    """The deck that was picked on `deck_screen`, or named there."""
+    if isinstance(given, Typed):
+        return named_deck(given.text, turn)
     for deck in turn.use(DECKS).owned_by(listed.owner):
-        if str(deck.id) == deck_id:
+        if given == Pressed("deck", str(deck.id)):
             return deck
     raise Refusal("That deck is no longer here. Pick another.")
 

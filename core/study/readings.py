@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from core.engine.text import Text, block, bold, dim, link, plain, text
 
+MAX_TITLE = 150
 WORDS_A_MINUTE = 220
 
 # Scripts with no spaces, in which two characters make about one word.

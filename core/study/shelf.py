@@ -53,6 +53,8 @@ class Shelf(Protocol):
 
 SHELF: Port[Shelf] = Port("shelf")
 
+GONE = "That reading is no longer here. /library lists the ones you have."
+
 
 def readings_of(turn: Turn) -> list[Reading]:
     """The learner's own and their groups', the oldest first."""
@@ -72,8 +74,12 @@ def find_reading(words: str, turn: Turn) -> Reading:
             titles = ", ".join(f"“{clip(one.title, 40)}”" for one in found[:5])
             raise Refusal(f"Several readings match: {titles}. Say which, or pick one in /library.")
     if wanted.startswith("reading:"):
-        raise Refusal("That reading is no longer here. /library lists the ones you have.")
+        raise Refusal(GONE)
     raise Refusal(f"No reading is called “{clip(words, 60)}”. /library lists the ones you have.")
+
+
+def own_reading(reading_id: int, turn: Turn) -> Reading:
+    return find_reading(f"reading:{reading_id}", turn)
 
 
 def suggest_readings(typed: str, turn: Turn) -> list[str]:

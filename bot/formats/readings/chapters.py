@@ -9,9 +9,9 @@ from bot.formats.readings import titles
 from bot.formats.readings.boilerplate import is_imprint, is_prose, without_gutenberg
 from bot.formats.readings.document import Block, Document, Entry, body_length
 from bot.formats.readings.headings import contents_from_headings, looks_like_title
-from bot.formats.readings.titles import MAX_TITLE, Division
+from bot.formats.readings.titles import Division
 from core.engine.text import clip
-from core.study.readings import Chapter, Paragraph, ParagraphKind, ReadingFile
+from core.study.readings import MAX_TITLE, Chapter, Paragraph, ParagraphKind, ReadingFile
 
 _MAX_DEPTH = 8
 _LONG_OPENING = 3_000  # characters before the first chapter that make a chapter of their own

@@ -10,7 +10,7 @@ from bot.formats.readings.boilerplate import ends_sentence, is_contents_line
 from bot.formats.readings.document import Block, Document, body_length
 from bot.formats.readings.wrapping import Mender, list_item
 from core.engine.text import Text, italic, text
-from core.study.readings import ParagraphKind
+from core.study.readings import MAX_TITLE, ParagraphKind
 
 _WRAP_WIDTHS = range(36, 133)
 _FULL_LINE = 0.8  # of the width; nobody wraps exactly
@@ -92,7 +92,7 @@ def _wrap_width(lines: Sequence[str]) -> int:
 def _blocks(run: list[str], layout: _Layout, underlines: list[str]) -> Iterator[Block]:
     overlined = len(run) > 2 and _UNDERLINE.fullmatch(run[0].strip())
     rest = run[1:] if overlined else run
-    if len(rest) > 1 and _UNDERLINE.fullmatch(rest[1].strip()) and len(rest[0]) <= titles.MAX_TITLE:
+    if len(rest) > 1 and _UNDERLINE.fullmatch(rest[1].strip()) and len(rest[0]) <= MAX_TITLE:
         style = rest[1].strip()[0] * (2 if overlined else 1)
         if style not in underlines:
             underlines.append(style)

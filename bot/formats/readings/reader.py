@@ -13,12 +13,12 @@ from bot.formats.readings.markdown import is_markdown, read_markdown
 from bot.formats.readings.pdf.book import is_pdf, read_pdf
 from bot.formats.readings.plaintext import as_typed, read_plain
 from bot.formats.readings.subtitles import into_paragraphs, is_subtitles, read_cues
-from bot.formats.readings.titles import MAX_TITLE
 from bot.formats.readings.webpage import is_html, read_webpage
 from core.engine.errors import Refusal
 from core.engine.text import clean, clip
-from core.study.readings import Chapter, ReadingFile
+from core.study.readings import MAX_TITLE, Chapter, ReadingFile
 
+_FIRST_WORDS = 40  # characters
 _EMPTY = "This file has no text to read. Nothing was stored. Check that it is the one you meant."
 _UNKNOWN_ZIP = (
     "This zip file is not an EPUB, DOCX or PPTX. Nothing was stored. "
@@ -39,8 +39,16 @@ def read_reading(path: Path, name: str) -> ReadingFile:
 
 
 def read_text(source: str, name: str) -> ReadingFile:
-    """For text that is already decoded, or was pasted."""
-    title = _title_from(name)
+    """For a file that is already decoded."""
+    return _read_titled(source, _title_from(name))
+
+
+def read_pasted(source: str) -> ReadingFile:
+    """Where the text shows no title, its first words serve."""
+    return _read_titled(source, clip(source[:1_000], _FIRST_WORDS))
+
+
+def _read_titled(source: str, title: str) -> ReadingFile:
     if is_html(source):
         return _checked(into_chapters(as_typed(read_webpage(source)), title))
     require_within(len(source), MAX_CHARACTERS, "characters")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import regex
 
-MAX_TITLE = 150
+from core.study.readings import MAX_TITLE
 
 
 class Division(IntEnum):

@@ -12,12 +12,12 @@ from core.engine.screen import Media, MediaKind, Screen, go
 from core.engine.text import count
 from core.engine.turn import Turn
 from core.library.adding import views
-from core.library.adding.notation import MAX_LINES, Typing, basic, both_ways, read_notes, side
+from core.study.handwritten import MAX_LINES, Typing, basic, both_ways, read_notes, side
 from core.library.adding.states import Added, Adding, ChoosingDeck, HalfWritten, Ready
 from core.library.cards.changes import Change, Verb, apply
 from core.library.cards.store import CARE
 from core.library.cards.wording import in_brief
-from core.library.picking import deck_list, named_deck, picked_deck
+from core.library.picking import chosen_deck, deck_list, named_deck
 from core.study.cards import CardKind, Deck, Owner
 from core.study.collection import CARDS, DECKS
 from core.study.drafts import CardDraft, NoteDraft
@@ -136,10 +136,8 @@ def _choosing(state: ChoosingDeck, given: Input, turn: Turn) -> Move[Adding]:
     match given:
         case Pressed("page", page):
             return Advance(replace(state, decks=deck_list(state.decks.owner, int(page), turn)))
-        case Pressed("deck", deck_id):
-            return Advance(_chosen(picked_deck(state.decks, deck_id, turn), state.added, turn))
-        case Typed(name):
-            return Advance(_chosen(named_deck(name, turn), state.added, turn))
+        case Pressed("deck") | Typed():
+            return Advance(_chosen(chosen_deck(state.decks, given, turn), state.added, turn))
         case Pressed("back"):
             return Advance(state.added or Ready(HABIT.get(turn).deck))
     return Stay(state)

@@ -20,6 +20,12 @@ class Search:
     phrases: tuple[str, ...] = ()
     suspended: bool = False
 
+    @property
+    def line(self) -> str:
+        """The words that search for the same cards again."""
+        quoted = (f'"{one}"' if '"' not in one else one for one in self.phrases)
+        return " ".join((self.selection.args, *quoted, "suspended" * self.suspended)).strip()
+
 
 class Scope(NamedTuple):
     """A search made definite for one learner on one day."""

@@ -1,7 +1,8 @@
-"""Cards in a few words, for lists."""
+"""Wording that the screens about cards share."""
 
-from core.engine.screen import MediaKind
-from core.engine.text import clip
+from core.engine.screen import Ask, MediaKind, Screen, act, row
+from core.engine.text import bold, clip, code, lines, paragraphs
+from core.library.cards.changes import Verb
 from core.study.cards import CardKind, Content, Side
 
 _MEDIA = {
@@ -23,3 +24,23 @@ def in_brief(content: Content) -> tuple[str, str]:
     return brief(content.front, 70), clip(content.answer, 50) if is_cloze else brief(
         content.back, 50
     )
+
+
+DONE = {
+    Verb.SUSPEND: "Suspended {}.",
+    Verb.UNSUSPEND: "Brought {} back into your reviews.",
+    Verb.BURY: "Buried {} until tomorrow.",
+    Verb.UNBURY: "Brought {} back for today.",
+    Verb.RESET: "Reset {} to new.",
+    Verb.TAG: "Changed the tags of {}.",
+    Verb.MOVE: "Moved {}.",
+    Verb.DELETE: "Deleted {}.",
+}
+
+
+def tags_screen(heading: str, tags: tuple[str, ...] = ()) -> Screen:
+    body = paragraphs(
+        lines(bold(heading), clip(" ".join(tags), 500)),
+        lines("Send tags to add, with a minus before any to remove:", code("verbs -easy")),
+    )
+    return Screen(body, (row(act("Back", "back")),), Ask("Write tags", "verbs -easy"))

@@ -19,6 +19,7 @@ from bot.formats.readings.pdf.lines import Line, page_lines
 from bot.formats.readings.pdf.margins import without_furniture
 from core.engine.errors import Refusal
 from core.engine.text import clean
+from core.study.readings import MAX_TITLE
 
 _SCANNED = (
     "This PDF is scanned: its pages are pictures, with no text in them. Nothing was stored. "
@@ -108,7 +109,7 @@ def _place(title: str, top: float | None, page: Sequence[Placed]) -> int:
     below = [
         at for at, one in enumerate(page) if top is None or one.first.y <= top + one.first.size / 2
     ]
-    shown = [titles.letters(one.block.line[: 2 * titles.MAX_TITLE]) for one in page]
+    shown = [titles.letters(one.block.line[: 2 * MAX_TITLE]) for one in page]
     for at in (*below, *range(len(page))):
         is_close = shown[at].endswith(wanted) or wanted.endswith(shown[at])
         if shown[at] == wanted or (is_close and page[at].block.is_heading):

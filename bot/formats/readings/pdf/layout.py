@@ -12,7 +12,7 @@ from bot.formats.readings.document import Block
 from bot.formats.readings.pdf.lines import Line
 from bot.formats.readings.wrapping import Mender, list_item
 from core.engine.text import text
-from core.study.readings import ParagraphKind
+from core.study.readings import MAX_TITLE, ParagraphKind
 
 _LARGER = 1.12  # than the text, to be a heading
 _SMALLER = 0.92  # than the text, to be a footnote
@@ -135,7 +135,7 @@ class Layout:
         if all(map(self._is_code, run)):
             return Placed(Block(text(_listing(run)), ParagraphKind.CODE), first)
         body = reduce(self._mender.join, (line.text for line in run))
-        could_be_title = len(body) <= titles.MAX_TITLE and any(map(str.isalnum, body))
+        could_be_title = len(body) <= MAX_TITLE and any(map(str.isalnum, body))
         if could_be_title and self._is_large(first) and len(run) < 5:
             rank = max(_SMALLEST_RANK - 2 * round(first.size), 1)
             return Placed(Block(text(body), ParagraphKind.HEADING, rank), first)

@@ -1,0 +1,114 @@
+"""Changing all the cards of a search. Each change is an activity, with its own undo."""
+
+from core.engine.activity import Activity, Advance, Leave, Move, Stay
+from core.engine.errors import Refusal
+from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Typed
+from core.engine.screen import HOME, Go, Look, Screen, act, grid, row
+from core.engine.text import bold, count, dim, join, lines, text
+from core.engine.turn import Turn
+from core.library.cards.batches import CHANGE_ALL, UNDO_ALL, Order
+from core.library.cards.changes import Change, Verb, tagging
+from core.library.cards.searching import Results, decks_searched, scope_of
+from core.library.cards.states import Bulk, Choosing, Finished, MovingAll, TaggingAll, Working
+from core.library.cards.wording import DONE, tags_screen
+from core.library.ownership import managed_owners
+from core.library.picking import chosen_deck, deck_list, deck_screen
+from core.study.cards import Deck, Owner
+from core.study.collection import decks_of
+
+_MENU = (
+    act("Tag", "tags"),
+    act("Move", "page:0"),
+    act("Reset", "do:reset"),
+    act("Suspend", "do:suspend"),
+    act("Unsuspend", "do:unsuspend"),
+    act("Bury", "do:bury"),
+    act("Unbury", "do:unbury"),
+    act("Delete", "do:delete", Look.DANGER),
+)
+
+
+class ChangeAll(Activity[Bulk]):
+    """One change, from its choice to its undo."""
+
+    kind = "change cards"
+    states = Bulk
+
+    def view(self, state: Bulk) -> Screen:
+        results = state.results
+        cards = count(results.total, "card")
+        match state:
+            case Choosing():
+                heading = join(" · ", (bold(f"Change all {cards}"), results.label))
+                body = lines(heading, dim("Whichever you choose can be undone."))
+                return Screen(body, grid([*_MENU, act("Back", "list")], 3))
+            case TaggingAll():
+                return tags_screen(f"Tag {cards}")
+            case MovingAll(_, decks):
+                return deck_screen(decks)
+            case Working(_, change):
+                body = text(f"Changing {cards}…" if change else "Taking that back…")
+                return Screen(body, (row(HOME),))
+            case Finished(_, outcome, undoable):
+                undo = act("Undo", "undo") if undoable else None
+                return Screen(bold(outcome), (row(act("Back", "list"), undo, HOME),))
+
+    def step(self, state: Bulk, given: Input, turn: Turn) -> Move[Bulk]:
+        results = state.results
+        match state, given:
+            case _, Pressed("list"):
+                return Leave(state, Go("cards", results.search.line))
+            case _, Pressed("back"):
+                return Advance(Choosing(results))
+            case _, Pressed("tags"):
+                return Advance(TaggingAll(results))
+            case _, Pressed("page", page):
+                owner = _changeable(results, turn)[0].owner
+                return Advance(MovingAll(results, deck_list(owner, int(page), turn)))
+            case _, Pressed("do", verb):
+                return Advance(_begun(results, Change(Verb(verb)), turn))
+            case TaggingAll(), Typed(typed):
+                return Advance(_begun(results, tagging(typed), turn))
+            case MovingAll(_, decks), Pressed("deck") | Typed():
+                change = Change(Verb.MOVE, deck_id=chosen_deck(decks, given, turn).id)
+                return Advance(_begun(results, change, turn))
+            case Working(), JobDone() | JobFailed():
+                return Advance(_finished(state, given))
+            case Finished(), Pressed("undo"):
+                turn.start(UNDO_ALL, turn.activity_id)
+                return Advance(Working(results, None))
+        return Stay(state)
+
+
+CHANGE_CARDS = ChangeAll()
+
+
+def _changeable(results: Results, turn: Turn) -> list[Deck]:
+    """The decks of the search whose cards the learner may alter.
+
+    A group's cards are altered only by a search of one of its decks, never in passing.
+    """
+    is_named = results.search.selection.deck_id is not None
+    owners = managed_owners(turn) if is_named else [Owner(turn.learner_id)]
+    decks = [one for one in decks_searched(results.search, decks_of(turn)) if one.owner in owners]
+    if not decks:
+        raise Refusal("Those cards are a group's. A host can change them, from its deck in /decks.")
+    return decks
+
+
+def _begun(results: Results, change: Change, turn: Turn) -> Working:
+    decks = decks_of(turn) if change.verb.is_personal else _changeable(results, turn)
+    turn.start(CHANGE_ALL, Order(turn.activity_id, change, scope_of(results.search, decks, turn)))
+    return Working(results, change)
+
+
+def _finished(state: Working, given: JobDone | JobFailed) -> Finished:
+    if isinstance(given, JobFailed):
+        return Finished(
+            state.results, "That stopped part way. Undo takes back what was done.", True
+        )
+    if state.change is None:
+        return Finished(state.results, "Undone.", undoable=False)
+    covered = CHANGE_ALL.result(given)
+    outcome = DONE[state.change.verb].format(count(covered, "card"))
+    return Finished(state.results, outcome, undoable=True)

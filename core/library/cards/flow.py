@@ -1,0 +1,94 @@
+"""`/cards [words]`: the list of cards, from which one is opened or all are changed."""
+
+from core.engine.activity import (
+    Activity,
+    Advance,
+    CommandSpec,
+    Decline,
+    Destination,
+    Leave,
+    Move,
+    Stay,
+)
+from core.engine.gateway import Argument
+from core.engine.inputs import Input, Pressed, Typed
+from core.engine.registry import Feature
+from core.engine.screen import Screen
+from core.engine.turn import Turn
+from core.library.cards import batches, caring, views
+from core.library.cards.bulk import CHANGE_CARDS
+from core.library.cards.searching import MAX_SEARCH, RESULTS, Query, Results, parse_search
+from core.library.cards.states import Browsing, Choosing, Gone, Origin, Viewing
+from core.library.lookup import LOOKING, Looking
+from core.study.collection import decks_of
+
+
+class Cards(Activity[Browsing]):
+    """A search and the cards that are opened from it."""
+
+    kind = "cards"
+    states = Browsing
+
+    def view(self, state: Browsing) -> Screen:
+        if isinstance(state, Looking):
+            return LOOKING
+        return (
+            views.results_screen(state) if isinstance(state, Results) else views.card_screen(state)
+        )
+
+    def step(self, state: Browsing, given: Input, turn: Turn) -> Move[Browsing]:
+        if isinstance(state, Looking):
+            return RESULTS.step(given, turn)
+        if isinstance(state, Results):
+            return _listed(state, given, turn)
+        if given == Pressed("list") and isinstance(state, Viewing | Gone):
+            origin = state.origin if isinstance(state, Viewing) else state.card.origin
+            # A new activity, so that this one's undo stays within reach of `/undo`.
+            return Leave(state, CARD_BROWSER.begin(RESULTS.ask(origin.query or Query(), turn)))
+        return caring.step(state, given, turn)
+
+
+CARD_BROWSER = Cards()
+
+
+def _listed(results: Results, given: Input, turn: Turn) -> Move[Browsing]:
+    match given:
+        case Pressed("page", page):
+            return Advance(RESULTS.ask(Query(results.search, int(page)), turn))
+        case Pressed("open", card_id):
+            return Advance(caring.viewing(int(card_id), Origin(results.query), turn))
+        case Pressed("all"):
+            return Leave(results, CHANGE_CARDS.begin(Choosing(results)))
+        case Typed(typed, forwarded) if forwarded or len(typed) > MAX_SEARCH:
+            return Decline()
+        case Typed(typed):
+            return Advance(_found(typed, turn))
+    return Stay(results)
+
+
+def _found(line: str, turn: Turn) -> Browsing:
+    search = parse_search(line, decks_of(turn))
+    if search.selection.card_id is None:
+        return RESULTS.ask(Query(search), turn)
+    unfinished = turn.activities.unfinished(turn.learner_id)
+    origin = Origin(unfinished=unfinished[0].title if unfinished else "")
+    return caring.viewing(search.selection.card_id, origin, turn)
+
+
+def _cards(args: str, turn: Turn) -> Destination:
+    return CARD_BROWSER.begin(_found(args, turn))
+
+
+FEATURE: Feature = (
+    CARD_BROWSER,
+    CHANGE_CARDS,
+    RESULTS.runner,
+    batches.CHANGE_ALL.run_by(batches.change_all),
+    batches.UNDO_ALL.run_by(batches.undo_all),
+    CommandSpec(
+        "cards",
+        _cards,
+        "Find and change cards",
+        (Argument("words", "Words on the card, tag:NAME, deck:NAME, missed or leeches"),),
+    ),
+)

@@ -1,0 +1,167 @@
+"""`/read`: a chapter a page at a time, from where the learner left off."""
+
+import re
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from core.engine.activity import Activity, Advance, CommandSpec, Destination, Move, Stay
+from core.engine.errors import Refusal
+from core.engine.gateway import Argument
+from core.engine.inputs import Input, Pressed
+from core.engine.registry import Feature
+from core.engine.screen import HOME, Button, Go, Look, Screen, Select, act, go, grid, row, rows
+from core.engine.text import Text, bold, clip, dim, lines, paragraphs
+from core.engine.turn import Turn
+from core.library.paging import PAGE_SIZE, Paging
+from core.library.readings.pages import paginate
+from core.library.readings.store import LIBRARY, Bookmark
+from core.study.hooks import CHAPTER_BUTTONS
+from core.study.shelf import (
+    GONE,
+    SHELF,
+    ChapterEntry,
+    Reading,
+    find_reading,
+    own_reading,
+    readings_of,
+    suggest_readings,
+)
+
+_LAST_PAGE = 10**6
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A page, with the chapters on either side and, on the last, what other features offer."""
+
+    chapter: ChapterEntry
+    paging: Paging
+    text: Text
+    previous_id: int | None
+    next_id: int | None
+    offers: tuple[Button, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    """A page of the list of chapters."""
+
+    reading: Reading
+    paging: Paging
+    chapters: tuple[ChapterEntry, ...]
+    bookmark: Bookmark
+
+
+Perusing: TypeAlias = Page | Contents
+
+
+class Read(Activity[Perusing]):
+    """The place is a row of its own, so there is never anything to resume."""
+
+    kind = "read"
+    states = Perusing
+
+    def view(self, state: Perusing) -> Screen:
+        return _page_screen(state) if isinstance(state, Page) else _contents_screen(state)
+
+    def step(self, state: Perusing, given: Input, turn: Turn) -> Move[Perusing]:
+        match state, given:
+            case _, Pressed("to", place):
+                return Advance(_turn_to(Bookmark(*map(int, place.split(":"))), turn))
+            case Page(chapter), Pressed("contents"):
+                reading = own_reading(chapter.reading_id, turn)
+                return Advance(contents(reading, turn))
+            case Contents(reading), Pressed("page", page):
+                return Advance(contents(own_reading(reading.id, turn), turn, int(page)))
+        return Stay(state)
+
+
+READ = Read()
+
+
+def contents(reading: Reading, turn: Turn, page: int | None = None) -> Contents:
+    """Unless a page is asked for, the one that has the learner's place on it."""
+    chapters, bookmark = turn.use(SHELF).contents(reading.id), place_in(reading, turn)
+    before = next(at for at, one in enumerate(chapters) if one.id == bookmark.chapter_id)
+    paging = Paging.of(len(chapters), before // PAGE_SIZE if page is None else page)
+    return Contents(reading, paging, paging.cut(chapters), bookmark)
+
+
+def place_in(reading: Reading, turn: Turn) -> Bookmark:
+    kept = turn.use(LIBRARY).bookmarks(turn.learner_id).get(reading.id)
+    return kept or Bookmark(turn.use(SHELF).contents(reading.id)[0].id)
+
+
+def _turn_to(place: Bookmark, turn: Turn) -> Page:
+    shelf = turn.use(SHELF)
+    entry, chapter = shelf.entry(place.chapter_id), shelf.chapter(place.chapter_id)
+    if entry is None or chapter is None:
+        raise Refusal(GONE)
+    reading = own_reading(entry.reading_id, turn)
+    pages = paginate(chapter, entry.video_url)
+    paging = Paging(min(place.page, len(pages) - 1), len(pages))
+    bookmark = Bookmark(entry.id, paging.number)
+    turn.use(LIBRARY).set_bookmark(turn.learner_id, reading.id, bookmark, turn.now)
+    ids = {one.number: one.id for one in shelf.contents(reading.id)}
+    offers = [offer(entry.id) for offer in turn.all(CHAPTER_BUTTONS)] if paging.is_last else []
+    before, after = ids.get(entry.number - 1), ids.get(entry.number + 1)
+    return Page(entry, paging, pages[paging.number], before, after, tuple(offers))
+
+
+def _page_screen(page: Page) -> Screen:
+    chapter, paging = page.chapter, page.paging
+    back = (chapter.id, paging.number - 1) if paging.number else (page.previous_id, _LAST_PAGE)
+    previous = act("Previous", "to:{}:{}".format(*back)) if back[0] else None
+    if paging.is_last:
+        onward = act("Next chapter", f"to:{page.next_id}", Look.PRIMARY) if page.next_id else None
+        footer = "End of the chapter" if page.next_id else "The end"
+    else:
+        onward = act("Next", f"to:{chapter.id}:{paging.number + 1}", Look.PRIMARY)
+        footer = f"Page {paging.number + 1} of {paging.pages}"
+    title = bold(chapter.title) if paging.number == 0 else dim(clip(chapter.title, 50))
+    has_chapters = page.previous_id or page.next_id
+    last = row(
+        act("Chapters", "contents") if has_chapters else None, go("Library", "library"), HOME
+    )
+    controls = rows(row(previous, onward), *grid(page.offers, 2)[:3], last)
+    return Screen(paragraphs(title, page.text, dim(footer)), controls)
+
+
+def _contents_screen(state: Contents) -> Screen:
+    here = state.bookmark
+    options = tuple(
+        act(f"🔖 {clip(one.title, 45)}", f"to:{one.id}:{here.page}")
+        if one.id == here.chapter_id
+        else act(clip(one.title, 48), f"to:{one.id}")
+        for one in state.chapters
+    )
+    body = lines(bold(state.reading.title), "Pick a chapter.", state.paging.label)
+    last = row(act("Back", f"to:{here.chapter_id}:{here.page}"), go("Library", "library"))
+    return Screen(body, rows(Select("Chapter", options), state.paging.buttons, last))
+
+
+def _read(args: str, turn: Turn) -> Destination:
+    if found := re.fullmatch(r"chapter:([0-9]{1,18})", args):
+        return READ.begin(_turn_to(Bookmark(int(found[1])), turn))
+    reading = find_reading(args, turn) if args else _latest(turn)
+    return READ.begin(_turn_to(place_in(reading, turn), turn)) if reading else Go("library")
+
+
+def _latest(turn: Turn) -> Reading | None:
+    """The one that was read last, or the only one."""
+    readings = {one.id: one for one in readings_of(turn)}
+    begun = [readings[at] for at in turn.use(LIBRARY).bookmarks(turn.learner_id) if at in readings]
+    choices = begun[:1] or list(readings.values())
+    return choices[0] if len(choices) == 1 else None
+
+
+FEATURE: Feature = (
+    READ,
+    CommandSpec(
+        "read",
+        _read,
+        "Read on from where you left off",
+        (Argument("reading", "Some words of its title", suggested=True),),
+        suggest=suggest_readings,
+    ),
+)

@@ -1,0 +1,148 @@
+"""The screens of `/library`."""
+
+from core.engine.screen import HOME, Ask, Look, Screen, Select, act, go, grid, row, rows
+from core.engine.text import Text, bold, clip, code, count, dim, join, lines, link, paragraphs
+from core.library.readings.states import (
+    Binding,
+    Browsing,
+    Changing,
+    Deleting,
+    Gathering,
+    Linking,
+    Managing,
+    Opened,
+    Renaming,
+    Sharing,
+    Shelved,
+    Spine,
+)
+from core.study.readings import WORDS_A_MINUTE
+from core.study.shelf import Reading
+
+_ADD = (go("Send a file", "import"), go("Paste text", "paste"))
+_MOST_LISTED = 20
+
+
+def screen(state: Browsing) -> Screen:
+    match state:
+        case Shelved():
+            return _shelf(state)
+        case Opened():
+            return _opened(state)
+        case Gathering():
+            return _gathering(state)
+        case Binding(chosen):
+            body = paragraphs(bold("What is the book called?"), _in_order(chosen))
+            return Screen(body, (row(act("Back", "page:0")),), Ask("Title"))
+        case _:
+            return _changing(state)
+
+
+def _shelf(state: Shelved) -> Screen:
+    if not state.spines:
+        body = lines(
+            bold("📚 Your library is empty"),
+            "Send me a book, an article, slides or subtitles, or paste some text.",
+        )
+        return Screen(body, (_ADD, row(HOME)))
+    listed = (lines(bold(clip(one.reading.title, 60)), _about(one)) for one in state.spines)
+    readings = (spine.reading for spine in state.spines)
+    options = tuple(act(clip(one.title, 40), f"open:{one.id}") for one in readings)
+    controls = rows(Select("Open a reading", options), state.paging.buttons, _ADD, row(HOME))
+    return Screen(paragraphs(bold("📚 Library"), *listed, state.paging.label), controls)
+
+
+def _about(spine: Spine) -> Text:
+    minutes = max(round(spine.words / WORDS_A_MINUTE), 1)
+    length = f"{minutes} min" if minutes < 90 else f"{round(minutes / 60)} h"
+    if spine.chapters == 1:
+        extent = None
+    elif spine.place:
+        extent = f"chapter {spine.place.number} of {spine.chapters}"
+    else:
+        extent = count(spine.chapters, "chapter")
+    return dim(join(" · ", (extent, f"{length} to read", clip(spine.group, 40))))
+
+
+def _opened(state: Opened) -> Screen:
+    spine, address = state.spine, state.video.video_url if state.video else ""
+    body = lines(
+        bold(f"📖 {spine.reading.title}"),
+        _about(spine),
+        f"You are in “{clip(spine.place.title, 60)}”."
+        if spine.place and spine.chapters > 1
+        else None,
+        link("Watch the video", address) if address else None,
+    )
+    read = go(
+        "Read on" if spine.place else "Read", "read", f"reading:{spine.reading.id}", Look.PRIMARY
+    )
+    first = row(
+        read,
+        act("Chapters", "chapters") if spine.chapters > 1 else None,
+        act("Link the video", "link") if state.video and state.changeable and not address else None,
+    )
+    last = row(act("Back", "shelf"), act("Manage", "manage") if state.changeable else None, HOME)
+    return Screen(body, (first, *grid(state.offers, 2)[:3], last))
+
+
+def _changing(state: Changing) -> Screen:
+    opened = state.opened
+    reading = opened.spine.reading
+    back = act("Back", f"open:{reading.id}")
+    match state:
+        case Managing():
+            buttons = row(
+                act("Rename", "rename"),
+                act("Group into a book", "gather"),
+                act("Link the video", "link") if opened.video else None,
+                act("Give to a group", "share") if opened.groups else None,
+                act("Delete", "delete", Look.DANGER),
+            )
+            return Screen(bold(reading.title), (*grid(buttons, 2), row(back)))
+        case Renaming():
+            body = lines(bold("What should it be called?"), code(reading.title))
+            return Screen(body, (row(back),), Ask("New title", clip(reading.title, 100)))
+        case Linking():
+            body = lines(
+                bold("Send the video's address"), "Each timestamp will then open it there."
+            )
+            remove = (
+                act("Remove link", "unlink") if opened.video and opened.video.video_url else None
+            )
+            return Screen(body, (row(back, remove),), Ask("Address", "https://…"))
+        case Sharing():
+            body = lines(
+                bold(f"Give “{clip(reading.title, 60)}” to which group?"),
+                "Its members can then read it, and its hosts can rename or delete it.",
+            )
+            groups = tuple(
+                act(clip(title, 40) or "Group", f"give:{at}") for at, title in opened.groups
+            )
+            return Screen(body, (Select("Group", groups), row(back)))
+        case Deleting():
+            body = lines(
+                bold(f"Delete “{clip(reading.title, 60)}”?"),
+                "This cannot be undone. Cards that were made from it stay.",
+            )
+            return Screen(body, (row(back, act("Yes, delete", "erase", Look.DANGER)),))
+
+
+def _gathering(state: Gathering) -> Screen:
+    body = paragraphs(
+        lines(bold("Group into a book"), "Pick the readings that follow, in order."),
+        _in_order(state.chosen),
+        state.paging.label if state.listed else "There is nothing else to put with it yet.",
+    )
+    options = tuple(
+        act(f"{'✓ ' * (one in state.chosen)}{clip(one.title, 40)}", f"pick:{one.id}")
+        for one in state.listed
+    )
+    done = act("Done", "bind", Look.PRIMARY) if len(state.chosen) > 1 else None
+    last = row(act("Cancel", f"open:{state.chosen[0].id}"), done)
+    return Screen(body, rows(Select("Readings", options), state.paging.buttons, last))
+
+
+def _in_order(chosen: tuple[Reading, ...]) -> Text:
+    numbered = [f"{number}. {clip(one.title, 60)}" for number, one in enumerate(chosen, 1)]
+    return lines(*numbered[-_MOST_LISTED:])
