@@ -14,6 +14,7 @@ from storage.tables.cards import CARD, DECK, ENROLMENT, NOTE, DeckState
 PURGE_CARDS = 200
 
 _DELETED = DECK.c.state == DeckState.DELETED.value
+_OWN = _DELETED & DECK.c.learner_id.is_not(None)  # groups keep theirs for longer
 
 
 class SqlDeckCare(Store):
@@ -44,8 +45,8 @@ class SqlDeckCare(Store):
 
     def purge(self, before: datetime) -> bool:
         # Clearing the date marks a deck as part erased, so that it can no longer be restored.
-        self.sql.run(update(DECK).where(_DELETED, DECK.c.hidden_at < before).values(hidden_at=None))
-        doomed = select(DECK.c.id).where(_DELETED, DECK.c.hidden_at.is_(None))
+        self.sql.run(update(DECK).where(_OWN, DECK.c.hidden_at < before).values(hidden_at=None))
+        doomed = select(DECK.c.id).where(_OWN, DECK.c.hidden_at.is_(None))
         batch = select(CARD.c.id).where(CARD.c.deck_id.in_(doomed)).limit(PURGE_CARDS)
         notes = self.sql.scalars(delete(CARD).where(CARD.c.id.in_(batch)).returning(CARD.c.note_id))
         if notes:

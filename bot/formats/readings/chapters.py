@@ -65,7 +65,7 @@ def _shown_title(lead: Sequence[Block]) -> str:
     if headings := [block for block in top if block.is_heading]:
         return min(headings, key=lambda block: block.rank).line
     is_bare = top and top[0].kind is ParagraphKind.PROSE and "\n" not in top[0].plain
-    return top[0].line if is_bare and looks_like_title(top[0].line) and len(lead) > 1 else ""
+    return top[0].line if is_bare and looks_like_title(top[0].line) else ""
 
 
 def _choose(blocks: Sequence[Block], entries: Sequence[Entry], title: str) -> list[_Section]:

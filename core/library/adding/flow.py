@@ -12,7 +12,6 @@ from core.engine.screen import Media, MediaKind, Screen, go
 from core.engine.text import count
 from core.engine.turn import Turn
 from core.library.adding import views
-from core.study.handwritten import MAX_LINES, Typing, basic, both_ways, read_notes, side
 from core.library.adding.states import Added, Adding, ChoosingDeck, HalfWritten, Ready
 from core.library.cards.changes import Change, Verb, apply
 from core.library.cards.store import CARE
@@ -21,6 +20,7 @@ from core.library.picking import chosen_deck, deck_list, named_deck
 from core.study.cards import CardKind, Deck, Owner
 from core.study.collection import CARDS, DECKS
 from core.study.drafts import CardDraft, NoteDraft
+from core.study.handwritten import MAX_LINES, Typing, basic, both_ways, read_notes, side
 from core.study.hooks import HOME_BUTTONS, TEXT_USES, WELCOME_BUTTONS, TextUse
 from core.study.learners import Preference
 

@@ -8,10 +8,10 @@ from enum import StrEnum
 from core.engine.errors import Refusal
 from core.engine.screen import Media
 from core.engine.text import text
-from core.study.handwritten import numbered_gaps
 from core.study.cards import CardKind, Content, Side
 from core.study.cloze import cloze_cards
 from core.study.gist import gist
+from core.study.handwritten import numbered_gaps
 
 Siblings = Mapping[int, Content]  # by ordinal
 

@@ -18,7 +18,7 @@ from core.engine.turn import Turn
 from core.library.cards import batches, caring, views
 from core.library.cards.bulk import CHANGE_CARDS
 from core.library.cards.searching import MAX_SEARCH, RESULTS, Query, Results, parse_search
-from core.library.cards.states import Browsing, Choosing, Gone, Origin, Viewing
+from core.library.cards.states import Browsing, Choosing, Origin, Viewing
 from core.library.lookup import LOOKING, Looking
 from core.study.collection import decks_of
 
@@ -41,10 +41,10 @@ class Cards(Activity[Browsing]):
             return RESULTS.step(given, turn)
         if isinstance(state, Results):
             return _listed(state, given, turn)
-        if given == Pressed("list") and isinstance(state, Viewing | Gone):
-            origin = state.origin if isinstance(state, Viewing) else state.card.origin
+        origin = state.origin if isinstance(state, Viewing) else state.card.origin
+        if given == Pressed("list") and origin.query:
             # A new activity, so that this one's undo stays within reach of `/undo`.
-            return Leave(state, CARD_BROWSER.begin(RESULTS.ask(origin.query or Query(), turn)))
+            return Leave(state, CARD_BROWSER.begin(RESULTS.ask(origin.query, turn)))
         return caring.step(state, given, turn)
 
 

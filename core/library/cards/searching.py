@@ -26,7 +26,7 @@ _DECK_BY_NAME = re.compile(r'\bdeck:(?:["“]([^"“”]+)["”]|(?!\d+(?:\s|$))
 class Query:
     """One page of a search."""
 
-    search: Search = Search()
+    search: Search
     page: int = 0
 
 

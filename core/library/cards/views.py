@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from core.engine.screen import HOME, Ask, Button, Look, Screen, Tone, act, go, grid, row, rows
+from core.engine.screen import HOME, Ask, Button, Look, Screen, act, go, grid, row, rows
 from core.engine.text import (
     Text,
     block,
@@ -35,6 +35,7 @@ from core.library.cards.states import (
 from core.library.cards.store import Answered
 from core.library.cards.wording import brief, tags_screen
 from core.library.picking import deck_screen
+from core.study import looks
 from core.study.answers import CONFIDENCE_LABELS, Rating
 from core.study.schedule import Phase
 
@@ -111,7 +112,7 @@ def _card(state: Viewing) -> Screen:
     shared = row(act("Edit", "edit"), act("Tags", "tags"), act("Move", "move"))
     delete = act("Delete", "do:delete", Look.DANGER)
     controls = rows(
-        shared if state.changeable else None,
+        shared if state.changeable else row(go("Flag or suggest", "flag", str(card.id))),
         personal,
         row(
             act("History", "history"),
@@ -121,8 +122,7 @@ def _card(state: Viewing) -> Screen:
         row(_way_back(state.origin), HOME),
     )
     media = dict.fromkeys((*content.front.media, *content.back.media, *content.extra.media))
-    tone = Tone.RED if memory.marks.leech else Tone.PLAIN
-    return Screen(body, controls, media=tuple(media)[:_MOST_MEDIA], tone=tone)
+    return Screen(body, controls, media=tuple(media)[:_MOST_MEDIA], tone=looks.tone(memory.marks))
 
 
 def _shortened(side: Text) -> Text:
@@ -145,8 +145,7 @@ def _standing(state: Viewing) -> Iterator[str]:
         yield "New"
     else:
         yield _due(schedule.due_day, state.today)
-    if marks.tier:
-        yield marks.tier.name.title()
+    yield looks.badge(marks)
     flags = {"leech": marks.leech, "knowledge gap": marks.gap, "misconception": marks.misconception}
     yield from (name for name, is_set in flags.items() if is_set)
 

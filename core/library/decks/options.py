@@ -70,7 +70,7 @@ OPTIONS = {
         ("On", "Off"),
     ),
     "styles": Option(
-        "Styles",
+        "Recall styles",
         "Whether these cards may be asked in other ways, such as backwards or in pairs.",
         _styles,
         lambda now, typed: replace(now, styles=amounts.switch(typed)),

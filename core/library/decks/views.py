@@ -66,7 +66,12 @@ def _opened(level: Level, tally: Tally) -> Screen:
         last = row(up, act("Delete", "delete", Look.DANGER), HOME)
     else:
         managing, last = row(pause), row(up, HOME)
-    first = row(go("Review", "review", args, Look.PRIMARY), go("Cards", "cards", args), add)
+    first = row(
+        go("Review", "review", args, Look.PRIMARY),
+        go("Battle", "battle", args),
+        go("Cards", "cards", args),
+        add,
+    )
     controls = rows(first, _choice(level), level.paging.buttons, managing, last)
     return Screen(paragraphs(level.said, heading, _listed(level)), controls)
 

@@ -31,7 +31,7 @@ from core.library.readings.states import (
 )
 from core.library.readings.store import LIBRARY
 from core.study.cards import Owner
-from core.study.groups import GROUPS
+from core.study.groups import GROUP_BUTTONS, GROUPS
 from core.study.hooks import HOME_BUTTONS, READING_BUTTONS
 from core.study.readings import MAX_TITLE, ReadingFile
 from core.study.shelf import (
@@ -200,4 +200,5 @@ FEATURE: Feature = (
         suggest=suggest_readings,
     ),
     HOME_BUTTONS.add(go("Library", "library")),
+    GROUP_BUTTONS.add(go("Readings", "library")),
 )

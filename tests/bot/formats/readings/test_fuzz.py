@@ -28,7 +28,7 @@ HTML = f'<h1 id="a">Chapter 1</h1><p>{PROSE}<ul><li>a</ul><h1 id="b">Chapter 2</
 NAV = '<li><a href="../a.html#a">One</a></li><li><a href="../a.html#b">Two</a></li>'
 SOURCES = {
     "plain": f"Tides\n\nChapter 1\nEbb\n\n{PROSE}\n{PROSE}\n\n- a\n- b\n\nChapter 2\n\n{PROSE}",
-    "markdown": f"---\ntitle: T\n---\n# A\n\n{PROSE}\nand $x^2$\n\n# B\n\n|a|b|\n|---|---|\n|1|2|\n",
+    "markdown": f"---\ntitle: T\n---\n# A\n\n{PROSE}\n$x^2$\n\n# B\n\n|a|b|\n|---|---|\n|1|2|\n",
     "html": f"<html><title>T</title><article>{HTML}</article></html>",
     "subtitles": "WEBVTT\n\n" + "1\n00:01.000 --> 00:02.000\n<v A>- Yes...\n...no\n\n" * 3,
     "pdf": pdf([typeset(("Ebb", 20), PROSE, "a-", "b", "7")] * 3, [("A", 0), ("B", 2)]).decode(),

@@ -1,0 +1,51 @@
+"""What the library's tests set up and look at."""
+
+from core.study.cards import Content, Owner
+from core.study.collection import CARDS, DECKS, decks_of
+from core.study.drafts import CardDraft, NoteDraft
+from core.study.groups import GROUPS
+
+CAPITALS = {"Peru": "Lima", "Chile": "Santiago", "Japan": "東京"}
+
+
+async def studied(person, card_id):
+    return await person.turn(lambda turn: turn.use(CARDS).studied(turn.learner_id, card_id))
+
+
+async def deck_names(person):
+    return [deck.name for deck in await person.turn(decks_of)]
+
+
+async def press(person, *labels):
+    for label in labels:
+        await person.press(label)
+
+
+async def answer(person, label="Knew it"):
+    await press(person, "Show answer", label)
+
+
+async def join(club, *people):
+    """Gives the group as an owner."""
+
+    def enter(turn):
+        group = turn.use(GROUPS).ensure(club.place)
+        turn.use(GROUPS).join(group.id, turn.learner_id, turn.now)
+        return Owner(group_id=group.id)
+
+    return [await person.turn(enter) for person in people][-1]
+
+
+async def group_card(club, *people):
+    """A deck "Club" of one card, in which all are enrolled. Gives the card's id."""
+    owner = await join(club, *people)
+    note = NoteDraft((CardDraft("Club", Content.basic("Ebb", "Falling tide")),))
+    (card_id,) = await people[0].turn(lambda turn: turn.use(CARDS).add(owner, [note], turn.now))
+
+    def enrol(turn):
+        decks = turn.use(DECKS)
+        decks.enrol(turn.learner_id, [deck.id for deck in decks.owned_by(owner)])
+
+    for person in people:
+        await person.turn(enrol)
+    return card_id
