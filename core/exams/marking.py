@@ -61,8 +61,8 @@ class Answer:
 class Score:
     """Every question is worth one point."""
 
-    points: float
-    out_of: int
+    points: float = 0
+    out_of: int = 0
 
     @classmethod
     def of(cls, answers: Iterable[Answer]) -> "Score":
@@ -72,6 +72,9 @@ class Score:
     @property
     def percent(self) -> str:
         return f"{self.points / self.out_of:.0%}" if self.out_of else "–"
+
+    def __add__(self, other: "Score") -> "Score":
+        return Score(self.points + other.points, self.out_of + other.out_of)
 
     def __str__(self) -> str:
         return f"{self.points:g}/{self.out_of}"

@@ -10,7 +10,7 @@ from core.study.prose.sentences import Sentence
 from core.study.readings import Chapter
 
 TRUE_FALSE = ("True", "False")
-GAP = "_____"
+FILL_THE_GAP = "Fill the gap.\n"
 
 
 class Format(StrEnum):
@@ -30,7 +30,6 @@ class Format(StrEnum):
 class Source:
     """A chapter that a paper draws on. `number` is its place in its reading, from 1."""
 
-    reading_id: int
     reading: str
     number: int
     title: str

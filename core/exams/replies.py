@@ -105,7 +105,7 @@ def read_questions(reply: BaseModel, blueprint: Blueprint, pack: Pack) -> list[Q
     return questions
 
 
-def gist(text: str) -> str:
+def normalised(text: str) -> str:
     """The same for texts that differ only in case, spacing or closing punctuation."""
     return " ".join(text.casefold().split()).strip(" .?!。？\"'“”")
 
@@ -126,20 +126,20 @@ def _question(section: Section, item: _Reply, pack: Pack) -> Question:
 
 def faults_in(question: Question, earlier: Sequence[Question], sources: int) -> Iterator[str]:
     """What is wrong with a question, in words that do not quote it."""
-    if any(gist(question.prompt) == gist(other.prompt) for other in earlier):
+    if any(normalised(question.prompt) == normalised(other.prompt) for other in earlier):
         yield "repeats an earlier question"
     if question.format is Format.TRUE_FALSE and _OPEN_QUESTION.fullmatch(question.prompt):
         yield "is true_false, so its prompt must be a statement"
-    if not gist(question.prompt) or len(question.prompt) > MAX_PROMPT:
+    if not normalised(question.prompt) or len(question.prompt) > MAX_PROMPT:
         yield f"needs a prompt of 1 to {MAX_PROMPT} characters"
-    if not gist(question.answer) or len(question.answer) > MAX_ANSWER:
+    if not normalised(question.answer) or len(question.answer) > MAX_ANSWER:
         yield f"needs an answer of 1 to {MAX_ANSWER} characters"
     if not question.sources or not set(question.sources) <= set(range(sources)):
         yield f"must list its sources, each a number from 1 to {sources}"
     elif question.section is Section.SYNTHESIS and len(question.sources) < 2:
         yield "must draw on at least two sources"
     if question.format is Format.CHOICE:
-        distinct = {gist(option) for option in question.options} - {""}
+        distinct = {normalised(option) for option in question.options} - {""}
         if len(distinct) != len(question.options) or len(distinct) not in OPTIONS:
             yield "needs one answer and three wrong options, all different"
         if any(len(option) > MAX_OPTION or _POINTING.search(option) for option in question.options):

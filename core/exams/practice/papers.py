@@ -7,11 +7,11 @@ from random import Random
 
 from core.engine.errors import Refusal
 from core.exams.blueprint import Blueprint, Section
-from core.exams.paper import Format, Material, Question, quoted
+from core.exams.paper import FILL_THE_GAP, Format, Material, Question, quoted
 from core.exams.practice import explanations, synthesis
-from core.exams.practice.gaps import Gap, as_choice, gaps_in
-from core.exams.replies import gist
+from core.exams.replies import normalised
 from core.study.prose.analysis import Analysis, analyse
+from core.study.prose.gaps import Gap, as_choice, gaps_in
 from core.study.prose.terms import Term
 
 
@@ -70,9 +70,9 @@ class _Draw:
 
     def _admit(self, question: Question) -> bool:
         rests_on = {question.evidence[0].text} if len(question.evidence) == 1 else set()
-        if gist(question.prompt) in self.prompts or rests_on & self.sentences:
+        if normalised(question.prompt) in self.prompts or rests_on & self.sentences:
             return False
-        self.prompts.add(gist(question.prompt))
+        self.prompts.add(normalised(question.prompt))
         self.sentences |= rests_on
         return True
 
@@ -108,7 +108,7 @@ def _gap_fill(source: int, gap: Gap, terms: Sequence[Term], chance: Random) -> Q
     if not (choice := as_choice(gap, terms, chance)):
         return None
     sentence, options = choice
-    prompt, evidence = f"Fill the gap.\n{sentence}", quoted(source, [gap.sentence])
+    prompt, evidence = FILL_THE_GAP + sentence, quoted(source, [gap.sentence])
     return Question(
         Section.RECALL, Format.CHOICE, prompt, options[0], (source,), evidence, tuple(options)
     )

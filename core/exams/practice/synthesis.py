@@ -7,11 +7,12 @@ from core.exams.blueprint import Section
 from core.exams.paper import Question
 from core.exams.practice.prompts import Passages, is_character, named, telling, title_of, written
 from core.study.prose.analysis import Analysis
-from core.study.prose.sentences import Sentence
+from core.study.prose.sentences import Sentence, is_balanced
 from core.study.prose.terms import Term, TermKind
 from core.study.readings import Chapter
 
 MAX_PAIRED = 20
+EXTRACT_WORDS = 150
 _OF_A_CHARACTER = (
     "Compare the part that {} plays in {} and in {}. What changes, and what stays the same?",
     "What do we learn about {} in {}, and what does {} add to it?",
@@ -40,6 +41,8 @@ def comparisons(chapters: Sequence[Chapter], analyses: Sequence[Analysis]) -> It
     yield from _traces(titles, analyses, asked, least=1)
     for pair in neighbours:
         yield from _pairings(titles, analyses, asked, pair)
+    for pair in neighbours:
+        yield from _extracts(titles, analyses, pair)
 
 
 def essay(chapters: Sequence[Chapter], analyses: Sequence[Analysis]) -> Question:
@@ -83,6 +86,22 @@ def _pairings(
     for (one, ours), (other, theirs) in zip(*map(subjects, pair), strict=False):
         prompt = f"Compare the part played by {one} with that of {other}."
         yield written(Section.SYNTHESIS, prompt, {pair[0]: ours, pair[1]: theirs})
+
+
+def _extracts(
+    titles: Sequence[str], analyses: Sequence[Analysis], pair: tuple[int, int]
+) -> Iterator[Question]:
+    """A telling sentence of each chapter, side by side. A longer chapter has more to give."""
+
+    def extracts(analysis: Analysis) -> list[Sentence]:
+        fit = [item for item in analysis.sentences if item.length <= 50 and is_balanced(item.text)]
+        return analysis.best(fit, sum(item.length for item in analysis.sentences) // EXTRACT_WORDS)
+
+    for both in zip(*(extracts(analyses[source]) for source in pair), strict=False):
+        shown = [f"{titles[source]}: {item.text}" for source, item in zip(pair, both, strict=True)]
+        task = "Put each extract in its context. How does the later one relate to the earlier?"
+        passages = {source: [item] for source, item in zip(pair, both, strict=True)}
+        yield written(Section.SYNTHESIS, "\n".join((task, *shown)), passages)
 
 
 def _distinctions(analyses: Sequence[Analysis]) -> Iterator[Question]:

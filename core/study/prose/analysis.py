@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from core.engine.text import Style
-from core.study.prose.languages import Language, language_of
+from core.study.prose.languages import WORD, Language, language_of
 from core.study.prose.sentences import Sentence, length_of, sentences_of
 from core.study.prose.statements import (
     MAX_TERM_WORDS,
@@ -18,6 +18,7 @@ from core.study.prose.terms import Term, key_terms
 from core.study.readings import Chapter
 
 MAX_MARKED = 300
+FULL_STATEMENT = 6  # words, not counting the commonest
 STORY_SHARE = 0.4
 
 
@@ -57,7 +58,7 @@ def analyse(chapter: Chapter, declared_language: str = "") -> Analysis:
     for text, paragraph in islice(_set_in(Style.CODE, chapter), MAX_MARKED):
         code.setdefault(text, set()).add(paragraph)
     terms = key_terms(sentences, language, list(dict.fromkeys(marked))[:MAX_MARKED], code)
-    weights = _weights(sentences, terms)
+    weights = _weights(sentences, terms, language)
     return Analysis(language, sentences, terms, definitions, reasons, weights, is_story)
 
 
@@ -94,17 +95,23 @@ def _set_in(style: Style, chapter: Chapter) -> Iterator[tuple[str, int]]:
                 yield text, number
 
 
-def _weights(sentences: Sequence[Sentence], terms: Sequence[Term]) -> tuple[float, ...]:
+def _weights(
+    sentences: Sequence[Sentence], terms: Sequence[Term], language: Language
+) -> tuple[float, ...]:
     held: list[list[float]] = [[] for _ in sentences]
     for term in terms:
         for index in term.sentences:
-            held[index].append(term.weight)
+            held[index].append(min(term.weight, 5))
     # Only three terms count, or a bare list of them would outweigh any statement.
-    totals = [1 + sum(weights[:3]) for weights in held]
     return tuple(
-        total
-        / max(sentence.length, 16) ** 0.6
-        * (1.5 if sentence.stands_alone else 0.6 if sentence.spoken else 1)
-        * (0.3 if sentence.length < 8 else 1)
-        for total, sentence in zip(totals, sentences, strict=True)
+        (1 + sum(weights[:3])) * _substance(sentence, language)
+        for weights, sentence in zip(held, sentences, strict=True)
     )
+
+
+def _substance(sentence: Sentence, language: Language) -> float:
+    """Highest for a plain statement that says much in few words."""
+    common = sum(word in language.stop for word in WORD.findall(sentence.text.lower()))
+    said = min(max(sentence.length - common, 1) / FULL_STATEMENT, 1)
+    standing = 1.5 if sentence.stands_alone else 0.6 if sentence.spoken else 1
+    return float(said * standing / max(sentence.length, 16) ** 0.6)

@@ -19,6 +19,7 @@ _SPEECH = regex.compile(
     r"[“„«「\"](?:[^“”«»」\"]{30,}|[^“”«»」\"]*[,.!?—。])(?:[“”»」\"]|$)"
     r"|(?<!\w)[‘'](?=\w).{0,2000}?[,.!?;—][’'](?!\w)|^[—–].*"
 )
+_POINTS_BACK = regex.compile(r"(?:\w+ ){1,3}this[, ]")
 _PAIRS = {"(": ")", "[": "]", "«": "»", "「": "」"}
 _STATEMENT = regex.compile(r"(?!\d+ \p{Lu})[^\p{Ll}\p{P}].*[.。।۔][)”\"]?", regex.DOTALL)
 
@@ -99,6 +100,7 @@ def _stands_alone(text: str, language: Language) -> bool:
     return (
         bool(_STATEMENT.fullmatch(text))
         and not {opener, f"{opener}'"} & language.leaning
+        and not _POINTS_BACK.match(text)
         and is_balanced(text)
         and "\n" not in text
         and "://" not in text

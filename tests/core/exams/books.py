@@ -6,6 +6,8 @@ from pathlib import Path
 
 from bot.formats.readings.reader import read_reading
 from core.exams.paper import Material, Source
+from core.study.cards import Owner
+from core.study.shelf import SHELF
 
 RIVERS = Path(__file__).with_name("rivers.md")
 PRESETS = {"quiz": (3, 5, 4, 5, 6), "midterm": (5, 8, 5, 7, 9), "final": (6, 11, 7, 9, 12)}
@@ -15,7 +17,7 @@ PRESETS = {"quiz": (3, 5, 4, 5, 6), "midterm": (5, 8, 5, 7, 9), "final": (6, 11,
 def materials_of(path):
     reading = read_reading(path, path.name)
     return tuple(
-        Material(Source(0, reading.title, number, chapter.title), chapter, reading.language)
+        Material(Source(reading.title, number, chapter.title), chapter, reading.language)
         for number, chapter in enumerate(reading.chapters, 1)
     )
 
@@ -65,3 +67,32 @@ def _question(section, number, firsts):
         return question | {"format": "choice", "answer": "Water", "wrong_options": wrong}
     form = "essay" if section == "essay" else "short"
     return question | {"format": form, "answer": "Water shapes the land."}
+
+
+async def shelve(person, owner=None, reading=None):
+    """Puts the book, or another, on the person's shelf or on the owner's."""
+    reading = reading or read_reading(RIVERS, RIVERS.name)
+    return await person.turn(
+        lambda turn: turn.use(SHELF).add(owner or Owner(turn.learner_id), reading, turn.now)
+    )
+
+
+async def choose(person, command, *options):
+    """Up to the last step of building a quiz on three chapters."""
+    await person.send(command)
+    await person.press("Quiz")
+    await person.send("1-3")
+    for label in options:
+        await person.press(label)
+
+
+async def answer_all(person, written="It is water.", option="Water"):
+    """Answers every question, rightly if the teacher set it, and submits."""
+    while "Submit" not in person.labels:
+        if person.screen.ask:
+            await person.send(written)
+        else:
+            letter = re.search(rf"^([A-D])\. {option}$", person.text, re.MULTILINE)
+            usual = [label for label in ("Lock and go on", "False", "A") if label in person.labels]
+            await person.press(letter[1] if letter else usual[0])
+    await person.press("Submit")

@@ -9,7 +9,7 @@ from core.study.readings import Chapter, Paragraph
 
 def material(sentences):
     paragraphs = (Paragraph(text(f"The miller counted sack {n} twice.")) for n in range(sentences))
-    return Material(Source(0, "Mill", 1, "Sacks"), Chapter("Sacks", tuple(paragraphs)))
+    return Material(Source("Mill", 1, "Sacks"), Chapter("Sacks", tuple(paragraphs)))
 
 
 def spent(packed, source):

@@ -3,10 +3,11 @@ import pytest
 from core.engine.errors import Refusal
 from core.engine.text import text
 from core.exams.blueprint import Difficulty, Options, Preset
-from core.exams.drafting import drafts_by_rule
+from core.exams.cards.drafting import drafts_by_rule
 from core.exams.making import practice_paper
-from core.exams.paper import GAP, Format, Material, Source
+from core.exams.paper import Format, Material, Source
 from core.exams.replies import faults_in
+from core.study.prose.gaps import GAP
 from core.study.readings import Chapter, Paragraph
 from tests.core.exams.books import RIVERS, assert_meets_its_preset, materials_of
 from tests.samples import shared_file
@@ -16,7 +17,7 @@ BOOK = materials_of(RIVERS)
 
 def notes(*lines):
     chapter = Chapter("Notes", tuple(Paragraph(text(line)) for line in lines))
-    return Material(Source(0, "Notes", 1, "Notes"), chapter)
+    return Material(Source("Notes", 1, "Notes"), chapter)
 
 
 def assert_fair(options, materials, seed):

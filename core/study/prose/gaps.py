@@ -6,12 +6,12 @@ from random import Random
 
 import regex
 
-from core.exams.paper import GAP
 from core.study.prose.analysis import Analysis
 from core.study.prose.languages import WORD
 from core.study.prose.sentences import Sentence, is_balanced
 from core.study.prose.terms import Term, TermKind, pattern_of
 
+GAP = "_____"
 SENTENCE_WORDS = range(7, 56)
 LONG_SENTENCE = 36
 SENTENCES_A_TERM = 12
@@ -115,8 +115,7 @@ def _worth(analysis: Analysis, sentence: Sentence, term: Term, span: tuple[int, 
     if not sentence.stands_alone:
         worth *= 0.2 if sentence.spoken else 0.4
     if term.kind is TermKind.NOUN and not term.marked:
-        # Which everyday word a novelist chose is not worth remembering.
-        worth *= 0.1 if analysis.is_story else 1 if " " in term.text else 0.6
+        worth *= _noun_worth(term, analysis.is_story)
     if sentence.length > LONG_SENTENCE:
         worth *= 0.6
     if len(term.sentences) > max(len(analysis.sentences) // 5, 5):
@@ -124,6 +123,13 @@ def _worth(analysis: Analysis, sentence: Sentence, term: Term, span: tuple[int, 
     if _LISTED.match(sentence.text, span[1]) or _LAST_LISTED.search(sentence.text[: span[0]]):
         worth *= 0.15  # nothing but rote tells one item of a list from another
     return float(worth)
+
+
+def _noun_worth(term: Term, in_story: bool) -> float:
+    """In a story, only a thing that keeps coming back is worth remembering."""
+    if in_story:
+        return 0.6 if term.article and len(term.sentences) >= 3 else 0.1
+    return 1 if " " in term.text else 0.6
 
 
 def _stand_ins(gap: Gap, terms: Sequence[Term], whole: bool, chance: Random) -> Iterator[Term]:

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pydantic import BaseModel, Field
 
 from core.exams.packing import Pack
-from core.exams.paper import GAP, Material, Quotation, quoted
-from core.exams.practice.gaps import gaps_in
-from core.exams.replies import gist
+from core.exams.paper import Material, Quotation, quoted
+from core.exams.replies import normalised
 from core.study.model import Invalid, LanguageModel, Prompt, ask
 from core.study.prose.analysis import Analysis, analyse
+from core.study.prose.gaps import GAP, gaps_in
 from core.study.prose.terms import Term, pattern_of
 
+MIN_DRAFTS = 6
 MAX_DRAFTS = 15
 MAX_DEFINITIONS = 100
 MAX_SIDE = 500
@@ -68,7 +69,7 @@ def drafts_by_rule(material: Material) -> list[Draft]:
     found = dict(_definitions(analysis))
     asked: list[Term] = [term for term in analysis.terms if _defines(analysis, term)]
     for gap in gaps_in(analysis):
-        if len(found) >= MAX_DRAFTS or (found and gap.worth < FAIR_GAP):
+        if len(found) >= MAX_DRAFTS or (len(found) >= MIN_DRAFTS and gap.worth < FAIR_GAP):
             break
         if gap.sentence.index not in found and not any(map(gap.term.overlaps, asked)):
             asked.append(gap.term)
@@ -108,6 +109,9 @@ def _usable(reply: Cards, pack: Pack | None) -> list[Draft]:
 def _distinct(drafts: Iterable[Draft]) -> Iterator[Draft]:
     seen = {""}
     for draft in drafts:
-        if gist(draft.front) not in seen and gist(draft.back) not in ("", gist(draft.front)):
-            seen.add(gist(draft.front))
+        if normalised(draft.front) not in seen and normalised(draft.back) not in (
+            "",
+            normalised(draft.front),
+        ):
+            seen.add(normalised(draft.front))
             yield draft

@@ -1,0 +1,30 @@
+"""Checks, exams and drafted cards."""
+
+from pydantic import Field
+
+from bot.sandbox import isolated
+from bot.settings import Section, Settings, load
+from core.engine.registry import Feature
+from core.exams import commands
+from core.exams.jobs import Workshop
+from core.exams.packing import Budget
+from core.exams.store import EXAMS
+from storage.exams import SqlExams
+
+MIN_PACK = 200
+
+
+class PackSettings(Section):
+    """How many tokens of text a model is shown."""
+
+    pack_chapter: int = Field(Budget().chapter, ge=MIN_PACK)
+    pack_total: int = Field(Budget().total, ge=MIN_PACK)
+
+    @property
+    def budget(self) -> Budget:
+        return Budget(self.pack_chapter, self.pack_total)
+
+
+def wire(_settings: Settings) -> Feature:
+    workshop = Workshop(load(PackSettings).budget, isolated)
+    return (*commands.FEATURE, *workshop.runners, EXAMS.provided_by(SqlExams))

@@ -1,0 +1,1 @@
+"""Choosing what a paper covers, and waiting while it is set."""

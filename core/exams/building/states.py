@@ -1,0 +1,64 @@
+"""The steps of building an exam."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from core.exams.blueprint import Options
+from core.study.shelf import ChapterEntry
+
+DEADLINES = {1: "1 hour", 24: "1 day", 72: "3 days", 168: "1 week"}
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    """All that has been chosen so far. With no reading, chapters come from the whole library."""
+
+    options: Options
+    reading_id: int | None = None
+    chapters: tuple[ChapterEntry, ...] = ()
+    group_id: int | None = None
+    hours: int = 24
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """Part of a list, as ids with their labels."""
+
+    items: tuple[tuple[int, str], ...]
+    number: int
+    of: int
+
+
+@dataclass(frozen=True, slots=True)
+class ChoosingPreset:
+    """The first step."""
+
+    choices: Choices
+
+
+@dataclass(frozen=True, slots=True)
+class ChoosingReading:
+    """Skipped when only one reading will do."""
+
+    choices: Choices
+    page: Page
+
+
+@dataclass(frozen=True, slots=True)
+class ChoosingChapters:
+    """`among` names the reading, or the library."""
+
+    choices: Choices
+    page: Page
+    among: str
+
+
+@dataclass(frozen=True, slots=True)
+class ChoosingOptions:
+    """The last step."""
+
+    choices: Choices
+    has_model: bool
+
+
+State: TypeAlias = ChoosingPreset | ChoosingReading | ChoosingChapters | ChoosingOptions

@@ -1,0 +1,147 @@
+"""The wait while a paper is set. Nothing is stored until the whole of it has arrived."""
+
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import TypeAlias
+
+from core.engine.activity import Activity, Advance, Destination, Leave, Move, Resume, Stay
+from core.engine.inputs import Input, JobDone, JobFailed, JobProgress, Pressed, Stopped
+from core.engine.screen import HOME, Go, Look, Screen, act, row, rows
+from core.engine.text import bold, dim, lines, paragraphs, text
+from core.engine.turn import Turn
+from core.exams.group import announce
+from core.exams.jobs import GONE, SET_PAPER, SET_PRACTICE, PaperOrder, Setback
+from core.exams.paper import Paper
+from core.exams.sitting.flow import start_sitting
+from core.exams.store import EXAMS
+from core.study.allowance import has_model
+from core.study.cards import Owner
+from core.study.shelf import SHELF
+
+
+@dataclass(frozen=True, slots=True)
+class Commission:
+    """An order, the builder that holds its choices, and the hours that a group has to sit it."""
+
+    order: PaperOrder
+    builder: int | None = None
+    hours: int = 0
+
+    @property
+    def noun(self) -> str:
+        return "exam" if self.order.options else "check"
+
+
+@dataclass(frozen=True, slots=True)
+class Generating:
+    """The job is running."""
+
+    commission: Commission
+    note: str = "Reading…"
+
+
+@dataclass(frozen=True, slots=True)
+class Failed:
+    """The text itself, or a fault of ours, stopped it."""
+
+    commission: Commission
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class ModelFailed:
+    """The model stopped it, so practice is on offer."""
+
+    commission: Commission
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Over:
+    """The paper was set, or the learner gave up."""
+
+    remark: str = "That is done."
+
+
+State: TypeAlias = Generating | Failed | ModelFailed | Over
+
+
+class Waiting(Activity[State]):
+    """Shows progress, and what to do about a failure."""
+
+    kind = "paper"
+    states = State
+
+    def title(self, state: State) -> str:
+        return "" if isinstance(state, Over) else state.commission.noun
+
+    def view(self, state: State) -> Screen:
+        cancel = act("Cancel", "cancel")
+        if isinstance(state, Over):
+            return Screen(text(state.remark), (row(HOME),))
+        noun = state.commission.noun
+        if isinstance(state, Generating):
+            slow = (
+                None if state.commission.order.practice else dim("This can take a minute or two.")
+            )
+            return Screen(lines(bold(f"⏳ Setting your {noun}"), state.note, slow), (row(cancel),))
+        offered = isinstance(state, ModelFailed)
+        body = paragraphs(
+            bold(f"The {noun} could not be set"),
+            f"{state.reason} Your choices are kept.",
+            "I can make self-marked practice from the text instead." if offered else None,
+        )
+        practice = row(act("Practice instead", "practice") if offered else None)
+        return Screen(body, rows(row(act("Retry", "retry", Look.PRIMARY), cancel), practice))
+
+    def step(self, state: State, given: Input, turn: Turn) -> Move[State]:
+        if isinstance(state, Over):
+            return Stay(state)
+        commission = state.commission
+        match given:
+            case Pressed("cancel") | Stopped():
+                turn.abandon()
+                builder = commission.builder
+                there = builder and turn.activities.load(builder)
+                return Leave(Over(), Resume(there.id) if there else Go("comprehension"))
+            case Pressed(name):
+                practice = commission.order.practice or name == "practice"
+                return Advance(_generating(commission, practice, turn))
+            case JobProgress(_, note):
+                return Stay(Generating(commission, note))
+            case JobFailed(_, reason):
+                return Advance(Failed(commission, reason))
+            case JobDone():
+                return _arrived(commission, SET_PAPER.result(given), turn)
+        return Stay(state)
+
+
+WAITING = Waiting()
+
+
+def generate(commission: Commission, turn: Turn) -> Destination:
+    key = ",".join(map(str, commission.order.chapter_ids))
+    running = turn.activities.find(WAITING, key, turn.learner_id)
+    if running and isinstance(running.state, Generating) and not commission.builder:
+        return Resume(running.id)  # a double tap
+    return WAITING.begin(_generating(commission, not has_model(turn), turn), key)
+
+
+def _generating(commission: Commission, practice: bool, turn: Turn) -> Generating:
+    order = replace(commission.order, practice=practice, seed=turn.chance.getrandbits(32))
+    turn.start(SET_PRACTICE if practice else SET_PAPER, order)
+    return Generating(replace(commission, order=order))
+
+
+def _arrived(commission: Commission, result: Paper | Setback, turn: Turn) -> Move[State]:
+    order = commission.order
+    if isinstance(result, Setback):
+        return Advance(ModelFailed(commission, result.reason))
+    if not all(map(turn.use(SHELF).entry, order.chapter_ids)):
+        return Advance(Failed(commission, GONE))
+    owner = Owner(group_id=order.group_id) if order.group_id else Owner(turn.learner_id)
+    paper_id = turn.use(EXAMS).add_paper(owner, result, order.chapter_ids)
+    if order.group_id:
+        announce(paper_id, result, turn.now + timedelta(hours=commission.hours), turn)
+        return Advance(Over("✅ The exam is set, and posted for the group."))
+    return Leave(Over(), start_sitting(paper_id, turn))

@@ -1,0 +1,1 @@
+"""Cards from a text, a topic or a missed question."""

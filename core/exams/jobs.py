@@ -1,0 +1,194 @@
+"""The slow work: setting papers, marking answers and drafting cards."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeVar
+
+from core.engine.errors import Refusal
+from core.engine.registry import Feature
+from core.engine.turn import Turn
+from core.engine.work import Job, Lane, Workbench
+from core.exams.blueprint import Options
+from core.exams.cards import drafting
+from core.exams.cards.drafting import Draft
+from core.exams.cards.notes import pasted
+from core.exams.making import blueprint_for, model_paper, practice_paper
+from core.exams.marking import Mark, mark_by_model
+from core.exams.packing import Budget, pack
+from core.exams.paper import Material, Paper, Source
+from core.exams.store import EXAMS
+from core.study.allowance import Metered
+from core.study.cards import Owner
+from core.study.groups import owners_of
+from core.study.model import Completion, LanguageModel, ModelFailure, Request
+from core.study.shelf import SHELF
+
+T = TypeVar("T")
+
+# Less text than this is analysed sooner than a process starts.
+INLINE_CHARACTERS = 20_000
+GONE = "A chapter that you chose has been deleted since. Choose again."
+
+
+@dataclass(frozen=True, slots=True)
+class PaperOrder:
+    """No options means a quick check."""
+
+    chapter_ids: tuple[int, ...]
+    options: Options | None = None
+    group_id: int | None = None
+    practice: bool = False
+    seed: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class CardOrder:
+    """From a chapter, or else from `text`, which may only name a topic."""
+
+    chapter_id: int | None = None
+    text: str = ""
+    is_topic: bool = False
+    by_rule: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Drafted:
+    """Cards on offer, with the chapter that they came from, if any."""
+
+    drafts: tuple[Draft, ...]
+    source: Source | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Setback:
+    """The model failed, though the work could be done without it."""
+
+    reason: str
+
+
+# Work with no model has a lane of its own, so that it never waits behind a slow one.
+SET_PAPER: Job[PaperOrder, Paper | Setback] = Job(
+    "set paper", Lane.MODEL, PaperOrder, Paper | Setback
+)
+SET_PRACTICE: Job[PaperOrder, Paper | Setback] = Job(
+    "set practice", Lane.QUICK, PaperOrder, Paper | Setback
+)
+DRAFT_CARDS: Job[CardOrder, Drafted | Setback] = Job(
+    "draft cards", Lane.MODEL, CardOrder, Drafted | Setback
+)
+PICK_CARDS: Job[CardOrder, Drafted | Setback] = Job(
+    "pick cards", Lane.QUICK, CardOrder, Drafted | Setback
+)
+MARK_ANSWERS = Job("mark answers", Lane.MODEL, int, int)
+
+
+@dataclass(frozen=True)
+class Workshop:
+    """`isolated` calls "module:function" in a process of its own."""
+
+    budget: Budget
+    isolated: Callable[..., Awaitable[Any]]
+
+    @property
+    def runners(self) -> Feature:
+        return (
+            *(job.run_by(self._set_paper) for job in (SET_PAPER, SET_PRACTICE)),
+            *(job.run_by(self._draft_cards) for job in (DRAFT_CARDS, PICK_CARDS)),
+            MARK_ANSWERS.run_by(_mark_answers),
+        )
+
+    async def _set_paper(self, order: PaperOrder, bench: Workbench) -> Paper | Setback:
+        materials = await bench.read(lambda turn: _load(order.chapter_ids, order.group_id, turn))
+        if order.practice:
+            return await self._apart(
+                materials, practice_paper, order.options, materials, order.seed
+            )
+        total = blueprint_for(order.options, materials).total
+        packed = await self._apart(materials, pack, materials, self.budget)
+        model = _Narrated(Metered(bench, order.group_id), bench, f"Writing {total} questions…")
+        try:
+            return await model_paper(model, order.options, materials, packed, order.seed)
+        except ModelFailure as failure:
+            return Setback(failure.cause.value)
+
+    async def _draft_cards(self, order: CardOrder, bench: Workbench) -> Drafted | Setback:
+        model, source = _Narrated(Metered(bench), bench, "Writing cards…"), None
+        if chapter_id := order.chapter_id:
+            materials = await bench.read(lambda turn: _load([chapter_id], None, turn))
+            source = materials[0].source
+        else:
+            materials = [pasted(order.text)]
+        try:
+            if order.by_rule:
+                drafts = await self._apart(materials, drafting.drafts_by_rule, materials[0])
+            elif order.is_topic:
+                drafts = await drafting.drafts_from_topic(model, order.text)
+            else:
+                packed = await self._apart(materials, pack, materials, self.budget)
+                drafts = await drafting.drafts_from_text(model, packed) if packed.sentences else []
+        except ModelFailure as failure:
+            return Setback(failure.cause.value)
+        return Drafted(tuple(drafts), source)
+
+    async def _apart(self, materials: Sequence[Material], work: Callable[..., T], *args: Any) -> T:
+        if sum(len(material.chapter.plain) for material in materials) < INLINE_CHARACTERS:
+            return work(*args)
+        result: T = await self.isolated(f"{work.__module__}:{work.__name__}", *args)
+        return result
+
+
+@dataclass(frozen=True)
+class _Narrated:
+    """Tells the learner of each call, and so of a retry."""
+
+    model: LanguageModel
+    bench: Workbench
+    note: str
+
+    async def complete(self, request: Request) -> Completion:
+        again = any(message.role == "assistant" for message in request.messages)
+        await self.bench.progress(
+            "The first draft had faults. Mending them…" if again else self.note
+        )
+        return await self.model.complete(request)
+
+
+def _load(chapter_ids: Sequence[int], group_id: int | None, turn: Turn) -> list[Material]:
+    shelf = turn.use(SHELF)
+    owners = [Owner(group_id=group_id)] if group_id else owners_of(turn)
+    readings = {reading.id: reading for reading in shelf.owned_by(owners)}
+    materials = []
+    for chapter_id in chapter_ids:
+        entry, chapter = shelf.entry(chapter_id), shelf.chapter(chapter_id)
+        if not (entry and chapter and (reading := readings.get(entry.reading_id))):
+            raise Refusal(GONE)
+        source = Source(reading.title, entry.number, entry.title)
+        materials.append(Material(source, chapter, reading.language))
+    return materials
+
+
+async def _mark_answers(sitting_id: int, bench: Workbench) -> int:
+    """Each mark is stored as it comes, so a retry pays only for the rest. Gives their number."""
+    sitting = await bench.read(lambda turn: turn.use(EXAMS).sitting(sitting_id, turn.learner_id))
+    if sitting is None:
+        return 0
+    model, positions = Metered(bench, sitting.group_id), sitting.to_mark
+    for number, position in enumerate(positions, 1):
+        if len(positions) > 1:
+            await bench.progress(f"Written answer {number} of {len(positions)}")
+        question, answer = sitting.paper.questions[position], sitting.answers[position]
+        try:
+            mark = await mark_by_model(model, question, answer.text)
+        except ModelFailure as failure:
+            raise Refusal(failure.cause.value) from None
+        await bench.write(partial(_store_mark, sitting_id, position, mark))
+    return len(positions)
+
+
+def _store_mark(sitting_id: int, position: int, mark: Mark, turn: Turn) -> None:
+    """Unless the learner has tired of waiting, and marked it already."""
+    store = turn.use(EXAMS)
+    sitting = store.sitting(sitting_id, turn.learner_id)
+    if sitting and position in sitting.to_mark:
+        store.save_answer(sitting_id, position, replace(sitting.answers[position], mark=mark))

@@ -1,0 +1,99 @@
+"""Pages through the chapters behind a question, and then goes back to it."""
+
+from dataclasses import dataclass, replace
+
+from core.engine.activity import Activity, Advance, Destination, Leave, Move, Resume, Stay
+from core.engine.errors import Refusal
+from core.engine.inputs import Input, Pressed
+from core.engine.screen import Look, Screen, Select, act, row, rows
+from core.engine.text import Text, bold, clip, lines, paragraphs
+from core.engine.turn import Turn
+from core.exams.store import Sitting
+from core.exams.wording import page_label, pager
+from core.study.readings import shown
+from core.study.shelf import SHELF
+
+PAGE_CHARACTERS = 1400
+
+
+@dataclass(frozen=True, slots=True)
+class Bookmark:
+    """A chapter, and the paragraph at which it opens."""
+
+    chapter_id: int
+    title: str
+    paragraph: int
+
+
+@dataclass(frozen=True, slots=True)
+class Browsing:
+    """`back` is the activity to return to."""
+
+    back: int
+    bookmarks: tuple[Bookmark, ...]
+    current: int = 0
+    page: int = 0
+    pages: int = 1
+    text: Text = ()
+
+
+class Passage(Activity[Browsing]):
+    """The open book."""
+
+    kind = "passage"
+    states = Browsing
+
+    def view(self, state: Browsing) -> Screen:
+        head = lines(
+            bold(state.bookmarks[state.current].title), page_label(state.page, state.pages)
+        )
+        others = tuple(
+            act(f"📖 {bookmark.title}", f"chapter:{at}")
+            for at, bookmark in enumerate(state.bookmarks)
+            if at != state.current
+        )
+        turns = pager(state.page, state.pages, lambda label, to: act(label, f"page:{to}"))
+        back = row(act("Back to the question", "back", Look.PRIMARY))
+        return Screen(
+            paragraphs(head, state.text), rows(turns, Select("Another chapter", others), back)
+        )
+
+    def step(self, state: Browsing, given: Input, turn: Turn) -> Move[Browsing]:
+        match given:
+            case Pressed("page", page):
+                return Advance(_opened(state, int(page), turn))
+            case Pressed("chapter", current):
+                return Advance(_opened(replace(state, current=int(current)), None, turn))
+            case Pressed("back"):
+                return Leave(state, Resume(state.back))
+        return Stay(state)
+
+
+PASSAGE = Passage()
+
+
+def passage_for(sitting: Sitting, position: int, turn: Turn) -> Destination:
+    """Opens at the page that the question rests on."""
+    question, bookmarks = sitting.paper.questions[position], []
+    for source in question.sources:
+        cited = (item.paragraph for item in question.evidence if item.source == source)
+        title = clip(sitting.paper.sources[source].title, 48)
+        bookmarks.append(Bookmark(sitting.chapter_ids[source] or 0, title, next(cited, 0)))
+    return PASSAGE.begin(_opened(Browsing(turn.activity_id, tuple(bookmarks)), None, turn))
+
+
+def _opened(state: Browsing, page: int | None, turn: Turn) -> Browsing:
+    bookmark = state.bookmarks[state.current]
+    chapter = turn.use(SHELF).chapter(bookmark.chapter_id)
+    if chapter is None:
+        raise Refusal("That reading has been deleted. Your answers are safe, and you can go on.")
+    starts, filled = [0], 0
+    for at, paragraph in enumerate(chapter.paragraphs):
+        if filled and filled + len(paragraph.plain) > PAGE_CHARACTERS:
+            starts.append(at)
+            filled = 0
+        filled += len(paragraph.plain)
+    if page is None:
+        page = sum(start <= bookmark.paragraph for start in starts) - 1
+    body = shown(chapter.paragraphs[starts[page] : [*starts, None][page + 1]])
+    return replace(state, page=page, pages=len(starts), text=paragraphs(*body))

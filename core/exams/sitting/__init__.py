@@ -1,0 +1,1 @@
+"""Sitting a paper: answering, marking and results."""

@@ -1,0 +1,67 @@
+"""Saves what a learner does, and works out what comes next."""
+
+from dataclasses import replace
+
+from core.engine.turn import Turn
+from core.exams.jobs import MARK_ANSWERS
+from core.exams.marking import Answer, mark_by_rule
+from core.exams.sitting.states import (
+    Asking,
+    Cover,
+    Marking,
+    Overview,
+    SelfMarking,
+    State,
+    Summary,
+)
+from core.exams.store import EXAMS, Sitting, Stage
+from core.exams.wording import local_time
+from core.study.allowance import has_model
+
+
+def saved(sitting: Sitting, position: int, answer: Answer, turn: Turn) -> Sitting:
+    turn.use(EXAMS).save_answer(sitting.id, position, answer)
+    return sitting.answered(position, answer)
+
+
+def at_stage(sitting: Sitting, stage: Stage, turn: Turn) -> Sitting:
+    turn.use(EXAMS).set_stage(sitting.id, stage, turn.now)
+    return replace(sitting, stage=stage)
+
+
+def ruled(sitting: Sitting, position: int, turn: Turn) -> Sitting:
+    """With this answer marked, if a rule can do it."""
+    answer = sitting.answers[position]
+    mark = mark_by_rule(sitting.paper.questions[position], answer.text)
+    return saved(sitting, position, replace(answer, mark=mark), turn) if mark else sitting
+
+
+def opening(sitting: Sitting, turn: Turn) -> State:
+    untouched = sitting.stage is Stage.CLOSED_BOOK and not any(a.text for a in sitting.answers)
+    if sitting.is_check or not untouched:
+        return onward(sitting, turn)
+    deadline = sitting.deadline
+    return Cover(sitting, local_time(deadline, turn) if deadline and deadline > turn.now else "")
+
+
+def onward(sitting: Sitting, turn: Turn) -> State:
+    """The first thing that is still to be done."""
+    if not sitting.is_check and sitting.stage is not Stage.SUBMITTED:
+        return next_blank(sitting, 0)
+    if sitting.to_mark:
+        if sitting.paper.practice or not has_model(turn):
+            return SelfMarking(sitting, sitting.to_mark[0])
+        turn.start(MARK_ANSWERS, sitting.id)
+        return Marking(sitting)
+    for position, answer in enumerate(sitting.answers):
+        if not answer.mark:
+            return Asking(sitting, position)
+    if sitting.stage is not Stage.SUBMITTED:
+        sitting = at_stage(sitting, Stage.SUBMITTED, turn)
+    return Summary(sitting)
+
+
+def next_blank(sitting: Sitting, start: int) -> Asking | Overview:
+    blank = (at for at in sitting.part if at >= start and not sitting.answers[at].text)
+    position = next(blank, None)
+    return Overview(sitting) if position is None else Asking(sitting, position)

@@ -1,0 +1,221 @@
+"""The screens of marking and of results."""
+
+from core.engine.screen import HOME, Button, Look, Screen, Tone, act, go, row, rows
+from core.engine.text import Text, bold, clip, count, dim, lines, paragraphs, quote, text
+from core.exams.marking import Answer, Marker, Score, Verdict
+from core.exams.paper import FILL_THE_GAP
+from core.exams.sitting.questions import prompt_of
+from core.exams.sitting.states import (
+    Disputing,
+    Feedback,
+    InBrief,
+    InFull,
+    Judging,
+    Marking,
+    MarkingFailed,
+    Results,
+    SelfMarking,
+    Summary,
+)
+from core.exams.store import Sitting
+from core.exams.wording import chapter_lines, citation, name_of, page_count, page_label, pager
+
+BRIEF_PAGE = 5
+
+_VERDICTS = {
+    Verdict.RIGHT: ("✅", "Right", Tone.GREEN),
+    Verdict.PARTLY: ("🟡", "Partly", Tone.YELLOW),
+    Verdict.WRONG: ("❌", "Wrong", Tone.RED),
+}
+_MARKERS = {
+    Marker.RULE: "",
+    Marker.MODEL: "marked by the model",
+    Marker.SELF: "self-marked",
+    Marker.DISPUTE: "changed by you",
+}
+_VERDICT_ROW = tuple(act(label, f"verdict:{key}") for key, (_, label, _) in _VERDICTS.items())
+_SELF_MARK = act("Mark it myself", "self-mark")
+_SCORES = act("Scores", "onward")
+
+
+def view(state: Judging | Feedback | Disputing | Results) -> Screen:
+    sitting = state.sitting
+    match state:
+        case Marking(_, note):
+            body = lines(bold("⏳ Marking…"), note, dim("What you wrote is saved."))
+            return Screen(body, (row(_SELF_MARK, HOME),))
+        case MarkingFailed(_, reason):
+            body = paragraphs(bold("Marking failed"), f"{reason} Your answers are safe.")
+            return Screen(body, (row(act("Retry", "onward", Look.PRIMARY), _SELF_MARK), row(HOME)))
+        case SelfMarking(_, position):
+            left = "" if sitting.is_check else f" · {len(sitting.to_mark)} to go"
+            return _judgement(sitting, position, f"Mark your answer{left}", go("Pause", "start"))
+        case Disputing(_, position):
+            return _judgement(
+                sitting, position, "What is the fair mark?", act("Leave it", "verdict")
+            )
+        case Feedback(_, position):
+            last = position + 1 == len(sitting.answers)
+            onward = row(act("Results" if last else "Next", "onward", Look.PRIMARY))
+            # The rest of the closed-book questions come first, so the book stays shut.
+            book = position + 1 >= sitting.paper.first_open
+            return _marked(sitting, position, onward, _remedies(sitting, position, book))
+        case Summary():
+            return _summary(sitting)
+        case InBrief():
+            return _in_brief(state)
+        case InFull():
+            return _in_full(state)
+
+
+def _judgement(sitting: Sitting, position: int, heading: str, out: Button) -> Screen:
+    body = paragraphs(
+        dim(heading),
+        prompt_of(sitting.paper.questions[position]),
+        lines("You wrote:", quote(sitting.answers[position].text)),
+        _key(sitting, position),
+        bold("How right were you?"),
+    )
+    return Screen(body, (_VERDICT_ROW, row(act("Passage", f"passage:{position}"), out)))
+
+
+def _key(sitting: Sitting, position: int) -> Text:
+    paper = sitting.paper
+    question = paper.questions[position]
+    if not question.format.written:
+        answer = text("Answer: ", bold(question.answer))
+    elif paper.practice:
+        many = len(question.evidence) > 1
+        answer = text("The text says, among other things:" if many else "The text says:")
+    else:
+        answer = text("Model answer: ", question.answer)
+    cited = (
+        citation(paper.sources[source], (q for q in question.evidence if q.source == source))
+        for source in question.sources
+    )
+    return lines(answer, *cited)
+
+
+def _sign(answer: Answer) -> str:
+    return "🚩" if answer.flagged or not answer.mark else _VERDICTS[answer.mark.verdict][0]
+
+
+def _marked(sitting: Sitting, position: int, *controls: tuple[Button, ...]) -> Screen:
+    question, answer = sitting.paper.questions[position], sitting.answers[position]
+    assert answer.mark, "only a marked answer is shown"
+    _, label, tone = _VERDICTS[answer.mark.verdict]
+    verdict = (
+        "Flagged: left out of the score"
+        if answer.flagged
+        else label
+        if answer.text
+        else "No answer"
+    )
+    facts = filter(None, (f"{position + 1} of {len(sitting.answers)}", _MARKERS[answer.mark.by]))
+    if question.format.written:
+        given = lines("You wrote:", quote(answer.text))
+    else:
+        given = text(f"You chose: {answer.text}")
+    body = paragraphs(
+        text(bold(f"{_sign(answer)} {verdict}"), dim(" · ", " · ".join(facts))),
+        prompt_of(question),
+        given if answer.text not in ("", question.answer) else None,
+        f"💬 {answer.mark.feedback}" if answer.mark.feedback else None,
+        _key(sitting, position),
+    )
+    return Screen(body, rows(*controls), tone=tone)
+
+
+def _remedies(sitting: Sitting, position: int, book: bool = True) -> tuple[Button, ...]:
+    answer = sitting.answers[position]
+    by = answer.mark.by if answer.mark else Marker.RULE
+    return row(
+        act("Passage", f"passage:{position}") if book else None,
+        None
+        if by is Marker.RULE
+        else act("Re-mark" if by is Marker.SELF else "Dispute", "dispute"),
+        act("Unflag" if answer.flagged else "Flag", "flag"),
+    )
+
+
+def _summary(sitting: Sitting) -> Screen:
+    paper, score = sitting.paper, Score.of(sitting.answers)
+    sections = dict.fromkeys(question.section for question in paper.questions)
+    flagged = sum(answer.flagged for answer in sitting.answers)
+    body = paragraphs(
+        lines(bold(f"📝 {score} · {score.percent}"), name_of(paper)),
+        lines(
+            *(f"{item.capitalize()}: {sitting.score_in(item)}" for item in sections),
+            dim(f"🚩 {count(flagged, 'flagged question')} left out") if flagged else None,
+        ),
+        chapter_lines(paper),
+    )
+    missed = len(sitting.missed)
+    cards = f"Turn {count(missed, 'miss', 'misses')} into {'a card' if missed == 1 else 'cards'}"
+    views = row(
+        act("In brief", "brief:0"),
+        act("In full", "full:0"),
+        act("Missed", "filter") if missed else None,
+    )
+    return Screen(
+        body,
+        rows(
+            row(act(cards, "cards", Look.PRIMARY) if missed else None),
+            views,
+            row(act("Retake", "retake"), go("History", "history"), HOME),
+        ),
+    )
+
+
+def _listed(state: InBrief | InFull) -> list[int]:
+    sitting = state.sitting
+    return sitting.missed if state.missed_only else list(range(len(sitting.answers)))
+
+
+def _filter(state: InBrief | InFull, name: str) -> Button | None:
+    if state.missed_only:
+        return act("All", name)
+    return act("Missed", name) if state.sitting.missed else None
+
+
+def _in_brief(state: InBrief) -> Screen:
+    sitting, listed = state.sitting, _listed(state)
+    pages = page_count(len(listed), BRIEF_PAGE)
+    page = min(state.page, pages - 1)
+    shown = listed[page * BRIEF_PAGE : (page + 1) * BRIEF_PAGE]
+    body = paragraphs(
+        lines(
+            bold("Missed questions" if state.missed_only else "All questions"),
+            page_label(page, pages),
+        ),
+        *(_line(sitting, position) for position in shown),
+        dim("Tap a number to see it in full.") if shown else "There are none.",
+    )
+    numbers = tuple(act(str(position + 1), f"full:{position}") for position in shown)
+    turns = pager(page, pages, lambda label, to: act(label, f"brief:{to}"))
+    return Screen(body, rows(numbers, turns, row(_filter(state, "filter"), _SCORES)))
+
+
+def _line(sitting: Sitting, position: int) -> Text:
+    question, answer = sitting.paper.questions[position], sitting.answers[position]
+    chapters = ", ".join(clip(sitting.paper.sources[at].title, 30) for at in question.sources)
+    yours = f"You: {clip(answer.text, 70) or 'no answer'}"
+    return lines(
+        f"{_sign(answer)} {position + 1}. {clip(question.prompt.removeprefix(FILL_THE_GAP), 160)}",
+        yours if answer.missed else None,
+        text("→ ", bold(clip(question.answer, 90))),
+        dim(f"📖 {chapters}"),
+    )
+
+
+def _in_full(state: InFull) -> Screen:
+    position, listed = state.position, _listed(state)
+    earlier, later = [at for at in listed if at < position], [at for at in listed if at > position]
+    moves = row(
+        act("Back", f"full:{earlier[-1]}") if earlier else None,
+        act("Next", f"full:{later[0]}", Look.PRIMARY) if later else None,
+    )
+    other = position if state.missed_only else next(iter(state.sitting.missed), 0)
+    brief = act("In brief", f"brief:{len(earlier) // BRIEF_PAGE}")
+    views = row(brief, _filter(state, f"filter:{other}"), _SCORES)
+    return _marked(state.sitting, position, moves, _remedies(state.sitting, position), views)
