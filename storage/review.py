@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import bindparam, false, func, select
+from sqlalchemy import ColumnElement, bindparam, false, func, select
 
 from core.review.store import Traits
 from core.study.answers import Answer, Confidence, Quality, Rating, RecallStyle
@@ -41,6 +41,7 @@ _TRAITS = (
         CARD.c.id.in_(bindparam("cards", expanding=True)), CARD.c.deck_id + 0 == bindparam("deck")
     )
 )
+_IN_DECK = select(CARD.c.id).where(CARD.c.deck_id == bindparam("deck")).limit(bindparam("limit"))
 
 
 class SqlReviews(Store):
@@ -60,18 +61,23 @@ class SqlReviews(Store):
     def traits(self, deck_id: int, card_ids: Sequence[int]) -> list[Traits]:
         return [Traits(*row) for row in self.sql.all(_TRAITS, deck=deck_id, cards=card_ids)]
 
-    def fronts_sharing_back(self, card: Card) -> list[str]:
+    def deck_size(self, deck_id: int, limit: int) -> int:
+        return len(self.sql.all(_IN_DECK, deck=deck_id, limit=limit))
+
+    def fronts_sharing_back(self, card: Card, typed: str) -> list[str]:
         key = rows.content_values(card.content)["answer_key"]
         same = select(CARD.c.content).where(
             CARD.c.deck_id == card.deck.id, CARD.c.answer_key == key
         )
-        found = self.sql.scalars(same.limit(_MOST_SYNONYMS))
+        found = self.sql.scalars(same.order_by(_has_front(typed).desc()).limit(_MOST_SYNONYMS))
         return [rows.CONTENT.load(content).front.plain for content in found]
 
     def is_another_front(self, card: Card, typed: str) -> bool:
         other = select(CARD.c.id).where(
-            CARD.c.deck_id == card.deck.id,
-            CARD.c.note_id != card.note_id,
-            CARD.c.search.startswith(f"{rows.searchable(typed)}\n", autoescape=True),
+            CARD.c.deck_id == card.deck.id, CARD.c.note_id != card.note_id, _has_front(typed)
         )
         return self.sql.first(other.limit(1)) is not None
+
+
+def _has_front(typed: str) -> ColumnElement[bool]:
+    return CARD.c.search.startswith(f"{rows.searchable(typed)}\n", autoescape=True)

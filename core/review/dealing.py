@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from core.engine.turn import Turn
 from core.review.states import Asking, Hand, Sitting
 from core.review.store import REVIEWS
-from core.review.styles import choose_style, fitting_styles, relatives, styles_are_on
+from core.review.styles import SMALL_DECK, choose_style, fitting_styles, relatives, styles_are_on
 from core.study.answers import RecallStyle
 from core.study.collection import CARDS, Studied
 from core.study.learners import Learner
@@ -69,10 +69,11 @@ def _put_away(studied: Studied, today: date) -> bool:
 
 
 def _partner(turn: Turn, sitting: Sitting, studied: Studied) -> Studied | None:
-    card = studied.card
+    card, store = studied.card, turn.use(REVIEWS)
     ids = (card.id, *sitting.upcoming[:PARTNERS_CONSIDERED])
-    traits = {each.card_id: each for each in turn.use(REVIEWS).traits(card.deck.id, ids)}
-    for card_id in relatives(traits.pop(card.id), list(traits.values()))[:PARTNERS_TRIED]:
+    traits = {each.card_id: each for each in store.traits(card.deck.id, ids)}
+    size = store.deck_size(card.deck.id, limit=SMALL_DECK + 1)
+    for card_id in relatives(traits.pop(card.id), list(traits.values()), size)[:PARTNERS_TRIED]:
         other = turn.use(CARDS).studied(sitting.pool.learner_id, card_id)
         if (
             other

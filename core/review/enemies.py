@@ -12,7 +12,7 @@ from core.study.memory import Memory
 
 CARDS_A_FIGHT = 10
 FIGHTS_A_BOSS = 5
-FEWEST_BOSS_CARDS = 3
+FEWEST_BOSS_CARDS = 5
 
 # The hits that fell an enemy, for each card in the fight. `benchmarks/battles.py` checks it.
 HITS_A_CARD = 0.73

@@ -11,7 +11,7 @@ from core.engine.text import Text, bold, count, dim, join, lines, paragraphs, te
 from core.engine.turn import Turn
 from core.review.heroes import HERO, PERKS, Hero, HeroClass, max_hp, power
 from core.review.views.game import level_bar
-from core.study.hooks import HOME_BUTTONS
+from core.study.hooks import HOME_BUTTONS, HOME_OFFERS, Offer
 from core.study.learners import learner_of, streak_of
 from core.study.ledger import LEDGER, XpKind
 from core.study.streak import DAYS_PER_FREEZE, Streak
@@ -76,9 +76,15 @@ def _streak(streak: Streak) -> Text:
     )
 
 
+def _on_home(turn: Turn) -> Offer | None:
+    xp = turn.use(LEDGER).total(turn.learner_id, XpKind.COMBAT)
+    return Offer(text(level_bar(Level.at(xp)))) if xp else None
+
+
 FEATURE: Feature = (
     CommandSpec(
         "hero", _hero, "Your level, record and class", (Argument("class", "Knight, Rogue or Mage"),)
     ),
     HOME_BUTTONS.add(go("Hero", "hero")),
+    HOME_OFFERS.add(_on_home),
 )

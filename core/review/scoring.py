@@ -88,6 +88,7 @@ def _tallied(
         right=tally.right + len(cards) * answer.quality.right,
         millis=tally.millis + len(cards) * min(answer.millis, LONGEST_COUNTED),
         xp=tally.xp + sum(each.xp.total for each in recorded),
+        bonus=tally.bonus + sum(each.xp.bonus for each in recorded),
         evolved=tally.evolved + sum(r.after.marks.tier > r.before.marks.tier for r in recorded),
         missed=face.name if answer.quality.wrong else tally.missed,
         deck=face.deck if face.deck == tally.deck or not tally.answers else "",

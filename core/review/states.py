@@ -72,6 +72,7 @@ class Tally:
     right: int = 0
     millis: int = 0
     xp: int = 0
+    bonus: int = 0  # the part of `xp` that calibration earned
     evolved: int = 0
     missed: str = ""
     deck: str = ""  # the one that all its cards were from, if there is one

@@ -29,7 +29,10 @@ class ReviewStore(Protocol):
     def traits(self, deck_id: int, card_ids: Sequence[int]) -> list[Traits]:
         """Of those of the cards that are in this deck."""
 
-    def fronts_sharing_back(self, card: Card) -> list[str]: ...
+    def deck_size(self, deck_id: int, limit: int) -> int: ...
+
+    def fronts_sharing_back(self, card: Card, typed: str) -> list[str]:
+        """In the card's deck. Where there are very many, `typed` is kept if it is one."""
 
     def is_another_front(self, card: Card, typed: str) -> bool: ...
 

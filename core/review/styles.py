@@ -27,11 +27,25 @@ STYLES_BY_PHASE = {
 RECENT_USE_WEIGHT = 0.5
 LONGEST_RUN = 3
 LONG_FRONT = 40
-NEIGHBOURS = 3
+SMALL_DECK = 60
+COMMON_TAG = 1 / 3  # a tag on more of the cards than this names the deck, not a topic in it
 
 # A word long enough to carry meaning, or one Han character, which is a word by itself.
-_TERM = regex.compile(r"\p{Han}|[^\W\d\p{Han}]{5,}")
-_FILLER = frozenset({"about", "after", "called", "their", "there", "these", "where", "which"})
+_WORD = regex.compile(r"\p{Han}|[^\W\d\p{Han}]{5,}")
+_FILLER = frozenset(
+    {
+        "about",
+        "after",
+        "called",
+        "their",
+        "there",
+        "these",
+        "where",
+        "which",
+        "someone",
+        "something",
+    }
+)
 # Nobody recalls the wording of a question, so such a front is never asked for.
 _QUESTION = regex.compile(
     r"[?？؟_\n]|(:|…|\.\.\.)$|^(what|who|why|how|which|when|where) \w+ ", regex.I
@@ -90,22 +104,31 @@ def backwards(content: Content) -> Content:
     return Content(Side(content.back.text, pictures), back, content.front.plain, content.extra)
 
 
-def relatives(card: Traits, others: Sequence[Traits]) -> list[int]:
+def relatives(card: Traits, others: Sequence[Traits], deck_size: int) -> list[int]:
     """The ids of the cards of one deck that could join `card` in a Combo, the closest first.
 
-    Cards are related by a shared word or tag, the rarer the closer, or else by standing together
-    in their source. A sibling is the same fact again, so it is left out.
+    Cards are related by a shared word or tag, the rarer the closer, and all those of a small deck
+    are on one topic. A sibling is the same fact again, so it is left out.
     """
-    own = _terms(card)
-    shared = {other: own & _terms(other) for other in others if other.note_id != card.note_id}
+    tagged = Counter(tag for other in others for tag in _tags(other))
+    own = _words(card) | {tag for tag in _tags(card) if tagged[tag] <= COMMON_TAG * len(others)}
+    shared = {
+        other: own & (_words(other) | _tags(other))
+        for other in others
+        if other.note_id != card.note_id
+    }
     spread = Counter(term for terms in shared.values() for term in terms)
     ranked = sorted(
-        (-sum(1 / spread[term] for term in terms), distance, other.card_id)
+        (-sum(1 / spread[term] for term in terms), abs(other.note_id - card.note_id), other.card_id)
         for other, terms in shared.items()
-        if (distance := abs(other.note_id - card.note_id)) <= NEIGHBOURS or terms
+        if terms or deck_size <= SMALL_DECK
     )
     return [card_id for *_, card_id in ranked]
 
 
-def _terms(card: Traits) -> set[str]:
-    return (set(_TERM.findall(card.words)) - _FILLER) | {f"#{tag}" for tag in card.tags.split()}
+def _words(card: Traits) -> set[str]:
+    return set(_WORD.findall(card.words)) - _FILLER
+
+
+def _tags(card: Traits) -> set[str]:
+    return {f"#{tag}" for tag in card.tags.split()}

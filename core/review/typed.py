@@ -22,7 +22,7 @@ def graded(typed: str, hand: Hand, card: Card, turn: Turn) -> Grade:
     if hand.style is RecallStyle.PARRY:
         store = turn.use(REVIEWS)
         context = DeckContext(
-            accepted=tuple(store.fronts_sharing_back(card)),
+            accepted=tuple(store.fronts_sharing_back(card, typed)),
             strict_spelling=card.deck.options.strict_spelling,
             is_other_answer=lambda _key: store.is_another_front(card, typed),
         )

@@ -40,7 +40,7 @@ _WORDING = {
         text("🔄 Parry: what is on the front?"), "How well did you know it?", Ask()
     ),
     RecallStyle.LECTURE: Wording(
-        text("📜 Scholar's Lecture: explain this in your own words."),
+        text("📜 Scholar's Lecture: explain this, typed or aloud."),
         "How was your explanation?",
         Ask("Explain", long=True),
     ),

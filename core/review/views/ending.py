@@ -16,11 +16,13 @@ EXTRA_CARDS = 10
 
 _OUTCOMES = {
     Outcome.VICTORY: ("🏆 Victory!", "{} is defeated.", Tone.GREEN),
-    Outcome.DEFEAT: ("💀 Defeat", "{} wins this time. You lose nothing.", Tone.RED),
-    Outcome.ESCAPE: ("💨 Escaped", "The cards ran out, and {} got away.", Tone.YELLOW),
-    None: ("🏳 Battle stopped", "You slip away from {}.", Tone.PLAIN),
+    Outcome.DEFEAT: ("💀 Defeat.", "{} wins this time. You lose nothing.", Tone.RED),
+    Outcome.ESCAPE: ("💨 Out of cards.", "{} escapes.", Tone.YELLOW),
+    None: ("🏳 Battle stopped.", "You slip away from {}.", Tone.PLAIN),
 }
-_ONE_BUTTON = "You have given nearly every card the same rating, so the 🎯 bonus is paused."
+_ONE_BUTTON = (
+    "You have given nearly every card the same rating, so the calibration bonus is paused."
+)
 
 
 def summary(state: Summary) -> Screen:
@@ -72,17 +74,18 @@ def _figures(state: Summary) -> Text:
     )
     if sitting.practice:
         return lines(figures, dim("That was practice: your schedule is as it was."))
-    ending = sitting.bout.ending if sitting.bout else None
-    gains = (
-        f"+{tally.xp:,} XP"
-        + (f" ({ending.spoils} for the win)" if ending and ending.spoils else ""),
-        f"✨ {tally.evolved:,} evolved" if tally.evolved else None,
+    spoils = sitting.bout.ending.spoils if sitting.bout and sitting.bout.ending else 0
+    extras = ((spoils, "for the win"), (tally.bonus, "🎯 for calibration"))
+    of_which = ", ".join(f"{xp:,} {reason}" for xp, reason in extras if xp > 0)
+    growth = (
         f"🔥 {state.streak}-day streak" if state.streak else None,
+        f"✨ {count(tally.evolved, 'card')} evolved" if tally.evolved else None,
     )
     return lines(
         figures,
-        join(" · ", gains),
+        text(f"+{tally.xp:,} XP", dim(f" ({of_which})") if of_which else None),
         game.level_bar(Level.at(sitting.xp)),
+        join(" · ", growth),
         None if sitting.discerning else dim(_ONE_BUTTON),
     )
 

@@ -33,11 +33,10 @@ def last_move(sitting: Sitting) -> Text:
     news, bout = sitting.news, sitting.bout
     if news is None:
         return _entrance(bout.fight) if bout and not sitting.tally.answers else ()
-    xp = f"+{news.xp.total} XP" if news.xp.total else None
-    bonus = "🎯 well judged" if news.xp.bonus > 0 else None
+    xp = f"+{news.xp.total} XP{' 🎯' if news.xp.bonus > 0 else ''}" if news.xp.total else None
     if bout:
-        return join(" · ", (_blows(news, bout.fight), join(" ", (xp, bonus and "🎯"))))
-    return dim(join(" · ", (_VERDICTS[news.quality], xp, bonus)))
+        return join(" · ", (_blows(news, bout.fight), xp))
+    return dim(join(" · ", (_VERDICTS[news.quality], xp)))
 
 
 def _entrance(fight: Fight) -> Text:
@@ -54,7 +53,7 @@ def _blows(news: News, fight: Fight) -> Text:
         poisons = " and poisons you" if news.quality is Quality.TIMEOUT else ""
         line = text(f"💢 {enemy.name} {enemy.attack}{doubled}{poisons}: ", bold(f"−{taken} HP"))
     elif any(blow.crit for blow in blows):
-        line = bold(f"💥 Critical hit for {dealt}!")
+        line = bold(f"💥 Critical hit for {dealt}")
     elif news.quality is Quality.PARTIAL:
         line = text("🗡 A graze for ", bold(str(dealt)))
     else:

@@ -53,7 +53,7 @@ async def test_a_defeat_costs_no_review(world, fighter):
 
 async def test_the_enemy_escapes_when_the_cards_run_out(world, fighter):
     await play(fighter, "Lucky guess")
-    assert "got away" in fighter.text
+    assert "escapes" in fighter.text
     assert len(await reviews(world)) == 10
 
 
@@ -158,21 +158,36 @@ async def test_turning_to_something_else_causes_no_timeout(world, timed):
 
 
 async def test_a_boss_is_made_of_the_cards_missed_most(world, ada):
-    await has_due_cards(ada, words(8), options=PLAIN)
-    await ada.send("/review 4-6")
-    for label in ["Missed"] * 3 + ["Knew it", "Knew it", "Missed"]:
+    await has_due_cards(ada, words(12), options=PLAIN)
+    await ada.send("/review 2-6")
+    for label in ["Missed"] * 5 + ["Knew it"] * 4 + ["Missed"]:
         await rate(ada, label)
     await world.wait(days=9)
     await ada.turn(lambda turn: HERO.set(turn, Hero(fights=4)))
     await ada.send("/battle")
     assert "👑" in ada.text
     assert "front5." in ada.text
-    assert "3 cards left" in ada.text
+    assert "5 cards left" in ada.text
     await play(ada, "Instant recall")
     await ada.press("Next battle")
     assert "👑" not in ada.text
     await ada.send("/hero")
     assert "1 boss" in ada.text
+
+
+async def test_a_boss_on_request_is_practice_when_its_cards_are_not_due(ada):
+    await has_due_cards(ada, words(5), options=PLAIN)
+    await ada.send("/hero")
+    await ada.press("Boss fight")
+    assert "No boss yet" in ada.text
+    await ada.send("/review")
+    for _ in range(5):
+        await rate(ada, "Missed")
+    await play(ada, "Knew it")
+    await ada.send("/hero")
+    await ada.press("Boss fight")
+    assert "👑" in ada.text
+    assert "practice" in ada.text
 
 
 async def test_a_leech_leaves_battles_and_stays_in_review(ada):

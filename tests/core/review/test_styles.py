@@ -54,13 +54,14 @@ def test_parry_is_skipped_where_it_makes_no_sense(content):
     assert PARRY in fitting_styles(Content.basic("perro", "dog"))
 
 
-def test_cards_are_related_by_a_word_a_tag_or_standing_together():
-    train = Traits(1, 100, "電車\ntrain", " travel n5 ")
+def test_cards_are_related_by_a_word_a_rare_tag_or_a_small_deck():
+    train = Traits(1, 1, "電車\ntrain", " travel n5 ")
     others = [
-        Traits(2, 200, "犬\ndog", ""),
-        Traits(3, 102, "猫\ncat", ""),
-        Traits(4, 300, "空港\nairport", " travel "),
-        Traits(5, 400, "電話\ntelephone", " travel "),
-        Traits(6, 100, "train\n電車", " travel n5 "),
+        Traits(2, 9, "犬\ndog", " n5 "),
+        Traits(3, 2, "猫\ncat", " n5 "),
+        Traits(4, 4, "空港\nairport", " travel n5 "),
+        Traits(5, 5, "電話\ntelephone", " n5 "),
+        Traits(6, 1, "train\n電車", " n5 "),
     ]
-    assert relatives(train, others) == [5, 4, 3]
+    assert relatives(train, others, deck_size=700) == [4, 5]
+    assert relatives(train, others, deck_size=20) == [4, 5, 3, 2]
