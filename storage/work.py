@@ -96,12 +96,13 @@ class SqlWork(Store):
         return False
 
     def put_off(self, work: Work, due: datetime, *, untried: bool) -> None:
-        self.sql.run(_RELEASE.values(due=due), work=work.id)
+        changes: dict[str, Any] = {"due": due}
         if untried:
             first_tried = work.first_tried if work.attempts > 1 else None
-            forgiven = update(WORK).where(_THIS)
-            forgiven = forgiven.values(attempts=work.attempts - 1, first_tried=first_tried)
-            self.sql.run(forgiven, work=work.id, seen=work.revision)
+            changes |= {"attempts": work.attempts - 1, "first_tried": first_tried}
+        # What has replaced it meanwhile keeps its own time.
+        self.sql.run(update(WORK).where(_THIS).values(changes), work=work.id, seen=work.revision)
+        self.sql.run(_RELEASE, work=work.id)
 
     def posted(self, slot: str) -> str:
         return self.sql.scalar(select(POSTED.c.ref).where(POSTED.c.slot == slot)) or ""
