@@ -2,7 +2,9 @@
 
 import asyncio
 import importlib
+import ssl
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import urlsplit
 
@@ -75,8 +77,7 @@ class OpenAIModel:
             raise ModelFailure(Cause.KEY, advice)
         if not (self.key.isascii() and self.key.isprintable()):
             raise ModelFailure(Cause.KEY, "OPENAI_API_KEY holds a character that no key has.")
-        # The import takes over half a second, during which turns must go on.
-        await asyncio.to_thread(importlib.import_module, "openai.resources.chat")
+        await asyncio.to_thread(_load_sdk)
         schema = {"name": request.name, "schema": request.schema, "strict": True}
         try:
             async with asyncio.timeout(self.deadline):
@@ -109,6 +110,7 @@ class OpenAIModel:
                 api_key=self.key or "none",
                 base_url=self.base_url,
                 max_retries=1,
+                http_client=openai.DefaultAsyncHttpxClient(verify=_load_sdk()),
                 timeout=openai.Timeout(None, connect=10),
             ) as client:
                 reply = await client.chat.completions.with_raw_response.create(**arguments)
@@ -120,6 +122,14 @@ class OpenAIModel:
             if about_format and error.status_code < 500 and "json_schema" in reply_format:
                 raise _SchemaRefused from None
             raise _failure(error) from None
+
+
+@cache
+def _load_sdk() -> ssl.SSLContext:
+    """The import and the certificates take over half a second, during which turns must go on."""
+    importlib.import_module("openai.resources.chat")
+    context: ssl.SSLContext = importlib.import_module("httpx2").create_ssl_context()
+    return context
 
 
 def _failure(error: "APIStatusError") -> ModelFailure:

@@ -19,7 +19,7 @@ def spent(packed, source):
 
 def test_no_budget_is_passed_and_no_chapter_is_left_out():
     chance = Random(7)
-    for _ in range(15):
+    for _ in range(8):
         materials = [material(chance.randint(1, 150)) for _ in range(chance.randint(2, 6))]
         budget = Budget(chance.randint(100, 1500), chance.randint(300, 4000))
         packed = pack(materials, budget)

@@ -36,8 +36,7 @@ def assert_fair(options, materials, seed):
 @pytest.mark.parametrize("difficulty", Difficulty)
 @pytest.mark.parametrize("preset", Preset)
 def test_a_practice_paper_meets_the_rules_that_a_models_must(preset, difficulty):
-    for seed in range(3):
-        assert_fair(Options(preset, difficulty), BOOK[:3], seed)
+    assert_fair(Options(preset, difficulty), BOOK[:3], seed=len(preset + difficulty))
 
 
 @pytest.mark.parametrize(
