@@ -1,13 +1,17 @@
 """What an activity is given. By now the engine has checked the owner and the step."""
 
-import mimetypes
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from core.engine.delivery import Refused
 from core.engine.screen import Media, MediaKind
 
-_KINDS = {"image": MediaKind.PICTURE, "audio": MediaKind.SOUND, "video": MediaKind.VIDEO}
+# What both platforms can show or play.
+_SUFFIXES = {
+    MediaKind.PICTURE: ("gif", "jpeg", "jpg", "png", "webp"),
+    MediaKind.SOUND: ("flac", "m4a", "mp3", "oga", "ogg", "opus", "wav"),
+    MediaKind.VIDEO: ("mov", "mp4", "webm"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,8 +41,9 @@ class Uploaded:
 
     @property
     def media(self) -> Media:
-        family = (mimetypes.guess_type(self.name)[0] or "").partition("/")[0]
-        return Media(self.digest, _KINDS.get(family, MediaKind.FILE), self.name)
+        suffix = self.name.rpartition(".")[2].lower()
+        kinds = (kind for kind, suffixes in _SUFFIXES.items() if suffix in suffixes)
+        return Media(self.digest, next(kinds, MediaKind.FILE), self.name)
 
 
 @dataclass(frozen=True, slots=True)
