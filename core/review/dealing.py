@@ -74,7 +74,7 @@ def _partner(turn: Turn, sitting: Sitting, studied: Studied) -> Studied | None:
     traits = {each.card_id: each for each in store.traits(card.deck.id, ids)}
     size = store.deck_size(card.deck.id, limit=SMALL_DECK + 1)
     for card_id in relatives(traits.pop(card.id), list(traits.values()), size)[:PARTNERS_TRIED]:
-        other = turn.use(CARDS).studied(sitting.pool.learner_id, card_id)
+        other = turn.use(CARDS).studied(turn.learner_id, card_id)
         if (
             other
             and other.memory.schedule.phase is Phase.REVIEW

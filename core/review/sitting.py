@@ -63,7 +63,9 @@ def summary(turn: Turn, learner: Learner, sitting: Sitting) -> Summary:
 
 def _next_in_review(turn: Turn, learner: Learner, sitting: Sitting) -> Asking | Summary:
     """Learning cards that are due, then the plan, then learning cards early."""
-    if learner.today(turn.now) != sitting.pool.today or (sitting.beyond and not sitting.upcoming):
+    # A link may have given the learner another id since the plan was made.
+    stale = (learner.id, learner.today(turn.now)) != (sitting.pool.learner_id, sitting.pool.today)
+    if stale or (sitting.beyond and not sitting.upcoming):
         sitting = following(sitting, plan(turn, learner, sitting.pool.selection))
     steps = turn.use(QUEUE).steps(sitting.pool, turn.now + LEARN_AHEAD, limit=STEPS_COUNTED + 1)
     due = [step.card_id for step in steps if step.due <= turn.now]

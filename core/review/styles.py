@@ -27,6 +27,7 @@ STYLES_BY_PHASE = {
 RECENT_USE_WEIGHT = 0.5
 LONGEST_RUN = 3
 LONG_FRONT = 40
+LONG_FOR_COMBO = 400  # characters; two such cards fill a phone
 SMALL_DECK = 60
 COMMON_TAG = 1 / 3  # a tag on more of the cards than this names the deck, not a topic in it
 
@@ -80,7 +81,8 @@ def fitting_styles(content: Content) -> set[RecallStyle]:
     styles = {RecallStyle.QUICK_STRIKE, RecallStyle.LECTURE}
     if content.kind is CardKind.BASIC and _can_be_asked_backwards(content):
         styles.add(RecallStyle.PARRY)
-    if front.text and back.text and not front.media:
+    short = len(front.plain + back.plain) <= LONG_FOR_COMBO
+    if front.text and back.text and short and not front.media:
         styles.add(RecallStyle.COMBO)
     return styles
 

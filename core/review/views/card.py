@@ -22,6 +22,7 @@ from core.review.states import STEPS_COUNTED, Asking, Correcting, Face, Hand, Ju
 from core.review.views import game, marks, sides
 from core.review.views.aftermath import OVERRULE, aftermath, aftermath_button, undo_button
 from core.study.answers import Quality, Rating, RecallStyle
+from core.study.cards import CardKind
 from core.study.looks import badge, tone
 from core.study.schedule import Phase
 
@@ -61,7 +62,7 @@ def asking(state: Asking) -> Screen:
     body = paragraphs(
         aftermath(sitting),
         lines(
-            wording.task,
+            _task(hand),
             join("\n➕\n", (sides.front(face.content) for face in hand.faces)),
             text("💡 ", content.hint) if state.hinted else None,
         ),
@@ -128,6 +129,12 @@ def correcting(state: Correcting) -> Screen:
         _tools(sitting, correction.hand, state.expanded),
     )
     return Screen(body, controls, media=sides.back_media(face.content), tone=tone(face.marks))
+
+
+def _task(hand: Hand) -> Text:
+    if hand.style is RecallStyle.LECTURE and hand.face.content.kind is CardKind.CLOZE:
+        return text("📜 Scholar's Lecture: fill the gap and explain it, typed or aloud.")
+    return _WORDING[hand.style].task
 
 
 def _verdict(state: Judging) -> Text:
