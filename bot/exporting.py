@@ -6,7 +6,10 @@ from pathlib import Path
 
 from bot.sandbox import isolated
 from bot.settings import Settings
+from core.engine.events import Platform
+from core.engine.store import MEDIA
 from core.engine.work import Workbench
+from core.library.exporting.jobs import MAX_BYTES, Oversize, Written
 from core.library.exporting.order import Order, Tally
 
 SECONDS = 1800
@@ -18,7 +21,7 @@ async def export_to(path: Path, order: Order, bench: Workbench, settings: Settin
     learner_id, now = await bench.read(lambda turn: (turn.learner_id, turn.now))
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".lorebound-") as scratch:
         partial = Path(scratch, "export")
-        partial.touch(0o600)
+        await asyncio.to_thread(partial.touch, 0o600)
         tally: Tally = await isolated(
             "bot.formats.export.files:export",
             *(settings.database, learner_id, order, partial, now),
@@ -27,3 +30,14 @@ async def export_to(path: Path, order: Order, bench: Workbench, settings: Settin
         )
         await asyncio.to_thread(partial.replace, path)
     return tally
+
+
+async def export_for_chat(settings: Settings, order: Order, bench: Workbench) -> Written | Oversize:
+    limit = MAX_BYTES[bench.place.platform if bench.place else Platform.TERMINAL]
+    with tempfile.TemporaryDirectory(prefix="lorebound-") as scratch:
+        path = Path(scratch, "export")
+        tally = await export_to(path, order, bench, settings)
+        if (size := (await asyncio.to_thread(path.stat)).st_size) > limit:
+            return Oversize(tally, size, limit)
+        content = await asyncio.to_thread(path.read_bytes)
+    return Written(tally, await bench.write(lambda turn: turn.use(MEDIA).put(content, turn.now)))

@@ -2,13 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
-from sqlalchemy import Table, false, func, select
+from sqlalchemy import Table, select
 
 from core.study.answers import Rating
 from core.study.cards import Content
-from core.study.drafts import CardDraft, DeckDraft, DeckFile, MediaFile, NoteDraft, PastReview
+from core.study.drafts import (
+    CardDraft,
+    DeckDraft,
+    DeckFile,
+    MediaFile,
+    NoteDraft,
+    PastReview,
+    fingerprint,
+)
 from core.study.memory import Memory
 from core.study.readings import ReadingFile
 from core.study.schedule import Phase
@@ -17,6 +26,7 @@ from storage.rows import CONTENT, OPTIONS, memory_from
 from storage.shelf import CHAPTERS
 from storage.sql import AnyRow, AnySelect, Sql
 from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA
+from storage.tables.imports import IMPORT_MEDIA, IMPORT_SOURCE
 from storage.tables.memory import MEMORY, REVIEW
 from storage.tables.readings import CHAPTER, READING
 from storage.takeout.scope import Scope
@@ -43,8 +53,8 @@ class Takeout:
             yield row, decks[row.deck_id], CONTENT.load(row.content), memory
 
     def reviews(self) -> Iterator[AnyRow]:
-        """Those that count, oldest first."""
-        counted = select(REVIEW).where(self.scope.holds(REVIEW), REVIEW.c.voided == false())
+        """Oldest first."""
+        counted = select(REVIEW).where(self.scope.holds(REVIEW))
         return self._streamed(counted.order_by(REVIEW.c.at, REVIEW.c.id))
 
     def reviewed_cards(self) -> set[int]:
@@ -62,9 +72,10 @@ class Takeout:
             yield ReadingFile(row.title, tuple(chapters), row.language)
 
     def media_files(self) -> list[MediaFile]:
-        named = select(NOTE_MEDIA.c.digest, NOTE_MEDIA.c.name, func.count())
-        named = named.where(self.scope.holds(NOTE_MEDIA)).group_by("digest", "name")
-        return [MediaFile(digest, name, 0) for digest, name, _ in self._sql.all(named)]
+        """Of two files with one name, the later one is the newer."""
+        rows = chain(self.rows(NOTE_MEDIA), self.rows(IMPORT_MEDIA))
+        named = dict.fromkeys((row.digest, row.name) for row in rows)
+        return [MediaFile(digest, name, 0) for digest, name in named]
 
     def media(self, digest: str) -> bytes | None:
         return SqlMedia(self._sql).get(digest)
@@ -84,6 +95,7 @@ class Takeout:
                 reviews=tuple(history.pop(row.id, ())),
                 suspended=memory.suspended,
                 unusable=row.unusable,
+                edited=fingerprint(content) != row.original,
                 source_id=row.source_id,
                 source=row.source,
             )
@@ -93,7 +105,8 @@ class Takeout:
             decks=tuple(
                 DeckDraft(r.name, OPTIONS.load(r.options), r.source) for r in self.rows(DECK)
             ),
-            media=tuple(self.media_files()),
+            media=tuple(Takeout(self._sql, Scope(self.scope.learner_id)).media_files()),
+            shared={row.key: row.source for row in self.rows(IMPORT_SOURCE)},
         )
 
     def _streamed(self, statement: AnySelect) -> Iterator[AnyRow]:

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, Table, select, true
+from sqlalchemy import Column, ColumnElement, Table, exists, false, select, true
 from sqlmodel import SQLModel
 
 from storage.decks import LIVE
 from storage.sql import AnySelect
 from storage.tables.cards import CARD, DECK, ENROLMENT, NOTE, NOTE_MEDIA
 from storage.tables.groups import MEMBER
+from storage.tables.imports import IMPORT, IMPORT_MEDIA, IMPORT_SOURCE, ImportState
 from storage.tables.memory import MEMORY, REVIEW
 from storage.tables.people import LEARNER
 from storage.tables.readings import READING
@@ -22,11 +23,14 @@ LEFT_OUT = {
     "focus": "a conversation under way",
     "work": "queued work",
     "link_code": "a secret that lasts minutes",
+    "import_receipt": "what undoes a recent import",
+    "model_usage": "the operator's account of costs",
+    "held_card": "a group's plan of lessons",
     "seen_event": "nobody's",
     "posted": "nobody's",
-    "media": "exported by the notes that use it",
+    "media": "exported apart, by the rows that name a file",
 }
-OF_DECKS = (DECK, NOTE, NOTE_MEDIA, CARD, MEMORY, REVIEW)
+OF_DECKS = (IMPORT, IMPORT_SOURCE, IMPORT_MEDIA, DECK, NOTE, NOTE_MEDIA, CARD, MEMORY, REVIEW)
 
 
 def target_of(column: Column[Any]) -> Table | None:
@@ -84,11 +88,24 @@ class Scope:
             chosen = true() if self.deck_ids is None else DECK.c.id.in_(self.deck_ids)
             return LIVE & chosen & ((DECK.c.learner_id == me) | DECK.c.id.in_(enrolled))
         if table is CARD:
-            return CARD.c.deck_id.in_(self._ids(DECK))
+            # Of a group's cards, only those that its hosts have handed out.
+            own = self._ids(DECK).where(DECK.c.learner_id == me)
+            mine = MEMORY.alias()
+            handed = exists().where(mine.c.learner_id == me, mine.c.card_id == CARD.c.id)
+            return CARD.c.deck_id.in_(self._ids(DECK)) & (CARD.c.deck_id.in_(own) | handed)
         if table is NOTE:
-            return NOTE.c.id.in_(select(CARD.c.note_id).where(self.holds(CARD)).correlate(None))
+            return NOTE.c.id.in_(self._of_cards(CARD.c.note_id))
         if table is MEMORY or table is REVIEW:
-            return (table.c.learner_id == me) & table.c.card_id.in_(self._ids(CARD))
+            counts = REVIEW.c.voided == false() if table is REVIEW else true()
+            return (table.c.learner_id == me) & counts & table.c.card_id.in_(self._ids(CARD))
+        if table is IMPORT:
+            theirs = (IMPORT.c.learner_id == me) | IMPORT.c.id.in_(self._of_cards(CARD.c.import_id))
+            return (IMPORT.c.state == ImportState.PUBLISHED) & theirs
+        if table is IMPORT_MEDIA:
+            imports = self._ids(IMPORT).where(IMPORT.c.learner_id == me)
+            if self.deck_ids is not None:
+                imports = imports.where(IMPORT.c.id.in_(self._of_cards(CARD.c.import_id)))
+            return IMPORT_MEDIA.c.import_id.in_(imports)
         if table is READING:
             groups = select(MEMBER.c.group_id).where(MEMBER.c.learner_id == me)
             return (READING.c.learner_id == me) | READING.c.group_id.in_(groups)
@@ -96,6 +113,9 @@ class Scope:
             return owner == me
         column, parent = next(pair for pair in parents(table) if pair[1] in personal_tables())
         return column.in_(self._ids(parent))
+
+    def _of_cards(self, column: Column[Any]) -> AnySelect:
+        return select(column).where(self.holds(CARD)).correlate(None)
 
     def _ids(self, table: Table) -> AnySelect:
         return select(table.c.id).where(self.holds(table)).correlate(None)

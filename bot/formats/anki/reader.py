@@ -21,7 +21,6 @@ from bot.formats.anki.sources import (
     NoteSource,
     NoteTypeSource,
     ReviewSource,
-    fingerprint,
     pack,
 )
 from bot.formats.archive import DAMAGED, Archive, open_archive
@@ -182,7 +181,7 @@ class _Package:
             suspended=row.queue == Queue.SUSPENDED,
             unusable=shown.unusable,
             source_id=str(row.id),
-            source=pack(CardSource(row, ungraded, fingerprint(shown.content))),
+            source=pack(CardSource(row, ungraded)),
         )
 
 

@@ -2,14 +2,12 @@
 
 import hashlib
 import json
-import zlib
 from typing import NamedTuple, TypeVar
 
 from pydantic_core import from_json, to_json
 
 from bot.formats.anki.modern import Json
 from bot.formats.anki.rows import CardRow, LogRow
-from core.study.cards import Content
 
 _MARK = "apkg"
 
@@ -46,11 +44,10 @@ class DeckSource(NamedTuple):
 
 
 class CardSource(NamedTuple):
-    """A card's row, the rows of its history that are no answers, and its `fingerprint`."""
+    """A card's row, and the rows of its history that are no answers."""
 
     row: CardRow
     ungraded: list[LogRow]
-    fingerprint: int
 
 
 class ReviewSource(NamedTuple):
@@ -75,14 +72,5 @@ def unpack(kind: type[_Source], source: str) -> _Source | None:
         return None
     values = from_json(source[len(_MARK) :])
     if kind is CardSource:
-        values[:2] = CardRow(*values[0]), [LogRow(*row) for row in values[1]]
+        values = CardRow(*values[0]), [LogRow(*row) for row in values[1]]
     return kind(*values)
-
-
-def fingerprint(content: Content) -> int:
-    """Tells at export whether a card was edited, however its HTML would be read by then."""
-    front, back, extra = content.front, content.back, content.extra
-    words = "\n".join([span.text for span in front.text + back.text + extra.text])
-    for media in front.media + back.media + extra.media:
-        words += media.digest
-    return zlib.crc32(words.encode())

@@ -23,7 +23,6 @@ from bot.formats.anki.sources import (
     DeckSource,
     NoteSource,
     NoteTypeSource,
-    fingerprint,
     unpack,
 )
 from core.study.days import Calendar
@@ -123,16 +122,15 @@ class _Builder:
         return self._kinds[key]
 
     def _add_note(self, note: NoteDraft) -> None:
-        cards = [(card, unpack(CardSource, card.source)) for card in note.cards]
         source = unpack(NoteSource, note.source)
-        row = self._imported(note, source, cards) if source else self._own(note)
+        row = self._imported(note, source) if source else self._own(note)
         row = row._replace(id=self._free(row.id, self._notes))
         if not row.guid or row.guid in self._guids:
             row = row._replace(guid=f"{row.guid}#{row.id}")
         self._guids.add(row.guid)
         self._notes[row.id] = row
-        for card, kept in cards:
-            self._add_card(card, kept, row.id)
+        for card in note.cards:
+            self._add_card(card, row.id)
 
     def _own(self, note: NoteDraft) -> NoteRow:
         document, fields = own_note(note.cards, self.media.name)
@@ -141,9 +139,7 @@ class _Builder:
         changed = int((note.changed or self._now).timestamp())
         return NoteRow(0, note.guid, kind, changed, _tags(note), FIELD_SEPARATOR.join(fields))
 
-    def _imported(
-        self, note: NoteDraft, source: NoteSource, cards: list[tuple[CardDraft, CardSource | None]]
-    ) -> NoteRow:
+    def _imported(self, note: NoteDraft, source: NoteSource) -> NoteRow:
         key = source.note_type
         if key not in self._kinds:
             shared = unpack(NoteTypeSource, self._file.shared.get(key, ""))
@@ -155,8 +151,8 @@ class _Builder:
         fields = unedited = self.media.adopt(source.fields, source.media)
         siblings = {card.ordinal: card.content for card in note.cards if not card.unusable}
         editor = Editor(kind, source.tags, siblings, self.media.find, self.media.name)
-        for card, kept in cards:
-            if not card.unusable and (not kept or kept.fingerprint != fingerprint(card.content)):
+        for card in note.cards:
+            if card.edited and not card.unusable:
                 fields = editor.apply(fields, Placement(card.ordinal, card.deck))
         # Anki takes a note only if it is newer, so one that we left alone overwrites nothing.
         changed = source.changed
@@ -165,7 +161,8 @@ class _Builder:
         fields = FIELD_SEPARATOR.join(kind.values(fields).values())
         return NoteRow(source.id, note.guid, kind_id, changed, _tags(note), fields)
 
-    def _add_card(self, card: CardDraft, source: CardSource | None, note_id: int) -> None:
+    def _add_card(self, card: CardDraft, note_id: int) -> None:
+        source = unpack(CardSource, card.source)
         deck_id, policy = self._home(card.deck)
         place = len(self._cards) if card.position is None else card.position
         row = scheduled(card, source, policy, place + 1)

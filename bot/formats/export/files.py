@@ -1,6 +1,5 @@
 """Writes an export from one snapshot. It runs in the sandbox, on a connection of its own."""
 
-import asyncio
 from datetime import datetime
 from pathlib import Path
 
@@ -8,8 +7,8 @@ from bot.formats.export.csv_file import write_csv
 from bot.formats.export.json_file import write_json
 from core.library.exporting.order import FileKind, Order, Tally
 from core.study.days import Calendar
-from storage.database import connect
 from storage.learners import SqlLearners
+from storage.snapshot import read_once
 from storage.sql import Sql
 from storage.takeout.reading import Takeout
 from storage.takeout.scope import Scope
@@ -20,14 +19,7 @@ def export(address: str, learner_id: int, order: Order, path: Path, now: datetim
         takeout = Takeout(sql, Scope(learner_id, order.deck_ids))
         return _write(path, takeout, order, SqlLearners(sql).get(learner_id).calendar, now)
 
-    async def connected() -> Tally:
-        database = connect(address)
-        try:
-            return await database.read(write)
-        finally:
-            await database.close()
-
-    return asyncio.run(connected())
+    return read_once(address, write)
 
 
 def _write(path: Path, takeout: Takeout, order: Order, calendar: Calendar, now: datetime) -> Tally:

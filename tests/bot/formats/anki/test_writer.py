@@ -153,7 +153,8 @@ def test_a_reset_made_here_is_written_into_the_history(anki, other_anki, tmp_pat
 def edited(deck_file, **sides):
     def edit(card):
         changes = {name: Side(text(words)) for name, words in sides.items()}
-        return card if card.ordinal else replace(card, content=replace(card.content, **changes))
+        content = replace(card.content, **changes)
+        return card if card.ordinal else replace(card, content=content, edited=True)
 
     return with_cards(deck_file, edit)
 

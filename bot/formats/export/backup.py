@@ -1,0 +1,86 @@
+"""Reads our own JSON back, trusting nothing in it."""
+
+import hashlib
+import json
+from base64 import b64decode
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bot.formats.export.json_file import FORMAT, VERSION
+from core.engine.errors import Refusal
+from core.engine.text import clip
+from storage.takeout.checking import FAULTS, checked
+from storage.takeout.matching import Tables
+from storage.takeout.scope import personal_tables
+
+MAX_MB = 1500
+
+_NEWER = (
+    "This file comes from a newer Lorebound, and holds data that I do not know. "
+    "Nothing was restored. Ask whoever runs me to update, and send it again."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Backup:
+    """The rows of an export, and the bytes of its media by digest."""
+
+    tables: Tables
+    media: dict[str, bytes]
+
+
+def read_backup(path: Path) -> Backup:
+    document = _document(path)
+    known = {table.name: table for table in personal_tables()}
+    if document["version"] > VERSION:
+        raise Refusal(_NEWER)
+    tables = {}
+    for name, listed in document["tables"].items():
+        try:
+            if name in known and set(listed["columns"]) <= set(known[name].c.keys()):
+                tables[known[name]] = checked(known[name], listed["columns"], listed["rows"])
+            elif listed["rows"]:
+                raise Refusal(_NEWER)
+        except FAULTS:
+            raise _damaged(
+                f"its table “{clip(name, 40)}” has a value that cannot be right"
+            ) from None
+    try:
+        return Backup(tables, dict(map(_media_file, document.get("media", ()))))
+    except FAULTS:
+        raise _damaged("one of its pictures or sounds has been changed") from None
+
+
+def _document(path: Path) -> dict[str, Any]:
+    if path.stat().st_size > MAX_MB << 20:
+        raise Refusal(
+            f"A JSON export can be up to {MAX_MB:,} MB. Nothing was restored. "
+            "Export it again without media, or a deck at a time."
+        )
+    try:
+        document = json.loads(path.read_bytes())
+    except json.JSONDecodeError as error:
+        raise _damaged(f"it is cut short or mistyped at line {error.lineno:,}") from None
+    except UnicodeDecodeError:
+        raise _damaged("it is no longer UTF-8 text") from None
+    except (ValueError, RecursionError):
+        raise _damaged("it is not JSON that I can read") from None
+    match document:
+        case {"format": str(name), "version": int(), "tables": dict()} if name == FORMAT:
+            return {key: document[key] for key in ("version", "tables", "media") if key in document}
+    raise _damaged("its “version” or its “tables” are missing")
+
+
+def _media_file(entry: Any) -> tuple[str, bytes]:
+    content = b64decode(entry["base64"])
+    if hashlib.sha256(content).hexdigest() != entry["sha256"]:
+        raise ValueError("the digest differs")
+    return entry["sha256"], content
+
+
+def _damaged(cause: str) -> Refusal:
+    return Refusal(
+        f"I cannot restore this export: {cause}. Nothing was changed. "
+        "Send the file as it was written, or export it again."
+    )

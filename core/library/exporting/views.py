@@ -1,0 +1,64 @@
+"""The screens of `/export`."""
+
+from typing import assert_never
+
+from core.engine.screen import HOME, Look, Screen, Select, Tone, act, go, row, rows
+from core.engine.text import bold, clip, code, dim, lines, paragraphs, text
+from core.library.exporting.jobs import MB
+from core.library.exporting.order import FileKind, remarks
+from core.library.exporting.states import (
+    Choosing,
+    Done,
+    Ended,
+    PickingDeck,
+    State,
+    TooLarge,
+    Writing,
+)
+
+_KINDS = {
+    FileKind.APKG: ("Anki", "cards, media and progress, as .apkg"),
+    FileKind.CSV: ("CSV", "the cards’ text, for a spreadsheet"),
+    FileKind.JSON: ("JSON", "all of it, for /import to restore"),
+}
+_AGAIN = go("Export more", "export")
+
+
+def view(state: State) -> Screen:
+    match state:
+        case Choosing(deck_id, title):
+            heading = bold("📤 Export ", "everything" if deck_id is None else clip(title, 100))
+            kinds = (text(bold(label), f": {about}") for label, about in _KINDS.values())
+            formats = tuple(act(label, f"kind:{kind}") for kind, (label, _) in _KINDS.items())
+            which = act("One deck" if deck_id is None else "Other deck", "decks")
+            return Screen(paragraphs(heading, lines(*kinds)), (formats, (which, HOME)))
+        case PickingDeck(decks, more):
+            options = tuple(act(clip(title, 40), f"deck:{key}") for key, title in decks)
+            others = dim("For any other, send /export and its name.") if more else None
+            controls = rows(Select("Deck…", options), row(act("Everything", "deck:"), HOME))
+            return Screen(lines(bold("📤 Which deck?"), others), controls)
+        case Writing():
+            return Screen(text("⏳ Writing your file…"), (row(act("Cancel", "cancel")),))
+        case Done(order, tally, file):
+            body = paragraphs(text(bold("✅ Exported"), f" {tally}."), *remarks(order, tally))
+            return Screen(body, (row(_AGAIN, HOME),), media=(file,), tone=Tone.GREEN)
+        case TooLarge():
+            return _too_large(state)
+        case Ended(remark):
+            return Screen(text(remark), (row(_AGAIN, HOME),))
+        case _:
+            assert_never(state)
+
+
+def _too_large(state: TooLarge) -> Screen:
+    file, kind = state.file, state.asked.order.kind
+    sizes = f"That file is {file.size / MB:,.1f} MB, and I can send {file.limit // MB} MB here."
+    command = f"lorebound export cards.{kind}" + (state.account and f" --for {state.account}")
+    ways = lines(
+        "• Leave out pictures and sound." if file.tally.media else None,
+        "• Export one deck at a time.",
+        text("• Whoever runs me can write a file of any size: ", code(command)),
+    )
+    lighter = act("Without media", "lighter", Look.PRIMARY) if file.tally.media else None
+    controls = row(lighter, act("One deck", "decks"), HOME)
+    return Screen(paragraphs(bold(sizes), ways), (controls,), tone=Tone.YELLOW)

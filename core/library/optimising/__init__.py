@@ -1,0 +1,1 @@
+"""Fitting FSRS to a learner's own reviews."""

@@ -1,0 +1,126 @@
+"""`/optimise`: fit FSRS to the learner, and keep the result only if it predicts better."""
+
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from core.engine.activity import Activity, Advance, CommandSpec, Destination, Move, Stay
+from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Stopped
+from core.engine.registry import Feature
+from core.engine.screen import HOME, Look, Screen, act, go, row
+from core.engine.text import bold, clip, count, dim, lines, paragraphs, text
+from core.engine.turn import Turn
+from core.library.optimising.fits import FIT, MIN_REVIEWS, PARAMETERS, Fit
+from core.study.cards import Deck, Owner
+from core.study.collection import DECKS
+from core.study.hooks import SETTINGS_BUTTONS
+from core.study.learners import learner_of, save_settings
+
+_HEADING = bold("🎛 Optimise FSRS")
+_SETTINGS = go("Settings", "settings")
+_FITS_SHOWN = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Offering:
+    """What it will do."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fitting:
+    """The job is running."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ended:
+    """A line for each fit, or why there was none."""
+
+    outcomes: tuple[str, ...]
+    changed: bool = False
+
+
+State: TypeAlias = Offering | Fitting | Ended
+
+
+class Optimising(Activity[State]):
+    """One trial."""
+
+    kind = "optimise"
+    states = State
+
+    def view(self, state: State) -> Screen:
+        match state:
+            case Offering():
+                about = (
+                    "I fit the schedule to your older reviews, and test it on your newest. "
+                    "I keep it only if it predicts those better than the one you have."
+                )
+                controls = row(act("Optimise", "fit", Look.PRIMARY), _SETTINGS)
+                return Screen(paragraphs(_HEADING, about), (controls,))
+            case Fitting():
+                return Screen(text("⏳ Fitting to your reviews…"), (row(act("Cancel", "cancel")),))
+            case Ended(outcomes, changed):
+                after = dim("Each card follows from its next review on.") if changed else None
+                return Screen(
+                    paragraphs(_HEADING, lines(*outcomes), after), (row(_SETTINGS, HOME),)
+                )
+
+    def step(self, state: State, given: Input, turn: Turn) -> Move[State]:
+        match state, given:
+            case Offering(), Pressed("fit"):
+                turn.start(FIT, turn.learner_id)
+                return Advance(Fitting())
+            case Fitting(), JobDone():
+                return Advance(_adopt(FIT.result(given).fits, turn))
+            case Fitting(), JobFailed(_, reason):
+                return Advance(Ended((f"⚠️ {reason}",)))
+            case Fitting(), Pressed("cancel") | Stopped():
+                turn.abandon()
+                return Advance(Ended(("Cancelled. Nothing was changed.",)))
+        return Stay(state)
+
+
+OPTIMISING = Optimising()
+
+
+def _adopt(fits: tuple[Fit, ...], turn: Turn) -> Ended:
+    own = turn.use(DECKS).owned_by(Owner(turn.learner_id))
+    outcomes = []
+    for fit in sorted(fits, key=lambda fit: (not fit.is_better, -fit.reviews)):
+        decks = [deck for deck in own if deck.id in fit.deck_ids]
+        if fit.is_better and fit.deck_ids:
+            turn.use(PARAMETERS).set_parameters(decks, fit.parameters)
+        elif fit.is_better:
+            settings = learner_of(turn).settings
+            policy = replace(settings.policy, parameters=fit.parameters)
+            save_settings(turn, replace(settings, policy=policy))
+        outcomes.append(_outcome(fit, _subject(decks) if len(fits) > 1 else ""))
+    return Ended(tuple(outcomes[:_FITS_SHOWN]), any(fit.is_better for fit in fits))
+
+
+def _subject(decks: list[Deck]) -> str:
+    return f"{clip(decks[0].title, 40)}: " if decks else "Other decks: "
+
+
+def _outcome(fit: Fit, subject: str) -> str:
+    if not fit.parameters:
+        return (
+            f"{subject}Too early. I need {MIN_REVIEWS} reviews made a day or more after "
+            f"the one before, and you have {fit.reviews:,}."
+        )
+    fitted = f"A fit to {count(fit.reviews, 'review')}"
+    if fit.is_better:
+        return f"✅ {subject}{fitted} predicts with {fit.gain:.1%} less error, so I now use it."
+    return f"{subject}{fitted} predicts no better, so nothing was changed."
+
+
+def feature(installed: bool) -> Feature:
+    """Without the optional library, the command says how to get it."""
+
+    def command(_args: str, _turn: Turn) -> Destination:
+        if installed:
+            return OPTIMISING.begin(Offering())
+        missing = "This needs the “optimizer” extra. Ask whoever runs me to install it."
+        return Screen(paragraphs(_HEADING, missing), (row(_SETTINGS, HOME),))
+
+    button = SETTINGS_BUTTONS.add(go("Optimise", "optimise"))
+    return CommandSpec("optimise", command), OPTIMISING, button

@@ -1,0 +1,146 @@
+"""Rows from a file, checked against their tables before anything is written."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import UTC, date, datetime
+from functools import cache
+from types import GenericAlias, SimpleNamespace
+from typing import Annotated, Any, TypeAlias, cast, get_args
+
+from pydantic import AwareDatetime, Base64UrlBytes, Field, FiniteFloat, TypeAdapter
+from sqlalchemy import BigInteger, Column, Table
+from sqlmodel import SQLModel
+
+from core.engine.text import Style, Text
+from core.study.answers import Confidence, Quality, Rating, RecallStyle
+from core.study.cards import DeckOptions
+from core.study.learners import Learner
+from core.study.ledger import XpKind
+from core.study.marks import Tier
+from core.study.schedule import Phase, Schedule
+from storage.learners import SETTINGS
+from storage.rows import CONTENT, MAX_KEY, OPTIONS, memory_from, memory_values
+from storage.shelf import CHAPTERS
+from storage.sql import AnyRow
+from storage.tables.cards import CARD, DECK
+from storage.tables.memory import MEMORY, REVIEW
+from storage.tables.people import LEARNER, XP
+from storage.tables.readings import CHAPTER
+
+Values: TypeAlias = dict[str, Any]
+
+FAULTS = (ValueError, LookupError, TypeError, ArithmeticError, OSError)
+
+_SOME_TIME = datetime(2030, 1, 1, tzinfo=UTC)
+_YEARS = 1000, 9000  # so that no sum of days leaves the calendar
+_TYPES: Mapping[type, Any] = {
+    str: Annotated[str, Field(pattern="^[^\\x00]*$")],
+    float: FiniteFloat,
+    bytes: Base64UrlBytes,
+    date: Annotated[date, Field(gt=date(_YEARS[0], 1, 1), lt=date(_YEARS[1], 1, 1))],
+    datetime: Annotated[
+        AwareDatetime,
+        Field(gt=_SOME_TIME.replace(_YEARS[0]), lt=_SOME_TIME.replace(_YEARS[1])),
+    ],
+}
+_REVIEW_WORDS: Mapping[str, set[object]] = {
+    "rating": {*Rating},
+    "quality": {*Quality},
+    "style": {*RecallStyle},
+    "phase": {*Phase},
+    "confidence": {*Confidence, None},
+    "prior_confidence": {*Confidence, None},
+    "evolved": {*Tier, None},
+}
+
+
+def checked(table: Table, names: Sequence[str], rows: object) -> list[Values]:
+    """The rows as values for the table. Anything amiss raises one of `FAULTS`."""
+    fields = _models()[table.name].model_fields
+    shape = GenericAlias(tuple, tuple(_type(table.c[n], fields[n].annotation) for n in names))
+    adapter: TypeAdapter[list[Any]] = TypeAdapter(cast(Any, GenericAlias(list, shape)))
+    absent = {name: _default(table.c[name]) for name in fields if name not in names}
+    found = [absent | dict(zip(names, row, strict=True)) for row in adapter.validate_python(rows)]
+    keys = table.primary_key.columns.keys()
+    if len({tuple(row[key] for key in keys) for row in found}) < len(found):
+        raise ValueError("two rows have one key")
+    if check := _CHECKS.get(table):
+        for row in found:
+            check(row)
+    return found
+
+
+@cache
+def _models() -> dict[str, type[SQLModel]]:
+    return {str(model.__tablename__): model for model in SQLModel.__subclasses__()}
+
+
+def _type(column: Column[Any], annotation: Any) -> Any:
+    plain, *_ = get_args(annotation) or (annotation,)
+    most = 2**62 if isinstance(column.type, BigInteger) else 2**31
+    narrow = Annotated[int, Field(gt=-most, lt=most)] if plain is int else _TYPES.get(plain, plain)
+    return narrow | None if column.nullable else narrow
+
+
+def _default(column: Column[Any]) -> object:
+    """For a column that is newer than the file."""
+    default = getattr(column.default, "arg", None)
+    if default is None and not column.nullable:
+        raise ValueError("a column is missing")
+    return default
+
+
+def _can_schedule(learner: Learner, options: DeckOptions = DeckOptions()) -> None:
+    learner.scheduler(options).after(Schedule(), Rating.EASY, _SOME_TIME)
+
+
+def _learner(row: Values) -> None:
+    _can_schedule(Learner(0, "", SETTINGS.load(row["settings"])))
+
+
+def _deck(row: Values) -> None:
+    _can_schedule(Learner(0, "", SETTINGS.load("{}")), OPTIONS.load(row["options"]))
+
+
+def _card(row: Values) -> None:
+    content = CONTENT.load(row["content"])
+    _only_text((content.front.text, content.back.text, content.extra.text, content.hint))
+    row["answer_key"] = row["answer_key"][:MAX_KEY]
+
+
+def _chapter(row: Values) -> None:
+    _only_text(paragraph.text for paragraph in CHAPTERS.load(row["document"]).paragraphs)
+
+
+def _only_text(texts: Iterable[Text]) -> None:
+    for text in texts:
+        for _, style, link in text:
+            if style >= Style.MENTION or (
+                link and not link.lower().startswith(("http:", "https:"))
+            ):
+                raise ValueError("a span is more than text")
+
+
+def _memory(row: Values) -> None:
+    memory = memory_from(cast(AnyRow, SimpleNamespace(**row)))
+    if memory.schedule.phase is not Phase.NEW:
+        times = (row[name] for name in ("due", "due_day", "last_at", "last_day"))
+        if not (all(times) and min(row["stability"] or 0, row["difficulty"] or 0) > 0):
+            raise ValueError("a card that was studied has no state")
+    row.update(memory_values(memory))
+
+
+def _review(row: Values) -> None:
+    for column, allowed in _REVIEW_WORDS.items():
+        if row[column] not in allowed:
+            raise ValueError(f"no such {column}")
+
+
+_CHECKS: Mapping[Table, Callable[[Values], object]] = {
+    LEARNER: _learner,
+    DECK: _deck,
+    CARD: _card,
+    CHAPTER: _chapter,
+    MEMORY: _memory,
+    REVIEW: _review,
+    XP: lambda row: XpKind(row["kind"]),
+}

@@ -1,0 +1,161 @@
+"""Which rows of a backup a learner already has. Its ids name only its own rows."""
+
+from collections import defaultdict, deque
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from sqlalchemy import Table, UniqueConstraint
+
+from storage.sql import Sql
+from storage.tables.cards import CARD, DECK, NOTE
+from storage.tables.imports import IMPORT
+from storage.tables.memory import MEMORY, REVIEW
+from storage.tables.people import LEARNER, XP
+from storage.tables.readings import CHAPTER, READING
+from storage.takeout.checking import Values
+from storage.takeout.scope import Scope, learner_column, parents, personal_tables, target_of
+
+Tables: TypeAlias = Mapping[Table, Sequence[Values]]
+
+# These reach other people, and a file cannot prove them. Nor is any part of a group restored.
+NEVER_RESTORED = ("account", "enrolment", "card_flag")
+
+# What makes two rows of a learner the same, where the table's own keys and times do not say.
+_SAME_BY = {
+    DECK: ("name",),
+    NOTE: ("guid",),
+    CARD: ("note_id", "ordinal"),
+    CHAPTER: ("reading_id", "number"),
+    READING: ("title", "created_at"),
+    IMPORT: ("touched_at",),
+    XP: ("day", "kind", "reason"),
+}
+_BEGINNINGS = ("at", "created_at", "started_at")
+
+
+@dataclass
+class Matches:
+    """The rows of a backup, sorted into those that are new and those that have a twin here."""
+
+    new: dict[Table, list[Values]] = field(default_factory=lambda: defaultdict(list))
+    twins: dict[Table, list[tuple[Values, Values]]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
+    ids: dict[Table, dict[int, int]] = field(default_factory=lambda: defaultdict(dict))  # to ours
+
+
+def same_by(table: Table) -> list[str]:
+    if table in _SAME_BY:
+        return list(_SAME_BY[table])
+    unique = [key for key in table.constraints if isinstance(key, UniqueConstraint)]
+    if "id" not in table.primary_key.columns:
+        names = table.primary_key.columns.keys()
+    elif unique:
+        names = min(key.columns.keys() for key in unique)
+    elif beginning := [name for name in _BEGINNINGS if name in table.c]:
+        names = [*(column.name for column, _ in parents(table)), beginning[0]]
+    else:
+        names = [c.name for c in table.c if c.name != "id" and not (c.nullable and c.foreign_keys)]
+    return [name for name in names if table.c[name] is not learner_column(table)]
+
+
+def match(sql: Sql, learner_id: int, backup: Tables) -> Matches:
+    return _Matcher(sql, Scope(learner_id), backup).run()
+
+
+class _Matcher:
+    def __init__(self, sql: Sql, scope: Scope, backup: Tables) -> None:
+        self._sql, self._scope, self._backup = sql, scope, backup
+        self._found = Matches()
+        self._new_ids: defaultdict[Table, set[int]] = defaultdict(set)
+        self._groups: defaultdict[Table, set[int]] = defaultdict(set)  # twins that a group owns
+
+    def run(self) -> Matches:
+        for row in self._backup.get(LEARNER, ())[:1]:
+            self._found.ids[LEARNER][row["id"]] = self._scope.learner_id
+        for table in personal_tables():
+            if (
+                table is not LEARNER
+                and table.name not in NEVER_RESTORED
+                and self._backup.get(table)
+            ):
+                self._match(table)
+        return self._found
+
+    def _ours(self, table: Table, *names: str) -> list[Values]:
+        statement = self._scope.rows(table, *(table.c[name] for name in names))
+        return [row._asdict() for row in self._sql.all(statement)]
+
+    def _match(self, table: Table) -> None:
+        """Rows with one key pair off in order, so real repeats survive and none is added."""
+        owner, names = learner_column(table), same_by(table)
+        above = [(column.name, parent) for column, parent in parents(table) if column is not owner]
+        waiting: defaultdict[Hashable, deque[Values]] = defaultdict(deque)
+        for ours in self._ours(table, *(("id", *names) if table is REVIEW else ())):
+            waiting[tuple(ours[name] for name in names)].append(ours)
+        targets = [(name, target_of(table.c[name])) for name in names]
+        ids, unmatched = self._found.ids, []
+        for row in self._backup[table]:
+            key = tuple(row[n] if to is None else ids[to].get(row[n], ()) for n, to in targets)
+            if twins := waiting.get(key):
+                self._pair(table, row, twins.popleft(), above)
+            elif all(self._may_join(row[name], to, owner is not None) for name, to in above):
+                unmatched.append(row)
+        if table in (NOTE, READING) and unmatched and any(waiting.values()):
+            unmatched = self._by_content(
+                table, unmatched, [r for rs in waiting.values() for r in rs]
+            )
+        if table is MEMORY:  # a card that is here already has its memory, or else may have none
+            unmatched = [row for row in unmatched if row["card_id"] in self._new_ids[CARD]]
+        self._found.new[table] = unmatched
+        self._new_ids[table] = {row["id"] for row in unmatched if "id" in row}
+
+    def _may_join(self, parent_id: int, parent: Table, is_the_learners: bool) -> bool:
+        """A learner's own row may hang from what a group shares, but nothing may be added to it."""
+        if parent_id in self._groups[parent]:
+            return is_the_learners or parent is DECK  # a new card goes into a deck of their own
+        return parent_id in self._new_ids[parent] or parent_id in self._found.ids[parent]
+
+    def _pair(
+        self, table: Table, row: Values, ours: Values, above: Sequence[tuple[str, Table]] = ()
+    ) -> None:
+        self._found.twins[table].append((row, ours))
+        if "id" in row:
+            self._found.ids[table][row["id"]] = ours["id"]
+            owned = ours.get("learner_id") == self._scope.learner_id
+            if not owned and (
+                ours.get("group_id") or any(row[name] in self._groups[to] for name, to in above)
+            ):
+                self._groups[table].add(row["id"])
+
+    def _by_content(self, table: Table, theirs: list[Values], ours: list[Values]) -> list[Values]:
+        """A deck or a book that both sides brought in has no key or time in common."""
+        needed = (DECK, CARD) if table is NOTE else (CHAPTER,)
+        our_words = _wordings(table, {each: self._ours(each) for each in needed})
+        their_words = _wordings(table, {each: self._backup.get(each, ()) for each in needed})
+        waiting: defaultdict[Any, deque[Values]] = defaultdict(deque)
+        for row in ours:
+            waiting[our_words.get(row["id"])].append(row)
+        unmatched = []
+        for row in theirs:
+            if twins := waiting.get(their_words.get(row["id"], ())):
+                self._pair(table, row, twins.popleft())
+            else:
+                unmatched.append(row)
+        return unmatched
+
+
+def _wordings(table: Table, rows: Tables) -> dict[int, frozenset[Hashable]]:
+    """What each note or reading says."""
+    parts: defaultdict[int, set[Hashable]] = defaultdict(set)
+    if table is NOTE:
+        decks = {deck["id"]: deck["name"] for deck in rows[DECK]}
+        for card in rows[CARD]:
+            parts[card["note_id"]].add(
+                (decks.get(card["deck_id"]), card["ordinal"], card["content"])
+            )
+    else:
+        for chapter in rows[CHAPTER]:
+            parts[chapter["reading_id"]].add((chapter["number"], chapter["document"]))
+    return {key: frozenset(found) for key, found in parts.items()}
