@@ -72,7 +72,7 @@ def _report(backup: Backup, matches: Matches) -> Report:
     known = sum(not card["unusable"] for card, _ in matches.twins[CARD])
     tops = (deck["name"].partition(SUBDECK)[0] for deck in backup.tables.get(DECK, ()))
     return Report(
-        title="your Lorebound export",
+        title="Lorebound export",
         cards=sum(not card["unusable"] for card in matches.new[CARD]),
         updated=updated,
         duplicates=known - updated,
