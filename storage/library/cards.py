@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from sqlalchemy import Executable, bindparam, false, func, select, update
+from sqlalchemy import Executable, bindparam, false, select, update
 
-from core.library.cards.store import Answered, Found, Scope
+from core.library.cards.store import Answered, Scope
 from core.study.answers import Confidence, Rating
 from core.study.cards import Card, Content, Owner
 from core.study.drafts import CardDraft
@@ -37,17 +37,12 @@ class SqlCare(Store):
         theirs = select(MEMORY.c.card_id).where(MEMORY.c.learner_id == learner_id)
         return self.sql.first(theirs.offset(cards).limit(1)) is not None
 
-    def count(self, scope: Scope) -> int:
-        return int(self.sql.scalar(_matching(scope).with_only_columns(func.count())))
-
-    def page(self, scope: Scope, start: int, size: int) -> list[Found]:
-        ordered = _matching(scope).add_columns(MEMORY.c.suspended).order_by(MEMORY.c.card_id)
-        found = dict(map(tuple, self.sql.all(ordered.offset(start).limit(size))))
-        cards = select(CARD.c.id, CARD.c.content).where(CARD.c.id.in_(found)).order_by(CARD.c.id)
-        return [Found(r.id, rows.CONTENT.load(r.content), found[r.id]) for r in self.sql.all(cards)]
-
     def ids(self, scope: Scope) -> list[int]:
         return sorted(self.sql.scalars(_matching(scope)))
+
+    def contents(self, card_ids: Sequence[int]) -> dict[int, Content]:
+        cards = select(CARD.c.id, CARD.c.content).where(CARD.c.id.in_(card_ids))
+        return {row.id: rows.CONTENT.load(row.content) for row in self.sql.all(cards)}
 
     def history(self, learner_id: int, card_id: int) -> list[Answered]:
         theirs = select(REVIEW).where(
@@ -136,20 +131,15 @@ class SqlCare(Store):
 
 def _matching(scope: Scope) -> AnySelect:
     search = scope.search
-    query = (
-        select(MEMORY.c.card_id)
-        .select_from(MEMORY)
-        .where(
-            MEMORY.c.learner_id == scope.learner_id,
-            (MEMORY.c.deck_id + 0).in_(scope.deck_ids),
-            *memory_filters(search.selection, scope.deck_ids, scope.learner_id, scope.today),
-        )
+    query = select(MEMORY.c.card_id).where(
+        MEMORY.c.learner_id == scope.learner_id,
+        *memory_filters(search.selection, scope.deck_ids, scope.learner_id, scope.today),
     )
     if search.suspended:
         query = query.where(MEMORY.c.line == Line.SUSPENDED.value)
-    if search.phrases:
-        holds = (
-            CARD.c.search.contains(rows.searchable(p), autoescape=True) for p in search.phrases
-        )
-        query = query.join(CARD, CARD.c.id == MEMORY.c.card_id).where(*holds)
-    return query
+    if not search.phrases:
+        return query.where((MEMORY.c.deck_id + 0).in_(scope.deck_ids))
+    holds = (CARD.c.search.contains(rows.searchable(p), autoescape=True) for p in search.phrases)
+    # In the order of the key, the cards are read from one end of their table to the other.
+    joined = query.join(CARD, CARD.c.id == MEMORY.c.card_id).order_by(MEMORY.c.card_id)
+    return joined.where(*holds, (CARD.c.deck_id + 0).in_(scope.deck_ids))

@@ -10,9 +10,12 @@ from bot.formats.readings.boilerplate import is_imprint, is_prose, without_guten
 from bot.formats.readings.document import Block, Document, Entry, body_length
 from bot.formats.readings.headings import contents_from_headings, looks_like_title
 from bot.formats.readings.titles import Division
-from core.engine.text import clip
+from core.engine.text import clip, pages, plain
 from core.study.readings import MAX_TITLE, Chapter, Paragraph, ParagraphKind, ReadingFile
 
+LONGEST_CHAPTER = 400_000  # characters
+
+_PART = 40_000
 _MAX_DEPTH = 8
 _LONG_OPENING = 3_000  # characters before the first chapter that make a chapter of their own
 _CAPTION = 400  # characters that a title page may hold and still say nothing
@@ -52,6 +55,24 @@ def into_chapters(document: Document, fallback_title: str) -> ReadingFile:
         first = chapters[0]
         chapters[0] = replace(first, paragraphs=_paragraphs(opening) + first.paragraphs)
     return ReadingFile(title, tuple(chapters), language)
+
+
+def in_parts(chapter: Chapter) -> list[Chapter]:
+    """A whole book with no headings is cut up, since a chapter is loaded for each page of it."""
+    if len(chapter.plain) <= LONGEST_CHAPTER:
+        return [chapter]
+    parts: list[list[Paragraph]] = []
+    room = 0
+    for paragraph in chapter.paragraphs:
+        for piece in (
+            pages(paragraph.text, _PART) if len(paragraph.plain) > _PART else [paragraph.text]
+        ):
+            if room <= 0:
+                parts.append([])
+                room = _PART
+            parts[-1].append(replace(paragraph, text=piece))
+            room -= len(plain(piece))
+    return [Chapter(f"{chapter.title} ({n})", tuple(part)) for n, part in enumerate(parts, 1)]
 
 
 def _language(tag: str) -> str:

@@ -1,12 +1,14 @@
 """The way in: a file of any readable kind, told by its content, becomes a reading."""
 
 import re
+import unicodedata
+from dataclasses import replace
 from pathlib import Path, PurePath
 
 from bot.formats.archive import is_zip, open_archive
 from bot.formats.encoding import decode
 from bot.formats.readings import docx, epub, slides
-from bot.formats.readings.chapters import into_chapters
+from bot.formats.readings.chapters import in_parts, into_chapters
 from bot.formats.readings.document import Document
 from bot.formats.readings.limits import MAX_CHAPTERS, MAX_CHARACTERS, MAX_MARKUP, require_within
 from bot.formats.readings.markdown import is_markdown, read_markdown
@@ -49,6 +51,7 @@ def read_pasted(source: str) -> ReadingFile:
 
 
 def _read_titled(source: str, title: str) -> ReadingFile:
+    source = unicodedata.normalize("NFC", source).replace("\u00a0", " ")
     if is_html(source):
         return _checked(into_chapters(as_typed(read_webpage(source)), title))
     require_within(len(source), MAX_CHARACTERS, "characters")
@@ -83,4 +86,4 @@ def _checked(reading: ReadingFile) -> ReadingFile:
         raise Refusal(_EMPTY)
     require_within(length, MAX_CHARACTERS, "characters")
     require_within(len(reading.chapters), MAX_CHAPTERS, "chapters")
-    return reading
+    return replace(reading, chapters=tuple(p for c in reading.chapters for p in in_parts(c)))

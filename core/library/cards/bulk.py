@@ -1,5 +1,7 @@
 """Changing all the cards of a search. Each change is an activity, with its own undo."""
 
+from datetime import datetime
+
 from core.engine.activity import Activity, Advance, Leave, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Typed
@@ -11,6 +13,7 @@ from core.library.cards.changes import Change, Verb, tagging
 from core.library.cards.searching import Results, decks_searched, scope_of
 from core.library.cards.states import Bulk, Choosing, Finished, MovingAll, TaggingAll, Working
 from core.library.cards.wording import DONE, tags_screen
+from core.library.decks.tree import KEEP_DELETED
 from core.library.ownership import managed_owners
 from core.library.picking import chosen_deck, deck_list, deck_screen
 from core.study.cards import Deck, Owner
@@ -49,8 +52,8 @@ class ChangeAll(Activity[Bulk]):
             case Working(_, change):
                 body = text(f"Changing {cards}…" if change else "Taking that back…")
                 return Screen(body, (row(HOME),))
-            case Finished(_, outcome, undoable):
-                undo = act("Undo", "undo") if undoable else None
+            case Finished(_, outcome, undo_until):
+                undo = act("Undo", "undo") if undo_until else None
                 return Screen(bold(outcome), (row(act("Back", "list"), undo, HOME),))
 
     def step(self, state: Bulk, given: Input, turn: Turn) -> Move[Bulk]:
@@ -73,7 +76,9 @@ class ChangeAll(Activity[Bulk]):
                 change = Change(Verb.MOVE, deck_id=chosen_deck(decks, given, turn).id)
                 return Advance(_begun(results, change, turn))
             case Working(), JobDone() | JobFailed():
-                return Advance(_finished(state, given))
+                return Advance(_finished(state, given, turn.now + KEEP_DELETED))
+            case Finished(undo_until=until), Pressed("undo") if until and until < turn.now:
+                return Advance(Finished(results, "That was too long ago to undo.", None))
             case Finished(), Pressed("undo"):
                 turn.start(UNDO_ALL, turn.activity_id)
                 return Advance(Working(results, None))
@@ -102,13 +107,13 @@ def _begun(results: Results, change: Change, turn: Turn) -> Working:
     return Working(results, change)
 
 
-def _finished(state: Working, given: JobDone | JobFailed) -> Finished:
+def _finished(state: Working, given: JobDone | JobFailed, until: datetime) -> Finished:
     if isinstance(given, JobFailed):
         return Finished(
-            state.results, "That stopped part way. Undo takes back what was done.", True
+            state.results, "That stopped part way. Undo takes back what was done.", until
         )
     if state.change is None:
-        return Finished(state.results, "Undone.", undoable=False)
+        return Finished(state.results, "Undone.", None)
     covered = CHANGE_ALL.result(given)
     outcome = DONE[state.change.verb].format(count(covered, "card"))
-    return Finished(state.results, outcome, undoable=True)
+    return Finished(state.results, outcome, until)

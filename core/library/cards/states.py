@@ -1,7 +1,7 @@
 """The phases of `/cards`: a list of cards, one card, and a change to many."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from typing import TypeAlias
 
 from core.library.cards.changes import Before, Change
@@ -112,11 +112,11 @@ class Working:
 
 @dataclass(frozen=True, slots=True)
 class Finished:
-    """`undoable` is false once the change has been taken back."""
+    """`undo_until` is None once the change has been taken back."""
 
     results: Results
     outcome: str
-    undoable: bool
+    undo_until: datetime | None
 
 
 Bulk: TypeAlias = Choosing | TaggingAll | MovingAll | Working | Finished

@@ -36,14 +36,6 @@ class Scope(NamedTuple):
     today: date
 
 
-class Found(NamedTuple):
-    """A card in a list."""
-
-    card_id: int
-    content: Content
-    suspended: bool
-
-
 class Answered(NamedTuple):
     """A line of a card's history. `wait` is in seconds."""
 
@@ -59,11 +51,10 @@ class CareStore(Protocol):
 
     def has_more_than(self, learner_id: int, cards: int) -> bool: ...
 
-    def count(self, scope: Scope) -> int: ...
+    def ids(self, scope: Scope) -> list[int]:
+        """The oldest card first."""
 
-    def page(self, scope: Scope, start: int, size: int) -> list[Found]: ...
-
-    def ids(self, scope: Scope) -> list[int]: ...
+    def contents(self, card_ids: Sequence[int]) -> dict[int, Content]: ...
 
     def history(self, learner_id: int, card_id: int) -> list[Answered]:
         """The newest first."""

@@ -20,7 +20,7 @@ def paginate(chapter: Chapter, video_url: str = "") -> list[Text]:
             size = len(plain(piece))
             needed = size + (_ROOM_FOR_A_START if is_heading else 0)
             stays = after_heading and used < PAGE
-            if used + needed > PAGE and used > PAGE // 5 and not stays:
+            if used + needed > PAGE and used > PAGE // 2 and not stays:
                 done.append([])
                 used = 0
             done[-1].append(piece)

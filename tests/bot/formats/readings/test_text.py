@@ -155,3 +155,14 @@ def test_rolling_captions_say_each_line_once_and_notes_say_nothing():
 def test_a_file_with_no_text_is_refused(source):
     with pytest.raises(Refusal, match="no text"):
         read(source)
+
+
+def test_a_book_with_no_headings_at_all_is_cut_into_parts():
+    source = f"{LONG}\n\n" * 700
+    reading = read(source, "tides.txt")
+    assert titles(reading)[:2] == ["Tides (1)", "Tides (2)"]
+    assert texts(reading) == [LONG] * 700
+
+
+def test_no_break_spaces_and_loose_accents_read_as_plain_ones():
+    assert titles(read("#\u00a0Mare\u0301e\n\nHaute.\n\n#\u00a0Vent\n\nFort.")) == ["Marée", "Vent"]
