@@ -6,7 +6,7 @@ from core.engine.activity import Activity, Advance, Destination, Leave, Move, Re
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, Pressed
 from core.engine.screen import Look, Screen, Select, act, row, rows
-from core.engine.text import Text, bold, clip, lines, paragraphs
+from core.engine.text import Text, bold, clip, lines, pages, paragraphs, plain
 from core.engine.turn import Turn
 from core.exams.store import Sitting
 from core.exams.wording import page_label, pager
@@ -87,13 +87,17 @@ def _opened(state: Browsing, page: int | None, turn: Turn) -> Browsing:
     chapter = turn.use(SHELF).chapter(bookmark.chapter_id)
     if chapter is None:
         raise Refusal("That reading has been deleted. Your answers are safe, and you can go on.")
-    starts, filled = [0], 0
-    for at, paragraph in enumerate(chapter.paragraphs):
-        if filled and filled + len(paragraph.plain) > PAGE_CHARACTERS:
-            starts.append(at)
-            filled = 0
-        filled += len(paragraph.plain)
-    if page is None:
-        page = sum(start <= bookmark.paragraph for start in starts) - 1
-    body = shown(chapter.paragraphs[starts[page] : [*starts, None][page + 1]])
-    return replace(state, page=page, pages=len(starts), text=paragraphs(*body))
+    leaves: list[list[Text]] = [[]]
+    filled = cited = 0
+    for at, paragraph in enumerate(shown(chapter.paragraphs)):
+        for piece in pages(paragraph, PAGE_CHARACTERS):
+            size = len(plain(piece))
+            if filled + size > PAGE_CHARACTERS:
+                leaves.append([])
+                filled = 0
+            leaves[-1].append(piece)
+            filled += size
+        if at == bookmark.paragraph:
+            cited = len(leaves) - 1
+    page = cited if page is None else page
+    return replace(state, page=page, pages=len(leaves), text=paragraphs(*leaves[page]))

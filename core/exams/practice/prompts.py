@@ -13,6 +13,7 @@ from core.study.prose.terms import Term, TermKind
 from core.study.readings import Chapter
 
 MIN_TELLING_WORDS = 8
+MIN_OFFSTAGE_USES = 4
 TITLE = 60
 _NUMBERING = regex.compile(
     r"^(?:(?i:chapter) (?:\d+|[IVXLC]+)[.:]?|(?:\d{1,2}|[A-Z](?=\.))(?:\.\d+)*\.?) (?=\p{Lu})"
@@ -48,5 +49,7 @@ def named(term: Term) -> str:
 def telling(analysis: Analysis, term: Term) -> list[Sentence]:
     """The sentences that say something about the term, if it is worth asking about."""
     if term.kind is TermKind.YEAR or (analysis.is_story and term.kind is not TermKind.NAME):
+        return []
+    if term.offstage and len(term.sentences) < MIN_OFFSTAGE_USES:
         return []
     return [sentence for sentence in analysis.uses(term) if sentence.length >= MIN_TELLING_WORDS]

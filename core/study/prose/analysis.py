@@ -1,12 +1,12 @@
 """One pass over a chapter, for every feature that asks questions about it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from core.engine.text import Style
 from core.study.prose.languages import WORD, Language, language_of
-from core.study.prose.sentences import Sentence, length_of, sentences_of
+from core.study.prose.sentences import Sentence, length_of, narration, sentences_of
 from core.study.prose.statements import (
     MAX_TERM_WORDS,
     Definition,
@@ -58,6 +58,8 @@ def analyse(chapter: Chapter, declared_language: str = "") -> Analysis:
     for text, paragraph in islice(_set_in(Style.CODE, chapter), MAX_MARKED):
         code.setdefault(text, set()).add(paragraph)
     terms = key_terms(sentences, language, list(dict.fromkeys(marked))[:MAX_MARKED], code)
+    if is_story:
+        terms = _staged(terms, chapter)
     weights = _weights(sentences, terms, language)
     return Analysis(language, sentences, terms, definitions, reasons, weights, is_story)
 
@@ -68,6 +70,12 @@ def _is_story(sentences: Sequence[Sentence], language: Language) -> bool:
         for sentence in sentences
     )
     return told > STORY_SHARE * len(sentences)
+
+
+def _staged(terms: Sequence[Term], chapter: Chapter) -> tuple[Term, ...]:
+    told = "\n".join(narration(paragraph.plain) for paragraph in chapter.paragraphs).casefold()
+    staged = (replace(term, offstage=term.key not in told) for term in terms)
+    return tuple(sorted(staged, key=lambda term: -term.weight))
 
 
 def _definitions(

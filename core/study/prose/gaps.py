@@ -90,8 +90,9 @@ def _span(sentence: Sentence, term: Term) -> tuple[int, int] | None:
     if not match or not is_balanced(sentence.text) or sentence.text.endswith(("?", ":")):
         return None
     rest = f"{sentence.text[: match.start()]} {sentence.text[match.end() :]}".casefold()
-    stems = [word[:6] for word in WORD.findall(term.key) if len(word) > 3]
-    if pattern_of(term.text).search(rest) or any(stem in rest for stem in stems[-1:]):
+    head = WORD.findall(term.key)[-1]
+    stem = len(head) > 2 and any(word.startswith(head[:6]) for word in WORD.findall(rest))
+    if stem or pattern_of(term.text).search(rest):
         return None
     return match.span()
 
@@ -118,7 +119,8 @@ def _worth(analysis: Analysis, sentence: Sentence, term: Term, span: tuple[int, 
         worth *= _noun_worth(term, analysis.is_story)
     if sentence.length > LONG_SENTENCE:
         worth *= 0.6
-    if len(term.sentences) > max(len(analysis.sentences) // 5, 5):
+    everywhere = len(analysis.sentences) // (10 if term is analysis.terms[0] else 5)
+    if len(term.sentences) > max(everywhere, 5):
         worth *= 0.3  # the hero, or the chapter's subject, is the obvious guess
     if _LISTED.match(sentence.text, span[1]) or _LAST_LISTED.search(sentence.text[: span[0]]):
         worth *= 0.15  # nothing but rote tells one item of a list from another
@@ -144,6 +146,7 @@ def _stand_ins(gap: Gap, terms: Sequence[Term], whole: bool, chance: Random) -> 
             + ((" " in term.text) == (" " in key.text))
             + (_title(term) == _title(key)) * 3
             + (len(term.sentences) > 1) * 2
+            + (term.offstage == key.offstage) * 3
             + min(term.weight, 5) / 2
             + chance.random() * 1.5
         )

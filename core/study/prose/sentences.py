@@ -61,6 +61,11 @@ def sentences_of(chapter: Chapter, language: Language) -> tuple[Sentence, ...]:
     return tuple(found)
 
 
+def narration(paragraph: str) -> str:
+    """All but the dialogue."""
+    return _SPEECH.sub(" ", paragraph)
+
+
 def is_balanced(text: str) -> bool:
     """Whether every bracket and quotation that it opens is closed."""
     quotes = sum(map(text.count, '"“”„'))

@@ -41,6 +41,7 @@ class Term:
     sentences: tuple[int, ...]
     marked: bool = False  # the author defined it, or set it in bold or as code
     article: str = ""  # the one that it usually takes
+    offstage: bool = False  # a story's characters speak of it, and its narrator never does
 
     @property
     def key(self) -> str:
@@ -50,7 +51,7 @@ class Term:
     def weight(self) -> float:
         """How much it matters to the chapter, from 1 up."""
         specific = self.kind is not TermKind.NOUN or " " in self.text
-        return 1 + log2(len(self.sentences)) + specific + 2 * self.marked
+        return 1 + log2(len(self.sentences)) + specific + 2 * self.marked - self.offstage * specific
 
     @property
     def phrase(self) -> str:
