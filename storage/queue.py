@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, date, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, bindparam, false, func, or_, select
+from sqlalchemy import ColumnElement, Date, Float, and_, bindparam, cast, false, func, or_, select
 
 from core.study.queue import Counts, Entry, Line, Pool, Step
 from core.study.schedule import Phase
@@ -13,19 +13,30 @@ from storage.sql import AnySelect, Store
 from storage.tables.cards import CARD
 from storage.tables.memory import MEMORY, REVIEW
 
-_IN_REVIEW = (Line.FLAGGED.value, Line.REVIEW.value)
+IN_REVIEW = (Line.FLAGGED.value, Line.REVIEW.value)
+MOST_RANKED = 3_000  # no index orders cards by recall, so only those last due are compared
 
-_IN_POOL = and_(
+IN_POOL = and_(
     MEMORY.c.learner_id == bindparam("learner"),
     # `+ 0` keeps SQLite from walking a whole deck by the deck's index.
     (MEMORY.c.deck_id + 0).in_(bindparam("decks", expanding=True)),
 )
 _UNBURIED = or_(MEMORY.c.buried_until.is_(None), MEMORY.c.buried_until <= bindparam("today"))
-_ENTRY = select(MEMORY.c.card_id, MEMORY.c.note_id, MEMORY.c.deck_id).where(_IN_POOL, _UNBURIED)
+_ENTRY = select(MEMORY.c.card_id, MEMORY.c.note_id, MEMORY.c.deck_id).where(IN_POOL, _UNBURIED)
 _FRONT = (
     _ENTRY.add_columns(MEMORY.c.rank)
     .where(MEMORY.c.line == bindparam("line"), MEMORY.c.rank <= bindparam("until"))
     .order_by(MEMORY.c.rank, MEMORY.c.card_id)
+    .limit(bindparam("limit"))
+)
+_LAST_DUE = (
+    _ENTRY.add_columns(MEMORY.c.stability, MEMORY.c.last_day)
+    .where(MEMORY.c.line == bindparam("line"), MEMORY.c.rank <= bindparam("until"))
+    .order_by(MEMORY.c.rank.desc(), MEMORY.c.card_id.desc())
+)
+_OVERDUE = (
+    select(MEMORY.c.card_id)
+    .where(IN_POOL, MEMORY.c.line.in_(IN_REVIEW), MEMORY.c.rank < bindparam("until"))
     .limit(bindparam("limit"))
 )
 _ANSWERED = (
@@ -46,6 +57,23 @@ class SqlQueue(Store):
         until = 2**62 if line is Line.NEW else pool.today.toordinal()
         rows = self._read(_FRONT, pool, decks=decks, line=line.value, until=until, limit=limit)
         return [Entry(*row[:3]) for row in rows]
+
+    def savable(self, pool: Pool, decks: Sequence[int], limit: int) -> list[Entry]:
+        due = self._filtered(_LAST_DUE, pool).limit(max(limit, MOST_RANKED)).subquery()
+        today = bindparam("today", type_=Date)
+        elapsed: Any = today - due.c.last_day
+        if self.sql.is_sqlite:
+            elapsed = func.julianday(today) - func.julianday(due.c.last_day)
+        # The chance of recall falls as this rises, whatever the parameters.
+        faded = func.coalesce(cast(elapsed, Float) / due.c.stability, 0)
+        query = select(due.c.card_id, due.c.note_id, due.c.deck_id, faded.label("faded"))
+        query = query.order_by("faded", due.c.card_id).limit(limit)
+        given = _values(pool) | {"decks": decks, "until": pool.today.toordinal()}
+        rows = (row for line in IN_REVIEW for row in self.sql.all(query, line=line, **given))
+        return [Entry(*row[:3]) for row in sorted(rows, key=lambda row: row.faded)[:limit]]
+
+    def overdue(self, pool: Pool, at_most: int) -> int:
+        return len(self._read(_OVERDUE, pool, until=pool.today.toordinal(), limit=at_most))
 
     def steps(self, pool: Pool, until: datetime, limit: int = 1000) -> list[Step]:
         second = int(until.timestamp())
@@ -70,17 +98,17 @@ class SqlQueue(Store):
             MEMORY.c.deck_id,
             counted(MEMORY.c.line == Line.NEW.value),
             counted(MEMORY.c.line == Line.STEPS.value),
-            counted(MEMORY.c.line.in_(_IN_REVIEW), MEMORY.c.rank <= pool.today.toordinal()),
+            counted(MEMORY.c.line.in_(IN_REVIEW), MEMORY.c.rank <= pool.today.toordinal()),
             func.count(),
         )
-        rows = self._read(query.where(_IN_POOL).group_by(MEMORY.c.deck_id), pool)
+        rows = self._read(query.where(IN_POOL).group_by(MEMORY.c.deck_id), pool)
         return {row.deck_id: Counts(*row[1:]) for row in rows}
 
     def next_due(self, pool: Pool) -> tuple[date, int] | None:
         days: dict[int, int] = {}
-        for line in _IN_REVIEW:
+        for line in IN_REVIEW:
             later = select(MEMORY.c.rank, func.count()).where(
-                _IN_POOL, MEMORY.c.line == line, MEMORY.c.rank > pool.today.toordinal()
+                IN_POOL, MEMORY.c.line == line, MEMORY.c.rank > pool.today.toordinal()
             )
             first = later.group_by(MEMORY.c.rank).order_by(MEMORY.c.rank).limit(1)
             for day, cards in self._read(first, pool):
@@ -88,7 +116,12 @@ class SqlQueue(Store):
         return (date.fromordinal(min(days)), days[min(days)]) if days else None
 
     def _read(self, query: AnySelect, pool: Pool, **values: Any) -> Sequence[Any]:
-        if filters := memory_filters(pool.selection, pool.deck_ids, pool.learner_id, pool.today):
-            query = query.where(*filters)
-        given = {"learner": pool.learner_id, "decks": pool.deck_ids, "today": pool.today}
-        return self.sql.all(query, **(given | values))
+        return self.sql.all(self._filtered(query, pool), **(_values(pool) | values))
+
+    def _filtered(self, query: AnySelect, pool: Pool) -> AnySelect:
+        filters = memory_filters(pool.selection, pool.deck_ids, pool.learner_id, pool.today)
+        return query.where(*filters) if filters else query
+
+
+def _values(pool: Pool) -> dict[str, Any]:
+    return {"learner": pool.learner_id, "decks": pool.deck_ids, "today": pool.today}

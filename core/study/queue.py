@@ -1,16 +1,18 @@
 """Which cards are waiting, in what order, and how many the day's limits let through."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from enum import StrEnum
-from typing import NamedTuple, Protocol
+from functools import partial
+from typing import NamedTuple, Protocol, TypeAlias
 
 from core.engine.ports import Port
 from core.engine.turn import Turn
 from core.study.cards import Deck
 from core.study.collection import DECKS
+from core.study.comeback import COMEBACK
 from core.study.learners import Learner
 from core.study.schedule import Phase
 from core.study.selection import Selection
@@ -70,6 +72,12 @@ class QueueStore(Protocol):
     def waiting(self, pool: Pool, line: Line, decks: Sequence[int], limit: int) -> list[Entry]:
         """The first cards of a line that are due today, in those of the pool's decks given."""
 
+    def savable(self, pool: Pool, decks: Sequence[int], limit: int) -> list[Entry]:
+        """Cards in review that are due today, the likeliest to be remembered first."""
+
+    def overdue(self, pool: Pool, at_most: int) -> int:
+        """How many cards in review were due before today."""
+
     def steps(self, pool: Pool, until: datetime, limit: int = 1000) -> list[Step]:
         """Learning cards that are due by then, the soonest first."""
 
@@ -97,6 +105,7 @@ class Plan:
     new: tuple[int, ...]
     steps: int = 0
     limited: bool = False  # a daily limit holds further cards back
+    catching_up: bool = False  # a plan for a backlog does, and the rest is not to be counted out
 
     @property
     def size(self) -> int:
@@ -112,6 +121,16 @@ def pool_of(turn: Turn, learner: Learner, selection: Selection, decks: Sequence[
     return Pool(learner.id, deck_ids, selection, learner.today(turn.now))
 
 
+def whole_pool(turn: Turn, learner: Learner) -> Pool:
+    return pool_of(turn, learner, Selection(), turn.use(DECKS).of_learner(learner.id))
+
+
+def comeback_size(turn: Turn, learner: Learner) -> int:
+    """The reviews a day of the learner's plan for a backlog; 0 with none, or nothing overdue."""
+    size = COMEBACK.get(turn, learner.id).per_day
+    return size if size and turn.use(QUEUE).overdue(whole_pool(turn, learner), 1) else 0
+
+
 def plan(turn: Turn, learner: Learner, selection: Selection, extra: int = 0) -> Plan:
     """What waits today within the limits or, given `extra`, that many cards in spite of them."""
     store, decks = turn.use(QUEUE), turn.use(DECKS).of_learner(learner.id)
@@ -120,15 +139,25 @@ def plan(turn: Turn, learner: Learner, selection: Selection, extra: int = 0) -> 
         return Plan(pool, tuple(e.card_id for e in store.matching(pool, MAX_DRILL)), ())
 
     answered = store.answered(learner.id, pool.today)
+    steps = store.steps(pool, turn.now + LEARN_AHEAD)
+    seen = {card.note_id: card.card_id for card in steps}
+    picker = _Picker(pool, seen | {card.note_id: card.card_id for card, _ in answered})
+    if size := comeback_size(turn, learner):
+        share = _Allowance([], Phase.REVIEW, extra or size, [] if extra else answered)
+        due = picker.take(partial(store.savable, pool), share)
+        return Plan(pool, due, (), len(steps), catching_up=True)
+
     reviews = _Allowance(decks, Phase.REVIEW, learner.settings.reviews_per_day, answered)
     new = _Allowance(decks, Phase.NEW, learner.settings.new_per_day, answered)
     if extra:
         reviews = new = _Allowance([], Phase.NEW, extra, [])
-    steps = store.steps(pool, turn.now + LEARN_AHEAD)
-    seen = {card.note_id: card.card_id for card in steps}
-    picker = _Picker(store, pool, seen | {card.note_id: card.card_id for card, _ in answered})
-    due = picker.take(Line.FLAGGED, reviews) + picker.take(Line.REVIEW, reviews)
-    return Plan(pool, due, picker.take(Line.NEW, new), len(steps), picker.limited)
+    flagged, review, unseen = (
+        partial(store.waiting, pool, line) for line in (Line.FLAGGED, Line.REVIEW, Line.NEW)
+    )
+    due = picker.take(flagged, reviews) + picker.take(review, reviews)
+    fresh = picker.take(unseen, new)
+    lines = ((flagged, reviews), (review, reviews), (unseen, new))
+    return Plan(pool, due, fresh, len(steps), any(picker.holds_back(*line) for line in lines))
 
 
 class _Allowance:
@@ -166,19 +195,22 @@ class _Allowance:
         self._left.subtract(self._purses.get(deck_id) or [0])
 
 
+# Gives the first cards of a line, in some decks and up to a limit.
+_Front: TypeAlias = Callable[[Sequence[int], int], list[Entry]]
+
+
 class _Picker:
     """Takes cards from the front of a line, one of each note a day."""
 
-    def __init__(self, store: QueueStore, pool: Pool, seen: dict[int, int]) -> None:
-        self._store, self._pool, self._seen = store, pool, seen
-        self.limited = False
+    def __init__(self, pool: Pool, seen: dict[int, int]) -> None:
+        self._pool, self._seen = pool, seen
 
-    def take(self, line: Line, allowance: _Allowance) -> tuple[int, ...]:
+    def take(self, front: _Front, allowance: _Allowance) -> tuple[int, ...]:
         taken: dict[int, None] = {}
         decks, batch = list(self._pool.deck_ids), 0
         while decks := [deck for deck in decks if allowance.left(deck) > 0]:
             batch = max(batch * 2, 2 * max(map(allowance.left, decks)), 50)
-            entries = self._store.waiting(self._pool, line, decks, batch)
+            entries = front(decks, batch)
             for entry in entries:
                 fresh = entry.card_id not in taken and self._free(entry)
                 if fresh and allowance.left(entry.deck_id) > 0:
@@ -187,12 +219,13 @@ class _Picker:
                     allowance.spend(entry.deck_id)
             if len(entries) < batch:
                 break
-        if not self.limited and (
-            spent := [d for d in self._pool.deck_ids if allowance.left(d) < 1]
-        ):
-            behind = self._store.waiting(self._pool, line, spent, 2 * len(taken) + 50)
-            self.limited = any(e.card_id not in taken and self._free(e) for e in behind)
         return tuple(taken)
+
+    def holds_back(self, front: _Front, allowance: _Allowance) -> bool:
+        """Whether the limit, now that it is spent, leaves further cards in the line."""
+        spent = [deck for deck in self._pool.deck_ids if allowance.left(deck) < 1]
+        behind = front(spent, 2 * len(self._seen) + 50) if spent else []
+        return any(entry.note_id not in self._seen for entry in behind)
 
     def _free(self, entry: Entry) -> bool:
         return self._seen.get(entry.note_id, entry.card_id) == entry.card_id

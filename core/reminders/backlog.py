@@ -1,0 +1,78 @@
+"""When a backlog calls for a plan, and how the plan stands."""
+
+from dataclasses import replace
+from datetime import date, timedelta
+
+from core.engine.screen import Look, go
+from core.engine.text import text
+from core.engine.turn import Turn
+from core.reminders.forecast import HORIZON, Forecast, echo_of
+from core.reminders.history import HISTORY
+from core.reminders.messages import day_text
+from core.study.comeback import COMEBACK, Comeback
+from core.study.hooks import Offer
+from core.study.learners import Learner
+from core.study.queue import QUEUE, comeback_size, whole_pool
+from core.study.schedule import Phase
+
+LONG_ABSENCE = timedelta(days=7)
+BACKLOG = 60  # overdue cards
+SAMPLE = 20
+
+WELCOME_BACK = Offer(
+    text(
+        "There is no need to do it all at once. I can spread what has gathered over some days, "
+        "starting with the cards that are most worth saving."
+    ),
+    (go("Make a plan", "catchup", look=Look.PRIMARY),),
+)
+
+
+def has_piled_up(turn: Turn, learner: Learner) -> bool:
+    """Whether today ends a long absence, with many cards overdue and no decision about them."""
+    today = learner.today(turn.now)
+    last = turn.use(HISTORY).last_day(learner.id, today - timedelta(1))
+    if last and today - last < LONG_ABSENCE:
+        return False
+    comeback = COMEBACK.get(turn)
+    if comeback.per_day or today - comeback.reckoned_on < LONG_ABSENCE:
+        return False
+    return turn.use(QUEUE).overdue(whole_pool(turn, learner), BACKLOG) == BACKLOG
+
+
+def end_if_cleared(turn: Turn, learner: Learner) -> bool:
+    """A finished plan is put away, or the next missed day would bring it back."""
+    cleared = bool(COMEBACK.get(turn).per_day) and not comeback_size(turn, learner)
+    if cleared:
+        COMEBACK.set(turn, Comeback())
+    return cleared
+
+
+def clearing_dates(turn: Turn, learner: Learner, sizes: tuple[int, ...]) -> dict[int, date | None]:
+    store, pool = turn.use(HISTORY), whole_pool(turn, learner)
+    today = pool.today
+    due = store.due_by_day(pool, today + timedelta(HORIZON))
+    forecast = Forecast(
+        {(day - today).days: cards for day, cards in due.items()},
+        echo_of(store.sample_due(pool, SAMPLE), learner.scheduler(), today),
+    )
+    done = sum(phase is Phase.REVIEW for _, phase in turn.use(QUEUE).answered(learner.id, today))
+    days = {size: forecast.days_to_clear(size, done) for size in sizes}
+    return {size: None if left is None else today + timedelta(left) for size, left in days.items()}
+
+
+def progress(turn: Turn, learner: Learner) -> str | None:
+    """The running plan in a line. Its date is worked out again each day."""
+    if not (size := comeback_size(turn, learner)):
+        return None
+    comeback, today = COMEBACK.get(turn), learner.today(turn.now)
+    if comeback.reckoned_on != today:
+        cleared = clearing_dates(turn, learner, (size,))[size]
+        COMEBACK.set(turn, comeback := replace(comeback, reckoned_on=today, cleared_on=cleared))
+    return f"🧭 Catching up at {size:,} reviews a day: {outlook(comeback.cleared_on, today)}."
+
+
+def outlook(cleared_on: date | None, today: date) -> str:
+    if cleared_on is None:
+        return "too few to clear it in six months"
+    return "clear today" if cleared_on == today else f"clear by {day_text(cleared_on, today)}"

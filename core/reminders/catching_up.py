@@ -1,0 +1,99 @@
+"""`/catchup`: choosing a plan for a backlog, and where it is offered."""
+
+from core.engine.activity import CommandSpec, Destination
+from core.engine.events import Command, Event
+from core.engine.gateway import Argument
+from core.engine.registry import BEFORE_EVENT, Feature
+from core.engine.screen import HOME, Ask, Go, Screen, go, row, rows
+from core.engine.text import bold, dim, lines, paragraphs, text
+from core.engine.turn import Turn
+from core.reminders import backlog
+from core.reminders.history import habits_of
+from core.reminders.messages import STUDY
+from core.reminders.prompts import prompt
+from core.study import amounts
+from core.study.comeback import COMEBACK, Comeback
+from core.study.hooks import HOME_OFFERS, SUMMARY_OFFERS, Offer
+from core.study.learners import Learner, learner_of
+from core.study.queue import QUEUE, whole_pool
+
+SIZES = (20, 50, 100, 200, 300, 500, 1000)
+SHOWN = 3
+
+_HEADING = bold("🧭 Catch-up plan")
+_TERMS = (
+    "The cards that you are likeliest still to know come first, and new cards wait until you "
+    "have caught up."
+)
+
+
+def _catchup(args: str, turn: Turn) -> Destination:
+    learner = learner_of(turn)
+    today = learner.today(turn.now)
+    if args.casefold() in ("off", "stop", "no", "0"):
+        COMEBACK.set(turn, Comeback(reckoned_on=today))
+        turn.note("No plan: your usual daily limits apply.")
+        return Go("start")
+    if not turn.use(QUEUE).overdue(whole_pool(turn, learner), 1):
+        return Screen(lines(_HEADING, "Nothing is overdue, so you need none."), (row(HOME),))
+    if not args:
+        return _choice(turn, learner)
+    size = amounts.whole_number(args.casefold().removesuffix("a day"), 1, amounts.MAX_PER_DAY)
+    COMEBACK.set(turn, Comeback(size))
+    body = paragraphs(bold(backlog.progress(turn, learner)), _TERMS)
+    return Screen(body, (STUDY, row(go("Change plan", "catchup"), HOME)))
+
+
+def _choice(turn: Turn, learner: Learner) -> Destination:
+    today, habits = learner.today(turn.now), habits_of(turn, learner.id)
+    dates = backlog.clearing_dates(turn, learner, SIZES)
+    # Of the sizes that end on one day, the smallest will do.
+    useful = {dates[size]: size for size in reversed(SIZES) if dates[size]}
+    sizes = sorted(useful.values())[:SHOWN] or SIZES[-1:]
+    options = (
+        text(bold(f"{n:,} a day"), f", {habits.time_for(n)}: {backlog.outlook(dates[n], today)}")
+        for n in sizes
+    )
+    body = paragraphs(
+        lines(_HEADING, "How many reviews a day suit you?"),
+        lines(*options),
+        _TERMS,
+        dim("Pick one or type a number."),
+    )
+    choices = tuple(go(f"{size:,} a day", "catchup", str(size)) for size in sizes)
+    controls = rows(choices, row(go("No plan", "catchup", "off"), HOME))
+    return prompt("catchup", Ask("Type a number"), body, controls)
+
+
+def _offer(turn: Turn) -> Offer | None:
+    learner = learner_of(turn)
+    if backlog.end_if_cleared(turn, learner):
+        return Offer(text("🎉 You have caught up. New cards and your usual limits are back."))
+    if progress := backlog.progress(turn, learner):
+        return Offer(text(progress), (go("Change plan", "catchup"),))
+    if backlog.has_piled_up(turn, learner):
+        welcome = backlog.WELCOME_BACK
+        return Offer(text(bold("👋 Welcome back. "), welcome.text), welcome.buttons)
+    return None
+
+
+def _before_studying(event: Event, turn: Turn) -> None:
+    """Whoever goes straight to their cards gets them, with a word about the plan."""
+    content = event.content
+    if isinstance(content, Command) and content.name in ("review", "battle"):
+        learner = None if event.place.public or not turn.acting_for else learner_of(turn)
+        if learner and backlog.has_piled_up(turn, learner):
+            turn.note("👋 Welcome back. /catchup spreads what has gathered over some days.")
+
+
+FEATURE: Feature = (
+    CommandSpec(
+        "catchup",
+        _catchup,
+        "Spread a backlog over some days",
+        (Argument("size", "Reviews a day, or off"),),
+    ),
+    HOME_OFFERS.add(_offer),
+    SUMMARY_OFFERS.add(_offer),
+    BEFORE_EVENT.add(_before_studying),
+)

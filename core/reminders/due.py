@@ -1,0 +1,109 @@
+"""The reminder that cards are waiting, which thins out when it is ignored."""
+
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+
+from core.engine.events import Platform
+from core.engine.screen import Screen, rows
+from core.engine.text import bold, count, lines, paragraphs, text
+from core.engine.turn import Turn
+from core.reminders import backlog
+from core.reminders.choices import Kind
+from core.reminders.history import Habits, habits_of
+from core.reminders.messages import STUDY, Brief, footer
+from core.study.clock_times import moment_text
+from core.study.hooks import Offer
+from core.study.learners import LEARNERS, Learner, Preference, learner_of
+from core.study.queue import plan
+from core.study.selection import Selection
+
+# The days until the next reminder, after one that was ignored, two, three and four. The fifth
+# is the last.
+GAPS = (1, 2, 4, 7)
+
+OPENERS = (
+    "⏰ Time for your cards",
+    "🏰 The gates are open",
+    "🌱 A good moment to remember",
+    "📚 Ready when you are",
+    "⚔️ Your cards have gathered",
+    "🕯 A little study, if it suits",
+    "🧭 Today's path is laid out",
+    "🍵 Got a few minutes?",
+    "✨ Even five cards count",
+)
+FAREWELL = paragraphs(
+    bold("🌙 I will leave you in peace"),
+    "This is my last reminder for now. Your cards and your progress are safe for as long as you "
+    "like. Study any time, and reminders come back by themselves.",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Reminded:
+    """The last reminder, and on how many days there has been one with no study since."""
+
+    at: datetime | None = None
+    on: date = date.min
+    days_unanswered: int = 0
+    opener: int = -1
+
+    def unanswered(self, habits: Habits) -> int:
+        studied_since = self.at and habits.last_studied and habits.last_studied > self.at
+        return 0 if studied_since else self.days_unanswered
+
+
+_REMINDED = Preference("review reminders sent", Reminded())
+
+
+def compose(brief: Brief, turn: Turn) -> Screen | None:
+    last = _REMINDED.get(turn)
+    unanswered, days_since = last.unanswered(brief.habits), (brief.date - last.on).days
+    same_day = unanswered == 1 and days_since <= 0
+    thinned = unanswered > len(GAPS) or (unanswered and days_since < GAPS[unanswered - 1])
+    if thinned and not (same_day or brief.call.snoozed):
+        return None
+    if (offer := waiting(turn, brief.learner, brief.habits)) is None:
+        return None
+    unanswered = 1 if same_day or brief.call.snoozed else unanswered + 1
+    opener = (last.opener + 1) % len(OPENERS)
+    _REMINDED.set(turn, Reminded(turn.now, brief.date, unanswered, opener))
+    body = FAREWELL if unanswered > len(GAPS) else lines(bold(OPENERS[opener]), offer.text)
+    return Screen(body, rows(STUDY, offer.buttons, footer(Kind.REVIEW)))
+
+
+def waiting(turn: Turn, learner: Learner, habits: Habits) -> Offer | None:
+    """How much waits and how long it will take or, after a long absence, the offer of a plan."""
+    backlog.end_if_cleared(turn, learner)
+    planned = plan(turn, learner, Selection())
+    if not planned.size:
+        return None
+    if backlog.has_piled_up(turn, learner):
+        return backlog.WELCOME_BACK
+    passes = max(len(learner.settings.policy.learning_steps), 1)
+    answers = planned.size + len(planned.new) * (passes - 1)
+    cards = count(planned.size, "card") if planned.size > len(planned.new) else ""
+    new = f" ({len(planned.new):,} new)" if cards and planned.new else ""
+    what = cards or count(planned.size, "new card")
+    return Offer(text(f"{what} waiting{new}, {habits.time_for(answers)}."))
+
+
+def start_afresh(turn: Turn) -> None:
+    """The learner has shown that they want reminders, so none counts as ignored."""
+    _REMINDED.set(turn, replace(_REMINDED.get(turn), days_unanswered=0))
+
+
+def shown_in_terminal(turn: Turn) -> Offer | None:
+    """A linked learner's terminal repeats the reminder that went to their chat unanswered."""
+    if turn.place is None or turn.place.platform is not Platform.TERMINAL:
+        return None
+    learner, last = learner_of(turn), _REMINDED.get(turn)
+    if last.at is None or len(turn.use(LEARNERS).accounts(learner.id)) == 1:
+        return None
+    if not last.unanswered(habits := habits_of(turn, learner.id)):
+        return None
+    offer = waiting(turn, learner, habits)
+    if offer is None or offer == backlog.WELCOME_BACK:
+        return None
+    when = moment_text(last.at, turn.now, learner.calendar.zone)
+    return Offer(text(f"⏰ I reminded you {when}. ", offer.text))

@@ -1,0 +1,38 @@
+"""What the three kinds of reminder have in common."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from core.engine.events import Account
+from core.engine.screen import Button, Look, go
+from core.reminders.agenda import Call
+from core.reminders.choices import Kind
+from core.reminders.history import Habits
+from core.study.learners import Learner
+
+STUDY = (go("Review", "review", look=Look.PRIMARY), go("Battle", "battle"))
+
+
+@dataclass(frozen=True, slots=True)
+class Brief:
+    """All that a kind is told when its time has come. It gives a screen, or nothing to send."""
+
+    call: Call
+    learner: Learner
+    account: Account
+    habits: Habits
+
+    @property
+    def date(self) -> date:
+        """By the learner's wall clock, which is not always the study day."""
+        return self.learner.calendar.local(self.call.planned).date()
+
+
+def footer(kind: Kind) -> tuple[Button, ...]:
+    return go("Snooze 1 hour", "snooze", kind), go("Turn off", "mute", kind)
+
+
+def day_text(day: date, today: date) -> str:
+    """As in "today", "tomorrow" and "3 March"."""
+    near = {-1: "yesterday", 0: "today", 1: "tomorrow"}
+    return near.get((day - today).days, f"{day.day} {day:%B}")

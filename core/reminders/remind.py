@@ -1,0 +1,159 @@
+"""`/remind`, the buttons under every reminder, and the offer that is made once."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from core.engine.activity import CommandSpec, Destination
+from core.engine.errors import Refusal
+from core.engine.events import Account, Platform
+from core.engine.gateway import Argument
+from core.engine.registry import Feature
+from core.engine.screen import HOME, Go, Screen, go, row
+from core.engine.text import text
+from core.engine.turn import Turn
+from core.reminders import due, panel, timezone
+from core.reminders.agenda import AGENDA, Agenda, Call, Reach
+from core.reminders.alarm import ALARM, replan, set_alarm
+from core.reminders.choices import CHOICES, NAMES, Choices, Kind, Quiet, read_quiet
+from core.reminders.nudge import NUDGE
+from core.reminders.prompts import PROMPT
+from core.study.clock_times import read_time, read_timetable
+from core.study.hooks import SETTINGS, SETTINGS_BUTTONS, SUMMARY_OFFERS, Offer, Setting
+from core.study.learners import LEARNERS, Preference, learner_of
+
+SNOOZE = timedelta(hours=1)
+
+_OFFERED = Preference("reminders offered", False)
+
+
+def _remind(args: str, turn: Turn) -> Destination:
+    choices = CHOICES.get(turn)
+    match args.casefold().split():
+        case []:
+            return panel.overview(turn)
+        case ["off" | "stop" | "none" | "never"]:
+            _choose(turn, replace(choices, kinds=frozenset()))
+            return Screen(text("🔕 All reminders are off."), (row(panel.SETTINGS_BUTTON, HOME),))
+        case ["on"]:
+            choices = replace(choices, kinds=choices.kinds or frozenset(Kind))
+        case [kind, "off"] if kind in NAMES:
+            choices = replace(choices, kinds=choices.kinds - {Kind(kind)})
+        case [kind, "on"] if kind in NAMES:
+            choices = replace(choices, kinds=choices.kinds | {Kind(kind)})
+        case ["journal", *at] if at:
+            journal_at = read_time(" ".join(at).removeprefix("at "))
+            choices = replace(choices, kinds=choices.kinds | {Kind.JOURNAL}, journal_at=journal_at)
+        case ["quiet", *hours]:
+            return Go("settings", " ".join(["quiet", *hours]))
+        case [platform] if platform in list(Platform):
+            choices = replace(choices, account=_account_on(Platform(platform), turn))
+        case _:
+            return _set_times(args, choices, turn)
+    _choose(turn, choices)
+    return timezone.question() if timezone.is_missing(turn) else panel.overview(turn)
+
+
+def _set_times(args: str, choices: Choices, turn: Turn) -> Destination:
+    """Days alone keep the times that were set."""
+    timetable = read_timetable(args)
+    timetable = replace(timetable, times=timetable.times or choices.review.times)
+    kinds = choices.kinds | {Kind.REVIEW} if choices.kinds else frozenset(Kind)
+    agenda = _choose(turn, replace(choices, kinds=kinds, review=timetable))
+    if timezone.is_missing(turn):
+        turn.note(f"✅ I will remind you {timetable}, as soon as I know your time zone.")
+        return timezone.question()
+    return panel.confirmation(turn, agenda, opted_in=not choices.kinds)
+
+
+def _choose(turn: Turn, choices: Choices) -> Agenda:
+    """Any choice is a wish to hear from us, even after a block or a silence."""
+    here = turn.sender.account if turn.sender else None
+    if choices.account is None and here and here.platform is not Platform.TERMINAL:
+        choices = replace(choices, account=here)
+    agenda = replace(AGENDA.get(turn), reach=Reach.OPEN)
+    if choices.review != CHOICES.get(turn).review:
+        agenda = replace(
+            agenda, passed={k: v for k, v in agenda.passed.items() if k != Kind.REVIEW}
+        )
+    CHOICES.set(turn, choices)
+    _OFFERED.set(turn, True)
+    due.start_afresh(turn)
+    return replan(turn, agenda)
+
+
+def _account_on(platform: Platform, turn: Turn) -> Account:
+    here = [turn.sender.account] if turn.sender else []
+    for account in (*here, *turn.use(LEARNERS).accounts(turn.learner_id)):
+        if account.platform is platform:
+            return account
+    raise Refusal(f"You have no {platform.title()} account linked. /link joins one to this.")
+
+
+def _snooze(args: str, turn: Turn) -> Destination:
+    kind, agenda = _kind(args), AGENDA.get(turn)
+    if agenda.next_of(kind) is None or agenda.is_paused(turn.now):
+        return _answer(f"{NAMES[kind]} are off for now. /remind shows how they are set.", turn)
+    moment = turn.now + SNOOZE
+    set_alarm(turn, agenda.with_call(Call(kind, moment, moment, snoozed=True)))
+    return _answer(f"⏰ Snoozed until {learner_of(turn).calendar.local(moment):%H:%M}.", turn)
+
+
+def _mute(args: str, turn: Turn) -> Destination:
+    kind, choices = _kind(args), CHOICES.get(turn)
+    _choose(turn, replace(choices, kinds=choices.kinds - {kind}))
+    return _answer(f"🔕 {NAMES[kind]} are off. /remind turns them on again.", turn)
+
+
+def _kind(args: str) -> Kind:
+    if args and args not in NAMES:
+        raise Refusal("The kinds of reminder are review, journal and weekly.")
+    return Kind(args or Kind.REVIEW)
+
+
+def _answer(sentence: str, turn: Turn) -> Destination:
+    """A new screen would take typed answers away from a review or exam that is open."""
+    if turn.activities.unfinished(turn.learner_id):
+        turn.toast(sentence)
+        return None
+    return Screen(text(sentence), (row(panel.SETTINGS_BUTTON, HOME),))
+
+
+def _offer(turn: Turn) -> Offer | None:
+    if _OFFERED.get(turn):
+        return None
+    _OFFERED.set(turn, True)
+    question = text("⏰ Would you like a reminder on days when cards are waiting?")
+    return Offer(question, (go("Remind me", "remind"),))
+
+
+def _set_quiet(typed: str, turn: Turn) -> None:
+    CHOICES.set(turn, replace(CHOICES.get(turn), quiet=read_quiet(typed)))
+    replan(turn)
+
+
+FEATURE: Feature = (
+    ALARM,
+    NUDGE,
+    PROMPT,
+    CommandSpec(
+        "remind",
+        _remind,
+        "Set a daily reminder",
+        (Argument("when", "Such as 18:30, 6:30pm, “mon-fri 8:00”, or off"),),
+    ),
+    CommandSpec("snooze", _snooze),
+    CommandSpec("mute", _mute),
+    SUMMARY_OFFERS.add(_offer),
+    SETTINGS_BUTTONS.add(panel.SETTINGS_BUTTON),
+    SETTINGS.add(
+        Setting(
+            "quiet",
+            "Quiet hours",
+            "Nothing arrives in these hours, unless you timed it yourself.",
+            lambda turn: str(CHOICES.get(turn).quiet),
+            _set_quiet,
+            (str(Quiet()), "23:00–07:00", "Off"),
+            typed=True,
+        )
+    ),
+)

@@ -1,0 +1,90 @@
+"""`/timezone`."""
+
+from dataclasses import replace
+
+from core.engine.activity import CommandSpec, Destination
+from core.engine.gateway import Argument
+from core.engine.registry import Feature
+from core.engine.screen import HOME, Ask, Screen, go, row, rows
+from core.engine.text import Text, bold, dim, lines, paragraphs, text
+from core.engine.turn import Turn
+from core.reminders import panel
+from core.reminders.agenda import AGENDA
+from core.reminders.alarm import replan
+from core.reminders.choices import CHOICES
+from core.reminders.prompts import prompt
+from core.study.hooks import AFTER_CALENDAR_CHANGE, HOME_OFFERS, SETTINGS, Offer, Setting
+from core.study.learners import learner_of, save_settings
+from core.study.zones import ADVICE, is_fixed, read_zone, suggest_zones, zone_label, zones_like
+
+_SIMILAR = 3
+
+
+def is_missing(turn: Turn) -> bool:
+    """Whether reminders are wanted and wait only for a zone."""
+    return learner_of(turn).settings.zone is None and bool(CHOICES.get(turn).kinds)
+
+
+def question(current: Text = ()) -> Destination:
+    body = paragraphs(lines(bold("🌍 What is your time zone?"), current), ADVICE)
+    return prompt("timezone", Ask("Type it", "Berlin"), body, (row(HOME),))
+
+
+def _timezone(args: str, turn: Turn) -> Destination:
+    if not args:
+        return question(text("Now set: ", _current(turn)) if learner_of(turn).settings.zone else ())
+    _set_zone(args, turn)
+    zone, reminding = learner_of(turn).calendar.zone, bool(CHOICES.get(turn).kinds)
+    cities = zones_like(zone, turn.now)[:_SIMILAR] if is_fixed(zone) and zone != "UTC" else []
+    body = paragraphs(
+        lines(
+            text("✅ Time zone: ", bold(_current(turn))),
+            panel.next_line(turn, AGENDA.get(turn)) if reminding else None,
+        ),
+        dim("An offset does not follow summer time. If your clock keeps step with one of these "
+            "cities, tap it.") if cities else None,
+    )  # fmt: skip
+    controls = rows(
+        tuple(go(zone_label(city), "timezone", city) for city in cities),
+        row(panel.SETTINGS_BUTTON, HOME),
+    )
+    return Screen(body, controls)
+
+
+def _set_zone(typed: str, turn: Turn) -> None:
+    settings = learner_of(turn).settings
+    save_settings(turn, replace(settings, zone=read_zone(typed, turn.now)))
+    if settings.zone is None:
+        replan(turn)  # a first zone of UTC changes no calendar
+
+
+def _current(turn: Turn) -> str:
+    learner = learner_of(turn)
+    if learner.settings.zone is None:
+        return "not set (UTC)"
+    return f"{learner.settings.zone}, where it is {learner.calendar.local(turn.now):%H:%M}"
+
+
+def _still_missing(turn: Turn) -> Offer | None:
+    if not is_missing(turn):
+        return None
+    sentence = text("⏰ Your reminders start once I know your time zone.")
+    return Offer(sentence, (go("Set time zone", "timezone"),))
+
+
+def _follow(turn: Turn) -> None:
+    replan(turn)
+
+
+FEATURE: Feature = (
+    CommandSpec(
+        "timezone",
+        _timezone,
+        "Set your time zone",
+        (Argument("zone", "A city, Europe/Berlin, UTC+2, or your time now", suggested=True),),
+        suggest=lambda typed, _turn: suggest_zones(typed),
+    ),
+    SETTINGS.add(Setting("timezone", "Time zone", ADVICE, _current, _set_zone, typed=True)),
+    HOME_OFFERS.add(_still_missing),
+    AFTER_CALENDAR_CHANGE.add(_follow),
+)
