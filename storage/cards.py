@@ -11,13 +11,14 @@ from core.study.drafts import NoteDraft
 from core.study.memory import Memory, Review
 from storage import rows
 from storage.decks import LIVE, SqlDecks, hand_out
+from storage.prepared import Prepared
 from storage.sql import Sql, Store
 from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA
 from storage.tables.memory import MEMORY, REVIEW
 
 _MINE = and_(MEMORY.c.card_id == bindparam("card"), MEMORY.c.learner_id == bindparam("learner"))
 _STATE = [column for column in MEMORY.c if not column.foreign_keys]
-_STUDIED = (
+_STUDIED = Prepared(
     select(
         *(DECK.c[name] for name in ("id", "name", "learner_id", "group_id", "options", "paused")),
         CARD.c.note_id,
@@ -29,8 +30,8 @@ _STUDIED = (
     .outerjoin(MEMORY, _MINE)
     .where(CARD.c.id == bindparam("card"), CARD.c.unusable == "", LIVE)
 )
-_SAVE_MEMORY = update(MEMORY).where(_MINE)
-_SAME_ANSWER = (
+_SAVE_MEMORY = Prepared(update(MEMORY).where(_MINE))
+_SAME_ANSWER = Prepared(
     select(CARD.c.id)
     .where(
         CARD.c.deck_id == bindparam("deck"),

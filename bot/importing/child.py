@@ -3,11 +3,13 @@
 import asyncio
 import gc
 from collections.abc import Awaitable, Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
 from bot.formats.detect import Format, detect
 from bot.formats.intake import read_file
+from bot.importing.restoring import preview_backup, restore
 from bot.importing.running import PAUSE, Errand, in_batches
 from core.engine.errors import Refusal
 from core.library.importing.planning import Plan, plan
@@ -34,7 +36,8 @@ _BATCH_FILES = 100
 def examine(errand: Errand) -> Preview:
     found = detect(errand.path)
     if found is Format.EXPORT:
-        return BackupPreview()
+        backup = partial(preview_backup, path=errand.path, owner=errand.owner)
+        return BackupPreview(_with_database(errand, backup))
     file = _read(errand, found)
 
     def preview(sql: Sql) -> Preview:
@@ -47,10 +50,13 @@ def examine(errand: Errand) -> Preview:
 
 
 def store(errand: Errand, import_id: int) -> Report:
-    file = _read(errand, detect(errand.path))
+    found = detect(errand.path)
 
     async def write(database: SqlDatabase) -> Report:
         held = await database.write(lambda sql: claim(sql, import_id, errand.now))
+        if found is Format.EXPORT:
+            return replace(await restore(database, errand.path, held), restored=True)
+        file = _read(errand, found)
         if isinstance(file, ReadingFile):
             report = await database.read(
                 lambda sql: reading_report(file, held.owner, SqlShelf(sql))

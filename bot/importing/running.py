@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from bot.sandbox import isolated
 from core.engine.errors import Refusal
 from core.engine.store import MEDIA
 from core.engine.work import Workbench
-from core.library.importing.jobs import Order, Source
+from core.library.importing.jobs import Order, Source, announce, owner_of
 from core.library.importing.report import Preview, Report
 from core.library.importing.store import IMPORTS
 from core.study.cards import Owner
@@ -55,8 +56,12 @@ class Importer:
 
     async def store(self, order: Order, bench: Workbench) -> Report:
         """After a crash the job runs again, and may find that it had already finished."""
-        if report := await bench.read(lambda turn: turn.use(IMPORTS).report(order.import_id)):
-            return report
+        finished = await bench.read(lambda turn: turn.use(IMPORTS).report(order.import_id))
+        report = finished or await self._store_with_progress(order, bench)
+        await bench.write(partial(announce, report, order.source.group_id))
+        return report.for_chat()
+
+    async def _store_with_progress(self, order: Order, bench: Workbench) -> Report:
         async with self._errand(order.source, bench) as errand:
             running = asyncio.ensure_future(_run("store", errand, order.import_id))
             try:
@@ -67,7 +72,7 @@ class Importer:
                 running.cancel()
                 await asyncio.wait([running])
         stored: Report = running.result()
-        return stored.for_chat()
+        return stored
 
     async def store_file(
         self, path: Path, layout: Layout, owner: Owner, bench: Workbench
@@ -83,12 +88,17 @@ class Importer:
         finally:
             await bench.write(lambda turn: turn.use(IMPORTS).abandon(import_id))
             await in_batches(lambda: bench.write(lambda turn: turn.use(IMPORTS).sweep()))
+        await bench.write(partial(announce, report, owner.group_id))
         return report
 
     @asynccontextmanager
     async def _errand(self, source: Source, bench: Workbench) -> AsyncIterator[Errand]:
         data, owner, now = await bench.read(
-            lambda turn: (turn.use(MEDIA).get(source.digest), source.owner(turn), turn.now)
+            lambda turn: (
+                turn.use(MEDIA).get(source.digest),
+                owner_of(source.group_id, turn),
+                turn.now,
+            )
         )
         if data is None:
             raise Refusal("I no longer have that file. Nothing was imported. Send it again.")

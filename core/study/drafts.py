@@ -10,10 +10,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
+from core.engine.errors import Refusal
 from core.study.answers import Rating
 from core.study.cards import Content, DeckOptions
 from core.study.layout import Columns
 from core.study.schedule import Phase, Schedule
+
+MAX_CARDS = 500_000
 
 
 class Skipped(NamedTuple):
@@ -93,6 +96,15 @@ class DeckFile:
     notices: tuple[str, ...] = ()  # sentences for the learner about the file as a whole
     columns: Columns | None = None  # if it is a table
     turnable: bool = False  # its reader follows `Layout.direction`
+
+
+def require_few_enough(cards: int) -> None:
+    """A reader calls this as early as it can count, so that the refusal is quick."""
+    if cards > MAX_CARDS:
+        raise Refusal(
+            f"This file has more than {MAX_CARDS:,} cards, which is the limit. "
+            "Nothing was imported. Send it in parts."
+        )
 
 
 def fingerprint(content: Content) -> str:

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+from bot.formats.decks.records import find_marks, split_cards
 from bot.formats.decks.rows import Row, split_rows
-from bot.formats.decks.separators import best_split, one_card_a_line
+from bot.formats.decks.separators import best_split
 from bot.formats.decks.table import Table, under_header
 from core.study.layout import Layout
 
@@ -15,15 +16,16 @@ _COMMENT = re.compile(r"(?:#|//) ")
 
 
 def is_delimited(text: str) -> bool:
-    split = best_split(one_card_a_line(text))
-    return bool(_EXCEL_HINT.match(text) or (split and split.convincing))
+    split = best_split(text)
+    return bool(_EXCEL_HINT.match(text) or find_marks(text) or (split and split.convincing))
 
 
 def delimited_table(text: str, deck: str, layout: Layout) -> Table:
     if hint := _EXCEL_HINT.match(text):
         separator, text, spaced = hint[1], text[hint.end() - 1 :], False
+    elif marks := find_marks(text):
+        return under_header(deck, split_cards(text, marks), layout, "card")
     else:
-        text = one_card_a_line(text)
         split = best_split(text)
         separator, spaced = (split.separator, split.spaced) if split else ("\t", False)
     rows = [row for row in split_rows(text, separator) if not _is_comment(row)]

@@ -7,6 +7,7 @@ from bot.formats.decks.anki_text import anki_table, is_anki_text
 from bot.formats.decks.delimited import delimited_table, is_delimited
 from bot.formats.decks.markdown import card_share, read_markdown
 from bot.formats.decks.own_csv import is_own_csv, read_own_csv
+from bot.formats.decks.records import find_marks
 from bot.formats.decks.separators import SAMPLE_CHARS, best_split
 from bot.formats.decks.table import read_tables
 from core.study.drafts import DeckFile
@@ -45,6 +46,8 @@ def _as_typed(text: str) -> str:
 def _is_markdown(text: str) -> bool:
     """A CSV may hold `::` in its tags, `==` in code and clozes in a cell."""
     split = best_split(text)
+    if (marks := find_marks(text)) and marks.within == "\t":
+        return False
     if not split or not split.convincing:
         return card_share(text) > 0
     is_table = split.separator == "\t" or (split.separator in ",;" and not split.spaced)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from core.study.drafts import require_few_enough
+
 
 class Row(NamedTuple):
     """The cells that start on one line of a text, or one row of a sheet, counted from 1."""
@@ -28,7 +30,7 @@ def split_rows(text: str, separator: str, first_line: int = 1) -> Iterator[Row]:
     mark = re.escape(separator)
     pad = "" if separator.startswith(" ") else " *"
     cell = re.compile(rf'(?:{pad}"((?:[^"]++|"")*+)"{pad}|([^\n]*?))({mark}|\n|\Z)')
-    at, number = 0, first_line
+    at, number, count = 0, first_line, 0
     while at < len(text):
         end = text.find("\n", at) + 1 or len(text) + 1
         line = text[at : end - 1]
@@ -42,6 +44,8 @@ def split_rows(text: str, separator: str, first_line: int = 1) -> Iterator[Row]:
                     break
         else:
             cells = line.split(separator)
+        count += any(cells[1:])
+        require_few_enough(count)
         yield Row(number, cells)
         number += text.count("\n", at, end)
         at = end

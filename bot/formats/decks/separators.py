@@ -1,4 +1,4 @@
-"""Working out what stands between the cells of a text, and between its cards."""
+"""Working out what stands between the cells of a text."""
 
 import re
 from collections import Counter
@@ -19,7 +19,6 @@ _WEIGHTS = {
 }  # fmt: skip
 _CUSTOM_WEIGHT = 1.15
 _CUSTOM = re.compile(r"[-=~#*@$%^+|/\\<>:;_]{2,6}|[~@^§¦]")
-_QUOTED_CELL = re.compile(r'(?m)(?:^|[,;\t])"[^"]*(?:""|"$|"[,;\t])')
 _PUNCTUATION = (",", ";", ":", "，", "：", "-", "—", "–", "  ")
 _SENTENCE_END = re.compile(r"[.!?。！？,;:，][\"”’»)]?$")
 
@@ -62,37 +61,12 @@ class Split:
 
 def best_split(text: str) -> Split | None:
     sample = text[:SAMPLE_CHARS]
-    candidates = dict.fromkeys([*_WEIGHTS, *_custom_marks(sample)])
+    candidates = dict.fromkeys([*_WEIGHTS, *custom_marks(sample)])
     splits = [split for mark in candidates if mark in sample and (split := _try(sample, mark))]
     return max(splits, key=lambda split: split.score, default=None)
 
 
-def one_card_a_line(text: str) -> str:
-    """Quizlet can put a semicolon or any other mark between cards, in place of a line end."""
-    sample = text[:SAMPLE_CHARS].strip()
-    if _QUOTED_CELL.search(sample):
-        return text
-    for between in (*_custom_marks(sample), ";", "|"):
-        cards = [card for card in sample.split(between) if card.strip()]
-        if len(cards) < 2 or len(cards) <= 2 * sample.count("\n") + 1:
-            continue
-        for within in ("\t", *_custom_marks(sample), " - ", ","):
-            divided = [card for card in cards if within in card and within not in between]
-            spaced = within == "," and any(", " in card[: card.find(",") + 2] for card in divided)
-            if len(divided) >= max(0.75 * len(cards), 2) and not spaced:
-                return _relined(text, between, within)
-    return text
-
-
-def _relined(text: str, between: str, within: str) -> str:
-    """A piece with no separator in it is the rest of the definition before it."""
-    pieces = [piece for piece in text.split(between) if piece.strip()]
-    return "".join(
-        "\n" + piece.lstrip() if within in piece else between + piece for piece in pieces
-    ).lstrip()
-
-
-def _custom_marks(sample: str) -> list[str]:
+def custom_marks(sample: str) -> list[str]:
     return [mark for mark, _ in Counter(_CUSTOM.findall(sample)).most_common(3)]
 
 

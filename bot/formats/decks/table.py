@@ -16,6 +16,7 @@ from core.study.gist import gist
 from core.study.layout import Columns, Direction, Layout
 
 MAX_COLUMNS = 200
+MAX_ROW_CHARS = 200_000
 
 _LABEL_CHARS = 24
 _BOTH_WAYS = re.compile(r"and reversed|umgekehrte|invertid|inversée|反転|翻转", re.IGNORECASE)
@@ -136,12 +137,15 @@ class _Reader:
         """The row's cards, or why it has none."""
         cells, html = self._cells, self._table.html
         deck = row.cell(self._column.get(Role.DECK)) or self._table.deck
-        asked = row.cell(self._front)
-        if "{{c" in asked:
-            extra = self._extra(row, [self._back, *self._extras])
-            if cards := clozed(deck, cells.as_html(asked, html), cells.markup, extra):
-                return cards
-        front, back = cells.side(asked, html), cells.side(row.cell(self._back), html)
+        whole = "".join(row.cells)
+        if len(whole) > MAX_ROW_CHARS:
+            return f"It is over {MAX_ROW_CHARS:,} characters long"
+        if "{{c" in whole and (cards := self._clozes(row, deck)):
+            return cards
+        front, back = (
+            cells.side(row.cell(self._front), html),
+            cells.side(row.cell(self._back), html),
+        )
         if not front.text:
             return f"“{clip(back.plain, 40)}” has no front" if back else "It has no front or back"
         if not back.text:
@@ -151,12 +155,23 @@ class _Reader:
             if Role.HINT in self._column
             else ()
         )
-        content = Content(front, back, gist(back.text), self._extra(row, self._extras), hint)
+        extra = self._extra(row, self._extras, row.cell(self._front)) if self._extras else Side()
+        content = Content(front, back, gist(back.text), extra, hint)
         return two_sided(deck, content, self._direction_of(row))
 
-    def _extra(self, row: Row, columns: list[int]) -> Side:
+    def _clozes(self, row: Row, deck: str) -> tuple[CardDraft, ...]:
+        """From the first cell that has deletions. The other cells are shown with the answer."""
+        columns = [self._front, self._back, *self._extras]
+        for at in columns:
+            if "{{c" in row.cell(at):
+                source = self._cells.as_html(row.cell(at), self._table.html)
+                extra = self._extra(row, columns, row.cell(at))
+                return clozed(deck, source, self._cells.markup, extra)
+        return ()
+
+    def _extra(self, row: Row, columns: list[int], asked: str) -> Side:
         cells = dict.fromkeys(filter(None, map(row.cell, columns)))
-        cells.pop(row.cell(self._front), None)
+        cells.pop(asked, None)
         return Side(lines(*(self._cells.note(cell, self._table.html).text for cell in cells)))
 
     def _direction_of(self, row: Row) -> Direction:

@@ -8,9 +8,8 @@ from dataclasses import replace
 from core.engine.errors import Refusal
 from core.engine.text import lines
 from core.study.cards import SUBDECK, CardKind, Content, Side
-from core.study.drafts import CardDraft, DeckFile, NoteDraft
+from core.study.drafts import CardDraft, DeckFile, NoteDraft, require_few_enough
 
-MAX_CARDS = 1_000_000
 MAX_DECKS = 10_000
 MAX_DECK_DEPTH = 30
 MAX_DECK_NAME = 600
@@ -24,7 +23,7 @@ def cards_of(file: DeckFile) -> Iterator[CardDraft]:
 
 
 def decks_of(file: DeckFile) -> Counter[str]:
-    return Counter(card.deck for card in cards_of(file))
+    return Counter([card.deck for note in file.notes for card in note.cards])
 
 
 def top_decks(file: DeckFile) -> list[str]:
@@ -34,15 +33,12 @@ def top_decks(file: DeckFile) -> list[str]:
 def checked(file: DeckFile) -> DeckFile:
     """The file with tidy deck names, unless it is beyond a limit."""
     decks = decks_of(file)
-    for found, limit, noun in (
-        (decks.total(), MAX_CARDS, "cards"),
-        (len(decks), MAX_DECKS, "decks"),
-    ):
-        if found > limit:
-            raise Refusal(
-                f"This file has {found:,} {noun}, and the limit is {limit:,}. "
-                "Nothing was imported. Send it in parts."
-            )
+    require_few_enough(decks.total())
+    if len(decks) > MAX_DECKS:
+        raise Refusal(
+            f"This file names {len(decks):,} decks, and the limit is {MAX_DECKS:,}. "
+            "Nothing was imported. Check which column is called Deck."
+        )
     if any(len(note.guid) > MAX_GUID for note in file.notes):
         raise Refusal(
             f"A GUID in this file is over {MAX_GUID} characters long. Nothing was imported. "

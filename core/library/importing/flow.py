@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from core.engine.activity import Activity, Advance, CommandSpec, Decline, Destination, Move, Stay
 from core.engine.errors import Refusal
-from core.engine.events import OversizeUpload
+from core.engine.events import OversizeUpload, Platform
 from core.engine.gateway import Argument, ArgumentKind, Scope
 from core.engine.inputs import (
     Input,
@@ -21,7 +21,16 @@ from core.engine.screen import MAX_TOKEN_BYTES, Button, Look, Screen, go
 from core.engine.store import MEDIA
 from core.engine.turn import Turn
 from core.library.importing import views
-from core.library.importing.jobs import EXAMINE, STORE, SWEEP, Order, Source, sweep_soon, tidy
+from core.library.importing.jobs import (
+    EXAMINE,
+    STORE,
+    SWEEP,
+    Order,
+    Source,
+    owner_of,
+    sweep_soon,
+    tidy,
+)
 from core.library.importing.report import DeckPreview, Report
 from core.library.importing.states import (
     ChoosingColumn,
@@ -37,7 +46,6 @@ from core.library.importing.states import (
     Waiting,
 )
 from core.library.importing.store import IMPORTS
-from core.study.cards import Owner
 from core.study.collection import DECKS
 from core.study.groups import group_here, may_host
 from core.study.hooks import HOME_BUTTONS, READING_BUTTONS, TEXT_USES, WELCOME_BUTTONS, TextUse
@@ -70,8 +78,8 @@ class Importing(Activity[State]):
     def step(self, state: State, given: Input, turn: Turn) -> Move[State]:
         if isinstance(given, JobProgress) and isinstance(state, Storing):
             return Stay(replace(state, progress=given.note))
-        if isinstance(given, Typed) and given.forwarded and isinstance(state, Naming):
-            return Decline()
+        if isinstance(given, Typed) and isinstance(state, Previewing) and given.text.isalnum():
+            return Decline()  # a word such as "yes" is not more of the paste
         if isinstance(given, Stopped) or given == Pressed("cancel"):
             return Advance(_cancelled(state, turn))
         after = _arrival(state, given, turn) or _choice(state, given, turn)
@@ -116,7 +124,7 @@ def _choice(state: State, given: Input, turn: Turn) -> State | None:
         case Previewing(), Pressed("columns"):
             return ChoosingColumn(state)
         case Previewing(source), Pressed("name"):
-            decks = turn.use(DECKS).owned_by(source.owner(turn))
+            decks = turn.use(DECKS).owned_by(owner_of(source.group_id, turn))
             names = sorted((deck.name for deck in decks), key=lambda name: name.count("::"))
             return Naming(state, tuple(names[:DECKS_OFFERED]))
         case Previewing(source, _, here), Pressed("whose"):
@@ -184,7 +192,7 @@ def _store(shown: Previewing, turn: Turn) -> Storing:
     source, preview = shown.source, shown.preview
     if source.group_id and isinstance(preview, DeckPreview) and preview.report.updated:
         _require_host(turn, "Only a host can change the group's cards. Choose another deck name.")
-    import_id = turn.use(IMPORTS).begin(source.owner(turn), turn.now)
+    import_id = turn.use(IMPORTS).begin(owner_of(source.group_id, turn), turn.now)
     turn.start(STORE, Order(source, import_id))
     return Storing(source, import_id)
 
@@ -203,10 +211,11 @@ def _cancelled(state: State, turn: Turn, ending: Ended = _CANCELLED) -> State:
 def _imported(report: Report, group_id: int | None, turn: Turn) -> Imported:
     steps: list[Button] = []
     if report.reading_id:
-        steps = [button(report.reading_id) for button in turn.all(READING_BUTTONS)]
-        if "read" in turn.registry.commands:
-            steps.insert(0, go("Read", "read", f"reading:{report.reading_id}", Look.PRIMARY))
-    elif group_id is None and report.changes_something:
+        read = go("Read", "read", f"reading:{report.reading_id}", Look.PRIMARY)
+        steps = [read, *(button(report.reading_id) for button in turn.all(READING_BUTTONS))]
+    elif group_id:
+        steps = [go("Start a round", "round", look=Look.PRIMARY), go("Group", "group")]
+    elif report.changes_something:
         deck = report.decks[0] if len(report.decks) == 1 else ""
         fits = len(f"/review {deck}".encode()) <= MAX_TOKEN_BYTES
         steps = [go("Review", "review", deck if fits else "", Look.PRIMARY)]
@@ -214,8 +223,7 @@ def _imported(report: Report, group_id: int | None, turn: Turn) -> Imported:
 
 
 def _undoable(done: Imported, turn: Turn) -> int:
-    owner = Owner(group_id=done.group_id) if done.group_id else Owner(turn.learner_id)
-    last = turn.use(IMPORTS).undoable(owner)
+    last = turn.use(IMPORTS).undoable(owner_of(done.group_id, turn))
     if last is None or last.import_id is None or last.import_id != done.report.import_id:
         raise Refusal("Only the latest import can be undone, for a week. /import shows it.")
     return last.import_id
@@ -244,7 +252,11 @@ def _command(args: str, turn: Turn) -> Destination:
     group_id = group_here(turn).id if args == "group" else _group_id(turn)
     if _looks_like_cards(args):
         return IMPORTING.begin(_examine(_pasted(args, group_id, turn), turn))
-    owner = Owner(group_id=group_id) if group_id else Owner(turn.learner_id)
+    if turn.place and turn.place.platform is Platform.TERMINAL:
+        turn.note("Here, you send a file with /import PATH.")
+    elif turn.place and turn.place.public:
+        turn.note("Send it as a reply to this message.")
+    owner = owner_of(group_id, turn)
     may_undo = group_id is None or may_host(turn, group_here(turn))
     return IMPORTING.begin(
         Waiting(group_id, turn.use(IMPORTS).undoable(owner) if may_undo else None)

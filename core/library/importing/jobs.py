@@ -8,6 +8,8 @@ from core.engine.work import Job, Lane, Task
 from core.library.importing.report import Preview, Report
 from core.library.importing.store import IMPORTS
 from core.study.cards import Owner
+from core.study.groups import AFTER_NEW_DECKS
+from core.study.hooks import AFTER_CALENDAR_CHANGE
 from core.study.layout import Layout
 
 UNDO_FOR = timedelta(days=7)
@@ -24,9 +26,6 @@ class Source:
     group_id: int | None  # None is for the learner
     pasted: bool = False
 
-    def owner(self, turn: Turn) -> Owner:
-        return Owner(group_id=self.group_id) if self.group_id else Owner(turn.learner_id)
-
 
 @dataclass(frozen=True, slots=True)
 class Order:
@@ -38,6 +37,20 @@ class Order:
 
 EXAMINE: Job[Source, Preview] = Job("import.examine", Lane.FILES, Source, Preview)
 STORE = Job("import.store", Lane.FILES, Order, Report)
+
+
+def owner_of(group_id: int | None, turn: Turn) -> Owner:
+    return Owner(group_id=group_id) if group_id else Owner(turn.learner_id)
+
+
+def announce(report: Report, group_id: int | None, turn: Turn) -> None:
+    """Tell the features that follow an import. It is safe to repeat."""
+    if group_id:
+        for tell in turn.all(AFTER_NEW_DECKS):
+            tell(group_id, turn)
+    elif report.restored:  # its settings and reminders are now the learner's
+        for follow in turn.all(AFTER_CALENDAR_CHANGE):
+            follow(turn)
 
 
 def sweep_soon(turn: Turn) -> None:

@@ -30,8 +30,8 @@ _KEPT = {
 }
 _NOT_FOR_GROUPS = "Each member starts a group's deck afresh, so its review history is left out."
 _ONE_WAY = (
-    "Anki ignores the reviews of cards that it already has. /export gives the steps for moving "
-    "back with your progress."
+    "Progress made here does not sync back: Anki ignores the reviews and schedule of cards that "
+    "it already has. /export gives the steps for moving back with it."
 )
 
 

@@ -25,6 +25,7 @@ class Report:
     decks: tuple[str, ...] = ()  # the top decks that its cards are in
     reading_id: int | None = None
     import_id: int | None = None  # set if it can be undone
+    restored: bool = False  # from one of our own exports
 
     @property
     def changes_something(self) -> bool:
@@ -59,7 +60,7 @@ class ReadingPreview:
 class BackupPreview:
     """One of our own JSON exports, which is restored whole."""
 
-    report: Report | None = None
+    report: Report
 
 
 Preview = DeckPreview | ReadingPreview | BackupPreview

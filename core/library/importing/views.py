@@ -141,9 +141,11 @@ def _preview(state: Previewing) -> Screen:
             others = row(act("Read as cards", "purpose:deck"), whose)
             ask = _MORE_TEXT if source.pasted else None
             return Screen(body, (_decision(report), others), ask)
-        case BackupPreview():
-            about = "This is a Lorebound export. Importing it restores all that it holds."
-            body = lines(bold(f"🗄 {clip(source.name, 60)}"), about)
+        case BackupPreview(report):
+            counts = " · ".join(tally(report, done=False))
+            about = "This is a Lorebound export, with settings and progress."
+            head = lines(bold(f"🗄 {clip(source.name, 60)}"), about, counts)
+            body = paragraphs(head, *map(dim, report.notices))
             return Screen(body, (row(act("Import", "import", Look.PRIMARY), _CANCEL),))
 
 
@@ -181,7 +183,7 @@ def _decision(report: Report) -> tuple[Button, ...]:
 
 
 def _summary(report: Report, *, done: bool) -> Text:
-    nothing = None if report.changes_something else "There is nothing new in it."
+    nothing = None if report.changes_something or report.restored else "There is nothing new in it."
     return lines(" · ".join(tally(report, done=done)), nothing)
 
 

@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from bot.formats.decks.reader import is_deck, read_deck
+from core.engine.errors import Refusal
 from core.engine.text import bold, text
 from core.study.cards import CardKind
 from core.study.layout import Direction, Layout
@@ -42,6 +43,9 @@ def test_any_usual_separator_is_found(separator, between):
         "uno\tone;dos\ttwo;tres\tthree",
         "uno##one@@dos##two@@tres##three",
         "```csv\nuno,\xa0one\ndos,\xa0two\ntres,\xa0three\n```",
+        "uno,one;\ndos,two;\ntres,three;",
+        "uno\tone\n####\ndos\ttwo\n####\ntres\tthree\n####\n",
+        "uno\none\n\ndos\ntwo\n\ntres\nthree",
         "sep=;\nuno;one\ndos;two\ntres;three",
         '"uno", "one"\n"dos", "two"\n"tres", "three"',
         "1. uno - one\n2. dos - two\n3. tres - three",
@@ -76,6 +80,8 @@ def test_the_same_cards_come_out_however_they_are_laid_out(content):
         ("sí - yes, yeah\nno - no, not", [("sí", "yes, yeah"), ("no", "no, not")]),
         ("half;0,5\nquarter;0,25", [("half", "0,5"), ("quarter", "0,25")]),
         ('"I do" vow\ta promise\n"open\tajar', [('"I do" vow', "a promise"), ('"open', "ajar")]),
+        ("Pick:\nA\nB\tB\n\nsun\ta\nstar", [("Pick:\nA\nB", "B"), ("sun", "a\nstar")]),
+        ("a\tb; c;d\te;f\tg;h\ti", [("a", "b; c"), ("d", "e"), ("f", "g"), ("h", "i")]),
         ("word,palabra\nuno,one", [("word", "palabra"), ("uno", "one")]),
         ("猫,neko,cat\n犬,inu,dog", [("猫", "cat"), ("犬", "dog")]),
         ("1066,Hastings,UK\n1789,Bastille,FR", [("1066", "Hastings"), ("1789", "Bastille")]),
@@ -90,6 +96,12 @@ def test_a_row_with_one_side_is_reported_by_its_line():
     file = read('uno,"one\n1"\ndos,\n,three\ncuatro,four')
     assert len(file.notes) == 2
     assert file.skipped == (("line 3", "“dos” has no back"), ("line 4", "“three” has no front"))
+
+
+def test_a_file_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr("core.study.drafts.MAX_CARDS", 400)
+    with pytest.raises(Refusal, match="more than 400 cards"):
+        read("a,b\n" * 401)
 
 
 def test_other_columns_become_extra_tags_deck_and_guid():
