@@ -53,7 +53,7 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1e]")
 _NOT_LATIN = re.compile(r"[^\x00-\x7f]{5}|(?<![a-zA-Z])[^\W\x00-\x7f]{3,}(?![a-zA-Z])")
 _MARK_IN_WORD = re.compile(r"[^\W\d][¡¿«»‚“”„•°€£§©®™±ºª²³½¼¾µ][^\W\d]")
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff]")  # terminal colours too
-_LINE_ENDS = re.compile(r"\r+\n?|[\x85\u2028\u2029]")
+_LINE_ENDS = re.compile(r"\r\r?\n|[\r\x85\u2028\u2029]")
 
 
 def decode(data: bytes) -> str:

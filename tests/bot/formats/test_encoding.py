@@ -5,7 +5,7 @@ import pytest
 from bot.formats.encoding import decode
 from core.engine.errors import Refusal
 
-WORDS = "река,river\n猫,cat\nañejo,aged"
+WORDS = "река,river\n\n猫,cat\nañejo,aged"
 
 
 @pytest.mark.parametrize(
