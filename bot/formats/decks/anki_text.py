@@ -33,6 +33,7 @@ def anki_table(text: str, deck: str, layout: Layout) -> Table:
     rows = list(
         split_rows(body, separator := _separator(settings, body), text.count("\n", 0, start) + 1)
     )
+    rows = [row for row in rows if len(row.cells) > 1 or not row.cell(0).startswith("#")]
     values = {key: value.strip(' \t,;"') for key, value in settings.items()}
     declared = {
         int(values[key]) - 1: role

@@ -8,7 +8,7 @@ from bot.formats.markup.maths import with_readable_maths
 from core.engine.text import Span, count, dim
 from core.study.cards import Side
 
-_TAGS = "b|i|u|s|em|strong|sub|sup|span|div|p|font|a|li|td|code|pre|ruby|small|mark|h[1-6]"
+_TAGS = "b|i|u|s|em|strong|sub|sup|span|div|p|font|a|li|td|code|pre|ruby|small|mark|h[1-6]|style"
 _MARKUP = re.compile(
     rf"<({_TAGS})(?:\s[^<>]*)?>.{{1,2000}}?</\1>|\S\s?<br ?/?>\s?[\w<]|<img\s[^<>]*src="
     r"|\w&(?:nbsp|amp|quot|#\d+);|&nbsp;\w|\s&amp;\s|\[sound:",

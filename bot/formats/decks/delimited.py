@@ -12,6 +12,7 @@ from core.study.layout import Layout
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n')
 _LIST_MARK = re.compile(r"\s*(?:[-*•]|\d{1,4}[.)])\s+(?=\S)")
+_BOLD_EDGE = re.compile(r"^\*\*|\*\*$")
 _COMMENT = re.compile(r"(?:#|//) ")
 
 
@@ -35,6 +36,8 @@ def delimited_table(text: str, deck: str, layout: Layout) -> Table:
     rows = list(table.rows)
     if separator != "\t":
         rows = _rejoined(rows, separator, len(table.headings), tight=not spaced)
+    elif not table.headings:
+        rows = _unaligned(rows)
     if separator not in ",;" and _usual_width(rows, tight=False) == 2:
         rows = _continued(rows)
     return replace(table, rows=_without_list_marks(rows))
@@ -69,6 +72,13 @@ def _rejoined(rows: list[Row], separator: str, width: int, *, tight: bool) -> li
     return rows
 
 
+def _unaligned(rows: list[Row]) -> list[Row]:
+    """People line up two columns with as many tabs as it takes, and end no line with one."""
+    if all(row.filled <= 2 and row.cell(0) and row.cells[-1] for row in rows):
+        return [Row(row.number, list(filter(str.strip, row.cells))) for row in rows]
+    return rows
+
+
 def _continued(rows: list[Row]) -> list[Row]:
     """A line with no separator, straight under a card, is more of that card's back."""
     kept: list[Row] = []
@@ -87,5 +97,6 @@ def _without_list_marks(rows: list[Row]) -> list[Row]:
     if len(rows) > 1 and all(_LIST_MARK.match(row.cells[0]) for row in rows if row.filled > 1):
         for row in rows:
             if mark := _LIST_MARK.match(row.cells[0]):
-                row.cells[0] = row.cells[0][mark.end() :]
+                cells = (row.cells[0][mark.end() :], *row.cells[1:])
+                row.cells[:] = [_BOLD_EDGE.sub("", cell) for cell in cells]
     return rows

@@ -113,7 +113,8 @@ def _stands_out(row: Row, below: Sequence[Row]) -> bool:
     if any(kinds[at] == {"number"} for at in cells):
         return True
     odd = [at for at in cells if kinds[at] and _kind(cells[at]) not in kinds[at]]
-    return bool(odd) and any(map(role_of, cells.values())) and not cells[odd[0]].islower()
+    words = " ".join(cells.values()).split()
+    return bool(odd) and any(map(role_of, words)) and not cells[odd[0]].islower()
 
 
 def _kind(cell: str) -> str:

@@ -10,6 +10,7 @@ from bot.formats.decks.rows import Row
 
 _FRONT_MATTER = re.compile(r"\A\s*---\n(?:[\w-]+ ?[:=].*\n)(?:.*\n)*?---[ \t]*(?:\n|\Z)")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_BLOCK_ID = re.compile(r"(?m) \^[a-z0-9]{6}$")
 _FENCE = re.compile(r"\s*(```|~~~)")
 _LABEL = re.compile(
     r"\s*(?:[-*] )?(?:\*\*)?(Q|A|C|Question|Answer)\d*(?:\*\*)? ?[:：](?:\*\*(?=\s|$))?(?![:\\]) ?",
@@ -80,7 +81,7 @@ def find_cards(markdown: str) -> Iterator[Found]:
 
 
 def _lines(markdown: str) -> Iterator[_Line]:
-    for hidden in (_FRONT_MATTER, _COMMENT):
+    for hidden in (_FRONT_MATTER, _COMMENT, _BLOCK_ID):
         markdown = hidden.sub(lambda found: "\n" * found[0].count("\n"), markdown)
     fence = ""
     for number, line in enumerate(markdown.split("\n"), 1):
@@ -95,7 +96,8 @@ def _blocks(lines: Iterator[_Line]) -> Iterator[list[_Line]]:
     block: list[_Line] = []
     for line in lines:
         label = line.matches(_LABEL)
-        starts = label and label[1][0].upper() != "A"
+        is_option = bool(block) and block[-1].text.startswith("B:")  # of a multiple choice
+        starts = label and label[1][0].upper() != "A" and not is_option
         is_blank = not line.text and not line.in_code
         ends = line.matches(_DIVIDER) or (is_blank and not (block and block[0].matches(_LABEL)))
         if block and (starts or ends):
@@ -114,7 +116,7 @@ def _labelled(block: list[_Line]) -> Pair | Gapped:
     current: list[str] = []
     for line in block:
         label = line.matches(_LABEL)
-        if label and not parts[label[1][0].upper()]:
+        if label and (line is block[0] or (label[1][0].upper() == "A" and not parts["A"])):
             current = parts[label[1][0].upper()]
             current.append(line.text[label.end() :])
         else:

@@ -13,6 +13,7 @@ from bot.formats.decks.table import read_tables
 from core.study.drafts import DeckFile
 from core.study.layout import Layout
 
+_QUESTION_AND_ANSWER = re.compile(r"[^\t?]+\? +[\w\"“(][^\t?]{0,200}")
 _FENCED = re.compile(r"```\w*\n(.*)\n```", re.DOTALL)
 _MARKDOWN_MARKS = re.compile(r"(?m)^(?:[QC]:|\?\??\s*$|[\s|:]*-{2,}[\s:]*\||#flashcards)")
 
@@ -37,10 +38,14 @@ def read_deck(text: str, deck: str, layout: Layout) -> DeckFile:
 
 
 def _as_typed(text: str) -> str:
-    """Without what copying from a chat or a web page adds."""
+    """Without what copying adds, and with a tab where only a question mark parts the sides."""
     if fenced := _FENCED.fullmatch(text.strip()):
         text = fenced[1] if "```" not in fenced[1] else text
-    return text.replace("\xa0", " ").replace("\u200b", "")
+    text = text.replace("\xa0", " ").replace("\u200b", "")
+    lines = [line for line in text[:SAMPLE_CHARS].split("\n") if line.strip()]
+    if len(lines) > 1 and all(map(_QUESTION_AND_ANSWER.fullmatch, lines)):
+        return text.replace("? ", "?\t")
+    return text
 
 
 def _is_markdown(text: str) -> bool:

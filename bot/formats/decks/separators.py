@@ -19,6 +19,7 @@ _WEIGHTS = {
 }  # fmt: skip
 _CUSTOM_WEIGHT = 1.15
 _CUSTOM = re.compile(r"[-=~#*@$%^+|/\\<>:;_]{2,6}|[~@^§¦]")
+_EMPHASIS = re.compile(r"\*\*[^*\n]+\*\*")
 _PUNCTUATION = (",", ";", ":", "，", "：", "-", "—", "–", "  ")
 _SENTENCE_END = re.compile(r"[.!?。！？,;:，][\"”’»)]?$")
 
@@ -39,6 +40,8 @@ class Split:
         weight = _WEIGHTS.get(self.separator, _CUSTOM_WEIGHT)
         if self.spaced and self.separator in ",;":
             weight *= 0.8
+        elif self.separator in ",;" and len(self.rows[0].cells) > 2 and self.regularity > 0.95:
+            weight *= 1.15
         return weight * self.coverage * (3 + self.regularity - torn / len(self.rows)) / 4
 
     @property
@@ -48,7 +51,12 @@ class Split:
             return self.coverage >= 0.3
         if self.separator in ",;" and not self.spaced:
             return self.coverage >= 0.5
-        words = median(len(row.cells[0].split()) for row in self.rows)
+        fronts = [row.cell(0) for row in self.rows]
+        if 2 * len(set(fronts)) <= len(fronts) and self.separator in ":：":
+            return False  # the speakers of a dialogue
+        if self.coverage >= 0.75 and all(front.endswith("?") for front in fronts):
+            return True
+        words = median(len(front.split()) for front in fronts)
         if self.separator not in _PUNCTUATION:
             return self.coverage >= 0.5 and words <= 20
         if self.separator in ":：":
@@ -67,7 +75,8 @@ def best_split(text: str) -> Split | None:
 
 
 def custom_marks(sample: str) -> list[str]:
-    return [mark for mark, _ in Counter(_CUSTOM.findall(sample)).most_common(3)]
+    marks = Counter(_CUSTOM.findall(_EMPHASIS.sub("", sample)))
+    return [mark for mark, _ in marks.most_common(3)]
 
 
 def _try(sample: str, separator: str) -> Split | None:
