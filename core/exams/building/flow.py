@@ -90,7 +90,7 @@ def group_exam(args: str, turn: Turn) -> Destination:
 def _build(args: str, group_id: int | None, turn: Turn) -> Destination:
     usable = usable_chapters(group_id, turn)
     if not usable:
-        empty = "This group has no readings yet. A host can share a book here first."
+        empty = "This group has no readings yet. /import one here, for the whole group."
         body = paragraphs(bold("📝 Build Exam"), empty if group_id else NO_READINGS)
         return Screen(body, (row(HOME),))
     if sum(map(len, usable.values())) < MIN_CHAPTERS:

@@ -30,6 +30,7 @@ async def sitter(world, club):
     return member
 
 
+@pytest.mark.parametrize("club", [Platform.TELEGRAM], indirect=True)
 async def test_the_channel_sees_the_scores_of_those_who_were_on_time(world, club):
     keen, unsure, late = [await sitter(world, club) for _ in range(3)]
     await answer_all(keen)
