@@ -103,8 +103,7 @@ class Archive:
 def open_archive(path: Path) -> Iterator[Archive]:
     """Open a zip file, or refuse it before anything is unpacked.
 
-    Members cannot outgrow their declared sizes, so a file that opens here is also safe to hand to
-    a library that unpacks it by itself.
+    The declared sizes are checked here, so open a file this way before a library unpacks it.
     """
     allowance = min(MAX_UNPACKED, max(ALWAYS_UNPACKED, path.stat().st_size * MAX_GROWTH))
     try:

@@ -8,6 +8,7 @@ from typing import TypeAlias
 from sqlalchemy import Table, bindparam, false, func, select, update
 
 from core.library.importing.report import Report
+from storage.importing.bulk import insert_rows, insert_with_ids
 from storage.importing.publishing import REPORT, published_so_far, show_decks
 from storage.importing.staging import Claim
 from storage.sql import Sql
@@ -73,7 +74,7 @@ class Restoring:
             rows = self._late.get(table, [])
             self._late[table] = [row for row in rows if row[column] not in staged]
             for batch in _batches([row for row in rows if row[column] in staged]):
-                yield partial(Sql.insert_all, table=table, rows=self._values(table, batch))
+                yield partial(insert_rows, table=table, rows=self._values(table, batch))
 
     def publish(self, sql: Sql, report: Report, seen: int) -> bool:
         """False if another import got in since the rows were matched."""
@@ -118,8 +119,10 @@ class Restoring:
         rows = [row for row in rows if all(row[name] in known for name, known in needs)]
         values = self._values(table, rows)
         if "id" in table.c:
-            new_ids = sql.insert_all_for_ids(table, values)
-            self._ids[table].update(zip((row["id"] for row in rows), new_ids, strict=True))
+            insert_with_ids(sql, table, values)
+            self._ids[table] |= {
+                old["id"]: new["id"] for old, new in zip(rows, values, strict=True)
+            }
         elif values:
             sql.connection.execute(sql.conflicting_insert(table).on_conflict_do_nothing(), values)
 

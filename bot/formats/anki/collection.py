@@ -16,8 +16,9 @@ from bot.formats.anki.modern import Json
 from bot.formats.anki.rows import CardRow, LogRow, LogType, NoteRow
 from core.engine.errors import Refusal
 from core.study.days import DEFAULT_ROLLOVER, Calendar
+from core.study.drafts import require_few_enough
 
-LIMITS = {"notes": 500_000, "cards": 500_000, "revlog": 5_000_000}
+MAX_REVIEWS = 5_000_000
 _NEWEST_SCHEMA = 18
 _FIRST_MODERN_SCHEMA = 15
 _DAY_MINUTES = 24 * 60
@@ -67,12 +68,16 @@ def read_collection(path: Path) -> Collection:
 def _check(database: sqlite3.Connection) -> None:
     if database.execute("SELECT 1 FROM sqlite_master WHERE type = 'view'").fetchone():
         raise sqlite3.DatabaseError("a view could run for ever, and Anki makes none")
-    for table, limit in LIMITS.items():
-        if database.execute(f"SELECT count(*) FROM {table}").fetchone()[0] > limit:
-            raise Refusal(
-                f"This package has more than {limit:,} {table.replace('revlog', 'reviews')}, "
-                "which is the limit. Nothing was stored. Export it from Anki a deck at a time."
-            )
+    notes, cards, reviews = (
+        database.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+        for table in ("notes", "cards", "revlog")
+    )
+    require_few_enough(max(notes, cards))
+    if reviews > MAX_REVIEWS:
+        raise Refusal(
+            f"This package has more than {MAX_REVIEWS:,} reviews, which is the limit. "
+            "Nothing was stored. Export it from Anki a deck at a time."
+        )
 
 
 def _settings(database: sqlite3.Connection) -> tuple[int, Json, list[Json], list[Json], list[Json]]:

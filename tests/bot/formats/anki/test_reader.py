@@ -216,7 +216,7 @@ def test_new_cards_come_in_ankis_order(anki):
 def test_a_package_that_cannot_be_read_is_refused_with_the_cause(
     anki, monkeypatch, script, message
 ):
-    monkeypatch.setitem(collection.LIMITS, "revlog", 0)
+    monkeypatch.setattr(collection, "MAX_REVIEWS", 0)
     anki.add("q", "a")
     with pytest.raises(Refusal, match=message):
         read(altered(anki.export(legacy=True), script))

@@ -1,0 +1,252 @@
+import json
+import random
+
+import pytest
+from sqlalchemy import select
+from sqlmodel import SQLModel
+
+from bot.formats.export.backup import read_backup
+from core.engine.errors import Refusal
+from core.study.cards import Content, Owner
+from core.study.collection import CARDS, DECKS
+from core.study.drafts import CardDraft, NoteDraft
+from core.study.groups import group_here
+from storage.tables.cards import CARD, NOTE
+from storage.tables.groups import GROUP
+from storage.tables.memory import REVIEW
+from storage.tables.people import LEARNER
+from storage.takeout import restoring
+from storage.takeout.matching import NEVER_RESTORED, same_by
+from storage.takeout.scope import LEFT_OUT, Scope, parents, personal_tables, target_of
+from tests.bot.formats.anki.oracle import PNG
+from tests.core.library.exporting.taking import take, take_json
+from tests.core.library.importing.looking import bring, review_one, total
+
+BOOK = "# Rivers\n\n## Sources\n\nRivers begin in the hills, where the rain gathers.\n"
+
+
+@pytest.fixture
+async def backup(ada, anki):
+    """Ada's export, after a little of everything."""
+    anki.col.media.write_data("a.png", PNG)
+    anki.answer(anki.add('dog<img src="a.png">', "perro", deck="Spanish::Nouns").cards()[0], 4)
+    await bring(ada, "deck.apkg", anki.export().read_bytes())
+    await bring(ada, "rivers.md", BOOK)
+    await ada.has_cards({"France": "Paris", "Perú": "Lima"})
+    await ada.send("/settings new 7")
+    await ada.send("/review Capitals")
+    await ada.press("Show answer")
+    await ada.press("Knew it")
+    return await take_json(ada)
+
+
+async def restore(person, data):
+    await bring(person, "export.json", json.dumps(data))
+
+
+def rows_of(data, name):
+    table = data["tables"][name]
+    return [dict(zip(table["columns"], row, strict=True)) for row in table["rows"]]
+
+
+def set_all(data, name, column, value):
+    table = data["tables"][name]
+    for row in table["rows"]:
+        row[table["columns"].index(column)] = value
+
+
+def without_ids(data):
+    """The tables, with each reference replaced by the row that it leads to."""
+    resolved, found = {}, {}
+    for table in personal_tables():
+        rows = rows_of(data, table.name)
+        for row in rows:
+            key = row.pop("id", None)
+            for column in table.c:
+                if (target := target_of(column)) is not None:
+                    row[column.name] = resolved.get((target.name, row[column.name]))
+            row |= {"sitting": abs(row.get("sitting", 0))}
+            # What tells of the learner's arrival and of the restore itself cannot be the same.
+            same = {"settings": json.loads(row["settings"])} if table is LEARNER else row
+            resolved[table.name, key] = None if table.name == "file_import" else same
+        if table.name not in (*NEVER_RESTORED, "file_import", "learner"):
+            found[table.name] = sorted(map(str, rows))
+    return found | {"media": data["media"]}
+
+
+def counts(data):
+    return {name: len(data[name]) for name in ("cards", "reviews", "readings")}
+
+
+async def everything_of(person):
+    scope = Scope(await person.learner_id())
+    return {table.name: await person.world.rows(scope.rows(table)) for table in scope.tables}
+
+
+def test_every_table_is_exported_or_a_groups_or_left_out_by_name():
+    known = {table.name for table in personal_tables()} | set(LEFT_OUT) | {GROUP.name}
+    for table in SQLModel.metadata.sorted_tables:
+        if any(parent.name in known for _, parent in parents(table)):
+            known.add(table.name)
+    assert set(SQLModel.metadata.tables) == known
+
+
+def test_every_exported_table_can_be_restored_in_order():
+    tables = personal_tables()
+    for at, table in enumerate(tables[1:], 1):
+        assert set(same_by(table)) <= set(table.c.keys())
+        assert not {target_of(column) for column in table.c} & set(tables[at:]), table.name
+
+
+async def test_an_empty_learner_gets_everything_back(world, backup):
+    bob = world.person("Bob")
+    await restore(bob, backup)
+    restored = await take_json(bob)
+    assert without_ids(restored) == without_ids(backup)
+    assert restored["readings"] == backup["readings"] != []
+    assert rows_of(restored, "learner")[0]["settings"] == '{"new_per_day":7}'
+    assert len(await take(bob, "Spanish anki")) > 0
+    assert "1 card, 1 review, 1 media file" in bob.text
+
+
+async def test_restoring_into_the_learner_it_came_from_changes_nothing(world, ada, backup):
+    await review_one(ada)
+    before = await take_json(ada)
+    await ada.upload("export.json", json.dumps(backup).encode())
+    if "Import" in ada.labels:
+        await ada.press("Import")
+    assert without_ids(await take_json(ada)) == without_ids(before)
+
+
+async def test_a_newer_backup_brings_its_progress_and_doubles_nothing(world, ada, backup):
+    bob = world.person("Bob")
+    await restore(bob, backup)
+    await world.wait(days=1)
+    await review_one(ada)
+    await ada.has_cards({"Chile": "Santiago"})
+    newer = await take_json(ada)
+    await restore(bob, newer)
+    assert without_ids(await take_json(bob)) == without_ids(newer)
+
+
+async def test_what_both_sides_brought_in_by_themselves_is_not_doubled(world, backup):
+    bob = world.person("Bob")
+    await bob.has_cards({"France": "Paris", "Bob's own": "card"})
+    await bring(bob, "rivers.md", BOOK)
+    await restore(bob, backup)
+    assert counts(await take_json(bob)) == counts(backup) | {"cards": len(backup["cards"]) + 1}
+
+
+async def test_one_deck_restores_without_the_rest(world, ada, backup):
+    bob = world.person("Bob")
+    await restore(bob, await take_json(ada, "Spanish"))
+    assert counts(await take_json(bob)) == {"cards": 1, "reviews": 1, "readings": 0}
+
+
+async def test_a_groups_deck_comes_back_as_ones_own_and_is_never_written_to(world, ada):
+    def share(turn):
+        owner = Owner(group_id=group_here(turn).id)
+        note = NoteDraft((CardDraft("Club", Content.basic("q", "a")),))
+        turn.use(CARDS).add(owner, [note], turn.now)
+        turn.use(DECKS).enrol(turn.learner_id, [turn.use(DECKS).ensure(owner, "Club").id])
+
+    await ada.within(world.channel()).turn(share)
+    await review_one(ada)
+    data = await take_json(ada)
+    bob = world.person("Bob")
+    await restore(bob, data)
+    assert counts(await take_json(bob)) == counts(data) == {"cards": 1, "reviews": 1, "readings": 0}
+
+    set_all(data, "card", "ordinal", 5)
+    await ada.upload("export.json", json.dumps(data).encode())
+    if "Import" in ada.labels:
+        await ada.press("Import")
+    in_group = select(CARD.c.ordinal).join(NOTE).where(NOTE.c.group_id.is_not(None))
+    assert await world.rows(in_group) == [(0,)]
+
+
+async def test_no_id_in_a_file_reaches_another_learner(world, ada, backup):
+    chance, eve = random.Random(2), world.person("Eve")
+    before = await everything_of(ada)
+    for _ in range(6):
+        data = json.loads(json.dumps(backup))
+        for name in chance.sample(["learner", "deck", "note", "card", "reading", "file_import"], 2):
+            data["tables"][name]["rows"] = []  # what referred to them now names Ada's own rows
+        await eve.upload("export.json", json.dumps(data).encode())
+        if "Import" in eve.labels:
+            await eve.press("Import")
+    assert await everything_of(ada) == before
+    ours = await everything_of(eve)
+    assert ours["deck"]
+    for table in personal_tables():
+        for column in table.c:
+            if (target := target_of(column)) is not None and target.name in before:
+                adas = {row.id for row in before[target.name]}
+                assert not adas & {getattr(row, column.name) for row in ours[table.name]}
+
+
+async def test_a_restore_that_fails_leaves_nothing(world, backup, monkeypatch):
+    def fail(*_args):
+        raise Refusal("The disk is full.")
+
+    monkeypatch.setattr(restoring.Restoring, "_take_progress", fail)
+    tables = CARD, NOTE, REVIEW
+    before = [await total(world, table) for table in tables]
+    bob = world.person("Bob")
+    await restore(bob, backup)
+    assert "The disk is full." in bob.text
+    await world.wait(minutes=1)
+    assert [await total(world, table) for table in tables] == before
+
+
+def read(data, tmp_path, encoding="utf-8"):
+    path = tmp_path / "export.json"
+    path.write_text(data if isinstance(data, str) else json.dumps(data), encoding)
+    return read_backup(path)
+
+
+async def test_the_file_may_be_saved_again_by_any_editor(backup, tmp_path):
+    pretty = json.dumps(backup, indent=2, sort_keys=True, ensure_ascii=False).replace("\n", "\r\n")
+    for encoding in ("utf-8-sig", "utf-16"):
+        assert read(pretty, tmp_path, encoding) == read(backup, tmp_path)
+
+
+async def test_a_file_that_cannot_be_right_is_refused_with_the_cause(backup, tmp_path):
+    mention = '{"front":{"text":[["x",512,"role:1"]]},"back":{},"answer":""}'
+    for name, column, value in [
+        ("review", "rating", 9),
+        ("card", "content", mention),
+        ("memory", "stability", None),
+        ("learner", "settings", '{"zone":"Nowhere/Land"}'),
+        ("note", "id", 1),
+    ]:
+        data = json.loads(json.dumps(backup))
+        set_all(data, name, column, value)
+        with pytest.raises(Refusal, match=f"its table “{name}”"):
+            read(data, tmp_path)
+    for data, cause in [
+        (backup | {"version": 2}, "newer Lorebound"),
+        (backup | {"media": [backup["media"][0] | {"base64": "AAAA"}]}, "pictures or sounds"),
+        (json.dumps(backup)[:-40], "cut short"),
+        ("[" * 100_000, "not JSON"),
+    ]:
+        with pytest.raises(Refusal, match=cause):
+            read(data, tmp_path)
+
+
+async def test_any_value_anywhere_is_read_or_refused(backup, tmp_path):
+    chance, outcomes = random.Random(4), set()
+    values = [None, -1, 2**70, 1e308, "", "\0", "\ud800", "{}", "[]", [], {}, True, "0001-01-01"]
+    for _ in range(60):
+        data = json.loads(json.dumps(backup))
+        data["tables"] = dict([chance.choice([t for t in data["tables"].items() if t[1]["rows"]])])
+        holder, key = data, chance.choice(["tables"] * 8 + ["media", "version"])
+        while isinstance(holder[key], dict | list) and holder[key] and chance.random() < 0.9:
+            holder = holder[key]
+            key = chance.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        holder[key] = chance.choice(values)
+        try:
+            outcomes.add(type(read(data, tmp_path).media))
+        except Refusal:
+            outcomes.add(Refusal)
+    assert outcomes == {dict, Refusal}
