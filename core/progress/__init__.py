@@ -1,0 +1,1 @@
+"""`/stats`: a learner beside their own past."""

@@ -1,0 +1,127 @@
+"""`/stats` and its charts."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from core.engine.activity import Activity, Advance, CommandSpec, Destination, Move, Stay
+from core.engine.gateway import Argument
+from core.engine.inputs import Input, JobDone, JobFailed, Pressed
+from core.engine.registry import Feature
+from core.engine.screen import HOME, Media, MediaKind, Screen, go, row
+from core.engine.store import MEDIA
+from core.engine.text import text
+from core.engine.turn import Turn
+from core.engine.work import Job, Lane, Workbench
+from core.progress import views
+from core.progress.report import ChartData, Report, chart_data, report
+from core.progress.store import PROGRESS
+from core.study.collection import select, suggest_decks
+from core.study.hooks import HOME_BUTTONS
+from core.study.selection import Selection
+
+# Up to this many cards and reviews are summed within the turn. More would hold up other learners.
+WITHIN_A_TURN = 3_000
+
+GATHER = Job("stats", Lane.QUICK, Selection, Report)
+DRAW = Job("charts", Lane.QUICK, Selection, Media)
+
+
+@dataclass(frozen=True, slots=True)
+class Gathering:
+    """A long history is being summed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Failed:
+    """It could not be."""
+
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Drawing:
+    """The picture is being drawn."""
+
+    report: Report
+
+
+@dataclass(frozen=True, slots=True)
+class Drawn:
+    """The picture is showing."""
+
+    report: Report
+    picture: Media
+
+
+State = Gathering | Failed | Report | Drawing | Drawn
+
+
+class Stats(Activity[State]):
+    """The figures, and the picture behind "Charts"."""
+
+    kind = "stats"
+    states = State
+
+    def view(self, state: State) -> Screen:
+        match state:
+            case Gathering():
+                return views.working("Adding up your reviews")
+            case Failed(reason):
+                return Screen(text(reason), (row(go("Try again", "stats"), HOME),))
+            case Report():
+                return views.stats(state)
+            case Drawing():
+                return views.working("Drawing your charts")
+            case Drawn(shown, picture):
+                return views.charts(shown.label, picture)
+
+    def step(self, state: State, given: Input, turn: Turn) -> Move[State]:
+        match state, given:
+            case Gathering(), JobDone() as done:
+                return Advance(GATHER.result(done))
+            case Gathering(), JobFailed(_, reason):
+                return Advance(Failed(reason))
+            case Report() as shown, Pressed("charts"):
+                turn.start(DRAW, shown.selection)
+                return Advance(Drawing(shown))
+            case Drawing(shown), JobDone() as done:
+                return Advance(Drawn(shown, DRAW.result(done)))
+            case Drawing(shown), JobFailed():
+                turn.note("⚠️ I could not draw the charts just now. Your figures are below.")
+                return Advance(shown)
+            case Drawn(shown), Pressed("back"):
+                return Advance(shown)
+        return Stay(state)
+
+
+STATS = Stats()
+
+
+def _stats(args: str, turn: Turn) -> Destination:
+    selection = Selection(select(args, turn).deck_id)
+    if not turn.use(PROGRESS).exceeds(turn.learner_id, WITHIN_A_TURN):
+        return STATS.begin(report(selection, turn))
+    turn.start(GATHER, selection)
+    return STATS.begin(Gathering())
+
+
+async def _gather(selection: Selection, bench: Workbench) -> Report:
+    return await bench.read(lambda turn: report(selection, turn))
+
+
+def feature(paint: Callable[[ChartData], Awaitable[bytes]]) -> Feature:
+    """`paint` makes a PNG."""
+
+    async def draw(selection: Selection, bench: Workbench) -> Media:
+        picture = await paint(await bench.read(lambda turn: chart_data(selection, turn)))
+        digest = await bench.write(lambda turn: turn.use(MEDIA).put(picture, turn.now))
+        return Media(digest, MediaKind.PICTURE, "charts.png")
+
+    deck = Argument("deck", "One deck, or all of them", suggested=True)
+    return (
+        STATS,
+        GATHER.run_by(_gather),
+        DRAW.run_by(draw),
+        CommandSpec("stats", _stats, "Your progress, and charts", (deck,), suggest=suggest_decks),
+        HOME_BUTTONS.add(go("Stats", "stats")),
+    )
