@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from sqlalchemy import Executable, bindparam, false, select, update
+from sqlalchemy import Executable, bindparam, false, func, select, update
 
 from core.library.cards.store import Answered, Scope
 from core.study.answers import Confidence, Rating
@@ -39,6 +39,14 @@ class SqlCare(Store):
 
     def ids(self, scope: Scope) -> list[int]:
         return sorted(self.sql.scalars(_matching(scope)))
+
+    def page(self, scope: Scope, start: int, size: int) -> tuple[int, list[int]]:
+        # Materialised, so that one pass over the cards serves both the count and the page.
+        found = _matching(scope).cte().prefix_with("MATERIALIZED")
+        total = select(func.count()).select_from(found).scalar_subquery()
+        ordered = select(total, found.c.card_id).order_by(found.c.card_id)
+        page = self.sql.all(ordered.offset(start).limit(size))
+        return page[0][0] if page else 0, [row.card_id for row in page]
 
     def contents(self, card_ids: Sequence[int]) -> dict[int, Content]:
         cards = select(CARD.c.id, CARD.c.content).where(CARD.c.id.in_(card_ids))

@@ -9,7 +9,7 @@ from core.engine.turn import Turn
 from core.library.cards.store import CARE, Scope, Search
 from core.library.cards.wording import in_brief
 from core.library.lookup import Lookup
-from core.library.paging import Paging
+from core.library.paging import PAGE_SIZE, Paging
 from core.study.cards import Deck
 from core.study.collection import decks_of
 from core.study.learners import learner_of
@@ -85,9 +85,10 @@ def scope_of(search: Search, decks: list[Deck], turn: Turn) -> Scope:
 
 def _results(query: Query, turn: Turn) -> Results:
     store, search, decks = turn.use(CARE), query.search, decks_of(turn)
-    card_ids = store.ids(scope_of(search, decks, turn))
-    paging = Paging.of(len(card_ids), query.page)
-    shown = paging.cut(card_ids)
+    total, shown = store.page(scope_of(search, decks, turn), query.page * PAGE_SIZE, PAGE_SIZE)
+    if query.page and not shown:
+        return _results(Query(search), turn)
+    paging = Paging.of(total, query.page)
     contents, memories = store.contents(shown), store.memories(turn.learner_id, shown)
     lines = tuple(
         Line(at, *in_brief(contents[at]), memories[at].suspended)
@@ -96,7 +97,7 @@ def _results(query: Query, turn: Turn) -> Results:
     )
     words = f"“{clip(' '.join(search.phrases), 60)}”" if search.phrases else None
     parts = (words, clip(search.selection.label(decks), 100), "suspended" * search.suspended)
-    return Results(search, plain(join(" · ", parts)), len(card_ids), paging, lines)
+    return Results(search, plain(join(" · ", parts)), total, paging, lines)
 
 
 RESULTS = Lookup("card search", Query, Results, _results)

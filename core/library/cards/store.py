@@ -54,6 +54,9 @@ class CareStore(Protocol):
     def ids(self, scope: Scope) -> list[int]:
         """The oldest card first."""
 
+    def page(self, scope: Scope, start: int, size: int) -> tuple[int, list[int]]:
+        """How many cards match, and a run of their ids. Past the end, it finds nothing."""
+
     def contents(self, card_ids: Sequence[int]) -> dict[int, Content]: ...
 
     def history(self, learner_id: int, card_id: int) -> list[Answered]:
