@@ -1,0 +1,29 @@
+"""The learning feed."""
+
+import asyncio
+from collections.abc import Callable
+from typing import TypeVar
+
+from bot.sandbox import isolated
+from bot.settings import Settings
+from core.engine.registry import Feature
+from core.feed.commands import feature
+from core.feed.store import CONCEPTS, RUNS
+from core.study.readings import Chapter
+from storage.feed import SqlConcepts, SqlRuns
+
+T = TypeVar("T")
+
+# A shorter chapter is analysed in less time than a process takes to start.
+LONG_CHAPTER_WORDS = 4000
+
+
+async def _offload(analysis: Callable[[Chapter, str], T], chapter: Chapter, language: str) -> T:
+    if chapter.words < LONG_CHAPTER_WORDS:
+        return await asyncio.to_thread(analysis, chapter, language)
+    result: T = await isolated(f"{analysis.__module__}:{analysis.__name__}", chapter, language)
+    return result
+
+
+def wire(_settings: Settings) -> Feature:
+    return (*feature(_offload), CONCEPTS.provided_by(SqlConcepts), RUNS.provided_by(SqlRuns))

@@ -1,0 +1,1 @@
+"""The learning feed: short runs of passages, quizzes and exercises."""

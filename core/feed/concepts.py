@@ -1,0 +1,123 @@
+"""Concepts: the things that a source teaches, one screen each."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from core.engine.screen import Media
+from core.engine.text import Text, bold, text
+from core.study.prose.gaps import GAP
+from core.study.readings import Paragraph
+
+MAX_COMPLEXITY = 5
+
+
+class Cognitive(StrEnum):
+    """The kind of knowing that a concept takes."""
+
+    FACTUAL = "factual"  # that something is so
+    CONCEPTUAL = "conceptual"  # what something is
+    PROCEDURAL = "procedural"  # how it is done
+    CONDITIONAL = "conditional"  # when it applies
+
+
+class Form(StrEnum):
+    """What a concept's definition is, which decides how it is asked."""
+
+    MEANING = "meaning"  # "a wide bend in a river"
+    USE = "use"  # "to delete the last word"
+    MENTION = "mention"  # the words around the name, where the text defines nothing
+    PROCESS = "process"  # ordered steps
+
+
+@dataclass(frozen=True, slots=True)
+class Cloze:
+    """A line with one GAP in it, and what belongs there."""
+
+    line: str
+    missing: str
+
+    @property
+    def whole(self) -> Text:
+        before, _, after = self.line.partition(GAP)
+        return text(before, bold(self.missing), after)
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    """The definition never holds the name. Links are the names of concepts of the same chapter."""
+
+    name: str
+    definition: str
+    form: Form = Form.MEANING
+    cognitive: Cognitive = Cognitive.FACTUAL
+    complexity: int = 1
+    prerequisites: tuple[str, ...] = ()
+    related: tuple[str, ...] = ()
+    passage: tuple[Paragraph, ...] = ()
+    fact: tuple[Paragraph, ...] = ()  # something more that the source says nearby
+    category: str = ""
+    cloze: Cloze | None = None
+    steps: tuple[str, ...] = ()
+    is_event: bool = False  # its cloze tells of something that happens, in the order of the text
+    rivals: tuple[str, ...] = ()  # wrong answers to its question
+
+    def is_linked_to(self, other: "Concept") -> bool:
+        return other.name in (*self.prerequisites, *self.related) or self.name in (
+            *other.prerequisites,
+            *other.related,
+        )
+
+    @property
+    def question(self) -> tuple[Text, str]:
+        """What its card asks, and the answer."""
+        match self.form:
+            case Form.MEANING:
+                return text("Which term is this?\n", bold(self.definition)), self.name
+            case Form.USE:
+                return text("What do you use ", bold(self.definition), "?"), self.name
+            case Form.MENTION:
+                return text(self.definition), self.name
+            case Form.PROCESS:
+                asked = text(bold(self.name), f"\nWhich step follows “{self.steps[0]}”?")
+                return asked, self.steps[1]
+
+    @property
+    def statement(self) -> Text:
+        """The whole of it in a line."""
+        match self.form:
+            case Form.MENTION:
+                return Cloze(self.definition, self.name).whole
+            case Form.PROCESS:
+                return text(bold(self.name), ": ", " → ".join(self.steps))
+            case _:
+                return text(bold(self.name), ": ", self.definition)
+
+
+@dataclass(frozen=True, slots=True)
+class Quiz:
+    """A question. With no `options`, the learner recalls the answer and marks themselves."""
+
+    question: Text
+    answer: Text
+    options: tuple[str, ...] = ()
+    key: int = 0
+    media: tuple[Media, ...] = ()
+    answer_media: tuple[Media, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """A question on something that the rest builds on, and what to read after a miss."""
+
+    question: Text
+    answer: str
+    rivals: tuple[str, ...]
+    refresher: Text
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """All that the feed makes of one chapter, in the order of the text."""
+
+    concepts: tuple[Concept, ...] = ()
+    checks: tuple[Check, ...] = ()

@@ -1,0 +1,1 @@
+"""Hands-on exercises: how they are built, played, marked and rated."""

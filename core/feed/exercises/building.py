@@ -1,0 +1,128 @@
+"""Builds an exercise of a given type from lessons that have been covered."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from random import Random
+
+from core.engine.text import clip, plain
+from core.feed.concepts import Concept, Form
+from core.feed.exercises.exercise import MAX_OPTIONS, MAX_PAIRS, Exercise, Kind, Slot, fault_in
+from core.feed.lessons import Lesson
+from core.feed.outlining.links import alike, shares_a_sense
+
+FEWEST_ITEMS = 3
+DECOYS = 2
+SORTING_THRESHOLD = 0.8  # guessing between two categories already scores a half
+SHUFFLES = 20
+
+
+def build(
+    kind: Kind,
+    lessons: Sequence[Lesson],
+    wanted: Sequence[int],
+    chance: Random,
+    size: int = MAX_PAIRS,
+    fewest: int = FEWEST_ITEMS,
+) -> Exercise | None:
+    """A valid exercise on the first of `wanted` that suit the type, or None."""
+    drafts = {Kind.MATCHING: _matching, Kind.SEQUENCING: _sequencing, Kind.FILLING: _filling}
+    draft = drafts[kind](lessons, wanted, min(size, MAX_PAIRS), chance)
+    if draft is None or len(draft.slots) < fewest:
+        return None
+    shuffles = (_shuffled(draft, chance) for _ in range(SHUFFLES))
+    return next((exercise for exercise in shuffles if not fault_in(exercise)), None)
+
+
+def _matching(
+    lessons: Sequence[Lesson], wanted: Sequence[int], size: int, chance: Random
+) -> Exercise | None:
+    def pair(concept: Concept) -> tuple[str, str] | None:
+        return (concept.definition, concept.name) if concept.definition else None
+
+    pairs = _distinct(lessons, wanted, size, pair)
+    categories = Counter(lessons[at].concept.category for at in pairs)
+    if len(categories) > 1 and "" not in categories and min(categories.values()) > 1:
+        groups = list(categories)
+        slots = tuple(
+            Slot(name, groups.index(lessons[at].concept.category), at)
+            for at, (_, name) in pairs.items()
+        )
+        if chance.random() < 0.5:
+            task, lead = "Sort each into its group.", slots[0].lesson
+            return Exercise(
+                Kind.MATCHING, task, slots, tuple(groups), lead, True, SORTING_THRESHOLD
+            )
+    if all(lessons[at].concept.form is Form.MENTION for at in pairs):
+        turned = {at: (name, line) for at, (line, name) in pairs.items()}
+        return _paired(Kind.MATCHING, "Pair each with the line that it belongs in.", turned)
+    return _paired(Kind.MATCHING, "Pair them up.", pairs)
+
+
+def _filling(
+    lessons: Sequence[Lesson], wanted: Sequence[int], size: int, _chance: Random
+) -> Exercise | None:
+    def pair(concept: Concept) -> tuple[str, str] | None:
+        return (concept.cloze.line, concept.cloze.missing) if concept.cloze else None
+
+    pairs = _distinct(lessons, wanted, size, pair)
+    if (draft := _paired(Kind.FILLING, "Fill each gap.", pairs)) is None:
+        return None
+    bank = list(draft.options)
+    for other in lessons:
+        word = other.concept.cloze.missing if other.concept.cloze else ""
+        room = len(bank) < min(len(pairs) + DECOYS, MAX_OPTIONS)
+        if word and room and not any(_clash(word, known) for known in bank):
+            bank.append(word)
+    return replace(draft, options=tuple(bank))
+
+
+def _sequencing(
+    lessons: Sequence[Lesson], wanted: Sequence[int], size: int, _chance: Random
+) -> Exercise | None:
+    for at in wanted:
+        if steps := (concept := lessons[at].concept).steps:
+            slots = tuple(Slot("", place, at) for place in range(len(steps)))
+            task = f"Put the steps of “{clip(concept.name, 60)}” in order."
+            return Exercise(Kind.SEQUENCING, task, slots, steps, at)
+    clozes = {at: lessons[at].concept.cloze for at in wanted if lessons[at].concept.is_event}
+    events = {at: plain(cloze.whole) for at, cloze in list(clozes.items())[:size] if cloze}
+    told = sorted(events, key=lambda at: lessons[at].place)
+    slots = tuple(Slot("", place, at) for place, at in enumerate(told))
+    options, task = tuple(events[at] for at in told), "Put these moments in the order they came."
+    return Exercise(Kind.SEQUENCING, task, slots, options, next(iter(events))) if events else None
+
+
+def _distinct(
+    lessons: Sequence[Lesson],
+    wanted: Sequence[int],
+    size: int,
+    pair: Callable[[Concept], tuple[str, str] | None],
+) -> dict[int, tuple[str, str]]:
+    """Each lesson's prompt and answer, leaving out any that could be taken for an earlier one's."""
+    chosen: dict[int, tuple[str, str]] = {}
+    for at in wanted:
+        ours = pair(lessons[at].concept)
+        if ours and len(chosen) < size:
+            theirs = chosen.values()
+            if not any(shares_a_sense(ours[0], p) or _clash(ours[1], a) for p, a in theirs):
+                chosen[at] = ours
+    return chosen
+
+
+def _clash(one: str, other: str) -> bool:
+    return alike(one, other) or shares_a_sense(one, other)
+
+
+def _paired(kind: Kind, task: str, pairs: dict[int, tuple[str, str]]) -> Exercise | None:
+    slots = tuple(Slot(pairs[at][0], place, at) for place, at in enumerate(pairs))
+    options = tuple(answer for _, answer in pairs.values())
+    return Exercise(kind, task, slots, options, slots[0].lesson) if slots else None
+
+
+def _shuffled(draft: Exercise, chance: Random) -> Exercise:
+    order = chance.sample(range(len(draft.options)), len(draft.options))
+    slots = [replace(slot, solution=order.index(slot.solution)) for slot in draft.slots]
+    if draft.kind is not Kind.SEQUENCING:
+        chance.shuffle(slots)
+    return replace(draft, slots=tuple(slots), options=tuple(draft.options[at] for at in order))

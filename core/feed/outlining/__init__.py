@@ -1,0 +1,1 @@
+"""From a chapter or a deck to its concepts."""

@@ -1,0 +1,75 @@
+"""Key terms in their sentences, for a text that defines too little, as a story does throughout."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+
+import regex
+
+from core.feed.concepts import Cloze
+from core.feed.outlining.links import FEWEST_RIVALS, mentions
+from core.feed.outlining.passages import line_around
+from core.study.prose.analysis import Analysis
+from core.study.prose.gaps import GAP, Gap, gaps_in
+from core.study.prose.sentences import Sentence, is_balanced, length_of
+from core.study.prose.terms import Term, TermKind, pattern_of
+
+FEWEST_WORDS_AROUND = 4
+USES_A_TERM = 8
+HERO_SENTENCES = 10
+
+_CUT_OFF = regex.compile(rf"[/…]{GAP}|{GAP}[/…]")
+_WHO_SAID = regex.compile(rf"(?:said|cried|asked|replied) (?:the )?{GAP}|{GAP} (?:said|went on)")
+
+Mention = tuple[Sentence, Term, Cloze]
+
+
+def cloze_of(sentence: str, name: str) -> Cloze | None:
+    """The line around the name, unless it is too bare to go by or gives the name away."""
+    if not (match := pattern_of(name).search(sentence)):
+        return None
+    line = line_around(sentence[: match.start()], sentence[match.end() :])
+    if length_of(line) <= FEWEST_WORDS_AROUND or mentions(line, name) or line.count(GAP) > 1:
+        return None
+    return Cloze(line, match[0]) if is_balanced(line) else None
+
+
+def by_stretch(analysis: Analysis, stretches: int) -> tuple[list[list[Mention]], list[Mention]]:
+    """The good mentions of each equal stretch of the chapter, and the weak ones. Best first."""
+    ends = list(accumulate(len(sentence.text) for sentence in analysis.sentences))
+    marks = [ends[-1] * number / stretches for number in range(1, stretches)] if ends else []
+    good: list[list[Mention]] = [[] for _ in range(stretches)]
+    weak: list[Mention] = []
+    for mention in _mentions(analysis):
+        stretch = good[bisect_right(marks, ends[mention[0].index])]
+        (weak if _is_weak(mention, analysis) else stretch).append(mention)
+    return good, weak
+
+
+def _mentions(analysis: Analysis) -> Iterator[Mention]:
+    gaps = sorted(gaps_in(analysis), key=lambda gap: -_worth(gap, analysis))
+    places = [(gap.sentence, gap.term) for gap in gaps]
+    if analysis.is_story:  # speech that is chopped up or unpunctuated has few proper gaps
+        places += [(s, term) for term in analysis.terms for s in analysis.uses(term)[:USES_A_TERM]]
+    for sentence, term in places:
+        shouted = term.text.isupper() and analysis.is_story
+        if shouted or not (analysis.is_story or sentence.stands_alone):
+            continue
+        cloze = cloze_of(sentence.text, term.text)
+        if cloze and not _CUT_OFF.search(cloze.line):
+            yield sentence, term, cloze
+
+
+def _worth(gap: Gap, analysis: Analysis) -> float:
+    """The things that a story keeps coming back to are what its scenes turn on."""
+    is_thing = analysis.is_story and gap.term.kind is TermKind.NOUN
+    return gap.worth * (len(gap.term.sentences) if is_thing else 1)
+
+
+def _is_weak(mention: Mention, analysis: Analysis) -> bool:
+    """The hero is the answer to everything, as is the only name or year in a chapter."""
+    _, term, cloze = mention
+    is_hero = term is analysis.terms[0] and len(term.sentences) >= HERO_SENTENCES
+    kin = sum(other.kind is term.kind and not other.overlaps(term) for other in analysis.terms)
+    alone = kin < FEWEST_RIVALS and not analysis.is_story
+    return is_hero or alone or bool(_WHO_SAID.search(cloze.line))

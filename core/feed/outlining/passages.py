@@ -1,0 +1,138 @@
+"""Cuts a chapter's own words down to what a phone shows: passages, facts and single lines."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+import regex
+
+from core.engine.text import Text, bold, cut, text
+from core.study.prose.analysis import Analysis
+from core.study.prose.gaps import GAP
+from core.study.prose.sentences import Sentence
+from core.study.prose.terms import pattern_of
+from core.study.readings import Chapter, Paragraph, ParagraphKind
+
+PASSAGE_CHARS = 450
+BREAK_CHARS = 50  # the room that a new paragraph takes on a phone
+CODE_CHARS = 300
+LINE_CHARS = 140
+LONGEST_LINE = 190  # of a single clause, which is cut between words only beyond this
+ROOM_BEHIND = 30
+FACT_CHARS = range(45, 300)
+
+_CLAUSE = regex.compile(r".*?(?:[;:,] |[—；，])|.+", regex.DOTALL)
+_CLAUSE_END = regex.compile(r"(?:[;:,] |[—；，])$")
+_WORD = regex.compile(r"\s*\S{1,20}\s*")
+_DANGLING = regex.compile(r"(?:\S+ ){0,4}\S+[,;:] ")
+_QUOTES = regex.compile(r"[\"“”]")
+_EDGE = " ,;:—–，；"
+
+
+class Excerpts:
+    """Hands out a chapter's sentences, each at most once, so that no screen repeats another."""
+
+    def __init__(self, chapter: Chapter, analysis: Analysis, keys: Sequence[int]) -> None:
+        self._chapter, self._analysis = chapter, analysis
+        self._sentences = analysis.sentences
+        self._taken = set(keys)
+
+    def passage(self, key: Sentence, name: str) -> tuple[Paragraph, ...]:
+        """The key sentence with as many of its neighbours as fit, and the name in bold."""
+        first = last = key.index
+        room, met = PASSAGE_CHARS - len(key.text), {key.paragraph}
+        while beside := [at for at in (first - 1, last + 1) if self._joins(at, key, room)]:
+            leans_back = self._analysis.is_story or not self._sentences[first].stands_alone
+            at = beside[0] if leans_back else beside[-1]
+            self._taken.add(at)
+            first, last = min(first, at), max(last, at)
+            opens = self._sentences[at].paragraph not in met
+            met.add(self._sentences[at].paragraph)
+            room -= len(self._sentences[at].text) + opens * BREAK_CHARS
+        return (*self._quoted(first, last, name), *self._example(self._sentences[last]))
+
+    def fact(self, after: int, before: int) -> tuple[Paragraph, ...]:
+        """The most telling free sentence between two places that makes sense by itself."""
+        explaining = {reason.sentence.index for reason in self._analysis.reasons}
+        free = [
+            sentence
+            for sentence in self._sentences[after:before]
+            if sentence.index not in self._taken and self._is_fact(sentence)
+        ]
+        if not free:
+            return ()
+        weights = self._analysis.weights
+        best = max(free, key=lambda one: (one.index in explaining, weights[one.index]))
+        self._taken.add(best.index)
+        return tuple(self._quoted(best.index, best.index))
+
+    def _is_fact(self, sentence: Sentence) -> bool:
+        told = self._analysis.is_story and sentence.text[-1] in '.!"”'
+        whole = sentence.stands_alone or (told and not len(_QUOTES.findall(sentence.text)) % 2)
+        opens = (
+            self._analysis.is_story
+            or self._chapter.paragraphs[sentence.paragraph].kind is ParagraphKind.PROSE
+            or self._chapter.paragraphs[sentence.paragraph].plain.startswith(sentence.text)
+        )
+        return whole and opens and len(sentence.text) in FACT_CHARS
+
+    def _joins(self, at: int, key: Sentence, room: int) -> bool:
+        if not 0 <= at < len(self._sentences) or at in self._taken:
+            return False
+        sentence = self._sentences[at]
+        low, high = sorted((sentence.paragraph, key.paragraph))
+        spanned = self._chapter.paragraphs[low : high + 1]
+        flows = self._analysis.is_story and all(p.kind is ParagraphKind.PROSE for p in spanned)
+        return len(sentence.text) <= room and (low == high or flows)
+
+    def _quoted(self, first: int, last: int, name: str = "") -> Iterator[Paragraph]:
+        for number, group in groupby(self._sentences[first : last + 1], lambda s: s.paragraph):
+            paragraph, chosen = self._chapter.paragraphs[number], list(group)
+            start, end = self._span(chosen[0])[0], self._span(chosen[-1])[1]
+            words = _stressed(cut(paragraph.text, start, end), paragraph.plain[start:end], name)
+            yield replace(paragraph, text=words, kind=ParagraphKind.PROSE)
+
+    def _span(self, sentence: Sentence) -> tuple[int, int]:
+        """Counted from the paragraph's start, since a short sentence may come twice in it."""
+        whole, end = self._chapter.paragraphs[sentence.paragraph].plain, 0
+        for earlier in self._sentences[: sentence.index + 1]:
+            if earlier.paragraph == sentence.paragraph:
+                end = whole.index(earlier.text, end) + len(earlier.text)
+        return end - len(sentence.text), end
+
+    def _example(self, last: Sentence) -> Iterator[Paragraph]:
+        """The code that a closing colon announces."""
+        for after in self._chapter.paragraphs[last.paragraph + 1 : last.paragraph + 2]:
+            short = after.kind is ParagraphKind.CODE and len(after.plain) <= CODE_CHARS
+            if short and last.text.endswith(":"):
+                yield after
+
+
+def line_around(before: str, after: str) -> str:
+    """The whole clauses around a gap that fit in a line, with "…" where the sentence goes on."""
+    left, right = _CLAUSE.findall(before)[::-1] or [""], _CLAUSE.findall(after) or [""]
+    if _CLAUSE_END.search(before):  # the gap opens its clause
+        left.insert(0, "")
+    if len(left[0] + right[0]) > LONGEST_LINE:
+        left[:1], right[:1] = _WORD.findall(left[0])[::-1] or [""], _WORD.findall(right[0]) or [""]
+    ahead, behind = left[:1], right[:1]
+    for kept, pieces in ((ahead, left), (behind, right)):
+        for piece in pieces[1:]:
+            if len("".join([*ahead, *behind, piece])) > LINE_CHARS - (kept is ahead) * ROOM_BEHIND:
+                break
+            kept.append(piece)
+    while 1 < len(behind) < len(right) and _DANGLING.fullmatch(behind[-1]):
+        behind.pop()
+    line = " ".join("".join([*ahead[::-1], GAP, *behind]).split())
+    if len(_QUOTES.findall(line)) % 2:
+        line = _QUOTES.sub("", line)
+    line = f"…{line.lstrip(_EDGE)}" if len(ahead) < len(left) else line
+    return f"{line.rstrip(_EDGE + '.!')}…" if len(behind) < len(right) else line
+
+
+def _stressed(words: Text, plain: str, name: str) -> Text:
+    found = pattern_of(name).search(plain) if name else None
+    if found is None:
+        return words
+    start, end = found.span()
+    return text(cut(words, 0, start), bold(cut(words, start, end)), cut(words, end))

@@ -1,0 +1,213 @@
+"""Finds a chapter's concepts with no model: its definitions, uses, steps and key terms."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, islice, takewhile
+from typing import NamedTuple
+
+import regex
+
+from core.engine.text import clip, text
+from core.feed.concepts import Cloze, Cognitive, Concept, Form, Outline
+from core.feed.outlining.links import alike, checks_for, linked, mentions, rivals_of
+from core.feed.outlining.mentions import Mention, by_stretch, cloze_of
+from core.feed.outlining.passages import LINE_CHARS, Excerpts
+from core.feed.outlining.uses import use_in
+from core.study.prose.analysis import Analysis, analyse
+from core.study.prose.gaps import GAP
+from core.study.prose.sentences import Sentence
+from core.study.prose.terms import Term, TermKind
+from core.study.readings import Chapter, Paragraph, ParagraphKind
+
+MAX_CONCEPTS = 100
+FEWEST = 3
+FEWEST_WANTED = 5
+MOST_MENTIONS = 15
+WORDS_A_MENTION = 130
+STEPS = range(3, 7)
+STEP_CHARS = 90
+MAX_NAME = 48
+MEANING_CHARS = 200
+
+_CONDITION = regex.compile(r"(?i)\b(?:if|when|whenever|unless)\b")
+_FIRST = regex.compile(r"(?i)first(?:ly)?,? ")
+_NEXT = regex.compile(r"(?i)(?:then|next|after that|second(?:ly)?|third(?:ly)?|finally|lastly),? ")
+
+
+class Found(NamedTuple):
+    """A concept and the sentence that states it."""
+
+    key: Sentence
+    concept: Concept
+
+
+def outline_by_rules(chapter: Chapter, language: str) -> Outline:
+    analysis = analyse(chapter, language)
+    processes = [*_listed_steps(chapter, analysis), *_told_steps(chapter, analysis)]
+    found: list[Found] = []
+    for one in (*processes, *_definitions(analysis), *_uses(chapter, analysis)):
+        if len(found) < MAX_CONCEPTS and is_fresh(one, found):
+            found.append(one)
+    timed = any(paragraph.seconds is not None for paragraph in chapter.paragraphs)
+    analysis = replace(analysis, is_story=analysis.is_story or (timed and not found))
+    wanted = min(max(chapter.words // WORDS_A_MENTION, FEWEST_WANTED), MOST_MENTIONS)
+    if len(found) < wanted:
+        found = _with_mentions(found, analysis, wanted)
+    concepts = linked(with_passages(found, chapter, analysis))
+    return Outline(tuple(concepts), checks_for(concepts))
+
+
+def is_fresh(one: Found, others: Sequence[Found]) -> bool:
+    """Whether it has a sentence, a name and a definition to itself."""
+    ours = one.concept
+    return not any(
+        key == one.key
+        or ours.definition.casefold() == theirs.definition.casefold()
+        or ours.name.casefold() == theirs.name.casefold()
+        or (ours.form is Form.MENTION and alike(ours.name, theirs.name))
+        for key, theirs in others
+    )
+
+
+def with_passages(found: Sequence[Found], chapter: Chapter, analysis: Analysis) -> list[Concept]:
+    """In the order of the text, each with its passage, fact, heading and wrong answers."""
+    found = sorted(found, key=lambda one: one.key.index)
+    keys = [one.key.index for one in found]
+    excerpts = Excerpts(chapter, analysis, keys)
+    passages = [concept.passage or excerpts.passage(key, concept.name) for key, concept in found]
+    ends = [*keys[1:], len(analysis.sentences)]
+    return [
+        replace(
+            concept,
+            passage=passage,
+            fact=() if concept.steps else excerpts.fact(key.index, end),
+            category=concept.category or _heading_over(key.paragraph, chapter),
+            rivals=concept.rivals or _rivals(Found(key, concept), found, analysis.terms),
+        )
+        for (key, concept), passage, end in zip(found, passages, ends, strict=False)
+    ]
+
+
+def process(name: str, steps: Sequence[str]) -> Concept | None:
+    steps = tuple(clip(step, STEP_CHARS).rstrip(".:") for step in steps[: STEPS[-1]])
+    if len(steps) not in STEPS or len({step.casefold() for step in steps}) < len(steps):
+        return None
+    name, definition = clip(name, MAX_NAME).rstrip(".:"), f"begins with “{steps[0]}”"
+    rivals = steps[2:5]
+    return Concept(name, definition, Form.PROCESS, Cognitive.PROCEDURAL, steps=steps, rivals=rivals)
+
+
+def _definitions(analysis: Analysis) -> Iterator[Found]:
+    for item in analysis.definitions:
+        term = next((t.text for t in analysis.terms if t.key == item.term.casefold()), item.term)
+        meaning = clip(item.meaning, MEANING_CHARS)
+        if mentions(meaning, term) or (meaning.endswith("…") and not item.listed):
+            continue
+        if not item.listed and meaning.partition(" ")[0].lower() in analysis.language.articles:
+            meaning = meaning[0].lower() + meaning[1:]
+        cognitive = Cognitive.CONDITIONAL if _CONDITION.match(meaning) else Cognitive.CONCEPTUAL
+        cloze = cloze_of(item.sentence.text, term)
+        yield Found(item.sentence, Concept(term, meaning, Form.MEANING, cognitive, cloze=cloze))
+
+
+def _uses(chapter: Chapter, analysis: Analysis) -> Iterator[Found]:
+    for sentence in () if analysis.is_story else analysis.sentences:
+        use = use_in(sentence, chapter.paragraphs[sentence.paragraph])
+        if use and not mentions(use.purpose, use.name):
+            cloze = Cloze(f"Use {GAP} {use.purpose}.", use.name)
+            concept = Concept(use.name, use.purpose, Form.USE, use.cognitive, cloze=cloze)
+            yield Found(sentence, concept)
+
+
+def _with_mentions(stated: Sequence[Found], analysis: Analysis, wanted: int) -> list[Found]:
+    """One from each stretch, so that they span the chapter, and more if that is too few."""
+    found = list(stated)
+    stretches, weak = by_stretch(analysis, wanted - len(found))
+
+    def take(mentioned: Sequence[Mention], up_to: int) -> None:
+        if len(found) < up_to:
+            candidates = (_mention(*one, analysis.is_story) for one in mentioned)
+            found.extend(islice((one for one in candidates if is_fresh(one, found)), 1))
+
+    for stretch in stretches:
+        take(stretch, wanted)
+    for stretch in stretches * 2:
+        take(stretch, FEWEST_WANTED)
+    for _ in range(FEWEST):
+        take(weak, FEWEST)
+    return found
+
+
+def _mention(sentence: Sentence, term: Term, cloze: Cloze, is_story: bool) -> Found:
+    conditional = not is_story and _CONDITION.match(sentence.text)
+    cognitive = Cognitive.CONDITIONAL if conditional else Cognitive.FACTUAL
+    concept = Concept(term.text, cloze.line, Form.MENTION, cognitive, cloze=cloze)
+    return Found(sentence, replace(concept, is_event=is_story))
+
+
+def _listed_steps(chapter: Chapter, analysis: Analysis) -> Iterator[Found]:
+    """Numbered lists, named by the line or the heading above them. Code may part their items."""
+    opening = {one.paragraph: one for one in reversed(analysis.sentences)}
+    flow = [(at, p) for at, p in enumerate(chapter.paragraphs) if p.kind is not ParagraphKind.CODE]
+    for numbered, group in groupby(flow, lambda pair: pair[1].kind is ParagraphKind.STEP):
+        items = [opening[at] for at, _ in group if at in opening] if numbered else []
+        if not items or any(item.text.endswith("?") for item in items):
+            continue
+        above = chapter.paragraphs[max(items[0].paragraph - 1, 0)].plain
+        introduces = above.endswith(":") and len(above) <= MAX_NAME
+        name = above if introduces else _heading_over(items[0].paragraph, chapter) or chapter.title
+        if concept := process(name, [item.text for item in items]):
+            listed = (chapter.paragraphs[item.paragraph] for item in items[: len(concept.steps)])
+            passage = tuple(_shortened(paragraph) for paragraph in listed)
+            yield Found(items[0], replace(concept, passage=passage))
+
+
+def _told_steps(chapter: Chapter, analysis: Analysis) -> Iterator[Found]:
+    """Sentences that run "First… Then… Finally…", less the words that give their order away."""
+    for first in () if analysis.is_story else analysis.sentences:
+        if _FIRST.match(first.text):
+            following = analysis.sentences[first.index + 1 : first.index + STEPS[-1]]
+            told = [first, *takewhile(lambda one: _NEXT.match(one.text), following)]
+            bare = [regex.sub(f"^(?:{_FIRST.pattern}|{_NEXT.pattern})", "", s.text) for s in told]
+            name = _heading_over(first.paragraph, chapter) or chapter.title
+            if concept := process(name, [step[:1].upper() + step[1:] for step in bare]):
+                yield Found(first, replace(concept, passage=numbered_steps(concept)))
+
+
+def numbered_steps(concept: Concept) -> tuple[Paragraph, ...]:
+    return tuple(Paragraph(text(step), ParagraphKind.STEP) for step in concept.steps)
+
+
+def _shortened(item: Paragraph) -> Paragraph:
+    long = len(item.plain) > LINE_CHARS
+    return replace(item, text=text(clip(item.plain, LINE_CHARS))) if long else item
+
+
+def _heading_over(paragraph: int, chapter: Chapter) -> str:
+    above = reversed(chapter.paragraphs[:paragraph])
+    return next((one.plain for one in above if one.kind is ParagraphKind.HEADING), "")
+
+
+def _rivals(one: Found, found: Sequence[Found], terms: Sequence[Term]) -> tuple[str, ...]:
+    """Things of its own sort: other concepts nearby or, for a mere mention, terms of its kind."""
+    key, concept = one
+    near = sorted(found, key=lambda other: abs(other.key.index - key.index))
+    names = [other.concept.name for other in near if other.concept.form is concept.form]
+    term = next((term for term in terms if term.key == concept.name.casefold()), None)
+    if term and (concept.form is Form.MENTION or len(names) <= 3):
+        kin = [other for other in terms if other.kind is term.kind and not other.text.isupper()]
+        kin.sort(key=lambda other: min(abs(at - key.index) for at in other.sentences))
+        fitting = [other for other in kin if _grammar(other) == _grammar(term)]
+        pools = [[other.text for other in pool] for pool in (fitting, kin)]
+        for pool in pools:
+            if len(rivals := rivals_of(concept.name, key.text, pool)) > 1:
+                return rivals
+    return rivals_of(concept.name, key.text, names)
+
+
+def _grammar(term: Term) -> tuple[bool, bool]:
+    """Whether it takes an article, and whether it is plural."""
+    noun = term.kind is TermKind.NOUN
+    return noun or bool(term.article), noun and term.key.endswith("s") and not term.key.endswith(
+        "ss"
+    )

@@ -1,0 +1,106 @@
+"""Moves a run along, and writes down what happens in it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from core.engine.turn import Turn
+from core.feed.exercises.exercise import Kind
+from core.feed.jobs import PLACE_BY_MODEL, PLACE_BY_RULES
+from core.feed.lessons import Beat, Lesson, arrange, covered, quiz_of
+from core.feed.placement import Brief, Placement, fall_back, fallback_position
+from core.feed.sources.choosing import Source
+from core.feed.sources.material import Material
+from core.feed.states import Answered, Checking, Previewing, Probe, Run, Showing, Summary
+from core.feed.store import CONCEPTS, RUNS
+from core.study.allowance import has_model
+from core.study.answering import record
+from core.study.answers import Answer, Quality, RecallStyle, rating_for
+from core.study.cards import Side
+from core.study.collection import CARDS
+from core.study.learners import learner_of
+from core.study.reflection import Figures, Occasion, reflect
+
+
+def begin(
+    source: Source, material: Material, turn: Turn
+) -> Checking | Previewing | Showing | Summary:
+    brief = Brief(material.lessons, arrange(material.lessons), turn.chance.getrandbits(32))
+    run_id = turn.use(RUNS).begin(turn.learner_id, turn.now, material.chapter_id, material.deck_id)
+    turn.start(PLACE_BY_MODEL if has_model(turn) else PLACE_BY_RULES, brief)
+    run = Run(run_id, source.args, source.key, source.title, brief)
+    probes = tuple(
+        Probe(
+            quiz_of(Side(one.question), Side(), one.answer, one.rivals, turn.chance), one.refresher
+        )
+        for one in material.checks
+    )
+    return Checking(run, probes) if probes else onward(run, turn)
+
+
+def onward(run: Run, turn: Turn) -> Previewing | Showing | Summary:
+    """What comes at the run's position: an exercise, an item or the end."""
+    if run.placements is None and run.done >= fallback_position(run.brief.items):
+        run = with_placements(run, fall_back(run.brief), turn)
+    if run.placements and run.placements[0].position <= run.done:
+        return Previewing(replace(run, placements=run.placements[1:]), run.placements[0])
+    if run.done == len(run.brief.items):
+        return finish(run, turn)
+    return Showing(run)
+
+
+def past_item(run: Run, turn: Turn) -> Previewing | Showing | Summary:
+    if run.item.beat is Beat.CONTENT:
+        turn.use(CONCEPTS).mark_shown(turn.learner_id, run.lesson.card_id)
+    return onward(replace(run, done=run.done + 1), turn)
+
+
+def with_placements(run: Run, placements: tuple[Placement, ...], turn: Turn) -> Run:
+    """The first decision stands, so a late one changes nothing."""
+    if run.placements is not None:
+        return run
+    for placement in placements:
+        cards = cards_of(run, placement.exercise.lessons, turn)
+        turn.use(RUNS).add_placement(run.id, placement, cards)
+    return replace(run, placements=placements)
+
+
+def cards_of(run: Run, lessons: Iterable[int], turn: Turn) -> list[int]:
+    """Less any that has been deleted since the run began."""
+    card_ids = (run.lessons[at].card_id for at in lessons)
+    return [one for one in card_ids if turn.use(CARDS).studied(turn.learner_id, one)]
+
+
+def answer_quiz(run: Run, right: bool, turn: Turn) -> Answered:
+    quality = Quality.CORRECT if right else Quality.WRONG
+    answer = Answer(quality, rating_for(quality, None), style=RecallStyle.QUIZ)
+    xp, tally = rate(run.lesson, answer, None, turn), run.tally
+    tally = replace(
+        tally,
+        quizzes=tally.quizzes + 1,
+        right=tally.right + right,
+        xp=tally.xp + xp,
+        missed=tally.missed if right else run.lesson.concept.name,
+    )
+    return Answered(replace(run, tally=tally), right, xp)
+
+
+def rate(lesson: Lesson, answer: Answer, by: Kind | None, turn: Turn) -> int:
+    """Schedule the lesson's card, and give the XP that this earned."""
+    learner = learner_of(turn)
+    if (studied := turn.use(CARDS).studied(learner.id, lesson.card_id)) is None:
+        return 0
+    recorded = record(turn, learner, studied, answer)
+    turn.use(RUNS).practised(learner.id, lesson.card_id, recorded.day, by, lesson.concept.cognitive)
+    return recorded.xp.total
+
+
+def finish(run: Run, turn: Turn) -> Summary:
+    turn.abandon()
+    lessons = [run.lessons[at] for at in covered(run.brief.items, run.done)]
+    tally, question = run.tally, None
+    if asked := tally.quizzes + tally.exercises:
+        accuracy = (tally.right + tally.passed) / asked
+        figures = Figures(run.title, len(lessons), accuracy, tally.missed)
+        question = reflect(turn, learner_of(turn), Occasion.FEED, figures)
+    met = tuple(lesson.concept.name for lesson in lessons if lesson.content)
+    return Summary(run.source, run.title, met, len(lessons) - len(met), tally, question)

@@ -1,0 +1,1 @@
+"""What a run is on, and the lessons that it takes from there."""

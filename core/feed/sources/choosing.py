@@ -1,0 +1,110 @@
+"""Which reading or deck a command's words mean."""
+
+import re
+from dataclasses import dataclass
+
+from core.engine.errors import Refusal
+from core.engine.text import clip
+from core.engine.turn import Turn
+from core.feed.sources.decks import from_deck
+from core.feed.sources.material import Exhausted, Material, Unread
+from core.feed.sources.readings import TOP_DECK, ReadingSource
+from core.study.cards import Deck
+from core.study.collection import decks_of
+from core.study.selection import find_deck, parse_selection
+from core.study.shelf import SHELF, Reading, find_reading, readings_of
+
+PAST_LIMITS = "more"
+
+_BY_ID = re.compile(rf"(?P<kind>deck|chapter):(?P<id>[0-9]{{1,18}})(?P<more> {PAST_LIMITS})?")
+_NUMBERED = re.compile(r"(?i)(?P<title>.*?)\s*(?:\bchapter )?\b(?P<number>[0-9]{1,4})")
+
+
+@dataclass(frozen=True, slots=True)
+class OfReading:
+    """A reading, from a chosen chapter or from where the learner is."""
+
+    reading: Reading
+    chapter_id: int | None = None
+
+    @property
+    def title(self) -> str:
+        return self.reading.title
+
+    @property
+    def key(self) -> str:
+        return f"reading:{self.reading.id}"
+
+    @property
+    def args(self) -> str:
+        return f"chapter:{self.chapter_id}" if self.chapter_id else self.key
+
+    def gather(self, turn: Turn) -> Material | Unread | Exhausted:
+        return ReadingSource(self.reading, turn).gather(self.chapter_id)
+
+
+@dataclass(frozen=True, slots=True)
+class OfDeck:
+    """A deck with its subdecks."""
+
+    deck: Deck
+    past_limits: bool = False
+
+    @property
+    def title(self) -> str:
+        return self.deck.title
+
+    @property
+    def key(self) -> str:
+        return f"deck:{self.deck.id}"
+
+    @property
+    def args(self) -> str:
+        return self.key
+
+    def gather(self, turn: Turn) -> Material | Exhausted:
+        return from_deck(self.deck, turn, past_limits=self.past_limits)
+
+
+Source = OfReading | OfDeck
+
+
+def sources_of(turn: Turn) -> list[Source]:
+    """Readings, the newest first, and then top decks. The feed's own deck is not one."""
+    decks = [deck for deck in decks_of(turn) if deck.paths == [deck.name] != [TOP_DECK]]
+    return [*map(OfReading, reversed(readings_of(turn))), *map(OfDeck, decks)]
+
+
+def find_source(words: str, turn: Turn) -> Source:
+    """Takes words of a reading's title, perhaps with a chapter's number, or of a deck's name."""
+    readings, decks, wanted = readings_of(turn), decks_of(turn), words.casefold()
+    if found := _BY_ID.fullmatch(wanted):
+        if found["kind"] == "deck":
+            chosen = parse_selection(f"deck:{found['id']}", decks).decks(decks)[0]
+            return OfDeck(chosen, bool(found["more"]))
+        entry = turn.use(SHELF).entry(int(found["id"]))
+        reading = find_reading(f"reading:{entry.reading_id if entry else 0}", turn)
+        return OfReading(reading, int(found["id"]))
+    titles = [reading.title.casefold() for reading in readings]
+    names = [deck.name.casefold() for deck in decks]
+    is_deck = wanted in names and wanted not in titles
+    if wanted.startswith("reading:") or (not is_deck and any(wanted in one for one in titles)):
+        return OfReading(find_reading(words, turn))
+    if any(wanted in name for name in names):
+        return OfDeck(find_deck(words, decks))
+    if (found := _NUMBERED.fullmatch(wanted)) and any(found["title"] in one for one in titles):
+        return _chapter(find_reading(found["title"], turn), int(found["number"]), turn)
+    raise Refusal(
+        f"No reading or deck is called “{clip(words, 60)}”. /library and /decks list yours."
+    )
+
+
+def suggest_sources(typed: str, turn: Turn) -> list[str]:
+    return [one.title for one in sources_of(turn) if typed.casefold() in one.title.casefold()]
+
+
+def _chapter(reading: Reading, number: int, turn: Turn) -> OfReading:
+    entries = turn.use(SHELF).contents(reading.id)
+    if not 1 <= number <= len(entries):
+        raise Refusal(f"“{clip(reading.title, 60)}” has chapters 1 to {len(entries)}.")
+    return OfReading(reading, entries[number - 1].id)

@@ -1,0 +1,148 @@
+"""Takes a run's lessons from a reading: the next new concepts, and those that are due."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, date, datetime
+from functools import cache
+from typing import NamedTuple
+
+from core.engine.text import Text, bold, clip, paragraphs, plain
+from core.engine.turn import Turn
+from core.feed.concepts import Concept, Form, Outline
+from core.feed.exercises.building import FEWEST_ITEMS
+from core.feed.lessons import NEW_A_RUN, Lesson, quiz_of, room_for_due
+from core.feed.outlining.cards import card_for
+from core.feed.sources.material import Exhausted, Material, Unread, with_standing
+from core.feed.store import CONCEPTS, RUNS, ConceptCard
+from core.study.cards import SUBDECK, Owner, Side
+from core.study.collection import CARDS
+from core.study.drafts import CardDraft, NoteDraft
+from core.study.learners import learner_of
+from core.study.readings import shown
+from core.study.shelf import SHELF, ChapterEntry, Reading
+
+TOP_DECK = "Feed"
+
+_FAR_OFF = datetime(3000, 1, 1, tzinfo=UTC)
+
+_ABOUT_THE_BOOK = re.compile(
+    r"(?i)meta|(?:table of )?contents|preface|foreword|dedication|acknowledge?ments?|thanks|index"
+    r"|licen[cs]e|copyright|disclaimer|contributing|colophon|bibliography|references|credits"
+    r"|about the authors?|(?:more|further) (?:resources|reading)|see also|external links"
+)
+_NOTHING_FOUND = (
+    "I found too little in it to teach: it needs a few full sentences with terms or names in them."
+)
+_ALL_MET = "You have met every concept in it, and none is due yet. They will come back in time."
+
+
+class _Place(NamedTuple):
+    chapter_id: int
+    number: int
+
+
+class ReadingSource:
+    """One reading, as one learner stands with it."""
+
+    def __init__(self, reading: Reading, turn: Turn) -> None:
+        self._reading, self._turn = reading, turn
+        self._learner, self._store = learner_of(turn), turn.use(CONCEPTS)
+        self._chapters = {entry.id: entry for entry in turn.use(SHELF).contents(reading.id)}
+        self._outline = cache(self._store.outline)
+
+    def gather(self, chapter_id: int | None) -> Material | Unread | Exhausted:
+        """From this chapter on, or from where the last run was. A short one runs into the next."""
+        turn = self._turn
+        last = turn.use(RUNS).last_chapter(self._learner.id, self._reading.id)
+        new: list[_Place] = []
+        cards: dict[_Place, ConceptCard] = {}
+        for entry in self._unfinished(chapter_id or last, chosen=chapter_id):
+            if (outline := self._outline(entry.id)) is None:
+                return Unread(entry.id, entry.title)
+            cards |= {_Place(*c[:2]): c for c in self._store.cards(self._learner.id, entry.id)}
+            places = (_Place(entry.id, number) for number in range(len(outline.concepts)))
+            new += [place for place in places if place not in cards or not cards[place].shown]
+            if len(new := new[:NEW_A_RUN]) >= FEWEST_ITEMS:
+                break
+        old = self._due(turn.now, self._learner.today(turn.now), room_for_due(len(new)))
+        if not new and not old:
+            return Exhausted(_ALL_MET if last else _NOTHING_FOUND)
+        if len(new) + len(old) < FEWEST_ITEMS:  # too few for an exercise
+            old = self._due(_FAR_OFF, _FAR_OFF.date(), FEWEST_ITEMS - len(new))
+        cards |= self._new_cards([place for place in new if place not in cards])
+        lessons = filter(None, map(self._lesson, [*(cards[place] for place in new), *old]))
+        first = new[0].chapter_id if new else last or old[0].chapter_id
+        checks = () if last else (self._outline(first) or Outline()).checks
+        return Material(tuple(lessons), checks, first)
+
+    def _unfinished(self, start: int | None, chosen: int | None) -> list[ChapterEntry]:
+        """A preface or a licence is left out, unless it was asked for or is all there is."""
+        entries = list(self._chapters.values())
+        at = next((at for at, entry in enumerate(entries) if entry.id == start), 0)
+        finished = self._store.finished(self._learner.id, self._reading.id)
+        return [
+            entry
+            for entry in entries[at:] + entries[:at]
+            if entry.id not in finished
+            and (
+                entry.id == chosen
+                or len(entries) == 1
+                or not _ABOUT_THE_BOOK.fullmatch(entry.title)
+            )
+        ]
+
+    def _due(self, now: datetime, today: date, limit: int) -> list[ConceptCard]:
+        return self._store.due(self._learner.id, self._reading.id, now, today, limit)
+
+    def _concept(self, chapter_id: int, number: int) -> Concept | None:
+        concepts = (self._outline(chapter_id) or Outline()).concepts
+        return concepts[number] if 0 <= number < len(concepts) else None
+
+    def _new_cards(self, places: Sequence[_Place]) -> dict[_Place, ConceptCard]:
+        title = clip(self._reading.title, 60).replace(SUBDECK, ":").strip(": ")
+        deck = f"{TOP_DECK}{SUBDECK}{title or 'Untitled'}"
+        notes = []
+        for place in places:
+            entry, concept = self._chapters[place.chapter_id], self._concept(*place)
+            assert concept, "a new place is counted from its outline"
+            source = " · ".join(dict.fromkeys((title, clip(entry.title, 60))))
+            notes.append(NoteDraft((CardDraft(deck, card_for(concept, source, entry.video_url)),)))
+        ids = (
+            self._turn.use(CARDS).add(Owner(self._learner.id), notes, self._turn.now)
+            if notes
+            else []
+        )
+        made = {p: ConceptCard(*p, card_id, False) for p, card_id in zip(places, ids, strict=True)}
+        for card in made.values():
+            self._store.set_card(self._learner.id, card)
+        return made
+
+    def _lesson(self, card: ConceptCard) -> Lesson | None:
+        turn, entry = self._turn, self._chapters[card.chapter_id]
+        concept = self._concept(card.chapter_id, card.number)
+        studied = turn.use(CARDS).studied(self._learner.id, card.card_id)
+        if concept is None or studied is None:
+            return None
+        question, answer = concept.question
+        quiz = quiz_of(Side(question), Side(concept.statement), answer, concept.rivals, turn.chance)
+        passage = paragraphs(_title_of(concept), *shown(concept.passage, entry.video_url))
+        lesson = Lesson(
+            concept=replace(concept, passage=(), fact=()),
+            card_id=card.card_id,
+            quiz=quiz,
+            content=Side() if card.shown else Side(passage),
+            fact=paragraphs(*shown(concept.fact, entry.video_url)),
+            heading=" › ".join(dict.fromkeys(filter(None, (entry.title, concept.category)))),
+            place=(entry.number, card.number),
+        )
+        return with_standing(lesson, studied, self._learner, self._learner.today(turn.now))
+
+
+def _title_of(concept: Concept) -> Text:
+    """The name, with the definition where the passage does not have it in so many words."""
+    if concept.form is Form.MENTION:
+        return ()
+    passage = " ".join(plain(paragraph.text) for paragraph in concept.passage).casefold()
+    told = concept.form is Form.PROCESS or concept.definition.casefold() in passage
+    return bold(concept.name) if told else concept.statement

@@ -1,0 +1,83 @@
+"""What the feed needs from storage."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from typing import NamedTuple, Protocol
+
+from core.engine.ports import Port
+from core.feed.concepts import Cognitive, Outline
+from core.feed.exercises.exercise import Kind
+from core.feed.exercises.rating import Result
+from core.feed.placement import Past, Placement
+from core.feed.usefulness import Evidence
+
+
+class ConceptCard(NamedTuple):
+    """A concept, by its chapter and its place in the outline, and the learner's card for it."""
+
+    chapter_id: int
+    number: int
+    card_id: int
+    shown: bool
+
+
+class ConceptStore(Protocol):
+    """Outlines, and each learner's cards for their concepts. A hidden card counts as none."""
+
+    def outline(self, chapter_id: int) -> Outline | None: ...
+
+    def add_outline(self, chapter_id: int, outline: Outline) -> None:
+        """The first one stands, since cards refer to its concepts."""
+
+    def finished(self, learner_id: int, reading_id: int) -> set[int]:
+        """The chapters whose every concept has been shown."""
+
+    def cards(self, learner_id: int, chapter_id: int) -> list[ConceptCard]: ...
+
+    def set_card(self, learner_id: int, card: ConceptCard) -> None: ...
+
+    def mark_shown(self, learner_id: int, card_id: int) -> None: ...
+
+    def due(
+        self, learner_id: int, reading_id: int, now: datetime, today: date, limit: int
+    ) -> list[ConceptCard]:
+        """The longest due first, and then those that were shown but never asked."""
+
+
+class RunStore(Protocol):
+    """Runs, and what was decided and done in them."""
+
+    def begin(
+        self, learner_id: int, now: datetime, chapter_id: int | None, deck_id: int | None
+    ) -> int: ...
+
+    def last_chapter(self, learner_id: int, reading_id: int) -> int | None:
+        """Where the latest run on a reading was, or None before the first."""
+
+    def has_run_on(self, learner_id: int, deck_id: int) -> bool: ...
+
+    def add_placement(self, run_id: int, placement: Placement, card_ids: Sequence[int]) -> None: ...
+
+    def add_result(
+        self,
+        learner_id: int,
+        now: datetime,
+        result: Result,
+        cognitive: Cognitive,
+        card_ids: Sequence[int],
+    ) -> None: ...
+
+    def practised(
+        self, learner_id: int, card_id: int, day: date, kind: Kind | None, cognitive: Cognitive
+    ) -> None:
+        """None is a quiz, which never hides an exercise of the same day."""
+
+    def past(self, learner_id: int, limit: int) -> list[Past]:
+        """The latest first."""
+
+    def evidence(self, learner_id: int) -> Evidence:
+        """Read from the review log, so a later review counts at once and an undone one does not."""
+
+
+CONCEPTS: Port[ConceptStore] = Port("concepts")
+RUNS: Port[RunStore] = Port("feed runs")

@@ -1,0 +1,149 @@
+"""The screens of a run, apart from its exercises."""
+
+from core.engine.screen import HOME, Ask, Button, Look, Screen, Tone, act, go, row, rows
+from core.engine.text import Part, Text, bold, clip, count, dim, join, lines, paragraphs, text
+from core.feed.concepts import Cognitive, Form, Quiz
+from core.feed.exercises.views import exercise_view
+from core.feed.layout import choices
+from core.feed.lessons import Beat
+from core.feed.states import (
+    Answered,
+    Checking,
+    Closed,
+    Preparing,
+    Refreshing,
+    Revealed,
+    Run,
+    Showing,
+    State,
+    Summary,
+)
+
+PICK = "sources:"
+NAME_CHARS = 60
+WORD_CHARS = 25
+
+_NEXT = act("Next", "next", Look.PRIMARY)
+_END = act("End run", "end")
+
+
+def view(state: State) -> Screen:
+    match state:
+        case Preparing():
+            body = text("⏳ Finding the key ideas in ", bold(clip(state.title, NAME_CHARS)), "…")
+            sooner = act("Go by the text alone", "rules") if state.by_model else None
+            return Screen(body, rows(row(sooner), row(act("Cancel", "end"))), tone=Tone.DIM)
+        case Checking():
+            return _check(state)
+        case Refreshing(_, probes, at):
+            body = paragraphs(bold("🔁 A quick refresher"), probes[at].refresher)
+            return Screen(body, (row(_NEXT, _END),))
+        case Showing(run):
+            return _item(run)
+        case Revealed(run):
+            return _revealed(run)
+        case Answered(run, right, xp):
+            verdict = text(
+                bold("✅ Right" if right else "❌ Not quite"), f" · +{xp} XP" if xp else ""
+            )
+            quiz = run.lesson.quiz
+            asked = quiz.question if run.source.startswith("deck:") else None
+            body = _under_heading(run, verdict, asked, quiz.answer)
+            tone = Tone.GREEN if right else Tone.RED
+            return Screen(body, (row(_NEXT, _END),), media=quiz.answer_media, tone=tone)
+        case Summary():
+            return _summary(state)
+        case Closed():
+            return Screen(text("That run did not start."), (row(go("Feed", "feed"), HOME),))
+        case _:
+            return exercise_view(state)
+
+
+def synthesis_question(run: Run) -> Text:
+    concepts = [run.lessons[at].concept for at in run.item.lessons]
+    first, last = (bold(clip(concepts[at].name, NAME_CHARS)) for at in (0, -1))
+    if len(concepts) == 1:
+        return text("How would you explain ", first, " to a friend?")
+    if all(concept.is_event for concept in concepts):
+        return text("Retell it in your own words, from “", first, "” to “", last, "”.")
+    if all(concept.form is Form.USE for concept in concepts):
+        return text("When would you reach for ", first, ", and when for ", last, "?")
+    words = (c.cognitive is Cognitive.FACTUAL and len(c.definition) <= WORD_CHARS for c in concepts)
+    if all(words):
+        return text("Make up one sentence that has both ", first, " and ", last, " in it.")
+    return text("How are ", first, " and ", last, " connected, and how do they differ?")
+
+
+def _under_heading(run: Run, *parts: Part) -> Text:
+    progress = f"{run.done + 1}/{len(run.brief.items)}"
+    return paragraphs(dim(f"{clip(run.lesson.heading, NAME_CHARS)} · {progress}"), *parts)
+
+
+def _check(state: Checking) -> Screen:
+    quiz = state.probes[state.at].quiz
+    heading = text(bold("Before we start"), f" · {state.at + 1}/{len(state.probes)}")
+    purpose = (
+        dim("A quick look at what you know already. It is not scored.") if not state.at else None
+    )
+    ways_out = (act("Not sure", "unsure"), act("Skip", "skip"))
+    return _asked(paragraphs(lines(heading, purpose), quiz.question), quiz, ways_out)
+
+
+def _asked(body: Text, quiz: Quiz, ways_out: tuple[Button, ...]) -> Screen:
+    listed, buttons = choices(quiz.options, {at: f"pick:{at}" for at in range(len(quiz.options))})
+    return Screen(paragraphs(body, listed), (*buttons, ways_out), media=quiz.media, tone=Tone.CYAN)
+
+
+def _item(run: Run) -> Screen:
+    lesson, onward = run.lesson, (row(_NEXT, _END),)
+    match run.item.beat:
+        case Beat.CONTENT:
+            body = _under_heading(run, lesson.content.text)
+            return Screen(body, onward, media=lesson.content.media)
+        case Beat.FACT:
+            label = "💡 By the way" if lesson.fact else "💡 Worth keeping"
+            body = _under_heading(run, lines(bold(label), lesson.fact or lesson.concept.statement))
+            return Screen(body, onward, tone=Tone.GOLD)
+        case Beat.SYNTHESIS:
+            how = dim("Think it through, or type a line for your journal.")
+            body = _under_heading(
+                run, lines(bold("🔗 Put it together"), synthesis_question(run)), how
+            )
+            controls = (row(_NEXT, act("Compare", "reveal"), _END),)
+            return Screen(body, controls, Ask("Write it", long=True), tone=Tone.PURPLE)
+        case Beat.QUIZ:
+            label = "❓ Quiz" if lesson.content else "❓ From before"
+            body = _under_heading(run, lines(bold(label), lesson.quiz.question))
+            if lesson.quiz.options:
+                return _asked(body, lesson.quiz, (act("Not sure", "unsure"), _END))
+            reveal = row(act("Show answer", "reveal", Look.PRIMARY), _END)
+            return Screen(body, (reveal,), media=lesson.quiz.media, tone=Tone.CYAN)
+
+
+def _revealed(run: Run) -> Screen:
+    if run.item.beat is Beat.SYNTHESIS:
+        points = (text("• ", run.lessons[at].concept.statement) for at in run.item.lessons)
+        body = _under_heading(run, lines(bold("🔗 Did yours cover these?"), *points))
+        return Screen(body, (row(_NEXT, _END),), tone=Tone.PURPLE)
+    quiz = run.lesson.quiz
+    verdicts = row(act("I knew it", "knew", Look.GOOD), act("I missed it", "unsure"))
+    body = _under_heading(run, quiz.question, quiz.answer)
+    return Screen(body, (verdicts,), media=quiz.answer_media, tone=Tone.CYAN)
+
+
+def _summary(state: Summary) -> Screen:
+    tally, offer = state.tally, state.question and state.question.offer
+    names = join(" · ", (clip(name, WORD_CHARS) for name in state.met))
+    figures = lines(
+        text(f"{count(len(state.met), 'new concept')}: ", names) if state.met else None,
+        f"{count(state.revisited, 'concept')} revisited" if state.revisited else None,
+        f"Quizzes: {tally.right} of {tally.quizzes} right" if tally.quizzes else None,
+        f"Exercises: {tally.passed} of {tally.exercises} passed" if tally.exercises else None,
+        bold(f"+{tally.xp} XP") if tally.xp else None,
+    )
+    heading = text(bold("🏁 Run over"), " · ", clip(state.title, NAME_CHARS))
+    again = row(
+        go("Another run", "feed", state.source, Look.PRIMARY), go("Switch source", "feed", PICK)
+    )
+    body = paragraphs(heading, figures, offer.text if offer else None)
+    return Screen(body, rows(offer.buttons if offer else None, again, row(HOME)), tone=Tone.GREEN)
