@@ -62,7 +62,7 @@ async def main() -> None:
                 print(
                     f"/{command.name} {command.args}".strip()
                     + f" at {CARDS:,} cards: {total:.0f} ms, {total / anki:.1f}× Anki's search "
-                    f"({anki:.0f} ms); {turn:.1f} ms under the write lock"
+                    f"({anki:.0f} ms); {turn:.1f} ms in the turn"
                 )
 
 

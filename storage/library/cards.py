@@ -13,7 +13,7 @@ from core.study.drafts import CardDraft
 from core.study.memory import Memory
 from core.study.queue import Line
 from storage import rows
-from storage.decks import LIVE
+from storage.decks import LIVE, hand_out
 from storage.selection import memory_filters
 from storage.sql import AnySelect, Store, Values
 from storage.tables.cards import CARD, DECK, NOTE, DeckState
@@ -123,10 +123,13 @@ class SqlCare(Store):
         bound: defaultdict[int, list[int]] = defaultdict(list)
         for card_id, deck_id in decks.items():
             bound[deck_id].append(card_id)
-        for deck_id in self.sql.scalars(select(DECK.c.id).where(DECK.c.id.in_(bound))):
+        goals = select(DECK.c.id, LIVE & DECK.c.group_id.is_not(None)).where(DECK.c.id.in_(bound))
+        for deck_id, is_shared in self.sql.all(goals):
             for table, card_column in ((CARD, CARD.c.id), (MEMORY, MEMORY.c.card_id)):
                 moved = update(table).where(card_column.in_(bound[deck_id]))
                 self.sql.run(moved.values(deck_id=deck_id))
+            if is_shared:
+                hand_out(self.sql, [deck_id])
 
     def bin(self, owner: Owner, now: datetime) -> int:
         hidden = {"name": "Deleted cards", "state": DeckState.DELETED.value, "hidden_at": now}

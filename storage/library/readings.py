@@ -5,8 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Column, PrimaryKeyConstraint, UniqueConstraint, delete, select, update
-from sqlmodel import SQLModel
+from sqlalchemy import delete, select, update
 
 from core.library.readings.store import Bookmark
 from core.study.cards import Owner
@@ -45,12 +44,6 @@ class SqlLibrary(Store):
         places = select(BOOKMARK).where(BOOKMARK.c.reading_id.in_(reading_ids))
         for place in self.sql.all(places.order_by(BOOKMARK.c.read_at)):
             self.sql.upsert(BOOKMARK, **(place._asdict() | {"reading_id": book_id}))
-        # What other features keep about a reading, such as its exams, follows it into the book.
-        for table in SQLModel.metadata.tables.values():
-            for key in table.foreign_keys:
-                if key.references(READING) and not _is_unique(key.parent):
-                    theirs = update(table).where(key.parent.in_(reading_ids))
-                    self.sql.run(theirs.values({key.parent.name: book_id}))
         self.sql.run(delete(READING).where(READING.c.id.in_(reading_ids)))
 
     def bookmarks(self, learner_id: int) -> dict[int, Bookmark]:
@@ -70,10 +63,3 @@ class SqlLibrary(Store):
 
     def _set_chapter(self, chapter_id: int, **values: Any) -> None:
         self.sql.run(update(CHAPTER).where(CHAPTER.c.id == chapter_id).values(values))
-
-
-def _is_unique(column: Column[Any]) -> bool:
-    keys = column.table.constraints
-    return any(
-        isinstance(k, PrimaryKeyConstraint | UniqueConstraint) and column.name in k for k in keys
-    )

@@ -50,7 +50,8 @@ def into_chapters(document: Document, fallback_title: str) -> ReadingFile:
     chapters = [_chapter(name, blocks[one.start : one.end]) for name, one in _named(sections)]
     opening = _opening(lead, [one.title for one in sections])
     if body_length(opening) >= _LONG_OPENING:
-        chapters.insert(0, _chapter("Opening", opening))
+        names = (block.line for block in lead if titles.is_unnumbered_chapter(block.line))
+        chapters.insert(0, _chapter(next(names, "Opening"), opening))
     elif body_length(opening) >= _CAPTION or not (document.contents or _is_front_matter(lead)):
         first = chapters[0]
         chapters[0] = replace(first, paragraphs=_paragraphs(opening) + first.paragraphs)

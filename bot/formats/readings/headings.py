@@ -54,7 +54,7 @@ def _labelled(blocks: Sequence[Block]) -> list[Entry]:
     headings = sum(block.is_heading for block in blocks)
     # Two stray mentions, or a pair of appendices, do not outweigh a file's own headings.
     numbered = [at for at in kept if not found[at].number.startswith("appendix")]
-    if len(numbered) < 2 or (len(marked) < 2 and headings > 2 * len(kept)):
+    if len(numbered) < 2 or (len(marked) < 2 and len(kept) < _SHORTEST_LIST < headings):
         return []
     return [Entry(_full_title(blocks, at), found[at].division, at) for at in kept]
 

@@ -34,6 +34,7 @@ _WORDS = {
     Division.CHAPTER: (
         r"chapter|chap\.|lesson|lecture|unit|module|act|canto|stave|letter|appendix|chapitre|"
         "leçon|acte|annexe|kapitel|lektion|akt|aufzug|anhang|cap[ií]tulo|lecci[oó]n|unidad|tema|"
+        "apéndice|apêndice|appendice|приложение|"
         "acto|lição|capitolo|lezione|atto|hoofdstuk|rozdział|kapitola|kapittel|luku|fejezet|"
         "capitolul|bölüm|bab|chương|глава|урок|лекция|розділ|κεφάλαιο|ΚΕΦΑΛΑΙΟ|פרק|الفصل|فصل|अध्याय"
     ),
