@@ -16,6 +16,7 @@ from bot.adapters.discord.pacing import OUTAGE_SECONDS, Pacer
 from bot.adapters.discord.permissions import invite_link, servers_lacking_permissions
 from bot.adapters.discord.turns import Turns
 from bot.adapters.discord.visitors import Visitors
+from bot.adapters.stopping import until_stopped
 from core.engine.delivery import Delivery, Receipt
 from core.engine.errors import Refusal
 from core.engine.events import Outage, Platform
@@ -72,16 +73,9 @@ class DiscordAdapter:
 
     async def run(self, stop: asyncio.Event, announce: Callable[[str], None]) -> None:
         status = _Status(announce)
-        serving = asyncio.create_task(self._serve(status))
-        stopping = asyncio.create_task(stop.wait())
-        stopping.add_done_callback(lambda _: serving.cancel())
         try:
-            await serving
-        except asyncio.CancelledError:
-            if not stop.is_set():
-                raise
+            await until_stopped(stop, self._serve(status))
         finally:
-            stopping.cancel()
             status.close()
             await self.client.finish_turns(DRAIN_SECONDS)
 
