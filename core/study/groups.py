@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Protocol
 
 from core.engine.errors import Refusal
@@ -11,6 +11,8 @@ from core.engine.ports import Hook, Port
 from core.engine.screen import Button
 from core.engine.turn import Turn
 from core.study.cards import Owner
+
+KEEP_DELETED_FOR_GROUPS = timedelta(days=30)  # time for every member to take a copy
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +40,8 @@ class GroupStore(Protocol):
 
     def join(self, group_id: int, learner_id: int, now: datetime) -> None: ...
 
-    def is_host(self, group_id: int, learner_id: int) -> bool: ...
+    def is_host(self, group_id: int, learner_id: int, vouched_at: datetime | None) -> bool:
+        """Whether they are a named host, or the platform still vouched for them at that time."""
 
 
 GROUPS: Port[GroupStore] = Port("groups")
@@ -54,13 +57,23 @@ def group_here(turn: Turn) -> Group:
     return turn.use(GROUPS).ensure(turn.place)
 
 
+def is_here(turn: Turn, group: Group) -> bool:
+    place = turn.place
+    return place is not None and (place.platform, place.group) == (group.platform, group.key)
+
+
+def is_vouched_for(turn: Turn, group: Group) -> bool:
+    """Whether the platform says that the sender is this group's admin, or has its hosts' role."""
+    sender = turn.sender if is_here(turn, group) else None
+    return sender is not None and (sender.is_admin or group.host_role in sender.roles)
+
+
 def may_host(turn: Turn, group: Group) -> bool:
-    """Whether the sender is the platform's admin in this group, or a host whom an admin named."""
-    sender, place = turn.sender, turn.place
-    here = place is not None and (place.platform, place.group) == (group.platform, group.key)
-    if here and sender and (sender.is_admin or group.host_role in sender.roles):
+    """An admin or a named host. A private chat knows no admins, so there the last visit counts."""
+    if is_vouched_for(turn, group):
         return True
-    return turn.acting_for is not None and turn.use(GROUPS).is_host(group.id, turn.acting_for)
+    away = None if is_here(turn, group) else turn.now
+    return turn.acting_for is not None and turn.use(GROUPS).is_host(group.id, turn.acting_for, away)
 
 
 def owners_of(turn: Turn) -> list[Owner]:

@@ -44,9 +44,14 @@ class SqlGroups(Store):
     def join(self, group_id: int, learner_id: int, now: datetime) -> None:
         self.sql.insert_if_new(MEMBER, group_id=group_id, learner_id=learner_id, joined_at=now)
 
-    def is_host(self, group_id: int, learner_id: int) -> bool:
+    def is_host(self, group_id: int, learner_id: int, vouched_at: datetime | None) -> bool:
         member = (MEMBER.c.group_id == group_id) & (MEMBER.c.learner_id == learner_id)
-        return bool(self.sql.scalar(select(MEMBER.c.host).where(member)))
+        row = self.sql.first(select(MEMBER.c.host, MEMBER.c.vouched_until).where(member))
+        if row is None:
+            return False
+        return bool(
+            row.host or (vouched_at and row.vouched_until and vouched_at < row.vouched_until)
+        )
 
 
 def _group(row: AnyRow) -> Group:

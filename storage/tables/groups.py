@@ -34,6 +34,7 @@ class MemberRow(SQLModel, table=True):
     hidden: bool = False
     pinged: bool = False
     joined_at: datetime
+    vouched_until: datetime | None = None  # the platform's admin when last seen in the group
 
 
 class ChannelRow(SQLModel, table=True):
@@ -87,8 +88,7 @@ class CardFlagRow(SQLModel, table=True):
     deck_id: int = part_of("deck")
     card_id: int | None = part_of("card")
     remark: str
-    front: str
-    back: str
+    wording: str
 
 
 GROUP = table_of(GroupRow)

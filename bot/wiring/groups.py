@@ -1,0 +1,30 @@
+"""Study groups and their rounds."""
+
+from bot.settings import Settings
+from core.engine.registry import Feature
+from core.groups.carrying import CARRIER
+from core.groups.decks import FLAGS, GROUP_DECKS
+from core.groups.feature import FEATURE
+from core.groups.roster import ROSTER
+from core.groups.rounds.store import ANSWERS, QUESTIONS
+from core.groups.weeks import EFFORTS
+from storage.groups.answers import SqlAnswers
+from storage.groups.carrying import SqlCarrier
+from storage.groups.decks import SqlGroupDecks
+from storage.groups.efforts import SqlEfforts
+from storage.groups.flags import SqlFlags
+from storage.groups.questions import SqlQuestions
+from storage.groups.roster import SqlRoster
+
+
+def wire(_settings: Settings) -> Feature:
+    return (
+        *FEATURE,
+        ROSTER.provided_by(SqlRoster),
+        GROUP_DECKS.provided_by(SqlGroupDecks),
+        FLAGS.provided_by(SqlFlags),
+        CARRIER.provided_by(SqlCarrier),
+        QUESTIONS.provided_by(SqlQuestions),
+        ANSWERS.provided_by(SqlAnswers),
+        EFFORTS.provided_by(SqlEfforts),
+    )

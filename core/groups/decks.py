@@ -1,0 +1,99 @@
+"""What a group needs from storage about its decks, and about the flags on their cards."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple, Protocol
+
+from core.engine.ports import Port
+from core.engine.turn import Turn
+from core.groups.lessons import Lesson, Placed, lessons_of
+from core.study.cards import SUBDECK, Deck, Owner
+from core.study.collection import DECKS
+
+
+class HeldLesson(NamedTuple):
+    """A lesson that is still to be released."""
+
+    number: int
+    title: str
+    cards: int
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    """A remark on a card or a better answer for it or, with no `card_id`, a suggested card."""
+
+    deck_id: int
+    card_id: int | None
+    remark: str = ""
+    wording: str = ""
+    id: int = 0
+
+
+class GroupDeckStore(Protocol):
+    """A group's decks. Callers check that the ids are the group's."""
+
+    def sizes(self, deck_ids: Sequence[int]) -> dict[int, int]: ...
+
+    def placed(self, deck_ids: Sequence[int]) -> list[Placed]: ...
+
+    def lacking(self, group_id: int | None) -> tuple[int, list[int]] | None:
+        """A member, of any group if none is given, and decks that they should have and do not."""
+
+    def is_enrolled(self, learner_id: int, deck_id: int) -> bool: ...
+
+    def set_paused(self, learner_id: int, deck: Deck, paused: bool) -> None: ...
+
+    def unenrol(self, learner_id: int, deck_ids: Sequence[int]) -> None: ...
+
+    def hold(self, top_id: int, lessons: Sequence[Lesson]) -> None:
+        """Take all but the first out of the reviews of members who have not begun them."""
+
+    def held(self, top_id: int) -> list[HeldLesson]: ...
+
+    def release(self, top_id: int, up_to: int) -> None: ...
+
+    def delete(self, deck_ids: Sequence[int], now: datetime) -> None: ...
+
+    def restore(self, deck_ids: Sequence[int]) -> None: ...
+
+    def discarded(self, group_id: int | None, had_by: int | None) -> list[list[Deck]]:
+        """Each deleted deck before its subdecks, of one group or all, of one learner or any."""
+
+
+class FlagStore(Protocol):
+    """What members have sent to the hosts."""
+
+    def add(self, learner_id: int, flag: Flag) -> None:
+        """It takes the place of their earlier flag on the same card."""
+
+    def waiting(self, group_id: int, learner_id: int | None = None) -> int: ...
+
+    def first(self, group_id: int, from_id: int) -> Flag | None: ...
+
+    def remove(self, flag_id: int) -> None: ...
+
+
+GROUP_DECKS: Port[GroupDeckStore] = Port("group decks")
+FLAGS: Port[FlagStore] = Port("flags")
+
+
+def group_decks(turn: Turn, group_id: int) -> list[Deck]:
+    return turn.use(DECKS).owned_by(Owner(group_id=group_id))
+
+
+def tops(decks: Sequence[Deck]) -> list[Deck]:
+    return [deck for deck in decks if SUBDECK not in deck.name]
+
+
+def top_of(deck: Deck, decks: Sequence[Deck]) -> Deck:
+    return next((top for top in tops(decks) if top.holds(deck)), deck)
+
+
+def tree_ids(top: Deck, decks: Sequence[Deck]) -> list[int]:
+    return [deck.id for deck in decks if top.holds(deck)]
+
+
+def lessons(turn: Turn, top: Deck, decks: Sequence[Deck]) -> list[Lesson]:
+    return lessons_of(top, decks, turn.use(GROUP_DECKS).placed(tree_ids(top, decks)))

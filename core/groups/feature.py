@@ -1,0 +1,86 @@
+"""The parts of study groups, and the commands that lead into the menu."""
+
+from datetime import timedelta
+
+from core.engine.activity import CommandSpec, Destination
+from core.engine.gateway import Argument, Scope
+from core.engine.registry import CHORES, ON_NOTICE, Feature
+from core.engine.turn import Turn
+from core.groups import carrying, membership, schedule
+from core.groups.menu import boards, cards, decks, home, settings, timetable
+from core.groups.menu.pages import DRAW_BOARD, GroupMenu, number
+from core.groups.rounds import results, slips, starting
+from core.groups.rounds.flow import ROUND
+from core.groups.rounds.store import ANSWERS, QUESTIONS
+from core.study.groups import AFTER_NEW_DECKS, GROUPS, group_here
+from core.study.hooks import AFTER_LINK, HOME_OFFERS
+
+KEEP_ANSWERS = timedelta(days=120)  # outlasts the slowest round
+
+MENU = GroupMenu(
+    home.ROUTES | decks.ROUTES | cards.ROUTES | timetable.ROUTES | settings.ROUTES | boards.ROUTES
+)
+_SUGGESTED = ("decks", "schedule", "raid", "standings", "agenda", "settings")
+
+
+def _group(line: str, turn: Turn) -> Destination:
+    return MENU.open(group_here(turn).id, line, turn)
+
+
+def _suggest(typed: str, _turn: Turn) -> list[str]:
+    names = (*_SUGGESTED, *(setting.name for setting in settings.SETTINGS))
+    return [name for name in names if name.startswith(typed.strip().casefold())]
+
+
+def _share(group_id: str, turn: Turn) -> Destination:
+    return MENU.open(number(group_id), "share", turn)
+
+
+def _flag(card_id: str, turn: Turn) -> Destination:
+    card = turn.use(QUESTIONS).card(number(card_id))
+    return MENU.open(card.deck.owner.group_id if card else None, f"flag {number(card_id)}", turn)
+
+
+def _after_link(_gone: int, turn: Turn) -> None:
+    for group in turn.use(GROUPS).of_member(turn.learner_id):
+        membership.hand_round(group.id, turn)
+
+
+def _tidy(turn: Turn) -> None:
+    turn.use(ANSWERS).prune(turn.now - KEEP_ANSWERS)
+    membership.hand_round(None, turn)
+
+
+FEATURE: Feature = (
+    CommandSpec(
+        "group",
+        _group,
+        "The study group's decks, schedule and raid",
+        (
+            Argument("setting", "A page to open, or a setting to change", suggested=True),
+            Argument("value", "The setting's new value, such as a time or a @role"),
+        ),
+        Scope.GROUP,
+        _suggest,
+    ),
+    starting.COMMAND,
+    slips.COMMAND,
+    CommandSpec("recap", results.open_recap),
+    CommandSpec("share", _share),
+    CommandSpec("flag", _flag),
+    CommandSpec("keep", decks.keep_copy),
+    MENU,
+    ROUND,
+    slips.SLIP,
+    DRAW_BOARD.run_by(boards.draw),
+    schedule.SCHEDULED,
+    results.RECAP,
+    carrying.CARRY,
+    membership.HAND_ROUND,
+    membership.TAKE_HOME,
+    AFTER_NEW_DECKS.add(membership.hand_round),
+    AFTER_LINK.add(_after_link),
+    HOME_OFFERS.add(decks.offer_copy),
+    ON_NOTICE.add(schedule.hear),
+    CHORES.add(_tidy),
+)

@@ -1,0 +1,81 @@
+"""A deck's lessons: its subdecks, or else its numbered tags, or else runs of cards."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from core.study.cards import SUBDECK, Deck
+from core.study.selection import Selection
+
+CARDS_A_LESSON = 20
+MOST_RUNS = 100
+
+_NUMBER = re.compile(r"([0-9]{1,9})")
+
+
+class Placed(NamedTuple):
+    """Where a card is filed."""
+
+    card_id: int
+    deck_id: int
+    tags: Sequence[str]
+
+
+class Lesson(NamedTuple):
+    """Cards that are released together."""
+
+    title: str
+    selection: Selection
+    card_ids: Sequence[int]
+
+
+def lessons_of(top: Deck, decks: Sequence[Deck], cards: Sequence[Placed]) -> list[Lesson]:
+    """`cards` are in the source's order. Some may be in no lesson, or in several."""
+    for found in (_by_subdeck(top, decks, cards), _by_tag(top, cards)):
+        if len(found) > 1:
+            return sorted(found, key=lambda lesson: _natural(lesson.title))
+    size = max(CARDS_A_LESSON, -(-len(cards) // MOST_RUNS))
+    runs = ((at, cards[at : at + size]) for at in range(0, len(cards), size))
+    return [
+        Lesson(
+            f"Cards {at + 1}–{at + len(run)}",
+            Selection(top.id, span=(at + 1, at + len(run))),
+            [card.card_id for card in run],
+        )
+        for at, run in runs
+    ]
+
+
+def _by_subdeck(top: Deck, decks: Sequence[Deck], cards: Sequence[Placed]) -> list[Lesson]:
+    """At the first level at which the deck branches."""
+    tree = {deck.id: deck for deck in decks if top.holds(deck)}
+    ids = {deck.name: deck.id for deck in tree.values()}
+    paths = {deck_id: deck.paths for deck_id, deck in tree.items()}
+    for depth in range(len(top.paths), max(map(len, paths.values()))):
+        filed = defaultdict(list)
+        for card in cards:
+            if len(path := paths[card.deck_id]) > depth and path[depth] in ids:
+                filed[path[depth]].append(card.card_id)
+        if len(filed) > 1:
+            return [
+                Lesson(name.rpartition(SUBDECK)[2], Selection(ids[name]), card_ids)
+                for name, card_ids in filed.items()
+            ]
+    return []
+
+
+def _by_tag(top: Deck, cards: Sequence[Placed]) -> list[Lesson]:
+    """Tags that differ only in a number, if most cards have one."""
+    series: defaultdict[str, defaultdict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for card in cards:
+        for tag in filter(_NUMBER.search, card.tags):
+            series[_NUMBER.sub("#", tag)][tag].append(card.card_id)
+    common = (tags for tags in series.values() if 2 * sum(map(len, tags.values())) > len(cards))
+    longest: dict[str, list[int]] = max(common, key=len, default={})
+    return [Lesson(tag, Selection(top.id, tag), card_ids) for tag, card_ids in longest.items()]
+
+
+def _natural(title: str) -> list[str]:
+    """Puts "Lesson 2" before "Lesson 10"."""
+    return [part.zfill(9) if part.isdecimal() else part.casefold() for part in _NUMBER.split(title)]

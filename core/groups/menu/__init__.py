@@ -1,0 +1,1 @@
+"""`/group` and the pages behind it."""

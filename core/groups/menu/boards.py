@@ -1,0 +1,157 @@
+"""The raid, the standings and the agenda. They read many reviews, so a job draws them."""
+
+from collections.abc import Callable
+from datetime import date, timedelta
+from functools import partial
+
+from core.engine.errors import Refusal
+from core.engine.screen import Button, Look, Private, Tone, go, row
+from core.engine.text import Text, bold, clip, count, dim, lines, text
+from core.engine.turn import Turn
+from core.engine.work import Workbench
+from core.groups import weeks
+from core.groups.menu.pages import BACK, DRAW_BOARD, NOT_YOURS, Board, Outcome, Page, Route, Visit
+from core.groups.rounds.closing import shared_misses
+from core.groups.rounds.options import option_text
+from core.groups.rounds.results import front_line, ranked
+from core.groups.rounds.states import Standing
+from core.groups.rounds.store import ANSWERS, QUESTIONS
+from core.groups.rounds.views import standings_text
+from core.groups.weeks import EFFORTS, monday_of, raid_of, weekly_points
+from core.study.clock_times import DAY_NAMES
+from core.study.days import Calendar
+from core.study.groups import GROUPS
+from core.study.hooks import AGENDA_SECTIONS
+
+WEEK = timedelta(7)
+AGENDA_DAYS, AGENDA_CARDS = 14, 8
+BAR = 12
+
+
+def _calendar(visit: Visit) -> Calendar:
+    return Calendar(visit.rules.zone, rollover=0)
+
+
+def _today(visit: Visit) -> date:
+    return _calendar(visit).day_of(visit.turn.now)
+
+
+def _raid(visit: Visit) -> Page:
+    today = _today(visit)
+    monday = monday_of(today)
+    efforts = visit.turn.use(EFFORTS).efforts(visit.group.id, monday - 2 * WEEK)
+    raid, last = raid_of(monday, efforts), raid_of(monday - WEEK, efforts)
+    left = max(raid.health - raid.damage, 0)
+    filled = -(-BAR * left // raid.health)
+    standing = (
+        f"🏆 Defeated on {DAY_NAMES[raid.slain_on.weekday()]}! A new boss comes on Monday."
+        if raid.slain_on
+        else f"{count(7 - today.weekday(), 'day')} left, counting today"
+    )
+    before = f"Last week, {last.boss} {'fell' if last.slain_on else 'got away'}."
+    attack = Button("Attack: review now", Private("review"), Look.PRIMARY)
+    return visit.page(
+        lines(
+            bold(f"🐉 {raid.boss}"),
+            f"{'█' * filled}{'░' * (BAR - filled)} {left:,} / {raid.health:,} HP",
+            f"{count(raid.raiders, 'member')} dealt {raid.damage:,} damage"
+            if raid.damage
+            else None,
+            standing,
+        ),
+        dim(
+            "Each of the group's cards that you review, alone or in a round, right or wrong, "
+            f"deals 1 damage: up to {weeks.DAILY_CAP} a day."
+        ),
+        dim(before) if last.damage else None,
+        controls=(row(attack, BACK),),
+        tone=Tone.GREEN if raid.slain_on else Tone.RED,
+    )
+
+
+def _week(visit: Visit, monday: date) -> tuple[Standing, ...]:
+    turn, group_id, calendar = visit.turn, visit.group.id, _calendar(visit)
+    names = {m.id: m.name or "A member" for m in visit.roster.members(group_id) if not m.hidden}
+    since, sunday = calendar.start_of(monday), monday + timedelta(6)
+    played = [(calendar.day_of(at), a) for at, a in turn.use(ANSWERS).of_group(group_id, since)]
+    played = [(day, answer) for day, answer in played if day <= sunday]
+    days = {(e.learner_id, e.day) for e in turn.use(EFFORTS).efforts(group_id, monday)}
+    days = {(member, day) for member, day in days if day <= sunday}
+    reviewed = {member for member, _ in days}  # a lucky pick leaves no review, and still counts
+    days |= {(a.learner_id, day) for day, a in played if a.learner_id not in reviewed}
+    points = weekly_points(days, (answer for _, answer in played))
+    return ranked({member: won for member, won in points.items() if member in names}, names)
+
+
+def _standings(visit: Visit) -> Page:
+    monday = monday_of(_today(visit))
+    now, before = _week(visit, monday), _week(visit, monday - WEEK)
+    winners = ", ".join(clip(standing.name, 32) for standing in before if standing.place == 1)
+    return visit.page(
+        lines(bold("🏆 This week's standings"), standings_text(now) or "Nobody has studied yet."),
+        f"Last week's best: {winners}" if winners else None,
+        dim(
+            f"{weeks.POINTS_A_DAY} points for each day on which you study the group's decks, and "
+            f"up to {weeks.POINTS_FOR_CALIBRATION} for knowing how sure to be in rounds."
+        ),
+        controls=(
+            row(go("Opt out", "group", "listed off"), go("Opt in", "group", "listed on")),
+            row(BACK),
+        ),
+        tone=Tone.GOLD,
+    )
+
+
+def _agenda(visit: Visit) -> Page:
+    turn, group_id, span = visit.turn, visit.group.id, timedelta(AGENDA_DAYS)
+    answers = [answer for _, answer in turn.use(ANSWERS).of_group(group_id, turn.now - span)]
+    items: list[Text] = []
+    for trouble in turn.use(EFFORTS).troubles(group_id, _today(visit) - span, AGENDA_CARDS):
+        if card := turn.use(QUESTIONS).card(trouble.card_id):
+            shared = shared_misses([answer for answer in answers if answer.card_id == card.id])
+            said = (f"{members} said “{clip(wrong, 40)}”" for wrong, members in shared)
+            key = bold(clip(option_text(card.content), 70))
+            items += (
+                text(f"{len(items) // 2 + 1}. {front_line(card.content)} → ", key),
+                dim(" · ".join((f"Missed by {trouble.missed} of {trouble.tried}", *said))),
+            )
+    sections = [section(group_id, turn) for section in turn.all(AGENDA_SECTIONS)]
+    nothing = None if any(sections) else "Nothing yet. The cards that the group misses gather here."
+    replay = go("A round of misses", "round", "lobby missed", Look.PRIMARY) if items else None
+    return visit.page(
+        lines(bold("📋 Agenda"), dim(f"What the group missed most in {AGENDA_DAYS} days")),
+        lines(*items) or nothing,
+        *sections,
+        controls=(row(replay, BACK),),
+    )
+
+
+_BOARDS: dict[str, Callable[[Visit], Page]] = {
+    "raid": _raid,
+    "standings": _standings,
+    "agenda": _agenda,
+}
+
+
+async def draw(board: Board, bench: Workbench) -> Page:
+    def read(turn: Turn) -> Page:
+        if (group := turn.use(GROUPS).get(board.group_id)) is None:
+            raise Refusal(NOT_YOURS)
+        return _BOARDS[board.name](Visit(group, turn))
+
+    return await bench.read(read)
+
+
+def _order(name: str, visit: Visit, _value: str) -> Page:
+    visit.turn.start(DRAW_BOARD, Board(visit.group.id, name))
+    return visit.page("Counting…")
+
+
+def _listed(visit: Visit, value: str) -> Outcome:
+    visit.enter()
+    visit.roster.change_member(visit.group.id, visit.turn.learner_id, hidden=value == "off")
+    remark = "left out of" if value == "off" else "shown in"
+    return visit.done(f"You are {remark} all standings.", partial(_order, "standings"))
+
+
+ROUTES = {"listed": Route(_listed), **{name: Route(partial(_order, name)) for name in _BOARDS}}

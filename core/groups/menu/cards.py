@@ -1,0 +1,184 @@
+"""Members add, suggest and flag cards, and hosts go through what they have sent."""
+
+from dataclasses import replace
+
+from core.engine.errors import Refusal
+from core.engine.screen import Ask, Look, act, row
+from core.engine.text import Text, bold, clip, count, dim, lines, quote, text
+from core.groups.decks import FLAGS, Flag
+from core.groups.menu.decks import open_cards, way_out
+from core.groups.menu.pages import BACK, Outcome, Page, Route, Visit, Who, back_to, number
+from core.groups.rounds.results import front_line
+from core.groups.rounds.store import QUESTIONS
+from core.study.cards import Card, CardKind, Content, Deck, Owner
+from core.study.collection import CARDS
+from core.study.drafts import CardDraft, NoteDraft
+from core.study.gist import gist
+from core.study.handwritten import read_notes, side
+
+LONGEST = 1000
+MOST_WAITING = 30
+
+_HOW = "Write it as “question | answer”, or as a sentence with a {{gap}} in it."
+_ASK = Ask("Write it", "question | answer", long=True)
+
+
+def _notes(typed: str, deck: Deck) -> list[NoteDraft]:
+    typing = read_notes(typed)
+    if typing.unused or not typing.notes:
+        line = clip((*typing.unused, typed)[0], 40)
+        raise Refusal(f"“{line}” is not a card, so nothing was added. {_HOW}")
+    return [
+        NoteDraft(tuple(CardDraft(deck.name, content, at) for at, content in note.items()))
+        for note in typing.notes
+    ]
+
+
+def _store(visit: Visit, typed: str, deck: Deck) -> None:
+    turn = visit.turn
+    added = turn.use(CARDS).add(Owner(group_id=visit.group.id), _notes(typed, deck), turn.now)
+    turn.note(f"✅ Added {count(len(added), 'card')} to “{clip(deck.title, 60)}”.")
+
+
+def _add(visit: Visit, value: str) -> Page:
+    deck_id, _, typed = value.partition(" ")
+    top = visit.deck(deck_id)
+    if typed:
+        _store(visit, typed, top)
+    return visit.page(
+        bold(f"Add a card to {clip(top.title, 60)}"),
+        f"{_HOW} Several can go on lines of their own. Every member gets them.",
+        controls=(row(back_to(f"deck:{top.id}")),),
+        asks=(f"add {top.id}", _ASK),
+    )
+
+
+def _suggest(visit: Visit, value: str) -> Page:
+    deck_id, _, typed = value.partition(" ")
+    top = visit.deck(deck_id)
+    if typed:
+        _notes(typed, top)
+        _send(visit, Flag(top.id, None, wording=typed))
+    return visit.page(
+        bold(f"Suggest a card for {clip(top.title, 60)}"),
+        f"{_HOW} A host looks at it first.",
+        controls=(row(back_to(f"deck:{top.id}")),),
+        asks=(f"suggest {top.id}", _ASK),
+    )
+
+
+def _send(visit: Visit, flag: Flag) -> None:
+    store, me = visit.turn.use(FLAGS), visit.turn.learner_id
+    if len(flag.remark + flag.wording) > LONGEST:
+        raise Refusal(f"That is over {LONGEST:,} characters, so it was not sent. Be brief.")
+    if store.waiting(visit.group.id, me) >= MOST_WAITING:
+        raise Refusal(f"The hosts have {MOST_WAITING} of yours waiting. Let them catch up first.")
+    store.add(me, flag)
+    visit.turn.note("✅ Sent to the hosts, without your name. Thank you.")
+
+
+def _card(visit: Visit, card_id: int | None) -> Card | None:
+    card = visit.turn.use(QUESTIONS).card(card_id) if card_id else None
+    return card if card and card.deck.owner.group_id == visit.group.id else None
+
+
+def _both_sides(content: Content) -> Text:
+    return quote(f"{front_line(content)} → {clip(content.answer or content.back.plain, 200)}")
+
+
+def _flag(visit: Visit, value: str) -> Page:
+    """`value` is the card's id, then what kind of flag it is, then the member's words."""
+    card_id, kind, typed = (*value.split(" ", 2), "", "")[:3]
+    if (card := _card(visit, number(card_id))) is None:
+        raise Refusal("That card is no longer in the group's decks.")
+    if kind == "plain" or typed:
+        remark, wording = ("", typed) if kind == "answer" and _rewordable(card) else (typed, "")
+        _send(visit, Flag(card.deck.id, card.id, remark, wording))
+        return visit.page(_both_sides(card.content), controls=(row(way_out(visit)),))
+    if kind == "answer":
+        return visit.page(
+            bold("What should the answer be?"),
+            _both_sides(card.content),
+            controls=(row(back_to(f"flag:{card.id}")),),
+            asks=(f"flag {card.id} answer", Ask("Write it")),
+        )
+    better = act("Suggest an answer", f"flag:{card.id} answer") if _rewordable(card) else None
+    return visit.page(
+        bold("🚩 What is wrong with this card?"),
+        _both_sides(card.content),
+        "Tell the hosts in a few words, or just flag it.",
+        controls=(row(act("Just flag it", f"flag:{card.id} plain"), better), row(way_out(visit))),
+        asks=(f"flag {card.id} remark", Ask("Say what is wrong")),
+    )
+
+
+def _rewordable(card: Card) -> bool:
+    """A cloze's answer is part of its sentence."""
+    return card.content.kind is not CardKind.CLOZE
+
+
+def _flags(visit: Visit, from_id: str) -> Page:
+    store, group_id = visit.turn.use(FLAGS), visit.group.id
+    flag = store.first(group_id, number(from_id)) or store.first(group_id, 0)
+    if flag is None:
+        return visit.page("No flags or suggestions are waiting.")
+    card, waiting = _card(visit, flag.card_id), store.waiting(group_id)
+    heading = "🚩 A flagged card" if flag.card_id else "💡 A suggested card"
+    fits = flag.wording and (card or flag.card_id is None)
+    return visit.page(
+        lines(bold(heading), dim(f"{waiting} waiting")),
+        _both_sides(card.content) if card else None,
+        text("Suggested answer: " if flag.card_id else None, bold(flag.wording)) if fits else None,
+        f"“{flag.remark}”" if flag.remark else None,
+        controls=(
+            row(
+                act("Accept", f"accept:{flag.id}", Look.GOOD) if fits else None,
+                act("Edit or delete", f"edit:{card.id}") if card else None,
+                act("Dismiss", f"dismiss:{flag.id}"),
+            ),
+            row(act("Later", f"flags:{flag.id + 1}") if waiting > 1 else None, BACK),
+        ),
+    )
+
+
+def _taken(visit: Visit, flag_id: str) -> Flag:
+    store = visit.turn.use(FLAGS)
+    flag = store.first(visit.group.id, number(flag_id))
+    if flag is None or flag.id != number(flag_id):
+        raise Refusal("Another host has dealt with that one.")
+    store.remove(flag.id)
+    return flag
+
+
+def _accept(visit: Visit, flag_id: str) -> Page:
+    flag = _taken(visit, flag_id)
+    if flag.card_id is None:
+        _store(visit, flag.wording, visit.deck(str(flag.deck_id)))
+    elif flag.wording and (card := _card(visit, flag.card_id)):
+        back = side(flag.wording, card.content.back.media)
+        changed = replace(card.content, back=back, answer=gist(back.text))
+        visit.turn.use(CARDS).set_content(card.id, changed)
+        visit.turn.note("✅ Changed for everyone. Their progress is kept.")
+    return _flags(visit, flag_id)
+
+
+def _dismiss(visit: Visit, flag_id: str) -> Page:
+    _taken(visit, flag_id)
+    return _flags(visit, flag_id)
+
+
+def _edit(visit: Visit, card_id: str) -> Outcome:
+    if (card := _card(visit, number(card_id))) is None:
+        raise Refusal("That card is no longer in the group's decks.")
+    return open_cards(visit, visit.deck(str(card.deck.id)), f"card:{card.id}")
+
+
+ROUTES = {
+    "add": Route(_add),
+    "suggest": Route(_suggest),
+    "flag": Route(_flag, Who.MEMBER_ANYWHERE),
+    "flags": Route(_flags, Who.HOST),
+    "accept": Route(_accept, Who.HOST),
+    "dismiss": Route(_dismiss, Who.HOST),
+    "edit": Route(_edit, Who.HOST),
+}

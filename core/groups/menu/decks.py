@@ -1,0 +1,275 @@
+"""The pages of a group's decks: choosing, sharing, releasing, deleting and keeping them."""
+
+from collections.abc import Sequence
+
+from core.engine.delivery import Delivery
+from core.engine.errors import Refusal
+from core.engine.screen import (
+    HOME,
+    Button,
+    Go,
+    Look,
+    Private,
+    Row,
+    Screen,
+    Select,
+    act,
+    go,
+    row,
+)
+from core.engine.text import bold, clip, count, dim, lines, text
+from core.engine.turn import Turn
+from core.groups import carrying, membership
+from core.groups.decks import GROUP_DECKS, lessons, tops, tree_ids
+from core.groups.menu.pages import BACK, Outcome, Page, Route, Visit, Who, back_to, number
+from core.groups.rounds.starting import ADD_DECK
+from core.study.cards import Deck, Owner
+from core.study.collection import DECKS, decks_of
+from core.study.groups import KEEP_DELETED_FOR_GROUPS, is_here
+from core.study.hooks import Offer
+
+A_PAGE = 12
+LESSONS_SHOWN = 5
+
+_KEPT = f"{KEEP_DELETED_FOR_GROUPS.days} days"
+
+
+def _picker(
+    decks: Sequence[Deck], first: int, route: str, turning: str
+) -> tuple[Sequence[Deck], Row, Button | None]:
+    shown = decks[first : first + A_PAGE]
+    options = tuple(act(clip(deck.title, 40), f"{route}:{deck.id}") for deck in shown)
+    following = first + A_PAGE if first + A_PAGE < len(decks) else 0
+    more = act("More…", f"{turning}:{following}") if len(decks) > A_PAGE else None
+    return shown, Select("Choose a deck…", options), more
+
+
+def _decks(visit: Visit, first: str) -> Page:
+    decks, store, me = visit.decks, visit.turn.use(GROUP_DECKS), visit.turn.acting_for
+    shown, picker, more = _picker(tops(decks), number(first), "deck", "decks")
+    sizes = store.sizes([deck.id for deck in decks])
+    listed = (
+        text(bold(clip(top.title, 50)), f" · {count(_size(top, decks, sizes), 'card')}")
+        for top in shown
+    )
+    gone = store.discarded(visit.group.id, me) if me else []
+    kept = [Button(f"Keep “{clip(t[0].title, 20)}”", Private("keep", str(t[0].id))) for t in gone]
+    return visit.page(
+        lines(bold("📚 The group's decks"), *listed) if decks else "The group has no deck yet.",
+        controls=(picker, ADD_DECK, row(*kept[:2]), row(more, BACK)),
+    )
+
+
+def _size(top: Deck, decks: Sequence[Deck], sizes: dict[int, int]) -> int:
+    return sum(sizes.get(deck_id, 0) for deck_id in tree_ids(top, decks))
+
+
+def deck_page(visit: Visit, deck_id: str) -> Page:
+    top, decks, turn = visit.deck(deck_id), visit.decks, visit.turn
+    store = turn.use(GROUP_DECKS)
+    size, held = _size(top, decks, store.sizes(tree_ids(top, decks))), store.held(top.id)
+    mine = decks_of(turn) if turn.acting_for else []
+    reviewed = any(deck.id == top.id and not deck.paused for deck in mine)
+    waiting = f"{sum(lesson.cards for lesson in held):,} not yet released" if held else None
+    choice = ("Leave out of my reviews", "off") if reviewed else ("Add to my reviews", "on")
+    hosts = row(act("Lessons", f"lessons:{top.id}"), act("Delete", f"delete:{top.id}", Look.DANGER))
+    return visit.page(
+        lines(
+            bold(f"📚 {clip(top.title, 80)}"),
+            " · ".join(filter(None, (count(size, "card"), waiting))),
+            dim(f"It is {'' if reviewed else 'not '}in your own reviews and reminders."),
+        ),
+        controls=(
+            row(go("Start a round", "round", f"lobby deck:{top.id}", Look.PRIMARY)),
+            row(act(choice[0], f"study:{top.id} {choice[1]}")),
+            row(act("Add a card", f"add:{top.id}"), act("Suggest a card", f"suggest:{top.id}")),
+            hosts if visit.hosts else None,
+            row(act("Browse cards", f"browse:{top.id}"), back_to("decks")),
+        ),
+    )
+
+
+def _study(visit: Visit, value: str) -> Page:
+    deck_id, _, choice = value.partition(" ")
+    membership.take_deck(visit.turn, visit.deck(deck_id), reviewed=choice != "off")
+    return deck_page(visit, deck_id)
+
+
+def open_cards(visit: Visit, top: Deck, which: str) -> Go:
+    """`/cards` shows only what is among the learner's own decks."""
+    if not visit.turn.use(GROUP_DECKS).is_enrolled(visit.turn.learner_id, top.id):
+        membership.take_deck(visit.turn, top, reviewed=False)
+        visit.vouch()
+    return Go("cards", which)
+
+
+def _browse(visit: Visit, deck_id: str) -> Outcome:
+    top = visit.deck(deck_id)
+    return open_cards(visit, top, f"deck:{top.id}")
+
+
+def _share(visit: Visit, first: str) -> Outcome:
+    visit.enter()
+    if visit.public:
+        door = Button("Choose in private", Private("share", str(visit.group.id)), Look.PRIMARY)
+        advice = "Your own decks are private, so you choose one in our own chat."
+        return visit.page(advice, controls=(row(door, BACK),))
+    own = visit.turn.use(DECKS).owned_by(Owner(visit.turn.learner_id))
+    _, picker, more = _picker(own, number(first), "offer", "share")
+    return visit.page(
+        bold(f"Share a deck with {clip(visit.group.title, 60) or 'the group'}"),
+        "Which one?" if own else "You have no deck of your own yet. /import brings one in.",
+        controls=(picker, row(more, way_out(visit))),
+    )
+
+
+def _own_tree(visit: Visit, deck_id: str) -> list[Deck]:
+    own = visit.turn.use(DECKS).owned_by(Owner(visit.turn.learner_id))
+    top = next((deck for deck in own if deck.id == number(deck_id)), None)
+    if top is None or visit.public:
+        raise Refusal("That is not one of your own decks. Nothing was shared.")
+    return [deck for deck in own if top.holds(deck)]
+
+
+def _offer(visit: Visit, deck_id: str) -> Page:
+    top = _own_tree(visit, deck_id)[0]
+    return visit.page(
+        bold(f"Share “{clip(top.title, 60)}”?"),
+        "It becomes the group's deck, with its subdecks, and from then on its hosts edit it. You "
+        "go on studying it with all your history, which nobody else sees.",
+        controls=(row(act("Share it", f"give:{top.id}", Look.PRIMARY), back_to("share")),),
+    )
+
+
+def _give(visit: Visit, deck_id: str) -> Page:
+    visit.enter()
+    shared = carrying.share(visit.turn, _own_tree(visit, deck_id), visit.group.id)
+    visit.turn.note(f"✅ “{clip(shared.title, 60)}” is now the group's.")
+    if is_here(visit.turn, visit.group):
+        return deck_page(visit, str(shared.id))
+    return visit.page("Send /round in the group to play it.", controls=(row(HOME),))
+
+
+def way_out(visit: Visit) -> Button:
+    return BACK if is_here(visit.turn, visit.group) else HOME
+
+
+def _lessons(visit: Visit, deck_id: str) -> Page:
+    top = visit.deck(deck_id)
+    heading, back = bold(f"Lessons of {clip(top.title, 60)}"), back_to(f"deck:{top.id}")
+    if held := visit.turn.use(GROUP_DECKS).held(top.id):
+        following = act("Release next", f"release:{top.id} {held[0].number}", Look.PRIMARY)
+        return visit.page(
+            heading,
+            _lesson_list("Still to be released:", [(one.title, one.cards) for one in held]),
+            controls=(
+                row(following, act("Release all", f"release:{top.id} {held[-1].number}")),
+                row(back),
+            ),
+        )
+    found = [(one.title, len(one.card_ids)) for one in lessons(visit.turn, top, visit.decks)]
+    if len(found) < 2:
+        return visit.page(heading, "This deck is small enough to be one.", controls=(row(back),))
+    return visit.page(
+        heading,
+        _lesson_list("All are released:", found),
+        "You can hold back all but the first, and release them one by one. A card that a member "
+        "has already begun stays in their reviews.",
+        controls=(row(act("Release lesson by lesson", f"hold:{top.id}", Look.PRIMARY)), row(back)),
+    )
+
+
+def _lesson_list(heading: str, found: Sequence[tuple[str, int]]) -> str:
+    listed = [f"• {clip(title, 50)} ({count(cards, 'card')})" for title, cards in found]
+    more = [f"and {len(found) - LESSONS_SHOWN} more"] if len(found) > LESSONS_SHOWN else []
+    return "\n".join([heading, *listed[:LESSONS_SHOWN], *more])
+
+
+def _hold(visit: Visit, deck_id: str) -> Page:
+    top = visit.deck(deck_id)
+    visit.turn.use(GROUP_DECKS).hold(top.id, lessons(visit.turn, top, visit.decks))
+    visit.turn.note("✅ Members now have the first lesson only.")
+    return _lessons(visit, deck_id)
+
+
+def _release(visit: Visit, value: str) -> Page:
+    deck_id, _, up_to = value.partition(" ")
+    top, store = visit.deck(deck_id), visit.turn.use(GROUP_DECKS)
+    if freed := [lesson for lesson in store.held(top.id) if lesson.number <= number(up_to)]:
+        store.release(top.id, freed[-1].number)
+        what = f"“{clip(freed[0].title, 60)}”" if len(freed) == 1 else count(len(freed), "lesson")
+        visit.turn.note(f"✅ Released {what}.")
+    return _lessons(visit, deck_id)
+
+
+def _delete(visit: Visit, value: str) -> Page:
+    deck_id, _, sure = value.partition(" ")
+    top, turn = visit.deck(deck_id), visit.turn
+    title = f"“{clip(top.title, 60)}”"
+    if sure != "sure":
+        really = act("Delete it", f"delete:{top.id} sure", Look.DANGER)
+        return visit.page(
+            bold(f"Delete {title} for everyone?"),
+            f"For {_KEPT}, each member can keep a copy with their history.",
+            controls=(row(really, back_to(f"deck:{top.id}")),),
+        )
+    turn.use(GROUP_DECKS).delete(tree_ids(top, visit.decks), turn.now)
+    news = f"🗑 {title} was deleted. For {_KEPT} you can keep a copy with your history."
+    keep = Button("Keep a copy", Private("keep", str(top.id)))
+    if turn.place and not visit.public:
+        turn.send(Delivery(turn.place, Screen(text(news), (row(keep),))))
+    undo = act("Restore", f"restore:{top.id}")
+    return visit.page(news, controls=(row(keep, undo), row(back_to("decks"))))
+
+
+def _restore(visit: Visit, deck_id: str) -> Page:
+    store = visit.turn.use(GROUP_DECKS)
+    tree = next((t for t in store.discarded(visit.group.id, None) if str(t[0].id) == deck_id), None)
+    if tree is None:
+        raise Refusal("That deck is not among the deleted ones.")
+    if any(deck.name == tree[0].name for deck in visit.decks):
+        raise Refusal("The group has another deck of that name now. Rename or delete that first.")
+    store.restore([deck.id for deck in tree])
+    return deck_page(visit, deck_id)
+
+
+def keep_copy(args: str, turn: Turn) -> Screen:
+    """Having been enrolled in the deck is the right to a copy, and taking one uses it up."""
+    store = turn.use(GROUP_DECKS)
+    deck_id, _, choice = args.partition(" ")
+    tree = next(
+        (t for t in store.discarded(None, turn.learner_id) if str(t[0].id) == deck_id), None
+    )
+    if tree is None:
+        raise Refusal(
+            "There is no copy for you to keep: you have it already, or never had the deck."
+        )
+    store.unenrol(turn.learner_id, [deck.id for deck in tree])
+    if choice == "no":
+        return Screen(text("All right. I will not ask again."), (row(HOME),))
+    carrying.keep(turn, tree)
+    body = text(f"✅ “{clip(tree[0].title, 60)}” is now a deck of your own, with your history.")
+    return Screen(body, (row(go("Decks", "decks"), HOME),))
+
+
+def offer_copy(turn: Turn) -> Offer | None:
+    for top, *_ in turn.use(GROUP_DECKS).discarded(None, turn.learner_id)[:1]:
+        buttons = go("Keep a copy", "keep", str(top.id)), go("Let it go", "keep", f"{top.id} no")
+        return Offer(text(f"🗑 Your group has deleted “{clip(top.title, 60)}”."), buttons)
+    return None
+
+
+ROUTES = {
+    "decks": Route(_decks),
+    "deck": Route(deck_page),
+    "study": Route(_study),
+    "browse": Route(_browse),
+    "share": Route(_share, Who.MEMBER_ANYWHERE),
+    "offer": Route(_offer, Who.MEMBER_ANYWHERE),
+    "give": Route(_give, Who.MEMBER_ANYWHERE),
+    "lessons": Route(_lessons, Who.HOST),
+    "hold": Route(_hold, Who.HOST),
+    "release": Route(_release, Who.HOST),
+    "delete": Route(_delete, Who.HOST),
+    "restore": Route(_restore, Who.HOST),
+}

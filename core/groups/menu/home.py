@@ -1,0 +1,90 @@
+"""The group's home, and joining and leaving."""
+
+from core.engine.screen import Look, Tone, act, go, grid, row
+from core.engine.text import Text, bold, clip, count, dim, lines, text
+from core.groups import carrying, membership
+from core.groups.decks import FLAGS, tops
+from core.groups.menu.pages import Outcome, Page, Route, Visit
+from core.groups.menu.timetable import next_line
+from core.groups.rounds.starting import ADD_DECK
+from core.groups.weeks import boss_of, monday_of
+from core.study.cards import Deck
+from core.study.collection import decks_of
+from core.study.days import Calendar
+from core.study.groups import GROUP_BUTTONS
+
+NAMED_DECKS = 3
+
+_JOIN, _LEAVE = go("Join", "group", "join", Look.GOOD), go("Leave", "group", "leave")
+
+
+def home(visit: Visit, _value: str) -> Page:
+    """Its buttons are commands, since in a public chat anybody may press them."""
+    group, turn, decks, member = visit.group, visit.turn, tops(visit.decks), visit.member
+    members, trouble = len(visit.roster.members(group.id)), visit.channel.rules.trouble
+    monday = monday_of(Calendar(visit.rules.zone, 0).day_of(turn.now))
+    flags = turn.use(FLAGS).waiting(group.id) if visit.hosts else 0
+    inbox = go(f"Flags ({flags})", "group", "flags") if flags else None
+    follows = member is not None and member.follows
+    places = ("Decks", "Schedule", "Settings", "Raid", "Standings", "Agenda")
+    return visit.page(
+        lines(bold(f"🏰 {clip(group.title, 60) or 'Study group'}"), dim(count(members, "member"))),
+        lines(_decks_line(decks), next_line(visit), f"🐉 This week's raid: {boss_of(monday)}")
+        if decks
+        else "Here everybody answers every question, says how sure they are, and takes their "
+        "misses home. To begin, the group needs a deck.",
+        f"⚠️ The last round in this channel failed. {trouble}" if trouble else None,
+        dim("Join puts the group's decks into your own reviews.")
+        if visit.public or not follows
+        else None,
+        controls=(
+            row(go("Start a round", "round", "lobby", Look.PRIMARY)) if decks else ADD_DECK,
+            *grid([go(place, "group", place.lower()) for place in places], 3),
+            row(*turn.all(GROUP_BUTTONS), inbox),
+            row(
+                _JOIN if visit.public or not follows else None,
+                _LEAVE if visit.public or member else None,
+            ),
+        ),
+        tone=Tone.PURPLE,
+    )
+
+
+def _decks_line(decks: list[Deck]) -> Text:
+    more = len(decks) - NAMED_DECKS
+    names = ", ".join(clip(deck.title, 30) for deck in decks[:NAMED_DECKS])
+    return text(f"📚 {names}", f" and {more} more" if more > 0 else None)
+
+
+def _join(visit: Visit, _value: str) -> Outcome:
+    membership.join(visit.turn, visit.group.id)
+    return visit.done("You are in. The group's decks are now in your /review.", home)
+
+
+def _had(visit: Visit) -> list[Deck]:
+    return [deck for deck in decks_of(visit.turn) if deck.owner.group_id == visit.group.id]
+
+
+def _leave(visit: Visit, choice: str) -> Outcome:
+    if visit.member is None:
+        return visit.done("You are not in this study group.", home)
+    had = _had(visit)
+    if had and choice not in ("keep", "drop"):
+        return visit.page(
+            bold("Leave the study group?"),
+            "Its decks will leave your reviews. You can keep a copy of them, with your history.",
+            controls=(
+                row(act("Leave and keep a copy", "leave:keep", Look.PRIMARY)),
+                row(act("Just leave", "leave:drop", Look.DANGER), act("Stay", "home")),
+            ),
+        )
+    if choice == "keep":
+        carrying.keep(visit.turn, had)
+    visit.roster.remove_member(visit.group.id, visit.turn.learner_id)
+    if not had:
+        return visit.done("You have left the study group.", home)
+    after = "Your copy is in /decks." if choice == "keep" else "Join brings your progress back."
+    return visit.page(f"You have left the study group. {after}")
+
+
+ROUTES = {"home": Route(home), "join": Route(_join), "leave": Route(_leave)}

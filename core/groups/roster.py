@@ -1,0 +1,148 @@
+"""A group's members and channels, and the rules that its hosts have set."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import NamedTuple, Protocol
+
+from core.engine.events import Place
+from core.engine.ports import Port
+from core.engine.text import count
+from core.engine.turn import Turn
+from core.study.clock_times import Timetable
+from core.study.groups import Group
+
+SLOW_SECONDS = 3600
+
+
+@dataclass(frozen=True, slots=True)
+class GroupRules:
+    """What holds in every channel."""
+
+    zone: str = "UTC"
+    hosts_start: bool = False  # and nobody else
+    chosen_channels: bool = False  # a channel has rounds only once it is opened
+    ping_role: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    """How a round is played."""
+
+    questions: int = 10
+    seconds: int = 30
+    typed: bool = False
+    by_hand: bool = False
+
+    @property
+    def slow(self) -> bool:
+        return self.seconds >= SLOW_SECONDS
+
+    def __str__(self) -> str:
+        pace = "paced by the host" if self.by_hand else f"{span_text(self.seconds)} each"
+        return f"{count(self.questions, 'typed question' if self.typed else 'question')}, {pace}"
+
+
+@dataclass(frozen=True, slots=True)
+class ChannelRules:
+    """One channel's defaults and schedule, and how its last rounds went."""
+
+    format: Format = Format()
+    filters: str = ""  # narrow the default deck, in the words of a selection
+    open: bool | None = None  # None follows the group
+    timetable: Timetable | None = None
+    unplayed: int = 0  # scheduled rounds in a row
+    trouble: str = ""  # why the last round could not be posted
+    public: bool = False
+
+
+class Room(NamedTuple):
+    """Names a channel, thread or topic, and still does after its group's id has changed."""
+
+    group_id: int
+    chat: str
+    topic: str
+
+    @classmethod
+    def at(cls, group: Group, place: Place) -> "Room":
+        return cls(group.id, "" if place.chat == place.group else place.chat, place.topic)
+
+    @property
+    def key(self) -> str:
+        return "{}:{}:{}".format(*self)
+
+
+@dataclass(frozen=True, slots=True)
+class Channel:
+    """A room with its default deck and rules."""
+
+    room: Room
+    deck_id: int | None = None
+    rules: ChannelRules = ChannelRules()
+
+    def place(self, group: Group) -> Place:
+        chat, topic = self.room.chat or group.key, self.room.topic
+        return Place(group.platform, chat, group.key, topic, group.title, self.rules.public)
+
+    def is_open(self, rules: GroupRules) -> bool:
+        return not rules.chosen_channels if self.rules.open is None else self.rules.open
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A learner in a group. `account` is their id on its platform."""
+
+    id: int
+    name: str
+    account: str
+    host: bool = False
+    follows: bool = False  # takes every deck, and not only those that they play or pick
+    hidden: bool = False  # from all standings
+    pinged: bool = False
+
+
+class RosterStore(Protocol):
+    """Everything here is read and written for one group."""
+
+    def lock(self, group_id: int) -> None: ...
+
+    def rules(self, group_id: int) -> GroupRules: ...
+
+    def set_rules(self, group_id: int, rules: GroupRules) -> None: ...
+
+    def set_host_role(self, group_id: int, role: str) -> None: ...
+
+    def channel(self, room: Room) -> Channel: ...
+
+    def channels(self, group_id: int) -> list[Channel]: ...
+
+    def save_channel(self, channel: Channel) -> None: ...
+
+    def member(self, group_id: int, learner_id: int) -> Member | None: ...
+
+    def members(self, group_id: int) -> list[Member]:
+        """The latest to join first."""
+
+    def change_member(self, group_id: int, learner_id: int, **values: bool | datetime) -> None: ...
+
+    def remove_member(self, group_id: int, learner_id: int) -> None:
+        """Their memory and reviews stay, and count again if they come back."""
+
+    def move(self, group: Group, new_key: str) -> None:
+        """Give the group a new id, taking in any group that has been made under it."""
+
+
+ROSTER: Port[RosterStore] = Port("roster")
+
+
+def channel_here(turn: Turn, group: Group) -> Channel:
+    assert turn.place
+    channel = turn.use(ROSTER).channel(Room.at(group, turn.place))
+    return replace(channel, rules=replace(channel.rules, public=turn.place.public))
+
+
+def span_text(seconds: int) -> str:
+    """As in "30 seconds", "2 minutes" and "6 hours"."""
+    for unit, size in (("hour", 3600), ("minute", 60)):
+        if seconds % size == 0:
+            return count(seconds // size, unit)
+    return count(seconds, "second")

@@ -1,0 +1,1 @@
+"""A round: everybody answers every question, and each answer becomes a review."""

@@ -1,0 +1,60 @@
+"""What a round leaves on its channel's record: whether anyone played, and any trouble posting."""
+
+from dataclasses import replace
+
+from core.engine.delivery import Delivery, Obstacle, Refused
+from core.engine.events import Place
+from core.engine.screen import HOME, Screen, row
+from core.engine.text import bold, clip, lines
+from core.engine.turn import Turn
+from core.groups.roster import ROSTER
+from core.groups.rounds.states import Ended, Round
+
+MOST_UNPLAYED = 3
+MOST_TOLD = 3
+STOPPED = (
+    f"Nobody played the last {MOST_UNPLAYED} scheduled rounds, so the schedule has stopped. "
+    "A host can restart it in /group."
+)
+
+
+def aside(place: Place, account: str, screen: Screen) -> Delivery:
+    """For one member alone: in the channel if it can hide a message, or else in their own chat."""
+    if place.public:
+        return Delivery(Place(place.platform, account), screen)
+    return Delivery(place, screen, recipient=account)
+
+
+def note_end(ended: Ended, turn: Turn, *, heard: bool) -> Ended:
+    """The result, which says so if this round has stopped the schedule."""
+    store = turn.use(ROSTER)
+    channel = store.channel(ended.round.room)
+    rules = replace(channel.rules, trouble="") if heard else channel.rules
+    if not ended.round.host:
+        rules = replace(rules, unplayed=0 if ended.players else rules.unplayed + 1)
+    elif ended.players and rules.unplayed < MOST_UNPLAYED:
+        rules = replace(rules, unplayed=0)
+    store.save_channel(replace(channel, rules=rules))
+    if ended.round.host or rules.unplayed < MOST_UNPLAYED:
+        return ended
+    return replace(ended, remark=f"{ended.remark} {STOPPED}".strip())
+
+
+def report(refusal: Refused, round_: Round, turn: Turn) -> None:
+    """Tell whoever can mend it, in private, and keep the reason for `/group` to show."""
+    assert turn.place
+    trouble = {
+        Obstacle.FORBIDDEN: f"I lack the permission “{refusal.detail}” there.",
+        Obstacle.REJECTED: "The platform refused my message there.",
+    }.get(refusal.obstacle, "That channel is gone, or closed to me.")
+    store = turn.use(ROSTER)
+    channel = store.channel(round_.room)
+    store.save_channel(replace(channel, rules=replace(channel.rules, trouble=trouble)))
+    body = lines(
+        bold(f"⚠️ I could not post the round in {clip(turn.place.title, 60) or 'your group'}"),
+        f"{trouble} Answers so far have counted. Once an admin has put it right, send /round.",
+    )
+    hosts = (member.account for member in store.members(round_.room.group_id) if member.host)
+    for account in [round_.host] if round_.host else list(hosts)[:MOST_TOLD]:
+        if account != turn.place.group:  # an anonymous admin has no private chat
+            turn.send(aside(turn.place, account, Screen(body, (row(HOME),))))

@@ -1,0 +1,66 @@
+"""Which cards a round asks, and how."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from core.engine.turn import Turn
+from core.groups.decks import group_decks, top_of, tree_ids
+from core.groups.roster import ROSTER
+from core.groups.rounds.options import option_text, options_for
+from core.groups.rounds.states import Asking, Question, Round
+from core.groups.rounds.store import ANSWERS, QUESTIONS
+
+SPARES = 3  # cards drawn for each question, since siblings and picture answers drop out
+NEIGHBOURS = 120
+MOST_CONSULTED = 40
+RECENTLY = timedelta(days=28)
+
+
+def deal(round_: Round, players: Sequence[int], turn: Turn) -> Round:
+    """Draw the cards that the players most need or, with no lobby, the members."""
+    group_id, wanted = round_.room.group_id, round_.format.questions
+    if not players:
+        recent = turn.use(ANSWERS).recent_players(group_id, turn.now - RECENTLY, MOST_CONSULTED)
+        members = (member.id for member in turn.use(ROSTER).members(group_id))
+        players = list(dict.fromkeys([*recent, *members]))
+    deck_ids = [deck.id for deck in round_.selection.decks(group_decks(turn, group_id))]
+    drawn = turn.use(QUESTIONS).neediest(
+        deck_ids, round_.selection, players[:MOST_CONSULTED], turn.now, SPARES * wanted + 20
+    )
+    by_note: dict[int, int] = {}  # a sibling's reveal would give the answer away
+    for card in drawn:
+        if option_text(card.content):
+            by_note.setdefault(card.note_id, card.id)
+    cards = list(by_note.values())
+    asked = turn.chance.sample(cards[:wanted], min(wanted, len(cards)))
+    return replace(
+        round_,
+        cards=(*asked, *cards[wanted:]),
+        format=replace(round_.format, questions=len(asked)),
+    )
+
+
+def next_question(round_: Round, turn: Turn) -> Asking | None:
+    if round_.number >= round_.format.questions:
+        return None
+    for at, card_id in enumerate(round_.cards, 1):
+        if question := _question(card_id, round_, turn):
+            moved_on = replace(round_, cards=round_.cards[at:], number=round_.number + 1)
+            return Asking(moved_on, question, round_.format.seconds)
+    return None
+
+
+def _question(card_id: int, round_: Round, turn: Turn) -> Question | None:
+    """Made as late as this, so that an edit or a deletion during the round counts."""
+    store = turn.use(QUESTIONS)
+    card = store.card(card_id)
+    if card is None or not (key := option_text(card.content)):
+        return None
+    decks = group_decks(turn, round_.room.group_id)
+    top, content = top_of(card.deck, decks), card.content
+    options: tuple[str, ...] = ()
+    if not (round_.format.typed and content.answer):
+        others = store.neighbours(card, tree_ids(top, decks), NEIGHBOURS)
+        options = options_for(content, others, turn.chance)
+    return Question(card_id, top.id, content, key, options) if options or content.answer else None

@@ -1,0 +1,116 @@
+"""The words after `/round`, such as `5 Spanish tag:verbs 45s typed`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from core.engine.errors import Refusal
+from core.engine.text import clip
+from core.engine.turn import Turn
+from core.groups.decks import lessons, tops
+from core.groups.roster import Channel, Format
+from core.study.cards import Deck
+from core.study.selection import Selection, find_deck, take_filters
+
+MOST_QUESTIONS = 50
+FEWEST_SECONDS, MOST_SECONDS = 10, 48 * 3600
+SLOW_SECONDS = 6 * 3600
+
+_SPAN = re.compile(
+    r"(?<!\S)([0-9]{1,6}) ?(?:(s)(?:ec(?:ond)?s?)?|(m)(?:in(?:ute)?s?)?|(h)(?:(?:ou)?rs?)?)(?!\S)",
+    re.IGNORECASE,
+)
+_LESSON = re.compile(r"(?<!\S)lesson[: ] ?([0-9]{1,4})(?!\S)", re.IGNORECASE)
+_UNITS = {"s": 1, "m": 60, "h": 3600}
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """The cards and the format that a round is asked for with."""
+
+    selection: Selection
+    format: Format
+    lobby: bool = False
+
+
+def read_request(line: str, channel: Channel, decks: Sequence[Deck], turn: Turn) -> Request:
+    """What the line leaves unsaid comes from the channel. A deck's own name always wins."""
+    form, words = channel.rules.format, line.split()
+    if words and re.fullmatch(r"-?[0-9]+", words[0]) and not _named(" ".join(words), decks):
+        form = replace(form, questions=read_questions(words.pop(0)))
+    name = next((n for n in range(len(words), 0, -1) if _named(" ".join(words[:n]), decks)), 0)
+    rest = " ".join(words[name:])
+    if found := _SPAN.search(rest):
+        form = replace(form, seconds=read_seconds(found[0]), by_hand=False)
+    kept, lobby = words[:name], False
+    for word in _SPAN.sub(" ", rest).split():
+        match word.casefold():
+            case "typed" | "choices" as mode:
+                form = replace(form, typed=mode == "typed")
+            case "manual":
+                form = replace(form, by_hand=True)
+            case "slow":
+                form = form if form.slow else replace(form, seconds=SLOW_SECONDS, by_hand=False)
+            case "lobby":
+                lobby = True
+            case _:
+                kept.append(word)
+    default = channel.deck_id if any(deck.id == channel.deck_id for deck in decks) else None
+    wanted = " ".join(kept) or (channel.rules.filters if default else "")
+    return Request(read_selection(wanted, default, decks, turn), form, lobby)
+
+
+def read_selection(line: str, default: int | None, decks: Sequence[Deck], turn: Turn) -> Selection:
+    """Only the group's `decks` can be named."""
+    if exact := _named(line, decks):
+        return Selection(exact.id)
+    lesson = _LESSON.search(line)
+    selection, name = take_filters(_LESSON.sub(" ", line))
+    deck_id = _find(name, decks).id if name else selection.deck_id or default
+    deck = next((deck for deck in decks if deck.id == deck_id), None)
+    if deck_id is not None and deck is None:
+        raise Refusal("That deck is not one of this group's. /group lists them.")
+    if lesson is None:
+        return replace(selection, deck_id=deck_id)
+    if deck is None and len(tops(decks)) != 1:
+        raise Refusal("Say which deck the lesson is in, as in /round Spanish lesson:3.")
+    found = lessons(turn, deck or tops(decks)[0], decks)
+    if not 1 <= int(lesson[1]) <= len(found):
+        raise Refusal(f"That deck's lessons run from 1 to {len(found)}.")
+    within = found[int(lesson[1]) - 1].selection
+    return replace(within, missed=selection.missed, mark=selection.mark)
+
+
+def read_questions(typed: str) -> int:
+    if not (typed.isdecimal() and len(typed) < 9 and 1 <= int(typed) <= MOST_QUESTIONS):
+        raise Refusal(f"A round has from 1 to {MOST_QUESTIONS} questions.")
+    return int(typed)
+
+
+def read_seconds(typed: str) -> int:
+    found = _SPAN.fullmatch(f"{typed}s" if typed.isdecimal() else typed)
+    seconds = int(found[1]) * _UNITS[found[found.lastindex or 2].lower()] if found else 0
+    if not FEWEST_SECONDS <= seconds <= MOST_SECONDS:
+        raise Refusal(
+            f"A question lasts from {FEWEST_SECONDS} seconds to {MOST_SECONDS // 3600} hours. "
+            "Write it like 45s, 2m or 6h."
+        )
+    return seconds
+
+
+def _named(line: str, decks: Sequence[Deck]) -> Deck | None:
+    """The one deck that has exactly this name, with its parents or without."""
+    wanted = line.casefold()
+    whole = [deck for deck in decks if deck.name.casefold() == wanted]
+    found = whole or [deck for deck in decks if deck.name.casefold().endswith(f"::{wanted}")]
+    return found[0] if len(found) == 1 else None
+
+
+def _find(name: str, decks: Sequence[Deck]) -> Deck:
+    try:
+        return find_deck(name, decks)
+    except Refusal:
+        near = [deck for deck in decks if name.casefold() in deck.name.casefold()]
+        titles = ", ".join(f"“{clip(deck.title, 40)}”" for deck in (near or tops(decks))[:4])
+        problem = "several decks like" if near else "no deck called"
+        raise Refusal(f"This group has {problem} “{clip(name, 40)}”. Try {titles}.") from None

@@ -1,0 +1,146 @@
+"""The end of a round: the standings for the channel, and a reflection for each member."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from core.engine.activity import Destination
+from core.engine.errors import Refusal
+from core.engine.screen import HOME, Look, Screen, go, row, rows
+from core.engine.text import Text, bold, clip, count, dim, lines, paragraphs, text
+from core.engine.turn import Turn
+from core.engine.work import Task
+from core.groups.marking import STAKES, Marked, by_member, calibration, signed
+from core.groups.roster import ROSTER
+from core.groups.rounds.channel import aside
+from core.groups.rounds.options import option_text
+from core.groups.rounds.states import Ended, Miss, Round, Standing
+from core.groups.rounds.store import ANSWERS, QUESTIONS
+from core.study.cards import Card, Content
+from core.study.learners import learner_of
+from core.study.reflection import Figures, Occasion, reflect
+
+MOST_STANDINGS = 10
+MOST_MISSES = 5
+MOST_OWN_MISSES = 10
+ASK_WITHIN = timedelta(hours=20)
+
+
+def end(round_: Round, turn: Turn, remark: str = "") -> Ended:
+    round_id, group_id = turn.activity_id, round_.room.group_id
+    answers = turn.use(ANSWERS).of_round(round_id)
+    theirs = by_member(answers)
+    members = [member for member in turn.use(ROSTER).members(group_id) if member.id in theirs]
+    for member in members:
+        key = f"recap:{round_id}:{member.id}"
+        turn.schedule_for(member.id, RECAP, _Recap(round_id, member.account), turn.now, key)
+    names = {member.id: member.name or "A member" for member in members if not member.hidden}
+    points = {member: sum(answer.points for answer in theirs[member]) for member in names}
+    most = max(map(len, theirs.values()), default=0)
+    steady = [member for member in names if 2 * len(theirs[member]) >= most]
+    best = max(steady, key=lambda m: (round(calibration(theirs[m]), 6), points[m]), default=None)
+    return Ended(
+        replace(round_, cards=()),
+        round_id,
+        remark,
+        len(theirs),
+        ranked({member: won for member, won in points.items() if won > 0}, names),
+        names[best] if best else "",
+        _misses(answers, turn),
+    )
+
+
+def ranked(points: Mapping[int, int], names: Mapping[int, str]) -> tuple[Standing, ...]:
+    order = sorted(points, key=lambda member: (-points[member], names[member].casefold()))
+    scores = [points[member] for member in order]
+    return tuple(
+        Standing(scores.index(points[member]) + 1, names[member], points[member])
+        for member in order[:MOST_STANDINGS]
+    )
+
+
+def front_line(content: Content) -> str:
+    return clip(content.front.plain, 70) or "(a picture or sound)"
+
+
+def _misses(answers: Sequence[Marked], turn: Turn) -> tuple[Miss, ...]:
+    missed = Counter(answer.card_id for answer in answers if not answer.right)
+    return tuple(
+        Miss(front_line(card.content), option_text(card.content), times)
+        for card_id, times in missed.most_common(MOST_MISSES)
+        if (card := _card(card_id, turn))
+    )
+
+
+def _card(card_id: int | None, turn: Turn) -> Card | None:
+    return turn.use(QUESTIONS).card(card_id) if card_id else None
+
+
+@dataclass(frozen=True, slots=True)
+class _Recap:
+    round_id: int
+    account: str
+
+
+def open_recap(args: str, turn: Turn) -> Destination:
+    screen = _recap(int(args), turn) if args.isdecimal() and len(args) < 18 else None
+    if screen is None:
+        raise Refusal("You have no answers in that round. /round in the group starts the next.")
+    return screen
+
+
+def _send_recap(recap: _Recap, turn: Turn) -> None:
+    live = turn.activities.load(recap.round_id, lock=False)
+    if live and (screen := _recap(recap.round_id, turn)):
+        turn.send(aside(live.saved.place, recap.account, screen))
+
+
+def _recap(round_id: int, turn: Turn) -> Screen | None:
+    live = turn.activities.load(round_id, lock=False)
+    answers = turn.use(ANSWERS).of_round(round_id, turn.learner_id)
+    if live is None or not isinstance(live.state, Ended) or not answers:
+        return None
+    round_, right = live.state.round, sum(answer.right for answer in answers)
+    missed = [(a, card) for a in answers if not a.right and (card := _card(a.card_id, turn))]
+    offer = None
+    if turn.now - live.saved.touched < ASK_WITHIN:
+        front = missed[0][1].content.front.plain if missed else ""
+        figures = Figures(round_.title, len(answers), right / len(answers), front)
+        turn.activity_id = round_id  # so that opening it again finds the same reflection
+        offer = reflect(turn, learner_of(turn), Occasion.ROUND, figures).offer
+    points = sum(answer.points for answer in answers)
+    body = paragraphs(
+        lines(
+            text(bold("Your round"), f" · {clip(round_.title, 60)}"),
+            f"{right} of {len(answers)} right · {signed(points)} points",
+            *_by_certainty(answers),
+        ),
+        lines(
+            bold(f"{count(len(missed), 'card')} to take home") if missed else None,
+            *(_own_miss(answer, card) for answer, card in missed[:MOST_OWN_MISSES]),
+        ),
+        offer.text if offer else None,
+    )
+    deck = f"deck:{round_.selection.deck_id} " if round_.selection.deck_id else ""
+    again = go("Review my misses", "review", f"{deck}missed", Look.PRIMARY) if missed else None
+    return Screen(body, rows(offer.buttons if offer else None, row(again, HOME)))
+
+
+def _by_certainty(answers: Sequence[Marked]) -> list[Text]:
+    levels = {level: [a.right for a in answers if a.certainty is level] for level in STAKES}
+    return [
+        dim(f"{STAKES[level].label}: {sum(rights)} of {len(rights)} right")
+        for level, rights in levels.items()
+        if rights
+    ]
+
+
+def _own_miss(answer: Marked, card: Card) -> Text:
+    key = bold(clip(option_text(card.content), 70))
+    sure = ", and were certain" if answer.certain_and_wrong else ""
+    said = dim(f" (you said {clip(answer.said, 40)}{sure})")
+    return text(f"• {front_line(card.content)} → ", key, said)
+
+
+RECAP = Task("round recap", _Recap, _send_recap)

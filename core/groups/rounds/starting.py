@@ -1,0 +1,96 @@
+"""`/round`, and the one way in which any round begins."""
+
+import secrets
+
+from core.engine.activity import Begin, CommandSpec, Destination, Resume
+from core.engine.errors import Refusal
+from core.engine.gateway import Argument, ArgumentKind, Scope
+from core.engine.screen import Look, Screen, go, row
+from core.engine.text import Text, bold, lines
+from core.engine.turn import Turn
+from core.groups.decks import group_decks, tops
+from core.groups.roster import ROSTER, Channel, Room, channel_here
+from core.groups.rounds.flow import ROUND, running, watch_for_idleness
+from core.groups.rounds.questions import deal, next_question
+from core.groups.rounds.request import read_request
+from core.groups.rounds.states import Asking, Lobby, Round
+from core.study.groups import GROUPS, Group, group_here, may_host
+from core.study.selection import complete_deck
+
+LOBBY_SECONDS, SCHEDULED_LOBBY_SECONDS = 60, 300
+
+ADD_DECK = row(
+    go("Upload a deck", "import", "group", Look.PRIMARY), go("Share a deck", "group", "share")
+)
+
+
+def begin(group: Group, channel: Channel, line: str, turn: Turn, mentions: Text = ()) -> Begin:
+    """With no sender it is a scheduled round. Raises `Refusal` if there is nothing to ask."""
+    decks, sender = group_decks(turn, group.id), turn.sender
+    request = read_request(line, channel, decks, turn)
+    whole = tops(decks)[0].title if len(tops(decks)) == 1 else "All decks"
+    label = request.selection.label(decks)
+    round_ = Round(
+        room=channel.room,
+        title=label if request.selection.deck_id else " · ".join(filter(None, (whole, label))),
+        selection=request.selection,
+        format=request.format,
+        zone=turn.use(ROSTER).rules(group.id).zone,
+        public=channel.rules.public,
+        secret=secrets.token_hex(6),
+        host=sender.account.id if sender else "",
+    )
+    dealt = deal(round_, (), turn)
+    first: Asking | Lobby | None = next_question(dealt, turn)
+    if first is None:
+        raise Refusal(
+            "I found no cards to ask there. A round needs released cards whose answers are text."
+        )
+    if sender is None:
+        first = Lobby(round_, SCHEDULED_LOBBY_SECONDS, mentions=mentions)
+    elif request.lobby:
+        first = Lobby(round_, LOBBY_SECONDS, (turn.acting_for,) if turn.acting_for else ())
+    watch_for_idleness(round_, turn)
+    return ROUND.begin(first, channel.room.key)
+
+
+def _round(line: str, turn: Turn) -> Destination:
+    assert turn.place
+    group, roster = group_here(turn), turn.use(ROSTER)
+    roster.lock(group.id)
+    if live := running(Room.at(group, turn.place), turn):
+        turn.toast("A round is already running here. Its host can press Stop.")
+        return Resume(live.id)
+    rules, channel = roster.rules(group.id), channel_here(turn, group)
+    if not channel.is_open(rules):
+        raise Refusal("This channel has no rounds. A host can open it in /group, under Settings.")
+    if rules.hosts_start and not may_host(turn, group):
+        raise Refusal("Only the hosts start rounds in this group. /group shows the schedule.")
+    if not group_decks(turn, group.id):
+        advice = "Upload a file of cards, or share a deck of your own. Then send /round again."
+        return Screen(lines(bold("This group has no deck yet"), advice), (ADD_DECK,))
+    if turn.acting_for:
+        turn.use(GROUPS).join(group.id, turn.acting_for, turn.now)
+    roster.save_channel(channel)
+    if not turn.place.public:
+        turn.toast("Starting the round.")
+    return begin(group, channel, line, turn)
+
+
+def _suggest(typed: str, turn: Turn) -> list[str]:
+    group = turn.use(GROUPS).find(turn.place) if turn.place and turn.place.group else None
+    return complete_deck(typed, group_decks(turn, group.id)) if group else []
+
+
+COMMAND = CommandSpec(
+    "round",
+    _round,
+    "Start a quiz round for everyone here",
+    (
+        Argument("questions", "How many questions", ArgumentKind.NUMBER),
+        Argument("deck", "One of the group's decks", suggested=True),
+        Argument("options", "Any of: 45s, 6h, typed, manual, lobby, lesson:3, tag:NAME, 1-50"),
+    ),
+    Scope.GROUP,
+    _suggest,
+)

@@ -1,0 +1,74 @@
+"""What a round needs from storage: cards to ask, wrong options, and the members' answers."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple, Protocol
+
+from core.engine.ports import Port
+from core.groups.marking import Certainty, Marked
+from core.study.cards import Card, Content
+from core.study.selection import Selection
+
+
+class Given(NamedTuple):
+    """A member's answer so far. Either half may come first."""
+
+    said: str = ""
+    certainty: Certainty | None = None
+
+
+class Paper(NamedTuple):
+    """One question of one round."""
+
+    group_id: int
+    round_id: int
+    number: int
+
+
+class QuestionStore(Protocol):
+    """A group's cards, as a round sees them."""
+
+    def neediest(
+        self,
+        deck_ids: Sequence[int],
+        selection: Selection,
+        learner_ids: Sequence[int],
+        now: datetime,
+        limit: int,
+    ) -> list[Card]:
+        """Released cards: first those most due or weak across these learners, then new ones."""
+
+    def card(self, card_id: int) -> Card | None: ...
+
+    def neighbours(self, card: Card, deck_ids: Sequence[int], limit: int) -> list[Content]:
+        """Other notes' cards that are asked the same way round: of this front, then nearest."""
+
+
+class AnswerStore(Protocol):
+    """One row for each member and question."""
+
+    def given(self, paper: Paper, learner_id: int) -> Given: ...
+
+    def give(self, paper: Paper, learner_id: int, given: Given, now: datetime) -> None: ...
+
+    def all_given(self, paper: Paper) -> dict[int, Given]:
+        """Without those who only said how sure they were."""
+
+    def all_back(self, paper: Paper, earlier: int) -> bool:
+        """Whether everyone who answered that earlier question has given a whole answer."""
+
+    def mark(self, paper: Paper, answers: Sequence[Marked]) -> None: ...
+
+    def of_round(self, round_id: int, learner_id: int | None = None) -> list[Marked]:
+        """In the order of the questions."""
+
+    def of_group(self, group_id: int, since: datetime) -> list[tuple[datetime, Marked]]:
+        """Those of its present members."""
+
+    def recent_players(self, group_id: int, since: datetime, limit: int) -> list[int]: ...
+
+    def prune(self, before: datetime) -> None: ...
+
+
+QUESTIONS: Port[QuestionStore] = Port("round questions")
+ANSWERS: Port[AnswerStore] = Port("round answers")

@@ -1,0 +1,226 @@
+"""What the channel sees of a round."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from core.engine.screen import (
+    Ask,
+    Button,
+    Look,
+    Private,
+    Row,
+    Screen,
+    Tone,
+    act,
+    go,
+    row,
+    rows,
+)
+from core.engine.text import Text, bold, clip, count, cut, dim, join, lines, paragraphs, text
+from core.groups.marking import STAKES, signed
+from core.groups.roster import span_text
+from core.groups.rounds.states import (
+    Asking,
+    Ended,
+    Lobby,
+    PausedAsking,
+    PausedRevealed,
+    Playing,
+    Question,
+    Revealed,
+    Round,
+    Split,
+    Standing,
+)
+from core.study.cards import CardKind
+from core.study.days import Calendar
+from core.study.zones import zone_label
+
+LETTERS = "ABCD"
+SHORT_FRONT = 200
+LONGEST_NOTES = 700
+BAR = 6
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
+CERTAINTIES = tuple(act(stake.label, f"sure:{level}") for level, stake in STAKES.items())
+_STOP = act("Stop", "stop")
+_PAUSED = (row(act("Resume", "resume", Look.PRIMARY), _STOP), row(act("Pace by hand", "hand")))
+_SCORING = "If right / if wrong: " + ", ".join(
+    f"{stake.label} {signed(stake.right)} / {signed(stake.wrong)}" for stake in STAKES.values()
+)
+
+
+def view(state: Playing) -> Screen:
+    match state:
+        case Lobby():
+            return _lobby(state)
+        case Asking():
+            return _asking(state)
+        case Revealed():
+            pause = None if state.round.format.by_hand else act("Pause", "pause")
+            return _revealed(state, row(act("Next", "next", Look.PRIMARY), pause, _STOP))
+        case PausedAsking(asking):
+            note = f"⏸ Paused. {count(asking.answered, 'answer')} kept."
+            body = paragraphs(posed(state.round, asking.question), note)
+            return Screen(body, _PAUSED, media=asking.question.content.front.media)
+        case PausedRevealed(revealed):
+            return _revealed(revealed, *_PAUSED, note="⏸ Paused.")
+        case Ended():
+            return _ended(state)
+
+
+def left_behind(state: Playing, remark: str) -> Screen:
+    """A message that the round has moved on from, without its dead buttons."""
+    match state:
+        case (Asking() as asking) | PausedAsking(asking):
+            body = paragraphs(posed(state.round, asking.question), dim(remark))
+            return Screen(body, media=asking.question.content.front.media, tone=Tone.DIM)
+        case (Revealed() as revealed) | PausedRevealed(revealed):
+            return _revealed(revealed)
+        case _:
+            return Screen(lines(_title(state.round), str(state.round.format)), tone=Tone.DIM)
+
+
+def posed(round_: Round, question: Question) -> Text:
+    options = (text(bold(f"{LETTERS[at]}."), " ", said) for at, said in enumerate(question.options))
+    return paragraphs(lines(_heading(round_), _front(question)), lines(*options))
+
+
+def letters(question: Question) -> tuple[Button, ...]:
+    return tuple(act(LETTERS[at], f"pick:{at}") for at in range(len(question.options)))
+
+
+def standings_text(standings: Iterable[Standing]) -> Text:
+    return lines(
+        *(
+            text(f"{MEDALS.get(s.place, f'{s.place}.')} {clip(s.name, 32)} · ", bold(str(s.points)))
+            for s in standings
+        )
+    )
+
+
+def _title(round_: Round) -> Text:
+    return text(bold("🎲 Round"), f" · {clip(round_.title, 80)}")
+
+
+def _heading(round_: Round) -> Text:
+    return dim(f"Question {round_.number} of {round_.format.questions} · {clip(round_.title, 40)}")
+
+
+def _front(question: Question) -> Text:
+    front = question.content.front
+    unmarked = len(front.plain) <= SHORT_FRONT and not any(span.style for span in front.text)
+    return bold(front.text) if unmarked else front.text
+
+
+def _lobby(state: Lobby) -> Screen:
+    joined = f"{len(state.players)} joined" if state.players else "Nobody has joined yet"
+    body = paragraphs(
+        lines(_title(state.round), str(state.round.format)),
+        "Everybody answers, and says how sure they are. Speed earns nothing, and your misses "
+        "go into your own reviews.",
+        lines(f"Starts in {span_text(state.seconds)} · {joined}", state.mentions),
+    )
+    hosts = row(act("Start now", "next"), act("Cancel", "stop"))
+    return Screen(body, (row(act("Join", "join", Look.PRIMARY)), hosts), tone=Tone.CYAN)
+
+
+def _asking(state: Asking) -> Screen:
+    round_, question = state.round, state.question
+    how = "Pick a letter" if question.options else "Type your answer"
+    advice = f"{how}, and say how sure you are. {_SCORING}" if round_.number == 1 else None
+    status = join(" · ", (_clock(state), f"{state.answered} answered"))
+    answers = letters(question)
+    if not answers and round_.public:
+        door = Private("answer", f"{round_.room.group_id} {round_.secret}")
+        answers = (Button("Answer in private", door, Look.PRIMARY),)
+    pause = None if round_.format.by_hand else act("Pause", "pause")
+    return Screen(
+        paragraphs(posed(round_, question), lines(status, dim(advice))),
+        rows(answers, CERTAINTIES, row(act("Next", "next"), pause, act("Skip", "skip"), _STOP)),
+        None if answers else Ask(),
+        question.content.front.media,
+        Tone.CYAN,
+    )
+
+
+def _clock(state: Asking) -> str:
+    round_ = state.round
+    if round_.format.by_hand:
+        return "Open until the host presses Next"
+    if round_.format.slow and state.opened:
+        closes = Calendar(round_.zone).local(state.opened + timedelta(seconds=state.seconds))
+        return f"⏱ Until {closes:%A %H:%M} ({zone_label(round_.zone)})"
+    return f"⏱ {'Extended after an outage' if state.extended else span_text(state.seconds)}"
+
+
+def _revealed(state: Revealed, *controls: Row, note: str = "") -> Screen:
+    question, split, content = state.question, state.split, state.question.content
+    cloze = content.kind is CardKind.CLOZE
+    fuller = not cloze and " ".join(content.back.plain.split()) != question.key
+    notes = paragraphs(content.back.text if fuller else None, content.extra.text)
+    more = "…" if cut(notes, LONGEST_NOTES) else None
+    body = paragraphs(
+        lines(_heading(state.round), content.back.text if cloze else _front(question)),
+        _options_split(question, split) if question.options else _typed_split(question, split),
+        text(cut(notes, 0, LONGEST_NOTES), more),
+        _comment(split),
+        note,
+    )
+    flag = Button("Flag this card", Private("flag", str(question.card_id)))
+    media = tuple(dict.fromkeys(content.front.media + content.back.media))
+    return Screen(body, (*controls, row(flag)), media=media, tone=Tone.GREEN)
+
+
+def _options_split(question: Question, split: Split) -> Text:
+    def line(letter: str, option: str, chosen: int) -> Text:
+        share = f"  {'█' * -(-BAR * chosen // split.total)} {chosen}" if chosen else ""
+        if option == question.key:
+            return text("✅ ", bold(f"{letter}. {option}"), share)
+        return text(f"▫️ {letter}. {clip(option, 80)}", share)
+
+    return lines(*(line(LETTERS[at], *said) for at, said in enumerate(split.said)))
+
+
+def _typed_split(question: Question, split: Split) -> Text:
+    kinds = ((split.right, "right"), (split.close, "close"), (split.wrong, "wrong"))
+    return lines(
+        text("✅ ", bold(question.key)),
+        " · ".join(f"{number} {kind}" for number, kind in kinds if number),
+        *(f"▫️ {number} said “{clip(said, 60)}”" for said, number in split.said),
+    )
+
+
+def _comment(split: Split) -> Text:
+    if not split.total:
+        return dim("Nobody answered.")
+    if split.calls_for_talk:
+        return text(
+            bold(f"💬 {split.certain_and_wrong} were certain and wrong."),
+            " Worth discussing: what makes the wrong answer so tempting?",
+        )
+    return ()
+
+
+def _ended(state: Ended) -> Screen:
+    round_, unlisted = state.round, state.players - len(state.standings)
+    deck = f" deck:{round_.selection.deck_id}" if round_.selection.deck_id else ""
+    onward = row(go("Another round", "round", f"lobby{deck}"), go("Group", "group"))
+    heading = lines(text(bold("🏁 Round over"), f" · {clip(round_.title, 60)}"), state.remark)
+    if not state.players:
+        return Screen(heading, (onward,), tone=Tone.DIM)
+    played = f"and {unlisted} more played" if state.standings else f"{unlisted} played"
+    misses = (
+        text(f"• {miss.front} → ", bold(clip(miss.answer, 70)), f" ({miss.missed} missed)")
+        for miss in state.misses
+    )
+    body = paragraphs(
+        heading,
+        lines(standings_text(state.standings), dim(played) if unlisted else None),
+        text("🎯 Best calibrated: ", bold(clip(state.calibrated, 32)))
+        if state.calibrated
+        else None,
+        lines(bold("To go over"), *misses) if state.misses else "Nobody missed a card.",
+    )
+    own = Button("My reflection", Private("recap", str(state.round_id)), Look.PRIMARY)
+    return Screen(body, (row(own), onward), tone=Tone.GOLD)

@@ -1,0 +1,115 @@
+"""A group's decks: who has them, which lessons are held back, and which were deleted."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from sqlalchemy import bindparam, delete, exists, func, select
+
+from core.groups.decks import HeldLesson
+from core.groups.lessons import Lesson, Placed
+from core.study.cards import SUBDECK, Deck
+from core.study.schedule import Phase
+from storage.decks import LIVE, hand_out
+from storage.library.decks import SqlDeckCare
+from storage.prepared import Prepared
+from storage.rows import deck_from
+from storage.tables.cards import CARD, DECK, ENROLMENT, NOTE, DeckState
+from storage.tables.groups import HELD_CARD, MEMBER
+from storage.tables.memory import MEMORY
+
+_USABLE = CARD.c.unusable == ""
+_ENROLLED = Prepared(
+    select(ENROLMENT.c.deck_id).where(
+        ENROLMENT.c.learner_id == bindparam("learner"), ENROLMENT.c.deck_id == bindparam("deck")
+    )
+)
+
+_parent, _in_parent = DECK.alias(), ENROLMENT.alias()
+_HAS_PARENT = exists().where(
+    _in_parent.c.learner_id == MEMBER.c.learner_id,
+    _in_parent.c.deck_id == _parent.c.id,
+    _parent.c.group_id == DECK.c.group_id,
+    _parent.c.state == DeckState.LIVE.value,
+    func.substr(DECK.c.name, 1, func.length(_parent.c.name) + len(SUBDECK))
+    == _parent.c.name + SUBDECK,
+)
+_HAS_IT = exists().where(
+    ENROLMENT.c.learner_id == MEMBER.c.learner_id, ENROLMENT.c.deck_id == DECK.c.id
+)
+_LACKING = (
+    select(MEMBER.c.learner_id, DECK.c.id)
+    .join_from(MEMBER, DECK, DECK.c.group_id == MEMBER.c.group_id)
+    .where(LIVE, ~_HAS_IT, MEMBER.c.follows | _HAS_PARENT)
+)
+
+
+class SqlGroupDecks(SqlDeckCare):
+    """Implements `GroupDeckStore`."""
+
+    def sizes(self, deck_ids: Sequence[int]) -> dict[int, int]:
+        counted = select(CARD.c.deck_id, func.count()).where(CARD.c.deck_id.in_(deck_ids))
+        return {row[0]: row[1] for row in self.sql.all(counted.group_by(CARD.c.deck_id))}
+
+    def placed(self, deck_ids: Sequence[int]) -> list[Placed]:
+        cards = select(CARD.c.id, CARD.c.deck_id, NOTE.c.tags).join_from(CARD, NOTE)
+        cards = cards.where(CARD.c.deck_id.in_(deck_ids), _USABLE)
+        rows = self.sql.all(cards.order_by(CARD.c.position, CARD.c.id))
+        return [Placed(card_id, deck_id, tags.split()) for card_id, deck_id, tags in rows]
+
+    def lacking(self, group_id: int | None) -> tuple[int, list[int]] | None:
+        pairs = _LACKING if group_id is None else _LACKING.where(MEMBER.c.group_id == group_id)
+        if (first := self.sql.first(pairs.limit(1))) is None:
+            return None
+        theirs = self.sql.all(pairs.where(MEMBER.c.learner_id == first.learner_id))
+        return first.learner_id, [row.id for row in theirs]
+
+    def is_enrolled(self, learner_id: int, deck_id: int) -> bool:
+        return self.sql.first(_ENROLLED, learner=learner_id, deck=deck_id) is not None
+
+    def unenrol(self, learner_id: int, deck_ids: Sequence[int]) -> None:
+        theirs = ENROLMENT.c.learner_id == learner_id, ENROLMENT.c.deck_id.in_(deck_ids)
+        self.sql.run(delete(ENROLMENT).where(*theirs))
+
+    def hold(self, top_id: int, lessons: Sequence[Lesson]) -> None:
+        earliest: dict[int, int] = {}
+        for number, lesson in enumerate(lessons, 1):
+            for card_id in lesson.card_ids:
+                earliest.setdefault(card_id, number)
+        held = [
+            {"card_id": card, "deck_id": top_id, "lesson": n, "title": lessons[n - 1].title}
+            for card, n in earliest.items()
+            if n > 1
+        ]
+        if held:
+            statement = self.sql.conflicting_insert(HELD_CARD).on_conflict_do_nothing()
+            self.sql.connection.execute(statement, held)
+        cards = select(HELD_CARD.c.card_id).where(HELD_CARD.c.deck_id == top_id)
+        unbegun = MEMORY.c.card_id.in_(cards), MEMORY.c.phase == Phase.NEW.value
+        self.sql.run(delete(MEMORY).where(*unbegun))
+
+    def held(self, top_id: int) -> list[HeldLesson]:
+        lesson = HELD_CARD.c.lesson, HELD_CARD.c.title
+        counted = select(*lesson, func.count()).where(HELD_CARD.c.deck_id == top_id)
+        rows = self.sql.all(counted.group_by(*lesson).order_by(*lesson))
+        return [HeldLesson(*row) for row in rows]
+
+    def release(self, top_id: int, up_to: int) -> None:
+        freed = HELD_CARD.c.deck_id == top_id, HELD_CARD.c.lesson <= up_to
+        decks = select(CARD.c.deck_id).join_from(HELD_CARD, CARD).where(*freed).distinct()
+        deck_ids = self.sql.scalars(decks)
+        self.sql.run(delete(HELD_CARD).where(*freed))
+        hand_out(self.sql, deck_ids)
+
+    def discarded(self, group_id: int | None, had_by: int | None) -> list[list[Deck]]:
+        gone = select(DECK).where(
+            DECK.c.state == DeckState.DELETED.value, DECK.c.hidden_at.is_not(None)
+        )
+        if group_id is not None:
+            gone = gone.where(DECK.c.group_id == group_id)
+        if had_by is not None:
+            gone = gone.join(ENROLMENT).where(ENROLMENT.c.learner_id == had_by)
+        rows = self.sql.all(
+            gone.order_by(DECK.c.group_id, DECK.c.hidden_at.desc(), func.length(DECK.c.name))
+        )
+        together = groupby(rows, lambda row: (row.group_id, row.hidden_at))
+        return [[deck_from(row) for row in tree] for _, tree in together]
