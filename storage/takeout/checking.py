@@ -3,10 +3,19 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, date, datetime
 from functools import cache
+from operator import itemgetter
 from types import GenericAlias, SimpleNamespace
 from typing import Annotated, Any, TypeAlias, cast, get_args
 
-from pydantic import AwareDatetime, Base64UrlBytes, Field, FiniteFloat, TypeAdapter
+from pydantic import (
+    AwareDatetime,
+    Base64UrlBytes,
+    FailFast,
+    Field,
+    FiniteFloat,
+    TypeAdapter,
+    ValidationError,
+)
 from sqlalchemy import BigInteger, Column, Table
 from sqlmodel import SQLModel
 
@@ -53,19 +62,36 @@ _REVIEW_WORDS: Mapping[str, set[object]] = {
 }
 
 
+class BadValue(ValueError):
+    """Its message says where, and never quotes the value."""
+
+
 def checked(table: Table, names: Sequence[str], rows: object) -> list[Values]:
     """The rows as values for the table. Anything amiss raises one of `FAULTS`."""
     fields = _models()[table.name].model_fields
     shape = GenericAlias(tuple, tuple(_type(table.c[n], fields[n].annotation) for n in names))
-    adapter: TypeAdapter[list[Any]] = TypeAdapter(cast(Any, GenericAlias(list, shape)))
+    adapter: TypeAdapter[list[Any]] = TypeAdapter(
+        cast(Any, Annotated[GenericAlias(list, shape), FailFast()])
+    )
+    try:
+        typed = adapter.validate_python(rows)
+    except ValidationError as error:
+        row, *column = map(int, error.errors()[0]["loc"][:2])
+        raise BadValue(
+            "".join(f"“{names[at]}” in " for at in column) + f"row {row + 1:,}"
+        ) from None
     absent = {name: _default(table.c[name]) for name in fields if name not in names}
-    found = [absent | dict(zip(names, row, strict=True)) for row in adapter.validate_python(rows)]
-    keys = table.primary_key.columns.keys()
-    if len({tuple(row[key] for key in keys) for row in found}) < len(found):
-        raise ValueError("two rows have one key")
-    if check := _CHECKS.get(table):
-        for row in found:
-            check(row)
+    found = [absent | dict(zip(names, values, strict=True)) for values in typed]
+    key_of, check = itemgetter(*table.primary_key.columns.keys()), _CHECKS.get(table, bool)
+    keys = set()
+    for number, values in enumerate(found, 1):
+        keys.add(key_of(values))
+        try:
+            check(values)
+        except FAULTS:
+            raise BadValue(f"row {number:,}") from None
+        if len(keys) < number:
+            raise BadValue(f"the key of row {number:,}")
     return found
 
 

@@ -57,7 +57,7 @@ class _Builder:
     def __init__(self, deck_file: DeckFile, now: datetime) -> None:
         self.media = MediaPack(deck_file.media)
         self._file = deck_file
-        self._now = now
+        self._now = int(now.timestamp())
         self._last_id = millis(now) - sum(len(note.cards) + 1 for note in deck_file.notes)
         self._drafts = {deck.name: deck for deck in deck_file.decks}
         self._homes: dict[str, tuple[int, Policy]] = {}
@@ -136,8 +136,7 @@ class _Builder:
         document, fields = own_note(note.cards, self.media.name)
         key = str(document["id"])
         kind, _ = self._kind(key, NoteTypeSource(document))
-        changed = int((note.changed or self._now).timestamp())
-        return NoteRow(0, note.guid, kind, changed, _tags(note), FIELD_SEPARATOR.join(fields))
+        return NoteRow(0, note.guid, kind, self._now, _tags(note), FIELD_SEPARATOR.join(fields))
 
     def _imported(self, note: NoteDraft, source: NoteSource) -> NoteRow:
         key = source.note_type
@@ -157,7 +156,7 @@ class _Builder:
         # Anki takes a note only if it is newer, so one that we left alone overwrites nothing.
         changed = source.changed
         if fields != unedited or set(note.tags) != set(source.tags.split()):
-            changed = max(int((note.changed or self._now).timestamp()), changed + 1)
+            changed = max(self._now, changed + 1)
         fields = FIELD_SEPARATOR.join(kind.values(fields).values())
         return NoteRow(source.id, note.guid, kind_id, changed, _tags(note), fields)
 

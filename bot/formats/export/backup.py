@@ -10,7 +10,7 @@ from typing import Any
 from bot.formats.export.json_file import FORMAT, VERSION
 from core.engine.errors import Refusal
 from core.engine.text import clip
-from storage.takeout.checking import FAULTS, checked
+from storage.takeout.checking import FAULTS, BadValue, checked
 from storage.takeout.matching import Tables
 from storage.takeout.scope import personal_tables
 
@@ -42,10 +42,10 @@ def read_backup(path: Path) -> Backup:
                 tables[known[name]] = checked(known[name], listed["columns"], listed["rows"])
             elif listed["rows"]:
                 raise Refusal(_NEWER)
+        except BadValue as bad:
+            raise _damaged(f"in its table “{name}”, {bad} cannot be right") from None
         except FAULTS:
-            raise _damaged(
-                f"its table “{clip(name, 40)}” has a value that cannot be right"
-            ) from None
+            raise _damaged(f"its table “{clip(name, 40)}” is out of shape") from None
     try:
         return Backup(tables, dict(map(_media_file, document.get("media", ()))))
     except FAULTS:
@@ -61,15 +61,17 @@ def _document(path: Path) -> dict[str, Any]:
     try:
         document = json.loads(path.read_bytes())
     except json.JSONDecodeError as error:
-        raise _damaged(f"it is cut short or mistyped at line {error.lineno:,}") from None
+        raise _damaged(
+            f"it is cut short or mistyped at line {error.lineno:,}, column {error.colno:,}"
+        ) from None
     except UnicodeDecodeError:
         raise _damaged("it is no longer UTF-8 text") from None
     except (ValueError, RecursionError):
         raise _damaged("it is not JSON that I can read") from None
     match document:
-        case {"format": str(name), "version": int(), "tables": dict()} if name == FORMAT:
+        case {"format": str(name), "version": int() | float(), "tables": dict()} if name == FORMAT:
             return {key: document[key] for key in ("version", "tables", "media") if key in document}
-    raise _damaged("its “version” or its “tables” are missing")
+    raise _damaged("its “version” or its “tables” are missing or mistyped")
 
 
 def _media_file(entry: Any) -> tuple[str, bytes]:

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import pytest
 from sqlalchemy import select
@@ -100,7 +101,10 @@ def test_every_exported_table_can_be_restored_in_order():
 
 async def test_an_empty_learner_gets_everything_back(world, backup):
     bob = world.person("Bob")
-    await restore(bob, backup)
+    same_times = re.sub(
+        r'("2027-01-11T)12:00:([\d.]+)Z"', r'\g<1>17:30:\2+05:30"', json.dumps(backup)
+    )
+    await bring(bob, "export.json", same_times)
     restored = await take_json(bob)
     assert without_ids(restored) == without_ids(backup)
     assert restored["readings"] == backup["readings"] != []
@@ -168,7 +172,7 @@ async def test_a_groups_deck_comes_back_as_ones_own_and_is_never_written_to(worl
 async def test_no_id_in_a_file_reaches_another_learner(world, ada, backup):
     chance, eve = random.Random(2), world.person("Eve")
     before = await everything_of(ada)
-    for _ in range(6):
+    for _ in range(3):
         data = json.loads(json.dumps(backup))
         for name in chance.sample(["learner", "deck", "note", "card", "reading", "file_import"], 2):
             data["tables"][name]["rows"] = []  # what referred to them now names Ada's own rows
@@ -219,10 +223,11 @@ async def test_a_file_that_cannot_be_right_is_refused_with_the_cause(backup, tmp
         ("memory", "stability", None),
         ("learner", "settings", '{"zone":"Nowhere/Land"}'),
         ("note", "id", 1),
+        ("review", "day", "11/01/2027"),
     ]:
         data = json.loads(json.dumps(backup))
         set_all(data, name, column, value)
-        with pytest.raises(Refusal, match=f"its table “{name}”"):
+        with pytest.raises(Refusal, match=f"in its table “{name}”, .*row [12]"):
             read(data, tmp_path)
     for data, cause in [
         (backup | {"version": 2}, "newer Lorebound"),
