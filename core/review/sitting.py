@@ -103,7 +103,7 @@ def _outlook(turn: Turn, planned: Plan) -> Outlook:
         held_due=max(sum(count.due for count in counts) - len(planned.due), 0),
         held_new=max(sum(count.new for count in counts) - len(planned.new), 0),
         next_step=max(steps[0].due - turn.now, timedelta()) if steps else None,
-        next_day=queue.next_due(pool),
+        next_day=None if planned.catching_up else queue.next_due(pool),
     )
 
 

@@ -171,3 +171,13 @@ async def test_i_was_right_outlasts_a_correction_on_its_own_screen(world, ada):
     await ada.press("I was right")
     await ada.press("Knew it")
     assert [review.quality for review in await reviews(world)] == ["correct"]
+
+
+async def test_rewriting_a_leech_sends_it_back_into_battle(ada):
+    await has_due_cards(ada, words(1), options=PLAIN, leech_lapses=5)
+    await ada.send("/review")
+    await ada.press("Rewrite")
+    await ada.press("Edit")
+    await ada.send("A better question")
+    await ada.send("/battle")
+    assert "A better question" in ada.text
