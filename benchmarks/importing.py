@@ -55,7 +55,7 @@ async def our_import(path: Path, notes: int, waits: list[float] | None = None) -
         settings = Settings(data_dir=Path(folder), database_url=None)
         async with open_app(settings) as app:
             learner_id = await app.engine.learner_of(TERMINAL_ACCOUNT)
-            importer, bench = Importer(settings.database), Bench(app.engine, learner_id)
+            importer, bench = Importer(settings), Bench(app.engine, learner_id)
             started = time.perf_counter()
             running = asyncio.create_task(
                 importer.store_file(path, Layout(), Owner(learner_id), bench)

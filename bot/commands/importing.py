@@ -50,7 +50,7 @@ async def run(arguments: argparse.Namespace, settings: Settings) -> None:
                 group_id=await bench.write(lambda turn: turn.use(GROUPS).ensure(place).id)
             )
         layout = Layout(purpose=arguments.purpose, deck=arguments.deck)
-        report = await Importer(settings.database).store_file(arguments.file, layout, owner, bench)
+        report = await Importer(settings).store_file(arguments.file, layout, owner, bench)
 
     if arguments.json:
         counts = {name: getattr(report, name) for name in _COUNTS}

@@ -1,9 +1,11 @@
 """Starting an import's subprocess, from a job or from the shell."""
 
 import asyncio
+import shutil
 import tempfile
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
@@ -11,10 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from bot.sandbox import isolated
+from bot.settings import Settings
 from core.engine.errors import Refusal
 from core.engine.store import MEDIA
 from core.engine.work import Workbench
-from core.library.importing.jobs import Order, Source, announce, owner_of
+from core.library.importing.jobs import STAGED_FOR, Order, Source, announce, owner_of
 from core.library.importing.report import Preview, Report
 from core.library.importing.store import IMPORTS
 from core.study.cards import Owner
@@ -22,7 +25,7 @@ from core.study.layout import Layout
 
 MEGABYTES = 4096
 SECONDS = 120
-SECONDS_A_MEGABYTE = 20  # a megabyte of Anki package can hold 30,000 reviews
+SECONDS_A_MEGABYTE = 30  # a megabyte of Anki package can hold tens of thousands of reviews
 MOST_SECONDS = 3600
 
 PAUSE = 0.005  # between batches: SQLite keeps no queue of the processes that wait to write
@@ -44,10 +47,10 @@ class Errand:
 
 
 class Importer:
-    """Reads and stores files for the database at this address."""
+    """Reads and stores files, each in a subprocess of its own."""
 
-    def __init__(self, database: str) -> None:
-        self._database = database
+    def __init__(self, settings: Settings) -> None:
+        self._database, self._folder = settings.database, settings.data_dir / "importing"
 
     async def examine(self, source: Source, bench: Workbench) -> Preview:
         async with self._errand(source, bench) as errand:
@@ -82,7 +85,7 @@ class Importer:
             lambda turn: (turn.use(IMPORTS).begin(owner, turn.now), turn.now)
         )
         try:
-            with tempfile.TemporaryDirectory(prefix="lorebound-") as scratch:
+            with self._scratch() as scratch:
                 errand = Errand(self._database, path, path.name, layout, owner, Path(scratch), now)
                 report: Report = await _run("store", errand, import_id)
         finally:
@@ -90,6 +93,15 @@ class Importer:
             await in_batches(lambda: bench.write(lambda turn: turn.use(IMPORTS).sweep()))
         await bench.write(partial(announce, report, owner.group_id))
         return report
+
+    def _scratch(self) -> tempfile.TemporaryDirectory[str]:
+        """In the data folder, as /tmp may be small. What a killed import left there is removed."""
+        self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        for left in self._folder.iterdir():
+            with suppress(FileNotFoundError):
+                if left.stat().st_mtime < time.time() - STAGED_FOR.total_seconds():
+                    shutil.rmtree(left)
+        return tempfile.TemporaryDirectory(dir=self._folder)
 
     @asynccontextmanager
     async def _errand(self, source: Source, bench: Workbench) -> AsyncIterator[Errand]:
@@ -102,7 +114,7 @@ class Importer:
         )
         if data is None:
             raise Refusal("I no longer have that file. Nothing was imported. Send it again.")
-        with tempfile.TemporaryDirectory(prefix="lorebound-") as scratch:
+        with self._scratch() as scratch:
             path = Path(scratch, "upload")
             await asyncio.to_thread(path.write_bytes, data)
             yield Errand(self._database, path, source.name, source.layout, owner, path.parent, now)

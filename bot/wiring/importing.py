@@ -10,7 +10,7 @@ from storage.importing.imports import SqlImports
 
 
 def wire(settings: Settings) -> Feature:
-    importer = Importer(settings.database)
+    importer = Importer(settings)
     return (
         *flow.FEATURE,
         IMPORTS.provided_by(SqlImports),

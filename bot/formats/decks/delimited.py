@@ -84,12 +84,12 @@ def _continued(rows: list[Row]) -> list[Row]:
     kept: list[Row] = []
     follows = 0
     for row in rows:
-        is_rest = len(row.cells) == 1 and "{{c" not in row.cells[0]
+        is_rest = len(row.cells) == row.filled == 1 and "{{c" not in row.cells[0]
         if is_rest and row.number == follows and len(kept[-1].cells) == 2:
             kept[-1].cells[1] = f"{kept[-1].cells[1].rstrip()}\n{row.cells[0].strip()}"
         else:
             kept.append(row)
-        follows = row.number + 1
+        follows = row.number + 1 if row.filled else 0
     return kept
 
 

@@ -18,7 +18,7 @@ from core.study.layout import Direction, Layout
 _SAMPLE_CHARS = 200_000
 _INTRODUCTION_CHARS = 500
 _OBSIDIAN = re.compile(r"(?m)#flashcards\b|<!--SR:|^(?:tags:.*| *- )flashcards\b")
-_WIKI_LINK = re.compile(r"(!?)\[\[(?:[^\[\]|]*\|)?([^\[\]]*[^\W\d][^\[\]]*)\]\]")
+_WIKI_LINK = re.compile(r"(!?)\[\[(?:[^\[\]|]*+\|)?(?![\d\s,.]*+\])([^\[\]]++)\]\]")
 _NOT_PLAIN = re.compile(r"[\n\\`*_~$<>&\[#|]|^[-+=\d]")
 
 

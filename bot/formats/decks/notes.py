@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from core.engine.errors import Refusal
 from core.study.cards import CardKind, Content, Side
 from core.study.cloze import Cloze
 from core.study.drafts import CardDraft
 from core.study.gist import gist
 from core.study.layout import Direction
+
+MAX_CLOZE_CHARS = 2_000_000
 
 
 def two_sided(deck: str, forward: Content, direction: Direction) -> tuple[CardDraft, ...]:
@@ -28,6 +31,11 @@ def clozed(
 ) -> tuple[CardDraft, ...]:
     """`source` is HTML or Markdown, either of which takes a `<b>` around the gap."""
     cloze = Cloze.parse(source)
+    if len(cloze.numbers) * len(source) > MAX_CLOZE_CHARS:
+        raise Refusal(
+            f"The cards of one cloze text would come to over {MAX_CLOZE_CHARS:,} characters. "
+            "Nothing was imported. Split that text into smaller ones."
+        )
     return tuple(
         CardDraft(
             deck,

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from core.study.drafts import require_few_enough
 
+_BLANK_LINES = re.compile(r"\n+")
+
 
 class Row(NamedTuple):
     """The cells that start on one line of a text, or one row of a sheet, counted from 1."""
@@ -22,7 +24,7 @@ class Row(NamedTuple):
 
 
 def split_rows(text: str, separator: str, first_line: int = 1) -> Iterator[Row]:
-    """Quotes count only when they enclose a whole cell.
+    """Empty lines give no row. Quotes count only when they enclose a whole cell.
 
     The `csv` module drops them from `"Four score" speech`, and lets one that is never closed
     swallow the rest of the file. Quizlet and people write both.
@@ -32,6 +34,9 @@ def split_rows(text: str, separator: str, first_line: int = 1) -> Iterator[Row]:
     cell = re.compile(rf'(?:{pad}"((?:[^"]++|"")*+)"{pad}|([^\n]*?))({mark}|\n|\Z)')
     at, number, count = 0, first_line, 0
     while at < len(text):
+        if blank := _BLANK_LINES.match(text, at):
+            at, number = blank.end(), number + len(blank[0])
+            continue
         end = text.find("\n", at) + 1 or len(text) + 1
         line = text[at : end - 1]
         if '"' in line:

@@ -110,6 +110,19 @@ def test_a_file_past_the_limit_is_refused(monkeypatch):
         read("a,b\n" * 401)
 
 
+def test_a_text_with_too_many_deletions_is_refused():
+    with pytest.raises(Refusal, match="Split that text"):
+        read("C: " + "[a] " * 600)
+
+
+def test_our_own_export_is_plain_text_and_loses_its_formula_guards():
+    header = "front,back,extra,deck,tags,guid,answer\n"
+    (note,) = read(header + "'=1+1,<b>2</b>,,A,t,g,2\n<b>2</b>,'=1+1,''-x,A,t,g,\n").notes
+    first, second = (card.content for card in note.cards)
+    assert (first.front.plain, first.back.plain, first.answer) == ("=1+1", "<b>2</b>", "2")
+    assert (second.extra.plain, second.kind) == ("'-x", CardKind.PAIRED)
+
+
 def test_other_columns_become_extra_tags_deck_and_guid():
     header = "id,word,reading,meaning,tags,deck,guid\n"
     (note,) = read(header + "7,猫,ねこ,<b>cat</b>,pets n5,Animals,x1").notes

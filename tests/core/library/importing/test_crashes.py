@@ -1,5 +1,7 @@
 """An import is all or nothing, wherever it is cut off."""
 
+import os
+
 import pytest
 
 from core.engine.errors import Refusal
@@ -44,6 +46,14 @@ async def test_what_a_dead_process_staged_is_unseen_and_then_swept(anki, world, 
     await world.worker.do_chores()
     await world.wait()
     assert [await total(world, table) for table in TABLES] == [0] * len(TABLES)
+
+
+async def test_the_scratch_files_of_a_dead_process_go_at_the_next_import(settings, ada):
+    left = settings.data_dir / "importing" / "left"
+    left.mkdir(parents=True)
+    os.utime(left, (0, 0))
+    await bring(ada, "words.csv", WORDS)
+    assert list(left.parent.iterdir()) == []
 
 
 async def test_an_import_that_was_overtaken_starts_again_and_doubles_nothing(
