@@ -1,7 +1,7 @@
 """Wording that the screens about cards share."""
 
 from core.engine.screen import Ask, MediaKind, Screen, act, row
-from core.engine.text import bold, clip, code, lines, paragraphs
+from core.engine.text import bold, clip, code, lines, paragraphs, text
 from core.library.cards.changes import Verb
 from core.study.cards import CardKind, Content, Side
 
@@ -20,10 +20,11 @@ def brief(side: Side, limit: int) -> str:
 
 def in_brief(content: Content) -> tuple[str, str]:
     """The question and the answer. A cloze's back would only repeat its front."""
+    front = content.front
+    if content.kind is CardKind.CONCEPT:  # its first line only names its book
+        front = Side(text(front.plain.split("\n", 1)[-1]))
     is_cloze = content.kind is CardKind.CLOZE and content.answer
-    return brief(content.front, 70), clip(content.answer, 50) if is_cloze else brief(
-        content.back, 50
-    )
+    return brief(front, 70), clip(content.answer, 50) if is_cloze else brief(content.back, 50)
 
 
 DONE = {
