@@ -32,6 +32,7 @@ async def main() -> None:
             collection = anki_collection(Path(folder) / "anki.anki2", CARDS)
             assert collection.db
             ids = collection.db.list("select id from cards")
+            collection.db.execute("begin")
             collection.db.executemany(
                 "insert into revlog values (?, ?, 0, ?, 10, 5, 2500, 6000, 1)",
                 [
@@ -39,6 +40,7 @@ async def main() -> None:
                     for n, (at, card, rating) in enumerate(log)
                 ],
             )
+            collection.db.execute("commit")
             ours, theirs, bench = [], [], Bench(app.engine, learner_id)
             for _ in range(RUNS):
                 started = time.perf_counter()

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Self
@@ -43,11 +43,15 @@ class Worker:
     """
 
     def __init__(
-        self, engine: Engine, couriers: Mapping[str, Courier], learner_id: int | None = None
+        self,
+        engine: Engine,
+        couriers: Mapping[str, Courier],
+        learner_id: int | None = None,
+        lanes: Iterable[Lane] = Lane,
     ) -> None:
         self.learner_id = learner_id
         self._engine, self._couriers = engine, couriers
-        self._wanted = {lane: asyncio.Event() for lane in (*Lane, *couriers)}
+        self._wanted = {lane: asyncio.Event() for lane in (*lanes, *couriers)}
         self._running: dict[int, tuple[Work, asyncio.Task[None]]] = {}
         self._pumps: list[asyncio.Task[None]] = []
         self._scheduler = AsyncIOScheduler(

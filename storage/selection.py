@@ -10,7 +10,7 @@ from core.study.selection import MISSED_WITHIN_DAYS, Selection
 from storage.tables.cards import CARD, NOTE
 from storage.tables.memory import MEMORY, REVIEW
 
-_MARKS = {"gaps": MEMORY.c.gap, "misconceptions": MEMORY.c.misconception, "leeches": MEMORY.c.leech}
+MARKED = {"gaps": MEMORY.c.gap, "misconceptions": MEMORY.c.misconception, "leeches": MEMORY.c.leech}
 
 
 def card_filters(
@@ -42,7 +42,7 @@ def memory_filters(
     """Every condition but the learner and the decks themselves, on the memory table."""
     filters = card_filters(selection, deck_ids, MEMORY.c.card_id, MEMORY.c.note_id)
     if selection.mark:
-        filters.append(_MARKS[selection.mark])
+        filters.append(MARKED[selection.mark])
     if selection.missed:
         missed = select(REVIEW.c.card_id).where(
             REVIEW.c.learner_id == learner_id,

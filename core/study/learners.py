@@ -93,7 +93,10 @@ class Preference(Generic[T]):
 
     def get(self, turn: Turn, learner_id: int | None = None) -> T:
         document = turn.use(LEARNERS).preference(learner_id or turn.learner_id, self._name)
-        return self._default if document is None else self._codec.load(document)
+        try:
+            return self._default if document is None else self._codec.load(document)
+        except ValueError:  # restored from a file that was edited by hand
+            return self._default
 
     def set(self, turn: Turn, value: T, learner_id: int | None = None) -> None:
         document = self._codec.dump(value)
