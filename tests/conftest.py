@@ -24,6 +24,13 @@ from tests.samples import ROOT
 POSTGRES = os.environ.get("LOREBOUND_TEST_POSTGRES")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "settings" in item.fixturenames:
+            item.add_marker("database")
+
+
 @pytest.fixture(autouse=True)
 def _own_environment(monkeypatch, tmp_path):
     """No test may pick up the developer's tokens, from the environment or from `.env`."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import delete, exists, select, update
+from sqlalchemy import delete, exists, or_, select, update
 
 from core.study.cards import Deck, DeckOptions
 from storage import rows
@@ -14,7 +14,6 @@ from storage.tables.cards import CARD, DECK, ENROLMENT, NOTE, DeckState
 PURGE_CARDS = 200
 
 _DELETED = DECK.c.state == DeckState.DELETED.value
-_OWN = _DELETED & DECK.c.learner_id.is_not(None)  # groups keep theirs for longer
 
 
 class SqlDeckCare(Store):
@@ -43,10 +42,14 @@ class SqlDeckCare(Store):
     def restore(self, deck_ids: Sequence[int]) -> None:
         self._set(deck_ids, state=DeckState.LIVE.value, hidden_at=None)
 
-    def purge(self, before: datetime) -> bool:
+    def purge(self, before: datetime, groups_before: datetime) -> bool:
+        old = or_(
+            DECK.c.group_id.is_(None) & (DECK.c.hidden_at < before),
+            DECK.c.hidden_at < groups_before,
+        )
         # Clearing the date marks a deck as part erased, so that it can no longer be restored.
-        self.sql.run(update(DECK).where(_OWN, DECK.c.hidden_at < before).values(hidden_at=None))
-        doomed = select(DECK.c.id).where(_OWN, DECK.c.hidden_at.is_(None))
+        self.sql.run(update(DECK).where(_DELETED, old).values(hidden_at=None))
+        doomed = select(DECK.c.id).where(_DELETED, DECK.c.hidden_at.is_(None))
         batch = select(CARD.c.id).where(CARD.c.deck_id.in_(doomed)).limit(PURGE_CARDS)
         notes = self.sql.scalars(delete(CARD).where(CARD.c.id.in_(batch)).returning(CARD.c.note_id))
         if notes:

@@ -26,7 +26,7 @@ class DeckCareStore(Protocol):
 
     def restore(self, deck_ids: Sequence[int]) -> None: ...
 
-    def purge(self, before: datetime) -> bool:
+    def purge(self, before: datetime, groups_before: datetime) -> bool:
         """Erase a little of what was deleted before then, and say whether there was any."""
 
 

@@ -11,6 +11,7 @@ from core.engine.work import Task
 from core.library.decks.store import DECK_CARE
 from core.study.cards import Deck, Owner, deck_paths
 from core.study.collection import DECKS
+from core.study.groups import KEEP_DELETED_FOR_GROUPS
 
 KEEP_DELETED = timedelta(days=7)
 
@@ -50,7 +51,7 @@ def restore(deck_ids: Sequence[int], turn: Turn) -> Deck:
 
 def purge(turn: Turn) -> None:
     """Erase old deletions a short batch at a time, so that no turn waits long."""
-    if turn.use(DECK_CARE).purge(turn.now - KEEP_DELETED):
+    if turn.use(DECK_CARE).purge(turn.now - KEEP_DELETED, turn.now - KEEP_DELETED_FOR_GROUPS):
         turn.schedule(PURGE, None, turn.now + _BETWEEN_PURGES, PURGE.name)
 
 
