@@ -64,7 +64,6 @@ class NoteDraft:
     tags: tuple[str, ...] = ()
     where: str = ""  # its place in the file, as in "row 12"
     source: str = ""
-    changed: datetime | None = None  # when it was made or last edited; known only on the way out
 
 
 @dataclass(frozen=True, slots=True)

@@ -79,8 +79,8 @@ class Changes:
         _run_all(sql, update(MEMORY).where(_UNTOUCHED), self._memories)
         insert_rows(sql, REVIEW, self._reviews)
         keep_media(sql, self._media)
-        for card_id, before, after in plan.histories:
-            if before is None:
+        for card_id, _, after, revived in plan.histories:
+            if revived:
                 ids = select(CARD.c.deck_id, CARD.c.note_id).where(CARD.c.id == card_id)
                 for card in sql.all(ids):
                     values = rows.memory_values(after.memory) | card._asdict()
@@ -94,11 +94,12 @@ def take_back(sql: Sql, undo: Undo, learner_id: int | None) -> None:
     for change in undo.memories:
         if change.before is None:
             sql.run(delete(MEMORY).where(_MINE), card=change.card_id, learner=learner_id)
-            continue
-        restored = _memory_row(learner_id, change.card_id, change.reps, change.before)
-        if sql.run(update(MEMORY).where(_UNTOUCHED), **restored):
-            merged = REVIEW.c.card_id == change.card_id, REVIEW.c.source_id.in_(change.source_ids)
-            sql.run(delete(REVIEW).where(*merged))
+        else:
+            restored = _memory_row(learner_id, change.card_id, change.reps, change.before)
+            if not sql.run(update(MEMORY).where(_UNTOUCHED), **restored):
+                continue
+        merged = REVIEW.c.card_id == change.card_id, REVIEW.c.source_id.in_(change.source_ids)
+        sql.run(delete(REVIEW).where(*merged))
 
 
 def _card_row(card_id: int, old: CardState, new: CardState) -> Values:

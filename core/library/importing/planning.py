@@ -83,6 +83,7 @@ class HistoryChange(NamedTuple):
     card_id: int
     before: Memory | None
     after: History
+    revived: bool  # it was unusable, and now gets its first memory
 
 
 @dataclass(frozen=True, slots=True)
@@ -174,11 +175,7 @@ def _placed(
 def _histories(
     matches: Sequence[Match], schedulers: Mapping[str, Scheduler], holdings: Holdings
 ) -> list[HistoryChange]:
-    wanted = [
-        found
-        for found in matches
-        if not found.card.unusable and (found.card.reviews or found.known.state.unusable)
-    ]
+    wanted = [found for found in matches if found.card.reviews or found.known.state.unusable]
     stored = holdings.histories([found.known.id for found in wanted])
     changes = []
     for known, card, _ in wanted:
@@ -186,8 +183,9 @@ def _histories(
         scheduler = schedulers[known.deck]
         start = memory or first_history(card, known.position, scheduler).memory
         history = merged_history(start, logged, card, scheduler)
-        if history.reviews or memory is None:
-            changes.append(HistoryChange(known.id, memory, history))
+        revived = memory is None and not card.unusable
+        if history.reviews or revived:
+            changes.append(HistoryChange(known.id, memory, history, revived))
     return changes
 
 

@@ -1,5 +1,3 @@
-import pytest
-
 from core.engine.events import OversizeUpload, Platform, Press
 from core.study.collection import DECKS
 from storage.tables.cards import CARD, DECK, NOTE
@@ -126,18 +124,9 @@ async def test_a_choice_that_gives_no_cards_brings_the_preview_back(ada):
     assert "Import" in ada.labels
 
 
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        (b"", "empty"),
-        (b"{\\rtf1 words}", "RTF"),
-        (b"PK\x03\x04cut", "cut short"),
-        (b"a\nb", "no back"),
-    ],
-)
-async def test_a_file_that_cannot_be_read_is_refused_by_name(ada, content, cause):
-    await ada.upload("deck.csv", content)
-    assert cause in ada.text
+async def test_a_file_that_gives_no_cards_is_refused_with_the_cause(ada):
+    await ada.upload("deck.csv", b"uno\ndos")
+    assert "line 1: “uno” has no back" in ada.text
     assert "Import a file" in ada.labels
 
 

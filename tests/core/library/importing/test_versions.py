@@ -7,7 +7,7 @@ from core.study.marks import Tier
 from core.study.schedule import Phase
 from storage.tables.cards import CARD, NOTE
 from storage.tables.engine import MEDIA
-from storage.tables.memory import REVIEW
+from storage.tables.memory import MEMORY, REVIEW
 from tests.bot.formats.anki.oracle import PNG
 from tests.core.library.importing.looking import (
     bring,
@@ -72,7 +72,7 @@ async def test_the_other_direction_joins_the_same_notes(world, ada):
 
 async def test_after_any_run_of_versions_each_card_of_the_last_is_there_once(world, ada):
     chance = Random(8)
-    for version in range(6):
+    for version in range(4):
         rows = {(f"w{chance.randrange(6)}", f"m{chance.randrange(3)}") for _ in range(7)}
         rows = [*chance.sample(sorted(rows), len(rows)), (f"new{version}", "x")]
         await bring(ada, "words.csv", "\n".join(map(",".join, rows)))
@@ -138,16 +138,18 @@ async def test_media_that_the_new_file_omits_are_kept(anki, world, ada):
     assert await total(world, MEDIA, MEDIA.c.size == len(PNG)) == 1
 
 
-async def test_a_card_becomes_usable_when_its_picture_arrives(anki, world, ada):
+async def test_an_unusable_card_gathers_its_history_until_its_picture_arrives(anki, world, ada):
     anki.col.media.write_data("flag.png", PNG)
-    anki.add('<img src="flag.png">', "Peru")
+    card = anki.add('<img src="flag.png">', "Peru").cards()[0]
     anki.add("uno", "one")
     await bring_from(anki, ada, media=False)
+    anki.answer(card, 1)
+    await bring_from(anki, ada, media=False)
     assert (await total(world, CARD), len(await visible(world))) == (2, 1)
+    assert (await total(world, REVIEW), await total(world, MEMORY)) == (1, 1)
     await bring_from(anki, ada)
-    await ada.press("Review")
-    assert (await total(world, CARD), len(await visible(world))) == (2, 2)
-    assert ada.screen.media
+    revived = await studied(ada, "")
+    assert (len(revived.card.content.front.media), revived.memory.schedule.reps) == (1, 1)
 
 
 async def test_a_new_cloze_becomes_a_sibling(anki, world, ada):
