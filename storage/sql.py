@@ -67,7 +67,7 @@ class Sql:
 
     def conflicting_insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
         """An INSERT that takes `on_conflict_...` clauses."""
-        return _conflicting(table, self.is_sqlite)
+        return conflicting(table, self.is_sqlite)
 
     def _execute(self, statement: Statement, values: Values) -> tuple[Sequence[AnyRow], int]:
         if isinstance(statement, Prepared):
@@ -85,7 +85,7 @@ class Store:
         self.sql = sql
 
 
-def _conflicting(table: Table, is_sqlite: bool) -> sqlite.Insert | postgresql.Insert:
+def conflicting(table: Table, is_sqlite: bool) -> sqlite.Insert | postgresql.Insert:
     return sqlite.insert(table) if is_sqlite else postgresql.insert(table)
 
 
@@ -96,12 +96,12 @@ def _insert_returning(table: Table) -> Prepared:
 
 @cache
 def _insert_if_new(table: Table, is_sqlite: bool) -> Prepared:
-    statement = _conflicting(table, is_sqlite).on_conflict_do_nothing()
+    statement = conflicting(table, is_sqlite).on_conflict_do_nothing()
     return Prepared(statement.execution_options(preserve_rowcount=True))
 
 
 @cache
 def _upsert(table: Table, columns: tuple[str, ...], is_sqlite: bool) -> Prepared:
-    statement, keys = _conflicting(table, is_sqlite), table.primary_key.columns
+    statement, keys = conflicting(table, is_sqlite), table.primary_key.columns
     changes = {name: statement.excluded[name] for name in columns if name not in keys}
     return Prepared(statement.on_conflict_do_update(index_elements=list(keys), set_=changes))

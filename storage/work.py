@@ -1,16 +1,16 @@
 """The work table. A claim is a lease, so the work of a process that died is taken up again."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from datetime import datetime
+from functools import cache
 from typing import Any
 
-from sqlalchemy import and_, bindparam, case, delete, func, or_, select, update
+from sqlalchemy import and_, bindparam, case, delete, func, null, or_, select, update
 
 from core.engine.delivery import Priority
 from core.engine.work import Work, WorkKind
 from storage.prepared import Prepared
-from storage.sql import AnyRow, Store
+from storage.sql import AnyRow, Store, conflicting
 from storage.tables.engine import POSTED, WORK
 
 _FIELDS = [WORK.c[name] for name in Work.__dataclass_fields__]
@@ -31,23 +31,11 @@ class SqlWork(Store):
     """Implements `WorkStore`."""
 
     def add(self, work: Work) -> None:
-        values = asdict(work)
-        del values["id"]
+        values = {name: getattr(work, name) for name in Work.__dataclass_fields__ if name != "id"}
         if work.key is None:
             self.sql.insert(WORK, **values)
-            return
-        statement = self.sql.conflicting_insert(WORK)
-        new = statement.excluded
-        changes: dict[str, Any] = {name: new[name] for name in _REPLACED}
-        changes |= {
-            "revision": WORK.c.revision + 1,
-            "attempts": 0,
-            "first_tried": None,
-            "priority": case((new.priority < WORK.c.priority, new.priority), else_=WORK.c.priority),
-        }
-        self.sql.run(
-            statement.on_conflict_do_update(index_elements=["key"], set_=changes), **values
-        )
+        else:
+            self.sql.run(_replacing(self.sql.is_sqlite), **values)
 
     def cancel(self, key: str) -> None:
         self.sql.run(_CANCEL, key=key)
@@ -109,6 +97,20 @@ class SqlWork(Store):
 
     def set_posted(self, slot: str, ref: str, now: datetime) -> None:
         self.sql.upsert(POSTED, slot=slot, ref=ref, at=now)
+
+
+@cache
+def _replacing(is_sqlite: bool) -> Prepared:
+    statement = conflicting(WORK, is_sqlite)
+    new = statement.excluded
+    changes: dict[str, Any] = {name: new[name] for name in _REPLACED}
+    changes |= {
+        "revision": WORK.c.revision + 1,
+        "attempts": 0,
+        "first_tried": null(),
+        "priority": case((new.priority < WORK.c.priority, new.priority), else_=WORK.c.priority),
+    }
+    return Prepared(statement.on_conflict_do_update(index_elements=["key"], set_=changes))
 
 
 def _for(learner_id: int | None) -> Any:

@@ -49,7 +49,7 @@ def _start(_args: str, turn: Turn) -> Destination:
     body = paragraphs(
         lines(
             bold("🏰 Lorebound"),
-            _waiting(planned),
+            None if any(offer.hides_count for offer in offers) else _waiting(planned),
             join(" · ", (f"🔥 {streak.days}-day streak", freezes)) if streak.days else None,
         ),
         *(offer.text for offer in offers),

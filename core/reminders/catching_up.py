@@ -73,7 +73,9 @@ def _offer(turn: Turn) -> Offer | None:
         return Offer(text(progress), (go("Change plan", "catchup"),))
     if backlog.has_piled_up(turn, learner):
         welcome = backlog.WELCOME_BACK
-        return Offer(text(bold("👋 Welcome back. "), welcome.text), welcome.buttons)
+        return Offer(
+            text(bold("👋 Welcome back. "), welcome.text), welcome.buttons, hides_count=True
+        )
     return None
 
 

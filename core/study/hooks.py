@@ -39,6 +39,7 @@ class Offer:
 
     text: Text
     buttons: tuple[Button, ...] = ()
+    hides_count: bool = False  # at home, it stands in for the number of cards that are waiting
 
 
 # Buttons here are `Go` buttons, since the screen that shows them is not their feature's.

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from core.engine.delivery import Delivery, Receipt, Sent
+from core.engine.delivery import Delivery, Priority, Receipt, Sent
 from core.engine.errors import Refusal
 from core.engine.events import (
     TERMINAL_ACCOUNT,
@@ -47,6 +47,7 @@ class Conversation:
     def __init__(self, gateway: Gateway, front: Front, folder: Path) -> None:
         self._gateway, self._front, self._folder = gateway, front, folder
         self.screen = Screen(())
+        self.behind: Screen | None = None  # what a reminder was drawn over, while it is showing
 
     async def enter(self, line: str) -> None:
         try:
@@ -62,8 +63,13 @@ class Conversation:
             await self._show(reply.screen)
 
     async def deliver(self, delivery: Delivery, nonce: str, ref: str) -> Receipt:
+        covered = self.behind or self.screen
         await self._show(delivery.screen)
+        self.behind = covered if delivery.priority is Priority.BULK else None
         return Sent()
+
+    def has_button(self, wanted: str) -> bool:
+        return _named(wanted.strip(), list(self.screen.buttons())) is not None
 
     def _read(self, line: str) -> Content:
         if line.startswith("##"):
@@ -71,25 +77,26 @@ class Conversation:
         if line.startswith("#") and line[1:]:
             return self._press(line[1:].strip())
         if (command := _COMMAND.fullmatch(line)) is None:
-            return Message(line)
+            asking = self.behind is not None and self.screen.ask
+            return Message(line, prompt=self.screen.address if asking else None)
         name, args = command[1].lower(), command[2] or ""
         return _upload(args) if name == "import" and args else Command(name, args)
 
     def _press(self, wanted: str) -> Press:
-        buttons = list(self.screen.buttons())
-        if (button := _named(wanted, buttons)) is None:
-            labels = ", ".join(button.label for button in buttons) or "none"
+        screen = self.screen if self.has_button(wanted) else self.behind or self.screen
+        if (button := _named(wanted, list(screen.buttons()))) is None:
+            labels = ", ".join(button.label for button in self.screen.buttons()) or "none"
             raise Refusal(
                 f"There is no button “{wanted}” here (buttons: {labels}). "
                 "To type an answer that starts with #, start it with ##."
             )
         if isinstance(button.action, Link):
             raise Refusal(f"Open {button.action.url}")
-        return Press(self.screen.token(button.action))
+        return Press(screen.token(button.action))
 
     async def _show(self, screen: Screen) -> None:
         files = [await self._saved(media) for media in screen.media]
-        self.screen = screen
+        self.screen, self.behind = screen, None
         self._front.draw(screen, files)
 
     async def _saved(self, media: Media) -> str:

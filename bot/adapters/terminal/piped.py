@@ -25,7 +25,7 @@ class Piped:
         entered = False
         while line := await asyncio.to_thread(self._source.readline):
             if line := line.lstrip("\ufeff").strip():
-                if not entered and line.startswith("#") and not conversation.screen.rows:
+                if not entered and line.startswith("#") and not conversation.has_button(line[1:]):
                     await conversation.enter("/resume")  # the screen that the last run left
                 entered = True
                 await conversation.enter(line)
