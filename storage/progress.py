@@ -36,20 +36,19 @@ class SqlProgress(Store):
         return [Answered(*row) for row in self.sql.all(query)]
 
     def outcomes(self, subject: Subject) -> dict[Confidence, Outcomes]:
-        # One pass with no sorting: a GROUP BY here costs twice as much.
-        sums = [
-            total.filter(REVIEW.c.prior_confidence == level.value, *more)
-            for level in Confidence
-            for total, *more in (
-                (func.count(),),
-                (func.count(), _RIGHT),
-                (func.sum(REVIEW.c.predicted),),
-            )
-        ]
-        judged = REVIEW.c.prior_confidence.is_not(None), REVIEW.c.predicted.is_not(None)
-        (row,) = self.sql.all(select(*sums).where(_reviews(subject), *judged))
-        found = {level: Outcomes(*row[3 * n : 3 * n + 3]) for n, level in enumerate(Confidence)}
-        return {level: outcomes for level, outcomes in found.items() if outcomes.reviews}
+        keys = REVIEW.c.prior_confidence, REVIEW.c.quality
+        query = select(*keys, func.count(REVIEW.c.predicted), func.sum(REVIEW.c.predicted))
+        query = query.where(_reviews(subject), keys[0].is_not(None)).group_by(*keys)
+        found: dict[Confidence, Outcomes] = {}
+        for level, quality, reviews, predicted in self.sql.all(query):
+            if reviews:
+                so_far = found.get(Confidence(level), Outcomes(0, 0, 0))
+                found[Confidence(level)] = Outcomes(
+                    so_far.reviews + reviews,
+                    so_far.right + reviews * Quality(quality).right,
+                    so_far.predicted + predicted,
+                )
+        return found
 
     def census(self, subject: Subject) -> Census:
         active = MEMORY.c.line != Line.SUSPENDED.value

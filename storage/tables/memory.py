@@ -2,10 +2,13 @@
 
 from datetime import date, datetime
 
-from sqlalchemy import Index
+from sqlalchemy import Index, text
 from sqlmodel import Field, SQLModel
 
 from storage.columns import BIG, NEVER_REUSE_IDS, part_of, serial, table_of
+
+
+_JUDGED = text("prior_confidence IS NOT NULL")
 
 
 class MemoryRow(SQLModel, table=True):
@@ -53,7 +56,17 @@ class ReviewRow(SQLModel, table=True):
     """An undone review stays, `voided`, and counts for nothing."""
 
     __tablename__ = "review"
-    __table_args__ = (Index(None, "learner_id", "voided", "day"), NEVER_REUSE_IDS)
+    __table_args__ = (
+        Index(None, "learner_id", "voided", "day"),
+        # Calibration is summed from this alone. Imported reviews, having no confidence, stay out.
+        Index(
+            "ix_review_calibration",
+            *("learner_id", "voided", "prior_confidence", "quality", "predicted"),
+            sqlite_where=_JUDGED,
+            postgresql_where=_JUDGED,
+        ),
+        NEVER_REUSE_IDS,
+    )
 
     id: int = serial()
     learner_id: int = part_of("learner", index=False)

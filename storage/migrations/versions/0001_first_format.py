@@ -866,6 +866,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_review")),
         sqlite_autoincrement=True,
     )
+    op.create_index(
+        "ix_review_calibration",
+        "review",
+        ["learner_id", "voided", "prior_confidence", "quality", "predicted"],
+        unique=False,
+        sqlite_where=sa.text("prior_confidence IS NOT NULL"),
+        postgresql_where=sa.text("prior_confidence IS NOT NULL"),
+    )
     op.create_index(op.f("ix_review_card_id"), "review", ["card_id"], unique=False)
     op.create_index(
         op.f("ix_review_learner_id_voided_day"),
