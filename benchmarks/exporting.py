@@ -33,7 +33,8 @@ async def main(cards: int = CARDS) -> None:
             for kind in FileKind:
                 path, started = Path(folder, f"export.{kind}"), time.perf_counter()
                 tally = await export_to(path, Order(kind), Bench(app.engine, learner_id), settings)
-                seconds, size = time.perf_counter() - started, path.stat().st_size / 2**20
+                seconds = time.perf_counter() - started
+                size = (await asyncio.to_thread(path.stat)).st_size / 2**20
                 print(f"Export as .{kind}: {seconds:.1f} s, {size:.1f} MB, {tally}")
 
             other = await app.engine.learner_of(Account(Platform.DISCORD, "1"))

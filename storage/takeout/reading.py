@@ -80,9 +80,9 @@ class Takeout:
     def media(self, digest: str) -> bytes | None:
         return SqlMedia(self._sql).get(digest)
 
-    def deck_file(self) -> DeckFile:
+    def deck_file(self, with_reviews: bool = True) -> DeckFile:
         history: defaultdict[int, list[PastReview]] = defaultdict(list)
-        for review in self.reviews():
+        for review in self.reviews() if with_reviews else ():
             history[review.card_id].append(_past_review(review))
         families: defaultdict[int, list[CardDraft]] = defaultdict(list)
         for row, deck, content, memory in self.cards():

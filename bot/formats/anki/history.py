@@ -90,7 +90,7 @@ def log_rows(card: CardDraft, source: CardSource | None, row: CardRow) -> list[L
     was_new = source and source.row.type == CardType.NEW and not fresh
     if row.type == CardType.NEW and not was_new:
         whole += _reset(whole)
-    return [entry._replace(cid=row.id) for entry in whole]
+    return [entry if entry.cid == row.id else entry._replace(cid=row.id) for entry in whole]
 
 
 def _reset(before: list[LogRow]) -> list[LogRow]:
@@ -109,4 +109,4 @@ def _answers(card: CardDraft, row: CardRow) -> Iterator[LogRow]:
             type=_TYPES[review.phase or Phase.REVIEW][1],
         )
         interval = kept.interval
-        yield LogRow(millis(review.at), 0, review.rating, *kept[:3], review.millis, kept.type)
+        yield LogRow(millis(review.at), row.id, review.rating, *kept[:3], review.millis, kept.type)

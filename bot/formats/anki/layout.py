@@ -19,7 +19,7 @@ _ROLES = tuple(
         (r"\b(part of speech|pos|(word ?)?(type|class)|gender|level|lesson|chapter)\b", _NEVER),
         (r"\b(explanation|etymology|synonyms?|antonyms?|related|topic|tags?)\b|備考", _NEVER),
         (r"example|\bsent(ence)?|context|usage|ejemplo|beispiel|exempl|пример|例", _EXAMPLE),
-        (r"reading|pronunc|pinyin|kana|romaji|romani[sz]|phonetic|\bipa\b|読み|拼音", _READING),
+        (r"reading|pronunc|pinyin|[gk]ana\b|roma(ji|ni[sz])|phonetic|\bipa\b|読み|拼音", _READING),
         (r"\b(back|answer|rückseite|antwort|verso|réponse|reverso|respuesta|ответ)\b", _ANSWER),
         (r"裏面|背面|答", _ANSWER),
         (r"meaning|definition|translation|english|gloss|bedeutung|перевод|意味|释义", _MEANING),

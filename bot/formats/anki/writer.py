@@ -69,7 +69,7 @@ class _Builder:
         self._guids: set[str] = set()
         self._cards: dict[int, CardRow] = {}
         self._history: dict[int, list[LogRow]] = {}
-        self._log_ids: set[int] = set()
+        self._log_ids: dict[int, int] = {}  # each one taken, and where to look for a free one
 
     def collection(self, calendar: Calendar) -> Collection:
         for name in self._drafts:
@@ -173,9 +173,9 @@ class _Builder:
         """A row's id is its time, so of two in one millisecond the second moves on."""
         key = entry.id
         while key in self._log_ids:
-            key += 1
-        self._log_ids.add(key)
-        return entry._replace(id=key)
+            key = self._log_ids[key]
+        self._log_ids[key] = self._log_ids[entry.id] = key + 1
+        return entry if key == entry.id else entry._replace(id=key)
 
 
 def _tags(note: NoteDraft) -> str:

@@ -39,7 +39,7 @@ def read_backup(path: Path) -> Backup:
     for name, listed in document["tables"].items():
         try:
             if name in known and set(listed["columns"]) <= set(known[name].c.keys()):
-                tables[known[name]] = checked(known[name], listed["columns"], listed["rows"])
+                tables[known[name]] = checked(known[name], listed["columns"], listed.pop("rows"))
             elif listed["rows"]:
                 raise Refusal(_NEWER)
         except BadValue as bad:
@@ -59,7 +59,7 @@ def _document(path: Path) -> dict[str, Any]:
             "Export it again without media, or a deck at a time."
         )
     try:
-        document = json.loads(path.read_bytes())
+        document = json.loads(path.read_bytes(), object_hook=_unless_readable)
     except json.JSONDecodeError as error:
         raise _damaged(
             f"it is cut short or mistyped at line {error.lineno:,}, column {error.colno:,}"
@@ -72,6 +72,11 @@ def _document(path: Path) -> dict[str, Any]:
         case {"format": str(name), "version": int() | float(), "tables": dict()} if name == FORMAT:
             return {key: document[key] for key in ("version", "tables", "media") if key in document}
     raise _damaged("its “version” or its “tables” are missing or mistyped")
+
+
+def _unless_readable(item: dict[str, Any]) -> dict[str, Any] | None:
+    """Drops `cards`, `reviews` and `readings` as they are parsed: a restore has no use for them."""
+    return None if "front" in item or "rating" in item or "title" in item else item
 
 
 def _media_file(entry: Any) -> tuple[str, bytes]:

@@ -30,7 +30,7 @@ def _write(path: Path, takeout: Takeout, order: Order, calendar: Calendar, now: 
         case FileKind.CSV:
             # Excel takes a file for UTF-8 only by its byte-order mark.
             with path.open("w", encoding="utf-8-sig", newline="") as text:
-                return write_csv(text, takeout.deck_file())
+                return write_csv(text, takeout.deck_file(with_reviews=False))
         case FileKind.APKG:
             from bot.formats.anki.writer import write_package
 
