@@ -1,4 +1,4 @@
-"""Every platform that has a token, and the worker, in one process."""
+"""`lorebound serve`: every platform that has a token and the worker, or one role among many."""
 
 import asyncio
 import logging
@@ -8,60 +8,81 @@ from contextlib import AsyncExitStack, suppress
 
 from bot.adapters.base import Adapter
 from bot.app import open_app
+from bot.platforms import adapter_for, tokens
 from bot.settings import Settings
 from bot.worker import Worker
 from core.engine.errors import Refusal
 from core.engine.events import Platform
-from core.engine.gateway import Gateway
+from core.engine.work import Lane
+from storage.database import SqliteDatabase, connect
+from storage.exclusive import exclusively
+
+WORKER = "worker"
 
 log = logging.getLogger(__name__)
 
 
-async def serve(settings: Settings) -> int:
-    """Runs until a signal. The status is 1 if every platform gave up."""
-    if not settings.has_token:
+async def serve(settings: Settings, role: str | None = None) -> int:
+    """Runs until a signal. The status is 1 if every platform gave up.
+
+    A platform's process sends that platform's messages, since it alone knows the rate budget and
+    what each person has before them. A worker does all other work, and needs no token.
+    """
+    database = connect(settings.database)
+    if role and isinstance(database, SqliteDatabase):
         raise Refusal(
-            "No bot token is set. Put LOREBOUND_TELEGRAM_TOKEN or LOREBOUND_DISCORD_TOKEN in the "
-            "environment or in .env, or study here with `lorebound chat`."
+            "Roles share one PostgreSQL database. Set LOREBOUND_DATABASE_URL to it, or leave out "
+            "--role to run everything in this process."
         )
-    stop = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        with suppress(NotImplementedError):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    platforms = _platforms(settings, role)
+    stop = _on_signal()
     async with AsyncExitStack() as stack:
+        if isinstance(database, SqliteDatabase):
+            advice = "Stop that one first, or move to PostgreSQL to run several."
+            stack.enter_context(exclusively(database.path, advice))
         app = await stack.enter_async_context(open_app(settings))
-        adapters = _adapters(settings, app.engine)
-        for adapter in adapters.values():
-            stack.push_async_callback(adapter.aclose)
-        await stack.enter_async_context(Worker(app.engine, adapters))
+        adapters: dict[str, Adapter] = {}
+        for platform in platforms:
+            adapters[platform] = adapter_for(platform, settings, app.engine)
+            stack.push_async_callback(adapters[platform].aclose)
+        lanes = Lane if role in (None, WORKER) else ()
+        await stack.enter_async_context(Worker(app.engine, adapters, lanes=lanes))
+        if role == WORKER:
+            _announce("The worker is up.")
+            await stop.wait()
         await asyncio.gather(*(_run(name, adapter, stop) for name, adapter in adapters.items()))
     return 0 if stop.is_set() else 1
 
 
-def _adapters(settings: Settings, gateway: Gateway) -> dict[str, Adapter]:
-    adapters: dict[str, Adapter] = {}
-    if token := settings.telegram_token:
-        from bot.adapters.telegram.adapter import TelegramAdapter
+def _platforms(settings: Settings, role: str | None) -> list[Platform]:
+    chosen = [platform for platform in tokens(settings) if role in (None, platform)]
+    if chosen or role == WORKER:
+        return chosen
+    if role:
+        raise Refusal(f"The {role} role needs LOREBOUND_{role.upper()}_TOKEN.")
+    raise Refusal(
+        "No bot token is set. Put LOREBOUND_TELEGRAM_TOKEN or LOREBOUND_DISCORD_TOKEN in the "
+        "environment or in .env, or study here with `lorebound chat`."
+    )
 
-        adapters[Platform.TELEGRAM] = TelegramAdapter(
-            gateway, token.get_secret_value(), settings.telegram_api_url
-        )
-    if token := settings.discord_token:
-        from bot.adapters.discord.adapter import DiscordAdapter
 
-        adapters[Platform.DISCORD] = DiscordAdapter(
-            gateway,
-            token.get_secret_value(),
-            settings.discord_api_url,
-            settings.discord_gateway_url,
-        )
-    return adapters
+def _on_signal() -> asyncio.Event:
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        with suppress(NotImplementedError):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    return stop
+
+
+def _announce(line: str) -> None:
+    with suppress(OSError):  # the output may be a file on the disk that is full
+        print(line, flush=True)
 
 
 async def _run(name: str, adapter: Adapter, stop: asyncio.Event) -> None:
     """One platform's end leaves the other running."""
     try:
-        await adapter.run(stop, lambda line: print(line, flush=True))
+        await adapter.run(stop, _announce)
     except Refusal as refusal:
         print(refusal, file=sys.stderr, flush=True)
     except Exception:

@@ -7,10 +7,16 @@ from bot.settings import Settings
 
 
 def declare(subcommands: Subcommands) -> argparse.ArgumentParser:
-    return subcommands.add_parser("serve", help="run the bot on every platform that has a token")
+    parser = subcommands.add_parser("serve", help="run the bot on every platform that has a token")
+    parser.add_argument(
+        "--role",
+        choices=("telegram", "discord", "worker"),
+        help="be one of several processes on PostgreSQL",
+    )
+    return parser
 
 
-async def run(_arguments: argparse.Namespace, settings: Settings) -> int:
+async def run(arguments: argparse.Namespace, settings: Settings) -> int:
     from bot.server import serve
 
-    return await serve(settings)
+    return await serve(settings, arguments.role)

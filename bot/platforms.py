@@ -1,0 +1,72 @@
+"""Each platform's adapter, as the settings describe it."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import Field, SecretStr, field_validator
+from pydantic_settings import NoDecode
+
+from bot.adapters.base import Adapter
+from bot.settings import Section, Settings, load
+from core.engine.events import Platform
+from core.engine.gateway import Gateway
+
+_SHARDS = re.compile(r"([0-9]{1,4})(?:-([0-9]{1,4}))?")
+
+
+class TelegramSettings(Section):
+    """Without a webhook's address the bot polls."""
+
+    telegram_webhook_url: str = ""
+    telegram_webhook_secret: SecretStr = SecretStr("")
+    telegram_webhook_host: str = "127.0.0.1"
+    telegram_webhook_port: int = Field(8080, ge=1, le=65535)
+
+
+class DiscordSettings(Section):
+    """Without these one process runs as many shards as Discord advises."""
+
+    discord_shard_count: int | None = Field(None, ge=1)
+    discord_shard_ids: Annotated[tuple[int, ...], NoDecode] = ()
+
+    @field_validator("discord_shard_ids", mode="before")
+    @classmethod
+    def _listed(cls, typed: Any) -> Any:
+        if not isinstance(typed, str):
+            return typed
+        ids: set[int] = set()
+        for part in typed.strip("[] ").replace(",", " ").split():
+            found = _SHARDS.fullmatch(part)
+            if not found or not (span := range(int(found[1]), int(found[2] or found[1]) + 1)):
+                raise ValueError("give numbers and ranges, as in 0,1 or 0-3")
+            ids.update(span)
+        return sorted(ids)
+
+
+def tokens(settings: Settings) -> dict[Platform, str]:
+    given = {Platform.TELEGRAM: settings.telegram_token, Platform.DISCORD: settings.discord_token}
+    return {platform: token.get_secret_value() for platform, token in given.items() if token}
+
+
+def adapter_for(platform: Platform, settings: Settings, gateway: Gateway) -> Adapter:
+    """Only the library of a platform that is used is imported."""
+    build = {Platform.TELEGRAM: _telegram, Platform.DISCORD: _discord}[platform]
+    return build(tokens(settings)[platform], settings, gateway)
+
+
+def _telegram(token: str, settings: Settings, gateway: Gateway) -> Adapter:
+    from bot.adapters.telegram.adapter import TelegramAdapter, Webhook
+
+    own, webhook = load(TelegramSettings), None
+    if url := own.telegram_webhook_url.strip():
+        secret = own.telegram_webhook_secret.get_secret_value()
+        webhook = Webhook(url, secret, own.telegram_webhook_host, own.telegram_webhook_port)
+    return TelegramAdapter(gateway, token, settings.telegram_api_url, webhook)
+
+
+def _discord(token: str, settings: Settings, gateway: Gateway) -> Adapter:
+    from bot.adapters.discord.adapter import DiscordAdapter
+
+    own = load(DiscordSettings)
+    urls = settings.discord_api_url, settings.discord_gateway_url
+    return DiscordAdapter(gateway, token, *urls, own.discord_shard_ids, own.discord_shard_count)
