@@ -95,7 +95,7 @@ def weekly_points(days: Iterable[tuple[int, date]], answers: Iterable[Marked]) -
     """For each day on which a member showed up, and for knowing how sure to be in rounds."""
     points: Counter[int] = Counter()
     for member, shown_up in Counter(member for member, _ in set(days)).items():
-        points[member] = POINTS_A_DAY * min(shown_up, 7)
+        points[member] = POINTS_A_DAY * shown_up
     for member, theirs in by_member(answers).items():
         if len(theirs) >= FEWEST_TO_CALIBRATE:
             points[member] += round(POINTS_FOR_CALIBRATION * calibration(theirs))

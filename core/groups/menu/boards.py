@@ -22,6 +22,7 @@ from core.study.clock_times import DAY_NAMES
 from core.study.days import Calendar
 from core.study.groups import GROUPS
 from core.study.hooks import AGENDA_SECTIONS
+from core.study.learners import LEARNERS
 
 WEEK = timedelta(7)
 AGENDA_DAYS, AGENDA_CARDS = 14, 8
@@ -29,7 +30,7 @@ BAR = 12
 
 
 def _calendar(visit: Visit) -> Calendar:
-    return Calendar(visit.rules.zone, rollover=0)
+    return Calendar(visit.rules.zone)
 
 
 def _today(visit: Visit) -> date:
@@ -70,16 +71,19 @@ def _raid(visit: Visit) -> Page:
 
 
 def _week(visit: Visit, monday: date) -> tuple[Standing, ...]:
-    turn, group_id, calendar = visit.turn, visit.group.id, _calendar(visit)
+    """Days are each member's own. A lucky pick leaves no review, and is still showing up."""
+    turn, group_id = visit.turn, visit.group.id
     names = {m.id: m.name or "A member" for m in visit.roster.members(group_id) if not m.hidden}
-    since, sunday = calendar.start_of(monday), monday + timedelta(6)
-    played = [(calendar.day_of(at), a) for at, a in turn.use(ANSWERS).of_group(group_id, since)]
-    played = [(day, answer) for day, answer in played if day <= sunday]
-    days = {(e.learner_id, e.day) for e in turn.use(EFFORTS).efforts(group_id, monday)}
-    days = {(member, day) for member, day in days if day <= sunday}
-    reviewed = {member for member, _ in days}  # a lucky pick leaves no review, and still counts
-    days |= {(a.learner_id, day) for day, a in played if a.learner_id not in reviewed}
-    points = weekly_points(days, (answer for _, answer in played))
+    week = {monday + timedelta(ahead) for ahead in range(7)}
+    answers = turn.use(ANSWERS).of_group(group_id, _calendar(visit).start_of(monday - timedelta(1)))
+    calendars = {m: turn.use(LEARNERS).get(m).calendar for m in {a.learner_id for _, a in answers}}
+    played = [(calendars[answer.learner_id].day_of(at), answer) for at, answer in answers]
+    days = [(e.learner_id, e.day) for e in turn.use(EFFORTS).efforts(group_id, monday)]
+    days += [(answer.learner_id, day) for day, answer in played]
+    points = weekly_points(
+        [(member, day) for member, day in days if day in week],
+        [answer for day, answer in played if day in week],
+    )
     return ranked({member: won for member, won in points.items() if member in names}, names)
 
 

@@ -22,7 +22,7 @@ def home(visit: Visit, _value: str) -> Page:
     """Its buttons are commands, since in a public chat anybody may press them."""
     group, turn, decks, member = visit.group, visit.turn, tops(visit.decks), visit.member
     members, trouble = len(visit.roster.members(group.id)), visit.channel.rules.trouble
-    monday = monday_of(Calendar(visit.rules.zone, 0).day_of(turn.now))
+    monday = monday_of(Calendar(visit.rules.zone).day_of(turn.now))
     flags = turn.use(FLAGS).waiting(group.id) if visit.hosts else 0
     inbox = go(f"Flags ({flags})", "group", "flags") if flags else None
     follows = member is not None and member.follows

@@ -62,7 +62,11 @@ class Club:
 
     @property
     def everything(self):
-        return "\n\n".join(plain(screen.text) for screen in self.channel.screens)
+        """All that the channel shows, labels included."""
+        return "\n".join(
+            " ".join([plain(screen.text), *(button.label for button in screen.buttons())])
+            for screen in self.channel.screens
+        )
 
     def member(self, name, **sender):
         alone = self.world.person(name, self.platform)

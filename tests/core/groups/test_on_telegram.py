@@ -1,0 +1,151 @@
+"""Rounds through the real python-telegram-bot, against the stand-in in privacy mode."""
+
+import asyncio
+import os
+import signal
+import sys
+
+import pytest
+from sqlalchemy import select
+
+from bot.adapters.telegram import budget
+from bot.adapters.telegram.adapter import TelegramAdapter
+from bot.worker import Worker
+from core.engine.events import Place, Platform
+from storage.tables.groups import GROUP
+from storage.tables.memory import REVIEW
+from tests.core.groups.scenes import CAPITALS, country_in, give_notes, letter_in, notes_of
+from tests.standins.telegram import TOKEN, Telegram, running
+from tests.standins.telegram_rules import ApiError
+
+
+@pytest.fixture
+async def telegram():
+    async with Telegram() as standin:
+        yield standin
+
+
+@pytest.fixture
+async def serving(world, telegram, monkeypatch):
+    """The budget runs on real time, so it is lifted here; benchmarks/round.py tests it."""
+    monkeypatch.setattr(budget.Budget, "delay", lambda *_: 0.0)
+    adapter = TelegramAdapter(world.engine, TOKEN, telegram.url)
+    world.worker = Worker(world.engine, {Platform.TELEGRAM: adapter})
+    async with running(adapter):
+        yield
+
+
+@pytest.fixture
+async def group(world, telegram):
+    chat = telegram.group(forum=False)
+    await give_deck(world, chat)
+    return chat
+
+
+async def give_deck(world, chat):
+    place = Place(Platform.TELEGRAM, str(chat.id), str(chat.id))
+    await world.engine.write(lambda turn: give_notes(turn, place, notes_of(CAPITALS)))
+
+
+async def settle(world, update):
+    await update.handled()
+    await world.worker.drain()
+
+
+async def ratings(world):
+    return [row.rating for row in await world.rows(select(REVIEW))]
+
+
+async def test_a_typed_round_in_a_topic_is_answered_by_deep_link(world, telegram, serving):
+    forum = telegram.group(forum=True)
+    await give_deck(world, forum)
+    ann = telegram.person("Ann", started=False).join(forum, topic=7)
+    await settle(world, ann.write("/round 1 typed"))
+    question = ann.screen
+    await ann.follow("Answer in private")
+    await ann.private.send(CAPITALS[country_in(question.text)])
+    assert "Certain" in await ann.toast("Certain", on=question)
+    await world.wait(seconds=30)
+    await world.wait(seconds=8)
+    await ann.sees("🥇 Ann · 3")
+    assert {message.topic for message in forum.history} == {7}
+    assert "1 of 1 right" in ann.private.screen.text
+
+
+async def test_an_anonymous_admin_manages_and_starts_but_is_no_learner(
+    world, telegram, serving, group
+):
+    olga = telegram.person("Olga").join(group, admin=True, anonymous=True)
+    assert "Send /group zone" in (await olga.send("/group zone")).text
+    assert "Time zone: Berlin" in (await olga.send("/group zone Berlin")).text
+    assert "anonymously" in (await olga.send("/group join")).text
+    await settle(world, olga.write("/round"))
+    await settle(world, olga.tap("Stop"))
+    await olga.sees("The host stopped it")
+
+
+async def test_a_round_goes_on_when_its_group_becomes_a_supergroup(world, telegram, serving, group):
+    ann = telegram.person("Ann").join(group)
+    await settle(world, ann.write("/round"))
+    await ann.toast(letter_in(ann.screen.text, right=False))
+    ann = ann.join(telegram.upgrade(group))
+    await telegram.until(lambda: not telegram.pending)
+    await world.worker.drain()
+    assert "1 answered" in ann.screen.text
+    await ann.toast(letter_in(ann.screen.text))
+    await ann.toast("Certain")
+    await world.wait(seconds=30)
+    assert await ratings(world) == [3]
+    assert [row.key for row in await world.rows(select(GROUP))] == [str(ann.chat.id)]
+
+
+async def test_a_deleted_message_missing_rights_and_removal(world, telegram, serving, group):
+    ann = telegram.person("Ann").join(group)
+    await settle(world, ann.write("/round"))
+    group.messages.clear()
+    await world.wait(seconds=30)
+    await ann.sees("✅")
+    group.refusal = ApiError("not enough rights to send text messages to the chat")
+    await world.wait(seconds=8)
+    assert "“Send Messages”" in ann.private.screen.text
+    group.refusal = None
+    await settle(world, ann.write("/round"))
+    await ann.toast(letter_in(ann.screen.text, right=False))
+    await settle(world, ann.block())
+    assert await ratings(world) == [1]
+    await settle(world, ann.unblock())
+    await settle(world, ann.write("/round"))
+    assert "0 answered" in ann.screen.text
+
+
+async def serve(module, telegram):
+    return await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", module, "serve"),
+        env=os.environ | telegram.environment | {"no_proxy": "127.0.0.1"},
+        stdout=asyncio.subprocess.PIPE,
+    )
+
+
+async def test_kill_9_during_the_close_loses_no_answer_and_doubles_none(world, telegram, group):
+    host, *_ = members = [telegram.person(f"M{number}").join(group) for number in range(4)]
+    servers = [await serve("tests.core.groups.dying", telegram)]
+    try:
+        await asyncio.wait_for(servers[0].stdout.readline(), 120)
+        question = await host.send("/round manual")
+        for member in members:
+            await member.toast(letter_in(question.text, right=False), on=question)
+        await host.sees("4 answered")
+        host.tap("Next")
+        assert await asyncio.wait_for(servers[0].wait(), 60) == -signal.SIGKILL
+        assert await ratings(world) == []
+        servers.append(await serve("bot", telegram))
+        await asyncio.wait_for(servers[1].stdout.readline(), 120)
+        await host.sees("✅")
+        host.tap("Next")
+        await host.sees("Question 2")
+    finally:
+        for server in servers:
+            if server.returncode is None:
+                server.kill()
+            await server.wait()
+    assert await ratings(world) == [1] * 4
