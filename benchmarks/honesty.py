@@ -3,6 +3,7 @@
 Run it with `python -m benchmarks.honesty`.
 """
 
+from argparse import ArgumentParser
 from collections import deque
 from dataclasses import dataclass, field
 from random import Random
@@ -19,7 +20,7 @@ MINDS = {
     "typical": Mind(),
     "forgetful": Mind(half_life=3, growth=3.5),
     "retentive": Mind(half_life=12, growth=7),
-    "poor judge of itself": Mind(noise=2),
+    "poor-judge": Mind(noise=2),
 }
 
 
@@ -62,31 +63,33 @@ def career(mind: Mind, pressed: Confidence | None, seed: int, new_per_day: int =
     return earned
 
 
-def main(seeds: int = 20) -> None:
+def main(mind: Mind = MINDS["typical"], seeds: int = 20) -> None:
     print(
-        "Memory | Ratings | Reviews | XP | XP a review | Seeds where honesty wins both"
+        "Ratings | Reviews | XP | XP a review | Seeds where honesty wins both"
         " | XP, table alone | XP a review, table alone"
     )
-    for name, mind in MINDS.items():
-        honest = [career(mind, None, seed) for seed in range(seeds)]
-        for pressed in (None, *Confidence):
-            runs = [career(mind, pressed, seed) for seed in range(seeds)] if pressed else honest
-            wins = sum(
-                ours.xp > run.xp and ours.xp / ours.reviews > run.xp / run.reviews
-                for ours, run in zip(honest, runs, strict=True)
-            )
-            reviews = fmean(run.reviews for run in runs)
-            xp, by_table = fmean(run.xp for run in runs), fmean(run.by_table for run in runs)
-            print(
-                name,
-                CONFIDENCE_LABELS[pressed] if pressed else "honest",
-                f"{reviews:,.0f} | {xp:,.0f} | {xp / reviews:.1f}",
-                f"{wins} of {seeds}" if pressed else "",
-                f"{by_table:,.0f} | {by_table / reviews:.1f}",
-                sep=" | ",
-                flush=True,
-            )
+    honest = [career(mind, None, seed) for seed in range(seeds)]
+    for pressed in (None, *Confidence):
+        runs = [career(mind, pressed, seed) for seed in range(seeds)] if pressed else honest
+        wins = sum(
+            ours.xp > run.xp and ours.xp / ours.reviews > run.xp / run.reviews
+            for ours, run in zip(honest, runs, strict=True)
+        )
+        reviews = fmean(run.reviews for run in runs)
+        xp, by_table = fmean(run.xp for run in runs), fmean(run.by_table for run in runs)
+        print(
+            CONFIDENCE_LABELS[pressed] if pressed else "honest",
+            f"{reviews:,.0f} | {xp:,.0f} | {xp / reviews:.1f}",
+            f"{wins} of {seeds}" if pressed else "",
+            f"{by_table:,.0f} | {by_table / reviews:.1f}",
+            sep=" | ",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
-    main()
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("memory", nargs="?", choices=MINDS, default="typical")
+    parser.add_argument("--seeds", type=int, default=20)
+    given = parser.parse_args()
+    main(MINDS[given.memory], given.seeds)
