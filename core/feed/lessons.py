@@ -69,7 +69,7 @@ def arrange(lessons: Sequence[Lesson]) -> tuple[Item, ...]:
             untold.append(unasked[-1])
             items.append(Item(Beat.CONTENT, (unasked[-1],)))
         elif beat is Beat.FACT and untold:
-            latest = next((at for at in reversed(untold) if lessons[at].fact), untold[0])
+            latest = next((at for at in reversed(untold) if lessons[at].fact), untold[-1])
             untold = untold[untold.index(latest) + 1 :]
             items.append(Item(Beat.FACT, (latest,)))
         elif due or unasked:

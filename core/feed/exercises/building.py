@@ -13,6 +13,7 @@ from core.feed.outlining.links import alike, shares_a_sense
 
 FEWEST_ITEMS = 3
 DECOYS = 2
+BUTTON_CHARS = 34
 SORTING_THRESHOLD = 0.8  # guessing between two categories already scores a half
 SHUFFLES = 20
 
@@ -53,10 +54,11 @@ def _matching(
             return Exercise(
                 Kind.MATCHING, task, slots, tuple(groups), lead, True, SORTING_THRESHOLD
             )
+    turned = {at: (name, definition) for at, (definition, name) in pairs.items()}
     if all(lessons[at].concept.form is Form.MENTION for at in pairs):
-        turned = {at: (name, line) for at, (line, name) in pairs.items()}
         return _paired(Kind.MATCHING, "Pair each with the line that it belongs in.", turned)
-    return _paired(Kind.MATCHING, "Pair them up.", pairs)
+    brief = all(len(definition) <= BUTTON_CHARS for definition, _ in pairs.values())
+    return _paired(Kind.MATCHING, "Pair them up.", turned if brief else pairs)
 
 
 def _filling(
@@ -68,11 +70,12 @@ def _filling(
     pairs = _distinct(lessons, wanted, size, pair)
     if (draft := _paired(Kind.FILLING, "Fill each gap.", pairs)) is None:
         return None
-    bank = list(draft.options)
-    for other in lessons:
-        word = other.concept.cloze.missing if other.concept.cloze else ""
+    bank, inside = list(draft.options), [lessons[at].concept for at in pairs]
+    for other in (lesson.concept for lesson in lessons):
+        word = other.cloze.missing if other.cloze else ""
         room = len(bank) < min(len(pairs) + DECOYS, MAX_OPTIONS)
-        if word and room and not any(_clash(word, known) for known in bank):
+        fits_too = any(_twins(other, one) for one in inside) or any(alike(word, w) for w in bank)
+        if word and room and not fits_too:
             bank.append(word)
     return replace(draft, options=tuple(bank))
 
@@ -102,16 +105,24 @@ def _distinct(
     """Each lesson's prompt and answer, leaving out any that could be taken for an earlier one's."""
     chosen: dict[int, tuple[str, str]] = {}
     for at in wanted:
-        ours = pair(lessons[at].concept)
-        if ours and len(chosen) < size:
-            theirs = chosen.values()
-            if not any(shares_a_sense(ours[0], p) or _clash(ours[1], a) for p, a in theirs):
+        concept = lessons[at].concept
+        if len(chosen) < size and (ours := pair(concept)):
+            clashes = (
+                _twins(concept, lessons[other].concept) or alike(ours[1], answer)
+                for other, (_, answer) in chosen.items()
+            )
+            if not any(clashes):
                 chosen[at] = ours
     return chosen
 
 
-def _clash(one: str, other: str) -> bool:
-    return alike(one, other) or shares_a_sense(one, other)
+def _twins(one: Concept, other: Concept) -> bool:
+    """Whether either's name would answer for the other, as with two words for "blue"."""
+    if shares_a_sense(one.name, other.name):
+        return True
+    if one.form is Form.MENTION:
+        return one.definition.casefold() == other.definition.casefold()
+    return shares_a_sense(one.definition, other.definition)
 
 
 def _paired(kind: Kind, task: str, pairs: dict[int, tuple[str, str]]) -> Exercise | None:

@@ -55,7 +55,7 @@ def concept_of(card: Card) -> Concept:
         definition = pattern_of(name).sub("…", definition)
     wordy = Cognitive.CONCEPTUAL if length_of(back) >= PHRASE_WORDS else Cognitive.FACTUAL
     cognitive = next((kind for opening, kind in _COGNITIVE if opening.match(front)), wordy)
-    cloze = _cloze(front, back)
+    cloze = _cloze(name, definition)
     return Concept(name, definition, cognitive=cognitive, category=category, cloze=cloze)
 
 
@@ -69,13 +69,14 @@ def _is_prompt(front: str, back: str) -> bool:
     )
 
 
-def _cloze(front: str, back: str) -> Cloze | None:
-    """A short answer is left out whole, and a long one loses its longest word."""
-    if GAP in front or GAP in back:
+def _cloze(name: str, definition: str) -> Cloze | None:
+    """The name is left out. One too long to be typed loses only its longest word."""
+    if GAP in name or GAP in definition:
         return None
-    if len(back) <= TERM_CHARS and length_of(back) < PHRASE_WORDS:
-        return Cloze(f"{front} → {GAP}", back)
-    both = f"{front} {back}".casefold()
-    words = [word for word in _LONG_WORD.findall(back) if both.count(word[:6]) == 1]
+    if len(name) <= TERM_CHARS:
+        asks = definition.endswith("?")
+        return Cloze(f"{definition} {GAP}" if asks else f"{GAP}: {definition}", name)
+    both = f"{name} {definition}".casefold()
+    words = [word for word in _LONG_WORD.findall(name) if both.count(word[:6]) == 1]
     word = max(words, key=len, default="")
-    return Cloze(f"{front} → {back.replace(word, GAP)}", word) if word else None
+    return Cloze(f"{definition} → {name.replace(word, GAP)}", word) if word else None

@@ -71,10 +71,12 @@ class ReadingSource:
         if len(new) + len(old) < FEWEST_ITEMS:  # too few for an exercise
             old = self._due(_FAR_OFF, _FAR_OFF.date(), FEWEST_ITEMS - len(new))
         cards |= self._new_cards([place for place in new if place not in cards])
-        lessons = filter(None, map(self._lesson, [*(cards[place] for place in new), *old]))
+        lessons = tuple(filter(None, map(self._lesson, [*(cards[place] for place in new), *old])))
+        if not lessons:
+            return Exhausted(_ALL_MET)
         first = new[0].chapter_id if new else last or old[0].chapter_id
         checks = () if last else (self._outline(first) or Outline()).checks
-        return Material(tuple(lessons), checks, first)
+        return Material(lessons, checks, first)
 
     def _unfinished(self, start: int | None, chosen: int | None) -> list[ChapterEntry]:
         """A preface or a licence is left out, unless it was asked for or is all there is."""
@@ -144,5 +146,5 @@ def _title_of(concept: Concept) -> Text:
     if concept.form is Form.MENTION:
         return ()
     passage = " ".join(plain(paragraph.text) for paragraph in concept.passage).casefold()
-    told = concept.form is Form.PROCESS or concept.definition.casefold() in passage
+    told = concept.form is not Form.MEANING or concept.definition.casefold() in passage
     return bold(concept.name) if told else concept.statement

@@ -22,6 +22,16 @@ RIVERS = (
     "A gorge is a narrow cut with steep walls on either side.",
     "A tributary is a stream that feeds a larger one.",
 )
+STORY = (
+    "Mira reached the landing at dusk, and she found the ferry tied to a post.",
+    "She rang the bell until her arm ached, but nobody came down to the landing.",
+    "At last old Tobias came out of his hut, and he carried a lantern with him.",
+    "He told her that the ferry never crossed to Elmwick after dark.",
+    "She offered him the coin that her mother had sewn into her coat.",
+    "He bit the coin, hung the lantern on the bow and told her to sit still.",
+    "Halfway over she heard the bell again, though Tobias swore that he heard nothing.",
+    "She stepped ashore at Elmwick, where her brother Anders was waiting with a cart.",
+)
 
 
 def chapter(title, *paragraphs, kind=ParagraphKind.PROSE):

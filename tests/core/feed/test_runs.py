@@ -1,0 +1,353 @@
+from dataclasses import replace
+
+import pytest
+from sqlalchemy import delete, select, update
+
+from core.engine.events import Platform, Press
+from core.engine.screen import Select
+from core.engine.text import plain, text
+from core.feed import states
+from core.feed.exercises.board import Support
+from core.feed.exercises.exercise import Kind
+from core.feed.insight import what_works
+from core.feed.lessons import Beat
+from core.feed.store import RUNS
+from core.study.answering import record, take_back
+from core.study.answers import Answer, Rating
+from core.study.collection import CARDS
+from core.study.learners import learner_of, save_settings
+from core.study.ledger import LEDGER, XpKind
+from core.study.readings import Paragraph
+from core.study.shelf import SHELF
+from storage.tables.cards import CARD
+from storage.tables.feed import EXERCISE, EXERCISE_CONCEPT, OUTLINE, PLACEMENT, PRACTICE
+from storage.tables.memory import REVIEW
+from storage.tables.readings import CHAPTER, READING
+from tests.core.feed.player import RIVERS, STORY, chapter, fill, play_to, shelve, state_of, tap
+
+WORDS = dict(
+    zip(
+        ["gato", "perro", "pez", "vaca", "oso", "lobo", "rana", "pato"],
+        ["cat", "dog", "fish", "cow", "bear", "wolf", "frog", "duck"],
+        strict=True,
+    )
+)
+
+
+def beats(passed):
+    return [state.run.item.beat for state in passed if isinstance(state, states.Showing)]
+
+
+async def at_exercise(person, kind=Kind.MATCHING):
+    """A run's first exercise, on the board. A type that was just skipped gives way to the next."""
+    await shelve(person)
+    await person.send("/feed")
+    if kind is Kind.FILLING:
+        await play_to(person)
+        await person.press("Another run")
+    await play_to(person, states.Working)
+    assert (await state_of(person)).board.exercise.kind is kind
+
+
+async def exercise_reviews(world):
+    return await world.rows(select(REVIEW).where(REVIEW.c.style == "exercise"))
+
+
+async def test_a_run_keeps_the_rhythm_and_ends_with_xp_and_the_reflection(ada):
+    await shelve(ada)
+    await ada.send("/feed")
+    passed = await play_to(ada)
+    c, q, f, s = Beat.CONTENT, Beat.QUIZ, Beat.FACT, Beat.SYNTHESIS
+    assert beats(passed) == [c, q, c, f, c, s, q, c, f, c, q, s]
+    earned = await ada.turn(lambda turn: turn.use(LEDGER).total(turn.learner_id, XpKind.COMBAT))
+    assert earned > 0
+    assert f"+{earned} XP" in ada.text
+    assert "5 new concepts" in ada.text
+    assert "Hard-fought" in ada.labels
+
+
+async def test_only_the_first_run_has_a_check_and_a_miss_brings_a_refresher(ada, world):
+    await shelve(ada)
+    await ada.send("/feed")
+    assert "Skip" in ada.labels
+    await ada.press("erosion")
+    await ada.press("Not sure")
+    assert "refresher" in ada.text
+    assert "meander: a wide bend" in ada.text
+    await ada.press("Next")
+    assert RIVERS[0] in ada.text
+    assert not await world.rows(select(REVIEW))
+    await play_to(ada)
+    await ada.press("Another run")
+    assert RIVERS[6] in ada.text
+    assert len(await world.rows(select(OUTLINE))) == 1
+
+
+async def test_due_concepts_are_asked_among_new_ones_and_not_shown_first(ada, world):
+    await shelve(ada)
+    await ada.send("/feed")
+    await play_to(ada)
+    await world.wait(days=60)
+    await ada.send("/feed")
+    shown = [state.run for state in await play_to(ada) if isinstance(state, states.Showing)]
+    assert [run.item.beat for run in shown if not run.lesson.content] == [Beat.QUIZ] * 2
+    assert "5 new concepts" in ada.text
+    assert "2 concepts revisited" in ada.text
+
+
+async def test_a_concept_is_a_card_that_reads_sensibly_in_review(ada, world):
+    await shelve(ada)
+    await ada.send("/feed")
+    await play_to(ada)
+    await world.wait(days=1)
+    await ada.send("/review")
+    assert "Rivers · Water" in ada.text
+    assert "Which term is this?" in ada.text
+
+
+async def test_a_run_is_resumed_where_it_was_after_a_restart(ada, world):
+    await at_exercise(ada)
+    await ada.press("Hint")
+    before = ada.text
+    await world.restart()
+    for command in ("/resume", "/feed"):
+        await ada.send("/start")
+        await ada.send(command)
+        assert ada.text == before
+
+
+async def test_concepts_that_a_stopped_run_never_showed_come_next(ada, world):
+    await shelve(ada)
+    await ada.send("/feed")
+    await ada.press("Skip")
+    await ada.press("Next")
+    await ada.send("/stop")
+    assert "1 new concept: spring" in ada.text
+    await ada.press("Another run")
+    assert "An aquifer is" in ada.text
+    assert len(await world.rows(select(CARD))) == 6
+
+
+async def test_a_subtitles_passage_links_to_its_moment(ada, world):
+    timed = (Paragraph(text(line), seconds=65 + 20 * at) for at, line in enumerate(RIVERS))
+    await shelve(ada, chapter("Talk", *timed))
+    url = "https://youtu.be/abc"
+    await world.database.write(lambda sql: sql.run(update(CHAPTER).values(video_url=url)))
+    await ada.send("/feed")
+    await ada.press("Skip")
+    assert ("1:05", f"{url}?t=65") in {(span.text, span.link) for span in ada.screen.text}
+
+
+async def test_a_typed_synthesis_goes_to_the_journal_and_is_compared(ada):
+    await shelve(ada)
+    await ada.send("/feed")
+    await play_to(ada, states.Answered)
+    while "Put it together" not in ada.text:
+        await ada.press("Next")
+    await ada.send("A spring is where an aquifer leaks.")
+    assert "Saved in your journal" in ada.text
+    assert "a layer of rock" in ada.text
+
+
+async def test_the_preview_explains_itself_and_a_skip_rates_nothing(ada, world):
+    await shelve(ada)
+    await ada.send("/feed")
+    await play_to(ada, states.Previewing)
+    assert ada.labels == ["Start exercise", "Skip", "Why this?"]
+    await ada.press("Why this?")
+    (placement,) = await world.rows(select(PLACEMENT))
+    assert placement.reason in ada.text
+    await ada.press("Skip")
+    (result,) = await world.rows(select(EXERCISE))
+    assert (result.rating, result.engagement, await exercise_reviews(world)) == (None, 0, [])
+
+
+async def test_a_result_is_stored_and_rates_every_concept_that_was_tested(ada, world):
+    await at_exercise(ada)
+    await ada.press("Hint")
+    await world.wait(seconds=20)
+    await fill(ada, wrong=True)
+    await ada.press("Submit")
+    assert "Not yet: 25%" in ada.text
+    await world.wait(minutes=30)
+    await ada.press("Try again")
+    await fill(ada)
+    await ada.press("Submit")
+    (row,) = await world.rows(select(EXERCISE))
+    assert (row.kind, row.support, row.score, row.passed) == ("matching", "worked", 1, True)
+    assert (row.attempts, row.hints, round(row.seconds), row.rating) == (2, 1, 20, Rating.GOOD)
+    tested = {one.card_id for one in await world.rows(select(EXERCISE_CONCEPT))}
+    reviews = await exercise_reviews(world)
+    assert len(tested) == 4
+    assert {(one.card_id, one.rating) for one in reviews} == {(one, Rating.GOOD) for one in tested}
+
+
+async def test_undo_takes_back_a_tap_and_a_half_filled_board_is_not_marked(ada):
+    await at_exercise(ada)
+    empty, token = ada.text, ada.token(ada.labels[0])
+    await ada.do(Press(token))
+    once = ada.text
+    await ada.do(Press(token))
+    assert ada.text == once != empty
+    await ada.press("Submit")
+    assert ada.toast == "Fill number 2 first."
+    await ada.send("/undo")
+    assert ada.text == empty
+
+
+@pytest.mark.parametrize("way_out", ["Show solution", "/stop"])
+async def test_leaving_after_a_failed_attempt_rates_again(ada, world, way_out):
+    await at_exercise(ada)
+    await fill(ada, wrong=True)
+    await ada.press("Submit")
+    await (ada.send if way_out.startswith("/") else ada.press)(way_out)
+    assert [one.rating for one in await exercise_reviews(world)] == [Rating.AGAIN] * 4
+
+
+async def test_discord_matches_by_drop_downs_in_any_order(world):
+    dee = world.person("Dee", Platform.DISCORD)
+    await at_exercise(dee)
+    assert sum(isinstance(row, Select) for row in dee.screen.rows) == 4
+    solution = (await state_of(dee)).board.exercise.solution
+    for at in (3, 1, 0, 2):
+        await tap(dee, f"set:{at}:{solution[at]}")
+    await dee.press("Submit")
+    assert "Passed · 100%" in dee.text
+
+
+async def test_with_no_model_the_learner_marks_words_that_the_rules_cannot(ada):
+    await at_exercise(ada, Kind.FILLING)
+    exercise = (await state_of(ada)).board.exercise
+    answers = [exercise.options[right] for right in exercise.solution]
+    for typed in (answers[0].upper(), "my own word", "another of mine", answers[3]):
+        await ada.send(typed)
+    await ada.press("Submit")
+    assert "my own word" in ada.text
+    await ada.press("Same meaning")
+    await ada.press("I was wrong")
+    assert "Passed · 75%" in ada.text
+
+
+async def test_support_fades_as_a_concept_is_learnt(ada, world):
+    await ada.has_cards(dict(list(WORDS.items())[:3]))
+    supports = []
+    for days in (0, 100, 400):
+        await world.wait(days=days)
+        await ada.send("/feed")
+        if days == 100:
+            while isinstance(await state_of(ada), states.Showing | states.Answered):
+                await ada.press("Not sure" if "Not sure" in ada.labels else "Next")
+        passed = await play_to(ada, states.Working)
+        board = (await state_of(ada)).board
+        supports.append((board.support, isinstance(passed[-1], states.Studying), len(board.given)))
+        await ada.press("Hint")
+        await play_to(ada)
+    assert supports == [
+        (Support.WORKED, True, 0),
+        (Support.SCAFFOLD, False, 1),
+        (Support.FADED, False, 0),
+    ]
+
+
+async def test_a_story_gets_every_type_in_turn(ada, world):
+    await shelve(ada, chapter("The ferry", *STORY))
+    for _ in range(3):
+        await ada.send("/feed")
+        await play_to(ada)
+        await world.wait(days=300)
+    assert {row.kind for row in await world.rows(select(EXERCISE))} == set(Kind)
+
+
+async def test_a_decks_own_cards_are_its_concepts_within_the_days_limit(ada, world):
+    card_ids = await ada.has_cards(WORDS, deck="Animals")
+    await ada.turn(lambda t: save_settings(t, replace(learner_of(t).settings, new_per_day=5)))
+    await ada.send("/feed anim")
+    await play_to(ada)
+    assert {row.card_id for row in await world.rows(select(REVIEW))} == set(card_ids[:5])
+    assert len(await world.rows(select(CARD))) == len(WORDS)
+    await ada.press("Another run")
+    assert "today's limit" in ada.text
+    await ada.press("Keep going")
+    assert "lobo" in ada.text
+
+
+async def test_lift_follows_the_first_later_review_and_its_undo(ada, world):
+    await shelve(ada)
+    await ada.send("/feed")
+    await play_to(ada)
+    practices = await world.rows(select(PRACTICE))
+
+    def review(turn, card_id, rating):
+        studied = turn.use(CARDS).studied(turn.learner_id, card_id)
+        return record(turn, learner_of(turn), studied, Answer.imported(rating))
+
+    def known(turn):
+        return turn.use(RUNS).evidence(turn.learner_id).usefulness(Kind.MATCHING)
+
+    def review_all(turn):
+        return [review(turn, p.card_id, Rating.GOOD if p.kind else Rating.AGAIN) for p in practices]
+
+    await ada.turn(review_all)
+    same_day = await ada.turn(known)
+    assert (same_day.reviews, same_day.lift, same_day.exercises) == (0, 0, 1)
+    await world.wait(days=1)
+    recorded = await ada.turn(review_all)
+    later = await ada.turn(known)
+    assert later.reviews == 4
+    assert later.lift > 0
+    await ada.turn(lambda turn: [take_back(turn, learner_of(turn), one) for one in recorded])
+    assert await ada.turn(known) == same_day
+
+
+async def test_stats_say_what_works_only_once_there_is_enough(ada, world):
+    await ada.has_cards({f"word {at}": f"meaning {at}" for at in range(10)})
+    seen = []
+    for _ in range(5):
+        await ada.send("/feed")
+        await play_to(ada)
+        seen.append(plain(await ada.turn(what_works)))
+        await world.wait(days=3000)
+    assert seen[:2] == ["", ""]
+    assert "Matching: " in seen[-1]
+
+
+async def test_several_readings_are_offered_and_a_chapter_can_be_named(ada):
+    await shelve(ada, chapter("Preface", *STORY), chapter("Water", *RIVERS))
+    await shelve(ada, chapter("The ferry", *STORY), title="Tales")
+    await ada.send("/feed")
+    await ada.press("📖 Rivers")
+    await ada.press("Skip")
+    assert ada.text.startswith("Water")
+    await ada.send("/feed rivers 1")
+    assert ada.text.startswith("Preface")
+
+
+@pytest.mark.parametrize(
+    ("args", "said"),
+    [("", "too little in it"), ("moon", "No reading or deck"), ("rivers 9", "chapters 1 to 1")],
+)
+async def test_what_cannot_be_run_says_why(ada, args, said):
+    await shelve(ada, chapter("Note", "Buy milk."))
+    await ada.send(f"/feed {args}")
+    assert said in ada.text
+
+
+async def test_nobody_runs_on_anothers_reading_or_deck(ada, world):
+    reading_id = await shelve(ada)
+    (card_id, *_) = await ada.has_cards(WORDS)
+    chapter_id = await ada.turn(lambda turn: turn.use(SHELF).contents(reading_id)[0].id)
+    deck_id = await ada.turn(lambda t: t.use(CARDS).studied(t.learner_id, card_id).card.deck.id)
+    bo = world.person("Bo")
+    for args in (f"reading:{reading_id}", f"chapter:{chapter_id}", f"deck:{deck_id}"):
+        await bo.send(f"/feed {args}")
+        assert "no longer here" in bo.text
+    await bo.send("/feed")
+    assert "Import" in bo.labels
+
+
+async def test_a_run_outlives_its_reading_and_its_cards(ada, world):
+    await shelve(ada)
+    await ada.send("/feed")
+    await world.database.write(lambda sql: [sql.run(delete(one)) for one in (READING, CARD)])
+    await play_to(ada)
+    assert "Run over" in ada.text
