@@ -54,7 +54,7 @@ async def run(world, until=None, **span):
         before = len(world.deliveries)
         await world.worker.drain()
         sent += [(world.clock.now, delivery) for delivery in world.deliveries[before:]]
-        if world.clock.now == until:
+        if world.clock.now >= until:
             return sent
 
 
