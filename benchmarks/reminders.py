@@ -1,10 +1,10 @@
 """Reminders in bulk, and over a year.
 
-    python -m benchmarks.reminders burst [--learners 10000]
+    python -m benchmarks.reminders burst [--reminders 10000]
     python -m benchmarks.reminders year [--days 365]
 
-`burst` starts `lorebound serve` on SQLite with that many reminders due on each platform, against
-the stand-ins with their rate limits on, while one more learner on each keeps pressing buttons.
+`burst` starts `lorebound serve` on SQLite with that many reminders due, half on each platform,
+against the stand-ins with their rate limits on, while a learner on each keeps pressing buttons.
 `year` runs a simulated clock, with moves and restarts, and audits what was sent.
 """
 
@@ -74,12 +74,12 @@ async def watch(name: str, presser: Any, inboxes: list[Any], refused: Callable[[
     )
 
 
-async def burst(settings: Settings, learners: int) -> None:
+async def burst(settings: Settings, reminders: int) -> None:
     async with (
         Telegram(rate_limits=True, check_spec=False) as telegram,
         DiscordStandIn(rate_limits=True) as discord,
     ):
-        people = [(telegram.person(), discord.person()) for _ in range(learners + 1)]
+        people = [(telegram.person(), discord.person()) for _ in range(reminders // 2 + 1)]
         accounts = [
             Account(platform, str(person.id))
             for pair in people
@@ -122,13 +122,13 @@ async def year(settings: Settings, days: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=("burst", "year"))
-    parser.add_argument("--learners", type=int, default=10_000)
+    parser.add_argument("--reminders", type=int, default=10_000)
     parser.add_argument("--days", type=int, default=365)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(data_dir=Path(folder), database_url=None)
         if arguments.what == "burst":
-            asyncio.run(burst(settings, arguments.learners))
+            asyncio.run(burst(settings, arguments.reminders))
         else:
             asyncio.run(year(settings, arguments.days))
 

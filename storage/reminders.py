@@ -11,6 +11,7 @@ from core.study.answers import Rating
 from core.study.marks import Tier
 from core.study.queue import Pool
 from core.study.schedule import Schedule
+from storage.prepared import Prepared
 from storage.queue import IN_POOL, IN_REVIEW
 from storage.rows import memory_from
 from storage.sql import Store
@@ -18,13 +19,15 @@ from storage.tables.memory import MEMORY, REVIEW
 
 _THEIRS = and_(REVIEW.c.learner_id == bindparam("learner"), REVIEW.c.voided == false())
 _IN_SPAN = and_(_THEIRS, REVIEW.c.day.between(bindparam("first"), bindparam("last")))
-_LATEST = (
+_LATEST = Prepared(
     select(REVIEW.c.at)
     .where(_THEIRS)
     .order_by(REVIEW.c.day.desc(), REVIEW.c.id.desc())
     .limit(bindparam("limit"))
 )
-_LAST_DAY = select(func.max(REVIEW.c.day)).where(_THEIRS, REVIEW.c.day <= bindparam("until"))
+_LAST_DAY = Prepared(
+    select(func.max(REVIEW.c.day)).where(_THEIRS, REVIEW.c.day <= bindparam("until"))
+)
 _TALLY = select(
     func.count(REVIEW.c.day.distinct()),
     func.count(),

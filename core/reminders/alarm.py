@@ -75,7 +75,7 @@ def replan(turn: Turn, agenda: Agenda | None = None) -> Agenda:
     for call in moved.calls:
         if call.kind is Kind.REVIEW and call.planned <= turn.now and call not in agenda.calls:
             _remind_in_passing(call, learner, turn)
-            moved = moved.without(call)
+            moved = moved.past(call, choices, turn.now)
     agenda = moved.following(choices, turn.now)
     if not agenda.calls or agenda.is_paused(turn.now):
         turn.cancel(_message_key(turn))

@@ -78,7 +78,7 @@ def waiting(turn: Turn, learner: Learner, habits: Habits) -> Offer | None:
     planned = plan(turn, learner, Selection())
     if not planned.size:
         return None
-    if backlog.has_piled_up(turn, learner):
+    if planned.due and backlog.has_piled_up(turn, learner):
         return backlog.WELCOME_BACK
     passes = max(len(learner.settings.policy.learning_steps), 1)
     answers = planned.size + len(planned.new) * (passes - 1)

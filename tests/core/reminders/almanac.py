@@ -92,11 +92,12 @@ async def simulate(world, first, days, days_between_moves=9, days_between_restar
 
 async def _move(world, resident, zone):
     """A move past the reminder's time must bring the reminder in its reply."""
-    await run(world, minutes=15)
     await resident.person.send(f"/timezone {zone}")
     resident.zone = ZoneInfo(zone)
+    there = world.clock.now.astimezone(resident.zone)
+    if NOON <= there.time() < time(17):  # or a leap over noon would cost them a day's study
+        await answer(resident.person, resident.cards.pop())
     if "here is your reminder" in resident.person.text:
-        there = world.clock.now.astimezone(resident.zone)
         resident.reminded.append(there.date() - DAY * (there.time() < resident.at))
 
 
@@ -134,6 +135,6 @@ def _audit_streak(turn):
     """Freezes could hide a lost day, so the days themselves are checked too."""
     store, learner = turn.use(LEARNERS), learner_of(turn)
     studied = store.studied_days(learner.id)
-    covered = {*studied, *store.rested_days(learner.id)}
+    covered = {*studied, *(day for day in store.rested_days(learner.id) if day > min(studied))}
     gaps = (max(covered) - min(covered)).days + 1 - len(covered)
     return {"streak days lost": gaps + len(studied) - streak_of(turn, learner).days}

@@ -1,9 +1,12 @@
 """Learners with reminders, and time that passes one piece of work at a time."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
+from bot.worker import LEASE
+from core.engine.events import Platform
+from core.engine.performing import perform
 from core.engine.text import plain
 from core.study.answering import record
 from core.study.answers import Answer, Quality, Rating
@@ -11,8 +14,11 @@ from core.study.collection import CARDS
 from core.study.days import zone_named
 from core.study.learners import learner_of
 from storage.tables.engine import WORK
+from storage.work import SqlWork
 
 SNOOZE = "Snooze 1 hour"
+
+_FIRST = select(WORK.c.lane, WORK.c.due).order_by(WORK.c.due).limit(1)
 
 
 def words(number):
@@ -46,16 +52,21 @@ async def answer(person, *card_ids, rating=Rating.EASY):
 
 async def run(world, until=None, **span):
     """Keep the bot up until then. Gives each delivery of that time, with its moment."""
-    until, sent = until or world.clock.now + timedelta(**span), []
-    until = until.astimezone(world.clock.now.tzinfo)
-    while True:
-        ((due,),) = await world.rows(select(func.min(WORK.c.due)))
-        world.clock.now = max(world.clock.now, min(due or until, until))
+    until, sent = (until or world.clock.now + timedelta(**span)).astimezone(UTC), []
+    couriers = dict.fromkeys(Platform, world)
+
+    def claim_next(sql):
+        if (first := sql.first(_FIRST)) is None or first.due > max(until, world.clock.now):
+            return None
+        now = world.clock.now = max(world.clock.now, first.due)
+        return SqlWork(sql).claim(first.lane, now, now + LEASE, 1, None)[0]
+
+    while work := await world.database.write(claim_next):
         before = len(world.deliveries)
-        await world.worker.drain()
+        await perform(work, world.engine, couriers)
         sent += [(world.clock.now, delivery) for delivery in world.deliveries[before:]]
-        if world.clock.now >= until:
-            return sent
+    world.clock.now = max(world.clock.now, until)
+    return sent
 
 
 def stamps(sent, zone="UTC", form="%a %H:%M"):
