@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from core.engine.screen import Look, go
-from core.engine.text import text
+from core.engine.text import count, text
 from core.engine.turn import Turn
 from core.reminders.forecast import HORIZON, Forecast, echo_of
 from core.reminders.history import HISTORY
@@ -69,7 +69,8 @@ def progress(turn: Turn, learner: Learner) -> str | None:
     if comeback.reckoned_on != today:
         cleared = clearing_dates(turn, learner, (size,))[size]
         COMEBACK.set(turn, comeback := replace(comeback, reckoned_on=today, cleared_on=cleared))
-    return f"🧭 Catching up at {size:,} reviews a day: {outlook(comeback.cleared_on, today)}."
+    pace = count(size, "review")
+    return f"🧭 Catching up at {pace} a day: {outlook(comeback.cleared_on, today)}."
 
 
 def outlook(cleared_on: date | None, today: date) -> str:

@@ -89,8 +89,9 @@ def waiting(turn: Turn, learner: Learner, habits: Habits) -> Offer | None:
 
 
 def start_afresh(turn: Turn) -> None:
-    """The learner has shown that they want reminders, so none counts as ignored."""
-    _REMINDED.set(turn, replace(_REMINDED.get(turn), days_unanswered=0))
+    """Whoever is told when their next reminder comes must get it, whatever they had ignored."""
+    if (last := _REMINDED.get(turn)).days_unanswered:
+        _REMINDED.set(turn, replace(last, days_unanswered=0))
 
 
 def shown_in_terminal(turn: Turn) -> Offer | None:

@@ -26,7 +26,7 @@ def overview(turn: Turn) -> Destination:
     times = tuple(go(f"{at:%H:%M}", "remind", f"{at:%H:%M} {days}".strip()) for at in USUAL_TIMES)
     if not choices.kinds:
         body = paragraphs(
-            lines(bold("⏰ Reminders are off"), "When shall I tell you that cards are waiting?"),
+            lines(bold("⏰ When shall I remind you?"), "Reminders are off until you choose."),
             "You will also get a journal question now and then, and a summary of your week. "
             "Each can be turned off by itself.",
             _HOW,
@@ -96,8 +96,8 @@ def _setting(kind: Kind, choices: Choices) -> Text:
 
 
 def _switch(kind: Kind, choices: Choices) -> Button:
-    other = "off" if kind in choices.kinds else "on"
-    return go(f"{kind.title()} {other}", "remind", f"{kind} {other}")
+    mark, other = ("✅", "off") if kind in choices.kinds else ("⬜", "on")
+    return go(f"{mark} {kind.title()}", "remind", f"{kind} {other}")
 
 
 def _abbreviated(days: tuple[int, ...]) -> str:

@@ -30,6 +30,7 @@ def _remind(args: str, turn: Turn) -> Destination:
     choices = CHOICES.get(turn)
     match args.casefold().split():
         case []:
+            due.start_afresh(turn)
             return panel.overview(turn)
         case ["off" | "stop" | "none" | "never"]:
             _choose(turn, replace(choices, kinds=frozenset()))
@@ -100,7 +101,8 @@ def _snooze(args: str, turn: Turn) -> Destination:
 
 def _mute(args: str, turn: Turn) -> Destination:
     kind, choices = _kind(args), CHOICES.get(turn)
-    _choose(turn, replace(choices, kinds=choices.kinds - {kind}))
+    CHOICES.set(turn, replace(choices, kinds=choices.kinds - {kind}))
+    replan(turn)
     return _answer(f"🔕 {NAMES[kind]} are off. /remind turns them on again.", turn)
 
 

@@ -8,7 +8,7 @@ from core.engine.registry import Feature
 from core.engine.screen import HOME, Ask, Screen, go, row, rows
 from core.engine.text import Text, bold, dim, lines, paragraphs, text
 from core.engine.turn import Turn
-from core.reminders import panel
+from core.reminders import due, panel
 from core.reminders.agenda import AGENDA
 from core.reminders.alarm import replan
 from core.reminders.choices import CHOICES
@@ -34,6 +34,7 @@ def _timezone(args: str, turn: Turn) -> Destination:
     if not args:
         return question(text("Now set: ", _current(turn)) if learner_of(turn).settings.zone else ())
     _set_zone(args, turn)
+    due.start_afresh(turn)
     zone, reminding = learner_of(turn).calendar.zone, bool(CHOICES.get(turn).kinds)
     cities = zones_like(zone, turn.now)[:_SIMILAR] if is_fixed(zone) and zone != "UTC" else []
     body = paragraphs(

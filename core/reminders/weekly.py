@@ -33,7 +33,7 @@ def compose(brief: Brief, turn: Turn) -> Screen | None:
         lines(bold(heading), dim(f"{monday.day} {monday:%B} to {sunday.day} {sunday:%B}")),
         _beside(week, before),
         _evolved(turn, learner, monday, sunday),
-        lines(bold("The week ahead"), _ahead(turn, learner), now.text if now else None),
+        lines(bold("The week ahead"), now.text if now else None, _ahead(turn, learner)),
     )
     return Screen(body, rows(STUDY, now.buttons if now else None, footer(Kind.WEEKLY)))
 
@@ -64,14 +64,14 @@ def _evolved(turn: Turn, learner: Learner, first: date, last: date) -> Text:
     )
 
 
-def _ahead(turn: Turn, learner: Learner) -> str | None:
+def _ahead(turn: Turn, learner: Learner) -> str:
     if progress := backlog.progress(turn, learner):
         return progress
     pool = whole_pool(turn, learner)
     days = turn.use(HISTORY).due_by_day(pool, pool.today + WEEK - DAY)
     days.pop(pool.today, 0)
     if not days:
-        return "No further reviews are booked yet."
+        return "Nothing more falls due this week."
     busiest = DAY_NAMES[max(days, key=days.__getitem__).weekday()]
     when = f"most on {busiest}" if len(days) > 1 else f"on {busiest}"
-    return f"{count(sum(days.values()), 'review')} coming up, {when}."
+    return f"{count(sum(days.values()), 'review')} still to come, {when}."

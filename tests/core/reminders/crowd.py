@@ -59,6 +59,7 @@ async def serving(settings, *standins):
     environment |= {"LOREBOUND_DATABASE_URL": settings.database}
     for standin in standins:
         environment |= standin.environment
+    settings.data_dir.mkdir(exist_ok=True)
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-m", "bot", "serve"),
         cwd=settings.data_dir,  # away from any .env with real tokens

@@ -130,6 +130,13 @@ async def test_a_move_east_past_the_time_gives_the_reminder_in_its_reply(world, 
     assert stamps(await run(world, days=1), "Asia/Tokyo") == ["Tue 18:30"]
 
 
+async def test_a_move_east_and_back_on_one_day_reminds_once(world, ada):
+    await opt_in(ada, zone="Berlin")
+    await ada.send("/timezone Tokyo")
+    await ada.send("/timezone Berlin")
+    assert stamps(await run(world, days=2), "Europe/Berlin") == ["Tue 18:30"]
+
+
 async def test_moving_about_in_a_streak_loses_no_day_and_counts_none_twice(world, ada):
     cards = await opt_in(ada, zone="Honolulu", cards=4)
     await answer(ada, cards[0])  # Sunday, in the small hours

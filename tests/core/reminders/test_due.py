@@ -80,7 +80,7 @@ async def test_turning_a_kind_off_ends_its_snooze_and_leaves_the_others(world, a
         await ada.press(label, on=reminder)
     assert await run(world, days=3) == []
     await ada.send("/remind")
-    assert {"Review on", "Journal off", "Weekly off"} <= set(ada.labels)
+    assert {"⬜ Review", "✅ Journal", "✅ Weekly"} <= set(ada.labels)
 
 
 async def test_a_holiday_sends_nothing_and_keeps_the_streak(world, ada):

@@ -3,7 +3,7 @@
 import asyncio
 import sys
 from collections import Counter
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, aclosing
 from datetime import timedelta
 
 from sqlalchemy import select
@@ -56,7 +56,7 @@ async def test_a_kill_in_mid_send_doubles_nothing_and_discord_loses_nothing(worl
         world.clock.now = wall_clock() + timedelta(seconds=20)  # past the dead process's leases
         async with (
             TelegramAdapter(world.engine, TOKEN, telegram.url) as to_telegram,
-            discord.adapter(world.engine) as to_discord,
+            aclosing(discord.adapter(world.engine)) as to_discord,
         ):
             couriers = {Platform.TELEGRAM: to_telegram, Platform.DISCORD: to_discord}
             await Worker(world.engine, couriers).drain()

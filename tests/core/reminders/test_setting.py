@@ -34,7 +34,7 @@ async def test_buttons_alone_turn_on_all_three_kinds(ada):
     await ada.send("/remind")
     await ada.press("21:00")
     await ada.press("Reminders")
-    assert {"Review off", "Journal off", "Weekly off"} <= set(ada.labels)
+    assert {"✅ Review", "✅ Journal", "✅ Weekly"} <= set(ada.labels)
 
 
 async def test_a_mistyped_time_is_asked_for_again(ada):

@@ -24,6 +24,14 @@ async def test_it_sets_the_week_beside_the_last_and_looks_ahead(world, ada):
     assert "3 cards waiting (1 new)" in ada.text
 
 
+async def test_the_week_ahead_counts_what_falls_due(world, ada):
+    cards = await opt_in(ada, only="weekly")
+    await world.wait(days=2)
+    await answer(ada, *cards)
+    await run(world, days=5)
+    assert "3 reviews still to come" in ada.text
+
+
 async def test_it_waits_for_quiet_hours_to_end_and_for_a_gap(world, ada):
     cards = await opt_in(ada, "mon 11:00")
     await ada.send("/settings quiet 1:00-11:00")
