@@ -17,6 +17,7 @@ from storage.takeout.checking import Values
 from storage.takeout.scope import Scope, learner_column, parents, personal_tables, target_of
 
 Tables: TypeAlias = Mapping[Table, Sequence[Values]]
+_Parents: TypeAlias = Sequence[tuple[str, Table]]
 
 # These reach other people, and a file cannot prove them. Nor is any part of a group restored.
 NEVER_RESTORED = ("account", "enrolment", "card_flag")
@@ -100,7 +101,9 @@ class _Matcher:
             key = tuple(row[n] if to is None else ids[to].get(row[n], ()) for n, to in targets)
             if twins := waiting.get(key):
                 self._pair(table, row, twins.popleft(), above)
-            elif all(self._may_join(row[name], to, owner is not None) for name, to in above):
+            elif self._has_parents(row, above) and (
+                owner is not None or not self._is_groups(row, above)
+            ):
                 unmatched.append(row)
         if table in (NOTE, READING) and unmatched and any(waiting.values()):
             unmatched = self._by_content(
@@ -111,22 +114,20 @@ class _Matcher:
         self._found.new[table] = unmatched
         self._new_ids[table] = {row["id"] for row in unmatched if "id" in row}
 
-    def _may_join(self, parent_id: int, parent: Table, is_the_learners: bool) -> bool:
-        """A learner's own row may hang from what a group shares, but nothing may be added to it."""
-        if parent_id in self._groups[parent]:
-            return is_the_learners or parent is DECK  # a new card goes into a deck of their own
-        return parent_id in self._new_ids[parent] or parent_id in self._found.ids[parent]
+    def _has_parents(self, row: Values, above: _Parents) -> bool:
+        ids, new = self._found.ids, self._new_ids
+        return all(row[name] in new[parent] or row[name] in ids[parent] for name, parent in above)
 
-    def _pair(
-        self, table: Table, row: Values, ours: Values, above: Sequence[tuple[str, Table]] = ()
-    ) -> None:
+    def _is_groups(self, row: Values, above: _Parents) -> bool:
+        """A row with no learner of its own belongs to whoever has its first parent."""
+        return any(row[name] in self._groups[parent] for name, parent in above[:1])
+
+    def _pair(self, table: Table, row: Values, ours: Values, above: _Parents = ()) -> None:
         self._found.twins[table].append((row, ours))
         if "id" in row:
             self._found.ids[table][row["id"]] = ours["id"]
-            owned = ours.get("learner_id") == self._scope.learner_id
-            if not owned and (
-                ours.get("group_id") or any(row[name] in self._groups[to] for name, to in above)
-            ):
+            is_own = ours.get("learner_id") == self._scope.learner_id
+            if not is_own and (ours.get("group_id") or self._is_groups(row, above)):
                 self._groups[table].add(row["id"])
 
     def _by_content(self, table: Table, theirs: list[Values], ours: list[Values]) -> list[Values]:

@@ -1,6 +1,7 @@
 import json
 import random
 import re
+from datetime import date, datetime
 
 import pytest
 from sqlalchemy import select
@@ -22,6 +23,7 @@ from storage.takeout.scope import LEFT_OUT, Scope, parents, personal_tables, tar
 from tests.bot.formats.anki.oracle import PNG
 from tests.core.library.exporting.taking import take, take_json
 from tests.core.library.importing.looking import bring, review_one, total
+from tests.pretend import START
 
 BOOK = "# Rivers\n\n## Sources\n\nRivers begin in the hills, where the rain gathers.\n"
 
@@ -113,12 +115,38 @@ async def test_an_empty_learner_gets_everything_back(world, backup):
     assert "1 card, 1 review, 1 media file" in bob.text
 
 
+async def test_a_row_of_any_table_comes_back_once(world, ada, backup):
+    """Features' tables are filled from their columns, so a new one is covered as it is."""
+    samples = {int: 3, float: 0.5, bool: True, str: "é", date: START.date(), datetime: START}
+    scope, unproven = Scope(await ada.learner_id()), {*NEVER_RESTORED, "xp", "preference"}
+    models = {model.__tablename__: model for model in SQLModel.__subclasses__()}
+
+    def fill(sql):
+        for table in personal_tables():
+            ids = {
+                column.name: to in scope.tables and sql.scalar(scope.rows(to, to.c.id))
+                for column, to in parents(table)
+            }
+            if table.name in unproven or not all(ids.values()) or sql.first(scope.rows(table)):
+                continue
+            fields = models[table.name].model_fields
+            required = (c.name for c in table.c if not c.nullable and c.name != "id")
+            owner = {"learner_id": scope.learner_id} if "learner_id" in table.c else {}
+            values = {name: samples[fields[name].annotation] for name in required}
+            sql.insert_all(table, [values | ids | owner])
+
+    await world.database.write(fill)
+    data, bob = await take_json(ada), world.person("Bob")
+    assert rows_of(data, "exam_answer")
+    for _ in range(2):
+        await restore(bob, data)
+        assert without_ids(await take_json(bob)) == without_ids(data)
+
+
 async def test_restoring_into_the_learner_it_came_from_changes_nothing(world, ada, backup):
     await review_one(ada)
     before = await take_json(ada)
-    await ada.upload("export.json", json.dumps(backup).encode())
-    if "Import" in ada.labels:
-        await ada.press("Import")
+    await restore(ada, backup)
     assert without_ids(await take_json(ada)) == without_ids(before)
 
 
@@ -162,9 +190,7 @@ async def test_a_groups_deck_comes_back_as_ones_own_and_is_never_written_to(worl
     assert counts(await take_json(bob)) == counts(data) == {"cards": 1, "reviews": 1, "readings": 0}
 
     set_all(data, "card", "ordinal", 5)
-    await ada.upload("export.json", json.dumps(data).encode())
-    if "Import" in ada.labels:
-        await ada.press("Import")
+    await restore(ada, data)
     in_group = select(CARD.c.ordinal).join(NOTE).where(NOTE.c.group_id.is_not(None))
     assert await world.rows(in_group) == [(0,)]
 
@@ -176,9 +202,7 @@ async def test_no_id_in_a_file_reaches_another_learner(world, ada, backup):
         data = json.loads(json.dumps(backup))
         for name in chance.sample(["learner", "deck", "note", "card", "reading", "file_import"], 2):
             data["tables"][name]["rows"] = []  # what referred to them now names Ada's own rows
-        await eve.upload("export.json", json.dumps(data).encode())
-        if "Import" in eve.labels:
-            await eve.press("Import")
+        await restore(eve, data)
     assert await everything_of(ada) == before
     ours = await everything_of(eve)
     assert ours["deck"]
