@@ -59,7 +59,8 @@ def choose_sides(columns: list[list[str]], roles: Mapping[int, Role]) -> tuple[i
         return front, named[Role.BACK]
     if not others:
         return front, len(columns)
-    return front, min(others, key=lambda at: _doubt(columns[front], columns[at]))
+    foreign = any(_share(columns[at], _NOT_LATIN.search) > 0.5 for at in (front, *others))
+    return front, min(others, key=lambda at: _doubt(columns[front], columns[at], foreign))
 
 
 def is_ids(values: list[str]) -> bool:
@@ -81,10 +82,9 @@ def _is_category(values: list[str]) -> bool:
     return repetitive or _share(filled, _WORD_CLASS.fullmatch) > 0.8
 
 
-def _doubt(fronts: list[str], values: list[str]) -> int:
+def _doubt(fronts: list[str], values: list[str], foreign: bool) -> int:
     """Above 0 if the column spells, pronounces or uses the front rather than explaining it."""
-    foreign = _share(fronts, _NOT_LATIN.search) > 0.5
-    if foreign and _share(values, _NOT_LATIN.search) > 0.8:
+    if _share(fronts, _NOT_LATIN.search) > 0.5 and _share(values, _NOT_LATIN.search) > 0.8:
         return 2
     if _share(values, _PHONETIC.search) > 0.5:
         return 2

@@ -2,6 +2,7 @@
 
 import re
 from itertools import groupby
+from typing import NamedTuple
 
 from bot.formats.decks.rows import Row, split_rows
 from core.engine.text import text
@@ -10,44 +11,70 @@ from core.study.drafts import CardDraft, DeckFile, NoteDraft, Skipped
 
 COLUMNS = ("front", "back", "extra", "deck", "tags", "guid", "answer")
 
-_HEADER = re.compile('"?' + '"?([,;\t])"?'.join(COLUMNS) + '"?(?:\n|$)')
+_HEAD_CHARS = 2000
 _GUARD = re.compile(r"^'(?='*[=+\-@\t\r\n])")
 
 
+class _Entry(NamedTuple):
+    line: int
+    front: str
+    back: str
+    extra: str
+    deck: str
+    tags: str
+    guid: str
+    answer: str
+
+
 def is_own_csv(content: str) -> bool:
-    return bool(_HEADER.match(content))
+    return _header(content) is not None
 
 
 def read_own_csv(content: str, deck: str) -> DeckFile:
-    separator = content[content.index("front") + len("front") :].lstrip('"')[0]
-    rows = [_unguarded(row) for row in split_rows(content, separator) if row.filled][1:]
-    complete = [row for row in rows if row.cell(0) and row.cell(1)]
+    header = _header(content)
+    assert header
+    separator, last_line, places = header
+    entries = [
+        _entry(row, places)
+        for row in split_rows(content, separator)
+        if row.number > last_line and row.filled and row.cells != ["```"]
+    ]
+    complete = [entry for entry in entries if entry.front and entry.back]
     notes = []
-    for _, group in groupby(complete, key=lambda row: row.cell(5) or row.number):
+    for _, group in groupby(complete, key=lambda entry: entry.guid or entry.line):
         first, *_ = siblings = list(group)
-        cards = (_card(row, ordinal, siblings, deck) for ordinal, row in enumerate(siblings))
-        tags = tuple(first.cell(4).split())
-        notes.append(NoteDraft(tuple(cards), first.cell(5), tags, f"line {first.number}"))
+        cards = (_card(entry, ordinal, siblings, deck) for ordinal, entry in enumerate(siblings))
+        tags = tuple(first.tags.split())
+        notes.append(NoteDraft(tuple(cards), first.guid, tags, f"line {first.line}"))
     skipped = (
-        Skipped(f"line {row.number}", "One side has no text")
-        for row in rows
-        if not (row.cell(0) and row.cell(1))
+        Skipped(f"line {entry.line}", "One side has no text")
+        for entry in entries
+        if not (entry.front and entry.back)
     )
     return DeckFile(tuple(notes), skipped=tuple(skipped))
 
 
-def _unguarded(row: Row) -> Row:
+def _header(content: str) -> tuple[str, int, list[int]] | None:
+    """The separator, the header's line and each column's place, as a spreadsheet left them."""
+    for separator in ",;\t":
+        for row in split_rows(content[:_HEAD_CHARS], separator):
+            names = [cell.strip().lower() for cell in row.cells]
+            if set(COLUMNS) <= set(names):
+                return separator, row.number, [names.index(name) for name in COLUMNS]
+    return None
+
+
+def _entry(row: Row, places: list[int]) -> _Entry:
     """The export puts an apostrophe before what a spreadsheet would take for a formula."""
-    return Row(row.number, [_GUARD.sub("", cell) for cell in row.cells])
+    return _Entry(row.number, *(_GUARD.sub("", row.cell(place)) for place in places))
 
 
-def _card(row: Row, ordinal: int, siblings: list[Row], deck: str) -> CardDraft:
-    front, back, extra = (Side(text(row.cell(column))) for column in range(3))
+def _card(entry: _Entry, ordinal: int, siblings: list[_Entry], deck: str) -> CardDraft:
     kind = CardKind.BASIC
-    if "[...]" in front.plain:
+    if "[...]" in entry.front:
         kind = CardKind.CLOZE
-    elif any(other is not row and other.cell(0) == back.plain for other in siblings):
+    elif any(other is not entry and other.front == entry.back for other in siblings):
         kind = CardKind.PAIRED
-    return CardDraft(
-        row.cell(3) or deck, Content(front, back, row.cell(6), extra, kind=kind), ordinal
-    )
+    front, back, extra = (Side(text(words)) for words in (entry.front, entry.back, entry.extra))
+    content = Content(front, back, entry.answer, extra, kind=kind)
+    return CardDraft(entry.deck or deck, content, ordinal)

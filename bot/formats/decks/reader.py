@@ -1,6 +1,7 @@
 """Reading a deck from text, in whichever notation it is written."""
 
 import re
+import unicodedata
 from statistics import median
 
 from bot.formats.decks.anki_text import anki_table, is_anki_text
@@ -41,7 +42,7 @@ def _as_typed(text: str) -> str:
     """Without what copying adds, and with a tab where only a question mark parts the sides."""
     if fenced := _FENCED.fullmatch(text.strip()):
         text = fenced[1] if "```" not in fenced[1] else text
-    text = text.replace("\xa0", " ").replace("\u200b", "")
+    text = unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\u200b", "")
     lines = [line for line in text[:SAMPLE_CHARS].split("\n") if line.strip()]
     if len(lines) > 1 and all(map(_QUESTION_AND_ANSWER.fullmatch, lines)):
         return text.replace("? ", "?\t")

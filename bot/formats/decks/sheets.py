@@ -1,5 +1,6 @@
 """XLSX, XLS and ODS workbooks. Each sheet of cards becomes a subdeck."""
 
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, time
@@ -71,4 +72,9 @@ def _shown(value: object) -> str:
             return str(value.date())
         case time() if not value.second:
             return f"{value:%H:%M}"
-    return clean(str(value)).replace("_x000D_", "").replace("\r\n", "\n").replace("\xa0", " ")
+    return (
+        unicodedata.normalize("NFC", clean(str(value)))
+        .replace("_x000D_", "")
+        .replace("\r\n", "\n")
+        .replace("\xa0", " ")
+    )
