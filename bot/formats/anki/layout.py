@@ -42,6 +42,7 @@ class Layout:
     certain: bool  # the first of them is the answer even if it has no text
     asked: frozenset[str]  # the fields of the front
     repeats: bool  # the back shows fields of the front again
+    adds: bool  # the back shows fields that the front does not
     blank: bool  # Anki calls the card empty
 
 
@@ -78,6 +79,7 @@ def lay_out(
         certain=bool(typed or (answers and ranks[answers[0]] == _ANSWER)),
         asked=asked,
         repeats=any(slot in front for slot in _slots(back)),
+        adds=bool(told),
         blank=not any(slot.field in filled for slot in _slots(asking)),
     )
 

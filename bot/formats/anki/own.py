@@ -50,7 +50,7 @@ def _fields(content: Content | None, name: NameMedia) -> list[str]:
 
 @cache
 def _cloze_type() -> Json:
-    template = "{{cloze:Text}}", "{{cloze:Text}}<br>{{hint:Extra}}"
+    template = "{{cloze:Text}}", "{{cloze:Text}}<br>{{Extra}}"
     return _note_type(-1, "Lorebound cloze", ("Text", "Extra"), [template]) | {"type": 1}
 
 

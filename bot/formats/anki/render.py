@@ -13,7 +13,7 @@ from bot.formats.anki.notetype import NoteType
 from bot.formats.anki.template import BrokenTemplate, Piece, Slot
 from bot.formats.markup.html import FindMedia, html_to_side
 from bot.formats.markup.maths import readable
-from core.engine.text import clip, cut
+from core.engine.text import clip, cut, lines
 from core.study.cards import SUBDECK, CardKind, Content, Side
 from core.study.cloze import Cloze
 from core.study.gist import MAX_TYPED_CHARS, gist
@@ -94,6 +94,8 @@ class Note:
             extra = Side(extra.text, tuple(dict.fromkeys(extra.media + hint.media)))
         if self._kind.is_cloze:
             kind, answers = CardKind.CLOZE, self._hidden(layout, ordinal)
+            if layout.adds:
+                back, extra = _split(back, self._side(layout.front, ordinal).plain, extra)
         else:
             answers = self._answers(layout, ordinal, front, back)
             if layout.repeats:
@@ -201,13 +203,22 @@ class Note:
         return False
 
 
+def _split(back: Side, cloze: str, extra: Side) -> tuple[Side, Side]:
+    """A cloze's back is its text, uncovered. What the template puts below that is an extra."""
+    if not (cloze and back.plain.startswith(cloze + "\n")):
+        return back, extra
+    below = cut(back.text, len(back.plain) - len(back.plain[len(cloze) :].lstrip("\n")))
+    text = cut(back.text, 0, len(cloze))
+    return Side(text, back.media), Side(lines(below, extra.text), extra.media)
+
+
 def _without_front(back: Side, front: Side, answer: str) -> Side:
     """Drop the opening lines, and the media, that only repeat the front."""
     repeated = {line.strip() for line in front.plain.split("\n")} | {""}
-    lines = back.plain.split("\n")
+    shown = back.plain.split("\n")
     # The answer may be one of the choices that the front lists.
-    last = max((at for at, line in enumerate(lines) if answer and line == answer), default=None)
-    dropped = takewhile(lambda line: line.strip() in repeated, lines[:last])
+    last = max((at for at, line in enumerate(shown) if answer and line == answer), default=None)
+    dropped = takewhile(lambda line: line.strip() in repeated, shown[:last])
     start = sum(len(line) + 1 for line in dropped)
     media = tuple(item for item in back.media if item not in front.media)
     return Side(cut(back.text, start), media) or back

@@ -7,7 +7,9 @@ from typing import Any, BinaryIO
 
 from pydantic_core import to_json
 
+from core.engine.text import lines, plain
 from core.library.exporting.order import Tally
+from core.study.cards import CardKind, Content
 from core.study.days import Calendar
 from core.study.schedule import Phase
 from storage.takeout.reading import Takeout
@@ -59,7 +61,7 @@ def _cards(takeout: Takeout, calendar: Calendar) -> Iterator[dict[str, Any]]:
             "id": row.id,
             "deck": deck,
             "front": content.front.plain,
-            "back": content.back.plain,
+            "back": _back(content),
             "extra": content.extra.plain,
             "answer": content.answer,
             "tags": tags[row.note_id],
@@ -70,6 +72,12 @@ def _cards(takeout: Takeout, calendar: Calendar) -> Iterator[dict[str, Any]]:
             "tier": memory.marks.tier.name.lower(),
             "suspended": memory.suspended or bool(row.unusable),
         }
+
+
+def _back(content: Content) -> str:
+    """A cloze's back alone would say no more than its front and its answer."""
+    below = content.extra.text if content.kind is CardKind.CLOZE else ()
+    return plain(lines(content.back.text, below))
 
 
 def _reviews(takeout: Takeout) -> Iterator[dict[str, Any]]:

@@ -122,9 +122,10 @@ def test_a_back_that_only_uncovers_the_front_shows_the_answer():
 
 def test_a_cloze_hides_the_media_inside_its_deletion():
     fields = {"Text": "{{c1::perro[sound:a.mp3]::animal}} y {{c2::gato[sound:b.mp3]}}", "X": "x"}
-    card = shown(fields, "{{cloze:Text}}{{type:cloze:Text}}", "{{cloze:Text}} {{X}}", cloze=True)
+    card = shown(fields, "{{cloze:Text}}{{type:cloze:Text}}", "{{cloze:Text}}<br>{{X}}", cloze=True)
     assert (card.front.plain, names(card.front)) == ("[animal] y gato", ["b.mp3"])
-    assert (card.back.plain, card.answer, card.kind) == ("perro y gato x", "perro", CardKind.CLOZE)
+    assert (card.back.plain, card.answer, card.kind) == ("perro y gato", "perro", CardKind.CLOZE)
+    assert card.extra.plain == "x"
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,8 @@ def test_a_real_package_is_read_as_anki_reads_it_and_goes_back_whole(
             assert card.schedule.due_day == anki.due_day(theirs)
         rendered = theirs.render_output()
         if not card.unusable and "class=latex" not in rendered.answer_text:
-            front, back = letters(card.content.front.plain), letters(card.content.back.plain)
+            front = letters(card.content.front.plain)
+            back = letters(card.content.back.plain + card.content.extra.plain)
             assert front == seen(rendered.question_text)
             if "[[type:" not in rendered.answer_text:
                 assert seen(rendered.answer_text) in (back, front + back)

@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -110,6 +111,36 @@ def test_our_own_cards_open_in_anki_and_come_back_the_same(anki, tmp_path):
     assert back.decks[1].options == replace(deck_file.decks[0].options, from_anki=True)
 
 
+def test_any_card_and_any_edit_of_it_come_back_as_written(tmp_path):
+    chance = random.Random(9)
+    words = ["a", "ab", "<b>", "&amp;", "x::y", "[k]", "{", "}", "é", "日本", "'", '"', "a\nb"]
+
+    def phrase():
+        return " ".join(chance.choices(words, k=chance.randint(1, 3)))
+
+    def contents(is_cloze):
+        if not is_cloze:
+            return [Content.basic(phrase(), phrase())]
+        one, two = (
+            f"{{{{c{n}::{chance.choice('pqr')}{n}{chance.choice(['', '::h'])}}}}}" for n in "12"
+        )
+        return list(cloze_cards(f"{phrase()} {one} {phrase()} {two}").values())
+
+    def sides(deck_file):
+        cards = cards_of(deck_file).items()
+        return {key: (card.content.front.plain, card.content.back.plain) for key, card in cards}
+
+    def edit(note):
+        pairs = zip(note.cards, contents(len(note.cards) > 1), strict=True)
+        return replace(note, cards=tuple(replace(c, content=new, edited=True) for c, new in pairs))
+
+    made = DeckFile(tuple(own(*contents(n % 2), guid=str(n)) for n in range(100)))
+    from_anki = read(write(made, tmp_path))
+    assert sides(from_anki) == sides(made)
+    changed = replace(from_anki, notes=tuple(map(edit, from_anki.notes)))
+    assert sides(read(write(changed, tmp_path))) == sides(changed)
+
+
 def test_two_files_of_one_name_both_arrive(anki, other_anki, tmp_path):
     for collection, content in ((anki, PNG + b"1"), (other_anki, PNG + b"2")):
         collection.col.media.write_data("a.png", content)
@@ -168,13 +199,13 @@ def edited(deck_file, **sides):
         (
             "Cloze",
             [r"\(x^2\) is {{c1::evn}} {{c2::here}}", "note"],
-            {"front": "x² is [...] here", "back": "x² is even here\nnote"},
+            {"front": "x² is [...] here", "back": "x² is even here"},
             [r"\(x^2\) is {{c1::even}} {{c2::here}}", "note"],
         ),
         (
             "Cloze",
             ["{{c1::Rome}} is in {{c2::Italy}}", "note"],
-            {"front": "Italy has [city].", "back": "Italy has Rome.\nnote"},
+            {"front": "Italy has [city].", "back": "Italy has Rome."},
             ["{{c2::Italy}} has {{c1::Rome::city}}.", "note"],
         ),
         (
