@@ -20,17 +20,21 @@ from sqlalchemy import BigInteger, Column, Table
 from sqlmodel import SQLModel
 
 from core.engine.text import Style, Text
+from core.feed.concepts import Cognitive, Form
+from core.feed.exercises.exercise import Kind
 from core.study.answers import Confidence, Quality, Rating, RecallStyle
 from core.study.cards import DeckOptions
 from core.study.learners import Learner
 from core.study.ledger import XpKind
 from core.study.marks import Tier
 from core.study.schedule import Phase, Schedule
+from storage.feed import OUTLINES
 from storage.learners import SETTINGS
 from storage.rows import CONTENT, MAX_KEY, OPTIONS, memory_from, memory_values
 from storage.shelf import CHAPTERS
 from storage.sql import AnyRow
 from storage.tables.cards import CARD, DECK
+from storage.tables.feed import EXERCISE, OUTLINE, PRACTICE
 from storage.tables.memory import MEMORY, REVIEW
 from storage.tables.people import LEARNER, XP
 from storage.tables.readings import CHAPTER
@@ -137,6 +141,15 @@ def _chapter(row: Values) -> None:
     _only_text(paragraph.text for paragraph in CHAPTERS.load(row["document"]).paragraphs)
 
 
+def _outline(row: Values) -> None:
+    outline = OUTLINES.load(row["document"])
+    _only_text(one.text for concept in outline.concepts for one in concept.passage + concept.fact)
+    _only_text(text for check in outline.checks for text in (check.question, check.refresher))
+    if any(len(one.steps) < 2 for one in outline.concepts if one.form is Form.PROCESS):
+        raise ValueError("a procedure has no steps")
+    row["concepts"] = len(outline.concepts)
+
+
 def _only_text(texts: Iterable[Text]) -> None:
     for text in texts:
         for _, style, link in text:
@@ -166,6 +179,9 @@ _CHECKS: Mapping[Table, Callable[[Values], object]] = {
     DECK: _deck,
     CARD: _card,
     CHAPTER: _chapter,
+    OUTLINE: _outline,
+    EXERCISE: lambda row: (Kind(row["kind"]), Cognitive(row["cognitive"])),
+    PRACTICE: lambda row: (row["kind"] and Kind(row["kind"]), Cognitive(row["cognitive"])),
     MEMORY: _memory,
     REVIEW: _review,
     XP: lambda row: XpKind(row["kind"]),
