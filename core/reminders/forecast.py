@@ -10,7 +10,7 @@ from core.study.schedule import Phase, Schedule
 from core.study.scheduling import Scheduler
 
 HORIZON = 180
-GROWTH = 2.5  # of an interval with each later review, which FSRS puts between two and three
+GROWTH = 1.7  # of an interval with each later review: less than a success gives, as some lapse
 
 
 @dataclass(frozen=True, slots=True)

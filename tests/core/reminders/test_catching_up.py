@@ -120,6 +120,7 @@ async def test_a_plan_that_is_kept_ends_by_its_date_and_new_cards_return(world, 
 async def test_a_plan_can_be_turned_down(ada):
     await with_backlog(ada)
     await ada.send("/start")
+    assert "90" not in ada.text
     await ada.press("Make a plan")
     await ada.press("No plan")
     assert "90 due" in ada.text

@@ -12,9 +12,10 @@ from bot.adapters.telegram.adapter import TelegramAdapter
 from bot.app import open_app
 from bot.worker import CONCURRENCY, Worker
 from core.engine.engine import wall_clock
-from core.engine.events import TERMINAL_ACCOUNT, Account, Platform
+from core.engine.events import TERMINAL_ACCOUNT, Account, Place, Platform, Sender
 from storage.tables.engine import WORK
 from tests.core.reminders.crowd import enrol, serving
+from tests.pretend import Person
 from tests.standins.discord import DiscordStandIn
 from tests.standins.telegram import TOKEN, Telegram
 
@@ -85,11 +86,13 @@ async def test_several_workers_send_each_reminder_once(world, settings):
 async def test_the_terminal_shows_a_reminder_that_fell_due_while_nothing_ran(world):
     world.clock.now = wall_clock() - timedelta(days=4, hours=6)
     await enrol(world.engine, [TERMINAL_ACCOUNT], cards=2)
+    me = Person(world, Sender(TERMINAL_ACCOUNT), Place.private(TERMINAL_ACCOUNT))
+    await me.send("/review", settle=False)
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-m", "bot", "chat"),
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
     )
-    shown = (await process.communicate(b"#Review\n"))[0].decode()
+    shown = (await process.communicate(b"#Show answer\n"))[0].decode()
     assert shown.count("2 new cards waiting") == 1
-    assert "word 0" in shown
+    assert "meaning 0" in shown  # the card that was left open still has its buttons
