@@ -48,11 +48,17 @@ class GroupDeckStore(Protocol):
     def unenrol(self, learner_id: int, deck_ids: Sequence[int]) -> None: ...
 
     def hold(self, top_id: int, lessons: Sequence[Lesson]) -> None:
-        """Take all but the first out of the reviews of members who have not begun them."""
+        """Hold back all but the first."""
 
     def held(self, top_id: int) -> list[HeldLesson]: ...
 
     def release(self, top_id: int, up_to: int) -> None: ...
+
+    def next_enrolled(self, deck_id: int, after: int) -> int | None:
+        """The member who comes next by id, of those who have the deck."""
+
+    def align(self, learner_id: int, deck_ids: Sequence[int]) -> None:
+        """Hand a member the released cards, and take back held ones that they have not begun."""
 
     def delete(self, deck_ids: Sequence[int], now: datetime) -> None: ...
 

@@ -77,6 +77,7 @@ FEATURE: Feature = (
     results.RECAP,
     carrying.CARRY,
     membership.HAND_ROUND,
+    membership.ALIGN,
     membership.TAKE_HOME,
     AFTER_NEW_DECKS.add(membership.hand_round),
     AFTER_LINK.add(_after_link),

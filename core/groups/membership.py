@@ -1,6 +1,6 @@
 """How a group's decks reach its members. Each member's turn is a short transaction of its own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.engine.store import CONVERSATIONS
 from core.engine.turn import Turn
@@ -33,6 +33,12 @@ def hand_round(group_id: int | None, turn: Turn) -> None:
     turn.schedule_for(None, HAND_ROUND, _Handing(group_id), turn.now, f"hand round:{group_id}")
 
 
+def align_all(turn: Turn, top: Deck) -> None:
+    """Bring each member's cards in line with the deck's released ones."""
+    assert top.owner.group_id
+    _align(_Aligning(top.id, tuple(tree_ids(top, group_decks(turn, top.owner.group_id)))), turn)
+
+
 def play(turn: Turn, group_id: int, top_id: int) -> None:
     """Whoever answers is a member, and takes that deck home."""
     turn.use(GROUPS).join(group_id, turn.learner_id, turn.now)
@@ -52,6 +58,21 @@ class _Played:
     deck_id: int
 
 
+@dataclass(frozen=True, slots=True)
+class _Aligning:
+    top_id: int
+    deck_ids: tuple[int, ...]
+    after: int = 0
+
+
+def _align(aligning: _Aligning, turn: Turn) -> None:
+    store = turn.use(GROUP_DECKS)
+    if member := store.next_enrolled(aligning.top_id, aligning.after):
+        store.align(member, aligning.deck_ids)
+        rest = replace(aligning, after=member)
+        turn.schedule_for(None, ALIGN, rest, turn.now, f"align:{aligning.top_id}")
+
+
 def _hand_round(handing: _Handing, turn: Turn) -> None:
     if lacking := turn.use(GROUP_DECKS).lacking(handing.group_id):
         turn.use(CONVERSATIONS).lock(lacking[0])
@@ -67,4 +88,5 @@ def _take_home(played: _Played, turn: Turn) -> None:
 
 
 HAND_ROUND = Task("hand round decks", _Handing, _hand_round)
+ALIGN = Task("align members' cards", _Aligning, _align)
 TAKE_HOME = Task("take a deck home", _Played, _take_home)

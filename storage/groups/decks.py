@@ -83,9 +83,6 @@ class SqlGroupDecks(SqlDeckCare):
         if held:
             statement = self.sql.conflicting_insert(HELD_CARD).on_conflict_do_nothing()
             self.sql.connection.execute(statement, held)
-        cards = select(HELD_CARD.c.card_id).where(HELD_CARD.c.deck_id == top_id)
-        unbegun = MEMORY.c.card_id.in_(cards), MEMORY.c.phase == Phase.NEW.value
-        self.sql.run(delete(MEMORY).where(*unbegun))
 
     def held(self, top_id: int) -> list[HeldLesson]:
         lesson = HELD_CARD.c.lesson, HELD_CARD.c.title
@@ -95,10 +92,18 @@ class SqlGroupDecks(SqlDeckCare):
 
     def release(self, top_id: int, up_to: int) -> None:
         freed = HELD_CARD.c.deck_id == top_id, HELD_CARD.c.lesson <= up_to
-        decks = select(CARD.c.deck_id).join_from(HELD_CARD, CARD).where(*freed).distinct()
-        deck_ids = self.sql.scalars(decks)
         self.sql.run(delete(HELD_CARD).where(*freed))
-        hand_out(self.sql, deck_ids)
+
+    def next_enrolled(self, deck_id: int, after: int) -> int | None:
+        later = ENROLMENT.c.deck_id == deck_id, ENROLMENT.c.learner_id > after
+        found: int | None = self.sql.scalar(select(func.min(ENROLMENT.c.learner_id)).where(*later))
+        return found
+
+    def align(self, learner_id: int, deck_ids: Sequence[int]) -> None:
+        held = select(HELD_CARD.c.card_id).where(HELD_CARD.c.deck_id.in_(deck_ids))
+        unbegun = MEMORY.c.card_id.in_(held), MEMORY.c.phase == Phase.NEW.value
+        self.sql.run(delete(MEMORY).where(MEMORY.c.learner_id == learner_id, *unbegun))
+        hand_out(self.sql, deck_ids, learner_id)
 
     def discarded(self, group_id: int | None, had_by: int | None) -> list[list[Deck]]:
         gone = select(DECK).where(

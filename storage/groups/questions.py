@@ -11,7 +11,7 @@ from core.study.queue import Line
 from core.study.selection import MISSED_WITHIN_DAYS, Selection
 from storage import rows
 from storage.decks import LIVE
-from storage.selection import card_filters
+from storage.selection import MARKED, card_filters
 from storage.sql import AnyRow, Store
 from storage.tables.cards import CARD, DECK
 from storage.tables.groups import HELD_CARD
@@ -23,7 +23,6 @@ _CARDS = (
     .join_from(CARD, DECK)
     .where(LIVE, *_ASKABLE)
 )
-_MARKS = {"gaps": MEMORY.c.gap, "misconceptions": MEMORY.c.misconception, "leeches": MEMORY.c.leech}
 
 
 class SqlQuestions(Store):
@@ -107,7 +106,7 @@ def _troubles(
     filters: list[ColumnElement[bool]] = []
     if selection.mark:
         marked = select(MEMORY.c.card_id).where(MEMORY.c.learner_id.in_(learner_ids))
-        filters.append(CARD.c.id.in_(marked.where(_MARKS[selection.mark])))
+        filters.append(CARD.c.id.in_(marked.where(MARKED[selection.mark])))
     if selection.missed:
         missed = select(REVIEW.c.card_id).where(
             REVIEW.c.learner_id.in_(learner_ids),

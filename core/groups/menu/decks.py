@@ -188,6 +188,7 @@ def _lesson_list(heading: str, found: Sequence[tuple[str, int]]) -> str:
 def _hold(visit: Visit, deck_id: str) -> Page:
     top = visit.deck(deck_id)
     visit.turn.use(GROUP_DECKS).hold(top.id, lessons(visit.turn, top, visit.decks))
+    membership.align_all(visit.turn, top)
     visit.turn.note("✅ Members now have the first lesson only.")
     return _lessons(visit, deck_id)
 
@@ -197,6 +198,7 @@ def _release(visit: Visit, value: str) -> Page:
     top, store = visit.deck(deck_id), visit.turn.use(GROUP_DECKS)
     if freed := [lesson for lesson in store.held(top.id) if lesson.number <= number(up_to)]:
         store.release(top.id, freed[-1].number)
+        membership.align_all(visit.turn, top)
         what = f"“{clip(freed[0].title, 60)}”" if len(freed) == 1 else count(len(freed), "lesson")
         visit.turn.note(f"✅ Released {what}.")
     return _lessons(visit, deck_id)

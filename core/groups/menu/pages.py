@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
-from core.engine.activity import Activity, Advance, Destination, Leave, Move, Stay
+from core.engine.activity import Activity, Advance, Decline, Destination, Leave, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Typed
 from core.engine.screen import Ask, Button, Row, Screen, Tone, act, row, rows
@@ -20,6 +20,7 @@ from core.study.cards import Deck
 from core.study.groups import GROUPS, Group, is_here, is_vouched_for, may_host
 
 VOUCHED_FOR = timedelta(hours=1)
+PUBLIC_PROMPT_LASTS = timedelta(minutes=10)  # a later reply to the bot is talk about a round
 
 BACK = act("Back", "home")
 
@@ -31,6 +32,7 @@ class Page:
     group_id: int
     screen: Screen
     asks: str = ""
+    asks_until: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,8 +115,9 @@ class Visit:
                 if self.turn.acting_for
                 else f"Send /group {line} …"
             )
+        screen = Screen(paragraphs(*body, how), rows(*controls), ask, tone=tone)
         return Page(
-            self.group.id, Screen(paragraphs(*body, how), rows(*controls), ask, tone=tone), line
+            self.group.id, screen, line, self.turn.now + PUBLIC_PROMPT_LASTS if how else None
         )
 
     def done(self, remark: str, then: "Handler") -> "Outcome":
@@ -162,6 +165,8 @@ class GroupMenu(Activity[Page]):
         match given:
             case Pressed(name, value):
                 line = f"{name} {value}"
+            case Typed() if state.asks_until and turn.now > state.asks_until:
+                return Decline()
             case Typed(typed):
                 line = f"{state.asks} {typed}"
             case JobDone():

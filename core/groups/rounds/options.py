@@ -20,14 +20,22 @@ UNNOTICED = 12  # characters
 _ASIDE = re.compile(r"\([^)]*\)|\[[^\]]*\]")
 _BETWEEN_MEANINGS = re.compile(r"[,;/、，；\n]| or ")
 _PARTICLE = re.compile(r"^(?:to|an?|the) ")
+_LOST_MEDIA = re.compile(r"\[(?:picture|sound)\]")
 _CATCH_ALL = re.compile(r"(?:all|none|both|neither) of (?:the above|these|them)")
 
 
 def option_text(content: Content) -> str:
-    """The answer on one line, or the opening of one that is too long to type."""
+    """The answer on one line, or the opening of one too long to type. It may be empty."""
+    front = content.front.plain.strip()
     if content.answer or content.kind is CardKind.CLOZE:
-        return " ".join(content.answer.split())
-    return clip(content.back.plain, LONGEST_OPENING)
+        line = " ".join(content.answer.split())
+    else:  # an essay tends to begin by naming its subject
+        essay = _LOST_MEDIA.sub("", content.back.plain[: 4 * LONGEST_OPENING])
+        essay = (
+            re.sub(rf"\b{re.escape(front)}\b", "…", essay, flags=re.IGNORECASE) if front else essay
+        )
+        line = clip(essay, LONGEST_OPENING)
+    return line if _LOST_MEDIA.sub("", line).strip(" .…") else ""
 
 
 def options_for(content: Content, others: Sequence[Content], chance: Random) -> tuple[str, ...]:
@@ -109,7 +117,8 @@ def _unlikeness(key: str, text: str) -> float:
         (1, min(len(ours), 3) != min(len(theirs), 3)),
     )
     apart = abs(len(key) - len(text)) / max(len(key), len(text))
-    return 2 * apart + sum(weight for weight, differs in tells if differs)
+    in_common = min(sum(len(word) > 3 for word in set(ours) & set(theirs)), 3)
+    return 2 * apart - in_common / 2 + sum(weight for weight, differs in tells if differs)
 
 
 def _script(text: str) -> str:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date, timedelta
 from random import Random
 
@@ -5,7 +6,7 @@ import pytest
 
 from core.groups.lessons import Placed, lessons_of
 from core.groups.marking import STAKES, Certainty, Marked, calibration, review_for
-from core.groups.rounds.options import options_for
+from core.groups.rounds.options import option_text, options_for
 from core.groups.weeks import Effort, raid_of, weekly_points
 from core.study.answers import Rating
 from core.study.cards import Content, Deck, Owner
@@ -68,6 +69,12 @@ def test_no_wrong_option_is_also_right():
     for seed in range(20):
         options = {option.strip(".").lower() for option in options_for(card, others, Random(seed))}
         assert options == {"big, large", "red", "slow", "cold"}
+
+
+def test_an_essay_is_offered_by_its_opening_without_its_subject():
+    essay = replace(Content.basic("Osmosis", "[picture] Osmosis is " + "water " * 90), answer="")
+    assert option_text(essay).startswith("… is water")
+    assert option_text(Content.basic("Diagram", "[picture]")) == ""
 
 
 def test_wrong_options_look_like_the_right_one():

@@ -61,7 +61,9 @@ async def test_a_typed_round_in_a_thread_uses_a_form_and_ends_in_private(world, 
     await world.wait(seconds=8)
     assert "🥇 Ann · 3" in thread.public[-1].text
     assert (await ann.sees("1 of 1 right")).ephemeral
-    assert not server.channel.public
+    results = thread.public[-1]
+    assert (await ann.press("My reflection", on=results)).ephemeral
+    assert (thread.public[-1], server.channel.public) == (results, [])
 
 
 async def test_a_deleted_question_is_posted_again(world, discord, server):

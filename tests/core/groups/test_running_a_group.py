@@ -37,6 +37,12 @@ async def test_anyone_may_press_the_homes_buttons_in_a_public_chat(chat):
     assert "Capitals · 12 cards" in chat.text
 
 
+async def test_a_late_reply_in_a_public_chat_is_talk_and_sets_nothing(world, chat):
+    await chat.admin.send("/group schedule")
+    await world.wait(minutes=11)
+    assert (await chat.admin.send("7")).screen is None
+
+
 async def test_a_member_changes_no_setting(ann):
     for line in ("zone Paris", "schedule 19:00", "starters hosts", "hosts Ann", "hold", "flags"):
         await ann.send(f"/group {line}")
