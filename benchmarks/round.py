@@ -78,17 +78,16 @@ async def on_discord(size: int, cards: int) -> bool:
                     await asyncio.gather(*map(members[0].outcome, burst))
                     presses += [press.seconds for press in burst]
                 began = time.monotonic()
-                await members[0].press("Next", question)
+                revealing = server.channel.watch(lambda shown: "✅" in shown.text)
+                await members[0].start_press("Next", question)
+                reveal = await revealing
                 closes.append(time.monotonic() - began)
-                reveal = await server.channel.shows(f"Question {number} ")
-                while "✅" not in reveal.text:
-                    reveal = await server.channel.watch(lambda shown: not shown.ephemeral)
-                await members[0].press("Next", reveal)
+                await members[0].start_press("Next", reveal)
             counted = reviews_in(database)
     met = max(presses) < DEADLINE and counted == size * DISCORD_QUESTIONS
     print(
         f"Discord, {size} members at once: slowest of {len(presses)} acknowledgements"
-        f" {max(presses):.2f} s = {max(presses) / DEADLINE:.2f} of the deadline; slowest close"
+        f" {max(presses):.2f} s = {max(presses) / DEADLINE:.2f} of the deadline; slowest reveal"
         f" {max(closes):.2f} s; {counted} reviews of {size * DISCORD_QUESTIONS} ({verdict(met)})"
     )
     return met
