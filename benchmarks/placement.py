@@ -110,11 +110,12 @@ def main(seeds: int) -> None:
     for gain in (0.1, 0.15, 0.2):
         betters = [list(Kind)[seed % len(Kind)] for seed in range(seeds)]
         got = [shares(seed, better, gain)[better] for seed, better in enumerate(betters)]
+        reached = sum(one >= AT_LEAST for one in got)
         print(
             f"one type {100 * gain:.0f} points better: mean share {fmean(got):.1%}; lowest "
-            f"{min(got):.1%}; at least {AT_LEAST:.0%} in {sum(one >= AT_LEAST for one in got)} seeds"
+            f"{min(got):.1%}; at least {AT_LEAST:.0%} in {reached} seeds"
         )
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 100)
+    main(int(sys.argv[1]) if sys.argv[1:] else 60)

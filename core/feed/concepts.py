@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from core.engine.screen import Media
-from core.engine.text import Text, bold, text
+from core.engine.text import Text, bold, join, text
 from core.study.prose.gaps import GAP
 from core.study.readings import Paragraph
 
@@ -26,6 +26,7 @@ class Form(StrEnum):
     MEANING = "meaning"  # "a wide bend in a river"
     USE = "use"  # "to delete the last word"
     MENTION = "mention"  # the words around the name, where the text defines nothing
+    QUESTION = "question"  # a card's front, to which the name is the answer
     PROCESS = "process"  # ordered steps
 
 
@@ -68,6 +69,11 @@ class Concept:
         )
 
     @property
+    def label(self) -> str:
+        """What it is called in a sentence. A bare answer, such as "1066", would say nothing."""
+        return self.definition if self.form is Form.QUESTION and self.definition else self.name
+
+    @property
     def question(self) -> tuple[Text, str]:
         """What its card asks, and the answer."""
         match self.form:
@@ -75,7 +81,7 @@ class Concept:
                 return text("Which term is this?\n", bold(self.definition)), self.name
             case Form.USE:
                 return text("What do you use ", bold(self.definition), "?"), self.name
-            case Form.MENTION:
+            case Form.MENTION | Form.QUESTION:
                 return text(self.definition), self.name
             case Form.PROCESS:
                 asked = text(bold(self.name), f"\nWhich step follows “{self.steps[0]}”?")
@@ -89,8 +95,10 @@ class Concept:
                 return Cloze(self.definition, self.name).whole
             case Form.PROCESS:
                 return text(bold(self.name), ": ", " → ".join(self.steps))
+            case Form.QUESTION:
+                return join(" → ", (self.definition, bold(self.name)))
             case _:
-                return text(bold(self.name), ": ", self.definition)
+                return join(": ", (bold(self.name), self.definition))
 
 
 @dataclass(frozen=True, slots=True)

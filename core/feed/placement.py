@@ -14,8 +14,8 @@ from core.feed.usefulness import Evidence
 
 MOST_EXERCISES = 3
 AIM = 0.7  # of the way through the run
-SURE_LEAD = 0.008  # a lead in usefulness from which a type is favoured as much as any can be
-MOST_FAVOUR = 0.9  # the rest of the time, the others get their turn
+SURE_LEAD = 0.005  # a lead in usefulness from which a type is favoured as much as any can be
+MOST_FAVOUR = 0.95  # the rest of the time, the others get their turn
 FAVOURITE_LEAD = SURE_LEAD / 2
 
 PRIORITY = {
@@ -104,7 +104,7 @@ def fall_back(brief: Brief) -> tuple[Placement, ...]:
     for fewest in (FEWEST_ITEMS, 2):
         for kind in Kind:
             if exercise := build(kind, lessons, wanted, Random(brief.seed), fewest=fewest):
-                lead = clip(lessons[exercise.lead].concept.name, 60)
+                lead = clip(lessons[exercise.lead].concept.label, 60)
                 reason = f"It sets “{lead}”, the hardest idea here, beside those related to it."
                 return (Placement(position, exercise, reason, 1, Origin.FALLBACK),)
     return ()
@@ -156,7 +156,7 @@ def _choose(
 
 def _why_these(exercise: Exercise, lessons: Sequence[Lesson]) -> str:
     lead = lessons[exercise.lead]
-    name = clip(lead.concept.name, 60)
+    name = clip(lead.concept.label, 60)
     if lead.struggled:
         return f"“{name}” has given you trouble before."
     if PRIORITY[lead.concept.cognitive] == max(PRIORITY.values()):

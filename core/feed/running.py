@@ -79,7 +79,7 @@ def answer_quiz(run: Run, right: bool, turn: Turn) -> Answered:
         quizzes=tally.quizzes + 1,
         right=tally.right + right,
         xp=tally.xp + xp,
-        missed=tally.missed if right else run.lesson.concept.name,
+        missed=tally.missed if right else run.lesson.concept.label,
     )
     return Answered(replace(run, tally=tally), right, xp)
 
@@ -102,5 +102,5 @@ def finish(run: Run, turn: Turn) -> Summary:
         accuracy = (tally.right + tally.passed) / asked
         figures = Figures(run.title, len(lessons), accuracy, tally.missed)
         question = reflect(turn, learner_of(turn), Occasion.FEED, figures)
-    met = tuple(lesson.concept.name for lesson in lessons if lesson.content)
+    met = tuple(lesson.concept.label for lesson in lessons if lesson.content)
     return Summary(run.source, run.title, met, len(lessons) - len(met), tally, question)

@@ -17,7 +17,7 @@ NEUTRAL_ENGAGEMENT = 0.5
 NEUTRAL_REVIEWS = 10
 NEUTRAL_EXERCISES = 3
 OTHER_COGNITIVE_WEIGHT = 0.75  # what a sample counts for towards another cognitive type
-STANDARD_ERRORS = 1.8  # a difference within this many is put down to chance
+STANDARD_ERRORS = 1.65  # a difference within this many is put down to chance
 
 # The type is None for concepts that were only quizzed.
 Cell: TypeAlias = tuple[Kind | None, Cognitive]

@@ -47,8 +47,7 @@ def view(state: State) -> Screen:
                 bold("✅ Right" if right else "❌ Not quite"), f" · +{xp} XP" if xp else ""
             )
             quiz = run.lesson.quiz
-            asked = quiz.question if run.source.startswith("deck:") else None
-            body = _under_heading(run, verdict, asked, quiz.answer)
+            body = _under_heading(run, verdict, quiz.answer)
             tone = Tone.GREEN if right else Tone.RED
             return Screen(body, (row(_NEXT, _END),), media=quiz.answer_media, tone=tone)
         case Summary():
@@ -62,6 +61,8 @@ def view(state: State) -> Screen:
 def synthesis_question(run: Run) -> Text:
     concepts = [run.lessons[at].concept for at in run.item.lessons]
     first, last = (bold(clip(concepts[at].name, NAME_CHARS)) for at in (0, -1))
+    if any(concept.form is Form.QUESTION for concept in concepts):
+        return text("Without looking back: what did the last few cards say, and what links them?")
     if len(concepts) == 1:
         return text("How would you explain ", first, " to a friend?")
     if all(concept.is_event for concept in concepts):
@@ -127,13 +128,13 @@ def _revealed(run: Run) -> Screen:
         return Screen(body, (row(_NEXT, _END),), tone=Tone.PURPLE)
     quiz = run.lesson.quiz
     verdicts = row(act("I knew it", "knew", Look.GOOD), act("I missed it", "unsure"))
-    body = _under_heading(run, quiz.question, quiz.answer)
+    body = _under_heading(run, quiz.answer)
     return Screen(body, (verdicts,), media=quiz.answer_media, tone=Tone.CYAN)
 
 
 def _summary(state: Summary) -> Screen:
     tally, offer = state.tally, state.question and state.question.offer
-    names = join(" · ", (clip(name, WORD_CHARS) for name in state.met))
+    names = join(" · ", (clip(name, NAME_CHARS // 2) for name in state.met))
     figures = lines(
         text(f"{count(len(state.met), 'new concept')}: ", names) if state.met else None,
         f"{count(state.revisited, 'concept')} revisited" if state.revisited else None,

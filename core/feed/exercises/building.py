@@ -46,8 +46,8 @@ def _matching(
     if len(categories) > 1 and "" not in categories and min(categories.values()) > 1:
         groups = list(categories)
         slots = tuple(
-            Slot(name, groups.index(lessons[at].concept.category), at)
-            for at, (_, name) in pairs.items()
+            Slot(lessons[at].concept.label, groups.index(lessons[at].concept.category), at)
+            for at in pairs
         )
         if chance.random() < 0.5:
             task, lead = "Sort each into its group.", slots[0].lesson
@@ -57,7 +57,8 @@ def _matching(
     turned = {at: (name, definition) for at, (definition, name) in pairs.items()}
     if all(lessons[at].concept.form is Form.MENTION for at in pairs):
         return _paired(Kind.MATCHING, "Pair each with the line that it belongs in.", turned)
-    brief = all(len(definition) <= BUTTON_CHARS for definition, _ in pairs.values())
+    asked = any(lessons[at].concept.form is Form.QUESTION for at in pairs)
+    brief = not asked and all(len(meaning) <= BUTTON_CHARS for meaning, _ in pairs.values())
     return _paired(Kind.MATCHING, "Pair them up.", turned if brief else pairs)
 
 
@@ -120,7 +121,7 @@ def _twins(one: Concept, other: Concept) -> bool:
     """Whether either's name would answer for the other, as with two words for "blue"."""
     if shares_a_sense(one.name, other.name):
         return True
-    if one.form is Form.MENTION:
+    if one.form in (Form.MENTION, Form.QUESTION):
         return one.definition.casefold() == other.definition.casefold()
     return shares_a_sense(one.definition, other.definition)
 

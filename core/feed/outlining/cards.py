@@ -1,10 +1,13 @@
 """A deck's cards as concepts, and a reading's concepts as cards."""
 
+from dataclasses import replace
+
 import regex
 
 from core.engine.screen import MediaKind
 from core.engine.text import clip, dim, paragraphs, text
 from core.feed.concepts import Cloze, Cognitive, Concept, Form
+from core.feed.exercises.exercise import MAX_LINE
 from core.feed.outlining.links import mentions
 from core.feed.outlining.rules import MEANING_CHARS, process
 from core.study.cards import SUBDECK, Card, CardKind, Content, Side
@@ -15,8 +18,11 @@ from core.study.readings import shown
 
 TERM_CHARS = 40
 PHRASE_WORDS = 6
+ESSAY_CHARS = 2000
 
 _DELETION = regex.compile(r"\[[^\[\]]*\]")
+_ASKS = regex.compile(r"(?:[?？:…=]|\.\.\.)$|___")
+_SENTENCE = regex.compile(r"(?m)\p{Lu}.*?(?:[.!?:](?= \p{Lu})|$)")
 _STEP = regex.compile(r"(?m)^\s*\d{1,2}[.)] +(.+)$")
 _ORDERED = regex.compile(r"(?i)\b(?:steps?|stages?|phases?|order|sequence|process|how (?:to|do))\b")
 _LONG_WORD = regex.compile(r"\b\p{Ll}{7,}\b")
@@ -36,47 +42,51 @@ def card_for(concept: Concept, source: str, video_url: str) -> Content:
 
 
 def concept_of(card: Card) -> Concept:
-    """The shorter side is the name. A card that words alone cannot carry has no definition."""
+    """A card that words alone cannot carry has no definition, and so is in no exercise."""
     content = card.content
-    front, back = _line(content.front.plain), _line(content.answer or content.back.plain)
+    front, back = clip(content.front.plain, MEANING_CHARS), _gist(content)
     steps = _STEP.findall(content.back.plain) if _ORDERED.search(front) else []
     if concept := process(front, steps):
         return concept
     pictured = any(media.kind is not MediaKind.SOUND for media in content.front.media)
     if pictured or not front or not back:
-        return Concept(front or back or "a picture or a sound", "")
-    category = card.deck.name.rpartition(SUBDECK)[2]
+        return Concept(front or back or "a picture or a sound", "", Form.QUESTION)
     if content.kind is CardKind.CLOZE:
-        line, gaps = _DELETION.subn(GAP, front)
-        cloze = Cloze(line, back) if gaps == 1 and len(back) <= TERM_CHARS else None
-        return Concept(back, line if gaps else "", Form.MENTION, category=category, cloze=cloze)
-    name, definition = (back, front) if _is_prompt(front, back) else (front, back)
-    if mentions(definition, name):
-        definition = pattern_of(name).sub("…", definition)
+        concept = _deletion(content, back)
+    elif len(front) > max(len(back), TERM_CHARS) or _ASKS.search(front):
+        concept = Concept(back, front, Form.QUESTION, cloze=_answer_cloze(front, back))
+    else:
+        meaning = pattern_of(front).sub("…", back) if mentions(back, front) else back
+        concept = Concept(front, meaning, cloze=Cloze(f"{GAP}: {meaning}", front))
     wordy = Cognitive.CONCEPTUAL if length_of(back) >= PHRASE_WORDS else Cognitive.FACTUAL
     cognitive = next((kind for opening, kind in _COGNITIVE if opening.match(front)), wordy)
-    cloze = _cloze(name, definition)
-    return Concept(name, definition, cognitive=cognitive, category=category, cloze=cloze)
+    return replace(concept, cognitive=cognitive, category=card.deck.name.rpartition(SUBDECK)[2])
 
 
-def _line(side: str) -> str:
-    return clip(side, MEANING_CHARS)
+def _gist(content: Content) -> str:
+    """The answer or, of a back that is an essay, its first full sentence."""
+    back = content.answer or content.back.plain
+    if len(back) > MEANING_CHARS:
+        found = (match[0] for match in _SENTENCE.finditer(back[:ESSAY_CHARS]))
+        back = next((one for one in found if length_of(one) > PHRASE_WORDS), back)
+    return clip(back, MEANING_CHARS)
 
 
-def _is_prompt(front: str, back: str) -> bool:
-    return len(front) > max(len(back), TERM_CHARS) or (
-        front.endswith("?") and len(back) <= TERM_CHARS
-    )
+def _deletion(content: Content, answer: str) -> Concept:
+    line, gaps = _DELETION.subn(GAP, " ".join(content.front.plain.split()))
+    if not gaps or len(line) > MAX_LINE // 2:
+        return Concept(clip(content.back.plain, MEANING_CHARS), "", Form.QUESTION)
+    cloze = Cloze(line, answer) if gaps == 1 and len(answer) <= TERM_CHARS else None
+    return Concept(answer, line, Form.QUESTION, cloze=cloze)
 
 
-def _cloze(name: str, definition: str) -> Cloze | None:
-    """The name is left out. One too long to be typed loses only its longest word."""
-    if GAP in name or GAP in definition:
+def _answer_cloze(question: str, answer: str) -> Cloze | None:
+    """An answer too long to be typed loses only its longest word."""
+    if GAP in question or GAP in answer:
         return None
-    if len(name) <= TERM_CHARS:
-        asks = definition.endswith("?")
-        return Cloze(f"{definition} {GAP}" if asks else f"{GAP}: {definition}", name)
-    both = f"{name} {definition}".casefold()
-    words = [word for word in _LONG_WORD.findall(name) if both.count(word[:6]) == 1]
+    if len(answer) <= TERM_CHARS:
+        return Cloze(f"{question} → {GAP}", answer)
+    both = f"{question} {answer}".casefold()
+    words = [word for word in _LONG_WORD.findall(answer) if both.count(word[:6]) == 1]
     word = max(words, key=len, default="")
-    return Cloze(f"{definition} → {name.replace(word, GAP)}", word) if word else None
+    return Cloze(f"{question} → {answer.replace(word, GAP)}", word) if word else None

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
-from core.engine.text import Text, bold, dim, lines, pages, paragraphs, plain, text
+from core.engine.text import bold, dim, lines, pages, paragraphs, plain, text
 from core.engine.turn import Turn
 from core.feed.concepts import Check, Concept
 from core.feed.exercises.building import FEWEST_ITEMS
@@ -50,7 +50,7 @@ def from_deck(deck: Deck, turn: Turn, *, past_limits: bool) -> Material | Exhaus
         lesson = Lesson(
             concept=concepts[card_id],
             card_id=card_id,
-            quiz=quiz_of(content.front, content.back, key, rivals, turn.chance),
+            quiz=quiz_of(content.front, _both_sides(content), key, rivals, turn.chance),
             content=_taught(content) if card_id in new else Side(),
             fact=lines(dim("Still to come in this deck:"), facts.pop(0).statement) if facts else (),
             heading=studied.card.deck.title,
@@ -108,10 +108,14 @@ def _checks(
     return tuple(checks)
 
 
+def _both_sides(content: Content) -> Side:
+    """The back of a cloze already holds its front."""
+    front = () if content.kind is CardKind.CLOZE else bold(content.front.text)
+    return Side(paragraphs(front, content.back.text), content.back.media)
+
+
 def _taught(content: Content) -> Side:
-    """Both sides at once. The back of a cloze already holds its front."""
-    front: Text = () if content.kind is CardKind.CLOZE else bold(content.front.text)
-    whole = paragraphs(front, content.back.text, content.extra.text)
+    whole = paragraphs(_both_sides(content).text, content.extra.text)
     if len(plain(whole)) > CONTENT_CHARS:
         whole = text(pages(whole, CONTENT_CHARS)[0], " …")
     return Side(whole, tuple(dict.fromkeys((*content.front.media, *content.back.media))))

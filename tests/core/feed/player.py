@@ -63,12 +63,12 @@ async def fill(person, wrong=False):
         answers = answers[::-1] if len(answers) % 2 == 0 else answers[1:] + answers[:1]
     for at, option in zip(empty, answers, strict=True):
         chosen = f"set:{at}:{option}"
-        await tap(person, chosen if person.screen.offers(chosen) else f"put:{option}")
+        await tap(person, chosen if person.screen.offers(chosen) else f"put:{option}", False)
 
 
-async def advance(person, settle=True):
+async def _advance(person, state, settle):
     """Take one good step."""
-    match state := await state_of(person):
+    match state:
         case states.Checking():
             await tap(person, "skip", settle)
         case states.Showing(run) if run.item.beat is Beat.QUIZ:
@@ -83,12 +83,12 @@ async def advance(person, settle=True):
             await tap(person, "submit", settle)
         case _:
             await tap(person, "next", settle)
-    return state
 
 
 async def play_to(person, phase=states.Summary, settle=True):
     """Gives the states that were passed on the way."""
     passed = []
-    while not isinstance(await state_of(person), phase):
-        passed.append(await advance(person, settle))
+    while not isinstance(state := await state_of(person), phase):
+        passed.append(state)
+        await _advance(person, state, settle)
     return passed

@@ -109,7 +109,8 @@ def card(content):
     ("front", "back", "name", "line"),
     [
         ("gato", "cat", "gato", f"{GAP}: cat"),
-        ("Capital of Peru?", "Lima", "Lima", f"Capital of Peru? {GAP}"),
+        ("Capital of Peru?", "Lima", "Lima", f"Capital of Peru? → {GAP}"),
+        ("The fifth of C is...", "G", "G", f"The fifth of C is... → {GAP}"),
         ("Court", "the highest Court there is", "Court", f"{GAP}: the highest … there is"),
     ],
 )
