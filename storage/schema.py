@@ -7,32 +7,49 @@ from sqlmodel import SQLModel
 
 import storage.tables  # noqa: F401  (completes the metadata)
 from core.engine.errors import Refusal
-from storage.database import SqlDatabase
+from storage.backups import files
+from storage.backups.automatic import keep_before
+from storage.database import SqlDatabase, SqliteDatabase
 from storage.sql import Sql
 
 # The newest file in migrations/versions. Comparing with it spares each start Alembic's import.
 FORMAT = "0001"
 
 MIGRATIONS = Path(__file__).parent / "migrations"
-_VERSION = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
+VERSION = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 
 
 def stored_format(sql: Sql) -> str | None:
     """None for an empty database."""
-    if not inspect(sql.connection).has_table(_VERSION.name):
+    if not inspect(sql.connection).has_table(VERSION.name):
         return None
-    return str(sql.scalar(select(_VERSION.c.version_num)))
+    return str(sql.scalar(select(VERSION.c.version_num)))
+
+
+async def format_of(database: SqlDatabase) -> str | None:
+    """Looks without writing a byte."""
+    if isinstance(database, SqliteDatabase):
+        return files.format_of(database.path)
+    return await database.read(stored_format)
+
+
+def refuse_newer(found: str, what: str) -> None:
+    if found > FORMAT:
+        raise Refusal(
+            f"This {what} was written by a newer Lorebound (format {found}; this one reads up "
+            f"to {FORMAT}). It was left untouched. Upgrade Lorebound to open it."
+        )
 
 
 async def prepare(database: SqlDatabase) -> None:
-    found = await database.read(stored_format)
-    if found is not None and found > FORMAT:
-        raise Refusal(
-            f"This database was written by a newer Lorebound (format {found}; this one reads up "
-            f"to {FORMAT}). It was left untouched. Upgrade Lorebound to open it."
-        )
-    if found != FORMAT:
-        await database.alter(_create if found is None else migrate)
+    found = await format_of(database)
+    if found is None:
+        await database.alter(create)
+    elif found != FORMAT:
+        refuse_newer(found, "database")
+        if isinstance(database, SqliteDatabase):
+            keep_before(database.path, f"format-{FORMAT}")
+        await database.alter(migrate)
 
 
 def migrate(sql: Sql) -> None:
@@ -43,8 +60,8 @@ def migrate(sql: Sql) -> None:
     command.upgrade(settings, "head")
 
 
-def _create(sql: Sql) -> None:
+def create(sql: Sql) -> None:
     if stored_format(sql) is None:  # another process may have got here first
         SQLModel.metadata.create_all(sql.connection, checkfirst=False)
-        _VERSION.create(sql.connection)
-        sql.insert_all(_VERSION, [{"version_num": FORMAT}])
+        VERSION.create(sql.connection)
+        sql.insert_all(VERSION, [{"version_num": FORMAT}])
