@@ -71,9 +71,14 @@ def store(errand: Errand, import_id: int) -> Report:
 
 
 def _read(errand: Errand, found: Format) -> DeckFile | ReadingFile:
-    file = read_file(errand.path, found, errand.name, errand.layout, errand.scratch)
-    gc.freeze()  # it lives to the end, so collecting need never walk it again
-    return file
+    """Nearly all that a package is read into lives to the end, so collecting it is wasted."""
+    if found is Format.ANKI_PACKAGE:
+        gc.disable()
+    try:
+        return read_file(errand.path, found, errand.name, errand.layout, errand.scratch)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _with_database(errand: Errand, use: Callable[[SqlDatabase], Awaitable[T]]) -> T:

@@ -7,9 +7,10 @@ import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, select, update
+from sqlalchemy import Insert, Select, bindparam, exists, insert, literal, select, update
 
 from core.engine.errors import Refusal
 from core.library.importing.history import History, first_history
@@ -79,7 +80,6 @@ class Stage:
         held.renew(sql)
         enlarge_cache(sql)
         self._held, self._plan = held, plan
-        self._new_memory = rows.memory_values(Memory())
         self._first_position = next_position(sql)
         drafts = {draft.name: draft for draft in plan.file.decks}
         wanted = dict.fromkeys(card.deck for added in plan.additions for card in added.note.cards)
@@ -96,8 +96,9 @@ class Stage:
                 parent = rows.note_values(owner, note, self._held.now)
                 parent["guid"] = guid or secrets.token_hex(8)
                 batch.notes.append(parent)
-            shown = rows.media_values(0, [card.content for card in note.cards])
-            batch.media += [(media, parent) for media in shown]
+            if self._plan.file.media:
+                shown = rows.media_values(0, [card.content for card in note.cards])
+                batch.media += [(media, parent) for media in shown]
             for card in note.cards:
                 position = self._first_position + (
                     place if card.position is None else card.position
@@ -105,7 +106,8 @@ class Stage:
                 values = rows.card_values(card, 0, self._decks[card.deck], position)
                 values["import_id"] = self._held.import_id
                 batch.cards.append((values, parent))
-                if owner.learner_id is not None:
+                has_past = card.reviews or card.suspended or card.schedule not in _UNSTUDIED
+                if has_past and owner.learner_id is not None:
                     self._remember(batch, card, values)
             if len(batch.cards) + len(batch.reviews) >= BATCH_ROWS or place + 1 == len(additions):
                 batch.percent = 100 * (place + 1) // len(additions)
@@ -123,6 +125,9 @@ class Stage:
         for row, card in batch.reviews:
             row["card_id"] = card["id"]
         insert_rows(sql, MEMORY, [row for row, _ in batch.memories])
+        if learner := self._held.owner.learner_id:
+            first = batch.cards[0][0]["id"]
+            sql.run(_new_memories(), learner=learner, imported=self._held.import_id, first=first)
         insert_rows(sql, REVIEW, [row for row, _ in batch.reviews])
         keep_media(sql, [row for row, _ in batch.media])
 
@@ -146,16 +151,31 @@ class Stage:
 
     def _remember(self, batch: Batch, draft: CardDraft, card: Values) -> None:
         """Reviews are staged as voided, which keeps them out of streaks and statistics."""
-        learner, position = {"learner_id": self._held.owner.learner_id}, card["position"]
-        if draft.reviews or draft.suspended or draft.schedule not in _UNSTUDIED:
-            history = first_history(draft, position, self._plan.schedulers[draft.deck])
-            memory = rows.memory_values(history.memory)
-            hidden = learner | {"voided": True}
-            batch.reviews += [(review | hidden, card) for review in review_rows(history)]
-        else:
-            memory = self._new_memory | {"position": position, "rank": position}
+        learner = {"learner_id": self._held.owner.learner_id}
+        history = first_history(draft, card["position"], self._plan.schedulers[draft.deck])
         if not draft.unusable:
-            batch.memories.append((memory | learner, card))
+            batch.memories.append((rows.memory_values(history.memory) | learner, card))
+        hidden = learner | {"voided": True}
+        batch.reviews += [(review | hidden, card) for review in review_rows(history)]
+
+
+@cache
+def _new_memories() -> Insert:
+    """For a batch's cards that have no past. The database copies them faster than we build them."""
+    blank = {name: v for name, v in rows.memory_values(Memory()).items() if v is not None}
+    columns = {name: literal(value, MEMORY.c[name].type) for name, value in blank.items()} | {
+        "learner_id": bindparam("learner", type_=MEMORY.c.learner_id.type),
+        "card_id": CARD.c.id,
+        "rank": CARD.c.position.label("rank"),
+        **{name: CARD.c[name] for name in ("deck_id", "note_id", "position")},
+    }
+    new = select(*columns.values()).where(
+        CARD.c.import_id == bindparam("imported"),
+        CARD.c.id >= bindparam("first"),
+        CARD.c.unusable == "",
+        ~exists().where(MEMORY.c.card_id == CARD.c.id),
+    )
+    return insert(MEMORY).from_select(list(columns), new)
 
 
 def review_rows(history: History) -> list[Values]:
