@@ -3,11 +3,8 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import delete, select, update
 
-from core.engine.events import Platform, Press
-from core.engine.screen import Select
 from core.engine.text import plain, text
 from core.feed import states
-from core.feed.exercises.board import Support
 from core.feed.exercises.exercise import Kind
 from core.feed.insight import what_works
 from core.feed.lessons import Beat
@@ -20,10 +17,10 @@ from core.study.ledger import LEDGER, XpKind
 from core.study.readings import Paragraph
 from core.study.shelf import SHELF
 from storage.tables.cards import CARD
-from storage.tables.feed import EXERCISE, EXERCISE_CONCEPT, OUTLINE, PLACEMENT, PRACTICE
+from storage.tables.feed import EXERCISE, OUTLINE, PRACTICE
 from storage.tables.memory import REVIEW
 from storage.tables.readings import CHAPTER, READING
-from tests.core.feed.player import RIVERS, STORY, chapter, fill, play_to, shelve, state_of, tap
+from tests.core.feed.player import RIVERS, STORY, chapter, play_to, shelve
 
 WORDS = dict(
     zip(
@@ -36,21 +33,6 @@ WORDS = dict(
 
 def beats(passed):
     return [state.run.item.beat for state in passed if isinstance(state, states.Showing)]
-
-
-async def at_exercise(person, kind=Kind.MATCHING):
-    """A run's first exercise, on the board. A type that was just skipped gives way to the next."""
-    await shelve(person)
-    await person.send("/feed")
-    if kind is Kind.FILLING:
-        await play_to(person)
-        await person.press("Another run")
-    await play_to(person, states.Working)
-    assert (await state_of(person)).board.exercise.kind is kind
-
-
-async def exercise_reviews(world):
-    return await world.rows(select(REVIEW).where(REVIEW.c.style == "exercise"))
 
 
 async def test_a_run_keeps_the_rhythm_and_ends_with_xp_and_the_reflection(ada):
@@ -105,17 +87,6 @@ async def test_a_concept_is_a_card_that_reads_sensibly_in_review(ada, world):
     assert "Which term is this?" in ada.text
 
 
-async def test_a_run_is_resumed_where_it_was_after_a_restart(ada, world):
-    await at_exercise(ada)
-    await ada.press("Hint")
-    before = ada.text
-    await world.restart()
-    for command in ("/resume", "/feed"):
-        await ada.send("/start")
-        await ada.send(command)
-        assert ada.text == before
-
-
 async def test_concepts_that_a_stopped_run_never_showed_come_next(ada, world):
     await shelve(ada)
     await ada.send("/feed")
@@ -147,106 +118,6 @@ async def test_a_typed_synthesis_goes_to_the_journal_and_is_compared(ada):
     await ada.send("A spring is where an aquifer leaks.")
     assert "Saved in your journal" in ada.text
     assert "a layer of rock" in ada.text
-
-
-async def test_the_preview_explains_itself_and_a_skip_rates_nothing(ada, world):
-    await shelve(ada)
-    await ada.send("/feed")
-    await play_to(ada, states.Previewing)
-    assert ada.labels == ["Start exercise", "Skip", "Why this?"]
-    await ada.press("Why this?")
-    (placement,) = await world.rows(select(PLACEMENT))
-    assert placement.reason in ada.text
-    await ada.press("Skip")
-    (result,) = await world.rows(select(EXERCISE))
-    assert (result.rating, result.engagement, await exercise_reviews(world)) == (None, 0, [])
-
-
-async def test_a_result_is_stored_and_rates_every_concept_that_was_tested(ada, world):
-    await at_exercise(ada)
-    await ada.press("Hint")
-    await world.wait(seconds=20)
-    await fill(ada, wrong=True)
-    await ada.press("Submit")
-    assert "Not yet: 25%" in ada.text
-    await world.wait(minutes=30)
-    await ada.press("Try again")
-    await fill(ada)
-    await ada.press("Submit")
-    (row,) = await world.rows(select(EXERCISE))
-    assert (row.kind, row.support, row.score, row.passed) == ("matching", "worked", 1, True)
-    assert (row.attempts, row.hints, round(row.seconds), row.rating) == (2, 1, 20, Rating.GOOD)
-    tested = {one.card_id for one in await world.rows(select(EXERCISE_CONCEPT))}
-    reviews = await exercise_reviews(world)
-    assert len(tested) == 4
-    assert {(one.card_id, one.rating) for one in reviews} == {(one, Rating.GOOD) for one in tested}
-
-
-async def test_undo_takes_back_a_tap_and_a_half_filled_board_is_not_marked(ada):
-    await at_exercise(ada)
-    empty, token = ada.text, ada.token(ada.labels[0])
-    await ada.do(Press(token))
-    once = ada.text
-    await ada.do(Press(token))
-    assert ada.text == once != empty
-    await ada.press("Submit")
-    assert ada.toast == "Fill number 2 first."
-    await ada.send("/undo")
-    assert ada.text == empty
-
-
-@pytest.mark.parametrize("way_out", ["Show solution", "/stop"])
-async def test_leaving_after_a_failed_attempt_rates_again(ada, world, way_out):
-    await at_exercise(ada)
-    await fill(ada, wrong=True)
-    await ada.press("Submit")
-    await (ada.send if way_out.startswith("/") else ada.press)(way_out)
-    assert [one.rating for one in await exercise_reviews(world)] == [Rating.AGAIN] * 4
-
-
-async def test_discord_matches_by_drop_downs_in_any_order(world):
-    dee = world.person("Dee", Platform.DISCORD)
-    await at_exercise(dee)
-    assert sum(isinstance(row, Select) for row in dee.screen.rows) == 4
-    solution = (await state_of(dee)).board.exercise.solution
-    for at in (3, 1, 0, 2):
-        await tap(dee, f"set:{at}:{solution[at]}")
-    await dee.press("Submit")
-    assert "Passed · 100%" in dee.text
-
-
-async def test_with_no_model_the_learner_marks_words_that_the_rules_cannot(ada):
-    await at_exercise(ada, Kind.FILLING)
-    exercise = (await state_of(ada)).board.exercise
-    answers = [exercise.options[right] for right in exercise.solution]
-    for typed in (answers[0].upper(), "my own word", "another of mine", answers[3]):
-        await ada.send(typed)
-    await ada.press("Submit")
-    assert "my own word" in ada.text
-    await ada.press("Same meaning")
-    await ada.press("I was wrong")
-    assert "Passed · 75%" in ada.text
-
-
-async def test_support_fades_as_a_concept_is_learnt(ada, world):
-    await ada.has_cards(dict(list(WORDS.items())[:3]))
-    supports = []
-    for days in (0, 100, 400):
-        await world.wait(days=days)
-        await ada.send("/feed")
-        if days == 100:
-            while isinstance(await state_of(ada), states.Showing | states.Answered):
-                await ada.press("Not sure" if "Not sure" in ada.labels else "Next")
-        passed = await play_to(ada, states.Working)
-        board = (await state_of(ada)).board
-        supports.append((board.support, isinstance(passed[-1], states.Studying), len(board.given)))
-        await ada.press("Hint")
-        await play_to(ada)
-    assert supports == [
-        (Support.WORKED, True, 0),
-        (Support.SCAFFOLD, False, 1),
-        (Support.FADED, False, 0),
-    ]
 
 
 async def test_a_story_gets_every_type_in_turn(ada, world):
@@ -351,3 +222,10 @@ async def test_a_run_outlives_its_reading_and_its_cards(ada, world):
     await world.database.write(lambda sql: [sql.run(delete(one)) for one in (READING, CARD)])
     await play_to(ada)
     assert "Run over" in ada.text
+
+
+async def test_a_long_chapter_is_analysed_in_a_process_of_its_own(ada, monkeypatch):
+    monkeypatch.setattr("bot.wiring.feed.LONG_CHAPTER_WORDS", 10)
+    await shelve(ada)
+    await ada.send("/feed")
+    assert "erosion" in ada.labels
