@@ -20,6 +20,9 @@ check: $(VENV)/.developing
 bench: $(VENV)/.developing
 	$(BIN)/python -m benchmarks $(ARGS)
 
+soak: $(VENV)/.developing
+	$(BIN)/python -m benchmarks.soak $(ARGS)
+
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("Lorebound needs Python 3.11 or newer. Try: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
 	@$(PYTHON) -m venv $(VENV)

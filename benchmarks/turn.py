@@ -89,8 +89,9 @@ async def main() -> None:
     for name, average in (("median", statistics.median), ("mean", statistics.mean)):
         anki, small, large = (average(s) * 1000 for s in (baseline, *(x.seconds for x in learners)))
         print(
-            f"Turn, {name}: {small:.2f} ms at 20,000 cards, {small / anki:.1f}× Anki's {anki:.2f} ms "
-            f"(target ≤ 8×); {large:.2f} ms at 200,000, {large / small:.2f}× (target ≤ 1.3×)"
+            f"Turn, {name}: {small:.2f} ms at 20,000 cards, "
+            f"{small / anki:.1f}× Anki's {anki:.2f} ms (target ≤ 8×); "
+            f"{large:.2f} ms at 200,000, {large / small:.2f}× (target ≤ 1.3×)"
         )
 
 

@@ -7,7 +7,6 @@ from sqlmodel import Field, SQLModel
 
 from storage.columns import BIG, NEVER_REUSE_IDS, part_of, serial, table_of
 
-
 _JUDGED = text("prior_confidence IS NOT NULL")
 
 
