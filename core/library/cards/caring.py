@@ -1,13 +1,11 @@
 """The steps on one card."""
 
-from dataclasses import replace
-
 from core.engine.activity import Advance, Decline, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, Pressed, Typed, Uploaded
 from core.engine.screen import Media, MediaKind
 from core.engine.turn import Turn
-from core.library.cards.changes import Before, Change, Verb, apply, tagging, take_back
+from core.library.cards.changes import Before, Change, Verb, apply, rewrite, tagging, take_back
 from core.library.cards.editing import Field, as_typed, fields_of, rewritten
 from core.library.cards.states import (
     Caring,
@@ -67,7 +65,7 @@ def step(state: Caring, given: Input, turn: Turn) -> Move[Caring]:
             paging = Paging.of(len(reviews), int(page or 0))
             return Advance(History(card, len(reviews), paging, paging.cut(reviews)))
         case _, Pressed("edit", name):
-            return Advance(_editing(_afresh(card, turn), name, turn))
+            return Advance(_editing(_afresh(card, turn, card.before), name, turn))
         case Editing(), _:
             return _edit(state, given, turn)
     return Stay(state)
@@ -120,16 +118,12 @@ def _edit(state: Editing, given: Input, turn: Turn) -> Move[Caring]:
 def _rewrite(
     state: Editing, typed: str | None, media: tuple[Media, ...] | None, turn: Turn
 ) -> Viewing:
-    card, store = _afresh(state.card, turn), turn.use(CARE)
+    card = _afresh(state.card, turn)
     require_change(card.studied.card.deck.owner, turn)
     own, ids, contents = _siblings(card, turn)
     changed = rewritten(state.field, own, contents, typed, media)
-    for ordinal, content in changed.items():
-        turn.use(CARDS).set_content(ids[ordinal], content)
-    memories = store.memories(turn.learner_id, [ids[ordinal] for ordinal in changed])
-    fresh = {at: replace(one, marks=one.marks.rewritten()) for at, one in memories.items()}
-    store.set_memories(turn.learner_id, fresh)
+    before = rewrite({ids[ordinal]: content for ordinal, content in changed.items()}, turn)
     turn.note(
         "Saved." if len(changed) == 1 else f"Saved, on all {len(changed)} cards that share it."
     )
-    return _afresh(card, turn)
+    return _afresh(card, turn, before)

@@ -1,6 +1,6 @@
 """The changes that can be made to any number of cards, and how each is taken back."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from enum import StrEnum
@@ -8,6 +8,8 @@ from enum import StrEnum
 from core.engine.errors import Refusal
 from core.engine.turn import Turn
 from core.library.cards.store import CARE
+from core.study.cards import Content
+from core.study.collection import CARDS
 from core.study.learners import learner_of
 from core.study.marks import Marks
 from core.study.memory import Memory
@@ -28,6 +30,7 @@ class Verb(StrEnum):
     TAG = "tag"
     MOVE = "move"
     DELETE = "delete"
+    EDIT = "edit"  # of one card and its siblings, by `rewrite`
 
     @property
     def is_personal(self) -> bool:
@@ -46,12 +49,13 @@ class Change:
 
 @dataclass(frozen=True, slots=True)
 class Before:
-    """What a change overwrote: memories and decks by card, and tags by note."""
+    """What a change overwrote: memories, decks and contents by card, and tags by note."""
 
     verb: Verb
     memories: tuple[tuple[int, Memory], ...] = ()
     tags: tuple[tuple[int, tuple[str, ...]], ...] = ()
     decks: tuple[tuple[int, int], ...] = ()
+    contents: tuple[tuple[int, Content], ...] = ()
 
 
 def _forgotten(memory: Memory, _today: date) -> Memory:
@@ -97,6 +101,16 @@ def apply(change: Change, card_ids: Sequence[int], turn: Turn) -> Before:
     return Before(change.verb, decks=tuple((card, deck) for card, (deck, _) in places.items()))
 
 
+def rewrite(contents: Mapping[int, Content], turn: Turn) -> Before:
+    """New contents, by card. They start a leech's count again."""
+    store, card_ids = turn.use(CARE), list(contents)
+    said, old = store.contents(card_ids), store.memories(turn.learner_id, card_ids)
+    _set_contents(contents, turn)
+    fresh = {card: replace(was, marks=was.marks.rewritten()) for card, was in old.items()}
+    store.set_memories(turn.learner_id, fresh)
+    return Before(Verb.EDIT, memories=tuple(old.items()), contents=tuple(said.items()))
+
+
 def take_back(before: Before, turn: Turn) -> None:
     store, was = turn.use(CARE), dict(before.memories)
     now = store.memories(turn.learner_id, list(was))
@@ -104,6 +118,12 @@ def take_back(before: Before, turn: Turn) -> None:
     store.set_memories(turn.learner_id, restored)
     store.set_tags(dict(before.tags))
     store.move(dict(before.decks))
+    _set_contents(dict(before.contents), turn)
+
+
+def _set_contents(contents: Mapping[int, Content], turn: Turn) -> None:
+    for card_id, content in contents.items():
+        turn.use(CARDS).set_content(card_id, content)
 
 
 def _retagged(tags: tuple[str, ...], change: Change) -> tuple[str, ...]:
@@ -122,4 +142,6 @@ def _restored(verb: Verb, was: Memory, now: Memory) -> Memory:
         return replace(now, suspended=was.suspended)
     if verb in (Verb.BURY, Verb.UNBURY):
         return replace(now, buried_until=was.buried_until)
+    if verb is Verb.EDIT:
+        return replace(now, marks=was.marks) if now.schedule == was.schedule else now
     return replace(was, suspended=now.suspended) if now.schedule.phase is Phase.NEW else now

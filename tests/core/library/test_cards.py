@@ -105,6 +105,27 @@ async def test_an_edit_reaches_the_reverse_card(ada):
     assert "1. perro → dog\n2. dog → perro" in ada.text
 
 
+async def test_an_edit_is_undone_on_every_card_that_it_reached(ada):
+    await ada.send("/add perro || dog")
+    await ada.send("/cards")
+    await press(ada, "1", "Edit")
+    await ada.send("gato")
+    await ada.send("/undo")
+    await ada.press("Back")
+    assert "1. perro → dog\n2. dog → perro" in ada.text
+
+
+async def test_undoing_an_edit_brings_back_the_picture_and_the_leech(ada, cards):
+    await ada.send(f"/cards card:{cards[0]}")
+    await ada.press("Edit")
+    await ada.upload("flag.png", b"\x89PNG flag")
+    card = await studied(ada, cards[0])
+    leech = replace(card.memory, marks=Marks(leech_lapses=5))
+    await ada.turn(lambda turn: turn.use(CARDS).save_memory(turn.learner_id, card.card, leech))
+    await press(ada, "Edit", "Remove media", "Undo")
+    assert await studied(ada, cards[0]) == replace(card, memory=leech)
+
+
 async def test_a_cloze_is_edited_as_one_text_for_all_its_cards(ada):
     await ada.send("/add {{c1::Lima::city}} [1] is in {{c2::Preu}}")
     await ada.send("/cards")
