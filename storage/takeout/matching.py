@@ -9,11 +9,13 @@ from sqlalchemy import Table, UniqueConstraint
 
 from storage.sql import Sql
 from storage.tables.cards import CARD, DECK, NOTE
+from storage.tables.engine import MEDIA
 from storage.tables.imports import IMPORT
 from storage.tables.memory import MEMORY, REVIEW
 from storage.tables.people import LEARNER, XP
 from storage.tables.readings import CHAPTER, READING
 from storage.takeout.checking import Values
+from storage.takeout.media import MEDIA_LISTS, completed, files_of, linked_only_to
 from storage.takeout.scope import Scope, learner_column, parents, personal_tables, target_of
 
 Tables: TypeAlias = Mapping[Table, Sequence[Values]]
@@ -44,6 +46,7 @@ class Matches:
         default_factory=lambda: defaultdict(list)
     )
     ids: dict[Table, dict[int, int]] = field(default_factory=lambda: defaultdict(dict))  # to ours
+    completed: list[tuple[Values, Values]] = field(default_factory=list)  # cards that gain files
 
 
 def same_by(table: Table) -> list[str]:
@@ -82,7 +85,16 @@ class _Matcher:
                 and self._backup.get(table)
             ):
                 self._match(table)
+        self._link_media()
         return self._found
+
+    def _link_media(self) -> None:
+        found, brought = self._found, {row["digest"] for row in self._backup.get(MEDIA, ())}
+        files = brought | files_of(self._sql, self._scope)
+        found.new[CARD] = [linked_only_to(files, card) for card in found.new[CARD]]
+        found.completed = list(completed(found.twins[CARD], files))
+        for table in MEDIA_LISTS:
+            found.new[table] = [row for row in found.new[table] if row["digest"] in files]
 
     def _ours(self, table: Table, *names: str) -> list[Values]:
         statement = self._scope.rows(table, *(table.c[name] for name in names))

@@ -91,6 +91,7 @@ class Restoring:
         for table in personal_tables():
             self._insert(sql, table, self._late.get(table, []))
         self._take_progress(sql)
+        _overwrite(sql, CARD, self._matches.completed, "content")
         return True
 
     def _stage_decks(self, sql: Sql) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 from bot.formats.export.json_file import FORMAT, VERSION
 from core.engine.errors import Refusal
 from core.engine.text import clip
+from storage.tables.engine import MEDIA
 from storage.takeout.checking import FAULTS, BadValue, checked
 from storage.takeout.matching import Tables
 from storage.takeout.scope import personal_tables
@@ -47,9 +48,10 @@ def read_backup(path: Path) -> Backup:
         except FAULTS:
             raise _damaged(f"its table “{clip(name, 40)}” is out of shape") from None
     try:
-        return Backup(tables, dict(map(_media_file, document.get("media", ()))))
+        media = dict(map(_media_file, document.get("media", ())))
     except FAULTS:
         raise _damaged("one of its pictures or sounds has been changed") from None
+    return Backup(tables | {MEDIA: [{"digest": digest} for digest in media]}, media)
 
 
 def _document(path: Path) -> dict[str, Any]:

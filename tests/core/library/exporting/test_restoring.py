@@ -279,3 +279,33 @@ async def test_any_value_anywhere_is_read_or_refused(backup, tmp_path):
         except Refusal:
             outcomes.add(Refusal)
     assert outcomes == {dict, Refusal}
+
+
+async def picture_of(person):
+    await person.send("/cards dog")
+    await person.press("1")
+    (picture,) = person.screen.media
+    return await person.world.engine.media(picture.digest)
+
+
+async def test_naming_somebody_elses_file_neither_shows_nor_exports_it(world, backup):
+    bob = world.person("Bob")
+    await restore(bob, backup | {"media": []})
+    assert await picture_of(bob) is None
+    assert (await take_json(bob))["media"] == []
+
+
+async def test_a_later_backup_brings_the_files_that_the_first_left_out(world, backup):
+    bob = world.person("Bob")
+    await restore(bob, backup | {"media": []})
+    await restore(bob, backup)
+    assert await picture_of(bob) == PNG
+    assert (await take_json(bob))["media"] == backup["media"]
+
+
+async def test_a_file_that_the_learner_has_need_not_be_brought_again(world, backup):
+    bob = world.person("Bob")
+    await bob.send("/add")
+    await bob.upload("mine.png", PNG, caption="a dot")
+    await restore(bob, backup | {"media": []})
+    assert await picture_of(bob) == PNG

@@ -1,0 +1,44 @@
+"""Which stored files a restore may show. A digest in a backup proves nothing without its bytes."""
+
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
+
+from core.study.cards import Side
+from storage.rows import CONTENT
+from storage.sql import Sql
+from storage.tables.cards import NOTE_MEDIA
+from storage.tables.imports import IMPORT_MEDIA
+from storage.takeout.checking import Values
+from storage.takeout.scope import Scope
+
+MEDIA_LISTS = (NOTE_MEDIA, IMPORT_MEDIA)
+
+
+def files_of(sql: Sql, scope: Scope) -> set[str]:
+    lists = (scope.rows(table, table.c.digest) for table in MEDIA_LISTS)
+    return {digest for listed in lists for digest in sql.scalars(listed)}
+
+
+def linked_only_to(files: Container[str], card: Values) -> Values:
+    """Any other file keeps its place on the card, where it is shown as missing."""
+
+    def linked(side: Side) -> Side:
+        media = (one if one.digest in files else replace(one, digest="") for one in side.media)
+        return replace(side, media=tuple(media))
+
+    content = CONTENT.load(card["content"])
+    sides = content.front, content.back, content.extra
+    if all(one.digest in files for side in sides for one in side.media):
+        return card
+    front, back, extra = map(linked, sides)
+    return card | {"content": CONTENT.dump(replace(content, front=front, back=back, extra=extra))}
+
+
+def completed(
+    twins: Sequence[tuple[Values, Values]], files: Container[str]
+) -> Iterator[tuple[Values, Values]]:
+    """Our cards that differ from the backup's only by missing their files, as they should be."""
+    for row, ours in twins:
+        differs = row["content"] != ours["content"]
+        if differs and linked_only_to((), row)["content"] == ours["content"]:
+            yield ours | {"content": linked_only_to(files, row)["content"]}, ours
