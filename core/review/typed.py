@@ -1,5 +1,7 @@
 """What a typed answer is worth."""
 
+from dataclasses import replace
+
 from core.engine.turn import Turn
 from core.review.states import Hand
 from core.review.store import REVIEWS
@@ -27,7 +29,7 @@ def graded(typed: str, hand: Hand, card: Card, turn: Turn) -> Grade:
             is_other_answer=lambda _key: store.is_another_front(card, typed),
         )
     else:
-        context = grading_context(card, turn)
+        context = replace(grading_context(card, turn), question=card.content.front.plain)
     return grade(hand.face.content.answer, typed, context)
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from core.study.grading import folding
 from core.study.grading.accents import with_tone_marks
+from core.study.grading.enumerations import one_item_a_line
 from core.study.grading.forms import forms
 from core.study.grading.lists import compare_alternatives, compare_list
 from core.study.grading.phrases import compare
@@ -21,7 +22,7 @@ def grade(expected: str, typed: str, context: DeckContext | None = None) -> Grad
         return WRONG
     result = WRONG
     for answer in (expected, *context.accepted):
-        for candidate in _grades(folding.tidy(answer), given, context.strict_spelling):
+        for candidate in _grades(folding.tidy(answer), given, context):
             if candidate.exact:
                 return candidate
             result = best((result, candidate))
@@ -30,7 +31,7 @@ def grade(expected: str, typed: str, context: DeckContext | None = None) -> Grad
     return result
 
 
-def _grades(answer: str, typed: str, strict: bool) -> Iterator[Grade]:
+def _grades(answer: str, typed: str, context: DeckContext) -> Iterator[Grade]:
     if answer == typed:
         yield EXACT
     if folding.reading_aids_clash(answer, typed):
@@ -39,11 +40,12 @@ def _grades(answer: str, typed: str, strict: bool) -> Iterator[Grade]:
     answer, typed = folding.reconcile_capitals(
         folding.without_reading_aids(answer), folding.without_reading_aids(typed)
     )
-    compare_phrase = partial(compare, strict=strict)
-    whole_answers = forms(answer)
+    compare_phrase = partial(compare, strict=context.strict_spelling)
+    listed = one_item_a_line(answer, context.question)
+    whole_answers = forms(listed)
     if len(typed) > 8 * len(answer) + 40:
         return
-    for form in whole_answers:
+    for form in dict.fromkeys((answer, *whole_answers)):
         yield compare_phrase(form, typed)
     as_list = best(compare_list(form, typed, compare_phrase) for form in whole_answers)
     yield as_list

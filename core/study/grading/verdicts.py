@@ -33,6 +33,7 @@ class DeckContext:
     accepted: tuple[str, ...] = ()
     strict_spelling: bool = False
     is_other_answer: Callable[[str], bool] = lambda _key: False
+    question: str = ""
 
 
 EXACT = Grade(Verdict.RIGHT, exact=True)

@@ -83,3 +83,28 @@ def test_no_answer_is_wrong(expected):
 def test_an_answer_key_ignores_case_and_spacing_but_not_accents_or_signs():
     assert answer_key("  ¿Dónde   ESTÁ? ") == answer_key("do\u0301nde está")
     assert len(set(map(answer_key, ["año", "ano", "-5", "5", "C++", "C", "?", "!"]))) == 8
+
+
+@pytest.mark.parametrize(
+    ("question", "expected", "typed", "verdict"),
+    [
+        ("", "red, green, blue", "red", "close"),
+        ("", "red, green, blue", "blue green red", "right"),
+        ("青", "blue, green", "green", "right"),
+        ("Caesar's three words after Zela?", "veni, vidi, vici", "vidi", "close"),
+        ("Caesar's three words after Zela?", "veni, vidi, vici", "veni vidi vici", "right"),
+        ("What are the branches of power?", "legislative; executive", "executive", "close"),
+        ("Name the 2 nucleic acids", "DNA, RNA", "DNA", "close"),
+        ("Name the 2 nucleic acids", "DNA, RNA", "RNA and DNA", "right"),
+        ("[...] is the capital of [...]", "Lima, Peru", "Lima", "close"),
+        ("[...] is the capital of [...]", "Lima, Peru", "lima peru", "right"),
+        ("The capital is [...]", "Lima, Peru", "Lima", "right"),
+        ("Name one of the three tenses", "past, present, future", "past", "right"),
+        ("a period of two weeks", "quincena, quince días", "quincena", "right"),
+        ("three times", "thrice, triply, threefold", "thrice", "right"),
+    ],
+)
+def test_commas_make_a_list_where_the_question_or_the_items_say_so(
+    question, expected, typed, verdict
+):
+    assert grade(expected, typed, DeckContext(question=question)).verdict == verdict
