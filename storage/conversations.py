@@ -66,6 +66,10 @@ class SqlConversations(Store):
     def set_focus(self, focus: Focus) -> None:
         self.sql.upsert(FOCUS, account_id=focus.account_id, room=focus.room, **_shown(focus.shown))
 
+    def is_watched(self, activity_id: int) -> bool:
+        watching = select(FOCUS.c.account_id).where(FOCUS.c.activity_id == activity_id)
+        return self.sql.first(watching.limit(1)) is not None
+
     def follow(self, activity_id: int, shown: Address | Screen) -> bool:
         watching = update(FOCUS).where(FOCUS.c.activity_id == activity_id)
         return self.sql.run(watching.values(_shown(shown))) > 0

@@ -54,6 +54,10 @@ class Activities:
         """The id of the activity that the learner touched last."""
         return next((saved.id for saved in self._store.recent(learner_id, 1, titled=False)), None)
 
+    def attended(self, activity_id: int, learner_id: int) -> bool:
+        """Whether the learner has gone on to no other activity, nor to any other screen."""
+        return self.latest(learner_id) == activity_id and self._store.is_watched(activity_id)
+
     def offering(self, action: str, learner_id: int) -> Live[Any] | None:
         """The learner's latest activity that has this button."""
         recent = map(self._live, self._store.recent(learner_id, _LOOK_BACK, titled=False))

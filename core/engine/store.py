@@ -66,6 +66,8 @@ class ConversationStore(Protocol):
 
     def set_focus(self, focus: Focus) -> None: ...
 
+    def is_watched(self, activity_id: int) -> bool: ...
+
     def follow(self, activity_id: int, shown: Address | Screen) -> bool:
         """Move on whoever is looking at the activity, and say whether anyone is."""
 

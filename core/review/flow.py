@@ -55,7 +55,7 @@ class Review(Activity[Reviewing]):
             case Asking(), TimerFired(disturbed=True):
                 return Stay(replace(state, seconds=0))
             # A learner who has turned to something else is not too slow.
-            case Asking(), TimerFired() if turn.activities.latest(learner.id) == turn.activity_id:
+            case Asking(), TimerFired() if turn.activities.attended(turn.activity_id, learner.id):
                 return Advance(moves.time_out(state))
             case Judging(), Pressed("rate", key):
                 return Advance(moves.rate(state, chosen(state, key)))

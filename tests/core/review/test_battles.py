@@ -150,11 +150,13 @@ async def test_an_outage_causes_no_timeout(world, timed):
     assert "Knew it" in timed.labels
 
 
-async def test_turning_to_something_else_causes_no_timeout(world, timed):
-    await timed.send("/settings")
+@pytest.mark.parametrize("elsewhere", ["/settings", "/start", "/help"])
+async def test_turning_to_something_else_causes_no_timeout(world, timed, elsewhere):
+    await timed.send(elsewhere)
+    screen = timed.screen
     await world.wait(seconds=15)
     assert await reviews(world) == []
-    assert "Settings" in timed.text
+    assert timed.screen == screen
 
 
 async def test_a_boss_is_made_of_the_cards_missed_most(world, ada):
