@@ -78,7 +78,9 @@ async def on_discord(size: int, cards: int) -> bool:
                     await asyncio.gather(*map(members[0].outcome, burst))
                     presses += [press.seconds for press in burst]
                 began = time.monotonic()
-                revealing = server.channel.watch(lambda shown: "✅" in shown.text)
+                revealing = server.channel.watch(
+                    lambda shown: "✅" in shown.text and "Next" in shown.labels
+                )
                 await members[0].start_press("Next", question)
                 reveal = await revealing
                 closes.append(time.monotonic() - began)

@@ -79,7 +79,8 @@ class SqlQuestions(Store):
 def _need(deck_ids: Sequence[int], learner_ids: Sequence[int], now: datetime) -> Subquery:
     """Above zero for each member to whom a card is due, and below for each who has it in hand.
 
-    A new card counts zero. The queue's index holds all that this reads.
+    A new card counts zero. The queue's index holds all that this reads, and each `+ 0` keeps the
+    planner off another.
     """
     line, ahead = MEMORY.c.line, MEMORY.c.rank - now.date().toordinal()
     need = case(

@@ -50,7 +50,7 @@ def _raid(visit: Visit) -> Page:
         else f"{count(7 - today.weekday(), 'day')} left, counting today"
     )
     before = f"Last week, {last.boss} {'fell' if last.slain_on else 'got away'}."
-    attack = Button("Attack: review now", Private("review"), Look.PRIMARY)
+    attack = Button("Review now", Private("review"), Look.PRIMARY)
     return visit.page(
         lines(
             bold(f"🐉 {raid.boss}"),

@@ -133,7 +133,7 @@ def _flags(visit: Visit, from_id: str) -> Page:
         controls=(
             row(
                 act("Accept", f"accept:{flag.id}", Look.GOOD) if fits else None,
-                act("Edit or delete", f"edit:{card.id}") if card else None,
+                act("Edit", f"edit:{card.id}") if card else None,
                 act("Dismiss", f"dismiss:{flag.id}"),
             ),
             row(act("Later", f"flags:{flag.id + 1}") if waiting > 1 else None, BACK),

@@ -53,7 +53,7 @@ def _decks(visit: Visit, first: str) -> Page:
         for top in shown
     )
     gone = store.discarded(visit.group.id, me) if me else []
-    kept = [Button(f"Keep “{clip(t[0].title, 20)}”", Private("keep", str(t[0].id))) for t in gone]
+    kept = [Button(f"Keep “{clip(t[0].title, 12)}”", Private("keep", str(t[0].id))) for t in gone]
     return visit.page(
         lines(bold("📚 The group's decks"), *listed) if decks else "The group has no deck yet.",
         controls=(picker, ADD_DECK, row(*kept[:2]), row(more, BACK)),

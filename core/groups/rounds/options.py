@@ -31,10 +31,8 @@ def option_text(content: Content) -> str:
         line = " ".join(content.answer.split())
     else:  # an essay tends to begin by naming its subject
         essay = _LOST_MEDIA.sub("", content.back.plain[: 4 * LONGEST_OPENING])
-        essay = (
-            re.sub(rf"\b{re.escape(front)}\b", "…", essay, flags=re.IGNORECASE) if front else essay
-        )
-        line = clip(essay, LONGEST_OPENING)
+        subject = re.compile(rf"\b{re.escape(front[:LONGEST_OPENING])}\b", re.IGNORECASE)
+        line = clip(subject.sub("…", essay) if front else essay, LONGEST_OPENING)
     return line if _LOST_MEDIA.sub("", line).strip(" .…") else ""
 
 

@@ -221,13 +221,24 @@ async def test_a_telegram_admin_edits_a_flagged_card_in_private_for_an_hour(worl
     await ann.alone.send("Misspelt")
     await admin.send("/group flags")
     assert "Misspelt" in chat.text
-    await admin.press("Edit or delete")
+    await admin.press("Edit")
     door = Press(admin.token("Continue in private"))
     await admin.alone.do(door)
     assert "Flag or suggest" not in admin.alone.labels
     await world.wait(minutes=61)
     await admin.alone.do(door)
     assert "Flag or suggest" in admin.alone.labels
+
+
+async def test_a_player_can_export_and_restore_what_they_studied_in_a_group(world, club, ann):
+    await club.play(1, {ann: (True, "Certain")})
+    await ann.send("/group suggest Capitals Japan | Tokyo")
+    await ann.alone.send("/export json")
+    (file,) = ann.alone.screen.media
+    twin = world.person("Ann")
+    await twin.upload(file.name, await world.engine.media(file.digest))
+    await twin.press(twin.labels[0])
+    assert (await owners(twin), await progress(twin)) == ({"Capitals": "own"}, await progress(ann))
 
 
 async def test_linked_accounts_share_one_schedule_for_the_groups_deck(world, club, ann):
