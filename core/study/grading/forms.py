@@ -123,7 +123,10 @@ def _alternatives(text: str) -> list[str]:
 
 def _by_semicolon(text: str) -> list[str]:
     parts = split(r";|(?<=\p{L}{3}) \| (?=\p{L}{3})", text)
-    is_sentence = regex.search(r"\w\.$", text) and any(len(part.split()) > 3 for part in parts)
+    # A dictionary ends its senses with a full stop too, but starts them in lower case.
+    is_sentence = regex.search(r"(?s)^\P{Ll}.*\w\.$", text) and any(
+        len(part.split()) > 3 for part in parts
+    )
     is_code = regex.search(r"[={}]", text) or all(map(is_notation, parts))
     return [] if is_sentence or is_code else parts
 

@@ -108,3 +108,8 @@ def test_commas_make_a_list_where_the_question_or_the_items_say_so(
     question, expected, typed, verdict
 ):
     assert grade(expected, typed, DeckContext(question=question)).verdict == verdict
+
+
+def test_a_dictionarys_senses_are_alternatives_and_a_sentences_halves_are_not():
+    assert grade("wear away by slow rubbing; erode.", "erode").verdict == "right"
+    assert grade("The rain had stopped at last; we left.", "we left").verdict == "wrong"
