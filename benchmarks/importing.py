@@ -1,11 +1,14 @@
 """An import of 20,000 notes beside Anki's, and one of ten times as many.
 
 Ours runs as it does from the shell, subprocess included, less the time for a package of one note.
-Each figure is the best of a few rounds in which the two take turns.
+The smaller figures are medians of rounds in which the two take turns. On a busy machine, `--cpu`
+counts processor time instead, and leaves out the other learner.
 """
 
 import asyncio
+import os
 import statistics
+import sys
 import tempfile
 import time
 import uuid
@@ -21,7 +24,12 @@ from core.study.cards import Owner
 from core.study.layout import Layout
 
 NOTES, ROUNDS = 20_000, 3
+BY_CPU = "--cpu" in sys.argv
 BYSTANDER = Account(Platform.TELEGRAM, "1")
+
+
+def clock() -> float:
+    return sum(os.times()[:4]) if BY_CPU else time.perf_counter()
 
 
 def package(folder: Path, notes: int) -> Path:
@@ -42,9 +50,9 @@ def anki_import(path: Path) -> float:
         collection = Collection(str(Path(folder, "empty.anki2")))
         options = ImportAnkiPackageOptions(with_scheduling=True)
         request = ImportAnkiPackageRequest(package_path=str(path), options=options)
-        started = time.perf_counter()
+        started = clock()
         collection.import_anki_package(request)
-        seconds = time.perf_counter() - started
+        seconds = clock() - started
         collection.close()
     return seconds
 
@@ -56,14 +64,14 @@ async def our_import(path: Path, notes: int, waits: list[float] | None = None) -
         async with open_app(settings) as app:
             learner_id = await app.engine.learner_of(TERMINAL_ACCOUNT)
             importer, bench = Importer(settings), Bench(app.engine, learner_id)
-            started = time.perf_counter()
+            started = clock()
             running = asyncio.create_task(
                 importer.store_file(path, Layout(), Owner(learner_id), bench)
             )
             while waits is not None and not (await asyncio.wait([running], timeout=0.02))[0]:
                 waits.append(await bystander_turn(app))
             assert (await running).cards == notes
-            return time.perf_counter() - started
+            return clock() - started
 
 
 async def bystander_turn(app: App) -> float:
@@ -81,14 +89,17 @@ async def main() -> None:
             (anki_import(small), await our_import(one, 1), await our_import(small, NOTES))
             for _ in range(ROUNDS)
         ]
-        anki, start_up, whole = map(min, zip(*rounds, strict=True))
+        anki, start_up, whole = map(statistics.median, zip(*rounds, strict=True))
         ours, tenfold = whole - start_up, await our_import(large, 10 * NOTES) - start_up
-        await our_import(large, 10 * NOTES, waits)
+        if not BY_CPU:
+            await our_import(large, 10 * NOTES, waits)
     print(
         f"Import: {ours:.2f} s for {NOTES:,} notes, {ours / anki:.1f}× Anki's {anki:.2f} s "
         f"(target ≤ 8×), after {start_up:.2f} s of start-up; {tenfold:.1f} s for "
         f"ten times as many, {tenfold / ours:.1f}× (target ≤ 12×)"
     )
+    if BY_CPU:
+        return
     p99 = statistics.quantiles(waits, n=100)[-1]
     print(f"Another learner meanwhile: p99 {p99 * 1000:.0f} ms, worst {max(waits) * 1000:.0f} ms")
 
