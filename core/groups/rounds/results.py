@@ -37,15 +37,16 @@ def end(round_: Round, turn: Turn, remark: str = "") -> Ended:
         turn.schedule_for(member.id, RECAP, _Recap(round_id, member.account), turn.now, key)
     names = {member.id: member.name or "A member" for member in members if not member.hidden}
     points = {member: sum(answer.points for answer in theirs[member]) for member in names}
+    points = {member: won for member, won in points.items() if won > 0}  # the rest go unnamed
     most = max(map(len, theirs.values()), default=0)
-    steady = [member for member in names if 2 * len(theirs[member]) >= most]
+    steady = [member for member in points if 2 * len(theirs[member]) >= most]
     best = max(steady, key=lambda m: (round(calibration(theirs[m]), 6), points[m]), default=None)
     return Ended(
         replace(round_, cards=()),
         round_id,
         remark,
         len(theirs),
-        ranked({member: won for member, won in points.items() if won > 0}, names),
+        ranked(points, names),
         names[best] if best else "",
         _misses(answers, turn),
     )

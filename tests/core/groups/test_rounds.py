@@ -153,6 +153,11 @@ async def test_the_end_ranks_by_points_and_names_nobody_for_a_miss(club, ann, be
     assert "Misconception" in cy.text
 
 
+async def test_nobody_is_praised_for_a_round_of_misses(club, ann):
+    await club.play(1, {ann: (False, None)})
+    assert "Ann" not in club.everything
+
+
 async def test_each_member_reflects_once_and_in_private(club, ann, ben):
     await club.play(1, {ann: (True, "Certain")})
     token = ann.token("Effortless")
