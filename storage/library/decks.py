@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from itertools import groupby
 from typing import Any
 
-from sqlalchemy import delete, exists, or_, select, update
+from sqlalchemy import delete, exists, func, or_, select, update
 
+from core.library.decks.store import Deletion
 from core.study.cards import Deck, DeckOptions
 from storage import rows
 from storage.sql import Store
@@ -38,6 +40,19 @@ class SqlDeckCare(Store):
     def deleted(self, deck_ids: Sequence[int]) -> list[Deck]:
         whole = select(DECK).where(DECK.c.id.in_(deck_ids), _DELETED, DECK.c.hidden_at.is_not(None))
         return [rows.deck_from(row) for row in self.sql.all(whole)]
+
+    def deletions(self, learner_id: int, limit: int) -> list[Deletion]:
+        filled = exists().where(CARD.c.deck_id == DECK.c.id).label("filled")
+        gone = select(DECK.c.id, DECK.c.name, DECK.c.hidden_at, filled).where(
+            DECK.c.learner_id == learner_id, _DELETED, DECK.c.hidden_at.is_not(None)
+        )
+        decks = self.sql.all(gone.order_by(DECK.c.hidden_at.desc(), func.length(DECK.c.name)))
+        families = (list(family) for _, family in groupby(decks, lambda deck: deck.hidden_at))
+        return [
+            Deletion(family[0].name, tuple(deck.id for deck in family), family[0].hidden_at)
+            for family in families
+            if any(deck.filled for deck in family)
+        ][:limit]
 
     def restore(self, deck_ids: Sequence[int]) -> None:
         self._set(deck_ids, state=DeckState.LIVE.value, hidden_at=None)

@@ -5,12 +5,21 @@ from core.engine.errors import Refusal
 from core.engine.gateway import Argument
 from core.engine.inputs import Input, Pressed, Typed
 from core.engine.registry import CHORES, Feature
-from core.engine.screen import Screen, go
+from core.engine.screen import MAX_CHOICES, Screen, go
 from core.engine.turn import Turn
 from core.library.adding.flow import HABIT, Habit
 from core.library.decks import tree, views
 from core.library.decks.options import INHERITED, OPTIONS
-from core.library.decks.states import Browsing, Deleted, Level, Renaming, Setting, Tally, Tuning
+from core.library.decks.states import (
+    Bin,
+    Browsing,
+    Deleted,
+    Level,
+    Renaming,
+    Setting,
+    Tally,
+    Tuning,
+)
 from core.library.decks.store import DECK_CARE
 from core.library.decks.tallies import LEVEL, Wanted
 from core.library.lookup import Looking
@@ -38,6 +47,11 @@ class Decks(Activity[Browsing]):
                 return Advance(_open(int(deck_id) if deck_id else None, turn))
             case Level(opened), Pressed("page", page):
                 return Advance(_open(opened.deck.id if opened else None, turn, page=int(page)))
+            case Level(), Pressed("bin"):
+                deletions = turn.use(DECK_CARE).deletions(turn.learner_id, MAX_CHOICES)
+                return Advance(Bin(tuple(deletions), turn.now))
+            case Bin(deletions), Pressed("restore", place):
+                return Advance(_restored(deletions[int(place)].deck_ids, turn))
             case Level(Tally() as tally), Pressed(name, value):
                 return Advance(_managed(tally, name, value, turn))
             case Renaming(deck), Typed(name):
@@ -52,8 +66,7 @@ class Decks(Activity[Browsing]):
                 return Advance(_open(deck.id, turn))
             case Deleted(), Pressed("undo"):
                 require_change(state.deck.owner, turn)
-                restored = tree.restore(state.deck_ids, turn)
-                return Advance(_open(restored.id, turn, "Restored, with all its progress."))
+                return Advance(_restored(state.deck_ids, turn))
         return Stay(state)
 
 
@@ -64,6 +77,10 @@ def _open(deck_id: int | None, turn: Turn, said: str = "", page: int = 0) -> Bro
     owners = [deck.owner for deck in decks_of(turn) if deck.id == deck_id]
     changeable = any(may_change(owner, turn) for owner in owners)
     return LEVEL.ask(Wanted(deck_id, page, changeable, said), turn)
+
+
+def _restored(deck_ids: tuple[int, ...], turn: Turn) -> Browsing:
+    return _open(tree.restore(deck_ids, turn).id, turn, "Restored, with all its progress.")
 
 
 def _current(deck: Deck, turn: Turn) -> Deck:
@@ -97,7 +114,6 @@ def _renamed(deck: Deck, name: str, turn: Turn) -> Browsing:
 
 
 def _tuned(deck: Deck, name: str, value: str, turn: Turn) -> Browsing:
-
     for one in tree.family(deck, turn) if name in INHERITED else [deck]:
         turn.use(DECK_CARE).set_options(one.id, OPTIONS[name].apply(one.options, value))
     return Tuning(_current(deck, turn))

@@ -1,8 +1,10 @@
 """The phases of `/decks`."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import TypeAlias
 
+from core.library.decks.store import Deletion
 from core.library.lookup import Looking
 from core.library.paging import Paging
 from core.study.cards import Deck
@@ -28,6 +30,7 @@ class Level:
     parent_id: int | None = None
     changeable: bool = False
     said: str = ""
+    has_deleted: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,4 +64,12 @@ class Deleted:
     deck_ids: tuple[int, ...]
 
 
-Browsing: TypeAlias = Looking | Level | Renaming | Tuning | Setting | Deleted
+@dataclass(frozen=True, slots=True)
+class Bin:
+    """What was deleted and can still be brought back, as it stood at `now`."""
+
+    deletions: tuple[Deletion, ...]
+    now: datetime
+
+
+Browsing: TypeAlias = Looking | Level | Renaming | Tuning | Setting | Deleted | Bin

@@ -1,11 +1,21 @@
 """What looking after decks needs from storage."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
 from core.engine.ports import Port
 from core.study.cards import Deck, DeckOptions
+
+
+@dataclass(frozen=True, slots=True)
+class Deletion:
+    """Decks that were deleted together, by the name of the top one."""
+
+    name: str
+    deck_ids: tuple[int, ...]
+    at: datetime
 
 
 class DeckCareStore(Protocol):
@@ -23,6 +33,9 @@ class DeckCareStore(Protocol):
 
     def deleted(self, deck_ids: Sequence[int]) -> list[Deck]:
         """Those of these decks that can still be restored."""
+
+    def deletions(self, learner_id: int, limit: int) -> list[Deletion]:
+        """Those of the learner's own that hold cards and can be restored, the latest first."""
 
     def restore(self, deck_ids: Sequence[int]) -> None: ...
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from core.engine.turn import Turn
 from core.library.decks.states import Level, Tally
+from core.library.decks.store import DECK_CARE
 from core.library.lookup import Lookup
 from core.library.paging import Paging
 from core.study.cards import Deck
@@ -44,6 +45,7 @@ def _level(wanted: Wanted, turn: Turn) -> Level:
         parents[opened.id] if opened else None,
         wanted.changeable,
         wanted.said,
+        opened is None and bool(turn.use(DECK_CARE).deletions(learner.id, limit=1)),
     )
 
 

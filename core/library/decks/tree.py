@@ -38,7 +38,10 @@ def restore(deck_ids: Sequence[int], turn: Turn) -> Deck:
     """Gives the top deck. If its name was taken meanwhile, it comes back as "Name (2)"."""
     decks = turn.use(DECK_CARE).deleted(deck_ids)
     if len(decks) < len(deck_ids):
-        raise Refusal(f"That was deleted over {KEEP_DELETED.days} days ago, and is gone for good.")
+        raise Refusal(
+            f"That is back already, or was deleted over {KEEP_DELETED.days} days ago and is gone "
+            "for good. /decks lists the ones you have."
+        )
     top = min(decks, key=lambda deck: len(deck.name))
     taken = {deck.name for deck in turn.use(DECKS).owned_by(top.owner)}
     names = (top.name if number == 1 else f"{top.name} ({number})" for number in count(1))

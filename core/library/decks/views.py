@@ -1,9 +1,30 @@
 """The screens of `/decks`."""
 
 from core.engine.screen import HOME, Ask, Look, Screen, Select, act, go, grid, row, rows
-from core.engine.text import Text, bold, clip, code, count, dim, join, lines, paragraphs, text
+from core.engine.text import (
+    Text,
+    bold,
+    clip,
+    code,
+    count,
+    dim,
+    duration,
+    join,
+    lines,
+    paragraphs,
+    text,
+)
 from core.library.decks.options import OPTIONS
-from core.library.decks.states import Browsing, Deleted, Level, Renaming, Setting, Tally, Tuning
+from core.library.decks.states import (
+    Bin,
+    Browsing,
+    Deleted,
+    Level,
+    Renaming,
+    Setting,
+    Tally,
+    Tuning,
+)
 from core.library.decks.tree import KEEP_DELETED
 from core.library.lookup import LOOKING, Looking
 from core.study.cards import SUBDECK, Deck
@@ -38,20 +59,39 @@ def screen(state: Browsing) -> Screen:
             body = lines(
                 bold(f"Deleted {_title(deck)} and its {count(cards, 'card')}"),
                 f"You can undo this for {KEEP_DELETED.days} days.",
+                dim("Until then it waits in /decks, under “Deleted”.")
+                if deck.owner.learner_id
+                else None,
             )
             return Screen(body, (row(act("Undo", "undo"), go("Decks", "decks"), HOME),))
+        case Bin():
+            return _bin(state)
+
+
+def _bin(state: Bin) -> Screen:
+    names = [clip(one.name.replace(SUBDECK, " › "), 40) for one in state.deletions]
+    ages = (duration(state.now - one.at) for one in state.deletions)
+    labels = [f"{name}, {age} ago" for name, age in zip(names, ages, strict=True)]
+    choices = tuple(act(label, f"restore:{place}") for place, label in enumerate(labels))
+    body = lines(
+        bold("🗑 Deleted"),
+        f"Each is kept for {KEEP_DELETED.days} days, and comes back with all its progress.",
+    )
+    return Screen(body, rows(Select("Bring back", choices), row(act("Back", "open:"), HOME)))
 
 
 def _top(level: Level) -> Screen:
+    deleted = act("Deleted", "bin") if level.has_deleted else None
     if not level.inside:
         body = lines(
             bold("No decks yet"), "Write a card, or send me an Anki file or a spreadsheet."
         )
         starter = go("Starter deck", "starter")
-        return Screen(body, (row(go("Add cards", "add", look=Look.PRIMARY), starter), row(HOME)))
+        first = row(go("Add cards", "add", look=Look.PRIMARY), starter)
+        return Screen(body, (first, row(deleted, HOME)))
     body = paragraphs(level.said, bold("🗂 Decks"), _listed(level))
     last = row(go("Review", "review", look=Look.PRIMARY), go("Cards", "cards"), HOME)
-    return Screen(body, rows(_choice(level), level.paging.buttons, last))
+    return Screen(body, rows(_choice(level), level.paging.buttons, row(deleted), last))
 
 
 def _opened(level: Level, tally: Tally) -> Screen:

@@ -6,7 +6,7 @@ from core.library.decks import tree
 from core.study.collection import decks_of
 from storage.library import decks as stored
 from storage.tables.cards import CARD, DECK, NOTE
-from tests.core.library.scenes import CAPITALS, answer, deck_names, group_card, studied
+from tests.core.library.scenes import CAPITALS, answer, deck_names, group_card, press, studied
 
 
 @pytest.fixture
@@ -79,6 +79,32 @@ async def test_a_deleted_deck_comes_back_with_its_progress_beside_its_namesake(a
     await ada.send("/undo")
     assert await deck_names(ada) == ["World", "World (2)", "World (2)::Capitals"]
     assert (await studied(ada, cards[0])).memory.schedule.reps == 1
+
+
+async def test_a_deleted_deck_is_found_again_days_later(ada, cards, world):
+    await ada.send("/decks World")
+    await ada.press("Delete")
+    await world.wait(days=5)
+    ben = world.person("Ben")
+    await ben.send("/decks")
+    assert "Deleted" not in ben.labels
+    await ada.send("/decks")
+    await ada.press("Deleted")
+    await ada.press("World, 5d ago")
+    assert await deck_names(ada) == ["World", "World::Capitals"]
+    await ada.send("/decks")
+    assert "Deleted" not in ada.labels
+
+
+async def test_a_deleted_card_waits_there_too_unless_it_was_undone(ada, cards):
+    for card_id, labels in zip(cards, (["Delete"], ["Delete", "Undo"]), strict=False):
+        await ada.send(f"/cards card:{card_id}")
+        await press(ada, *labels)
+    await ada.send("/decks")
+    await ada.press("Deleted")
+    (label,) = set(ada.labels) - {"Back", "Home"}
+    await ada.press(label)
+    assert (await studied(ada, cards[0])).card.deck.name == "Deleted cards"
 
 
 async def test_a_deletion_is_erased_in_batches_after_a_week(ada, cards, world, monkeypatch):
