@@ -52,6 +52,7 @@ _WORDING = {
     ),
 }
 _STOP = act("Stop", "stop")
+_LONGEST_DECK = 30
 
 
 def asking(state: Asking) -> Screen:
@@ -156,9 +157,14 @@ def _status(state: Asking) -> Text:
             f"⏱ {state.seconds}s" if state.seconds else None,
         ]
     else:
-        parts = [clip(face.deck, 30), _left(sitting, face)]
+        parts = [_deck(face.deck), _left(sitting, face)]
     standing = "New card" if face.phase is Phase.NEW else badge(face.marks)
     return dim(join(" · ", (standing, *parts)))
+
+
+def _deck(title: str) -> str:
+    """Of a long path, the last name is the one that tells decks apart."""
+    return title if len(title) <= _LONGEST_DECK else clip(title.rpartition(" › ")[2], _LONGEST_DECK)
 
 
 def _left(sitting: Sitting, face: Face) -> str:

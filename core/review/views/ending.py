@@ -104,6 +104,8 @@ def _ahead(state: Summary) -> list[str]:
         days = (day - state.sitting.pool.today).days
         when = "tomorrow" if days == 1 else f"in {days} days"
         ahead.append(f"Next: {count(cards, 'review')} {when}.")
+    if not (ahead or state.sitting.tally.answers or state.sitting.bout):
+        return ["No card here is due or new, apart from any that are paused, suspended or buried."]
     return ahead
 
 
@@ -115,4 +117,6 @@ def _onward(state: Summary) -> Button | None:
         return go("Practice fight", "practice", args)
     if outlook.waiting:
         return act("Continue", "continue", Look.PRIMARY)
-    return act(f"{EXTRA_CARDS} more", "extra") if outlook.held_due or outlook.held_new else None
+    if outlook.held_due or outlook.held_new:
+        return act(f"{EXTRA_CARDS} more", "extra")
+    return None if state.sitting.tally.answers else go("Decks", "decks")

@@ -236,3 +236,17 @@ async def test_one_gap_of_two_is_only_close(ada):
     await ada.send("/review My cards")
     await ada.send("oxygen")
     assert "Close: part of the answer is missing" in ada.text
+
+
+async def test_an_empty_review_says_why_and_leads_to_the_decks(ada):
+    await ada.send("/decks Capitals")
+    await ada.press("Pause")
+    await ada.send("/review")
+    assert "paused" in ada.text
+    assert "Decks" in ada.labels
+
+
+async def test_a_long_deck_path_is_shown_by_its_last_name(ada):
+    await ada.has_cards({"C to G": "a fifth"}, "Music theory for beginners::Intervals::Easy")
+    await ada.send("/review Easy")
+    assert "New card · Easy · 1 new" in ada.text
