@@ -117,7 +117,7 @@ class Plan:
 
 
 def pool_of(turn: Turn, learner: Learner, selection: Selection, decks: Sequence[Deck]) -> Pool:
-    deck_ids = tuple(deck.id for deck in selection.decks(decks))
+    deck_ids = tuple(deck.id for deck in selection.studied_decks(decks))
     return Pool(learner.id, deck_ids, selection, learner.today(turn.now))
 
 

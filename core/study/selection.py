@@ -53,6 +53,13 @@ class Selection:
         paused = [] if self.card_id else [deck for deck in known if deck.paused]
         return [deck for deck in known if not any(other.holds(deck) for other in paused)]
 
+    def studied_decks(self, known: Sequence[Deck]) -> list[Deck]:
+        """A paused subdeck is left out of its parent's reviews too."""
+        decks = self.decks(known)
+        paused = [deck for deck in decks if deck.paused and deck.id != self.deck_id]
+        left_out = [] if self.card_id else paused
+        return [deck for deck in decks if not any(other.holds(deck) for other in left_out)]
+
     def label(self, known: Sequence[Deck]) -> str:
         parts = [deck.title for deck in known if deck.id == self.deck_id]
         parts += [f"#{self.tag}"] if self.tag else []

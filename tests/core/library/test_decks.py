@@ -56,6 +56,15 @@ async def test_a_paused_deck_is_left_out_of_review(ada, cards):
     assert "Peru" in ada.text
 
 
+async def test_a_paused_subdeck_is_left_out_of_its_parents_review(ada, cards):
+    await ada.send("/decks Capitals")
+    await ada.press("Pause")
+    await ada.send("/review World")
+    assert "Peru" not in ada.text
+    await ada.send("/review Capitals")
+    assert "Peru" in ada.text
+
+
 async def test_a_deck_has_its_own_limit_and_hands_its_switches_down(ada, cards):
     await ada.send("/decks World")
     for label in ("Options", "Strict spelling", "On", "Recall styles", "Off", "New a day"):
