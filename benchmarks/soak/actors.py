@@ -1,0 +1,190 @@
+"""People who act on what they see, and note what they tried and what the bot confirmed."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Sequence
+from contextlib import suppress
+from random import Random
+from typing import NamedTuple, TypeVar
+
+from benchmarks.rig.phones import Phone, View
+from core.engine.events import Account
+
+T = TypeVar("T")
+
+PATIENCE_SECONDS = 4
+THINKING_SECONDS = 0.6
+DOUBLE_TAPS = 0.1
+RETAKES = 0.8  # a new paper is a job, and few of those outlive the next kill
+
+
+class Deed(NamedTuple):
+    """A review or an answer: whose, in which paper or round, on what, and what was said."""
+
+    account: Account
+    activity: int
+    number: int
+    said: str
+
+
+async def patiently(action: Awaitable[T]) -> T | None:
+    with suppress(TimeoutError):
+        return await asyncio.wait_for(action, PATIENCE_SECONDS)
+    return None
+
+
+class Actor:
+    """One conversation."""
+
+    def __init__(self, phone: Phone, chance: Random) -> None:
+        self.phone, self.chance = phone, chance
+        self.tried: set[Deed] = set()
+        self.confirmed: set[Deed] = set()
+        self.asked_again: set[Deed] = set()  # although they had been confirmed
+
+    def __str__(self) -> str:
+        return f"{type(self).__name__} on {self.phone.account.platform}"
+
+    async def live(self, up: asyncio.Event, over: asyncio.Event) -> None:
+        while not over.is_set():
+            await up.wait()
+            await asyncio.sleep(self.chance.uniform(0, THINKING_SECONDS))
+            await self.act()
+
+    async def act(self) -> None:
+        raise NotImplementedError
+
+    async def press(self, label: str, view: View) -> None:
+        taps = 1 + (self.chance.random() < DOUBLE_TAPS)
+        await asyncio.gather(*(patiently(self.phone.press(label, view)) for _ in range(taps)))
+
+
+class Solo(Actor):
+    """In a private chat, the confirmation of a deed is that its activity goes on to the next."""
+
+    command: str
+    _pending: tuple[int, Deed] | None = None
+    _last: View | None = None
+    _resumed = False
+
+    async def act(self) -> None:
+        view = self.phone.view
+        if self._pending and view.activity == self._pending[0]:
+            deed = self._pending[1]
+            if self.is_past(deed, view):
+                self.confirmed.add(deed)
+                self._pending = None
+        unanswered, self._last = self._last and view.shown is self._last.shown, view
+        if not unanswered and await self.follow(view):
+            self._resumed = False
+        else:
+            self._resumed = bool(unanswered) or not self._resumed
+            await patiently(self.phone.command("resume" if self._resumed else self.command))
+
+    def attempt(self, deed: Deed, view: View) -> None:
+        if deed in self.confirmed:
+            self.asked_again.add(deed)
+        self.tried.add(deed)
+        self._pending = view.activity, deed
+
+    def is_past(self, deed: Deed, view: View) -> bool:
+        raise NotImplementedError
+
+    async def follow(self, view: View) -> bool:
+        """Do what the screen asks, or return False if it asks nothing."""
+        raise NotImplementedError
+
+
+class Reviewer(Solo):
+    """Knows every card."""
+
+    command = "review"
+
+    def is_past(self, deed: Deed, view: View) -> bool:
+        return "Show answer" in view.labels and _word(view) != deed.number
+
+    async def follow(self, view: View) -> bool:
+        if rating := next((label for label in view.labels if "Knew it" in label), None):
+            self.attempt(Deed(self.phone.account, 0, _word(view), ""), view)
+        elif "Show answer" not in view.labels:
+            return False
+        await self.press(rating or "Show answer", view)
+        return True
+
+
+class Examinee(Solo):
+    """Builds a practice quiz, sits it, marks it, and retakes it or builds another."""
+
+    command = "exam"
+    _ONWARD = ("Quiz", "Generate", "Retry", "Start", "Lock and go on", "Submit", "Partly")
+
+    def is_past(self, deed: Deed, view: View) -> bool:
+        return _position(view) not in (None, deed.number) or " answered" in view.text
+
+    async def follow(self, view: View) -> bool:
+        onward = (label for label in view.labels if label.startswith(self._ONWARD))
+        if (position := _position(view)) is not None:
+            await self._answer(position, view)
+        elif label := next(onward, None):
+            await self.press(label, view)
+        elif "Retake" in view.labels and self.chance.random() < RETAKES:
+            await self.press("Retake", view)
+        elif any("Springs" in label for label in view.labels):
+            await patiently(self.phone.say("1-3"))
+        elif "⏳" in view.text:
+            await asyncio.sleep(1)
+        else:
+            return False
+        return True
+
+    async def _answer(self, position: int, view: View) -> None:
+        option = _options(view).get("B")
+        said = option or f"My answer to question {position + 1} of paper {view.activity}."
+        self.attempt(Deed(self.phone.account, view.activity, position, said), view)
+        await (self.press("B", view) if option else patiently(self.phone.say(said)))
+
+
+class Club(Actor):
+    """Plays round after round. An answer is confirmed by its private receipt."""
+
+    def __init__(self, members: Sequence[Phone], chance: Random) -> None:
+        super().__init__(members[0], chance)
+        self._members = members
+        self._unchanged, self._last = 0, View()
+
+    async def act(self) -> None:
+        open_ones = (view for view in reversed(self.phone.views) if view.activity)
+        view = next(open_ones, View())
+        self._unchanged = self._unchanged + 1 if view.shown is self._last.shown else 0
+        self._last = view
+        if "Next" not in view.labels or self._unchanged % 4 == 3:
+            pace = self.chance.choice(("manual", "10s"))
+            await patiently(self.phone.command("round", options=f"4 {pace}"))
+        else:
+            if "A" in view.labels:
+                await asyncio.gather(*(self._answer(member, view) for member in self._members))
+            await self.press("Next", view)
+        await asyncio.sleep(1)  # the bot's next message follows its receipt
+
+    async def _answer(self, member: Phone, view: View) -> None:
+        number = int(re.findall(r"Question ([0-9]+) of", view.text)[0])
+        letter, said = Random(f"{member.account}{number}").choice(list(_options(view).items()))
+        deed = Deed(member.account, view.activity, number, said)
+        self.tried.add(deed)
+        for label in ("Fairly sure", letter):
+            receipt = await patiently(member.receipt(label, view))
+        if receipt and receipt.startswith((f"{letter} ·", f"{letter} noted")):
+            self.confirmed.add(deed)
+
+
+def _word(view: View) -> int:
+    return int(re.findall(r"word ([0-9]+)", view.text)[-1])
+
+
+def _position(view: View) -> int | None:
+    found = re.search(r"book · ([0-9]+) of", view.text)
+    return int(found[1]) - 1 if found and "Overview" in view.labels else None
+
+
+def _options(view: View) -> dict[str, str]:
+    return dict(re.findall(r"^([A-D])\. (.+?)(?: ◀ your answer)?$", view.text, re.MULTILINE))

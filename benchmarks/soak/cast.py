@@ -1,0 +1,68 @@
+"""Who takes part, on both platforms."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+from random import Random
+from typing import Any
+
+from benchmarks.rig.phones import DiscordPhone, Phone, TelegramPhone
+from benchmarks.rig.seeding import bench_of, give_cards, remind_at
+from benchmarks.soak.actors import Actor, Club, Examinee, Reviewer
+from bot.formats.readings.reader import read_reading
+from core.engine.engine import Engine
+from core.engine.events import Place, Platform
+from core.study.cards import Owner
+from core.study.shelf import SHELF
+from tests.core.exams.books import RIVERS
+from tests.core.groups.scenes import CAPITALS, give_notes, notes_of
+
+# On each platform.
+REVIEWERS, EXAMINEES, MEMBERS, REMINDED_A_MINUTE = 4, 2, 3, 10
+CARDS_A_MINUTE = 60
+
+
+@dataclass(frozen=True)
+class Cast:
+    """The people who act, and those who only wait for a reminder at their time."""
+
+    actors: list[Actor]
+    reminded: dict[Phone, datetime]
+
+
+async def gather(engine: Engine, telegram: Any, discord: Any, minutes: int, chance: Random) -> Cast:
+    def phones(each: int) -> list[Phone]:
+        pairs = [(telegram.person(), discord.person()) for _ in range(each)]
+        return [phone for t, d in pairs for phone in (TelegramPhone(t), DiscordPhone(d))]
+
+    reviewers, examinees = phones(REVIEWERS), phones(EXAMINEES)
+    await give_cards(engine, reviewers, CARDS_A_MINUTE * (minutes + 2))
+    book = read_reading(RIVERS, RIVERS.name)
+    for phone in examinees:
+        bench = await bench_of(engine, phone)
+        await bench.write(lambda turn: turn.use(SHELF).add(Owner(turn.learner_id), book, turn.now))
+
+    reminded: dict[Phone, datetime] = {}
+    start = engine.clock().replace(second=0, microsecond=0)
+    for minute in range(minutes):
+        crowd, moment = phones(REMINDED_A_MINUTE), start + timedelta(minutes=minute)
+        await remind_at(engine, crowd, moment)
+        reminded |= dict.fromkeys(crowd, moment)
+
+    actors = [
+        *(Reviewer(phone, chance) for phone in reviewers),
+        *(Examinee(phone, chance) for phone in examinees),
+        *(Club(members, chance) for members in await _clubs(engine, telegram, discord)),
+    ]
+    return Cast(actors, reminded)
+
+
+async def _clubs(engine: Engine, telegram: Any, discord: Any) -> list[list[Phone]]:
+    group, server = telegram.group(), await discord.server()
+    for platform, key in ((Platform.TELEGRAM, str(group.id)), (Platform.DISCORD, server.id)):
+        place = Place(platform, key, key)
+        await engine.write(partial(give_notes, place=place, notes=notes_of(CAPITALS)))
+    return [
+        [TelegramPhone(telegram.person().join(group, admin=not at)) for at in range(MEMBERS)],
+        [DiscordPhone(discord.person().at(server.channel, admin=not at)) for at in range(MEMBERS)],
+    ]

@@ -1,0 +1,53 @@
+"""What goes wrong on the platforms' side."""
+
+import asyncio
+from collections import Counter
+from random import Random
+from typing import Any
+
+from tests.standins.discord import DROP
+
+GAP_SECONDS = 0.6
+
+# A name, then Telegram's fault, and Discord's status with whether the request takes effect.
+_FAULTS = (
+    ("429", 429, 429, False),
+    ("5xx", 500, 500, True),
+    ("5xx", 502, 502, False),
+    ("dropped connection", "drop", DROP, False),
+    ("dropped connection", "lose", DROP, True),
+)
+_METHODS = ("", "", "send", "edit", "answerCallbackQuery")
+_ROUTES = ("", "", "send", "edit", "callback")
+_GATEWAY_DROPS = 0.02
+
+
+class Trouble:
+    """Spoils a request on each platform every so often, while the bot is up."""
+
+    def __init__(self, telegram: Any, discord: Any, chance: Random) -> None:
+        self._telegram, self._discord, self._chance = telegram, discord, chance
+        self._set: list[tuple[str, Any]] = []
+        self._gateway_drops = 0
+
+    async def make(self, up: asyncio.Event) -> None:
+        chance = self._chance
+        while await up.wait():
+            name, how, status, applied = chance.choice(_FAULTS)
+            route = chance.choice(_ROUTES)
+            self._set += [
+                (name, self._telegram.fail(chance.choice(_METHODS), how)),
+                (name, self._discord.fail(route, status, applied=applied, retry_after=0.5)),
+            ]
+            if chance.random() < _GATEWAY_DROPS:
+                self._gateway_drops += 1
+                await self._discord.socket.drop()
+            await asyncio.sleep(chance.expovariate(1 / GAP_SECONDS))
+
+    def mend(self) -> Counter[str]:
+        """Withdraw the faults that still wait, and count those that struck."""
+        struck = Counter(name for name, fault in self._set if not fault.times)
+        self._discord.mend()
+        for _, fault in self._set:
+            fault.times = 0
+        return struck + Counter({"dropped gateway": self._gateway_drops})
