@@ -7,6 +7,7 @@ from typing import Any
 from core.engine.events import Account, Platform
 
 _ADDRESS = re.compile(r"([0-9]+)\.[0-9]+\.")
+_ONWARD = ("Show answer", "Knew it")
 
 
 @dataclass(frozen=True)
@@ -94,3 +95,20 @@ class DiscordPhone:
 
 
 Phone = TelegramPhone | DiscordPhone
+
+
+def on_both(telegram: Any, discord: Any, each: int) -> list[Phone]:
+    """New people in their private chats, on Telegram and on Discord in turn."""
+    pairs = (
+        (TelegramPhone(telegram.person()), DiscordPhone(discord.person())) for _ in range(each)
+    )
+    return [phone for pair in pairs for phone in pair]
+
+
+async def study(phone: Phone) -> None:
+    """One press of a review, or the command that begins one."""
+    view = phone.view
+    if label := next((label for label in view.labels if label.startswith(_ONWARD)), None):
+        await phone.press(label, view)
+    else:
+        await phone.command("review")

@@ -4,10 +4,11 @@ import asyncio
 import os
 import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from benchmarks.rig.server import free_port
+from benchmarks.rig.server import cpu_seconds_of, free_port
 
 _OWNER = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
 
@@ -47,6 +48,17 @@ class Cluster:
     async def stop(self, mode: str) -> None:
         """`fast` is an orderly shutdown, and `immediate` a crash."""
         await self._run("pg_ctl", "-m", mode, "-w", "stop")
+
+    @property
+    def cpu_seconds(self) -> float:
+        """Of the connections that are open now, and the cluster's own helpers."""
+        master = Path(self._folder, "data", "postmaster.pid").read_text().split()[0]
+        seconds = 0.0
+        for process in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):  # it has just ended
+                if f"PPid:\t{master}\n" in (process / "status").read_text():
+                    seconds += cpu_seconds_of(int(process.name))
+        return seconds
 
     async def _run(self, program: str, *arguments: str) -> None:
         process = await asyncio.create_subprocess_exec(

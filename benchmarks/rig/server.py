@@ -20,6 +20,11 @@ def free_port() -> int:
         return int(listener.getsockname()[1])
 
 
+def cpu_seconds_of(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
 class Server:
     """Its only platforms are the stand-ins that `environment` names. It logs to `self.log`."""
 
@@ -61,15 +66,12 @@ class Server:
     @property
     def megabytes(self) -> float:
         """Resident memory, without the short-lived subprocesses that parse files."""
-        return int(self._proc("statm").split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+        pages = Path(f"/proc/{self._process.pid}/statm").read_text().split()[1]
+        return int(pages) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
     @property
     def cpu_seconds(self) -> float:
-        user, system = self._proc("stat").rpartition(")")[2].split()[11:13]
-        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
-
-    def _proc(self, name: str) -> str:
-        return Path(f"/proc/{self._process.pid}/{name}").read_text()
+        return cpu_seconds_of(self._process.pid)
 
     async def _launch(self) -> asyncio.StreamReader:
         with self.log.open("ab") as log:

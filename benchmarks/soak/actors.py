@@ -12,8 +12,8 @@ from core.engine.events import Account
 
 T = TypeVar("T")
 
-PATIENCE_SECONDS = 4
-THINKING_SECONDS = 0.6
+PATIENCE_SECONDS = 2
+THINKING_SECONDS = 0.4
 DOUBLE_TAPS = 0.1
 RETAKES = 0.8  # a new paper is a job, and few of those outlive the next kill
 

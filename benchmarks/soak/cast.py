@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from benchmarks.rig.phones import DiscordPhone, Phone, TelegramPhone
+from benchmarks.rig.phones import DiscordPhone, Phone, TelegramPhone, on_both
 from benchmarks.rig.seeding import bench_of, give_cards, remind_at
 from benchmarks.soak.actors import Actor, Club, Examinee, Reviewer
 from bot.formats.readings.reader import read_reading
@@ -19,7 +19,7 @@ from tests.core.groups.scenes import CAPITALS, give_notes, notes_of
 
 # On each platform.
 REVIEWERS, EXAMINEES, MEMBERS, REMINDED_A_MINUTE = 4, 2, 3, 10
-CARDS_A_MINUTE = 60
+CARDS_A_KILL, SPARE_CARDS = 2, 400
 
 
 @dataclass(frozen=True)
@@ -30,13 +30,12 @@ class Cast:
     reminded: dict[Phone, datetime]
 
 
-async def gather(engine: Engine, telegram: Any, discord: Any, minutes: int, chance: Random) -> Cast:
-    def phones(each: int) -> list[Phone]:
-        pairs = [(telegram.person(), discord.person()) for _ in range(each)]
-        return [phone for t, d in pairs for phone in (TelegramPhone(t), DiscordPhone(d))]
-
+async def gather(
+    engine: Engine, standins: tuple[Any, Any], kills: int, minutes: int, chance: Random
+) -> Cast:
+    phones = partial(on_both, *standins)
     reviewers, examinees = phones(REVIEWERS), phones(EXAMINEES)
-    await give_cards(engine, reviewers, CARDS_A_MINUTE * (minutes + 2))
+    await give_cards(engine, reviewers, CARDS_A_KILL * kills + SPARE_CARDS)
     book = read_reading(RIVERS, RIVERS.name)
     for phone in examinees:
         bench = await bench_of(engine, phone)
@@ -52,7 +51,7 @@ async def gather(engine: Engine, telegram: Any, discord: Any, minutes: int, chan
     actors = [
         *(Reviewer(phone, chance) for phone in reviewers),
         *(Examinee(phone, chance) for phone in examinees),
-        *(Club(members, chance) for members in await _clubs(engine, telegram, discord)),
+        *(Club(members, chance) for members in await _clubs(engine, *standins)),
     ]
     return Cast(actors, reminded)
 

@@ -12,8 +12,8 @@ from random import Random
 
 from pydantic import SecretStr
 
-from benchmarks.rig.postgres import Cluster
 from benchmarks.rig.forking import ForkedServer
+from benchmarks.rig.postgres import Cluster
 from benchmarks.soak import audit, cast, sabotage
 from benchmarks.soak.trouble import Trouble
 from bot.app import open_app
@@ -22,7 +22,7 @@ from bot.worker import LEASE
 from tests.standins.discord import DiscordStandIn
 from tests.standins.telegram import Telegram
 
-LONGEST_LIFE_SECONDS = 5
+MOST_DEEDS_A_LIFE, LONGEST_LIFE_SECONDS = 12, 7
 KILLED_WHILE_STARTING = 0.1
 KILLS_A_DATABASE_RESTART = 20
 RECOVERY_SECONDS = 120
@@ -52,7 +52,7 @@ class Soak:
             discord = await stack.enter_async_context(DiscordStandIn())
             async with open_app(settings) as app:
                 self._cast = await cast.gather(
-                    app.engine, telegram, discord, self._minutes, self._chance
+                    app.engine, (telegram, discord), self._kills, self._minutes, self._chance
                 )
             self._server = ForkedServer(settings, telegram.environment | discord.environment)
             async with self._server:
@@ -78,11 +78,12 @@ class Soak:
         for kill in range(self._kills):
             if time.monotonic() > deadline:
                 break
-            if chance.random() > KILLED_WHILE_STARTING:
-                await server.ready()
             if self._cluster and kill % KILLS_A_DATABASE_RESTART == 1:
                 await self._restart(self._cluster)
-            await asyncio.sleep(chance.uniform(0, LONGEST_LIFE_SECONDS))
+            if chance.random() > KILLED_WHILE_STARTING:
+                await server.ready()
+                await self._goes_on(chance.randrange(MOST_DEEDS_A_LIFE), LONGEST_LIFE_SECONDS)
+            await asyncio.sleep(chance.random() / 2)
             if server.has_exited:
                 self.findings.append(f"the bot stopped by itself before kill {kill + 1}")
             await server.kill()
@@ -93,13 +94,12 @@ class Soak:
     async def _restart(self, cluster: Cluster) -> None:
         """The same process must serve again afterwards."""
         await self._server.ready()
-        await asyncio.sleep(self._chance.uniform(1, 3))
+        await self._goes_on(MOST_DEEDS_A_LIFE, LONGEST_LIFE_SECONDS)
         await cluster.stop("fast" if self.faults["database restart"] % 2 else "immediate")
         await asyncio.sleep(self._chance.uniform(0, 3))
         await cluster.start()
         self.faults["database restart"] += 1
-        wanted = self._deeds() + len(self._cast.actors)
-        if not await _comes_true(lambda: self._deeds() >= wanted):
+        if not await self._goes_on(len(self._cast.actors), RECOVERY_SECONDS):
             self.findings.append("the bot did not recover from a restart of the database")
 
     async def _calm(self) -> None:
@@ -129,13 +129,18 @@ class Soak:
             self.findings += await app.database.read(partial(audit.findings, actors))
             self.findings += await app.database.write(partial(sabotage.unnoticed, actors))
 
+    async def _goes_on(self, deeds: int, seconds: int) -> bool:
+        """Lives are measured in deeds, so that a kill meets traffic on a slow machine too."""
+        wanted = self._deeds() + deeds
+        return await _comes_true(lambda: self._deeds() >= wanted, seconds)
+
     def _deeds(self) -> int:
         return sum(len(actor.confirmed) for actor in self._cast.actors)
 
 
-async def _comes_true(condition: Callable[[], bool]) -> bool:
-    for _ in range(RECOVERY_SECONDS):
+async def _comes_true(condition: Callable[[], bool], seconds: int = RECOVERY_SECONDS) -> bool:
+    for _ in range(10 * seconds):
         if condition():
             return True
-        await asyncio.sleep(1)
+        await asyncio.sleep(0.1)
     return False

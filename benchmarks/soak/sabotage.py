@@ -19,7 +19,7 @@ DAMAGE = {
     "reviews applied twice": f"{_DOUBLE} (SELECT min(id) FROM review"
     f" WHERE learner_id NOT IN {_MEMBERS})",
     "exam answers lost": "DELETE FROM exam_answer WHERE position = 1",
-    "exam answers applied twice": "UPDATE exam_answer SET text = (SELECT max(text) FROM exam_answer)",
+    "exam answers applied twice": "UPDATE exam_answer SET position = position + 100",
     "round answers lost": "DELETE FROM round_answer WHERE number = 1",
     "round answers applied twice": "UPDATE round_answer SET number = number + 100",
     "closed answers without": f"DELETE FROM review WHERE learner_id IN {_MEMBERS}",

@@ -1,0 +1,177 @@
+"""A thousand learners who each press every ten seconds, during an import and a reminder burst.
+
+    python -m benchmarks.load [--minutes 2] [--learners 1000]
+
+One `lorebound serve` on SQLite has half of them on each stand-in, with no rate limits. A press is
+timed until its screen reaches the stand-in, and the server's memory is read every few seconds.
+"""
+
+import argparse
+import asyncio
+import gc
+import os
+import statistics
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from benchmarks.rig.phones import Phone, on_both, study
+from benchmarks.rig.seeding import give_cards, remind_at
+from benchmarks.rig.server import Server
+from bot.app import open_app
+from bot.settings import Settings
+from tests.standins.discord import DiscordStandIn
+from tests.standins.telegram import Telegram
+
+PERIOD_SECONDS = 10
+IMPORTED_CARDS, REMINDERS = 20_000, 2_000
+TARGET_MS, TARGET_MB = 250, 150
+GROWTH_MB = 2  # over the last third of the run; less is the allocator's noise
+LEAD_SECONDS = 45  # for the reminders to be stored, the bot to start and every review to be open
+SAMPLE_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Press:
+    """`at` is in seconds since the reminders fell due and the file was sent."""
+
+    at: float
+    milliseconds: float
+
+
+class Load:
+    """The measured minutes, which begin at `moment`."""
+
+    def __init__(self, moment: datetime, minutes: int) -> None:
+        self._moment, self.seconds = moment, 60 * minutes
+        self.presses: list[Press] = []
+        self.megabytes: list[float] = []
+
+    @property
+    def now(self) -> float:
+        return (datetime.now(UTC) - self._moment).total_seconds()
+
+    async def until(self, at: float) -> None:
+        await asyncio.sleep(at - self.now)
+
+    async def learn(self, phone: Phone, offset: float) -> None:
+        """A press is timed from when it was due, so a slow answer cannot thin out the load."""
+        due = self.now + offset
+        while due < self.seconds:
+            await self.until(due)
+            await study(phone)
+            if due >= 0:
+                self.presses.append(Press(due, 1000 * (self.now - due)))
+            due += PERIOD_SECONDS
+
+    async def import_deck(self, person: Any) -> float | None:
+        rows = "".join(f"Question {n},Answer {n}\n" for n in range(IMPORTED_CARDS))
+        await self.until(0)
+        person.attach("big.csv", rows.encode())
+        for label in ("Import", "Review"):
+            while not (person.chat.history and label in person.screen.labels):
+                if self.now > self.seconds:
+                    return None
+                await asyncio.sleep(0.1)
+            if label == "Import":
+                person.tap(label)
+        return self.now
+
+    async def await_reminders(self, crowd: Sequence[Phone]) -> float | None:
+        waiting = list(crowd)
+        while self.now < self.seconds:
+            while waiting and waiting[-1].view.text:
+                waiting.pop()
+            if not waiting:
+                return self.now
+            await asyncio.sleep(1)
+        return None
+
+    async def watch(self, server: Server) -> tuple[float, float]:
+        """The share of a core that the bot took, and that these stand-ins did."""
+        await self.until(0)
+        bot, ours = server.cpu_seconds, time.process_time()
+        for at in range(SAMPLE_SECONDS, self.seconds + 1, SAMPLE_SECONDS):
+            await self.until(at)
+            self.megabytes.append(server.megabytes)
+        return (server.cpu_seconds - bot) / self.now, (time.process_time() - ours) / self.now
+
+
+def verdict(met: bool) -> str:
+    return "met" if met else "MISSED"
+
+
+def spread(presses: Sequence[Press]) -> str:
+    times = [press.milliseconds for press in presses]
+    p99 = statistics.quantiles(times, n=100, method="inclusive")[-1]
+    return (
+        f"median {statistics.median(times):.0f} ms, p99 {p99:.0f} ms, worst {max(times):.0f} ms"
+        f" of {len(times):,} (target {TARGET_MS} ms: {verdict(p99 < TARGET_MS)})"
+    )
+
+
+def report(load: Load, idle: float, ends: dict[str, float | None]) -> None:
+    for name, end in ends.items():
+        during = [press for press in load.presses if end is None or press.at < end]
+        print(f"  during {name} ({f'{end:.0f} s' if end else 'unfinished'}): {spread(during)}")
+    print(f"  all {load.seconds // 60} minutes: {spread(load.presses)}")
+    samples = load.megabytes
+    growth = samples[-1] - samples[2 * len(samples) // 3]
+    print(
+        f"Memory: {idle:.0f} MB with both platforms up, at most {max(samples):.0f} MB under load,"
+        f" {growth:+.1f} MB over the last third (target {TARGET_MB} MB, not growing:"
+        f" {verdict(max(samples) < TARGET_MB and growth < GROWTH_MB)})\n  at each minute:",
+        *(f"{size:.0f}" for size in samples[60 // SAMPLE_SECONDS - 1 :: 60 // SAMPLE_SECONDS]),
+    )
+
+
+async def measure(settings: Settings, size: int, minutes: int) -> None:
+    async with Telegram(check_spec=False) as telegram, DiscordStandIn() as discord:
+        discord.deadline = 60  # so that a late answer is measured and not refused
+        learners, crowd = (on_both(telegram, discord, n // 2) for n in (size, REMINDERS))
+        async with open_app(settings) as app:
+            await give_cards(app.engine, learners, 60 * (minutes + 3) // PERIOD_SECONDS // 2)
+            soon = datetime.now(UTC) + timedelta(seconds=LEAD_SECONDS + 60)
+            load = Load(moment := soon.replace(second=0, microsecond=0), minutes)
+            await remind_at(app.engine, crowd, moment)
+        gc.freeze()  # a pause of the stand-ins would be counted against the bot
+        async with Server(settings, telegram.environment | discord.environment) as server:
+            await server.ready()
+            idle = server.megabytes
+            if load.now > -PERIOD_SECONDS:
+                raise SystemExit("This machine is too busy: the bot was not up in time.")
+            await load.until(-2 * PERIOD_SECONDS)
+            async with asyncio.TaskGroup() as tasks:
+                for number, phone in enumerate(learners):
+                    tasks.create_task(load.learn(phone, PERIOD_SECONDS * number / size))
+                imported = tasks.create_task(load.import_deck(telegram.person()))
+                reminded = tasks.create_task(load.await_reminders(crowd))
+                shares = tasks.create_task(load.watch(server))
+    bot, ours = shares.result()
+    print(
+        f"A press, with {size:,} learners (the bot took {bot:.0%} of a core and the stand-ins"
+        f" {ours:.0%}; load average {os.getloadavg()[0]:.1f}):"
+    )
+    ends = {
+        f"an import of {IMPORTED_CARDS:,} cards": imported.result(),
+        f"a burst of {REMINDERS:,} reminders": reminded.result(),
+    }
+    report(load, idle, ends)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=int, default=2)
+    parser.add_argument("--learners", type=int, default=1000)
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        settings = Settings(data_dir=Path(folder), database_url=None)
+        asyncio.run(measure(settings, given.learners, given.minutes))
+
+
+if __name__ == "__main__":
+    main()
