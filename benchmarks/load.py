@@ -31,7 +31,7 @@ PERIOD_SECONDS = 10
 IMPORTED_CARDS, REMINDERS = 20_000, 2_000
 TARGET_MS, TARGET_MB = 250, 150
 GROWTH_MB = 2  # over the last third of the run; less is the allocator's noise
-LEAD_SECONDS = 45  # for the reminders to be stored, the bot to start and every review to be open
+LEAD_SECONDS = 25  # for the bot to start and every review to be open
 SAMPLE_SECONDS = 2
 
 
@@ -134,8 +134,10 @@ async def measure(settings: Settings, size: int, minutes: int) -> None:
         discord.deadline = 60  # so that a late answer is measured and not refused
         learners, crowd = (on_both(telegram, discord, n // 2) for n in (size, REMINDERS))
         async with open_app(settings) as app:
+            began = datetime.now(UTC)
             await give_cards(app.engine, learners, 60 * (minutes + 3) // PERIOD_SECONDS // 2)
-            soon = datetime.now(UTC) + timedelta(seconds=LEAD_SECONDS + 60)
+            now = datetime.now(UTC)  # storing the reminders takes no longer than that did
+            soon = now + (now - began) + timedelta(seconds=LEAD_SECONDS + 60)
             load = Load(moment := soon.replace(second=0, microsecond=0), minutes)
             await remind_at(app.engine, crowd, moment)
         gc.freeze()  # a pause of the stand-ins would be counted against the bot
