@@ -38,7 +38,7 @@ def keep_daily(database: Path, now: datetime, cap: int) -> Path | None:
     for leftover in target.parent.glob(f".*{PARTIAL}"):
         if _age(leftover, now) > _ABANDONED:
             shutil.rmtree(leftover)
-    size = _size_in_use(database)
+    size = size_in_use(database)
     if size > cap:
         raise Refusal(
             f"The database takes {size / 2**20:,.1f} MB, more than all its backups may. "
@@ -67,7 +67,7 @@ def _age(path: Path, now: datetime) -> timedelta:
     return now - datetime.fromtimestamp(path.stat().st_mtime, UTC)
 
 
-def _size_in_use(database: Path) -> int:
+def size_in_use(database: Path) -> int:
     with reading(database) as connection:
         pages, free, size = (
             int(connection.execute(f"PRAGMA {name}").fetchone()[0])

@@ -1,0 +1,84 @@
+"""Who is let in."""
+
+from dataclasses import dataclass, replace
+
+from core.admin.house import HOUSE, Access, Rule, group_subject
+from core.admin.store import RULES
+from core.engine.errors import Refusal
+from core.engine.events import Command, Event, GroupMoved, Notice, Platform
+from core.engine.registry import BEFORE_EVENT, ON_NOTICE, Feature
+from core.engine.turn import Turn
+from core.study.groups import GROUPS
+from core.study.learners import LEARNERS, Preference
+
+_MOST_VISITS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Visits:
+    """The groups in which a learner has used a private bot, though they may not have joined."""
+
+    groups: tuple[str, ...] = ()
+
+
+VISITS = Preference("visits", Visits())
+
+
+def _check(event: Event, turn: Turn) -> None:
+    house, account = turn.use(HOUSE), str(event.sender.account)
+    if account in house.admins or event.place.platform is Platform.TERMINAL:
+        return
+    group = group_subject(event.place)
+    decided = turn.use(RULES).access(account, group)
+    if decided.get(account) is Access.BLOCKED:
+        raise Refusal("This bot’s admins have blocked your account. Nothing of yours was deleted.")
+    if decided.get(group) is Access.BLOCKED:
+        raise Refusal("This bot’s admins have blocked this group. Nothing in it was deleted.")
+    if not house.allowed or account in house.allowed or decided.get(account) is Access.ADMITTED:
+        return
+    if group in house.allowed or decided.get(group) is Access.ADMITTED:
+        if isinstance(event.content, Command) and turn.acting_for is not None:
+            _note_visit(group, turn)
+        return
+    if group:
+        raise Refusal(f"This bot is private. Ask whoever runs it to admit this group: {group}")
+    if not _is_vouched_for(turn):
+        raise Refusal(
+            f"This bot is private. Ask whoever runs it to admit {account}. If your group "
+            "already uses it, send /group there first."
+        )
+
+
+def _note_visit(group: str, turn: Turn) -> None:
+    if group not in (before := VISITS.get(turn).groups):
+        VISITS.set(turn, Visits((group, *before)[:_MOST_VISITS]))
+
+
+def _is_vouched_for(turn: Turn) -> bool:
+    """By a group that they belong to or have visited, or by another account of theirs."""
+    if turn.acting_for is None:
+        return False
+    groups = turn.use(GROUPS).of_member(turn.acting_for)
+    subjects = {f"{group.platform}:{group.key}" for group in groups}
+    subjects.update(VISITS.get(turn).groups, map(str, turn.use(LEARNERS).accounts(turn.acting_for)))
+    house = turn.use(HOUSE)
+    access = dict.fromkeys(subjects & (house.allowed | house.admins), Access.ADMITTED)
+    rules = turn.use(RULES).of(subjects)
+    access |= {rule.subject: rule.access for rule in rules if rule.access is not Access.USUAL}
+    return Access.ADMITTED in access.values()
+
+
+def _follow_move(notice: Notice, turn: Turn) -> None:
+    """A Telegram group that becomes a supergroup keeps its rule under its new id."""
+    if not isinstance(notice, GroupMoved):
+        return
+    store, old = turn.use(RULES), group_subject(notice.place)
+    new = group_subject(replace(notice.place, group=notice.new_group))
+    rule = next(iter(store.of([old])), Rule(old))
+    if rule.access is Access.USUAL and old in turn.use(HOUSE).allowed:
+        rule = replace(rule, access=Access.ADMITTED)
+    if not store.of([new]):
+        store.save(replace(rule, subject=new), turn.now)
+
+
+FEATURE: Feature = (BEFORE_EVENT.add(_check), ON_NOTICE.add(_follow_move))

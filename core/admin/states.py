@@ -1,0 +1,58 @@
+"""The phases of `/admin`."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from core.admin.house import Rule
+from core.admin.report import Report
+
+
+class Page(StrEnum):
+    """A part of the report."""
+
+    OVERVIEW = "overview"
+    LEARNERS = "learners"
+    GROUPS = "groups"
+    RULES = "rules"
+
+
+class Quota(StrEnum):
+    """What can be limited."""
+
+    DISK = "disk"
+    TOKENS = "tokens"
+
+
+@dataclass(frozen=True, slots=True)
+class Measuring:
+    """The report is being made."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A page of the report."""
+
+    report: Report
+    page: Page = Page.OVERVIEW
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """One account or group. `name` is empty if the bot has not met them."""
+
+    rule: Rule
+    name: str
+    is_group: bool
+    usual_disk_mb: int
+    usual_tokens: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class SettingQuota:
+    """A number is wanted."""
+
+    ruling: Ruling
+    quota: Quota
+
+
+State = Measuring | Reading | Ruling | SettingQuota

@@ -1,0 +1,79 @@
+"""What administration needs from storage."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Protocol
+
+from core.admin.house import Access, Rule
+from core.engine.ports import Port
+from core.study.cards import Owner
+
+
+@dataclass(frozen=True, slots=True)
+class Holder:
+    """A learner, with all their accounts, or a group."""
+
+    owner: Owner
+    name: str
+    subjects: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Alert:
+    """The last thing that admins were told on a topic."""
+
+    topic: str
+    sentence: str
+    at: datetime
+
+
+class RuleStore(Protocol):
+    """Admins' decisions, and the alerts that they were sent."""
+
+    def access(self, account: str, group: str) -> dict[str, Access]:
+        """Of those of the two that have a rule. This runs on every press."""
+
+    def of(self, subjects: Iterable[str]) -> list[Rule]: ...
+
+    def latest(self, limit: int) -> list[Rule]: ...
+
+    def save(self, rule: Rule, now: datetime) -> None: ...
+
+    def raise_alert(self, alert: Alert, unless_since: datetime) -> bool:
+        """False if the topic was raised since then."""
+
+    def alerts(self, since: datetime) -> list[Alert]: ...
+
+
+class HoldingStore(Protocol):
+    """What learners and groups take up. Sizes are estimates in bytes, and slow to work out."""
+
+    def find(self, subject: str) -> Holder | None: ...
+
+    def holder(self, owner: Owner) -> Holder: ...
+
+    def headcount(self) -> tuple[int, int]:
+        """Learners and groups."""
+
+    def size(self, owner: Owner) -> int: ...
+
+    def sizes(self) -> dict[Owner, int]: ...
+
+    def tokens(self, since: datetime) -> dict[Owner, int]: ...
+
+    def note_upload(self, learner_id: int, digest: str, now: datetime) -> None: ...
+
+    def prune_uploads(self, now: datetime) -> None: ...
+
+
+class Eraser(Protocol):
+    """Deletes a learner."""
+
+    def erase_some(self, learner_id: int) -> bool:
+        """Delete one short batch, and say whether that was the end of them."""
+
+
+RULES: Port[RuleStore] = Port("rules")
+HOLDINGS: Port[HoldingStore] = Port("holdings")
+ERASER: Port[Eraser] = Port("eraser")
