@@ -6,10 +6,15 @@ import signal
 import sys
 from contextlib import AsyncExitStack, suppress
 
+from pydantic import Field
+
 from bot.adapters.base import Adapter
 from bot.app import open_app
+from bot.door import Door
 from bot.platforms import adapter_for, tokens
-from bot.settings import Settings
+from bot.settings import Section, Settings, load
+from bot.upkeep import Upkeep, UpkeepSettings
+from bot.wiring.users import HouseSettings
 from bot.worker import Worker
 from core.engine.errors import Refusal
 from core.engine.events import Platform
@@ -20,6 +25,13 @@ from storage.exclusive import exclusively
 WORKER = "worker"
 
 log = logging.getLogger(__name__)
+
+
+class MonitorSettings(Section):
+    """Without a port there are no health or metrics endpoints."""
+
+    monitor_host: str = "127.0.0.1"
+    monitor_port: int | None = Field(None, ge=1, le=65535)
 
 
 async def serve(settings: Settings, role: str | None = None) -> int:
@@ -35,18 +47,32 @@ async def serve(settings: Settings, role: str | None = None) -> int:
             "--role to run everything in this process."
         )
     platforms = _platforms(settings, role)
+    limits, watch = load(UpkeepSettings), load(MonitorSettings)
     stop = _on_signal()
     async with AsyncExitStack() as stack:
         if isinstance(database, SqliteDatabase):
             advice = "Stop that one first, or move to PostgreSQL to run several."
             stack.enter_context(exclusively(database.path, advice))
         app = await stack.enter_async_context(open_app(settings))
+        upkeep = Upkeep(app, limits, load(HouseSettings).house)
+        door = Door(app.engine, limits.events_per_minute, upkeep.disk_is_low)
+        door.observers.append(upkeep.observe)
+        if watch.monitor_port:
+            from bot.monitor import Monitor
+
+            monitor = Monitor(app)
+            door.observers.append(monitor.observe)
+            await stack.enter_async_context(
+                monitor.listening(watch.monitor_host, watch.monitor_port)
+            )
         adapters: dict[str, Adapter] = {}
         for platform in platforms:
-            adapters[platform] = adapter_for(platform, settings, app.engine)
+            adapters[platform] = adapter_for(platform, settings, door)
             stack.push_async_callback(adapters[platform].aclose)
         lanes = Lane if role in (None, WORKER) else ()
         await stack.enter_async_context(Worker(app.engine, adapters, lanes=lanes))
+        keeping = asyncio.create_task(upkeep.run(adapters))
+        stack.callback(keeping.cancel)
         if role == WORKER:
             _announce("The worker is up.")
             await stop.wait()

@@ -1,0 +1,132 @@
+"""What stands between the platforms and the engine: a rate limit, and a look at the disk."""
+
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from core.admin.quotas import check_room
+from core.engine.engine import Engine
+from core.engine.errors import Refusal, Unavailable
+from core.engine.events import (
+    Account,
+    Command,
+    Event,
+    Message,
+    Notice,
+    Place,
+    Press,
+    Reply,
+    Sender,
+    Upload,
+)
+from core.engine.gateway import MenuEntry
+from core.engine.screen import Screen, go, row
+from core.engine.text import text
+
+SAVED_MINUTES = 5  # an account's unused allowance is kept for this long
+UPLOAD_COST = 10
+MEASURE_EVERY = 100_000  # characters typed, since measuring a large collection takes a moment
+LONG_TEXT = 500  # anything shorter may be an answer, and is taken even over the quota
+_MOST_ACCOUNTS = 20_000
+
+TOO_FAST = "That is faster than I can go for one person. Nothing was lost. Wait a few seconds."
+NO_ROOM = (
+    "My disk is nearly full, so I cannot take files just now. Nothing was lost, and studying "
+    "goes on. Try again later."
+)
+
+Observer = Callable[[Event, Reply, float], None]  # the last is in seconds
+
+
+@dataclass(slots=True)
+class _Visitor:
+    credit: float
+    seen: float
+    warned: bool = False
+    unmeasured: int = 0
+
+
+class Door:
+    """Implements `Gateway`. What it knows is in memory, so a press costs the database nothing."""
+
+    def __init__(self, engine: Engine, per_minute: int, disk_is_low: Callable[[], bool]) -> None:
+        self.observers: list[Observer] = []
+        self._engine, self._per_minute, self._disk_is_low = engine, per_minute, disk_is_low
+        self._visitors: OrderedDict[Account, _Visitor] = OrderedDict()
+
+    @property
+    def menu(self) -> Sequence[MenuEntry]:
+        return self._engine.menu
+
+    async def handle(self, event: Event) -> Reply:
+        visitor = self._visitor(event.sender.account)
+        if not self._pays(visitor, UPLOAD_COST if isinstance(event.content, Upload) else 1):
+            return _slow_down(event, visitor)
+        began = time.monotonic()
+        try:
+            await self._check_room(event, visitor)
+        except Refusal as refusal:
+            return _turn_away(event, str(refusal))
+        reply = await self._engine.handle(event)
+        for observe in self.observers:
+            observe(event, reply, time.monotonic() - began)
+        return reply
+
+    async def notify(self, notice: Notice) -> None:
+        await self._engine.notify(notice)
+
+    async def suggest(self, sender: Sender, place: Place, command: str, typed: str) -> list[str]:
+        if not self._pays(self._visitor(sender.account), 1):
+            return []
+        return await self._engine.suggest(sender, place, command, typed)
+
+    async def media(self, digest: str) -> bytes | None:
+        return await self._engine.media(digest)
+
+    def _visitor(self, account: Account) -> _Visitor:
+        now, most = self._engine.clock().timestamp(), self._per_minute * SAVED_MINUTES
+        visitor = self._visitors.pop(account, None) or _Visitor(most, now)
+        earned = max(now - visitor.seen, 0) * self._per_minute / 60
+        visitor.credit, visitor.seen = min(visitor.credit + earned, most), now
+        visitor.warned &= visitor.credit < self._per_minute
+        self._visitors[account] = visitor
+        if len(self._visitors) > _MOST_ACCOUNTS:
+            self._visitors.popitem(last=False)
+        return visitor
+
+    def _pays(self, visitor: _Visitor, cost: int) -> bool:
+        if self._per_minute and visitor.credit < 1:
+            return False
+        visitor.credit -= cost
+        return True
+
+    async def _check_room(self, event: Event, visitor: _Visitor) -> None:
+        match event.content:
+            case Upload(data=data):
+                if self._disk_is_low():
+                    raise Refusal(NO_ROOM)
+                incoming = len(data)
+            case Message(typed) | Command(args=typed):
+                visitor.unmeasured += (incoming := len(typed))
+                if visitor.unmeasured < MEASURE_EVERY or incoming < LONG_TEXT:
+                    return
+            case _:
+                return
+        with suppress(Unavailable):  # the turn will say so
+            await self._engine.read(lambda turn: check_room(event, incoming, turn))
+        visitor.unmeasured = 0
+
+
+def _slow_down(event: Event, visitor: _Visitor) -> Reply:
+    """Said once, or a flood of messages would spend the bot's own budget for replies."""
+    if isinstance(event.content, Press):
+        return Reply(toast=TOO_FAST)
+    warned, visitor.warned = visitor.warned, True
+    return Reply() if warned else _turn_away(event, TOO_FAST)
+
+
+def _turn_away(event: Event, sentence: str) -> Reply:
+    ways = () if event.place.public else (row(go("Carry on", "resume"), go("Home", "start")),)
+    return Reply(Screen(text(sentence), ways), fresh=True)
