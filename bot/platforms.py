@@ -1,7 +1,7 @@
 """Each platform's adapter, as the settings describe it."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, Protocol
 
 from pydantic import Field, SecretStr, field_validator
 from pydantic_settings import NoDecode
@@ -12,6 +12,13 @@ from core.engine.events import Platform
 from core.engine.gateway import Gateway
 
 _SHARDS = re.compile(r"([0-9]{1,4})(?:-([0-9]{1,4}))?")
+
+
+class Checkable(Adapter, Protocol):
+    """An adapter that `lorebound doctor` can ask."""
+
+    async def check(self) -> str:
+        """The bot's link, or a `Refusal` that says what to mend."""
 
 
 class TelegramSettings(Section):
@@ -48,13 +55,13 @@ def tokens(settings: Settings) -> dict[Platform, str]:
     return {platform: token.get_secret_value() for platform, token in given.items() if token}
 
 
-def adapter_for(platform: Platform, settings: Settings, gateway: Gateway) -> Adapter:
+def adapter_for(platform: Platform, settings: Settings, gateway: Gateway) -> Checkable:
     """Only the library of a platform that is used is imported."""
     build = {Platform.TELEGRAM: _telegram, Platform.DISCORD: _discord}[platform]
     return build(tokens(settings)[platform], settings, gateway)
 
 
-def _telegram(token: str, settings: Settings, gateway: Gateway) -> Adapter:
+def _telegram(token: str, settings: Settings, gateway: Gateway) -> Checkable:
     from bot.adapters.telegram.adapter import TelegramAdapter, Webhook
 
     own, webhook = load(TelegramSettings), None
@@ -64,7 +71,7 @@ def _telegram(token: str, settings: Settings, gateway: Gateway) -> Adapter:
     return TelegramAdapter(gateway, token, settings.telegram_api_url, webhook)
 
 
-def _discord(token: str, settings: Settings, gateway: Gateway) -> Adapter:
+def _discord(token: str, settings: Settings, gateway: Gateway) -> Checkable:
     from bot.adapters.discord.adapter import DiscordAdapter
 
     own = load(DiscordSettings)
