@@ -11,6 +11,22 @@ BIG = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 def upgrade() -> None:
     op.create_table(
+        "access_rule",
+        sa.Column("subject", sa.String(), nullable=False),
+        sa.Column("access", sa.String(), nullable=False),
+        sa.Column("disk_mb", sa.Integer(), nullable=True),
+        sa.Column("tokens", sa.Integer(), nullable=True),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("subject", name=op.f("pk_access_rule")),
+    )
+    op.create_table(
+        "alert",
+        sa.Column("topic", sa.String(), nullable=False),
+        sa.Column("sentence", sa.String(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("topic", name=op.f("pk_alert")),
+    )
+    op.create_table(
         "learner",
         sa.Column("id", BIG, nullable=False),
         sa.Column("name", sa.String(), nullable=False),
@@ -320,6 +336,19 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("learner_id", "day", name=op.f("pk_rest_day")),
     )
+    op.create_table(
+        "upload",
+        sa.Column("id", BIG, nullable=False),
+        sa.Column("learner_id", BIG, nullable=True),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learner.id"], name=op.f("fk_upload_learner_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_upload")),
+    )
+    op.create_index(op.f("ix_upload_digest"), "upload", ["digest"], unique=False)
+    op.create_index(op.f("ix_upload_learner_id"), "upload", ["learner_id"], unique=False)
     op.create_table(
         "xp",
         sa.Column("id", BIG, nullable=False),
