@@ -1,21 +1,56 @@
 """The one place where the program is put together."""
 
-import importlib
-import pkgutil
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from random import Random
 
-from bot import wiring
 from bot.settings import Settings
+from bot.wiring import (
+    adding,
+    cards,
+    controls,
+    exams,
+    exporting,
+    feed,
+    groups,
+    home,
+    importing,
+    model,
+    optimising,
+    progress,
+    readings,
+    reminders,
+    review,
+    study,
+    users,
+)
 from core.engine.engine import Engine, wall_clock
 from core.engine.registry import Feature, Registry
 from storage.database import SqlDatabase, connect
 from storage.schema import prepare
 
-_FIRST = ("study", "home", "review")
+# Menus and hooks follow this order. `adding` sees a stray photo before `importing` sees any file.
+FEATURES = (
+    study,
+    model,
+    home,
+    review,
+    progress,
+    adding,
+    cards,
+    importing,
+    exporting,
+    optimising,
+    readings,
+    exams,
+    feed,
+    reminders,
+    groups,
+    users,
+    controls,
+)
 
 
 @dataclass(frozen=True)
@@ -28,12 +63,7 @@ class App:
 
 
 def features(settings: Settings) -> Feature:
-    """In the order in which menus and hooks list them."""
-    found = (module.name for module in pkgutil.iter_modules(wiring.__path__))
-    names = [*dict.fromkeys((*_FIRST, *found)), "controls"]
-    names.remove("controls")
-    modules = (importlib.import_module(f"bot.wiring.{name}") for name in names)
-    return tuple(part for module in modules for part in module.wire(settings))
+    return tuple(part for module in FEATURES for part in module.wire(settings))
 
 
 @asynccontextmanager

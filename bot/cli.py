@@ -2,12 +2,11 @@
 
 import argparse
 import asyncio
-import importlib
-import pkgutil
 import sys
 from collections.abc import Sequence
 
-from bot import commands, logs
+from bot import logs
+from bot.commands import backup, chat, doctor, exam, export, importing, restore, serve
 from bot.settings import Settings, load
 from core.engine.errors import Refusal, Unavailable
 
@@ -21,10 +20,8 @@ def parser() -> argparse.ArgumentParser:
         epilog="With no command it serves the bots if a token is set, and otherwise chats here.",
     )
     subcommands = top.add_subparsers(title="commands", dest="command", metavar="COMMAND")
-    for found in pkgutil.iter_modules(commands.__path__):
-        module = importlib.import_module(f"bot.commands.{found.name}")
-        if hasattr(module, "declare"):
-            module.declare(subcommands).set_defaults(run=module.run)
+    for command in (serve, chat, importing, export, exam, doctor, backup, restore):
+        command.declare(subcommands).set_defaults(run=command.run)
     return top
 
 

@@ -1,1 +1,1 @@
-"""Each feature joined to its stores and its slow work: a module with `wire(settings)`."""
+"""Each feature joined to its stores and its slow work, by a module with `wire(settings)`."""
