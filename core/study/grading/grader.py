@@ -8,6 +8,7 @@ from core.study.grading.accents import with_tone_marks
 from core.study.grading.enumerations import one_item_a_line
 from core.study.grading.forms import forms
 from core.study.grading.lists import compare_alternatives, compare_list
+from core.study.grading.notation import with_flat_signs
 from core.study.grading.phrases import compare
 from core.study.grading.verdicts import EXACT, MISORDERED, WRONG, DeckContext, Grade, best
 
@@ -37,6 +38,7 @@ def _grades(answer: str, typed: str, context: DeckContext) -> Iterator[Grade]:
     if folding.reading_aids_clash(answer, typed):
         return
     answer, typed = with_tone_marks(answer, typed), with_tone_marks(typed, answer)
+    answer, typed = with_flat_signs(answer, typed), with_flat_signs(typed, answer)
     answer, typed = folding.reconcile_capitals(
         folding.without_reading_aids(answer), folding.without_reading_aids(typed)
     )

@@ -60,6 +60,11 @@ def same_notation(expected: str, typed: str) -> bool:
     return wanted.lower() == given.lower()
 
 
+def with_flat_signs(text: str, other: str) -> str:
+    """Where one text writes B♭, the other may spell it Bb."""
+    return regex.sub(r"(?<=\b[A-Ga-g])b(?!\p{L})", "♭", text) if "♭" in other else text
+
+
 def capitals_change_meaning(expected: str, typed: str) -> bool:
     """Whether other capitals make another formula, unit or genotype: CO and Co, mW and MW."""
     wanted, given = _LETTERS.findall(expected), _LETTERS.findall(typed)

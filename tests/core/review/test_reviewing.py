@@ -232,7 +232,7 @@ async def test_a_review_begun_on_one_platform_continues_on_the_other(world, ada)
 
 
 async def test_one_gap_of_two_is_only_close(ada):
-    await ada.send("/add Water is {{c1::hydrogen}} with {{c1::oxygen}}")
+    await ada.send("/add Water is {{c1::hydrogen::a gas}} with {{c1::oxygen}}")
     await ada.send("/review My cards")
     await ada.send("oxygen")
     assert "Close: part of the answer is missing" in ada.text

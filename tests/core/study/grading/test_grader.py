@@ -113,3 +113,8 @@ def test_commas_make_a_list_where_the_question_or_the_items_say_so(
 def test_a_dictionarys_senses_are_alternatives_and_a_sentences_halves_are_not():
     assert grade("wear away by slow rubbing; erode.", "erode").verdict == "right"
     assert grade("The rain had stopped at last; we left.", "we left").verdict == "wrong"
+
+
+def test_sharps_and_flats_are_typed_with_the_keys_that_people_have():
+    verdicts = [grade("F♯ B♭", typed).verdict for typed in ("F# Bb", "F Bb", "F# B")]
+    assert verdicts == ["right", "wrong", "wrong"]
