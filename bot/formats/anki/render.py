@@ -11,8 +11,9 @@ from bot.formats.anki.filters import FILTERS, kana, kanji
 from bot.formats.anki.layout import Layout
 from bot.formats.anki.notetype import NoteType
 from bot.formats.anki.template import BrokenTemplate, Piece, Slot
-from bot.formats.markup.html import FindMedia, html_to_side
+from bot.formats.markup.html import LINKED_PICTURE, FindMedia, html_to_side
 from bot.formats.markup.maths import readable
+from core.engine.screen import MediaKind
 from core.engine.text import clip, cut, lines
 from core.study.cards import SUBDECK, CardKind, Content, Side
 from core.study.cloze import Cloze
@@ -100,6 +101,10 @@ class Note:
             answers = self._answers(layout, ordinal, front, back)
             if layout.repeats:
                 back = _without_front(back, front, answers[0])
+            if _is_no_answer(answers[0], front, back):
+                answers = ("",)
+            if not front.text and answers[0]:  # a sound is answered by what it says, too
+                answers = tuple(dict.fromkeys((*answers, *_heard(front, back))))
             paired = len(family) > 1 and self._is_paired(layout, card, family)
             kind = CardKind.PAIRED if paired else CardKind.BASIC
         return Rendered(Content(front, back, answers[0], extra, hint.text, kind, answers[1:]))
@@ -201,6 +206,19 @@ class Note:
                 if layout.answers[0].field in other.asked:
                     return True
         return False
+
+
+def _is_no_answer(answer: str, front: Side, back: Side) -> bool:
+    """An essay's heading that repeats the front, or what stands in for a picture."""
+    is_heading = answer == front.plain and len(back.plain) > MAX_TYPED_CHARS
+    return is_heading or answer == LINKED_PICTURE
+
+
+def _heard(front: Side, back: Side) -> tuple[str, ...]:
+    """A listening card's back starts with the words that were spoken."""
+    is_spoken = all(media.kind is MediaKind.SOUND for media in front.media)
+    first = gist(cut(back.text, 0, len(back.plain.partition("\n")[0])))
+    return (first,) if is_spoken and first else ()
 
 
 def _split(back: Side, cloze: str, extra: Side) -> tuple[Side, Side]:

@@ -18,6 +18,8 @@ from core.study.cards import Side
 
 FindMedia: TypeAlias = Callable[[str], Media | None]
 
+LINKED_PICTURE = "[picture]"
+
 _MAX_DEPTH = 100
 _MAX_TABLE_WIDTH = 48  # columns of fixed-width text that fit on a phone
 
@@ -189,7 +191,7 @@ class _Page:
     def _picture(self, node: LexborNode, context: _Context) -> None:
         source = (node.attributes.get("src") or "").strip()
         if _WEB_ADDRESS.fullmatch(source):
-            self.writer.words("[picture]", context.style, source)
+            self.writer.words(LINKED_PICTURE, context.style, source)
         elif source:
             self._attach(source)
 

@@ -79,6 +79,24 @@ def test_the_field_that_anki_has_typed_is_the_answer():
     assert (card.back.plain, card.answer) == ("an animal\nperro", "perro")
 
 
+def test_a_listening_card_takes_the_words_heard_as_well_as_their_meaning():
+    fields = {"Audio": "[sound:a.mp3]", "Expression": "el perro", "Meaning": "the dog"}
+    card = shown(fields, "{{Audio}}", AFTER_FRONT + "{{Expression}}<br>{{Meaning}}")
+    assert {card.answer, *card.accepted} == {"el perro", "the dog"}
+
+
+@pytest.mark.parametrize(
+    ("back", "answer"),
+    [
+        ("<h2>Taxi</h2><p>" + "A car that is hired with its driver. " * 10, ""),
+        ('<img src="https://example.org/taxi.png"><br>Source: a guide', ""),
+        ("Taxi", "Taxi"),
+    ],
+)
+def test_neither_a_heading_nor_a_linked_picture_is_an_answer_to_type(back, answer):
+    assert shown({"Front": "Taxi", "Back": back}, "{{Front}}", "{{Back}}").answer == answer
+
+
 def test_a_hint_stays_off_the_front_and_so_does_its_sound():
     fields = {"Q": "dog", "A": "perro", "Clue": "p…[sound:perro.mp3]", "More": "masculine"}
     card = shown(fields, "{{Q}}{{hint:Clue}}", AFTER_FRONT + "{{A}}{{hint:More}}")
