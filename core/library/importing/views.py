@@ -96,7 +96,7 @@ def too_large(upload: OversizeUpload) -> Screen:
 def tally(report: Report, *, done: bool) -> list[str]:
     """A line for each count that is not zero."""
     counts = (
-        (report.cards, "new card", "", ""),
+        (report.cards, "card" if report.reviews else "new card", "", ""),
         (report.updated, "card", "", "updated" if done else "to update"),
         (report.reviews, "past review", "", ""),
         (report.media, "picture or sound", "pictures and sounds", ""),

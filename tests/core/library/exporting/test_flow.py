@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from core.engine.events import Platform
 from core.library.exporting import jobs
 from tests.bot.formats.anki.oracle import PNG
+from tests.core.groups.scenes import Club
 from tests.core.library.exporting.taking import received, take, take_json
 from tests.core.library.importing.looking import bring, edit, review_one, studied
 
@@ -127,3 +128,17 @@ async def test_a_deck_goes_to_anki_and_back_with_the_work_done_on_both_sides(
         (True, 3),
         (False, 4),
     ]
+
+
+async def test_a_member_exports_no_lesson_before_its_release(world):
+    club = Club(world)
+    await club.has_cards({"taught": "a"}, "C::L1")
+    await club.has_cards({"withheld": "b"}, "C::L2")
+    member = club.member("Ben")
+    await member.send("/group join")
+    await club.admin.send("/group lessons C")
+    await club.admin.press("Release lesson by lesson")
+    for kind in ("json", "csv"):
+        file = await take(member, kind)
+        assert b"taught" in file
+        assert b"withheld" not in file

@@ -155,3 +155,9 @@ async def test_in_a_server_a_file_is_the_senders_unless_they_say_otherwise(world
     await member.press("Import")
     assert await total(world, DECK, DECK.c.group_id.is_not(None)) == 1
     assert await total(world, MEMORY) == 0
+
+
+async def test_cards_that_come_with_a_history_are_not_called_new(ada, anki):
+    anki.answer(anki.add("dog", "perro").cards()[0], 4)
+    await ada.upload("deck.apkg", anki.export().read_bytes())
+    assert "1 card · 1 past review" in ada.text
