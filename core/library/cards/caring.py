@@ -1,5 +1,7 @@
 """The steps on one card."""
 
+from dataclasses import replace
+
 from core.engine.activity import Advance, Decline, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, Pressed, Typed, Uploaded
@@ -112,7 +114,16 @@ def _edit(state: Editing, given: Input, turn: Turn) -> Move[Caring]:
             return Advance(_rewrite(state, None, (), turn))
         case Pressed("clear"):
             return Advance(_rewrite(state, "", None, turn))
+        case Pressed("unaccept"):
+            return Advance(_unaccepted(state.card, turn))
     return Stay(state)
+
+
+def _unaccepted(viewed: Viewing, turn: Turn) -> Viewing:
+    card = _afresh(viewed, turn).studied.card
+    require_change(card.deck.owner, turn)
+    turn.note("Only the card's own answer counts now.")
+    return _afresh(viewed, turn, rewrite({card.id: replace(card.content, accepted=())}, turn))
 
 
 def _rewrite(

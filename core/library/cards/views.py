@@ -102,6 +102,7 @@ def _card(state: Viewing) -> Screen:
         bold(_shortened(content.front.text)),
         _shortened(content.back.text),
         italic(_shortened(content.extra.text)),
+        dim(clip(f"Also right: {', '.join(content.accepted)}", 200)) if content.accepted else None,
         lines(dim(join(" · ", (clip(card.deck.title, 80), tags))), join(" · ", _standing(state))),
     )
     personal = row(
@@ -181,6 +182,7 @@ def _editing(state: Editing) -> Screen:
     removals = row(
         act("Remove media", "strip") if side.media else None,
         act("Remove text", "clear") if side.text and may_be_wordless else None,
+        act("Remove “Also right”", "unaccept") if content.accepted else None,
     )
     ask = Ask(f"Write the {field}", long=True, file=True)
     return Screen(body, rows(row(*others), removals, row(_BACK)), ask)

@@ -126,6 +126,16 @@ async def test_undoing_an_edit_brings_back_the_picture_and_the_leech(ada, cards)
     assert await studied(ada, cards[0]) == replace(card, memory=leech)
 
 
+async def test_an_answer_accepted_by_mistake_is_shown_and_can_be_removed(ada, cards):
+    await ada.send("/review")
+    await ada.send("Cusco")
+    await press(ada, "I was right", "Knew it", "Accept my answer")
+    await ada.send(f"/cards card:{cards[0]}")
+    assert "Also right: Cusco" in ada.text
+    await press(ada, "Edit", "Remove “Also right”")
+    assert (await studied(ada, cards[0])).card.content.accepted == ()
+
+
 async def test_a_cloze_is_edited_as_one_text_for_all_its_cards(ada):
     await ada.send("/add {{c1::Lima::city}} [1] is in {{c2::Preu}}")
     await ada.send("/cards")
