@@ -51,9 +51,8 @@ class Cluster:
 
     @property
     def cpu_seconds(self) -> float:
-        """Of the connections that are open now, and the cluster's own helpers."""
         master = Path(self._folder, "data", "postmaster.pid").read_text().split()[0]
-        seconds = 0.0
+        seconds = cpu_seconds_of(int(master))
         for process in Path("/proc").glob("[0-9]*"):
             with suppress(OSError):  # it has just ended
                 if f"PPid:\t{master}\n" in (process / "status").read_text():

@@ -12,7 +12,7 @@ from core.engine.events import Account
 
 T = TypeVar("T")
 
-PATIENCE_SECONDS = 2
+PATIENCE_SECONDS = 6
 THINKING_SECONDS = 0.4
 DOUBLE_TAPS = 0.1
 RETAKES = 0.8  # a new paper is a job, and few of those outlive the next kill
@@ -41,6 +41,7 @@ class Actor:
         self.tried: set[Deed] = set()
         self.confirmed: set[Deed] = set()
         self.asked_again: set[Deed] = set()  # although they had been confirmed
+        self._acting: asyncio.Task[None] | None = None
 
     def __str__(self) -> str:
         return f"{type(self).__name__} on {self.phone.account.platform}"
@@ -49,7 +50,15 @@ class Actor:
         while not over.is_set():
             await up.wait()
             await asyncio.sleep(self.chance.uniform(0, THINKING_SECONDS))
-            await self.act()
+            acting = self._acting = asyncio.create_task(self.act())
+            await asyncio.wait([acting])
+            if not acting.cancelled():
+                acting.result()
+
+    def stop_waiting(self) -> None:
+        """No answer will come from a process that has been killed."""
+        if self._acting:
+            self._acting.cancel()
 
     async def act(self) -> None:
         raise NotImplementedError

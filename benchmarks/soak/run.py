@@ -88,6 +88,8 @@ class Soak:
                 self.findings.append(f"the bot stopped by itself before kill {kill + 1}")
             await server.kill()
             await server.start()
+            for actor in self._cast.actors:
+                actor.stop_waiting()
             self.faults["kill -9"] += 1
             print(f"{self.name}: kill {kill + 1}, {self._deeds()} confirmed", flush=True)
 
@@ -110,7 +112,7 @@ class Soak:
 
         def stuck() -> list[str]:
             behind = (actor for actor, deeds in wanted.items() if len(actor.confirmed) < deeds)
-            return [f"{actor} cannot go on from {actor.phone.view.shown}" for actor in behind]
+            return [f"{actor} cannot go on from {actor.phone.view.text!r}" for actor in behind]
 
         await asyncio.sleep(LEASE.total_seconds() + 5)  # the last process's work comes back
         await _comes_true(lambda: not stuck())
