@@ -72,16 +72,20 @@ async def test_a_battle_schedules_exactly_as_a_review_does(world, fighter):
 
 
 async def test_answer_undo_answer_is_one_attack_and_one_reward(ada):
+    async def outcome():
+        """Without the foot of a summary, where some offers are made only once."""
+        return ada.text.partition("still waiting")[0], await xp(ada)
+
     await has_due_cards(ada, words(10), tier=Tier.MASTERED)
     await ada.send("/battle")
     while "Show answer" in ada.labels:
         asked = ada.text.partition("\n\n")[0]
         await rate(ada, "Knew it", "Decent", "Strong")
-        first = ada.text, await xp(ada)
+        first = await outcome()
         await ada.press("Undo")
         assert asked in ada.text or "Level" in asked
         await rate(ada, "Knew it", "Decent", "Strong")
-        assert (ada.text, await xp(ada)) == first
+        assert await outcome() == first
     assert await ada.turn(HERO.get) == Hero(fights=1, wins=1)
 
 

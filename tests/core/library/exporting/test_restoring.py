@@ -118,6 +118,12 @@ async def test_an_empty_learner_gets_everything_back(world, backup):
 async def test_a_row_of_any_table_comes_back_once(world, ada, backup):
     """Features' tables are filled from their columns, so a new one is covered as it is."""
     samples = {int: 3, float: 0.5, bool: True, str: "é", date: START.date(), datetime: START}
+    worded = {"kind": "matching", "cognitive": "factual"}
+    checked = {
+        "exercise": worded,
+        "practice": worded,
+        "outline": {"concepts": 0, "document": '{"concepts":[]}'},
+    }
     scope, unproven = Scope(await ada.learner_id()), {*NEVER_RESTORED, "xp", "preference"}
     models = {model.__tablename__: model for model in SQLModel.__subclasses__()}
 
@@ -133,7 +139,7 @@ async def test_a_row_of_any_table_comes_back_once(world, ada, backup):
             required = (c.name for c in table.c if not c.nullable and c.name != "id")
             owner = {"learner_id": scope.learner_id} if "learner_id" in table.c else {}
             values = {name: samples[fields[name].annotation] for name in required}
-            sql.insert_all(table, [values | ids | owner])
+            sql.insert_all(table, [values | checked.get(table.name, {}) | ids | owner])
 
     await world.database.write(fill)
     data, bob = await take_json(ada), world.person("Bob")
