@@ -33,11 +33,6 @@ from storage.backups import automatic, files
 from storage.database import PostgresDatabase, SqliteDatabase, connect
 
 _DOTENV = Path(".env")
-_SERVER_FAULTS = {
-    "28": "PostgreSQL refused the user or the password.",
-    "3D": "PostgreSQL has no database of that name. Make it with createdb.",
-    "42": "That PostgreSQL user lacks a privilege. Make it the database's owner.",
-}
 
 
 class Grade(StrEnum):
@@ -177,16 +172,9 @@ def _sqlite(path: Path) -> Iterator[Finding]:
 
 async def _postgres(database: PostgresDatabase) -> Finding:
     may_create = select(func.has_schema_privilege(func.current_schema(), "CREATE"))
-    try:
-        found = await schema.format_of(database)
-        allowed = await database.read(lambda sql: sql.scalar(may_create))
-    except Exception as error:  # the driver raises its own kinds while it connects
-        cause = error.__cause__ if isinstance(error, Unavailable) else error
-        state = str(getattr(getattr(cause, "orig", cause), "sqlstate", ""))
-        fault = _SERVER_FAULTS.get(state[:2], "PostgreSQL does not answer. See that it is running.")
-        raise Refusal(f"{fault} Check LOREBOUND_DATABASE_URL.") from None
-    if not allowed:
-        raise Refusal(_SERVER_FAULTS["42"])
+    found = await schema.format_of(database)
+    if not await database.read(lambda sql: sql.scalar(may_create)):
+        raise Refusal(schema.NOT_OWNER)
     return _format(found, "The PostgreSQL database")
 
 

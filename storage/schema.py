@@ -6,7 +6,7 @@ from sqlalchemy import Column, MetaData, String, Table, inspect, select
 from sqlmodel import SQLModel
 
 import storage.tables  # noqa: F401  (completes the metadata)
-from core.engine.errors import Refusal
+from core.engine.errors import Refusal, Unavailable
 from storage.backups import files
 from storage.backups.automatic import keep_before
 from storage.database import SqlDatabase, SqliteDatabase
@@ -18,6 +18,13 @@ FORMAT = "0001"
 MIGRATIONS = Path(__file__).parent / "migrations"
 VERSION = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 
+NOT_OWNER = "That PostgreSQL user lacks a privilege. Make it the database's owner."
+_SERVER_FAULTS = {  # by the class of SQLSTATE
+    "28": "PostgreSQL refused the user or the password.",
+    "3D": "PostgreSQL has no database of that name. Make it with createdb.",
+    "42": NOT_OWNER,
+}
+
 
 def stored_format(sql: Sql) -> str | None:
     """None for an empty database."""
@@ -27,10 +34,16 @@ def stored_format(sql: Sql) -> str | None:
 
 
 async def format_of(database: SqlDatabase) -> str | None:
-    """Looks without writing a byte."""
+    """Looks without writing a byte. As every command's first contact, it says what is amiss."""
     if isinstance(database, SqliteDatabase):
         return files.format_of(database.path)
-    return await database.read(stored_format)
+    try:
+        return await database.read(stored_format)
+    except Exception as error:  # the driver raises kinds of its own while it connects
+        cause = error.__cause__ if isinstance(error, Unavailable) else error
+        state = str(getattr(getattr(cause, "orig", cause), "sqlstate", ""))
+        fault = _SERVER_FAULTS.get(state[:2], "PostgreSQL does not answer. See that it is running.")
+        raise Refusal(f"{fault} Check LOREBOUND_DATABASE_URL.") from None
 
 
 def refuse_newer(found: str, what: str) -> None:

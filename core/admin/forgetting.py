@@ -68,9 +68,8 @@ class Forgetting(Activity[Leaving]):
                     f"I will delete all that I have about you, from {state.platforms}.",
                     dim("The host’s backups hold it until they expire."),
                 )
-                return Screen(
-                    body, (row(keep), row(act("Delete everything", "delete", Look.DANGER)))
-                )
+                delete = act("Delete everything", "delete", Look.DANGER)
+                return Screen(body, (row(delete), row(keep)))  # a double tap lands on Keep
             case Stage.KEPT:
                 return Screen(text("Nothing was deleted."), (row(HOME),))
             case Stage.DELETING:

@@ -14,7 +14,7 @@ from storage.tables.cards import NOTE, NOTE_MEDIA
 from storage.tables.engine import ACTIVITY, FOCUS, MEDIA, WORK
 from storage.tables.groups import GROUP, MEMBER
 from storage.tables.imports import IMPORT, IMPORT_MEDIA
-from storage.tables.memory import MEMORY, REVIEW
+from storage.tables.memory import REVIEW
 from storage.tables.people import ACCOUNT, LEARNER
 from storage.tables.readings import READING
 from storage.takeout.scope import learner_column, personal_tables
@@ -23,7 +23,6 @@ BATCH = 200
 _FILES_A_BATCH = 20
 _DIGEST = re.compile(r"\b[0-9a-f]{64}\b")
 _LAST = (LEARNER, ACCOUNT, MEMBER)  # they lead to the traces that have no foreign key
-_FIRST = (REVIEW, MEMORY, NOTE)  # one deck or import would take all of these along at once
 _ONE_AT_A_TIME = (READING, IMPORT)
 _NAMING_FILES = (NOTE_MEDIA, IMPORT_MEDIA, UPLOAD)
 # The fields in which a round's state names a member, and what is put there instead.
@@ -35,7 +34,9 @@ class SqlEraser(Store):
     """Implements `Eraser`."""
 
     def erase_some(self, learner_id: int) -> bool:
-        if self._conversations(learner_id) or self._files(learner_id) or self._rows(learner_id):
+        # Reviews and notes go before decks, one of which would take them all along at once.
+        stages = (self._conversations, self._files, self._reviews, self._notes, self._rest)
+        if any(stage(learner_id) for stage in stages):
             return False
         accounts = self.sql.all(select(ACCOUNT).where(ACCOUNT.c.learner_id == learner_id))
         for account in accounts:
@@ -57,20 +58,33 @@ class SqlEraser(Store):
         for table, theirs in (
             (UPLOAD, UPLOAD.c.learner_id == learner_id),
             (IMPORT_MEDIA, IMPORT_MEDIA.c.import_id.in_(_ids(IMPORT, learner_id))),
-            (NOTE_MEDIA, _of_note(learner_id)),
         ):
-            if digests := self._take(table, theirs, _FILES_A_BATCH, table.c.digest):
-                self._release(digests)
+            if self._take_files(table, theirs):
                 return True
         return False
 
-    def _rows(self, learner_id: int) -> bool:
-        for table in dict.fromkeys((*_FIRST, *reversed(personal_tables()))):
+    def _notes(self, learner_id: int) -> bool:
+        if not (ids := self.sql.scalars(_ids(NOTE, learner_id).limit(BATCH))):
+            return False
+        if not self._take_files(NOTE_MEDIA, NOTE_MEDIA.c.note_id.in_(ids)):
+            self.sql.run(delete(NOTE).where(NOTE.c.id.in_(ids)))
+        return True
+
+    def _reviews(self, learner_id: int) -> bool:
+        return bool(self._take(REVIEW, REVIEW.c.learner_id == learner_id, BATCH, REVIEW.c.id))
+
+    def _rest(self, learner_id: int) -> bool:
+        for table in reversed(personal_tables()):
             if table not in _LAST and (owner := learner_column(table)) is not None:
                 limit = 1 if table in _ONE_AT_A_TIME else BATCH
                 if self._take(table, owner == learner_id, limit, owner):
                     return True
         return False
+
+    def _take_files(self, table: Table, which: ColumnElement[bool]) -> bool:
+        digests = self._take(table, which, _FILES_A_BATCH, table.c.digest)
+        self._release(digests)
+        return bool(digests)
 
     def _take(
         self, table: Table, which: ColumnElement[bool], limit: int, result: ColumnElement[Any]
@@ -110,10 +124,6 @@ class SqlEraser(Store):
 
 def _ids(table: Table, learner_id: int) -> Any:
     return select(table.c.id).where(table.c.learner_id == learner_id)
-
-
-def _of_note(learner_id: int) -> ColumnElement[bool]:
-    return exists().where(NOTE.c.id == NOTE_MEDIA.c.note_id, NOTE.c.learner_id == learner_id)
 
 
 def _field(name: str, value: str) -> str:

@@ -3,8 +3,9 @@
 import asyncio
 import os
 import socket
+import sqlite3
 import sys
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 
 import pytest
 
@@ -41,7 +42,8 @@ async def server(*arguments, **settings):
         env=os.environ | {f"LOREBOUND_{name.upper()}": str(v) for name, v in settings.items()},
     )
     try:
-        assert b"is up" in await asyncio.wait_for(process.stdout.readline(), 120)
+        first = await asyncio.wait_for(process.stdout.readline(), 120)
+        assert b"is up" in first, (await process.stderr.read()).decode()
         yield process
     finally:
         with suppress(ProcessLookupError):
@@ -55,9 +57,22 @@ async def test_a_second_server_on_one_file_is_refused_until_the_first_is_killed(
         with pytest.raises(Refusal, match="already serving"):
             await serve(Settings())
         assert (await telegram.person().send("/start")).labels
-    async with server() as again:
-        again.terminate()
-        assert await asyncio.wait_for(again.wait(), 60) == 0
+    async with server():
+        assert (await telegram.person().send("/start")).labels
+
+
+@on_sqlite
+async def test_sigterm_finishes_the_turn_in_hand(telegram, settings):
+    ada = telegram.person()
+    async with server() as process:
+        with closing(sqlite3.connect(settings.data_dir / "lorebound.db", timeout=60)) as other:
+            other.execute("BEGIN IMMEDIATE")  # the turn has to wait for this
+            ada.write("/start")
+            polls = telegram.calls["getUpdates"]
+            await telegram.until(lambda: telegram.calls["getUpdates"] > polls + 2)
+            process.terminate()
+        assert await asyncio.wait_for(process.wait(), 60) == 0
+    assert "Welcome" in ada.screen.text
 
 
 @on_sqlite

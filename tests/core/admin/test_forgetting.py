@@ -3,10 +3,13 @@
 from sqlalchemy import select
 from sqlmodel import SQLModel
 
+from core.admin.store import ERASER
 from core.engine.delivery import Delivery, Later
 from core.engine.screen import Screen
+from core.engine.store import MEDIA as FILES
 from core.engine.text import text
 from storage.admin import erasing
+from storage.tables.cards import NOTE, NOTE_MEDIA
 from storage.tables.engine import MEDIA
 from storage.tables.memory import REVIEW
 from tests.core.groups.scenes import Club, reviews_of, study
@@ -19,6 +22,13 @@ async def traces(world, *words):
         return {name for name, row in rows if any(word in row for word in words)}
 
     return await world.database.read(holding)
+
+
+def attach_picture(turn):
+    sql = turn.use(ERASER).sql
+    note_id = sql.scalar(select(NOTE.c.id).where(NOTE.c.learner_id == turn.learner_id))
+    digest = turn.use(FILES).put(b"a picture from my diary", turn.now)
+    sql.insert_if_new(NOTE_MEDIA, note_id=note_id, digest=digest, name="page.png")
 
 
 async def forget(person, settle=True):
@@ -50,6 +60,7 @@ async def test_no_table_keeps_a_trace_and_the_group_keeps_its_own(world, monkeyp
     club.admin, alone = zed, zed.alone
     await club.play(3, {zed: (True, None), bob: (False, None)})
     await alone.has_cards({f"secret {n}": "diary" for n in range(5)}, deck="Diary")
+    await alone.turn(attach_picture)
     await study(alone, 3, "Diary")
     await alone.upload("a.bin", b"\0diary")
     await alone.upload("b.bin", b"\0common")
