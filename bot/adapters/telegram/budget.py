@@ -32,8 +32,9 @@ SHARES = {
     Priority.URGENT: Share(overall=30, assured=10, chat=Rate(3, 3), group=20),
     Priority.NORMAL: Share(overall=28, assured=4, chat=Rate(1, 1), group=16),
     Priority.BULK: Share(overall=26, assured=2, chat=Rate(1, 1), group=12),
-    Priority.COSMETIC: Share(overall=20, assured=1, chat=Rate(1, 2), group=8),
+    Priority.COSMETIC: Share(overall=20, assured=1, chat=Rate(1, 2), group=14),
 }
+_GROUP_COUNTS = Rate(1, 4)  # any faster, and one question's counts would spend the whole minute's
 
 
 @dataclass(slots=True)
@@ -63,6 +64,8 @@ class Budget:
             times += min(within_share, assured), _free_at(chat.sent, share.chat)
             if chat_id < 0:
                 times.append(_free_at(chat.sent, Rate(share.group, 60)))
+                if priority is Priority.COSMETIC:
+                    times.append(_free_at(chat.sent, _GROUP_COUNTS))
             if priority >= Priority.BULK:
                 times.append(self._held_until)
         return max(max(times) - self._clock(), 0.0)

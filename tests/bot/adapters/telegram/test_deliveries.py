@@ -170,5 +170,16 @@ def test_counts_yield_to_questions_within_a_groups_twenty_a_minute():
     assert run.sent[Priority.COSMETIC]
 
 
+def test_every_question_of_a_quick_round_gets_a_count():
+    def offers(tick):
+        return [(-1, Priority.URGENT)] * (tick % 2300 in (0, 1500)) + [(-1, Priority.COSMETIC)]
+
+    run = Simulation(138, offers)
+    assert run.peak(60) <= 20
+    assert len(run.sent[Priority.URGENT]) == 12
+    for asked in run.sent[Priority.URGENT][::2]:
+        assert any(asked + 4 < at < asked + 15 for at in run.sent[Priority.COSMETIC])
+
+
 def test_one_chat_gets_a_delivery_a_second():
     assert Simulation(5, lambda tick: [(1, Priority.NORMAL)]).peak(1) == 1
