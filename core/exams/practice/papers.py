@@ -83,7 +83,8 @@ def _in_turn(groups: Iterable[Iterable[Question]]) -> Iterator[Question]:
 
 def _gap_fills(analyses: Sequence[Analysis], draw: _Draw, chance: Random) -> Iterator[Question]:
     """The best first, but favouring the chapters that have had fewest. No key comes twice."""
-    terms = list({term.key: term for item in analyses[::-1] for term in item.terms}.values())
+    met = sorted((term for item in analyses for term in item.terms), key=lambda t: len(t.sentences))
+    terms = list({term.key: term for term in met}.values())  # as its fullest chapter has it
     queues = [
         sorted(gaps_in(item), key=lambda gap: gap.worth * chance.uniform(0.7, 1))
         for item in analyses

@@ -99,7 +99,8 @@ def _set_in(style: Style, chapter: Chapter) -> Iterator[tuple[str, int]]:
         for span in paragraph.text:
             text = span.text.strip().rstrip(".,:;")
             short = len(text) > 1 and length_of(text) <= MAX_TERM_WORDS and "\n" not in text
-            if style in span.style and short and text.lstrip(".")[:1].isalpha():
+            whole = text.lstrip(".")[:1].isalpha() and not text.endswith("-")
+            if style in span.style and short and whole:
                 yield text, number
 
 

@@ -16,6 +16,7 @@ SENTENCE_WORDS = range(7, 56)
 LONG_SENTENCE = 36
 SENTENCES_A_TERM = 12
 WRONG_OPTIONS = 3
+STANDS_OUT = 2.5  # times as long as every wrong option
 
 _NAMED = (TermKind.NAME, TermKind.PLACE)
 _ARTICLE = regex.compile(r"(?i)\b(?:the|an?) $")
@@ -68,14 +69,14 @@ def as_choice(gap: Gap, terms: Sequence[Term], chance: Random) -> tuple[str, lis
     # "the Queen" can stand in for "Alice" only if the article is inside the gap.
     whole = gap.term.kind in _NAMED and bool(article) == (gap.term.phrase != key)
     wrong = list(_stand_ins(gap, terms, whole, chance))
-    if len(wrong) < WRONG_OPTIONS:
+    if len(wrong) < WRONG_OPTIONS or all(len(key) > STANDS_OUT * len(one.text) for one in wrong):
         return None
     if article and whole:
         before = before[: article.start()]
     elif article and article[0].lower() != "the ":
         before = f"{before[: article.start() + 1]}(n) "
     options = [term.phrase if whole else term.text for term in (gap.term, *wrong)]
-    if not before:
+    if not before and gap.term.kind is not TermKind.CODE:
         options = [option[0].upper() + option[1:] for option in options]
     return f"{before}{GAP}{gap.after}", options
 
@@ -117,6 +118,8 @@ def _worth(analysis: Analysis, sentence: Sentence, term: Term, span: tuple[int, 
         worth *= 0.2 if sentence.spoken else 0.4
     if term.kind is TermKind.NOUN and not term.marked:
         worth *= _noun_worth(term, analysis.is_story)
+    if term.oblique and analysis.is_story:
+        worth *= 0.2  # its options could be people where a place is wanted
     if sentence.length > LONG_SENTENCE:
         worth *= 0.6
     everywhere = len(analysis.sentences) // (10 if term is analysis.terms[0] else 5)
@@ -147,6 +150,7 @@ def _stand_ins(gap: Gap, terms: Sequence[Term], whole: bool, chance: Random) -> 
             + (_title(term) == _title(key)) * 3
             + (len(term.sentences) > 1) * 2
             + (term.offstage == key.offstage) * 3
+            + (term.oblique == key.oblique) * 6
             + min(term.weight, 5) / 2
             + chance.random() * 1.5
         )

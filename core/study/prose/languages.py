@@ -34,6 +34,7 @@ class Language:
     before_noun: frozenset[str] = frozenset()  # besides the articles
     after_noun: frozenset[str] = frozenset()  # if empty, any stop word
     before_place: frozenset[str] = frozenset()
+    before_either: frozenset[str] = frozenset()  # a place or a person
     in_names: frozenset[str] = frozenset()
     leaning: frozenset[str] = frozenset()  # a sentence that opens so leans on the one before
     personal: frozenset[str] = frozenset()  # pronouns that a story is full of
@@ -60,6 +61,7 @@ _ENGLISH = Language(
         "were when where which who will with would"
     ),
     before_place=_set("at in near"),
+    before_either=_set("from into of to towards"),
     in_names=_set("of the de van von da"),
     leaning=_set(
         "also and another but for he her here his however i if instead it its my nor or our she so "

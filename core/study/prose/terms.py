@@ -42,6 +42,7 @@ class Term:
     marked: bool = False  # the author defined it, or set it in bold or as code
     article: str = ""  # the one that it usually takes
     offstage: bool = False  # a story's characters speak of it, and its narrator never does
+    oblique: bool = False  # only ever met as in "to London", so it may be a person or a place
 
     @property
     def key(self) -> str:
@@ -126,7 +127,10 @@ def _term(uses: list[_Use], kind: TermKind, language: Language, marked: bool = F
     acts = len(inside) < len(uses) or _TITLE.fullmatch(text.split()[0].rstrip("."))
     if kind is TermKind.NAME and located * 3 >= len(uses) and not acts:
         kind = TermKind.PLACE
-    return Term(text, kind, tuple(sorted({use.sentence for use in uses})), marked, article)
+    towards = language.before_place | language.before_either
+    oblique = kind is TermKind.NAME and not acts and all(use.before in towards for use in uses)
+    sentences = tuple(sorted({use.sentence for use in uses}))
+    return Term(text, kind, sentences, marked, article, oblique=oblique)
 
 
 def _words(text: str) -> Iterator[_Word]:

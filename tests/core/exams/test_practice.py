@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 from core.engine.errors import Refusal
@@ -7,7 +9,9 @@ from core.exams.cards.drafting import drafts_by_rule
 from core.exams.making import practice_paper
 from core.exams.paper import Format, Material, Source
 from core.exams.replies import faults_in
-from core.study.prose.gaps import GAP
+from core.study.prose.analysis import analyse
+from core.study.prose.gaps import GAP, Gap, as_choice
+from core.study.prose.terms import Term, TermKind
 from core.study.readings import Chapter, Paragraph
 from tests.core.exams.books import RIVERS, assert_meets_its_preset, materials_of
 from tests.samples import shared_file
@@ -85,3 +89,19 @@ def test_notes_become_definitions_and_clozes():
         (f"The jelly that fills a cell is called {GAP}.", "cytoplasm"),
     ]
     assert cards[4][1] in ("Robert Hooke", "1665")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_people_and_places_are_not_offered_for_one_gap(seed):
+    materials = materials_of(shared_file("samples/books/pride-and-prejudice.epub"))[1:6]
+    for question in practice_paper(Options(Preset.MIDTERM), materials, seed).questions:
+        options = set(question.options)
+        assert not (options & {"London", "Longbourn"} and options & {"Jane", "Mary", "Kitty"})
+
+
+def test_a_key_that_dwarfs_its_options_is_not_asked():
+    terms = [Term(word, TermKind.NOUN, (0,)) for word in ("oxidative stress", "ion", "gas", "fat")]
+    line = notes("Cells are slowly worn down by oxidative stress as they grow old.")
+    gap = Gap(analyse(line.chapter).sentences[0], terms[0], 30, 46, 1)
+    assert as_choice(gap, terms, Random(0)) is None
+    assert as_choice(gap, [*terms[:3], Term("free radical", TermKind.NOUN, (0,))], Random(0))
