@@ -6,7 +6,7 @@ The screens keep no state: each button runs the command again, with more of the 
 from collections.abc import Sequence
 
 from core.engine.errors import Refusal
-from core.engine.screen import HOME, Button, Screen, Select, go, row, rows
+from core.engine.screen import HOME, Button, Look, Screen, Select, go, row, rows
 from core.engine.text import bold, clip, lines, paragraphs
 from core.engine.turn import Turn
 from core.exams.wording import number_in, page_count, page_label, pager
@@ -15,6 +15,10 @@ from core.study.shelf import SHELF, ChapterEntry, Reading, readings_of
 PAGE = 8
 LABEL = 48
 NO_READINGS = "Your library is empty. Send me a book, an article or your notes as a file first."
+
+
+def upload_button(for_group: bool = False) -> Button:
+    return go("Upload a reading", "import", "group" if for_group else "", Look.PRIMARY)
 
 
 def named(typed: str, readings: Sequence[Reading]) -> list[Reading]:
@@ -28,7 +32,7 @@ def choose_chapter(command: str, heading: str, args: str, turn: Turn) -> Chapter
     """Takes a title with or without a chapter's number, or what one of its own buttons carries."""
     shelf, readings = turn.use(SHELF), readings_of(turn)[::-1]
     if not readings:
-        return Screen(paragraphs(bold(heading), NO_READINGS), (row(HOME),))
+        return Screen(paragraphs(bold(heading), NO_READINGS), (row(upload_button(), HOME),))
     if args.startswith("chapter:"):
         entry = shelf.entry(number_in(args.removeprefix("chapter:")))
         if entry is None or all(reading.id != entry.reading_id for reading in readings):

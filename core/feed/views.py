@@ -66,7 +66,7 @@ def synthesis_question(run: Run) -> Text:
     if len(concepts) == 1:
         return text("How would you explain ", first, " to a friend?")
     if all(concept.is_event for concept in concepts):
-        return text("Retell it in your own words, from “", first, "” to “", last, "”.")
+        return text("Retell the last few passages in your own words. What led to what?")
     if all(concept.form is Form.USE for concept in concepts):
         return text("When would you reach for ", first, ", and when for ", last, "?")
     words = (c.cognitive is Cognitive.FACTUAL and len(c.definition) <= WORD_CHARS for c in concepts)

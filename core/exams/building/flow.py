@@ -29,7 +29,7 @@ from core.exams.building.states import (
     State,
 )
 from core.exams.building.waiting import Commission, generate
-from core.exams.choosing import LABEL, NO_READINGS, PAGE, chapter_label, named
+from core.exams.choosing import LABEL, NO_READINGS, PAGE, chapter_label, named, upload_button
 from core.exams.group import hosted_group
 from core.exams.jobs import PaperOrder
 from core.exams.wording import page_count
@@ -90,9 +90,9 @@ def group_exam(args: str, turn: Turn) -> Destination:
 def _build(args: str, group_id: int | None, turn: Turn) -> Destination:
     usable = usable_chapters(group_id, turn)
     if not usable:
-        empty = "This group has no readings yet. /import one here, for the whole group."
+        empty = "This group has no readings yet. Upload one for the whole group first."
         body = paragraphs(bold("📝 Build Exam"), empty if group_id else NO_READINGS)
-        return Screen(body, (row(HOME),))
+        return Screen(body, (row(upload_button(for_group=bool(group_id)), HOME),))
     if sum(map(len, usable.values())) < MIN_CHAPTERS:
         reason = (
             f"An exam needs {MIN_CHAPTERS} chapters of at least {MIN_CHAPTER_WORDS} words each, "

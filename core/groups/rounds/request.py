@@ -113,4 +113,7 @@ def _find(name: str, decks: Sequence[Deck]) -> Deck:
         near = [deck for deck in decks if name.casefold() in deck.name.casefold()]
         titles = ", ".join(f"“{clip(deck.title, 40)}”" for deck in (near or tops(decks))[:4])
         problem = "several decks like" if near else "no deck called"
-        raise Refusal(f"This group has {problem} “{clip(name, 40)}”. Try {titles}.") from None
+        advice = f"Try {titles}."
+        if name.split()[-1].isdecimal():
+            advice += " The number of questions comes first, as in /round 5."
+        raise Refusal(f"This group has {problem} “{clip(name, 40)}”. {advice}") from None

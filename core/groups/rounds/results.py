@@ -114,7 +114,7 @@ def _recap(round_id: int, turn: Turn) -> Screen | None:
     body = paragraphs(
         lines(
             text(bold("Your round"), f" · {clip(round_.title, 60)}"),
-            f"{right} of {len(answers)} right · {signed(points)} points",
+            f"{right} of {len(answers)} right · {signed(points)} point{'s' * (abs(points) != 1)}",
             *_by_certainty(answers),
         ),
         lines(

@@ -57,3 +57,11 @@ async def test_only_a_host_sets_or_closes_an_exam(world, club):
     assert "Only a host" in member.toast
     await club.host.press("Close now", on=club.notice)
     assert "Nobody handed it in" in club.text
+
+
+@pytest.mark.parametrize("platform", [Platform.DISCORD, Platform.TELEGRAM])
+async def test_a_host_with_no_reading_is_led_to_upload_one_for_the_group(world, platform):
+    host = world.person("Hal", platform).within(world.channel(platform), is_admin=True)
+    await host.send("/groupexam")
+    await host.press("Upload a reading")
+    assert "Send a file for the group" in host.text

@@ -269,6 +269,7 @@ async def test_the_words_after_round_choose_the_cards(chat):
         "0": "from 1 to 50 questions",
         "3s": "from 10 seconds",
         "Rivers": "no deck called “Rivers”",
+        "Capit 3": "number of questions comes first",
         "tag:nothing": "no cards to ask",
     }.items():
         await chat.admin.send(f"/round {line}")
