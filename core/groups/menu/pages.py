@@ -185,7 +185,10 @@ class GroupMenu(Activity[Page]):
     def _follow(self, group_id: int | None, line: str, turn: Turn) -> Outcome:
         name, *value = line.split(maxsplit=1) or ["home"]
         if (route := self.routes.get(name.casefold())) is None:
-            raise Refusal(f"/group has nothing called “{clip(name, 30)}”. Send /group by itself.")
+            raise Refusal(
+                f"/group has nothing called “{clip(name, 30)}”. Send /group by itself for the "
+                "menu, or with a setting, as in /group schedule Tuesday 19:00."
+            )
         group = turn.use(GROUPS).get(group_id) if group_id else None
         if group is None:
             raise Refusal(NOT_YOURS)

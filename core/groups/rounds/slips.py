@@ -58,7 +58,8 @@ class AnswerSlip(Activity[Slip]):
             case Open(_, asking, given):
                 question = asking.question
                 status = receipt(question, given) if any(given) else "Type your answer."
-                advice = dim("When the group has the next question, just type again here.")
+                last = asking.round.number == asking.round.format.questions
+                advice = None if last else dim("For the group's next question, type again here.")
                 return Screen(
                     paragraphs(posed(asking.round, question), status, advice),
                     rows(letters(question), CERTAINTIES, row(_CURRENT, HOME)),

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from core.engine.delivery import Later, Obstacle, Refused
-from core.engine.events import Outage, Press
+from core.engine.events import Outage, Platform, Press
 from core.engine.screen import Media, MediaKind
 from core.engine.text import plain, text
 from core.study.cards import Content, Side
@@ -343,3 +343,19 @@ async def test_each_topic_has_a_round_of_its_own(world, chat):
     await asyncio.gather(*(room.admin.send("/round", settle=False) for room in (chat, topic)))
     await world.worker.drain()
     assert ("1 of 10" in chat.text, "1 of 2" in topic.text) == (True, True)
+
+
+async def test_the_last_typed_question_promises_no_next(world):
+    channel, ada = world.channel(Platform.TELEGRAM), world.person("Ada")
+    host = ada.within(channel, is_admin=True)
+    await host.send("/import group")
+    await host.upload("capitals.csv", b"France,Paris\nPeru,Lima\nJapan,Tokyo\n")
+    await host.press("Import")
+    await host.send("/round 2 typed")
+    await ada.press("Answer in private", on=channel.screen)
+    assert "next question" in ada.text
+    for _ in range(2):
+        await host.press("Next", on=channel.screen)
+    await ada.press("Current question")
+    assert "Question 2 of 2" in ada.text
+    assert "next question" not in ada.text
