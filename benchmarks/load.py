@@ -14,6 +14,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -27,7 +28,7 @@ from bot.settings import Settings
 from tests.standins.discord import DiscordStandIn
 from tests.standins.telegram import Telegram
 
-PERIOD_SECONDS = 10
+PERIOD_SECONDS, GIVE_UP_SECONDS = 10, 25
 IMPORTED_CARDS, REMINDERS = 20_000, 2_000
 TARGET_MS, TARGET_MB = 250, 150
 GROWTH_MB = 2  # over the last third of the run; less is the allocator's noise
@@ -61,9 +62,10 @@ class Load:
     async def learn(self, phone: Phone, offset: float) -> None:
         """A press is timed from when it was due, so a slow answer cannot thin out the load."""
         due = self.now + offset
-        while due < self.seconds:
+        while max(due, self.now) < self.seconds:
             await self.until(due)
-            await study(phone)
+            with suppress(TimeoutError):  # it then counts as that slow
+                await asyncio.wait_for(study(phone), GIVE_UP_SECONDS)
             if due >= 0:
                 self.presses.append(Press(due, 1000 * (self.now - due)))
             due += PERIOD_SECONDS
