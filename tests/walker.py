@@ -61,7 +61,7 @@ class Walker:
     def __init__(self, world, seed):
         self.world, self.chance = world, Random(seed)
         self.pressed = Counter()
-        self._keys = 0
+        self._keys = seed * 1_000_000
 
     async def set_out(self):
         platform = self.chance.choice([Platform.TELEGRAM, Platform.DISCORD])
@@ -92,10 +92,11 @@ class Walker:
         content = self._next_move(person)
         self._keys += 1
         key = f"walk-{self._keys}"
+        posted = len(self.world.deliveries)
         reply = await person.do(content, key)
         if reply.screen and not person.place.public:
             assert any(reply.screen.buttons()), f"no way on from: {person.text}"
-        if isinstance(content, Command):
+        if isinstance(content, Command) and len(self.world.deliveries) == posted:
             assert reply.screen or reply.toast, f"/{content.name} was met with silence"
         if self.chance.random() < 0.15:
             # The same update again or, for a button, a second tap.

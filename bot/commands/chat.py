@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from bot.commands import Subcommands
-from bot.settings import Settings
+from bot.settings import Settings, load
 from core.engine.events import TERMINAL_ACCOUNT, Platform
 
 
@@ -16,7 +16,9 @@ async def run(_arguments: argparse.Namespace, settings: Settings) -> None:
     from bot.adapters.terminal.conversation import Conversation
     from bot.adapters.terminal.piped import Piped
     from bot.app import open_app
+    from bot.upkeep import Upkeep, UpkeepSettings
     from bot.worker import Worker
+    from core.admin.house import House
 
     async with open_app(settings) as app:
         if sys.stdin.isatty() and sys.stdout.isatty():
@@ -35,3 +37,5 @@ async def run(_arguments: argparse.Namespace, settings: Settings) -> None:
                     await worker.settled()
 
             await front.run(conversation, settled)
+        if not isinstance(front, Piped):  # whoever studies only here runs no server to do this
+            await Upkeep(app, load(UpkeepSettings), House()).look_round({})

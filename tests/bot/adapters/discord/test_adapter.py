@@ -5,7 +5,6 @@ import pytest
 
 from bot import logs
 from bot.adapters.discord.adapter import DiscordAdapter
-from bot.settings import Settings
 from core.engine.errors import Refusal
 from core.engine.events import Outage, Reachable
 from tests.standins.discord import DROP
@@ -144,9 +143,9 @@ async def test_shards_share_the_servers_and_the_first_has_the_commands_and_dms(d
     assert len(gateway.events) == 1
 
 
-async def test_no_token_and_no_text_reach_the_log(discord, gateway, caplog):
+async def test_no_token_and_no_text_reach_the_log(discord, gateway, caplog, monkeypatch):
     caplog.set_level(logging.DEBUG)
-    logs.configure(Settings(), serving=True)
+    monkeypatch.setattr(caplog.handler, "formatter", logs.Discreet((), as_json=True))
     async with discord.running(discord.adapter(gateway)):
         ann = discord.person()
         await ann.say("my secret")

@@ -23,7 +23,7 @@ async def piped(world, folder, *lines):
     return sink.getvalue()
 
 
-def test_a_script_imports_reviews_and_exits_cleanly(tmp_path):
+def test_a_script_imports_reviews_and_exits_cleanly(settings, tmp_path):
     (tmp_path / "words.csv").write_text("front,back\nuno,one\ndos,two\n")
     script = "\ufeff/import words.csv\r\n#1\r\n\r\n/review\r\none\r\n#Knew it\r\n"
     command = [sys.executable, "-m", "bot"]
