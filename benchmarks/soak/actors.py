@@ -64,8 +64,10 @@ class Actor:
         raise NotImplementedError
 
     async def press(self, label: str, view: View) -> None:
-        taps = 1 + (self.chance.random() < DOUBLE_TAPS)
-        await asyncio.gather(*(patiently(self.phone.press(label, view)) for _ in range(taps)))
+        async def tap() -> None:
+            await patiently(self.phone.press(label, view))
+
+        await asyncio.gather(*(tap() for _ in range(1 + (self.chance.random() < DOUBLE_TAPS))))
 
 
 class Solo(Actor):
