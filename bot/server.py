@@ -1,6 +1,7 @@
 """`lorebound serve`: every platform that has a token and the worker, or one role among many."""
 
 import asyncio
+import gc
 import logging
 import signal
 import sys
@@ -73,6 +74,7 @@ async def serve(settings: Settings, role: str | None = None) -> int:
         await stack.enter_async_context(Worker(app.engine, adapters, lanes=lanes))
         keeping = asyncio.create_task(upkeep.run(adapters))
         stack.callback(keeping.cancel)
+        _settle_memory()
         if role == WORKER:
             _announce("The worker is up.")
             await stop.wait()
@@ -90,6 +92,12 @@ def _platforms(settings: Settings, role: str | None) -> list[Platform]:
         "No bot token is set. Put LOREBOUND_TELEGRAM_TOKEN or LOREBOUND_DISCORD_TOKEN in the "
         "environment or in .env, or study here with `lorebound chat`."
     )
+
+
+def _settle_memory() -> None:
+    """What is loaded by now stays, and a full collection that walks it holds up every turn."""
+    gc.freeze()
+    gc.collect()  # so that the next is due by the size of what is left
 
 
 def _on_signal() -> asyncio.Event:

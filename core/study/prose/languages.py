@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 import regex
-import stopwordsiso
 
 SAMPLE = 6000
 
@@ -156,6 +155,8 @@ _KNOWN = {language.code: language for language in _ROWS}
 
 def language_of(sample: str, declared: str = "") -> Language:
     """The language whose commonest words fill the text. A file's own claim only breaks a tie."""
+    import stopwordsiso  # its lists take 2 MB, and a server may never need them
+
     sample = sample[:SAMPLE].lower()
     if len(UNSPACED.findall(sample)) * 3 > len(sample):
         scripts = (("ja", r"\p{Hiragana}"), ("th", r"\p{Thai}"))
@@ -172,6 +173,8 @@ def language_of(sample: str, declared: str = "") -> Language:
 
 @cache
 def _stop_words(code: str) -> frozenset[str]:
+    import stopwordsiso
+
     return frozenset(stopwordsiso.stopwords(code))
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 import regex
-import sentencex  # type: ignore[import-untyped]
 
 from core.study.prose.languages import UNSPACED, WORD, Language
 from core.study.readings import Chapter, ParagraphKind
@@ -89,6 +88,8 @@ def _spans(whole: str, language: Language) -> Iterator[tuple[int, int]]:
 
 
 def _cut(text: str, offset: int, language: Language) -> Iterator[tuple[int, int]]:
+    import sentencex  # type: ignore[import-untyped]
+
     pieces = sentencex.segment(language.code, text)
     ends = accumulate(map(len, pieces))
     # "Oh dear!" ends no sentence if "said Alice" follows it.
