@@ -1,4 +1,4 @@
-"""Markdown as chat text, by way of HTML."""
+"""Markdown as HTML, on its way to chat text."""
 
 from functools import cache
 from html import escape
@@ -6,18 +6,12 @@ from html import escape
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from bot.formats.markup.html import FindMedia, html_to_side, no_media
 from bot.formats.markup.maths import readable
-from core.study.cards import Side
 
 
 def markdown_to_html(markdown: str, *, inline: bool = False) -> str:
     """A single line end is kept as a break. `inline` leaves a leading "#" or "1." as text."""
     return str(_parser().renderInline(markdown) if inline else _parser().render(markdown))
-
-
-def markdown_to_side(markdown: str, find_media: FindMedia = no_media) -> Side:
-    return html_to_side(markdown_to_html(markdown), find_media)
 
 
 @cache

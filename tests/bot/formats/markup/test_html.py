@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from bot.formats.markup.html import html_to_side
-from bot.formats.markup.markdown import markdown_to_side
+from bot.formats.markup.markdown import markdown_to_html
 from bot.formats.markup.simple import simple_text
 from core.engine.screen import Media, MediaKind
 from core.engine.text import bold, code, italic, link, text
@@ -67,7 +67,7 @@ def test_deep_nesting_keeps_its_text():
 
 
 def test_markdown_has_emphasis_code_and_maths_but_keeps_prices():
-    side = markdown_to_side("**a** `b` $x^2$ from $5 to $10")
+    side = html_to_side(markdown_to_html("**a** `b` $x^2$ from $5 to $10"))
     assert side.text == text(bold("a"), " ", code("b"), " x² from $5 to $10")
 
 
