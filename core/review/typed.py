@@ -1,20 +1,15 @@
 """What a typed answer is worth."""
 
-import re
-from dataclasses import replace
-
 from core.engine.turn import Turn
 from core.review.states import Hand
 from core.review.store import REVIEWS
 from core.study.answers import Quality, RecallStyle
-from core.study.cards import Card, CardKind, Content
+from core.study.cards import Card
 from core.study.collection import grading_context
 from core.study.grading import DeckContext, Grade, Verdict, grade
 
 # Quick is the time to read the front and get a message through, plus the time to type.
 QUICK_MILLIS, QUICK_MILLIS_A_CHARACTER = 6_000, 400
-
-_BRACKETS = re.compile(r"\[[^\[\]]+\]")
 
 
 def is_an_attempt(typed: str, hand: Hand) -> bool:
@@ -32,16 +27,8 @@ def graded(typed: str, hand: Hand, card: Card, turn: Turn) -> Grade:
             is_other_answer=lambda _key: store.is_another_front(card, typed),
         )
     else:
-        context = replace(grading_context(card, turn), question=_question(card.content))
+        context = grading_context(card, turn)
     return grade(hand.face.content.answer, typed, context)
-
-
-def _question(content: Content) -> str:
-    """The front, with a cloze's hints written as the gaps that they are."""
-    front, back = content.front.plain, content.back.plain
-    if content.kind is not CardKind.CLOZE:
-        return front
-    return _BRACKETS.sub(lambda found: found[0] if found[0] in back else "[...]", front)
 
 
 def quality_of(result: Grade, typed: str, millis: int) -> Quality:

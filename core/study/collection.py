@@ -1,5 +1,6 @@
 """What every feature needs from storage about decks, cards, memory and reviews."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -7,7 +8,7 @@ from typing import Protocol
 
 from core.engine.ports import Port
 from core.engine.turn import Turn
-from core.study.cards import Card, Content, Deck, DeckOptions, Owner
+from core.study.cards import Card, CardKind, Content, Deck, DeckOptions, Owner
 from core.study.drafts import NoteDraft
 from core.study.grading import DeckContext
 from core.study.memory import Memory, Review
@@ -79,4 +80,13 @@ def grading_context(card: Card, turn: Turn) -> DeckContext:
         accepted=card.content.accepted,
         strict_spelling=card.deck.options.strict_spelling,
         is_other_answer=lambda key: cards.has_answer(card.deck.id, key, card.note_id),
+        question=_question(card.content),
     )
+
+
+def _question(content: Content) -> str:
+    """The front, with a cloze's hints written as the gaps that they are."""
+    front, back = content.front.plain, content.back.plain
+    if content.kind is not CardKind.CLOZE:
+        return front
+    return re.sub(r"\[[^\[\]]+\]", lambda found: found[0] if found[0] in back else "[...]", front)

@@ -6,10 +6,13 @@ Commas alone do not say which it is. The question may, and so may items that can
 import regex
 
 from core.study.grading.forms import CONJUNCTION, split
+from core.study.grading.lexicon import frequency
 
 _GAP = "[...]"
 _FEWEST_WORDS = 4  # a shorter front, such as "two days", is a phrase to translate
-_FEWEST_RIVALS = 3  # two may still be one word's meanings, as "blue, green" are of 青
+_LONGEST_TOPIC = 80
+_FEWEST_UNCOUNTED = 3  # two may still be one word's meanings, as "blue, green" are of 青
+_EVERYDAY = 100  # sightings in the English corpus, in which some foreign words turn up too
 
 _COUNTS = {
     2: "two|both|dos|deux|zwei|два|две",
@@ -24,7 +27,16 @@ _ASKS_FOR_ALL = regex.compile(
     r"^(?:list|enumerate|name (?:all|the \w+s)|what (?:are|were) the|which are the|cuáles son"
     r"|quel(?:le)?s sont|welche sind|nenne die|перечисли(?:те)?)\b"
 )
-_ASKS_FOR_ONE = regex.compile(r"\b(?:one of|any of|name (?:one|an?)|synonyms?|meanings?)\b")
+_ASKS_FOR_ONE = regex.compile(
+    r"\b(?:one of|any of|(?:name|give) (?:one|an?)|an example|synonyms?|mean(?:s|ings?)?|define"
+    r"|translat\w+|(?:word|term|name)s? for|you say|called|known as|signifi\w+|bedeutet|значит)\b"
+    r"|^what(?: is|'s) (?:an? )?\S+(?: in \w+)?$"
+)
+# A question of fact. A question that is only a phrase to translate has a person in it.
+_ASKS_FOR_FACTS = regex.compile(r"(?:what|which|who|name|state|give)\b(?!.*\b(?:i|you|your|we)\b)")
+_TOPIC = regex.compile(
+    r"(?![Tt]o )(?:(?:\p{L}+ )*?(\p{L}+) of .+|(?=\p{Lu})(?:\p{L}+ )+(\p{L}+):?)"
+)
 _RIVALS = tuple(
     frozenset(words.split())
     for words in (
@@ -42,7 +54,12 @@ def one_item_a_line(answer: str, question: str) -> str:
     items = split(r"(?<!\d),|,(?!\d)|;", answer)
     if len(items) < 2 or "\n" in answer or CONJUNCTION.search(answer):
         return answer
-    is_list = _asks_for(len(items), question.casefold().lstrip("¿")) or _are_rivals(items)
+    asked = question.casefold().lstrip("¿")
+    is_list = _asks_for(len(items), asked) or (
+        len(items) >= _FEWEST_UNCOUNTED
+        and not _ASKS_FOR_ONE.search(asked)
+        and (_are_rivals(items) or _asks_for_facts(asked) or _is_plural_topic(question))
+    )
     return "\n".join(items) if is_list else answer
 
 
@@ -57,6 +74,24 @@ def _asks_for(items: int, question: str) -> bool:
     return bool(_ASKS_FOR_ALL.match(question) or (is_asked and regex.search(counted, question)))
 
 
+def _asks_for_facts(question: str) -> bool:
+    return len(question.split()) >= _FEWEST_WORDS and bool(_ASKS_FOR_FACTS.match(question))
+
+
+def _is_plural_topic(question: str) -> bool:
+    """As in "Noble gases" and "parts of a flower". In lower case, "running shoes" is vocabulary."""
+    topic = _TOPIC.fullmatch(question[:_LONGEST_TOPIC])
+    return topic is not None and _is_plural((topic[1] or topic[2]).lower())
+
+
 def _are_rivals(items: list[str]) -> bool:
+    """Members of a known set, or things that each come in numbers: "protons, neutrons, ions"."""
     words = {item.casefold().rstrip(".") for item in items}
-    return len(words) >= _FEWEST_RIVALS and any(words <= rivals for rivals in _RIVALS)
+    return any(words <= rivals for rivals in _RIVALS) or all(map(_is_plural, words))
+
+
+def _is_plural(word: str) -> bool:
+    if not regex.fullmatch(r"[a-z]{2,}[^isu]s", word) or not frequency(word, "en"):
+        return False
+    singulars = (word[:-1], word.removesuffix("es"), word.removesuffix("ies") + "y")
+    return any(frequency(each, "en") >= _EVERYDAY for each in singulars if each != word)

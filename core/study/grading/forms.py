@@ -1,9 +1,11 @@
 """Reads the back of a card: which parts are optional, and which are answers on their own."""
 
+from collections.abc import Sequence
 from itertools import product
 
 import regex
 
+from core.study.grading.aliases import alias, is_given_away
 from core.study.grading.notation import is_notation
 from core.study.grading.units import is_unit
 
@@ -13,6 +15,8 @@ _MOST_FORMS = 40
 _BRACKETS = regex.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]")
 _ESSENTIAL = regex.compile(r"[IVX]+|[RSEZDL]|[-+]|\d|not|no|non-?|un-?")  # iron(III), (R)-
 _PLURAL_NOTE = regex.compile(r""", ?(?:-|[¨"] ?-?)[\p{L}¨"]{0,4}(?:[,/] ?-?\p{L}{1,3})*$""")
+_CASED_WORD = regex.compile(r"\p{Ll}+")
+_ENDINGS = ("", "n", "ne", "en", "ed", "st", "est")
 _GENDER_ENDING = regex.compile(r"(\p{L}{3,}?)(os?)?/-?(as?|e|in)")
 
 _OR = regex.compile(r",? (?:or|oder|ou|o|или|або|lub|veya|eller|ή|أو|または|或者|또는) ")
@@ -46,7 +50,7 @@ CONJUNCTION = regex.compile(
 )
 
 
-def forms(answer: str) -> list[str]:
+def forms(answer: str, question: str) -> list[str]:
     """Every text that is a whole right answer, beginning with the answer as written."""
     if len(answer) > _LONGEST_STRUCTURED:
         return list(dict.fromkeys([answer, _lead(answer)]))
@@ -54,7 +58,7 @@ def forms(answer: str) -> list[str]:
     found = [
         form
         for whole in dict.fromkeys(wholes)
-        for variant in _bracket_variants(whole)
+        for variant in _bracket_variants(whole, question)
         for form in _alternatives(variant)
     ]
     return list(dict.fromkeys(filter(None, found)))[:_MOST_FORMS]
@@ -69,12 +73,25 @@ def split(separator: str | regex.Pattern[str], text: str) -> list[str]:
     return [part for part in parts if part]
 
 
+def is_series(items: Sequence[str]) -> bool:
+    """A saying, or the forms of one word: "sing, sang, sung" and "eat, ate, eaten".
+
+    Synonyms are not cut to one pattern, and the last is not an earlier one with an ending.
+    """
+    words = [item.lower().rstrip(".!") for item in items]
+    if len(words) < 3 or not all(map(_CASED_WORD.fullmatch, words)):
+        return False
+    *earlier, last = words
+    is_inflected = any(last == word + ending for word in earlier for ending in _ENDINGS)
+    return is_inflected or len({(word[0], len(word)) for word in words}) == 1
+
+
 def _lead(answer: str) -> str:
     """What follows a blank line is an example or a note."""
     return answer if is_notation(answer.partition("\n")[0]) else answer.partition("\n\n")[0]
 
 
-def _bracket_variants(text: str) -> list[str]:
+def _bracket_variants(text: str, question: str) -> list[str]:
     optional = [found for found in _BRACKETS.finditer(text) if _is_optional(found)]
     if not optional:
         return [text]
@@ -84,9 +101,9 @@ def _bracket_variants(text: str) -> list[str]:
     variants = [text, bare] if any(map(str.isalnum, bare)) else [text]
     if 1 < len(optional) <= 3:
         variants += [_without(text, [found]) for found in optional]
-    inner = optional[0][0][1:-1]
-    if _abbreviates(inner, bare) or _abbreviates(bare, inner):
-        variants.append(inner)
+    if other := alias(bare, optional[0][0][1:-1]):
+        names = [name for name in (bare, other) if not is_given_away(name, question)]
+        return [variant for variant in variants if variant != bare] + names
     return variants
 
 
@@ -103,13 +120,6 @@ def _without(text: str, brackets: list[regex.Match[str]]) -> str:
     for found in reversed(brackets):
         text = text[: found.start()] + text[found.end() :]
     return regex.sub(r" +(?=[ ,;])", "", text).strip()
-
-
-def _abbreviates(short: str, long: str) -> bool:
-    if not regex.fullmatch(r"\p{Ll}?\p{Lu}{2,6}", short) or len(long) <= len(short):
-        return False
-    letters = iter(long.lower())
-    return short[0].lower() == long[0].lower() and all(each in letters for each in short.lower())
 
 
 def _alternatives(text: str) -> list[str]:
@@ -143,7 +153,7 @@ def _by_or(text: str) -> list[str]:
 
 def _by_comma(text: str) -> list[str]:
     parts = split(",", text)
-    if len(parts) < 2 or is_notation(text) or _PLURAL_NOTE.search(text):
+    if len(parts) < 2 or is_notation(text) or _PLURAL_NOTE.search(text) or is_series(parts):
         return []
     if all(part.endswith(("!", "?")) for part in parts):
         return parts

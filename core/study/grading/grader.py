@@ -44,7 +44,7 @@ def _grades(answer: str, typed: str, context: DeckContext) -> Iterator[Grade]:
     )
     compare_phrase = partial(compare, strict=context.strict_spelling)
     listed = one_item_a_line(answer, context.question)
-    whole_answers = forms(listed)
+    whole_answers = forms(listed, context.question)
     if len(typed) > 8 * len(answer) + 40:
         return
     for form in dict.fromkeys((answer, *whole_answers)):

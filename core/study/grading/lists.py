@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import regex
 
-from core.study.grading.forms import CONJUNCTION, split
+from core.study.grading.forms import CONJUNCTION, is_series, split
 from core.study.grading.notation import is_notation
 from core.study.grading.verdicts import (
     INCOMPLETE,
@@ -52,10 +52,11 @@ def compare_list(answer: str, typed: str, compare: Compare) -> Grade:
     if places != sorted(places) and not CONJUNCTION.search(answer):
         if regex.search(r"\d", answer):
             return WRONG
-        if len(wanted) >= _SEQUENCE:
+        if len(wanted) >= _SEQUENCE or is_series(wanted):
             grades.append(MISORDERED)
     if len(given) < len(wanted):
-        grades.append(INCOMPLETE)
+        is_adrift = is_series(wanted) and not CONJUNCTION.search(answer) and places[0] > 0
+        grades.append(WRONG if is_adrift else INCOMPLETE)  # a series is recited from its start
     return worst(grades)
 
 

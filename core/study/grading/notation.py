@@ -2,6 +2,7 @@
 
 import regex
 
+from core.study.grading.chemistry import ELEMENT
 from core.study.grading.units import SYMBOLS
 
 _CODE = (
@@ -37,12 +38,7 @@ _SAME_MEANING = [
     )
 ]
 
-_ELEMENTS = (
-    "A[cglmrstu]|B[aehikr]?|C[adeflmnorsu]?|D[bsy]|E[rsu]|F[elmr]?|G[ade]|H[efgos]?|I[nr]?|Kr?"
-    "|L[airuv]|M[cdgnot]|N[abdehiop]?|O[gs]?|P[abdmortu]?|R[abefghnu]|S[bcegimnr]?|T[abcehilms]"
-    "|U|V|W|Xe|Yb?|Z[nr]"
-)
-_FORMULA = regex.compile(rf"(?:{_ELEMENTS}){{1,8}}")
+_FORMULA = regex.compile(rf"(?:{ELEMENT}){{1,8}}")
 _GENOTYPE = regex.compile(r"(?:([a-z])\1){1,4}", regex.IGNORECASE)
 _ALSO_WORDS = frozenset({"no", "in", "as", "he", "be", "os", "ii", "xx"})
 _LETTERS = regex.compile(r"(\d ?)?(\p{L}+)")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import regex
 
@@ -9,6 +10,7 @@ from core.study.grading import accents
 from core.study.grading.articles import without_articles
 from core.study.grading.english import american, without_contractions
 from core.study.grading.folding import as_hiragana, fold_case
+from core.study.grading.lexicon import frequency, languages_of
 from core.study.grading.notation import capitals_change_meaning, is_notation, same_notation
 from core.study.grading.numerals import NUMERAL, is_name_of
 from core.study.grading.quantities import with_plain_quantities
@@ -43,6 +45,7 @@ _WORD = regex.compile(
 )
 _AND = frozenset({"and", "et", "und", "y", "e", "и", "en", "och", "og", "i"})
 _NEVER_JOINED = frozenset({"not", "nicht", "the"})  # "not able" is not "notable"
+_COMMONEST = 900_000  # sightings in a language's corpus: its first hundred words or so
 _FRACTION = regex.compile(r"\d+/\d+")
 _VERSION = regex.compile(r"\p{Lu}\p{L}+ \d+\.\d+$")
 
@@ -88,6 +91,8 @@ def _words(text: str) -> list[str]:
 def _compare_words(wanted: list[str], given: list[str], strict: bool) -> Grade:
     if not given or _separate_words(wanted) != _separate_words(given):
         return WRONG
+    if _splits_a_word(wanted, given) or _splits_a_word(given, wanted):
+        return WRONG
     unspaced = _compare_spelling(_run_together(wanted), _run_together(given), strict)
     if unspaced == ACCENT and len(wanted) == len(given) == 1:
         return WRONG if accents.accent_makes_another_word(wanted[0], given[0]) else ACCENT
@@ -120,6 +125,16 @@ def _separate_words(words: list[str]) -> frozenset[str]:
     """The words that change the sense when joined to the next: a theist is no atheist."""
     starts_with_a = len(words) > 1 and words[0] == "a" and len(words[1]) > 3
     return _NEVER_JOINED.intersection(words) | ({"a"} if starts_with_a else set())
+
+
+def _splits_a_word(whole: list[str], parted: list[str]) -> bool:
+    """Two of a language's commonest words are a phrase of their own: "nowhere", "now here"."""
+    return any(
+        min(frequency(first, language), frequency(second, language)) >= _COMMONEST
+        for first, second in pairwise(parted)
+        if first + second in whole and first + second not in parted
+        for language in languages_of(first + second)
+    )
 
 
 def _run_together(words: list[str]) -> str:

@@ -60,6 +60,9 @@ _CONTRASTS = (
 )  # fmt: skip
 _OPPOSED = tuple(pair for group in _CONTRASTS for pair in permutations(group.split(), 2))
 
+_PREFIXES = ("pre per pro", "ab ad", "dis dys", "em ex", "en ex")
+_OPPOSED_PREFIXES = tuple(pair for group in _PREFIXES for pair in permutations(group.split(), 2))
+
 _ALPHABETIC = regex.compile(
     r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{Armenian}\p{Georgian}\p{Arabic}\p{Hebrew}]+"
 )
@@ -90,6 +93,8 @@ def is_slip(expected: str, typed: str) -> bool:
         if typed == expected + "s":
             return False
         languages = []  # the ending may be another language's, as in "presidente"
+    if _swaps_prefixes(expected, typed):
+        return False
     if known is not Known.EVERYDAY_ENGLISH and _swaps_word_parts(expected, typed):
         return False
     rivals = languages_of(typed)
@@ -100,6 +105,13 @@ def _known(word: str, languages: list[str]) -> Known:
     if "en" in languages:
         return Known.EVERYDAY_ENGLISH if frequency(word, "en") >= _EVERYDAY else Known.ENGLISH
     return Known.LISTED if languages else Known.UNLISTED
+
+
+def _swaps_prefixes(expected: str, typed: str) -> bool:
+    return any(
+        expected.startswith(prefix) and other + expected.removeprefix(prefix) == typed
+        for prefix, other in _OPPOSED_PREFIXES
+    )
 
 
 def _swaps_word_parts(expected: str, typed: str) -> bool:

@@ -91,7 +91,7 @@ def test_an_answer_key_ignores_case_and_spacing_but_not_accents_or_signs():
         ("", "red, green, blue", "red", "close"),
         ("", "red, green, blue", "blue green red", "right"),
         ("青", "blue, green", "green", "right"),
-        ("Caesar's three words after Zela?", "veni, vidi, vici", "vidi", "close"),
+        ("Caesar's three words after Zela?", "veni, vidi, vici", "veni", "close"),
         ("Caesar's three words after Zela?", "veni, vidi, vici", "veni vidi vici", "right"),
         ("What are the branches of power?", "legislative; executive", "executive", "close"),
         ("Name the 2 nucleic acids", "DNA, RNA", "DNA", "close"),
