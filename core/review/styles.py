@@ -28,11 +28,16 @@ RECENT_USE_WEIGHT = 0.5
 LONGEST_RUN = 3
 LONG_FRONT = 40
 LONG_FOR_COMBO = 400  # characters; two such cards fill a phone
+FEWEST_TO_EXPLAIN = 5  # words running
 SMALL_DECK = 60
 COMMON_TAG = 1 / 3  # a tag on more of the cards than this names the deck, not a topic in it
 
 # A word long enough to carry meaning, or one Han character, which is a word by itself.
 _WORD = regex.compile(r"\p{Han}|[^\W\d\p{Han}]{5,}")
+_SPOKEN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,3}|\p{L}[\p{L}\p{M}'’-]*")
+_ASKS_WHY = regex.compile(
+    r"^(?:why|how (?:do|does|did|is|are|can) (?!you )|explain|describe)", regex.I
+)
 _FILLER = frozenset(
     {
         "about",
@@ -78,13 +83,25 @@ def choose_style(
 def fitting_styles(content: Content) -> set[RecallStyle]:
     """The styles that make sense for a card. A Combo also needs a partner."""
     front, back = content.front, content.back
-    styles = {RecallStyle.QUICK_STRIKE, RecallStyle.LECTURE}
+    styles = {RecallStyle.QUICK_STRIKE}
+    if _has_something_to_explain(content):
+        styles.add(RecallStyle.LECTURE)
     if content.kind is CardKind.BASIC and _can_be_asked_backwards(content):
         styles.add(RecallStyle.PARRY)
     short = len(front.plain + back.plain) <= LONG_FOR_COMBO
     if front.text and back.text and short and not front.media:
         styles.add(RecallStyle.COMBO)
     return styles
+
+
+def _has_something_to_explain(content: Content) -> bool:
+    """A word with its translations, or a bare name or date, leaves nothing to lecture on."""
+    if content.kind is CardKind.CLOZE:
+        return len(_SPOKEN.findall(content.back.plain)) >= FEWEST_TO_EXPLAIN
+    if _ASKS_WHY.search(content.front.plain):
+        return True
+    senses = regex.split(r"[,;/\n、，；]", regex.sub(r"\([^()]*\)", "", content.answer))
+    return max(len(_SPOKEN.findall(sense)) for sense in senses) >= FEWEST_TO_EXPLAIN
 
 
 def _can_be_asked_backwards(content: Content) -> bool:

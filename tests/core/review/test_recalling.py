@@ -14,6 +14,12 @@ from tests.core.review.scenes import RIGHT, has_due_cards, memories, play, rate,
 PLAIN = DeckOptions(styles=False)
 
 
+def notions(number):
+    return {
+        front: f"an idea that takes explaining: {back}" for front, back in words(number).items()
+    }
+
+
 @pytest.fixture
 def favour(monkeypatch):
     """Loads the dice for one style."""
@@ -21,7 +27,7 @@ def favour(monkeypatch):
 
 
 async def test_a_review_mixes_all_four_styles(world, ada):
-    await has_due_cards(ada, words(40))
+    await has_due_cards(ada, notions(40))
     await ada.send("/review")
     await play(ada, *RIGHT)
     done = await reviews(world)
@@ -59,7 +65,7 @@ async def test_a_parry_forgives_no_slip_that_makes_another_front(world, ada, fav
 )
 async def test_a_lecture_is_rated_in_one_tap_and_kept(world, ada, favour, label, quality, rating):
     favour(RecallStyle.LECTURE)
-    await has_due_cards(ada, words(1))
+    await has_due_cards(ada, notions(1))
     await ada.send("/review")
     lecture = "It is like this. " * 30 + "Quite."
     await ada.send(lecture)
@@ -111,7 +117,7 @@ async def test_a_timeout_fails_one_card_of_a_combo(world, ada, favour):
 )
 async def test_styles_follow_their_switches(ada, favour, options, switch, in_review, in_battle):
     favour(RecallStyle.LECTURE)
-    await has_due_cards(ada, words(1), options=options)
+    await has_due_cards(ada, notions(1), options=options)
     await ada.send(f"/settings styles {switch}")
     for command, expected in (("/review", in_review), ("/battle", in_battle)):
         await ada.send(command)

@@ -54,6 +54,22 @@ def test_parry_is_skipped_where_it_makes_no_sense(content):
     assert PARRY in fitting_styles(Content.basic("perro", "dog"))
 
 
+@pytest.mark.parametrize(
+    ("front", "back", "fits"),
+    [
+        ("perro", "dog", False),
+        ("覚える", "to learn, to commit to memory, to remember (a name or a face)", False),
+        ("When did the Bastille fall?", "14 July 1789", False),
+        ("How do you say thanks?", "gracias", False),
+        ("osmosis", "the movement of water across a membrane", True),
+        ("光合成", "植物が光を使って糖を作るはたらき", True),
+        ("Why is the sky blue?", "Rayleigh scattering", True),
+    ],
+)
+def test_a_lecture_needs_something_to_explain(front, back, fits):
+    assert (LECTURE in fitting_styles(Content.basic(front, back))) == fits
+
+
 def test_cards_are_related_by_a_word_a_rare_tag_or_a_small_deck():
     train = Traits(1, 1, "電車\ntrain", " travel n5 ")
     others = [
