@@ -1,10 +1,12 @@
 """Structured logs, with tokens, keys and learners' text kept out of them."""
 
+import json
 import logging
 import re
 import sys
 import traceback
-from collections.abc import Iterable, MutableMapping
+from collections.abc import Iterable
+from datetime import UTC, datetime
 from typing import Any, Literal
 
 from pydantic import Field, SecretStr, field_validator
@@ -56,20 +58,18 @@ class Discreet(logging.Formatter):
         self._as_json = as_json
 
     def format(self, record: logging.LogRecord) -> str:
-        from structlog import processors  # late, since most commands never log
-
-        entry: MutableMapping[str, Any] = {
+        entry: dict[str, Any] = {
+            "timestamp": datetime.fromtimestamp(record.created, UTC).isoformat("T", "milliseconds"),
             "level": record.levelname.lower(),
             "logger": record.name,
             "event": self._secret.sub("[secret]", _message(record)),
         }
         if record.exc_info and (error := record.exc_info[1]):
             entry["exception"] = _chain(error)
-        entry = processors.TimeStamper("iso")(None, "", entry)
         if self._as_json:
-            return str(processors.JSONRenderer()(None, "", entry))
-        first = ("timestamp", "level", "logger", "event")
-        return processors.KeyValueRenderer(key_order=first, repr_native_str=False)(None, "", entry)
+            return json.dumps(entry)
+        line = "{timestamp} {level:7} {logger}: {event}".format_map(entry)
+        return " ".join((*line.splitlines(), *map(json.dumps, entry.get("exception", ()))))
 
 
 def _message(record: logging.LogRecord) -> str:

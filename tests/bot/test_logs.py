@@ -44,6 +44,11 @@ def test_secrets_and_what_libraries_quote_are_left_out(logger, message, argument
     assert json.loads(said)["event"].startswith(message[:2])
 
 
+@pytest.mark.parametrize("as_json", [True, False])
+def test_a_record_is_one_line(as_json):
+    assert len(line("bot.sandbox", "Failed:\n%s", "a\nb", as_json=as_json).splitlines()) == 1
+
+
 def test_our_own_sentences_are_kept():
     entry = json.loads(line("core.engine", "Away: %s", Unavailable("The disk is full.")))
     assert entry.pop("timestamp")
