@@ -138,6 +138,10 @@ class InteractionOutlet(Outlet):
     def is_open(self) -> bool:
         return time.monotonic() < self._expires and not self._interaction.client.is_closed()
 
+    def lighten(self) -> None:
+        """Let go of what was said. The token is kept for minutes, and that is most of its size."""
+        self._interaction.message = self._interaction.data = None
+
     async def defer(self) -> None:
         """Meet the three-second deadline without showing anything yet."""
         if await self._respond("defer", {"ephemeral": self.ephemeral and self._is_command}):

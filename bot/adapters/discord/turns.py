@@ -65,6 +65,7 @@ class Turns:
                 await self._answer(interaction, outlet)
             finally:
                 deadline.cancel()
+                outlet.lighten()
 
     async def message(self, client: discord.Client, message: discord.Message) -> None:
         if message.guild or message.author.bot or message.is_system():

@@ -1,6 +1,7 @@
 """A screen's controls as an inline keyboard."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 from unicodedata import east_asian_width
 
 from telegram import InlineKeyboardButton
@@ -9,34 +10,47 @@ from bot.adapters.telegram.links import DeepLinks
 from core.engine.screen import Button, Link, Look, Private, Screen, Select
 from core.engine.text import clean, clip
 
-Keyboard = tuple[tuple[InlineKeyboardButton, ...], ...]
-
 _STYLES = {Look.PRIMARY: "primary", Look.GOOD: "success", Look.DANGER: "danger"}
 _LONGEST_LABEL = 64
 # Buttons share a row equally. For each number of them, the widest label that a phone shows whole.
 _WIDEST_LABEL = {2: 17, 3: 10, 4: 7, 5: 4}
 
 
+class Key(NamedTuple):
+    """A button. Each chat's last screen stays in memory, and the library's own is far larger."""
+
+    text: str
+    style: str | None
+    url: str | None = None
+    callback_data: str | None = None
+
+    def button(self) -> InlineKeyboardButton:
+        return InlineKeyboardButton(self.text, self.url, self.callback_data, style=self.style)
+
+
+Keyboard = tuple[tuple[Key, ...], ...]
+
+
 def keyboard(screen: Screen, links: DeepLinks | None) -> Keyboard:
     """`links` is given in a group, where a private step has to leave the chat."""
     return tuple(
-        tuple(_button(button, screen, links) for button in buttons)
+        tuple(_key(button, screen, links) for button in buttons)
         for controls in screen.rows
         for buttons in (_wrap(controls.options) if isinstance(controls, Select) else [controls])
         if buttons
     )
 
 
-def _button(button: Button, screen: Screen, links: DeepLinks | None) -> InlineKeyboardButton:
+def _key(button: Button, screen: Screen, links: DeepLinks | None) -> Key:
     label = clip(clean(button.label), _LONGEST_LABEL) or "…"
     style = _STYLES.get(button.look)
     match button.action:
         case Link(url):
-            return InlineKeyboardButton(label, url=url, style=style)
+            return Key(label, style, url)
         case Private() as action if links:
-            return InlineKeyboardButton(label, url=links.url(action), style=style)
+            return Key(label, style, links.url(action))
         case action:
-            return InlineKeyboardButton(label, callback_data=screen.token(action), style=style)
+            return Key(label, style, callback_data=screen.token(action))
 
 
 def _wrap(options: Sequence[Button]) -> Iterator[Sequence[Button]]:

@@ -34,7 +34,8 @@ class Part:
 
     @property
     def markup(self) -> InlineKeyboardMarkup | None:
-        return InlineKeyboardMarkup(self.keyboard) if self.keyboard else None
+        rows = [[key.button() for key in row] for row in self.keyboard]
+        return InlineKeyboardMarkup(rows) if rows else None
 
     def without_links(self) -> "Part":
         kept = (tuple(button for button in row if not button.url) for row in self.keyboard)
