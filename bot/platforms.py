@@ -1,7 +1,6 @@
 """Each platform's adapter, as the settings describe it."""
 
 import re
-import sys
 from typing import Annotated, Any, Protocol
 
 from pydantic import Field, SecretStr, field_validator
@@ -63,8 +62,6 @@ def adapter_for(platform: Platform, settings: Settings, gateway: Gateway) -> Che
 
 
 def _telegram(token: str, settings: Settings, gateway: Gateway) -> Checkable:
-    # The library imports httpx, whose optional command line would keep 4 MB of rich and click.
-    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     from bot.adapters.telegram.adapter import TelegramAdapter, Webhook
 
     own, webhook = load(TelegramSettings), None
