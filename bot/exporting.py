@@ -40,4 +40,7 @@ async def export_for_chat(settings: Settings, order: Order, bench: Workbench) ->
         if (size := (await asyncio.to_thread(path.stat)).st_size) > limit:
             return Oversize(tally, size, limit)
         content = await asyncio.to_thread(path.read_bytes)
-    return Written(tally, await bench.write(lambda turn: turn.use(MEDIA).put(content, turn.now)))
+    digest = await bench.write(
+        lambda turn: turn.use(MEDIA).put_made(content, turn.learner_id, turn.now)
+    )
+    return Written(tally, digest)

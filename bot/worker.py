@@ -14,7 +14,7 @@ from core.engine.engine import Engine
 from core.engine.errors import Unavailable
 from core.engine.events import Platform
 from core.engine.performing import perform
-from core.engine.registry import CHORES
+from core.engine.registry import CHORES, Chore
 from core.engine.store import WORK
 from core.engine.work import Lane, Work, WorkKind
 
@@ -31,6 +31,7 @@ CONCURRENCY: Mapping[str, int] = {
 TICK_SECONDS, RENEW_SECONDS, CHORE_SECONDS = 1, 3, 3600
 LEASE = timedelta(seconds=15)
 GRACE_SECONDS = 10
+BETWEEN_BATCHES = 0.02  # seconds, in which turns and other processes get the write lock
 _TASK_BATCH = 20
 
 log = logging.getLogger(__name__)
@@ -67,7 +68,8 @@ class Worker:
             (self.do_chores, CHORE_SECONDS),
         ):
             self._scheduler.add_job(_quietly, "interval", (job,), seconds=seconds)
-        await self.do_chores()
+        rest = await self._one_batch_of_each(self._engine.registry.hooks[CHORES])
+        self._pumps.append(asyncio.create_task(self._finish(rest)))
         await self._tick()
         self._scheduler.start()
         return self
@@ -107,11 +109,21 @@ class Worker:
             await asyncio.sleep(0.02)
 
     async def do_chores(self) -> None:
-        for chore in self._engine.registry.hooks[CHORES]:
+        await self._finish(self._engine.registry.hooks[CHORES])
+
+    async def _finish(self, chores: list[Chore]) -> None:
+        while chores:
+            chores = await self._one_batch_of_each(chores)
+            await asyncio.sleep(BETWEEN_BATCHES if chores else 0)
+
+    async def _one_batch_of_each(self, chores: list[Chore]) -> list[Chore]:
+        rest = []
+        for chore in chores:
             try:
-                await self._engine.write(chore)
+                rest.append(await self._engine.write(chore))
             except Exception:
                 log.exception("A chore failed")
+        return [chore for chore in rest if chore]
 
     async def _tick(self) -> bool:
         """Finds what the clock, or another process, has made due."""

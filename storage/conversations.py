@@ -10,13 +10,15 @@ from core.engine.documents import Codec
 from core.engine.events import Account, Place, Sender
 from core.engine.screen import Address, Screen
 from core.engine.store import Focus, Saved
+from storage.batches import delete_some
 from storage.prepared import Prepared
 from storage.sql import AnyRow, Store
-from storage.tables.engine import ACTIVITY, CHECKPOINT, FOCUS, POSTED, SEEN_EVENT
+from storage.tables.engine import ACTIVITY, CHECKPOINT, FINISHED, FOCUS, POSTED, SEEN_EVENT
 from storage.tables.people import ACCOUNT, LEARNER
 
 KEEP_EVENTS = timedelta(days=3)  # Telegram redelivers for one
 KEEP_FINISHED = timedelta(days=30)
+PRUNED_ROWS, PRUNED_ACTIVITIES = 1000, 25  # in one batch; an activity takes its undo stack along
 
 _PLACE, _SCREEN = Codec(Place), Codec(Screen)
 
@@ -118,11 +120,15 @@ class SqlConversations(Store):
                     replace(saved, place=replace(saved.place, chat=new_group, group=new_group))
                 )
 
-    def prune(self, now: datetime) -> None:
-        finished = and_(ACTIVITY.c.title == "", ACTIVITY.c.touched < now - KEEP_FINISHED)
-        self.sql.run(delete(ACTIVITY).where(finished))
-        self.sql.run(delete(SEEN_EVENT).where(SEEN_EVENT.c.at < now - KEEP_EVENTS))
-        self.sql.run(delete(POSTED).where(POSTED.c.at < now - KEEP_FINISHED))
+    def prune(self, now: datetime) -> bool:
+        first = select(SEEN_EVENT.c.id).order_by(SEEN_EVENT.c.id).limit(PRUNED_ROWS).subquery()
+        oldest = SEEN_EVENT.c.id <= select(func.max(first.c.id)).scalar_subquery()
+        finished = and_(FINISHED, ACTIVITY.c.touched < now - KEEP_FINISHED)
+        return bool(
+            self.sql.run(delete(SEEN_EVENT).where(oldest, SEEN_EVENT.c.at < now - KEEP_EVENTS))
+            or delete_some(self.sql, ACTIVITY, finished, PRUNED_ACTIVITIES)
+            or delete_some(self.sql, POSTED, POSTED.c.at < now - KEEP_FINISHED, PRUNED_ROWS)
+        )
 
     def _register(self, sender: Sender, now: datetime) -> None:
         learner_id = self.sql.insert(LEARNER, name=sender.name, created_at=now)

@@ -2,10 +2,11 @@
 
 from datetime import date, datetime
 
-from sqlalchemy import func, select, update
+from sqlalchemy import delete, func, select, update
 
+from storage.learners import SqlLearners
 from storage.sql import Store
-from storage.tables.usage import MODEL_USAGE
+from storage.tables.usage import CARRIED_TOKENS, MODEL_USAGE
 
 _LOCK = 0x746F6B656E  # any number that no other advisory lock has
 _MOST = 2**31 - 1
@@ -25,6 +26,16 @@ class SqlUsage(Store):
     def on_day(self, learner_id: int, day: date) -> int:
         theirs = _TOTAL.where(MODEL_USAGE.c.learner_id == learner_id, MODEL_USAGE.c.day == day)
         return int(self.sql.scalar(theirs))
+
+    def carried(self, learner_id: int, since: datetime) -> int:
+        accounts = [str(account) for account in SqlLearners(self.sql).accounts(learner_id)]
+        theirs = CARRIED_TOKENS.c.account.in_(accounts), CARRIED_TOKENS.c.at > since
+        totals = select(func.sum(CARRIED_TOKENS.c.tokens)).where(*theirs)
+        # Accounts that were linked each carry the same calls.
+        return int(max(self.sql.scalars(totals.group_by(CARRIED_TOKENS.c.account)), default=0))
+
+    def drop_carried(self, before: datetime) -> None:
+        self.sql.run(delete(CARRIED_TOKENS).where(CARRIED_TOKENS.c.at <= before))
 
     def reserve(
         self, learner_id: int, group_id: int | None, day: date, now: datetime, tokens: int

@@ -3,15 +3,19 @@
 from dataclasses import dataclass, replace
 
 from core.admin.house import HOUSE, Access, Rule, group_subject
-from core.admin.store import RULES
+from core.admin.store import HOLDINGS, RULES
 from core.engine.errors import Refusal
-from core.engine.events import Command, Event, GroupMoved, Notice, Platform
+from core.engine.events import Command, Event, GroupMoved, Notice, Platform, Press
 from core.engine.registry import BEFORE_EVENT, ON_NOTICE, Feature
+from core.engine.store import CONVERSATIONS
 from core.engine.turn import Turn
 from core.study.groups import GROUPS
 from core.study.learners import LEARNERS, Preference
 
 _MOST_VISITS = 20
+# Commands, and the activities of the same names. "mute" is a reminder's "Turn off".
+_WAYS_OUT = ("export", "forget", "mute")
+_LOOK_BACK = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +29,31 @@ VISITS = Preference("visits", Visits())
 
 
 def _check(event: Event, turn: Turn) -> None:
+    """Whoever is kept out may still take their data with them, or have it deleted."""
+    try:
+        _let_in(event, turn)
+    except Refusal as refusal:
+        known = turn.acting_for and turn.use(HOLDINGS).met_before(turn.acting_for, turn.now)
+        if event.place.public or not known:
+            raise
+        if not _is_way_out(event, turn):
+            raise Refusal(f"{refusal} You can still /export or /forget your data.") from None
+
+
+def _is_way_out(event: Event, turn: Turn) -> bool:
+    match event.content:
+        case Command(name):
+            return name.lower() in _WAYS_OUT
+        case Press(token) if token.startswith("/"):
+            return token[1:].partition(" ")[0] in _WAYS_OUT
+        case Press(token):  # never a stale one, which would draw whatever else they had open
+            open_ = turn.use(CONVERSATIONS).recent(turn.learner_id, _LOOK_BACK, titled=False)
+            ours = (saved for saved in open_ if saved.kind in _WAYS_OUT)
+            return any(token.startswith(f"{saved.address}.") for saved in ours)
+    return False
+
+
+def _let_in(event: Event, turn: Turn) -> None:
     house, account = turn.use(HOUSE), str(event.sender.account)
     if account in house.admins or event.place.platform is Platform.TERMINAL:
         return
@@ -41,7 +70,7 @@ def _check(event: Event, turn: Turn) -> None:
             _note_visit(group, turn)
         return
     if group:
-        raise Refusal(f"This bot is private. Ask whoever runs it to admit this group: {group}")
+        raise Refusal(f"This bot is private. Ask whoever runs it to admit this group, {group}.")
     if not _is_vouched_for(turn):
         raise Refusal(
             f"This bot is private. Ask whoever runs it to admit {account}. If your group "

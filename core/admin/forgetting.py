@@ -91,7 +91,7 @@ def _go_on(asker: Account, turn: Turn) -> None:
 
 
 def _erase(asker: Account, turn: Turn) -> None:
-    if not turn.use(ERASER).erase_some(turn.learner_id):
+    if not turn.use(ERASER).erase_some(turn.learner_id, turn.now):
         _go_on(asker, turn)
         return
     farewell = text("Done. I have deleted everything about you. Thank you for studying here.")

@@ -1,14 +1,12 @@
 """How much of the disk, and of the model, one learner or group may take."""
 
-import hashlib
-
 from core.admin.house import HOUSE, MB, group_subject, size_of
 from core.admin.store import HOLDINGS, RULES
 from core.engine.errors import Refusal
-from core.engine.events import Event, Upload
-from core.engine.registry import BEFORE_EVENT, CHORES, Feature
+from core.engine.events import Event
+from core.engine.registry import CHORES, Feature
 from core.engine.turn import Turn
-from core.study.allowance import OWN_DAY_CAP
+from core.study.allowance import CARRIED_FOR, OWN_DAY_CAP, USAGE
 from core.study.learners import LEARNERS
 
 
@@ -36,14 +34,8 @@ def _own_day_cap(turn: Turn) -> int | None:
     return max((rule.tokens for rule in rules if rule.tokens is not None), default=None)
 
 
-def _note_upload(event: Event, turn: Turn) -> None:
-    if isinstance(event.content, Upload) and turn.acting_for is not None:
-        digest = hashlib.sha256(event.content.data).hexdigest()
-        turn.use(HOLDINGS).note_upload(turn.acting_for, digest, turn.now)
+def _drop_carried_tokens(turn: Turn) -> None:
+    turn.use(USAGE).drop_carried(turn.now - CARRIED_FOR)
 
 
-FEATURE: Feature = (
-    OWN_DAY_CAP.add(_own_day_cap),
-    BEFORE_EVENT.add(_note_upload),
-    CHORES.add(lambda turn: turn.use(HOLDINGS).prune_uploads(turn.now)),
-)
+FEATURE: Feature = (OWN_DAY_CAP.add(_own_day_cap), CHORES.add(_drop_carried_tokens))

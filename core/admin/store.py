@@ -62,15 +62,14 @@ class HoldingStore(Protocol):
 
     def tokens(self, since: datetime) -> dict[Owner, int]: ...
 
-    def note_upload(self, learner_id: int, digest: str, now: datetime) -> None: ...
-
-    def prune_uploads(self, now: datetime) -> None: ...
+    def met_before(self, learner_id: int, now: datetime) -> bool:
+        """False for a learner whom this very turn has made."""
 
 
 class Eraser(Protocol):
     """Deletes a learner."""
 
-    def erase_some(self, learner_id: int) -> bool:
+    def erase_some(self, learner_id: int, now: datetime) -> bool:
         """Delete one short batch, and say whether that was the end of them."""
 
 

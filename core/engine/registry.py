@@ -20,14 +20,16 @@ V = TypeVar("V")
 Part: TypeAlias = CommandSpec | Activity[Any] | Task[Any] | Runner | Extension | Provision
 Feature: TypeAlias = tuple[Part, ...]
 Stray: TypeAlias = Typed | Uploaded | OversizeUpload
+# Does one short batch of tidying, and gives what is left to do.
+Chore: TypeAlias = Callable[["Turn"], "Chore | None"]
 
 # Runs before each event is routed, and may raise Refusal.
 BEFORE_EVENT: Hook[Callable[[Event, "Turn"], None]] = Hook("before event")
 # Offered text and files that no activity wants, until one gives a destination.
 ON_STRAY: Hook[Callable[[Stray, "Turn"], Destination]] = Hook("on stray")
 ON_NOTICE: Hook[Callable[[Notice, "Turn"], None]] = Hook("on notice")
-# Run at start-up and then hourly, each in a transaction of its own.
-CHORES: Hook[Callable[["Turn"], None]] = Hook("chores")
+# Run at start-up and then hourly, each batch in a transaction of its own.
+CHORES: Hook[Chore] = Hook("chores")
 
 
 class Registry:

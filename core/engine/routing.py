@@ -119,7 +119,7 @@ class Router:
 
     def _uploaded(self, upload: Upload) -> Shown:
         turn = self._turn
-        digest = turn.use(MEDIA).put(upload.data, turn.now)
+        digest = turn.use(MEDIA).put_sent(upload.data, turn.acting_for, turn.now)
         uploaded = Uploaded(clean(upload.name), digest, len(upload.data), clean(upload.caption))
         live = self._prompted(None)
         if live and (ask := live.view().ask) and ask.file:

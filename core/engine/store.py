@@ -88,7 +88,8 @@ class ConversationStore(Protocol):
 
     def move_group(self, place: Place, new_group: str) -> None: ...
 
-    def prune(self, now: datetime) -> None: ...
+    def prune(self, now: datetime) -> bool:
+        """Delete a batch of what has expired, and say whether there may be more."""
 
 
 class WorkStore(Protocol):
@@ -128,9 +129,16 @@ class MediaStore(Protocol):
 
     def put(self, data: bytes, now: datetime) -> str: ...
 
+    def put_sent(self, data: bytes, learner_id: int | None, now: datetime) -> str:
+        """A file from a learner, which counts against their quota."""
+
+    def put_made(self, data: bytes, learner_id: int, now: datetime) -> str:
+        """An export or a chart. No quota refuses one, so only a learner's last few are kept."""
+
     def get(self, digest: str) -> bytes | None: ...
 
-    def prune(self, now: datetime) -> None: ...
+    def prune(self, now: datetime, after: str) -> str | None:
+        """Look through a batch of files. Gives the digest to go on after, or None at the end."""
 
 
 CONVERSATIONS: Port[ConversationStore] = Port("conversations")

@@ -160,6 +160,7 @@ class Turn:
             self._queue(
                 replace(
                     work,
+                    priority=Priority.BULK if self._has_a_job(work) else work.priority,
                     key=f"timer:{activity_id}:{work.name}" if work.kind is WorkKind.TIMER else None,
                     learner_id=None if shared else self.acting_for,
                     activity_id=activity_id,
@@ -167,6 +168,11 @@ class Turn:
                 )
             )
         self._unbound.clear()
+
+    def _has_a_job(self, work: Work) -> bool:
+        """A learner's second job waits behind everyone's first, so nobody can fill a lane."""
+        learner_id = self.acting_for if work.kind is WorkKind.JOB else None
+        return learner_id is not None and self.use(WORK).is_busy(learner_id)
 
     def _queue(self, work: Work) -> None:
         self.use(WORK).add(work)

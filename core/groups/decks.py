@@ -38,8 +38,10 @@ class GroupDeckStore(Protocol):
 
     def placed(self, deck_ids: Sequence[int]) -> list[Placed]: ...
 
-    def lacking(self, group_id: int | None) -> tuple[int, list[int]] | None:
-        """A member, of any group if none is given, and decks that they should have and do not."""
+    def groups_with_decks(self, after: int, limit: int) -> list[int]: ...
+
+    def lacking(self, group_id: int) -> tuple[int, list[int]] | None:
+        """A member, and decks that they should have and do not."""
 
     def is_enrolled(self, learner_id: int, deck_id: int) -> bool: ...
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from core.engine.activity import CommandSpec, Destination
 from core.engine.gateway import Argument, Scope
-from core.engine.registry import CHORES, ON_NOTICE, Feature
+from core.engine.registry import CHORES, ON_NOTICE, Chore, Feature
 from core.engine.turn import Turn
 from core.groups import carrying, membership, schedule
 from core.groups.menu import boards, cards, decks, home, settings, timetable
@@ -46,9 +46,8 @@ def _after_link(_gone: int, turn: Turn) -> None:
         membership.hand_round(group.id, turn)
 
 
-def _tidy(turn: Turn) -> None:
-    turn.use(ANSWERS).prune(turn.now - KEEP_ANSWERS)
-    membership.hand_round(None, turn)
+def _prune_answers(turn: Turn) -> Chore | None:
+    return _prune_answers if turn.use(ANSWERS).prune(turn.now - KEEP_ANSWERS) else None
 
 
 FEATURE: Feature = (
@@ -83,5 +82,6 @@ FEATURE: Feature = (
     AFTER_LINK.add(_after_link),
     HOME_OFFERS.add(decks.offer_copy),
     ON_NOTICE.add(schedule.hear),
-    CHORES.add(_tidy),
+    CHORES.add(_prune_answers),
+    CHORES.add(membership.check_each_group),
 )

@@ -1,7 +1,9 @@
 """How a group's decks reach its members. Each member's turn is a short transaction of its own."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
+from core.engine.registry import Chore
 from core.engine.store import CONVERSATIONS
 from core.engine.turn import Turn
 from core.engine.work import Task
@@ -10,6 +12,8 @@ from core.groups.roster import ROSTER
 from core.study.cards import Deck
 from core.study.collection import DECKS
 from core.study.groups import GROUPS
+
+GROUPS_AT_ONCE = 5
 
 
 def join(turn: Turn, group_id: int) -> None:
@@ -28,9 +32,18 @@ def take_deck(turn: Turn, top: Deck, *, reviewed: bool) -> None:
     turn.use(GROUP_DECKS).set_paused(turn.learner_id, top, paused=not reviewed)
 
 
-def hand_round(group_id: int | None, turn: Turn) -> None:
-    """Give members the decks that they lack: those of one group, or of all."""
+def hand_round(group_id: int, turn: Turn) -> None:
+    """Give members the decks that they lack."""
     turn.schedule_for(None, HAND_ROUND, _Handing(group_id), turn.now, f"hand round:{group_id}")
+
+
+def check_each_group(turn: Turn, after: int = 0) -> Chore | None:
+    """Makes up for a hand-out that nothing started, as after a crash at the end of an import."""
+    store = turn.use(GROUP_DECKS)
+    groups = store.groups_with_decks(after, GROUPS_AT_ONCE)
+    for group_id in filter(store.lacking, groups):
+        hand_round(group_id, turn)
+    return partial(check_each_group, after=groups[-1]) if len(groups) == GROUPS_AT_ONCE else None
 
 
 def align_all(turn: Turn, top: Deck) -> None:
@@ -49,7 +62,7 @@ def play(turn: Turn, group_id: int, top_id: int) -> None:
 
 @dataclass(frozen=True, slots=True)
 class _Handing:
-    group_id: int | None
+    group_id: int
 
 
 @dataclass(frozen=True, slots=True)

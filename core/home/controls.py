@@ -1,9 +1,11 @@
 """Commands that steer whatever is going on, and `/help`."""
 
+from functools import partial
+
 from core.engine.activity import CommandSpec, Destination, Resume
 from core.engine.gateway import MenuEntry, Scope
 from core.engine.inputs import Pressed, Stopped
-from core.engine.registry import CHORES, Feature
+from core.engine.registry import CHORES, Chore, Feature
 from core.engine.screen import HOME, Go, Screen, row
 from core.engine.store import CONVERSATIONS, MEDIA
 from core.engine.text import Text, bold, lines, paragraphs, text
@@ -50,9 +52,13 @@ def _line(entry: MenuEntry) -> Text:
     return text(f"/{entry.name} – {entry.summary}")
 
 
-def _tidy(turn: Turn) -> None:
-    turn.use(CONVERSATIONS).prune(turn.now)
-    turn.use(MEDIA).prune(turn.now)
+def _prune_conversations(turn: Turn) -> Chore | None:
+    return _prune_conversations if turn.use(CONVERSATIONS).prune(turn.now) else None
+
+
+def _prune_files(turn: Turn, after: str = "") -> Chore | None:
+    last = turn.use(MEDIA).prune(turn.now, after)
+    return None if last is None else partial(_prune_files, after=last)
 
 
 FEATURE: Feature = (
@@ -60,5 +66,6 @@ FEATURE: Feature = (
     CommandSpec("resume", _resume, "Go back to what you were doing"),
     CommandSpec("stop", _stop, "End what you are doing"),
     CommandSpec("help", _help, "How it works, and every command", scope=Scope.ANYWHERE),
-    CHORES.add(_tidy),
+    CHORES.add(_prune_conversations),
+    CHORES.add(_prune_files),
 )

@@ -114,7 +114,9 @@ def feature(paint: Callable[[ChartData], Awaitable[bytes]]) -> Feature:
 
     async def draw(selection: Selection, bench: Workbench) -> Media:
         picture = await paint(await bench.read(lambda turn: chart_data(selection, turn)))
-        digest = await bench.write(lambda turn: turn.use(MEDIA).put(picture, turn.now))
+        digest = await bench.write(
+            lambda turn: turn.use(MEDIA).put_made(picture, turn.learner_id, turn.now)
+        )
         return Media(digest, MediaKind.PICTURE, "charts.png")
 
     deck = Argument("deck", "One deck, or all of them", suggested=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from typing import Protocol
 
 from core.engine.ports import Hook, Port
@@ -11,6 +11,9 @@ from core.engine.work import Workbench
 from core.study.hooks import alert
 from core.study.learners import learner_of
 from core.study.model import Cause, Completion, LanguageModel, ModelFailure, Request
+
+# After `/forget` an account's last calls count for this long, or leaving would renew its day.
+CARRIED_FOR = timedelta(days=1)
 
 # What only the operator can mend, with the topic of the alert.
 _ALERTS = {
@@ -39,6 +42,11 @@ class UsageStore(Protocol):
     def since(self, start: datetime) -> int: ...
 
     def on_day(self, learner_id: int, day: date) -> int: ...
+
+    def carried(self, learner_id: int, since: datetime) -> int:
+        """What the learner's accounts spent as learners who have been forgotten."""
+
+    def drop_carried(self, before: datetime) -> None: ...
 
     def reserve(
         self, learner_id: int, group_id: int | None, day: date, now: datetime, tokens: int
@@ -102,7 +110,8 @@ class Metered:
         if usage.since(month_start(turn.now)) + tokens > allowance.month:
             advice = f"LOREBOUND_TOKENS_PER_MONTH is {allowance.month:,}."
             raise ModelFailure(Cause.MONTH_CAP, advice)
-        if usage.on_day(turn.learner_id, today) + tokens > next(own, allowance.day):
+        carried = usage.carried(turn.learner_id, turn.now - CARRIED_FOR)
+        if usage.on_day(turn.learner_id, today) + carried + tokens > next(own, allowance.day):
             raise ModelFailure(Cause.DAY_CAP)
         reservation = usage.reserve(turn.learner_id, self.group_id, today, turn.now, tokens)
         return allowance.model, reservation

@@ -5,26 +5,14 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import (
-    ColumnElement,
-    FromClause,
-    Table,
-    and_,
-    delete,
-    func,
-    literal,
-    select,
-    union,
-)
+from sqlalchemy import ColumnElement, FromClause, Table, and_, func, literal, select, union
 
 from core.admin.house import account_of
 from core.admin.store import Holder
 from core.study.cards import Owner
-from storage.media import KEEP_LOOSE
 from storage.sql import AnySelect, Store
-from storage.tables.admin import UPLOAD
 from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA
-from storage.tables.engine import ACTIVITY, MEDIA
+from storage.tables.engine import ACTIVITY, LOOSE_FILE, MEDIA
 from storage.tables.groups import GROUP
 from storage.tables.imports import IMPORT, IMPORT_MEDIA, IMPORT_SOURCE
 from storage.tables.memory import MEMORY, REVIEW
@@ -49,7 +37,7 @@ _BULK: tuple[tuple[Table, FromClause, tuple[ColumnElement[Any], ...]], ...] = (
 _FILES: tuple[tuple[Table, FromClause, ColumnElement[Any]], ...] = (
     (NOTE, NOTE_MEDIA.join(NOTE), NOTE_MEDIA.c.digest),
     (IMPORT, IMPORT_MEDIA.join(IMPORT), IMPORT_MEDIA.c.digest),
-    (UPLOAD, UPLOAD, UPLOAD.c.digest),
+    (LOOSE_FILE, LOOSE_FILE, LOOSE_FILE.c.digest),
 )
 
 
@@ -101,11 +89,9 @@ class SqlHoldings(Store):
             totals |= self._by_owner(column, spent.where(_is(owner, None)).group_by(owner))
         return totals
 
-    def note_upload(self, learner_id: int, digest: str, now: datetime) -> None:
-        self.sql.insert(UPLOAD, learner_id=learner_id, digest=digest, at=now)
-
-    def prune_uploads(self, now: datetime) -> None:
-        self.sql.run(delete(UPLOAD).where(UPLOAD.c.at < now - KEEP_LOOSE))
+    def met_before(self, learner_id: int, now: datetime) -> bool:
+        met = select(LEARNER.c.created_at).where(LEARNER.c.id == learner_id)
+        return bool(self.sql.scalar(met) != now)
 
     def _by_owner(self, column: str, query: AnySelect) -> dict[Owner, int]:
         return {Owner(**{column: key}): int(amount) for key, amount in self.sql.all(query)}

@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import and_, bindparam, delete, exists, func, select, update
+from sqlalchemy import and_, bindparam, exists, func, select, update
 
 from core.groups.marking import Certainty, Marked
 from core.groups.rounds.store import Given, Paper
 from core.study.grading import Verdict
+from storage.batches import delete_some
 from storage.prepared import Prepared
 from storage.sql import AnyRow, Store
-from storage.tables.groups import MEMBER
+from storage.tables.groups import GROUP, MEMBER
 from storage.tables.groups import ROUND_ANSWER as ANSWER
+
+PRUNED = 200  # in one batch
 
 _ON_PAPER = and_(ANSWER.c.sitting == bindparam("round"), ANSWER.c.number == bindparam("question"))
 _MINE = and_(_ON_PAPER, ANSWER.c.learner_id == bindparam("learner"))
@@ -84,8 +87,9 @@ class SqlAnswers(Store):
         )
         return self.sql.scalars(players.limit(limit))
 
-    def prune(self, before: datetime) -> None:
-        self.sql.run(delete(ANSWER).where(ANSWER.c.at < before))
+    def prune(self, before: datetime) -> bool:
+        by_index = ANSWER.c.group_id.in_(select(GROUP.c.id))
+        return bool(delete_some(self.sql, ANSWER, by_index & (ANSWER.c.at < before), PRUNED))
 
 
 def _which(paper: Paper) -> dict[str, object]:

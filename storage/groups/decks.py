@@ -56,8 +56,12 @@ class SqlGroupDecks(SqlDeckCare):
         rows = self.sql.all(cards.order_by(CARD.c.position, CARD.c.id))
         return [Placed(card_id, deck_id, tags.split()) for card_id, deck_id, tags in rows]
 
-    def lacking(self, group_id: int | None) -> tuple[int, list[int]] | None:
-        pairs = _LACKING if group_id is None else _LACKING.where(MEMBER.c.group_id == group_id)
+    def groups_with_decks(self, after: int, limit: int) -> list[int]:
+        later = select(DECK.c.group_id).where(DECK.c.group_id > after).distinct()
+        return self.sql.scalars(later.order_by(DECK.c.group_id).limit(limit))
+
+    def lacking(self, group_id: int) -> tuple[int, list[int]] | None:
+        pairs = _LACKING.where(MEMBER.c.group_id == group_id)
         if (first := self.sql.first(pairs.limit(1))) is None:
             return None
         theirs = self.sql.all(pairs.where(MEMBER.c.learner_id == first.learner_id))

@@ -1,10 +1,10 @@
-"""Admins' decisions, their alerts, and who sent which file."""
+"""Admins' decisions, and their alerts."""
 
 from datetime import datetime
 
 from sqlmodel import Field, SQLModel
 
-from storage.columns import refers_to, serial, table_of
+from storage.columns import table_of
 
 
 class RuleRow(SQLModel, table=True):
@@ -29,17 +29,5 @@ class AlertRow(SQLModel, table=True):
     at: datetime
 
 
-class UploadRow(SQLModel, table=True):
-    """A file in the media store that may have no other owner, for the week that it stays."""
-
-    __tablename__ = "upload"
-
-    id: int = serial()
-    learner_id: int | None = refers_to("learner")
-    digest: str = Field(index=True)
-    at: datetime
-
-
 RULE = table_of(RuleRow)
 ALERT = table_of(AlertRow)
-UPLOAD = table_of(UploadRow)

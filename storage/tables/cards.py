@@ -85,7 +85,7 @@ class CardRow(SQLModel, table=True):
     id: int = serial()
     note_id: int = part_of("note")
     deck_id: int = part_of("deck", index=False)
-    ordinal: int
+    ordinal: int = Field(sa_type=BIG)
     position: int = Field(sa_type=BIG)
     kind: str
     unusable: str

@@ -2,10 +2,13 @@
 
 from datetime import datetime
 
-from sqlalchemy import Index
+from sqlalchemy import Index, text
 from sqlmodel import Field, SQLModel
 
-from storage.columns import BIG, NEVER_REUSE_IDS, part_of, serial, table_of
+from storage.columns import BIG, NEVER_REUSE_IDS, part_of, refers_to, serial, table_of
+
+# A query must say it in these words for SQLite to use the index.
+FINISHED = text("title = ''")
 
 
 class ActivityRow(SQLModel, table=True):
@@ -15,6 +18,7 @@ class ActivityRow(SQLModel, table=True):
     __table_args__ = (
         Index(None, "learner_id", "touched"),
         Index(None, "kind", "key", "learner_id"),
+        Index("ix_activity_finished", "touched", sqlite_where=FINISHED, postgresql_where=FINISHED),
         NEVER_REUSE_IDS,
     )
 
@@ -54,11 +58,12 @@ class FocusRow(SQLModel, table=True):
 
 
 class SeenEventRow(SQLModel, table=True):
-    """An event that has been handled."""
+    """An event that has been handled. `id` finds the oldest, and on SQLite costs a turn nothing."""
 
     __tablename__ = "seen_event"
 
-    key: str = Field(primary_key=True)
+    id: int = serial()
+    key: str = Field(unique=True)
     at: datetime
 
 
@@ -83,6 +88,7 @@ class WorkRow(SQLModel, table=True):
     attempts: int
     first_tried: datetime | None
     leased_until: datetime | None
+    shard_key: int | None = Field(sa_type=BIG)  # tells which of a platform's processes may send it
 
 
 class PostedRow(SQLModel, table=True):
@@ -92,7 +98,7 @@ class PostedRow(SQLModel, table=True):
 
     slot: str = Field(primary_key=True)
     ref: str
-    at: datetime
+    at: datetime = Field(index=True)
 
 
 class MediaRow(SQLModel, table=True):
@@ -106,6 +112,18 @@ class MediaRow(SQLModel, table=True):
     data: bytes
 
 
+class LooseFileRow(SQLModel, table=True):
+    """Whose quota a file counts against, for the week that it stays with no card to show it."""
+
+    __tablename__ = "loose_file"
+
+    id: int = serial()
+    learner_id: int | None = refers_to("learner")
+    digest: str = Field(index=True)
+    made: bool  # for them, as an export is, and not sent by them
+    at: datetime = Field(index=True)
+
+
 ACTIVITY = table_of(ActivityRow)
 CHECKPOINT = table_of(CheckpointRow)
 FOCUS = table_of(FocusRow)
@@ -113,3 +131,4 @@ SEEN_EVENT = table_of(SeenEventRow)
 WORK = table_of(WorkRow)
 POSTED = table_of(PostedRow)
 MEDIA = table_of(MediaRow)
+LOOSE_FILE = table_of(LooseFileRow)

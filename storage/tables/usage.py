@@ -4,7 +4,7 @@ from datetime import date, datetime
 
 from sqlmodel import Field, SQLModel
 
-from storage.columns import refers_to, serial, table_of
+from storage.columns import BIG, refers_to, serial, table_of
 
 
 class UsageRow(SQLModel, table=True):
@@ -20,4 +20,16 @@ class UsageRow(SQLModel, table=True):
     tokens: int
 
 
+class CarriedTokensRow(SQLModel, table=True):
+    """What an account spent in its last day before `/forget`. `at` is the last of those calls."""
+
+    __tablename__ = "carried_tokens"
+
+    id: int = serial()
+    account: str = Field(index=True)
+    tokens: int = Field(sa_type=BIG)
+    at: datetime
+
+
 MODEL_USAGE = table_of(UsageRow)
+CARRIED_TOKENS = table_of(CarriedTokensRow)

@@ -9,14 +9,17 @@ import aiohttp
 import pytest
 from sqlalchemy import make_url, select
 
+from bot import exporting
 from bot.app import open_app
 from bot.door import NO_ROOM, TOO_FAST, Door
 from bot.monitor import Monitor
 from bot.settings import Settings, load
 from bot.upkeep import Upkeep, UpkeepSettings
 from bot.wiring.users import HouseSettings
+from core.engine.errors import Refusal
 from core.engine.events import Command, Event, Message, Platform, Press, Upload
 from core.engine.text import plain
+from core.library.exporting.order import Tally
 from storage.backups import automatic
 from storage.database import AWAY, FULL
 from storage.tables.engine import MEDIA
@@ -63,6 +66,36 @@ async def test_a_quota_stops_files_and_long_texts_but_not_study(world, ada, root
     assert len(await world.rows(select(MEDIA.c.digest))) == 1
     await root.send(f"/admin quota {ada.sender.account} disk usual")
     assert "does not fit" not in await knock(door, ada, Upload("b.bin", b"b" * 700_000))
+
+
+async def test_exports_are_never_refused_and_never_pile_up(world, ada, root, monkeypatch):
+    async def write_file(path, *_):  # each file differs, as an export's does by its date
+        path.write_bytes(str(next(_keys)).encode().ljust(400_000))
+        return Tally(cards=1)
+
+    monkeypatch.setattr(exporting, "export_to", write_file)
+    door = Door(world.engine, 0, bool)
+    await ada.upload("mine.bin", b"mine")
+    await root.send(f"/admin quota {ada.sender.account} disk 1 MB")
+    for _ in range(6):
+        await knock(door, ada, Command("export", "all json"))
+        await world.worker.drain()
+        assert await world.engine.media(ada.screen.media[0].digest)
+    assert sorted(await world.rows(select(MEDIA.c.size))) == [(4,), *[(400_000,)] * 3]
+    assert "1.1 MB of 1 MB is taken" in await knock(door, ada, Upload("a.bin", b"a"))
+
+
+async def test_a_heap_of_one_learners_jobs_waits_behind_anothers_first(world, ada, monkeypatch):
+    async def write_file(_path, _order, bench, _settings):
+        served.append(bench.learner_id)
+        raise Refusal("Not now.")
+
+    monkeypatch.setattr(exporting, "export_to", write_file)
+    served, bob = [], world.person("Bob")
+    for person in (ada, ada, ada, bob):
+        await person.send("/export all json", settle=False)
+    await world.worker.drain()
+    assert served == [await person.learner_id() for person in (ada, bob, ada, ada)]
 
 
 @on_sqlite

@@ -67,7 +67,8 @@ class AnswerStore(Protocol):
 
     def recent_players(self, group_id: int, since: datetime, limit: int) -> list[int]: ...
 
-    def prune(self, before: datetime) -> None: ...
+    def prune(self, before: datetime) -> bool:
+        """Delete a batch, and say whether there may be more."""
 
 
 QUESTIONS: Port[QuestionStore] = Port("round questions")

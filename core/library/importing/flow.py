@@ -184,7 +184,7 @@ def _examine(source: Source, turn: Turn, earlier: Previewing | None = None) -> E
 
 
 def _pasted(text: str, group_id: int | None, turn: Turn, purpose: Purpose | None = None) -> Source:
-    digest = turn.use(MEDIA).put(text.encode(), turn.now)
+    digest = turn.use(MEDIA).put_sent(text.encode(), turn.acting_for, turn.now)
     return Source(PASTED, digest, Layout(purpose), group_id, pasted=True)
 
 

@@ -27,6 +27,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("topic", name=op.f("pk_alert")),
     )
     op.create_table(
+        "carried_tokens",
+        sa.Column("id", BIG, nullable=False),
+        sa.Column("account", sa.String(), nullable=False),
+        sa.Column("tokens", BIG, nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_carried_tokens")),
+    )
+    op.create_index(op.f("ix_carried_tokens_account"), "carried_tokens", ["account"], unique=False)
+    op.create_table(
         "learner",
         sa.Column("id", BIG, nullable=False),
         sa.Column("name", sa.String(), nullable=False),
@@ -50,11 +59,14 @@ def upgrade() -> None:
         sa.Column("at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("slot", name=op.f("pk_posted")),
     )
+    op.create_index(op.f("ix_posted_at"), "posted", ["at"], unique=False)
     op.create_table(
         "seen_event",
+        sa.Column("id", BIG, nullable=False),
         sa.Column("key", sa.String(), nullable=False),
         sa.Column("at", sa.DateTime(timezone=True), nullable=False),
-        sa.PrimaryKeyConstraint("key", name=op.f("pk_seen_event")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_seen_event")),
+        sa.UniqueConstraint("key", name=op.f("uq_seen_event_key")),
     )
     op.create_table(
         "study_group",
@@ -101,6 +113,14 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_activity")),
         sqlite_autoincrement=True,
+    )
+    op.create_index(
+        "ix_activity_finished",
+        "activity",
+        ["touched"],
+        unique=False,
+        sqlite_where=sa.text("title = ''"),
+        postgresql_where=sa.text("title = ''"),
     )
     op.create_index(
         op.f("ix_activity_kind_key_learner_id"),
@@ -337,18 +357,23 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("learner_id", "day", name=op.f("pk_rest_day")),
     )
     op.create_table(
-        "upload",
+        "loose_file",
         sa.Column("id", BIG, nullable=False),
         sa.Column("learner_id", BIG, nullable=True),
         sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("made", sa.Boolean(), nullable=False),
         sa.Column("at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
-            ["learner_id"], ["learner.id"], name=op.f("fk_upload_learner_id"), ondelete="SET NULL"
+            ["learner_id"],
+            ["learner.id"],
+            name=op.f("fk_loose_file_learner_id"),
+            ondelete="SET NULL",
         ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_upload")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_loose_file")),
     )
-    op.create_index(op.f("ix_upload_digest"), "upload", ["digest"], unique=False)
-    op.create_index(op.f("ix_upload_learner_id"), "upload", ["learner_id"], unique=False)
+    op.create_index(op.f("ix_loose_file_at"), "loose_file", ["at"], unique=False)
+    op.create_index(op.f("ix_loose_file_digest"), "loose_file", ["digest"], unique=False)
+    op.create_index(op.f("ix_loose_file_learner_id"), "loose_file", ["learner_id"], unique=False)
     op.create_table(
         "xp",
         sa.Column("id", BIG, nullable=False),
@@ -533,6 +558,7 @@ def upgrade() -> None:
         sa.Column("attempts", sa.Integer(), nullable=False),
         sa.Column("first_tried", sa.DateTime(timezone=True), nullable=True),
         sa.Column("leased_until", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("shard_key", BIG, nullable=True),
         sa.ForeignKeyConstraint(
             ["activity_id"], ["activity.id"], name=op.f("fk_work_activity_id"), ondelete="CASCADE"
         ),
@@ -573,7 +599,7 @@ def upgrade() -> None:
         sa.Column("id", BIG, nullable=False),
         sa.Column("note_id", BIG, nullable=False),
         sa.Column("deck_id", BIG, nullable=False),
-        sa.Column("ordinal", sa.Integer(), nullable=False),
+        sa.Column("ordinal", BIG, nullable=False),
         sa.Column("position", BIG, nullable=False),
         sa.Column("kind", sa.String(), nullable=False),
         sa.Column("unusable", sa.String(), nullable=False),

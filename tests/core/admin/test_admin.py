@@ -26,6 +26,8 @@ async def test_a_stranger_is_told_their_id_and_leaves_no_trace(world, ada, confi
     await eve.send("/start")
     assert str(eve.sender.account) in eve.text
     await eve.send("hello")
+    await eve.send("/forget")
+    await eve.send("/export all json")
     await eve.upload("cards.csv", b"a,b\n")
     assert "is private" in eve.text
     assert await is_let_in(ada)
@@ -55,6 +57,44 @@ async def test_admins_admit_and_block_without_a_restart(world, ada, root, config
     assert not await is_let_in(ada)
     await root.send(f"/admin block {root.sender.account}")
     assert "That is an admin" in root.text
+
+
+@pytest.mark.parametrize("how", ["blocked", "dropped from the list"])
+async def test_whoever_is_kept_out_can_still_take_their_data_and_leave(
+    world, ada, root, configure, how
+):
+    await ada.has_cards({"Peru": "Lima"})
+    await ada.send("/review")
+    card = ada.screen
+    if how == "blocked":
+        await root.send(f"/admin block {ada.sender.account}")
+    else:
+        await configure(allow="telegram:1")
+    await ada.press("Show answer", on=card)
+    assert "You can still /export or /forget" in ada.toast
+    await ada.send("/export")
+    await ada.press("CSV")
+    assert b'"Peru","Lima"' in await world.engine.media(ada.screen.media[0].digest)
+    await ada.press("Home")
+    assert "You can still" in ada.toast
+    await ada.send("/forget")
+    await ada.press("Delete…")
+    await ada.press("Delete everything")
+    assert "deleted everything" in ada.text
+    await ada.send("/export")
+    assert "You can still" not in ada.text
+    assert not await is_let_in(ada)
+    assert "Ada" not in {name for (name,) in await world.rows(select(LEARNER.c.name))}
+
+
+async def test_a_blocked_learner_can_turn_a_reminder_off(world, ada, root):
+    await ada.has_cards({"Peru": "Lima"})
+    await ada.send("/timezone UTC")
+    await ada.send("/remind 13:00")
+    await root.send(f"/admin block {ada.sender.account}")
+    await world.wait(hours=1)
+    await ada.press("Turn off")
+    assert "are off" in ada.text
 
 
 async def test_a_block_covers_linked_accounts(world, ada, root):

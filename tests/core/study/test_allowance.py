@@ -3,12 +3,14 @@ import asyncio
 import pytest
 from sqlalchemy import select
 
+from core.engine.events import Platform
 from core.engine.performing import Bench
 from core.study.allowance import Metered
 from core.study.hooks import ALERTS
 from core.study.model import Cause, ModelFailure, ask
-from storage.tables.usage import MODEL_USAGE
+from storage.tables.usage import CARRIED_TOKENS, MODEL_USAGE
 from tests.bot.test_model import GOOD, PROMPT, two
+from tests.core.admin.test_forgetting import forget
 from tests.standins.openai import TOKENS, after, fails, hangs, miscounts, says, with_model
 
 MOST = PROMPT.request().size + PROMPT.max_tokens
@@ -56,6 +58,21 @@ async def test_the_days_cap_is_each_learners_own_and_renews(world, ada, monkeypa
         await world.wait(days=1)
         assert await call(ada) is None
     assert not alerts
+
+
+async def test_being_forgotten_does_not_renew_the_day(world, ada, monkeypatch):
+    linked = world.person("Ada", Platform.DISCORD)
+    async with with_model(world, monkeypatch, otherwise=says(GOOD), tokens_per_day=MOST):
+        await ada.send("/link")
+        await linked.send(next(line for line in ada.text.splitlines() if line.startswith("/link")))
+        assert await call(ada) is None
+        for _ in range(2):
+            await forget(ada)
+            assert [await call(ada), await call(linked)] == [Cause.DAY_CAP] * 2
+        await world.wait(days=1)
+        assert await call(ada) is None
+    await world.worker.do_chores()
+    assert await world.rows(select(CARRIED_TOKENS)) == []
 
 
 async def test_calls_at_once_cannot_pass_the_months_cap(world, monkeypatch, alerts):
