@@ -1,5 +1,6 @@
 """Made-up collections, the same in Lorebound and in Anki, for the benchmarks to work on."""
 
+from collections.abc import Callable
 from datetime import datetime, timedelta
 from pathlib import Path
 from random import Random
@@ -75,7 +76,9 @@ def _history(
     return memory_values(memory), [review_values(review) for review in log]
 
 
-def anki_collection(path: Path, cards: int) -> "Collection":
+def anki_collection(
+    path: Path, cards: int, fields: Callable[[int], tuple[str, str]] = sides
+) -> "Collection":
     """New cards under FSRS, with the daily limits lifted."""
     from anki.collection import AddNoteRequest, Collection
     from anki.decks import DeckId
@@ -88,7 +91,7 @@ def anki_collection(path: Path, cards: int) -> "Collection":
     basic, requests = collection.models.current(), []
     for number in range(cards):
         note = collection.new_note(basic)
-        note.fields = list(sides(number))
+        note.fields = list(fields(number))
         requests.append(AddNoteRequest(note, DeckId(1)))
     collection.add_notes(requests)
     return collection

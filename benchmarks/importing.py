@@ -1,4 +1,4 @@
-"""An import of 20,000 notes beside Anki's, and one of ten times as many.
+"""Imports of 20,000 notes, plain and with HTML, beside Anki's, and one of ten times as many.
 
 Ours runs as it does from the shell, subprocess included, less the time for a package of one note.
 The smaller figures are medians of rounds in which the two take turns. On a busy machine, `--cpu`
@@ -12,9 +12,10 @@ import sys
 import tempfile
 import time
 import uuid
+from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.collection import anki_collection
+from benchmarks.collection import anki_collection, sides
 from bot.app import App, open_app
 from bot.importing.running import Importer
 from bot.settings import Settings
@@ -26,17 +27,31 @@ from core.study.layout import Layout
 NOTES, ROUNDS = 20_000, 3
 BY_CPU = "--cpu" in sys.argv
 BYSTANDER = Account(Platform.TELEGRAM, "1")
+# As Anki's editor writes them, with colours, a list and a pasted link. No two fields are the same.
+MARKED_UP = (
+    "<b>answer {0}</b><br><i>This sentence shows how item {0} is used.</i>",
+    "<div>answer {0}</div><div><br></div><div>Note:&nbsp;not <u>item {0}b</u> &amp; others</div>",
+    '<span style="color: rgb(0, 0, 255);">answer {0}</span>, as in x<sup>2</sup> or H<sub>2</sub>O',
+    "<ul><li>answer {0}</li><li>a <b>second</b> meaning</li><li>a third one</li></ul>",
+    '<p>answer {0}</p><p>See <a href="https://example.org/{0}">the <em>source</em></a>.</p>',
+)
+
+
+def html_sides(number: int) -> tuple[str, str]:
+    return f"What is <b>item number {number}</b>?", MARKED_UP[number % len(MARKED_UP)].format(
+        number
+    )
 
 
 def clock() -> float:
     return sum(os.times()[:4]) if BY_CPU else time.perf_counter()
 
 
-def package(folder: Path, notes: int) -> Path:
+def package(folder: Path, notes: int, fields: Callable[[int], tuple[str, str]] = sides) -> Path:
     from anki.collection import ExportAnkiPackageOptions
 
-    path = folder / f"{notes}.apkg"
-    collection = anki_collection(folder / f"{notes}.anki2", notes)
+    path = folder / f"{notes} {fields.__name__}.apkg"
+    collection = anki_collection(path.with_suffix(".anki2"), notes, fields)
     options = ExportAnkiPackageOptions(with_scheduling=True)
     collection.export_anki_package(out_path=str(path), options=options, limit=None)
     collection.close()
@@ -81,25 +96,34 @@ async def bystander_turn(app: App) -> float:
     return time.perf_counter() - started
 
 
-async def main() -> None:
-    waits: list[float] = []
-    with tempfile.TemporaryDirectory() as folder:
-        one, small, large = (package(Path(folder), notes) for notes in (1, NOTES, 10 * NOTES))
-        rounds = [
-            (anki_import(small), await our_import(one, 1), await our_import(small, NOTES))
-            for _ in range(ROUNDS)
-        ]
-        anki, start_up, whole = map(statistics.median, zip(*rounds, strict=True))
-        ours, tenfold = whole - start_up, await our_import(large, 10 * NOTES) - start_up
-        if not BY_CPU:
-            await our_import(large, 10 * NOTES, waits)
+async def beside_anki(kind: str, path: Path, one: Path) -> tuple[float, float]:
+    """Prints a row, and gives our time and that of start-up."""
+    rounds = [
+        (anki_import(path), await our_import(one, 1), await our_import(path, NOTES))
+        for _ in range(ROUNDS)
+    ]
+    anki, start_up, whole = map(statistics.median, zip(*rounds, strict=True))
+    ours = whole - start_up
     print(
-        f"Import: {ours:.2f} s for {NOTES:,} notes, {ours / anki:.1f}× Anki's {anki:.2f} s "
-        f"(target ≤ 8×), after {start_up:.2f} s of start-up; {tenfold:.1f} s for "
-        f"ten times as many, {tenfold / ours:.1f}× (target ≤ 12×)"
+        f"Import of {NOTES:,} {kind}: {ours:.2f} s, {ours / anki:.1f}× Anki's {anki:.2f} s "
+        f"(target ≤ 8×), after {start_up:.2f} s of start-up"
     )
-    if BY_CPU:
-        return
+    return ours, start_up
+
+
+async def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        one = package(folder, 1)
+        ours, start_up = await beside_anki("plain notes", package(folder, NOTES), one)
+        await beside_anki("notes with HTML", package(folder, NOTES, html_sides), one)
+        large = package(folder, 10 * NOTES)
+        tenfold = await our_import(large, 10 * NOTES) - start_up
+        print(f"Ten times as many plain: {tenfold:.1f} s, {tenfold / ours:.1f}× (target ≤ 12×)")
+        if BY_CPU:
+            return
+        waits: list[float] = []
+        await our_import(large, 10 * NOTES, waits)
     p99 = statistics.quantiles(waits, n=100)[-1]
     print(f"Another learner meanwhile: p99 {p99 * 1000:.0f} ms, worst {max(waits) * 1000:.0f} ms")
 

@@ -45,12 +45,13 @@ def gist(back: Text) -> str:
         return whole.strip() if len(whole) <= MAX_TYPED_CHARS else ""
     if len(whole) > _ESSAY_CHARS or whole.isspace():
         return ""
-    lines = _lines(back)
+    lines = _lines(back, whole)
     head, *rest = list(dropwhile(_is_preamble, lines)) or [line for line in lines if line.text]
     if head.text.endswith(":") and any(line.text for line in rest):
         head, *rest = dropwhile(lambda line: not line.text, rest)
-    first = _without_notes(head.text)
-    if first != _LEAD.sub("", head.text):
+    opening = _LEAD.sub("", head.text)
+    first = _without_notes(opening)
+    if first != opening:
         rest = []
     items = [first, *(line.text for line in takewhile(lambda line: _goes_on(head, line), rest))]
     if len(items) > 1:
@@ -59,16 +60,13 @@ def gist(back: Text) -> str:
     return answer if len(answer) <= MAX_TYPED_CHARS else ""
 
 
-def _lines(back: Text) -> list[_Line]:
+def _lines(back: Text, whole: str) -> list[_Line]:
     """A line is an aside if none of it is in ordinary type."""
-    ordinary, number = set(), 0
-    for span in back:
-        pieces = span.text.split("\n")
-        if not int(span.style) & _ASIDE_STYLES:
-            ordinary |= {at for at, piece in enumerate(pieces, number) if piece.strip()}
-        number += len(pieces) - 1
-    texts = enumerate(plain(back).split("\n"))
-    return [_Line(line.strip(), at not in ordinary) for at, line in texts]
+    ordinary = "".join(
+        ["\n" * text.count("\n") if int(style) & _ASIDE_STYLES else text for text, style, _ in back]
+    )
+    both = zip(whole.split("\n"), ordinary.split("\n"), strict=True)
+    return [_Line(line.strip(), not kept.strip()) for line, kept in both]
 
 
 def _is_preamble(line: _Line) -> bool:
@@ -77,7 +75,6 @@ def _is_preamble(line: _Line) -> bool:
 
 
 def _without_notes(line: str) -> str:
-    line = _LEAD.sub("", line)
     if not _MAY_HAVE_NOTES.search(line):
         return line
     if note := _NOTE.search(line, 1):

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import cache, lru_cache
 from typing import NamedTuple, TypeAlias
 from urllib.parse import unquote
 
@@ -65,6 +66,17 @@ class _Context(NamedTuple):
     keeps_lines: bool = False
 
 
+_TOP = _Context()
+
+
+class _Look(NamedTuple):
+    """What a `style` attribute does."""
+
+    style: Style
+    hidden: bool
+    keeps_lines: bool
+
+
 def no_media(_name: str) -> None:
     """For text that comes without its pictures and sound."""
 
@@ -81,7 +93,7 @@ def html_to_side(html: str, find_media: FindMedia = no_media) -> Side:
         return Side(spans)
     page = _Page(find_media)
     if body := LexborHTMLParser("<body>" + clean(html)).body:
-        page.children(body, _Context())
+        page.children(body, _TOP)
     spans = page.writer.written()
     if "\\" in html or "[/" in html:
         spans = with_readable_maths(spans)
@@ -111,36 +123,35 @@ class _Page:
             for name in _SOUND.findall(raw):
                 self._attach(name)
             raw = _SOUND.sub("", raw)
-        for at, line in enumerate(raw.split("\n") if context.keeps_lines else (raw,)):
-            if at:
+        if context.keeps_lines:
+            *lines, raw = raw.split("\n")
+            for line in lines:
+                self.writer.words(line, context.style, context.link)
                 self.writer.line_break()
-            self.writer.words(line, context.style, context.link)
+        self.writer.words(raw, context.style, context.link)
 
     def _element(self, node: LexborNode, tag: str, outer: _Context) -> None:
-        attributes = node.attributes
-        css = _css(attributes) if attributes else ""
-        if attributes and _is_hidden(attributes):
-            return
-        if outer.depth >= _MAX_DEPTH:
+        style, link, depth, lists, keeps_lines = outer
+        if attributes := node.attributes:
+            if _is_hidden(attributes):
+                return
+            look = _look(attributes.get("style"))
+            style, keeps_lines = _both(style, look.style), keeps_lines or look.keeps_lines
+            if tag == "a" and _WEB_ADDRESS.fullmatch(to := (attributes.get("href") or "").strip()):
+                link = to
+        if depth >= _MAX_DEPTH:
             node.strip_tags(["script", "style"])
             self._text(node.text(separator=" "), outer)
             return
-        style = outer.style | _STYLES[tag] if tag in _STYLES else outer.style
-        for pattern, look in _CSS_STYLES if css else ():
-            if pattern.search(css):
-                style |= look
-        address = (attributes.get("href") or "").strip()
-        context = _Context(
-            style,
-            address if tag == "a" and _WEB_ADDRESS.fullmatch(address) else outer.link,
-            outer.depth + 1,
-            outer.lists + (tag in ("ul", "ol")),
-            outer.keeps_lines or "white-space:pre" in css,
-        )
-        breaks = _BREAKS.get(tag, 0)
-        self.writer.edge(breaks)
-        self._content(node, tag, context)
-        self.writer.edge(breaks)
+        if tag in _STYLES:
+            style = _both(style, _STYLES[tag])
+        context = _Context(style, link, depth + 1, lists + (tag in ("ul", "ol")), keeps_lines)
+        if breaks := _BREAKS.get(tag):
+            self.writer.edge(breaks)
+            self._content(node, tag, context)
+            self.writer.edge(breaks)
+        else:
+            self._content(node, tag, context)
 
     def _content(self, node: LexborNode, tag: str, context: _Context) -> None:
         match tag:
@@ -208,14 +219,16 @@ class _Page:
     def _list(self, node: LexborNode, context: _Context) -> None:
         start = node.attributes.get("start") or ""
         number = int(start) if start.isdecimal() and len(start) < 9 else 1
+        is_numbered = node.tag == "ol"
         for child in node.iter(include_text=True):
-            if child.tag == "li" and node.tag == "ol" and not _is_hidden(child.attributes):
+            tag = child.tag or "-comment"
+            if tag == "li" and is_numbered and not _is_hidden(child.attributes):
                 self._item(child, f"{number}.", context._replace(depth=context.depth + 1))
                 number += 1
-            elif child.tag == "-text":
+            elif tag == "-text":
                 self._text(child.text_content or "", context)
-            elif child.tag and child.tag not in _UNSEEN:
-                self._element(child, child.tag, context)
+            elif tag not in _UNSEEN:
+                self._element(child, tag, context)
 
     def _item(self, node: LexborNode, marker: str, context: _Context) -> None:
         self.writer.item("  " * max(context.lists - 1, 0) + marker + " ")
@@ -246,12 +259,22 @@ class _Page:
                     self.writer.verbatim(*span)
 
 
-def _css(attributes: dict[str, str | None]) -> str:
-    return (attributes.get("style") or "").lower().replace(" ", "")
+@cache
+def _both(one: Style, other: Style) -> Style:
+    """A flag's own `|` takes several times as long as looking it up."""
+    return one | other
+
+
+@lru_cache(maxsize=512)
+def _look(attribute: str | None) -> _Look:
+    """Text that was pasted from the web repeats a few long styles on every element."""
+    css = (attribute or "").lower().replace(" ", "")
+    style = Style(sum(look for pattern, look in _CSS_STYLES if pattern.search(css)))
+    return _Look(style, bool(_CSS_HIDDEN.search(css)), "white-space:pre" in css)
 
 
 def _is_hidden(attributes: dict[str, str | None]) -> bool:
-    return "hidden" in attributes or bool(_CSS_HIDDEN.search(_css(attributes)))
+    return "hidden" in attributes or _look(attributes.get("style")).hidden
 
 
 def _shown(parent: LexborNode) -> list[LexborNode]:

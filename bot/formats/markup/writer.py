@@ -2,48 +2,55 @@
 
 import re
 
-from core.engine.text import Span, Style, Text, text
+from core.engine.text import Span, Style, Text
 
 _WHITE = re.compile(r"[ \t\n\r\f\xa0]+")
 _MAX_BREAKS = 2
+_PLAIN = Style.PLAIN
+_QUOTE = int(Style.QUOTE)  # a flag's own operators cost more than all else here
 
 
 class Writer:
     """Breaks and spaces are held back until text follows, so none is left at either end."""
 
+    __slots__ = ("_breaks", "_link", "_marker", "_run", "_space", "_spans", "_style")
+
     def __init__(self) -> None:
         self._spans: list[Span] = []
+        self._run: list[str] = []  # the span that is still growing, in this style and link
+        self._style, self._link = _PLAIN, ""
         self._breaks = 0
-        self._space: Span | None = None
+        self._space: tuple[Style, str] | None = None
         self._marker = ""
 
     def words(self, raw: str, style: Style, link: str = "") -> None:
-        collapsed = _WHITE.sub(" ", raw)
-        if collapsed.startswith(" "):
-            self._space = self._space or Span(" ", style, link)
-        if body := collapsed.strip(" "):
+        if "  " in raw or not raw.isprintable():
+            raw = _WHITE.sub(" ", raw)
+        if raw[:1] == " " and not self._space:
+            self._space = style, link
+        if body := raw.strip(" "):
             self.verbatim(body, style, link)
-            if collapsed.endswith(" "):
-                self._space = Span(" ", style, link)
+            if raw[-1] == " ":
+                self._space = style, link
 
     def verbatim(self, body: str, style: Style, link: str = "") -> None:
-        if self._spans and self._breaks:
-            in_quote = Style.QUOTE in style and Style.QUOTE in self._spans[-1].style
-            self._spans.append(Span("\n" * self._breaks, Style.QUOTE if in_quote else Style.PLAIN))
-        elif self._spans and self._space:
-            self._spans.append(self._space)
+        if self._run and self._breaks:
+            self._put("\n" * self._breaks, _quoted(int(style) & int(self._style)), "")
+        elif self._run and self._space:
+            self._put(" ", *self._space)
         if self._marker:
-            self._spans.append(Span(self._marker, style & Style.QUOTE))
-        self._spans.append(Span(body, style, link))
+            self._put(self._marker, _quoted(int(style)), "")
+        self._put(body, style, link)
         self._breaks, self._space, self._marker = 0, None, ""
 
     def line_break(self) -> None:
-        self._breaks = min(self._breaks + 1, _MAX_BREAKS)
+        if self._breaks < _MAX_BREAKS:
+            self._breaks += 1
 
     def edge(self, breaks: int) -> None:
         """The start or end of a block: 1 for a new line, 2 for a blank one."""
-        if not self._marker:
-            self._breaks = max(self._breaks, breaks)
+        if breaks > self._breaks and not self._marker:
+            self._breaks = breaks
 
     def item(self, marker: str) -> None:
         """Start a line with a bullet or number, if any text follows. Empty ends the item."""
@@ -51,5 +58,18 @@ class Writer:
         self._marker = marker
 
     def written(self) -> Text:
-        spans = tuple(self._spans)
-        return text(spans) if len(spans) > 1 else spans
+        if not self._run:
+            return ()
+        return (*self._spans, Span("".join(self._run), self._style, self._link))
+
+    def _put(self, body: str, style: Style, link: str) -> None:
+        if style != self._style or link != self._link:
+            if self._run:
+                self._spans.append(Span("".join(self._run), self._style, self._link))
+            self._run, self._style, self._link = [body], style, link
+        else:
+            self._run.append(body)
+
+
+def _quoted(style: int) -> Style:
+    return Style.QUOTE if style & _QUOTE else _PLAIN

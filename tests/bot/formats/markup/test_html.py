@@ -81,20 +81,10 @@ def test_tag_soup_always_gives_storable_text():
 
 
 def test_the_short_cut_for_simple_markup_agrees_with_the_parser():
-    pieces = [
-        "<b>",
-        "</b>",
-        "<i>",
-        "</i>",
-        "<u>",
-        "<div>",
-        "</div>",
-        "<br />",
-        "x",
-        " y ",
-        "&nbsp;",
-    ]
+    pieces = ["<b>", "</b>", "<i>", "</i>", "<u>", "<div>", "</div>", "<br />", " y ", "&nbsp;"]
     chance = Random(9)
-    for _ in range(500):
-        html = "".join(chance.choices(pieces, k=10))
+    soups = ["x".join(chance.choices(pieces, k=6)) for _ in range(1500)]
+    simple = [html for html in soups if simple_text(html) is not None]
+    assert len(simple) > 200
+    for html in simple:
         assert simple_text(html) == html_to_side(html + "<!-- parsed -->").text, html
