@@ -22,6 +22,7 @@ CONCURRENCY: Mapping[str, int] = {
     Lane.TIMERS: 8,
     Lane.TASKS: 1,  # a burst of reminders must not crowd presses out of the write queue
     Lane.FILES: 1,
+    Lane.PREVIEWS: 1,
     Lane.QUICK: 2,
     Lane.MODEL: 4,
     Platform.TELEGRAM: 8,

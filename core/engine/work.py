@@ -26,6 +26,7 @@ class Lane(StrEnum):
     TIMERS = "timers"
     TASKS = "tasks"
     FILES = "files"  # imports, exports and fitting
+    PREVIEWS = "previews"  # a first look at a file or a paste, which somebody is waiting for
     QUICK = "quick"  # seconds at most: charts and statistics
     MODEL = "model"
 

@@ -35,7 +35,7 @@ class Order:
     import_id: int
 
 
-EXAMINE: Job[Source, Preview] = Job("import.examine", Lane.FILES, Source, Preview)
+EXAMINE: Job[Source, Preview] = Job("import.examine", Lane.PREVIEWS, Source, Preview)
 STORE = Job("import.store", Lane.FILES, Order, Report)
 
 

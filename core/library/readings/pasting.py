@@ -21,7 +21,7 @@ SHORTEST_READING = 200
 
 _CUT_MESSAGE = 1_500  # characters; a shorter message was not cut by the platform
 
-DIVIDE = Job("divide pasted text", Lane.FILES, str, ReadingFile)
+DIVIDE = Job("divide pasted text", Lane.PREVIEWS, str, ReadingFile)
 
 
 @dataclass(frozen=True, slots=True)

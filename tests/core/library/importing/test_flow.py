@@ -1,4 +1,7 @@
+from bot.worker import Worker
 from core.engine.events import OversizeUpload, Platform, Press
+from core.engine.work import Lane
+from core.library.importing.jobs import STORE
 from core.study.collection import DECKS
 from storage.tables.cards import CARD, DECK, NOTE
 from storage.tables.imports import IMPORT
@@ -161,3 +164,15 @@ async def test_cards_that_come_with_a_history_are_not_called_new(ada, anki):
     anki.answer(anki.add("dog", "perro").cards()[0], 4)
     await ada.upload("deck.apkg", anki.export().read_bytes())
     assert "1 card · 1 past review" in ada.text
+
+
+async def test_a_preview_does_not_wait_for_another_learners_import(world, ada):
+    await ada.upload("words.csv", b"uno,one\ndos,two")
+    await ada.press("Import", settle=False)
+    ben = world.person("Ben")
+    await ben.upload("words.csv", b"un,one\ndeux,two", settle=False)
+    all_but_imports = set(Lane) - {STORE.lane}
+    await Worker(world.engine, {}, lanes=all_but_imports).drain()
+    await ben.send("/resume", settle=False)
+    assert "deux → two" in ben.text
+    assert await visible(world) == []
