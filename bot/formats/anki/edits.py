@@ -1,20 +1,22 @@
 """Carries an edit made here back into the fields of the Anki note that the card came from."""
 
-import html
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 
-from bot.formats.anki.fields import NameMedia, cloze_html, side_html
+from bot.formats.anki.fields import NameMedia, cloze_html, media_html, side_html
 from bot.formats.anki.notetype import NoteType
+from bot.formats.anki.patching import patches
 from bot.formats.anki.render import Note, Placement
 from bot.formats.anki.rows import FIELD_SEPARATOR
 from bot.formats.anki.template import Piece, Slot
 from bot.formats.markup.html import FindMedia, html_to_side
+from core.engine.screen import Media
 from core.engine.text import cut, join, paragraphs
+from core.library.cards.revising import changes
 from core.study.cards import Content, Side
 
-_CONTEXTS = (0, 2, 5, 12, 30)  # characters either side of a change, until it is found only once
+_MEDIA = re.compile(r"<img\b[^<>]*>|\[sound:[^\[\]]+\]", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,19 +31,78 @@ class Editor:
 
     def apply(self, fields: str, card: Placement) -> str:
         """The fields, changed as little as will make them show the card as it is now."""
-        now = self.siblings[card.ordinal]
-        # A cloze's front and back are one text, of which the back shows all.
-        for asking in (False, True) if self.kind.is_cloze else (True, False):
-            before, after = self._shown(fields, card, asking), _side(now, asking)
-            if before is None or _alike(before, after):
-                continue
-            for patched in _patches(fields, before.plain, after.plain):
-                if _alike(self._shown(patched, card, asking), after):
-                    fields = patched
+        if self.kind.is_cloze:
+            return self._cloze(fields, card)
+        for asking in (True, False):
+            fields = self._in_place(fields, card, asking) or self._rewritten(fields, card, asking)
+        return fields
+
+    def _cloze(self, fields: str, card: Placement) -> str:
+        """Its cards' fronts and backs are all one text, so a change must suit every one."""
+        patched = self._in_place(fields, card, asking=False)
+        patched = patched and self._in_place(patched, card, asking=True)
+        whole = self.siblings[card.ordinal].back.plain
+        if patched and all(
+            _alike(self._shown(patched, card._replace(ordinal=at), asking), _side(now, asking))
+            for at, now in self.siblings.items()
+            if now.back.plain == whole
+            for asking in (True, False)
+        ):
+            return patched
+        return self._rewritten(fields, card, asking=False)
+
+    def _in_place(self, fields: str, card: Placement, asking: bool) -> str | None:
+        """None if the side cannot be made right by changing only what differs."""
+        before = self._shown(fields, card, asking)
+        after = _side(self.siblings[card.ordinal], asking)
+        if before is None or _alike(before, after):
+            return fields
+        fields = self._patched(fields, card, asking, before.plain, after.plain)
+        fields = self._with_media(fields, card, asking, before.media, after.media)
+        return fields if _alike(self._shown(fields, card, asking), after) else None
+
+    def _patched(self, fields: str, card: Placement, asking: bool, shown: str, wanted: str) -> str:
+        """With as many of the changes as can be made in place, from the last to the first."""
+        for change in reversed(list(changes(shown, wanted))):
+            next_shown = shown[: change.start] + change.new + shown[change.end :]
+            for patched in patches(fields, shown, change):
+                side = self._shown(patched, card, asking)
+                if side is not None and side.plain.split() == next_shown.split():
+                    fields, shown = patched, next_shown
                     break
             else:
-                fields = self._rewritten(fields, card, asking)
+                break
         return fields
+
+    def _with_media(
+        self, fields: str, card: Placement, asking: bool, had: Sequence[Media], has: Sequence[Media]
+    ) -> str:
+        """New files follow the side's main field, and those that were removed leave its fields."""
+        gone = {item.digest for item in had} - {item.digest for item in has}
+        added = [item for item in has if item.digest not in {old.digest for old in had}]
+        values, names = self.kind.values(fields), self._fields_of(fields, card, asking)
+
+        def unless_gone(reference: re.Match[str]) -> str:
+            shown = html_to_side(reference[0], self.find_media).media
+            return "" if any(item.digest in gone for item in shown) else reference[0]
+
+        for name in names:
+            values[name] = _MEDIA.sub(unless_gone, values[name])
+        for main in names[:1]:
+            values[main] += media_html(added, self.name_media)
+        return FIELD_SEPARATOR.join(values.values())
+
+    def _fields_of(self, fields: str, card: Placement, asking: bool) -> list[str]:
+        """The names of those that make a side, its main one first."""
+        layout = Note(self.kind, fields, self.tags, self.find_media).layout(card)
+        values = self.kind.values(fields)
+        pieces: Sequence[Piece] = layout.front if asking else layout.back + layout.extras
+        names = [piece.field for piece in pieces if isinstance(piece, Slot)]
+        if not (asking or self.kind.is_cloze):
+            likeliest = [slot.field for slot in layout.answers]
+            names = [name for name in likeliest + names if name not in layout.asked]
+        names = [name for name in dict.fromkeys(names) if name in values]
+        return sorted(names, key=lambda name: "{{c" not in values[name])
 
     def _shown(self, fields: str, card: Placement, asking: bool) -> Side | None:
         (shown,) = Note(self.kind, fields, self.tags, self.find_media).cards([card])
@@ -49,19 +110,11 @@ class Editor:
 
     def _rewritten(self, fields: str, card: Placement, asking: bool) -> str:
         """The side's main field takes all that its other fields and its labels do not show."""
-        layout = Note(self.kind, fields, self.tags, self.find_media).layout(card)
         values = self.kind.values(fields)
-        asking = asking and not self.kind.is_cloze
         after = _side(self.siblings[card.ordinal], asking)
-        pieces: Sequence[Piece] = layout.front if asking else layout.back + layout.extras
-        names = [piece.field for piece in pieces if isinstance(piece, Slot)]
-        if not (asking or self.kind.is_cloze):
-            likeliest = [slot.field for slot in layout.answers]
-            names = [name for name in likeliest + names if name not in layout.asked]
-        names = [name for name in dict.fromkeys(names) if name in values]
-        if not names:
+        if not (names := self._fields_of(fields, card, asking)):
             return fields
-        main, *others = sorted(names, key=lambda name: "{{c" not in values[name])
+        main, *others = names
         for name in others:
             side = html_to_side(values[name], self.find_media)
             if side.plain not in after.plain or not set(side.media) <= set(after.media):
@@ -96,20 +149,6 @@ def _alike(shown: Side | None, wanted: Side) -> bool:
         and shown.plain.split() == wanted.plain.split()
         and {item.digest for item in shown.media} == {item.digest for item in wanted.media}
     )
-
-
-def _patches(fields: str, before: str, after: str) -> Iterator[str]:
-    """Ways to make a small change in place, which keep the HTML, maths and deletions around it."""
-    start = len(commonprefix([before, after]))  # noqa: RUF071
-    tail = len(commonprefix([before[start:][::-1], after[start:][::-1]]))  # noqa: RUF071
-    for left in _CONTEXTS:
-        for right in _CONTEXTS:
-            old, new = (
-                html.escape(text[max(start - left, 0) : len(text) - tail + right], quote=False)
-                for text in (before, after)
-            )
-            if old and fields.count(old) == 1:
-                yield fields.replace(old, new.replace("\n", "<br>").replace(FIELD_SEPARATOR, ""))
 
 
 def _without(side: Side, other: Side) -> Side:

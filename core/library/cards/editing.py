@@ -7,7 +7,8 @@ from enum import StrEnum
 
 from core.engine.errors import Refusal
 from core.engine.screen import Media
-from core.engine.text import text
+from core.engine.text import Style, Text, plain
+from core.library.cards.revising import in_looks, looks_of, revised
 from core.study.cards import CardKind, Content, Side
 from core.study.cloze import cloze_cards
 from core.study.gist import gist
@@ -57,7 +58,8 @@ def rewritten(
     old = field.of(content)
     if field is Field.TEXT:
         return _recloze(ordinal, siblings, typed, media)
-    new = Side(old.text if typed is None else text(typed), old.media if media is None else media)
+    words = old.text if typed is None else revised(old.text, typed)
+    new = Side(words, old.media if media is None else media)
     if not new and field is not Field.EXTRA:
         raise Refusal(f"That would leave the {field} empty, so nothing was changed.")
     changed = {ordinal: _with(content, field, new)}
@@ -98,10 +100,20 @@ def _recloze(
 
 
 def _regapped(old: Content, new: Content) -> Content:
+    """Bold marks the gaps, so it moves with them. All other formatting stays with its words."""
+    looks = looks_of(old.back.text)
+    for start, end, _ in _gaps(old):
+        looks[start:end] = [(style & ~Style.BOLD, link) for style, link in looks[start:end]]
+    whole = in_looks(old.back.plain, looks)
+
+    def formatted(marked: Text) -> Text:
+        pairs = zip(looks_of(revised(whole, plain(marked))), looks_of(marked), strict=True)
+        return in_looks(plain(marked), [(style | mark, link) for (style, link), (mark, _) in pairs])
+
     return replace(
         old,
-        front=replace(old.front, text=new.front.text),
-        back=replace(old.back, text=new.back.text),
+        front=replace(old.front, text=formatted(new.front.text)),
+        back=replace(old.back, text=formatted(new.back.text)),
         answer=new.answer,
         accepted=old.accepted if new.answer == old.answer else (),
     )

@@ -16,6 +16,8 @@ from core.study.schedule import Schedule
 from core.study.scheduling import Policy, Scheduler, wait
 from tests.bot.formats.anki.oracle import MP3, PNG, cards_of, read, write
 
+RED = '<span style="color: red">'
+
 
 def own(*contents, guid="g"):
     cards = (CardDraft("Mine::Sub", content, at) for at, content in enumerate(contents))
@@ -195,6 +197,18 @@ def edited(deck_file, **sides):
     [
         ("Basic", ["<b>teh</b> q", "a"], {"front": "the q"}, ["<b>the</b> q", "a"]),
         ("Basic", ["q", "<i>x</i> y"], {"back": "a <new>\nback"}, ["q", "a &lt;new&gt;<br>back"]),
+        (
+            "Basic",
+            ["q", f"{RED}cat</span>&nbsp;is <b>very</b> small<ul><li>one</li><li>two</li></ul>"],
+            {"back": "big cats is small\n• one, 1\n• three"},
+            ["q", f"{RED}big cats</span>&nbsp;is small<ul><li>one, 1</li><li>three</li></ul>"],
+        ),
+        (
+            "Basic",
+            ["q", f"{RED}a</span><br>b<br><i>c</i> \\(x^2\\)"],
+            {"back": "a, z\nc x²"},
+            ["q", f"{RED}a</span>, z<br><i>c</i> \\(x^2\\)"],
+        ),
         ("Basic (and reversed card)", ["q", "a"], {"back": "b"}, ["q", "b"]),
         (
             "Cloze",
@@ -225,6 +239,20 @@ def test_an_edit_updates_the_note_that_it_came_from(anki, tmp_path, kind, fields
     note.load()
     assert (note.fields, len(log.updated), len(log.new)) == (expected, 1, 0)
     assert anki.contents() | {"notes": []} == before | {"notes": []}
+
+
+def test_a_new_picture_replaces_the_old_and_leaves_the_words_as_they_were(anki, tmp_path):
+    anki.col.media.write_data("old.png", PNG)
+    note = anki.add(f'<img src="old.png">{RED}q</span>', "a")
+    picture = stored(tmp_path, "new.png", PNG + b"new")
+
+    def swap(card):
+        front = replace(card.content.front, media=(picture,))
+        return replace(card, content=replace(card.content, front=front), edited=True)
+
+    anki.load(write(with_cards(read(anki.export()), swap), tmp_path))
+    note.load()
+    assert note["Front"] == f'{RED}q</span><div><img src="new.png"></div>'
 
 
 def test_a_note_left_alone_here_does_not_undo_a_later_edit_in_anki(anki, tmp_path):
