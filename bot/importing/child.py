@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from bot.formats.anki.sources import standing
 from bot.formats.detect import Format, detect
 from bot.formats.intake import read_file
 from bot.importing.restoring import preview_backup, restore
@@ -43,7 +44,7 @@ def examine(errand: Errand) -> Preview:
     def preview(sql: Sql) -> Preview:
         if isinstance(file, ReadingFile):
             return reading_preview(file, reading_report(file, errand.owner, SqlShelf(sql)))
-        planned = plan(file, errand.layout.deck, SqlHoldings(sql, errand.owner))
+        planned = plan(file, errand.layout.deck, SqlHoldings(sql, errand.owner), standing)
         return deck_preview(planned, readable=found in (Format.TEXT, Format.DOCUMENT))
 
     return _with_database(errand, lambda database: database.read(preview))
@@ -100,7 +101,7 @@ async def _store_cards(
         return clear(sql, held.import_id)
 
     def make_plan(sql: Sql) -> tuple[Plan, int]:
-        planned = plan(file, errand.layout.deck, SqlHoldings(sql, held.owner))
+        planned = plan(file, errand.layout.deck, SqlHoldings(sql, held.owner), standing)
         return planned, published_so_far(sql, held.owner)
 
     await in_batches(lambda: database.write(clear_earlier_try))

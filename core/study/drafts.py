@@ -38,6 +38,18 @@ class PastReview(NamedTuple):
     wait: int = 0  # seconds for which it put the card away; known only on the way out
 
 
+class Standing(NamedTuple):
+    """What the sources of a card and its note say of it, by which two versions are compared."""
+
+    deck: str
+    tags: tuple[str, ...]
+    new: bool
+    suspended: bool
+    rescheduled: int  # the millisecond in which it was last reset or given a due date, or 0
+    card_changed: int  # seconds
+    note_changed: int
+
+
 @dataclass(frozen=True, slots=True)
 class CardDraft:
     """A card, with the progress that its source had on it."""

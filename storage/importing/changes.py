@@ -4,17 +4,22 @@ Each is made only if the row is still as the import found it, so a learner's lat
 review always wins.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import Executable, and_, bindparam, delete, select, update
 
 from core.engine.documents import Codec
+from core.library.importing.following import Move
 from core.library.importing.matching import CardState, NoteState
 from core.library.importing.planning import CardChange, HistoryChange, NoteChange, Plan
+from core.study.cards import Owner
 from core.study.memory import Memory
 from storage import rows
+from storage.decks import SqlDecks
 from storage.importing.bulk import Values, insert_rows
+from storage.importing.holdings import chunks
 from storage.importing.staging import keep_media, review_rows
 from storage.sql import Sql
 from storage.tables.cards import CARD, NOTE
@@ -43,6 +48,7 @@ class Undo:
     cards: tuple[CardChange, ...] = ()
     notes: tuple[NoteChange, ...] = ()
     memories: tuple[MemoryChange, ...] = ()
+    moves: tuple[Move, ...] = ()
 
 
 UNDO = Codec(Undo, terse=True)
@@ -70,7 +76,9 @@ class Changes:
             for review in review_rows(change.after)
         ]
         memories = tuple(map(_memory_change, plan.histories))
-        self.undo = UNDO.dump(Undo(tuple(plan.cards), tuple(plan.notes), memories))
+        self.undo = UNDO.dump(
+            Undo(tuple(plan.cards), tuple(plan.notes), memories, tuple(plan.moves))
+        )
 
     def apply(self, sql: Sql) -> None:
         plan = self._plan
@@ -87,8 +95,25 @@ class Changes:
                     sql.upsert(MEMORY, learner_id=self._learner_id, card_id=card_id, **values)
 
 
-def take_back(sql: Sql, undo: Undo, learner_id: int | None) -> None:
+def move_cards(sql: Sql, owner: Owner, moves: Sequence[Move]) -> None:
+    """Between a learner's live decks."""
+    ids = {deck.name: deck.id for deck in SqlDecks(sql).owned_by(owner)}
+    routes = defaultdict(list)
+    for card_id, before, after in moves:
+        if before in ids and after in ids:
+            routes[ids[before], ids[after]].append(card_id)
+    for (start, goal), card_ids in routes.items():
+        for some in chunks(card_ids):
+            for table, card in ((CARD, CARD.c.id), (MEMORY, MEMORY.c.card_id)):
+                # Adding 0 keeps the planner off the deck's index, which would scan the whole deck.
+                unmoved = update(table).where(card.in_(some), table.c.deck_id + 0 == start)
+                sql.run(unmoved.values(deck_id=goal))
+
+
+def take_back(sql: Sql, undo: Undo, owner: Owner) -> None:
     """A card that was reviewed since keeps its merged history, which its schedule now rests on."""
+    learner_id = owner.learner_id
+    move_cards(sql, owner, [Move(card_id, after, before) for card_id, before, after in undo.moves])
     _run_all(sql, _SET_CARD, [_card_row(c.card_id, c.after, c.before) for c in undo.cards])
     _run_all(sql, _SET_NOTE, [_note_row(change.note_id, change.before) for change in undo.notes])
     for change in undo.memories:

@@ -59,7 +59,7 @@ class SqlImports(Store):
             return
         discarded = _DISCARD.where(IMPORT.c.id == import_id)
         (owner,) = sql.all(discarded.returning(IMPORT.c.learner_id, IMPORT.c.group_id))
-        take_back(sql, UNDO.load(receipt.undo), owner.learner_id)
+        take_back(sql, UNDO.load(receipt.undo), Owner(*owner))
         sql.run(delete(READING).where(READING.c.id == REPORT.load(receipt.report).reading_id))
         # The sweep, which starts at once, takes any beyond these.
         reviews = select(REVIEW.c.id).where(REVIEW.c.card_id.in_(cards_of(import_id)))

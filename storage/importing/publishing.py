@@ -11,7 +11,7 @@ from core.study.cards import Owner
 from core.study.readings import ReadingFile
 from storage import rows
 from storage.decks import LIVE, hand_out
-from storage.importing.changes import UNDO, Changes, Undo
+from storage.importing.changes import UNDO, Changes, Undo, move_cards
 from storage.importing.staging import Claim
 from storage.shelf import SqlShelf
 from storage.sql import Sql
@@ -45,6 +45,7 @@ def publish_cards(sql: Sql, held: Claim, plan: Plan, changes: Changes, seen: int
     if report.reviews:
         settle(sql, held.import_id, held.owner.learner_id)
     joined = show_decks(sql, held)
+    move_cards(sql, held.owner, plan.moves)
     if held.owner.group_id is not None:
         hand_out(sql, joined)
     return report

@@ -83,6 +83,7 @@ class Stage:
         self._first_position = next_position(sql)
         drafts = {draft.name: draft for draft in plan.file.decks}
         wanted = dict.fromkeys(card.deck for added in plan.additions for card in added.note.cards)
+        wanted |= dict.fromkeys(move.after for move in plan.moves)
         names = list(dict.fromkeys(path for name in wanted for path in deck_paths(name)))
         decks = [self._deck(drafts.get(name) or DeckDraft(name)) for name in names]
         self._decks = dict(zip(names, sql.insert_all_for_ids(DECK, decks), strict=True))

@@ -181,7 +181,7 @@ class _Package:
             suspended=row.queue == Queue.SUSPENDED,
             unusable=shown.unusable,
             source_id=str(row.id),
-            source=pack(CardSource(row, ungraded)),
+            source=pack(CardSource(row, ungraded, home.draft.name)),
         )
 
 

@@ -1,4 +1,4 @@
-"""What an import keeps for export alone, as it is written into the drafts' `source` texts."""
+"""What an import keeps for export and for the next import, in the drafts' `source` texts."""
 
 import hashlib
 import json
@@ -7,7 +7,8 @@ from typing import NamedTuple, TypeVar
 from pydantic_core import from_json, to_json
 
 from bot.formats.anki.modern import Json
-from bot.formats.anki.rows import CardRow, LogRow
+from bot.formats.anki.rows import CardRow, CardType, LogRow, Queue
+from core.study.drafts import Standing
 
 _MARK = "apkg"
 
@@ -44,10 +45,11 @@ class DeckSource(NamedTuple):
 
 
 class CardSource(NamedTuple):
-    """A card's row, and the rows of its history that are no answers."""
+    """A card's row, the rows of its history that are no answers, and the name of its deck."""
 
     row: CardRow
     ungraded: list[LogRow]
+    deck: str = ""
 
 
 class ReviewSource(NamedTuple):
@@ -72,5 +74,21 @@ def unpack(kind: type[_Source], source: str) -> _Source | None:
         return None
     values = from_json(source[len(_MARK) :])
     if kind is CardSource:
-        values = CardRow(*values[0]), [LogRow(*row) for row in values[1]]
+        values[:2] = CardRow(*values[0]), [LogRow(*row) for row in values[1]]
     return kind(*values)
+
+
+def standing(card_source: str, note_source: str) -> Standing | None:
+    """None unless both come from a package."""
+    card, note = unpack(CardSource, card_source), unpack(NoteSource, note_source)
+    if not (card and note and card.deck):
+        return None
+    return Standing(
+        deck=card.deck,
+        tags=tuple(note.tags.split()),
+        new=card.row.type == CardType.NEW,
+        suspended=card.row.queue == Queue.SUSPENDED,
+        rescheduled=card.ungraded[-1].id if card.ungraded else 0,
+        card_changed=card.row.mod,
+        note_changed=note.changed,
+    )

@@ -44,7 +44,7 @@ def checked(file: DeckFile) -> DeckFile:
             f"A GUID in this file is over {MAX_GUID} characters long. Nothing was imported. "
             "Check which column is called GUID."
         )
-    return _with_decks(file, tidy_name)
+    return with_decks(file, tidy_name)
 
 
 def tidy_name(name: str) -> str:
@@ -56,11 +56,11 @@ def moved_to(file: DeckFile, deck: str) -> DeckFile:
     """The file's one top deck takes this name. If it has several, they become its subdecks."""
     tops = top_decks(file)
     if len(tops) == 1:
-        return _with_decks(file, lambda name: deck + name.removeprefix(tops[0]))
-    return _with_decks(file, lambda name: deck + SUBDECK + name)
+        return with_decks(file, lambda name: deck + name.removeprefix(tops[0]))
+    return with_decks(file, lambda name: deck + SUBDECK + name)
 
 
-def _with_decks(file: DeckFile, rename: Callable[[str], str]) -> DeckFile:
+def with_decks(file: DeckFile, rename: Callable[[str], str]) -> DeckFile:
     names = {name: rename(name) for name in decks_of(file)}
     if all(old == new for old, new in names.items()):
         return file

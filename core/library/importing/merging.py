@@ -4,6 +4,7 @@ from collections.abc import Container
 from dataclasses import replace
 from enum import Enum, auto
 
+from core.library.importing.following import Drift
 from core.library.importing.matching import CardState, NoteState
 from core.study.cards import CardKind, Content, Side
 from core.study.drafts import CardDraft, NoteDraft, fingerprint
@@ -16,18 +17,24 @@ class Outcome(Enum):
     UPDATED = auto()
     CONFLICT = auto()  # both were edited
     POORER = auto()  # a text export differs from a card that came with its Anki note type
+    OLDER = auto()  # the file has an earlier wording
 
 
 def merge_card(
-    ours: CardState, theirs: CardDraft, carried: Container[str]
+    ours: CardState, theirs: CardDraft, carried: Container[str], drift: Drift | None
 ) -> tuple[CardState, Outcome]:
     """`carried` has the names of the media that the file holds."""
     if ours.source and not theirs.source:
         same = _words(ours.content) == _words(theirs.content)
         return ours, Outcome.SAME if same else Outcome.POORER
-    state = replace(ours, source_id=theirs.source_id, source=theirs.source)
+    state = ours
+    if not (drift and drift.older_card):
+        state = replace(ours, source_id=theirs.source_id, source=theirs.source)
     if theirs.unusable:
         return state, Outcome.SAME
+    if drift and drift.older_note and not ours.unusable:
+        same = _words(ours.content) == _words(theirs.content)
+        return state, Outcome.SAME if same else Outcome.OLDER
     content = _completed(theirs.content, ours.content, carried)
     arrived, current = fingerprint(content), fingerprint(ours.content)
     state = replace(state, original=arrived, unusable="")
@@ -44,8 +51,13 @@ def merge_card(
     return replace(state, content=content), Outcome.UPDATED
 
 
-def merge_note(ours: NoteState, theirs: NoteDraft) -> NoteState:
-    return NoteState(tuple(dict.fromkeys(ours.tags + theirs.tags)), theirs.source or ours.source)
+def merge_note(ours: NoteState, theirs: NoteDraft, drift: Drift | None) -> NoteState:
+    """Where the last version's tags are known, one that either side has taken off stays off."""
+    if drift and drift.older_note:
+        return ours
+    dropped = set(drift.then.tags if drift else ()) - (set(ours.tags) & set(theirs.tags))
+    tags = (tag for tag in dict.fromkeys(ours.tags + theirs.tags) if tag not in dropped)
+    return NoteState(tuple(tags), theirs.source or ours.source)
 
 
 def _words(content: Content) -> tuple[list[str], list[str]]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 from core.engine.text import clip
-from core.library.importing import arranging
+from core.library.importing import arranging, following
+from core.library.importing.following import DeckNames, Drift, Move, ReadStanding
 from core.library.importing.history import History, Logged, first_history, merged_history
 from core.library.importing.matching import (
     Addition,
@@ -27,6 +28,7 @@ from core.study.scheduling import Scheduler
 _KEPT = {
     Outcome.CONFLICT: "You edited it here too, so your version was kept. The file has",
     Outcome.POORER: "It came from an Anki package, which only a package updates. The file has",
+    Outcome.OLDER: "You imported a later version of it, which was kept. The file has",
 }
 _NOT_FOR_GROUPS = "Each member starts a group's deck afresh, so its review history is left out."
 _ONE_WAY = (
@@ -96,18 +98,25 @@ class Plan:
     cards: Sequence[CardChange]
     notes: Sequence[NoteChange]
     histories: Sequence[HistoryChange]
+    moves: Sequence[Move]
     media: Sequence[MediaFile]
     sources: Mapping[str, str]
     schedulers: Mapping[str, Scheduler]
 
 
-def plan(file: DeckFile, deck: str | None, holdings: Holdings) -> Plan:
+def plan(file: DeckFile, deck: str | None, holdings: Holdings, read: ReadStanding) -> Plan:
     """`deck` is the learner's choice, if they made one."""
     options, learner = holdings.deck_options(), holdings.learner()
     file, repeats = arranging.without_repeats(arranging.checked(file))
     file = _placed(file, deck, options.keys(), holdings)
     guids = arranging.guids_for(file.notes)
-    matches, additions = match(file.notes, guids, holdings.cards(guids, arranging.decks_of(file)))
+    known = holdings.cards(guids, arranging.decks_of(file))
+    matches, additions = match(file.notes, guids, known)
+    drifts = following.drifts_of(matches, read)
+    names = DeckNames(matches, drifts)
+    if drifts and not deck and (renamed := arranging.with_decks(file, names.here)) is not file:
+        file, (matches, additions) = renamed, match(renamed.notes, guids, known)
+    moves, contested = following.moves(matches, drifts, names) if learner else ([], [])
 
     options = {**{draft.name: draft.options for draft in file.decks}, **options}
     schedulers = {
@@ -116,20 +125,35 @@ def plan(file: DeckFile, deck: str | None, holdings: Holdings) -> Plan:
         if learner
     }
     carried = {media.name for media in file.media}
-    merges = [merge_card(found.known.state, found.card, carried) for found in matches]
-    histories = _histories(matches, schedulers, holdings) if learner else []
+    merges = [
+        merge_card(ours.state, card, carried, drifts.get(ours.id)) for ours, card, _ in matches
+    ]
+    histories, adjusted = _histories(matches, drifts, schedulers, holdings) if learner else ([], [])
+    notes = _note_changes(matches, drifts)
     stored_media, stored_sources = holdings.media(), holdings.sources()
     media = [media for media in file.media if stored_media.get(media.name) != media.digest]
 
     added = [card for addition in additions for card in addition.note.cards]
     outcomes = [(found, merge[1]) for found, merge in zip(matches, merges, strict=True)]
-    skipped = (*file.skipped, *(_kept(found, why) for found, why in outcomes if why in _KEPT))
+    retagged = {change.note_id for change in notes if change.before.tags != change.after.tags}
+    updated = {*adjusted, *(move.card_id for move in moves)} | {
+        found.known.id
+        for found, outcome in outcomes
+        if outcome is Outcome.UPDATED or found.known.note_id in retagged
+    }
+    same = {
+        found.known.id for found, why in outcomes if why is Outcome.SAME and not found.card.unusable
+    }
+    skipped = (
+        *file.skipped,
+        *(_kept(found, why) for found, why in outcomes if why in _KEPT),
+        *map(_left_in_place, contested),
+    )
     report = Report(
         title=clip(", ".join(arranging.top_decks(file)), 80),
         cards=sum(not card.unusable for card in added),
-        updated=sum(outcome is Outcome.UPDATED for _, outcome in outcomes),
-        duplicates=repeats
-        + sum(outcome is Outcome.SAME and not found.card.unusable for found, outcome in outcomes),
+        updated=len(updated),
+        duplicates=repeats + len(same - updated),
         reviews=sum(len(card.reviews) for card in added if learner)
         + sum(len(change.after.reviews) for change in histories),
         media=len(media),
@@ -147,8 +171,9 @@ def plan(file: DeckFile, deck: str | None, holdings: Holdings) -> Plan:
             for found, (after, _) in zip(matches, merges, strict=True)
             if after != found.known.state
         ],
-        notes=_note_changes(matches),
+        notes=notes,
         histories=histories,
+        moves=moves,
         media=media,
         sources={key: text for key, text in file.shared.items() if stored_sources.get(key) != text},
         schedulers=schedulers,
@@ -173,27 +198,41 @@ def _placed(
 
 
 def _histories(
-    matches: Sequence[Match], schedulers: Mapping[str, Scheduler], holdings: Holdings
-) -> list[HistoryChange]:
-    wanted = [found for found in matches if found.card.reviews or found.known.state.unusable]
+    matches: Sequence[Match],
+    drifts: Mapping[int, Drift],
+    schedulers: Mapping[str, Scheduler],
+    holdings: Holdings,
+) -> tuple[list[HistoryChange], list[int]]:
+    """The changes, and the ids of the cards that follow a suspension or a new due date."""
+    drifted = {key: drift for key, drift in drifts.items() if drift.toggled or drift.rescheduled}
+    wanted = [
+        found
+        for found in matches
+        if found.card.reviews or found.known.state.unusable or found.known.id in drifted
+    ]
     stored = holdings.histories([found.known.id for found in wanted])
-    changes = []
-    for known, card, _ in wanted:
+    changes, adjusted = [], []
+    for found in wanted:
+        known, card, _ = found
         memory, logged = stored[known.id]
         scheduler = schedulers[known.deck]
         start = memory or first_history(card, known.position, scheduler).memory
+        if memory and known.id in drifted:
+            start = following.followed(memory, logged, found, drifted[known.id])
         history = merged_history(start, logged, card, scheduler)
         revived = memory is None and not card.unusable
-        if history.reviews or revived:
+        if follows := memory is not None and start != memory:
+            adjusted.append(known.id)
+        if history.reviews or revived or follows:
             changes.append(HistoryChange(known.id, memory, history, revived))
-    return changes
+    return changes, adjusted
 
 
-def _note_changes(matches: Sequence[Match]) -> list[NoteChange]:
+def _note_changes(matches: Sequence[Match], drifts: Mapping[int, Drift]) -> list[NoteChange]:
     changes = {
         known.note_id: NoteChange(known.note_id, known.note, after)
         for known, _, note in matches
-        if (after := merge_note(known.note, note)) != known.note
+        if (after := merge_note(known.note, note, drifts.get(known.id))) != known.note
     }
     return list(changes.values())
 
@@ -202,6 +241,12 @@ def _kept(found: Match, outcome: Outcome) -> Skipped:
     theirs = found.card.content
     version = f"“{clip(theirs.front.plain, 40)}” → “{clip(theirs.back.plain, 60)}”"
     return Skipped(found.note.where, f"{_KEPT[outcome]} {version}.")
+
+
+def _left_in_place(found: Match) -> Skipped:
+    front, deck = clip(found.card.content.front.plain, 40), clip(found.card.deck, 60)
+    reason = f"You moved “{front}” here too, so it stays. The file has it in {deck}."
+    return Skipped(found.note.where, reason)
 
 
 def _notices(file: DeckFile, *, for_group: bool) -> tuple[str, ...]:

@@ -3,6 +3,8 @@
 from datetime import UTC, datetime, timedelta
 from random import Random
 
+from sqlalchemy import select
+
 from core.study.marks import Tier
 from core.study.schedule import Phase
 from storage.tables.cards import CARD, NOTE
@@ -18,6 +20,7 @@ from tests.core.library.importing.looking import (
     total,
     visible,
 )
+from tests.core.library.scenes import deck_names, press
 
 NUMBERS = "uno,one\ndos,two\ntres,three\n"
 
@@ -158,6 +161,113 @@ async def test_a_new_cloze_becomes_a_sibling(anki, world, ada):
     change(anki, note, 0, "{{c1::Oslo}} is in {{c2::Norway}}")
     await bring_from(anki, ada)
     assert (await total(world, CARD), await total(world, NOTE)) == (2, 1)
+
+
+async def places(world):
+    return {card.front.plain: deck for _, deck, card in await visible(world)}
+
+
+def move(anki, note, deck):
+    anki.col.set_deck(note.card_ids(), anki.col.decks.id(deck))
+
+
+async def move_here(person, front, deck):
+    await person.send(f"/cards {front}")
+    await person.press("1")
+    await person.press("Move")
+    await person.send(deck)
+
+
+async def test_a_move_in_anki_is_followed_unless_the_card_was_moved_here(anki, world, ada):
+    uno, dos, *_ = (anki.add(word, "x", deck="Es") for word in ("uno", "dos", "tres", "diez"))
+    await bring_from(anki, ada)
+    await move_here(ada, "dos", "Mine")
+    await move_here(ada, "tres", "Mine")
+    before = await places(world)
+    for note in (uno, dos):
+        move(anki, note, "Es::Easy")
+
+    await ada.upload("deck.apkg", anki.export().read_bytes())
+    await ada.press("What's skipped")
+    assert "You moved “dos” here too" in ada.text
+    await bring_from(anki, ada)
+    assert "1 card updated" in ada.text
+    assert await places(world) == {"uno": "Es::Easy", "dos": "Mine", "tres": "Mine", "diez": "Es"}
+    assert await total(world, MEMORY.join(CARD), MEMORY.c.deck_id != CARD.c.deck_id) == 0
+
+    await ada.press("Undo")
+    assert await places(world) == before
+    assert await deck_names(ada) == ["Es", "Mine"]
+
+
+async def test_a_deck_that_was_renamed_here_gets_the_moved_and_the_new_cards(anki, world, ada):
+    uno = anki.add("uno", "one", deck="Es")
+    await bring_from(anki, ada)
+    await ada.send("/decks Es")
+    await ada.press("Rename")
+    await ada.send("Spanish")
+    move(anki, uno, "Es::Easy")
+    anki.add("dos", "two", deck="Es")
+    await bring_from(anki, ada)
+    assert await places(world) == {"uno": "Spanish::Easy", "dos": "Spanish"}
+
+
+async def test_a_suspension_follows_whichever_side_changed_it(anki, world, ada):
+    ids = {word: anki.add(word, "x").card_ids() for word in ("uno", "dos", "tres", "diez")}
+    anki.col.sched.suspend_cards(ids["dos"] + ids["diez"])
+    await bring_from(anki, ada)
+    anki.col.sched.suspend_cards(ids["uno"])
+    anki.col.sched.unsuspend_cards(ids["dos"])
+    for word, label in (("tres", "Suspend"), ("diez", "Unsuspend")):
+        await ada.send(f"/cards {word}")
+        await press(ada, "1", label)
+
+    async def suspended():
+        return [word for word in ids if (await studied(ada, word)).memory.suspended]
+
+    await bring_from(anki, ada)
+    assert await suspended() == ["uno", "tres"]
+    await ada.press("Undo")
+    assert await suspended() == ["dos", "tres"]
+
+
+async def test_a_due_date_set_in_anki_is_followed_unless_a_review_here_is_later(anki, world, ada):
+    cards = [anki.add(word, "x").cards()[0] for word in ("uno", "dos")]
+    await bring_from(anki, ada)
+    anki.col.sched.set_due_date([card.id for card in cards], "40")
+    world.clock.now = datetime.now(UTC) + timedelta(days=1)
+    await review_one(ada)
+    ours = (await studied(ada, "uno")).memory
+    await bring_from(anki, ada)
+    assert (await studied(ada, "uno")).memory == ours
+    assert (await studied(ada, "dos")).memory.schedule.due_day == anki.today() + timedelta(40)
+
+
+async def test_a_tag_that_either_side_took_off_stays_off(anki, world, ada):
+    note = anki.add("uno", "one", tags=["a", "b", "c"])
+    await bring_from(anki, ada)
+    await ada.send("/cards uno")
+    await press(ada, "1", "Tags")
+    await ada.send("-a mine")
+    note.tags = ["a", "c", "theirs"]
+    anki.col.update_note(note)
+    await bring_from(anki, ada)
+    assert await world.rows(select(NOTE.c.tags)) == [(" c mine theirs ",)]
+
+
+async def test_an_old_backup_takes_nothing_back(anki, world, ada):
+    note = anki.add("uno", "won", deck="Old")
+    for table in ("notes", "cards"):
+        anki.col.db.execute(f"UPDATE {table} SET mod = mod - 60")
+    backup = anki.export().read_bytes()
+    change(anki, note, 1, "one")
+    move(anki, note, "New")
+    anki.col.sched.suspend_cards(note.card_ids())
+    await bring_from(anki, ada)
+    await ada.upload("backup.apkg", backup)
+    assert "nothing new" in ada.text
+    await ada.press("What's skipped")
+    assert "You imported a later version of it" in ada.text
 
 
 async def test_a_text_export_never_overwrites_a_package(anki, world, ada):
