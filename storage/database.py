@@ -112,8 +112,9 @@ class PostgresDatabase:
     """Turns run side by side, each holding the lock on its learner's row."""
 
     def __init__(self, url: URL) -> None:
+        self.url = url.set(drivername="postgresql+asyncpg")
         self._engine = create_async_engine(
-            url.set(drivername="postgresql+asyncpg"),
+            self.url,
             pool_size=5,
             max_overflow=5,
             hide_parameters=True,

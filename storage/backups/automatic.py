@@ -22,8 +22,12 @@ def kept(database: Path) -> list[Path]:
     return sorted(found, key=lambda path: (path.stat().st_mtime, path.name), reverse=True)
 
 
+def named_before(database: Path, change: str) -> Path:
+    return _named(database, f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}-before-{change}")
+
+
 def keep_before(database: Path, change: str) -> Path:
-    target = _named(database, f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}-before-{change}")
+    target = named_before(database, change)
     with scratch_in(target.parent) as copy:
         copy_into(database, copy)
         publish(copy, target)

@@ -13,10 +13,11 @@ from sqlmodel import SQLModel
 from core.engine.errors import Refusal
 from storage import schema
 from storage.backups import files
-from storage.backups.automatic import keep_before
+from storage.backups.automatic import keep_before, named_before
 from storage.backups.transfer import transfer
-from storage.database import SqlDatabase, SqliteDatabase
+from storage.database import PostgresDatabase, SqlDatabase, SqliteDatabase
 from storage.exclusive import exclusively
+from storage.presence import unserved
 from storage.sql import Sql
 from storage.tables.groups import GROUP
 from storage.tables.people import LEARNER
@@ -49,8 +50,10 @@ async def back_up(database: SqlDatabase, target: Path) -> None:
 
 
 async def restore(database: SqlDatabase, backup: Path, work: Path, *, force: bool) -> Path | None:
-    """All or nothing. Gives the file that holds a SQLite database's former data, if it had any."""
+    """All or nothing. Gives the file that holds the database's former data, if it had any."""
     found = _usable_format(backup)
+    if isinstance(database, PostgresDatabase):
+        await schema.format_of(database)  # for its word on a server that cannot be used
     with files.scratch_in(work) as copy:
         files.copy_into(backup, copy)
         if found != schema.FORMAT:
@@ -62,8 +65,10 @@ async def restore(database: SqlDatabase, backup: Path, work: Path, *, force: boo
         if isinstance(database, SqliteDatabase):
             with exclusively(database.path, "Stop it, and then restore."):
                 return _replace_file(database.path, copy, force)
-        await database.alter(lambda sql: _replace_tables(sql, copy, force))
-    return None
+        async with unserved(database):
+            former = await _set_aside(database, work, force)
+            await database.alter(lambda sql: _replace_tables(sql, copy))
+        return former
 
 
 def _check_target(database: SqlDatabase, target: Path) -> None:
@@ -110,12 +115,30 @@ def _fill_file(source: Sql, path: Path) -> None:
         transfer(source, target)
 
 
-def _replace_tables(sql: Sql, backup: Path, force: bool) -> None:
-    present = set(inspect(sql.connection).get_table_names())
-    owners = (table for table in (LEARNER, GROUP) if table.name in present)
-    if not force and any(sql.first(select(table.c.id).limit(1)) for table in owners):
+async def _set_aside(database: PostgresDatabase, folder: Path, force: bool) -> Path | None:
+    if not await database.read(_has_rows):
+        return None
+    if await schema.format_of(database) != schema.FORMAT:
+        raise Refusal(
+            "This database was not written by this release, so I could not keep a copy of it, and "
+            "nothing was restored. Make a new one with createdb, and restore into that."
+        )
+    if not force:
         raise Refusal(_OCCUPIED)
+    former = named_before(folder / "postgresql", "restore")
+    await back_up(database, former)
+    return former
+
+
+def _has_rows(sql: Sql) -> bool:
+    present = inspect(sql.connection).get_table_names()
+    owners = (table for table in (LEARNER, GROUP) if table.name in present)
+    return any(sql.first(select(table.c.id).limit(1)) for table in owners)
+
+
+def _replace_tables(sql: Sql, backup: Path) -> None:
     if schema.stored_format(sql) is not None:
+        present = set(inspect(sql.connection).get_table_names())
         for name in present & {*SQLModel.metadata.tables, schema.VERSION.name}:
             sql.run(text(f'DROP TABLE "{name}" CASCADE'))
     schema.create(sql)

@@ -10,11 +10,11 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, text
 from sqlmodel import SQLModel
 
 from core.engine.errors import Refusal
-from storage import schema
+from storage import presence, schema
 from storage.backups import automatic
 from storage.backups.manual import back_up, restore
 from storage.database import connect
@@ -23,6 +23,7 @@ from storage.tables.people import LEARNER
 from tests.conftest import POSTGRES
 
 on_sqlite = pytest.mark.skipif(bool(POSTGRES), reason="about SQLite")
+on_postgres = pytest.mark.skipif(not POSTGRES, reason="needs PostgreSQL")
 BACKUP = Path("backup.db")
 
 
@@ -61,7 +62,7 @@ async def test_data_is_replaced_only_by_force_and_study_goes_on(world, ada, stud
         await restore(world.database, BACKUP, tmp_path, force=False)
     assert len(await world.rows(select(LEARNER))) == 2
     former = await restore(world.database, BACKUP, tmp_path, force=True)
-    assert POSTGRES or edit(former, "SELECT count(*) FROM learner") == [(2,)]
+    assert edit(former, "SELECT count(*) FROM learner") == [(2,)]
     await world.restart()
     assert await world.database.read(everything) == studied
     await ada.send("/review")
@@ -129,6 +130,45 @@ async def test_nothing_is_restored_under_a_running_server(world, studied, tmp_pa
         await restore(world.database, BACKUP, tmp_path, force=True)
 
 
+@on_postgres
+async def test_servers_keep_a_restore_out_even_after_losing_their_connection(
+    world, studied, tmp_path, monkeypatch
+):
+    async def until(condition):
+        async with asyncio.timeout(30):
+            while not await condition():  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
+
+    async def holders(what="pid"):
+        ours = "database = (SELECT oid FROM pg_database WHERE datname = current_database())"
+        query = f"SELECT {what} FROM pg_locks WHERE locktype = 'advisory' AND {ours}"
+        return set(await world.database.read(lambda sql: sql.scalars(text(query))))
+
+    async def taken_again():
+        return await holders() - before
+
+    async def freed():
+        return not await holders()
+
+    monkeypatch.setattr(presence, "LOOK_SECONDS", 0.01)
+    async with presence.Presence(world.database, []):
+        before = await holders()
+        assert await holders("pg_terminate_backend(pid)") == {True}
+        await until(taken_again)
+        with pytest.raises(Refusal, match="Stop it"):
+            await restore(world.database, BACKUP, tmp_path, force=True)
+    await until(freed)
+    assert await restore(world.database, BACKUP, tmp_path, force=True)
+
+
+@on_postgres
+async def test_a_database_that_cannot_be_copied_is_not_replaced(world, studied, tmp_path):
+    await world.database.write(lambda sql: sql.run(schema.VERSION.update(), version_num="9999"))
+    with pytest.raises(Refusal, match="createdb"):
+        await restore(world.database, BACKUP, tmp_path, force=True)
+    assert await world.database.read(schema.stored_format) == "9999"
+
+
 @pytest.mark.parametrize("journal", ["DELETE", "WAL"])
 async def test_a_newer_database_is_refused_byte_for_byte(studied, journal):
     edit(BACKUP, f"PRAGMA journal_mode = {journal}")
@@ -155,6 +195,7 @@ def next_release(monkeypatch):
 
 async def test_an_older_backup_is_migrated_but_not_changed(world, studied, next_release, tmp_path):
     before = BACKUP.read_bytes()
+    await world.database.write(lambda sql: sql.run(LEARNER.delete()))
     next_release()
     await restore(world.database, BACKUP, tmp_path, force=True)
     await world.restart()
