@@ -6,10 +6,11 @@ from typing import Annotated, Any, Protocol
 from pydantic import Field, SecretStr, field_validator
 from pydantic_settings import NoDecode
 
-from bot.adapters.base import Adapter
+from bot.adapters.base import Adapter, Processes, alone
 from bot.settings import Section, Settings, load
 from core.engine.events import Platform
 from core.engine.gateway import Gateway
+from core.engine.work import Shards
 
 _SHARDS = re.compile(r"([0-9]{1,4})(?:-([0-9]{1,4}))?")
 
@@ -49,31 +50,40 @@ class DiscordSettings(Section):
             ids.update(span)
         return sorted(ids)
 
+    @property
+    def shards(self) -> Shards | None:
+        """None for all of them."""
+        ids, count = self.discord_shard_ids, self.discord_shard_count
+        return Shards(ids, count) if ids and count else None
+
 
 def tokens(settings: Settings) -> dict[Platform, str]:
     given = {Platform.TELEGRAM: settings.telegram_token, Platform.DISCORD: settings.discord_token}
     return {platform: token.get_secret_value() for platform, token in given.items() if token}
 
 
-def adapter_for(platform: Platform, settings: Settings, gateway: Gateway) -> Checkable:
+def adapter_for(
+    platform: Platform, settings: Settings, gateway: Gateway, processes: Processes = alone
+) -> Checkable:
     """Only the library of a platform that is used is imported."""
     build = {Platform.TELEGRAM: _telegram, Platform.DISCORD: _discord}[platform]
-    return build(tokens(settings)[platform], settings, gateway)
+    return build(tokens(settings)[platform], settings, gateway, processes)
 
 
-def _telegram(token: str, settings: Settings, gateway: Gateway) -> Checkable:
+def _telegram(token: str, settings: Settings, gateway: Gateway, processes: Processes) -> Checkable:
     from bot.adapters.telegram.adapter import TelegramAdapter, Webhook
 
     own, webhook = load(TelegramSettings), None
     if url := own.telegram_webhook_url.strip():
         secret = own.telegram_webhook_secret.get_secret_value()
         webhook = Webhook(url, secret, own.telegram_webhook_host, own.telegram_webhook_port)
-    return TelegramAdapter(gateway, token, settings.telegram_api_url, webhook)
+    return TelegramAdapter(gateway, token, settings.telegram_api_url, webhook, processes)
 
 
-def _discord(token: str, settings: Settings, gateway: Gateway) -> Checkable:
+def _discord(token: str, settings: Settings, gateway: Gateway, processes: Processes) -> Checkable:
     from bot.adapters.discord.adapter import DiscordAdapter
 
     own = load(DiscordSettings)
     urls = settings.discord_api_url, settings.discord_gateway_url
-    return DiscordAdapter(gateway, token, *urls, own.discord_shard_ids, own.discord_shard_count)
+    shards = own.discord_shard_ids, own.discord_shard_count
+    return DiscordAdapter(gateway, token, *urls, *shards, processes)

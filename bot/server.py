@@ -6,13 +6,14 @@ import logging
 import signal
 import sys
 from contextlib import AsyncExitStack, suppress
+from functools import partial
 
 from pydantic import Field
 
 from bot.adapters.base import Adapter
 from bot.app import open_app
 from bot.door import Door
-from bot.platforms import adapter_for, tokens
+from bot.platforms import DiscordSettings, adapter_for, tokens
 from bot.settings import Section, Settings, load
 from bot.upkeep import Upkeep, UpkeepSettings
 from bot.wiring.users import HouseSettings
@@ -22,6 +23,7 @@ from core.engine.events import Platform
 from core.engine.work import Lane
 from storage.database import SqliteDatabase, connect
 from storage.exclusive import exclusively
+from storage.presence import Presence
 
 WORKER = "worker"
 
@@ -38,8 +40,9 @@ class MonitorSettings(Section):
 async def serve(settings: Settings, role: str | None = None) -> int:
     """Runs until a signal. The status is 1 if every platform gave up.
 
-    A platform's process sends that platform's messages, since it alone knows the rate budget and
-    what each person has before them. A worker does all other work, and needs no token.
+    A platform's process sends that platform's messages and fires its timers, since it alone knows
+    the rate budget, the outages and what each person has before them. A worker does all other
+    work, and needs no token.
     """
     database = connect(settings.database)
     if role and isinstance(database, SqliteDatabase):
@@ -55,6 +58,7 @@ async def serve(settings: Settings, role: str | None = None) -> int:
             advice = "Stop that one first, or move to PostgreSQL to run several."
             stack.enter_context(exclusively(database.path, advice))
         app = await stack.enter_async_context(open_app(settings))
+        presence = await stack.enter_async_context(Presence(app.database, platforms))
         upkeep = Upkeep(app, limits, load(HouseSettings).house)
         door = Door(app.engine, limits.events_per_minute, upkeep.disk_is_low)
         door.observers.append(upkeep.observe)
@@ -68,10 +72,12 @@ async def serve(settings: Settings, role: str | None = None) -> int:
             )
         adapters: dict[str, Adapter] = {}
         for platform in platforms:
-            adapters[platform] = adapter_for(platform, settings, door)
+            processes = partial(presence.serving, platform)
+            adapters[platform] = adapter_for(platform, settings, door, processes)
             stack.push_async_callback(adapters[platform].aclose)
         lanes = Lane if role in (None, WORKER) else ()
-        await stack.enter_async_context(Worker(app.engine, adapters, lanes=lanes))
+        shards = load(DiscordSettings).shards if Platform.DISCORD in platforms else None
+        await stack.enter_async_context(Worker(app.engine, adapters, lanes=lanes, shards=shards))
         keeping = asyncio.create_task(upkeep.run(adapters))
         stack.callback(keeping.cancel)
         _settle_memory()

@@ -16,10 +16,10 @@ from core.engine.events import Platform
 from core.engine.performing import perform
 from core.engine.registry import CHORES, Chore
 from core.engine.store import WORK
-from core.engine.work import Lane, Work, WorkKind
+from core.engine.work import Lane, Shards, Work, WorkKind, timer_lane
 
 CONCURRENCY: Mapping[str, int] = {
-    Lane.TIMERS: 8,
+    **dict.fromkeys(map(timer_lane, Platform), 8),
     Lane.TASKS: 1,  # a burst of reminders must not crowd presses out of the write queue
     Lane.FILES: 1,
     Lane.PREVIEWS: 1,
@@ -41,7 +41,8 @@ log = logging.getLogger(__name__)
 class Worker:
     """Does anyone's work, or in a terminal only that of `learner_id`.
 
-    It sends on the platforms that it has a courier for, and leaves the rest to other processes.
+    It sends messages and fires timers on the platforms that it has a courier for, within its
+    `shards` if it has any, and leaves the rest to other processes.
     """
 
     def __init__(
@@ -50,10 +51,12 @@ class Worker:
         couriers: Mapping[str, Courier],
         learner_id: int | None = None,
         lanes: Iterable[Lane] = Lane,
+        shards: Shards | None = None,
     ) -> None:
         self.learner_id = learner_id
-        self._engine, self._couriers = engine, couriers
-        self._wanted = {lane: asyncio.Event() for lane in (*lanes, *couriers)}
+        self._engine, self._couriers, self._shards = engine, couriers, shards
+        timers = map(timer_lane, couriers)
+        self._wanted = {lane: asyncio.Event() for lane in (*timers, *lanes, *couriers)}
         self._running: dict[int, tuple[Work, asyncio.Task[None]]] = {}
         self._pumps: list[asyncio.Task[None]] = []
         self._scheduler = AsyncIOScheduler(
@@ -135,16 +138,18 @@ class Worker:
             self.wake(lane)
         return bool(lanes)
 
+    @property
+    def _only(self) -> int | Shards | None:
+        return self._shards or self.learner_id
+
     async def _due_lanes(self) -> list[str]:
         return await self._engine.read(
-            lambda turn: turn.use(WORK).due_lanes(list(self._wanted), turn.now, self.learner_id)
+            lambda turn: turn.use(WORK).due_lanes(list(self._wanted), turn.now, self._only)
         )
 
     async def _claim(self, lane: str, limit: int) -> list[Work]:
         return await self._engine.write(
-            lambda turn: turn.use(WORK).claim(
-                lane, turn.now, turn.now + LEASE, limit, self.learner_id
-            )
+            lambda turn: turn.use(WORK).claim(lane, turn.now, turn.now + LEASE, limit, self._only)
         )
 
     async def _release(self, work: Work) -> None:

@@ -8,13 +8,16 @@ from typing import Any
 from sqlalchemy import and_, bindparam, case, delete, func, null, or_, select, update
 
 from core.engine.delivery import Priority
-from core.engine.work import Work, WorkKind
+from core.engine.work import Shards, Work, WorkKind
 from storage.prepared import Prepared
 from storage.sql import AnyRow, Store, conflicting
 from storage.tables.engine import POSTED, WORK
 
 _FIELDS = [WORK.c[name] for name in Work.__dataclass_fields__]
-_REPLACED = ("kind", "lane", "name", "payload", "due", "learner_id", "activity_id", "step")
+_REPLACED = (
+    *("kind", "lane", "name", "payload", "due"),
+    *("learner_id", "activity_id", "step", "shard_key"),
+)
 _READY = and_(
     WORK.c.lane == bindparam("in_lane"),
     WORK.c.priority.in_([int(priority) for priority in Priority]),  # so the index finds `due`
@@ -44,8 +47,10 @@ class SqlWork(Store):
         its_own = and_(WORK.c.activity_id == activity_id, WORK.c.kind != WorkKind.SEND)
         self.sql.run(delete(WORK).where(its_own))
 
-    def due_lanes(self, lanes: Sequence[str], now: datetime, learner_id: int | None) -> list[str]:
-        ready = select(WORK.c.id).where(_READY, _for(learner_id)).limit(1)
+    def due_lanes(
+        self, lanes: Sequence[str], now: datetime, only: int | Shards | None
+    ) -> list[str]:
+        ready = select(WORK.c.id).where(_READY, _for(only)).limit(1)
         return [lane for lane in lanes if self.sql.first(ready, in_lane=lane, now=now)]
 
     def is_busy(self, learner_id: int) -> bool:
@@ -53,11 +58,11 @@ class SqlWork(Store):
         return self.sql.first(jobs.limit(1)) is not None
 
     def claim(
-        self, lane: str, now: datetime, until: datetime, limit: int, learner_id: int | None
+        self, lane: str, now: datetime, until: datetime, limit: int, only: int | Shards | None
     ) -> list[Work]:
         first = (
             select(WORK.c.id)
-            .where(_READY, _for(learner_id))
+            .where(_READY, _for(only))
             .order_by(WORK.c.priority, WORK.c.due, WORK.c.id)
             .limit(limit)
             .with_for_update(skip_locked=True)
@@ -113,11 +118,15 @@ def _replacing(is_sqlite: bool) -> Prepared:
     return Prepared(statement.on_conflict_do_update(index_elements=["key"], set_=changes))
 
 
-def _for(learner_id: int | None) -> Any:
+def _for(only: int | Shards | None) -> Any:
     """A terminal works for its own learner alone, and takes all that is sent to the terminal."""
-    if learner_id is None:
-        return WORK.c.id.is_not(None)
-    return or_(WORK.c.learner_id == learner_id, WORK.c.kind == WorkKind.SEND)
+    match only:
+        case None:
+            return WORK.c.id.is_not(None)
+        case Shards(ids, count):
+            return or_(WORK.c.shard_key.is_(None), (WORK.c.shard_key % count).in_(ids))
+        case learner_id:
+            return or_(WORK.c.learner_id == learner_id, WORK.c.kind == WorkKind.SEND)
 
 
 def _work(row: AnyRow) -> Work:

@@ -6,6 +6,12 @@ from typing import Protocol
 
 from core.engine.delivery import Courier
 
+Processes = Callable[[], int]  # how many serve the platform now, and so share its rate limit
+
+
+def alone() -> int:
+    return 1
+
 
 class Adapter(Courier, Protocol):
     """A running connection to one platform."""

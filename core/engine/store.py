@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeVar
 from core.engine.events import Account, Place, Sender
 from core.engine.ports import Port
 from core.engine.screen import Address, Screen
-from core.engine.work import Work
+from core.engine.work import Shards, Work
 
 T = TypeVar("T")
 
@@ -101,14 +101,16 @@ class WorkStore(Protocol):
 
     def abandon(self, activity_id: int) -> None: ...
 
-    def due_lanes(self, lanes: Sequence[str], now: datetime, learner_id: int | None) -> list[str]:
-        """Those with work to claim: anyone's, or only that of `learner_id`."""
+    def due_lanes(
+        self, lanes: Sequence[str], now: datetime, only: int | Shards | None
+    ) -> list[str]:
+        """Those with work to claim: all of it, or `only` that of one learner or of some shards."""
 
     def is_busy(self, learner_id: int) -> bool:
         """Whether a job of the learner's is waiting or running."""
 
     def claim(
-        self, lane: str, now: datetime, until: datetime, limit: int, learner_id: int | None
+        self, lane: str, now: datetime, until: datetime, limit: int, only: int | Shards | None
     ) -> list[Work]: ...
 
     def renew(self, ids: Sequence[int], until: datetime) -> set[int]:

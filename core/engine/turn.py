@@ -18,7 +18,17 @@ from core.engine.registry import Registry
 from core.engine.screen import Address, Screen
 from core.engine.store import CONVERSATIONS, WORK
 from core.engine.text import Part
-from core.engine.work import OUTGOING, Job, Lane, Outgoing, Task, Work, WorkKind
+from core.engine.work import (
+    OUTGOING,
+    Job,
+    Lane,
+    Outgoing,
+    Task,
+    Work,
+    WorkKind,
+    shard_key,
+    timer_lane,
+)
 
 T = TypeVar("T")
 
@@ -39,7 +49,8 @@ class Turn:
         self.due_lanes: set[str] = set()
         self._transaction = transaction
         self._stores: dict[Port[Any], Any] = {}
-        self._unbound: list[tuple[Work, bool]] = []
+        self._jobs: list[tuple[Work, bool]] = []
+        self._timers: dict[str, datetime] = {}
         self.activities = Activities(self.use(CONVERSATIONS), registry, now)
 
     @property
@@ -77,12 +88,11 @@ class Turn:
     def start(self, job: Job[T, Any], payload: T) -> None:
         """Queue a job for the activity and the step on which this turn ends."""
         work = Work(WorkKind.JOB, job.lane, job.name, job.payloads.dump(payload), self.now)
-        self._unbound.append((work, not job.patient))
+        self._jobs.append((work, not job.patient))
 
     def set_timer(self, name: str, due: datetime) -> None:
         """Wake the activity on which this turn ends, if by then it is still at that step."""
-        work = Work(WorkKind.TIMER, Lane.TIMERS, name, self.now.isoformat(), due)
-        self._unbound.append((work, True))
+        self._timers[name] = due
 
     def abandon(self) -> None:
         """Cancel this activity's jobs and timers, running ones too."""
@@ -113,7 +123,8 @@ class Turn:
     ) -> None:
         """Queue a message, in place of one that still waits for its slot or under its `key`.
 
-        The step that it is `about` hears whether it arrived.
+        The step that it is `about` hears whether it arrived. On Discord it goes through the shard
+        that knows what the place has on screen, but a reminder needs no particular one.
         """
         outgoing = Outgoing(delivery, secrets.token_hex(12), expires or self.now + SEND_FOR)
         self._queue(
@@ -127,6 +138,7 @@ class Turn:
                 priority=delivery.priority,
                 activity_id=about.activity if about else None,
                 step=about.step if about else None,
+                shard_key=None if delivery.priority is Priority.BULK else shard_key(delivery.place),
             )
         )
 
@@ -156,18 +168,31 @@ class Turn:
         """Queue the jobs and timers that were asked for, now that their activity is known."""
         activity_id, step = live.saved.address if live else (None, None)
         shared = live is not None and live.activity.shared
-        for work, tied in self._unbound:
+        timers = [(self._timer(live, name), True) for name in self._timers] if live else []
+        for work, tied in (*self._jobs, *timers):
             self._queue(
                 replace(
                     work,
                     priority=Priority.BULK if self._has_a_job(work) else work.priority,
-                    key=f"timer:{activity_id}:{work.name}" if work.kind is WorkKind.TIMER else None,
                     learner_id=None if shared else self.acting_for,
                     activity_id=activity_id,
                     step=step if tied else None,
                 )
             )
-        self._unbound.clear()
+        self._jobs.clear()
+        self._timers.clear()
+
+    def _timer(self, live: Live[Any], name: str) -> Work:
+        place = live.saved.place
+        return Work(
+            kind=WorkKind.TIMER,
+            lane=timer_lane(place.platform),
+            name=name,
+            payload=self.now.isoformat(),
+            due=self._timers[name],
+            key=f"timer:{live.id}:{name}",
+            shard_key=shard_key(place),
+        )
 
     def _has_a_job(self, work: Work) -> bool:
         """A learner's second job waits behind everyone's first, so nobody can fill a lane."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from core.engine.delivery import Delivery, Priority
 from core.engine.documents import Codec
-from core.engine.events import Place
+from core.engine.events import Place, Platform
 from core.engine.inputs import JobDone
 
 if TYPE_CHECKING:
@@ -21,14 +21,36 @@ T = TypeVar("T")
 
 
 class Lane(StrEnum):
-    """Work that waits together. Each platform's messages have a lane of its name as well."""
+    """Work that waits together, and that any process can do.
 
-    TIMERS = "timers"
+    A platform has two lanes of its own: one of its name for messages, and its `timer_lane`.
+    """
+
     TASKS = "tasks"
     FILES = "files"  # imports, exports and fitting
     PREVIEWS = "previews"  # a first look at a file or a paste, which somebody is waiting for
     QUICK = "quick"  # seconds at most: charts and statistics
     MODEL = "model"
+
+
+def timer_lane(platform: str) -> str:
+    """Only a process that serves the platform knows whether it was away while a timer ran."""
+    return f"{platform}-timers"
+
+
+def shard_key(place: Place) -> int | None:
+    """Discord's rule: a server is on the shard of this number modulo their count, and a DM on 0."""
+    if place.platform is not Platform.DISCORD:
+        return None
+    return int(place.group) >> 22 if place.group.isdecimal() else 0
+
+
+@dataclass(frozen=True, slots=True)
+class Shards:
+    """Those that one process serves, out of `count`."""
+
+    ids: tuple[int, ...]
+    count: int
 
 
 class WorkKind(StrEnum):
@@ -54,6 +76,7 @@ class Work:
     learner_id: int | None = None
     activity_id: int | None = None
     step: int | None = None  # its result counts only while the activity is at this step
+    shard_key: int | None = None  # only the process that serves that shard may claim it
     id: int = 0
     revision: int = 0
     attempts: int = 0  # claims whose outcome is unknown, this one included

@@ -138,9 +138,11 @@ class DiscordStandIn:
             server.channels.append(channel)
         return channel
 
-    async def server(self, name="Study Club", *, has_bot=True):
-        """A new server, with one channel."""
-        server = Server(self.snowflake(), name, has_bot=False)
+    async def server(self, name="Study Club", *, has_bot=True, shard=(0, 1)):
+        """A new server, with one channel. `shard` is its shard's id, and their count."""
+        number, (wanted, shards) = int(self.snowflake()), shard
+        number -= ((number >> 22) - wanted) % shards << 22
+        server = Server(str(number), name, has_bot=False)
         self.servers[server.id] = server
         self.channel(server)
         if has_bot:

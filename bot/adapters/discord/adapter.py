@@ -8,6 +8,7 @@ from functools import partial
 import discord
 from aiohttp import InvalidURL, NonHttpUrlClientError
 
+from bot.adapters.base import Processes, alone
 from bot.adapters.discord.client import Client, use_api, use_gateway
 from bot.adapters.discord.commands import slash_commands
 from bot.adapters.discord.courier import DiscordCourier
@@ -43,7 +44,7 @@ log = logging.getLogger(__name__)
 
 
 class DiscordAdapter:
-    """An `Adapter`. `deliver` works until `aclose`, even in a process that never calls `run`."""
+    """An `Adapter`. `deliver` works until `aclose`, whether or not `run` has connected."""
 
     repeat_window = 120.0
 
@@ -55,12 +56,13 @@ class DiscordAdapter:
         gateway_url: str | None = None,
         shard_ids: Sequence[int] | None = None,
         shard_count: int | None = None,
+        processes: Processes = alone,
     ) -> None:
         if shard_ids and not all(0 <= shard < (shard_count or 0) for shard in shard_ids):
             raise Refusal("Discord shard ids need a shard count, and each must be below it.")
         if api_url:
             use_api(api_url)
-        visitors, pacer = Visitors(), Pacer()
+        visitors, pacer = Visitors(), Pacer(processes)
         turns = Turns(gateway, visitors, pacer)
         self._gateway = gateway
         self._token = token.strip().removeprefix("Bot ")

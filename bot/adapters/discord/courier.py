@@ -34,7 +34,7 @@ _NO_ACCESS = (Code.MISSING_ACCESS, Code.MISSING_PERMISSIONS, Code.EMPTY_MESSAGE)
 
 
 class DiscordCourier:
-    """Needs no gateway connection, so a worker process can use it alone."""
+    """Needs no gateway connection, so messages go out while that is being made again."""
 
     def __init__(
         self,

@@ -8,6 +8,7 @@ from contextvars import ContextVar
 
 import aiohttp
 
+from bot.adapters.base import Processes
 from bot.adapters.discord.failures import Postponed, Unanswered
 from core.engine.delivery import Priority
 
@@ -28,7 +29,8 @@ class Pacer:
     but a delivery belongs back in the work queue, so for those the pacer raises instead.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, processes: Processes) -> None:
+        self._processes = processes
         self.trace = aiohttp.TraceConfig()
         self.trace.on_request_start.append(self._before)
         self.trace.on_request_end.append(self._after)
@@ -68,7 +70,7 @@ class Pacer:
             return
         priority = _delivering.get()
         if priority is None:
-            self._book()
+            self._book(GAP)  # no share: every DM comes to one process, and would use all of it
         elif priority < Priority.BULK:
             await self._wait(PATIENCE[priority], head_start=BURST)
         else:
@@ -109,8 +111,8 @@ class Pacer:
         delay = self._free_at - head_start - time.monotonic()
         if delay > patience:
             raise Postponed(max(delay, 1.0))
-        self._book()
+        self._book(GAP * self._processes())
         await asyncio.sleep(delay)
 
-    def _book(self) -> None:
-        self._free_at = max(self._free_at, time.monotonic()) + GAP
+    def _book(self, seconds: float) -> None:
+        self._free_at = max(self._free_at, time.monotonic()) + seconds

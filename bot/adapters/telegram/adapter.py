@@ -9,7 +9,9 @@ from typing import Self
 from telegram import BotCommand, BotCommandScopeAllGroupChats, BotCommandScopeAllPrivateChats
 from telegram.error import BadRequest, InvalidToken, TelegramError
 
+from bot.adapters.base import Processes, alone
 from bot.adapters.stopping import until_stopped
+from bot.adapters.telegram.budget import Budget
 from bot.adapters.telegram.conversation import Conversations
 from bot.adapters.telegram.deliveries import Deliveries
 from bot.adapters.telegram.links import DeepLinks
@@ -51,13 +53,14 @@ class TelegramAdapter:
         token: str,
         api_url: str | None = None,
         webhook: Webhook | None = None,
+        processes: Processes = alone,
     ) -> None:
         self._gateway = gateway
         self._webhook = webhook
         self._bot = Api(token.strip() or "none", api_url)
-        self._outbox = Outbox(self._bot, gateway)
+        self._outbox = Outbox(self._bot, gateway, Budget(processes=processes))
         self._conversations = Conversations()
-        self._deliveries = Deliveries(self._outbox, self._conversations, self._identify)
+        self._deliveries = Deliveries(self._outbox, self._conversations, self._identify, processes)
         self._links: DeepLinks | None = None
 
     async def __aenter__(self) -> Self:

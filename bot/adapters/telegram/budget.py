@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bot.adapters.base import Processes, alone
 from bot.adapters.telegram.recent import Recent
 from core.engine.delivery import Priority
 
@@ -17,6 +18,10 @@ class Rate(NamedTuple):
 
     messages: int
     seconds: float
+
+    def divided(self, ways: int) -> "Rate":
+        messages = max(self.messages // ways, 1)
+        return Rate(messages, max(self.seconds * ways * messages / self.messages, self.seconds))
 
 
 class Share(NamedTuple):
@@ -44,10 +49,15 @@ class _Chat:
 
 
 class Budget:
-    """Counts this process's sends and edits. A priority of `None` is a direct reply."""
+    """Counts this process's sends and edits. A priority of `None` is a direct reply.
 
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self._clock = clock
+    Several processes each take an equal part of the overall limit.
+    """
+
+    def __init__(
+        self, clock: Callable[[], float] = time.monotonic, processes: Processes = alone
+    ) -> None:
+        self._clock, self._processes = clock, processes
         self._everything: list[float] = []
         self._deliveries: list[float] = []
         self._chats: Recent[int, _Chat] = Recent()
@@ -58,9 +68,9 @@ class Budget:
         chat = self._chats.get(chat_id) or _Chat()
         times = [chat.held_until]
         if priority is not None:
-            share = SHARES[priority]
-            within_share = _free_at(self._everything, Rate(share.overall, 1))
-            assured = _free_at(self._deliveries, Rate(share.assured, 1))
+            share, ways = SHARES[priority], self._processes()
+            within_share = _free_at(self._everything, Rate(share.overall, 1).divided(ways))
+            assured = _free_at(self._deliveries, Rate(share.assured, 1).divided(ways))
             times += min(within_share, assured), _free_at(chat.sent, share.chat)
             if chat_id < 0:
                 times.append(_free_at(chat.sent, Rate(share.group, 60)))

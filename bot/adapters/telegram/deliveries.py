@@ -5,13 +5,14 @@ from collections.abc import Awaitable, Callable
 
 from telegram.error import TelegramError
 
+from bot.adapters.base import Processes
 from bot.adapters.telegram.conversation import Conversation, Conversations
 from bot.adapters.telegram.links import DeepLinks
 from bot.adapters.telegram.messages import Target
 from bot.adapters.telegram.outbox import BRIEF_SECONDS, Outbox, Posting, read_ref
 from bot.adapters.telegram.recent import Recent
 from bot.adapters.telegram.render import render
-from core.engine.delivery import Delivery, Later, Receipt, Unknown
+from core.engine.delivery import Delivery, Later, Priority, Receipt, Sent, Unknown
 from core.engine.screen import Screen
 
 
@@ -23,13 +24,19 @@ class Deliveries:
         outbox: Outbox,
         conversations: Conversations,
         identify: Callable[[], Awaitable[DeepLinks]],
+        processes: Processes,
     ) -> None:
+        self._processes = processes
         self._outbox = outbox
         self._conversations = conversations
         self._identify = identify
         self._half_sent: Recent[str, tuple[Screen, Posting]] = Recent(1000)
 
     async def deliver(self, delivery: Delivery, nonce: str, ref: str) -> Receipt:
+        # Another process may have shown a later screen, and an edit above it would go unseen.
+        in_place = delivery.replace and self._processes() == 1
+        if delivery.replace and not in_place and delivery.priority is Priority.COSMETIC:
+            return Sent()  # a line of progress is not worth a message of its own
         target = _target(delivery)
         reader = int(delivery.recipient or target.chat)
         # A reminder to somebody who is not here must not push an active conversation out.
@@ -44,7 +51,7 @@ class Deliveries:
             posting = self._resume(nonce, delivery.screen)
             if posting is None:
                 posting = Posting(target, render(delivery.screen, links), delivery.priority)
-                showing = conversation.showing if delivery.replace else ()
+                showing = conversation.showing if in_place else ()
                 posting.take_place_of(read_ref(ref, target.chat) or showing)
             receipt = await self._outbox.post(posting)
             if posting.is_complete and delivery.replace:

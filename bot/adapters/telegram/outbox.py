@@ -61,11 +61,11 @@ class _OverBudget(Exception):
 class Outbox:
     """The one way out for sends and edits, so that the budget sees them all."""
 
-    def __init__(self, bot: Bot, gateway: Gateway) -> None:
+    def __init__(self, bot: Bot, gateway: Gateway, budget: Budget) -> None:
         self._bot = bot
         self._gateway = gateway
         self._messages = Messages(bot, gateway.media)
-        self._budget = Budget()
+        self._budget = budget
 
     async def post(self, posting: Posting) -> Receipt:
         """Try once to finish the posting."""

@@ -236,6 +236,17 @@ async def test_reminders_keep_under_the_global_limit_and_urgent_posts_pass_them(
     assert not discord.rejected
 
 
+async def test_many_processes_each_keep_to_their_share_of_the_global_limit(discord, gateway):
+    processes = 1
+    courier = discord.adapter(gateway, processes=lambda: processes)
+    count = post((await discord.server()).channel, priority=Priority.COSMETIC)
+    assert isinstance(await courier.deliver(count, "alone", ""), Sent)
+    processes = 4200  # a request in 100 seconds for each
+    receipts = [await courier.deliver(count, nonce, "") for nonce in "ab"]
+    await courier.aclose()
+    assert [type(receipt) for receipt in receipts] == [Sent, Later]
+
+
 async def test_count_updates_leave_a_channel_the_budget_for_the_reveal(gateway):
     async with DiscordStandIn(rate_limits=True) as discord:
         courier, channel = discord.adapter(gateway), (await discord.server()).channel

@@ -1,11 +1,14 @@
 import asyncio
+from itertools import product
 
 import pytest
 
+from bot.adapters.telegram.adapter import TelegramAdapter
 from bot.adapters.telegram.budget import Budget
 from core.engine.delivery import Delivery, Later, Obstacle, Priority, Refused, Sent, Unknown
 from core.engine.events import Place, Platform
 from tests.bot.adapters.telegram.script import PICTURE, card
+from tests.standins.telegram import TOKEN
 from tests.standins.telegram_rules import ApiError
 
 
@@ -42,6 +45,15 @@ async def test_a_failed_send_is_reported_and_not_repeated(courier, telegram, fau
     telegram.fail("sendMessage", fault)
     assert await courier.deliver(to(telegram.person().chat, card("Due")), "n", "") == receipt
     assert telegram.calls["sendMessage"] == 1
+
+
+async def test_one_process_of_several_posts_results_anew_and_no_progress(telegram, script):
+    chat = telegram.person().chat
+    async with TelegramAdapter(script, TOKEN, telegram.url, processes=lambda: 2) as courier:
+        for words, priority in (("Old", Priority.URGENT), ("50%", Priority.COSMETIC)):
+            await courier.deliver(to(chat, card(words), "", priority, replace=True), words, "")
+        await courier.deliver(to(chat, card("Done"), replace=True), "done", "")
+    assert texts(chat) == ["Old", "Done"]
 
 
 async def test_a_group_says_why_it_takes_nothing(courier, telegram):
@@ -129,12 +141,12 @@ async def test_direct_replies_all_arrive_in_order_under_telegrams_limits(ada, te
 class Simulation:
     """Offers messages to a budget every 10 ms, and notes when each priority got one through."""
 
-    def __init__(self, seconds, offers):
+    def __init__(self, seconds, offers, processes=1):
         self.now, self.sent = 1000.0, {}
-        budget = Budget(lambda: self.now)
+        budgets = [Budget(lambda: self.now, lambda: processes) for _ in range(processes)]
         for tick in range(seconds * 100):
             self.now += 0.01
-            for chat, priority in offers(tick):
+            for budget, (chat, priority) in product(budgets, offers(tick)):
                 if not budget.delay(chat, priority):
                     budget.spend(chat, priority)
                     self.sent.setdefault(priority, []).append(self.now)
@@ -151,6 +163,13 @@ def test_a_burst_of_reminders_leaves_room_for_direct_replies():
     run = Simulation(10, offers)
     assert run.peak(1) <= 30
     assert len(run.sent[None]) == 40
+    assert len(run.sent[Priority.BULK]) > 200
+
+
+@pytest.mark.parametrize("processes", [2, 4, 13])
+def test_several_processes_fill_the_limit_between_them_and_no_more(processes):
+    run = Simulation(10, lambda tick: [(tick + 10, Priority.BULK)], processes)
+    assert run.peak(1) <= 30
     assert len(run.sent[Priority.BULK]) > 200
 
 
