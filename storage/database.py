@@ -1,9 +1,7 @@
 """Transactions on SQLite and PostgreSQL: the one boundary that all writes cross."""
 
-import asyncio
 import sqlite3
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +13,7 @@ from sqlalchemy.ext.asyncio import create_async_engine
 
 from core.engine.errors import Refusal, Unavailable
 from storage.sql import Sql
+from storage.writer import Writer
 
 T = TypeVar("T")
 
@@ -35,25 +34,23 @@ _SQLITE_OUTAGES = (
 
 
 class SqliteDatabase:
-    """Writes run whole on one thread, since a hop to aiosqlite's for each statement is most of
-    a turn's cost. That thread is also the in-process write lock. Reads go through aiosqlite."""
+    """Writes take turns on the `Writer`'s thread, and reads go through aiosqlite."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         options: dict[str, Any] = {"connect_args": {"timeout": _BUSY_SECONDS}}
-        self._writer = create_engine(URL.create("sqlite", database=str(path)), **options)
+        writing = create_engine(URL.create("sqlite", database=str(path)), **options)
         self._readers = create_async_engine(
             URL.create("sqlite+aiosqlite", database=str(path)), pool_size=2, **options
         )
-        for engine in (self._writer, self._readers.sync_engine):
+        for engine in (writing, self._readers.sync_engine):
             engine.hide_parameters = True  # errors are logged, and parameters are learners' text
             event.listen(engine, "connect", _configure_sqlite)
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="writer")
-        self._connection: Connection | None = None
+        self._writer = Writer(writing)
 
     async def write(self, change: Callable[[Sql], T]) -> T:
         with _translated():
-            return await self._on_thread(lambda: self._transact(change))
+            return await self._writer.write(change)
 
     async def read(self, query: Callable[[Sql], T]) -> T:
         def run(connection: Connection) -> T:
@@ -73,39 +70,12 @@ class SqliteDatabase:
                 raise RuntimeError("the change would leave rows without their parents")
             return result
 
-        def run() -> T:
-            try:
-                return self._transact(checked, "PRAGMA foreign_keys = OFF")
-            finally:
-                self._disconnect()
-
         with _translated():
-            return await self._on_thread(run)
+            return await self._writer.write_without_foreign_keys(checked)
 
     async def close(self) -> None:
         await self._readers.dispose()
-        await self._on_thread(self._disconnect)
-        self._thread.shutdown()
-
-    async def _on_thread(self, run: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, run)
-
-    def _transact(self, change: Callable[[Sql], T], pragma: str = "") -> T:
-        if self._connection is None:
-            self._connection = self._writer.connect()
-        with self._connection.begin():
-            if pragma:
-                self._connection.exec_driver_sql(pragma)
-            driver = self._connection.connection.driver_connection
-            # A deferred transaction that reads and then writes fails whenever another has written.
-            self._connection.exec_driver_sql("BEGIN IMMEDIATE")
-            return change(Sql(self._connection, driver))
-
-    def _disconnect(self) -> None:
-        if self._connection is not None:
-            self._connection.close()
-            self._connection = None
-        self._writer.dispose()
+        await self._writer.close()
 
 
 class PostgresDatabase:
