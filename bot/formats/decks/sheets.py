@@ -1,14 +1,16 @@
 """XLSX, XLS and ODS workbooks. Each sheet of cards becomes a subdeck."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime, time
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from bot.formats.archive import is_zip, open_archive
 from bot.formats.decks.delimited import delimited_table, is_delimited
+from bot.formats.decks.displayed import Place, displayed
 from bot.formats.decks.rows import Row
 from bot.formats.decks.table import Table, read_tables, under_header
 from core.engine.errors import Refusal
@@ -17,11 +19,17 @@ from core.study.cards import SUBDECK
 from core.study.drafts import DeckFile, Skipped
 from core.study.layout import Layout
 
+_BARE_VALUES = (
+    "An XLS file gives bare values: 21% comes as 0.21, and a date before 1900 as 00:00. "
+    "If it has such cells, save it as XLSX and send that."
+)
+
 
 def read_workbook(path: Path, deck: str, layout: Layout) -> DeckFile:
     tables: dict[str, Table] = {}
     skipped = []
-    for name, rows in _sheets(path):
+    shown = _displayed(path)
+    for name, rows in _sheets(path, shown or {}):
         if rows is None:
             skipped.append(Skipped(f"sheet “{name}”", "It is hidden"))
         elif table := _table(rows, deck, layout):
@@ -34,10 +42,22 @@ def read_workbook(path: Path, deck: str, layout: Layout) -> DeckFile:
             for name, table in tables.items()
         }
     file = read_tables(list(tables.values()), layout)
+    cells = (cell for table in tables.values() for row in table.rows for cell in row.cells)
+    if shown is None and any(cell.startswith(("0.", "00:00")) for cell in cells):
+        file = replace(file, notices=(*file.notices, _BARE_VALUES))
     return replace(file, skipped=(*skipped, *file.skipped))
 
 
-def _sheets(path: Path) -> Iterator[tuple[str, list[Row] | None]]:
+def _displayed(path: Path) -> dict[Place, str] | None:
+    """None for XLS, whose formats we do not read."""
+    with path.open("rb") as file:
+        if not is_zip(file.read(4)):
+            return None
+    with open_archive(path) as archive:
+        return displayed(archive)
+
+
+def _sheets(path: Path, shown: Mapping[Place, str]) -> Iterator[tuple[str, list[Row] | None]]:
     try:
         with path.open("rb") as file:  # given a path, the library would trust its extension
             workbook = CalamineWorkbook.from_filelike(file)
@@ -46,7 +66,10 @@ def _sheets(path: Path) -> Iterator[tuple[str, list[Row] | None]]:
                 yield sheet.name, None
             elif sheet.typ == SheetTypeEnum.WorkSheet:
                 grid = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-                rows = (Row(at, list(map(_shown, cells))) for at, cells in enumerate(grid, 1))
+                rows = (
+                    Row(n, [_text(shown.get((sheet.name, n, at), v)) for at, v in enumerate(cells)])
+                    for n, cells in enumerate(grid, 1)
+                )
                 yield sheet.name, [row for row in rows if row.filled]
     except CalamineError as error:
         raise Refusal(
@@ -62,7 +85,7 @@ def _table(rows: list[Row], deck: str, layout: Layout) -> Table | None:
     return delimited_table(pasted, deck, layout) if is_delimited(pasted) else None
 
 
-def _shown(value: object) -> str:
+def _text(value: object) -> str:
     match value:
         case bool():
             return str(value).upper()

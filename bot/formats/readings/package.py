@@ -1,6 +1,7 @@
 """The XML parts of a zipped document, which name one another by relative address."""
 
 import posixpath
+from collections.abc import Iterator
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError
 
@@ -25,6 +26,16 @@ def resolve(base: str, address: str) -> str:
     if not address:
         return base
     return posixpath.normpath(posixpath.join(posixpath.dirname(base), unquote(address))).lstrip("/")
+
+
+def relations(archive: Archive, member: str) -> Iterator[tuple[str, str, str]]:
+    """The id, the kind and the member of each part that this one refers to."""
+    folder, _, name = member.rpartition("/")
+    listing = f"{folder}/_rels/{name}.rels"
+    for link in read_xml(archive, listing) if listing in archive else ():
+        target = resolve(member, link.get("Target", ""))
+        if link.get("TargetMode") != "External" and target in archive:
+            yield link.get("Id", ""), link.get("Type", "").rpartition("/")[2], target
 
 
 def text_of(element: Element | None) -> str:

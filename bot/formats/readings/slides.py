@@ -8,7 +8,7 @@ from bot.formats.archive import Archive
 from bot.formats.markup.symbols import lowered, raised
 from bot.formats.readings.document import Block, Document, Entry, body_length
 from bot.formats.readings.limits import MAX_PAGES, require_within
-from bot.formats.readings.package import office_title, read_xml, resolve
+from bot.formats.readings.package import office_title, read_xml, relations
 from core.engine.text import Part, Style, Text, plain, styled, text
 from core.study.readings import ParagraphKind
 
@@ -31,7 +31,7 @@ class _Slide(NamedTuple):
 def read_slides(archive: Archive) -> Document:
     """Sections are the chapters. A show of brief slides that has none is one chapter."""
     show = read_xml(archive, SHOW)
-    members = {key: member for key, _, member in _relations(archive, SHOW)}
+    members = {key: member for key, _, member in relations(archive, SHOW)}
     listed = show.findall("{*}sldIdLst/{*}sldId")
     require_within(len(listed), MAX_PAGES, "slides")
     sections = {
@@ -59,16 +59,6 @@ def read_slides(archive: Archive) -> Document:
     return Document(tuple(blocks), title, tuple(contents), is_article=is_brief)
 
 
-def _relations(archive: Archive, member: str) -> Iterator[tuple[str, str, str]]:
-    """The id, the kind and the member of each part that this one refers to."""
-    folder, _, name = member.rpartition("/")
-    listing = f"{folder}/_rels/{name}.rels"
-    for link in read_xml(archive, listing) if listing in archive else ():
-        target = resolve(member, link.get("Target", ""))
-        if link.get("TargetMode") != "External" and target in archive:
-            yield link.get("Id", ""), link.get("Type", "").rpartition("/")[2], target
-
-
 def _slide(archive: Archive, member: str) -> _Slide:
     root = read_xml(archive, member)
     shapes = root.iterfind(".//{*}sp")
@@ -78,7 +68,7 @@ def _slide(archive: Archive, member: str) -> _Slide:
     blocks = [Block(text(title), ParagraphKind.HEADING, 1)] if title else []
     blocks += _contents(root, bulleted=True)
     opens_section = False
-    for _, kind, target in _relations(archive, member):
+    for _, kind, target in relations(archive, member):
         if kind == "diagramData":
             blocks += _paragraphs(read_xml(archive, target), ParagraphKind.BULLET)
         elif kind == "notesSlide":

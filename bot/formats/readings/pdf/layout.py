@@ -17,6 +17,7 @@ from core.study.readings import MAX_TITLE, ParagraphKind
 _LARGER = 1.12  # than the text, to be a heading
 _SMALLER = 0.92  # than the text, to be a footnote
 _PARAGRAPH_GAP = 1.18  # times the usual distance between lines
+_WIDEST_LEADING = 1.45  # the same in the middle of a sentence, where a raised letter makes room
 _SMALLEST_RANK = 1_000
 _MOST_LINES = 300  # of one paragraph
 
@@ -97,7 +98,9 @@ class Layout:
             return False
         if self._is_large(line):
             return not turns and drop < 1.7 * line.size and not _is_numbered(line.text)
-        if not turns and drop > _PARAGRAPH_GAP * self._leading * line.size:
+        runs_on = is_full and self._flows(last) and line.text[0].islower()
+        gap = _WIDEST_LEADING if runs_on else _PARAGRAPH_GAP
+        if not turns and drop > gap * self._leading * line.size:
             return False
         if self._is_code(run[0]) or self._is_code(line):
             return self._is_code(run[0]) == self._is_code(line) or (is_full and self._flows(last))
