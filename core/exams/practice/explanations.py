@@ -39,7 +39,7 @@ def paraphrases(source: int, chapter: Chapter, analysis: Analysis) -> Iterator[Q
     for _, group in groupby(analysis.sentences, lambda sentence: sentence.paragraph):
         sentences = list(group)
         if len(sentences) >= 2 and sum(sentence.length for sentence in sentences) >= 30:
-            opening = clip(sentences[0].text, 70).strip('“”"')
+            opening = clip(" ".join(item.text for item in sentences), 60).strip('“”"')
             prompt = (
                 f"In your own words, what is the point of the paragraph that opens “{opening}”?"
             )

@@ -11,7 +11,8 @@ from core.exams.paper import FILL_THE_GAP, Format, Material, Question, quoted
 from core.exams.practice import explanations, synthesis
 from core.exams.replies import normalised
 from core.study.prose.analysis import Analysis, analyse
-from core.study.prose.gaps import Gap, as_choice, gaps_in
+from core.study.prose.gaps import Gap, gaps_in
+from core.study.prose.options import as_choice
 from core.study.prose.terms import Term
 
 

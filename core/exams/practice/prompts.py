@@ -43,7 +43,7 @@ def is_character(term: Term, analysis: Analysis) -> bool:
 
 
 def named(term: Term) -> str:
-    return term.phrase if term.kind in (TermKind.NAME, TermKind.PLACE) else f"“{term.text}”"
+    return term.phrase if term.is_named else f"“{term.text}”"
 
 
 def telling(analysis: Analysis, term: Term) -> list[Sentence]:

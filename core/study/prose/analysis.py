@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from core.engine.text import Style
+from core.study.prose.company import in_company
 from core.study.prose.languages import WORD, Language, language_of
 from core.study.prose.sentences import Sentence, length_of, narration, sentences_of
 from core.study.prose.statements import (
@@ -58,6 +59,8 @@ def analyse(chapter: Chapter, declared_language: str = "") -> Analysis:
     for text, paragraph in islice(_set_in(Style.CODE, chapter), MAX_MARKED):
         code.setdefault(text, set()).add(paragraph)
     terms = key_terms(sentences, language, list(dict.fromkeys(marked))[:MAX_MARKED], code)
+    if language.code == "en":
+        terms = in_company(terms, sentences)
     if is_story:
         terms = _staged(terms, chapter)
     weights = _weights(sentences, terms, language)
@@ -122,5 +125,6 @@ def _substance(sentence: Sentence, language: Language) -> float:
     """Highest for a plain statement that says much in few words."""
     common = sum(word in language.stop for word in WORD.findall(sentence.text.lower()))
     said = min(max(sentence.length - common, 1) / FULL_STATEMENT, 1)
-    standing = 1.5 if sentence.stands_alone else 0.6 if sentence.spoken else 1
+    is_aside = sentence.spoken or sentence.text.startswith("(")
+    standing = 1.5 if sentence.stands_alone else 0.6 if is_aside else 1
     return float(said * standing / max(sentence.length, 16) ** 0.6)

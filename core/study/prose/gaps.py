@@ -1,8 +1,6 @@
-"""Sentences with a key term left out, and other terms that could pass for it."""
+"""Sentences with a key term left out."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from random import Random
 
 import regex
 
@@ -15,15 +13,10 @@ GAP = "_____"
 SENTENCE_WORDS = range(7, 56)
 LONG_SENTENCE = 36
 SENTENCES_A_TERM = 12
-WRONG_OPTIONS = 3
-STANDS_OUT = 2.5  # times as long as every wrong option
 
-_NAMED = (TermKind.NAME, TermKind.PLACE)
-_ARTICLE = regex.compile(r"(?i)\b(?:the|an?) $")
 
 _LISTED = regex.compile(r"(?:, \S+(?: \S+)?(?:,| and | or )|,? or |,? and \S+[,.)])")
 _LAST_LISTED = regex.compile(r", \S+(?: \S+)?(?:,|,? and) $| or $")
-_TITLES = (("Mr.", "Sir", "Lord", "King"), ("Mrs.", "Miss", "Ms.", "Lady", "Queen"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,25 +55,6 @@ def gaps_in(analysis: Analysis) -> list[Gap]:
     return sorted((gap for gap in found if not _is_fragment(gap, analysis)), key=_worst_last)
 
 
-def as_choice(gap: Gap, terms: Sequence[Term], chance: Random) -> tuple[str, list[str]] | None:
-    """The sentence with its gap, and the options, key first. The grammar gives nothing away."""
-    before, key = gap.before, gap.term.text
-    article = _ARTICLE.search(before)
-    # "the Queen" can stand in for "Alice" only if the article is inside the gap.
-    whole = gap.term.kind in _NAMED and bool(article) == (gap.term.phrase != key)
-    wrong = list(_stand_ins(gap, terms, whole, chance))
-    if len(wrong) < WRONG_OPTIONS or all(len(key) > STANDS_OUT * len(one.text) for one in wrong):
-        return None
-    if article and whole:
-        before = before[: article.start()]
-    elif article and article[0].lower() != "the ":
-        before = f"{before[: article.start() + 1]}(n) "
-    options = [term.phrase if whole else term.text for term in (gap.term, *wrong)]
-    if not before and gap.term.kind is not TermKind.CODE:
-        options = [option[0].upper() + option[1:] for option in options]
-    return f"{before}{GAP}{gap.after}", options
-
-
 def _worst_last(gap: Gap) -> float:
     return -gap.worth
 
@@ -100,7 +74,7 @@ def _span(sentence: Sentence, term: Term) -> tuple[int, int] | None:
 
 def _is_fragment(gap: Gap, analysis: Analysis) -> bool:
     """Whether the gap holds only part of a longer name or term."""
-    if gap.term.kind in _NAMED and (
+    if gap.term.is_named and (
         regex.search(r"\b(?:Mrs?\.?|Miss|Sir|Lady|Dr\.) $|\w \p{Lu}\w+ $", gap.before)
         or regex.match(r" \p{Lu}\w", gap.after)
     ):
@@ -135,42 +109,3 @@ def _noun_worth(term: Term, in_story: bool) -> float:
     if in_story:
         return 0.6 if term.article and len(term.sentences) >= 3 else 0.1
     return 1 if " " in term.text else 0.6
-
-
-def _stand_ins(gap: Gap, terms: Sequence[Term], whole: bool, chance: Random) -> Iterator[Term]:
-    key = gap.term
-
-    def likeness(term: Term) -> float:
-        return (
-            (term.key.endswith("s") == key.key.endswith("s")) * (key.kind is TermKind.NOUN) * 4
-            + (term.article == key.article) * (1 if whole else 3)
-            + (term.marked == key.marked) * 2
-            + (term.key[-2:] == key.key[-2:])
-            + ((" " in term.text) == (" " in key.text))
-            + (_title(term) == _title(key)) * 3
-            + (len(term.sentences) > 1) * 2
-            + (term.offstage == key.offstage) * 3
-            + (term.oblique == key.oblique) * 6
-            + min(term.weight, 5) / 2
-            + chance.random() * 1.5
-        )
-
-    taken = [key]
-    for term in sorted((term for term in terms if term.kind is key.kind), key=likeness)[::-1]:
-        if len(taken) > WRONG_OPTIONS:
-            return
-        clashes = any(map(term.overlaps, taken)) or _may_be_nickname(term, key)
-        if not clashes and not pattern_of(term.text).search(gap.sentence.text):
-            taken.append(term)
-            yield term
-
-
-def _title(term: Term) -> int:
-    first = term.text.split()[0]
-    return next((at for at, titles in enumerate(_TITLES) if first in titles), -1)
-
-
-def _may_be_nickname(one: Term, other: Term) -> bool:
-    """As "Lizzy" is of "Elizabeth", which would make two options right."""
-    short, full = sorted((one.key.split()[-1], other.key.split()[-1]), key=len)
-    return one.kind is TermKind.NAME and short[:3] in full

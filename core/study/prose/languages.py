@@ -71,7 +71,8 @@ _ENGLISH = Language(
     because=r",? (?:because|so that|in order to|due to|owing to) "
     r"|, (?:for|since) (?=(?:s?he|it|they|there|the \w+ (?:is|are|was|were|had)) )",
     means=r" (?:(?:is|are) defined as|refers? to|means|denotes|stands for"
-    r"|(?:is|are)(?= (?:an?|the|any) (?!more|most|very|good|great|usual|same|only|example|little))"
+    r"|(?:is|are)(?= (?:an?|the|any) "
+    r"(?!more|most|very|good|great|usual|same|different|only|example|little))"
     r"|are(?= (?:\w+ )?\w+s (?:that|which|of) )) ",
     called=r",? (?:(?:which |that )?(?:is|are) (?:\w+ly |also |often )?(?:called|termed|known as)"
     r"|known as|called(?= an? )) ",

@@ -19,6 +19,7 @@ _SPEECH = regex.compile(
     r"|(?<!\w)[‘'](?=\w).{0,2000}?[,.!?;—][’'](?!\w)|^[—–].*"
 )
 _POINTS_BACK = regex.compile(r"(?:\w+ ){1,3}this[, ]")
+_TITLE = regex.compile(r"\b(?:Mrs?|Dr)\. $")
 _PAIRS = {"(": ")", "[": "]", "«": "»", "「": "」"}
 _STATEMENT = regex.compile(r"(?!\d+ \p{Lu})[^\p{Ll}\p{P}].*[.。।۔][)”\"]?", regex.DOTALL)
 
@@ -92,12 +93,13 @@ def _cut(text: str, offset: int, language: Language) -> Iterator[tuple[int, int]
 
     pieces = sentencex.segment(language.code, text)
     ends = accumulate(map(len, pieces))
-    # "Oh dear!" ends no sentence if "said Alice" follows it.
-    cuts = [
-        0,
-        *(end for end in ends if not (text[end : end + 1].islower() and text[end - 2] in "!?")),
-    ]
-    return pairwise(offset + cut for cut in cuts)
+    return pairwise(offset + cut for cut in (0, *(end for end in ends if _ends_at(text, end))))
+
+
+def _ends_at(text: str, end: int) -> bool:
+    """Nothing ends at "Oh dear!" if "said Alice" follows it, nor at the "Mr." after a dash."""
+    goes_on = text[end : end + 1].islower() and text[end - 2] in "!?"
+    return end == len(text) or not (goes_on or _TITLE.search(text[max(end - 6, 0) : end]))
 
 
 def _stands_alone(text: str, language: Language) -> bool:

@@ -43,6 +43,12 @@ class Term:
     article: str = ""  # the one that it usually takes
     offstage: bool = False  # a story's characters speak of it, and its narrator never does
     oblique: bool = False  # only ever met as in "to London", so it may be a person or a place
+    pronoun: str = ""  # "he" or "she", where the text makes that plain
+    leads: frozenset[str] = frozenset()  # the words that a noun has hung on, such as "through"
+
+    @property
+    def is_named(self) -> bool:
+        return self.kind in (TermKind.NAME, TermKind.PLACE)
 
     @property
     def key(self) -> str:
@@ -58,6 +64,9 @@ class Term:
     def phrase(self) -> str:
         """As it is named in an English question: "the Queen", but "Alice"."""
         return f"the {self.text}" if self.article in ("a", "an", "the") else self.text
+
+    def is_other_sex(self, other: "Term") -> bool:
+        return {self.pronoun, other.pronoun} == {"he", "she"}
 
     def overlaps(self, other: "Term") -> bool:
         """Whether the two may be one thing, as "Darcy" and "Mr. Darcy" or "cell" and "cells"."""

@@ -3,14 +3,15 @@ from random import Random
 import pytest
 
 from core.engine.errors import Refusal
-from core.engine.text import text
+from core.engine.text import code, text
 from core.exams.blueprint import Difficulty, Options, Preset
 from core.exams.cards.drafting import drafts_by_rule
 from core.exams.making import practice_paper
 from core.exams.paper import Format, Material, Source
 from core.exams.replies import faults_in
 from core.study.prose.analysis import analyse
-from core.study.prose.gaps import GAP, Gap, as_choice
+from core.study.prose.gaps import GAP, Gap, gaps_in
+from core.study.prose.options import as_choice
 from core.study.prose.terms import Term, TermKind
 from core.study.readings import Chapter, Paragraph
 from tests.core.exams.books import RIVERS, assert_meets_its_preset, materials_of
@@ -97,6 +98,30 @@ def test_people_and_places_are_not_offered_for_one_gap(seed):
     for question in practice_paper(Options(Preset.MIDTERM), materials, seed).questions:
         options = set(question.options)
         assert not (options & {"London", "Longbourn"} and options & {"Jane", "Mary", "Kitty"})
+
+
+def options_for(key, line, *others):
+    analysis = analyse(notes(line, *others).chapter)
+    gap = next(g for g in gaps_in(analysis) if g.hidden == key and g.sentence.index == 0)
+    choice = as_choice(gap, analysis.terms, Random(0))
+    return choice and set(choice[1])
+
+
+def test_a_pronoun_in_the_sentence_rules_out_no_option():
+    line = "That evening Mrs. Varga mended her nets beside the harbour wall."
+    men = "It was sold by Mr. Finn to Mr. Oakes, and by Sir Hugh to Mr. Dunn."
+    women = "It was seen by Miss Pike, by Lady Orme and by Mrs. Toth."
+    assert options_for("Mrs. Varga", line, men) is None
+    assert options_for("Mrs. Varga", line, men, women) == {
+        "Mrs. Varga", "Miss Pike", "Lady Orme", "Mrs. Toth",
+    }  # fmt: skip
+
+
+def test_a_command_spelt_like_its_sentence_needs_a_rival_that_is_too():
+    line = text("Run ", code("sdiff"), " to see a diff with its two sides laid out.")
+    unlike = text("Know ", code("cut"), " or ", code("tar"), " or ", code("awk"), " too.")
+    assert options_for("sdiff", line, unlike) is None
+    assert "vimdiff" in options_for("sdiff", line, unlike, text("Try ", code("vimdiff"), "."))
 
 
 def test_a_key_that_dwarfs_its_options_is_not_asked():
