@@ -1,5 +1,6 @@
 """The slow work: setting papers, marking answers and drafting cards."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -28,6 +29,7 @@ T = TypeVar("T")
 
 # Less text than this is analysed sooner than a process starts.
 INLINE_CHARACTERS = 20_000
+MINUTE = 60
 GONE = "A chapter that you chose has been deleted since. Choose again."
 
 
@@ -140,7 +142,7 @@ class Workshop:
 
 @dataclass(frozen=True)
 class _Narrated:
-    """Tells the learner of each call, and so of a retry."""
+    """Tells the learner of each call, and so of a retry, and that a slow one is still going."""
 
     model: LanguageModel
     bench: Workbench
@@ -148,10 +150,17 @@ class _Narrated:
 
     async def complete(self, request: Request) -> Completion:
         again = any(message.role == "assistant" for message in request.messages)
-        await self.bench.progress(
-            "The first draft had faults. Mending them…" if again else self.note
-        )
-        return await self.model.complete(request)
+        note = "The first draft had faults. Mending them…" if again else self.note
+        await self.bench.progress(note)
+        call = asyncio.ensure_future(self.model.complete(request))
+        try:
+            minutes = 0
+            while not (await asyncio.wait([call], timeout=MINUTE))[0]:
+                minutes += 1
+                await self.bench.progress(f"{note} {minutes} min so far.")
+            return call.result()
+        finally:
+            call.cancel()
 
 
 def _load(chapter_ids: Sequence[int], group_id: int | None, turn: Turn) -> list[Material]:

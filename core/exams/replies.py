@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal, NamedTuple
 import regex
 from pydantic import BaseModel, Field, create_model
 
-from core.exams.blueprint import Blueprint, Section
-from core.exams.packing import Pack
+from core.exams.blueprint import MAX_CHAPTERS, Blueprint, Section
+from core.exams.packing import MAX_QUOTATIONS, Pack
 from core.exams.paper import TRUE_FALSE, Format, Question
-from core.study.model import Invalid
+from core.study.model import Invalid, at_most
 
 MAX_PROMPT = 800
 MAX_OPTION = 300
@@ -30,8 +30,8 @@ def _exactly(count: int) -> Any:
 
 class _Cited(BaseModel):
     format: str  # fields are written in this order, and the prompt must suit the format
-    sources: list[int]
-    sentences: list[int]
+    sources: list[int] = at_most(MAX_CHAPTERS)
+    sentences: list[int] = at_most(MAX_QUOTATIONS)
     prompt: str
 
 

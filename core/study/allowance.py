@@ -21,6 +21,8 @@ _ALERTS = {
     Cause.UNKNOWN_MODEL: "key",
     Cause.QUOTA: "budget",
     Cause.MONTH_CAP: "budget",
+    Cause.TIMEOUT: "model",
+    Cause.TOO_LONG: "model",
 }
 
 

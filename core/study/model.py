@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from core.engine.text import clean
 
@@ -146,6 +146,11 @@ async def ask(
             failure = ModelFailure(Cause.REFUSED if refused else Cause.INVALID, str(problem))
             request = _corrected(first, completion, problem)
     raise failure
+
+
+def at_most(items: int) -> Any:
+    """A list's limit, for a server that enforces schemas: a small model can count on for ever."""
+    return Field(json_schema_extra={"maxItems": items})
 
 
 def estimate_tokens(content: str) -> int:

@@ -18,6 +18,8 @@ from core.study.allowance import has_model
 from core.study.cards import Owner
 from core.study.shelf import SHELF
 
+SLOW = "This can take a few minutes. You can leave: I will write when it is ready."
+
 
 @dataclass(frozen=True, slots=True)
 class Commission:
@@ -81,9 +83,7 @@ class Waiting(Activity[State]):
             return Screen(text(state.remark), (row(HOME),))
         noun = state.commission.noun
         if isinstance(state, Generating):
-            slow = (
-                None if state.commission.order.practice else dim("This can take a minute or two.")
-            )
+            slow = None if state.commission.order.practice else dim(SLOW)
             return Screen(lines(bold(f"⏳ Setting your {noun}"), state.note, slow), (row(cancel),))
         offered = isinstance(state, ModelFailed)
         body = paragraphs(

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
-from core.exams.packing import Pack
+from core.exams.packing import MAX_QUOTATIONS, Pack
 from core.exams.paper import Material, Quotation, quoted
 from core.exams.replies import normalised
-from core.study.model import Invalid, LanguageModel, Prompt, ask
+from core.study.model import Invalid, LanguageModel, Prompt, ask, at_most
 from core.study.prose.analysis import Analysis, analyse
 from core.study.prose.gaps import GAP, gaps_in
 from core.study.prose.terms import Term, pattern_of
@@ -31,7 +31,7 @@ class Draft:
 
 
 class _Card(BaseModel):
-    sentences: list[int]
+    sentences: list[int] = at_most(MAX_QUOTATIONS)
     front: str
     back: str
 
@@ -39,7 +39,7 @@ class _Card(BaseModel):
 class Cards(BaseModel):
     """The model's reply."""
 
-    cards: list[_Card] = Field(json_schema_extra={"maxItems": MAX_DRAFTS})
+    cards: list[_Card] = at_most(MAX_DRAFTS)
 
 
 _TASK = f"""\

@@ -6,25 +6,27 @@ from pydantic import BaseModel, Field
 
 from core.engine.text import clip, text
 from core.feed.concepts import MAX_COMPLEXITY, Check, Cognitive, Concept, Form, Outline
-from core.feed.outlining.links import CHECKS, FEWEST_RIVALS, checks_for, rivals_of
+from core.feed.outlining.links import CHECKS, FEWEST_RIVALS, RIVALS, checks_for, rivals_of
 from core.feed.outlining.mentions import cloze_of
 from core.feed.outlining.rules import (
     FEWEST,
     MAX_NAME,
     MEANING_CHARS,
+    STEPS,
     Found,
     is_fresh,
     numbered_steps,
     process,
     with_passages,
 )
-from core.study.model import Invalid, Prompt, estimate_tokens
+from core.study.model import Invalid, Prompt, at_most, estimate_tokens
 from core.study.prose.analysis import Analysis
 from core.study.prose.terms import pattern_of
 from core.study.readings import Chapter
 
 CHAPTER_TOKENS = 4000
 MOST_CONCEPTS = 15
+MOST_LINKS = 5
 REPLY_TOKENS = 3000
 REFRESHER_CHARS = 400
 
@@ -52,10 +54,10 @@ class DraftConcept(BaseModel):
     sentence: int
     complexity: int
     cognitive: Cognitive
-    prerequisites: list[str]
-    related: list[str]
+    prerequisites: list[str] = at_most(MOST_LINKS)
+    related: list[str] = at_most(MOST_LINKS)
     category: str
-    steps: list[str]
+    steps: list[str] = at_most(STEPS[-1])
 
 
 class DraftCheck(BaseModel):
@@ -63,15 +65,15 @@ class DraftCheck(BaseModel):
 
     question: str = Field(min_length=1)
     answer: str = Field(min_length=1)
-    wrong: list[str]
+    wrong: list[str] = at_most(RIVALS)
     refresher: str
 
 
 class ChapterConcepts(BaseModel):
     """The model's reply."""
 
-    concepts: list[DraftConcept]
-    background: list[DraftCheck]
+    concepts: list[DraftConcept] = at_most(MOST_CONCEPTS)
+    background: list[DraftCheck] = at_most(CHECKS)
 
 
 def outline_prompt(chapter: Chapter, analysis: Analysis) -> Prompt[ChapterConcepts]:

@@ -10,7 +10,7 @@ from storage.tables.cards import CARD
 from storage.tables.exams import EXAM_ANSWER, EXAM_SITTING, PAPER
 from storage.tables.readings import READING
 from tests.core.exams.books import RIVERS, answer_all, choose, materials_of, shelve, teacher
-from tests.standins.openai import after, fails, miscounts, says, with_model
+from tests.standins.openai import after, fails, hangs, miscounts, says, with_model
 
 
 @pytest.fixture(autouse=True)
@@ -131,6 +131,30 @@ async def test_a_paper_that_arrives_after_cancel_is_dropped(world, ada, model):
     gate.set()
     await working
     assert (await count(world, PAPER), len(model.requests)) == (0, 1)
+
+
+async def test_a_slow_model_is_seen_to_be_still_working(world, ada, model, monkeypatch):
+    monkeypatch.setattr("core.exams.jobs.MINUTE", 0.01)
+    gate = asyncio.Event()
+    model.script.append(after(gate, says(teacher)))
+    await ada.send("/check 1", settle=False)
+    working = asyncio.create_task(world.worker.drain())
+    async with asyncio.timeout(60):
+        while "min so far" not in ada.text:
+            await ada.send("/resume", settle=False)
+    gate.set()
+    await working
+    assert "1 of" in ada.text
+
+
+async def test_a_timeout_offers_practice_and_tells_the_admin_the_setting(world, ada, monkeypatch):
+    admin = world.person("Al")
+    admins = f"telegram:{admin.sender.account.id}"
+    async with with_model(world, monkeypatch, hangs, model_timeout=0.01, admins=admins):
+        await ada.send("/check 1")
+    assert "took too long" in ada.text
+    assert "Practice instead" in ada.labels
+    assert "LOREBOUND_MODEL_TIMEOUT" in admin.text
 
 
 async def test_a_spent_cap_is_named_and_practice_is_offered(world, ada, monkeypatch):
