@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from bot.commands import Subcommands
 from bot.settings import Settings, load
 from core.engine.errors import Refusal
-from core.exams.blueprint import MAX_CHAPTERS, Difficulty, Options, Preset
+from core.exams.blueprint import MAX_CHAPTERS, MIN_CHAPTERS, Difficulty, Options, Preset
 
 if TYPE_CHECKING:
     from core.exams.paper import Material
@@ -60,6 +60,7 @@ async def materials_in(path: Path, chapters: str | None) -> list["Material"]:
     from bot.sandbox import isolated
     from core.exams.building.scope import chapter_numbers
     from core.exams.paper import Material, Source
+    from core.study.readings import is_about_the_book
 
     numbers = chapter_numbers(chapters) if chapters else None
     if not await asyncio.to_thread(path.is_file):
@@ -69,8 +70,9 @@ async def materials_in(path: Path, chapters: str | None) -> list["Material"]:
         number: Material(Source(reading.title, number, chapter.title), chapter, reading.language)
         for number, chapter in enumerate(reading.chapters, 1)
     }
-    if numbers is None and len(whole) <= MAX_CHAPTERS:
-        return list(whole.values())
+    main = [item for item in whole.values() if not is_about_the_book(item.source.title)]
+    if numbers is None and len(main) <= MAX_CHAPTERS:
+        return main if len(main) >= MIN_CHAPTERS else list(whole.values())
     if numbers is None or not whole.keys() >= set(numbers):
         contents = "\n".join(f"{number:4} {item.source.title}" for number, item in whole.items())
         raise Refusal(f"{contents}\n--chapters must choose among these {len(whole)}, such as 1-3.")

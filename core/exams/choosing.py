@@ -10,7 +10,7 @@ from core.engine.screen import HOME, Button, Look, Screen, Select, go, row, rows
 from core.engine.text import bold, clip, lines, paragraphs
 from core.engine.turn import Turn
 from core.exams.wording import number_in, page_count, page_label, pager
-from core.study.shelf import SHELF, ChapterEntry, Reading, readings_of
+from core.study.shelf import SHELF, ChapterEntry, Reading, main_matter, readings_of
 
 PAGE = 8
 LABEL = 48
@@ -29,7 +29,10 @@ def named(typed: str, readings: Sequence[Reading]) -> list[Reading]:
 
 
 def choose_chapter(command: str, heading: str, args: str, turn: Turn) -> ChapterEntry | Screen:
-    """Takes a title with or without a chapter's number, or what one of its own buttons carries."""
+    """Takes a title with or without a chapter's number, or what one of its own buttons carries.
+
+    A preface or a licence is not listed, and can be had only by its number.
+    """
     shelf, readings = turn.use(SHELF), readings_of(turn)[::-1]
     if not readings:
         return Screen(paragraphs(bold(heading), NO_READINGS), (row(upload_button(), HOME),))
@@ -51,11 +54,11 @@ def choose_chapter(command: str, heading: str, args: str, turn: Turn) -> Chapter
         return _listing(heading, "Which reading?", options, command, "", page)
     [reading] = found
     contents = shelf.contents(reading.id)
-    if chosen := [
-        item for item in contents if item.number == number_in(number) or not contents[1:]
-    ]:
+    if chosen := [item for item in contents if item.number == number_in(number)]:
         return chosen[0]
-    options = [go(chapter_label(item), command, f"chapter:{item.id}") for item in contents]
+    if len(offered := main_matter(contents)) == 1:
+        return offered[0]
+    options = [go(chapter_label(item), command, f"chapter:{item.id}") for item in offered]
     question = f"Which chapter of “{clip(reading.title, 60)}”?"
     return _listing(heading, question, options, command, f"reading:{reading.id} ", page)
 

@@ -12,7 +12,7 @@ from core.exams.building.waiting import WAITING, Commission, generate
 from core.exams.cards.flow import CARD_MAKER, from_text, is_worth_cards, make
 from core.exams.choosing import choose_chapter
 from core.exams.jobs import PaperOrder
-from core.exams.passage import PASSAGE
+from core.exams.passage import PASSAGE, passage_of_card
 from core.exams.sitting.flow import SIT, open_sitting
 from core.exams.store import EXAMS, Record
 from core.exams.wording import coverage, name_of, number_in, page_count, page_label, pager
@@ -108,6 +108,7 @@ FEATURE: Feature = (
     CommandSpec("groupexam", group_exam, "Set one exam for the whole group", scope=Scope.GROUP),
     CommandSpec("comprehension", _comprehension),
     CommandSpec("paper", lambda args, turn: open_sitting(number_in(args), turn)),
+    CommandSpec("passage", passage_of_card),
     CommandSpec("sit", group.sit),
     hooks.HOME_BUTTONS.add(go("Comprehension", "comprehension")),
     hooks.HOME_BUTTONS.add(go("Make cards", "make")),

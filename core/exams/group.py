@@ -19,6 +19,7 @@ from core.exams.wording import chapter_lines, coverage, local_time, name_of
 from core.study.groups import Group, group_here, may_host
 
 HARDEST = 3
+FEWEST_SITTERS = 2  # the scores of fewer are somebody's own
 ON_THE_AGENDA = timedelta(days=30)
 
 
@@ -113,7 +114,7 @@ def agenda_section(group_id: int, turn: Turn) -> Text:
     store = turn.use(EXAMS)
     paper_id = store.last_closed(group_id, turn.now - ON_THE_AGENDA, turn.now)
     tally = store.tally(paper_id) if paper_id else None
-    hardest = _hardest(tally) if tally else ()
+    hardest = _hardest(tally) if tally and tally.sitters >= FEWEST_SITTERS else ()
     return (
         lines(bold(f"From the exam on {coverage(tally.paper)}"), hardest)
         if tally and hardest
@@ -126,6 +127,8 @@ def _report(tally: Tally) -> Text:
     heading = lines(bold("📝 Group exam results"), f"{name_of(paper)} · {coverage(paper)}")
     if not tally.sitters:
         return paragraphs(heading, "Nobody handed it in before it closed.")
+    if tally.sitters < FEWEST_SITTERS:
+        return paragraphs(heading, "Only one member sat it, so the scores stay private.")
     sections = dict.fromkeys((question.section for question in paper.questions), Score())
     for question, score in zip(paper.questions, tally.scores, strict=True):
         sections[question.section] += score

@@ -1,5 +1,6 @@
-"""Pages through the chapters behind a question, and then goes back to it."""
+"""Pages through the chapters behind a question or a card, and then goes back to it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from core.engine.activity import Activity, Advance, Destination, Leave, Move, Resume, Stay
@@ -9,11 +10,15 @@ from core.engine.screen import Look, Screen, Select, act, row, rows
 from core.engine.text import Text, bold, clip, lines, pages, paragraphs, plain
 from core.engine.turn import Turn
 from core.exams.store import Sitting
-from core.exams.wording import page_label, pager
+from core.exams.wording import number_in, page_label, pager
+from core.study.cards import Origin
+from core.study.collection import CARDS
+from core.study.groups import owners_of
 from core.study.readings import shown
-from core.study.shelf import SHELF
+from core.study.shelf import SHELF, readings_of
 
 PAGE_CHARACTERS = 1400
+TITLE = 48
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,9 +82,33 @@ def passage_for(sitting: Sitting, position: int, turn: Turn) -> Destination:
     question, bookmarks = sitting.paper.questions[position], []
     for source in question.sources:
         cited = (item.paragraph for item in question.evidence if item.source == source)
-        title = clip(sitting.paper.sources[source].title, 48)
+        title = clip(sitting.paper.sources[source].title, TITLE)
         bookmarks.append(Bookmark(sitting.chapter_ids[source] or 0, title, next(cited, 0)))
     return PASSAGE.begin(_opened(Browsing(turn.activity_id, tuple(bookmarks)), None, turn))
+
+
+def passage_of_card(args: str, turn: Turn) -> Destination:
+    """Takes a card's id, and that of the activity to go back to."""
+    card_id, _, back = args.partition(" ")
+    studied = turn.use(CARDS).studied(turn.learner_id, number_in(card_id))
+    card = studied.card if studied and studied.card.deck.owner in owners_of(turn) else None
+    if card is None or (origin := card.content.origin) is None:
+        raise Refusal("That card has no passage. /library lists your readings.")
+    for bookmark in _bookmarks(origin, turn):
+        return PASSAGE.begin(_opened(Browsing(number_in(back), (bookmark,)), None, turn))
+    raise Refusal(f"“{clip(origin.reading, 60)}” is no longer in your library. The card is safe.")
+
+
+def _bookmarks(origin: Origin, turn: Turn) -> Iterator[Bookmark]:
+    """Titles are not unique, so the words must be there too."""
+    shelf = turn.use(SHELF)
+    for reading in readings_of(turn):
+        entries = shelf.contents(reading.id) if reading.title == origin.reading else []
+        for entry in entries[origin.chapter - 1 : origin.chapter]:
+            chapter = shelf.chapter(entry.id)
+            for at, paragraph in enumerate(chapter.paragraphs if chapter else ()):
+                if origin.words in paragraph.plain:
+                    yield Bookmark(entry.id, clip(entry.title, TITLE), at)
 
 
 def _opened(state: Browsing, page: int | None, turn: Turn) -> Browsing:

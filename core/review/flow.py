@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from core.engine.activity import Activity, Advance, Decline, Leave, Move, Stay
 from core.engine.inputs import Input, Pressed, Resumed, Stopped, TimerFired, Typed
-from core.engine.screen import Screen
+from core.engine.screen import Go, Screen
 from core.engine.text import clip, dim
 from core.engine.turn import Turn
 from core.review import views
@@ -61,6 +61,8 @@ class Review(Activity[Reviewing]):
                 return Advance(moves.rate(state, chosen(state, key)))
             case Correcting(), Pressed("next"):
                 return Advance(moves.go_on(state))
+            case _, Pressed("passage", card_id):
+                return Leave(state, Go("passage", f"{card_id} {turn.activity_id}"))
             case _, Pressed("undo" | "overrule" as name):
                 return Advance(_taken_back(state, name, moves, learner, turn))
             case Summary(), Pressed("continue" | "extra" | "felt"):

@@ -120,7 +120,8 @@ def backwards(content: Content) -> Content:
     pictures = tuple(media for media in content.back.media if media.kind is MediaKind.PICTURE)
     sounds = tuple(media for media in content.back.media if media not in pictures)
     back = Side(content.front.text, content.front.media + sounds)
-    return Content(Side(content.back.text, pictures), back, content.front.plain, content.extra)
+    front = Side(content.back.text, pictures)
+    return Content(front, back, content.front.plain, content.extra, origin=content.origin)
 
 
 def relatives(card: Traits, others: Sequence[Traits], deck_size: int) -> list[int]:

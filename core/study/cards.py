@@ -7,6 +7,7 @@ from core.engine.screen import Media
 from core.engine.text import Text, plain, text
 
 SUBDECK = "::"
+OPENING_CHARACTERS = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,19 @@ class CardKind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Origin:
+    """A card's passage. It holds no id, so it outlasts an export or a reading sent again."""
+
+    reading: str
+    chapter: int  # its number
+    words: str  # that open the passage
+
+    @classmethod
+    def of(cls, reading: str, chapter: int, passage: str) -> "Origin":
+        return cls(reading, chapter, passage[:OPENING_CHARACTERS])
+
+
+@dataclass(frozen=True, slots=True)
 class Content:
     """What a card shows. The back does not repeat the front, except in a cloze."""
 
@@ -44,6 +58,7 @@ class Content:
     hint: Text = ()  # shown with the front, on request
     kind: CardKind = CardKind.BASIC
     accepted: tuple[str, ...] = ()  # further right answers
+    origin: Origin | None = None
 
     @classmethod
     def basic(cls, front: str, back: str) -> "Content":

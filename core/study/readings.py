@@ -13,6 +13,12 @@ WORDS_A_MINUTE = 220
 
 # Scripts with no spaces, in which two characters make about one word.
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
+_ABOUT_THE_BOOK = re.compile(
+    r"(?i)meta|(?:table of )?contents|preface|foreword|dedication|acknowledge?ments?|thanks|index"
+    r"|licen[cs]e|copyright|disclaimer|contributing|colophon|bibliography|references|credits"
+    r"|about the authors?|(?:more|further) (?:resources|reading)|see also|external links"
+    r"|cover|title ?page|imprint|epigraph|also by .+|.*\bproject gutenberg\b.*\blicense"
+)
 
 
 class ParagraphKind(StrEnum):
@@ -62,6 +68,11 @@ class ReadingFile:
     title: str
     chapters: tuple[Chapter, ...]
     language: str = ""
+
+
+def is_about_the_book(title: str) -> bool:
+    """Whether a chapter of this title is a preface, a licence or the like."""
+    return bool(_ABOUT_THE_BOOK.fullmatch(title.rstrip(".")))
 
 
 def shown(paragraphs: Iterable[Paragraph], video_url: str = "") -> Iterator[Text]:

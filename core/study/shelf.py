@@ -11,7 +11,7 @@ from core.engine.text import clip
 from core.engine.turn import Turn
 from core.study.cards import Owner
 from core.study.groups import owners_of
-from core.study.readings import Chapter, ReadingFile
+from core.study.readings import Chapter, ReadingFile, is_about_the_book
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +54,12 @@ class Shelf(Protocol):
 SHELF: Port[Shelf] = Port("shelf")
 
 GONE = "That reading is no longer here. /library lists the ones you have."
+
+
+def main_matter(entries: Sequence[ChapterEntry], fewest: int = 1) -> list[ChapterEntry]:
+    """The chapters less any preface, licence or the like, unless that leaves too few."""
+    main = [entry for entry in entries if not is_about_the_book(entry.title)]
+    return main if len(main) >= fewest else list(entries)
 
 
 def readings_of(turn: Turn) -> list[Reading]:

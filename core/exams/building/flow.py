@@ -34,7 +34,7 @@ from core.exams.group import hosted_group
 from core.exams.jobs import PaperOrder
 from core.exams.wording import page_count
 from core.study.allowance import has_model
-from core.study.shelf import ChapterEntry
+from core.study.shelf import ChapterEntry, main_matter
 
 
 class Builder(Activity[State]):
@@ -150,7 +150,12 @@ def _chapters(choices: Choices, page: int, turn: Turn) -> ChoosingChapters:
     if choices.reading_id is None:
         items = [(entry.id, clip(title, LABEL)) for title, entry in offered]
         return ChoosingChapters(choices, _page(items, page), "the whole library")
-    items = [(entry.id, chapter_label(entry)) for _, entry in offered]
+    listed = main_matter([entry for _, entry in offered], MIN_CHAPTERS)
+    items = [
+        (entry.id, chapter_label(entry))
+        for _, entry in offered
+        if entry in listed or entry in choices.chapters
+    ]
     return ChoosingChapters(choices, _page(items, page), f"“{clip(offered[0][0], 60)}”")
 
 

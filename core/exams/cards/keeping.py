@@ -1,7 +1,8 @@
 """Stores drafts as cards, each with its passage."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import regex
 
@@ -10,12 +11,13 @@ from core.engine.turn import Turn
 from core.exams.cards.drafting import Draft
 from core.exams.paper import FILL_THE_GAP, Format, Question, Source
 from core.exams.store import EXAMS
-from core.study.cards import SUBDECK, Content, Owner, Side
+from core.study.cards import SUBDECK, Content, Origin, Owner, Side
 from core.study.cloze import cloze_cards
 from core.study.collection import CARDS
 from core.study.drafts import CardDraft, NoteDraft
 from core.study.gist import gist
 from core.study.prose.gaps import GAP
+from core.study.shelf import readings_of
 
 UNSOURCED = "Unsourced: written by a model, not taken from a text."
 
@@ -38,15 +40,26 @@ def draft_of(question: Question) -> Draft:
 
 def keep(drafts: Sequence[Draft], deck: str, sources: Sequence[Source], turn: Turn) -> int:
     """Gives the number of new cards, as one that the learner already has is not added again."""
-    notes = {note.guid: note for note in (_note(draft, deck, sources) for draft in drafts)}
+    shelved = {reading.title for reading in readings_of(turn)}
+    made = (_note(draft, deck, sources, _origin(draft, sources, shelved)) for draft in drafts)
+    notes = {note.guid: note for note in made}
     known = turn.use(EXAMS).known_notes(turn.learner_id, list(notes))
     new = [note for guid, note in notes.items() if guid not in known]
     return len(turn.use(CARDS).add(Owner(turn.learner_id), new, turn.now))
 
 
-def _note(draft: Draft, deck: str, sources: Sequence[Source]) -> NoteDraft:
+def _origin(draft: Draft, sources: Sequence[Source], shelved: Collection[str]) -> Origin | None:
+    """Pasted notes are on no shelf, so there is nothing of theirs to open."""
+    for quotation in draft.evidence:
+        if (source := sources[quotation.source]).reading in shelved:
+            return Origin.of(source.reading, source.number, quotation.text)
+    return None
+
+
+def _note(draft: Draft, deck: str, sources: Sequence[Source], origin: Origin | None) -> NoteDraft:
     guid = hashlib.sha256(f"{draft.front}\n{draft.back}".encode()).hexdigest()[:16]
-    card = CardDraft(deck, _content(draft, Side(_provenance(draft, sources))))
+    content = _content(draft, Side(_provenance(draft, sources)))
+    card = CardDraft(deck, replace(content, origin=origin))
     return NoteDraft((card,), guid, () if sources else ("unsourced",))
 
 

@@ -1,6 +1,5 @@
 """Takes a run's lessons from a reading: the next new concepts, and those that are due."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime
@@ -15,22 +14,17 @@ from core.feed.lessons import NEW_A_RUN, Lesson, quiz_of, room_for_due
 from core.feed.outlining.cards import card_for
 from core.feed.sources.material import Exhausted, Material, Unread, with_standing
 from core.feed.store import CONCEPTS, RUNS, ConceptCard
-from core.study.cards import SUBDECK, Owner, Side
+from core.study.cards import SUBDECK, Origin, Owner, Side
 from core.study.collection import CARDS
 from core.study.drafts import CardDraft, NoteDraft
 from core.study.learners import learner_of
 from core.study.readings import shown
-from core.study.shelf import SHELF, ChapterEntry, Reading
+from core.study.shelf import SHELF, ChapterEntry, Reading, main_matter
 
 TOP_DECK = "Feed"
 
 _FAR_OFF = datetime(3000, 1, 1, tzinfo=UTC)
 
-_ABOUT_THE_BOOK = re.compile(
-    r"(?i)meta|(?:table of )?contents|preface|foreword|dedication|acknowledge?ments?|thanks|index"
-    r"|licen[cs]e|copyright|disclaimer|contributing|colophon|bibliography|references|credits"
-    r"|about the authors?|(?:more|further) (?:resources|reading)|see also|external links"
-)
 _NOTHING_FOUND = (
     "I found too little in it to teach: it needs a few full sentences with terms or names in them."
 )
@@ -83,16 +77,8 @@ class ReadingSource:
         entries = list(self._chapters.values())
         at = next((at for at, entry in enumerate(entries) if entry.id == start), 0)
         finished = self._store.finished(self._learner.id, self._reading.id)
-        return [
-            entry
-            for entry in entries[at:] + entries[:at]
-            if entry.id not in finished
-            and (
-                entry.id == chosen
-                or len(entries) == 1
-                or not _ABOUT_THE_BOOK.fullmatch(entry.title)
-            )
-        ]
+        wanted = {chosen, *(entry.id for entry in main_matter(entries))} - set(finished)
+        return [entry for entry in entries[at:] + entries[:at] if entry.id in wanted]
 
     def _due(self, now: datetime, today: date, limit: int) -> list[ConceptCard]:
         return self._store.due(self._learner.id, self._reading.id, now, today, limit)
@@ -109,7 +95,10 @@ class ReadingSource:
             entry, concept = self._chapters[place.chapter_id], self._concept(*place)
             assert concept, "a new place is counted from its outline"
             source = " · ".join(dict.fromkeys((title, clip(entry.title, 60))))
-            notes.append(NoteDraft((CardDraft(deck, card_for(concept, source, entry.video_url)),)))
+            origin = Origin.of(self._reading.title, entry.number, concept.passage[0].plain)
+            content = card_for(concept, source, entry.video_url)
+            quoted = content if concept.steps else replace(content, origin=origin)
+            notes.append(NoteDraft((CardDraft(deck, quoted),)))
         ids = (
             self._turn.use(CARDS).add(Owner(self._learner.id), notes, self._turn.now)
             if notes

@@ -16,6 +16,7 @@ from core.library.paging import PAGE_SIZE, Paging
 from core.library.readings.pages import paginate
 from core.library.readings.store import LIBRARY, Bookmark
 from core.study.hooks import CHAPTER_BUTTONS
+from core.study.readings import is_about_the_book
 from core.study.shelf import (
     GONE,
     SHELF,
@@ -103,7 +104,8 @@ def _turn_to(place: Bookmark, turn: Turn) -> Page:
     bookmark = Bookmark(entry.id, paging.number)
     turn.use(LIBRARY).set_bookmark(turn.learner_id, reading.id, bookmark, turn.now)
     ids = {one.number: one.id for one in shelf.contents(reading.id)}
-    offers = [offer(entry.id) for offer in turn.all(CHAPTER_BUTTONS)] if paging.is_last else []
+    is_studied = paging.is_last and not is_about_the_book(entry.title)
+    offers = [offer(entry.id) for offer in turn.all(CHAPTER_BUTTONS)] if is_studied else []
     before, after = ids.get(entry.number - 1), ids.get(entry.number + 1)
     return Page(entry, paging, pages[paging.number], before, after, tuple(offers))
 

@@ -182,4 +182,5 @@ def _left(sitting: Sitting, face: Face) -> str:
 def _tools(sitting: Sitting, hand: Hand, expanded: bool) -> tuple[Button, ...]:
     more = not expanded and any(sides.has_more(face.content) for face in hand.faces)
     edit = go("Edit", "cards", f"card:{hand.face.card_id}")
-    return row(act("More", "more") if more else None, undo_button(sitting), edit)
+    passage = act("Passage", f"passage:{hand.face.card_id}") if hand.face.content.origin else None
+    return row(act("More", "more") if more else None, passage, undo_button(sitting), edit)

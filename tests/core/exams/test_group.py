@@ -49,6 +49,16 @@ async def test_the_channel_sees_the_scores_of_those_who_were_on_time(world, club
     assert "What of recall point 1? (50% right)" in "".join(agenda)
 
 
+@pytest.mark.parametrize("club", [Platform.TELEGRAM], indirect=True)
+async def test_a_lone_sitters_scores_and_misses_stay_private(world, club):
+    alone = await sitter(world, club)
+    await answer_all(alone, option="Sand")
+    await world.wait(days=1)
+    assert "Only one member sat it" in club.text
+    agenda = await alone.turn(lambda t: [plain(add(club.id, t)) for add in t.all(AGENDA_SECTIONS)])
+    assert "%" not in club.text + "".join(agenda)
+
+
 async def test_only_a_host_sets_or_closes_an_exam(world, club):
     member = world.person("Mo", club.place.platform).within(club)
     await member.send("/groupexam")

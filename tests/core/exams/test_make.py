@@ -1,9 +1,10 @@
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from core.exams.cards.notes import pasted
 from core.study.cards import CardKind
 from storage.rows import CONTENT
 from storage.tables.cards import CARD
+from storage.tables.readings import READING
 from tests.core.exams.books import shelve, teacher
 from tests.standins.openai import refuses, says, with_model
 
@@ -41,6 +42,41 @@ async def test_cards_from_a_chapter_name_their_passage_and_are_added_once(world,
     assert {card.kind for card in made} == {CardKind.BASIC, CardKind.CLOZE}
     assert all("Rivers › Valleys" in card.extra.plain for card in made)
     assert "Erosion is the wearing away" in made[0].extra.plain
+
+
+async def test_a_card_opens_its_passage_for_as_long_as_its_reading_is_there(world, ada):
+    await shelve(ada)
+    await ada.send("/make rivers 2")
+    await ada.press("Keep all")
+    await ada.press("Review")
+    assert "Passage" not in ada.labels
+    await ada.press("Show answer")
+    answer = ada.text
+    await ada.press("Passage")
+    assert ada.text.startswith("Valleys")
+    assert "Erosion is the wearing away" in ada.text
+    await ada.press("Back to the question")
+    assert ada.text == answer
+    await world.database.write(lambda sql: sql.run(delete(READING)))
+    await ada.press("Passage")
+    assert "no longer in your library" in ada.toast
+    await shelve(ada)
+    await ada.press("Passage")
+    assert ada.text.startswith("Valleys")
+    bo = world.person("Bo")
+    await shelve(bo)
+    await bo.send(f"/passage {(await world.rows(select(CARD)))[0].id}")
+    assert "has no passage" in bo.text
+
+
+async def test_a_books_front_and_back_matter_is_had_only_by_its_number(ada):
+    await shelve(ada)
+    await ada.send("/make rivers")
+    assert [label for label in ada.labels if "Valleys" in label or "Thanks" in label] == [
+        "2. Valleys"
+    ]
+    await ada.send("/check rivers 4")
+    assert "1 of 1" in ada.text
 
 
 async def test_a_topic_needs_a_model(ada):
