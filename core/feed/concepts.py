@@ -44,6 +44,14 @@ class Cloze:
 
 
 @dataclass(frozen=True, slots=True)
+class Cue:
+    """The pictures or sounds that a concept's name answers, and the words that go with them."""
+
+    words: str
+    media: tuple[Media, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Concept:
     """The definition never holds the name. Links are the names of concepts of the same chapter."""
 
@@ -61,6 +69,7 @@ class Concept:
     steps: tuple[str, ...] = ()
     is_event: bool = False  # its cloze tells of something that happens, in the order of the text
     rivals: tuple[str, ...] = ()  # wrong answers to its question
+    cue: Cue | None = None  # in place of a definition, where words alone cannot carry it
 
     def is_linked_to(self, other: "Concept") -> bool:
         return other.name in (*self.prerequisites, *self.related) or self.name in (
@@ -71,7 +80,8 @@ class Concept:
     @property
     def label(self) -> str:
         """What it is called in a sentence. A bare answer, such as "1066", would say nothing."""
-        return self.definition if self.form is Form.QUESTION and self.definition else self.name
+        is_asked = self.form is Form.QUESTION and self.definition and GAP not in self.definition
+        return self.definition if is_asked else self.name
 
     @property
     def question(self) -> tuple[Text, str]:
@@ -95,6 +105,8 @@ class Concept:
                 return Cloze(self.definition, self.name).whole
             case Form.PROCESS:
                 return text(bold(self.name), ": ", " → ".join(self.steps))
+            case Form.QUESTION if self.definition.count(GAP) == 1:
+                return Cloze(self.definition, self.name).whole
             case Form.QUESTION:
                 return join(" → ", (self.definition, bold(self.name)))
             case _:

@@ -1,12 +1,14 @@
 """Moves a run along, and writes down what happens in it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from core.engine.turn import Turn
+from core.feed.concepts import Check
 from core.feed.exercises.exercise import Kind
 from core.feed.jobs import PLACE_BY_MODEL, PLACE_BY_RULES
 from core.feed.lessons import Beat, Lesson, arrange, covered, quiz_of
+from core.feed.outlining.links import CHECKS
 from core.feed.placement import Brief, Placement, fall_back, fallback_position
 from core.feed.sources.choosing import Source
 from core.feed.sources.material import Material
@@ -32,9 +34,19 @@ def begin(
         Probe(
             quiz_of(Side(one.question), Side(), one.answer, one.rivals, turn.chance), one.refresher
         )
-        for one in material.checks
+        for one in _unrepeated(material.checks, brief)
     )
     return Checking(run, probes) if probes else onward(run, turn)
+
+
+def _unrepeated(checks: Sequence[Check], brief: Brief) -> list[Check]:
+    """Those that the run will not ask again or, if it quizzes all, the one that it asks last."""
+    quizzes = (
+        brief.lessons[item.lessons[0]].quiz for item in brief.items if item.beat is Beat.QUIZ
+    )
+    asked = [quiz.question for quiz in quizzes]
+    fresh = [check for check in checks if check.question not in asked]
+    return fresh[:CHECKS] or sorted(checks, key=lambda check: asked.index(check.question))[-1:]
 
 
 def onward(run: Run, turn: Turn) -> Previewing | Showing | Summary:

@@ -42,6 +42,9 @@ def _matching(
         return (concept.definition, concept.name) if concept.definition else None
 
     pairs = _distinct(lessons, wanted, size, pair)
+    cued = _cued(lessons, wanted, size)
+    if cued and len(cued.slots) > len(pairs):
+        return cued
     categories = Counter(lessons[at].concept.category for at in pairs)
     if len(categories) > 1 and "" not in categories and min(categories.values()) > 1:
         groups = list(categories)
@@ -60,6 +63,15 @@ def _matching(
     asked = any(lessons[at].concept.form is Form.QUESTION for at in pairs)
     brief = not asked and all(len(meaning) <= BUTTON_CHARS for meaning, _ in pairs.values())
     return _paired(Kind.MATCHING, "Pair them up.", turned if brief else pairs)
+
+
+def _cued(lessons: Sequence[Lesson], wanted: Sequence[int], size: int) -> Exercise | None:
+    cues = {at: cue for at in wanted if (cue := lessons[at].concept.cue)}
+    pairs = _distinct(lessons, wanted, size, lambda c: (c.cue.words, c.name) if c.cue else None)
+    if (draft := _paired(Kind.MATCHING, "Name each as it comes up.", pairs)) is None:
+        return None
+    slots = tuple(replace(slot, media=cues[slot.lesson].media) for slot in draft.slots)
+    return replace(draft, slots=slots)
 
 
 def _filling(
@@ -122,7 +134,7 @@ def _twins(one: Concept, other: Concept) -> bool:
     if shares_a_sense(one.name, other.name):
         return True
     if one.form in (Form.MENTION, Form.QUESTION):
-        return one.definition.casefold() == other.definition.casefold()
+        return (one.definition.casefold(), one.cue) == (other.definition.casefold(), other.cue)
     return shares_a_sense(one.definition, other.definition)
 
 

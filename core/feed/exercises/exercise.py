@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from core.engine.screen import Media
 from core.feed.outlining.links import alike
 from core.study.prose.gaps import GAP
 
@@ -34,6 +35,7 @@ class Slot:
     prompt: str  # empty in a sequence
     solution: int
     lesson: int
+    media: tuple[Media, ...] = ()  # shown while it is the slot to fill
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,10 @@ class Exercise:
     @property
     def solution(self) -> tuple[int, ...]:
         return tuple(slot.solution for slot in self.slots)
+
+    @property
+    def media(self) -> tuple[Media, ...]:
+        return tuple(item for slot in self.slots for item in slot.media)
 
     @property
     def lessons(self) -> tuple[int, ...]:
@@ -78,6 +84,7 @@ def fault_in(exercise: Exercise) -> str:
     """Why it must not be shown, or nothing."""
     slots, options, kind = exercise.slots, exercise.options, exercise.kind
     prompts = [] if kind is Kind.SEQUENCING else [slot.prompt for slot in slots]
+    cues = [slot.prompt + "".join(item.digest for item in slot.media) for slot in slots]
     answers = set(exercise.solution)
     loose = kind is Kind.SEQUENCING or exercise.sorting
     faults = {
@@ -87,7 +94,7 @@ def fault_in(exercise: Exercise) -> str:
         "has an empty or overlong item": not all(
             0 < len(line.strip()) <= MAX_LINE for line in (*prompts, *options)
         ),
-        "has an item twice": _repeats(prompts) or _repeats(options),
+        "has an item twice": (bool(prompts) and _repeats(cues)) or _repeats(options),
         "has no solution": not answers <= set(range(len(options)))
         or (not exercise.sorting and len(answers) < len(slots))
         or (kind is Kind.FILLING and any(prompt.count(GAP) != 1 for prompt in prompts)),

@@ -33,6 +33,7 @@ from core.feed.states import (
     Working,
 )
 from core.study.answers import Rating
+from core.study.prose.gaps import GAP
 
 LONG_PROMPT = 45
 LONG_LINE = 70
@@ -102,13 +103,13 @@ def _example(exercise: Exercise) -> Screen:
     body = paragraphs(
         text(_title(exercise), " · worked example"), quote(solved), how[exercise.kind]
     )
-    return Screen(body, (row(_NEXT, _SKIP),), tone=Tone.PURPLE)
+    return Screen(body, (row(_NEXT, _SKIP),), media=first.media, tone=Tone.PURPLE)
 
 
 def _board(state: Working) -> Screen:
     board = state.board
     exercise, cursor = board.exercise, board.cursor
-    selects = state.selects and exercise.kind is Kind.MATCHING
+    selects = state.selects and exercise.kind is Kind.MATCHING and not exercise.media
     listed, controls = _selects(board) if selects else _bank(board)
     slots = [
         text(
@@ -134,7 +135,8 @@ def _board(state: Working) -> Screen:
         act("Submit", "submit", Look.PRIMARY if cursor is None else Look.PLAIN),
         act("Give up", "give_up") if board.attempts else _SKIP,
     )
-    return Screen(body, (*controls, tools), Ask("Type it") if typed else None, tone=Tone.PURPLE)
+    media = () if cursor is None else exercise.slots[cursor].media
+    return Screen(body, (*controls, tools), Ask("Type it") if typed else None, media, Tone.PURPLE)
 
 
 def _bank(board: Board) -> tuple[Text, tuple[Row, ...]]:
@@ -177,7 +179,10 @@ def _settled(state: Settled) -> Screen:
         for at, right in enumerate(exercise.solution)
     ]
     body = paragraphs(heading, _stacked(solution), *state.remarks, dim(_OUTLOOK[state.rating]))
-    return Screen(body, (row(_NEXT),), tone=Tone.GREEN if board.passed else Tone.YELLOW)
+    tone = Tone.GREEN if board.passed else Tone.YELLOW
+    missed = (slot for at, slot in enumerate(exercise.slots) if not board.is_right(at))
+    media = tuple(item for slot in missed for item in slot.media)
+    return Screen(body, (row(_NEXT),), media=media, tone=tone)
 
 
 def _marks(board: Board) -> Text:
@@ -207,6 +212,9 @@ def _line(exercise: Exercise, at: int, entry: str) -> Text:
         case Kind.FILLING:
             return Cloze(prompt, entry).whole if entry else text(prompt)
         case Kind.MATCHING:
+            for line, word in ((prompt, entry), (entry, prompt)):
+                if entry and line.count(GAP) == 1:
+                    return Cloze(line, word).whole
             short = len(entry) <= LONG_PROMPT
             return (
                 text(prompt, " → ", bold(entry or "?"))

@@ -6,7 +6,7 @@ import regex
 
 from core.engine.screen import MediaKind
 from core.engine.text import clip, dim, paragraphs, text
-from core.feed.concepts import Cloze, Cognitive, Concept, Form
+from core.feed.concepts import Cloze, Cognitive, Concept, Cue, Form
 from core.feed.exercises.exercise import MAX_LINE
 from core.feed.outlining.links import mentions
 from core.feed.outlining.rules import MEANING_CHARS, process
@@ -42,7 +42,7 @@ def card_for(concept: Concept, source: str, video_url: str) -> Content:
 
 
 def concept_of(card: Card) -> Concept:
-    """A card that words alone cannot carry has no definition, and so is in no exercise."""
+    """A card that words alone cannot carry has a cue in place of a definition."""
     content = card.content
     front, back = clip(content.front.plain, MEANING_CHARS), _gist(content)
     steps = _STEP.findall(content.back.plain) if _ORDERED.search(front) else []
@@ -50,7 +50,7 @@ def concept_of(card: Card) -> Concept:
         return concept
     pictured = any(media.kind is not MediaKind.SOUND for media in content.front.media)
     if pictured or not front or not back:
-        return Concept(front or back or "a picture or a sound", "", Form.QUESTION)
+        return _cued(content, front, back)
     if content.kind is CardKind.CLOZE:
         concept = _deletion(content, back)
     elif len(front) > max(len(back), TERM_CHARS) or _ASKS.search(front):
@@ -61,6 +61,17 @@ def concept_of(card: Card) -> Concept:
     wordy = Cognitive.CONCEPTUAL if length_of(back) >= PHRASE_WORDS else Cognitive.FACTUAL
     cognitive = next((kind for opening, kind in _COGNITIVE if opening.match(front)), wordy)
     return replace(concept, cognitive=cognitive, category=card.deck.name.rpartition(SUBDECK)[2])
+
+
+def _cued(content: Content, front: str, back: str) -> Concept:
+    """One side's words, to be matched with what the other side shows or plays."""
+    name, words, media = (
+        (back, front, content.front.media) if back else (front, "", content.back.media)
+    )
+    if not name or not media or content.kind is CardKind.CLOZE:
+        return Concept(front or back or "a picture or a sound", "", Form.QUESTION)
+    sign = "🔊" if media[0].kind is MediaKind.SOUND else "🖼"
+    return Concept(name, "", Form.QUESTION, cue=Cue(f"{sign} {words}".strip(), media))
 
 
 def _gist(content: Content) -> str:

@@ -13,6 +13,7 @@ NEIGHBOURS = 2
 RIVALS = 3
 FEWEST_RIVALS = 2
 CHECKS = 2
+CHECKS_KEPT = 6  # a run passes over those that it will ask as quizzes
 LONG_DEFINITION = 12
 LISTED_WORDS = 8
 
@@ -106,4 +107,4 @@ def checks_for(concepts: Sequence[Concept]) -> tuple[Check, ...]:
         for concept in foundations(concepts)
         if len(concept.rivals) >= FEWEST_RIVALS and concept.form is not Form.PROCESS
     ]
-    return tuple(Check(*c.question, c.rivals, c.statement) for c in askable[:CHECKS])
+    return tuple(Check(*c.question, c.rivals, c.statement) for c in askable[:CHECKS_KEPT])

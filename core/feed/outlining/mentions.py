@@ -17,9 +17,16 @@ from core.study.prose.terms import Term, TermKind, pattern_of
 FEWEST_WORDS_AROUND = 4
 USES_A_TERM = 8
 HERO_SENTENCES = 10
+CROWD = 12
+ENTRANCE = 3  # times the worth of a later mention
+
+_SPATIAL = frozenset(
+    {"across", "along", "down", "into", "near", "off", "on", "out", "through", "under", "up"}
+)
 
 _CUT_OFF = regex.compile(rf"[/…]{GAP}|{GAP}[/…]")
 _WHO_SAID = regex.compile(rf"(?:said|cried|asked|replied) (?:the )?{GAP}|{GAP} (?:said|went on)")
+_CALLED = regex.compile(rf"(?:\byou|[,.]) {GAP}[.!?]|^{GAP}[.!?]")
 
 Mention = tuple[Sentence, Term, Cloze]
 
@@ -61,15 +68,32 @@ def _mentions(analysis: Analysis) -> Iterator[Mention]:
 
 
 def _worth(gap: Gap, analysis: Analysis) -> float:
-    """The things that a story keeps coming back to are what its scenes turn on."""
-    is_thing = analysis.is_story and gap.term.kind is TermKind.NOUN
-    return gap.worth * (len(gap.term.sentences) if is_thing else 1)
+    """A story's scenes turn on who comes in, and on the solid things that keep coming back."""
+    term = gap.term
+    if not analysis.is_story:
+        return gap.worth
+    if term.kind is TermKind.NOUN:
+        return gap.worth * (len(term.sentences) if term.leads & _SPATIAL else 1)
+    enters = gap.sentence.index == term.sentences[0] and not term.offstage
+    return gap.worth * (ENTRANCE if enters else 1)
 
 
 def _is_weak(mention: Mention, analysis: Analysis) -> bool:
-    """The hero is the answer to everything, as is the only name or year in a chapter."""
-    _, term, cloze = mention
+    """The hero is the answer to everything, as is the only name or year in a chapter.
+
+    Who spoke, who was spoken to and what was only asked are not what happened.
+    """
+    sentence, term, cloze = mention
     is_hero = term is analysis.terms[0] and len(term.sentences) >= HERO_SENTENCES
     kin = sum(other.kind is term.kind and not other.overlaps(term) for other in analysis.terms)
     alone = kin < FEWEST_RIVALS and not analysis.is_story
-    return is_hero or alone or bool(_WHO_SAID.search(cloze.line))
+    is_idle = _WHO_SAID.search(cloze.line) or (term.is_named and _CALLED.search(cloze.line))
+    is_asked = sentence.text.rstrip('"”').endswith("?")
+    return is_hero or alone or bool(is_idle) or is_asked or _is_small_talk(term, analysis)
+
+
+def _is_small_talk(term: Term, analysis: Analysis) -> bool:
+    """In a story full of people, a word such as "spirit" is beside the point."""
+    if not analysis.is_story or term.kind is not TermKind.NOUN or term.leads & _SPATIAL:
+        return False
+    return sum(other.is_named and not other.offstage for other in analysis.terms) >= CROWD

@@ -15,8 +15,9 @@ from core.feed.outlining.passages import LINE_CHARS, Excerpts
 from core.feed.outlining.uses import use_in
 from core.study.prose.analysis import Analysis, analyse
 from core.study.prose.gaps import GAP
+from core.study.prose.options import could_pass_for
 from core.study.prose.sentences import Sentence
-from core.study.prose.terms import Term, TermKind
+from core.study.prose.terms import Term
 from core.study.readings import Chapter, Paragraph, ParagraphKind
 
 MAX_CONCEPTS = 100
@@ -197,17 +198,16 @@ def _rivals(one: Found, found: Sequence[Found], terms: Sequence[Term]) -> tuple[
     if term and (concept.form is Form.MENTION or len(names) <= 3):
         kin = [other for other in terms if other.kind is term.kind and not other.text.isupper()]
         kin.sort(key=lambda other: min(abs(at - key.index) for at in other.sentences))
-        fitting = [other for other in kin if _grammar(other) == _grammar(term)]
-        pools = [[other.text for other in pool] for pool in (fitting, kin)]
-        for pool in pools:
-            if len(rivals := rivals_of(concept.name, key.text, pool)) > 1:
+        fitting = [other for other in kin if _fits(other, term)]
+        shown = concept.cloze.line if concept.cloze else key.text
+        for pool in (fitting, kin):
+            if len(rivals := rivals_of(concept.name, shown, (item.text for item in pool))) > 1:
                 return rivals
-    return rivals_of(concept.name, key.text, names)
+    # A thing is no wrong answer for a person, so such a mention is recalled without options.
+    return () if concept.form is Form.MENTION else rivals_of(concept.name, key.text, names)
 
 
-def _grammar(term: Term) -> tuple[bool, bool]:
-    """Whether it takes an article, and whether it is plural."""
-    noun = term.kind is TermKind.NOUN
-    return noun or bool(term.article), noun and term.key.endswith("s") and not term.key.endswith(
-        "ss"
-    )
+def _fits(other: Term, term: Term) -> bool:
+    """A name's article stays outside the gap, so it must suit the wrong answers too."""
+    same_article = not term.is_named or bool(other.article) == bool(term.article)
+    return could_pass_for(other, term) and same_article and not other.is_other_sex(term)

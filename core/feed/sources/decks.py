@@ -10,7 +10,7 @@ from core.feed.concepts import Check, Concept
 from core.feed.exercises.building import FEWEST_ITEMS
 from core.feed.lessons import NEW_A_RUN, RUN_ITEMS, Lesson, quiz_of, room_for_due
 from core.feed.outlining.cards import concept_of
-from core.feed.outlining.links import CHECKS, FEWEST_RIVALS, foundations, linked, rivals_of
+from core.feed.outlining.links import FEWEST_RIVALS, foundations, linked, rivals_of
 from core.feed.outlining.rules import MEANING_CHARS
 from core.feed.sources.material import Exhausted, Material, with_standing
 from core.feed.store import RUNS
@@ -103,7 +103,7 @@ def _checks(
     for concept in foundations(list(contents)):
         content = contents[concept]
         key, rivals = _choices(content, cards)
-        if concept.definition and len(rivals) >= FEWEST_RIVALS and len(checks) < CHECKS:
+        if concept.definition and len(rivals) >= FEWEST_RIVALS:
             checks.append(Check(content.front.text, key, rivals, concept.statement))
     return tuple(checks)
 

@@ -1,8 +1,12 @@
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from sqlalchemy import delete, select, update
 
+from core.engine.events import Platform
+from core.engine.screen import Media, MediaKind
+from core.engine.store import MEDIA
 from core.engine.text import plain, text
 from core.feed import states
 from core.feed.exercises.exercise import Kind
@@ -11,6 +15,7 @@ from core.feed.lessons import Beat
 from core.feed.store import RUNS
 from core.study.answering import record, take_back
 from core.study.answers import Answer, Rating
+from core.study.cards import Content, Side
 from core.study.collection import CARDS
 from core.study.learners import learner_of, save_settings
 from core.study.ledger import LEDGER, XpKind
@@ -20,7 +25,7 @@ from storage.tables.cards import CARD
 from storage.tables.feed import EXERCISE, OUTLINE, PRACTICE
 from storage.tables.memory import REVIEW
 from storage.tables.readings import CHAPTER, READING
-from tests.core.feed.player import RIVERS, STORY, chapter, play_to, shelve
+from tests.core.feed.player import RIVERS, STORY, chapter, play_to, shelve, state_of
 
 WORDS = dict(
     zip(
@@ -29,6 +34,10 @@ WORDS = dict(
         strict=True,
     )
 )
+
+
+def drawing(name, turn):
+    return Media(turn.use(MEDIA).put(name.encode(), turn.now), MediaKind.PICTURE, f"{name}.png")
 
 
 def beats(passed):
@@ -52,10 +61,10 @@ async def test_only_the_first_run_has_a_check_and_a_miss_brings_a_refresher(ada,
     await shelve(ada)
     await ada.send("/feed")
     assert "Skip" in ada.labels
-    await ada.press("erosion")
+    await ada.press("meander")
     await ada.press("Not sure")
     assert "refresher" in ada.text
-    assert "meander: a wide bend" in ada.text
+    assert "aquifer: a layer of rock" in ada.text
     await ada.press("Next")
     assert RIVERS[0] in ada.text
     assert not await world.rows(select(REVIEW))
@@ -63,6 +72,31 @@ async def test_only_the_first_run_has_a_check_and_a_miss_brings_a_refresher(ada,
     await ada.press("Another run")
     assert RIVERS[6] in ada.text
     assert len(await world.rows(select(OUTLINE))) == 1
+
+
+@pytest.mark.parametrize("source", ["reading", "deck"])
+async def test_the_check_asks_nothing_that_a_quiz_of_the_run_will(ada, source):
+    await (shelve(ada) if source == "reading" else ada.has_cards(WORDS))
+    await ada.send("/feed")
+    checking = await state_of(ada)
+    run = checking.run
+    quizzed = [run.lessons[i.lessons[0]].quiz for i in run.brief.items if i.beat is Beat.QUIZ]
+    assert checking.probes
+    assert not {p.quiz.question for p in checking.probes} & {quiz.question for quiz in quizzed}
+
+
+@pytest.mark.parametrize("platform", [Platform.TELEGRAM, Platform.DISCORD])
+async def test_a_deck_of_pictures_has_them_named_one_at_a_time(world, platform):
+    ada = world.person("Ada", platform)
+    names = {await ada.turn(partial(drawing, name)): name for name in WORDS}
+    await ada.has_cards([Content(Side((), (m,)), Side(text(n)), n) for m, n in names.items()])
+    await ada.send("/feed")
+    await play_to(ada, states.Working)
+    while ada.screen.media:
+        [shown] = ada.screen.media
+        await ada.press(names[shown])
+    await ada.press("Submit")
+    assert "Passed · 100%" in ada.text
 
 
 async def test_due_concepts_are_asked_among_new_ones_and_not_shown_first(ada, world):
@@ -85,6 +119,9 @@ async def test_a_concept_is_a_card_that_reads_sensibly_in_review(ada, world):
     await ada.send("/review")
     assert "Rivers · Water" in ada.text
     assert "Which term is this?" in ada.text
+    await ada.press("Show answer")
+    await ada.press("Passage")
+    assert RIVERS[0] in ada.text
 
 
 async def test_concepts_that_a_stopped_run_never_showed_come_next(ada, world):
@@ -228,4 +265,4 @@ async def test_a_long_chapter_is_analysed_in_a_process_of_its_own(ada, monkeypat
     monkeypatch.setattr("bot.wiring.feed.LONG_CHAPTER_WORDS", 10)
     await shelve(ada)
     await ada.send("/feed")
-    assert "erosion" in ada.labels
+    assert "meander" in ada.labels
