@@ -2,20 +2,18 @@
 
     python -m benchmarks.processes [--seconds 15]
 
-64 learners press as fast as they are answered, and their updates go to the processes' webhooks in
-turn. The stand-in and the database share the machine, so each one's CPU for a turn is given too.
+64 learners press as fast as they are answered, and each one's updates go to one process's
+webhook. The stand-in and the database share the machine, so each one's CPU for a turn is given too.
 """
 
 import argparse
 import asyncio
-import itertools
 import os
 import tempfile
 import time
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from pathlib import Path
-from typing import Any
 
 from aiohttp import ClientSession
 from pydantic import SecretStr
@@ -24,35 +22,11 @@ from benchmarks.rig.phones import Phone, TelegramPhone, study
 from benchmarks.rig.postgres import Cluster
 from benchmarks.rig.seeding import give_cards
 from benchmarks.rig.server import Server, free_port
+from benchmarks.rig.webhooks import Balanced, webhook
 from bot.app import open_app
 from bot.settings import Settings
-from tests.standins.telegram import Telegram
 
 LEARNERS, CARDS, WARM_UP_SECONDS = 64, 200, 3
-SECRET = "stand-in-secret"
-
-
-class Balanced(Telegram):
-    """Telegram, with a round-robin proxy behind the webhook's address."""
-
-    def __init__(self, session: ClientSession, ports: Sequence[int]) -> None:
-        super().__init__(check_spec=False)
-        self._session, self._ports = session, itertools.cycle(ports)
-
-    async def _post_to_webhook(self, update: Any) -> None:
-        address = f"http://127.0.0.1:{next(self._ports)}"
-        headers = {"X-Telegram-Bot-Api-Secret-Token": SECRET}
-        async with self._session.post(address, json=update.json, headers=headers) as response:
-            response.raise_for_status()
-        self._confirm(update.json["update_id"])
-
-
-def webhook(port: int) -> dict[str, str]:
-    return {
-        "LOREBOUND_TELEGRAM_WEBHOOK_URL": f"http://127.0.0.1:{port}",
-        "LOREBOUND_TELEGRAM_WEBHOOK_SECRET": SECRET,
-        "LOREBOUND_TELEGRAM_WEBHOOK_PORT": str(port),
-    }
 
 
 async def turns_in(seconds: float, phones: Sequence[Phone]) -> int:

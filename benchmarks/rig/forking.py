@@ -22,6 +22,7 @@ _CONTEXT.set_forkserver_preload(
     [
         __name__,
         "asyncpg",
+        "openai.resources.chat",
         "bot.server",
         "bot.adapters.discord.adapter",
         "bot.adapters.telegram.adapter",

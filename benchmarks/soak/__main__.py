@@ -30,6 +30,7 @@ async def run(soak: Soak) -> None:
         f"\n{soak.name}: {'FAILED' if soak.findings else 'passed'}",
         f"faults: {listed(soak.faults)}",
         f"confirmed: {listed(soak.confirmed)}",
+        f"exams: {listed(soak.exams)}",
         f"reminders: {listed(soak.reminders)}",
         *soak.findings,
         sep="\n  ",

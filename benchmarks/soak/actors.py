@@ -15,7 +15,7 @@ T = TypeVar("T")
 PATIENCE_SECONDS = 6
 THINKING_SECONDS = 0.4
 DOUBLE_TAPS = 0.1
-RETAKES = 0.8  # a new paper is a job, and few of those outlive the next kill
+RETAKES = 0.3
 
 
 class Deed(NamedTuple):
@@ -41,6 +41,7 @@ class Actor:
         self.tried: set[Deed] = set()
         self.confirmed: set[Deed] = set()
         self.asked_again: set[Deed] = set()  # although they had been confirmed
+        self.scores: dict[int, str] = {}  # as they were shown, by the paper's activity
         self._acting: asyncio.Task[None] | None = None
 
     def __str__(self) -> str:
@@ -124,18 +125,28 @@ class Reviewer(Solo):
 
 
 class Examinee(Solo):
-    """Builds a practice quiz, sits it, marks it, and retakes it or builds another."""
+    """Has the model set a quiz, sits it, has it marked, and retakes it or asks for another.
+
+    When the model fails, they try again or do without it.
+    """
 
     command = "exam"
-    _ONWARD = ("Quiz", "Generate", "Retry", "Start", "Lock and go on", "Submit", "Partly")
+    _ONWARD = ("Quiz", "Generate", "Start", "Lock and go on", "Submit", "Partly")
+    _REMEDIES = ("Retry", "Practice instead", "Mark it myself")
 
     def is_past(self, deed: Deed, view: View) -> bool:
         return _position(view) not in (None, deed.number) or " answered" in view.text
 
     async def follow(self, view: View) -> bool:
         onward = (label for label in view.labels if label.startswith(self._ONWARD))
+        if "Retake" in view.labels:
+            self.scores[view.activity] = re.findall(r"([0-9.]+/[0-9]+) ·", view.text)[0]
         if (position := _position(view)) is not None:
             await self._answer(position, view)
+        elif "Retry" in view.labels:
+            await self.press(
+                self.chance.choice([r for r in self._REMEDIES if r in view.labels]), view
+            )
         elif label := next(onward, None):
             await self.press(label, view)
         elif "Retake" in view.labels and self.chance.random() < RETAKES:
@@ -143,16 +154,22 @@ class Examinee(Solo):
         elif any("Springs" in label for label in view.labels):
             await patiently(self.phone.say("1-3"))
         elif "⏳" in view.text:
-            await asyncio.sleep(1)
+            await patiently(self._changed(view))
         else:
             return False
         return True
 
     async def _answer(self, position: int, view: View) -> None:
-        option = _options(view).get("B")
-        said = option or f"My answer to question {position + 1} of paper {view.activity}."
+        label = "False" if "False" in view.labels else "B" if "B" in view.labels else ""
+        topic = "water" if position % 2 else "sand"  # the model's stand-in wants water
+        written = f"My answer to question {position + 1} of paper {view.activity} is {topic}."
+        said = _options(view).get(label, label or written)
         self.attempt(Deed(self.phone.account, view.activity, position, said), view)
-        await (self.press("B", view) if option else patiently(self.phone.say(said)))
+        await (self.press(label, view) if label else patiently(self.phone.say(said)))
+
+    async def _changed(self, view: View) -> None:
+        while self.phone.view.shown is view.shown:  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
 
 
 class Club(Actor):

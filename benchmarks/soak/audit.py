@@ -20,6 +20,10 @@ _EXAM_ANSWERS = f"""{_WHOSE} position, text FROM exam_answer
     WHERE text <> ''"""
 _ROUND_ANSWERS = f"""{_WHOSE} sitting, number, said FROM round_answer
     JOIN account USING (learner_id) WHERE said <> ''"""
+_SCORES = f"""{_WHOSE} count(*),
+    sum(CASE verdict WHEN 'right' THEN 2 WHEN 'partly' THEN 1 ELSE 0 END) FROM exam_answer
+    JOIN exam_sitting ON exam_sitting.id = sitting_id JOIN account USING (learner_id)
+    WHERE verdict <> '' GROUP BY account.platform, account.external_id, sitting_id"""
 _ITS_REVIEWS = """(SELECT count(*) FROM review WHERE review.learner_id = it.learner_id
     AND review.card_id = it.card_id"""
 
@@ -34,7 +38,18 @@ RULES = {
         OR later.sitting = it.sitting AND later.number > it.number))""",
     "cards whose memory disagrees with their reviews": f"""SELECT count(*) FROM memory it
         WHERE reps <> {_ITS_REVIEWS})""",
+    "marks that the model did not give": """SELECT count(*) FROM exam_answer WHERE marker = 'model'
+        AND verdict <> CASE WHEN text LIKE '%water%' THEN 'right' ELSE 'wrong' END""",
 }
+
+
+def exams(sql: Sql) -> Counter[str]:
+    papers = sql.scalars(text("SELECT document FROM paper"))
+    markers = sql.scalars(text("SELECT marker FROM exam_answer WHERE marker <> ''"))
+    setters = ("rule" if '"practice":true' in paper else "model" for paper in papers)
+    return Counter(f"papers by {by}" for by in setters) + Counter(
+        f"marks by {by}" for by in markers
+    )
 
 
 def findings(actors: Sequence[Actor], sql: Sql) -> list[str]:
@@ -46,7 +61,10 @@ def findings(actors: Sequence[Actor], sql: Sql) -> list[str]:
         return [actor for actor in actors if isinstance(actor, kind)]
 
     reviews = [(who, int(re.findall("[0-9]+", words)[0])) for who, words in rows(_REVIEWS)]
-    broken = {rule: sql.connection.scalar(text(query)) for rule, query in RULES.items()}
+    shown = Counter((a.phone.account, score) for a in actors for score in a.scores.values())
+    stored = Counter((who, f"{halves / 2:g}/{size}") for who, size, halves in rows(_SCORES))
+    broken = {"scores shown but not stored": (shown - stored).total()}
+    broken |= {rule: sql.connection.scalar(text(query)) for rule, query in RULES.items()}
     return [
         *_compare("reviews", of(Reviewer), reviews, lambda deed: (deed.account, deed.number)),
         *_compare(

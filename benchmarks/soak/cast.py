@@ -9,6 +9,7 @@ from typing import Any
 from benchmarks.rig.phones import DiscordPhone, Phone, TelegramPhone, on_both
 from benchmarks.rig.seeding import bench_of, give_cards, remind_at
 from benchmarks.soak.actors import Actor, Club, Examinee, Reviewer
+from benchmarks.soak.fleet import OF_EACH_ROLE, Outside
 from bot.formats.readings.reader import read_reading
 from core.engine.engine import Engine
 from core.engine.events import Place, Platform
@@ -19,7 +20,7 @@ from tests.core.groups.scenes import CAPITALS, give_notes, notes_of
 
 # On each platform.
 REVIEWERS, EXAMINEES, MEMBERS, REMINDED_A_MINUTE = 4, 2, 3, 10
-CARDS_A_KILL, SPARE_CARDS = 2, 400
+CARDS_A_KILL, SPARE_CARDS = 10, 1000
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,9 @@ class Cast:
 
 
 async def gather(
-    engine: Engine, standins: tuple[Any, Any], kills: int, minutes: int, chance: Random
+    engine: Engine, outside: Outside, kills: int, minutes: int, chance: Random
 ) -> Cast:
+    standins = outside.telegram, outside.discord
     phones = partial(on_both, *standins)
     reviewers, examinees = phones(REVIEWERS), phones(EXAMINEES)
     await give_cards(engine, reviewers, CARDS_A_KILL * kills + SPARE_CARDS)
@@ -57,11 +59,16 @@ async def gather(
 
 
 async def _clubs(engine: Engine, telegram: Any, discord: Any) -> list[list[Phone]]:
-    group, server = telegram.group(), await discord.server()
-    for platform, key in ((Platform.TELEGRAM, str(group.id)), (Platform.DISCORD, server.id)):
-        place = Place(platform, key, key)
+    """A Telegram group, and a Discord server on each shard."""
+    group = telegram.group()
+    servers = [await discord.server(shard=(shard, OF_EACH_ROLE)) for shard in range(OF_EACH_ROLE)]
+    places = (Place(Platform.DISCORD, server.id, server.id) for server in servers)
+    for place in (Place(Platform.TELEGRAM, str(group.id), str(group.id)), *places):
         await engine.write(partial(give_notes, place=place, notes=notes_of(CAPITALS)))
     return [
         [TelegramPhone(telegram.person().join(group, admin=not at)) for at in range(MEMBERS)],
-        [DiscordPhone(discord.person().at(server.channel, admin=not at)) for at in range(MEMBERS)],
+        *(
+            [DiscordPhone(discord.person().at(each.channel, admin=not at)) for at in range(MEMBERS)]
+            for each in servers
+        ),
     ]

@@ -1,6 +1,7 @@
 """One soak on one database: a storm of faults, a calm, and the audit."""
 
 import asyncio
+import os
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -12,15 +13,14 @@ from random import Random
 
 from pydantic import SecretStr
 
-from benchmarks.rig.forking import ForkedServer
 from benchmarks.rig.postgres import Cluster
 from benchmarks.soak import audit, cast, sabotage
+from benchmarks.soak.actors import Actor, Examinee
+from benchmarks.soak.fleet import Fleet, Outside
 from benchmarks.soak.trouble import Trouble
 from bot.app import open_app
 from bot.settings import Settings
 from bot.worker import LEASE
-from tests.standins.discord import DiscordStandIn
-from tests.standins.telegram import Telegram
 
 MOST_DEEDS_A_LIFE, LONGEST_LIFE_SECONDS = 12, 7
 KILLED_WHILE_STARTING = 0.1
@@ -39,6 +39,7 @@ class Soak:
         self.faults: Counter[str] = Counter()
         self.confirmed: Counter[str] = Counter()
         self.reminders: Counter[str] = Counter()
+        self.exams: Counter[str] = Counter()
         self.findings: list[str] = []
 
     async def run(self) -> None:
@@ -48,24 +49,26 @@ class Soak:
             if self._cluster:
                 url = SecretStr((await stack.enter_async_context(self._cluster)).url)
             settings = Settings(data_dir=self._folder, database_url=url)
-            telegram = await stack.enter_async_context(Telegram(check_spec=False))
-            discord = await stack.enter_async_context(DiscordStandIn())
+            outside = await Outside.start(stack, roles=bool(self._cluster))
             async with open_app(settings) as app:
                 self._cast = await cast.gather(
-                    app.engine, (telegram, discord), self._kills, self._minutes, self._chance
+                    app.engine, outside, self._kills, self._minutes, self._chance
                 )
-            self._server = ForkedServer(settings, telegram.environment | discord.environment)
-            async with self._server:
-                await self._play(Trouble(telegram, discord, self._chance))
+            self._fleet = Fleet(settings, outside)
+            async with AsyncExitStack() as servers:
+                for server in self._fleet.servers.values():
+                    await servers.enter_async_context(server)
+                await self._fleet.ready()
+                await self._play(Trouble(outside, self._chance))
             await self._audit(settings)
 
     async def _play(self, trouble: Trouble) -> None:
-        up, over = self._server.up, asyncio.Event()
+        over = asyncio.Event()
         async with asyncio.TaskGroup() as tasks:
             for actor in self._cast.actors:
-                tasks.create_task(actor.live(up, over))
-            await _comes_true(lambda: all(actor.confirmed for actor in self._cast.actors))
-            making = tasks.create_task(trouble.make(up))
+                tasks.create_task(actor.live(self._fleet.heard(actor.phone), over))
+            await self._all_go_on("at the start")
+            making = tasks.create_task(trouble.make(self._fleet.heard(self._cast.actors[0].phone)))
             await self._storm()
             making.cancel()
             self.faults += trouble.mend()
@@ -73,50 +76,67 @@ class Soak:
             over.set()
 
     async def _storm(self) -> None:
-        chance, server = self._chance, self._server
-        deadline = time.monotonic() + 60 * self._minutes
-        for kill in range(self._kills):
+        chance, servers = self._chance, self._fleet.servers
+        deadline, victim = time.monotonic() + 60 * self._minutes, chance.choice(list(servers))
+        for kill in range(1, self._kills + 1):
             if time.monotonic() > deadline:
                 break
-            if self._cluster and kill % KILLS_A_DATABASE_RESTART == 1:
+            if self._cluster and kill % KILLS_A_DATABASE_RESTART == 2:
                 await self._restart(self._cluster)
             if chance.random() > KILLED_WHILE_STARTING:
-                await server.ready()
-                await self._goes_on(chance.randrange(MOST_DEEDS_A_LIFE), LONGEST_LIFE_SECONDS)
+                await self._fleet.ready()
+                await self._goes_on(chance.randrange(MOST_DEEDS_A_LIFE))
+                victim = chance.choice(list(servers))
             await asyncio.sleep(chance.random() / 2)
-            if server.has_exited:
-                self.findings.append(f"the bot stopped by itself before kill {kill + 1}")
-            await server.kill()
-            await server.start()
-            for actor in self._cast.actors:
+            for name in (name for name, server in servers.items() if server.has_exited):
+                self.findings.append(f"{name} stopped by itself before kill {kill}")
+            await self._kill(victim)
+            print(f"{self.name}: kill {kill}, {victim}, {self._deeds()} confirmed", flush=True)
+
+    async def _kill(self, name: str) -> None:
+        server = self._fleet.servers[name]
+        await server.kill()
+        await server.start()
+        for actor in self._cast.actors:
+            if self._fleet.heard(actor.phone) is server.up:
                 actor.stop_waiting()
-            self.faults["kill -9"] += 1
-            print(f"{self.name}: kill {kill + 1}, {self._deeds()} confirmed", flush=True)
+        self.faults[f"kill -9 of a {name.partition('-')[0]}"] += 1
 
     async def _restart(self, cluster: Cluster) -> None:
-        """The same process must serve again afterwards."""
-        await self._server.ready()
-        await self._goes_on(MOST_DEEDS_A_LIFE, LONGEST_LIFE_SECONDS)
+        """The same processes must serve everybody again afterwards."""
+        await self._fleet.ready()
+        await self._goes_on(MOST_DEEDS_A_LIFE)
         await cluster.stop("fast" if self.faults["database restart"] % 2 else "immediate")
         await asyncio.sleep(self._chance.uniform(0, 3))
         await cluster.start()
         self.faults["database restart"] += 1
-        if not await self._goes_on(len(self._cast.actors), RECOVERY_SECONDS):
-            self.findings.append("the bot did not recover from a restart of the database")
+        await self._all_go_on("after a restart of the database", deeds=1, papers=0)
 
     async def _calm(self) -> None:
-        await self._server.ready()
+        await self._fleet.ready()
         now = datetime.now(UTC)
         self._due = [phone for phone, moment in self._cast.reminded.items() if moment < now]
-        wanted = {actor: len(actor.confirmed) + DEEDS_TO_GO_ON for actor in self._cast.actors}
-
-        def stuck() -> list[str]:
-            behind = (actor for actor, deeds in wanted.items() if len(actor.confirmed) < deeds)
-            return [f"{actor} cannot go on from {actor.phone.view.text!r}" for actor in behind]
-
         await asyncio.sleep(LEASE.total_seconds() + 5)  # the last process's work comes back
-        await _comes_true(lambda: not stuck())
-        self.findings += stuck()
+        await self._all_go_on("at the end")
+
+    async def _all_go_on(self, when: str, deeds: int = DEEDS_TO_GO_ON, papers: int = 1) -> None:
+        """Each has so many more deeds confirmed, and each examinee so many more papers marked."""
+        before = {actor: (len(actor.confirmed), len(actor.scores)) for actor in self._cast.actors}
+
+        def stuck() -> list[Actor]:
+            return [
+                actor
+                for actor, (confirmed, scores) in before.items()
+                if len(actor.confirmed) < confirmed + deeds
+                or (isinstance(actor, Examinee) and len(actor.scores) < scores + papers)
+            ]
+
+        await _comes_true(lambda: not stuck(), RECOVERY_SECONDS)
+        self.findings += (
+            f"{when}, at a load average of {os.getloadavg()[0]:.0f}, {actor} cannot go on from "
+            f"{actor.phone.view.text!r}"
+            for actor in stuck()
+        )
 
     async def _audit(self, settings: Settings) -> None:
         actors = self._cast.actors
@@ -128,21 +148,21 @@ class Soak:
         if doubled := sum(len(phone.views) > 1 for phone in self._cast.reminded):
             self.findings.append(f"reminders doubled: {doubled}")
         async with open_app(settings) as app:
+            self.exams += await app.database.read(audit.exams)
             self.findings += await app.database.read(partial(audit.findings, actors))
             self.findings += await app.database.write(partial(sabotage.unnoticed, actors))
 
-    async def _goes_on(self, deeds: int, seconds: int) -> bool:
+    async def _goes_on(self, deeds: int) -> None:
         """Lives are measured in deeds, so that a kill meets traffic on a slow machine too."""
         wanted = self._deeds() + deeds
-        return await _comes_true(lambda: self._deeds() >= wanted, seconds)
+        await _comes_true(lambda: self._deeds() >= wanted, LONGEST_LIFE_SECONDS)
 
     def _deeds(self) -> int:
         return sum(len(actor.confirmed) for actor in self._cast.actors)
 
 
-async def _comes_true(condition: Callable[[], bool], seconds: int = RECOVERY_SECONDS) -> bool:
+async def _comes_true(condition: Callable[[], bool], seconds: int) -> None:
     for _ in range(10 * seconds):
         if condition():
-            return True
+            return
         await asyncio.sleep(0.1)
-    return False

@@ -20,6 +20,8 @@ DAMAGE = {
     f" WHERE learner_id NOT IN {_MEMBERS})",
     "exam answers lost": "DELETE FROM exam_answer WHERE position = 1",
     "exam answers applied twice": "UPDATE exam_answer SET position = position + 100",
+    "scores shown but": "UPDATE exam_answer SET verdict = '' WHERE position = 0",
+    "marks that the model": "UPDATE exam_answer SET verdict = 'right' WHERE marker = 'model'",
     "round answers lost": "DELETE FROM round_answer WHERE number = 1",
     "round answers applied twice": "UPDATE round_answer SET number = number + 100",
     "closed answers without": f"DELETE FROM review WHERE learner_id IN {_MEMBERS}",

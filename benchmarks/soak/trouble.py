@@ -1,10 +1,13 @@
-"""What goes wrong on the platforms' side."""
+"""What goes wrong on the side of the platforms and the model."""
 
 import asyncio
 from collections import Counter
 from random import Random
 from typing import Any
 
+from benchmarks.soak.fleet import Outside
+from tests.core.exams.books import teacher
+from tests.standins import openai
 from tests.standins.discord import DROP
 
 GAP_SECONDS = 0.6
@@ -19,16 +22,18 @@ _FAULTS = (
 )
 _METHODS = ("", "", "send", "edit", "answerCallbackQuery")
 _ROUTES = ("", "", "send", "edit", "callback")
-_GATEWAY_DROPS = 0.02
+_MODEL_FAULTS = (openai.rate_limits, openai.fails(500), openai.truncates(teacher), openai.refuses)
+_GATEWAY_DROPS, _MODEL_FAILS = 0.02, 0.1
 
 
 class Trouble:
     """Spoils a request on each platform every so often, while the bot is up."""
 
-    def __init__(self, telegram: Any, discord: Any, chance: Random) -> None:
-        self._telegram, self._discord, self._chance = telegram, discord, chance
+    def __init__(self, outside: Outside, chance: Random) -> None:
+        self._telegram, self._discord, self._chance = outside.telegram, outside.discord, chance
+        self._model_script = outside.model.script
         self._set: list[tuple[str, Any]] = []
-        self._gateway_drops = 0
+        self._others: Counter[str] = Counter()
 
     async def make(self, up: asyncio.Event) -> None:
         chance = self._chance
@@ -40,8 +45,11 @@ class Trouble:
                 (name, self._discord.fail(route, status, applied=applied, retry_after=0.5)),
             ]
             if chance.random() < _GATEWAY_DROPS:
-                self._gateway_drops += 1
+                self._others["dropped gateway"] += 1
                 await self._discord.socket.drop()
+            if chance.random() < _MODEL_FAILS and not self._model_script:
+                self._others["failed model call"] += 1
+                self._model_script.append(chance.choice(_MODEL_FAULTS))
             await asyncio.sleep(chance.expovariate(1 / GAP_SECONDS))
 
     def mend(self) -> Counter[str]:
@@ -50,4 +58,6 @@ class Trouble:
         self._discord.mend()
         for _, fault in self._set:
             fault.times = 0
-        return struck + Counter({"dropped gateway": self._gateway_drops})
+        self._others["failed model call"] -= len(self._model_script)
+        self._model_script.clear()
+        return struck + self._others
