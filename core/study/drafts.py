@@ -58,7 +58,7 @@ class CardDraft:
     content: Content
     ordinal: int = 0  # tells it from its siblings: the template, or the cloze number less one
     position: int | None = None  # its place among new cards, if not that of its note in the file
-    schedule: Schedule | None = None  # None is worked out from the reviews
+    schedule: Schedule | None = None  # None is worked out from the reviews, or the source
     reviews: tuple[PastReview, ...] = ()  # oldest first
     suspended: bool = False
     unusable: str = ""  # why it cannot be studied; it is still kept for export

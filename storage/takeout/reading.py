@@ -85,13 +85,15 @@ class Takeout:
         for review in self.reviews() if with_reviews else ():
             history[review.card_id].append(_past_review(review))
         families: defaultdict[int, list[CardDraft]] = defaultdict(list)
+        own = {deck.id for deck in self.rows(DECK) if deck.group_id is None}
         for row, deck, content, memory in self.cards():
+            in_source = row.unusable and row.deck_id in own  # it has no memory here
             card = CardDraft(
                 deck=deck,
                 content=content,
                 ordinal=row.ordinal,
                 position=memory.position,
-                schedule=memory.schedule,
+                schedule=None if in_source else memory.schedule,
                 reviews=tuple(history.pop(row.id, ())),
                 suspended=memory.suspended,
                 unusable=row.unusable,

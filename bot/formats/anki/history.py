@@ -34,6 +34,8 @@ _TYPES = {
 
 def scheduled(card: CardDraft, source: CardSource | None, policy: Policy, place: int) -> CardRow:
     """The card's row, apart from its ids. What did not change here stays as Anki had it."""
+    if source and card.unusable and card.schedule is None:
+        return source.row
     row = source.row if source else BLANK_CARD
     own_due = row.odue if row.odid and row.odue else row.due
     row = row._replace(ord=card.ordinal, due=own_due, odue=0, odid=0)

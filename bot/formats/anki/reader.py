@@ -4,11 +4,12 @@ import sqlite3
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bot.formats.anki.attachments import Attachments
 from bot.formats.anki.collection import TOO_NEW, Collection, read_collection
+from bot.formats.anki.history import scheduled
 from bot.formats.anki.notetype import NoteType
 from bot.formats.anki.options import policy_of, read_options
 from bot.formats.anki.progress import ScheduleReader, moment
@@ -171,7 +172,7 @@ class _Package:
                 reviews.append(_review(entry))
             else:
                 ungraded.append(entry)
-        return CardDraft(
+        card = CardDraft(
             deck=home.draft.name,
             content=shown.content,
             ordinal=row.ord,
@@ -183,6 +184,11 @@ class _Package:
             source_id=str(row.id),
             source=pack(CardSource(row, ungraded, home.draft.name)),
         )
+        if not card.unusable:
+            return card
+        # No schedule is stored for it, so its source holds the row that will go back to Anki.
+        row = scheduled(card, CardSource(row, ungraded), home.schedules.scheduler.policy, 0)
+        return replace(card, source=pack(CardSource(row, ungraded, home.draft.name)))
 
 
 def _open(archive: Archive, media_dir: Path) -> _Package:

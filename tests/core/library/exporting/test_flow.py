@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from core.engine.events import Platform
 from core.library.exporting import jobs
-from tests.bot.formats.anki.oracle import PNG
+from tests.bot.formats.anki.oracle import PNG, opened
 from tests.core.groups.scenes import Club
 from tests.core.library.exporting.taking import received, take, take_json
 from tests.core.library.importing.looking import bring, edit, review_one, studied
@@ -142,3 +142,19 @@ async def test_a_member_exports_no_lesson_before_its_release(world):
         file = await take(member, kind)
         assert b"taught" in file
         assert b"withheld" not in file
+
+
+async def test_a_card_that_cannot_be_shown_here_goes_back_with_its_progress(anki, ada, tmp_path):
+    anki.add("uno", "one")
+    for ratings in [(), (3,), (4,), (4, 1), (4, 3)]:
+        mask = "{{c1::image-occlusion:rect:left=.1:top=.1:width=.2:height=.2}}"
+        (card,) = anki.add(mask, '<img src="map.png">', kind="Image Occlusion").cards()
+        anki.answer(card, *ratings)
+    anki.col.sched.suspend_cards([card.id])
+    await bring(ada, "deck.apkg", anki.export().read_bytes())
+    assert "5 items skipped" in ada.text
+    (tmp_path / "back.apkg").write_bytes(await take(ada, "anki"))
+    with opened(tmp_path) as other:
+        other.load(tmp_path / "back.apkg")
+        ours, theirs = other.contents(), anki.contents()
+    assert (ours["cards"], ours["history"]) == (theirs["cards"], theirs["history"])
