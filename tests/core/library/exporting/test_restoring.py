@@ -1,3 +1,4 @@
+import asyncio
 import json
 import random
 import re
@@ -7,7 +8,9 @@ import pytest
 from sqlalchemy import select
 from sqlmodel import SQLModel
 
+from bot.app import open_app
 from bot.formats.export.backup import read_backup
+from bot.settings import Settings
 from core.engine.errors import Refusal
 from core.study.cards import Content, Owner
 from core.study.collection import CARDS, DECKS
@@ -20,20 +23,43 @@ from storage.tables.people import LEARNER
 from storage.takeout import restoring
 from storage.takeout.matching import NEVER_RESTORED, same_by
 from storage.takeout.scope import LEFT_OUT, Scope, parents, personal_tables, target_of
-from tests.bot.formats.anki.oracle import PNG
+from tests.bot.formats.anki.oracle import PNG, opened
 from tests.core.library.exporting.taking import take, take_json
 from tests.core.library.importing.looking import bring, review_one, total
-from tests.pretend import START
+from tests.pretend import START, Clock, World
 
 BOOK = "# Rivers\n\n## Sources\n\nRivers begin in the hills, where the rain gathers.\n"
 
 
+@pytest.fixture(scope="module")
+def package(tmp_path_factory):
+    with opened(tmp_path_factory.mktemp("anki")) as anki:
+        anki.col.media.write_data("a.png", PNG)
+        anki.answer(anki.add('dog<img src="a.png">', "perro", deck="Spanish::Nouns").cards()[0], 4)
+        return anki.export().read_bytes()
+
+
 @pytest.fixture
-async def backup(ada, anki):
-    """Ada's export, after a little of everything."""
-    anki.col.media.write_data("a.png", PNG)
-    anki.answer(anki.add('dog<img src="a.png">', "perro", deck="Spanish::Nouns").cards()[0], 4)
-    await bring(ada, "deck.apkg", anki.export().read_bytes())
+async def backup(ada, package):
+    """From the Ada of this test's own world."""
+    return await export_after_a_little_of_everything(ada, package)
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory, package):
+    """The same from another server, made once. No test may change it."""
+
+    async def make():
+        clock = Clock()
+        settings = Settings(data_dir=tmp_path_factory.mktemp("elsewhere"), database_url=None)
+        async with open_app(settings, clock, random.Random(7)) as app:
+            return await export_after_a_little_of_everything(World(app, clock).person(), package)
+
+    return asyncio.run(make())
+
+
+async def export_after_a_little_of_everything(ada, package):
+    await bring(ada, "deck.apkg", package)
     await bring(ada, "rivers.md", BOOK)
     await ada.has_cards({"France": "Paris", "Perú": "Lima"})
     await ada.send("/settings new 7")
@@ -101,15 +127,15 @@ def test_every_exported_table_can_be_restored_in_order():
         assert not {target_of(column) for column in table.c} & set(tables[at:]), table.name
 
 
-async def test_an_empty_learner_gets_everything_back(world, backup):
+async def test_an_empty_learner_gets_everything_back(world, saved):
     bob = world.person("Bob")
     same_times = re.sub(
-        r'("2027-01-11T)12:00:([\d.]+)Z"', r'\g<1>17:30:\2+05:30"', json.dumps(backup)
+        r'("2027-01-11T)12:00:([\d.]+)Z"', r'\g<1>17:30:\2+05:30"', json.dumps(saved)
     )
     await bring(bob, "export.json", same_times)
     restored = await take_json(bob)
-    assert without_ids(restored) == without_ids(backup)
-    assert restored["readings"] == backup["readings"] != []
+    assert without_ids(restored) == without_ids(saved)
+    assert restored["readings"] == saved["readings"] != []
     assert rows_of(restored, "learner")[0]["settings"] == '{"new_per_day":7}'
     assert len(await take(bob, "Spanish anki")) > 0
     assert "1 card, 1 review, 1 media file" in bob.text
@@ -167,12 +193,12 @@ async def test_a_newer_backup_brings_its_progress_and_doubles_nothing(world, ada
     assert without_ids(await take_json(bob)) == without_ids(newer)
 
 
-async def test_what_both_sides_brought_in_by_themselves_is_not_doubled(world, backup):
+async def test_what_both_sides_brought_in_by_themselves_is_not_doubled(world, saved):
     bob = world.person("Bob")
     await bob.has_cards({"France": "Paris", "Bob's own": "card"})
     await bring(bob, "rivers.md", BOOK)
-    await restore(bob, backup)
-    assert counts(await take_json(bob)) == counts(backup) | {"cards": len(backup["cards"]) + 1}
+    await restore(bob, saved)
+    assert counts(await take_json(bob)) == counts(saved) | {"cards": len(saved["cards"]) + 1}
 
 
 async def test_one_deck_restores_without_the_rest(world, ada, backup):
@@ -219,7 +245,7 @@ async def test_no_id_in_a_file_reaches_another_learner(world, ada, backup):
                 assert not adas & {getattr(row, column.name) for row in ours[table.name]}
 
 
-async def test_a_restore_that_fails_leaves_nothing(world, backup, monkeypatch):
+async def test_a_restore_that_fails_leaves_nothing(world, saved, monkeypatch):
     def fail(*_args):
         raise Refusal("The disk is full.")
 
@@ -227,7 +253,7 @@ async def test_a_restore_that_fails_leaves_nothing(world, backup, monkeypatch):
     tables = CARD, NOTE, REVIEW
     before = [await total(world, table) for table in tables]
     bob = world.person("Bob")
-    await restore(bob, backup)
+    await restore(bob, saved)
     assert "The disk is full." in bob.text
     await world.wait(minutes=1)
     assert [await total(world, table) for table in tables] == before
@@ -239,13 +265,13 @@ def read(data, tmp_path, encoding="utf-8"):
     return read_backup(path)
 
 
-async def test_the_file_may_be_saved_again_by_any_editor(backup, tmp_path):
-    pretty = json.dumps(backup, indent=2, sort_keys=True, ensure_ascii=False).replace("\n", "\r\n")
+def test_the_file_may_be_saved_again_by_any_editor(saved, tmp_path):
+    pretty = json.dumps(saved, indent=2, sort_keys=True, ensure_ascii=False).replace("\n", "\r\n")
     for encoding in ("utf-8-sig", "utf-16"):
-        assert read(pretty, tmp_path, encoding) == read(backup, tmp_path)
+        assert read(pretty, tmp_path, encoding) == read(saved, tmp_path)
 
 
-async def test_a_file_that_cannot_be_right_is_refused_with_the_cause(backup, tmp_path):
+def test_a_file_that_cannot_be_right_is_refused_with_the_cause(saved, tmp_path):
     mention = '{"front":{"text":[["x",512,"role:1"]]},"back":{},"answer":""}'
     for name, column, value in [
         ("review", "rating", 9),
@@ -255,25 +281,25 @@ async def test_a_file_that_cannot_be_right_is_refused_with_the_cause(backup, tmp
         ("note", "id", 1),
         ("review", "day", "11/01/2027"),
     ]:
-        data = json.loads(json.dumps(backup))
+        data = json.loads(json.dumps(saved))
         set_all(data, name, column, value)
         with pytest.raises(Refusal, match=f"in its table “{name}”, .*row [12]"):
             read(data, tmp_path)
     for data, cause in [
-        (backup | {"version": 2}, "newer Lorebound"),
-        (backup | {"media": [backup["media"][0] | {"base64": "AAAA"}]}, "pictures or sounds"),
-        (json.dumps(backup)[:-40], "cut short"),
+        (saved | {"version": 2}, "newer Lorebound"),
+        (saved | {"media": [saved["media"][0] | {"base64": "AAAA"}]}, "pictures or sounds"),
+        (json.dumps(saved)[:-40], "cut short"),
         ("[" * 100_000, "not JSON"),
     ]:
         with pytest.raises(Refusal, match=cause):
             read(data, tmp_path)
 
 
-async def test_any_value_anywhere_is_read_or_refused(backup, tmp_path):
+def test_any_value_anywhere_is_read_or_refused(saved, tmp_path):
     chance, outcomes = random.Random(4), set()
     values = [None, -1, 2**70, 1e308, "", "\0", "\ud800", "{}", "[]", [], {}, True, "0001-01-01"]
     for _ in range(60):
-        data = json.loads(json.dumps(backup))
+        data = json.loads(json.dumps(saved))
         data["tables"] = dict([chance.choice([t for t in data["tables"].items() if t[1]["rows"]])])
         holder, key = data, chance.choice(["tables"] * 8 + ["media", "version"])
         while isinstance(holder[key], dict | list) and holder[key] and chance.random() < 0.9:
@@ -301,17 +327,17 @@ async def test_naming_somebody_elses_file_neither_shows_nor_exports_it(world, ba
     assert (await take_json(bob))["media"] == []
 
 
-async def test_a_later_backup_brings_the_files_that_the_first_left_out(world, backup):
+async def test_a_later_backup_brings_the_files_that_the_first_left_out(world, saved):
     bob = world.person("Bob")
-    await restore(bob, backup | {"media": []})
-    await restore(bob, backup)
+    await restore(bob, saved | {"media": []})
+    await restore(bob, saved)
     assert await picture_of(bob) == PNG
-    assert (await take_json(bob))["media"] == backup["media"]
+    assert (await take_json(bob))["media"] == saved["media"]
 
 
-async def test_a_file_that_the_learner_has_need_not_be_brought_again(world, backup):
+async def test_a_file_that_the_learner_has_need_not_be_brought_again(world, saved):
     bob = world.person("Bob")
     await bob.send("/add")
     await bob.upload("mine.png", PNG, caption="a dot")
-    await restore(bob, backup | {"media": []})
+    await restore(bob, saved | {"media": []})
     assert await picture_of(bob) == PNG
