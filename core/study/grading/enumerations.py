@@ -58,7 +58,7 @@ def one_item_a_line(answer: str, question: str) -> str:
     is_list = _asks_for(len(items), asked) or (
         len(items) >= _FEWEST_UNCOUNTED
         and not _ASKS_FOR_ONE.search(asked)
-        and (_are_rivals(items) or _asks_for_facts(asked) or _is_plural_topic(question))
+        and (_are_rivals(items) or (";" not in answer and _asks_for_several(question)))
     )
     return "\n".join(items) if is_list else answer
 
@@ -74,8 +74,9 @@ def _asks_for(items: int, question: str) -> bool:
     return bool(_ASKS_FOR_ALL.match(question) or (is_asked and regex.search(counted, question)))
 
 
-def _asks_for_facts(question: str) -> bool:
-    return len(question.split()) >= _FEWEST_WORDS and bool(_ASKS_FOR_FACTS.match(question))
+def _asks_for_several(question: str) -> bool:
+    is_of_fact = len(question.split()) >= _FEWEST_WORDS and _ASKS_FOR_FACTS.match(question.lower())
+    return bool(is_of_fact) or _is_plural_topic(question)
 
 
 def _is_plural_topic(question: str) -> bool:

@@ -101,6 +101,7 @@ def test_an_answer_key_ignores_case_and_spacing_but_not_accents_or_signs():
         ("The capital is [...]", "Lima, Peru", "Lima", "right"),
         ("Name one of the three tenses", "past, present, future", "past", "right"),
         ("a period of two weeks", "quincena, quince días", "quincena", "right"),
+        ("What is late study good for?", "nothing; little; not much", "little", "right"),
         ("three times", "thrice, triply, threefold", "thrice", "right"),
     ],
 )
