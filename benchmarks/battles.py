@@ -33,6 +33,7 @@ class Player:
     difficulty: tuple[float, float] = (2, 9)
     hero_class: HeroClass = HeroClass.WANDERER
     boss: bool = False
+    styles: tuple[RecallStyle, ...] = tuple(WEIGHTS)
 
 
 PLAYERS = {
@@ -42,6 +43,7 @@ PLAYERS = {
     "level 100, mostly Mastered": Player(level=100, tiers=MATURE),
     'level 1, only "Show answer"': Player(level=1, tiers=YOUNG, perfect=0),
     'level 50, only "Show answer"': Player(level=50, tiers=MATURE, perfect=0),
+    "level 10, vocabulary": Player(styles=tuple(set(WEIGHTS) - {RecallStyle.LECTURE})),
     "easy cards": Player(difficulty=(1, 3)),
     "hard cards": Player(difficulty=(8, 10)),
     "boss": Player(boss=True, difficulty=(8, 10)),
@@ -66,7 +68,7 @@ def _fight(player: Player, latest: deque[Answer], chance: Random) -> Outcome:
     fight = Fight.against(enemy, player.level, player.hero_class)
     styles: list[RecallStyle] = []
     while not (outcome := fight.outcome(len(cards))):
-        styles.append(choose_style(Phase.REVIEW, WEIGHTS, (), styles, chance))
+        styles.append(choose_style(Phase.REVIEW, player.styles, (), styles, chance))
         latest.append(replace(_answer(player, styles[-1], chance), style=styles[-1]))
         move = Move(latest[-1], cards.pop().marks.tier, chance.random() < MISCONCEPTIONS)
         fight, _ = fight.after(move, chance)

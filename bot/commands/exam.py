@@ -70,6 +70,8 @@ async def materials_in(path: Path, chapters: str | None) -> list["Material"]:
         number: Material(Source(reading.title, number, chapter.title), chapter, reading.language)
         for number, chapter in enumerate(reading.chapters, 1)
     }
+    if len(whole) < MIN_CHAPTERS:
+        raise Refusal(f"An exam needs {MIN_CHAPTERS} chapters or more, and {path.name} has one.")
     main = [item for item in whole.values() if not is_about_the_book(item.source.title)]
     if numbers is None and len(main) <= MAX_CHAPTERS:
         return main if len(main) >= MIN_CHAPTERS else list(whole.values())
