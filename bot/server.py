@@ -1,7 +1,6 @@
 """`lorebound serve`: every platform that has a token and the worker, or one role among many."""
 
 import asyncio
-import gc
 import logging
 import signal
 import sys
@@ -10,6 +9,7 @@ from functools import partial
 
 from pydantic import Field
 
+from bot import heap
 from bot.adapters.base import Adapter
 from bot.app import open_app
 from bot.door import Door
@@ -80,7 +80,7 @@ async def serve(settings: Settings, role: str | None = None) -> int:
         await stack.enter_async_context(Worker(app.engine, adapters, lanes=lanes, shards=shards))
         keeping = asyncio.create_task(upkeep.run(adapters))
         stack.callback(keeping.cancel)
-        _settle_memory()
+        heap.settle()
         if role == WORKER:
             _announce("The worker is up.")
             await stop.wait()
@@ -98,12 +98,6 @@ def _platforms(settings: Settings, role: str | None) -> list[Platform]:
         "No bot token is set. Put LOREBOUND_TELEGRAM_TOKEN or LOREBOUND_DISCORD_TOKEN in the "
         "environment or in .env, or study here with `lorebound chat`."
     )
-
-
-def _settle_memory() -> None:
-    """What is loaded by now stays, and a full collection that walks it holds up every turn."""
-    gc.freeze()
-    gc.collect()  # so that the next is due by the size of what is left
 
 
 def _on_signal() -> asyncio.Event:

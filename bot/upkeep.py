@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 
 from pydantic import Field
 
+from bot import heap
 from bot.app import App
 from bot.settings import Section
 from core.admin import alerts
@@ -63,6 +64,7 @@ class Upkeep:
                 await self.look_round(couriers)
             except Exception:
                 log.exception("Upkeep failed")
+            heap.give_back()
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._found_full.wait(), ROUND_SECONDS)
 
