@@ -4,12 +4,14 @@
 
 One `lorebound serve` on SQLite has half of them on each stand-in, with no rate limits. A press is
 timed until its screen reaches the stand-in, and the server's memory is read every few seconds.
+Afterwards one learner uses the two parts that are loaded on demand, to show what they add.
 """
 
 import argparse
 import asyncio
 import gc
 import os
+import re
 import statistics
 import tempfile
 import time
@@ -17,6 +19,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -26,12 +29,13 @@ from benchmarks.rig.server import Server
 from bot.app import open_app
 from bot.settings import Settings
 from tests.standins.discord import DiscordStandIn
+from tests.standins.openai import OpenAIStandIn, openai_server
 from tests.standins.telegram import Telegram
 
 PERIOD_SECONDS, GIVE_UP_SECONDS = 10, 25
 IMPORTED_CARDS, REMINDERS = 20_000, 2_000
 TARGET_MS, TARGET_MB = 250, 150
-GROWTH_MB = 2  # over the last third of the run; less is the allocator's noise
+GROWTH_MB = 2  # from the middle third of the run to the last; less is the allocator's noise
 LEAD_SECONDS = 25  # for the bot to start and every review to be open
 SAMPLE_SECONDS = 2
 
@@ -103,6 +107,20 @@ class Load:
         return (server.cpu_seconds - bot) / self.now, (time.process_time() - ours) / self.now
 
 
+async def load_the_rest(phone: Phone, server: Server, model: OpenAIStandIn) -> str:
+    sizes = [server.megabytes]
+    await phone.command("review")
+    while "Show answer" not in phone.view.labels:
+        await study(phone)
+    await phone.say(f"maening {re.findall(r'word ([0-9]+)', phone.view.text)[0]}")
+    sizes.append(server.megabytes)
+    await phone.command("make", text="the tides")
+    await asyncio.wait_for(model.called.wait(), GIVE_UP_SECONDS)
+    sizes.append(server.megabytes)
+    lists, sdk = (after - before for before, after in pairwise(sizes))
+    return f"  then {lists:+.0f} MB at a first misspelt answer, {sdk:+.0f} MB at a first model call"
+
+
 def verdict(met: bool) -> str:
     return "met" if met else "MISSED"
 
@@ -122,17 +140,22 @@ def report(load: Load, idle: float, ends: dict[str, float | None]) -> None:
         print(f"  during {name} ({f'{end:.0f} s' if end else 'unfinished'}): {spread(during)}")
     print(f"  all {load.seconds // 60} minutes: {spread(load.presses)}")
     samples = load.megabytes
-    growth = samples[-1] - samples[2 * len(samples) // 3]
+    third = len(samples) // 3
+    growth = statistics.median(samples[-third:]) - statistics.median(samples[third:-third])
     print(
         f"Memory: {idle:.0f} MB with both platforms up, at most {max(samples):.0f} MB under load,"
-        f" {growth:+.1f} MB over the last third (target {TARGET_MB} MB, not growing:"
+        f" {growth:+.1f} MB in the last third (target {TARGET_MB} MB, not growing:"
         f" {verdict(max(samples) < TARGET_MB and growth < GROWTH_MB)})\n  at each minute:",
         *(f"{size:.0f}" for size in samples[60 // SAMPLE_SECONDS - 1 :: 60 // SAMPLE_SECONDS]),
     )
 
 
 async def measure(settings: Settings, size: int, minutes: int) -> None:
-    async with Telegram(check_spec=False) as telegram, DiscordStandIn() as discord:
+    async with (
+        Telegram(check_spec=False) as telegram,
+        DiscordStandIn() as discord,
+        openai_server() as model,
+    ):
         discord.deadline = 60  # so that a late answer is measured and not refused
         learners, crowd = (on_both(telegram, discord, n // 2) for n in (size, REMINDERS))
         async with open_app(settings) as app:
@@ -143,7 +166,9 @@ async def measure(settings: Settings, size: int, minutes: int) -> None:
             load = Load(moment := soon.replace(second=0, microsecond=0), minutes)
             await remind_at(app.engine, crowd, moment)
         gc.freeze()  # a pause of the stand-ins would be counted against the bot
-        async with Server(settings, telegram.environment | discord.environment) as server:
+        with_model = {"LOREBOUND_MODEL": "stand-in", "OPENAI_BASE_URL": model.url}
+        environment = telegram.environment | discord.environment | with_model
+        async with Server(settings, environment) as server:
             await server.ready()
             idle = server.megabytes
             if load.now > -PERIOD_SECONDS:
@@ -155,16 +180,17 @@ async def measure(settings: Settings, size: int, minutes: int) -> None:
                 imported = tasks.create_task(load.import_deck(telegram.person()))
                 reminded = tasks.create_task(load.await_reminders(crowd))
                 shares = tasks.create_task(load.watch(server))
-    bot, ours = shares.result()
-    print(
-        f"A press, with {size:,} learners (the bot took {bot:.0%} of a core and the stand-ins"
-        f" {ours:.0%}; load average {os.getloadavg()[0]:.1f}):"
-    )
-    ends = {
-        f"an import of {IMPORTED_CARDS:,} cards": imported.result(),
-        f"a burst of {REMINDERS:,} reminders": reminded.result(),
-    }
-    report(load, idle, ends)
+            bot, ours = shares.result()
+            print(
+                f"A press, with {size:,} learners (the bot took {bot:.0%} of a core and the"
+                f" stand-ins {ours:.0%}; load average {os.getloadavg()[0]:.1f}):"
+            )
+            ends = {
+                f"an import of {IMPORTED_CARDS:,} cards": imported.result(),
+                f"a burst of {REMINDERS:,} reminders": reminded.result(),
+            }
+            report(load, idle, ends)
+            print(await load_the_rest(learners[0], server, model))
 
 
 def main() -> None:
