@@ -12,7 +12,7 @@ run: $(VENV)/.installed
 	@$(BIN)/lorebound
 
 test: $(VENV)/.developing
-	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 check: $(VENV)/.developing
 	$(BIN)/ruff check .
