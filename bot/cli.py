@@ -5,7 +5,7 @@ import asyncio
 import sys
 from collections.abc import Sequence
 
-from bot import logs
+from bot import __version__, logs
 from bot.commands import backup, chat, doctor, exam, export, importing, restore, serve
 from bot.settings import Settings, load
 from core.engine.errors import Refusal, Unavailable
@@ -19,6 +19,7 @@ def parser() -> argparse.ArgumentParser:
         description="A study bot for Discord, Telegram and the terminal.",
         epilog="With no command it serves the bots if a token is set, and otherwise chats here.",
     )
+    top.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     subcommands = top.add_subparsers(title="commands", dest="command", metavar="COMMAND")
     for command in (serve, chat, importing, export, exam, doctor, backup, restore):
         command.declare(subcommands).set_defaults(run=command.run)

@@ -1,5 +1,7 @@
 """What `lorebound` says when it cannot start."""
 
+from importlib.metadata import version
+
 import pytest
 
 from bot.cli import main
@@ -19,3 +21,9 @@ def test_a_bad_setting_gives_a_sentence(tmp_path, capsys, line, command, cause):
     said = capsys.readouterr().err
     assert cause in said
     assert "hunter2" not in said
+
+
+def test_the_version_is_the_packages(capsys):
+    with pytest.raises(SystemExit):
+        main(["--version"])
+    assert capsys.readouterr().out == f"lorebound {version('lorebound')}\n"
