@@ -43,6 +43,7 @@ _ZIP_MEMBERS = {
 }
 _JSON = re.compile(rb'[\s\xbb-\xff]*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 _EXPORT = re.compile(rb'"format"\s*:\s*"lorebound"')
+_WRAPPED_EXPORT = re.compile(rb"(?:```|//|#).*\n\s*\{\s*" + _EXPORT.pattern)
 
 
 def detect(path: Path) -> Format:
@@ -54,6 +55,8 @@ def detect(path: Path) -> Format:
         return _inside_zip(path)
     if re.search(rb"(?m)^\W*%PDF-\d", head[:1024]):
         return Format.DOCUMENT
+    if _WRAPPED_EXPORT.match(head):
+        return Format.EXPORT  # whose reader names the line that does not belong
     if _JSON.match(narrow := head.replace(b"\0", b"")):
         if _EXPORT.search(narrow) or _EXPORT.search(path.read_bytes()):
             return Format.EXPORT

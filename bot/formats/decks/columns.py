@@ -10,6 +10,9 @@ from bot.formats.decks.rows import Row
 _SAMPLE_ROWS = 400
 
 _CODE = re.compile(r"\d{5,}|[A-Za-z]{1,6}[-_]?\d{2,}|[0-9a-f-]{32,36}")
+# A long id, as a spreadsheet rewrites it: 8.48865E+10, or in groups of three.
+_EXPONENT = re.compile(r"\d(?:[.,]\d+)?E\+(\d\d)")
+_GROUPED = re.compile(r"\d{1,3}(?:[,.' \u202f]\d{3}){3,}")
 _MEDIA = re.compile(
     r"(?:\[sound:[^\]]+\]|<img[^>]+>)+|\S+\.(?:mp3|ogg|wav|jpe?g|png|gif)|https?://\S+"
 )
@@ -65,7 +68,9 @@ def choose_sides(columns: list[list[str]], roles: Mapping[int, Role]) -> tuple[i
 
 def is_ids(values: list[str]) -> bool:
     """Row numbers and codes. Years are not ids, unless they run on one by one."""
-    filled = [value.rstrip(".") for value in values if value]
+    filled = [value.rstrip(".").removesuffix(".0") for value in values if value]
+    if len(filled) > 1 and len(sizes := set(map(_size_of_long_number, filled))) == 1 and all(sizes):
+        return True
     if not filled or len(set(filled)) < len(filled):
         return False
     if all(_CODE.fullmatch(value) for value in filled):
@@ -74,6 +79,13 @@ def is_ids(values: list[str]) -> bool:
         return False
     steps = [after - before for before, after in pairwise(map(int, filled))]
     return all(step > 0 for step in steps) and (int(filled[0]) < 1000 or set(steps) == {1})
+
+
+def _size_of_long_number(value: str) -> int:
+    """0 for anything else. Ids are all of one size, as populations and constants are not."""
+    if rounded := _EXPONENT.fullmatch(value):
+        return int(rounded[1])
+    return len(value) if _GROUPED.fullmatch(value) else 0
 
 
 def _is_category(values: list[str]) -> bool:

@@ -109,6 +109,8 @@ def _stands_out(row: Row, below: Sequence[Row]) -> bool:
     cells = {at: cell.strip() for at, cell in enumerate(row.cells) if cell.strip()}
     if len(below) < 3 or any(len(cell) > 30 or _kind(cell) == "number" for cell in cells.values()):
         return False
+    if any(cell[-1] in ".!。" and len(cell.split()) > 2 for cell in cells.values()):
+        return False  # a sentence labels no column
     kinds = {at: {_kind(other.cell(at)) for other in below if other.cell(at)} for at in cells}
     if any(kinds[at] == {"number"} for at in cells):
         return True

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from core.engine.errors import Refusal
+from core.engine.text import cut
 from core.study.cards import CardKind, Content, Side
 from core.study.cloze import Cloze
 from core.study.drafts import CardDraft
@@ -11,6 +12,20 @@ from core.study.gist import gist
 from core.study.layout import Direction
 
 MAX_CLOZE_CHARS = 2_000_000
+_QUESTION_WORDS = 3  # a shorter front may be its own answer, as "hotel" is in many languages
+
+
+def answered(front: Side, back: Side) -> tuple[Side, str]:
+    """The back and its answer. In Anki's "Cards in Plain Text" a back may open with its front."""
+    question, whole = front.plain, back.plain
+    if whole[:5] != question[:5] or len(question.split()) < _QUESTION_WORDS:
+        return back, gist(back.text)
+    if whole.startswith(question + "\n"):
+        below = whole[len(question) :].lstrip("\n")
+        back = Side(cut(back.text, len(whole) - len(below)), back.media)
+    elif "\n" in question and whole.startswith(question[: question.index("\n") + 1]):
+        return back, ""  # the front again with its blanks filled, which cannot be typed
+    return back, gist(back.text)
 
 
 def two_sided(deck: str, forward: Content, direction: Direction) -> tuple[CardDraft, ...]:

@@ -7,12 +7,11 @@ from dataclasses import dataclass, field
 from bot.formats.decks.cells import Cells
 from bot.formats.decks.columns import choose_sides, is_ids, values_by_column
 from bot.formats.decks.headings import Role, find_header, role_of
-from bot.formats.decks.notes import clozed, two_sided
+from bot.formats.decks.notes import answered, clozed, two_sided
 from bot.formats.decks.rows import Row
 from core.engine.text import clip, lines
 from core.study.cards import Content, Side
 from core.study.drafts import CardDraft, DeckFile, NoteDraft, Skipped
-from core.study.gist import gist
 from core.study.layout import Columns, Direction, Layout
 
 MAX_COLUMNS = 200
@@ -156,8 +155,8 @@ class _Reader:
             else ()
         )
         extra = self._extra(row, self._extras, row.cell(self._front)) if self._extras else Side()
-        content = Content(front, back, gist(back.text), extra, hint)
-        return two_sided(deck, content, self._direction_of(row))
+        back, answer = answered(front, back)
+        return two_sided(deck, Content(front, back, answer, extra, hint), self._direction_of(row))
 
     def _clozes(self, row: Row, deck: str) -> tuple[CardDraft, ...]:
         """From the first cell that has deletions. The other cells are shown with the answer."""

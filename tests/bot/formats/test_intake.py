@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from bot.formats.detect import detect
+from bot.formats.detect import Format, detect
 from bot.formats.intake import read_file
 from core.engine.errors import Refusal
 from core.library.importing.arranging import cards_of, without_repeats
@@ -101,6 +101,11 @@ def test_the_learner_overrules_deck_or_reading(tmp_path):
 def test_a_kind_that_we_do_not_read_is_refused_by_name(tmp_path, content, named):
     with pytest.raises(Refusal, match=named):
         read(saved(tmp_path, content))
+
+
+def test_an_export_in_a_code_fence_is_not_taken_for_cards(tmp_path):
+    fenced = b'```json\n{"format": "lorebound", "version": 1}\n```'
+    assert detect(saved(tmp_path, fenced)) is Format.EXPORT
 
 
 @pytest.mark.parametrize(("member", "named"), [("a.csv", "Unpack"), ("xl/workbook.xml", "damaged")])

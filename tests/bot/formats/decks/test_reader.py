@@ -58,6 +58,9 @@ def test_any_usual_separator_is_found(separator, between):
         "Spanish;English;;\nuno;one;;\ndos;two;;\ntres;three;;",
         ",Answer,Question\n,one,uno\n,two,dos\n,three,tres",
         "1,uno,one\n2,dos,two\n3,tres,three",
+        "1.0,uno,one\n2.0,dos,two\n3.0,tres,three",
+        "8.48865E+10,uno,one\n8.48865E+10,dos,two\n8.48866E+10,tres,three",
+        "84.886.454.452;uno;one\n84.886.454.531;dos;two\n84.886.454.763;tres;three",
         "uno,noun,one\ndos,noun,two\ntres,noun,three",
         "uno\tSolo tengo uno.\tone\ndos\tSon las dos.\ttwo\ntres\tHay tres gatos.\tthree",
         "Zahl,Englisch\nuno,one\ndos,two\ntres,three",
@@ -94,11 +97,17 @@ def test_the_same_cards_come_out_however_they_are_laid_out(content):
         ("word,palabra\nuno,one", [("word", "palabra"), ("uno", "one")]),
         ("猫,neko,cat\n犬,inu,dog", [("猫", "cat"), ("犬", "dog")]),
         ("1066,Hastings,UK\n1789,Bastille,FR", [("1066", "Hastings"), ("1789", "Bastille")]),
+        ("c,3E+08,m/s\nNA,6.02E+23,/mol", [("c", "3E+08"), ("NA", "6.02E+23")]),
         ("<b>,bold\na < b,*less*", [("<b>", "bold"), ("a < b", "*less*")]),
     ],
 )
 def test_a_side_keeps_what_only_looks_like_notation(content, expected):
     assert sides(content) == expected
+
+
+def test_a_first_row_with_a_spoilt_id_is_no_header():
+    rows = ["#REF!,uno,one,Solo tengo uno.", *(f"{n},w{n}x,m{n}x,Es el {n}." for n in range(2, 6))]
+    assert not read("\n".join(rows)).columns.header
 
 
 def test_a_row_with_one_side_is_reported_by_its_line():
@@ -158,6 +167,19 @@ def test_an_anki_text_export_brings_its_note_types_decks_and_tags():
     assert cloze.cards[0].content.extra.plain == "Latin aurum"
     assert picture.cards[0].content.front.plain == "[flag.png]"
     assert "1 picture or sound" in file.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("row", "back", "answer"),
+    [
+        ("Who wrote Emma?\tWho wrote Emma?<hr>Austen", "Austen", "Austen"),
+        ("Fill this in<br>x = ?\tFill this in<br>x = 1", "Fill this in\nx = 1", ""),
+        ("hotel\thotel<br><i>un hotel caro</i>", "hotel\nun hotel caro", "hotel"),
+    ],
+)
+def test_a_question_that_the_back_repeats_is_not_its_answer(row, back, answer):
+    (card,) = cards("#separator:tab\n#html:true\n" + row)
+    assert (card.content.back.plain, card.content.answer) == (back, answer)
 
 
 def test_an_anki_export_without_html_is_plain_text():
