@@ -65,7 +65,7 @@ def _words(content: Content) -> tuple[list[str], list[str]]:
 
 
 def _completed(theirs: Content, ours: Content, carried: Container[str]) -> Content:
-    """With what no file knows, the answers accepted here, and the media that this one omits."""
+    """With the media that this file omits, and what no file knows, such as accepted answers."""
 
     def side(new: Side, old: Side) -> Side:
         if len(new.media) >= len(old.media):
@@ -78,5 +78,6 @@ def _completed(theirs: Content, ours: Content, carried: Container[str]) -> Conte
         front=side(theirs.front, ours.front),
         back=side(theirs.back, ours.back),
         extra=side(theirs.extra, ours.extra),
+        origin=ours.origin,
         accepted=ours.accepted if theirs.answer == ours.answer else (),
     )
