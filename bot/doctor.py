@@ -31,6 +31,7 @@ from core.study.model import ModelFailure, Prompt, ask
 from storage import schema
 from storage.backups import automatic, files
 from storage.database import PostgresDatabase, SqliteDatabase, connect
+from storage.exclusive import lock_of
 
 _DOTENV = Path(".env")
 
@@ -145,7 +146,7 @@ def _format(found: str | None, where: str) -> Finding:
 
 
 def _sqlite(path: Path) -> Iterator[Finding]:
-    for needed in (path.parent, path):
+    for needed in (path.parent, path, lock_of(path), automatic.folder_of(path)):
         if needed.exists() and not os.access(needed, os.R_OK | os.W_OK):
             raise Refusal(f"This user cannot write to {needed}. Mend that with chown or chmod.")
     try:
@@ -157,7 +158,8 @@ def _sqlite(path: Path) -> Iterator[Finding]:
     yield _format(found, str(path))
     own, free = load(UpkeepSettings), shutil.disk_usage(path.parent).free
     if free < own.reserve_mb * MB:
-        yield Finding(Grade.FAULT, f"Only {size_of(free)} of its disk is free. Free some more.")
+        advice = "Free some more, or lower LOREBOUND_RESERVE_MB."
+        yield Finding(Grade.FAULT, f"Only {size_of(free)} of its disk is free. {advice}")
     if found is None:
         return
     if not own.backup_mb:
@@ -181,7 +183,7 @@ async def _postgres(database: PostgresDatabase) -> Finding:
 async def _platform(platform: Platform, settings: Settings) -> list[Finding]:
     if platform not in tokens(settings):
         return [Finding(Grade.NOTE, f"Off. LOREBOUND_{platform.upper()}_TOKEN turns it on.")]
-    unused = Engine(connect(settings.database), Registry(()))
+    unused = Engine(SqliteDatabase(Path()), Registry(()))  # so a database's fault hides no other
     async with aclosing(adapter_for(platform, settings, unused)) as adapter:
         findings = [Finding(Grade.OK, f"The token works: {await adapter.check()}")]
     if platform is Platform.TELEGRAM:

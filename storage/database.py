@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from sqlalchemy import URL, Connection, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
-from sqlalchemy.ext.asyncio import create_async_engine
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from core.engine.errors import Refusal, Unavailable
 from storage.sql import Sql
@@ -82,13 +82,16 @@ class PostgresDatabase:
     """Turns run side by side, each holding the lock on its learner's row."""
 
     def __init__(self, url: URL) -> None:
-        self.url = url.set(drivername="postgresql+asyncpg")
-        self._engine = create_async_engine(
-            self.url,
-            pool_size=5,
-            max_overflow=5,
+        self._address = url.set(drivername="postgresql").render_as_string(hide_password=False)
+        self._engine = self.new_engine(pool_size=5, max_overflow=5)
+
+    def new_engine(self, **options: Any) -> AsyncEngine:
+        """The driver reads the address itself, since only then does it take `sslmode`."""
+        return create_async_engine(
+            "postgresql+asyncpg://",
             hide_parameters=True,
-            connect_args={"timeout": 10},
+            connect_args={"dsn": self._address, "timeout": 10},
+            **options,
         )
 
     async def write(self, change: Callable[[Sql], T]) -> T:

@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import Self
 
 from sqlalchemy import NullPool, func, select, text
-from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from core.engine.errors import Refusal
 from core.engine.events import Platform
@@ -86,9 +86,4 @@ async def unserved(database: PostgresDatabase) -> AsyncIterator[None]:
 
 
 def _session(database: PostgresDatabase) -> AsyncConnection:
-    return create_async_engine(
-        database.url,
-        poolclass=NullPool,
-        isolation_level="AUTOCOMMIT",
-        connect_args={"timeout": _PATIENCE},
-    ).connect()
+    return database.new_engine(poolclass=NullPool, isolation_level="AUTOCOMMIT").connect()

@@ -19,7 +19,8 @@ MIGRATIONS = Path(__file__).parent / "migrations"
 VERSION = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 
 NOT_OWNER = "That PostgreSQL user lacks a privilege. Make it the database's owner."
-_SERVER_FAULTS = {  # by the class of SQLSTATE
+_SERVER_FAULTS = {  # by SQLSTATE, or its class
+    "42704": "PostgreSQL does not know an option after the ? in its address. Remove that one.",
     "28": "PostgreSQL refused the user or the password.",
     "3D": "PostgreSQL has no database of that name. Make it with createdb.",
     "42": NOT_OWNER,
@@ -42,7 +43,8 @@ async def format_of(database: SqlDatabase) -> str | None:
     except Exception as error:  # the driver raises kinds of its own while it connects
         cause = error.__cause__ if isinstance(error, Unavailable) else error
         state = str(getattr(getattr(cause, "orig", cause), "sqlstate", ""))
-        fault = _SERVER_FAULTS.get(state[:2], "PostgreSQL does not answer. See that it is running.")
+        faults = (said for code, said in _SERVER_FAULTS.items() if state.startswith(code))
+        fault = next(faults, "PostgreSQL does not answer. See that it is running.")
         raise Refusal(f"{fault} Check LOREBOUND_DATABASE_URL.") from None
 
 

@@ -53,6 +53,13 @@ async def test_bad_and_misspelt_settings_are_all_reported(examine, tmp_path):
     assert not (tmp_path / "data" / "lorebound.db").exists()
 
 
+async def test_a_fault_in_the_database_hides_none_in_a_platform(examine):
+    async with DiscordStandIn() as discord:
+        wrong = {"LOREBOUND_DATABASE_URL": "mysql://", "LOREBOUND_DISCORD_GATEWAY_URL": "127.0.0.1"}
+        _, said = await examine(**discord.environment | wrong)
+    assert all(name in said for name in wrong)
+
+
 async def test_a_damaged_database_is_sent_to_its_backup(examine, tmp_path):
     (tmp_path / "torn.db").write_bytes(b"torn" * 999)
     assert "lorebound restore" in (await examine(LOREBOUND_DATABASE_URL="sqlite:///torn.db"))[1]
@@ -65,6 +72,8 @@ async def test_each_postgresql_fault_has_its_own_remedy(settings, examine):
         (url.set(database="absent"), "createdb"),
         (url.set(username="absent"), "the user or the password"),
         (url.set(port=free_port()), "is running"),
+        (url.set(query={"colour": "red"}), "does not know an option"),
+        (url.set(query={"sslmode": "prefer"}), "is up to date"),
     ):
         assert remedy in (await examine(LOREBOUND_DATABASE_URL=str(wrong)))[1]
 

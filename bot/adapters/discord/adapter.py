@@ -59,7 +59,10 @@ class DiscordAdapter:
         processes: Processes = alone,
     ) -> None:
         if shard_ids and not all(0 <= shard < (shard_count or 0) for shard in shard_ids):
-            raise Refusal("Discord shard ids need a shard count, and each must be below it.")
+            raise Refusal(
+                "Each of LOREBOUND_DISCORD_SHARD_IDS must be below the shard count. "
+                "Set that in LOREBOUND_DISCORD_SHARD_COUNT."
+            )
         if api_url:
             use_api(api_url)
         visitors, pacer = Visitors(), Pacer(processes)
@@ -91,14 +94,16 @@ class DiscordAdapter:
 
     async def check(self) -> str:
         """The invite link. Raises a `Refusal` that says what to mend, permissions included."""
+        if self._gateway_url:
+            use_gateway(self._gateway_url)
         try:
             client = await self._log_in()
             _require_gateway_events(client)
             lacking = await servers_lacking_permissions(client)
         except (discord.LoginFailure, *TRANSIENT) as error:
-            raise Refusal(
-                _fatal(error) or f"Discord is out of reach ({describe(error)})."
-            ) from None
+            advice = "Check the network, and LOREBOUND_DISCORD_API_URL if you set it."
+            away = f"Discord is out of reach ({describe(error)}). {advice}"
+            raise Refusal(_fatal(error) or away) from None
         invite = invite_link(client.application_id or 0)
         if lacking:
             listed = "; ".join(lacking)

@@ -79,7 +79,8 @@ class TelegramAdapter:
         except InvalidToken:
             raise Refusal(_BAD_TOKEN) from None
         except TelegramError as error:
-            raise Refusal(out_of_reach(error)) from None
+            advice = "Check the network, and LOREBOUND_TELEGRAM_API_URL if you set it."
+            raise Refusal(f"{out_of_reach(error)} {advice}") from None
 
     async def run(self, stop: asyncio.Event, announce: Callable[[str], None]) -> None:
         try:

@@ -28,8 +28,8 @@ class Webhook:
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[A-Za-z0-9_-]{1,256}", self.secret):
             raise Refusal(
-                "The Telegram webhook needs a secret of up to 256 letters, digits, _ and -."
-                " `openssl rand -hex 32` makes one."
+                "The webhook needs LOREBOUND_TELEGRAM_WEBHOOK_SECRET: up to 256 letters, digits,"
+                " _ and -. `openssl rand -hex 32` makes one."
             )
 
 

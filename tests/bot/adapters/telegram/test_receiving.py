@@ -142,7 +142,7 @@ async def test_a_webhook_takes_only_updates_with_its_secret(
 
 
 async def test_a_webhook_that_cannot_work_is_a_sentence(telegram, script, webhook):
-    with pytest.raises(Refusal, match="secret"):
+    with pytest.raises(Refusal, match="WEBHOOK_SECRET"):
         Webhook(webhook.url, "two words")
     async with TelegramAdapter(script, TOKEN, telegram.url, webhook) as adapter:
         with (
