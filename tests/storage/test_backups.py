@@ -14,6 +14,7 @@ from sqlalchemy import select, text
 from sqlmodel import SQLModel
 
 from core.engine.errors import Refusal
+from core.engine.store import MEDIA
 from storage import presence, schema
 from storage.backups import automatic
 from storage.backups.manual import back_up, restore
@@ -43,7 +44,7 @@ async def studied(world, ada):
     await ada.send("/review")
     await ada.press("Show answer")
     await ada.press("Knew it")
-    await ada.upload("sound.bin", bytes(range(256)))
+    await ada.turn(lambda turn: turn.use(MEDIA).put(bytes(range(256)), turn.now))
     await back_up(world.database, BACKUP)
     return await world.database.read(everything)
 
@@ -52,6 +53,7 @@ async def test_a_backup_restores_whole_into_a_new_sqlite_file(studied, tmp_path)
     other = connect(f"sqlite:///{tmp_path}/other/new.db")
     await restore(other, BACKUP, tmp_path, force=False)
     assert studied["review"]
+    assert studied["media"]
     assert await other.read(everything) == studied
     await other.close()
 

@@ -9,6 +9,7 @@ import pytest
 from sqlalchemy import select
 
 from bot.adapters.telegram.adapter import TelegramAdapter
+from core.engine.engine import wall_clock
 from storage.tables.memory import REVIEW
 from tests.standins.telegram import TOKEN, running
 
@@ -124,7 +125,8 @@ async def test_kill_9_loses_no_review_and_doubles_none(telegram, world):
     held.times = 0
     async with server_until_killed(telegram):
         await telegram.until(lambda: telegram.calls["answerCallbackQuery"] >= 35)
-    async with server_until_killed(telegram):
+    world.clock.now = wall_clock()
+    async with running(TelegramAdapter(world.engine, TOKEN, telegram.url)):
         await studying
     reviewed = await reviewed_cards(world)
     assert len(reviewed) == len(set(reviewed)) == len(learners) * 8
