@@ -12,7 +12,7 @@ from core.engine.events import Account
 
 T = TypeVar("T")
 
-PATIENCE_SECONDS = 6
+PATIENCE_SECONDS, QUIET_SECONDS = 6, 2
 THINKING_SECONDS = 0.4
 DOUBLE_TAPS = 0.1
 RETAKES = 0.3
@@ -87,11 +87,21 @@ class Solo(Actor):
                 self.confirmed.add(deed)
                 self._pending = None
         unanswered, self._last = self._last and view.shown is self._last.shown, view
+        # Someone who answered each of several late replies would stay behind the bot for ever.
+        if "sent before the screen" in view.text and await self.changes(view, QUIET_SECONDS):
+            return
         if not unanswered and await self.follow(view):
             self._resumed = False
-        else:
+        elif unanswered or not await self.changes(view, QUIET_SECONDS):
             self._resumed = bool(unanswered) or not self._resumed
             await patiently(self.phone.command("resume" if self._resumed else self.command))
+
+    async def changes(self, view: View, seconds: int) -> bool:
+        for _ in range(10 * seconds):
+            await asyncio.sleep(0.1)
+            if self.phone.view.shown is not view.shown:
+                return True
+        return False
 
     def attempt(self, deed: Deed, view: View) -> None:
         if deed in self.confirmed:
@@ -149,12 +159,13 @@ class Examinee(Solo):
             )
         elif label := next(onward, None):
             await self.press(label, view)
-        elif "Retake" in view.labels and self.chance.random() < RETAKES:
-            await self.press("Retake", view)
+        elif "Retake" in view.labels:
+            again = self.chance.random() < RETAKES
+            await (self.press("Retake", view) if again else patiently(self.phone.command("exam")))
         elif any("Springs" in label for label in view.labels):
             await patiently(self.phone.say("1-3"))
         elif "⏳" in view.text:
-            await patiently(self._changed(view))
+            await self.changes(view, PATIENCE_SECONDS)
         else:
             return False
         return True
@@ -166,10 +177,6 @@ class Examinee(Solo):
         said = _options(view).get(label, label or written)
         self.attempt(Deed(self.phone.account, view.activity, position, said), view)
         await (self.press(label, view) if label else patiently(self.phone.say(said)))
-
-    async def _changed(self, view: View) -> None:
-        while self.phone.view.shown is view.shown:  # noqa: ASYNC110
-            await asyncio.sleep(0.1)
 
 
 class Club(Actor):
