@@ -58,7 +58,7 @@ class SqlCards(Store):
         card_ids = sql.insert_all_for_ids(CARD, cards)
         sql.insert_all(NOTE_MEDIA, media)
         if owner.learner_id is None:
-            hand_out(sql, list(decks.values()))
+            hand_out(sql, card_ids)
             return card_ids
         memories = [
             rows.memory_values(Memory(position=card["position"]))

@@ -44,14 +44,9 @@ class SqlDecks(Store):
                 decks[path] = Deck(self.sql.insert(DECK, **values), path, owner, own)
         return decks[name]
 
-    def enrol(self, learner_id: int, deck_ids: Sequence[int]) -> None:
-        for deck_id in deck_ids:
-            self.sql.insert_if_new(ENROLMENT, learner_id=learner_id, deck_id=deck_id)
-        hand_out(self.sql, deck_ids, learner_id)
 
-
-def hand_out(sql: Sql, deck_ids: Sequence[int], learner_id: int | None = None) -> None:
-    """Give all who are enrolled in the decks, or one of them, the cards that they lack."""
+def hand_out(sql: Sql, card_ids: Sequence[int], learner_id: int | None = None) -> None:
+    """Give the cards to all who are enrolled in their decks and lack them, or to one of those."""
     columns = {
         **{name: literal(value, MEMORY.c[name].type) for name, value in _blank().items()},
         "learner_id": ENROLMENT.c.learner_id,
@@ -67,8 +62,8 @@ def hand_out(sql: Sql, deck_ids: Sequence[int], learner_id: int | None = None) -
     held = exists().where(HELD_CARD.c.card_id == CARD.c.id)  # in a lesson not yet released
     lacking = (
         select(*columns.values())
-        .join_from(CARD, ENROLMENT, ENROLMENT.c.deck_id == CARD.c.deck_id)
-        .where(CARD.c.deck_id.in_(deck_ids), CARD.c.unusable == "", ~has_it, ~held)
+        .join_from(CARD, ENROLMENT, ENROLMENT.c.deck_id == CARD.c.deck_id + 0)
+        .where(CARD.c.id.in_(card_ids), CARD.c.unusable == "", ~has_it, ~held)
     )
     if learner_id is not None:
         lacking = lacking.where(ENROLMENT.c.learner_id == learner_id)

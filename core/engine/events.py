@@ -143,10 +143,18 @@ class GroupMoved:
 
 
 @dataclass(frozen=True, slots=True)
+class MemberLeft:
+    """Somebody left a group's chat, or was removed from it. Only Telegram says so."""
+
+    place: Place
+    account: Account
+
+
+@dataclass(frozen=True, slots=True)
 class Outage:
     """The platform was out of reach until now, so a running timer was not fair to anyone."""
 
     platform: Platform
 
 
-Notice: TypeAlias = Reachable | GroupMoved | Outage
+Notice: TypeAlias = Reachable | GroupMoved | MemberLeft | Outage

@@ -8,7 +8,8 @@ from typing import Protocol
 from core.engine.ports import Port
 from core.engine.turn import Turn
 from core.engine.work import Task
-from core.groups.membership import hand_round
+from core.groups.decks import GROUP_DECKS
+from core.groups.membership import spread
 from core.study.cards import SUBDECK, Deck, Owner
 from core.study.collection import DECKS
 
@@ -46,7 +47,7 @@ def share(turn: Turn, tree: Sequence[Deck], group_id: int) -> Deck:
         )
         for deck in tree
     }
-    store.enrol(turn.learner_id, [deck.id for deck in made.values()])
+    turn.use(GROUP_DECKS).enrol(turn.learner_id, [deck.id for deck in made.values()])
     _carry(_Load({source: deck.id for source, deck in made.items()}, group_id), turn)
     return made[tree[0].id]
 
@@ -69,7 +70,7 @@ def _carry(load: _Load, turn: Turn) -> None:
             CARRY, replace(load, after=after), turn.now, f"carry:{me}:{min(load.targets)}"
         )
     elif load.group_id:
-        hand_round(load.group_id, turn)
+        spread(load.group_id, turn)
 
 
 CARRY = Task("carry cards", _Load, _carry)

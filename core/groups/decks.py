@@ -43,6 +43,9 @@ class GroupDeckStore(Protocol):
     def lacking(self, group_id: int) -> tuple[int, list[int]] | None:
         """A member, and decks that they should have and do not."""
 
+    def enrol(self, learner_id: int, deck_ids: Sequence[int]) -> list[int]:
+        """Gives the decks that are new to them. `align` hands out the cards."""
+
     def is_enrolled(self, learner_id: int, deck_id: int) -> bool: ...
 
     def set_paused(self, learner_id: int, deck: Deck, paused: bool) -> None: ...
@@ -56,11 +59,14 @@ class GroupDeckStore(Protocol):
 
     def release(self, top_id: int, up_to: int) -> None: ...
 
-    def next_enrolled(self, deck_id: int, after: int) -> int | None:
-        """The member who comes next by id, of those who have the deck."""
+    def next_enrolled(self, deck_ids: Sequence[int], after: int) -> int | None:
+        """The member who comes next by id, of those who have any of the decks."""
 
-    def align(self, learner_id: int, deck_ids: Sequence[int]) -> None:
-        """Hand a member the released cards, and take back held ones that they have not begun."""
+    def align(self, learner_id: int, deck_ids: Sequence[int], after: int) -> int | None:
+        """Hand a member a batch of released cards, and take back held ones that are not begun.
+
+        Gives the card to go on after, or None at the end.
+        """
 
     def delete(self, deck_ids: Sequence[int], now: datetime) -> None: ...
 

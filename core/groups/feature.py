@@ -5,20 +5,25 @@ from datetime import timedelta
 from core.engine.activity import CommandSpec, Destination
 from core.engine.gateway import Argument, Scope
 from core.engine.registry import CHORES, ON_NOTICE, Chore, Feature
+from core.engine.screen import go
 from core.engine.turn import Turn
-from core.groups import carrying, membership, schedule
-from core.groups.menu import boards, cards, decks, home, settings, timetable
+from core.groups import carrying, leaving, membership, schedule
+from core.groups.menu import boards, cards, decks, home, members, settings, timetable
 from core.groups.menu.pages import DRAW_BOARD, GroupMenu, number
 from core.groups.rounds import results, slips, starting
 from core.groups.rounds.flow import ROUND
 from core.groups.rounds.store import ANSWERS, QUESTIONS
 from core.study.groups import AFTER_NEW_DECKS, GROUPS, group_here
-from core.study.hooks import AFTER_LINK, HOME_OFFERS
+from core.study.hooks import AFTER_LINK, HOME_OFFERS, SETTINGS_BUTTONS
 
 KEEP_ANSWERS = timedelta(days=120)  # outlasts the slowest round
 
 MENU = GroupMenu(
-    home.ROUTES | decks.ROUTES | cards.ROUTES | timetable.ROUTES | settings.ROUTES | boards.ROUTES
+    {
+        name: route
+        for pages in (home, decks, cards, timetable, settings, members, boards)
+        for name, route in pages.ROUTES.items()
+    }
 )
 _SUGGESTED = ("decks", "schedule", "raid", "standings", "agenda", "settings")
 
@@ -34,6 +39,10 @@ def _suggest(typed: str, _turn: Turn) -> list[str]:
 
 def _share(group_id: str, turn: Turn) -> Destination:
     return MENU.open(number(group_id), "share", turn)
+
+
+def _leave(group_id: str, turn: Turn) -> Destination:
+    return MENU.open(number(group_id), "leave", turn) if group_id else home.my_groups(turn)
 
 
 def _flag(card_id: str, turn: Turn) -> Destination:
@@ -66,22 +75,27 @@ FEATURE: Feature = (
     slips.COMMAND,
     CommandSpec("recap", results.open_recap),
     CommandSpec("share", _share),
+    CommandSpec("leave", _leave),
     CommandSpec("flag", _flag),
     CommandSpec("keep", decks.keep_copy),
     MENU,
     ROUND,
     slips.SLIP,
+    leaving.PARTING,
     DRAW_BOARD.run_by(boards.draw),
     schedule.SCHEDULED,
     results.RECAP,
     carrying.CARRY,
     membership.HAND_ROUND,
     membership.ALIGN,
+    membership.FILL,
     membership.TAKE_HOME,
-    AFTER_NEW_DECKS.add(membership.hand_round),
+    AFTER_NEW_DECKS.add(membership.spread),
     AFTER_LINK.add(_after_link),
     HOME_OFFERS.add(decks.offer_copy),
+    SETTINGS_BUTTONS.add(go("Groups", "leave")),
     ON_NOTICE.add(schedule.hear),
+    ON_NOTICE.add(leaving.hear),
     CHORES.add(_prune_answers),
     CHORES.add(membership.check_each_group),
 )

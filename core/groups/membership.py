@@ -1,5 +1,6 @@
-"""How a group's decks reach its members. Each member's turn is a short transaction of its own."""
+"""How a group's decks reach its members: a batch of one member's cards in each transaction."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,7 +11,6 @@ from core.engine.work import Task
 from core.groups.decks import GROUP_DECKS, group_decks, top_of, tree_ids
 from core.groups.roster import ROSTER
 from core.study.cards import Deck
-from core.study.collection import DECKS
 from core.study.groups import GROUPS
 
 GROUPS_AT_ONCE = 5
@@ -26,15 +26,26 @@ def join(turn: Turn, group_id: int) -> None:
 def take_deck(turn: Turn, top: Deck, *, reviewed: bool) -> None:
     """Put a deck among the sender's own, and into their reviews and reminders or out of them."""
     assert top.owner.group_id
-    deck_ids = tree_ids(top, group_decks(turn, top.owner.group_id))
     turn.use(GROUPS).join(top.owner.group_id, turn.learner_id, turn.now)
-    turn.use(DECKS).enrol(turn.learner_id, deck_ids)
+    enrol(turn, turn.learner_id, tree_ids(top, group_decks(turn, top.owner.group_id)))
     turn.use(GROUP_DECKS).set_paused(turn.learner_id, top, paused=not reviewed)
+
+
+def enrol(turn: Turn, learner_id: int, deck_ids: Sequence[int]) -> None:
+    """Their first cards arrive at once, and the rest of a large deck within seconds."""
+    if new := turn.use(GROUP_DECKS).enrol(learner_id, deck_ids):
+        _fill(turn, learner_id, _Progress(tuple(new)))
 
 
 def hand_round(group_id: int, turn: Turn) -> None:
     """Give members the decks that they lack."""
-    turn.schedule_for(None, HAND_ROUND, _Handing(group_id), turn.now, f"hand round:{group_id}")
+    turn.schedule_for(None, HAND_ROUND, group_id, turn.now, f"hand round:{group_id}")
+
+
+def spread(group_id: int, turn: Turn) -> None:
+    """After new cards: those who have their decks get them, and others get the decks."""
+    _align(_Progress(tuple(deck.id for deck in group_decks(turn, group_id))), turn)
+    hand_round(group_id, turn)
 
 
 def check_each_group(turn: Turn, after: int = 0) -> Chore | None:
@@ -49,7 +60,7 @@ def check_each_group(turn: Turn, after: int = 0) -> Chore | None:
 def align_all(turn: Turn, top: Deck) -> None:
     """Bring each member's cards in line with the deck's released ones."""
     assert top.owner.group_id
-    _align(_Aligning(top.id, tuple(tree_ids(top, group_decks(turn, top.owner.group_id)))), turn)
+    _align(_Progress(tuple(tree_ids(top, group_decks(turn, top.owner.group_id)))), turn)
 
 
 def play(turn: Turn, group_id: int, top_id: int) -> None:
@@ -61,45 +72,49 @@ def play(turn: Turn, group_id: int, top_id: int) -> None:
 
 
 @dataclass(frozen=True, slots=True)
-class _Handing:
-    group_id: int
-
-
-@dataclass(frozen=True, slots=True)
 class _Played:
     group_id: int
     deck_id: int
 
 
 @dataclass(frozen=True, slots=True)
-class _Aligning:
-    top_id: int
+class _Progress:
     deck_ids: tuple[int, ...]
-    after: int = 0
+    after: int = 0  # the last member, or the last of one member's cards
+
+    @property
+    def key(self) -> str:
+        return f"{hash(self.deck_ids):x}"  # of numbers, so it is the same in every process
 
 
-def _align(aligning: _Aligning, turn: Turn) -> None:
-    store = turn.use(GROUP_DECKS)
-    if member := store.next_enrolled(aligning.top_id, aligning.after):
-        store.align(member, aligning.deck_ids)
-        rest = replace(aligning, after=member)
-        turn.schedule_for(None, ALIGN, rest, turn.now, f"align:{aligning.top_id}")
+def _align(members: _Progress, turn: Turn) -> None:
+    if member := turn.use(GROUP_DECKS).next_enrolled(members.deck_ids, members.after):
+        _fill(turn, member, _Progress(members.deck_ids))
+        rest = replace(members, after=member)
+        turn.schedule_for(None, ALIGN, rest, turn.now, f"align:{rest.key}")
 
 
-def _hand_round(handing: _Handing, turn: Turn) -> None:
-    if lacking := turn.use(GROUP_DECKS).lacking(handing.group_id):
+def _fill(turn: Turn, learner_id: int, cards: _Progress) -> None:
+    if last := turn.use(GROUP_DECKS).align(learner_id, cards.deck_ids, cards.after):
+        rest = replace(cards, after=last)
+        turn.schedule_for(learner_id, FILL, rest, turn.now, f"fill:{learner_id}:{rest.key}")
+
+
+def _hand_round(group_id: int, turn: Turn) -> None:
+    if lacking := turn.use(GROUP_DECKS).lacking(group_id):
         turn.use(CONVERSATIONS).lock(lacking[0])
-        turn.use(DECKS).enrol(*lacking)
-        hand_round(handing.group_id, turn)
+        enrol(turn, *lacking)
+        hand_round(group_id, turn)
 
 
 def _take_home(played: _Played, turn: Turn) -> None:
     decks = group_decks(turn, played.group_id)
     deck = next((deck for deck in decks if deck.id == played.deck_id), None)
     if deck and turn.use(ROSTER).member(played.group_id, turn.learner_id):
-        turn.use(DECKS).enrol(turn.learner_id, tree_ids(top_of(deck, decks), decks))
+        enrol(turn, turn.learner_id, tree_ids(top_of(deck, decks), decks))
 
 
-HAND_ROUND = Task("hand round decks", _Handing, _hand_round)
-ALIGN = Task("align members' cards", _Aligning, _align)
+HAND_ROUND = Task("hand round decks", int, _hand_round)
+ALIGN = Task("align members' cards", _Progress, _align)
+FILL = Task("hand out cards", _Progress, lambda cards, turn: _fill(turn, turn.learner_id, cards))
 TAKE_HOME = Task("take a deck home", _Played, _take_home)

@@ -34,9 +34,6 @@ class DeckStore(Protocol):
     def ensure(self, owner: Owner, name: str, options: DeckOptions = DeckOptions()) -> Deck:
         """The deck of this name, created with its parents if it is new."""
 
-    def enrol(self, learner_id: int, deck_ids: Sequence[int]) -> None:
-        """Put a group's decks among the learner's, with their cards as new ones."""
-
 
 class CardStore(Protocol):
     """Cards, and each learner's memory and reviews of them."""

@@ -47,7 +47,7 @@ class GroupStore(Protocol):
 GROUPS: Port[GroupStore] = Port("groups")
 
 GROUP_BUTTONS: Hook[Button] = Hook("buttons on a group's home")
-# Given the id of a group that may have decks which its members lack.
+# Given the id of a group that may have decks or cards which its members lack.
 AFTER_NEW_DECKS: Hook[Callable[[int, Turn], None]] = Hook("after a group's new decks")
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import Executable, and_, bindparam, delete, exists, select, upda
 from core.study.cards import CardKind, Owner
 from core.study.memory import Memory
 from storage import rows
-from storage.decks import LIVE, hand_out
+from storage.decks import LIVE
 from storage.sql import AnyRow, Store
 from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA
 from storage.tables.groups import HELD_CARD
@@ -47,8 +47,6 @@ class SqlCarrier(Store):
         done = len(note_ids) < NOTES_AT_ONCE
         if to.group_id is not None:
             self._vacate([card.id for card in cards], note_ids, list(targets) if done else [])
-            if done:
-                hand_out(self.sql, list(targets.values()))
         return None if done else note_ids[-1]
 
     def _twins(self, cards: Sequence[AnyRow], to: Owner) -> dict[int, Home]:

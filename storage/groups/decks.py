@@ -1,9 +1,10 @@
 """A group's decks: who has them, which lessons are held back, and which were deleted."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby
 
-from sqlalchemy import bindparam, delete, exists, func, select
+from sqlalchemy import BigInteger, bindparam, case, delete, exists, func, select
 
 from core.groups.decks import HeldLesson
 from core.groups.lessons import Lesson, Placed
@@ -17,11 +18,28 @@ from storage.tables.cards import CARD, DECK, ENROLMENT, NOTE, DeckState
 from storage.tables.groups import HELD_CARD, MEMBER
 from storage.tables.memory import MEMORY
 
+LOOKED_AT, CHANGED = 3000, 500  # cards, in one batch of a member's
+
 _USABLE = CARD.c.unusable == ""
 _ENROLLED = Prepared(
     select(ENROLMENT.c.deck_id).where(
         ENROLMENT.c.learner_id == bindparam("learner"), ENROLMENT.c.deck_id == bindparam("deck")
     )
+)
+
+# Each `+ 0` keeps the planner on the deck's index, and off everyone else's cards.
+_LATER = (
+    select(CARD.c.id)
+    .where(CARD.c.deck_id.in_(bindparam("decks", expanding=True)))
+    .where(CARD.c.id + 0 > bindparam("after"))
+    .order_by(CARD.c.id + 0)
+)
+_MINE = MEMORY.c.learner_id == bindparam("learner")
+_HAS_CARD = exists().where(_MINE, MEMORY.c.card_id == CARD.c.id)
+_IS_HELD = exists().where(HELD_CARD.c.card_id == CARD.c.id)
+_ASTRAY = _LATER.add_columns(_IS_HELD.label("held")).where(
+    CARD.c.id + 0 <= bindparam("until", type_=BigInteger),
+    case((_IS_HELD, _HAS_CARD.where(MEMORY.c.phase == Phase.NEW.value)), else_=~_HAS_CARD),
 )
 
 _parent, _in_parent = DECK.alias(), ENROLMENT.alias()
@@ -67,6 +85,10 @@ class SqlGroupDecks(SqlDeckCare):
         theirs = self.sql.all(pairs.where(MEMBER.c.learner_id == first.learner_id))
         return first.learner_id, [row.id for row in theirs]
 
+    def enrol(self, learner_id: int, deck_ids: Sequence[int]) -> list[int]:
+        add = partial(self.sql.insert_if_new, ENROLMENT, learner_id=learner_id)
+        return [deck_id for deck_id in deck_ids if add(deck_id=deck_id)]
+
     def is_enrolled(self, learner_id: int, deck_id: int) -> bool:
         return self.sql.first(_ENROLLED, learner=learner_id, deck=deck_id) is not None
 
@@ -98,16 +120,22 @@ class SqlGroupDecks(SqlDeckCare):
         freed = HELD_CARD.c.deck_id == top_id, HELD_CARD.c.lesson <= up_to
         self.sql.run(delete(HELD_CARD).where(*freed))
 
-    def next_enrolled(self, deck_id: int, after: int) -> int | None:
-        later = ENROLMENT.c.deck_id == deck_id, ENROLMENT.c.learner_id > after
+    def next_enrolled(self, deck_ids: Sequence[int], after: int) -> int | None:
+        later = ENROLMENT.c.deck_id.in_(deck_ids), ENROLMENT.c.learner_id + 0 > after
         found: int | None = self.sql.scalar(select(func.min(ENROLMENT.c.learner_id)).where(*later))
         return found
 
-    def align(self, learner_id: int, deck_ids: Sequence[int]) -> None:
-        held = select(HELD_CARD.c.card_id).where(HELD_CARD.c.deck_id.in_(deck_ids))
-        unbegun = MEMORY.c.card_id.in_(held), MEMORY.c.phase == Phase.NEW.value
-        self.sql.run(delete(MEMORY).where(MEMORY.c.learner_id == learner_id, *unbegun))
-        hand_out(self.sql, deck_ids, learner_id)
+    def align(self, learner_id: int, deck_ids: Sequence[int], after: int) -> int | None:
+        given = {"learner": learner_id, "decks": deck_ids, "after": after}
+        last: int | None = self.sql.scalar(_LATER.offset(LOOKED_AT - 1).limit(1), **given)
+        astray = self.sql.all(_ASTRAY.limit(CHANGED), until=last or 2**62, **given)
+        if back := [card_id for card_id, held in astray if held]:
+            self.sql.run(
+                delete(MEMORY).where(_MINE, MEMORY.c.card_id.in_(back)), learner=learner_id
+            )
+        if due := [card_id for card_id, held in astray if not held]:
+            hand_out(self.sql, due, learner_id)
+        return astray[-1].id if len(astray) == CHANGED else last
 
     def discarded(self, group_id: int | None, had_by: int | None) -> list[list[Deck]]:
         gone = select(DECK).where(

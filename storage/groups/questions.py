@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Subquery, case, exists, false, func, select
+from sqlalchemy import ColumnElement, Subquery, bindparam, case, exists, false, func, select
 
 from core.study.answers import Rating
 from core.study.cards import Card, CardKind, Content
@@ -17,6 +17,9 @@ from storage.tables.cards import CARD, DECK
 from storage.tables.groups import HELD_CARD
 from storage.tables.memory import MEMORY, REVIEW
 
+MOST_WEIGHED, FEWEST_CONSULTED = 15_000, 3  # members' cards, and members
+
+_BEGUN = MEMORY.c.line.in_([Line.STEPS.value, Line.FLAGGED.value, Line.REVIEW.value])
 _ASKABLE = CARD.c.unusable == "", CARD.c.kind != CardKind.CONCEPT.value
 _CARDS = (
     select(DECK, CARD.c.id.label("card_id"), CARD.c.note_id, CARD.c.content)
@@ -36,7 +39,7 @@ class SqlQuestions(Store):
         now: datetime,
         limit: int,
     ) -> list[Card]:
-        need = _need(deck_ids, learner_ids, now)
+        need = _need(deck_ids, self._consulted(deck_ids, learner_ids), now)
         best = (
             select(CARD.c.id)
             .outerjoin(need, need.c.card_id == CARD.c.id)
@@ -49,6 +52,16 @@ class SqlQuestions(Store):
         ids = self.sql.scalars(best.limit(limit))
         cards = {row.card_id: _card(row) for row in self.sql.all(_CARDS.where(CARD.c.id.in_(ids)))}
         return [cards[card_id] for card_id in ids]
+
+    def _consulted(self, deck_ids: Sequence[int], learner_ids: Sequence[int]) -> Sequence[int]:
+        """All of them, unless they have studied so much that weighing it would hold up others."""
+        studied = select(func.count()).where(MEMORY.c.learner_id == bindparam("learner"), _BEGUN)
+        studied, left = studied.where((MEMORY.c.deck_id + 0).in_(deck_ids)), MOST_WEIGHED
+        for taken, learner_id in enumerate(learner_ids, 1):
+            left -= self.sql.scalar(studied, learner=learner_id)
+            if left <= 0 and taken >= FEWEST_CONSULTED:
+                return learner_ids[:taken]
+        return learner_ids
 
     def card(self, card_id: int) -> Card | None:
         row = self.sql.first(_CARDS.where(CARD.c.id == card_id))
@@ -90,10 +103,9 @@ def _need(deck_ids: Sequence[int], learner_ids: Sequence[int], now: datetime) ->
         (ahead <= 0, 2.0 - 7.0 / (7 - ahead)),
         else_=1.0 / (1 + ahead) - 1.0,
     )
-    lines = [Line.STEPS.value, Line.FLAGGED.value, Line.REVIEW.value]
     return (
         select(MEMORY.c.card_id, func.sum(need).label("need"))
-        .where(MEMORY.c.learner_id.in_(learner_ids), line.in_(lines))
+        .where(MEMORY.c.learner_id.in_(learner_ids), _BEGUN)
         .where((MEMORY.c.deck_id + 0).in_(deck_ids))
         .group_by(MEMORY.c.card_id + 0, MEMORY.c.card_id)
         .subquery()

@@ -10,7 +10,7 @@ from core.library.importing.report import Report
 from core.study.cards import Owner
 from core.study.readings import ReadingFile
 from storage import rows
-from storage.decks import LIVE, hand_out
+from storage.decks import LIVE
 from storage.importing.changes import UNDO, Changes, Undo, move_cards
 from storage.importing.staging import Claim
 from storage.shelf import SqlShelf
@@ -44,10 +44,8 @@ def publish_cards(sql: Sql, held: Claim, plan: Plan, changes: Changes, seen: int
     sql.insert_all(IMPORT_SOURCE, [{"import_id": held.import_id, **row} for row in sources])
     if report.reviews:
         settle(sql, held.import_id, held.owner.learner_id)
-    joined = show_decks(sql, held)
+    show_decks(sql, held)
     move_cards(sql, held.owner, plan.moves)
-    if held.owner.group_id is not None:
-        hand_out(sql, joined)
     return report
 
 
@@ -87,17 +85,14 @@ def _record(sql: Sql, held: Claim, report: Report, undo: str) -> Report:
     return report
 
 
-def show_decks(sql: Sql, held: Claim) -> list[int]:
-    """A staged deck goes live, or joins the live one of its name. Gives the ids of those."""
+def show_decks(sql: Sql, held: Claim) -> None:
+    """A staged deck goes live, or joins the live one of its name."""
     owned = select(DECK.c.name, DECK.c.id).where(rows.owned_by(DECK, held.owner))
     live = {deck.name: deck.id for deck in sql.all(owned.where(LIVE))}
     staged = DECK.c.import_id == held.import_id
-    joined = []
     for name, deck_id in sql.all(owned.where(staged)):
         if name in live:
             for table in (CARD, MEMORY):
                 sql.run(update(table).where(table.c.deck_id == deck_id).values(deck_id=live[name]))
             sql.run(delete(DECK).where(DECK.c.id == deck_id))
-            joined.append(live[name])
     sql.run(update(DECK).where(staged).values(state=DeckState.LIVE, hidden_at=None))
-    return joined

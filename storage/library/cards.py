@@ -129,7 +129,7 @@ class SqlCare(Store):
                 moved = update(table).where(card_column.in_(bound[deck_id]))
                 self.sql.run(moved.values(deck_id=deck_id))
             if is_shared:
-                hand_out(self.sql, [deck_id])
+                hand_out(self.sql, bound[deck_id])
 
     def bin(self, owner: Owner, now: datetime) -> int:
         hidden = {"name": "Deleted cards", "state": DeckState.DELETED.value, "hidden_at": now}

@@ -127,6 +127,11 @@ class Person:
         heard = chat.id > 0 or reply_to or "entities" in fields or not self.telegram.privacy
         return self.telegram.push(chat, message=message) if heard else None
 
+    def leave(self):
+        """A service message, which privacy mode does not hide."""
+        message = self.chat.envelope(self.chat.next_id(), self.user, None)
+        return self.telegram.push(self.chat, message=message | {"left_chat_member": self.user})
+
     def block(self):
         """Block the bot in private, or remove it from the group."""
         cause = "blocked by the user" if self.chat.id > 0 else "kicked from the group chat"

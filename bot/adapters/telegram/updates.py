@@ -17,6 +17,7 @@ from core.engine.events import (
     Content,
     Event,
     GroupMoved,
+    MemberLeft,
     Message,
     Notice,
     Place,
@@ -50,6 +51,8 @@ def notice_in(update: Update) -> Notice | None:
         if present != _is_present(change.old_chat_member):
             return Reachable(_place(change.chat), present)
     if message := update.message:
+        if gone := message.left_chat_member:
+            return MemberLeft(_place(message.chat), Account(Platform.TELEGRAM, str(gone.id)))
         old = message.migrate_from_chat_id or message.chat.id
         new = message.migrate_to_chat_id or message.chat.id
         if old != new:

@@ -12,7 +12,7 @@ from core.engine.work import Workbench
 from core.groups import weeks
 from core.groups.menu.pages import BACK, DRAW_BOARD, NOT_YOURS, Board, Outcome, Page, Route, Visit
 from core.groups.rounds.closing import shared_misses
-from core.groups.rounds.options import option_text
+from core.groups.rounds.disguises import option_text
 from core.groups.rounds.results import front_line, ranked
 from core.groups.rounds.states import Standing
 from core.groups.rounds.store import ANSWERS, QUESTIONS

@@ -1,17 +1,19 @@
 """The group's home, and joining and leaving."""
 
-from core.engine.screen import Look, Tone, act, go, grid, row
+from core.engine.screen import HOME, MAX_CHOICES, Look, Screen, Select, Tone, act, go, grid, row
 from core.engine.text import Text, bold, clip, count, dim, lines, text
+from core.engine.turn import Turn
 from core.groups import carrying, membership
 from core.groups.decks import FLAGS, tops
-from core.groups.menu.pages import Outcome, Page, Route, Visit
+from core.groups.leaving import decks_had
+from core.groups.menu.decks import way_out
+from core.groups.menu.pages import Outcome, Page, Route, Visit, Who
 from core.groups.menu.timetable import next_line
 from core.groups.rounds.starting import ADD_DECK
 from core.groups.weeks import boss_of, monday_of
 from core.study.cards import Deck
-from core.study.collection import decks_of
 from core.study.days import Calendar
-from core.study.groups import GROUP_BUTTONS
+from core.study.groups import GROUP_BUTTONS, GROUPS, Group, is_here
 
 NAMED_DECKS = 3
 
@@ -61,30 +63,45 @@ def _join(visit: Visit, _value: str) -> Outcome:
     return visit.done("You are in. The group's decks are now in your /review.", home)
 
 
-def _had(visit: Visit) -> list[Deck]:
-    return [deck for deck in decks_of(visit.turn) if deck.owner.group_id == visit.group.id]
-
-
 def _leave(visit: Visit, choice: str) -> Outcome:
+    turn, group = visit.turn, visit.group
     if visit.member is None:
         return visit.done("You are not in this study group.", home)
-    had = _had(visit)
+    had, here = decks_had(turn, group, turn.learner_id), is_here(turn, group)
     if had and choice not in ("keep", "drop"):
+        stay = act("Stay", "home") if here else go("Stay", "start")
         return visit.page(
-            bold("Leave the study group?"),
+            bold(f"Leave {'the study group' if here else _title(group)}?"),
             "Its decks will leave your reviews. You can keep a copy of them, with your history.",
             controls=(
                 row(act("Leave and keep a copy", "leave:keep", Look.PRIMARY)),
-                row(act("Just leave", "leave:drop", Look.DANGER), act("Stay", "home")),
+                row(act("Just leave", "leave:drop", Look.DANGER), stay),
             ),
         )
     if choice == "keep":
-        carrying.keep(visit.turn, had)
-    visit.roster.remove_member(visit.group.id, visit.turn.learner_id)
-    if not had:
+        carrying.keep(turn, had)
+    visit.roster.remove_member(group.id, turn.learner_id)
+    if here and not had:
         return visit.done("You have left the study group.", home)
     after = "Your copy is in /decks." if choice == "keep" else "Join brings your progress back."
-    return visit.page(f"You have left the study group. {after}")
+    said = text("You have left the study group.", f" {after}" if had else None)
+    return visit.page(said, controls=(row(way_out(visit)),))
 
 
-ROUTES = {"home": Route(home), "join": Route(_join), "leave": Route(_leave)}
+def my_groups(turn: Turn) -> Screen:
+    """For the private chat, where one can still leave a group whose channels are closed to one."""
+    groups = turn.use(GROUPS).of_member(turn.learner_id)[:MAX_CHOICES]
+    if not groups:
+        advice = "You are in no study group. Add me to a group or a server, and send /group there."
+        return Screen(text(advice), (row(HOME),))
+    listed = (f"• {_title(group)}, on {group.platform.title()}" for group in groups)
+    options = tuple(go(_title(group), "leave", str(group.id)) for group in groups)
+    body = lines(bold("🏰 Your study groups"), *listed)
+    return Screen(body, (Select("Leave one…", options), row(HOME)))
+
+
+def _title(group: Group) -> str:
+    return clip(group.title, 40) or "Study group"
+
+
+ROUTES = {"home": Route(home), "join": Route(_join), "leave": Route(_leave, Who.MEMBER_ANYWHERE)}

@@ -10,8 +10,9 @@ from core.engine.errors import Refusal
 from core.engine.screen import MAX_CHOICES, Ask, Button, Select, act, row
 from core.engine.text import Text, bold, clip, dim, lines, text
 from core.groups.decks import tops
+from core.groups.menu.members import member_named
 from core.groups.menu.pages import BACK, Page, Route, Visit, Who, back_to
-from core.groups.roster import Member, span_text
+from core.groups.roster import span_text
 from core.groups.rounds.request import read_questions, read_seconds, read_selection
 from core.groups.schedule import arm_all
 from core.study.selection import take_filters
@@ -114,17 +115,9 @@ def _host_choices(visit: Visit) -> Choices:
 
 
 def _name_host(visit: Visit, value: str) -> None:
-    found = [m for m in visit.roster.members(visit.group.id) if value.casefold() in _names(m)]
-    if len(found) != 1:
-        problem = "Several members are" if found else "No member is"
-        raise Refusal(f"{problem} called “{clip(value, 40)}”. They press Join, and you pick them.")
-    host = {"+": True, "-": False}.get(value[0], not found[0].host)
-    visit.roster.change_member(visit.group.id, found[0].id, host=host)
-
-
-def _names(member: Member) -> tuple[str, ...]:
-    name = member.name.casefold()
-    return name, f"@{name}", f"+{member.id}", f"-{member.id}", f"<@{member.account}>"
+    member = member_named(visit, value)
+    host = {"+": True, "-": False}.get(value[0], not member.host)
+    visit.roster.change_member(visit.group.id, member.id, host=host)
 
 
 def _role(value: str, setting: str) -> str:
@@ -261,7 +254,9 @@ def _listing(visit: Visit, _value: str) -> Page:
         lines(bold("⚙️ This channel"), *listed(OF_CHANNEL)),
         lines(bold("The whole group"), *listed(of_group)),
         None if visit.hosts else dim("The group's admins and hosts can change these."),
-        controls=(Select("Change…", options) if visit.hosts else None, row(BACK)),
+        controls=(Select("Change…", options), row(act("Take out a member", "remove"), BACK))
+        if visit.hosts
+        else (row(BACK),),
     )
 
 

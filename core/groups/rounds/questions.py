@@ -7,7 +7,8 @@ from datetime import timedelta
 from core.engine.turn import Turn
 from core.groups.decks import group_decks, top_of, tree_ids
 from core.groups.roster import ROSTER
-from core.groups.rounds.options import option_text, options_for
+from core.groups.rounds.disguises import option_text
+from core.groups.rounds.options import options_for
 from core.groups.rounds.states import Asking, Question, Round
 from core.groups.rounds.store import ANSWERS, QUESTIONS
 
@@ -59,8 +60,8 @@ def _question(card_id: int, round_: Round, turn: Turn) -> Question | None:
         return None
     decks = group_decks(turn, round_.room.group_id)
     top, content = top_of(card.deck, decks), card.content
-    options: tuple[str, ...] = ()
     if not (round_.format.typed and content.answer):
         others = store.neighbours(card, tree_ids(top, decks), NEIGHBOURS)
-        options = options_for(content, others, turn.chance)
-    return Question(card_id, top.id, content, key, options) if options or content.answer else None
+        if options := options_for(content, others, turn.chance):
+            return Question(card_id, top.id, content, *options)
+    return Question(card_id, top.id, content, key, ()) if content.answer else None

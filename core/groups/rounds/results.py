@@ -14,7 +14,7 @@ from core.engine.work import Task
 from core.groups.marking import STAKES, Marked, by_member, calibration, signed
 from core.groups.roster import ROSTER
 from core.groups.rounds.channel import aside
-from core.groups.rounds.options import option_text
+from core.groups.rounds.disguises import option_text
 from core.groups.rounds.states import Ended, Miss, Round, Standing
 from core.groups.rounds.store import ANSWERS, QUESTIONS
 from core.study.cards import Card, Content

@@ -5,6 +5,7 @@ from core.engine.events import Press
 from core.groups import carrying
 from core.study.collection import decks_of
 from storage.groups import carrying as carrier
+from storage.groups import decks as stored_decks
 from storage.tables.cards import CARD, DECK, NOTE
 from tests.core.groups.scenes import CAPITALS, Club, memories_of, reviews_of, study
 
@@ -45,6 +46,17 @@ async def test_a_member_gets_the_groups_decks_now_and_later(club, ann):
     assert "15 new" in await waiting(ann)
 
 
+@pytest.mark.parametrize(("looked_at", "changed"), [(4, 500), (3000, 4), (5, 4)])
+async def test_a_large_deck_arrives_in_batches(world, club, monkeypatch, looked_at, changed):
+    monkeypatch.setattr(stored_decks, "LOOKED_AT", looked_at)
+    monkeypatch.setattr(stored_decks, "CHANGED", changed)
+    ann = club.member("Ann")
+    await ann.send("/group study Capitals on", settle=False)
+    assert [row.card_id for row in await memories_of(ann)] == [1, 2, 3, 4]
+    await world.worker.drain()
+    assert len(await memories_of(ann)) == 12
+
+
 async def test_a_player_takes_home_only_the_deck_that_they_played(club):
     await club.has_cards(RIVERS, "Rivers")
     ben = club.member("Ben")
@@ -70,6 +82,11 @@ async def test_a_file_uploaded_in_the_channel_reaches_the_members(world):
     await ann.upload("Rivers.csv", b"Egypt,Nile\nBrazil,Amazon\n")
     await ann.press(next(label for label in ann.labels if label.startswith("Import")))
     assert await owners(ben) == {"Rivers": "group"}
+    await ann.send("/group decks")
+    await ann.press("Upload a deck")
+    await ann.upload("Rivers.csv", b"Egypt,Nile\nBrazil,Amazon\nIndia,Ganges\n")
+    await ann.press(next(label for label in ann.labels if label.startswith("Import")))
+    assert len(await memories_of(ben)) == 3
 
 
 @pytest.mark.parametrize("at_once", [200, 2])

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from datetime import date, timedelta
 from random import Random
@@ -6,10 +7,12 @@ import pytest
 
 from core.groups.lessons import Placed, lessons_of
 from core.groups.marking import STAKES, Certainty, Marked, calibration, review_for
-from core.groups.rounds.options import option_text, options_for
+from core.groups.rounds.disguises import option_text
+from core.groups.rounds.options import options_for
 from core.groups.weeks import Effort, raid_of, weekly_points
 from core.study.answers import Rating
 from core.study.cards import Content, Deck, Owner
+from core.study.cloze import cloze_cards
 from core.study.grading import Verdict
 
 UNSURE, FAIRLY, CERTAIN = Certainty
@@ -67,20 +70,64 @@ def test_no_wrong_option_is_also_right():
         "helado=Cold.",
     )
     for seed in range(20):
-        options = {option.strip(".").lower() for option in options_for(card, others, Random(seed))}
-        assert options == {"big, large", "red", "slow", "cold"}
+        shown = options_for(card, others, Random(seed)).shown
+        assert {option.strip(".").lower() for option in shown} == {
+            "big, large",
+            "red",
+            "slow",
+            "cold",
+        }
 
 
 def test_an_essay_is_offered_by_its_opening_without_its_subject():
-    essay = replace(Content.basic("Osmosis", "[picture] Osmosis is " + "water " * 90), answer="")
+    essay = replace(
+        Content.basic("Osmosis", "[picture]\nSource: A book\nOsmosis is " + "water " * 90),
+        answer="",
+    )
     assert option_text(essay).startswith("… is water")
     assert option_text(Content.basic("Diagram", "[picture]")) == ""
+
+
+DEFINITIONS = cards(
+    "Load balancer=Load balancers spread the requests of clients over many servers.",
+    "Cache=A cache keeps recent results close at hand for the next time.",
+    "Queue=A queue holds messages until a worker is free to take them.",
+    "Sharding=With sharding each database holds only one slice of all rows.",
+    "Latency=The time that passes between a request and the reply to it.",
+)
+
+
+def test_prose_does_not_give_itself_away_by_the_questions_words_or_by_their_blanks():
+    key, shown = options_for(DEFINITIONS[0], DEFINITIONS[1:4], Random(1))
+    assert key == "… spread the requests of clients over many servers."
+    assert key in shown
+    assert all(option.count("…") == 1 for option in shown)
+
+
+def test_nothing_is_blanked_for_a_key_that_does_not_repeat_its_question():
+    shown = options_for(DEFINITIONS[-1], DEFINITIONS[:-1], Random(1)).shown
+    assert set(shown) <= {card.answer for card in DEFINITIONS}
+
+
+def test_each_option_of_a_cloze_fills_every_gap_with_a_like_answer():
+    towns = ("Rome", "Oslo", "Bern", "Riga", "Kyiv", "Baku", "Doha")
+    sentences = [
+        f"Fact {at}: {{{{c1::{one}}}}}" for at, one in enumerate((*towns, *range(1901, 1908)))
+    ]
+    card, *others = (
+        cloze_cards(sentence)[1]
+        for sentence in ("{{c1::Lima}} dates from {{c1::1535}}", *sentences)
+    )
+    key, shown = options_for(card, others, Random(1))
+    assert key == "Lima, 1535"
+    assert all(re.fullmatch(r"[A-Za-z]+, \d+", option) for option in shown)
+    assert len({part for option in shown for part in option.split(", ")}) == 8
 
 
 def test_wrong_options_look_like_the_right_one():
     years = [f"Event {year}={year}" for year in range(1900, 1990, 9)]
     card, *others = cards(*years, *(f"Who {n}=Name{'e' * n}" for n in range(30)))
-    assert all(option.isdigit() for option in options_for(card, others, Random(1)))
+    assert all(option.isdigit() for option in options_for(card, others, Random(1)).shown)
 
 
 def test_neither_place_nor_length_gives_the_key_away():
@@ -89,7 +136,7 @@ def test_neither_place_nor_length_gives_the_key_away():
     deck = cards(*(f"q{at}={word}" for at, word in enumerate(sorted(words))))
     places, ranks = [0] * 4, [0] * 4
     for card in deck * 6:
-        options = options_for(card, [other for other in deck if other is not card], chance)
+        options = options_for(card, [other for other in deck if other is not card], chance).shown
         places[options.index(card.answer)] += 1
         ranks[sorted(options, key=len).index(card.answer)] += 1
     assert max(places + ranks) < 0.34 * sum(places)
@@ -103,7 +150,7 @@ def test_neither_place_nor_length_gives_the_key_away():
     ],
 )
 def test_a_deck_that_has_no_fair_options_supplies_none(deck):
-    assert options_for(deck[0], deck[1:], Random(1)) == ()
+    assert options_for(deck[0], deck[1:], Random(1)) is None
 
 
 def test_lessons_are_subdecks_or_else_numbered_tags_or_else_runs():

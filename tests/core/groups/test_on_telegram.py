@@ -118,6 +118,15 @@ async def test_a_deleted_message_missing_rights_and_removal(world, telegram, ser
     assert "0 answered" in ann.screen.text
 
 
+async def test_whoever_leaves_the_chat_is_offered_a_copy_in_private(
+    world, telegram, serving, group
+):
+    ann = telegram.person("Ann").join(group)
+    await settle(world, ann.write("/group join"))
+    await settle(world, ann.leave())
+    assert "are now your own" in (await ann.private.press("Keep a copy")).text
+
+
 async def serve(module, telegram):
     return await asyncio.create_subprocess_exec(
         *(sys.executable, "-m", module, "serve"),

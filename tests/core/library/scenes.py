@@ -1,5 +1,6 @@
 """What the library's tests set up and look at."""
 
+from core.groups import membership
 from core.study.cards import Content, Owner
 from core.study.collection import CARDS, DECKS, decks_of
 from core.study.drafts import CardDraft, NoteDraft
@@ -43,8 +44,7 @@ async def group_card(club, *people):
     (card_id,) = await people[0].turn(lambda turn: turn.use(CARDS).add(owner, [note], turn.now))
 
     def enrol(turn):
-        decks = turn.use(DECKS)
-        decks.enrol(turn.learner_id, [deck.id for deck in decks.owned_by(owner)])
+        membership.enrol(turn, turn.learner_id, [d.id for d in turn.use(DECKS).owned_by(owner)])
 
     for person in people:
         await person.turn(enrol)

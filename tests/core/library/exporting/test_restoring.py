@@ -12,6 +12,7 @@ from bot.app import open_app
 from bot.formats.export.backup import read_backup
 from bot.settings import Settings
 from core.engine.errors import Refusal
+from core.groups import membership
 from core.study.cards import Content, Owner
 from core.study.collection import CARDS, DECKS
 from core.study.drafts import CardDraft, NoteDraft
@@ -212,7 +213,7 @@ async def test_a_groups_deck_comes_back_as_ones_own_and_is_never_written_to(worl
         owner = Owner(group_id=group_here(turn).id)
         note = NoteDraft((CardDraft("Club", Content.basic("q", "a")),))
         turn.use(CARDS).add(owner, [note], turn.now)
-        turn.use(DECKS).enrol(turn.learner_id, [turn.use(DECKS).ensure(owner, "Club").id])
+        membership.enrol(turn, turn.learner_id, [turn.use(DECKS).ensure(owner, "Club").id])
 
     await ada.within(world.channel()).turn(share)
     await review_one(ada)

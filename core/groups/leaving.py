@@ -1,0 +1,96 @@
+"""Leaving a group without being asked: the platform says that a member went, or a host does."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from core.engine.activity import Activity, Advance, Move, Stay
+from core.engine.delivery import Delivery
+from core.engine.errors import Refusal
+from core.engine.events import Account, MemberLeft, Notice, Place
+from core.engine.inputs import Input, Pressed
+from core.engine.screen import HOME, Look, Screen, act, go, row
+from core.engine.store import CONVERSATIONS
+from core.engine.text import bold, clip, paragraphs, text
+from core.engine.turn import Turn
+from core.groups import carrying
+from core.groups.decks import group_decks
+from core.groups.roster import ROSTER, Member
+from core.study.cards import Deck
+from core.study.collection import DECKS
+from core.study.groups import GROUPS, Group
+
+
+class Copy(StrEnum):
+    """What has become of the offer."""
+
+    OFFERED = "offered"
+    KEPT = "kept"
+
+
+@dataclass(frozen=True, slots=True)
+class Parted:
+    """The decks are those that the learner had when they went."""
+
+    group_id: int
+    title: str
+    deck_ids: tuple[int, ...]
+    copy: Copy = Copy.OFFERED
+
+
+class Parting(Activity[Parted]):
+    """Its button is the right to one copy, and expires with it."""
+
+    kind = "parting"
+    states = Parted
+
+    def view(self, state: Parted) -> Screen:
+        if state.copy is Copy.KEPT:
+            body = text("✅ The decks are now your own, with your history.")
+            return Screen(body, (row(go("Decks", "decks"), HOME),))
+        body = paragraphs(
+            bold(f"You are no longer in {clip(state.title, 60) or 'your study group'}"),
+            "Its decks have left your reviews. For 30 days you can keep a copy of them, with your "
+            "history. Or join again, and your progress comes back.",
+        )
+        return Screen(body, (row(act("Keep a copy", "keep", Look.PRIMARY), HOME),))
+
+    def step(self, state: Parted, given: Input, turn: Turn) -> Move[Parted]:
+        if given != Pressed("keep"):
+            return Stay(state)
+        if turn.use(ROSTER).member(state.group_id, turn.learner_id):
+            raise Refusal("You have joined again, so you need no copy.")
+        decks = [deck for deck in group_decks(turn, state.group_id) if deck.id in state.deck_ids]
+        if not decks:
+            raise Refusal("The group has deleted those decks since.")
+        carrying.keep(turn, decks)
+        return Advance(replace(state, copy=Copy.KEPT))
+
+
+PARTING = Parting()
+
+
+def decks_had(turn: Turn, group: Group, learner_id: int) -> list[Deck]:
+    theirs = turn.use(DECKS).of_learner(learner_id)
+    return [deck for deck in theirs if deck.owner.group_id == group.id]
+
+
+def see_out(turn: Turn, group: Group, member: Member) -> None:
+    """Take a member out who is not here to be asked, and offer them a copy in private."""
+    conversations = turn.use(CONVERSATIONS)
+    conversations.lock(member.id)
+    had = tuple(deck.id for deck in decks_had(turn, group, member.id))
+    turn.use(ROSTER).remove_member(group.id, member.id)
+    if had and member.account:
+        offer = PARTING.begin(Parted(group.id, group.title, had))
+        place = Place.private(Account(group.platform, member.account))
+        live = turn.activities.create(offer, member.id, place, member.account)
+        turn.send(Delivery(place, live.view()))
+
+
+def hear(notice: Notice, turn: Turn) -> None:
+    if not isinstance(notice, MemberLeft):
+        return
+    group = turn.use(GROUPS).find(notice.place)
+    learner_id = turn.use(CONVERSATIONS).learner_of(notice.account)
+    if group and learner_id and (member := turn.use(ROSTER).member(group.id, learner_id)):
+        see_out(turn, group, replace(member, account=notice.account.id))

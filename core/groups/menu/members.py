@@ -1,0 +1,61 @@
+"""Hosts take out a member who has gone, since a platform does not always say so."""
+
+from core.engine.errors import Refusal
+from core.engine.screen import MAX_CHOICES, Ask, Look, Select, act, row
+from core.engine.text import bold, clip
+from core.groups.leaving import see_out
+from core.groups.menu.pages import Page, Route, Visit, Who, back_to
+from core.groups.roster import Member
+
+
+def member_named(visit: Visit, value: str) -> Member:
+    """By name, by mention, or by the signed id that a button carries."""
+
+    def names(member: Member) -> tuple[str, ...]:
+        name = member.name.casefold()
+        return name, f"@{name}", f"+{member.id}", f"-{member.id}", f"<@{member.account}>"
+
+    found = [m for m in visit.roster.members(visit.group.id) if value.casefold() in names(m)]
+    if len(found) != 1:
+        problem = "Several members are" if found else "No member is"
+        raise Refusal(f"{problem} called “{clip(value, 40)}”. Pick them from the list.")
+    return found[0]
+
+
+def _removable(visit: Visit, value: str) -> Member:
+    member, sender = member_named(visit, value), visit.turn.sender
+    if member.host and not (sender and sender.is_admin):
+        raise Refusal("Only the group's admins take out a host. Nothing was changed.")
+    return member
+
+
+def _remove(visit: Visit, value: str) -> Page:
+    if value:
+        member = _removable(visit, value)
+        return visit.page(
+            bold(f"Take {_name(member)} out of the study group?"),
+            "They are offered a copy of its decks. If they are still here, they can join again.",
+            controls=(row(act("Take out", f"out:-{member.id}", Look.DANGER), back_to("remove")),),
+        )
+    earliest = visit.roster.members(visit.group.id)[::-1][:MAX_CHOICES]
+    options = tuple(act(_name(member), f"remove:-{member.id}") for member in earliest)
+    return visit.page(
+        bold("Take out a member"),
+        "I am not always told when somebody leaves. Pick them, or type their name.",
+        controls=(Select("Choose…", options), row(back_to("settings"))),
+        asks=("remove", Ask("Type a name")),
+    )
+
+
+def _out(visit: Visit, value: str) -> Page:
+    member = _removable(visit, value)
+    see_out(visit.turn, visit.group, member)
+    visit.turn.note(f"✅ {_name(member)} is no longer a member.")
+    return _remove(visit, "")
+
+
+def _name(member: Member) -> str:
+    return clip(member.name, 40) or "A member"
+
+
+ROUTES = {"remove": Route(_remove, Who.HOST), "out": Route(_out, Who.HOST)}
