@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
+from itertools import compress
 from typing import Any
 
-from sqlalchemy import and_, bindparam, case, delete, func, null, or_, select, update
+from sqlalchemy import and_, bindparam, case, delete, exists, func, null, or_, select, update
 
 from core.engine.delivery import Priority
 from core.engine.work import Shards, Work, WorkKind
 from storage.prepared import Prepared
-from storage.sql import AnyRow, Store, conflicting
+from storage.sql import AnyRow, AnySelect, Store, conflicting
 from storage.tables.engine import POSTED, WORK
 
 _FIELDS = [WORK.c[name] for name in Work.__dataclass_fields__]
@@ -19,7 +20,6 @@ _REPLACED = (
     *("learner_id", "activity_id", "step", "shard_key"),
 )
 _READY = and_(
-    WORK.c.lane == bindparam("in_lane"),
     WORK.c.priority.in_([int(priority) for priority in Priority]),  # so the index finds `due`
     WORK.c.due <= bindparam("now"),
     or_(WORK.c.leased_until.is_(None), WORK.c.leased_until <= bindparam("now")),
@@ -50,8 +50,7 @@ class SqlWork(Store):
     def due_lanes(
         self, lanes: Sequence[str], now: datetime, only: int | Shards | None
     ) -> list[str]:
-        ready = select(WORK.c.id).where(_READY, _for(only)).limit(1)
-        return [lane for lane in lanes if self.sql.first(ready, in_lane=lane, now=now)]
+        return list(compress(lanes, self.sql.all(_any_ready(tuple(lanes), only), now=now)[0]))
 
     def is_busy(self, learner_id: int) -> bool:
         jobs = select(WORK.c.id).where(WORK.c.learner_id == learner_id, WORK.c.kind == WorkKind.JOB)
@@ -62,12 +61,12 @@ class SqlWork(Store):
     ) -> list[Work]:
         first = (
             select(WORK.c.id)
-            .where(_READY, _for(only))
+            .where(WORK.c.lane == lane, _READY, _for(only))
             .order_by(WORK.c.priority, WORK.c.due, WORK.c.id)
             .limit(limit)
             .with_for_update(skip_locked=True)
         )
-        ids = self.sql.scalars(first, in_lane=lane, now=now)
+        ids = self.sql.scalars(first, now=now)
         if not ids:
             return []
         leased = update(WORK).where(WORK.c.id.in_(ids)).returning(*_FIELDS)
@@ -102,6 +101,12 @@ class SqlWork(Store):
 
     def set_posted(self, slot: str, ref: str, now: datetime) -> None:
         self.sql.upsert(POSTED, slot=slot, ref=ref, at=now)
+
+
+@lru_cache(maxsize=8)
+def _any_ready(lanes: tuple[str, ...], only: int | Shards | None) -> AnySelect:
+    """One statement for all lanes, since an idle server runs it every second."""
+    return select(*(exists().where(WORK.c.lane == lane, _READY, _for(only)) for lane in lanes))
 
 
 @cache
