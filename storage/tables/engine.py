@@ -31,7 +31,7 @@ class ActivityRow(SQLModel, table=True):
     document: str
     title: str
     place: str
-    account_id: str
+    account_id: str  # the platform's id of whoever last saw it, and no key of ours
     touched: datetime
 
 

@@ -2,6 +2,7 @@
 
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import text
 from sqlmodel import SQLModel
 
 from storage.database import connect
@@ -16,11 +17,21 @@ async def test_the_migrations_build_exactly_the_declared_tables(settings):
     def differences(sql):
         return compare_metadata(MigrationContext.configure(sql.connection), SQLModel.metadata)
 
+    def fine_print(sql):
+        """What Alembic does not compare: the conditions of indexes, and which ids count on."""
+        indexes = "SELECT indexname, indexdef FROM pg_indexes WHERE schemaname = 'public'"
+        if sql.is_sqlite:
+            what = "iif(type = 'index', sql, sql LIKE '%AUTOINCREMENT%')"
+            indexes = f"SELECT name, {what} FROM sqlite_master"
+        return {tuple(row) for row in sql.all(text(indexes)) if "alembic" not in row[0]}
+
     database = connect(settings.database)
     try:
+        declared = await database.read(fine_print)
         await database.alter(empty)
         await database.alter(migrate)
         assert await database.read(stored_format) == FORMAT
         assert await database.read(differences) == []
+        assert await database.read(fine_print) == declared
     finally:
         await database.close()

@@ -1,0 +1,201 @@
+"""What the people in a format's fixture do. Each scene has its own, and stops in mid-flow."""
+
+from core.engine.delivery import Delivery, Priority
+from core.engine.events import MemberLeft, Platform
+from core.engine.screen import Screen
+from core.engine.text import text
+from core.feed import states
+from core.study.cards import Owner
+from core.study.groups import group_here
+from core.study.hooks import alert
+from tests.core.admin.test_forgetting import forget
+from tests.core.exams import books
+from tests.core.feed import player
+from tests.core.feed.test_model import MARKS, OUTLINE, places
+from tests.core.groups.scenes import CAPITALS, Club, study
+from tests.core.reminders.scenes import answer, opt_in
+from tests.standins.openai import says
+
+PNG = bytes.fromhex(
+    "89504e470d0a1a0a0000000d4948445200000001000000010802000000907753de"
+    "0000000c49444154789c63606060000000040001f61738550000000049454e44ae426082"
+)
+FEW = dict(list(CAPITALS.items())[:5])
+
+
+async def model(body):
+    """A valid reply to whatever a scene's jobs ask of a model."""
+    wanted = body["response_format"]["json_schema"]["schema"]["properties"]
+    of_feed = {"concepts": OUTLINE, "placements": places(), "marks": MARKS}
+    reply = next((of_feed[name] for name in wanted if name in of_feed), says(books.teacher))
+    return await reply(body)
+
+
+async def learner(world, *steps, cards=FEW):
+    person = world.person("Zoë")
+    if cards:
+        await person.has_cards(cards, tags=("europe",))
+    await goes(person, *steps)
+    return person
+
+
+async def goes(person, *steps):
+    """A step is pressed if it is a button's label, and is otherwise sent."""
+    for step in steps:
+        if person.chat.screens and step in person.labels:
+            await person.press(step)
+        else:
+            await person.send(step)
+
+
+async def club_of(world, platform=Platform.DISCORD, cards=FEW):
+    club = Club(world, platform)
+    await club.has_cards(cards)
+    return club
+
+
+async def reminders(world):
+    person = world.person("Zoë")
+    await world.wait(hours=(12 - world.clock.now.hour) % 24)
+    await answer(person, *await opt_in(person, only="journal"))
+    for _ in range(9):
+        await world.wait(hours=1)
+    await goes(person, "/remind on", "/pause 3", "/timezone")
+
+
+async def reviewing(world):
+    person = await learner(world)
+    await study(person, 3)
+    await goes(person, "Show answer", "/journal", "Saying it aloud helped me a lot today.")
+    await goes(person, "/settings", "/stats", "Charts", "/optimise", "Optimise")
+
+
+async def battling(world):
+    await learner(world, "/settings timer", "30s", "/battle", "Show answer", "Knew it")
+
+
+async def caring_for_cards(world):
+    person = await learner(world, "/cards a", "Change all", "Suspend", "Undo", "/add")
+    await person.upload("dot.png", PNG, "What is this? | A dot")
+    await goes(person, "/decks Capitals", "Delete", "/link", "some stray words")
+
+
+async def importing(world):
+    person = await learner(world, "/add")
+    await person.upload("dot.png", PNG, "What is this? | A dot")
+    await person.send("/export all apkg")
+    (file,) = person.screen.media
+    twin = world.person("Yann")
+    for name, data in (
+        (file.name, await world.engine.media(file.digest)),
+        ("words.csv", b"uno,one\ndos,two\n"),
+    ):
+        await twin.upload(name, data)
+        await twin.press(next(label for label in twin.labels if label.startswith("Import")))
+    await goes(twin, "/undo")
+
+
+async def reading(world):
+    person = await learner(world, " ".join(player.RIVERS), "Keep as a reading", "Done", cards=None)
+    await goes(person, "/library", "/read")
+
+
+async def exams(world):
+    person = await learner(world, cards=None)
+    await books.shelve(person)
+    await goes(person, "/make rivers 2")
+    await books.choose(person, "/exam", "Generate", "Start")
+    await goes(person, "Overview", "Lock and go on", "Passage", "Back to the question")
+
+
+async def feed(world):
+    person = await learner(world, cards=None)
+    await player.shelve(person)
+    await person.send("/feed")
+    await player.play_to(person)
+    await goes(person, "/feed")
+
+
+async def rounds(world):
+    club = await club_of(world)
+    ann, ben = club.member("Ann"), club.member("Ben")
+    await club.play(2, {ann: (True, "Certain"), ben: (False, None)})
+    await goes(ben, "/group suggest Capitals Japan | Tokyo", "/group agenda")
+    await goes(club.admin, "/group default Capitals", "/group schedule Tuesday 19:00", "/round")
+    await club.answer(ann, sure="Certain")
+
+
+async def typed_round(world):
+    chat = await club_of(world, Platform.TELEGRAM)
+    ann = chat.member("Ann")
+    await ann.send("/round typed manual")
+    await ann.alone.press("Answer in private", on=chat.channel.screen)
+
+
+async def group_decks(world):
+    chat = await club_of(world, Platform.TELEGRAM)
+    await chat.has_cards({"Japan": "Tokyo"}, "Capitals::Asia")
+    await chat.has_cards({"Peru": "Lima"}, "Capitals::America")
+    ann, ben = chat.member("Ann"), chat.member("Ben")
+    for member in (ann, ben):
+        await member.send("/group join")
+    await goes(chat.admin, "/group hold Capitals")
+    await world.engine.notify(MemberLeft(ben.place, ben.sender.account))
+    await world.worker.drain()
+    await world.engine.notify(MemberLeft(ann.place, ann.sender.account))
+    await world.worker.drain()
+    await ann.alone.press("Keep a copy")
+
+
+async def administering(world):
+    await goes(world.root, "/admin block discord:666", "/admin", "Learners")
+    await world.engine.write(lambda turn: alert(turn, "backup", "Today's backup failed."))
+    await learner(world, "/forget", "Delete…")
+
+
+async def exams_by_model(world):
+    person = await learner(world, cards=None)
+    await books.shelve(person)
+    await goes(person, "/make rivers 2")
+    await books.choose(person, "/exam", "Generate", "Start")
+    await books.answer_all(person)
+
+
+async def group_exam(world):
+    host = Club(world).admin
+    await books.shelve(host, Owner(group_id=(await host.turn(group_here)).id))
+    await books.choose(host, "/groupexam", "Generate")
+
+
+async def feed_by_model(world):
+    person = await learner(world, cards=None)
+    await player.shelve(person)
+    await person.send("/feed")
+    await player.play_to(person, states.Working)
+    exercise = (await player.state_of(person)).board.exercise
+    rest = [exercise.options[right] for right in exercise.solution[2:]]
+    for typed in ("my word", "glacier", *rest):
+        await person.send(typed)
+    await person.press("Submit")
+
+
+async def forgotten(world):
+    person = await learner(world, cards=None)
+    await books.shelve(person)
+    await goes(person, "/make rivers 2")
+    await forget(person)
+
+
+async def messages_on_their_way(world):
+    person = await learner(world, cards=None)
+    once = Delivery(person.place, Screen(text("Time to study.")), Priority.BULK, once=True)
+    club = await club_of(world)
+    await club.admin.send("/round lobby", settle=False)
+    await person.turn(lambda turn: turn.send(once))
+
+
+WITHOUT_MODEL = (
+    *(reminders, reviewing, battling, caring_for_cards, importing, reading, exams, feed),
+    *(rounds, typed_round, group_decks, administering),
+)
+WITH_MODEL = (exams_by_model, group_exam, feed_by_model, forgotten, messages_on_their_way)
