@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from core.admin.house import HOUSE, Access, Rule, group_subject
 from core.admin.store import HOLDINGS, RULES
 from core.engine.errors import Refusal
-from core.engine.events import Command, Event, GroupMoved, Notice, Platform, Press
+from core.engine.events import Command, Event, GroupMoved, MemberLeft, Notice, Platform, Press
 from core.engine.registry import BEFORE_EVENT, ON_NOTICE, Feature
 from core.engine.store import CONVERSATIONS
 from core.engine.turn import Turn
@@ -13,8 +13,8 @@ from core.study.groups import GROUPS
 from core.study.learners import LEARNERS, Preference
 
 _MOST_VISITS = 20
-# Commands, and the activities of the same names. "mute" is a reminder's "Turn off".
-_WAYS_OUT = ("export", "forget", "mute")
+# Commands and activities. "mute" turns a reminder off, and "parting" keeps a former group's decks.
+_WAYS_OUT = ("export", "forget", "mute", "parting")
 _LOOK_BACK = 10
 
 
@@ -110,4 +110,18 @@ def _follow_move(notice: Notice, turn: Turn) -> None:
         store.save(replace(rule, subject=new), turn.now)
 
 
-FEATURE: Feature = (BEFORE_EVENT.add(_check), ON_NOTICE.add(_follow_move))
+def _end_visit(notice: Notice, turn: Turn) -> None:
+    """A group does not vouch for somebody who has left it."""
+    if isinstance(notice, MemberLeft) and (
+        who := turn.use(CONVERSATIONS).learner_of(notice.account)
+    ):
+        gone, before = group_subject(notice.place), VISITS.get(turn, who).groups
+        if gone in before:
+            VISITS.set(turn, Visits(tuple(group for group in before if group != gone)), who)
+
+
+FEATURE: Feature = (
+    BEFORE_EVENT.add(_check),
+    ON_NOTICE.add(_follow_move),
+    ON_NOTICE.add(_end_visit),
+)

@@ -91,6 +91,8 @@ def _standings(visit: Visit) -> Page:
     monday = monday_of(_today(visit))
     now, before = _week(visit, monday), _week(visit, monday - WEEK)
     winners = ", ".join(clip(standing.name, 32) for standing in before if standing.place == 1)
+    hidden = (member := visit.member) is not None and member.hidden
+    out, back_in = go("Opt out", "group", "listed off"), go("Opt in", "group", "listed on")
     return visit.page(
         lines(bold("🏆 This week's standings"), standings_text(now) or "Nobody has studied yet."),
         f"Last week's best: {winners}" if winners else None,
@@ -99,7 +101,7 @@ def _standings(visit: Visit) -> Page:
             f"up to {weeks.POINTS_FOR_CALIBRATION} for knowing how sure to be in rounds."
         ),
         controls=(
-            row(go("Opt out", "group", "listed off"), go("Opt in", "group", "listed on")),
+            row(out, back_in) if visit.public else row(back_in if hidden else out),
             row(BACK),
         ),
         tone=Tone.GOLD,
@@ -112,12 +114,14 @@ def _agenda(visit: Visit) -> Page:
     items: list[Text] = []
     for trouble in turn.use(EFFORTS).troubles(group_id, _today(visit) - span, AGENDA_CARDS):
         if card := turn.use(QUESTIONS).card(trouble.card_id):
-            shared = shared_misses([answer for answer in answers if answer.card_id == card.id])
-            said = (f"{members} said “{clip(wrong, 40)}”" for wrong, members in shared)
+            given = [answer for answer in answers if answer.card_id == card.id]
+            said = (f"{n} said “{clip(wrong, 40)}”" for wrong, n in shared_misses(given))
+            # A lucky pick is a try that leaves no review.
+            tried = max(trouble.tried, len({answer.learner_id for answer in given}))
             key = bold(clip(option_text(card.content), 70))
             items += (
                 text(f"{len(items) // 2 + 1}. {front_line(card.content)} → ", key),
-                dim(" · ".join((f"Missed by {trouble.missed} of {trouble.tried}", *said))),
+                dim(" · ".join((f"Missed by {trouble.missed} of {tried}", *said))),
             )
     sections = [section(group_id, turn) for section in turn.all(AGENDA_SECTIONS)]
     nothing = None if any(sections) else "Nothing yet. The cards that the group misses gather here."

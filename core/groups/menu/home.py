@@ -18,6 +18,7 @@ from core.study.groups import GROUP_BUTTONS, GROUPS, Group, is_here
 NAMED_DECKS = 3
 
 _JOIN, _LEAVE = go("Join", "group", "join", Look.GOOD), go("Leave", "group", "leave")
+_TAKE_ALL = go("Take every deck", "group", "join")
 
 
 def home(visit: Visit, _value: str) -> Page:
@@ -28,6 +29,9 @@ def home(visit: Visit, _value: str) -> Page:
     flags = turn.use(FLAGS).waiting(group.id) if visit.hosts else 0
     inbox = go(f"Flags ({flags})", "group", "flags") if flags else None
     follows = member is not None and member.follows
+    join, offer = _JOIN, "Join puts the group's decks into your own reviews."
+    if member and not visit.public:
+        join, offer = _TAKE_ALL, "You get each deck that you play, or take them all, now and later."
     places = ("Decks", "Schedule", "Settings", "Raid", "Standings", "Agenda")
     return visit.page(
         lines(bold(f"🏰 {clip(group.title, 60) or 'Study group'}"), dim(count(members, "member"))),
@@ -36,15 +40,13 @@ def home(visit: Visit, _value: str) -> Page:
         else "Here everybody answers every question, says how sure they are, and takes their "
         "misses home. To begin, the group needs a deck.",
         f"⚠️ The last round in this channel failed. {trouble}" if trouble else None,
-        dim("Join puts the group's decks into your own reviews.")
-        if visit.public or not follows
-        else None,
+        dim(offer) if visit.public or not follows else None,
         controls=(
             row(go("Start a round", "round", "lobby", Look.PRIMARY)) if decks else ADD_DECK,
             *grid([go(place, "group", place.lower()) for place in places], 3),
             row(*turn.all(GROUP_BUTTONS), inbox),
             row(
-                _JOIN if visit.public or not follows else None,
+                join if visit.public or not follows else None,
                 _LEAVE if visit.public or member else None,
             ),
         ),

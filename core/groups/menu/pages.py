@@ -108,17 +108,11 @@ class Visit:
         tone: Tone = Tone.PLAIN,
     ) -> Page:
         line, ask = asks or ("", None)
-        how = None
-        if ask and self.public:  # an anonymous admin has no prompt of their own to answer
-            how = dim(
-                "To type it, reply to this message."
-                if self.turn.acting_for
-                else f"Send /group {line} …"
-            )
-        screen = Screen(paragraphs(*body, how), rows(*controls), ask, tone=tone)
-        return Page(
-            self.group.id, screen, line, self.turn.now + PUBLIC_PROMPT_LASTS if how else None
-        )
+        until = self.turn.now + PUBLIC_PROMPT_LASTS if ask and self.public else None
+        if until and not self.turn.acting_for:  # an anonymous admin has no prompt of their own
+            body, ask = (*body, dim(f"Send /group {line} …")), None
+        screen = Screen(paragraphs(*body), rows(*controls), ask, tone=tone)
+        return Page(self.group.id, screen, line, until)
 
     def done(self, remark: str, then: "Handler") -> "Outcome":
         """Confirm a member's own choice, without a message where everyone would get it."""

@@ -11,7 +11,7 @@ LONGEST_OPENING = 160
 PROSE_WORDS = 8  # a shorter answer may be all in the question's words: "The larger one"
 MOST_BLANKED = 0.4  # of an option's words
 COMMON = 0.15  # a word in more of a deck's answers than this points to none of them
-BLANK = "…"
+BLANK = "___"
 
 _LOST_MEDIA = re.compile(r"\[(?:picture|sound)\]")
 _CREDIT = re.compile(r"^\s*sources?:.*$", re.IGNORECASE | re.MULTILINE)
@@ -28,7 +28,7 @@ def option_text(content: Content) -> str:
         essay = _CREDIT.sub("", _LOST_MEDIA.sub("", content.back.plain[: 4 * LONGEST_OPENING]))
         subject = re.compile(rf"\b{re.escape(front[:LONGEST_OPENING])}\b", re.IGNORECASE)
         line = clip(subject.sub(BLANK, essay) if front else essay, LONGEST_OPENING)
-    return line if _LOST_MEDIA.sub("", line).strip(" .…") else ""
+    return line if _LOST_MEDIA.sub("", line).strip(" .…_") else ""
 
 
 def stems(text: str) -> set[str]:

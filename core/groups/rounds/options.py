@@ -144,7 +144,7 @@ def _unlikeness(key: str, text: str) -> float:
     tells = (
         (8, _script(key) != _script(text)),
         (3, any(map(str.isdigit, key)) != any(map(str.isdigit, text))),
-        (3, (BLANK in key[:-1]) != (BLANK in text[:-1])),
+        (3, (BLANK in key) != (BLANK in text)),
         (2, key[0].isupper() != text[0].isupper()),
         (1, (key[-1] in ".!?") != (text[-1] in ".!?")),
         (1, ("(" in key) != ("(" in text)),

@@ -254,8 +254,6 @@ def _command(args: str, turn: Turn) -> Destination:
         return IMPORTING.begin(_examine(_pasted(args, group_id, turn), turn))
     if turn.place and turn.place.platform is Platform.TERMINAL:
         turn.note("Here, you send a file with /import PATH.")
-    elif turn.place and turn.place.public:
-        turn.note("Send it as a reply to this message.")
     owner = owner_of(group_id, turn)
     may_undo = group_id is None or may_host(turn, group_here(turn))
     return IMPORTING.begin(

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.unsandboxed import imports_on_a_thread  # noqa: F401
+
 
 @pytest.fixture
 def configure(world, monkeypatch):

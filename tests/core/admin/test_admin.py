@@ -8,7 +8,7 @@ from sqlalchemy import select
 from bot.settings import load
 from bot.wiring.users import HouseSettings
 from core.engine.errors import Refusal
-from core.engine.events import GroupMoved, Platform
+from core.engine.events import GroupMoved, MemberLeft, Platform
 from core.study.allowance import OWN_DAY_CAP, USAGE
 from core.study.groups import GROUPS
 from core.study.hooks import alert
@@ -44,6 +44,15 @@ async def test_a_listed_group_lets_in_its_members_there_and_in_private(world, ad
     await world.engine.notify(GroupMoved(club.place, "-100777"))
     moved = world.chat(replace(club.place, chat="-100777", group="-100777"))
     assert await is_let_in(world.person("Bob").within(moved))
+
+
+async def test_a_group_no_longer_vouches_for_somebody_who_left_it(world, ada, configure):
+    club = world.channel(Platform.TELEGRAM)
+    await configure(allow=f"telegram:{club.place.group}")
+    await ada.within(club).send("/group join")
+    assert await is_let_in(ada)
+    await world.engine.notify(MemberLeft(club.place, ada.sender.account))
+    assert not await is_let_in(ada)
 
 
 async def test_admins_admit_and_block_without_a_restart(world, ada, root, configure):

@@ -8,6 +8,7 @@ from storage.groups import carrying as carrier
 from storage.groups import decks as stored_decks
 from storage.tables.cards import CARD, DECK, NOTE
 from tests.core.groups.scenes import CAPITALS, Club, memories_of, reviews_of, study
+from tests.unsandboxed import imports_on_a_thread  # noqa: F401
 
 RIVERS = {"Egypt": "Nile", "Brazil": "Amazon", "India": "Ganges"}
 
@@ -63,6 +64,9 @@ async def test_a_player_takes_home_only_the_deck_that_they_played(club):
     await club.play(1, {ben: (False, None)}, "Capitals")
     await club.has_cards({"Japan": "Tokyo"}, "Capitals::Asia")
     assert list(await owners(ben)) == ["Capitals", "Capitals::Asia"]
+    await ben.send("/group")
+    await ben.press("Take every deck")
+    assert "Rivers" in await owners(ben)
 
 
 async def test_a_deck_left_out_of_ones_reviews_stays_out_after_a_round(club, ann):

@@ -84,7 +84,7 @@ def test_an_essay_is_offered_by_its_opening_without_its_subject():
         Content.basic("Osmosis", "[picture]\nSource: A book\nOsmosis is " + "water " * 90),
         answer="",
     )
-    assert option_text(essay).startswith("… is water")
+    assert option_text(essay).startswith("___ is water")
     assert option_text(Content.basic("Diagram", "[picture]")) == ""
 
 
@@ -99,9 +99,9 @@ DEFINITIONS = cards(
 
 def test_prose_does_not_give_itself_away_by_the_questions_words_or_by_their_blanks():
     key, shown = options_for(DEFINITIONS[0], DEFINITIONS[1:4], Random(1))
-    assert key == "… spread the requests of clients over many servers."
+    assert key == "___ spread the requests of clients over many servers."
     assert key in shown
-    assert all(option.count("…") == 1 for option in shown)
+    assert all(option.count("___") == 1 for option in shown)
 
 
 def test_nothing_is_blanked_for_a_key_that_does_not_repeat_its_question():

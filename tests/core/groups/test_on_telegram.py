@@ -4,13 +4,14 @@ import asyncio
 import os
 import signal
 import sys
+from datetime import UTC, datetime
 
 import pytest
 from sqlalchemy import select
 
 from bot.adapters.telegram import budget
 from bot.adapters.telegram.adapter import TelegramAdapter
-from bot.worker import Worker
+from bot.worker import LEASE, Worker
 from core.engine.events import Place, Platform
 from storage.tables.groups import GROUP
 from storage.tables.memory import REVIEW
@@ -25,13 +26,21 @@ async def telegram():
         yield standin
 
 
-@pytest.fixture
-async def serving(world, telegram, monkeypatch):
+@pytest.fixture(autouse=True)
+def _no_budget(monkeypatch):
     """The budget runs on real time, so it is lifted here; benchmarks/round.py tests it."""
     monkeypatch.setattr(budget.Budget, "delay", lambda *_: 0.0)
+
+
+def served(world, telegram):
     adapter = TelegramAdapter(world.engine, TOKEN, telegram.url)
     world.worker = Worker(world.engine, {Platform.TELEGRAM: adapter})
-    async with running(adapter):
+    return running(adapter)
+
+
+@pytest.fixture
+async def serving(world, telegram):
+    async with served(world, telegram):
         yield
 
 
@@ -127,34 +136,29 @@ async def test_whoever_leaves_the_chat_is_offered_a_copy_in_private(
     assert "are now your own" in (await ann.private.press("Keep a copy")).text
 
 
-async def serve(module, telegram):
-    return await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", module, "serve"),
+async def test_kill_9_during_the_close_loses_no_answer_and_doubles_none(world, telegram, group):
+    host, *_ = members = [telegram.person(f"M{number}").join(group) for number in range(4)]
+    server = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", "tests.core.groups.dying", "serve"),
         env=os.environ | telegram.environment | {"no_proxy": "127.0.0.1"},
         stdout=asyncio.subprocess.PIPE,
     )
-
-
-async def test_kill_9_during_the_close_loses_no_answer_and_doubles_none(world, telegram, group):
-    host, *_ = members = [telegram.person(f"M{number}").join(group) for number in range(4)]
-    servers = [await serve("tests.core.groups.dying", telegram)]
     try:
-        await asyncio.wait_for(servers[0].stdout.readline(), 120)
+        await asyncio.wait_for(server.stdout.readline(), 120)
         question = await host.send("/round manual")
         for member in members:
             await member.toast(letter_in(question.text, right=False), on=question)
-        await host.sees("4 answered")
-        host.tap("Next")
-        assert await asyncio.wait_for(servers[0].wait(), 60) == -signal.SIGKILL
-        assert await ratings(world) == []
-        servers.append(await serve("bot", telegram))
-        await asyncio.wait_for(servers[1].stdout.readline(), 120)
-        await host.sees("✅")
-        host.tap("Next")
-        await host.sees("Question 2")
+        fatal = host.tap("Next", on=question)
+        assert await asyncio.wait_for(server.wait(), 60) == -signal.SIGKILL
     finally:
-        for server in servers:
-            if server.returncode is None:
-                server.kill()
-            await server.wait()
+        if server.returncode is None:
+            server.kill()
+        await server.wait()
+    assert await ratings(world) == []
+    world.clock.now = datetime.now(UTC) + 2 * LEASE
+    async with served(world, telegram):
+        await settle(world, fatal)  # Telegram sends it again
+        await host.sees("✅")
+        await settle(world, host.tap("Next"))
+        await host.sees("Question 2")
     assert await ratings(world) == [1] * 4

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from core.engine.delivery import Later, Obstacle, Refused
-from core.engine.events import Outage, Platform, Press
+from core.engine.events import Outage, Press
 from core.engine.screen import Media, MediaKind
 from core.engine.text import plain, text
 from core.study.cards import Content, Side
@@ -345,12 +345,8 @@ async def test_each_topic_has_a_round_of_its_own(world, chat):
     assert ("1 of 10" in chat.text, "1 of 2" in topic.text) == (True, True)
 
 
-async def test_the_last_typed_question_promises_no_next(world):
-    channel, ada = world.channel(Platform.TELEGRAM), world.person("Ada")
-    host = ada.within(channel, is_admin=True)
-    await host.send("/import group")
-    await host.upload("capitals.csv", b"France,Paris\nPeru,Lima\nJapan,Tokyo\n")
-    await host.press("Import")
+async def test_the_last_typed_question_promises_no_next(chat):
+    channel, host, ada = chat.channel, chat.admin, chat.admin.alone
     await host.send("/round 2 typed")
     await ada.press("Answer in private", on=channel.screen)
     assert "next question" in ada.text
