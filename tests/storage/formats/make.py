@@ -1,13 +1,15 @@
 """Writes a small database of the current format, for every later version to open.
 
 Run `python -m tests.storage.formats.make` once for each new format, and never again for it. It
-refuses to write one that lacks a table's rows, a kind of activity or a kind of work: add a scene.
+refuses to write one that lacks a table's rows, or a kind of activity, work or preference: add a
+scene for that.
 """
 
 import asyncio
 import lzma
 import os
 import sqlite3
+import sys
 import tempfile
 from contextlib import AsyncExitStack, closing, suppress
 from datetime import timedelta
@@ -24,6 +26,7 @@ from bot.worker import Worker
 from core.engine.events import Platform
 from core.engine.work import WorkKind
 from core.library.decks.tree import PURGE
+from core.study.learners import Preference
 from storage.schema import FORMAT
 from storage.tables.engine import WORK
 from tests.pretend import START, Clock, World
@@ -131,6 +134,13 @@ async def live(folder, patch):
         return world.engine.registry
 
 
+def preferences():
+    """By name, those of every feature that has been imported."""
+    ours = (module for name, module in list(sys.modules.items()) if name.startswith("core."))
+    values = (value for module in ours for value in vars(module).values())
+    return {one._name: one for one in values if isinstance(one, Preference)}
+
+
 def lacking(database, registry):
     def found(query):
         return {value for (value,) in database.execute(query)}
@@ -141,6 +151,7 @@ def lacking(database, registry):
         | ({*registry.activities} - found("select kind from activity"))
         | ({*registry.tasks, *registry.runners} - found("select name from work"))
         | ({*WorkKind} - found("select kind from work"))
+        | ({*preferences()} - found("select name from preference"))
     )
 
 

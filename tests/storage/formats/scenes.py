@@ -1,10 +1,12 @@
 """What the people in a format's fixture do. Each scene has its own, and stops in mid-flow."""
 
+from core.admin.access import VISITS, Visits
 from core.engine.delivery import Delivery, Priority
 from core.engine.events import MemberLeft, Platform
 from core.engine.screen import Screen
 from core.engine.text import text
 from core.feed import states
+from core.feed.insight import FAVOURITE
 from core.study.cards import Owner
 from core.study.groups import group_here
 from core.study.hooks import alert
@@ -60,7 +62,10 @@ async def reminders(world):
     await answer(person, *await opt_in(person, only="journal"))
     for _ in range(9):
         await world.wait(hours=1)
-    await goes(person, "/remind on", "/pause 3", "/timezone")
+    await person.has_cards(FEW)
+    await goes(person, "/remind review on")
+    await world.wait(hours=22)
+    await goes(person, "/pause 3", "/timezone")
 
 
 async def reviewing(world):
@@ -71,6 +76,8 @@ async def reviewing(world):
 
 
 async def battling(world):
+    person = await learner(world, "/hero mage", "/catchup off")
+    await person.turn(lambda turn: VISITS.set(turn, Visits(("telegram:-1",))))
     await learner(world, "/settings timer", "30s", "/battle", "Show answer", "Knew it")
 
 
@@ -78,6 +85,21 @@ async def caring_for_cards(world):
     person = await learner(world, "/cards a", "Change all", "Suspend", "Undo", "/add")
     await person.upload("dot.png", PNG, "What is this? | A dot")
     await goes(person, "/decks Capitals", "Delete", "/link", "some stray words")
+
+
+async def prompts(world):
+    person = await learner(world)
+    await books.shelve(person)
+    await books.shelve(person)
+    for steps in (
+        *(("/decks Capitals", label) for label in ("Rename", "Options")),
+        *(("/cards France", "1", label) for label in ("Edit", "Move")),
+        *(("/cards a", "Change all", label) for label in ("Tag", "Move")),
+        ("/add", "Change deck", "Capitals"),
+        ("/export", "One deck", "/stop"),
+        ("/exam",),
+    ):
+        await goes(person, *steps)
 
 
 async def importing(world):
@@ -103,9 +125,10 @@ async def reading(world):
 async def exams(world):
     person = await learner(world, cards=None)
     await books.shelve(person)
-    await goes(person, "/make rivers 2")
+    await goes(person, "/make rivers 2", "One by one", "Edit")
     await books.choose(person, "/exam", "Generate", "Start")
     await goes(person, "Overview", "Lock and go on", "Passage", "Back to the question")
+    await books.answer_all(person)
 
 
 async def feed(world):
@@ -113,6 +136,7 @@ async def feed(world):
     await player.shelve(person)
     await person.send("/feed")
     await player.play_to(person)
+    await person.turn(lambda turn: FAVOURITE.apply(FAVOURITE.choices[-1], turn))
     await goes(person, "/feed")
 
 
@@ -128,8 +152,10 @@ async def rounds(world):
 async def typed_round(world):
     chat = await club_of(world, Platform.TELEGRAM)
     ann = chat.member("Ann")
-    await ann.send("/round typed manual")
+    await ann.send("/round typed")
     await ann.alone.press("Answer in private", on=chat.channel.screen)
+    for label in ("Pause", "Resume", "Next", "Pause", "Resume", "Next"):
+        await chat.press(ann, label)
 
 
 async def group_decks(world):
@@ -148,6 +174,7 @@ async def group_decks(world):
 
 
 async def administering(world):
+    await goes(world.root, "/admin discord:666", "Token quota")
     await goes(world.root, "/admin block discord:666", "/admin", "Learners")
     await world.engine.write(lambda turn: alert(turn, "backup", "Today's backup failed."))
     await learner(world, "/forget", "Delete…")
@@ -159,6 +186,7 @@ async def exams_by_model(world):
     await goes(person, "/make rivers 2")
     await books.choose(person, "/exam", "Generate", "Start")
     await books.answer_all(person)
+    await goes(person, "In brief", "1")
 
 
 async def group_exam(world):
@@ -195,7 +223,7 @@ async def messages_on_their_way(world):
 
 
 WITHOUT_MODEL = (
-    *(reminders, reviewing, battling, caring_for_cards, importing, reading, exams, feed),
+    *(reminders, reviewing, battling, caring_for_cards, prompts, importing, reading, exams, feed),
     *(rounds, typed_round, group_decks, administering),
 )
 WITH_MODEL = (exams_by_model, group_exam, feed_by_model, forgotten, messages_on_their_way)

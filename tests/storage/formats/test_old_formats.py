@@ -7,7 +7,6 @@ must say so here.
 import json
 import lzma
 import sqlite3
-import sys
 from collections import Counter
 from contextlib import closing
 from datetime import timedelta
@@ -26,7 +25,6 @@ from core.engine.screen import Act, Screen
 from core.engine.work import OUTGOING, WorkKind
 from core.library.cards import batches
 from core.review import scoring
-from core.study.learners import Preference
 from storage import exams, feed, learners, rows, shelf
 from storage.backups.manual import restore
 from storage.database import SqliteDatabase, connect
@@ -37,6 +35,7 @@ from storage.tables.engine import ACTIVITY, WORK
 from tests.pretend import Person, check_fits
 from tests.standins.openai import with_model
 from tests.storage.formats import scenes
+from tests.storage.formats.make import preferences
 from tests.unsandboxed import imports_on_a_thread  # noqa: F401
 
 FIXTURES = sorted(Path(__file__).parent.glob("*.db.xz"))
@@ -91,9 +90,7 @@ class Opened:
             }
             self.rows = {name: old.execute(query).all() for name, query in self.queries.items()}
         self.kinds = {row.id: row.kind for row in self.rows["activity"]}
-        ours = (module for name, module in list(sys.modules.items()) if name.startswith("core."))
-        values = (value for module in ours for value in vars(module).values())
-        self.preferences = {one._name: one for one in values if isinstance(one, Preference)}
+        self.preferences = preferences()
 
     registry = property(lambda self: self.world.engine.registry)
 
