@@ -97,7 +97,7 @@ class TelegramAdapter:
         tasks = Tasks()
         turns = Turns(self._bot, self._gateway, links, self._outbox, self._conversations, tasks)
         source = (
-            Listener(self._bot, turns.accept, self._webhook)
+            Listener(self._bot, turns.accept_posted, self._webhook)
             if self._webhook
             else Poller(self._bot, turns.accept, watch)
         )

@@ -32,7 +32,7 @@ from core.engine.text import clean, clip, italic, paragraphs, text
 
 log = logging.getLogger(__name__)
 
-_SHOW_SECONDS = 1.0
+_SHOW_SECONDS, _WEBHOOK_SHOW_SECONDS = 1.0, 20.0
 _RETRY_PAUSES = (0.2, 1, 2, 4, 8, 15, 30, 60, 60, 120)
 _LONGEST_FLASH = 90  # a toast fades before more than this can be read, so it gets an "OK" button
 
@@ -62,7 +62,15 @@ class Turns:
         """Start on an update. It may be confirmed to Telegram once the task has ended."""
         return self._tasks.start(self._take(raw, time.monotonic()))
 
-    async def _take(self, raw: Json, arrived: float) -> None:
+    def accept_posted(self, raw: Json) -> asyncio.Task[None]:
+        """The same from a webhook, where an unconfirmed update holds back only its own chat.
+
+        So in private it waits longer for the reply: the chat's next update may go to another
+        process, whose screen a late reply from this one would cover.
+        """
+        return self._tasks.start(self._take(raw, time.monotonic(), patient=True))
+
+    async def _take(self, raw: Json, arrived: float, *, patient: bool = False) -> None:
         update = Update.de_json(raw, self._bot)
         if notice := notice_in(update):
             await self._gateway.notify(notice)
@@ -72,6 +80,8 @@ class Turns:
             # If we die before the reply is out, an unconfirmed update brings the screen back.
             if showing:
                 await asyncio.wait(showing, timeout=_SHOW_SECONDS)
+                if patient and not origin.target.is_group and not (reply := showing[0]).done():
+                    await asyncio.wait([reply], timeout=_WEBHOOK_SHOW_SECONDS)
 
     async def _turn(
         self, update: Update, origin: Origin, arrived: float

@@ -126,6 +126,17 @@ async def test_a_webhook_is_answered_only_after_the_commit(telegram, script, web
     assert (confirmed_in_turn, telegram.calls["getUpdates"]) == ([False], 0)
 
 
+async def test_a_webhook_keeps_a_private_chat_until_its_reply_is_out(
+    telegram, script, webhook, monkeypatch
+):
+    monkeypatch.setattr("bot.adapters.telegram.turns._SHOW_SECONDS", 0)
+    ada = telegram.person()
+    telegram.fail("sendMessage", 502)
+    async with running(TelegramAdapter(script, TOKEN, telegram.url, webhook)):
+        await ada.write("/review").handled()
+        assert [message.text for message in ada.chat.history] == ["Card 1"]
+
+
 @pytest.mark.parametrize(
     ("secret", "body", "status"),
     [("guess", '{"update_id": 1}', 403), ("", "{}", 403), ("s3cret", "[not json", 400)],
