@@ -78,7 +78,7 @@ async def test_a_plan_serves_the_most_savable_and_touches_no_memory(world, ada):
         await recalls(ada, today.due) == sorted(await recalls(ada, cards[:90]), reverse=True)[:20]
     )
     await ada.press("Review")
-    assert f"word {cards.index(today.due[0])}\n" in ada.text
+    assert f" {cards.index(today.due[0])}\n" in ada.text  # its word or, in a Parry, its meaning
     assert await world.rows(select(MEMORY).order_by(MEMORY.c.card_id)) == before
 
 

@@ -60,7 +60,9 @@ def test_what_names_no_single_zone_is_refused_with_advice(typed, advice):
 
 
 def test_every_zone_of_the_database_is_read_as_itself():
-    for zone in {name for name in available_timezones() if "/" in name} | set(ALIASES):
+    # Some systems keep stray files, such as build/etc/localtime, among the zones.
+    listed = {name for name in available_timezones() if "/" in name and name[0].isupper()}
+    for zone in listed | set(ALIASES):
         assert read_zone(zone.lower(), NOW) == zone
 
 
