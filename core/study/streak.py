@@ -16,7 +16,6 @@ class Streak:
     days: int = 0
     freezes: int = 0
     best: int = 0
-    studied_today: bool = False
 
 
 def streak(studied: Iterable[date], rested: Iterable[date], today: date) -> Streak:
@@ -37,4 +36,4 @@ def streak(studied: Iterable[date], rested: Iterable[date], today: date) -> Stre
             if days % DAYS_PER_FREEZE == 0:
                 freezes = min(freezes + 1, MAX_FREEZES)
         previous = day
-    return Streak(days, freezes, best, today in active)
+    return Streak(days, freezes, best)
