@@ -6,8 +6,9 @@ a third of a turn. It still writes the SQL, and its column types still convert t
 
 import sqlite3
 from collections import namedtuple
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import Dialect, Select
@@ -17,57 +18,76 @@ from sqlalchemy.sql.dml import UpdateBase
 
 _Converter = Callable[[Any], Any] | None
 
+KEPT_PLANS = 32  # for one statement: there is one for each length of its lists
+
 
 @dataclass(frozen=True, slots=True)
 class _Plan:
     text: str
     inputs: list[tuple[str, _Converter]]
     constants: dict[str, Any]
+    items: dict[str, Sequence[str]]  # the parameters that each list is spread over
     outputs: list[_Converter]
     row: Any
 
 
 class Prepared:
-    """A statement with no `IN` list among its parameters. `Sql` takes it like any other."""
+    """`Sql` takes it like any other statement. `lists` names its expanding parameters."""
 
-    def __init__(self, statement: Select[*tuple[Any, ...]] | UpdateBase) -> None:
-        self.statement = statement
-        self._plans: dict[tuple[str, ...], _Plan] = {}
+    def __init__(
+        self, statement: Select[*tuple[Any, ...]] | UpdateBase, lists: Sequence[str] = ()
+    ) -> None:
+        self.statement, self._lists = statement, lists
+        self._plan = lru_cache(KEPT_PLANS)(self._compile)
 
     def run(
         self, driver: sqlite3.Connection, dialect: Dialect, values: Mapping[str, Any]
     ) -> tuple[list[Any], int]:
         """The rows, and the number of rows that were changed."""
-        names = tuple(values)
-        plan = self._plans.get(names) or self._plans.setdefault(names, self._plan(dialect, names))
+        plan = self._plan(dialect, tuple(values), *[len(values[name]) for name in self._lists])
         given = {**plan.constants, **values}
+        for name, items in plan.items.items():
+            given.update(zip(items, values[name], strict=True))
         inputs = [convert(given[name]) if convert else given[name] for name, convert in plan.inputs]
-        try:
-            cursor = driver.execute(plan.text, inputs)
-            rows = cursor.fetchall()
-        except sqlite3.Error as error:
-            raise DBAPIError.instance(plan.text, None, error, sqlite3.Error) from error
+        rows, changed = execute(driver, plan.text, inputs)
         converted = (
             [convert(v) if convert else v for convert, v in zip(plan.outputs, row, strict=True)]
             for row in rows
         )
-        return list(map(plan.row._make, converted)), cursor.rowcount
+        return list(map(plan.row._make, converted)), changed
 
-    def _plan(self, dialect: Dialect, names: tuple[str, ...]) -> _Plan:
+    def _compile(self, dialect: Dialect, names: tuple[str, ...], *lengths: int) -> _Plan:
         compiled = self.statement.compile(dialect=dialect, column_keys=list(names))
         assert isinstance(compiled, SQLCompiler)
-        assert not compiled.post_compile_params, "an IN list cannot be prepared"
         binds = {name: bind for bind, name in compiled.bind_names.items()}
         constants = {name: bind.value for name, bind in binds.items() if not bind.required}
         constants |= {c.key: getattr(c.default, "arg") for c in compiled.insert_prefetch}  # noqa: B009
+        blanks = {name: [None] * length for name, length in zip(self._lists, lengths, strict=True)}
+        expanded = compiled.construct_expanded_state(dict.fromkeys(binds) | blanks)
+        items: dict[str, Sequence[str]] = {
+            name: expanded.parameter_expansion[name] for name in self._lists
+        }
+        binds |= {item: binds[name] for name in items for item in items[name]}
         columns = self.statement.exported_columns
         return _Plan(
-            text=compiled.string,
+            text=expanded.statement,
             inputs=[
                 (name, binds[name].type.dialect_impl(dialect).bind_processor(dialect))
-                for name in compiled.positiontup or ()
+                for name in expanded.positiontup or ()
             ],
             constants=constants,
+            items=items,
             outputs=[c.type.dialect_impl(dialect).result_processor(dialect, None) for c in columns],
             row=namedtuple("row", map(str, columns.keys()), rename=True),
         )
+
+
+def execute(
+    driver: sqlite3.Connection, text: str, inputs: Sequence[Any] = ()
+) -> tuple[list[Any], int]:
+    """Fails as a statement sent through SQLAlchemy does."""
+    try:
+        cursor = driver.execute(text, inputs)
+        return cursor.fetchall(), cursor.rowcount
+    except sqlite3.Error as error:
+        raise DBAPIError.instance(text, None, error, sqlite3.Error) from error

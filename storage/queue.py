@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Date, Float, and_, bindparam, cast, false,
 
 from core.study.queue import Counts, Entry, Line, Pool, Step
 from core.study.schedule import Phase
+from storage.prepared import Prepared
 from storage.selection import memory_filters
 from storage.sql import AnySelect, Store
 from storage.tables.cards import CARD
@@ -29,6 +30,7 @@ _FRONT = (
     .order_by(MEMORY.c.rank, MEMORY.c.card_id)
     .limit(bindparam("limit"))
 )
+_UNFILTERED_FRONT = Prepared(_FRONT, lists=("decks",))
 _LAST_DUE = (
     _ENTRY.add_columns(MEMORY.c.stability, MEMORY.c.last_day)
     .where(MEMORY.c.line == bindparam("line"), MEMORY.c.rank <= bindparam("until"))
@@ -116,7 +118,9 @@ class SqlQueue(Store):
         return (date.fromordinal(min(days)), days[min(days)]) if days else None
 
     def _read(self, query: AnySelect, pool: Pool, **values: Any) -> Sequence[Any]:
-        return self.sql.all(self._filtered(query, pool), **(_values(pool) | values))
+        filtered = self._filtered(query, pool)
+        statement = _UNFILTERED_FRONT if filtered is _FRONT else filtered
+        return self.sql.all(statement, **(_values(pool) | values))
 
     def _filtered(self, query: AnySelect, pool: Pool) -> AnySelect:
         filters = memory_filters(pool.selection, pool.deck_ids, pool.learner_id, pool.today)

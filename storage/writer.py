@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Engine
 
+from storage.prepared import execute
 from storage.sql import Sql
 
 T = TypeVar("T")
@@ -93,11 +94,11 @@ class Writer:
         if self._connection is None:
             self._connection = self._engine.connect()
         with self._connection.begin():
-            if pragma:
-                self._connection.exec_driver_sql(pragma)
             driver: Any = self._connection.connection.driver_connection
+            if pragma:
+                execute(driver, pragma)
             # A deferred transaction that reads and then writes fails whenever another has written.
-            self._connection.exec_driver_sql("BEGIN IMMEDIATE")
+            execute(driver, "BEGIN IMMEDIATE")
             yield Sql(self._connection, driver), driver
 
     def _disconnect(self) -> None:
@@ -109,12 +110,12 @@ class Writer:
 
 def _join(request: _Request, sql: Sql, driver: sqlite3.Connection) -> None:
     """Run a change behind others, whose work must outlive its failure."""
-    sql.connection.exec_driver_sql("SAVEPOINT change")
+    execute(driver, "SAVEPOINT change")
     try:
         request.result = request.change(sql)
     except Exception as error:
         if not driver.in_transaction:  # SQLite has rolled all back, as it may on a full disk
             raise
         request.error = error
-        sql.connection.exec_driver_sql("ROLLBACK TO change")
-    sql.connection.exec_driver_sql("RELEASE change")
+        execute(driver, "ROLLBACK TO change")
+    execute(driver, "RELEASE change")

@@ -34,6 +34,8 @@ COMMON_TAG = 1 / 3  # a tag on more of the cards than this names the deck, not a
 
 # A word long enough to carry meaning, or one Han character, which is a word by itself.
 _WORD = regex.compile(r"\p{Han}|[^\W\d\p{Han}]{5,}")
+_BETWEEN_SENSES = regex.compile(r"[,;/\n、，；]")
+_ASIDE = regex.compile(r"\([^()]*\)")
 _SPOKEN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,3}|\p{L}[\p{L}\p{M}'’-]*")
 _ASKS_WHY = regex.compile(
     r"^(?:why|how (?:do|does|did|is|are|can) (?!you )|explain|describe)", regex.I
@@ -100,7 +102,7 @@ def _has_something_to_explain(content: Content) -> bool:
         return len(_SPOKEN.findall(content.back.plain)) >= FEWEST_TO_EXPLAIN
     if _ASKS_WHY.search(content.front.plain):
         return True
-    senses = regex.split(r"[,;/\n、，；]", regex.sub(r"\([^()]*\)", "", content.answer))
+    senses = _BETWEEN_SENSES.split(_ASIDE.sub("", content.answer))
     return max(len(_SPOKEN.findall(sense)) for sense in senses) >= FEWEST_TO_EXPLAIN
 
 
