@@ -6,7 +6,7 @@ a third of a turn. It still writes the SQL, and its column types still convert t
 
 import sqlite3
 from collections import namedtuple
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -16,7 +16,8 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.dml import UpdateBase
 
-_Converter = Callable[[Any], Any] | None
+_Converter = Callable[[Any], Any]
+_Conversions = list[tuple[int, _Converter]]  # by position, for the few values that need one
 
 KEPT_PLANS = 32  # for one statement: there is one for each length of its lists
 
@@ -24,10 +25,11 @@ KEPT_PLANS = 32  # for one statement: there is one for each length of its lists
 @dataclass(frozen=True, slots=True)
 class _Plan:
     text: str
-    inputs: list[tuple[str, _Converter]]
+    inputs: Sequence[str]
     constants: dict[str, Any]
     items: dict[str, Sequence[str]]  # the parameters that each list is spread over
-    outputs: list[_Converter]
+    going_in: _Conversions
+    coming_out: _Conversions
     row: Any
 
 
@@ -48,13 +50,9 @@ class Prepared:
         given = {**plan.constants, **values}
         for name, items in plan.items.items():
             given.update(zip(items, values[name], strict=True))
-        inputs = [convert(given[name]) if convert else given[name] for name, convert in plan.inputs]
+        inputs = _converted(map(given.__getitem__, plan.inputs), plan.going_in)
         rows, changed = execute(driver, plan.text, inputs)
-        converted = (
-            [convert(v) if convert else v for convert, v in zip(plan.outputs, row, strict=True)]
-            for row in rows
-        )
-        return list(map(plan.row._make, converted)), changed
+        return [plan.row._make(_converted(row, plan.coming_out)) for row in rows], changed
 
     def _compile(self, dialect: Dialect, names: tuple[str, ...], *lengths: int) -> _Plan:
         compiled = self.statement.compile(dialect=dialect, column_keys=list(names))
@@ -68,16 +66,18 @@ class Prepared:
             name: expanded.parameter_expansion[name] for name in self._lists
         }
         binds |= {item: binds[name] for name in items for item in items[name]}
-        columns = self.statement.exported_columns
+        inputs, columns = expanded.positiontup or (), self.statement.exported_columns
         return _Plan(
             text=expanded.statement,
-            inputs=[
-                (name, binds[name].type.dialect_impl(dialect).bind_processor(dialect))
-                for name in expanded.positiontup or ()
-            ],
+            inputs=inputs,
             constants=constants,
             items=items,
-            outputs=[c.type.dialect_impl(dialect).result_processor(dialect, None) for c in columns],
+            going_in=_placed(
+                binds[name].type.dialect_impl(dialect).bind_processor(dialect) for name in inputs
+            ),
+            coming_out=_placed(
+                c.type.dialect_impl(dialect).result_processor(dialect, None) for c in columns
+            ),
             row=namedtuple("row", map(str, columns.keys()), rename=True),
         )
 
@@ -91,3 +91,14 @@ def execute(
         return cursor.fetchall(), cursor.rowcount
     except sqlite3.Error as error:
         raise DBAPIError.instance(text, None, error, sqlite3.Error) from error
+
+
+def _placed(converters: Iterable[_Converter | None]) -> _Conversions:
+    return [(at, convert) for at, convert in enumerate(converters) if convert]
+
+
+def _converted(raw: Iterable[Any], conversions: _Conversions) -> list[Any]:
+    values = list(raw)
+    for at, convert in conversions:
+        values[at] = convert(values[at])
+    return values

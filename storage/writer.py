@@ -10,9 +10,9 @@ import sqlite3
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Engine
@@ -28,9 +28,17 @@ SHARE_SECONDS = 0.025  # a transaction that is this old takes in no further chan
 @dataclass(slots=True)
 class _Request:
     change: Callable[[Sql], Any]
-    outcome: Future[Any] = field(default_factory=Future)
+    outcome: asyncio.Future[Any]
     result: Any = None
     error: BaseException | None = None
+
+    def answer(self) -> None:
+        if self.outcome.cancelled():
+            return
+        if self.error is None:
+            self.outcome.set_result(self.result)
+        else:
+            self.outcome.set_exception(self.error)
 
 
 class Writer:
@@ -43,10 +51,10 @@ class Writer:
         self._waiting: deque[_Request] = deque()
 
     async def write(self, change: Callable[[Sql], T]) -> T:
-        self._waiting.append(request := _Request(change))
+        outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Request(change, outcome))
         self._thread.submit(self._write_waiting)
-        result: T = await asyncio.wrap_future(request.outcome)
-        return result
+        return await outcome
 
     async def write_without_foreign_keys(self, change: Callable[[Sql], T]) -> T:
         def run() -> T:
@@ -77,15 +85,12 @@ class Writer:
             for request in taken:
                 request.error = error
         for request in taken:
-            if request.error is None:
-                request.outcome.set_result(request.result)
-            else:
-                request.outcome.set_exception(request.error)
+            request.outcome.get_loop().call_soon_threadsafe(request.answer)
 
     def _next(self) -> _Request | None:
         """The oldest request that somebody still waits for."""
         while self._waiting:
-            if (request := self._waiting.popleft()).outcome.set_running_or_notify_cancel():
+            if not (request := self._waiting.popleft()).outcome.cancelled():
                 return request
         return None
 
