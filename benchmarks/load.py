@@ -15,11 +15,11 @@ import re
 import statistics
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from itertools import pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -55,6 +55,7 @@ class Load:
         self._moment, self.seconds = moment, 60 * minutes
         self.presses: list[Press] = []
         self.megabytes: list[float] = []
+        self.stolen: list[float] = []  # `stolen_seconds` at the start and after each minute
 
     @property
     def now(self) -> float:
@@ -101,9 +102,13 @@ class Load:
         """The share of a core that the bot took, and that these stand-ins did."""
         await self.until(0)
         bot, ours = server.cpu_seconds, time.process_time()
+        self.stolen.append(stolen_seconds())
         for at in range(SAMPLE_SECONDS, self.seconds + 1, SAMPLE_SECONDS):
             await self.until(at)
             self.megabytes.append(server.megabytes)
+            gc.freeze()  # the stand-ins keep every request, and a walk of them all is a pause
+            if at % 60 == 0:
+                self.stolen.append(stolen_seconds())
         return (server.cpu_seconds - bot) / self.now, (time.process_time() - ours) / self.now
 
 
@@ -121,13 +126,23 @@ async def load_the_rest(phone: Phone, server: Server, model: OpenAIStandIn) -> s
     return f"  then {lists:+.0f} MB at a first misspelt answer, {sdk:+.0f} MB at a first model call"
 
 
+def stolen_seconds() -> float:
+    """The processor time that a virtual machine's host has given to others."""
+    return int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")
+
+
+def p99_of(presses: Iterable[Press]) -> float:
+    times = [press.milliseconds for press in presses]
+    return statistics.quantiles(times, n=100, method="inclusive")[-1]
+
+
 def verdict(met: bool) -> str:
     return "met" if met else "MISSED"
 
 
 def spread(presses: Sequence[Press]) -> str:
     times = [press.milliseconds for press in presses]
-    p99 = statistics.quantiles(times, n=100, method="inclusive")[-1]
+    p99 = p99_of(presses)
     return (
         f"median {statistics.median(times):.0f} ms, p99 {p99:.0f} ms, worst {max(times):.0f} ms"
         f" of {len(times):,} (target {TARGET_MS} ms: {verdict(p99 < TARGET_MS)})"
@@ -139,6 +154,9 @@ def report(load: Load, idle: float, ends: dict[str, float | None]) -> None:
         during = [press for press in load.presses if end is None or press.at < end]
         print(f"  during {name} ({f'{end:.0f} s' if end else 'unfinished'}): {spread(during)}")
     print(f"  all {load.seconds // 60} minutes: {spread(load.presses)}")
+    minutes = groupby(sorted(load.presses, key=lambda press: press.at), lambda p: p.at // 60)
+    print("  p99 in each minute:", *(f"{p99_of(presses):.0f}" for _, presses in minutes))
+    print("  seconds that the host took:", *(f"{b - a:.1f}" for a, b in pairwise(load.stolen)))
     samples = load.megabytes
     third = len(samples) // 3
     growth = statistics.median(samples[-third:]) - statistics.median(samples[third:-third])
