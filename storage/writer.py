@@ -10,7 +10,7 @@ import sqlite3
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -49,11 +49,14 @@ class Writer:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="writer")
         self._connection: Connection | None = None
         self._waiting: deque[_Request] = deque()
+        self._job: Future[None] | None = None
 
     async def write(self, change: Callable[[Sql], T]) -> T:
         outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._waiting.append(_Request(change, outcome))
-        self._thread.submit(self._write_waiting)
+        # A job that has yet to start will find it. One for each would pile up under overload.
+        if self._job is None or self._job.running() or self._job.done():
+            self._job = self._thread.submit(self._write_waiting)
         return await outcome
 
     async def write_without_foreign_keys(self, change: Callable[[Sql], T]) -> T:
@@ -71,8 +74,10 @@ class Writer:
         self._thread.shutdown()
 
     def _write_waiting(self) -> None:
-        if (first := self._next()) is None:
-            return
+        while first := self._next():
+            self._commit(first)
+
+    def _commit(self, first: _Request) -> None:
         taken = [first]
         try:
             with self._transaction() as (sql, driver):

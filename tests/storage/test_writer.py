@@ -1,8 +1,10 @@
 """Changes that wait together for SQLite share a commit, and are still all or nothing each."""
 
 import asyncio
+import gc
 import sqlite3
 import threading
+from concurrent.futures import Future
 from contextlib import closing
 from random import Random
 
@@ -71,6 +73,25 @@ async def test_exactly_the_changes_that_succeed_are_stored(database, seed):
     outcomes = await together(database, *(kind(n) for n, kind in enumerate(kinds)))
     assert committed(database) == [n for n, kind in enumerate(kinds) if kind is add]
     assert list(map(str, outcomes)) == [str(1 if k is add else n) for n, k in enumerate(kinds)]
+
+
+async def test_changes_that_share_a_commit_leave_no_backlog_of_jobs(database):
+    """An overloaded thread is never idle, so a job left over from each change would be a leak."""
+
+    def jobs(_sql):
+        return sum(type(thing) is Future for thing in gc.get_objects())
+
+    gc.collect()
+    before = await database.write(jobs)
+    *_, meanwhile = await together(database, *map(add, range(200)), jobs)
+    assert meanwhile - before < 10
+
+
+async def test_closing_waits_for_the_changes_that_are_queued(database, monkeypatch):
+    monkeypatch.setattr(writer, "SHARE_SECONDS", 0)
+    second = connect(f"sqlite:///{database.path}")
+    await asyncio.gather(*(second.write(add(n)) for n in range(20)), second.close())
+    assert committed(database) == list(range(20))
 
 
 async def test_a_cancelled_change_is_not_made(database):
