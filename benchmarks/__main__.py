@@ -3,11 +3,13 @@
 import subprocess
 import sys
 
+from benchmarks.rig.targets import MISSED
+
 ROWS = ("turn", "telegram_press", "stats", "importing", "load")
 
-failed = [
-    name
-    for name in sys.argv[1:] or ROWS
-    if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=False).returncode
-]
-sys.exit(f"Did not finish: {', '.join(failed)}" if failed else 0)
+faults = []
+for name in sys.argv[1:] or ROWS:
+    status = subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=False).returncode
+    if status:
+        faults.append(f"{name} {'missed a target' if status == MISSED else 'did not finish'}.")
+sys.exit("\n".join(faults) or 0)

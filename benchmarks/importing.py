@@ -16,6 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.collection import anki_collection, sides
+from benchmarks.rig.targets import Targets
 from bot.app import App, open_app
 from bot.importing.running import Importer
 from bot.settings import Settings
@@ -96,7 +97,7 @@ async def bystander_turn(app: App) -> float:
     return time.perf_counter() - started
 
 
-async def beside_anki(kind: str, path: Path, one: Path) -> tuple[float, float]:
+async def beside_anki(kind: str, path: Path, one: Path, targets: Targets) -> tuple[float, float]:
     """Prints a row, and gives our time and that of start-up."""
     rounds = [
         (anki_import(path), await our_import(one, 1), await our_import(path, NOTES))
@@ -105,28 +106,30 @@ async def beside_anki(kind: str, path: Path, one: Path) -> tuple[float, float]:
     anki, start_up, whole = map(statistics.median, zip(*rounds, strict=True))
     ours = whole - start_up
     print(
-        f"Import of {NOTES:,} {kind}: {ours:.2f} s, {ours / anki:.1f}× Anki's {anki:.2f} s "
-        f"(target ≤ 8×), after {start_up:.2f} s of start-up"
+        f"Import of {NOTES:,} {kind}: {ours:.2f} s against Anki's {anki:.2f} s"
+        f" = {targets.ratio(ours / anki, 8)}, after {start_up:.2f} s of start-up"
     )
     return ours, start_up
 
 
-async def main() -> None:
+async def main() -> int:
+    targets = Targets()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         one = package(folder, 1)
-        ours, start_up = await beside_anki("plain notes", package(folder, NOTES), one)
-        await beside_anki("notes with HTML", package(folder, NOTES, html_sides), one)
+        ours, start_up = await beside_anki("plain notes", package(folder, NOTES), one, targets)
+        await beside_anki("notes with HTML", package(folder, NOTES, html_sides), one, targets)
         large = package(folder, 10 * NOTES)
         tenfold = await our_import(large, 10 * NOTES) - start_up
-        print(f"Ten times as many plain: {tenfold:.1f} s, {tenfold / ours:.1f}× (target ≤ 12×)")
+        print(f"Ten times as many plain: {tenfold:.1f} s = {targets.ratio(tenfold / ours, 12)}")
         if BY_CPU:
-            return
+            return targets.status
         waits: list[float] = []
         await our_import(large, 10 * NOTES, waits)
     p99 = statistics.quantiles(waits, n=100)[-1]
     print(f"Another learner meanwhile: p99 {p99 * 1000:.0f} ms, worst {max(waits) * 1000:.0f} ms")
+    return targets.status
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    sys.exit(asyncio.run(main()))

@@ -13,6 +13,7 @@ import gc
 import os
 import re
 import statistics
+import sys
 import tempfile
 import time
 from collections.abc import Iterable, Sequence
@@ -26,6 +27,7 @@ from typing import Any
 from benchmarks.rig.phones import Phone, on_both, study
 from benchmarks.rig.seeding import give_cards, remind_at
 from benchmarks.rig.server import Server
+from benchmarks.rig.targets import Targets
 from bot.app import open_app
 from bot.settings import Settings
 from tests.standins.discord import DiscordStandIn
@@ -136,24 +138,22 @@ def p99_of(presses: Iterable[Press]) -> float:
     return statistics.quantiles(times, n=100, method="inclusive")[-1]
 
 
-def verdict(met: bool) -> str:
-    return "met" if met else "MISSED"
-
-
-def spread(presses: Sequence[Press]) -> str:
+def spread(presses: Sequence[Press], targets: Targets) -> str:
     times = [press.milliseconds for press in presses]
     p99 = p99_of(presses)
     return (
         f"median {statistics.median(times):.0f} ms, p99 {p99:.0f} ms, worst {max(times):.0f} ms"
-        f" of {len(times):,} (target {TARGET_MS} ms: {verdict(p99 < TARGET_MS)})"
+        f" of {len(times):,} (target {TARGET_MS} ms: {targets.verdict(p99 < TARGET_MS)})"
     )
 
 
-def report(load: Load, idle: float, ends: dict[str, float | None]) -> None:
+def report(load: Load, idle: float, ends: dict[str, float | None]) -> int:
+    targets = Targets()
     for name, end in ends.items():
         during = [press for press in load.presses if end is None or press.at < end]
-        print(f"  during {name} ({f'{end:.0f} s' if end else 'unfinished'}): {spread(during)}")
-    print(f"  all {load.seconds // 60} minutes: {spread(load.presses)}")
+        length = f"{end:.0f} s" if end else "unfinished"
+        print(f"  during {name} ({length}): {spread(during, targets)}")
+    print(f"  all {load.seconds // 60} minutes: {spread(load.presses, targets)}")
     minutes = groupby(sorted(load.presses, key=lambda press: press.at), lambda p: p.at // 60)
     print("  p99 in each minute:", *(f"{p99_of(presses):.0f}" for _, presses in minutes))
     print("  seconds that the host took:", *(f"{b - a:.1f}" for a, b in pairwise(load.stolen)))
@@ -163,12 +163,13 @@ def report(load: Load, idle: float, ends: dict[str, float | None]) -> None:
     print(
         f"Memory: {idle:.0f} MB with both platforms up, at most {max(samples):.0f} MB under load,"
         f" {growth:+.1f} MB in the last third (target {TARGET_MB} MB, not growing:"
-        f" {verdict(max(samples) < TARGET_MB and growth < GROWTH_MB)})\n  at each minute:",
+        f" {targets.verdict(max(samples) < TARGET_MB and growth < GROWTH_MB)})\n  at each minute:",
         *(f"{size:.0f}" for size in samples[60 // SAMPLE_SECONDS - 1 :: 60 // SAMPLE_SECONDS]),
     )
+    return targets.status
 
 
-async def measure(settings: Settings, size: int, minutes: int) -> None:
+async def measure(settings: Settings, size: int, minutes: int) -> int:
     async with (
         Telegram(check_spec=False) as telegram,
         DiscordStandIn() as discord,
@@ -207,8 +208,9 @@ async def measure(settings: Settings, size: int, minutes: int) -> None:
                 f"an import of {IMPORTED_CARDS:,} cards": imported.result(),
                 f"a burst of {REMINDERS:,} reminders": reminded.result(),
             }
-            report(load, idle, ends)
+            status = report(load, idle, ends)
             print(await load_the_rest(learners[0], server, model))
+            return status
 
 
 def main() -> None:
@@ -218,7 +220,7 @@ def main() -> None:
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(data_dir=Path(folder), database_url=None)
-        asyncio.run(measure(settings, given.learners, given.minutes))
+        sys.exit(asyncio.run(measure(settings, given.learners, given.minutes)))
 
 
 if __name__ == "__main__":

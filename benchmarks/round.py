@@ -19,6 +19,7 @@ from contextlib import asynccontextmanager, closing
 from pathlib import Path
 from typing import Any
 
+from benchmarks.rig.targets import Targets
 from bot.app import open_app
 from bot.settings import Settings
 from core.engine.events import Place, Platform
@@ -59,11 +60,7 @@ def reviews_in(database: Path) -> int:
         return int(connection.execute("SELECT count(*) FROM review").fetchone()[0])
 
 
-def verdict(met: bool) -> str:
-    return "met" if met else "MISSED"
-
-
-async def on_discord(size: int, cards: int) -> bool:
+async def on_discord(size: int, cards: int, targets: Targets) -> None:
     async with DiscordStandIn(rate_limits=True) as discord:
         discord.deadline = 60  # so that a late answer is measured and not refused
         server = await discord.server()
@@ -90,9 +87,9 @@ async def on_discord(size: int, cards: int) -> bool:
     print(
         f"Discord, {size} members at once: slowest of {len(presses)} acknowledgements"
         f" {max(presses):.2f} s = {max(presses) / DEADLINE:.2f} of the deadline; slowest reveal"
-        f" {max(closes):.2f} s; {counted} reviews of {size * DISCORD_QUESTIONS} ({verdict(met)})"
+        f" {max(closes):.2f} s; {counted} reviews of {size * DISCORD_QUESTIONS}"
+        f" ({targets.verdict(met)})"
     )
-    return met
 
 
 async def answer_after(seconds: float, member: Any, question: Any) -> None:
@@ -101,7 +98,7 @@ async def answer_after(seconds: float, member: Any, question: Any) -> None:
     await member.toast("Certain", question)
 
 
-async def on_telegram(size: int, cards: int) -> bool:
+async def on_telegram(size: int, cards: int, targets: Targets) -> None:
     async with Telegram(rate_limits=True, check_spec=False) as telegram:
         group = telegram.group()
         members = [telegram.person(f"M{number}").join(group) for number in range(size)]
@@ -122,9 +119,9 @@ async def on_telegram(size: int, cards: int) -> bool:
     met = busiest <= A_MINUTE and not refused and counted == size * TELEGRAM_QUESTIONS
     print(
         f"Telegram, {size} members: at most {busiest} messages and edits a minute of {A_MINUTE},"
-        f" {refused} refused; {counted} reviews of {size * TELEGRAM_QUESTIONS} ({verdict(met)})"
+        f" {refused} refused; {counted} reviews of {size * TELEGRAM_QUESTIONS}"
+        f" ({targets.verdict(met)})"
     )
-    return met
 
 
 def main() -> None:
@@ -132,10 +129,10 @@ def main() -> None:
     parser.add_argument("--members", type=int, default=100)
     parser.add_argument("--cards", type=int, default=2000)
     arguments = parser.parse_args()
-    met = [
-        asyncio.run(run(arguments.members, arguments.cards)) for run in (on_discord, on_telegram)
-    ]
-    sys.exit(not all(met))
+    targets = Targets()
+    for run in (on_discord, on_telegram):
+        asyncio.run(run(arguments.members, arguments.cards, targets))
+    sys.exit(targets.status)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import asyncio
 import statistics
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 from sqlalchemy import select
 
 from benchmarks.collection import anki_collection, fill
+from benchmarks.rig.targets import Targets
 from bot.app import open_app
 from bot.settings import Settings
 from core.engine.events import TERMINAL_ACCOUNT
@@ -21,7 +23,7 @@ from storage.tables.memory import REVIEW
 CARDS, REVIEWS_EACH, RUNS = 20_000, 10, 9
 
 
-async def main() -> None:
+async def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         async with open_app(Settings(data_dir=Path(folder), database_url=None)) as app:
             learner_id = await app.engine.learner_of(TERMINAL_ACCOUNT)
@@ -51,11 +53,13 @@ async def main() -> None:
                 theirs.append(time.perf_counter() - between)
             collection.close()
     mine, anki = statistics.median(ours) * 1000, statistics.median(theirs) * 1000
+    targets = Targets()
     print(
-        f"/stats over {len(log):,} reviews: {mine:.0f} ms, "
-        f"{mine / anki:.2f}× Anki's graphs at {anki:.0f} ms (target ≤ 2×)"
+        f"/stats over {len(log):,} reviews: {mine:.0f} ms against {anki:.0f} ms for Anki's graphs"
+        f" = {targets.ratio(mine / anki, 2)}"
     )
+    return targets.status
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    sys.exit(asyncio.run(main()))

@@ -18,6 +18,8 @@ import time
 from pathlib import Path
 from typing import Any
 
+from benchmarks.rig.targets import Targets
+
 LEARNERS = 32
 CARDS = 500
 WARM_UP_CARDS = 2
@@ -124,14 +126,15 @@ async def milliseconds_a_press(name: str) -> float:
     return 1000 * spent / (LEARNERS * MEASURED_CARDS * 2)
 
 
-async def compare(rounds: int) -> None:
+async def compare(rounds: int) -> int:
     runs = [[await milliseconds_a_press(name) for name in BOTS] for _ in range(rounds)]
     default, ours = map(statistics.median, zip(*runs, strict=True))
-    verdict = "met" if ours / default <= TARGET else "MISSED"
+    targets = Targets()
     print(
         f"Telegram press, {LEARNERS} learners: {ours:.2f} ms of CPU against {default:.2f} ms"
-        f" for a default bot = {ours / default:.2f}× (target {TARGET}×: {verdict})"
+        f" for a default bot = {targets.ratio(ours / default, TARGET)}"
     )
+    return targets.status
 
 
 def main() -> None:
@@ -143,7 +146,7 @@ def main() -> None:
         threading.Thread(target=report_cpu_when_asked, daemon=True).start()
         BOTS[arguments.be]()
     else:
-        asyncio.run(compare(arguments.rounds))
+        sys.exit(asyncio.run(compare(arguments.rounds)))
 
 
 if __name__ == "__main__":

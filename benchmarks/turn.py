@@ -6,6 +6,7 @@ in short rounds, so that a busy machine slows them alike.
 
 import asyncio
 import statistics
+import sys
 import tempfile
 import time
 import uuid
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from benchmarks.collection import anki_collection, fill
+from benchmarks.rig.targets import Targets
 from bot.app import App, open_app
 from bot.settings import Settings
 from core.engine.events import TERMINAL_ACCOUNT, Command, Content, Event, Place, Press, Sender
@@ -68,7 +70,7 @@ def anki_turn(collection: "Collection") -> float:
     return time.perf_counter() - started
 
 
-async def main() -> None:
+async def main() -> int:
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         learners = []
@@ -86,14 +88,17 @@ async def main() -> None:
             for learner in learners:
                 for _ in range(TURNS):
                     await learner.rate()
-    for name, average in (("median", statistics.median), ("mean", statistics.mean)):
-        anki, small, large = (average(s) * 1000 for s in (baseline, *(x.seconds for x in learners)))
-        print(
-            f"Turn, {name}: {small:.2f} ms at 20,000 cards, "
-            f"{small / anki:.1f}× Anki's {anki:.2f} ms (target ≤ 8×); "
-            f"{large:.2f} ms at 200,000, {large / small:.2f}× (target ≤ 1.3×)"
-        )
+    targets, times = Targets(), (baseline, *(learner.seconds for learner in learners))
+    anki, small, large = (statistics.median(seconds) * 1000 for seconds in times)
+    print(
+        f"Turn at 20,000 cards: {small:.2f} ms against Anki's {anki:.2f} ms"
+        f" = {targets.ratio(small / anki, 8)}\n"
+        f"Turn at 200,000 cards: {large:.2f} ms = {targets.ratio(large / small, 1.3)}"
+    )
+    anki, small, large = (statistics.mean(seconds) * 1000 for seconds in times)
+    print(f"  those are medians; the means are {small:.2f}, Anki's {anki:.2f} and {large:.2f} ms")
+    return targets.status
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    sys.exit(asyncio.run(main()))
