@@ -114,7 +114,9 @@ class Load:
         return (server.cpu_seconds - bot) / self.now, (time.process_time() - ours) / self.now
 
 
-async def load_the_rest(phone: Phone, server: Server, model: OpenAIStandIn) -> str:
+async def load_the_rest(
+    phone: Phone, server: Server, model: OpenAIStandIn, targets: Targets
+) -> str:
     sizes = [server.megabytes]
     await phone.command("review")
     while "Show answer" not in phone.view.labels:
@@ -125,7 +127,10 @@ async def load_the_rest(phone: Phone, server: Server, model: OpenAIStandIn) -> s
     await asyncio.wait_for(model.called.wait(), GIVE_UP_SECONDS)
     sizes.append(server.megabytes)
     lists, sdk = (after - before for before, after in pairwise(sizes))
-    return f"  then {lists:+.0f} MB at a first misspelt answer, {sdk:+.0f} MB at a first model call"
+    return (
+        f"  then {lists:+.0f} MB at a first misspelt answer, {sdk:+.0f} MB at a first model call:"
+        f" {sizes[-1]:.0f} MB (target {TARGET_MB} MB: {targets.verdict(sizes[-1] < TARGET_MB)})"
+    )
 
 
 def stolen_seconds() -> float:
@@ -147,8 +152,7 @@ def spread(presses: Sequence[Press], targets: Targets) -> str:
     )
 
 
-def report(load: Load, idle: float, ends: dict[str, float | None]) -> int:
-    targets = Targets()
+def report(load: Load, idle: float, ends: dict[str, float | None], targets: Targets) -> None:
     for name, end in ends.items():
         during = [press for press in load.presses if end is None or press.at < end]
         length = f"{end:.0f} s" if end else "unfinished"
@@ -166,7 +170,6 @@ def report(load: Load, idle: float, ends: dict[str, float | None]) -> int:
         f" {targets.verdict(max(samples) < TARGET_MB and growth < GROWTH_MB)})\n  at each minute:",
         *(f"{size:.0f}" for size in samples[60 // SAMPLE_SECONDS - 1 :: 60 // SAMPLE_SECONDS]),
     )
-    return targets.status
 
 
 async def measure(settings: Settings, size: int, minutes: int) -> int:
@@ -208,9 +211,10 @@ async def measure(settings: Settings, size: int, minutes: int) -> int:
                 f"an import of {IMPORTED_CARDS:,} cards": imported.result(),
                 f"a burst of {REMINDERS:,} reminders": reminded.result(),
             }
-            status = report(load, idle, ends)
-            print(await load_the_rest(learners[0], server, model))
-            return status
+            targets = Targets()
+            report(load, idle, ends, targets)
+            print(await load_the_rest(learners[0], server, model, targets))
+            return targets.status
 
 
 def main() -> None:
