@@ -9,7 +9,6 @@ bot's messages and edits are held against 20 a minute. Both stand-ins enforce th
 
 import argparse
 import asyncio
-import os
 import sqlite3
 import sys
 import tempfile
@@ -19,6 +18,7 @@ from contextlib import asynccontextmanager, closing
 from pathlib import Path
 from typing import Any
 
+from benchmarks.rig.server import Server
 from benchmarks.rig.targets import Targets
 from bot.app import open_app
 from bot.settings import Settings
@@ -27,7 +27,6 @@ from tests.core.groups.scenes import give_notes, notes_of
 from tests.standins.discord import DiscordStandIn
 from tests.standins.telegram import Telegram
 
-ROOT = Path(__file__).resolve().parents[1]
 DEADLINE, A_MINUTE = 3.0, 20
 DISCORD_QUESTIONS, TELEGRAM_QUESTIONS = 3, 4
 
@@ -36,23 +35,12 @@ DISCORD_QUESTIONS, TELEGRAM_QUESTIONS = 3, 4
 async def serving(place: Place, cards: int, environment: Mapping[str, str]) -> AsyncIterator[Path]:
     notes = notes_of({f"Word {number}": f"Meaning {number}" for number in range(cards)})
     with tempfile.TemporaryDirectory() as folder:
-        async with open_app(Settings(data_dir=Path(folder), database_url=None)) as app:
+        settings = Settings(data_dir=Path(folder), database_url=None)
+        async with open_app(settings) as app:
             await app.engine.write(lambda turn: give_notes(turn, place, notes))
-        server = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "bot", "serve"),
-            cwd=folder,  # away from any .env with real tokens
-            env={key: value for key, value in os.environ.items() if "LOREBOUND" not in key}
-            | {"LOREBOUND_DATA_DIR": folder, "PYTHONPATH": str(ROOT), "no_proxy": "127.0.0.1"}
-            | dict(environment),
-            stdout=asyncio.subprocess.PIPE,
-        )
-        try:
-            assert server.stdout
-            await server.stdout.readline()
-            yield Path(folder) / "lorebound.db"
-        finally:
-            server.kill()
-            await server.wait()
+        async with Server(settings, environment) as server:
+            await server.ready()
+            yield settings.data_dir / "lorebound.db"
 
 
 def reviews_in(database: Path) -> int:
