@@ -11,7 +11,7 @@ from bot.settings import Settings
 from core.engine.registry import Registry
 from tests.samples import ROOT
 
-PAGES = {page: page.read_text() for page in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
+PAGES = {page: page.read_text() for page in (ROOT / "README.md", *ROOT.glob("docs/**/*.md"))}
 MANUAL = "\n".join(PAGES.values())
 
 OF_THE_TESTS = {"LOREBOUND_SHARED", "LOREBOUND_TEST_POSTGRES"}
@@ -45,7 +45,7 @@ def test_every_shell_command_and_flag_is_named():
         assert flags - set(re.findall(r"--[a-z-]+", pages)) == set(), name
 
 
-@pytest.mark.parametrize("page", sorted(PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", sorted(PAGES), ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", PAGES[page]):
         target = (page.parent / path).resolve() if path else page
