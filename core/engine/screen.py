@@ -1,7 +1,7 @@
 """What a learner sees, in terms that no platform owns."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -78,11 +78,19 @@ class Look(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Button:
-    """A label and what pressing it does."""
+    """A label and what pressing it does.
+
+    Piped scripts press buttons by label, so a renamed one keeps its released labels in `formerly`:
+    `act("Next ›", "page:2").renamed_from("Next")`. They are never shown.
+    """
 
     label: str
     action: Action
     look: Look = Look.PLAIN
+    formerly: tuple[str, ...] = ()
+
+    def renamed_from(self, *labels: str) -> "Button":
+        return replace(self, formerly=(*self.formerly, *labels))
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,6 +151,16 @@ class Screen:
     """Text of any length, with up to five rows of controls; an `ask` needs one place among them.
 
     The engine fills in `address` for the screens of an activity.
+
+    Three fields keep scripts that are piped to `lorebound chat` working when a released screen
+    changes. People, in a chat or at a keyboard, notice none of them.
+
+    - `hidden`: released buttons that are no longer shown. `#Label` still presses them, and the
+      activity's `step` must still take their actions.
+    - `piped_rows`: the rows in their released order, shown through a pipe in place of `rows`,
+      where a new order would give `#1` another meaning.
+    - `piped_answer`: marks a question that the release did not ask. A piped conversation takes
+      this action at once, so the script's next line meets the screen that it was written for.
     """
 
     text: Text
@@ -151,13 +169,16 @@ class Screen:
     media: tuple[Media, ...] = ()
     tone: Tone = Tone.PLAIN
     address: Address | None = None
+    hidden: tuple[Button, ...] = ()
+    piped_rows: tuple[Row, ...] = ()
+    piped_answer: Act | Go | None = None
 
     def buttons(self) -> Iterator[Button]:
         for controls in self.rows:
             yield from controls.options if isinstance(controls, Select) else controls
 
     def offers(self, name: str) -> bool:
-        return any(button.action == Act(name) for button in self.buttons())
+        return any(button.action == Act(name) for button in (*self.buttons(), *self.hidden))
 
     def token(self, action: Act | Go | Private) -> str:
         """What a button carries to the platform, and a `Press` brings back."""

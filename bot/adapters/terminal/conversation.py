@@ -4,6 +4,7 @@ import asyncio
 import re
 import uuid
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
@@ -48,6 +49,7 @@ class Conversation:
         self._gateway, self._front, self._folder = gateway, front, folder
         self.screen = Screen(())
         self.behind: Screen | None = None  # what a reminder was drawn over, while it is showing
+        self.piped = False  # whether the lines come from a script, which may be older than a screen
 
     async def enter(self, line: str) -> None:
         try:
@@ -55,6 +57,17 @@ class Conversation:
         except Refusal as refusal:
             self._front.say(str(refusal))
             return
+        await self._send(content)
+
+    async def answer_new_question(self) -> bool:
+        """Take the screen's `piped_answer`, if it has one. True if that led to another screen."""
+        question = self.behind or self.screen
+        if question.piped_answer is None:
+            return False
+        await self._send(Press(question.token(question.piped_answer)))
+        return (self.behind or self.screen) != question
+
+    async def _send(self, content: Content) -> None:
         sender, place = Sender(TERMINAL_ACCOUNT), Place.private(TERMINAL_ACCOUNT)
         reply = await self._gateway.handle(Event(uuid.uuid4().hex, sender, place, content))
         if reply.toast:
@@ -69,7 +82,10 @@ class Conversation:
         return Sent()
 
     def has_button(self, wanted: str) -> bool:
-        return _named(wanted.strip(), list(self.screen.buttons())) is not None
+        return self._button(wanted.strip(), self.screen) is not None
+
+    def _button(self, wanted: str, screen: Screen) -> Button | None:
+        return _named(wanted, list(screen.buttons()), _released(screen) if self.piped else [])
 
     def _read(self, line: str) -> Content:
         if line.startswith("##"):
@@ -84,7 +100,7 @@ class Conversation:
 
     def _press(self, wanted: str) -> Press:
         screen = self.screen if self.has_button(wanted) else self.behind or self.screen
-        if (button := _named(wanted, list(screen.buttons()))) is None:
+        if (button := self._button(wanted, screen)) is None:
             labels = ", ".join(button.label for button in self.screen.buttons()) or "none"
             raise Refusal(
                 f"There is no button “{wanted}” here (buttons: {labels}). "
@@ -96,6 +112,8 @@ class Conversation:
 
     async def _show(self, screen: Screen) -> None:
         files = [await self._saved(media) for media in screen.media]
+        if self.piped and screen.piped_rows:
+            screen = replace(screen, rows=screen.piped_rows)
         self.screen, self.behind = screen, None
         self._front.draw(screen, files)
 
@@ -115,18 +133,35 @@ class Conversation:
         return f"({media.kind}: {self._folder / name})"
 
 
-def _named(wanted: str, buttons: Sequence[Button]) -> Button | None:
-    """By its number, by its label, or by its label without the emoji and marks around it."""
-    if wanted.isdecimal() and len(wanted) < 4 and 1 <= int(wanted) <= len(buttons):
-        return buttons[int(wanted) - 1]
+def _released(screen: Screen) -> list[Button]:
+    """Buttons under the labels that a release showed, and this screen does not."""
+    renamed = (
+        replace(button, label=label)
+        for button in (*screen.buttons(), *screen.hidden)
+        for label in button.formerly
+    )
+    return [*renamed, *screen.hidden]
+
+
+def _named(wanted: str, shown: Sequence[Button], released: Sequence[Button]) -> Button | None:
+    """By its number, its label, its label without emoji and marks, or a part that no other has.
+
+    A released label keeps its meaning even if another button has since taken it.
+    """
+    if wanted.isdecimal() and len(wanted) < 4 and 1 <= int(wanted) <= len(shown):
+        return shown[int(wanted) - 1]
     for fold in (str.casefold, _words):
-        for button in buttons:
+        for button in (*released, *shown):
             if fold(wanted) and fold(button.label) == fold(wanted):
                 return button
-    near = [
-        button for button in buttons if _words(wanted) and _words(wanted) in _words(button.label)
-    ]
-    return near[0] if len(near) == 1 and not wanted.isdecimal() else None
+    if wanted.isdecimal() or not _words(wanted):
+        return None
+    unchanged = [button for button in shown if not button.formerly]
+    for buttons in ([*released, *unchanged], shown):
+        near = [button for button in buttons if _words(wanted) in _words(button.label)]
+        if len({button.action for button in near}) == 1:
+            return near[0]
+    return None
 
 
 def _words(label: str) -> str:

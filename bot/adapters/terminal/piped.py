@@ -21,6 +21,7 @@ class Piped:
                 reconfigure(encoding="utf-8", errors="replace")
 
     async def run(self, conversation: Conversation, settled: Callable[[], Awaitable[None]]) -> None:
+        conversation.piped = True
         await settled()
         entered = False
         while line := await asyncio.to_thread(self._source.readline):
@@ -30,6 +31,8 @@ class Piped:
                 entered = True
                 await conversation.enter(line)
                 await settled()
+                while await conversation.answer_new_question():
+                    await settled()
         if not entered:
             await conversation.enter("/start")
 
