@@ -11,11 +11,11 @@ from core.review.combat import Fight, Move, Outcome
 from core.review.enemies import CARDS_A_FIGHT, summon, usual_hit
 from core.review.heroes import HeroClass
 from core.review.styles import WEIGHTS, choose_style
-from core.study.answers import Answer, Confidence, Quality, RecallStyle, rating_for
-from core.study.marks import Marks, Tier
-from core.study.memory import Memory
-from core.study.schedule import Phase, Schedule
-from core.study.xp import RATINGS_JUDGED
+from core.study.game.xp import RATINGS_JUDGED
+from core.study.scheduling.fsrs_state import Phase, Schedule
+from core.study.scheduling.health import Marks, Tier
+from core.study.scheduling.memory import Memory
+from core.study.scheduling.ratings import Answer, Confidence, Quality, RecallStyle, rating_for
 
 CONFIDENCE_SHARES = {Confidence.GUESS: 15, Confidence.KNEW: 55, Confidence.INSTANT: 30}
 MISCONCEPTIONS = 0.1

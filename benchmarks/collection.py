@@ -10,15 +10,15 @@ from sqlalchemy import bindparam, update
 
 from bot.app import App
 from core.engine.turn import Turn
-from core.study.answers import Answer, Confidence, Quality, rating_for
-from core.study.cards import Content, Owner
-from core.study.collection import CARDS
-from core.study.days import Calendar
-from core.study.drafts import CardDraft, NoteDraft
-from core.study.memory import Memory, Review, reviewed
-from core.study.scheduling import Policy, Scheduler
-from storage.rows import memory_values, review_values
-from storage.sql import Sql
+from core.study.cards.card import Content, Owner
+from core.study.cards.drafts import CardDraft, NoteDraft
+from core.study.cards.store import CARDS
+from core.study.scheduling.memory import Memory, Review, reviewed
+from core.study.scheduling.ratings import Answer, Confidence, Quality, rating_for
+from core.study.scheduling.scheduler import Policy, Scheduler
+from core.study.time.study_days import Calendar
+from storage.db.sql import Sql
+from storage.study.rows import memory_values, review_values
 from storage.tables.memory import MEMORY, REVIEW
 
 if TYPE_CHECKING:

@@ -12,14 +12,14 @@ from pathlib import Path
 from benchmarks.collection import fill
 from benchmarks.importing import bystander_turn
 from bot.app import open_app
-from bot.exporting import export_to
-from bot.importing.running import Importer
 from bot.settings import Settings
+from bot.work.exporting import export_to
+from bot.work.importing.running import Importer
 from core.engine.events import TERMINAL_ACCOUNT, Account, Platform
-from core.engine.performing import Bench
+from core.engine.executor import Bench
 from core.library.exporting.order import FileKind, Order
-from core.study.cards import Owner
-from core.study.layout import Layout
+from core.study.cards.card import Owner
+from core.study.cards.file_layout import Layout
 
 CARDS, REVIEWS_EACH = 20_000, 10
 

@@ -13,8 +13,8 @@ from benchmarks.learner import Attempt, Mind, study
 from core.review.combat import Fight, Move, Outcome
 from core.review.enemies import CARDS_A_FIGHT, summon, usual_hit
 from core.review.heroes import HeroClass
-from core.study.answers import CONFIDENCE_LABELS, Answer, Confidence
-from core.study.xp import RATINGS_JUDGED, Level, answer_xp, is_discerning
+from core.study.game.xp import RATINGS_JUDGED, Level, answer_xp, is_discerning
+from core.study.scheduling.ratings import CONFIDENCE_LABELS, Answer, Confidence
 
 MINDS = {
     "typical": Mind(),

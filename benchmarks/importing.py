@@ -18,12 +18,12 @@ from pathlib import Path
 from benchmarks.collection import anki_collection, sides
 from benchmarks.rig.targets import Targets
 from bot.app import App, open_app
-from bot.importing.running import Importer
 from bot.settings import Settings
+from bot.work.importing.running import Importer
 from core.engine.events import TERMINAL_ACCOUNT, Account, Command, Event, Place, Platform, Sender
-from core.engine.performing import Bench
-from core.study.cards import Owner
-from core.study.layout import Layout
+from core.engine.executor import Bench
+from core.study.cards.card import Owner
+from core.study.cards.file_layout import Layout
 
 NOTES, ROUNDS = 20_000, 3
 BY_CPU = "--cpu" in sys.argv

@@ -10,11 +10,11 @@ from datetime import UTC, date, datetime, timedelta
 from math import exp, log
 from random import Random
 
-from core.study.answers import Answer, Confidence, Quality, rating_for
-from core.study.days import Calendar
-from core.study.memory import Memory, reviewed
-from core.study.schedule import Phase
-from core.study.scheduling import Policy, Scheduler
+from core.study.scheduling.fsrs_state import Phase
+from core.study.scheduling.memory import Memory, reviewed
+from core.study.scheduling.ratings import Answer, Confidence, Quality, rating_for
+from core.study.scheduling.scheduler import Policy, Scheduler
+from core.study.time.study_days import Calendar
 
 START = datetime(2027, 1, 4, 12, tzinfo=UTC)
 SCHEDULER = Scheduler(Policy(), Calendar())

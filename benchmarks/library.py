@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.collection import anki_collection, fill
 from bot.app import App, open_app
 from bot.settings import Settings
-from bot.worker import Worker
+from bot.work.worker import Worker
 from core.engine.delivery import Delivery, Sent
 from core.engine.events import TERMINAL_ACCOUNT, Command, Event, Place, Platform, Sender
 

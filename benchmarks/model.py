@@ -23,7 +23,7 @@ from core.exams.blueprint import Difficulty, Options, Preset
 from core.exams.making import model_paper
 from core.exams.packing import Pack, pack
 from core.exams.paper import Material
-from core.study.model import Completion, LanguageModel, ModelFailure, Request
+from core.study.model.port import Completion, LanguageModel, ModelFailure, Request
 
 
 @dataclass

@@ -18,7 +18,7 @@ from core.feed.insight import PAST_EXERCISES
 from core.feed.lessons import DUE_AMONG_NEW, NEW_A_RUN, Beat, Lesson, arrange
 from core.feed.placement import Brief, Past, Profile, place_by_rules
 from core.feed.usefulness import Cell, Evidence, Sample
-from core.study.cards import Side
+from core.study.cards.card import Side
 from core.study.prose.gaps import GAP
 
 RUNS = 200

@@ -14,10 +14,10 @@ from benchmarks.rig.targets import Targets
 from bot.app import open_app
 from bot.settings import Settings
 from core.engine.events import TERMINAL_ACCOUNT
-from core.engine.performing import Bench
+from core.engine.executor import Bench
 from core.progress import views
 from core.progress.report import report
-from core.study.selection import Selection
+from core.study.cards.selection import Selection
 from storage.tables.memory import REVIEW
 
 CARDS, REVIEWS_EACH, RUNS = 20_000, 10, 9

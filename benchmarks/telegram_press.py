@@ -77,10 +77,10 @@ async def give_cards(folder: str, user_ids: list[int]) -> None:
     from bot.app import open_app
     from bot.settings import Settings
     from core.engine.events import Account, Platform
-    from core.engine.performing import Bench
-    from core.study.cards import Content, Owner
-    from core.study.collection import CARDS as STORE
-    from core.study.drafts import CardDraft, NoteDraft
+    from core.engine.executor import Bench
+    from core.study.cards.card import Content, Owner
+    from core.study.cards.drafts import CardDraft, NoteDraft
+    from core.study.cards.store import CARDS as STORE
 
     contents = (Content.basic(f"What is word {n}?", f"Meaning {n}") for n in range(CARDS))
     notes = [NoteDraft((CardDraft("Words", content),)) for content in contents]

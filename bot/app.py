@@ -28,7 +28,7 @@ from bot.wiring import (
 )
 from core.engine.engine import Engine, wall_clock
 from core.engine.registry import Feature, Registry
-from storage.database import SqlDatabase, connect
+from storage.db.database import SqlDatabase, connect
 from storage.schema import prepare
 
 # Menus and hooks follow this order. `adding` sees a stray photo before `importing` sees any file.

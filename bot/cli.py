@@ -5,8 +5,9 @@ import asyncio
 import sys
 from collections.abc import Sequence
 
-from bot import __version__, logs
+from bot import __version__
 from bot.commands import backup, chat, doctor, exam, export, importing, restore, serve
+from bot.diagnostics import logs
 from bot.settings import Settings, load
 from core.engine.errors import Refusal, Unavailable
 

@@ -9,8 +9,8 @@ import storage.tables  # noqa: F401  (completes the metadata)
 from core.engine.errors import Refusal, Unavailable
 from storage.backups import files
 from storage.backups.automatic import keep_before
-from storage.database import SqlDatabase, SqliteDatabase
-from storage.sql import Sql
+from storage.db.database import SqlDatabase, SqliteDatabase
+from storage.db.sql import Sql
 
 # The newest file in migrations/versions. Comparing with it spares each start Alembic's import.
 FORMAT = "0001"

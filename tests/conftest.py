@@ -16,7 +16,7 @@ from sqlalchemy import make_url
 
 from bot.app import open_app
 from bot.settings import Settings
-from storage.database import connect
+from storage.db.database import connect
 from storage.schema import prepare
 from tests.pretend import Clock, World
 from tests.samples import ROOT

@@ -15,7 +15,7 @@ import itertools
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 
-from bot.worker import Worker
+from bot.work.worker import Worker
 from core.engine.delivery import Sent
 from core.engine.events import (
     Account,
@@ -28,11 +28,11 @@ from core.engine.events import (
     Sender,
     Upload,
 )
-from core.engine.performing import Bench
+from core.engine.executor import Bench
 from core.engine.text import plain
-from core.study.cards import Content, Owner
-from core.study.collection import CARDS
-from core.study.drafts import CardDraft, NoteDraft
+from core.study.cards.card import Content, Owner
+from core.study.cards.drafts import CardDraft, NoteDraft
+from core.study.cards.store import CARDS
 from tests.standins import discord_rules, telegram_rules
 
 START = datetime(2027, 1, 11, 12, 0, tzinfo=UTC)  # a Monday

@@ -6,7 +6,7 @@ import pytest
 
 from bot.app import features
 from bot.cli import parser
-from bot.doctor import setting_names
+from bot.diagnostics.doctor import setting_names
 from bot.settings import Settings
 from core.engine.registry import Registry
 from tests.samples import ROOT

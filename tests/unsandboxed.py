@@ -15,7 +15,7 @@ def imports_on_a_thread():
         return await asyncio.to_thread(pkgutil.resolve_name(target), *args)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("bot.exporting.isolated", isolated)
-        patch.setattr("bot.importing.running.isolated", isolated)
+        patch.setattr("bot.work.exporting.isolated", isolated)
+        patch.setattr("bot.work.importing.running.isolated", isolated)
         patch.setattr("gc.freeze", lambda: None)
         yield

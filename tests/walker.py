@@ -12,9 +12,9 @@ from core.engine.events import Command, Message, Platform, Press, Upload
 from core.engine.gateway import Scope
 from core.engine.screen import Link
 from core.engine.text import text
-from core.study.cards import Content, Owner
-from core.study.readings import Chapter, Paragraph, ReadingFile
-from core.study.shelf import SHELF
+from core.study.cards.card import Content, Owner
+from core.study.readings.reading import Chapter, Paragraph, ReadingFile
+from core.study.readings.store import SHELF
 from storage.tables.memory import MEMORY, REVIEW
 
 CAPITALS = {

@@ -23,7 +23,7 @@ _CONTEXT.set_forkserver_preload(
         __name__,
         "asyncpg",
         "openai.resources.chat",
-        "bot.server",
+        "bot.serving.server",
         "bot.adapters.discord.adapter",
         "bot.adapters.telegram.adapter",
         *(module.name for module in iter_modules(wiring.__path__, "bot.wiring.")),

@@ -6,11 +6,11 @@ from datetime import datetime
 
 from benchmarks.rig.phones import Phone
 from core.engine.engine import Engine
-from core.engine.performing import Bench
+from core.engine.executor import Bench
 from core.engine.turn import Turn
-from core.study.cards import Owner
-from core.study.collection import CARDS
-from core.study.learners import LEARNERS, learner_of
+from core.study.cards.card import Owner
+from core.study.cards.store import CARDS
+from core.study.people.learners import LEARNERS, learner_of
 from tests.core.reminders.crowd import enrol, notes
 
 

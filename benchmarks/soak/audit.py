@@ -9,7 +9,7 @@ from sqlalchemy import text
 
 from benchmarks.soak.actors import Actor, Club, Deed, Examinee, Reviewer
 from core.engine.events import Account, Platform
-from storage.sql import Sql
+from storage.db.sql import Sql
 
 _WHOSE = "SELECT account.platform, account.external_id,"
 _REVIEWS = f"""{_WHOSE} card.search FROM review JOIN account USING (learner_id)

@@ -13,8 +13,8 @@ from benchmarks.soak.fleet import OF_EACH_ROLE, Outside
 from bot.formats.readings.reader import read_reading
 from core.engine.engine import Engine
 from core.engine.events import Place, Platform
-from core.study.cards import Owner
-from core.study.shelf import SHELF
+from core.study.cards.card import Owner
+from core.study.readings.store import SHELF
 from tests.core.exams.books import RIVERS
 from tests.core.groups.scenes import CAPITALS, give_notes, notes_of
 

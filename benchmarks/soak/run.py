@@ -20,7 +20,7 @@ from benchmarks.soak.fleet import Fleet, Outside
 from benchmarks.soak.trouble import Trouble
 from bot.app import open_app
 from bot.settings import Settings
-from bot.worker import LEASE
+from bot.work.worker import LEASE
 
 MOST_DEEDS_A_LIFE, LONGEST_LIFE_SECONDS = 12, 7
 KILLED_WHILE_STARTING = 0.1

@@ -6,7 +6,7 @@ from sqlalchemy import text
 
 from benchmarks.soak.actors import Actor
 from benchmarks.soak.audit import findings
-from storage.sql import Sql
+from storage.db.sql import Sql
 from storage.tables.memory import REVIEW
 
 _COLUMNS = ", ".join(f'"{column.name}"' for column in REVIEW.c if column.name != "id")

@@ -15,7 +15,7 @@ def declare(subcommands: Subcommands) -> argparse.ArgumentParser:
 
 async def run(arguments: argparse.Namespace, settings: Settings) -> None:
     from storage.backups.manual import back_up
-    from storage.database import connect
+    from storage.db.database import connect
 
     database = connect(settings.database)
     try:

@@ -16,9 +16,9 @@ async def run(_arguments: argparse.Namespace, settings: Settings) -> None:
     from bot.adapters.terminal.conversation import Conversation
     from bot.adapters.terminal.piped import Piped
     from bot.app import open_app
-    from bot.upkeep import Upkeep, UpkeepSettings
-    from bot.worker import Worker
-    from core.admin.house import House
+    from bot.serving.maintenance import Upkeep, UpkeepSettings
+    from bot.work.worker import Worker
+    from core.admin.policy import House
 
     async with open_app(settings) as app:
         if sys.stdin.isatty() and sys.stdout.isatty():

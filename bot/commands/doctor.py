@@ -12,7 +12,7 @@ def declare(subcommands: Subcommands) -> argparse.ArgumentParser:
 
 
 async def run(_arguments: argparse.Namespace, settings: Settings) -> int:
-    from bot.doctor import Finding, Grade, examine
+    from bot.diagnostics.doctor import Finding, Grade, examine
 
     faults: set[str] = set()
 

@@ -35,7 +35,7 @@ async def run(arguments: argparse.Namespace, _settings: Settings) -> None:
     from core.exams.making import model_paper, practice_paper
     from core.exams.packing import pack
     from core.exams.printing import as_data, as_text
-    from core.study.model import ModelFailure
+    from core.study.model.port import ModelFailure
 
     options = Options(Preset(arguments.preset), Difficulty(arguments.difficulty))
     materials = await materials_in(arguments.file, arguments.chapters)
@@ -57,10 +57,10 @@ async def run(arguments: argparse.Namespace, _settings: Settings) -> None:
 
 async def materials_in(path: Path, chapters: str | None) -> list["Material"]:
     """The chosen chapters. If none is chosen and there are too many, the refusal lists them."""
-    from bot.sandbox import isolated
+    from bot.work.sandbox import isolated
     from core.exams.building.scope import chapter_numbers
     from core.exams.paper import Material, Source
-    from core.study.readings import is_about_the_book
+    from core.study.readings.reading import is_about_the_book
 
     numbers = chapter_numbers(chapters) if chapters else None
     if not await asyncio.to_thread(path.is_file):

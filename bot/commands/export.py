@@ -21,10 +21,10 @@ def declare(subcommands: Subcommands) -> argparse.ArgumentParser:
 
 async def run(arguments: argparse.Namespace, settings: Settings) -> None:
     from bot.app import open_app
-    from bot.exporting import export_to
-    from core.engine.performing import Bench
-    from core.study.collection import decks_of
-    from core.study.selection import find_deck
+    from bot.work.exporting import export_to
+    from core.engine.executor import Bench
+    from core.study.cards.selection import find_deck
+    from core.study.cards.store import decks_of
 
     path, kind = _target(arguments.file)
     async with open_app(settings) as app:

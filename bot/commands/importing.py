@@ -9,7 +9,7 @@ from bot.commands.accounts import add_for_option
 from bot.settings import Settings
 from core.engine.errors import Refusal
 from core.engine.events import TERMINAL_ACCOUNT, Account, Place, Platform
-from core.study.layout import Layout, Purpose
+from core.study.cards.file_layout import Layout, Purpose
 
 _COUNTS = ("cards", "updated", "duplicates", "reviews", "media", "chapters")
 _LISTED = 20
@@ -34,11 +34,11 @@ def declare(subcommands: Subcommands) -> argparse.ArgumentParser:
 
 async def run(arguments: argparse.Namespace, settings: Settings) -> None:
     from bot.app import open_app
-    from bot.importing.running import Importer
-    from core.engine.performing import Bench
+    from bot.work.importing.running import Importer
+    from core.engine.executor import Bench
     from core.library.importing.views import tally
-    from core.study.cards import Owner
-    from core.study.groups import GROUPS
+    from core.study.cards.card import Owner
+    from core.study.people.groups import GROUPS
 
     arguments.file.open("rb").close()  # a missing file is named before anything is created
     place = _group(arguments.account, declared=arguments.group)

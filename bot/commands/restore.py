@@ -16,7 +16,7 @@ def declare(subcommands: Subcommands) -> argparse.ArgumentParser:
 
 async def run(arguments: argparse.Namespace, settings: Settings) -> None:
     from storage.backups.manual import restore
-    from storage.database import connect
+    from storage.db.database import connect
 
     settings.data_dir.mkdir(parents=True, exist_ok=True, mode=0o700)
     database = connect(settings.database)

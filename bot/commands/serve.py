@@ -17,6 +17,6 @@ def declare(subcommands: Subcommands) -> argparse.ArgumentParser:
 
 
 async def run(arguments: argparse.Namespace, settings: Settings) -> int:
-    from bot.server import serve
+    from bot.serving.server import serve
 
     return await serve(settings, arguments.role)

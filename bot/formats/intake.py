@@ -10,9 +10,9 @@ from bot.formats.readings.subtitles import is_subtitles
 from bot.formats.readings.webpage import is_html
 from core.engine.errors import Refusal
 from core.engine.text import clean, clip
-from core.study.drafts import DeckFile
-from core.study.layout import Layout, Purpose
-from core.study.readings import ReadingFile
+from core.study.cards.drafts import DeckFile
+from core.study.cards.file_layout import Layout, Purpose
+from core.study.readings.reading import ReadingFile
 
 MAX_TEXT_MB = 600
 

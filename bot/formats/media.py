@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from core.engine.screen import Media, MediaKind
-from core.study.drafts import MediaFile
+from core.study.cards.drafts import MediaFile
 
 _HEAD = 512
 

@@ -3,8 +3,8 @@
 from importlib import resources
 
 from core.engine.text import text
-from core.study.cards import Content, Side
-from core.study.drafts import CardDraft, NoteDraft
+from core.study.cards.card import Content, Side
+from core.study.cards.drafts import CardDraft, NoteDraft
 
 DECK = "How memory works"
 

@@ -6,8 +6,8 @@ from core.library.cards import flow as cards
 from core.library.cards.store import CARE
 from core.library.decks import flow as decks
 from core.library.decks.store import DECK_CARE
-from storage.library.cards import SqlCare
-from storage.library.decks import SqlDeckCare
+from storage.features.library.cards import SqlCare
+from storage.features.library.decks import SqlDeckCare
 
 
 def wire(_settings: Settings) -> Feature:

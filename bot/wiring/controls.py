@@ -3,7 +3,7 @@
 from bot.settings import Settings
 from core.engine.registry import Feature
 from core.home import controls, linking, settings, stray
-from storage.linking import SqlLinks
+from storage.features.linking import SqlLinks
 
 
 def wire(_settings: Settings) -> Feature:

@@ -2,14 +2,14 @@
 
 from pydantic import Field
 
-from bot.sandbox import isolated
 from bot.settings import Section, Settings, load
+from bot.work.sandbox import isolated
 from core.engine.registry import Feature
 from core.exams import commands
 from core.exams.jobs import Workshop
 from core.exams.packing import Budget
 from core.exams.store import EXAMS
-from storage.exams import SqlExams
+from storage.features.exams import SqlExams
 
 MIN_PACK = 200
 

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from bot.exporting import export_for_chat
 from bot.settings import Settings
+from bot.work.exporting import export_for_chat
 from core.engine.registry import Feature
 from core.library.exporting import flow
 from core.library.exporting.jobs import EXPORT

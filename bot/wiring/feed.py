@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Callable
 from typing import TypeVar
 
-from bot.sandbox import isolated
 from bot.settings import Settings
+from bot.work.sandbox import isolated
 from core.engine.registry import Feature
 from core.feed.commands import feature
 from core.feed.store import CONCEPTS, RUNS
-from core.study.readings import Chapter
-from storage.feed import SqlConcepts, SqlRuns
+from core.study.readings.reading import Chapter
+from storage.features.feed import SqlConcepts, SqlRuns
 
 T = TypeVar("T")
 

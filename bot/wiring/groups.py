@@ -2,19 +2,19 @@
 
 from bot.settings import Settings
 from core.engine.registry import Feature
-from core.groups.carrying import CARRIER
+from core.groups.copying import CARRIER
 from core.groups.decks import FLAGS, GROUP_DECKS
 from core.groups.feature import FEATURE
 from core.groups.roster import ROSTER
 from core.groups.rounds.store import ANSWERS, QUESTIONS
 from core.groups.weeks import EFFORTS
-from storage.groups.answers import SqlAnswers
-from storage.groups.carrying import SqlCarrier
-from storage.groups.decks import SqlGroupDecks
-from storage.groups.efforts import SqlEfforts
-from storage.groups.flags import SqlFlags
-from storage.groups.questions import SqlQuestions
-from storage.groups.roster import SqlRoster
+from storage.features.groups.answers import SqlAnswers
+from storage.features.groups.copying import SqlCarrier
+from storage.features.groups.decks import SqlGroupDecks
+from storage.features.groups.flags import SqlFlags
+from storage.features.groups.questions import SqlQuestions
+from storage.features.groups.roster import SqlRoster
+from storage.features.groups.weekly_totals import SqlEfforts
 
 
 def wire(_settings: Settings) -> Feature:

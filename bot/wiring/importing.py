@@ -1,12 +1,12 @@
 """Bringing in decks and readings."""
 
-from bot.importing.running import Importer
 from bot.settings import Settings
+from bot.work.importing.running import Importer
 from core.engine.registry import Feature
 from core.library.importing import flow
 from core.library.importing.jobs import EXAMINE, STORE
 from core.library.importing.store import IMPORTS
-from storage.importing.imports import SqlImports
+from storage.features.importing.imports import SqlImports
 
 
 def wire(settings: Settings) -> Feature:

@@ -2,11 +2,11 @@
 
 from pydantic import Field, HttpUrl, SecretStr
 
-from bot.model import DEFAULT_DEADLINE, OPENAI_URL, LimitParameter, OpenAIModel
 from bot.settings import Section, Settings, load
+from bot.work.model import DEFAULT_DEADLINE, OPENAI_URL, LimitParameter, OpenAIModel
 from core.engine.registry import Feature
-from core.study.allowance import ALLOWANCE, USAGE, Allowance
-from storage.usage import SqlUsage
+from core.study.model.token_caps import ALLOWANCE, USAGE, Allowance
+from storage.study.usage import SqlUsage
 
 
 class ModelSettings(Section):

@@ -1,16 +1,16 @@
 """`/stats`, with its picture drawn in a subprocess."""
 
-from bot.sandbox import isolated
 from bot.settings import Settings
+from bot.work.sandbox import isolated
 from core.engine.registry import Feature
 from core.progress import flow
 from core.progress.report import ChartData
 from core.progress.store import PROGRESS
-from storage.progress import SqlProgress
+from storage.features.progress import SqlProgress
 
 
 async def _paint(data: ChartData) -> bytes:
-    picture: bytes = await isolated("bot.charts:paint", data, seconds=90)
+    picture: bytes = await isolated("bot.work.charts:paint", data, seconds=90)
     return picture
 
 

@@ -1,18 +1,18 @@
 """The library, reading, and pasted text."""
 
-from bot.sandbox import isolated
 from bot.settings import Settings
+from bot.work.sandbox import isolated
 from core.engine.registry import Feature
 from core.engine.work import Workbench
-from core.library.readings import pasting, reading, shelving
+from core.library.readings import flow, pasting, reading
 from core.library.readings.store import LIBRARY
-from core.study.readings import ReadingFile
-from storage.library.readings import SqlLibrary
+from core.study.readings.reading import ReadingFile
+from storage.features.library.readings import SqlLibrary
 
 
 def wire(_settings: Settings) -> Feature:
     return (
-        *shelving.FEATURE,
+        *flow.FEATURE,
         *reading.FEATURE,
         *pasting.FEATURE,
         pasting.DIVIDE.run_by(_divide),

@@ -2,9 +2,9 @@
 
 from bot.settings import Settings
 from core.engine.registry import Feature
-from core.reminders import catching_up, holiday, reach, remind, timezone
+from core.reminders import catching_up, holiday, reachability, remind, timezone
 from core.reminders.history import HISTORY
-from storage.reminders import SqlHistory
+from storage.features.reminders import SqlHistory
 
 
 def wire(_settings: Settings) -> Feature:
@@ -14,5 +14,5 @@ def wire(_settings: Settings) -> Feature:
         *catching_up.FEATURE,
         *timezone.FEATURE,
         *holiday.FEATURE,
-        *reach.FEATURE,
+        *reachability.FEATURE,
     )

@@ -4,9 +4,9 @@ from bot.settings import Settings
 from core.engine.registry import Feature
 from core.review import commands, hero_sheet, journal
 from core.review.store import REVIEWS
-from core.study.reflection import REFLECTIONS
-from storage.reflections import SqlReflections
-from storage.review import SqlReviews
+from core.study.reflection.journal import REFLECTIONS
+from storage.features.review import SqlReviews
+from storage.study.reflections import SqlReflections
 
 
 def wire(_settings: Settings) -> Feature:

@@ -3,21 +3,21 @@
 from bot.settings import Settings
 from core.engine.registry import Feature
 from core.engine.store import CONVERSATIONS, MEDIA, WORK
-from core.study.collection import CARDS, DECKS
-from core.study.groups import GROUPS
-from core.study.learners import LEARNERS
-from core.study.ledger import LEDGER
-from core.study.queue import QUEUE
-from core.study.shelf import SHELF
-from storage.cards import SqlCards
-from storage.conversations import SqlConversations
-from storage.decks import SqlDecks
-from storage.groups import SqlGroups
-from storage.learners import SqlLearners, SqlLedger
-from storage.media import SqlMedia
-from storage.queue import SqlQueue
-from storage.shelf import SqlShelf
-from storage.work import SqlWork
+from core.study.cards.store import CARDS, DECKS
+from core.study.game.ledger import LEDGER
+from core.study.people.groups import GROUPS
+from core.study.people.learners import LEARNERS
+from core.study.readings.store import SHELF
+from core.study.scheduling.queue import QUEUE
+from storage.engine.conversations import SqlConversations
+from storage.engine.media import SqlMedia
+from storage.engine.work import SqlWork
+from storage.features.groups import SqlGroups
+from storage.study.cards import SqlCards
+from storage.study.decks import SqlDecks
+from storage.study.learners import SqlLearners, SqlLedger
+from storage.study.queue import SqlQueue
+from storage.study.readings import SqlShelf
 
 
 def wire(_settings: Settings) -> Feature:

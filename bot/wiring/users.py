@@ -8,12 +8,12 @@ from pydantic_settings import NoDecode
 
 from bot.settings import Section, Settings, load
 from core.admin import access, alerts, flow, forgetting, quotas
-from core.admin.house import HOUSE, House, subject_in
+from core.admin.policy import HOUSE, House, subject_in
 from core.admin.store import ERASER, HOLDINGS, RULES
 from core.engine.registry import Feature
-from storage.admin.erasing import SqlEraser
-from storage.admin.holdings import SqlHoldings
-from storage.admin.rules import SqlRules
+from storage.features.admin.disk_use import SqlHoldings
+from storage.features.admin.erasing import SqlEraser
+from storage.features.admin.rules import SqlRules
 
 
 class HouseSettings(Section):

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-from core.admin.house import HOUSE, Access, Rule, group_subject
+from core.admin.policy import HOUSE, Access, Rule, group_subject
 from core.admin.store import HOLDINGS, RULES
 from core.engine.errors import Refusal
 from core.engine.events import Command, Event, GroupMoved, MemberLeft, Notice, Platform, Press
 from core.engine.registry import BEFORE_EVENT, ON_NOTICE, Feature
 from core.engine.store import CONVERSATIONS
 from core.engine.turn import Turn
-from core.study.groups import GROUPS
-from core.study.learners import LEARNERS, Preference
+from core.study.people.groups import GROUPS
+from core.study.people.learners import LEARNERS, Preference
 
 _MOST_VISITS = 20
 # Commands and activities. "mute" turns a reminder off, and "parting" keeps a former group's decks.

@@ -3,7 +3,7 @@
 import logging
 from datetime import timedelta
 
-from core.admin.house import HOUSE, House, account_of
+from core.admin.policy import HOUSE, House, account_of
 from core.admin.store import RULES, Alert
 from core.engine.delivery import Delivery
 from core.engine.events import Place

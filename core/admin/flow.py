@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from core.admin import views
-from core.admin.house import HOUSE, Access, House, Rule, subject_in
+from core.admin.policy import HOUSE, Access, House, Rule, subject_in
 from core.admin.report import MEASURE, measure
 from core.admin.states import Measuring, Page, Quota, Reading, Ruling, SettingQuota, State
 from core.admin.store import HOLDINGS, RULES
@@ -18,8 +18,8 @@ from core.engine.registry import BEFORE_EVENT, Feature
 from core.engine.screen import HOME, Screen, row
 from core.engine.text import text
 from core.engine.turn import Turn
-from core.study.allowance import ALLOWANCE
 from core.study.amounts import whole_number
+from core.study.model.token_caps import ALLOWANCE
 
 _VERBS = {"admit": Access.ADMITTED, "block": Access.BLOCKED, "unblock": Access.USUAL}
 _FIELDS = {Quota.DISK: "disk_mb", Quota.TOKENS: "tokens"}

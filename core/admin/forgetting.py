@@ -13,7 +13,7 @@ from core.engine.screen import HOME, Look, Screen, act, go, row
 from core.engine.text import bold, dim, paragraphs, text
 from core.engine.turn import Turn
 from core.engine.work import Task
-from core.study.learners import LEARNERS
+from core.study.people.learners import LEARNERS
 
 
 class Stage(StrEnum):

@@ -1,13 +1,13 @@
 """How much of the disk, and of the model, one learner or group may take."""
 
-from core.admin.house import HOUSE, MB, group_subject, size_of
+from core.admin.policy import HOUSE, MB, group_subject, size_of
 from core.admin.store import HOLDINGS, RULES
 from core.engine.errors import Refusal
 from core.engine.events import Event
 from core.engine.registry import CHORES, Feature
 from core.engine.turn import Turn
-from core.study.allowance import CARRIED_FOR, OWN_DAY_CAP, USAGE
-from core.study.learners import LEARNERS
+from core.study.model.token_caps import CARRIED_FOR, OWN_DAY_CAP, USAGE
+from core.study.people.learners import LEARNERS
 
 
 def check_room(event: Event, incoming: int, turn: Turn) -> None:

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 
-from core.admin.house import HOUSE, Rule
+from core.admin.policy import HOUSE, Rule
 from core.admin.store import HOLDINGS, RULES, Alert
 from core.engine.turn import Turn
 from core.engine.work import Job, Lane, Workbench
-from core.study.allowance import ALLOWANCE, USAGE, month_start
-from core.study.cards import Owner
+from core.study.cards.card import Owner
+from core.study.model.token_caps import ALLOWANCE, USAGE, month_start
 
 MOST_LISTED = 10
 MOST_RULES = 20

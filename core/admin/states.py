@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from core.admin.house import Rule
+from core.admin.policy import Rule
 from core.admin.report import Report
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
-from core.admin.house import Access, Rule
+from core.admin.policy import Access, Rule
 from core.engine.ports import Port
-from core.study.cards import Owner
+from core.study.cards.card import Owner
 
 
 @dataclass(frozen=True, slots=True)

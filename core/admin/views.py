@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from core.admin.house import Access, Rule, size_of
+from core.admin.policy import Access, Rule, size_of
 from core.admin.report import MOST_LISTED, MOST_RULES, Report, Use
 from core.admin.states import Measuring, Page, Quota, Reading, Ruling, SettingQuota, State
 from core.engine.screen import HOME, Ask, Look, Screen, Select, act, go, row, rows

@@ -10,7 +10,7 @@ from core.engine.screen import HOME, Button, Look, Screen, Select, go, row, rows
 from core.engine.text import bold, clip, lines, paragraphs
 from core.engine.turn import Turn
 from core.exams.wording import number_in, page_count, page_label, pager
-from core.study.shelf import SHELF, ChapterEntry, Reading, main_matter, readings_of
+from core.study.readings.store import SHELF, ChapterEntry, Reading, main_matter, readings_of
 
 PAGE = 8
 LABEL = 48

@@ -17,11 +17,11 @@ from core.exams.sitting.flow import SIT, open_sitting
 from core.exams.store import EXAMS, Record
 from core.exams.wording import coverage, name_of, number_in, page_count, page_label, pager
 from core.study import hooks
-from core.study.allowance import has_model
-from core.study.days import Calendar
-from core.study.groups import GROUP_BUTTONS
-from core.study.learners import learner_of
-from core.study.shelf import suggest_readings
+from core.study.model.token_caps import has_model
+from core.study.people.groups import GROUP_BUTTONS
+from core.study.people.learners import learner_of
+from core.study.readings.store import suggest_readings
+from core.study.time.study_days import Calendar
 
 HISTORY_SHOWN = 200
 HISTORY_PAGE = 5

@@ -16,7 +16,7 @@ from core.exams.paper import FILL_THE_GAP, Paper
 from core.exams.sitting.flow import open_sitting, start_sitting
 from core.exams.store import EXAMS, Tally
 from core.exams.wording import chapter_lines, coverage, local_time, name_of
-from core.study.groups import Group, group_here, may_host
+from core.study.people.groups import Group, group_here, may_host
 
 HARDEST = 3
 FEWEST_SITTERS = 2  # the scores of fewer are somebody's own

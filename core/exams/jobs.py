@@ -19,11 +19,11 @@ from core.exams.marking import Mark, mark_by_model
 from core.exams.packing import Budget, pack
 from core.exams.paper import Material, Paper, Source
 from core.exams.store import EXAMS
-from core.study.allowance import Metered
-from core.study.cards import Owner
-from core.study.groups import owners_of
-from core.study.model import Completion, LanguageModel, ModelFailure, Request
-from core.study.shelf import SHELF
+from core.study.cards.card import Owner
+from core.study.model.port import Completion, LanguageModel, ModelFailure, Request
+from core.study.model.token_caps import Metered
+from core.study.people.groups import owners_of
+from core.study.readings.store import SHELF
 
 T = TypeVar("T")
 

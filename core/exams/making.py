@@ -13,13 +13,13 @@ from core.exams.blueprint import (
     Options,
     check_blueprint,
 )
+from core.exams.model_paper import set_questions
 from core.exams.packing import Pack
 from core.exams.paper import Material, Paper, assemble
 from core.exams.practice.papers import practice_questions
-from core.exams.setting import set_questions
-from core.study.model import LanguageModel
+from core.study.model.port import LanguageModel
 from core.study.prose.sentences import length_of
-from core.study.readings import ParagraphKind
+from core.study.readings.reading import ParagraphKind
 
 
 def blueprint_for(options: Options | None, materials: Sequence[Material]) -> Blueprint:

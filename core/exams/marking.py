@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from core.engine.text import clip
 from core.exams.paper import Question
-from core.study.model import Invalid, LanguageModel, Prompt, ask
+from core.study.model.port import Invalid, LanguageModel, Prompt, ask
 
 MAX_FEEDBACK = 400
 MARKING_TOKENS = 1200

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from core.exams.paper import Material, Quotation
-from core.study.model import estimate_tokens
+from core.study.model.port import estimate_tokens
 from core.study.prose.languages import language_of
 from core.study.prose.sentences import Sentence, sentences_of
 

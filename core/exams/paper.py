@@ -7,7 +7,7 @@ from random import Random
 
 from core.exams.blueprint import Options, Section
 from core.study.prose.sentences import Sentence
-from core.study.readings import Chapter
+from core.study.readings.reading import Chapter
 
 TRUE_FALSE = ("True", "False")
 FILL_THE_GAP = "Fill the gap.\n"

@@ -11,11 +11,11 @@ from core.engine.text import Text, bold, clip, lines, pages, paragraphs, plain
 from core.engine.turn import Turn
 from core.exams.store import Sitting
 from core.exams.wording import number_in, page_label, pager
-from core.study.cards import Origin
-from core.study.collection import CARDS
-from core.study.groups import owners_of
-from core.study.readings import shown
-from core.study.shelf import SHELF, readings_of
+from core.study.cards.card import Origin
+from core.study.cards.store import CARDS
+from core.study.people.groups import owners_of
+from core.study.readings.reading import shown
+from core.study.readings.store import SHELF, readings_of
 
 PAGE_CHARACTERS = 1400
 TITLE = 48

@@ -10,7 +10,7 @@ from core.engine.ports import Port
 from core.exams.blueprint import Section
 from core.exams.marking import Answer, Score
 from core.exams.paper import Paper
-from core.study.cards import Owner
+from core.study.cards.card import Owner
 
 
 class Stage(StrEnum):

@@ -8,7 +8,7 @@ from core.engine.screen import Button, row
 from core.engine.text import Text, clip, dim, lines, quote
 from core.engine.turn import Turn
 from core.exams.paper import Paper, Quotation, Source
-from core.study.learners import learner_of
+from core.study.people.learners import learner_of
 
 PRACTICE = "self-marked practice"
 

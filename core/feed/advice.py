@@ -10,7 +10,7 @@ from core.feed.exercises.building import FEWEST_ITEMS, build
 from core.feed.exercises.exercise import Kind
 from core.feed.lessons import covered
 from core.feed.placement import MOST_EXERCISES, Brief, Origin, Placement, Profile
-from core.study.model import Invalid, Prompt
+from core.study.model.port import Invalid, Prompt
 
 CONFIDENT = 0.6
 REASON_CHARS = 300

@@ -6,7 +6,7 @@ from enum import StrEnum
 from core.engine.screen import Media
 from core.engine.text import Text, bold, join, text
 from core.study.prose.gaps import GAP
-from core.study.readings import Paragraph
+from core.study.readings.reading import Paragraph
 
 MAX_COMPLEXITY = 5
 

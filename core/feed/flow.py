@@ -32,10 +32,10 @@ from core.feed.states import (
     Working,
 )
 from core.feed.views import PICK, synthesis_question, view
-from core.study.allowance import has_model
-from core.study.journal_prompts import Prompt
-from core.study.learners import learner_of
-from core.study.reflection import Occasion, write_entry
+from core.study.model.token_caps import has_model
+from core.study.people.learners import learner_of
+from core.study.reflection.journal import Occasion, write_entry
+from core.study.reflection.prompts import Prompt
 
 _PLACING = (jobs.PLACE_BY_RULES.name, jobs.PLACE_BY_MODEL.name)
 

@@ -10,7 +10,7 @@ from core.feed.placement import Profile
 from core.feed.store import RUNS
 from core.feed.usefulness import Evidence, Usefulness
 from core.study.hooks import Setting
-from core.study.learners import Preference
+from core.study.people.learners import Preference
 
 PAST_EXERCISES = 8
 ENOUGH_REVIEWS = 10

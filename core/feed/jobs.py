@@ -16,11 +16,11 @@ from core.feed.outlining.drafting import outline_from, outline_prompt
 from core.feed.outlining.rules import FEWEST, outline_by_rules
 from core.feed.placement import Brief, Placement, fall_back, place_by_rules
 from core.feed.store import CONCEPTS
-from core.study.allowance import Metered
-from core.study.model import ModelFailure, ask
+from core.study.model.port import ModelFailure, ask
+from core.study.model.token_caps import Metered
 from core.study.prose.analysis import analyse
-from core.study.readings import Chapter
-from core.study.shelf import SHELF
+from core.study.readings.reading import Chapter
+from core.study.readings.store import SHELF
 
 PLACING_SECONDS = 30
 

@@ -9,8 +9,8 @@ from random import Random
 from core.engine.text import Text, text
 from core.feed.concepts import Concept, Quiz
 from core.feed.outlining.links import FEWEST_RIVALS
-from core.study.cards import Side
-from core.study.schedule import Phase
+from core.study.cards.card import Side
+from core.study.scheduling.fsrs_state import Phase
 
 RUN_ITEMS = 10
 NEW_A_RUN = 5

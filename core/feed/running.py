@@ -14,13 +14,13 @@ from core.feed.sources.choosing import Source
 from core.feed.sources.material import Material
 from core.feed.states import Answered, Checking, Previewing, Probe, Run, Showing, Summary
 from core.feed.store import CONCEPTS, RUNS
-from core.study.allowance import has_model
-from core.study.answering import record
-from core.study.answers import Answer, Quality, RecallStyle, rating_for
-from core.study.cards import Side
-from core.study.collection import CARDS
-from core.study.learners import learner_of
-from core.study.reflection import Figures, Occasion, reflect
+from core.study.cards.card import Side
+from core.study.cards.store import CARDS
+from core.study.model.token_caps import has_model
+from core.study.people.learners import learner_of
+from core.study.reflection.journal import Figures, Occasion, reflect
+from core.study.scheduling.ratings import Answer, Quality, RecallStyle, rating_for
+from core.study.scheduling.recording import record
 
 
 def begin(

@@ -9,8 +9,8 @@ from core.feed.exercises.board import Board
 from core.feed.exercises.marking import Doubt
 from core.feed.lessons import Item, Lesson
 from core.feed.placement import Brief, Placement
-from core.study.answers import Rating
-from core.study.reflection import Question
+from core.study.reflection.journal import Question
+from core.study.scheduling.ratings import Rating
 
 
 @dataclass(frozen=True, slots=True)

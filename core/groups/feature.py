@@ -7,14 +7,14 @@ from core.engine.gateway import Argument, Scope
 from core.engine.registry import CHORES, ON_NOTICE, Chore, Feature
 from core.engine.screen import go
 from core.engine.turn import Turn
-from core.groups import carrying, leaving, membership, schedule
+from core.groups import copying, leaving, membership, schedule
 from core.groups.menu import boards, cards, decks, home, members, settings, timetable
 from core.groups.menu.pages import DRAW_BOARD, GroupMenu, number
-from core.groups.rounds import results, slips, starting
+from core.groups.rounds import private_answers, results, starting
 from core.groups.rounds.flow import ROUND
 from core.groups.rounds.store import ANSWERS, QUESTIONS
-from core.study.groups import AFTER_NEW_DECKS, GROUPS, group_here
 from core.study.hooks import AFTER_LINK, HOME_OFFERS, SETTINGS_BUTTONS
+from core.study.people.groups import AFTER_NEW_DECKS, GROUPS, group_here
 
 KEEP_ANSWERS = timedelta(days=120)  # outlasts the slowest round
 
@@ -72,7 +72,7 @@ FEATURE: Feature = (
         _suggest,
     ),
     starting.COMMAND,
-    slips.COMMAND,
+    private_answers.COMMAND,
     CommandSpec("recap", results.open_recap),
     CommandSpec("share", _share),
     CommandSpec("leave", _leave),
@@ -80,12 +80,12 @@ FEATURE: Feature = (
     CommandSpec("keep", decks.keep_copy),
     MENU,
     ROUND,
-    slips.SLIP,
+    private_answers.SLIP,
     leaving.PARTING,
     DRAW_BOARD.run_by(boards.draw),
     schedule.SCHEDULED,
     results.RECAP,
-    carrying.CARRY,
+    copying.CARRY,
     membership.HAND_ROUND,
     membership.ALIGN,
     membership.FILL,

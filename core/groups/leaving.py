@@ -12,12 +12,12 @@ from core.engine.screen import HOME, Look, Screen, act, go, row
 from core.engine.store import CONVERSATIONS
 from core.engine.text import bold, clip, paragraphs, text
 from core.engine.turn import Turn
-from core.groups import carrying
+from core.groups import copying
 from core.groups.decks import group_decks
 from core.groups.roster import ROSTER, Member
-from core.study.cards import Deck
-from core.study.collection import DECKS
-from core.study.groups import GROUPS, Group
+from core.study.cards.card import Deck
+from core.study.cards.store import DECKS
+from core.study.people.groups import GROUPS, Group
 
 
 class Copy(StrEnum):
@@ -62,7 +62,7 @@ class Parting(Activity[Parted]):
         decks = [deck for deck in group_decks(turn, state.group_id) if deck.id in state.deck_ids]
         if not decks:
             raise Refusal("The group has deleted those decks since.")
-        carrying.keep(turn, decks)
+        copying.keep(turn, decks)
         return Advance(replace(state, copy=Copy.KEPT))
 
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from core.study.cards import SUBDECK, Deck
-from core.study.selection import Selection
+from core.study.cards.card import SUBDECK, Deck
+from core.study.cards.selection import Selection
 
 CARDS_A_LESSON = 20
 MOST_RUNS = 100

@@ -10,8 +10,8 @@ from core.engine.turn import Turn
 from core.engine.work import Task
 from core.groups.decks import GROUP_DECKS, group_decks, top_of, tree_ids
 from core.groups.roster import ROSTER
-from core.study.cards import Deck
-from core.study.groups import GROUPS
+from core.study.cards.card import Deck
+from core.study.people.groups import GROUPS
 
 GROUPS_AT_ONCE = 5
 

@@ -8,8 +8,8 @@ from core.engine.events import Place
 from core.engine.ports import Port
 from core.engine.text import count
 from core.engine.turn import Turn
-from core.study.clock_times import Timetable
-from core.study.groups import Group
+from core.study.people.groups import Group
+from core.study.time.clock_times import Timetable
 
 SLOW_SECONDS = 3600
 

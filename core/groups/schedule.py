@@ -16,7 +16,7 @@ from core.groups.roster import ROSTER, Channel, GroupRules, Room
 from core.groups.rounds.channel import MOST_UNPLAYED
 from core.groups.rounds.flow import running
 from core.groups.rounds.starting import begin
-from core.study.groups import GROUPS, Group
+from core.study.people.groups import GROUPS, Group
 
 TOO_LATE = timedelta(minutes=30)
 MOST_MENTIONS = 50

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from typing import NamedTuple, Protocol
 
 from core.engine.ports import Port
-from core.groups.marking import Marked, by_member, calibration
+from core.groups.scoring import Marked, by_member, calibration
 
 DAILY_CAP = 30
 HEALTH_A_MEMBER = 100

@@ -14,7 +14,7 @@ from core.engine.screen import HOME, Go, Screen, go, row
 from core.engine.text import bold, code, dim, paragraphs
 from core.engine.turn import Turn
 from core.study.hooks import AFTER_LINK, SETTINGS_BUTTONS
-from core.study.learners import LEARNERS
+from core.study.people.learners import LEARNERS
 
 CODE_MINUTES = 10
 _ALPHABET = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # without the look-alikes 0, O, 1 and I

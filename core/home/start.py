@@ -8,15 +8,15 @@ from core.engine.registry import Feature
 from core.engine.screen import MAX_ROWS, Button, Go, Look, Private, Screen, go, grid, row, rows
 from core.engine.text import bold, clip, count, dim, join, lines, paragraphs
 from core.engine.turn import Turn
-from core.study.cards import Owner
-from core.study.collection import CARDS, decks_of
-from core.study.drafts import NoteDraft
-from core.study.groups import owners_of
+from core.study.cards.card import Owner
+from core.study.cards.drafts import NoteDraft
+from core.study.cards.selection import Selection
+from core.study.cards.store import CARDS, decks_of
 from core.study.hooks import HOME_BUTTONS, HOME_OFFERS, WELCOME_BUTTONS
-from core.study.learners import learner_of, streak_of
-from core.study.queue import Plan, plan
-from core.study.selection import Selection
-from core.study.shelf import SHELF
+from core.study.people.groups import owners_of
+from core.study.people.learners import learner_of, streak_of
+from core.study.readings.store import SHELF
+from core.study.scheduling.queue import Plan, plan
 
 _LAST_BUTTONS = (go("Settings", "settings"), go("Help", "help"))
 _WIDTH = 3

@@ -9,7 +9,7 @@ from core.engine.text import duration
 from core.engine.turn import Turn
 from core.study import amounts
 from core.study.hooks import SETTINGS, Setting
-from core.study.learners import Settings, learner_of, save_settings
+from core.study.people.learners import Settings, learner_of, save_settings
 
 
 def _shown(show: Callable[[Settings], str]) -> Callable[[Turn], str]:

@@ -2,8 +2,8 @@
 
 from core.engine.errors import Refusal
 from core.engine.turn import Turn
-from core.study.cards import Owner
-from core.study.groups import GROUPS, Group, may_host
+from core.study.cards.card import Owner
+from core.study.people.groups import GROUPS, Group, may_host
 
 
 def hosted_groups(turn: Turn) -> list[Group]:

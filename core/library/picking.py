@@ -8,8 +8,8 @@ from core.engine.screen import Ask, Screen, Select, act, row, rows
 from core.engine.text import bold, clip, lines
 from core.engine.turn import Turn
 from core.library.paging import Paging
-from core.study.cards import SUBDECK, Deck, Owner
-from core.study.collection import DECKS
+from core.study.cards.card import SUBDECK, Deck, Owner
+from core.study.cards.store import DECKS
 
 MAX_NAME = 200
 MAX_DEPTH = 10

@@ -8,7 +8,7 @@ from itertools import groupby
 from statistics import median
 
 from core.progress.store import Answered, Day, Outcomes
-from core.study.answers import Confidence
+from core.study.scheduling.ratings import Confidence
 
 SITTINGS = 7
 BREAK = timedelta(minutes=30)  # a longer pause starts a new sitting

@@ -15,9 +15,9 @@ from core.engine.work import Job, Lane, Workbench
 from core.progress import views
 from core.progress.report import ChartData, Report, chart_data, report
 from core.progress.store import PROGRESS
-from core.study.collection import select, suggest_decks
+from core.study.cards.selection import Selection
+from core.study.cards.store import select, suggest_decks
 from core.study.hooks import HOME_BUTTONS
-from core.study.selection import Selection
 
 # Up to this many cards and reviews are summed within the turn. More would hold up other learners.
 WITHIN_A_TURN = 3_000

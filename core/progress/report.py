@@ -8,13 +8,13 @@ from core.engine.turn import Turn
 from core.progress import figures
 from core.progress.figures import Form, LevelCheck
 from core.progress.store import PROGRESS, Census, Subject
-from core.study.collection import decks_of
+from core.study.cards.selection import Selection
+from core.study.cards.store import decks_of
+from core.study.game.ledger import LEDGER, XpKind
+from core.study.game.streak import Streak
+from core.study.game.xp import Level
 from core.study.hooks import STATS_SECTIONS
-from core.study.learners import LEARNERS, learner_of, streak_of
-from core.study.ledger import LEDGER, XpKind
-from core.study.selection import Selection
-from core.study.streak import Streak
-from core.study.xp import Level
+from core.study.people.learners import LEARNERS, learner_of, streak_of
 
 GRID_DAYS, FORECAST_DAYS, HEAT_DAYS = 14, 30, 365
 _ENOUGH_FOR_SITTINGS = 500

@@ -5,8 +5,8 @@ from datetime import date, datetime
 from typing import NamedTuple, Protocol
 
 from core.engine.ports import Port
-from core.study.answers import Confidence
-from core.study.marks import Tier
+from core.study.scheduling.health import Tier
+from core.study.scheduling.ratings import Confidence
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,8 +8,8 @@ from core.engine.text import Text, bold, clip, code, count, dim, join, lines, pa
 from core.progress import figures
 from core.progress.figures import Form, Lean, LevelCheck
 from core.progress.report import Report
-from core.study.answers import CONFIDENCE_LABELS
-from core.study.marks import Tier
+from core.study.scheduling.health import Tier
+from core.study.scheduling.ratings import CONFIDENCE_LABELS
 
 _BLOCKS = "▁▂▃▄▅▆▇█"
 _TIER_SQUARES = {Tier.NEW: "⬜", Tier.LEARNED: "🟦", Tier.PROVEN: "🟨", Tier.MASTERED: "🟪"}

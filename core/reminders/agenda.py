@@ -6,9 +6,9 @@ from enum import StrEnum
 from typing import Self
 
 from core.reminders.choices import Choices, Kind
-from core.study.clock_times import moment_of
-from core.study.days import zone_named
-from core.study.learners import Preference
+from core.study.people.learners import Preference
+from core.study.time.clock_times import moment_of
+from core.study.time.study_days import zone_named
 
 _INSTANT = timedelta(seconds=1)
 _WEEK = timedelta(days=8)  # with room for a clock change

@@ -18,9 +18,9 @@ from core.reminders import due, nudge, weekly
 from core.reminders.agenda import AGENDA, Agenda, Call
 from core.reminders.choices import CHOICES, Choices, Kind, destination
 from core.reminders.history import habits_of
-from core.reminders.manners import Manners
 from core.reminders.messages import Brief
-from core.study.learners import Learner, learner_of
+from core.reminders.timing import Manners
+from core.study.people.learners import Learner, learner_of
 
 COMPOSERS: dict[Kind, Callable[[Brief, Turn], Screen | None]] = {
     Kind.REVIEW: due.compose,

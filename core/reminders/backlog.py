@@ -9,11 +9,11 @@ from core.engine.turn import Turn
 from core.reminders.forecast import HORIZON, Forecast, echo_of
 from core.reminders.history import HISTORY
 from core.reminders.messages import day_text
-from core.study.comeback import COMEBACK, Comeback
 from core.study.hooks import Offer
-from core.study.learners import Learner
-from core.study.queue import QUEUE, comeback_size, whole_pool
-from core.study.schedule import Phase
+from core.study.people.learners import Learner
+from core.study.scheduling.catch_up import COMEBACK, Comeback
+from core.study.scheduling.fsrs_state import Phase
+from core.study.scheduling.queue import QUEUE, comeback_size, whole_pool
 
 LONG_ABSENCE = timedelta(days=7)
 BACKLOG = 60  # overdue cards

@@ -12,10 +12,10 @@ from core.reminders.history import habits_of
 from core.reminders.messages import STUDY
 from core.reminders.prompts import prompt
 from core.study import amounts
-from core.study.comeback import COMEBACK, Comeback
 from core.study.hooks import HOME_OFFERS, SUMMARY_OFFERS, Offer
-from core.study.learners import Learner, learner_of
-from core.study.queue import QUEUE, whole_pool
+from core.study.people.learners import Learner, learner_of
+from core.study.scheduling.catch_up import COMEBACK, Comeback
+from core.study.scheduling.queue import QUEUE, whole_pool
 
 SIZES = (20, 50, 100, 200, 300, 500, 1000)
 SHOWN = 3

@@ -8,9 +8,9 @@ from enum import StrEnum
 from core.engine.errors import Refusal
 from core.engine.events import Account, Platform
 from core.engine.turn import Turn
-from core.study.clock_times import Timetable, read_time
-from core.study.days import zone_named
-from core.study.learners import LEARNERS, Preference
+from core.study.people.learners import LEARNERS, Preference
+from core.study.time.clock_times import Timetable, read_time
+from core.study.time.study_days import zone_named
 
 
 class Kind(StrEnum):

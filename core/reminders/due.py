@@ -11,11 +11,11 @@ from core.reminders import backlog
 from core.reminders.choices import Kind
 from core.reminders.history import Habits, habits_of
 from core.reminders.messages import STUDY, Brief, footer
-from core.study.clock_times import moment_text
+from core.study.cards.selection import Selection
 from core.study.hooks import Offer
-from core.study.learners import LEARNERS, Learner, Preference, learner_of
-from core.study.queue import plan
-from core.study.selection import Selection
+from core.study.people.learners import LEARNERS, Learner, Preference, learner_of
+from core.study.scheduling.queue import plan
+from core.study.time.clock_times import moment_text
 
 # The days until the next reminder, after one that was ignored, two, three and four. The fifth
 # is the last.

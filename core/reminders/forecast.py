@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from core.study.answers import Rating
-from core.study.schedule import Phase, Schedule
-from core.study.scheduling import Scheduler
+from core.study.scheduling.fsrs_state import Phase, Schedule
+from core.study.scheduling.ratings import Rating
+from core.study.scheduling.scheduler import Scheduler
 
 HORIZON = 180
 GROWTH = 1.7  # of an interval with each later review: less than a success gives, as some lapse

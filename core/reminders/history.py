@@ -9,9 +9,9 @@ from typing import NamedTuple, Protocol
 from core.engine.ports import Port
 from core.engine.text import count
 from core.engine.turn import Turn
-from core.study.marks import Tier
-from core.study.queue import Pool
-from core.study.schedule import Schedule
+from core.study.scheduling.fsrs_state import Schedule
+from core.study.scheduling.health import Tier
+from core.study.scheduling.queue import Pool
 
 PACE_SAMPLE, FEWEST_FOR_PACE = 60, 5
 USUAL_SECONDS = 10.0

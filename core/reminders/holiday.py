@@ -17,7 +17,7 @@ from core.reminders.alarm import replan
 from core.reminders.messages import day_text
 from core.reminders.prompts import prompt
 from core.study.hooks import HOME_OFFERS, Offer
-from core.study.learners import LEARNERS, learner_of
+from core.study.people.learners import LEARNERS, learner_of
 
 MAX_DAYS = 365
 USUAL_DAYS = (3, 7, 14)

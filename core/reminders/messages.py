@@ -8,7 +8,7 @@ from core.engine.screen import Button, Look, go
 from core.reminders.agenda import Call
 from core.reminders.choices import Kind
 from core.reminders.history import Habits
-from core.study.learners import Learner
+from core.study.people.learners import Learner
 
 STUDY = (go("Review", "review", look=Look.PRIMARY), go("Battle", "battle"))
 

@@ -13,11 +13,11 @@ from core.engine.text import bold, clip, dim, lines, paragraphs
 from core.engine.turn import Turn
 from core.reminders.choices import Kind
 from core.reminders.history import HISTORY
-from core.reminders.manners import SPACING
 from core.reminders.messages import Brief, day_text, footer
-from core.study.journal_prompts import Prompt
-from core.study.learners import Learner, Preference, learner_of
-from core.study.reflection import FOR_ENTRY, REFLECTIONS, Occasion, draw_prompt, write_entry
+from core.reminders.timing import SPACING
+from core.study.people.learners import Learner, Preference, learner_of
+from core.study.reflection.journal import FOR_ENTRY, REFLECTIONS, Occasion, draw_prompt, write_entry
+from core.study.reflection.prompts import Prompt
 
 TIMES_A_WEEK = 2
 LISTENS_FOR = timedelta(hours=16)  # after which typed text is more likely meant for something else

@@ -9,9 +9,9 @@ from core.engine.turn import Turn
 from core.reminders.agenda import AGENDA, Agenda, Reach
 from core.reminders.choices import CHOICES, NAMES, Choices, Kind, destination
 from core.reminders.prompts import prompt
-from core.study.clock_times import DAY_NAMES, EVERY_DAY, moment_text
-from core.study.learners import LEARNERS, learner_of
-from core.study.zones import zone_label
+from core.study.people.learners import LEARNERS, learner_of
+from core.study.time.clock_times import DAY_NAMES, EVERY_DAY, moment_text
+from core.study.time.zones import zone_label
 
 USUAL_TIMES = (time(8), time(12, 30), time(18, 30), time(21))
 SETTINGS_BUTTON = go("Reminders", "remind")

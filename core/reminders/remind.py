@@ -17,9 +17,9 @@ from core.reminders.alarm import ALARM, replan, set_alarm
 from core.reminders.choices import CHOICES, NAMES, Choices, Kind, Quiet, read_quiet
 from core.reminders.nudge import NUDGE
 from core.reminders.prompts import PROMPT
-from core.study.clock_times import read_time, read_timetable
 from core.study.hooks import SETTINGS, SETTINGS_BUTTONS, SUMMARY_OFFERS, Offer, Setting
-from core.study.learners import LEARNERS, Preference, learner_of
+from core.study.people.learners import LEARNERS, Preference, learner_of
+from core.study.time.clock_times import read_time, read_timetable
 
 SNOOZE = timedelta(hours=1)
 

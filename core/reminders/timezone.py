@@ -14,8 +14,8 @@ from core.reminders.alarm import replan
 from core.reminders.choices import CHOICES
 from core.reminders.prompts import prompt
 from core.study.hooks import AFTER_CALENDAR_CHANGE, HOME_OFFERS, SETTINGS, Offer, Setting
-from core.study.learners import learner_of, save_settings
-from core.study.zones import ADVICE, is_fixed, read_zone, suggest_zones, zone_label, zones_like
+from core.study.people.learners import learner_of, save_settings
+from core.study.time.zones import ADVICE, is_fixed, read_zone, suggest_zones, zone_label, zones_like
 
 _SIMILAR = 3
 

@@ -10,10 +10,10 @@ from core.reminders import backlog, due
 from core.reminders.choices import Kind
 from core.reminders.history import HISTORY, Tally
 from core.reminders.messages import STUDY, Brief, footer
-from core.study.clock_times import DAY_NAMES
-from core.study.collection import CARDS
-from core.study.learners import Learner
-from core.study.queue import whole_pool
+from core.study.cards.store import CARDS
+from core.study.people.learners import Learner
+from core.study.scheduling.queue import whole_pool
+from core.study.time.clock_times import DAY_NAMES
 
 WEEK, DAY = timedelta(days=7), timedelta(days=1)
 NAMED_CARDS = 3

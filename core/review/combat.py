@@ -7,10 +7,10 @@ from random import Random
 from typing import NamedTuple
 
 from core.review.heroes import PERKS, HeroClass, max_hp, power
-from core.study.answers import Answer, Confidence, Quality, RecallStyle
-from core.study.marks import Tier
-from core.study.memory import Memory
-from core.study.schedule import Phase
+from core.study.scheduling.fsrs_state import Phase
+from core.study.scheduling.health import Tier
+from core.study.scheduling.memory import Memory
+from core.study.scheduling.ratings import Answer, Confidence, Quality, RecallStyle
 
 DAMAGE = {
     (Quality.PERFECT, Confidence.INSTANT): 2.5,

@@ -9,17 +9,17 @@ from core.engine.registry import Feature
 from core.engine.screen import HOME, Go, Look, Screen, go, row, rows
 from core.engine.text import bold, count, lines
 from core.engine.turn import Turn
-from core.review import mustering
+from core.review import battle_setup
 from core.review.enemies import FEWEST_BOSS_CARDS
 from core.review.flow import BATTLE, REVIEW, Review
 from core.review.sitting import following, next_card, open_sitting
 from core.review.states import Sitting
 from core.study import amounts
-from core.study.collection import decks_of, select, suggest_decks
+from core.study.cards.selection import USAGE, Selection
+from core.study.cards.store import decks_of, select, suggest_decks
 from core.study.hooks import HOME_BUTTONS, SETTINGS, Setting
-from core.study.learners import learner_of, save_settings
-from core.study.queue import Plan, plan, pool_of
-from core.study.selection import USAGE, Selection
+from core.study.people.learners import learner_of, save_settings
+from core.study.scheduling.queue import Plan, plan, pool_of
 
 RESUME_WITHIN = timedelta(hours=1)
 SHORTEST_TIMER, LONGEST_TIMER = 5, 600
@@ -42,13 +42,13 @@ def _battle(args: str, turn: Turn) -> Destination:
     if under_way := _under_way(BATTLE, selection, turn):
         return under_way
     planned = plan(turn, learner_of(turn), selection)
-    sitting = mustering.battle(turn, planned, boss_wanted=False)
+    sitting = battle_setup.battle(turn, planned, boss_wanted=False)
     return _begin(BATTLE, sitting, turn) if sitting else _nothing_to_fight(planned)
 
 
 def _practice(args: str, turn: Turn) -> Destination:
     pool = pool_of(turn, learner_of(turn), select(args, turn), decks_of(turn))
-    if sitting := mustering.practice(turn, pool, boss=False):
+    if sitting := battle_setup.practice(turn, pool, boss=False):
         return _begin(BATTLE, sitting, turn)
     turn.note("There are no cards there that can fight.")
     return Go("start")
@@ -57,8 +57,8 @@ def _practice(args: str, turn: Turn) -> Destination:
 def _boss(args: str, turn: Turn) -> Destination:
     """A boss on request. It is practice if too few of its cards are due."""
     planned = plan(turn, learner_of(turn), select(args, turn))
-    real = mustering.battle(turn, planned, boss_wanted=True)
-    if sitting := real or mustering.practice(turn, planned.pool, boss=True):
+    real = battle_setup.battle(turn, planned, boss_wanted=True)
+    if sitting := real or battle_setup.practice(turn, planned.pool, boss=True):
         return _begin(BATTLE, sitting, turn)
     turn.note(
         f"No boss yet: one is made of at least {FEWEST_BOSS_CARDS} cards that you have missed."

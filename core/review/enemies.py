@@ -7,8 +7,8 @@ from statistics import fmean
 
 from core.review.combat import CRIT, TIER_BONUS, Enemy, multiplier
 from core.review.heroes import power
-from core.study.answers import Answer
-from core.study.memory import Memory
+from core.study.scheduling.memory import Memory
+from core.study.scheduling.ratings import Answer
 
 CARDS_A_FIGHT = 10
 FIGHTS_A_BOSS = 5

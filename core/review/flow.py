@@ -8,10 +8,10 @@ from core.engine.screen import Go, Screen
 from core.engine.text import clip, dim
 from core.engine.turn import Turn
 from core.review import views
-from core.review.choices import chosen
-from core.review.dealing import ask, in_hand
 from core.review.journal import felt
 from core.review.moves import Moves
+from core.review.presenting import ask, in_hand
+from core.review.rating_buttons import chosen
 from core.review.sitting import following, next_card, summary
 from core.review.states import (
     Asking,
@@ -25,10 +25,10 @@ from core.review.states import (
     Summary,
 )
 from core.review.typed import is_an_attempt
-from core.study.collection import CARDS
-from core.study.learners import Learner, learner_of
-from core.study.queue import plan
-from core.study.reflection import Feeling, withdraw
+from core.study.cards.store import CARDS
+from core.study.people.learners import Learner, learner_of
+from core.study.reflection.journal import Feeling, withdraw
+from core.study.scheduling.queue import plan
 
 
 class Review(Activity[Reviewing]):

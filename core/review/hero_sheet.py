@@ -11,11 +11,11 @@ from core.engine.text import Text, bold, count, dim, join, lines, paragraphs, te
 from core.engine.turn import Turn
 from core.review.heroes import HERO, PERKS, Hero, HeroClass, max_hp, power
 from core.review.views.game import level_bar
+from core.study.game.ledger import LEDGER, XpKind
+from core.study.game.streak import DAYS_PER_FREEZE, Streak
+from core.study.game.xp import TITLES, Level
 from core.study.hooks import HOME_BUTTONS, HOME_OFFERS, Offer
-from core.study.learners import learner_of, streak_of
-from core.study.ledger import LEDGER, XpKind
-from core.study.streak import DAYS_PER_FREEZE, Streak
-from core.study.xp import TITLES, Level
+from core.study.people.learners import learner_of, streak_of
 
 _CLASSES = [each for each in HeroClass if each is not HeroClass.WANDERER]
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from core.study.learners import Preference
+from core.study.people.learners import Preference
 
 
 class HeroClass(StrEnum):

@@ -21,9 +21,8 @@ from core.engine.screen import HOME, Ask, Go, Look, Screen, act, go, row, rows
 from core.engine.text import bold, clip, count, dim, italic, join, lines, paragraphs, quote, text
 from core.engine.turn import Turn
 from core.study.hooks import HOME_BUTTONS, TEXT_USES, TextUse
-from core.study.journal_prompts import Prompt
-from core.study.learners import learner_of
-from core.study.reflection import (
+from core.study.people.learners import learner_of
+from core.study.reflection.journal import (
     FEELINGS,
     REFLECTIONS,
     Feeling,
@@ -33,6 +32,7 @@ from core.study.reflection import (
     rate,
     write_entry,
 )
+from core.study.reflection.prompts import Prompt
 
 # Telegram sends a longer text as several messages, so one of nearly this size may have a sequel.
 MAY_RUN_ON = 3_000

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 from core.engine.text import dim
 from core.engine.turn import Turn
-from core.review.choices import Choice
-from core.review.dealing import ask, in_hand
+from core.review.presenting import ask, in_hand
+from core.review.rating_buttons import Choice
 from core.review.scoring import score, undo
 from core.review.sitting import next_card
 from core.review.states import (
@@ -22,10 +22,10 @@ from core.review.states import (
 )
 from core.review.typed import graded, quality_of
 from core.review.views.sides import shares_a_screen
-from core.study.answers import Answer, Quality, Rating, RecallStyle, rating_for
-from core.study.collection import Studied
-from core.study.learners import Learner
-from core.study.scheduling import wait
+from core.study.cards.store import Studied
+from core.study.people.learners import Learner
+from core.study.scheduling.ratings import Answer, Quality, Rating, RecallStyle, rating_for
+from core.study.scheduling.scheduler import wait
 
 LONGEST_STORED_MILLIS = 3_600_000
 

@@ -9,12 +9,12 @@ from core.review.combat import Blow, Move, Outcome
 from core.review.heroes import HERO
 from core.review.states import Bout, Change, Checkpoint, Ending, Face, Hand, News, Sitting, Tally
 from core.review.styles import LONGEST_RUN
-from core.study.answering import Recorded, record, take_back
-from core.study.answers import Answer, Quality, RecallStyle
-from core.study.collection import CARDS, Studied
-from core.study.learners import Learner
-from core.study.ledger import LEDGER, XpKind
-from core.study.xp import Earned
+from core.study.cards.store import CARDS, Studied
+from core.study.game.ledger import LEDGER, XpKind
+from core.study.game.xp import Earned
+from core.study.people.learners import Learner
+from core.study.scheduling.ratings import Answer, Quality, RecallStyle
+from core.study.scheduling.recording import Recorded, record, take_back
 
 LONGEST_COUNTED = 60_000  # milliseconds; beyond this the learner was away
 

@@ -5,16 +5,16 @@ from datetime import timedelta
 
 from core.engine.turn import Turn
 from core.review.combat import Outcome
-from core.review.dealing import ask, deal, still_waits
+from core.review.presenting import ask, deal, still_waits
 from core.review.states import STEPS_COUNTED, Asking, Ending, Outlook, Sitting, Summary
 from core.review.store import REVIEWS
-from core.study.collection import CARDS, decks_of
+from core.study.cards.store import CARDS, decks_of
+from core.study.game.ledger import LEDGER, XpKind
+from core.study.game.xp import RATINGS_JUDGED, is_discerning
 from core.study.hooks import SUMMARY_OFFERS
-from core.study.learners import Learner, streak_of
-from core.study.ledger import LEDGER, XpKind
-from core.study.queue import LEARN_AHEAD, QUEUE, Plan, Pool, plan
-from core.study.reflection import Figures, Occasion, Question, reflect
-from core.study.xp import RATINGS_JUDGED, is_discerning
+from core.study.people.learners import Learner, streak_of
+from core.study.reflection.journal import Figures, Occasion, Question, reflect
+from core.study.scheduling.queue import LEARN_AHEAD, QUEUE, Plan, Pool, plan
 
 WINDOW = 100
 

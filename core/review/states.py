@@ -7,16 +7,16 @@ from random import Random
 from core.engine.text import clip
 from core.review.combat import Blow, Fight, Outcome
 from core.review.styles import backwards
-from core.study.answering import Recorded
-from core.study.answers import Answer, Quality, Rating, RecallStyle
-from core.study.cards import Content
-from core.study.collection import Studied
+from core.study.cards.card import Content
+from core.study.cards.store import Studied
+from core.study.game.xp import Earned
 from core.study.hooks import Offer
-from core.study.marks import Marks
-from core.study.queue import Pool
-from core.study.reflection import Feeling, Question
-from core.study.schedule import Phase
-from core.study.xp import Earned
+from core.study.reflection.journal import Feeling, Question
+from core.study.scheduling.fsrs_state import Phase
+from core.study.scheduling.health import Marks
+from core.study.scheduling.queue import Pool
+from core.study.scheduling.ratings import Answer, Quality, Rating, RecallStyle
+from core.study.scheduling.recording import Recorded
 
 STEPS_COUNTED = 10  # reading every learning card on each turn would be most of its cost
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from core.engine.ports import Port
-from core.study.answers import Answer
-from core.study.cards import Card
+from core.study.cards.card import Card
+from core.study.scheduling.ratings import Answer
 
 
 class Traits(NamedTuple):

@@ -8,9 +8,9 @@ import regex
 
 from core.engine.screen import MediaKind
 from core.review.store import Traits
-from core.study.answers import RecallStyle
-from core.study.cards import CardKind, Content, DeckOptions, Side
-from core.study.schedule import Phase
+from core.study.cards.card import CardKind, Content, DeckOptions, Side
+from core.study.scheduling.fsrs_state import Phase
+from core.study.scheduling.ratings import RecallStyle
 
 WEIGHTS = {
     RecallStyle.QUICK_STRIKE: 40,

@@ -3,10 +3,10 @@
 from core.engine.turn import Turn
 from core.review.states import Hand
 from core.review.store import REVIEWS
-from core.study.answers import Quality, RecallStyle
-from core.study.cards import Card
-from core.study.collection import grading_context
+from core.study.cards.card import Card
+from core.study.cards.store import grading_context
 from core.study.grading import DeckContext, Grade, Verdict, grade
+from core.study.scheduling.ratings import Quality, RecallStyle
 
 # Quick is the time to read the front and get a message through, plus the time to type.
 QUICK_MILLIS, QUICK_MILLIS_A_CHARACTER = 6_000, 400

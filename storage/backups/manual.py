@@ -15,10 +15,10 @@ from storage import schema
 from storage.backups import files
 from storage.backups.automatic import keep_before, named_before
 from storage.backups.transfer import transfer
-from storage.database import PostgresDatabase, SqlDatabase, SqliteDatabase
-from storage.exclusive import exclusively
-from storage.presence import unserved
-from storage.sql import Sql
+from storage.db.database import PostgresDatabase, SqlDatabase, SqliteDatabase
+from storage.db.exclusive import exclusively
+from storage.db.presence import unserved
+from storage.db.sql import Sql
 from storage.tables.groups import GROUP
 from storage.tables.people import LEARNER
 

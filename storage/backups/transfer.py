@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sqlalchemy import LargeBinary, Table, column, delete, func, insert, select, table, text
 from sqlmodel import SQLModel
 
-from storage.sql import Sql
+from storage.db.sql import Sql
 
 _ROWS, _FILES = 1000, 4
 _COUNTERS = table("sqlite_sequence", column("name"), column("seq"))

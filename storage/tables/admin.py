@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlmodel import Field, SQLModel
 
-from storage.columns import table_of
+from storage.db.columns import table_of
 
 
 class RuleRow(SQLModel, table=True):

@@ -6,7 +6,7 @@ from enum import StrEnum
 from sqlalchemy import Index, text
 from sqlmodel import Field, SQLModel
 
-from storage.columns import BIG, NEVER_REUSE_IDS, part_of, refers_to, serial, table_of
+from storage.db.columns import BIG, NEVER_REUSE_IDS, part_of, refers_to, serial, table_of
 
 
 class DeckState(StrEnum):

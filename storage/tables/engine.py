@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import Index, text
 from sqlmodel import Field, SQLModel
 
-from storage.columns import BIG, NEVER_REUSE_IDS, part_of, refers_to, serial, table_of
+from storage.db.columns import BIG, NEVER_REUSE_IDS, part_of, refers_to, serial, table_of
 
 # A query must say it in these words for SQLite to use the index.
 FINISHED = text("title = ''")

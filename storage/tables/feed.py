@@ -4,7 +4,7 @@ from datetime import date, datetime
 
 from sqlmodel import Field, SQLModel
 
-from storage.columns import NEVER_REUSE_IDS, part_of, refers_to, serial, table_of
+from storage.db.columns import NEVER_REUSE_IDS, part_of, refers_to, serial, table_of
 
 
 class OutlineRow(SQLModel, table=True):

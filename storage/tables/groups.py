@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import Index, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
-from storage.columns import BIG, NEVER_REUSE_IDS, part_of, refers_to, serial, table_of
+from storage.db.columns import BIG, NEVER_REUSE_IDS, part_of, refers_to, serial, table_of
 
 
 class GroupRow(SQLModel, table=True):

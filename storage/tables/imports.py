@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from sqlmodel import Field, SQLModel
 
-from storage.columns import NEVER_REUSE_IDS, part_of, serial, table_of
+from storage.db.columns import NEVER_REUSE_IDS, part_of, serial, table_of
 
 
 class ImportState(StrEnum):

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlmodel import SQLModel
 
-from storage.columns import NEVER_REUSE_IDS, part_of, serial, table_of
+from storage.db.columns import NEVER_REUSE_IDS, part_of, serial, table_of
 
 
 class ReadingRow(SQLModel, table=True):

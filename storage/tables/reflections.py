@@ -5,7 +5,7 @@ from datetime import date, datetime
 from sqlalchemy import Index
 from sqlmodel import Field, SQLModel
 
-from storage.columns import BIG, NEVER_REUSE_IDS, part_of, serial, table_of
+from storage.db.columns import BIG, NEVER_REUSE_IDS, part_of, serial, table_of
 
 
 class ReflectionRow(SQLModel, table=True):

@@ -4,7 +4,7 @@ from datetime import date, datetime
 
 from sqlmodel import Field, SQLModel
 
-from storage.columns import BIG, refers_to, serial, table_of
+from storage.db.columns import BIG, refers_to, serial, table_of
 
 
 class UsageRow(SQLModel, table=True):

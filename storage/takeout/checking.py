@@ -22,17 +22,17 @@ from sqlmodel import SQLModel
 from core.engine.text import Style, Text
 from core.feed.concepts import Cognitive, Form
 from core.feed.exercises.exercise import Kind
-from core.study.answers import Confidence, Quality, Rating, RecallStyle
-from core.study.cards import DeckOptions
-from core.study.learners import Learner
-from core.study.ledger import XpKind
-from core.study.marks import Tier
-from core.study.schedule import Phase, Schedule
-from storage.feed import OUTLINES
-from storage.learners import SETTINGS
-from storage.rows import CONTENT, MAX_KEY, OPTIONS, memory_from, memory_values
-from storage.shelf import CHAPTERS
-from storage.sql import AnyRow
+from core.study.cards.card import DeckOptions
+from core.study.game.ledger import XpKind
+from core.study.people.learners import Learner
+from core.study.scheduling.fsrs_state import Phase, Schedule
+from core.study.scheduling.health import Tier
+from core.study.scheduling.ratings import Confidence, Quality, Rating, RecallStyle
+from storage.db.sql import AnyRow
+from storage.features.feed import OUTLINES
+from storage.study.learners import SETTINGS
+from storage.study.readings import CHAPTERS
+from storage.study.rows import CONTENT, MAX_KEY, OPTIONS, memory_from, memory_values
 from storage.tables.cards import CARD, DECK
 from storage.tables.feed import EXERCISE, OUTLINE, PRACTICE
 from storage.tables.memory import MEMORY, REVIEW

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from sqlalchemy import Table, UniqueConstraint
 
-from storage.sql import Sql
+from storage.db.sql import Sql
 from storage.tables.cards import CARD, DECK, NOTE
 from storage.tables.engine import MEDIA
 from storage.tables.imports import IMPORT

@@ -3,9 +3,9 @@
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
-from core.study.cards import Side
-from storage.rows import CONTENT
-from storage.sql import Sql
+from core.study.cards.card import Side
+from storage.db.sql import Sql
+from storage.study.rows import CONTENT
 from storage.tables.cards import NOTE_MEDIA
 from storage.tables.imports import IMPORT_MEDIA
 from storage.takeout.checking import Values

@@ -7,9 +7,8 @@ from typing import Any
 
 from sqlalchemy import Table, select
 
-from core.study.answers import Rating
-from core.study.cards import Content
-from core.study.drafts import (
+from core.study.cards.card import Content
+from core.study.cards.drafts import (
     CardDraft,
     DeckDraft,
     DeckFile,
@@ -18,13 +17,14 @@ from core.study.drafts import (
     PastReview,
     fingerprint,
 )
-from core.study.memory import Memory
-from core.study.readings import ReadingFile
-from core.study.schedule import Phase
-from storage.media import SqlMedia
-from storage.rows import CONTENT, OPTIONS, memory_from
-from storage.shelf import CHAPTERS
-from storage.sql import AnyRow, AnySelect, Sql
+from core.study.readings.reading import ReadingFile
+from core.study.scheduling.fsrs_state import Phase
+from core.study.scheduling.memory import Memory
+from core.study.scheduling.ratings import Rating
+from storage.db.sql import AnyRow, AnySelect, Sql
+from storage.engine.media import SqlMedia
+from storage.study.readings import CHAPTERS
+from storage.study.rows import CONTENT, OPTIONS, memory_from
 from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA
 from storage.tables.imports import IMPORT_MEDIA, IMPORT_SOURCE
 from storage.tables.memory import MEMORY, REVIEW

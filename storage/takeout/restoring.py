@@ -8,10 +8,10 @@ from typing import TypeAlias
 from sqlalchemy import Table, bindparam, false, func, select, update
 
 from core.library.importing.report import Report
-from storage.importing.bulk import insert_rows, insert_with_ids
-from storage.importing.publishing import REPORT, published_so_far, show_decks
-from storage.importing.staging import Claim
-from storage.sql import Sql
+from storage.db.sql import Sql
+from storage.features.importing.bulk import insert_rows, insert_with_ids
+from storage.features.importing.publishing import REPORT, published_so_far, show_decks
+from storage.features.importing.staging import Claim
 from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA, DeckState
 from storage.tables.exams import PAPER
 from storage.tables.imports import IMPORT, IMPORT_RECEIPT, ImportState

@@ -8,8 +8,8 @@ from typing import Any
 from sqlalchemy import Column, ColumnElement, Table, exists, false, select, true
 from sqlmodel import SQLModel
 
-from storage.decks import LIVE
-from storage.sql import AnySelect
+from storage.db.sql import AnySelect
+from storage.study.decks import LIVE
 from storage.tables.cards import CARD, DECK, ENROLMENT, NOTE, NOTE_MEDIA
 from storage.tables.groups import MEMBER
 from storage.tables.imports import IMPORT, IMPORT_MEDIA, IMPORT_SOURCE, ImportState

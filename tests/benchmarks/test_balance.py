@@ -5,7 +5,7 @@ import pytest
 from benchmarks.battles import PLAYERS, outcomes
 from benchmarks.honesty import MINDS, career
 from core.review.combat import Outcome
-from core.study.answers import Confidence
+from core.study.scheduling.ratings import Confidence
 
 
 @pytest.mark.parametrize("name", [name for name in PLAYERS if name.startswith("level")])

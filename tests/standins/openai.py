@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager
 import jsonschema
 from aiohttp import web
 
-from bot.model import OpenAIModel
+from bot.work.model import OpenAIModel
 
 TOKENS = 100
 

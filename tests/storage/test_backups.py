@@ -15,11 +15,12 @@ from sqlmodel import SQLModel
 
 from core.engine.errors import Refusal
 from core.engine.store import MEDIA
-from storage import presence, schema
+from storage import schema
 from storage.backups import automatic
 from storage.backups.manual import back_up, restore
-from storage.database import connect
-from storage.exclusive import exclusively
+from storage.db import presence
+from storage.db.database import connect
+from storage.db.exclusive import exclusively
 from storage.tables.people import LEARNER
 from tests.conftest import POSTGRES
 

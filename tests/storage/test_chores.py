@@ -3,14 +3,14 @@
 import pytest
 from sqlalchemy import event, func, select
 
-from bot import worker
+from bot.work import worker
 from core.engine.registry import CHORES
 from core.engine.store import MEDIA as FILES
-from storage import conversations, media
-from storage.groups import answers
+from storage.engine import conversations, media
+from storage.features.groups import answers
 from storage.tables.engine import ACTIVITY, LOOSE_FILE, MEDIA, POSTED, SEEN_EVENT
 from storage.tables.groups import ROUND_ANSWER
-from tests.bot.test_server import on_sqlite
+from tests.bot.serving.test_server import on_sqlite
 from tests.core.admin.test_forgetting import attach_picture
 from tests.core.groups.scenes import Club
 

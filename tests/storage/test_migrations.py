@@ -5,7 +5,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 from sqlmodel import SQLModel
 
-from storage.database import connect
+from storage.db.database import connect
 from storage.schema import FORMAT, migrate, stored_format
 
 

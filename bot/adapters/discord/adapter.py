@@ -15,8 +15,8 @@ from bot.adapters.discord.courier import DiscordCourier
 from bot.adapters.discord.failures import TRANSIENT, Postponed, describe, is_final
 from bot.adapters.discord.pacing import OUTAGE_SECONDS, Pacer
 from bot.adapters.discord.permissions import invite_link, servers_lacking_permissions
+from bot.adapters.discord.recent_users import Visitors
 from bot.adapters.discord.turns import Turns
-from bot.adapters.discord.visitors import Visitors
 from bot.adapters.stopping import until_stopped
 from core.engine.delivery import Delivery, Receipt
 from core.engine.errors import Refusal

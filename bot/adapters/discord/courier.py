@@ -11,7 +11,7 @@ from bot.adapters.discord.failures import TRANSIENT, Code, Postponed, describe, 
 from bot.adapters.discord.outlets import ChannelOutlet, Outlet, Posted
 from bot.adapters.discord.pacing import OUTAGE_SECONDS, Pacer
 from bot.adapters.discord.permissions import diagnose
-from bot.adapters.discord.visitors import Showing, Visitor, Visitors
+from bot.adapters.discord.recent_users import Showing, Visitor, Visitors
 from core.engine.delivery import (
     Delivery,
     Later,

@@ -17,7 +17,7 @@ from bot.formats.markup.html import FindMedia
 from bot.formats.media import save_media
 from core.engine.screen import Media, MediaKind
 from core.engine.text import clean
-from core.study.drafts import MediaFile
+from core.study.cards.drafts import MediaFile
 
 MEDIA_LIST = "media"
 

@@ -15,8 +15,8 @@ from bot.formats.anki import modern
 from bot.formats.anki.modern import Json
 from bot.formats.anki.rows import CardRow, LogRow, LogType, NoteRow
 from core.engine.errors import Refusal
-from core.study.days import DEFAULT_ROLLOVER, Calendar
-from core.study.drafts import require_few_enough
+from core.study.cards.drafts import require_few_enough
+from core.study.time.study_days import DEFAULT_ROLLOVER, Calendar
 
 MAX_REVIEWS = 5_000_000
 _NEWEST_SCHEMA = 18

@@ -13,8 +13,8 @@ from bot.formats.anki.template import Piece, Slot
 from bot.formats.markup.html import FindMedia, html_to_side
 from core.engine.screen import Media
 from core.engine.text import cut, join, paragraphs
-from core.library.cards.revising import changes
-from core.study.cards import Content, Side
+from core.library.cards.formatting import changes
+from core.study.cards.card import Content, Side
 
 _MEDIA = re.compile(r"<img\b[^<>]*>|\[sound:[^\[\]]+\]", re.IGNORECASE)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from core.engine.screen import Media, MediaKind
 from core.engine.text import Span, Style, Text, cut, plain
-from core.study.cards import Content, Side
+from core.study.cards.card import Content, Side
 
 NameMedia: TypeAlias = Callable[[Media], str]
 

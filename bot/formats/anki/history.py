@@ -15,9 +15,9 @@ from bot.formats.anki.rows import (
     Queue,
 )
 from bot.formats.anki.sources import CardSource, ReviewSource, unpack
-from core.study.drafts import CardDraft
-from core.study.schedule import Phase, Schedule
-from core.study.scheduling import Policy, wait
+from core.study.cards.drafts import CardDraft
+from core.study.scheduling.fsrs_state import Phase, Schedule
+from core.study.scheduling.scheduler import Policy, wait
 
 # Anki counts due days from a collection's first day, and shifts them when it imports.
 FIRST_DAY = date(2006, 1, 1)

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from pydantic_core import from_json
 
 from bot.formats.anki.protobuf import Message
-from core.study.cards import SUBDECK
+from core.study.cards.card import SUBDECK
 
 Json: TypeAlias = dict[str, Any]
 _Layout: TypeAlias = Mapping[str, tuple[int, Callable[[Message, int], object]]]

@@ -8,8 +8,8 @@ from fsrs.scheduler import LOWER_BOUNDS_PARAMETERS, UPPER_BOUNDS_PARAMETERS
 
 from bot.formats.anki.modern import Json
 from bot.formats.anki.rows import DEFAULT_DECK
-from core.study.cards import DeckOptions
-from core.study.scheduling import Policy
+from core.study.cards.card import DeckOptions
+from core.study.scheduling.scheduler import Policy
 
 # Where each option stands in a preset, and what Anki has there until someone changes it.
 _PLACES: dict[str, tuple[str, str, Any]] = {

@@ -5,8 +5,8 @@ from functools import cache
 
 from bot.formats.anki.fields import NameMedia, cloze_html, media_html, side_html
 from bot.formats.anki.modern import Json
-from core.study.cards import CardKind, Content, Side
-from core.study.drafts import CardDraft
+from core.study.cards.card import CardKind, Content, Side
+from core.study.cards.drafts import CardDraft
 
 # The ids never change, so that Anki knows these note types again in a later export.
 _FIRST_ID = 1_790_000_000_000

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from bot.formats.anki.attachments import MEDIA_LIST, referenced, with_names
 from core.engine.screen import Media, MediaKind
-from core.study.drafts import MediaFile
+from core.study.cards.drafts import MediaFile
 
 ReadMedia: TypeAlias = Callable[[str], bytes | None]
 

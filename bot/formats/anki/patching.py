@@ -7,7 +7,7 @@ from heapq import nlargest
 from itertools import accumulate
 
 from bot.formats.anki.rows import FIELD_SEPARATOR
-from core.library.cards.revising import Change, shared
+from core.library.cards.formatting import Change, shared
 
 _CONTEXT = 30  # letters either side of a change, by which its place is known
 _TRIES = 4

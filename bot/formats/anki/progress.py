@@ -16,9 +16,9 @@ from bot.formats.anki.rows import (
     LogType,
     Queue,
 )
-from core.study.answers import Rating
-from core.study.schedule import Phase, Schedule
-from core.study.scheduling import Scheduler
+from core.study.scheduling.fsrs_state import Phase, Schedule
+from core.study.scheduling.ratings import Rating
+from core.study.scheduling.scheduler import Scheduler
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LAST_SECOND = 7_258_118_400  # the year 2200: later times are damage

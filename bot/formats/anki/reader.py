@@ -27,10 +27,10 @@ from bot.formats.anki.sources import (
 from bot.formats.archive import DAMAGED, Archive, open_archive
 from core.engine.errors import Refusal
 from core.engine.text import clean, clip
-from core.study.answers import Rating
-from core.study.cards import SUBDECK
-from core.study.drafts import CardDraft, DeckDraft, DeckFile, NoteDraft, PastReview, Skipped
-from core.study.scheduling import Scheduler
+from core.study.cards.card import SUBDECK
+from core.study.cards.drafts import CardDraft, DeckDraft, DeckFile, NoteDraft, PastReview, Skipped
+from core.study.scheduling.ratings import Rating
+from core.study.scheduling.scheduler import Scheduler
 
 # Newest first: beside a newer database lies an older one that only says "please update".
 _DATABASES = ("collection.anki21b", "collection.anki21", "collection.anki2")

@@ -15,9 +15,9 @@ from bot.formats.markup.html import LINKED_PICTURE, FindMedia, html_to_side
 from bot.formats.markup.maths import readable
 from core.engine.screen import MediaKind
 from core.engine.text import clip, cut, lines
-from core.study.cards import SUBDECK, CardKind, Content, Side
-from core.study.cloze import Cloze
-from core.study.gist import MAX_TYPED_CHARS, gist
+from core.study.cards.card import SUBDECK, CardKind, Content, Side
+from core.study.cards.cloze import Cloze
+from core.study.cards.expected_answer import MAX_TYPED_CHARS, gist
 
 EMPTY = "Anki calls this card empty."
 OCCLUSION = "Image occlusion cannot be shown in a chat."

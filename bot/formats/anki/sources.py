@@ -8,7 +8,7 @@ from pydantic_core import from_json, to_json
 
 from bot.formats.anki.modern import Json
 from bot.formats.anki.rows import CardRow, CardType, LogRow, Queue
-from core.study.drafts import Standing
+from core.study.cards.drafts import Standing
 
 _MARK = "apkg"
 

@@ -25,9 +25,9 @@ from bot.formats.anki.sources import (
     NoteTypeSource,
     unpack,
 )
-from core.study.days import Calendar
-from core.study.drafts import CardDraft, DeckDraft, DeckFile, NoteDraft
-from core.study.scheduling import Policy
+from core.study.cards.drafts import CardDraft, DeckDraft, DeckFile, NoteDraft
+from core.study.scheduling.scheduler import Policy
+from core.study.time.study_days import Calendar
 
 _VERSION_2 = b"\x08\x02"  # the protobuf message that announces `collection.anki21`
 _BLANK_NOTE_TYPE: Json = {"type": 0, "mod": 0, "usn": 0, "sortf": 0, "did": None, "req": []}

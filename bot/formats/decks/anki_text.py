@@ -7,7 +7,7 @@ from bot.formats.decks.headings import Role, role_of
 from bot.formats.decks.rows import Row, split_rows
 from bot.formats.decks.separators import best_split
 from bot.formats.decks.table import Table, under_header
-from core.study.layout import Layout
+from core.study.cards.file_layout import Layout
 
 _SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "space": " ", "pipe": "|", "colon": ":"}
 _COLUMNS = {

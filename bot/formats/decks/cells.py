@@ -6,7 +6,7 @@ from html import escape
 from bot.formats.markup.html import html_to_side
 from bot.formats.markup.maths import with_readable_maths
 from core.engine.text import Span, count, dim
-from core.study.cards import Side
+from core.study.cards.card import Side
 
 _TAGS = "b|i|u|s|em|strong|sub|sup|span|div|p|font|a|li|td|code|pre|ruby|small|mark|h[1-6]|style"
 _MARKUP = re.compile(

@@ -8,7 +8,7 @@ from bot.formats.decks.records import find_marks, split_cards
 from bot.formats.decks.rows import Row, split_rows
 from bot.formats.decks.separators import best_split
 from bot.formats.decks.table import Table, under_header
-from core.study.layout import Layout
+from core.study.cards.file_layout import Layout
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n')
 _LIST_MARK = re.compile(r"\s*(?:[-*•]|\d{1,4}[.)])\s+(?=\S)")

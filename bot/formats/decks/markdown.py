@@ -10,10 +10,10 @@ from bot.formats.decks.rows import Row
 from bot.formats.decks.table import Table, read_tables, under_header
 from bot.formats.markup.markdown import markdown_to_html
 from core.engine.text import clip
-from core.study.cards import SUBDECK, Content, Side
-from core.study.drafts import DeckFile, NoteDraft, Skipped
-from core.study.gist import gist
-from core.study.layout import Direction, Layout
+from core.study.cards.card import SUBDECK, Content, Side
+from core.study.cards.drafts import DeckFile, NoteDraft, Skipped
+from core.study.cards.expected_answer import gist
+from core.study.cards.file_layout import Direction, Layout
 
 _SAMPLE_CHARS = 200_000
 _INTRODUCTION_CHARS = 500

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from core.engine.errors import Refusal
 from core.engine.text import cut
-from core.study.cards import CardKind, Content, Side
-from core.study.cloze import Cloze
-from core.study.drafts import CardDraft
-from core.study.gist import gist
-from core.study.layout import Direction
+from core.study.cards.card import CardKind, Content, Side
+from core.study.cards.cloze import Cloze
+from core.study.cards.drafts import CardDraft
+from core.study.cards.expected_answer import gist
+from core.study.cards.file_layout import Direction
 
 MAX_CLOZE_CHARS = 2_000_000
 _QUESTION_WORDS = 3  # a shorter front may be its own answer, as "hotel" is in many languages

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from bot.formats.decks.rows import Row, split_rows
 from core.engine.text import text
-from core.study.cards import CardKind, Content, Side
-from core.study.drafts import CardDraft, DeckFile, NoteDraft, Skipped
+from core.study.cards.card import CardKind, Content, Side
+from core.study.cards.drafts import CardDraft, DeckFile, NoteDraft, Skipped
 
 COLUMNS = ("front", "back", "extra", "deck", "tags", "guid", "answer")
 

@@ -11,8 +11,8 @@ from bot.formats.decks.own_csv import is_own_csv, read_own_csv
 from bot.formats.decks.records import find_marks
 from bot.formats.decks.separators import SAMPLE_CHARS, best_split
 from bot.formats.decks.table import read_tables
-from core.study.drafts import DeckFile
-from core.study.layout import Layout
+from core.study.cards.drafts import DeckFile
+from core.study.cards.file_layout import Layout
 
 _QUESTION_AND_ANSWER = re.compile(r"[^\t?]+\? +[\w\"“(][^\t?]{0,200}")
 _FENCED = re.compile(r"```\w*\n(.*)\n```", re.DOTALL)

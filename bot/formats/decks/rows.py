@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from core.study.drafts import require_few_enough
+from core.study.cards.drafts import require_few_enough
 
 _BLANK_LINES = re.compile(r"\n+")
 

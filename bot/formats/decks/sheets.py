@@ -15,9 +15,9 @@ from bot.formats.decks.rows import Row
 from bot.formats.decks.table import Table, read_tables, under_header
 from core.engine.errors import Refusal
 from core.engine.text import clean
-from core.study.cards import SUBDECK
-from core.study.drafts import DeckFile, Skipped
-from core.study.layout import Layout
+from core.study.cards.card import SUBDECK
+from core.study.cards.drafts import DeckFile, Skipped
+from core.study.cards.file_layout import Layout
 
 _BARE_VALUES = (
     "An XLS file gives bare values: 21% comes as 0.21, and a date before 1900 as 00:00. "

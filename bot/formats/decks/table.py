@@ -10,9 +10,9 @@ from bot.formats.decks.headings import Role, find_header, role_of
 from bot.formats.decks.notes import answered, clozed, two_sided
 from bot.formats.decks.rows import Row
 from core.engine.text import clip, lines
-from core.study.cards import Content, Side
-from core.study.drafts import CardDraft, DeckFile, NoteDraft, Skipped
-from core.study.layout import Columns, Direction, Layout
+from core.study.cards.card import Content, Side
+from core.study.cards.drafts import CardDraft, DeckFile, NoteDraft, Skipped
+from core.study.cards.file_layout import Columns, Direction, Layout
 
 MAX_COLUMNS = 200
 MAX_ROW_CHARS = 200_000

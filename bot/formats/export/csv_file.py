@@ -6,7 +6,7 @@ from typing import TextIO
 
 from bot.formats.decks.own_csv import COLUMNS
 from core.library.exporting.order import Tally
-from core.study.drafts import DeckFile
+from core.study.cards.drafts import DeckFile
 
 _FORMULA = re.compile(r"^(?='*[=+\-@\t\r\n])")
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from bot.formats.export.csv_file import write_csv
 from bot.formats.export.json_file import write_json
 from core.library.exporting.order import FileKind, Order, Tally
-from core.study.days import Calendar
-from storage.learners import SqlLearners
-from storage.snapshot import read_once
-from storage.sql import Sql
+from core.study.time.study_days import Calendar
+from storage.db.snapshot import read_once
+from storage.db.sql import Sql
+from storage.study.learners import SqlLearners
 from storage.takeout.reading import Takeout
 from storage.takeout.scope import Scope
 

@@ -9,9 +9,9 @@ from pydantic_core import to_json
 
 from core.engine.text import lines, plain
 from core.library.exporting.order import Tally
-from core.study.cards import CardKind, Content
-from core.study.days import Calendar
-from core.study.schedule import Phase
+from core.study.cards.card import CardKind, Content
+from core.study.scheduling.fsrs_state import Phase
+from core.study.time.study_days import Calendar
 from storage.takeout.reading import Takeout
 
 FORMAT = "lorebound"

@@ -15,7 +15,7 @@ from bot.formats.markup.symbols import lowered, raised
 from bot.formats.markup.writer import Writer
 from core.engine.screen import Media
 from core.engine.text import Span, Style, clean, plain
-from core.study.cards import Side
+from core.study.cards.card import Side
 
 FindMedia: TypeAlias = Callable[[str], Media | None]
 

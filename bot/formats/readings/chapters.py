@@ -11,7 +11,7 @@ from bot.formats.readings.document import Block, Document, Entry, body_length
 from bot.formats.readings.headings import contents_from_headings, looks_like_title
 from bot.formats.readings.titles import Division
 from core.engine.text import clip, pages, plain
-from core.study.readings import MAX_TITLE, Chapter, Paragraph, ParagraphKind, ReadingFile
+from core.study.readings.reading import MAX_TITLE, Chapter, Paragraph, ParagraphKind, ReadingFile
 
 LONGEST_CHAPTER = 400_000  # characters
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from core.engine.text import Text, plain
-from core.study.readings import ParagraphKind
+from core.study.readings.reading import ParagraphKind
 
 
 class Block(NamedTuple):

@@ -11,7 +11,7 @@ from bot.formats.readings.boilerplate import ends_sentence
 from bot.formats.readings.document import Block, Entry, body_length
 from bot.formats.readings.titles import Division, Label
 from core.engine.text import Style
-from core.study.readings import ParagraphKind
+from core.study.readings.reading import ParagraphKind
 
 _LONGEST_SUBTITLE = 80
 _SHORTEST_LIST = 3

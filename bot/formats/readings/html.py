@@ -13,7 +13,7 @@ from bot.formats.readings.limits import MAX_NESTING
 from bot.formats.readings.wrapping import split_lines
 from core.engine.errors import Refusal
 from core.engine.text import Style, Text, lines, plain, styled, text
-from core.study.readings import ParagraphKind
+from core.study.readings.reading import ParagraphKind
 
 _HEADINGS = {f"h{rank}": rank for rank in range(1, 7)}
 _CONTAINERS = frozenset(

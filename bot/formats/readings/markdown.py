@@ -8,7 +8,7 @@ from bot.formats.readings.document import Block, Document
 from bot.formats.readings.html import parse, read_page
 from bot.formats.readings.wrapping import run_on, split_lines
 from core.engine.text import Part, plain, text
-from core.study.readings import ParagraphKind
+from core.study.readings.reading import ParagraphKind
 
 _FRONT_MATTER = re.compile(r"\s*---\n((?:[\w-]+:.*\n)(?:.*\n){0,100}?)(?:---|\.\.\.) *\n")
 _FIELD = r"""(?m)^{}: *["']?(.+?)["']? *$"""

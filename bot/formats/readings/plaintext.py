@@ -10,7 +10,7 @@ from bot.formats.readings.boilerplate import ends_sentence, is_contents_line
 from bot.formats.readings.document import Block, Document, body_length
 from bot.formats.readings.wrapping import Mender, list_item
 from core.engine.text import Text, italic, text
-from core.study.readings import MAX_TITLE, ParagraphKind
+from core.study.readings.reading import MAX_TITLE, ParagraphKind
 
 _WRAP_WIDTHS = range(36, 133)
 _FULL_LINE = 0.8  # of the width; nobody wraps exactly

@@ -18,7 +18,7 @@ from bot.formats.readings.subtitles import into_paragraphs, is_subtitles, read_c
 from bot.formats.readings.webpage import is_html, read_webpage
 from core.engine.errors import Refusal
 from core.engine.text import clean, clip
-from core.study.readings import MAX_TITLE, Chapter, ReadingFile
+from core.study.readings.reading import MAX_TITLE, Chapter, ReadingFile
 
 _FIRST_WORDS = 40  # characters
 _EMPTY = "This file has no text to read. Nothing was stored. Check that it is the one you meant."

@@ -10,7 +10,7 @@ from bot.formats.readings.document import Block, Document, Entry, body_length
 from bot.formats.readings.limits import MAX_PAGES, require_within
 from bot.formats.readings.package import office_title, read_xml, relations
 from core.engine.text import Part, Style, Text, plain, styled, text
-from core.study.readings import ParagraphKind
+from core.study.readings.reading import ParagraphKind
 
 SHOW = "ppt/presentation.xml"
 

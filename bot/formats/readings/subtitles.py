@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.formats.readings.boilerplate import ends_sentence
 from bot.formats.readings.wrapping import run_on
 from core.engine.text import text
-from core.study.readings import Paragraph
+from core.study.readings.reading import Paragraph
 
 _CLOCK = r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[.,:](\d{1,3}))?"
 _TIMING = re.compile(rf"^[ \t]*{_CLOCK} *--?> *{_CLOCK}.*$", re.MULTILINE)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import regex
 
-from core.study.readings import MAX_TITLE
+from core.study.readings.reading import MAX_TITLE
 
 
 class Division(IntEnum):

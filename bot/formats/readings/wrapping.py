@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import regex
 
 from core.engine.text import Span, Text, text
-from core.study.readings import ParagraphKind
+from core.study.readings.reading import ParagraphKind
 
 SOFT_HYPHEN = "\u00ad"
 

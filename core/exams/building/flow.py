@@ -33,8 +33,8 @@ from core.exams.choosing import LABEL, NO_READINGS, PAGE, chapter_label, named, 
 from core.exams.group import hosted_group
 from core.exams.jobs import PaperOrder
 from core.exams.wording import page_count
-from core.study.allowance import has_model
-from core.study.shelf import ChapterEntry, main_matter
+from core.study.model.token_caps import has_model
+from core.study.readings.store import ChapterEntry, main_matter
 
 
 class Builder(Activity[State]):

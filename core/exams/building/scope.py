@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from core.engine.errors import Refusal
 from core.engine.turn import Turn
 from core.exams.blueprint import MAX_CHAPTERS, MIN_CHAPTER_WORDS, MIN_CHAPTERS
-from core.study.cards import Owner
-from core.study.shelf import SHELF, ChapterEntry, Reading, readings_of
+from core.study.cards.card import Owner
+from core.study.readings.store import SHELF, ChapterEntry, Reading, readings_of
 
 _RANGE = re.compile(r"(\d{1,5})(?:\s*(?:[-–—]|to|\.\.)\s*(\d{1,5}))?")
 

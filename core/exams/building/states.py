@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from core.exams.blueprint import Options
-from core.study.shelf import ChapterEntry
+from core.study.readings.store import ChapterEntry
 
 DEADLINES = {1: "1 hour", 24: "1 day", 72: "3 days", 168: "1 week"}
 

@@ -14,7 +14,7 @@ from core.exams.building.states import (
     State,
 )
 from core.exams.wording import page_label, pager
-from core.study.readings import WORDS_A_MINUTE
+from core.study.readings.reading import WORDS_A_MINUTE
 
 
 def view(state: State) -> Screen:

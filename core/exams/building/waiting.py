@@ -14,9 +14,9 @@ from core.exams.jobs import GONE, SET_PAPER, SET_PRACTICE, PaperOrder, Setback
 from core.exams.paper import Paper
 from core.exams.sitting.flow import start_sitting
 from core.exams.store import EXAMS
-from core.study.allowance import has_model
-from core.study.cards import Owner
-from core.study.shelf import SHELF
+from core.study.cards.card import Owner
+from core.study.model.token_caps import has_model
+from core.study.readings.store import SHELF
 
 SLOW = "This can take a few minutes. You can leave: I will write when it is ready."
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
+from core.exams.model_replies import normalised
 from core.exams.packing import MAX_QUOTATIONS, Pack
 from core.exams.paper import Material, Quotation, quoted
-from core.exams.replies import normalised
-from core.study.model import Invalid, LanguageModel, Prompt, ask, at_most
+from core.study.model.port import Invalid, LanguageModel, Prompt, ask, at_most
 from core.study.prose.analysis import Analysis, analyse
 from core.study.prose.gaps import GAP, gaps_in
 from core.study.prose.terms import Term, pattern_of

@@ -10,7 +10,7 @@ from core.engine.text import count
 from core.engine.turn import Turn
 from core.exams.cards import notes, views
 from core.exams.cards.drafting import MAX_SIDE
-from core.exams.cards.keeping import deck_named, keep
+from core.exams.cards.saving import deck_named, keep
 from core.exams.cards.states import (
     Batch,
     Deciding,
@@ -27,9 +27,9 @@ from core.exams.cards.states import (
 from core.exams.choosing import choose_chapter, named
 from core.exams.jobs import DRAFT_CARDS, PICK_CARDS, CardOrder, Drafted, Setback
 from core.exams.paper import Source
-from core.study.allowance import has_model
+from core.study.model.token_caps import has_model
 from core.study.prose.sentences import length_of
-from core.study.shelf import readings_of
+from core.study.readings.store import readings_of
 
 TOPIC_WORDS = 10
 

@@ -4,7 +4,7 @@ import regex
 
 from core.engine.text import bold, text
 from core.exams.paper import Material, Source
-from core.study.readings import Chapter, Paragraph, ParagraphKind
+from core.study.readings.reading import Chapter, Paragraph, ParagraphKind
 
 TITLE = "My notes"
 

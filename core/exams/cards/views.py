@@ -2,7 +2,7 @@
 
 from core.engine.screen import HOME, Ask, Look, Screen, act, go, row, rows
 from core.engine.text import Text, bold, clip, count, dim, lines, paragraphs, quote, text
-from core.exams.cards.keeping import UNSOURCED
+from core.exams.cards.saving import UNSOURCED
 from core.exams.cards.states import (
     Batch,
     Drafting,

@@ -11,7 +11,7 @@ from core.exams.paper import Question
 from core.exams.practice.prompts import heading_of, is_character, named, telling, title_of, written
 from core.study.prose.analysis import Analysis
 from core.study.prose.sentences import Sentence, is_balanced
-from core.study.readings import Chapter, ParagraphKind
+from core.study.readings.reading import Chapter, ParagraphKind
 
 MAX_CLAIM_WORDS = 45
 

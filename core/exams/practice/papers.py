@@ -7,9 +7,9 @@ from random import Random
 
 from core.engine.errors import Refusal
 from core.exams.blueprint import Blueprint, Section
+from core.exams.model_replies import normalised
 from core.exams.paper import FILL_THE_GAP, Format, Material, Question, quoted
 from core.exams.practice import explanations, synthesis
-from core.exams.replies import normalised
 from core.study.prose.analysis import Analysis, analyse
 from core.study.prose.gaps import Gap, gaps_in
 from core.study.prose.options import as_choice

@@ -10,7 +10,7 @@ from core.exams.paper import Format, Question, quoted
 from core.study.prose.analysis import Analysis
 from core.study.prose.sentences import Sentence
 from core.study.prose.terms import Term, TermKind
-from core.study.readings import Chapter
+from core.study.readings.reading import Chapter
 
 MIN_TELLING_WORDS = 8
 MIN_OFFSTAGE_USES = 4

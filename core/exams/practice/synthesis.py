@@ -9,7 +9,7 @@ from core.exams.practice.prompts import Passages, is_character, named, telling, 
 from core.study.prose.analysis import Analysis
 from core.study.prose.sentences import Sentence, is_balanced
 from core.study.prose.terms import Term, TermKind
-from core.study.readings import Chapter
+from core.study.readings.reading import Chapter
 
 MAX_PAIRED = 20
 EXTRACT_WORDS = 150

@@ -8,7 +8,7 @@ from core.engine.inputs import Input, JobDone, JobFailed, JobProgress, Pressed, 
 from core.engine.screen import Screen
 from core.engine.text import count
 from core.engine.turn import Turn
-from core.exams.cards.keeping import deck_named, draft_of, keep
+from core.exams.cards.saving import deck_named, draft_of, keep
 from core.exams.marking import Answer, Mark, Marker, Verdict
 from core.exams.paper import Format
 from core.exams.passage import passage_for

@@ -16,7 +16,7 @@ from core.exams.sitting.states import (
 )
 from core.exams.store import EXAMS, Sitting, Stage
 from core.exams.wording import local_time
-from core.study.allowance import has_model
+from core.study.model.token_caps import has_model
 
 
 def saved(sitting: Sitting, position: int, answer: Answer, turn: Turn) -> Sitting:

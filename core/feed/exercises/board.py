@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import TypeAlias
 
 from core.feed.exercises.exercise import Exercise, Kind
-from core.study.schedule import Phase
+from core.study.scheduling.fsrs_state import Phase
 
 AWAY = timedelta(minutes=2)
 USUAL_MOVE = timedelta(seconds=10)

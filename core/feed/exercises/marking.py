@@ -8,9 +8,9 @@ from core.engine.errors import Refusal
 from core.engine.text import clip
 from core.engine.work import Job, Lane, Workbench
 from core.feed.exercises.board import Board
-from core.study.allowance import Metered
 from core.study.grading import Verdict, grade
-from core.study.model import Invalid, ModelFailure, Prompt, ask
+from core.study.model.port import Invalid, ModelFailure, Prompt, ask
+from core.study.model.token_caps import Metered
 
 MAX_TYPED = 200
 ACCURATE = 0.7

@@ -25,12 +25,12 @@ from core.feed.states import (
     Working,
 )
 from core.feed.store import RUNS
-from core.study.allowance import has_model
-from core.study.answers import Answer, Quality, Rating, RecallStyle
-from core.study.collection import CARDS
-from core.study.learners import learner_of
-from core.study.ledger import LEDGER, XpKind
-from core.study.schedule import Phase
+from core.study.cards.store import CARDS
+from core.study.game.ledger import LEDGER, XpKind
+from core.study.model.token_caps import has_model
+from core.study.people.learners import learner_of
+from core.study.scheduling.fsrs_state import Phase
+from core.study.scheduling.ratings import Answer, Quality, Rating, RecallStyle
 
 PASS_XP = 15
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from core.feed.exercises.board import Board, Support
 from core.feed.exercises.exercise import Kind
-from core.study.answers import Rating
+from core.study.scheduling.ratings import Rating
 
 READING_SECONDS = 8
 ROUND_TRIP_SECONDS = 2  # for each tap, to the platform and back

@@ -32,8 +32,8 @@ from core.feed.states import (
     Studying,
     Working,
 )
-from core.study.answers import Rating
 from core.study.prose.gaps import GAP
+from core.study.scheduling.ratings import Rating
 
 LONG_PROMPT = 45
 LONG_LINE = 70

@@ -10,11 +10,11 @@ from core.feed.concepts import Cloze, Cognitive, Concept, Cue, Form
 from core.feed.exercises.exercise import MAX_LINE
 from core.feed.outlining.links import mentions
 from core.feed.outlining.rules import MEANING_CHARS, process
-from core.study.cards import SUBDECK, Card, CardKind, Content, Side
+from core.study.cards.card import SUBDECK, Card, CardKind, Content, Side
 from core.study.prose.gaps import GAP
 from core.study.prose.sentences import length_of
 from core.study.prose.terms import pattern_of
-from core.study.readings import shown
+from core.study.readings.reading import shown
 
 TERM_CHARS = 40
 PHRASE_WORDS = 6

@@ -19,10 +19,10 @@ from core.feed.outlining.rules import (
     process,
     with_passages,
 )
-from core.study.model import Invalid, Prompt, at_most, estimate_tokens
+from core.study.model.port import Invalid, Prompt, at_most, estimate_tokens
 from core.study.prose.analysis import Analysis
 from core.study.prose.terms import pattern_of
-from core.study.readings import Chapter
+from core.study.readings.reading import Chapter
 
 CHAPTER_TOKENS = 4000
 MOST_CONCEPTS = 15

@@ -11,7 +11,7 @@ from core.study.prose.analysis import Analysis
 from core.study.prose.gaps import GAP
 from core.study.prose.sentences import Sentence
 from core.study.prose.terms import pattern_of
-from core.study.readings import Chapter, Paragraph, ParagraphKind
+from core.study.readings.reading import Chapter, Paragraph, ParagraphKind
 
 PASSAGE_CHARS = 450
 BREAK_CHARS = 50  # the room that a new paragraph takes on a phone

@@ -18,7 +18,7 @@ from core.study.prose.gaps import GAP
 from core.study.prose.options import could_pass_for
 from core.study.prose.sentences import Sentence
 from core.study.prose.terms import Term
-from core.study.readings import Chapter, Paragraph, ParagraphKind
+from core.study.readings.reading import Chapter, Paragraph, ParagraphKind
 
 MAX_CONCEPTS = 100
 FEWEST = 3

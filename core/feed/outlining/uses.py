@@ -8,7 +8,7 @@ import regex
 from core.engine.text import Style
 from core.feed.concepts import Cognitive
 from core.study.prose.sentences import Sentence, is_balanced, length_of
-from core.study.readings import Paragraph
+from core.study.readings.reading import Paragraph
 
 MAX_NAME = 28
 PURPOSE_WORDS = range(2, 17)

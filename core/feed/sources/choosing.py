@@ -9,10 +9,10 @@ from core.engine.turn import Turn
 from core.feed.sources.decks import from_deck
 from core.feed.sources.material import Exhausted, Material, Unread
 from core.feed.sources.readings import TOP_DECK, ReadingSource
-from core.study.cards import Deck
-from core.study.collection import decks_of
-from core.study.selection import find_deck, parse_selection
-from core.study.shelf import SHELF, Reading, find_reading, readings_of
+from core.study.cards.card import Deck
+from core.study.cards.selection import find_deck, parse_selection
+from core.study.cards.store import decks_of
+from core.study.readings.store import SHELF, Reading, find_reading, readings_of
 
 PAST_LIMITS = "more"
 

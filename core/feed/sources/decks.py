@@ -14,12 +14,12 @@ from core.feed.outlining.links import FEWEST_RIVALS, foundations, linked, rivals
 from core.feed.outlining.rules import MEANING_CHARS
 from core.feed.sources.material import Exhausted, Material, with_standing
 from core.feed.store import RUNS
-from core.study.cards import CardKind, Content, Deck, Side
-from core.study.collection import CARDS, Studied
-from core.study.learners import learner_of
-from core.study.queue import QUEUE, Line, Plan, plan
-from core.study.schedule import Phase
-from core.study.selection import Selection
+from core.study.cards.card import CardKind, Content, Deck, Side
+from core.study.cards.selection import Selection
+from core.study.cards.store import CARDS, Studied
+from core.study.people.learners import learner_of
+from core.study.scheduling.fsrs_state import Phase
+from core.study.scheduling.queue import QUEUE, Line, Plan, plan
 
 CARDS_IN_VIEW = 16  # the run's own, and others to draw wrong answers and facts from
 CONTENT_CHARS = 700

@@ -5,8 +5,8 @@ from datetime import date
 
 from core.feed.concepts import Check
 from core.feed.lessons import Lesson
-from core.study.collection import Studied
-from core.study.learners import Learner
+from core.study.cards.store import Studied
+from core.study.people.learners import Learner
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,12 +14,12 @@ from core.feed.lessons import NEW_A_RUN, Lesson, quiz_of, room_for_due
 from core.feed.outlining.cards import card_for
 from core.feed.sources.material import Exhausted, Material, Unread, with_standing
 from core.feed.store import CONCEPTS, RUNS, ConceptCard
-from core.study.cards import SUBDECK, Origin, Owner, Side
-from core.study.collection import CARDS
-from core.study.drafts import CardDraft, NoteDraft
-from core.study.learners import learner_of
-from core.study.readings import shown
-from core.study.shelf import SHELF, ChapterEntry, Reading, main_matter
+from core.study.cards.card import SUBDECK, Origin, Owner, Side
+from core.study.cards.drafts import CardDraft, NoteDraft
+from core.study.cards.store import CARDS
+from core.study.people.learners import learner_of
+from core.study.readings.reading import shown
+from core.study.readings.store import SHELF, ChapterEntry, Reading, main_matter
 
 TOP_DECK = "Feed"
 

@@ -10,11 +10,11 @@ from core.groups.menu.decks import open_cards, way_out
 from core.groups.menu.pages import BACK, Outcome, Page, Route, Visit, Who, back_to, number
 from core.groups.rounds.results import front_line
 from core.groups.rounds.store import QUESTIONS
-from core.study.cards import Card, CardKind, Content, Deck, Owner
-from core.study.collection import CARDS
-from core.study.drafts import CardDraft, NoteDraft
-from core.study.gist import gist
-from core.study.handwritten import read_notes, side
+from core.study.cards.card import Card, CardKind, Content, Deck, Owner
+from core.study.cards.drafts import CardDraft, NoteDraft
+from core.study.cards.expected_answer import gist
+from core.study.cards.store import CARDS
+from core.study.cards.syntax import read_notes, side
 
 LONGEST = 1000
 MOST_WAITING = 30

@@ -19,14 +19,14 @@ from core.engine.screen import (
 )
 from core.engine.text import bold, clip, count, dim, lines, text
 from core.engine.turn import Turn
-from core.groups import carrying, membership
+from core.groups import copying, membership
 from core.groups.decks import GROUP_DECKS, lessons, tops, tree_ids
 from core.groups.menu.pages import BACK, Outcome, Page, Route, Visit, Who, back_to, number
 from core.groups.rounds.starting import ADD_DECK
-from core.study.cards import Deck, Owner
-from core.study.collection import DECKS, decks_of
-from core.study.groups import KEEP_DELETED_FOR_GROUPS, is_here
+from core.study.cards.card import Deck, Owner
+from core.study.cards.store import DECKS, decks_of
 from core.study.hooks import Offer
+from core.study.people.groups import KEEP_DELETED_FOR_GROUPS, is_here
 
 A_PAGE = 12
 LESSONS_SHOWN = 5
@@ -143,7 +143,7 @@ def _offer(visit: Visit, deck_id: str) -> Page:
 
 def _give(visit: Visit, deck_id: str) -> Page:
     visit.enter()
-    shared = carrying.share(visit.turn, _own_tree(visit, deck_id), visit.group.id)
+    shared = copying.share(visit.turn, _own_tree(visit, deck_id), visit.group.id)
     visit.turn.note(f"✅ “{clip(shared.title, 60)}” is now the group's.")
     if is_here(visit.turn, visit.group):
         return deck_page(visit, str(shared.id))
@@ -249,7 +249,7 @@ def keep_copy(args: str, turn: Turn) -> Screen:
     store.unenrol(turn.learner_id, [deck.id for deck in tree])
     if choice == "no":
         return Screen(text("All right. I will not ask again."), (row(HOME),))
-    carrying.keep(turn, tree)
+    copying.keep(turn, tree)
     body = text(f"✅ “{clip(tree[0].title, 60)}” is now a deck of your own, with your history.")
     return Screen(body, (row(go("Decks", "decks"), HOME),))
 

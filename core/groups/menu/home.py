@@ -3,7 +3,7 @@
 from core.engine.screen import HOME, MAX_CHOICES, Look, Screen, Select, Tone, act, go, grid, row
 from core.engine.text import Text, bold, clip, count, dim, lines, text
 from core.engine.turn import Turn
-from core.groups import carrying, membership
+from core.groups import copying, membership
 from core.groups.decks import FLAGS, tops
 from core.groups.leaving import decks_had
 from core.groups.menu.decks import way_out
@@ -11,9 +11,9 @@ from core.groups.menu.pages import Outcome, Page, Route, Visit, Who
 from core.groups.menu.timetable import next_line
 from core.groups.rounds.starting import ADD_DECK
 from core.groups.weeks import boss_of, monday_of
-from core.study.cards import Deck
-from core.study.days import Calendar
-from core.study.groups import GROUP_BUTTONS, GROUPS, Group, is_here
+from core.study.cards.card import Deck
+from core.study.people.groups import GROUP_BUTTONS, GROUPS, Group, is_here
+from core.study.time.study_days import Calendar
 
 NAMED_DECKS = 3
 
@@ -81,7 +81,7 @@ def _leave(visit: Visit, choice: str) -> Outcome:
             ),
         )
     if choice == "keep":
-        carrying.keep(turn, had)
+        copying.keep(turn, had)
     visit.roster.remove_member(group.id, turn.learner_id)
     if here and not had:
         return visit.done("You have left the study group.", home)

@@ -16,8 +16,8 @@ from core.engine.turn import Turn
 from core.engine.work import Job, Lane
 from core.groups.decks import group_decks, top_of, tops
 from core.groups.roster import ROSTER, Channel, GroupRules, Member, channel_here
-from core.study.cards import Deck
-from core.study.groups import GROUPS, Group, is_here, is_vouched_for, may_host
+from core.study.cards.card import Deck
+from core.study.people.groups import GROUPS, Group, is_here, is_vouched_for, may_host
 
 VOUCHED_FOR = timedelta(hours=1)
 PUBLIC_PROMPT_LASTS = timedelta(minutes=10)  # a later reply to the bot is talk about a round

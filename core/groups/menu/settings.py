@@ -15,8 +15,8 @@ from core.groups.menu.pages import BACK, Page, Route, Visit, Who, back_to
 from core.groups.roster import span_text
 from core.groups.rounds.request import read_questions, read_seconds, read_selection
 from core.groups.schedule import arm_all
-from core.study.selection import take_filters
-from core.study.zones import ADVICE, read_zone, zone_label
+from core.study.cards.selection import take_filters
+from core.study.time.zones import ADVICE, read_zone, zone_label
 
 Choices = Sequence[tuple[str, str]]  # a label, and the value that it sends
 

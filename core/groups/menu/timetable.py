@@ -8,8 +8,8 @@ from core.engine.text import bold, count, dim, lines
 from core.groups.menu.pages import BACK, Outcome, Page, Route, Visit, Who
 from core.groups.rounds.channel import STOPPED
 from core.groups.schedule import arm, next_round
-from core.study.clock_times import moment_text, read_timetable
-from core.study.zones import zone_label
+from core.study.time.clock_times import moment_text, read_timetable
+from core.study.time.zones import zone_label
 
 _EXAMPLE = "Tuesday 19:00"
 

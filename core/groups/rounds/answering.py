@@ -7,11 +7,11 @@ from core.engine.errors import Refusal
 from core.engine.text import clip
 from core.engine.turn import Turn
 from core.groups import membership
-from core.groups.marking import STAKES, Certainty
 from core.groups.rounds.closing import paper_of
 from core.groups.rounds.states import Asking, Question
 from core.groups.rounds.store import ANSWERS, Given
 from core.groups.rounds.views import LETTERS
+from core.groups.scoring import STAKES, Certainty
 
 EARLIEST_SECONDS = 10
 LONGEST_ANSWER = 700

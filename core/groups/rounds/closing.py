@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from core.engine.turn import Turn
-from core.groups.marking import Certainty, Marked, review_for
 from core.groups.rounds.states import Asking, Question, Revealed, Round, Split
 from core.groups.rounds.store import ANSWERS, QUESTIONS, Paper
-from core.study.answering import record
-from core.study.cards import Card
-from core.study.collection import CARDS, grading_context
+from core.groups.scoring import Certainty, Marked, review_for
+from core.study.cards.card import Card
+from core.study.cards.store import CARDS, grading_context
 from core.study.grading import Verdict, answer_key, grade
-from core.study.learners import LEARNERS
-from core.study.schedule import Phase
+from core.study.people.learners import LEARNERS
+from core.study.scheduling.fsrs_state import Phase
+from core.study.scheduling.recording import record
 
 SHARED_ANSWERS = 3
 

@@ -20,7 +20,6 @@ from core.engine.inputs import (
 from core.engine.screen import Screen
 from core.engine.turn import Turn
 from core.groups import membership
-from core.groups.marking import Certainty
 from core.groups.roster import Room
 from core.groups.rounds import answering, channel, views
 from core.groups.rounds.closing import close
@@ -37,7 +36,8 @@ from core.groups.rounds.states import (
     Round,
     Running,
 )
-from core.study.groups import group_here, may_host
+from core.groups.scoring import Certainty
+from core.study.people.groups import group_here, may_host
 
 CLOCK, EARLY = "clock", "early"
 REVEAL_SECONDS, TALK_SECONDS = 8, 25

@@ -7,8 +7,8 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple
 
-from core.groups.rounds.disguises import BLANK, Blanker, option_text
-from core.study.cards import CardKind, Content
+from core.groups.rounds.masking import BLANK, Blanker, option_text
+from core.study.cards.card import CardKind, Content
 from core.study.grading import DeckContext, Verdict, answer_key, grade
 
 WRONG_OPTIONS = 3

@@ -7,7 +7,7 @@ from datetime import timedelta
 from core.engine.turn import Turn
 from core.groups.decks import group_decks, top_of, tree_ids
 from core.groups.roster import ROSTER
-from core.groups.rounds.disguises import option_text
+from core.groups.rounds.masking import option_text
 from core.groups.rounds.options import options_for
 from core.groups.rounds.states import Asking, Question, Round
 from core.groups.rounds.store import ANSWERS, QUESTIONS

@@ -9,8 +9,8 @@ from core.engine.text import clip
 from core.engine.turn import Turn
 from core.groups.decks import lessons, tops
 from core.groups.roster import Channel, Format
-from core.study.cards import Deck
-from core.study.selection import Selection, find_deck, take_filters
+from core.study.cards.card import Deck
+from core.study.cards.selection import Selection, find_deck, take_filters
 
 MOST_QUESTIONS = 50
 FEWEST_SECONDS, MOST_SECONDS = 10, 48 * 3600

@@ -11,15 +11,15 @@ from core.engine.screen import HOME, Look, Screen, go, row, rows
 from core.engine.text import Text, bold, clip, count, dim, lines, paragraphs, text
 from core.engine.turn import Turn
 from core.engine.work import Task
-from core.groups.marking import STAKES, Marked, by_member, calibration, signed
 from core.groups.roster import ROSTER
 from core.groups.rounds.channel import aside
-from core.groups.rounds.disguises import option_text
+from core.groups.rounds.masking import option_text
 from core.groups.rounds.states import Ended, Miss, Round, Standing
 from core.groups.rounds.store import ANSWERS, QUESTIONS
-from core.study.cards import Card, Content
-from core.study.learners import learner_of
-from core.study.reflection import Figures, Occasion, reflect
+from core.groups.scoring import STAKES, Marked, by_member, calibration, signed
+from core.study.cards.card import Card, Content
+from core.study.people.learners import learner_of
+from core.study.reflection.journal import Figures, Occasion, reflect
 
 MOST_STANDINGS = 10
 MOST_MISSES = 5

@@ -14,8 +14,8 @@ from core.groups.rounds.flow import ROUND, running, watch_for_idleness
 from core.groups.rounds.questions import deal, next_question
 from core.groups.rounds.request import read_request
 from core.groups.rounds.states import Asking, Lobby, Round
-from core.study.groups import GROUPS, Group, group_here, may_host
-from core.study.selection import complete_deck
+from core.study.cards.selection import complete_deck
+from core.study.people.groups import GROUPS, Group, group_here, may_host
 
 LOBBY_SECONDS, SCHEDULED_LOBBY_SECONDS = 60, 300
 

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from core.engine.text import Text
 from core.groups.roster import Format, Room
-from core.study.cards import Content
-from core.study.selection import Selection
+from core.study.cards.card import Content
+from core.study.cards.selection import Selection
 
 
 @dataclass(frozen=True, slots=True)

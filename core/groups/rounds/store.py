@@ -5,9 +5,9 @@ from datetime import datetime
 from typing import NamedTuple, Protocol
 
 from core.engine.ports import Port
-from core.groups.marking import Certainty, Marked
-from core.study.cards import Card, Content
-from core.study.selection import Selection
+from core.groups.scoring import Certainty, Marked
+from core.study.cards.card import Card, Content
+from core.study.cards.selection import Selection
 
 
 class Given(NamedTuple):

@@ -17,7 +17,6 @@ from core.engine.screen import (
     rows,
 )
 from core.engine.text import Text, bold, clip, count, cut, dim, join, lines, paragraphs, text
-from core.groups.marking import STAKES, signed
 from core.groups.roster import span_text
 from core.groups.rounds.states import (
     Asking,
@@ -32,9 +31,10 @@ from core.groups.rounds.states import (
     Split,
     Standing,
 )
-from core.study.cards import CardKind
-from core.study.days import Calendar
-from core.study.zones import zone_label
+from core.groups.scoring import STAKES, signed
+from core.study.cards.card import CardKind
+from core.study.time.study_days import Calendar
+from core.study.time.zones import zone_label
 
 LETTERS = "ABCD"
 SHORT_FRONT = 200

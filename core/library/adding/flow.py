@@ -17,12 +17,12 @@ from core.library.cards.changes import Change, Verb, apply
 from core.library.cards.store import CARE
 from core.library.cards.wording import in_brief
 from core.library.picking import chosen_deck, deck_list, named_deck
-from core.study.cards import CardKind, Deck, Owner
-from core.study.collection import CARDS, DECKS
-from core.study.drafts import CardDraft, NoteDraft
-from core.study.handwritten import MAX_LINES, Typing, basic, both_ways, read_notes, side
+from core.study.cards.card import CardKind, Deck, Owner
+from core.study.cards.drafts import CardDraft, NoteDraft
+from core.study.cards.store import CARDS, DECKS
+from core.study.cards.syntax import MAX_LINES, Typing, basic, both_ways, read_notes, side
 from core.study.hooks import HOME_BUTTONS, TEXT_USES, WELCOME_BUTTONS, TextUse
-from core.study.learners import Preference
+from core.study.people.learners import Preference
 
 _LONGEST_FRONT = 500  # of stray text that is offered as one
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from core.library.picking import DeckList
-from core.study.cards import Side
+from core.study.cards.card import Side
 
 
 @dataclass(frozen=True, slots=True)

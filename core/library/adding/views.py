@@ -5,7 +5,7 @@ from core.engine.text import bold, clip, code, count, dim, lines, paragraphs, qu
 from core.library.adding.states import Added, Adding, ChoosingDeck, HalfWritten, Ready
 from core.library.cards.wording import brief
 from core.library.picking import deck_screen
-from core.study.cards import SUBDECK
+from core.study.cards.card import SUBDECK
 
 SHOWN = 5
 

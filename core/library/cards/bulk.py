@@ -16,8 +16,8 @@ from core.library.cards.wording import DONE, tags_screen
 from core.library.decks.tree import KEEP_DELETED
 from core.library.ownership import managed_owners
 from core.library.picking import chosen_deck, deck_list, deck_screen
-from core.study.cards import Deck, Owner
-from core.study.collection import decks_of
+from core.study.cards.card import Deck, Owner
+from core.study.cards.store import decks_of
 
 _MENU = (
     act("Tag", "tags"),

@@ -8,12 +8,12 @@ from enum import StrEnum
 from core.engine.errors import Refusal
 from core.engine.turn import Turn
 from core.library.cards.store import CARE
-from core.study.cards import Content
-from core.study.collection import CARDS
-from core.study.learners import learner_of
-from core.study.marks import Marks
-from core.study.memory import Memory
-from core.study.schedule import Phase, Schedule
+from core.study.cards.card import Content
+from core.study.cards.store import CARDS
+from core.study.people.learners import learner_of
+from core.study.scheduling.fsrs_state import Phase, Schedule
+from core.study.scheduling.health import Marks
+from core.study.scheduling.memory import Memory
 
 MAX_TAGS = 20
 MAX_TAG = 100

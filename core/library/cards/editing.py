@@ -8,11 +8,11 @@ from enum import StrEnum
 from core.engine.errors import Refusal
 from core.engine.screen import Media
 from core.engine.text import Style, Text, plain
-from core.library.cards.revising import in_looks, looks_of, revised
-from core.study.cards import CardKind, Content, Side
-from core.study.cloze import cloze_cards
-from core.study.gist import gist
-from core.study.handwritten import numbered_gaps
+from core.library.cards.formatting import in_looks, looks_of, revised
+from core.study.cards.card import CardKind, Content, Side
+from core.study.cards.cloze import cloze_cards
+from core.study.cards.expected_answer import gist
+from core.study.cards.syntax import numbered_gaps
 
 Siblings = Mapping[int, Content]  # by ordinal
 

@@ -15,12 +15,12 @@ from core.engine.inputs import Input, Pressed, Typed
 from core.engine.registry import Feature
 from core.engine.screen import Screen
 from core.engine.turn import Turn
-from core.library.cards import batches, caring, views
+from core.library.cards import actions, batches, views
 from core.library.cards.bulk import CHANGE_CARDS
 from core.library.cards.searching import MAX_SEARCH, RESULTS, Query, Results, parse_search
 from core.library.cards.states import Browsing, Choosing, Origin, Viewing
 from core.library.lookup import LOOKING, Looking
-from core.study.collection import decks_of
+from core.study.cards.store import decks_of
 
 
 class Cards(Activity[Browsing]):
@@ -45,7 +45,7 @@ class Cards(Activity[Browsing]):
         if given == Pressed("list") and origin.query:
             # A new activity, so that this one's undo stays within reach of `/undo`.
             return Leave(state, CARD_BROWSER.begin(RESULTS.ask(origin.query, turn)))
-        return caring.step(state, given, turn)
+        return actions.step(state, given, turn)
 
 
 CARD_BROWSER = Cards()
@@ -56,7 +56,7 @@ def _listed(results: Results, given: Input, turn: Turn) -> Move[Browsing]:
         case Pressed("page", page):
             return Advance(RESULTS.ask(Query(results.search, int(page)), turn))
         case Pressed("open", card_id):
-            return Advance(caring.viewing(int(card_id), Origin(results.query), turn))
+            return Advance(actions.viewing(int(card_id), Origin(results.query), turn))
         case Pressed("all"):
             return Leave(results, CHANGE_CARDS.begin(Choosing(results)))
         case Typed(typed, forwarded) if forwarded or len(typed) > MAX_SEARCH:
@@ -72,7 +72,7 @@ def _found(line: str, turn: Turn) -> Browsing:
         return RESULTS.ask(Query(search), turn)
     unfinished = turn.activities.unfinished(turn.learner_id)
     origin = Origin(unfinished=unfinished[0].title if unfinished else "")
-    return caring.viewing(search.selection.card_id, origin, turn)
+    return actions.viewing(search.selection.card_id, origin, turn)
 
 
 def _cards(args: str, turn: Turn) -> Destination:

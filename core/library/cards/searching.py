@@ -10,10 +10,10 @@ from core.library.cards.store import CARE, Scope, Search
 from core.library.cards.wording import in_brief
 from core.library.lookup import Lookup
 from core.library.paging import PAGE_SIZE, Paging
-from core.study.cards import Deck
-from core.study.collection import decks_of
-from core.study.learners import learner_of
-from core.study.selection import Selection, find_deck, parse_selection, take_filters
+from core.study.cards.card import Deck
+from core.study.cards.selection import Selection, find_deck, parse_selection, take_filters
+from core.study.cards.store import decks_of
+from core.study.people.learners import learner_of
 
 MAX_PHRASES = 12
 MAX_SEARCH = 500

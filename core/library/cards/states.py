@@ -11,7 +11,7 @@ from core.library.cards.store import Answered
 from core.library.lookup import Looking
 from core.library.paging import Paging
 from core.library.picking import DeckList
-from core.study.collection import Studied
+from core.study.cards.store import Studied
 
 
 @dataclass(frozen=True, slots=True)

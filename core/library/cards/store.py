@@ -6,10 +6,10 @@ from datetime import date, datetime
 from typing import NamedTuple, Protocol
 
 from core.engine.ports import Port
-from core.study.answers import Confidence, Rating
-from core.study.cards import Card, Content, Owner
-from core.study.memory import Memory
-from core.study.selection import Selection
+from core.study.cards.card import Card, Content, Owner
+from core.study.cards.selection import Selection
+from core.study.scheduling.memory import Memory
+from core.study.scheduling.ratings import Confidence, Rating
 
 
 @dataclass(frozen=True, slots=True)

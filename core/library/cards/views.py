@@ -35,9 +35,9 @@ from core.library.cards.states import (
 from core.library.cards.store import Answered
 from core.library.cards.wording import brief, tags_screen
 from core.library.picking import deck_screen
-from core.study import looks
-from core.study.answers import CONFIDENCE_LABELS, Rating
-from core.study.schedule import Phase
+from core.study.scheduling import health_labels
+from core.study.scheduling.fsrs_state import Phase
+from core.study.scheduling.ratings import CONFIDENCE_LABELS, Rating
 
 _LONGEST_SIDE = 600
 _MOST_MEDIA = 4
@@ -123,7 +123,9 @@ def _card(state: Viewing) -> Screen:
         row(_way_back(state.origin), HOME),
     )
     media = dict.fromkeys((*content.front.media, *content.back.media, *content.extra.media))
-    return Screen(body, controls, media=tuple(media)[:_MOST_MEDIA], tone=looks.tone(memory.marks))
+    return Screen(
+        body, controls, media=tuple(media)[:_MOST_MEDIA], tone=health_labels.tone(memory.marks)
+    )
 
 
 def _shortened(side: Text) -> Text:
@@ -146,7 +148,7 @@ def _standing(state: Viewing) -> Iterator[str]:
         yield "New"
     else:
         yield _due(schedule.due_day, state.today)
-    yield looks.badge(marks)
+    yield health_labels.badge(marks)
     flags = {"leech": marks.leech, "knowledge gap": marks.gap, "misconception": marks.misconception}
     yield from (name for name, is_set in flags.items() if is_set)
 

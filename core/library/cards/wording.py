@@ -3,7 +3,7 @@
 from core.engine.screen import Ask, MediaKind, Screen, act, row
 from core.engine.text import bold, clip, code, lines, paragraphs, text
 from core.library.cards.changes import Verb
-from core.study.cards import CardKind, Content, Side
+from core.study.cards.card import CardKind, Content, Side
 
 _MEDIA = {
     MediaKind.PICTURE: "🖼",

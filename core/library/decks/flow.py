@@ -25,8 +25,8 @@ from core.library.decks.tallies import LEVEL, Wanted
 from core.library.lookup import Looking
 from core.library.ownership import may_change, require_change
 from core.library.picking import deck_name
-from core.study.cards import Deck, deck_paths
-from core.study.collection import decks_of, select, suggest_decks
+from core.study.cards.card import Deck, deck_paths
+from core.study.cards.store import decks_of, select, suggest_decks
 from core.study.hooks import HOME_BUTTONS
 
 

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from core.library.decks.store import Deletion
 from core.library.lookup import Looking
 from core.library.paging import Paging
-from core.study.cards import Deck
+from core.study.cards.card import Deck
 
 
 @dataclass(frozen=True, slots=True)

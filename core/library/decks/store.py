@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Protocol
 
 from core.engine.ports import Port
-from core.study.cards import Deck, DeckOptions
+from core.study.cards.card import Deck, DeckOptions
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,11 +7,11 @@ from core.library.decks.states import Level, Tally
 from core.library.decks.store import DECK_CARE
 from core.library.lookup import Lookup
 from core.library.paging import Paging
-from core.study.cards import Deck
-from core.study.collection import decks_of
-from core.study.learners import learner_of
-from core.study.queue import QUEUE, Pool, plan
-from core.study.selection import Selection
+from core.study.cards.card import Deck
+from core.study.cards.selection import Selection
+from core.study.cards.store import decks_of
+from core.study.people.learners import learner_of
+from core.study.scheduling.queue import QUEUE, Pool, plan
 
 
 @dataclass(frozen=True, slots=True)

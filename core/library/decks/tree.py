@@ -9,9 +9,9 @@ from core.engine.text import clip
 from core.engine.turn import Turn
 from core.engine.work import Task
 from core.library.decks.store import DECK_CARE
-from core.study.cards import Deck, Owner, deck_paths
-from core.study.collection import DECKS
-from core.study.groups import KEEP_DELETED_FOR_GROUPS
+from core.study.cards.card import Deck, Owner, deck_paths
+from core.study.cards.store import DECKS
+from core.study.people.groups import KEEP_DELETED_FOR_GROUPS
 
 KEEP_DELETED = timedelta(days=7)
 

@@ -27,7 +27,7 @@ from core.library.decks.states import (
 )
 from core.library.decks.tree import KEEP_DELETED
 from core.library.lookup import LOOKING, Looking
-from core.study.cards import SUBDECK, Deck
+from core.study.cards.card import SUBDECK, Deck
 
 _BACK = act("Back", "back")
 

@@ -22,11 +22,11 @@ from core.library.exporting.states import (
     TooLarge,
     Writing,
 )
-from core.study.cards import SUBDECK
-from core.study.collection import decks_of, select, suggest_decks
+from core.study.cards.card import SUBDECK
+from core.study.cards.selection import Selection
+from core.study.cards.store import decks_of, select, suggest_decks
 from core.study.hooks import SETTINGS_BUTTONS
-from core.study.learners import LEARNERS, learner_of
-from core.study.selection import Selection
+from core.study.people.learners import LEARNERS, learner_of
 
 DECKS_OFFERED = 12
 

@@ -46,10 +46,10 @@ from core.library.importing.states import (
     Waiting,
 )
 from core.library.importing.store import IMPORTS
-from core.study.collection import DECKS
-from core.study.groups import group_here, may_host
+from core.study.cards.file_layout import Direction, Layout, Purpose
+from core.study.cards.store import DECKS
 from core.study.hooks import HOME_BUTTONS, READING_BUTTONS, TEXT_USES, WELCOME_BUTTONS, TextUse
-from core.study.layout import Direction, Layout, Purpose
+from core.study.people.groups import group_here, may_host
 
 PASTED = "Pasted"
 DECKS_OFFERED = 12

@@ -6,11 +6,11 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from core.study.answers import Answer
-from core.study.drafts import CardDraft, PastReview
-from core.study.memory import Memory, Review, replay
-from core.study.schedule import Phase, Schedule
-from core.study.scheduling import Scheduler
+from core.study.cards.drafts import CardDraft, PastReview
+from core.study.scheduling.fsrs_state import Phase, Schedule
+from core.study.scheduling.memory import Memory, Review, replay
+from core.study.scheduling.ratings import Answer
+from core.study.scheduling.scheduler import Scheduler
 
 # Anki keeps whole milliseconds, and moves a review on by one if its time is taken.
 _SAME_MOMENT = timedelta(milliseconds=50)

@@ -7,10 +7,10 @@ from core.engine.turn import Turn
 from core.engine.work import Job, Lane, Task
 from core.library.importing.report import Preview, Report
 from core.library.importing.store import IMPORTS
-from core.study.cards import Owner
-from core.study.groups import AFTER_NEW_DECKS
+from core.study.cards.card import Owner
+from core.study.cards.file_layout import Layout
 from core.study.hooks import AFTER_CALENDAR_CHANGE
-from core.study.layout import Layout
+from core.study.people.groups import AFTER_NEW_DECKS
 
 UNDO_FOR = timedelta(days=7)
 STAGED_FOR = timedelta(hours=3)  # longer than any import may run

@@ -5,9 +5,9 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from core.library.importing.arranging import wording
-from core.study.cards import CardKind, Content
-from core.study.drafts import CardDraft, NoteDraft
+from core.library.importing.preparing import wording
+from core.study.cards.card import CardKind, Content
+from core.study.cards.drafts import CardDraft, NoteDraft
 
 
 @dataclass(frozen=True, slots=True)

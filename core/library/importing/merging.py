@@ -4,10 +4,10 @@ from collections.abc import Container
 from dataclasses import replace
 from enum import Enum, auto
 
-from core.library.importing.following import Drift
+from core.library.importing.anki_changes import Drift
 from core.library.importing.matching import CardState, NoteState
-from core.study.cards import CardKind, Content, Side
-from core.study.drafts import CardDraft, NoteDraft, fingerprint
+from core.study.cards.card import CardKind, Content, Side
+from core.study.cards.drafts import CardDraft, NoteDraft, fingerprint
 
 
 class Outcome(Enum):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 from core.engine.text import clip
-from core.library.importing import arranging, following
-from core.library.importing.following import DeckNames, Drift, Move, ReadStanding
+from core.library.importing import anki_changes, preparing
+from core.library.importing.anki_changes import DeckNames, Drift, Move, ReadStanding
 from core.library.importing.history import History, Logged, first_history, merged_history
 from core.library.importing.matching import (
     Addition,
@@ -19,11 +19,11 @@ from core.library.importing.matching import (
 )
 from core.library.importing.merging import Outcome, merge_card, merge_note
 from core.library.importing.report import Report
-from core.study.cards import DeckOptions
-from core.study.drafts import DeckFile, MediaFile, Skipped, fingerprint
-from core.study.learners import Learner
-from core.study.memory import Memory
-from core.study.scheduling import Scheduler
+from core.study.cards.card import DeckOptions
+from core.study.cards.drafts import DeckFile, MediaFile, Skipped, fingerprint
+from core.study.people.learners import Learner
+from core.study.scheduling.memory import Memory
+from core.study.scheduling.scheduler import Scheduler
 
 _KEPT = {
     Outcome.CONFLICT: "You edited it here too, so your version was kept. The file has",
@@ -107,21 +107,21 @@ class Plan:
 def plan(file: DeckFile, deck: str | None, holdings: Holdings, read: ReadStanding) -> Plan:
     """`deck` is the learner's choice, if they made one."""
     options, learner = holdings.deck_options(), holdings.learner()
-    file, repeats = arranging.without_repeats(arranging.checked(file))
+    file, repeats = preparing.without_repeats(preparing.checked(file))
     file = _placed(file, deck, options.keys(), holdings)
-    guids = arranging.guids_for(file.notes)
-    known = holdings.cards(guids, arranging.decks_of(file))
+    guids = preparing.guids_for(file.notes)
+    known = holdings.cards(guids, preparing.decks_of(file))
     matches, additions = match(file.notes, guids, known)
-    drifts = following.drifts_of(matches, read)
+    drifts = anki_changes.drifts_of(matches, read)
     names = DeckNames(matches, drifts)
-    if drifts and not deck and (renamed := arranging.with_decks(file, names.here)) is not file:
+    if drifts and not deck and (renamed := preparing.with_decks(file, names.here)) is not file:
         file, (matches, additions) = renamed, match(renamed.notes, guids, known)
-    moves, contested = following.moves(matches, drifts, names) if learner else ([], [])
+    moves, contested = anki_changes.moves(matches, drifts, names) if learner else ([], [])
 
     options = {**{draft.name: draft.options for draft in file.decks}, **options}
     schedulers = {
         name: learner.scheduler(options.get(name, DeckOptions()))
-        for name in {*arranging.decks_of(file), *(found.known.deck for found in matches)}
+        for name in {*preparing.decks_of(file), *(found.known.deck for found in matches)}
         if learner
     }
     carried = {media.name for media in file.media}
@@ -150,7 +150,7 @@ def plan(file: DeckFile, deck: str | None, holdings: Holdings, read: ReadStandin
         *map(_left_in_place, contested),
     )
     report = Report(
-        title=clip(", ".join(arranging.top_decks(file)), 80),
+        title=clip(", ".join(preparing.top_decks(file)), 80),
         cards=sum(not card.unusable for card in added),
         updated=len(updated),
         duplicates=repeats + len(same - updated),
@@ -160,7 +160,7 @@ def plan(file: DeckFile, deck: str | None, holdings: Holdings, read: ReadStandin
         left_out=len(skipped),
         skipped=skipped,
         notices=(*file.notices, *_notices(file, for_group=learner is None)),
-        decks=tuple(arranging.top_decks(file)[:2]),
+        decks=tuple(preparing.top_decks(file)[:2]),
     )
     return Plan(
         file=file,
@@ -185,16 +185,16 @@ def _placed(
 ) -> DeckFile:
     """A table with no GUIDs, saved under a new name, still updates the deck that it made."""
     if deck:
-        return arranging.moved_to(file, arranging.tidy_name(deck))
-    tops = arranging.top_decks(file)
+        return preparing.moved_to(file, preparing.tidy_name(deck))
+    tops = preparing.top_decks(file)
     if not live or len(tops) != 1 or tops[0] in live or file.notes[0].source:
         return file
-    prints = {fingerprint(card.content) for card in arranging.cards_of(file)}
+    prints = {fingerprint(card.content) for card in preparing.cards_of(file)}
     earlier = earlier_version(prints, holdings.fingerprints())
     if earlier is None:
         return file
     notice = "You have most of these cards already, so they go to the deck that holds them."
-    return replace(arranging.moved_to(file, earlier), notices=(*file.notices, notice))
+    return replace(preparing.moved_to(file, earlier), notices=(*file.notices, notice))
 
 
 def _histories(
@@ -218,7 +218,7 @@ def _histories(
         scheduler = schedulers[known.deck]
         start = memory or first_history(card, known.position, scheduler).memory
         if memory and known.id in drifted:
-            start = following.followed(memory, logged, found, drifted[known.id])
+            start = anki_changes.followed(memory, logged, found, drifted[known.id])
         history = merged_history(start, logged, card, scheduler)
         revived = memory is None and not card.unusable
         if follows := memory is not None and start != memory:
@@ -251,5 +251,5 @@ def _left_in_place(found: Match) -> Skipped:
 
 def _notices(file: DeckFile, *, for_group: bool) -> tuple[str, ...]:
     if for_group:
-        return (_NOT_FOR_GROUPS,) if any(card.reviews for card in arranging.cards_of(file)) else ()
+        return (_NOT_FOR_GROUPS,) if any(card.reviews for card in preparing.cards_of(file)) else ()
     return (_ONE_WAY,) if any(note.source for note in file.notes[:1]) else ()

@@ -3,12 +3,12 @@
 from itertools import chain, islice
 
 from core.engine.text import clip
-from core.library.importing.arranging import cards_of
 from core.library.importing.planning import Plan
+from core.library.importing.preparing import cards_of
 from core.library.importing.report import DeckPreview, ReadingPreview, Report
-from core.study.cards import CardKind, Content, Owner, Side
-from core.study.readings import ReadingFile
-from core.study.shelf import Shelf
+from core.study.cards.card import CardKind, Content, Owner, Side
+from core.study.readings.reading import ReadingFile
+from core.study.readings.store import Shelf
 
 SAMPLE_CARDS = 3
 SAMPLE_CHAPTERS = 5

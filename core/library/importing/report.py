@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from core.study.drafts import Skipped
-from core.study.layout import Columns
+from core.study.cards.drafts import Skipped
+from core.study.cards.file_layout import Columns
 
 LISTED_IN_CHAT = 100
 

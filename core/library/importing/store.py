@@ -5,7 +5,7 @@ from typing import Protocol
 
 from core.engine.ports import Port
 from core.library.importing.report import Report
-from core.study.cards import Owner
+from core.study.cards.card import Owner
 
 
 class ImportStore(Protocol):

@@ -33,7 +33,7 @@ from core.library.importing.states import (
     Undoing,
     Waiting,
 )
-from core.study.layout import Direction
+from core.study.cards.file_layout import Direction
 
 LISTED_A_PAGE = 10
 

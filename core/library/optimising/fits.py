@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from core.engine.ports import Port
 from core.engine.work import Job, Lane
-from core.study.cards import Deck
+from core.study.cards.card import Deck
 
 MIN_REVIEWS = 400
 HELD_OUT = 0.2  # the newest share of the reviews, which the fit never sees

@@ -10,10 +10,10 @@ from core.engine.screen import HOME, Look, Screen, act, go, row
 from core.engine.text import bold, clip, count, dim, lines, paragraphs, text
 from core.engine.turn import Turn
 from core.library.optimising.fits import FIT, MIN_REVIEWS, PARAMETERS, Fit
-from core.study.cards import Deck, Owner
-from core.study.collection import DECKS
+from core.study.cards.card import Deck, Owner
+from core.study.cards.store import DECKS
 from core.study.hooks import SETTINGS_BUTTONS
-from core.study.learners import learner_of, save_settings
+from core.study.people.learners import learner_of, save_settings
 
 _HEADING = bold("🎛 Optimise FSRS")
 _SETTINGS = go("Settings", "settings")

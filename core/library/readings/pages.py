@@ -1,7 +1,7 @@
 """A chapter as pages that fit a phone."""
 
 from core.engine.text import Text, pages, paragraphs, plain
-from core.study.readings import Chapter, ParagraphKind, shown
+from core.study.readings.reading import Chapter, ParagraphKind, shown
 
 PAGE = 900  # characters
 _ROOM_FOR_A_START = 200  # that a heading needs under it

@@ -11,10 +11,10 @@ from core.engine.screen import HOME, Ask, Go, Look, Screen, act, go, row
 from core.engine.text import bold, clip, count, dim, lines, paragraphs, quote, text
 from core.engine.turn import Turn
 from core.engine.work import Job, Lane
-from core.study.cards import Owner
+from core.study.cards.card import Owner
 from core.study.hooks import TEXT_USES, TextUse
-from core.study.readings import ReadingFile
-from core.study.shelf import SHELF
+from core.study.readings.reading import ReadingFile
+from core.study.readings.store import SHELF
 
 MAX_PASTE = 500_000
 SHORTEST_READING = 200

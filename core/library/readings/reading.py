@@ -16,8 +16,8 @@ from core.library.paging import PAGE_SIZE, Paging
 from core.library.readings.pages import paginate
 from core.library.readings.store import LIBRARY, Bookmark
 from core.study.hooks import CHAPTER_BUTTONS
-from core.study.readings import is_about_the_book
-from core.study.shelf import (
+from core.study.readings.reading import is_about_the_book
+from core.study.readings.store import (
     GONE,
     SHELF,
     ChapterEntry,

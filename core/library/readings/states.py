@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from core.engine.screen import Button
 from core.library.paging import Paging
-from core.study.shelf import ChapterEntry, Reading
+from core.study.readings.store import ChapterEntry, Reading
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple, Protocol
 
 from core.engine.ports import Port
-from core.study.cards import Owner
+from core.study.cards.card import Owner
 
 
 class Bookmark(NamedTuple):

@@ -16,8 +16,8 @@ from core.library.readings.states import (
     Shelved,
     Spine,
 )
-from core.study.readings import WORDS_A_MINUTE
-from core.study.shelf import Reading
+from core.study.readings.reading import WORDS_A_MINUTE
+from core.study.readings.store import Reading
 
 _ADD = (go("Send a file", "import"), go("Paste text", "paste"))
 _MOST_LISTED = 20

@@ -17,14 +17,14 @@ from core.engine.text import (
     quote,
     text,
 )
-from core.review.choices import choices
+from core.review.rating_buttons import choices
 from core.review.states import STEPS_COUNTED, Asking, Correcting, Face, Hand, Judging, Sitting
-from core.review.views import game, marks, sides
-from core.review.views.aftermath import OVERRULE, aftermath, aftermath_button, undo_button
-from core.study.answers import Quality, Rating, RecallStyle
-from core.study.cards import CardKind
-from core.study.looks import badge, tone
-from core.study.schedule import Phase
+from core.review.views import game, health, sides
+from core.review.views.last_answer import OVERRULE, aftermath, aftermath_button, undo_button
+from core.study.cards.card import CardKind
+from core.study.scheduling.fsrs_state import Phase
+from core.study.scheduling.health_labels import badge, tone
+from core.study.scheduling.ratings import Quality, Rating, RecallStyle
 
 
 class Wording(NamedTuple):
@@ -68,7 +68,7 @@ def asking(state: Asking) -> Screen:
             text("💡 ", content.hint) if state.hinted else None,
         ),
         lines(
-            marks.health(hand.face.marks),
+            health.health(hand.face.marks),
             game.last_move(sitting),
             game.health(sitting.bout.fight) if sitting.bout else None,
             _status(state),
@@ -79,7 +79,7 @@ def asking(state: Asking) -> Screen:
     controls = rows(
         row(act("Show answer", "show", Look.PRIMARY), hint),
         row(aftermath_button(sitting)),
-        marks.leech_buttons(sitting, hand.face),
+        health.leech_buttons(sitting, hand.face),
         row(undo_button(sitting), _STOP),
     )
     ask = wording.ask if typable else None
@@ -120,13 +120,13 @@ def correcting(state: Correcting) -> Screen:
     face = correction.hand.face
     body = paragraphs(
         sides.corrected(correction, state.expanded),
-        marks.announcements(sitting),
+        health.announcements(sitting),
         lines(game.last_move(sitting), game.health(sitting.bout.fight) if sitting.bout else None),
     )
     controls = rows(
         row(act("Next", "next", Look.PRIMARY)),
         row(OVERRULE if correction.answer.typed else None),
-        marks.leech_buttons(sitting),
+        health.leech_buttons(sitting),
         _tools(sitting, correction.hand, state.expanded),
     )
     return Screen(body, controls, media=sides.back_media(face.content), tone=tone(face.marks))

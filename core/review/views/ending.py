@@ -7,10 +7,10 @@ from core.engine.text import Text, bold, count, dim, duration, join, lines, para
 from core.review.combat import Outcome
 from core.review.states import Bout, Summary
 from core.review.views import game
-from core.review.views.aftermath import aftermath, aftermath_button, undo_button
-from core.review.views.marks import leech_buttons
-from core.study.reflection import FEELINGS
-from core.study.xp import Level
+from core.review.views.health import leech_buttons
+from core.review.views.last_answer import aftermath, aftermath_button, undo_button
+from core.study.game.xp import Level
+from core.study.reflection.journal import FEELINGS
 
 EXTRA_CARDS = 10
 

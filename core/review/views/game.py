@@ -6,8 +6,8 @@ from core.engine.text import Text, bold, dim, join, text
 from core.review.combat import Fight
 from core.review.heroes import max_hp
 from core.review.states import News, Sitting
-from core.study.answers import Quality
-from core.study.xp import Level
+from core.study.game.xp import Level
+from core.study.scheduling.ratings import Quality
 
 _VERDICTS = {
     Quality.PERFECT: "✅ Perfect",

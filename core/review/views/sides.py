@@ -3,9 +3,9 @@
 from core.engine.screen import Media
 from core.engine.text import Text, bold, italic, join, lines, paragraphs, text
 from core.review.states import Correction
-from core.study.answers import Quality
-from core.study.cards import CardKind, Content
+from core.study.cards.card import CardKind, Content
 from core.study.grading import difference
+from core.study.scheduling.ratings import Quality
 
 SHORT_EXTRA = 300  # characters of notes that are shown without "More"
 SHORT_CORRECTION = 400  # characters that may stand above the next card

@@ -14,7 +14,7 @@ from core.study.grading.lexicon import frequency, languages_of
 from core.study.grading.notation import capitals_change_meaning, is_notation, same_notation
 from core.study.grading.numerals import NUMERAL, is_name_of
 from core.study.grading.quantities import with_plain_quantities
-from core.study.grading.slips import is_slip
+from core.study.grading.typos import is_slip
 from core.study.grading.verdicts import (
     ACCENT,
     EXACT,

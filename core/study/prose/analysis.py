@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from core.engine.text import Style
-from core.study.prose.company import in_company
 from core.study.prose.languages import WORD, Language, language_of
 from core.study.prose.sentences import Sentence, length_of, narration, sentences_of
 from core.study.prose.statements import (
@@ -15,8 +14,9 @@ from core.study.prose.statements import (
     definition_in,
     reason_in,
 )
+from core.study.prose.term_context import in_company
 from core.study.prose.terms import Term, key_terms
-from core.study.readings import Chapter
+from core.study.readings.reading import Chapter
 
 MAX_MARKED = 300
 FULL_STATEMENT = 6  # words, not counting the commonest

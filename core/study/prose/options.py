@@ -6,9 +6,9 @@ from random import Random
 
 import regex
 
-from core.study.prose.company import lead_in, pronoun_in
 from core.study.prose.gaps import GAP, Gap
 from core.study.prose.languages import WORD
+from core.study.prose.term_context import lead_in, pronoun_in
 from core.study.prose.terms import Term, TermKind, pattern_of
 
 WRONG_OPTIONS = 3

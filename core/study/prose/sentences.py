@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 import regex
 
 from core.study.prose.languages import UNSPACED, WORD, Language
-from core.study.readings import Chapter, ParagraphKind
+from core.study.readings.reading import Chapter, ParagraphKind
 
 LONG = 280
 LONGEST = 700

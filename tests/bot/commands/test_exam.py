@@ -14,7 +14,7 @@ def exam(*arguments):
 
 @pytest.fixture(autouse=True)
 def _logging_as_it_is(monkeypatch):
-    monkeypatch.setattr("bot.logs.configure", lambda *args, **how: None)
+    monkeypatch.setattr("bot.diagnostics.logs.configure", lambda *args, **how: None)
 
 
 def test_json_gives_chapter_numbers_and_verbatim_evidence(capsys):

@@ -6,9 +6,9 @@ import pytest
 from bot.formats.detect import Format, detect
 from bot.formats.intake import read_file
 from core.engine.errors import Refusal
-from core.library.importing.arranging import cards_of, without_repeats
-from core.study.layout import Layout, Purpose
-from core.study.readings import ReadingFile
+from core.library.importing.preparing import cards_of, without_repeats
+from core.study.cards.file_layout import Layout, Purpose
+from core.study.readings.reading import ReadingFile
 from tests.bot.formats.decks.workbooks import write_ods, write_xlsx
 from tests.samples import shared_file
 

@@ -6,8 +6,8 @@ import pytest
 
 from bot.formats.detect import detect
 from bot.formats.intake import read_file
-from core.study.layout import Layout
-from core.study.readings import ParagraphKind
+from core.study.cards.file_layout import Layout
+from core.study.readings.reading import ParagraphKind
 
 SAVED = Path(__file__).with_name("office")
 WORDS = {"el año": "year", "猫": "cat\nkitten", "река": "river"}

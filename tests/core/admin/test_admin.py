@@ -9,9 +9,9 @@ from bot.settings import load
 from bot.wiring.users import HouseSettings
 from core.engine.errors import Refusal
 from core.engine.events import GroupMoved, MemberLeft, Platform
-from core.study.allowance import OWN_DAY_CAP, USAGE
-from core.study.groups import GROUPS
 from core.study.hooks import alert
+from core.study.model.token_caps import OWN_DAY_CAP, USAGE
+from core.study.people.groups import GROUPS
 from storage.tables.people import LEARNER
 
 

@@ -8,7 +8,7 @@ from core.engine.delivery import Delivery, Later
 from core.engine.screen import Screen
 from core.engine.store import MEDIA as FILES
 from core.engine.text import text
-from storage.admin import erasing
+from storage.features.admin import erasing
 from storage.tables.cards import NOTE, NOTE_MEDIA
 from storage.tables.engine import MEDIA
 from storage.tables.memory import REVIEW

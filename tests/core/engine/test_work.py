@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select
 
-from bot.worker import LEASE, Worker
+from bot.work.worker import LEASE, Worker
 from core.engine.activity import Activity, Advance, CommandSpec, Stay
 from core.engine.delivery import Delivery, Later, Unknown
 from core.engine.errors import Refusal

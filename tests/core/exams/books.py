@@ -6,8 +6,8 @@ from pathlib import Path
 
 from bot.formats.readings.reader import read_reading
 from core.exams.paper import Material, Source
-from core.study.cards import Owner
-from core.study.shelf import SHELF
+from core.study.cards.card import Owner
+from core.study.readings.store import SHELF
 
 RIVERS = Path(__file__).with_name("rivers.md")
 PRESETS = {"quiz": (3, 5, 4, 5, 6), "midterm": (5, 8, 5, 7, 9), "final": (6, 11, 7, 9, 12)}

@@ -2,9 +2,9 @@ import pytest
 
 from core.engine.events import Platform
 from core.engine.text import plain
-from core.study.cards import Owner
-from core.study.groups import group_here
+from core.study.cards.card import Owner
 from core.study.hooks import AGENDA_SECTIONS
+from core.study.people.groups import group_here
 from tests.core.exams.books import answer_all, choose, shelve, teacher
 from tests.standins.openai import says, with_model
 

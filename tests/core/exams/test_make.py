@@ -1,8 +1,8 @@
 from sqlalchemy import delete, select
 
 from core.exams.cards.notes import pasted
-from core.study.cards import CardKind
-from storage.rows import CONTENT
+from core.study.cards.card import CardKind
+from storage.study.rows import CONTENT
 from storage.tables.cards import CARD
 from storage.tables.readings import READING
 from tests.core.exams.books import shelve, teacher

@@ -3,8 +3,8 @@ from random import Random
 from core.engine.text import text
 from core.exams.packing import LINE_TOKENS, Budget, pack
 from core.exams.paper import Material, Source
-from core.study.model import estimate_tokens
-from core.study.readings import Chapter, Paragraph
+from core.study.model.port import estimate_tokens
+from core.study.readings.reading import Chapter, Paragraph
 
 
 def material(sentences):

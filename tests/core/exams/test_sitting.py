@@ -5,7 +5,7 @@ from sqlalchemy import delete, func, select
 
 from core.engine.events import Command, Press
 from core.exams.store import EXAMS
-from core.study.readings import ReadingFile
+from core.study.readings.reading import ReadingFile
 from storage.tables.cards import CARD
 from storage.tables.exams import EXAM_ANSWER, EXAM_SITTING, PAPER
 from storage.tables.readings import READING

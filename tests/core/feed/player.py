@@ -5,9 +5,9 @@ from core.engine.screen import Act
 from core.engine.text import text
 from core.feed import states
 from core.feed.lessons import Beat
-from core.study.cards import Owner
-from core.study.readings import Chapter, Paragraph, ParagraphKind, ReadingFile
-from core.study.shelf import SHELF
+from core.study.cards.card import Owner
+from core.study.readings.reading import Chapter, Paragraph, ParagraphKind, ReadingFile
+from core.study.readings.store import SHELF
 
 RIVERS = (
     "A spring is a place where groundwater reaches the surface.",

@@ -15,8 +15,8 @@ from core.feed.exercises.rating import Result, baseline
 from core.feed.exercises.views import exercise_view
 from core.feed.lessons import Lesson
 from core.feed.states import Working
-from core.study.answers import Rating
 from core.study.prose.gaps import GAP
+from core.study.scheduling.ratings import Rating
 from tests.pretend import START, check_fits
 
 

@@ -9,7 +9,7 @@ from core.feed.outlining.cards import concept_of
 from core.feed.outlining.links import mentions
 from core.feed.outlining.passages import LONGEST_LINE, line_around
 from core.feed.outlining.rules import outline_by_rules
-from core.study.cards import Card, CardKind, Content, Deck, Owner, Side
+from core.study.cards.card import Card, CardKind, Content, Deck, Owner, Side
 from core.study.prose.gaps import GAP
 from tests.core.feed.player import RIVERS, STORY, chapter
 from tests.samples import shared_file

@@ -6,8 +6,8 @@ from core.engine.screen import Select
 from core.feed import states
 from core.feed.exercises.board import Support
 from core.feed.exercises.exercise import Kind
-from core.study.answers import Rating
-from core.study.readings import ParagraphKind
+from core.study.readings.reading import ParagraphKind
+from core.study.scheduling.ratings import Rating
 from storage.tables.feed import EXERCISE, EXERCISE_CONCEPT, PLACEMENT
 from storage.tables.memory import REVIEW
 from tests.core.feed.player import chapter, fill, play_to, shelve, state_of, tap

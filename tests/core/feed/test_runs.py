@@ -13,14 +13,14 @@ from core.feed.exercises.exercise import Kind
 from core.feed.insight import what_works
 from core.feed.lessons import Beat
 from core.feed.store import RUNS
-from core.study.answering import record, take_back
-from core.study.answers import Answer, Rating
-from core.study.cards import Content, Side
-from core.study.collection import CARDS
-from core.study.learners import learner_of, save_settings
-from core.study.ledger import LEDGER, XpKind
-from core.study.readings import Paragraph
-from core.study.shelf import SHELF
+from core.study.cards.card import Content, Side
+from core.study.cards.store import CARDS
+from core.study.game.ledger import LEDGER, XpKind
+from core.study.people.learners import learner_of, save_settings
+from core.study.readings.reading import Paragraph
+from core.study.readings.store import SHELF
+from core.study.scheduling.ratings import Answer, Rating
+from core.study.scheduling.recording import record, take_back
 from storage.tables.cards import CARD
 from storage.tables.feed import EXERCISE, OUTLINE, PRACTICE
 from storage.tables.memory import REVIEW

@@ -4,10 +4,10 @@ from sqlalchemy import select
 
 from core.engine.events import Platform
 from core.engine.text import plain
-from core.study.cards import Content, Owner
-from core.study.collection import CARDS
-from core.study.drafts import CardDraft, NoteDraft
-from core.study.groups import AFTER_NEW_DECKS, GROUPS
+from core.study.cards.card import Content, Owner
+from core.study.cards.drafts import CardDraft, NoteDraft
+from core.study.cards.store import CARDS
+from core.study.people.groups import AFTER_NEW_DECKS, GROUPS
 from storage.tables.memory import MEMORY, REVIEW
 
 CAPITALS = {

@@ -2,10 +2,10 @@ import pytest
 from sqlalchemy import select
 
 from core.engine.events import Press
-from core.groups import carrying
-from core.study.collection import decks_of
-from storage.groups import carrying as carrier
-from storage.groups import decks as stored_decks
+from core.groups import copying
+from core.study.cards.store import decks_of
+from storage.features.groups import copying as carrier
+from storage.features.groups import decks as stored_decks
 from storage.tables.cards import CARD, DECK, NOTE
 from tests.core.groups.scenes import CAPITALS, Club, memories_of, reviews_of, study
 from tests.unsandboxed import imports_on_a_thread  # noqa: F401
@@ -195,7 +195,7 @@ async def test_a_deck_is_released_lesson_by_lesson(world):
     assert [len(await memories_of(member)) for member in (early, late)] == [4, 4]
     await late.send("/round")
     assert "1 of 4" in club.text
-    await late.turn(lambda turn: carrying.keep(turn, decks_of(turn)))
+    await late.turn(lambda turn: copying.keep(turn, decks_of(turn)))
     assert len(await world.rows(select(CARD))) == 6 + 4
 
 

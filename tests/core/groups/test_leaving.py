@@ -3,7 +3,7 @@
 import pytest
 
 from core.engine.events import MemberLeft, Press
-from core.study.groups import GROUPS
+from core.study.people.groups import GROUPS
 from tests.core.groups.scenes import study
 from tests.core.groups.test_decks import owners, progress
 

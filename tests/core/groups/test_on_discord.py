@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from sqlalchemy import select
 
-from bot.worker import Worker
+from bot.work.worker import Worker
 from core.engine.events import Place, Platform
 from storage.tables.memory import REVIEW
 from tests.core.groups.scenes import CAPITALS, country_in, give_notes, letter_in, notes_of

@@ -11,7 +11,7 @@ from sqlalchemy import select
 
 from bot.adapters.telegram import budget
 from bot.adapters.telegram.adapter import TelegramAdapter
-from bot.worker import LEASE, Worker
+from bot.work.worker import LEASE, Worker
 from core.engine.events import Place, Platform
 from storage.tables.groups import GROUP
 from storage.tables.memory import REVIEW

@@ -7,7 +7,7 @@ from core.engine.delivery import Later, Obstacle, Refused
 from core.engine.events import Outage, Press
 from core.engine.screen import Media, MediaKind
 from core.engine.text import plain, text
-from core.study.cards import Content, Side
+from core.study.cards.card import Content, Side
 from tests.core.groups.scenes import CAPITALS, Club, letter_in, memories_of, reviews_of, study
 
 AGAIN, HARD, GOOD, EASY = 1, 2, 3, 4

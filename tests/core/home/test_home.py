@@ -5,7 +5,7 @@ from sqlalchemy import select
 
 from core.engine.events import Platform
 from core.engine.screen import Private
-from core.study.collection import decks_of
+from core.study.cards.store import decks_of
 from storage.tables.cards import CARD
 from storage.tables.memory import REVIEW
 from storage.tables.people import LEARNER

@@ -1,10 +1,10 @@
 """What the library's tests set up and look at."""
 
 from core.groups import membership
-from core.study.cards import Content, Owner
-from core.study.collection import CARDS, DECKS, decks_of
-from core.study.drafts import CardDraft, NoteDraft
-from core.study.groups import GROUPS
+from core.study.cards.card import Content, Owner
+from core.study.cards.drafts import CardDraft, NoteDraft
+from core.study.cards.store import CARDS, DECKS, decks_of
+from core.study.people.groups import GROUPS
 
 CAPITALS = {"Peru": "Lima", "Chile": "Santiago", "Japan": "東京"}
 

@@ -5,9 +5,9 @@ import pytest
 from core.engine.events import Platform
 from core.library import lookup
 from core.library.cards import batches
-from core.study.collection import CARDS
-from core.study.marks import Marks
-from core.study.schedule import Phase
+from core.study.cards.store import CARDS
+from core.study.scheduling.fsrs_state import Phase
+from core.study.scheduling.health import Marks
 from tests.core.library.scenes import CAPITALS, answer, group_card, press, studied
 
 

@@ -3,8 +3,8 @@ from sqlalchemy import select
 
 from core.library import lookup
 from core.library.decks import tree
-from core.study.collection import decks_of
-from storage.library import decks as stored
+from core.study.cards.store import decks_of
+from storage.features.library import decks as stored
 from storage.tables.cards import CARD, DECK, NOTE
 from tests.core.library.scenes import CAPITALS, answer, deck_names, group_card, press, studied
 

@@ -7,9 +7,9 @@ import pytest
 
 from core.engine.text import bold, italic, link, plain, text
 from core.library.cards.editing import Field, rewritten
-from core.library.cards.revising import revised
-from core.study.cards import Content, Side
-from core.study.cloze import cloze_cards
+from core.library.cards.formatting import revised
+from core.study.cards.card import Content, Side
+from core.study.cards.cloze import cloze_cards
 
 DOG = text(bold("dog"), "\n", italic("A dog barks."))
 

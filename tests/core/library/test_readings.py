@@ -6,10 +6,10 @@ from core.engine.events import Platform
 from core.engine.screen import go
 from core.engine.text import plain, text
 from core.library.readings.pages import PAGE, paginate
-from core.study.cards import Owner
+from core.study.cards.card import Owner
 from core.study.hooks import CHAPTER_BUTTONS
-from core.study.readings import Chapter, Paragraph, ParagraphKind, ReadingFile
-from core.study.shelf import SHELF, readings_of
+from core.study.readings.reading import Chapter, Paragraph, ParagraphKind, ReadingFile
+from core.study.readings.store import SHELF, readings_of
 from tests.core.library.scenes import join, press
 
 FILLER = "The tide rises twice a day. " * 25

@@ -12,16 +12,16 @@ import pytest
 from PIL import Image
 from sqlalchemy import bindparam, update
 
-from bot.charts import paint
+from bot.work.charts import paint
 from core.progress.report import chart_data, report
 from core.progress.views import sparkline, tier_bar
-from core.study.answers import Answer, Confidence, Quality, Rating
-from core.study.days import Calendar
-from core.study.marks import Tier
-from core.study.memory import replay
-from core.study.scheduling import Policy, Scheduler
-from core.study.selection import Selection
-from storage.rows import memory_values, review_values
+from core.study.cards.selection import Selection
+from core.study.scheduling.health import Tier
+from core.study.scheduling.memory import replay
+from core.study.scheduling.ratings import Answer, Confidence, Quality, Rating
+from core.study.scheduling.scheduler import Policy, Scheduler
+from core.study.time.study_days import Calendar
+from storage.study.rows import memory_values, review_values
 from storage.tables.memory import MEMORY, REVIEW
 from tests.samples import shared_file
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from random import Random
 from zoneinfo import ZoneInfo
 
-from core.study.learners import LEARNERS, learner_of, streak_of
+from core.study.people.learners import LEARNERS, learner_of, streak_of
 from tests.core.reminders.scenes import answer, kind_of, opt_in, run
 
 # Where a zone has summer time, its times are in the hour that is skipped or repeated.

@@ -11,11 +11,11 @@ from core.engine.events import Sender
 from core.engine.store import CONVERSATIONS
 from core.reminders.alarm import replan
 from core.reminders.choices import CHOICES, Choices, Kind, read_quiet
-from core.study.cards import Content, Owner
-from core.study.clock_times import Timetable
-from core.study.collection import CARDS
-from core.study.drafts import CardDraft, NoteDraft
-from core.study.learners import LEARNERS, learner_of
+from core.study.cards.card import Content, Owner
+from core.study.cards.drafts import CardDraft, NoteDraft
+from core.study.cards.store import CARDS
+from core.study.people.learners import LEARNERS, learner_of
+from core.study.time.clock_times import Timetable
 from tests.samples import ROOT
 
 BATCH = 200

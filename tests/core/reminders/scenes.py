@@ -4,17 +4,17 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import select
 
-from bot.worker import LEASE
+from bot.work.worker import LEASE
 from core.engine.events import Platform
-from core.engine.performing import perform
+from core.engine.executor import perform
 from core.engine.text import plain
-from core.study.answering import record
-from core.study.answers import Answer, Quality, Rating
-from core.study.collection import CARDS
-from core.study.days import zone_named
-from core.study.learners import learner_of
+from core.study.cards.store import CARDS
+from core.study.people.learners import learner_of
+from core.study.scheduling.ratings import Answer, Quality, Rating
+from core.study.scheduling.recording import record
+from core.study.time.study_days import zone_named
+from storage.engine.work import SqlWork
 from storage.tables.engine import WORK
-from storage.work import SqlWork
 
 SNOOZE = "Snooze 1 hour"
 

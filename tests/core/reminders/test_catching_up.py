@@ -6,13 +6,13 @@ from random import Random
 from sqlalchemy import select
 
 from core.reminders.forecast import Forecast
-from core.study.answers import Rating
-from core.study.collection import CARDS
-from core.study.comeback import COMEBACK
-from core.study.learners import learner_of
-from core.study.queue import plan
-from core.study.schedule import Phase, Schedule
-from core.study.selection import Selection
+from core.study.cards.selection import Selection
+from core.study.cards.store import CARDS
+from core.study.people.learners import learner_of
+from core.study.scheduling.catch_up import COMEBACK
+from core.study.scheduling.fsrs_state import Phase, Schedule
+from core.study.scheduling.queue import plan
+from core.study.scheduling.ratings import Rating
 from storage.tables.memory import MEMORY
 from tests.core.reminders.scenes import answer, opt_in, run, words
 

@@ -3,7 +3,7 @@ from sqlalchemy import delete
 
 from core.engine.delivery import Later, Obstacle, Refused, Unknown
 from core.engine.events import Platform, Reachable
-from core.study.learners import learner_of, streak_of
+from core.study.people.learners import learner_of, streak_of
 from storage.tables.engine import WORK
 from tests.core.reminders.scenes import answer, kind_of, local, opt_in, run, stamps
 

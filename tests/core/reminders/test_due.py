@@ -1,5 +1,5 @@
 from core.engine.events import Platform
-from core.study.learners import learner_of, streak_of
+from core.study.people.learners import learner_of, streak_of
 from tests.core.reminders.scenes import SNOOZE, answer, local, opt_in, run, stamps, texts
 
 

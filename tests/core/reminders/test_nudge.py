@@ -1,9 +1,9 @@
 import pytest
 
-from core.study.journal_prompts import Prompt
-from core.study.learners import learner_of
-from core.study.ledger import LEDGER, XpKind
-from core.study.reflection import REFLECTIONS, Occasion, write_entry
+from core.study.game.ledger import LEDGER, XpKind
+from core.study.people.learners import learner_of
+from core.study.reflection.journal import REFLECTIONS, Occasion, write_entry
+from core.study.reflection.prompts import Prompt
 from tests.core.reminders.scenes import SNOOZE, answer, kind_of, opt_in, run, stamps, texts
 
 ENTRY = "Saying the words aloud helped."

@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from bot.adapters.telegram.adapter import TelegramAdapter
 from bot.app import open_app
-from bot.worker import CONCURRENCY, Worker
+from bot.work.worker import CONCURRENCY, Worker
 from core.engine.engine import wall_clock
 from core.engine.events import TERMINAL_ACCOUNT, Account, Place, Platform, Sender
 from storage.tables.engine import WORK

@@ -1,4 +1,4 @@
-from core.study.answers import Rating
+from core.study.scheduling.ratings import Rating
 from tests.core.reminders.scenes import answer, kind_of, opt_in, run, stamps
 
 

@@ -5,11 +5,11 @@ from datetime import timedelta
 
 from sqlalchemy import select
 
-from core.study.cards import Owner
-from core.study.collection import CARDS, DECKS
-from core.study.ledger import LEDGER, XpKind
-from core.study.marks import Marks
-from core.study.schedule import Phase, Schedule
+from core.study.cards.card import Owner
+from core.study.cards.store import CARDS, DECKS
+from core.study.game.ledger import LEDGER, XpKind
+from core.study.scheduling.fsrs_state import Phase, Schedule
+from core.study.scheduling.health import Marks
 from storage.tables.memory import MEMORY, REVIEW
 
 RIGHT = ("Knew it", "Decent", "Strong")

@@ -4,9 +4,9 @@ import pytest
 from sqlalchemy import select
 
 from core.review.heroes import HERO, Hero
-from core.study.cards import DeckOptions
-from core.study.ledger import XpKind
-from core.study.marks import Tier
+from core.study.cards.card import DeckOptions
+from core.study.game.ledger import XpKind
+from core.study.scheduling.health import Tier
 from storage.tables.reflections import REFLECTION
 from tests.core.review.scenes import has_due_cards, memories, play, rate, reviews, words, xp
 

@@ -6,10 +6,10 @@ import pytest
 from core.review.combat import Enemy, Fight, Move, Outcome
 from core.review.enemies import BOSSES, summon
 from core.review.heroes import HeroClass
-from core.study.answers import Answer, Confidence, Quality, RecallStyle, rating_for
-from core.study.marks import Tier
-from core.study.memory import Memory
-from core.study.schedule import Phase, Schedule
+from core.study.scheduling.fsrs_state import Phase, Schedule
+from core.study.scheduling.health import Tier
+from core.study.scheduling.memory import Memory
+from core.study.scheduling.ratings import Answer, Confidence, Quality, RecallStyle, rating_for
 
 # At level 91 a plain hit deals 100.
 FIGHT = Fight.against(Enemy("🐀", "Rat", "bites", 10_000), 91, HeroClass.WANDERER)

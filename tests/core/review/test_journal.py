@@ -7,10 +7,16 @@ import pytest
 from sqlalchemy import select
 
 from core.engine.screen import Screen
-from core.study.journal_prompts import POOL, next_prompt
-from core.study.learners import learner_of
-from core.study.ledger import LEDGER, XpKind
-from core.study.reflection import Figures, Occasion, draw_prompt, low_accuracy_remark, reflect
+from core.study.game.ledger import LEDGER, XpKind
+from core.study.people.learners import learner_of
+from core.study.reflection.journal import (
+    Figures,
+    Occasion,
+    draw_prompt,
+    low_accuracy_remark,
+    reflect,
+)
+from core.study.reflection.prompts import POOL, next_prompt
 from storage.tables.reflections import REFLECTION
 
 

@@ -6,9 +6,9 @@ import pytest
 
 from core.engine.screen import Tone
 from core.review import styles
-from core.study.answers import Confidence, RecallStyle
-from core.study.cards import DeckOptions
-from core.study.marks import Tier
+from core.study.cards.card import DeckOptions
+from core.study.scheduling.health import Tier
+from core.study.scheduling.ratings import Confidence, RecallStyle
 from tests.core.review.scenes import RIGHT, has_due_cards, memories, play, rate, reviews, words, xp
 
 PLAIN = DeckOptions(styles=False)

@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from core.engine.events import Message, Platform, Press
 from core.engine.text import text
-from core.study.cards import Content, Side
+from core.study.cards.card import Content, Side
 from storage.tables.memory import MEMORY
 from tests.core.review.scenes import rate, reviews
 

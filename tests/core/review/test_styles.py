@@ -6,8 +6,8 @@ import pytest
 
 from core.review.store import Traits
 from core.review.styles import WEIGHTS, choose_style, fitting_styles, relatives
-from core.study.cards import CardKind, Content
-from core.study.schedule import Phase
+from core.study.cards.card import CardKind, Content
+from core.study.scheduling.fsrs_state import Phase
 
 QUICK, PARRY, LECTURE, COMBO = WEIGHTS
 

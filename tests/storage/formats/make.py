@@ -22,11 +22,11 @@ from sqlmodel import SQLModel
 
 from bot.app import open_app
 from bot.settings import Settings
-from bot.worker import Worker
+from bot.work.worker import Worker
 from core.engine.events import Platform
 from core.engine.work import WorkKind
 from core.library.decks.tree import PURGE
-from core.study.learners import Preference
+from core.study.people.learners import Preference
 from storage.schema import FORMAT
 from storage.tables.engine import WORK
 from tests.pretend import START, Clock, World
@@ -38,8 +38,8 @@ from tests.walker import Walker
 SMALL = {
     "core.library.lookup.SMALL_COLLECTION": 0,
     "core.progress.flow.WITHIN_A_TURN": 0,
-    "storage.groups.carrying.NOTES_AT_ONCE": 3,
-    "storage.groups.decks.CHANGED": 3,
+    "storage.features.groups.copying.NOTES_AT_ONCE": 3,
+    "storage.features.groups.decks.CHANGED": 3,
 }
 # A copy of the first row in each phase of each activity, to put back those that none stays in.
 SPECIMENS = """

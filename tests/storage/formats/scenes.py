@@ -7,9 +7,9 @@ from core.engine.screen import Screen
 from core.engine.text import text
 from core.feed import states
 from core.feed.insight import FAVOURITE
-from core.study.cards import Owner
-from core.study.groups import group_here
+from core.study.cards.card import Owner
 from core.study.hooks import alert
+from core.study.people.groups import group_here
 from tests.core.admin.test_forgetting import forget
 from tests.core.exams import books
 from tests.core.feed import player

@@ -17,7 +17,7 @@ from sqlalchemy import create_engine, func, inspect, select
 from sqlalchemy.pool import NullPool
 from sqlmodel import SQLModel
 
-from core.engine import performing
+from core.engine import executor
 from core.engine.documents import Codec
 from core.engine.events import Account, Place, Press, Sender
 from core.engine.inputs import JobFailed
@@ -25,12 +25,13 @@ from core.engine.screen import Act, Screen
 from core.engine.work import OUTGOING, WorkKind
 from core.library.cards import batches
 from core.review import scoring
-from storage import exams, feed, learners, rows, shelf
 from storage.backups.manual import restore
-from storage.database import SqliteDatabase, connect
-from storage.groups import roster
-from storage.importing import changes, publishing
+from storage.db.database import SqliteDatabase, connect
+from storage.features import exams, feed
+from storage.features.groups import roster
+from storage.features.importing import changes, publishing
 from storage.schema import FORMAT
+from storage.study import learners, readings, rows
 from storage.tables.engine import ACTIVITY, WORK
 from tests.pretend import Person, check_fits
 from tests.standins.openai import with_model
@@ -47,7 +48,7 @@ DOCUMENTS = {
     "activity.place": Codec(Place),
     "card.content": rows.CONTENT,
     "channel.document": roster._CHANNEL_RULES,
-    "chapter.document": shelf.CHAPTERS,
+    "chapter.document": readings.CHAPTERS,
     "checkpoint.document": lambda row, of: CHECKPOINTS[of.kinds[row.activity_id]],
     "deck.options": rows.OPTIONS,
     "focus.screen": Codec(Screen),
@@ -188,12 +189,12 @@ async def test_every_conversation_goes_on(opened):
 
 
 async def test_all_waiting_work_is_done(opened, monkeypatch):
-    async def outcome(work, bench, run=performing._outcome):
+    async def outcome(work, bench, run=executor._outcome):
         outcomes[work.name] = result = await run(work, bench)
         return result
 
     world, waiting, outcomes = opened.world, opened.rows["work"], {}
-    monkeypatch.setattr(performing, "_outcome", outcome)
+    monkeypatch.setattr(executor, "_outcome", outcome)
     async with with_model(world, monkeypatch, otherwise=scenes.model):
         await world.worker.drain()
     assert set(outcomes) >= {row.name for row in waiting if row.kind == WorkKind.JOB}

@@ -19,7 +19,7 @@ from bot.formats.readings.pdf.lines import Line, page_lines
 from bot.formats.readings.pdf.margins import without_furniture
 from core.engine.errors import Refusal
 from core.engine.text import clean
-from core.study.readings import MAX_TITLE
+from core.study.readings.reading import MAX_TITLE
 
 _SCANNED = (
     "This PDF is scanned: its pages are pictures, with no text in them. Nothing was stored. "

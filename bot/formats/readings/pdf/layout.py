@@ -12,7 +12,7 @@ from bot.formats.readings.document import Block
 from bot.formats.readings.pdf.lines import Line
 from bot.formats.readings.wrapping import Mender, list_item
 from core.engine.text import text
-from core.study.readings import MAX_TITLE, ParagraphKind
+from core.study.readings.reading import MAX_TITLE, ParagraphKind
 
 _LARGER = 1.12  # than the text, to be a heading
 _SMALLER = 0.92  # than the text, to be a footnote

@@ -3,8 +3,8 @@ import logging
 
 import pytest
 
-from bot import logs
 from bot.adapters.discord.adapter import DiscordAdapter
+from bot.diagnostics import logs
 from core.engine.errors import Refusal
 from core.engine.events import Outage, Reachable
 from tests.standins.discord import DROP

@@ -228,7 +228,7 @@ async def test_a_text_sent_before_the_reply_left_is_crossed_and_waits_its_turn(
 async def test_a_text_dated_before_our_reply_is_crossed_though_it_comes_after(
     discord, ann, gateway, monkeypatch
 ):
-    monkeypatch.setattr("bot.adapters.discord.visitors.CROSSING_SECONDS", 60)
+    monkeypatch.setattr("bot.adapters.discord.recent_users.CROSSING_SECONDS", 60)
     earlier = int(discord.snowflake()) - (50 << 22)
     await ann.say("first", id=str(earlier))
     await ann.say("second", id=str(earlier + 1))

@@ -13,7 +13,7 @@ from anki.collection import (
 
 from bot.formats.anki.reader import read_package
 from bot.formats.anki.writer import write_package
-from core.study.days import Calendar
+from core.study.time.study_days import Calendar
 
 PNG = b"\x89PNG\r\n\x1a\n"
 MP3 = b"ID3\x04"

@@ -11,10 +11,10 @@ from bot.formats.anki import collection
 from bot.formats.anki.protobuf import Message
 from core.engine.errors import Refusal
 from core.engine.screen import MediaKind
-from core.study.answers import Rating
-from core.study.cards import CardKind, DeckOptions
-from core.study.schedule import Phase, Schedule
-from core.study.scheduling import Policy
+from core.study.cards.card import CardKind, DeckOptions
+from core.study.scheduling.fsrs_state import Phase, Schedule
+from core.study.scheduling.ratings import Rating
+from core.study.scheduling.scheduler import Policy
 from tests.bot.formats.anki.oracle import MP3, PNG, cards_of, read, write
 
 DAY = 86_400_000

@@ -8,7 +8,7 @@ from bot.formats.anki.render import EMPTY, OCCLUSION, UNSEEN, Note, Placement
 from bot.formats.markup.html import html_to_side
 from core.engine.screen import Media, MediaKind
 from core.engine.text import plain
-from core.study.cards import CardKind
+from core.study.cards.card import CardKind
 
 AFTER_FRONT = "{{FrontSide}}\n\n<hr id=answer>\n\n"
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from bot.formats.markup.html import html_to_side
-from core.study.schedule import Phase
+from core.study.scheduling.fsrs_state import Phase
 from tests.bot.formats.anki.oracle import cards_of, read, write
 from tests.samples import shared_file
 

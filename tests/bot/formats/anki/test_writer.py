@@ -7,13 +7,13 @@ import pytest
 from bot.formats.anki.progress import millis
 from bot.formats.media import save_media
 from core.engine.text import bold, text
-from core.study.answers import Rating
-from core.study.cards import Content, DeckOptions, Side
-from core.study.cloze import cloze_cards
-from core.study.days import Calendar
-from core.study.drafts import CardDraft, DeckDraft, DeckFile, NoteDraft, PastReview
-from core.study.schedule import Schedule
-from core.study.scheduling import Policy, Scheduler, wait
+from core.study.cards.card import Content, DeckOptions, Side
+from core.study.cards.cloze import cloze_cards
+from core.study.cards.drafts import CardDraft, DeckDraft, DeckFile, NoteDraft, PastReview
+from core.study.scheduling.fsrs_state import Schedule
+from core.study.scheduling.ratings import Rating
+from core.study.scheduling.scheduler import Policy, Scheduler, wait
+from core.study.time.study_days import Calendar
 from tests.bot.formats.anki.oracle import MP3, PNG, cards_of, read, write
 
 RED = '<span style="color: red">'

@@ -7,8 +7,8 @@ import pytest
 from bot.formats.decks.reader import is_deck, read_deck
 from core.engine.errors import Refusal
 from core.engine.text import bold, text
-from core.study.cards import CardKind
-from core.study.layout import Direction, Layout
+from core.study.cards.card import CardKind
+from core.study.cards.file_layout import Direction, Layout
 
 NUMBERS = [("uno", "one"), ("dos", "two"), ("tres", "three")]
 
@@ -117,7 +117,7 @@ def test_a_row_with_one_side_is_reported_by_its_line():
 
 
 def test_a_file_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr("core.study.drafts.MAX_CARDS", 400)
+    monkeypatch.setattr("core.study.cards.drafts.MAX_CARDS", 400)
     with pytest.raises(Refusal, match="more than 400 cards"):
         read("a,b\n" * 401)
 

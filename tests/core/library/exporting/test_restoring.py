@@ -13,10 +13,10 @@ from bot.formats.export.backup import read_backup
 from bot.settings import Settings
 from core.engine.errors import Refusal
 from core.groups import membership
-from core.study.cards import Content, Owner
-from core.study.collection import CARDS, DECKS
-from core.study.drafts import CardDraft, NoteDraft
-from core.study.groups import group_here
+from core.study.cards.card import Content, Owner
+from core.study.cards.drafts import CardDraft, NoteDraft
+from core.study.cards.store import CARDS, DECKS
+from core.study.people.groups import group_here
 from storage.tables.cards import CARD, NOTE
 from storage.tables.groups import GROUP
 from storage.tables.memory import REVIEW

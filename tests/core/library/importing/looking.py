@@ -5,10 +5,10 @@ from dataclasses import replace
 from sqlalchemy import func, select
 
 from core.engine.text import text
-from core.study.cards import Side
-from core.study.collection import CARDS
-from storage.decks import LIVE
-from storage.rows import CONTENT
+from core.study.cards.card import Side
+from core.study.cards.store import CARDS
+from storage.study.decks import LIVE
+from storage.study.rows import CONTENT
 from storage.tables.cards import CARD, DECK
 
 

@@ -5,8 +5,8 @@ import os
 import pytest
 
 from core.engine.errors import Refusal
-from core.study.learners import LEARNERS
-from storage.importing import staging
+from core.study.people.learners import LEARNERS
+from storage.features.importing import staging
 from storage.tables.cards import CARD, DECK, NOTE
 from storage.tables.imports import IMPORT
 from storage.tables.memory import MEMORY, REVIEW
@@ -26,7 +26,7 @@ def cut_off(*_arguments):
 
 
 async def test_a_failure_before_publishing_is_swept_away(world, ada, monkeypatch):
-    monkeypatch.setattr("bot.importing.child.publish_cards", cut_off)
+    monkeypatch.setattr("bot.work.importing.child.publish_cards", cut_off)
     await bring(ada, "words.csv", WORDS)
     assert "Cut off" in ada.text
     assert [await total(world, table) for table in TABLES] == [0] * len(TABLES)
@@ -35,8 +35,8 @@ async def test_a_failure_before_publishing_is_swept_away(world, ada, monkeypatch
 async def test_what_a_dead_process_staged_is_unseen_and_then_swept(anki, world, ada, monkeypatch):
     anki.answer(anki.add("uno", "one").cards()[0], 3)
     with monkeypatch.context() as patch:
-        patch.setattr("bot.importing.child.publish_cards", cut_off)
-        patch.setattr("storage.importing.imports.SqlImports.abandon", lambda *_: None)
+        patch.setattr("bot.work.importing.child.publish_cards", cut_off)
+        patch.setattr("storage.features.importing.imports.SqlImports.abandon", lambda *_: None)
         await bring(ada, "deck.apkg", anki.export().read_bytes())
     assert await total(world, REVIEW) == 1
     assert await sides(world) == []
@@ -60,14 +60,14 @@ async def test_an_import_that_was_overtaken_starts_again_and_doubles_nothing(
     world, ada, monkeypatch
 ):
     counts = iter([1, 0])
-    monkeypatch.setattr("bot.importing.child.published_so_far", lambda *_: next(counts))
+    monkeypatch.setattr("bot.work.importing.child.published_so_far", lambda *_: next(counts))
     await bring(ada, "words.csv", WORDS)
     assert next(counts, None) is None
     assert (await total(world, CARD), await total(world, DECK)) == (5, 1)
 
 
 async def test_a_long_history_is_shown_in_batches(anki, world, ada, monkeypatch):
-    monkeypatch.setattr("storage.importing.publishing.REVIEWS_AT_ONCE", 2)
+    monkeypatch.setattr("storage.features.importing.publishing.REVIEWS_AT_ONCE", 2)
     anki.answer(anki.add("uno", "one").cards()[0], 1, 1, 1, 3, 3)
     await bring(ada, "deck.apkg", anki.export().read_bytes())
     assert await total(world, REVIEW, ~REVIEW.c.voided) == 5

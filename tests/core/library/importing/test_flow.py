@@ -1,8 +1,8 @@
-from bot.worker import Worker
+from bot.work.worker import Worker
 from core.engine.events import OversizeUpload, Platform, Press
 from core.engine.work import Lane
 from core.library.importing.jobs import STORE
-from core.study.collection import DECKS
+from core.study.cards.store import DECKS
 from storage.tables.cards import CARD, DECK, NOTE
 from storage.tables.imports import IMPORT
 from storage.tables.memory import MEMORY, REVIEW

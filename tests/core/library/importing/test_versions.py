@@ -5,8 +5,8 @@ from random import Random
 
 from sqlalchemy import select
 
-from core.study.marks import Tier
-from core.study.schedule import Phase
+from core.study.scheduling.fsrs_state import Phase
+from core.study.scheduling.health import Tier
 from storage.tables.cards import CARD, NOTE
 from storage.tables.engine import MEDIA
 from storage.tables.memory import MEMORY, REVIEW

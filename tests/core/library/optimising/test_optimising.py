@@ -5,16 +5,16 @@ from random import Random
 
 import pytest
 
-from bot.fitting import fit
+from bot.work.fitting import fit
 from core.library.optimising.fits import Step, runs
-from core.study.answers import Answer, Rating
-from core.study.cards import DeckOptions, Owner
-from core.study.collection import CARDS, DECKS, decks_of
-from core.study.days import Calendar
-from core.study.learners import learner_of
-from core.study.memory import replay
-from core.study.schedule import Schedule
-from core.study.scheduling import Policy, Scheduler
+from core.study.cards.card import DeckOptions, Owner
+from core.study.cards.store import CARDS, DECKS, decks_of
+from core.study.people.learners import learner_of
+from core.study.scheduling.fsrs_state import Schedule
+from core.study.scheduling.memory import replay
+from core.study.scheduling.ratings import Answer, Rating
+from core.study.scheduling.scheduler import Policy, Scheduler
+from core.study.time.study_days import Calendar
 
 USUAL = Policy().parameters
 FORGETFUL = (0.1, 0.2, 0.3, 1.0, *USUAL[4:8], 0.8, *USUAL[9:])

@@ -5,7 +5,7 @@ import pytest
 from core.engine.text import bold, code, text
 from core.study.prose.analysis import analyse
 from core.study.prose.sentences import LONGEST
-from core.study.readings import Chapter, Paragraph, ParagraphKind
+from core.study.readings.reading import Chapter, Paragraph, ParagraphKind
 
 
 def analysed(*paragraphs, kind=ParagraphKind.PROSE):

@@ -1,0 +1,1 @@
+"""`lorebound serve`: the platforms, the limits in front of the engine, and maintenance."""

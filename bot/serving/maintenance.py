@@ -1,0 +1,118 @@
+"""What a server does for itself: daily backups, a watch on the disk, and word to the admins."""
+
+import asyncio
+import logging
+import secrets
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from pydantic import Field
+
+from bot.app import App
+from bot.serving import garbage_collection
+from bot.settings import Section
+from core.admin import alerts
+from core.admin.policy import MB, House
+from core.engine.delivery import Courier
+from core.engine.errors import Refusal, Unavailable
+from core.engine.events import Event, Reply
+from core.engine.text import plain
+from core.study.hooks import alert
+from storage.backups.automatic import keep_daily
+from storage.db.database import FULL, SqliteDatabase
+
+ROUND_SECONDS = 60
+RETRY_BACKUP = timedelta(hours=1)
+_FULL = "The database’s disk is full, and nothing can be saved. Free some: I recover by myself."
+
+log = logging.getLogger(__name__)
+
+
+class UpkeepSettings(Section):
+    """A limit of 0 switches its rule off."""
+
+    backup_mb: int = Field(2000, ge=0)
+    reserve_mb: int = Field(200, ge=0)
+    events_per_minute: int = Field(300, ge=0)
+
+
+class Upkeep:
+    """Runs beside the worker, since none of this may hold the write lock."""
+
+    def __init__(self, app: App, own: UpkeepSettings, house: House) -> None:
+        self._engine, self._own, self._house = app.engine, own, house
+        self._file = app.database.path if isinstance(app.database, SqliteDatabase) else None
+        self._next_backup = app.engine.clock()
+        self._told: dict[str, datetime] = {}
+        self._found_full = asyncio.Event()
+
+    def disk_is_low(self) -> bool:
+        """PostgreSQL's disk is out of our sight."""
+        if self._file is None:
+            return False
+        return shutil.disk_usage(self._file.parent).free < self._own.reserve_mb * MB
+
+    def observe(self, _event: Event, reply: Reply, _seconds: float) -> None:
+        if reply.failed and FULL in (reply.toast, reply.screen and plain(reply.screen.text)):
+            self._found_full.set()
+
+    async def run(self, couriers: Mapping[str, Courier]) -> None:
+        while True:
+            try:
+                await self.look_round(couriers)
+            except Exception:
+                log.exception("Upkeep failed")
+            garbage_collection.give_back()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._found_full.wait(), ROUND_SECONDS)
+
+    async def look_round(self, couriers: Mapping[str, Courier]) -> None:
+        if self._found_full.is_set():
+            self._found_full.clear()
+            await self._tell_at_once("disk", _FULL, couriers)
+        elif self.disk_is_low():
+            low = f"Under {self._own.reserve_mb:,} MB of the disk is free, so I take no files."
+            await self._tell("disk space", f"{low} Free some.")
+        if failure := await self._back_up():
+            await self._tell("backup", f"Today’s backup failed. {failure}")
+
+    async def _back_up(self) -> str:
+        """Why it failed, if it did."""
+        now, cap = self._engine.clock(), self._own.backup_mb * MB
+        if self._file is None or not cap or now < self._next_backup:
+            return ""
+        try:
+            if made := await asyncio.to_thread(keep_daily, self._file, now, cap):
+                log.info("Backed up to %s", made)
+        except (Refusal, OSError) as error:
+            self._next_backup = now + RETRY_BACKUP
+            return (
+                f"{error.filename}: {error.strerror}." if isinstance(error, OSError) else str(error)
+            )
+        return ""
+
+    async def _tell(self, topic: str, sentence: str) -> None:
+        if self._is_news(topic, sentence):
+            try:
+                await self._engine.write(lambda turn: alert(turn, topic, sentence))
+            except Unavailable:
+                del self._told[topic]
+
+    async def _tell_at_once(
+        self, topic: str, sentence: str, couriers: Mapping[str, Courier]
+    ) -> None:
+        """Without the work table, which a full disk can neither write nor claim from."""
+        if self._is_news(topic, sentence):
+            for delivery in alerts.messages(topic, sentence, self._house):
+                if courier := couriers.get(delivery.place.platform):
+                    await courier.deliver(delivery, secrets.token_hex(12), "")
+
+    def _is_news(self, topic: str, sentence: str) -> bool:
+        now = self._engine.clock()
+        if topic in self._told and now - self._told[topic] < alerts.QUIET:
+            return False
+        self._told[topic] = now
+        log.warning("%s", sentence)
+        return True

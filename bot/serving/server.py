@@ -1,0 +1,123 @@
+"""`lorebound serve`: every platform that has a token and the worker, or one role among many."""
+
+import asyncio
+import logging
+import signal
+import sys
+from contextlib import AsyncExitStack, suppress
+from functools import partial
+
+from pydantic import Field
+
+from bot.adapters.base import Adapter
+from bot.app import open_app
+from bot.serving import garbage_collection
+from bot.serving.maintenance import Upkeep, UpkeepSettings
+from bot.serving.platforms import DiscordSettings, adapter_for, tokens
+from bot.serving.throttling import Door
+from bot.settings import Section, Settings, load
+from bot.wiring.users import HouseSettings
+from bot.work.worker import Worker
+from core.engine.errors import Refusal
+from core.engine.events import Platform
+from core.engine.work import Lane
+from storage.db.database import SqliteDatabase, connect
+from storage.db.exclusive import exclusively
+from storage.db.presence import Presence
+
+WORKER = "worker"
+
+log = logging.getLogger(__name__)
+
+
+class MonitorSettings(Section):
+    """Without a port there are no health or metrics endpoints."""
+
+    monitor_host: str = "127.0.0.1"
+    monitor_port: int | None = Field(None, ge=1, le=65535)
+
+
+async def serve(settings: Settings, role: str | None = None) -> int:
+    """Runs until a signal. The status is 1 if every platform gave up.
+
+    A platform's process sends that platform's messages and fires its timers, since it alone knows
+    the rate budget, the outages and what each person has before them. A worker does all other
+    work, and needs no token.
+    """
+    database = connect(settings.database)
+    if role and isinstance(database, SqliteDatabase):
+        raise Refusal(
+            "Roles share one PostgreSQL database. Set LOREBOUND_DATABASE_URL to it, or leave out "
+            "--role to run everything in this process."
+        )
+    platforms = _platforms(settings, role)
+    limits, watch = load(UpkeepSettings), load(MonitorSettings)
+    stop = _on_signal()
+    async with AsyncExitStack() as stack:
+        if isinstance(database, SqliteDatabase):
+            advice = "Stop that one first, or move to PostgreSQL to run several."
+            stack.enter_context(exclusively(database.path, advice))
+        app = await stack.enter_async_context(open_app(settings))
+        presence = await stack.enter_async_context(Presence(app.database, platforms))
+        upkeep = Upkeep(app, limits, load(HouseSettings).house)
+        door = Door(app.engine, limits.events_per_minute, upkeep.disk_is_low)
+        door.observers.append(upkeep.observe)
+        if watch.monitor_port:
+            from bot.diagnostics.monitor import Monitor
+
+            monitor = Monitor(app)
+            door.observers.append(monitor.observe)
+            await stack.enter_async_context(
+                monitor.listening(watch.monitor_host, watch.monitor_port)
+            )
+        adapters: dict[str, Adapter] = {}
+        for platform in platforms:
+            processes = partial(presence.serving, platform)
+            adapters[platform] = adapter_for(platform, settings, door, processes)
+            stack.push_async_callback(adapters[platform].aclose)
+        lanes = Lane if role in (None, WORKER) else ()
+        shards = load(DiscordSettings).shards if Platform.DISCORD in platforms else None
+        await stack.enter_async_context(Worker(app.engine, adapters, lanes=lanes, shards=shards))
+        keeping = asyncio.create_task(upkeep.run(adapters))
+        stack.callback(keeping.cancel)
+        garbage_collection.settle()
+        if role == WORKER:
+            _announce("The worker is up.")
+            await stop.wait()
+        await asyncio.gather(*(_run(name, adapter, stop) for name, adapter in adapters.items()))
+    return 0 if stop.is_set() else 1
+
+
+def _platforms(settings: Settings, role: str | None) -> list[Platform]:
+    chosen = [platform for platform in tokens(settings) if role in (None, platform)]
+    if chosen or role == WORKER:
+        return chosen
+    if role:
+        raise Refusal(f"The {role} role needs LOREBOUND_{role.upper()}_TOKEN.")
+    raise Refusal(
+        "No bot token is set. Put LOREBOUND_TELEGRAM_TOKEN or LOREBOUND_DISCORD_TOKEN in the "
+        "environment or in .env, or study here with `lorebound chat`."
+    )
+
+
+def _on_signal() -> asyncio.Event:
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        with suppress(NotImplementedError):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    return stop
+
+
+def _announce(line: str) -> None:
+    with suppress(OSError):  # the output may be a file on the disk that is full
+        print(line, flush=True)
+
+
+async def _run(name: str, adapter: Adapter, stop: asyncio.Event) -> None:
+    """One platform's end leaves the other running."""
+    try:
+        await adapter.run(stop, _announce)
+    except Refusal as refusal:
+        print(refusal, file=sys.stderr, flush=True)
+    except Exception:
+        log.exception("%s stopped", name.title())

@@ -1,0 +1,135 @@
+"""Starting an import's subprocess, from a job or from the shell."""
+
+import asyncio
+import shutil
+import tempfile
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from bot.settings import Settings
+from bot.work.sandbox import isolated
+from core.engine.errors import Refusal
+from core.engine.store import MEDIA
+from core.engine.work import Workbench
+from core.library.importing.jobs import STAGED_FOR, Order, Source, announce, owner_of
+from core.library.importing.report import Preview, Report
+from core.library.importing.store import IMPORTS
+from core.study.cards.card import Owner
+from core.study.cards.file_layout import Layout
+
+MEGABYTES = 4096
+SECONDS = 120
+SECONDS_A_MEGABYTE = 30  # a megabyte of Anki package can hold tens of thousands of reviews
+MOST_SECONDS = 3600
+
+PAUSE = 0.005  # between batches: SQLite keeps no queue of the processes that wait to write
+
+_PROGRESS_SECONDS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Errand:
+    """All that the subprocess is told. It may write in `scratch`, which its parent removes."""
+
+    database: str
+    path: Path
+    name: str
+    layout: Layout
+    owner: Owner
+    scratch: Path
+    now: datetime
+
+
+class Importer:
+    """Reads and stores files, each in a subprocess of its own."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._database, self._folder = settings.database, settings.data_dir / "importing"
+
+    async def examine(self, source: Source, bench: Workbench) -> Preview:
+        async with self._errand(source, bench) as errand:
+            preview: Preview = await _run("examine", errand)
+        return preview
+
+    async def store(self, order: Order, bench: Workbench) -> Report:
+        """After a crash the job runs again, and may find that it had already finished."""
+        finished = await bench.read(lambda turn: turn.use(IMPORTS).report(order.import_id))
+        report = finished or await self._store_with_progress(order, bench)
+        await bench.write(partial(announce, report, order.source.group_id))
+        return report.for_chat()
+
+    async def _store_with_progress(self, order: Order, bench: Workbench) -> Report:
+        async with self._errand(order.source, bench) as errand:
+            running = asyncio.ensure_future(_run("store", errand, order.import_id))
+            try:
+                while not (await asyncio.wait([running], timeout=_PROGRESS_SECONDS))[0]:
+                    done = await bench.read(lambda turn: turn.use(IMPORTS).percent(order.import_id))
+                    await bench.progress(f"{done}%" if done else "")
+            finally:
+                running.cancel()
+                await asyncio.wait([running])
+        stored: Report = running.result()
+        return stored
+
+    async def store_file(
+        self, path: Path, layout: Layout, owner: Owner, bench: Workbench
+    ) -> Report:
+        """For the shell, where no conversation tidies up after a failure."""
+        import_id, now = await bench.write(
+            lambda turn: (turn.use(IMPORTS).begin(owner, turn.now), turn.now)
+        )
+        try:
+            with self._scratch() as scratch:
+                errand = Errand(self._database, path, path.name, layout, owner, Path(scratch), now)
+                report: Report = await _run("store", errand, import_id)
+        finally:
+            await bench.write(lambda turn: turn.use(IMPORTS).abandon(import_id))
+            await in_batches(lambda: bench.write(lambda turn: turn.use(IMPORTS).sweep()))
+        await bench.write(partial(announce, report, owner.group_id))
+        return report
+
+    def _scratch(self) -> tempfile.TemporaryDirectory[str]:
+        """In the data folder, as /tmp may be small. What a killed import left there is removed."""
+        self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        for left in self._folder.iterdir():
+            with suppress(FileNotFoundError):
+                if left.stat().st_mtime < time.time() - STAGED_FOR.total_seconds():
+                    shutil.rmtree(left)
+        return tempfile.TemporaryDirectory(dir=self._folder)
+
+    @asynccontextmanager
+    async def _errand(self, source: Source, bench: Workbench) -> AsyncIterator[Errand]:
+        data, owner, now = await bench.read(
+            lambda turn: (
+                turn.use(MEDIA).get(source.digest),
+                owner_of(source.group_id, turn),
+                turn.now,
+            )
+        )
+        if data is None:
+            raise Refusal("I no longer have that file. Nothing was imported. Send it again.")
+        with self._scratch() as scratch:
+            path = Path(scratch, "upload")
+            await asyncio.to_thread(path.write_bytes, data)
+            yield Errand(self._database, path, source.name, source.layout, owner, path.parent, now)
+
+
+async def in_batches(write: Callable[[], Awaitable[bool]]) -> None:
+    """Repeat a write for as long as it says that there is more to do."""
+    while True:
+        if not await write():
+            return
+        await asyncio.sleep(PAUSE)
+
+
+async def _run(function: str, errand: Errand, *args: int) -> Any:
+    size = errand.path.stat().st_size >> 20
+    seconds = min(SECONDS + SECONDS_A_MEGABYTE * size, MOST_SECONDS)
+    target = f"bot.work.importing.child:{function}"
+    return await isolated(target, errand, *args, seconds=seconds, megabytes=MEGABYTES)

@@ -1,0 +1,106 @@
+"""Runs CPU-bound or untrusted work in a process of its own, under caps on time and memory.
+
+One busy thread would slow every turn a hundredfold, and a hostile file must not take the bot down.
+"""
+
+import asyncio
+import gc
+import importlib
+import logging
+import os
+import pickle
+import sys
+import traceback
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from core.engine.errors import Refusal, Unavailable
+
+TOO_BIG = "That needs more memory than I may use, so I stopped. Nothing was changed."
+CRASHED = "I could not work through that: it may be damaged. Nothing was changed."
+
+_ROOT = str(Path(__file__).resolve().parents[2])
+
+log = logging.getLogger(__name__)
+
+
+async def isolated(target: str, *args: Any, seconds: float = 120, megabytes: int = 2048) -> Any:
+    """Call the function named as "module:function", whose module this process need never import.
+
+    Arguments and result are pickled. A `Refusal` comes through, and any other end becomes one.
+    """
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("LOREBOUND_", "OPENAI_"))
+    }
+    # Each thread of a numerical library reserves address space, which is what the cap counts.
+    environment |= {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
+    start = f"import sys; sys.path.append({_ROOT!r}); from {__name__} import serve; serve()"
+    child = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-c", start),
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.DEVNULL,
+        env=environment,
+    )
+    try:
+        async with asyncio.timeout(seconds):
+            request = pickle.dumps((seconds, megabytes)) + pickle.dumps((target, args))
+            output, _ = await child.communicate(request)
+    except TimeoutError:
+        raise Refusal(
+            f"That took over {seconds:g} seconds, so I stopped. Nothing was changed."
+        ) from None
+    finally:
+        with suppress(ProcessLookupError):
+            child.kill()
+        await child.wait()
+    if child.returncode or not output:
+        log.warning("%s ended with status %s", target, child.returncode)
+        raise Refusal(CRASHED)
+    result, refusal, fault = pickle.loads(output)
+    if fault:
+        log.error("%s failed:\n%s", target, fault)
+    if refusal:
+        raise Refusal(refusal)
+    return result
+
+
+def serve() -> None:
+    """The child's side."""
+    output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a library that prints must not spoil it
+    _limit(*pickle.load(sys.stdin.buffer))
+    gc.set_threshold(200_000)  # parsers make millions of objects and next to no cycles
+    try:
+        target, args = pickle.load(sys.stdin.buffer)
+        module, _, function = target.partition(":")
+        reply = pickle.dumps((getattr(importlib.import_module(module), function)(*args), "", ""))
+    except (Refusal, Unavailable) as refusal:
+        reply = pickle.dumps((None, str(refusal), ""))
+    except MemoryError:
+        reply = pickle.dumps((None, TOO_BIG, ""))
+    except Exception as error:
+        # Where it failed, without the message, which may quote the learner's text.
+        where = "".join(traceback.format_tb(error.__traceback__, -12)) + type(error).__name__
+        reply = pickle.dumps((None, CRASHED, where))
+    output.write(reply)
+    output.flush()
+    os._exit(0)
+
+
+def _limit(seconds: float, megabytes: int) -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    os.nice(5)
+    # The CPU cap also ends a child whose parent was killed.
+    for limit, cap in (
+        (resource.RLIMIT_AS, megabytes << 20),
+        (resource.RLIMIT_CPU, int(seconds) + 1),
+    ):
+        with suppress(ValueError, OSError):  # a tighter one is set, or the system has none
+            resource.setrlimit(limit, (cap, cap))

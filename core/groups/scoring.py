@@ -1,0 +1,101 @@
+"""Certainty-based marking, under which honest certainty scores best."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from core.study.grading import Verdict
+from core.study.scheduling.ratings import Answer, Confidence, Quality, Rating, RecallStyle
+
+
+class Certainty(StrEnum):
+    """How sure a member says they are, before they know."""
+
+    UNSURE = "unsure"
+    FAIRLY = "fairly"
+    CERTAIN = "certain"
+
+
+class Stake(NamedTuple):
+    """A row of the marking table. `chance` is how often such answers ought to be right."""
+
+    label: str
+    right: int
+    wrong: int
+    if_chosen: Rating
+    if_typed: Rating
+    confidence: Confidence
+    chance: float
+
+
+STAKES = {
+    Certainty.UNSURE: Stake("Unsure", 1, 0, Rating.HARD, Rating.HARD, Confidence.GUESS, 0.5),
+    Certainty.FAIRLY: Stake("Fairly sure", 2, -2, Rating.GOOD, Rating.GOOD, Confidence.KNEW, 0.75),
+    Certainty.CERTAIN: Stake("Certain", 3, -6, Rating.GOOD, Rating.EASY, Confidence.INSTANT, 0.95),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Marked:
+    """One member's answer to a question that has closed."""
+
+    learner_id: int
+    card_id: int | None  # None once the card is deleted
+    said: str
+    certainty: Certainty
+    verdict: Verdict
+
+    @property
+    def right(self) -> bool:
+        return self.verdict is Verdict.RIGHT
+
+    @property
+    def points(self) -> int:
+        """A typed answer that is close neither wins nor loses."""
+        stake = STAKES[self.certainty]
+        return {Verdict.RIGHT: stake.right, Verdict.WRONG: stake.wrong}.get(self.verdict, 0)
+
+    @property
+    def certain_and_wrong(self) -> bool:
+        return self.certainty is Certainty.CERTAIN and self.verdict is Verdict.WRONG
+
+
+def review_for(marked: Marked, *, typed: bool, new: bool) -> Answer | None:
+    """What the member's own schedule is told. A lucky pick does not start a card that is `new`."""
+    stake = STAKES[marked.certainty]
+    match marked.verdict:
+        case Verdict.RIGHT:
+            if new and not typed and marked.certainty is Certainty.UNSURE:
+                return None
+            quality, rating = Quality.CORRECT, stake.if_typed if typed else stake.if_chosen
+        case Verdict.CLOSE:
+            quality, rating = Quality.PARTIAL, Rating.HARD
+        case Verdict.WRONG:
+            quality, rating = Quality.WRONG, Rating.AGAIN
+    return Answer(
+        quality, rating, stake.confidence, RecallStyle.ROUND, marked.said if typed else ""
+    )
+
+
+def calibration(answers: Iterable[Marked]) -> float:
+    """One less the mean gap between how sure somebody was and how often they were then right."""
+    given: Counter[Certainty] = Counter()
+    right: Counter[Certainty] = Counter()
+    for answer in answers:
+        given[answer.certainty] += 1
+        right[answer.certainty] += answer.right
+    gap = sum(abs(right[level] - times * STAKES[level].chance) for level, times in given.items())
+    return 1 - gap / given.total() if given else 0.0
+
+
+def by_member(answers: Iterable[Marked]) -> dict[int, list[Marked]]:
+    theirs: dict[int, list[Marked]] = {}
+    for answer in answers:
+        theirs.setdefault(answer.learner_id, []).append(answer)
+    return theirs
+
+
+def signed(points: int) -> str:
+    return f"{points:+}".replace("-", "−") if points else "0"

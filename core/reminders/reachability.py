@@ -1,0 +1,75 @@
+"""Keeping the way to a learner open: blocks, visits and linked accounts."""
+
+from dataclasses import replace
+
+from core.engine.events import Account, Command, Event, Notice, Place, Platform, Reachable
+from core.engine.gateway import Scope
+from core.engine.registry import BEFORE_EVENT, ON_NOTICE, Feature
+from core.engine.store import CONVERSATIONS
+from core.engine.turn import Turn
+from core.reminders import due
+from core.reminders.agenda import AGENDA, Agenda, Reach
+from core.reminders.alarm import replan, set_alarm, silence
+from core.reminders.choices import CHOICES, destination
+from core.reminders.timing import CATCH_UP
+from core.study.hooks import AFTER_LINK, HOME_OFFERS
+
+# What went wrong, and what puts it right.
+_OBSTACLES = {
+    Platform.TELEGRAM: ("I was blocked on Telegram", "Unblock me there"),
+    Platform.DISCORD: (
+        "Discord would not let me send you a direct message",
+        "Allow direct messages from a server that we share",
+    ),
+}
+
+
+def _on_notice(notice: Notice, turn: Turn) -> None:
+    if not isinstance(notice, Reachable) or notice.reachable or notice.place.group:
+        return
+    account, conversations = (
+        Account(notice.place.platform, notice.place.chat),
+        turn.use(CONVERSATIONS),
+    )
+    if (learner_id := conversations.learner_of(account)) is None:
+        return
+    conversations.lock(learner_id)
+    agenda = AGENDA.get(turn, learner_id)
+    if agenda.calls and destination(turn, CHOICES.get(turn, learner_id), learner_id) == account:
+        AGENDA.set(turn, replace(agenda, calls=(), reach=Reach.BLOCKED), learner_id)
+        silence(turn, learner_id)
+
+
+def _on_visit(event: Event, turn: Turn) -> None:
+    """Only a command counts as a visit, so that answers and presses pay nothing for this."""
+    if not isinstance(event.content, Command) or event.place.public or turn.acting_for is None:
+        return
+    agenda, spec = AGENDA.get(turn), turn.registry.commands.get(event.content.name)
+    if agenda.reach is not Reach.OPEN and spec and spec.scope is not Scope.GROUP:
+        _mention_block(agenda, event.place, turn)
+    elif any(turn.now - call.due > CATCH_UP for call in agenda.calls):
+        set_alarm(turn, agenda)  # its task is gone, as after a restore from an export
+
+
+def _mention_block(agenda: Agenda, place: Place, turn: Turn) -> None:
+    account = destination(turn, CHOICES.get(turn), turn.learner_id)
+    cause, remedy = _OBSTACLES.get(account.platform, _OBSTACLES[Platform.TELEGRAM])
+    if place == Place.private(account):
+        replan(turn, replace(agenda, reach=Reach.OPEN))
+        turn.note(f"🔔 Reminders had stopped because {cause}. They are on again: see /remind.")
+    elif agenda.reach is Reach.BLOCKED:
+        AGENDA.set(turn, replace(agenda, reach=Reach.MENTIONED))
+        turn.note(f"🔕 Reminders have stopped because {cause}. {remedy}, then send /remind on.")
+
+
+def _after_link(gone: int, turn: Turn) -> None:
+    silence(turn, gone)
+    replan(turn)
+
+
+FEATURE: Feature = (
+    ON_NOTICE.add(_on_notice),
+    BEFORE_EVENT.add(_on_visit),
+    AFTER_LINK.add(_after_link),
+    HOME_OFFERS.add(due.shown_in_terminal),
+)

@@ -1,0 +1,1 @@
+"""Decks and cards: their content, how they are typed in, chosen and stored."""

@@ -1,0 +1,131 @@
+"""Cloze deletions in Anki's notation: `{{c1::hidden}}` and `{{c1::hidden::hint}}`.
+
+They nest, share numbers, and take several numbers (`{{c1,2::…}}`). The text around them is left
+as it is, so it may be plain, HTML or Markdown.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from core.engine.text import bold, text
+from core.study.cards.card import CardKind, Content, Side
+
+MAX_NESTING = 20
+MAX_NUMBER = 500
+
+_TOKEN = re.compile(r"\{\{c(\d{1,4}(?:,\d{1,4})*)::|\}\}")
+_START, _END = "\ue000", "\ue001"
+
+
+@dataclass(frozen=True, slots=True)
+class _Deletion:
+    numbers: frozenset[int]
+    parts: tuple["_Part", ...]
+    hint: str
+
+
+_Part: TypeAlias = str | _Deletion
+
+
+@dataclass(frozen=True, slots=True)
+class Cloze:
+    """A text with its deletions. Each number makes one card."""
+
+    parts: tuple[_Part, ...]
+
+    @classmethod
+    def parse(cls, source: str) -> "Cloze":
+        """A deletion that is never closed stays as it was written."""
+        levels: list[list[_Part]] = [[]]
+        openers: list[re.Match[str]] = []
+        at = 0
+        for token in _TOKEN.finditer(source):
+            if token[1] and len(openers) < MAX_NESTING:
+                levels[-1].append(source[at : token.start()])
+                levels.append([])
+                openers.append(token)
+                at = token.end()
+            elif not token[1] and openers:
+                levels[-1].append(source[at : token.start()])
+                deletion = _close(openers.pop()[1], levels.pop())
+                levels[-1].append(deletion)
+                at = token.end()
+        parts = levels[0]
+        for opener, unclosed in zip(openers, levels[1:], strict=True):
+            parts += [opener[0], *unclosed]
+        return cls((*parts, source[at:]))
+
+    @property
+    def numbers(self) -> list[int]:
+        found = {number for deletion in _deletions(self.parts) for number in deletion.numbers}
+        return sorted(number for number in found if 0 < number <= MAX_NUMBER)
+
+    def question(self, number: int, mark: Callable[[str], str] = str) -> str:
+        """The text with this number's deletions as "[...]" or "[hint]", passed through `mark`."""
+        return _render(self.parts, number, lambda gap: mark(f"[{gap.hint or '...'}]"))
+
+    def revealed(self, number: int, mark: Callable[[str], str] = str) -> str:
+        """The whole text, with this number's deletions passed through `mark`."""
+        return _render(self.parts, number, lambda gap: mark(_whole(gap)))
+
+    def answers(self, number: int) -> list[str]:
+        """What this number hides, in order. The same text hidden throughout is given once."""
+        hidden = [_whole(gap) for gap in _deletions(self.parts) if number in gap.numbers]
+        return hidden[:1] if len(set(hidden)) == 1 else hidden
+
+
+def cloze_cards(source: str, extra: Side = Side()) -> dict[int, Content]:
+    """The cards of a plain text, by cloze number. There are none if it has no deletion."""
+    cloze = Cloze.parse(source.replace(_START, "").replace(_END, ""))
+    return {
+        number: Content(
+            front=_emphasised(cloze.question(number, _fenced)),
+            back=_emphasised(cloze.revealed(number, _fenced)),
+            answer=", ".join(cloze.answers(number)),
+            extra=extra,
+            kind=CardKind.CLOZE,
+        )
+        for number in cloze.numbers
+    }
+
+
+def _fenced(part: str) -> str:
+    return _START + part + _END
+
+
+def _emphasised(fenced: str) -> Side:
+    pieces = re.split(f"[{_START}{_END}]", fenced)
+    return Side(text(*(bold(piece) if at % 2 else piece for at, piece in enumerate(pieces))))
+
+
+def _close(numbers: str, parts: list[_Part]) -> _Deletion:
+    hint = ""
+    for at, part in enumerate(parts):
+        if isinstance(part, str) and "::" in part:
+            parts[at], hint = part.split("::", 1)
+    return _Deletion(frozenset(map(int, numbers.split(","))), tuple(parts), hint)
+
+
+def _deletions(parts: tuple[_Part, ...]) -> Iterator[_Deletion]:
+    for part in parts:
+        if isinstance(part, _Deletion):
+            yield part
+            yield from _deletions(part.parts)
+
+
+def _whole(deletion: _Deletion) -> str:
+    return "".join(part if isinstance(part, str) else _whole(part) for part in deletion.parts)
+
+
+def _render(parts: tuple[_Part, ...], number: int, show: Callable[[_Deletion], str]) -> str:
+    pieces = []
+    for part in parts:
+        if isinstance(part, str):
+            pieces.append(part)
+        else:
+            pieces.append(
+                show(part) if number in part.numbers else _render(part.parts, number, show)
+            )
+    return "".join(pieces)

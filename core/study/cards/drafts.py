@@ -1,0 +1,127 @@
+"""Notes and cards on their way into or out of the store.
+
+Each `source` is text that only the format which wrote it understands. It is stored untouched, so
+that an export can give back all that an import brought.
+"""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+from core.engine.errors import Refusal
+from core.study.cards.card import Content, DeckOptions
+from core.study.cards.file_layout import Columns
+from core.study.scheduling.fsrs_state import Phase, Schedule
+from core.study.scheduling.ratings import Rating
+
+MAX_CARDS = 500_000
+
+
+class Skipped(NamedTuple):
+    """Something that was left out, in words for the learner."""
+
+    where: str
+    reason: str
+
+
+class PastReview(NamedTuple):
+    """A graded review, with its id where it was made."""
+
+    at: datetime
+    rating: Rating
+    millis: int = 0
+    source_id: str = ""
+    source: str = ""
+    phase: Phase | None = None  # before the review; known only on the way out
+    wait: int = 0  # seconds for which it put the card away; known only on the way out
+
+
+class Standing(NamedTuple):
+    """What the sources of a card and its note say of it, by which two versions are compared."""
+
+    deck: str
+    tags: tuple[str, ...]
+    new: bool
+    suspended: bool
+    rescheduled: int  # the millisecond in which it was last reset or given a due date, or 0
+    card_changed: int  # seconds
+    note_changed: int
+
+
+@dataclass(frozen=True, slots=True)
+class CardDraft:
+    """A card, with the progress that its source had on it."""
+
+    deck: str
+    content: Content
+    ordinal: int = 0  # tells it from its siblings: the template, or the cloze number less one
+    position: int | None = None  # its place among new cards, if not that of its note in the file
+    schedule: Schedule | None = None  # None is worked out from the reviews, or the source
+    reviews: tuple[PastReview, ...] = ()  # oldest first
+    suspended: bool = False
+    unusable: str = ""  # why it cannot be studied; it is still kept for export
+    source_id: str = ""
+    source: str = ""
+    edited: bool = False  # since it arrived; known only on the way out
+
+
+@dataclass(frozen=True, slots=True)
+class NoteDraft:
+    """A fact and the cards that are made from it."""
+
+    cards: tuple[CardDraft, ...]
+    guid: str = ""  # names the note across versions of its source; empty if the source has none
+    tags: tuple[str, ...] = ()
+    where: str = ""  # its place in the file, as in "row 12"
+    source: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class DeckDraft:
+    """A deck that comes with settings of its own."""
+
+    name: str
+    options: DeckOptions = DeckOptions()
+    source: str = ""
+
+
+class MediaFile(NamedTuple):
+    """A picture or sound. Its bytes lie in a scratch folder, in a file named `digest`."""
+
+    digest: str
+    name: str
+    size: int
+
+
+@dataclass(frozen=True, slots=True)
+class DeckFile:
+    """All that one file of cards holds."""
+
+    notes: tuple[NoteDraft, ...]
+    decks: tuple[DeckDraft, ...] = ()
+    media: tuple[MediaFile, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    shared: Mapping[str, str] = field(default_factory=dict)  # sources of many notes: note types
+    notices: tuple[str, ...] = ()  # sentences for the learner about the file as a whole
+    columns: Columns | None = None  # if it is a table
+    turnable: bool = False  # its reader follows `Layout.direction`
+
+
+def require_few_enough(cards: int) -> None:
+    """A reader calls this as early as it can count, so that the refusal is quick."""
+    if cards > MAX_CARDS:
+        raise Refusal(
+            f"This file has more than {MAX_CARDS:,} cards, which is the limit. "
+            "Nothing was imported. Send it in parts."
+        )
+
+
+def fingerprint(content: Content) -> str:
+    """Changes with a card's words, pictures and sound, but not with their formatting."""
+    parts = []
+    for side in (content.front, content.back, content.extra):
+        parts += [side.plain, *[media.digest for media in side.media], ""]
+    words = " ".join("\0".join(parts).split())
+    return hashlib.blake2b(words.encode(), digest_size=8).hexdigest()

@@ -1,0 +1,134 @@
+"""The one way of choosing cards, for reviews, battles, rounds and bulk edits."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+
+from core.engine.errors import Refusal
+from core.engine.text import clip
+from core.study.cards.card import SUBDECK, Deck
+
+MISSED_WITHIN_DAYS = 7
+MARKS = ("gaps", "misconceptions", "leeches")
+USAGE = "A deck, and if you like tag:NAME, a range such as 1-50, or missed"
+
+_RANGE = re.compile(r"([0-9]{1,7})(?:-|–|\.\.)([0-9]{1,7})")
+_BY_ID = re.compile(r"(deck|card):([0-9]{1,18})")
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """Cards that meet every condition given. With none, all decks that are not paused."""
+
+    deck_id: int | None = None  # with its subdecks
+    tag: str = ""  # with the tags below it, as "verbs" takes "verbs::irregular"
+    span: tuple[int, int] | None = None  # the nth to the mth, in the source's order
+    missed: bool = False
+    mark: str = ""  # one of MARKS
+    card_id: int | None = None
+
+    @property
+    def is_drill(self) -> bool:
+        """Whether the cards are wanted for their trouble, due or not."""
+        return self.missed or bool(self.mark) or self.card_id is not None
+
+    @property
+    def args(self) -> str:
+        """The words that choose the same cards again."""
+        words = (
+            self.deck_id and f"deck:{self.deck_id}",
+            self.tag and f"tag:{self.tag}",
+            self.span and "{}-{}".format(*self.span),
+            self.missed and "missed",
+            self.mark,
+            self.card_id and f"card:{self.card_id}",
+        )
+        return " ".join(word for word in words if isinstance(word, str) and word)
+
+    def decks(self, known: Sequence[Deck]) -> list[Deck]:
+        chosen = next((deck for deck in known if deck.id == self.deck_id), None)
+        if self.deck_id is not None:
+            return [deck for deck in known if chosen and chosen.holds(deck)]
+        paused = [] if self.card_id else [deck for deck in known if deck.paused]
+        return [deck for deck in known if not any(other.holds(deck) for other in paused)]
+
+    def studied_decks(self, known: Sequence[Deck]) -> list[Deck]:
+        """A paused subdeck is left out of its parent's reviews too."""
+        decks = self.decks(known)
+        paused = [deck for deck in decks if deck.paused and deck.id != self.deck_id]
+        left_out = [] if self.card_id else paused
+        return [deck for deck in decks if not any(other.holds(deck) for other in left_out)]
+
+    def label(self, known: Sequence[Deck]) -> str:
+        parts = [deck.title for deck in known if deck.id == self.deck_id]
+        parts += [f"#{self.tag}"] if self.tag else []
+        parts += ["cards {}–{}".format(*self.span)] if self.span else []
+        parts += ["recent misses"] if self.missed else []
+        return " · ".join([*parts, self.mark] if self.mark else parts)
+
+
+def parse_selection(line: str, decks: Sequence[Deck]) -> Selection:
+    """Read words such as `Spanish tag:verbs 1-50 missed`. A deck's own name always wins."""
+    if exact := [deck for deck in decks if _folded(deck.name) == _folded(line)]:
+        return Selection(exact[0].id)
+    selection, name = take_filters(line)
+    if selection.deck_id is not None and all(deck.id != selection.deck_id for deck in decks):
+        raise Refusal("That deck is no longer here. /decks lists the ones you have.")
+    return replace(selection, deck_id=find_deck(name, decks).id) if name else selection
+
+
+def take_filters(line: str) -> tuple[Selection, str]:
+    """The filters in a line, and the words that are left."""
+    selection, rest = Selection(), []
+    for word in line.split():
+        lower = word.casefold()
+        if found := _BY_ID.fullmatch(lower):
+            number = int(found[2])
+            by_deck = found[1] == "deck"
+            selection = (
+                replace(selection, deck_id=number)
+                if by_deck
+                else replace(selection, card_id=number)
+            )
+        elif found := _RANGE.fullmatch(lower):
+            first, last = sorted((max(int(found[1]), 1), max(int(found[2]), 1)))
+            selection = replace(selection, span=(first, last))
+        elif lower.startswith("tag:") and lower[4:]:
+            selection = replace(selection, tag=word[4:])
+        elif lower in ("missed", "misses"):
+            selection = replace(selection, missed=True)
+        elif lower in MARKS:
+            selection = replace(selection, mark=lower)
+        else:
+            rest.append(word)
+    return selection, " ".join(rest)
+
+
+def find_deck(name: str, decks: Sequence[Deck]) -> Deck:
+    """The deck that a few typed letters most plainly mean."""
+    wanted = _folded(name)
+    paths = {deck: _folded(deck.name) for deck in decks}
+    for found in (
+        [deck for deck, path in paths.items() if path == wanted],
+        [deck for deck, path in paths.items() if path.rpartition(SUBDECK)[2] == wanted],
+        [deck for deck, path in paths.items() if wanted in path],
+    ):
+        tops = [deck for deck in found if not any(o != deck and o.holds(deck) for o in found)]
+        if len(tops) == 1:
+            return tops[0]
+        if tops:
+            titles = ", ".join(f"“{clip(deck.title, 40)}”" for deck in tops[:5])
+            raise Refusal(f"Several decks match: {titles}. Say which, or pick one in /decks.")
+    near = get_close_matches(name, [deck.title for deck in decks], 1)
+    advice = f"Did you mean “{clip(near[0], 60)}”?" if near else "/decks lists the ones you have."
+    raise Refusal(f"There is no deck called “{clip(name, 60)}”. {advice}")
+
+
+def complete_deck(typed: str, decks: Sequence[Deck]) -> list[str]:
+    return [deck.name for deck in decks if _folded(typed) in _folded(deck.name)]
+
+
+def _folded(name: str) -> str:
+    words = " ".join(name.replace("_", " ").replace("-", " ").casefold().split())
+    return words.strip("\"“”'").replace(" › ", SUBDECK)

@@ -1,0 +1,89 @@
+"""What every feature needs from storage about decks, cards, memory and reviews."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Protocol
+
+from core.engine.ports import Port
+from core.engine.turn import Turn
+from core.study.cards.card import Card, CardKind, Content, Deck, DeckOptions, Owner
+from core.study.cards.drafts import NoteDraft
+from core.study.cards.selection import Selection, complete_deck, parse_selection
+from core.study.grading import DeckContext
+from core.study.scheduling.memory import Memory, Review
+
+
+@dataclass(frozen=True, slots=True)
+class Studied:
+    """A card and one learner's memory of it."""
+
+    card: Card
+    memory: Memory
+
+
+class DeckStore(Protocol):
+    """Live decks. A staged or deleted deck is hidden, and so is every card in it."""
+
+    def of_learner(self, learner_id: int) -> list[Deck]:
+        """Their own decks and the groups' decks that they are enrolled in, by name."""
+
+    def owned_by(self, owner: Owner) -> list[Deck]: ...
+
+    def ensure(self, owner: Owner, name: str, options: DeckOptions = DeckOptions()) -> Deck:
+        """The deck of this name, created with its parents if it is new."""
+
+
+class CardStore(Protocol):
+    """Cards, and each learner's memory and reviews of them."""
+
+    def add(self, owner: Owner, notes: Sequence[NoteDraft], now: datetime) -> list[int]:
+        """Store new cards for their owner, or for all who are enrolled, and give their ids."""
+
+    def studied(self, learner_id: int, card_id: int) -> Studied | None:
+        """None if the card is gone or hidden. It does not check that the card is theirs."""
+
+    def set_content(self, card_id: int, content: Content) -> None: ...
+
+    def has_answer(self, deck_id: int, key: str, except_note: int) -> bool: ...
+
+    def save_memory(self, learner_id: int, card: Card, memory: Memory) -> None: ...
+
+    def add_review(self, learner_id: int, card_id: int, review: Review, sitting: int) -> int: ...
+
+    def void_review(self, review_id: int) -> None: ...
+
+
+DECKS: Port[DeckStore] = Port("decks")
+CARDS: Port[CardStore] = Port("cards")
+
+
+def decks_of(turn: Turn) -> list[Deck]:
+    return turn.use(DECKS).of_learner(turn.learner_id)
+
+
+def select(line: str, turn: Turn) -> Selection:
+    return parse_selection(line, decks_of(turn)) if line else Selection()
+
+
+def suggest_decks(typed: str, turn: Turn) -> list[str]:
+    return complete_deck(typed, decks_of(turn))
+
+
+def grading_context(card: Card, turn: Turn) -> DeckContext:
+    cards = turn.use(CARDS)
+    return DeckContext(
+        accepted=card.content.accepted,
+        strict_spelling=card.deck.options.strict_spelling,
+        is_other_answer=lambda key: cards.has_answer(card.deck.id, key, card.note_id),
+        question=_question(card.content),
+    )
+
+
+def _question(content: Content) -> str:
+    """The front, with a cloze's hints written as the gaps that they are."""
+    front, back = content.front.plain, content.back.plain
+    if content.kind is not CardKind.CLOZE:
+        return front
+    return re.sub(r"\[[^\[\]]+\]", lambda found: found[0] if found[0] in back else "[...]", front)

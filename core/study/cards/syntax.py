@@ -1,0 +1,87 @@
+"""Cards as people type them: `front | back`, `front || back` for both ways, and `{{gaps}}`."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import count
+
+from core.engine.errors import Refusal
+from core.engine.screen import Media
+from core.engine.text import text
+from core.study.cards.card import CardKind, Content, Side
+from core.study.cards.cloze import Cloze, cloze_cards
+from core.study.cards.expected_answer import gist
+
+MAX_LINES = 300
+
+# In order of preference, so that "P(A|B) | chance of A given B" divides at the spaced bar.
+_SEPARATORS = (
+    re.compile(r"(?:^|\s)(\|\|?)(?:\s|$)"),
+    re.compile(r"(\t)"),
+    re.compile(r"(?<!\\)(\|\|?|｜)"),
+)
+_BARE_GAP = re.compile(r"\{\{(?!c\d+(?:,\d+)*::)(?=[^{}]*[^{}\s][^{}]*\}\})")
+
+Note = dict[int, Content]  # by ordinal
+
+
+@dataclass(frozen=True, slots=True)
+class Typing:
+    """The notes in a message, and the lines that made none."""
+
+    notes: tuple[Note, ...]
+    unused: tuple[str, ...] = ()
+
+
+def read_notes(typed: str, media: tuple[Media, ...] = ()) -> Typing:
+    """A note a line. Where only one line is a note, the lines around it belong to it."""
+    lines = [line for line in typed.splitlines() if line.strip()]
+    if len(lines) > MAX_LINES:
+        raise Refusal(f"That is over {MAX_LINES} lines. Nothing was added. Send it as a file.")
+    if media or sum(bool(_note(line) or _divided(line)) for line in lines) < 2:
+        lines = [typed]
+    notes = [(line, _note(line, media)) for line in lines]
+    unused = tuple(line.strip() for line, note in notes if not note)
+    return Typing(tuple(note for _, note in notes if note), unused)
+
+
+def basic(front: Side, back: Side) -> Content:
+    return Content(front, back, gist(back.text))
+
+
+def both_ways(content: Content) -> tuple[Content, Content]:
+    reverse = basic(content.back, content.front)
+    return replace(content, kind=CardKind.PAIRED), replace(reverse, kind=CardKind.PAIRED)
+
+
+def numbered_gaps(source: str) -> str:
+    """Give each `{{gap}}` the next free cloze number."""
+    numbers = count(max(Cloze.parse(source).numbers, default=0) + 1)
+    return _BARE_GAP.sub(lambda _: f"{{{{c{next(numbers)}::", source)
+
+
+def side(typed: str, media: tuple[Media, ...] = ()) -> Side:
+    return Side(text(typed.strip().replace("\\|", "|")), media)
+
+
+def _note(line: str, media: tuple[Media, ...] = ()) -> Note:
+    first, separator, rest = _divided(line) or (line, "", "")
+    # Bare braces beside a separator are more likely code than a gap.
+    source = first if separator else numbered_gaps(first)
+    if gaps := cloze_cards(side(source).plain, side(rest)):
+        return {
+            number - 1: replace(card, front=replace(card.front, media=media))
+            for number, card in gaps.items()
+        }
+    if media and not separator:
+        first, rest = "", first
+    content = basic(side(first, media), side(rest))
+    if not (content.front and content.back):
+        return {}
+    return dict(enumerate(both_ways(content))) if separator == "||" else {0: content}
+
+
+def _divided(line: str) -> tuple[str, str, str] | None:
+    for separator in _SEPARATORS[: 2 if "{{" in line else None]:
+        if found := separator.search(line):
+            return line[: found.start()], found[1], line[found.end() :]
+    return None

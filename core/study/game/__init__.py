@@ -1,0 +1,1 @@
+"""XP, levels and the streak."""

@@ -1,0 +1,1 @@
+"""The language model as features see it, and the caps on its use."""

@@ -1,0 +1,119 @@
+"""The bot's model, behind token caps for each learner's day and for the whole month."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from typing import Protocol
+
+from core.engine.ports import Hook, Port
+from core.engine.turn import Turn
+from core.engine.work import Workbench
+from core.study.hooks import alert
+from core.study.model.port import Cause, Completion, LanguageModel, ModelFailure, Request
+from core.study.people.learners import learner_of
+
+# After `/forget` an account's last calls count for this long, or leaving would renew its day.
+CARRIED_FOR = timedelta(days=1)
+
+# What only the operator can mend, with the topic of the alert.
+_ALERTS = {
+    Cause.KEY: "key",
+    Cause.UNKNOWN_MODEL: "key",
+    Cause.QUOTA: "budget",
+    Cause.MONTH_CAP: "budget",
+    Cause.TIMEOUT: "model",
+    Cause.TOO_LONG: "model",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Allowance:
+    """A model, and the tokens that one learner's study day and one UTC month may take."""
+
+    model: LanguageModel
+    day: int
+    month: int
+
+
+class UsageStore(Protocol):
+    """Tokens, call by call."""
+
+    def lock(self) -> None:
+        """Until the transaction ends, no other can reserve."""
+
+    def since(self, start: datetime) -> int: ...
+
+    def on_day(self, learner_id: int, day: date) -> int: ...
+
+    def carried(self, learner_id: int, since: datetime) -> int:
+        """What the learner's accounts spent as learners who have been forgotten."""
+
+    def drop_carried(self, before: datetime) -> None: ...
+
+    def reserve(
+        self, learner_id: int, group_id: int | None, day: date, now: datetime, tokens: int
+    ) -> int: ...
+
+    def settle(self, reservation: int, tokens: int) -> None: ...
+
+
+ALLOWANCE: Port[Allowance | None] = Port("allowance")  # None when no model is set
+USAGE: Port[UsageStore] = Port("model usage")
+# A daily cap for the turn's learner in place of the usual one, if they have been given one.
+OWN_DAY_CAP: Hook[Callable[[Turn], int | None]] = Hook("own day cap")
+
+
+def has_model(turn: Turn) -> bool:
+    return turn.use(ALLOWANCE) is not None
+
+
+def month_start(now: datetime) -> datetime:
+    return now.astimezone(UTC).replace(day=1, hour=0, minute=0, second=0, microsecond=0)
+
+
+@dataclass(frozen=True)
+class Metered:
+    """The model as a job sees it. Each call, a retry too, is charged to the job's learner.
+
+    The most that a call can cost is reserved before it is made, so calls at once cannot pass a
+    cap. One that times out or is cancelled keeps its reservation, as it may still be billed.
+    """
+
+    bench: Workbench
+    group_id: int | None = None
+
+    async def complete(self, request: Request) -> Completion:
+        try:
+            return await self._charged(request)
+        except ModelFailure as failure:
+            if topic := _ALERTS.get(failure.cause):
+                sentence = str(failure)
+                await self.bench.write(lambda turn: alert(turn, topic, sentence))
+            raise
+
+    async def _charged(self, request: Request) -> Completion:
+        model, reservation = await self.bench.write(lambda turn: self._reserve(request, turn))
+        try:
+            completion = await model.complete(request)
+        except ModelFailure as failure:
+            if failure.cause is not Cause.TIMEOUT:
+                await self.bench.write(lambda turn: turn.use(USAGE).settle(reservation, 0))
+            raise
+        await self.bench.write(lambda turn: turn.use(USAGE).settle(reservation, completion.tokens))
+        return completion
+
+    def _reserve(self, request: Request, turn: Turn) -> tuple[LanguageModel, int]:
+        allowance, usage = turn.use(ALLOWANCE), turn.use(USAGE)
+        if allowance is None:
+            raise ModelFailure(Cause.UNSET)
+        tokens, today = request.size + request.max_tokens, learner_of(turn).today(turn.now)
+        own = (cap for lookup in turn.all(OWN_DAY_CAP) if (cap := lookup(turn)) is not None)
+        usage.lock()
+        if usage.since(month_start(turn.now)) + tokens > allowance.month:
+            advice = f"LOREBOUND_TOKENS_PER_MONTH is {allowance.month:,}."
+            raise ModelFailure(Cause.MONTH_CAP, advice)
+        carried = usage.carried(turn.learner_id, turn.now - CARRIED_FOR)
+        if usage.on_day(turn.learner_id, today) + carried + tokens > next(own, allowance.day):
+            raise ModelFailure(Cause.DAY_CAP)
+        reservation = usage.reserve(turn.learner_id, self.group_id, today, turn.now, tokens)
+        return allowance.model, reservation

@@ -1,0 +1,1 @@
+"""Readings and their chapters, and the store that holds them."""

@@ -1,0 +1,1 @@
+"""The question that ends a sitting, and the journal."""

@@ -1,0 +1,1 @@
+"""Study days, times of day and time zones."""

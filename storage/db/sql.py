@@ -1,0 +1,107 @@
+"""The handle that stores run statements through, and the SQL that differs between databases."""
+
+import sqlite3
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from sqlalchemy import Connection, Executable, Row, Select, Table, insert
+from sqlalchemy.dialects import postgresql, sqlite
+
+from storage.db.prepared import Prepared
+
+Statement = Executable | Prepared
+Values = Mapping[str, Any]
+AnyRow = Row[*tuple[Any, ...]]
+AnySelect = Select[*tuple[Any, ...]]
+
+
+class Sql:
+    """One open transaction. A statement on a turn's path is `Prepared`, with `bindparam`s."""
+
+    def __init__(self, connection: Connection, driver: sqlite3.Connection | None = None) -> None:
+        self.connection, self._driver = connection, driver
+
+    @property
+    def is_sqlite(self) -> bool:
+        return self.connection.dialect.name == "sqlite"
+
+    def all(self, statement: Statement, **values: Any) -> Sequence[AnyRow]:
+        return self._execute(statement, values)[0]
+
+    def first(self, statement: Statement, **values: Any) -> AnyRow | None:
+        return next(iter(self._execute(statement, values)[0]), None)
+
+    def scalar(self, statement: Statement, **values: Any) -> Any:
+        return next((row[0] for row in self._execute(statement, values)[0]), None)
+
+    def scalars(self, statement: Statement, **values: Any) -> list[Any]:
+        return [row[0] for row in self._execute(statement, values)[0]]
+
+    def run(self, statement: Statement, **values: Any) -> int:
+        """Gives the number of rows that were changed."""
+        return self._execute(statement, values)[1]
+
+    def insert(self, table: Table, **values: Any) -> int:
+        """Gives the new row's id."""
+        return int(self.scalar(_insert_returning(table), **values))
+
+    def insert_all(self, table: Table, rows: Sequence[Values]) -> None:
+        if rows:
+            self.connection.execute(insert(table), rows)
+
+    def insert_all_for_ids(self, table: Table, rows: Sequence[Values]) -> list[int]:
+        """Gives the new ids, in the order of the rows."""
+        if not rows:
+            return []
+        # Both databases number the rows of one statement in order; RETURNING may shuffle them.
+        return sorted(self.connection.execute(_insert_returning(table).statement, rows).scalars())
+
+    def insert_if_new(self, table: Table, **values: Any) -> bool:
+        """False if a unique key is already taken."""
+        return self.run(_insert_if_new(table, self.is_sqlite), **values) > 0
+
+    def upsert(self, table: Table, **values: Any) -> None:
+        """Insert, or overwrite the given columns of the row that has this primary key."""
+        self.run(_upsert(table, tuple(values), self.is_sqlite), **values)
+
+    def conflicting_insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
+        """An INSERT that takes `on_conflict_...` clauses."""
+        return conflicting(table, self.is_sqlite)
+
+    def _execute(self, statement: Statement, values: Values) -> tuple[Sequence[AnyRow], int]:
+        if isinstance(statement, Prepared):
+            if self._driver:
+                return statement.run(self._driver, self.connection.dialect, values)
+            statement = statement.statement
+        result = self.connection.execute(statement, values)
+        return result.all() if result.returns_rows else (), result.rowcount
+
+
+class Store:
+    """The base of every store."""
+
+    def __init__(self, sql: Sql) -> None:
+        self.sql = sql
+
+
+def conflicting(table: Table, is_sqlite: bool) -> sqlite.Insert | postgresql.Insert:
+    return sqlite.insert(table) if is_sqlite else postgresql.insert(table)
+
+
+@cache
+def _insert_returning(table: Table) -> Prepared:
+    return Prepared(insert(table).returning(table.c.id))
+
+
+@cache
+def _insert_if_new(table: Table, is_sqlite: bool) -> Prepared:
+    statement = conflicting(table, is_sqlite).on_conflict_do_nothing()
+    return Prepared(statement.execution_options(preserve_rowcount=True))
+
+
+@cache
+def _upsert(table: Table, columns: tuple[str, ...], is_sqlite: bool) -> Prepared:
+    statement, keys = conflicting(table, is_sqlite), table.primary_key.columns
+    changes = {name: statement.excluded[name] for name in columns if name not in keys}
+    return Prepared(statement.on_conflict_do_update(index_elements=list(keys), set_=changes))

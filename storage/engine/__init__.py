@@ -1,0 +1,1 @@
+"""The stores of `core.engine`: conversations, work and media."""

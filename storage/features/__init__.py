@@ -1,0 +1,1 @@
+"""A store for each feature of `core`, under the same name."""

@@ -1,0 +1,52 @@
+"""Admins' decisions and alerts."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from datetime import datetime
+
+from sqlalchemy import bindparam, delete, or_, select, update
+
+from core.admin.policy import Access, Rule
+from core.admin.store import Alert
+from storage.db.prepared import Prepared
+from storage.db.sql import AnyRow, Store
+from storage.tables.admin import ALERT, RULE
+
+_ACCESS = Prepared(
+    select(RULE.c.subject, RULE.c.access).where(
+        or_(RULE.c.subject == bindparam("account"), RULE.c.subject == bindparam("group"))
+    )
+)
+
+
+class SqlRules(Store):
+    """Implements `RuleStore`."""
+
+    def access(self, account: str, group: str) -> dict[str, Access]:
+        rows = self.sql.all(_ACCESS, account=account, group=group)
+        return {row.subject: Access(row.access) for row in rows}
+
+    def of(self, subjects: Iterable[str]) -> list[Rule]:
+        return [*map(_rule, self.sql.all(select(RULE).where(RULE.c.subject.in_(list(subjects)))))]
+
+    def latest(self, limit: int) -> list[Rule]:
+        return [*map(_rule, self.sql.all(select(RULE).order_by(RULE.c.at.desc()).limit(limit)))]
+
+    def save(self, rule: Rule, now: datetime) -> None:
+        if rule == Rule(rule.subject):
+            self.sql.run(delete(RULE).where(RULE.c.subject == rule.subject))
+        else:
+            self.sql.upsert(RULE, **asdict(rule), at=now)
+
+    def raise_alert(self, alert: Alert, unless_since: datetime) -> bool:
+        old = update(ALERT).where(ALERT.c.topic == alert.topic, ALERT.c.at <= unless_since)
+        renewed = self.sql.run(old.values(sentence=alert.sentence, at=alert.at))
+        return renewed > 0 or self.sql.insert_if_new(ALERT, **asdict(alert))
+
+    def alerts(self, since: datetime) -> list[Alert]:
+        recent = select(ALERT).where(ALERT.c.at >= since).order_by(ALERT.c.at.desc())
+        return [Alert(**row._asdict()) for row in self.sql.all(recent)]
+
+
+def _rule(row: AnyRow) -> Rule:
+    return Rule(row.subject, Access(row.access), row.disk_mb, row.tokens)

@@ -1,0 +1,154 @@
+"""Papers, sittings and answers."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from sqlalchemy import bindparam, func, select, update
+
+from core.engine.documents import Codec
+from core.exams.marking import POINTS, Answer, Mark, Marker, Score, Verdict
+from core.exams.paper import Paper
+from core.exams.store import Record, Sitting, Stage, Tally
+from core.study.cards.card import Owner
+from storage.db.sql import AnyRow, Store
+from storage.study.decks import LIVE
+from storage.study.rows import owner_values
+from storage.tables.cards import CARD, DECK, NOTE
+from storage.tables.exams import EXAM_ANSWER, EXAM_SITTING, PAPER, PAPER_SOURCE
+
+
+@dataclass(frozen=True, slots=True)
+class _Document:
+    paper: Paper
+    version: Literal[1] = 1
+
+
+_DOCUMENT = Codec(_Document)
+_SITTINGS = (
+    select(EXAM_SITTING, PAPER.c.document, PAPER.c.group_id, PAPER.c.deadline)
+    .join_from(EXAM_SITTING, PAPER)
+    .where(EXAM_SITTING.c.learner_id == bindparam("learner"))
+)
+_SITTING = _SITTINGS.where(EXAM_SITTING.c.id == bindparam("sitting"))
+_ANSWERS = select(EXAM_ANSWER).where(EXAM_ANSWER.c.sitting_id == bindparam("sitting"))
+_CHAPTERS = (
+    select(PAPER_SOURCE.c.chapter_id)
+    .where(PAPER_SOURCE.c.paper_id == bindparam("paper"))
+    .order_by(PAPER_SOURCE.c.position)
+)
+
+
+class SqlExams(Store):
+    """Implements `ExamStore`."""
+
+    def add_paper(self, owner: Owner, paper: Paper, chapter_ids: Sequence[int]) -> int:
+        document = _DOCUMENT.dump(_Document(paper))
+        paper_id = self.sql.insert(PAPER, **owner_values(owner), document=document)
+        sources = [
+            {"paper_id": paper_id, "position": position, "chapter_id": chapter_id}
+            for position, chapter_id in enumerate(chapter_ids)
+        ]
+        self.sql.insert_all(PAPER_SOURCE, sources)
+        return paper_id
+
+    def publish(self, paper_id: int, code: str, deadline: datetime) -> None:
+        self.sql.run(update(PAPER).where(PAPER.c.id == paper_id), code=code, deadline=deadline)
+
+    def paper_with(self, code: str) -> int | None:
+        published = select(PAPER.c.id).where(PAPER.c.code == code, PAPER.c.group_id.is_not(None))
+        found: int | None = self.sql.scalar(published.order_by(PAPER.c.id))
+        return found
+
+    def start(self, paper_id: int, learner_id: int, now: datetime) -> int:
+        whose = {"paper_id": paper_id, "learner_id": learner_id}
+        return self.sql.insert(EXAM_SITTING, **whose, stage=Stage.CLOSED_BOOK.value, started_at=now)
+
+    def first_sitting(self, paper_id: int, learner_id: int) -> int | None:
+        theirs = (EXAM_SITTING.c.paper_id == paper_id, EXAM_SITTING.c.learner_id == learner_id)
+        found: int | None = self.sql.scalar(select(func.min(EXAM_SITTING.c.id)).where(*theirs))
+        return found
+
+    def sitting(self, sitting_id: int, learner_id: int) -> Sitting | None:
+        row = self.sql.first(_SITTING, sitting=sitting_id, learner=learner_id)
+        if row is None:
+            return None
+        paper = _DOCUMENT.load(row.document).paper
+        chapter_ids = tuple(self.sql.scalars(_CHAPTERS, paper=row.paper_id))
+        answers, stage = self._answers(row.id, paper), Stage(row.stage)
+        return Sitting(
+            row.id, row.paper_id, paper, chapter_ids, answers, stage, row.group_id, row.deadline
+        )
+
+    def save_answer(self, sitting_id: int, position: int, answer: Answer) -> None:
+        mark = answer.mark
+        self.sql.upsert(
+            EXAM_ANSWER,
+            sitting_id=sitting_id,
+            position=position,
+            text=answer.text,
+            verdict=mark.verdict.value if mark else "",
+            marker=mark.by.value if mark else "",
+            feedback=mark.feedback if mark else "",
+            flagged=answer.flagged,
+        )
+
+    def set_stage(self, sitting_id: int, stage: Stage, now: datetime) -> None:
+        changed = update(EXAM_SITTING).where(EXAM_SITTING.c.id == sitting_id)
+        submitted = now if stage is Stage.SUBMITTED else None
+        self.sql.run(changed, stage=stage.value, submitted_at=submitted)
+
+    def count_sittings(self, learner_id: int) -> int:
+        theirs = select(func.count()).where(EXAM_SITTING.c.learner_id == learner_id)
+        return int(self.sql.scalar(theirs))
+
+    def history(self, learner_id: int, skip: int, limit: int) -> list[Record]:
+        latest = _SITTINGS.order_by(EXAM_SITTING.c.started_at.desc(), EXAM_SITTING.c.id.desc())
+        rows = self.sql.all(latest.offset(skip).limit(limit), learner=learner_id)
+        return [self._record(row) for row in rows]
+
+    def tally(self, paper_id: int) -> Tally | None:
+        row = self.sql.first(select(PAPER).where(PAPER.c.id == paper_id))
+        if row is None:
+            return None
+        on_time = select(EXAM_SITTING.c.id).where(
+            EXAM_SITTING.c.paper_id == paper_id, EXAM_SITTING.c.submitted_at <= row.deadline
+        )
+        by = (EXAM_ANSWER.c.position, EXAM_ANSWER.c.verdict)
+        counted = select(*by, func.count()).where(
+            EXAM_ANSWER.c.sitting_id.in_(on_time),
+            EXAM_ANSWER.c.verdict != "",
+            ~EXAM_ANSWER.c.flagged,
+        )
+        paper = _DOCUMENT.load(row.document).paper
+        scores = [Score()] * len(paper.questions)
+        for position, verdict, times in self.sql.all(counted.group_by(*by)):
+            scores[position] += Score(POINTS[Verdict(verdict)] * times, times)
+        return Tally(paper, len(self.sql.all(on_time)), tuple(scores))
+
+    def last_closed(self, group_id: int, since: datetime, now: datetime) -> int | None:
+        closed = select(PAPER.c.id).where(
+            PAPER.c.group_id == group_id, PAPER.c.deadline.between(since, now)
+        )
+        found: int | None = self.sql.scalar(closed.order_by(PAPER.c.deadline.desc()).limit(1))
+        return found
+
+    def known_notes(self, learner_id: int, guids: Collection[str]) -> set[str]:
+        live = select(NOTE.c.guid).join_from(NOTE, CARD).join(DECK).where(LIVE)
+        return set(
+            self.sql.scalars(live.where(NOTE.c.learner_id == learner_id, NOTE.c.guid.in_(guids)))
+        )
+
+    def _answers(self, sitting_id: int, paper: Paper) -> tuple[Answer, ...]:
+        answers = [Answer()] * len(paper.questions)
+        for row in self.sql.all(_ANSWERS, sitting=sitting_id):
+            mark = row.verdict and Mark(Verdict(row.verdict), Marker(row.marker), row.feedback)
+            answers[row.position] = Answer(row.text, mark or None, row.flagged)
+        return tuple(answers)
+
+    def _record(self, row: AnyRow) -> Record:
+        paper = _DOCUMENT.load(row.document).paper
+        answers = self._answers(row.id, paper)
+        score = Score.of(answers) if all(answer.mark for answer in answers) else None
+        return Record(row.id, paper, row.started_at, score, row.group_id is not None)

@@ -1,0 +1,105 @@
+"""Members' answers in rounds."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlalchemy import and_, bindparam, exists, func, select, update
+
+from core.groups.rounds.store import Given, Paper
+from core.groups.scoring import Certainty, Marked
+from core.study.grading import Verdict
+from storage.db.batches import delete_some
+from storage.db.prepared import Prepared
+from storage.db.sql import AnyRow, Store
+from storage.tables.groups import GROUP, MEMBER
+from storage.tables.groups import ROUND_ANSWER as ANSWER
+
+PRUNED = 200  # in one batch
+
+_ON_PAPER = and_(ANSWER.c.sitting == bindparam("round"), ANSWER.c.number == bindparam("question"))
+_MINE = and_(_ON_PAPER, ANSWER.c.learner_id == bindparam("learner"))
+_GIVEN = Prepared(select(ANSWER.c.said, ANSWER.c.certainty).where(_MINE))
+_MARK = update(ANSWER).where(_MINE)
+_MARKED = select(ANSWER).where(ANSWER.c.verdict.is_not(None))
+_OF_MEMBER = exists().where(
+    MEMBER.c.group_id == ANSWER.c.group_id, MEMBER.c.learner_id == ANSWER.c.learner_id
+)
+
+_now = ANSWER.alias()
+_WHOLE_NOW = exists().where(
+    _now.c.sitting == ANSWER.c.sitting,
+    _now.c.number == bindparam("current"),
+    _now.c.learner_id == ANSWER.c.learner_id,
+    _now.c.said != "",
+    _now.c.certainty.is_not(None),
+)
+_AWAITED = Prepared(
+    select(ANSWER.c.learner_id).where(_ON_PAPER, ANSWER.c.said != "", ~_WHOLE_NOW).limit(1)
+)
+
+
+class SqlAnswers(Store):
+    """Implements `AnswerStore`."""
+
+    def given(self, paper: Paper, learner_id: int) -> Given:
+        row = self.sql.first(_GIVEN, **_which(paper), learner=learner_id)
+        return _given(row) if row else Given()
+
+    def give(self, paper: Paper, learner_id: int, given: Given, now: datetime) -> None:
+        key = {"sitting": paper.round_id, "number": paper.number, "learner_id": learner_id}
+        self.sql.upsert(ANSWER, **key, group_id=paper.group_id, at=now, **given._asdict())
+
+    def all_given(self, paper: Paper) -> dict[int, Given]:
+        answers = select(ANSWER).where(_ON_PAPER, ANSWER.c.said != "")
+        rows = self.sql.all(answers.order_by(ANSWER.c.learner_id), **_which(paper))
+        return {row.learner_id: _given(row) for row in rows}
+
+    def all_back(self, paper: Paper, earlier: int) -> bool:
+        values = {"round": paper.round_id, "question": earlier, "current": paper.number}
+        return self.sql.first(_AWAITED, **values) is None
+
+    def mark(self, paper: Paper, answers: Sequence[Marked]) -> None:
+        marks = [
+            _which(paper)
+            | {"learner": answer.learner_id, "card_id": answer.card_id}
+            | {"certainty": answer.certainty.value, "verdict": answer.verdict.value}
+            for answer in answers
+        ]
+        if marks:
+            self.sql.connection.execute(_MARK, marks)
+
+    def of_round(self, round_id: int, learner_id: int | None = None) -> list[Marked]:
+        answers = _MARKED.where(ANSWER.c.sitting == round_id).order_by(*ANSWER.primary_key)
+        if learner_id is not None:
+            answers = answers.where(ANSWER.c.learner_id == learner_id)
+        return [_marked(row) for row in self.sql.all(answers)]
+
+    def of_group(self, group_id: int, since: datetime) -> list[tuple[datetime, Marked]]:
+        recent = _MARKED.where(ANSWER.c.group_id == group_id, ANSWER.c.at >= since, _OF_MEMBER)
+        return [(row.at, _marked(row)) for row in self.sql.all(recent.order_by(ANSWER.c.at))]
+
+    def recent_players(self, group_id: int, since: datetime, limit: int) -> list[int]:
+        players = (
+            select(ANSWER.c.learner_id)
+            .where(ANSWER.c.group_id == group_id, ANSWER.c.at >= since, _OF_MEMBER)
+            .group_by(ANSWER.c.learner_id)
+            .order_by(func.max(ANSWER.c.at).desc())
+        )
+        return self.sql.scalars(players.limit(limit))
+
+    def prune(self, before: datetime) -> bool:
+        by_index = ANSWER.c.group_id.in_(select(GROUP.c.id))
+        return bool(delete_some(self.sql, ANSWER, by_index & (ANSWER.c.at < before), PRUNED))
+
+
+def _which(paper: Paper) -> dict[str, object]:
+    return {"round": paper.round_id, "question": paper.number}
+
+
+def _given(row: AnyRow) -> Given:
+    return Given(row.said, Certainty(row.certainty) if row.certainty else None)
+
+
+def _marked(row: AnyRow) -> Marked:
+    certainty, verdict = Certainty(row.certainty), Verdict(row.verdict)
+    return Marked(row.learner_id, row.card_id, row.said, certainty, verdict)

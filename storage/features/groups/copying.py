@@ -1,0 +1,123 @@
+"""Takes cards to another owner, with one learner's memory and reviews of them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Executable, and_, bindparam, delete, exists, select, update
+
+from core.study.cards.card import CardKind, Owner
+from core.study.scheduling.memory import Memory
+from storage.db.sql import AnyRow, Store
+from storage.study import rows
+from storage.study.decks import LIVE
+from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA
+from storage.tables.groups import HELD_CARD
+from storage.tables.memory import MEMORY, REVIEW
+
+NOTES_AT_ONCE = 200
+
+_NOTE_SOURCE = NOTE.c.source.label("note_source")
+_CARDS = select(CARD, NOTE.c.guid, NOTE.c.tags, _NOTE_SOURCE).join_from(CARD, NOTE)
+_CARRIED = (
+    CARD.c.kind != CardKind.CONCEPT.value,
+    ~exists().where(HELD_CARD.c.card_id == CARD.c.id),
+)
+_COPIED = [c.name for c in CARD.c if not c.foreign_keys and not c.primary_key]
+_MEMORY_OF = and_(MEMORY.c.card_id == bindparam("old"), MEMORY.c.learner_id == bindparam("me"))
+# The sum keeps the planner on the card's index, and off that of all the learner's reviews.
+_REVIEWS_OF = and_(REVIEW.c.card_id == bindparam("old"), REVIEW.c.learner_id + 0 == bindparam("me"))
+
+Home = Mapping[str, int]  # a card's own id, with those of its deck and note
+
+
+class SqlCarrier(Store):
+    """Implements `CarryStore`."""
+
+    def carry(
+        self, learner_id: int, targets: dict[int, int], to: Owner, after: int, now: datetime
+    ) -> int | None:
+        ours = CARD.c.deck_id.in_(targets), *_CARRIED
+        notes = select(CARD.c.note_id).where(*ours, CARD.c.note_id > after).distinct()
+        note_ids = self.sql.scalars(notes.order_by(CARD.c.note_id).limit(NOTES_AT_ONCE))
+        cards = self.sql.all(_CARDS.where(*ours, CARD.c.note_id.in_(note_ids)).order_by(CARD.c.id))
+        homes = self._twins(cards, to)
+        homes |= self._copy([card for card in cards if card.id not in homes], targets, to, now)
+        self._move_history(learner_id, cards, homes)
+        done = len(note_ids) < NOTES_AT_ONCE
+        if to.group_id is not None:
+            self._vacate([card.id for card in cards], note_ids, list(targets) if done else [])
+        return None if done else note_ids[-1]
+
+    def _twins(self, cards: Sequence[AnyRow], to: Owner) -> dict[int, Home]:
+        """The cards that the owner has already, in any deck."""
+        decks = select(DECK.c.id).where(LIVE, rows.owned_by(DECK, to))
+        answers, guids = {card.answer_key for card in cards}, {card.guid for card in cards}
+        notes = select(NOTE.c.id).where(rows.owned_by(NOTE, to), NOTE.c.guid.in_(guids))
+        known = {
+            name: {"card_id": twin.id, "deck_id": twin.deck_id, "note_id": twin.note_id}
+            for alike in (CARD.c.answer_key.in_(answers), CARD.c.note_id.in_(notes))
+            for twin in self.sql.all(_CARDS.where(CARD.c.deck_id.in_(decks), alike))
+            for name in _names(twin)
+        }
+        return {c.id: known[name] for c in cards for name in _names(c) if name in known}
+
+    def _copy(
+        self, cards: Sequence[AnyRow], targets: dict[int, int], to: Owner, now: datetime
+    ) -> dict[int, Home]:
+        owner = rows.owner_values(to) | {"created_at": now}
+        notes = {
+            card.note_id: owner | {"guid": card.guid, "tags": card.tags, "source": card.note_source}
+            for card in cards
+        }
+        made = dict(zip(notes, self.sql.insert_all_for_ids(NOTE, [*notes.values()]), strict=True))
+        media = self.sql.all(select(NOTE_MEDIA).where(NOTE_MEDIA.c.note_id.in_(made)))
+        self.sql.insert_all(NOTE_MEDIA, [m._asdict() | {"note_id": made[m.note_id]} for m in media])
+        places = [{"deck_id": targets[c.deck_id], "note_id": made[c.note_id]} for c in cards]
+        copies = [
+            {name: getattr(card, name) for name in _COPIED} | place
+            for card, place in zip(cards, places, strict=True)
+        ]
+        ids = self.sql.insert_all_for_ids(CARD, copies)
+        return {
+            card.id: {"card_id": card_id, **place}
+            for card, card_id, place in zip(cards, ids, places, strict=True)
+        }
+
+    def _move_history(self, me: int, cards: Sequence[AnyRow], homes: dict[int, Home]) -> None:
+        """Where they have studied both twins, the later state stands and all reviews stay."""
+        ids = [*homes, *(home["card_id"] for home in homes.values())]
+        mine = select(MEMORY).where(MEMORY.c.learner_id == me, MEMORY.c.card_id.in_(ids))
+        memories = {row.card_id: row._asdict() for row in self.sql.all(mine)}
+        kept: dict[int, dict[str, Any]] = {}
+        for card in (card for card in cards if not card.unusable):
+            new = homes[card.id]["card_id"]
+            blank = rows.memory_values(Memory(position=card.position)) | {"learner_id": me}
+            rivals = memories.get(card.id), kept.get(new), memories.get(new), blank
+            latest = max((memory for memory in rivals if memory), key=_last_studied)
+            kept[new] = {**latest, **homes[card.id]}
+        self._run_each(delete(MEMORY).where(_MEMORY_OF), [{"old": i, "me": me} for i in memories])
+        self.sql.insert_all(MEMORY, list(kept.values()))
+        moves = [{"old": old, "me": me, "card_id": home["card_id"]} for old, home in homes.items()]
+        self._run_each(update(REVIEW).where(_REVIEWS_OF), moves)
+
+    def _vacate(self, cards: Sequence[int], notes: Sequence[int], decks: Sequence[int]) -> None:
+        self.sql.run(delete(CARD).where(CARD.c.id.in_(cards)))
+        has_cards = exists().where(CARD.c.note_id == NOTE.c.id)
+        self.sql.run(delete(NOTE).where(NOTE.c.id.in_(notes), ~has_cards))
+        is_filled = exists().where(CARD.c.deck_id == DECK.c.id)
+        self.sql.run(delete(DECK).where(DECK.c.id.in_(decks), ~is_filled))
+
+    def _run_each(self, statement: Executable, values: Sequence[Mapping[str, int]]) -> None:
+        if values:
+            self.sql.connection.execute(statement, values)
+
+
+def _names(card: AnyRow) -> Iterator[tuple[object, ...]]:
+    """Two cards are one if they read the same, or began as one and either was edited since."""
+    yield (card.content,)
+    yield card.guid, card.ordinal, card.original
+
+
+def _last_studied(memory: Mapping[str, Any]) -> float:
+    return float(memory["last_at"].timestamp()) if memory["last_at"] else 0.0

@@ -1,0 +1,152 @@
+"""A group's decks: who has them, which lessons are held back, and which were deleted."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
+
+from sqlalchemy import BigInteger, bindparam, case, delete, exists, func, select
+
+from core.groups.decks import HeldLesson
+from core.groups.lessons import Lesson, Placed
+from core.study.cards.card import SUBDECK, Deck
+from core.study.scheduling.fsrs_state import Phase
+from storage.db.prepared import Prepared
+from storage.features.library.decks import SqlDeckCare
+from storage.study.decks import LIVE, hand_out
+from storage.study.rows import deck_from
+from storage.tables.cards import CARD, DECK, ENROLMENT, NOTE, DeckState
+from storage.tables.groups import HELD_CARD, MEMBER
+from storage.tables.memory import MEMORY
+
+LOOKED_AT, CHANGED = 3000, 500  # cards, in one batch of a member's
+
+_USABLE = CARD.c.unusable == ""
+_ENROLLED = Prepared(
+    select(ENROLMENT.c.deck_id).where(
+        ENROLMENT.c.learner_id == bindparam("learner"), ENROLMENT.c.deck_id == bindparam("deck")
+    )
+)
+
+# Each `+ 0` keeps the planner on the deck's index, and off everyone else's cards.
+_LATER = (
+    select(CARD.c.id)
+    .where(CARD.c.deck_id.in_(bindparam("decks", expanding=True)))
+    .where(CARD.c.id + 0 > bindparam("after"))
+    .order_by(CARD.c.id + 0)
+)
+_MINE = MEMORY.c.learner_id == bindparam("learner")
+_HAS_CARD = exists().where(_MINE, MEMORY.c.card_id == CARD.c.id)
+_IS_HELD = exists().where(HELD_CARD.c.card_id == CARD.c.id)
+_ASTRAY = _LATER.add_columns(_IS_HELD.label("held")).where(
+    CARD.c.id + 0 <= bindparam("until", type_=BigInteger),
+    case((_IS_HELD, _HAS_CARD.where(MEMORY.c.phase == Phase.NEW.value)), else_=~_HAS_CARD),
+)
+
+_parent, _in_parent = DECK.alias(), ENROLMENT.alias()
+_HAS_PARENT = exists().where(
+    _in_parent.c.learner_id == MEMBER.c.learner_id,
+    _in_parent.c.deck_id == _parent.c.id,
+    _parent.c.group_id == DECK.c.group_id,
+    _parent.c.state == DeckState.LIVE.value,
+    func.substr(DECK.c.name, 1, func.length(_parent.c.name) + len(SUBDECK))
+    == _parent.c.name + SUBDECK,
+)
+_HAS_IT = exists().where(
+    ENROLMENT.c.learner_id == MEMBER.c.learner_id, ENROLMENT.c.deck_id == DECK.c.id
+)
+_LACKING = (
+    select(MEMBER.c.learner_id, DECK.c.id)
+    .join_from(MEMBER, DECK, DECK.c.group_id == MEMBER.c.group_id)
+    .where(LIVE, ~_HAS_IT, MEMBER.c.follows | _HAS_PARENT)
+)
+
+
+class SqlGroupDecks(SqlDeckCare):
+    """Implements `GroupDeckStore`."""
+
+    def sizes(self, deck_ids: Sequence[int]) -> dict[int, int]:
+        counted = select(CARD.c.deck_id, func.count()).where(CARD.c.deck_id.in_(deck_ids))
+        return {row[0]: row[1] for row in self.sql.all(counted.group_by(CARD.c.deck_id))}
+
+    def placed(self, deck_ids: Sequence[int]) -> list[Placed]:
+        cards = select(CARD.c.id, CARD.c.deck_id, NOTE.c.tags).join_from(CARD, NOTE)
+        cards = cards.where(CARD.c.deck_id.in_(deck_ids), _USABLE)
+        rows = self.sql.all(cards.order_by(CARD.c.position, CARD.c.id))
+        return [Placed(card_id, deck_id, tags.split()) for card_id, deck_id, tags in rows]
+
+    def groups_with_decks(self, after: int, limit: int) -> list[int]:
+        later = select(DECK.c.group_id).where(DECK.c.group_id > after).distinct()
+        return self.sql.scalars(later.order_by(DECK.c.group_id).limit(limit))
+
+    def lacking(self, group_id: int) -> tuple[int, list[int]] | None:
+        pairs = _LACKING.where(MEMBER.c.group_id == group_id)
+        if (first := self.sql.first(pairs.limit(1))) is None:
+            return None
+        theirs = self.sql.all(pairs.where(MEMBER.c.learner_id == first.learner_id))
+        return first.learner_id, [row.id for row in theirs]
+
+    def enrol(self, learner_id: int, deck_ids: Sequence[int]) -> list[int]:
+        add = partial(self.sql.insert_if_new, ENROLMENT, learner_id=learner_id)
+        return [deck_id for deck_id in deck_ids if add(deck_id=deck_id)]
+
+    def is_enrolled(self, learner_id: int, deck_id: int) -> bool:
+        return self.sql.first(_ENROLLED, learner=learner_id, deck=deck_id) is not None
+
+    def unenrol(self, learner_id: int, deck_ids: Sequence[int]) -> None:
+        theirs = ENROLMENT.c.learner_id == learner_id, ENROLMENT.c.deck_id.in_(deck_ids)
+        self.sql.run(delete(ENROLMENT).where(*theirs))
+
+    def hold(self, top_id: int, lessons: Sequence[Lesson]) -> None:
+        earliest: dict[int, int] = {}
+        for number, lesson in enumerate(lessons, 1):
+            for card_id in lesson.card_ids:
+                earliest.setdefault(card_id, number)
+        held = [
+            {"card_id": card, "deck_id": top_id, "lesson": n, "title": lessons[n - 1].title}
+            for card, n in earliest.items()
+            if n > 1
+        ]
+        if held:
+            statement = self.sql.conflicting_insert(HELD_CARD).on_conflict_do_nothing()
+            self.sql.connection.execute(statement, held)
+
+    def held(self, top_id: int) -> list[HeldLesson]:
+        lesson = HELD_CARD.c.lesson, HELD_CARD.c.title
+        counted = select(*lesson, func.count()).where(HELD_CARD.c.deck_id == top_id)
+        rows = self.sql.all(counted.group_by(*lesson).order_by(*lesson))
+        return [HeldLesson(*row) for row in rows]
+
+    def release(self, top_id: int, up_to: int) -> None:
+        freed = HELD_CARD.c.deck_id == top_id, HELD_CARD.c.lesson <= up_to
+        self.sql.run(delete(HELD_CARD).where(*freed))
+
+    def next_enrolled(self, deck_ids: Sequence[int], after: int) -> int | None:
+        later = ENROLMENT.c.deck_id.in_(deck_ids), ENROLMENT.c.learner_id + 0 > after
+        found: int | None = self.sql.scalar(select(func.min(ENROLMENT.c.learner_id)).where(*later))
+        return found
+
+    def align(self, learner_id: int, deck_ids: Sequence[int], after: int) -> int | None:
+        given = {"learner": learner_id, "decks": deck_ids, "after": after}
+        last: int | None = self.sql.scalar(_LATER.offset(LOOKED_AT - 1).limit(1), **given)
+        astray = self.sql.all(_ASTRAY.limit(CHANGED), until=last or 2**62, **given)
+        if back := [card_id for card_id, held in astray if held]:
+            self.sql.run(
+                delete(MEMORY).where(_MINE, MEMORY.c.card_id.in_(back)), learner=learner_id
+            )
+        if due := [card_id for card_id, held in astray if not held]:
+            hand_out(self.sql, due, learner_id)
+        return astray[-1].id if len(astray) == CHANGED else last
+
+    def discarded(self, group_id: int | None, had_by: int | None) -> list[list[Deck]]:
+        gone = select(DECK).where(
+            DECK.c.state == DeckState.DELETED.value, DECK.c.hidden_at.is_not(None)
+        )
+        if group_id is not None:
+            gone = gone.where(DECK.c.group_id == group_id)
+        if had_by is not None:
+            gone = gone.join(ENROLMENT).where(ENROLMENT.c.learner_id == had_by)
+        rows = self.sql.all(
+            gone.order_by(DECK.c.group_id, DECK.c.hidden_at.desc(), func.length(DECK.c.name))
+        )
+        together = groupby(rows, lambda row: (row.group_id, row.hidden_at))
+        return [[deck_from(row) for row in tree] for _, tree in together]

@@ -1,0 +1,135 @@
+"""A group's cards, as a round draws them."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from sqlalchemy import ColumnElement, Subquery, bindparam, case, exists, false, func, select
+
+from core.study.cards.card import Card, CardKind, Content
+from core.study.cards.selection import MISSED_WITHIN_DAYS, Selection
+from core.study.scheduling.queue import Line
+from core.study.scheduling.ratings import Rating
+from storage.db.sql import AnyRow, Store
+from storage.study import rows
+from storage.study.decks import LIVE
+from storage.study.selection import MARKED, card_filters
+from storage.tables.cards import CARD, DECK
+from storage.tables.groups import HELD_CARD
+from storage.tables.memory import MEMORY, REVIEW
+
+MOST_WEIGHED, FEWEST_CONSULTED = 15_000, 3  # members' cards, and members
+
+_BEGUN = MEMORY.c.line.in_([Line.STEPS.value, Line.FLAGGED.value, Line.REVIEW.value])
+_ASKABLE = CARD.c.unusable == "", CARD.c.kind != CardKind.CONCEPT.value
+_CARDS = (
+    select(DECK, CARD.c.id.label("card_id"), CARD.c.note_id, CARD.c.content)
+    .join_from(CARD, DECK)
+    .where(LIVE, *_ASKABLE)
+)
+
+
+class SqlQuestions(Store):
+    """Implements `QuestionStore`."""
+
+    def neediest(
+        self,
+        deck_ids: Sequence[int],
+        selection: Selection,
+        learner_ids: Sequence[int],
+        now: datetime,
+        limit: int,
+    ) -> list[Card]:
+        need = _need(deck_ids, self._consulted(deck_ids, learner_ids), now)
+        best = (
+            select(CARD.c.id)
+            .outerjoin(need, need.c.card_id == CARD.c.id)
+            .where(CARD.c.deck_id.in_(deck_ids), *_ASKABLE)
+            .where(~exists().where(HELD_CARD.c.card_id == CARD.c.id))
+            .where(*card_filters(selection, deck_ids, CARD.c.id, CARD.c.note_id))
+            .where(*_troubles(selection, learner_ids, now))
+            .order_by(func.coalesce(need.c.need, 0).desc(), CARD.c.position, CARD.c.id)
+        )
+        ids = self.sql.scalars(best.limit(limit))
+        cards = {row.card_id: _card(row) for row in self.sql.all(_CARDS.where(CARD.c.id.in_(ids)))}
+        return [cards[card_id] for card_id in ids]
+
+    def _consulted(self, deck_ids: Sequence[int], learner_ids: Sequence[int]) -> Sequence[int]:
+        """All of them, unless they have studied so much that weighing it would hold up others."""
+        studied = select(func.count()).where(MEMORY.c.learner_id == bindparam("learner"), _BEGUN)
+        studied, left = studied.where((MEMORY.c.deck_id + 0).in_(deck_ids)), MOST_WEIGHED
+        for taken, learner_id in enumerate(learner_ids, 1):
+            left -= self.sql.scalar(studied, learner=learner_id)
+            if left <= 0 and taken >= FEWEST_CONSULTED:
+                return learner_ids[:taken]
+        return learner_ids
+
+    def card(self, card_id: int) -> Card | None:
+        row = self.sql.first(_CARDS.where(CARD.c.id == card_id))
+        return _card(row) if row else None
+
+    def neighbours(self, card: Card, deck_ids: Sequence[int], limit: int) -> list[Content]:
+        ((ordinal, position, front),) = self.sql.all(
+            select(CARD.c.ordinal, CARD.c.position, CARD.c.search).where(CARD.c.id == card.id)
+        )
+        cloze = CARD.c.kind == CardKind.CLOZE.value
+        alike = (
+            cloze if card.content.kind is CardKind.CLOZE else ~cloze & (CARD.c.ordinal == ordinal)
+        )
+        nearest = (
+            select(CARD.c.id)
+            .where(CARD.c.deck_id.in_(deck_ids), CARD.c.note_id != card.note_id, alike, *_ASKABLE)
+            .order_by(
+                ~CARD.c.search.startswith(front.partition("\n")[0] + "\n", autoescape=True),
+                func.abs(CARD.c.position - position),
+                CARD.c.id,
+            )
+        )
+        ids = self.sql.scalars(nearest.limit(limit))
+        contents = select(CARD.c.content).where(CARD.c.id.in_(ids)).order_by(CARD.c.id)
+        return [rows.CONTENT.load(document) for document in self.sql.scalars(contents)]
+
+
+def _need(deck_ids: Sequence[int], learner_ids: Sequence[int], now: datetime) -> Subquery:
+    """Above zero for each member to whom a card is due, and below for each who has it in hand.
+
+    A new card counts zero. The queue's index holds all that this reads, and each `+ 0` keeps the
+    planner off another.
+    """
+    line, ahead = MEMORY.c.line, MEMORY.c.rank - now.date().toordinal()
+    need = case(
+        (line == Line.STEPS.value, case((MEMORY.c.rank <= int(now.timestamp()), 2.0), else_=-0.3)),
+        ((line == Line.FLAGGED.value) & (ahead <= 0), 3.0),
+        (line == Line.FLAGGED.value, 0.5),
+        (ahead <= 0, 2.0 - 7.0 / (7 - ahead)),
+        else_=1.0 / (1 + ahead) - 1.0,
+    )
+    return (
+        select(MEMORY.c.card_id, func.sum(need).label("need"))
+        .where(MEMORY.c.learner_id.in_(learner_ids), _BEGUN)
+        .where((MEMORY.c.deck_id + 0).in_(deck_ids))
+        .group_by(MEMORY.c.card_id + 0, MEMORY.c.card_id)
+        .subquery()
+    )
+
+
+def _troubles(
+    selection: Selection, learner_ids: Sequence[int], now: datetime
+) -> list[ColumnElement[bool]]:
+    """The conditions that any one of the learners may meet."""
+    filters: list[ColumnElement[bool]] = []
+    if selection.mark:
+        marked = select(MEMORY.c.card_id).where(MEMORY.c.learner_id.in_(learner_ids))
+        filters.append(CARD.c.id.in_(marked.where(MARKED[selection.mark])))
+    if selection.missed:
+        missed = select(REVIEW.c.card_id).where(
+            REVIEW.c.learner_id.in_(learner_ids),
+            REVIEW.c.voided == false(),
+            REVIEW.c.day >= now.date() - timedelta(MISSED_WITHIN_DAYS),
+            REVIEW.c.rating == Rating.AGAIN.value,
+        )
+        filters.append(CARD.c.id.in_(missed))
+    return filters
+
+
+def _card(row: AnyRow) -> Card:
+    return Card(row.card_id, row.note_id, rows.deck_from(row), rows.CONTENT.load(row.content))

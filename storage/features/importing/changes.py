@@ -1,0 +1,157 @@
+"""An import's changes to what was already stored, and how to take them back.
+
+Each is made only if the row is still as the import found it, so a learner's later edit or
+review always wins.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Executable, and_, bindparam, delete, select, update
+
+from core.engine.documents import Codec
+from core.library.importing.anki_changes import Move
+from core.library.importing.matching import CardState, NoteState
+from core.library.importing.planning import CardChange, HistoryChange, NoteChange, Plan
+from core.study.cards.card import Owner
+from core.study.scheduling.memory import Memory
+from storage.db.sql import Sql
+from storage.features.importing.bulk import Values, insert_rows
+from storage.features.importing.existing import chunks
+from storage.features.importing.staging import keep_media, review_rows
+from storage.study import rows
+from storage.study.decks import SqlDecks
+from storage.tables.cards import CARD, NOTE
+from storage.tables.memory import MEMORY, REVIEW
+
+_SET_CARD = update(CARD).where(CARD.c.id == bindparam("card"), CARD.c.content == bindparam("was"))
+_SET_NOTE = update(NOTE).where(NOTE.c.id == bindparam("note"))
+_MINE = and_(MEMORY.c.card_id == bindparam("card"), MEMORY.c.learner_id == bindparam("learner"))
+_UNTOUCHED = and_(_MINE, MEMORY.c.reps == bindparam("had"))
+
+
+@dataclass(frozen=True, slots=True)
+class MemoryChange:
+    """A card's memory before, its count of reviews after, and the reviews that were merged in."""
+
+    card_id: int
+    before: Memory | None
+    reps: int
+    source_ids: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Undo:
+    """The before-images of one import."""
+
+    cards: tuple[CardChange, ...] = ()
+    notes: tuple[NoteChange, ...] = ()
+    memories: tuple[MemoryChange, ...] = ()
+    moves: tuple[Move, ...] = ()
+
+
+UNDO = Codec(Undo, terse=True)
+
+
+class Changes:
+    """A plan's changes as rows, built before the write lock is taken."""
+
+    def __init__(self, plan: Plan, learner_id: int | None) -> None:
+        self._plan, self._learner_id = plan, learner_id
+        self._cards = [_card_row(c.card_id, c.before, c.after) for c in plan.cards]
+        self._media = [
+            link for c in plan.cards for link in rows.media_values(c.note_id, [c.after.content])
+        ]
+        self._memories = [
+            _memory_row(
+                learner_id, change.card_id, change.before.schedule.reps, change.after.memory
+            )
+            for change in plan.histories
+            if change.before
+        ]
+        self._reviews = [
+            review | {"learner_id": learner_id, "card_id": change.card_id}
+            for change in plan.histories
+            for review in review_rows(change.after)
+        ]
+        memories = tuple(map(_memory_change, plan.histories))
+        self.undo = UNDO.dump(
+            Undo(tuple(plan.cards), tuple(plan.notes), memories, tuple(plan.moves))
+        )
+
+    def apply(self, sql: Sql) -> None:
+        plan = self._plan
+        _run_all(sql, _SET_CARD, self._cards)
+        _run_all(sql, _SET_NOTE, [_note_row(change.note_id, change.after) for change in plan.notes])
+        _run_all(sql, update(MEMORY).where(_UNTOUCHED), self._memories)
+        insert_rows(sql, REVIEW, self._reviews)
+        keep_media(sql, self._media)
+        for card_id, _, after, revived in plan.histories:
+            if revived:
+                ids = select(CARD.c.deck_id, CARD.c.note_id).where(CARD.c.id == card_id)
+                for card in sql.all(ids):
+                    values = rows.memory_values(after.memory) | card._asdict()
+                    sql.upsert(MEMORY, learner_id=self._learner_id, card_id=card_id, **values)
+
+
+def move_cards(sql: Sql, owner: Owner, moves: Sequence[Move]) -> None:
+    """Between a learner's live decks."""
+    ids = {deck.name: deck.id for deck in SqlDecks(sql).owned_by(owner)}
+    routes = defaultdict(list)
+    for card_id, before, after in moves:
+        if before in ids and after in ids:
+            routes[ids[before], ids[after]].append(card_id)
+    for (start, goal), card_ids in routes.items():
+        for some in chunks(card_ids):
+            for table, card in ((CARD, CARD.c.id), (MEMORY, MEMORY.c.card_id)):
+                # Adding 0 keeps the planner off the deck's index, which would scan the whole deck.
+                unmoved = update(table).where(card.in_(some), table.c.deck_id + 0 == start)
+                sql.run(unmoved.values(deck_id=goal))
+
+
+def take_back(sql: Sql, undo: Undo, owner: Owner) -> None:
+    """A card that was reviewed since keeps its merged history, which its schedule now rests on."""
+    learner_id = owner.learner_id
+    move_cards(sql, owner, [Move(card_id, after, before) for card_id, before, after in undo.moves])
+    _run_all(sql, _SET_CARD, [_card_row(c.card_id, c.after, c.before) for c in undo.cards])
+    _run_all(sql, _SET_NOTE, [_note_row(change.note_id, change.before) for change in undo.notes])
+    for change in undo.memories:
+        if change.before is None:
+            sql.run(delete(MEMORY).where(_MINE), card=change.card_id, learner=learner_id)
+        else:
+            restored = _memory_row(learner_id, change.card_id, change.reps, change.before)
+            if not sql.run(update(MEMORY).where(_UNTOUCHED), **restored):
+                continue
+        merged = REVIEW.c.card_id == change.card_id, REVIEW.c.source_id.in_(change.source_ids)
+        sql.run(delete(REVIEW).where(*merged))
+
+
+def _card_row(card_id: int, old: CardState, new: CardState) -> Values:
+    return {
+        "card": card_id,
+        "was": rows.CONTENT.dump(old.content),
+        "original": new.original,
+        "unusable": new.unusable,
+        "source_id": new.source_id,
+        "source": new.source,
+        **rows.content_values(new.content),
+    }
+
+
+def _note_row(note_id: int, state: NoteState) -> Values:
+    return {"note": note_id, "tags": rows.joined_tags(state.tags), "source": state.source}
+
+
+def _memory_row(learner_id: int | None, card_id: int, reps: int, memory: Memory) -> Values:
+    return {"learner": learner_id, "card": card_id, "had": reps, **rows.memory_values(memory)}
+
+
+def _memory_change(change: HistoryChange) -> MemoryChange:
+    merged = tuple(past.source_id for _, past in change.after.reviews)
+    return MemoryChange(change.card_id, change.before, change.after.memory.schedule.reps, merged)
+
+
+def _run_all(sql: Sql, statement: Executable, values: Sequence[Values]) -> None:
+    if values:
+        sql.connection.execute(statement, values)

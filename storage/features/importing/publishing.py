@@ -1,0 +1,98 @@
+"""The one transaction in which an import becomes visible."""
+
+from dataclasses import replace
+
+from sqlalchemy import delete, exists, func, select, true, update
+
+from core.engine.documents import Codec
+from core.library.importing.planning import Plan
+from core.library.importing.report import Report
+from core.study.cards.card import Owner
+from core.study.readings.reading import ReadingFile
+from storage.db.sql import Sql
+from storage.features.importing.changes import UNDO, Changes, Undo, move_cards
+from storage.features.importing.staging import Claim
+from storage.study import rows
+from storage.study.decks import LIVE
+from storage.study.readings import SqlShelf
+from storage.tables.cards import CARD, DECK, DeckState
+from storage.tables.groups import GROUP
+from storage.tables.imports import IMPORT, IMPORT_RECEIPT, IMPORT_SOURCE, ImportState
+from storage.tables.memory import MEMORY, REVIEW
+from storage.tables.people import LEARNER
+
+REPORT = Codec(Report, terse=True)
+REVIEWS_AT_ONCE = 20_000
+
+
+def published_so_far(sql: Sql, owner: Owner) -> int:
+    """Changes whenever one of the owner's imports is published or undone."""
+    published = rows.owned_by(IMPORT, owner), IMPORT.c.state == ImportState.PUBLISHED
+    return int(sql.scalar(select(func.sum(IMPORT.c.id)).where(*published)) or 0)
+
+
+def publish_cards(sql: Sql, held: Claim, plan: Plan, changes: Changes, seen: int) -> Report | None:
+    """None if another import got in since the plan was made, which must then be made again."""
+    owners = LEARNER if held.owner.group_id is None else GROUP
+    owner_id = held.owner.learner_id or held.owner.group_id
+    sql.all(select(owners.c.id).where(owners.c.id == owner_id).with_for_update(key_share=True))
+    if published_so_far(sql, held.owner) != seen:
+        return None
+    report = _record(sql, held, plan.report, changes.undo)
+    changes.apply(sql)
+    sources = [{"key": key, "source": text} for key, text in plan.sources.items()]
+    sql.insert_all(IMPORT_SOURCE, [{"import_id": held.import_id, **row} for row in sources])
+    if report.reviews:
+        settle(sql, held.import_id, held.owner.learner_id)
+    show_decks(sql, held)
+    move_cards(sql, held.owner, plan.moves)
+    return report
+
+
+def publish_reading(sql: Sql, held: Claim, reading: ReadingFile, report: Report) -> Report:
+    if report.chapters:
+        report = replace(report, reading_id=SqlShelf(sql).add(held.owner, reading, held.now))
+    return _record(sql, held, report, UNDO.dump(Undo()))
+
+
+def settle(sql: Sql, import_id: int, learner_id: int | None) -> bool:
+    """Let a published import's staged reviews count. True if more are waiting.
+
+    Only a history of many years needs a second call, which keeps the write lock short.
+    """
+    its_card = exists().where(CARD.c.id == REVIEW.c.card_id, CARD.c.import_id == import_id)
+    staged = select(REVIEW.c.id).where(
+        REVIEW.c.learner_id == learner_id,
+        REVIEW.c.voided == true(),
+        REVIEW.c.sitting == 0,
+        its_card,
+    )
+    shown = update(REVIEW).where(REVIEW.c.id.in_(staged.limit(REVIEWS_AT_ONCE).correlate(None)))
+    if sql.run(shown.values(voided=False)) == REVIEWS_AT_ONCE:
+        return True
+    receipt = update(IMPORT_RECEIPT).where(IMPORT_RECEIPT.c.import_id == import_id)
+    sql.run(receipt.values(settled=True))
+    return False
+
+
+def _record(sql: Sql, held: Claim, report: Report, undo: str) -> Report:
+    if report.changes_something:
+        report = replace(report, import_id=held.import_id)
+    held.renew(sql, state=ImportState.PUBLISHED)
+    receipt = {"report": REPORT.dump(report.for_chat()), "undo": undo}
+    flags = {"settled": not report.reviews, "undoable": report.changes_something}
+    sql.insert_all(IMPORT_RECEIPT, [{"import_id": held.import_id, **receipt, **flags}])
+    return report
+
+
+def show_decks(sql: Sql, held: Claim) -> None:
+    """A staged deck goes live, or joins the live one of its name."""
+    owned = select(DECK.c.name, DECK.c.id).where(rows.owned_by(DECK, held.owner))
+    live = {deck.name: deck.id for deck in sql.all(owned.where(LIVE))}
+    staged = DECK.c.import_id == held.import_id
+    for name, deck_id in sql.all(owned.where(staged)):
+        if name in live:
+            for table in (CARD, MEMORY):
+                sql.run(update(table).where(table.c.deck_id == deck_id).values(deck_id=live[name]))
+            sql.run(delete(DECK).where(DECK.c.id == deck_id))
+    sql.run(update(DECK).where(staged).values(state=DeckState.LIVE, hidden_at=None))

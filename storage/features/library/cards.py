@@ -1,0 +1,156 @@
+"""Searching cards, and changing many at once."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+from sqlalchemy import Executable, bindparam, false, func, select, update
+
+from core.library.cards.store import Answered, Scope
+from core.study.cards.card import Card, Content, Owner
+from core.study.cards.drafts import CardDraft
+from core.study.scheduling.memory import Memory
+from core.study.scheduling.queue import Line
+from core.study.scheduling.ratings import Confidence, Rating
+from storage.db.sql import AnySelect, Store, Values
+from storage.study import rows
+from storage.study.decks import LIVE, hand_out
+from storage.study.selection import memory_filters
+from storage.tables.cards import CARD, DECK, NOTE, DeckState
+from storage.tables.memory import MEMORY, REVIEW
+
+_SET_MEMORY = update(MEMORY).where(
+    MEMORY.c.learner_id == bindparam("learner"), MEMORY.c.card_id == bindparam("card")
+)
+_SET_TAGS = update(NOTE).where(NOTE.c.id == bindparam("note"))
+_SAME_CARD = select(CARD.c.content).where(
+    CARD.c.deck_id == bindparam("deck"),
+    CARD.c.answer_key == bindparam("key"),
+    CARD.c.search == bindparam("words"),
+)
+
+
+class SqlCare(Store):
+    """Implements `CareStore`."""
+
+    def has_more_than(self, learner_id: int, cards: int) -> bool:
+        theirs = select(MEMORY.c.card_id).where(MEMORY.c.learner_id == learner_id)
+        return self.sql.first(theirs.offset(cards).limit(1)) is not None
+
+    def ids(self, scope: Scope) -> list[int]:
+        return sorted(self.sql.scalars(_matching(scope)))
+
+    def page(self, scope: Scope, start: int, size: int) -> tuple[int, list[int]]:
+        # Materialised, so that one pass over the cards serves both the count and the page.
+        found = _matching(scope).cte().prefix_with("MATERIALIZED")
+        total = select(func.count()).select_from(found).scalar_subquery()
+        ordered = select(total, found.c.card_id).order_by(found.c.card_id)
+        page = self.sql.all(ordered.offset(start).limit(size))
+        return page[0][0] if page else 0, [row.card_id for row in page]
+
+    def contents(self, card_ids: Sequence[int]) -> dict[int, Content]:
+        cards = select(CARD.c.id, CARD.c.content).where(CARD.c.id.in_(card_ids))
+        return {row.id: rows.CONTENT.load(row.content) for row in self.sql.all(cards)}
+
+    def history(self, learner_id: int, card_id: int) -> list[Answered]:
+        theirs = select(REVIEW).where(
+            REVIEW.c.card_id == card_id,
+            REVIEW.c.learner_id + 0 == learner_id,  # `+ 0` keeps SQLite to the card's index
+            REVIEW.c.voided == false(),
+        )
+        return [
+            Answered(
+                r.day, Rating(r.rating), r.confidence and Confidence(r.confidence), r.typed, r.wait
+            )
+            for r in self.sql.all(theirs.order_by(REVIEW.c.at.desc()))
+        ]
+
+    def any_answered(self, card_ids: Sequence[int]) -> bool:
+        answers = select(REVIEW.c.id).where(REVIEW.c.card_id.in_(card_ids))
+        return self.sql.first(answers.limit(1)) is not None
+
+    def siblings(self, note_id: int) -> dict[int, tuple[int, Content]]:
+        cards = select(CARD.c.id, CARD.c.ordinal, CARD.c.content).join(DECK)
+        visible = cards.where(CARD.c.note_id == note_id, CARD.c.unusable == "", LIVE)
+        return {r.ordinal: (r.id, rows.CONTENT.load(r.content)) for r in self.sql.all(visible)}
+
+    def has_card(self, deck_id: int, content: Content) -> bool:
+        values = rows.content_values(content)
+        alike = self.sql.scalars(
+            _SAME_CARD, deck=deck_id, key=values["answer_key"], words=values["search"]
+        )
+        sides = ((one.front, one.back) for one in map(rows.CONTENT.load, alike))
+        return (content.front, content.back) in sides
+
+    def add_reverse(self, learner_id: int, card: Card, content: Content) -> int:
+        position = self.sql.scalar(select(CARD.c.position).where(CARD.c.id == card.id))
+        draft = CardDraft(card.deck.name, content, ordinal=1)
+        card_id = self.sql.insert(
+            CARD, **rows.card_values(draft, card.note_id, card.deck.id, position)
+        )
+        ids = {"card_id": card_id, "deck_id": card.deck.id, "note_id": card.note_id}
+        memory = rows.memory_values(Memory(position=position))
+        self.sql.upsert(MEMORY, learner_id=learner_id, **ids, **memory)
+        return card_id
+
+    def memories(self, learner_id: int, card_ids: Sequence[int]) -> dict[int, Memory]:
+        theirs = select(MEMORY).where(
+            MEMORY.c.learner_id + 0 == learner_id, MEMORY.c.card_id.in_(card_ids)
+        )
+        return {row.card_id: rows.memory_from(row) for row in self.sql.all(theirs)}
+
+    def set_memories(self, learner_id: int, memories: Mapping[int, Memory]) -> None:
+        changes = [
+            {"learner": learner_id, "card": card_id, **rows.memory_values(memory)}
+            for card_id, memory in memories.items()
+        ]
+        self._run_each(_SET_MEMORY, changes)
+
+    def tags(self, card_ids: Sequence[int]) -> dict[int, tuple[str, ...]]:
+        notes = select(NOTE.c.id, NOTE.c.tags).join(CARD).where(CARD.c.id.in_(card_ids))
+        return {row.id: tuple(row.tags.split()) for row in self.sql.all(notes)}
+
+    def set_tags(self, tags: Mapping[int, Sequence[str]]) -> None:
+        changes = [{"note": note, "tags": rows.joined_tags(words)} for note, words in tags.items()]
+        self._run_each(_SET_TAGS, changes)
+
+    def places(self, card_ids: Sequence[int]) -> dict[int, tuple[int, Owner]]:
+        cards = select(CARD.c.id, CARD.c.deck_id, DECK.c.learner_id, DECK.c.group_id).join(DECK)
+        visible = self.sql.all(cards.where(CARD.c.id.in_(card_ids), LIVE))
+        return {row.id: (row.deck_id, Owner(row.learner_id, row.group_id)) for row in visible}
+
+    def move(self, decks: Mapping[int, int]) -> None:
+        bound: defaultdict[int, list[int]] = defaultdict(list)
+        for card_id, deck_id in decks.items():
+            bound[deck_id].append(card_id)
+        goals = select(DECK.c.id, LIVE & DECK.c.group_id.is_not(None)).where(DECK.c.id.in_(bound))
+        for deck_id, is_shared in self.sql.all(goals):
+            for table, card_column in ((CARD, CARD.c.id), (MEMORY, MEMORY.c.card_id)):
+                moved = update(table).where(card_column.in_(bound[deck_id]))
+                self.sql.run(moved.values(deck_id=deck_id))
+            if is_shared:
+                hand_out(self.sql, bound[deck_id])
+
+    def bin(self, owner: Owner, now: datetime) -> int:
+        hidden = {"name": "Deleted cards", "state": DeckState.DELETED.value, "hidden_at": now}
+        return self.sql.insert(DECK, **rows.owner_values(owner), **hidden)
+
+    def _run_each(self, statement: Executable, changes: Sequence[Values]) -> None:
+        if changes:
+            self.sql.connection.execute(statement, changes)
+
+
+def _matching(scope: Scope) -> AnySelect:
+    search = scope.search
+    query = select(MEMORY.c.card_id).where(
+        MEMORY.c.learner_id == scope.learner_id,
+        *memory_filters(search.selection, scope.deck_ids, scope.learner_id, scope.today),
+    )
+    if search.suspended:
+        query = query.where(MEMORY.c.line == Line.SUSPENDED.value)
+    if not search.phrases:
+        return query.where((MEMORY.c.deck_id + 0).in_(scope.deck_ids))
+    holds = (CARD.c.search.contains(rows.searchable(p), autoescape=True) for p in search.phrases)
+    # In the order of the key, the cards are read from one end of their table to the other.
+    joined = query.join(CARD, CARD.c.id == MEMORY.c.card_id).order_by(MEMORY.c.card_id)
+    return joined.where(*holds, (CARD.c.deck_id + 0).in_(scope.deck_ids))

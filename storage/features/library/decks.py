@@ -1,0 +1,78 @@
+"""Renaming, pausing, deleting and purging decks."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from itertools import groupby
+from typing import Any
+
+from sqlalchemy import delete, exists, func, or_, select, update
+
+from core.library.decks.store import Deletion
+from core.study.cards.card import Deck, DeckOptions
+from storage.db.sql import Store
+from storage.study import rows
+from storage.tables.cards import CARD, DECK, ENROLMENT, NOTE, DeckState
+
+PURGE_CARDS = 200
+
+_DELETED = DECK.c.state == DeckState.DELETED.value
+
+
+class SqlDeckCare(Store):
+    """Implements `DeckCareStore`."""
+
+    def rename(self, names: Mapping[int, str]) -> None:
+        for deck_id, name in names.items():
+            self._set([deck_id], name=name)
+
+    def set_options(self, deck_id: int, options: DeckOptions) -> None:
+        self._set([deck_id], options=rows.OPTIONS.dump(options))
+
+    def set_paused(self, learner_id: int, deck: Deck, paused: bool) -> None:
+        if deck.owner.group_id is None:
+            self._set([deck.id], paused=paused)
+        else:
+            self.sql.upsert(ENROLMENT, learner_id=learner_id, deck_id=deck.id, paused=paused)
+
+    def delete(self, deck_ids: Sequence[int], now: datetime) -> None:
+        self._set(deck_ids, state=DeckState.DELETED.value, hidden_at=now)
+
+    def deleted(self, deck_ids: Sequence[int]) -> list[Deck]:
+        whole = select(DECK).where(DECK.c.id.in_(deck_ids), _DELETED, DECK.c.hidden_at.is_not(None))
+        return [rows.deck_from(row) for row in self.sql.all(whole)]
+
+    def deletions(self, learner_id: int, limit: int) -> list[Deletion]:
+        filled = exists().where(CARD.c.deck_id == DECK.c.id).label("filled")
+        gone = select(DECK.c.id, DECK.c.name, DECK.c.hidden_at, filled).where(
+            DECK.c.learner_id == learner_id, _DELETED, DECK.c.hidden_at.is_not(None)
+        )
+        decks = self.sql.all(gone.order_by(DECK.c.hidden_at.desc(), func.length(DECK.c.name)))
+        families = (list(family) for _, family in groupby(decks, lambda deck: deck.hidden_at))
+        return [
+            Deletion(family[0].name, tuple(deck.id for deck in family), family[0].hidden_at)
+            for family in families
+            if any(deck.filled for deck in family)
+        ][:limit]
+
+    def restore(self, deck_ids: Sequence[int]) -> None:
+        self._set(deck_ids, state=DeckState.LIVE.value, hidden_at=None)
+
+    def purge(self, before: datetime, groups_before: datetime) -> bool:
+        old = or_(
+            DECK.c.group_id.is_(None) & (DECK.c.hidden_at < before),
+            DECK.c.hidden_at < groups_before,
+        )
+        # Clearing the date marks a deck as part erased, so that it can no longer be restored.
+        self.sql.run(update(DECK).where(_DELETED, old).values(hidden_at=None))
+        doomed = select(DECK.c.id).where(_DELETED, DECK.c.hidden_at.is_(None))
+        batch = select(CARD.c.id).where(CARD.c.deck_id.in_(doomed)).limit(PURGE_CARDS)
+        notes = self.sql.scalars(delete(CARD).where(CARD.c.id.in_(batch)).returning(CARD.c.note_id))
+        if notes:
+            has_cards = exists().where(CARD.c.note_id == NOTE.c.id)
+            self.sql.run(delete(NOTE).where(NOTE.c.id.in_(notes), ~has_cards))
+        else:
+            self.sql.run(delete(DECK).where(DECK.c.id.in_(doomed)))
+        return bool(notes)
+
+    def _set(self, deck_ids: Sequence[int], **values: Any) -> None:
+        self.sql.run(update(DECK).where(DECK.c.id.in_(deck_ids)).values(values))

@@ -1,0 +1,1 @@
+"""The stores of `core.study`, which every feature shares."""

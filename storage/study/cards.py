@@ -1,0 +1,109 @@
+"""Cards, and each learner's memory and reviews of them."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlalchemy import and_, bindparam, func, select, update
+
+from core.study.cards.card import Card, Content, Owner
+from core.study.cards.drafts import NoteDraft
+from core.study.cards.store import Studied
+from core.study.scheduling.memory import Memory, Review
+from storage.db.prepared import Prepared
+from storage.db.sql import Sql, Store
+from storage.study import rows
+from storage.study.decks import LIVE, SqlDecks, hand_out
+from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA
+from storage.tables.memory import MEMORY, REVIEW
+
+_MINE = and_(MEMORY.c.card_id == bindparam("card"), MEMORY.c.learner_id == bindparam("learner"))
+_STATE = [column for column in MEMORY.c if not column.foreign_keys]
+_STUDIED = Prepared(
+    select(
+        *(DECK.c[name] for name in ("id", "name", "learner_id", "group_id", "options", "paused")),
+        CARD.c.note_id,
+        CARD.c.content,
+        CARD.c.position.label("card_position"),
+        *_STATE,
+    )
+    .join_from(CARD, DECK)
+    .outerjoin(MEMORY, _MINE)
+    .where(CARD.c.id == bindparam("card"), CARD.c.unusable == "", LIVE)
+)
+_SAVE_MEMORY = Prepared(update(MEMORY).where(_MINE))
+_SAME_ANSWER = Prepared(
+    select(CARD.c.id)
+    .where(
+        CARD.c.deck_id == bindparam("deck"),
+        CARD.c.answer_key == bindparam("key"),
+        CARD.c.note_id != bindparam("note"),
+    )
+    .limit(1)
+)
+
+
+class SqlCards(Store):
+    """Implements `CardStore`."""
+
+    def add(self, owner: Owner, notes: Sequence[NoteDraft], now: datetime) -> list[int]:
+        sql = self.sql
+        names = dict.fromkeys(card.deck for note in notes for card in note.cards)
+        decks = {name: SqlDecks(sql).ensure(owner, name).id for name in names}
+        note_ids = sql.insert_all_for_ids(NOTE, [rows.note_values(owner, n, now) for n in notes])
+        first = next_position(sql)
+        cards, media = [], []
+        for place, (note_id, note) in enumerate(zip(note_ids, notes, strict=True), first):
+            cards += [rows.card_values(c, note_id, decks[c.deck], place) for c in note.cards]
+            media += rows.media_values(note_id, (card.content for card in note.cards))
+        card_ids = sql.insert_all_for_ids(CARD, cards)
+        sql.insert_all(NOTE_MEDIA, media)
+        if owner.learner_id is None:
+            hand_out(sql, card_ids)
+            return card_ids
+        memories = [
+            rows.memory_values(Memory(position=card["position"]))
+            | {"learner_id": owner.learner_id, "card_id": card_id}
+            | {"deck_id": card["deck_id"], "note_id": card["note_id"]}
+            for card_id, card in zip(card_ids, cards, strict=True)
+            if not card["unusable"]
+        ]
+        sql.insert_all(MEMORY, memories)
+        return card_ids
+
+    def studied(self, learner_id: int, card_id: int) -> Studied | None:
+        row = self.sql.first(_STUDIED, learner=learner_id, card=card_id)
+        if row is None:
+            return None
+        card = Card(card_id, row.note_id, rows.deck_from(row), rows.CONTENT.load(row.content))
+        memory = rows.memory_from(row) if row.phase else Memory(position=row.card_position)
+        return Studied(card, memory)
+
+    def set_content(self, card_id: int, content: Content) -> None:
+        changed = update(CARD).where(CARD.c.id == card_id).values(rows.content_values(content))
+        for note_id in self.sql.scalars(changed.returning(CARD.c.note_id)):
+            for values in rows.media_values(note_id, [content]):
+                self.sql.insert_if_new(NOTE_MEDIA, **values)
+
+    def has_answer(self, deck_id: int, key: str, except_note: int) -> bool:
+        found = self.sql.first(
+            _SAME_ANSWER, deck=deck_id, key=key[: rows.MAX_KEY], note=except_note
+        )
+        return found is not None
+
+    def save_memory(self, learner_id: int, card: Card, memory: Memory) -> None:
+        values = rows.memory_values(memory)
+        if not self.sql.run(_SAVE_MEMORY, learner=learner_id, card=card.id, **values):
+            ids = {"card_id": card.id, "deck_id": card.deck.id, "note_id": card.note_id}
+            self.sql.upsert(MEMORY, learner_id=learner_id, **ids, **values)
+
+    def add_review(self, learner_id: int, card_id: int, review: Review, sitting: int) -> int:
+        values = rows.review_values(review) | {"sitting": sitting}
+        return self.sql.insert(REVIEW, learner_id=learner_id, card_id=card_id, **values)
+
+    def void_review(self, review_id: int) -> None:
+        self.sql.run(update(REVIEW).where(REVIEW.c.id == review_id).values(voided=True))
+
+
+def next_position(sql: Sql) -> int:
+    """A place behind every new card so far, as each card has used up at least one id."""
+    return int(sql.scalar(select(func.max(CARD.c.id))) or 0) + 1

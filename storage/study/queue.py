@@ -1,0 +1,131 @@
+"""The lines of waiting cards, read from one index."""
+
+from collections.abc import Sequence
+from datetime import UTC, date, datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Date, Float, and_, bindparam, cast, false, func, or_, select
+
+from core.study.scheduling.fsrs_state import Phase
+from core.study.scheduling.queue import Counts, Entry, Line, Pool, Step
+from storage.db.prepared import Prepared
+from storage.db.sql import AnySelect, Store
+from storage.study.selection import memory_filters
+from storage.tables.cards import CARD
+from storage.tables.memory import MEMORY, REVIEW
+
+IN_REVIEW = (Line.FLAGGED.value, Line.REVIEW.value)
+MOST_RANKED = 3_000  # no index orders cards by recall, so only those last due are compared
+
+IN_POOL = and_(
+    MEMORY.c.learner_id == bindparam("learner"),
+    # `+ 0` keeps SQLite from walking a whole deck by the deck's index.
+    (MEMORY.c.deck_id + 0).in_(bindparam("decks", expanding=True)),
+)
+_UNBURIED = or_(MEMORY.c.buried_until.is_(None), MEMORY.c.buried_until <= bindparam("today"))
+_ENTRY = select(MEMORY.c.card_id, MEMORY.c.note_id, MEMORY.c.deck_id).where(IN_POOL, _UNBURIED)
+_FRONT = (
+    _ENTRY.add_columns(MEMORY.c.rank)
+    .where(MEMORY.c.line == bindparam("line"), MEMORY.c.rank <= bindparam("until"))
+    .order_by(MEMORY.c.rank, MEMORY.c.card_id)
+    .limit(bindparam("limit"))
+)
+_UNFILTERED_FRONT = Prepared(_FRONT, lists=("decks",))
+_LAST_DUE = (
+    _ENTRY.add_columns(MEMORY.c.stability, MEMORY.c.last_day)
+    .where(MEMORY.c.line == bindparam("line"), MEMORY.c.rank <= bindparam("until"))
+    .order_by(MEMORY.c.rank.desc(), MEMORY.c.card_id.desc())
+)
+_OVERDUE = (
+    select(MEMORY.c.card_id)
+    .where(IN_POOL, MEMORY.c.line.in_(IN_REVIEW), MEMORY.c.rank < bindparam("until"))
+    .limit(bindparam("limit"))
+)
+_ANSWERED = (
+    select(REVIEW.c.card_id, CARD.c.note_id, CARD.c.deck_id, REVIEW.c.phase)
+    .join(CARD)
+    .where(
+        REVIEW.c.learner_id == bindparam("learner"),
+        REVIEW.c.voided == false(),
+        REVIEW.c.day == bindparam("day"),
+    )
+)
+
+
+class SqlQueue(Store):
+    """Implements `QueueStore`."""
+
+    def waiting(self, pool: Pool, line: Line, decks: Sequence[int], limit: int) -> list[Entry]:
+        until = 2**62 if line is Line.NEW else pool.today.toordinal()
+        rows = self._read(_FRONT, pool, decks=decks, line=line.value, until=until, limit=limit)
+        return [Entry(*row[:3]) for row in rows]
+
+    def savable(self, pool: Pool, decks: Sequence[int], limit: int) -> list[Entry]:
+        due = self._filtered(_LAST_DUE, pool).limit(max(limit, MOST_RANKED)).subquery()
+        today = bindparam("today", type_=Date)
+        elapsed: Any = today - due.c.last_day
+        if self.sql.is_sqlite:
+            elapsed = func.julianday(today) - func.julianday(due.c.last_day)
+        # The chance of recall falls as this rises, whatever the parameters.
+        faded = func.coalesce(cast(elapsed, Float) / due.c.stability, 0)
+        query = select(due.c.card_id, due.c.note_id, due.c.deck_id, faded.label("faded"))
+        query = query.order_by("faded", due.c.card_id).limit(limit)
+        given = _values(pool) | {"decks": decks, "until": pool.today.toordinal()}
+        rows = (row for line in IN_REVIEW for row in self.sql.all(query, line=line, **given))
+        return [Entry(*row[:3]) for row in sorted(rows, key=lambda row: row.faded)[:limit]]
+
+    def overdue(self, pool: Pool, at_most: int) -> int:
+        return len(self._read(_OVERDUE, pool, until=pool.today.toordinal(), limit=at_most))
+
+    def steps(self, pool: Pool, until: datetime, limit: int = 1000) -> list[Step]:
+        second = int(until.timestamp())
+        rows = self._read(_FRONT, pool, line=Line.STEPS.value, until=second, limit=limit)
+        return [Step(r.card_id, r.note_id, datetime.fromtimestamp(r.rank, UTC)) for r in rows]
+
+    def matching(self, pool: Pool, limit: int) -> list[Entry]:
+        weakest = _ENTRY.where(MEMORY.c.line != Line.SUSPENDED.value).order_by(
+            MEMORY.c.stability.nulls_last(), MEMORY.c.position
+        )
+        return [Entry(*row) for row in self._read(weakest.limit(limit), pool)]
+
+    def answered(self, learner_id: int, day: date) -> list[tuple[Entry, Phase]]:
+        rows = self.sql.all(_ANSWERED, learner=learner_id, day=day)
+        return [(Entry(*row[:3]), Phase(row.phase)) for row in rows]
+
+    def counts(self, pool: Pool) -> dict[int, Counts]:
+        def counted(*conditions: ColumnElement[bool]) -> Any:
+            return func.count().filter(_UNBURIED, *conditions)
+
+        query = select(
+            MEMORY.c.deck_id,
+            counted(MEMORY.c.line == Line.NEW.value),
+            counted(MEMORY.c.line == Line.STEPS.value),
+            counted(MEMORY.c.line.in_(IN_REVIEW), MEMORY.c.rank <= pool.today.toordinal()),
+            func.count(),
+        )
+        rows = self._read(query.where(IN_POOL).group_by(MEMORY.c.deck_id), pool)
+        return {row.deck_id: Counts(*row[1:]) for row in rows}
+
+    def next_due(self, pool: Pool) -> tuple[date, int] | None:
+        days: dict[int, int] = {}
+        for line in IN_REVIEW:
+            later = select(MEMORY.c.rank, func.count()).where(
+                IN_POOL, MEMORY.c.line == line, MEMORY.c.rank > pool.today.toordinal()
+            )
+            first = later.group_by(MEMORY.c.rank).order_by(MEMORY.c.rank).limit(1)
+            for day, cards in self._read(first, pool):
+                days[day] = days.get(day, 0) + cards
+        return (date.fromordinal(min(days)), days[min(days)]) if days else None
+
+    def _read(self, query: AnySelect, pool: Pool, **values: Any) -> Sequence[Any]:
+        filtered = self._filtered(query, pool)
+        statement = _UNFILTERED_FRONT if filtered is _FRONT else filtered
+        return self.sql.all(statement, **(_values(pool) | values))
+
+    def _filtered(self, query: AnySelect, pool: Pool) -> AnySelect:
+        filters = memory_filters(pool.selection, pool.deck_ids, pool.learner_id, pool.today)
+        return query.where(*filters) if filters else query
+
+
+def _values(pool: Pool) -> dict[str, Any]:
+    return {"learner": pool.learner_id, "decks": pool.deck_ids, "today": pool.today}

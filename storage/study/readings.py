@@ -1,0 +1,59 @@
+"""Readings and their chapters."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlalchemy import false, or_, select
+
+from core.engine.documents import Codec
+from core.study.cards.card import Owner
+from core.study.readings.reading import Chapter, ReadingFile
+from core.study.readings.store import ChapterEntry, Reading
+from storage.db.sql import Store
+from storage.study.rows import owned_by, owner_values
+from storage.tables.readings import CHAPTER, READING
+
+CHAPTERS = Codec(Chapter, terse=True)
+
+_ENTRY = select(*(CHAPTER.c[name] for name in ChapterEntry.__dataclass_fields__))
+
+
+class SqlShelf(Store):
+    """Implements `Shelf`."""
+
+    def add(self, owner: Owner, reading: ReadingFile, now: datetime) -> int:
+        own = {"title": reading.title, "language": reading.language, "created_at": now}
+        reading_id = self.sql.insert(READING, **owner_values(owner), **own)
+        chapters = [
+            {
+                "reading_id": reading_id,
+                "number": number,
+                "title": chapter.title,
+                "words": chapter.words,
+                "timed": any(one.seconds is not None for one in chapter.paragraphs),
+                "video_url": "",
+                "document": CHAPTERS.dump(chapter),
+            }
+            for number, chapter in enumerate(reading.chapters, 1)
+        ]
+        self.sql.insert_all(CHAPTER, chapters)
+        return reading_id
+
+    def owned_by(self, owners: Sequence[Owner]) -> list[Reading]:
+        theirs = or_(false(), *(owned_by(READING, owner) for owner in owners))
+        return [
+            Reading(r.id, r.title, Owner(r.learner_id, r.group_id), r.language)
+            for r in self.sql.all(select(READING).where(theirs).order_by(READING.c.id))
+        ]
+
+    def contents(self, reading_id: int) -> list[ChapterEntry]:
+        ordered = _ENTRY.where(CHAPTER.c.reading_id == reading_id).order_by(CHAPTER.c.number)
+        return [ChapterEntry(*row) for row in self.sql.all(ordered)]
+
+    def entry(self, chapter_id: int) -> ChapterEntry | None:
+        row = self.sql.first(_ENTRY.where(CHAPTER.c.id == chapter_id))
+        return ChapterEntry(*row) if row else None
+
+    def chapter(self, chapter_id: int) -> Chapter | None:
+        document = self.sql.scalar(select(CHAPTER.c.document).where(CHAPTER.c.id == chapter_id))
+        return CHAPTERS.load(document) if document else None

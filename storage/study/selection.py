@@ -1,0 +1,65 @@
+"""A `Selection` as SQL."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+from sqlalchemy import ColumnElement, exists, false, func, or_, select
+
+from core.study.cards.selection import MISSED_WITHIN_DAYS, Selection
+from core.study.scheduling.ratings import Rating
+from storage.tables.cards import CARD, NOTE
+from storage.tables.memory import MEMORY, REVIEW
+
+MARKED = {"gaps": MEMORY.c.gap, "misconceptions": MEMORY.c.misconception, "leeches": MEMORY.c.leech}
+
+
+def card_filters(
+    selection: Selection,
+    deck_ids: Sequence[int],
+    card_id: ColumnElement[int],
+    note_id: ColumnElement[int],
+) -> list[ColumnElement[bool]]:
+    """The conditions that need no learner, on whichever table has these two columns."""
+    filters: list[ColumnElement[bool]] = []
+    if selection.card_id is not None:
+        filters.append(card_id == selection.card_id)
+    if selection.tag:
+        filters.append(_tagged(selection.tag, note_id))
+    if selection.span:
+        first, last = selection.span
+        card = CARD.alias()
+        ordered = select(card.c.id).where(card.c.deck_id.in_(deck_ids), card.c.unusable == "")
+        if selection.tag:
+            ordered = ordered.where(_tagged(selection.tag, card.c.note_id))
+        ordered = ordered.order_by(card.c.position, card.c.id)
+        filters.append(card_id.in_(ordered.offset(first - 1).limit(last - first + 1)))
+    return filters
+
+
+def memory_filters(
+    selection: Selection, deck_ids: Sequence[int], learner_id: int, today: date
+) -> list[ColumnElement[bool]]:
+    """Every condition but the learner and the decks themselves, on the memory table."""
+    filters = card_filters(selection, deck_ids, MEMORY.c.card_id, MEMORY.c.note_id)
+    if selection.mark:
+        filters.append(MARKED[selection.mark])
+    if selection.missed:
+        missed = select(REVIEW.c.card_id).where(
+            REVIEW.c.learner_id == learner_id,
+            REVIEW.c.voided == false(),
+            REVIEW.c.day > today - timedelta(MISSED_WITHIN_DAYS),
+            REVIEW.c.rating == Rating.AGAIN.value,
+        )
+        filters.append(MEMORY.c.card_id.in_(missed))
+    return filters
+
+
+def _tagged(tag: str, note_id: ColumnElement[int]) -> ColumnElement[bool]:
+    note = NOTE.alias()
+    matches = (
+        # SQLite's lower() knows only ASCII, so the tag is tried as typed too.
+        column.contains(f" {spelling}{ending}", autoescape=True)
+        for column, spelling in ((func.lower(note.c.tags), tag.lower()), (note.c.tags, tag))
+        for ending in (" ", "::")
+    )
+    return exists().where(note.c.id == note_id, or_(*matches))
