@@ -39,6 +39,7 @@ MODULES = {
     "core.library.cards.revising": "core.library.cards.formatting",
     "core.library.importing.arranging": "core.library.importing.preparing",
     "core.library.importing.following": "core.library.importing.anki_changes",
+    "core.library.paging": "core.dialogs.paging",
     "core.library.readings.shelving": "core.library.readings.flow",
     "core.reminders.manners": "core.reminders.timing",
     "core.reminders.reach": "core.reminders.reachability",

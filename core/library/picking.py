@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from core.dialogs.paging import Paging
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, Pressed, Typed
 from core.engine.screen import Ask, Screen, Select, act, row, rows
 from core.engine.text import bold, clip, lines
 from core.engine.turn import Turn
-from core.library.paging import Paging
 from core.study.cards.card import SUBDECK, Deck, Owner
 from core.study.cards.store import DECKS
 

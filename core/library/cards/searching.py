@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass, replace
 
+from core.dialogs.paging import PAGE_SIZE, Paging
 from core.engine.errors import Refusal
 from core.engine.text import clip, join, plain
 from core.engine.turn import Turn
 from core.library.cards.store import CARE, Scope, Search
 from core.library.cards.wording import in_brief
 from core.library.lookup import Lookup
-from core.library.paging import PAGE_SIZE, Paging
 from core.study.cards.card import Deck
 from core.study.cards.selection import Selection, find_deck, parse_selection, take_filters
 from core.study.cards.store import decks_of

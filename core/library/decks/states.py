@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeAlias
 
+from core.dialogs.paging import Paging
 from core.library.decks.store import Deletion
 from core.library.lookup import Looking
-from core.library.paging import Paging
 from core.study.cards.card import Deck
 
 

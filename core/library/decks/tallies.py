@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from core.dialogs.paging import Paging
 from core.engine.turn import Turn
 from core.library.decks.states import Level, Tally
 from core.library.decks.store import DECK_CARE
 from core.library.lookup import Lookup
-from core.library.paging import Paging
 from core.study.cards.card import Deck
 from core.study.cards.selection import Selection
 from core.study.cards.store import decks_of

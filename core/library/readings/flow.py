@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from core.dialogs.paging import Paging
 from core.engine.activity import Activity, Advance, CommandSpec, Destination, Leave, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.gateway import Argument
@@ -12,7 +13,6 @@ from core.engine.screen import MAX_CHOICES, Screen, go
 from core.engine.text import clip
 from core.engine.turn import Turn
 from core.library.ownership import hosted_groups, may_change, require_change
-from core.library.paging import Paging
 from core.library.readings import views
 from core.library.readings.reading import READ, contents
 from core.library.readings.states import (

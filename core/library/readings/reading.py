@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from core.dialogs.paging import PAGE_SIZE, Paging
 from core.engine.activity import Activity, Advance, CommandSpec, Destination, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.gateway import Argument
@@ -12,7 +13,6 @@ from core.engine.registry import Feature
 from core.engine.screen import HOME, Button, Go, Look, Screen, Select, act, go, grid, row, rows
 from core.engine.text import Text, bold, clip, dim, lines, paragraphs
 from core.engine.turn import Turn
-from core.library.paging import PAGE_SIZE, Paging
 from core.library.readings.pages import paginate
 from core.library.readings.store import LIBRARY, Bookmark
 from core.study.hooks import CHAPTER_BUTTONS

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from core.dialogs.paging import Paging
 from core.engine.screen import Button
-from core.library.paging import Paging
 from core.study.readings.store import ChapterEntry, Reading
 
 

@@ -1,0 +1,72 @@
+"""A long list, a page at a time.
+
+    shown, paging = page_of(decks, wanted)
+    Screen(lines(heading, paging.label), rows(Select("Deck", options), paging.buttons, row(HOME)))
+
+The buttons arrive as `Pressed("page", number)`. A `Paging` may be stored in a phase.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
+
+from core.engine.screen import Act, Action, Button
+from core.engine.text import Text, dim
+
+T = TypeVar("T")
+
+PAGE_SIZE = 8
+PREVIOUS, NEXT = "Previous", "Next"
+
+
+class Paging(NamedTuple):
+    """One page of several. Pages count from 0."""
+
+    number: int = 0
+    pages: int = 1
+
+    @classmethod
+    def of(cls, items: int, wanted: int, size: int = PAGE_SIZE) -> "Paging":
+        """The wanted page of so many items, or the last if the list has shrunk."""
+        pages = max(-(-items // size), 1)
+        return cls(min(max(wanted, 0), pages - 1), pages)
+
+    @property
+    def start(self) -> int:
+        """The index of its first item, where pages are of the usual size."""
+        return self.number * PAGE_SIZE
+
+    @property
+    def is_last(self) -> bool:
+        return self.number == self.pages - 1
+
+    @property
+    def label(self) -> Text:
+        return dim(f"Page {self.number + 1:,} of {self.pages:,}") if self.pages > 1 else ()
+
+    @property
+    def buttons(self) -> tuple[Button, ...]:
+        return self.buttons_to(lambda number: Act(f"page:{number}"))
+
+    def buttons_to(self, action: Callable[[int], Action]) -> tuple[Button, ...]:
+        """Previous and Next, given the action that opens a page. A single page has neither.
+
+        They wrap around, so each stays in its place and the end is one tap from the start.
+        """
+        if self.pages == 1:
+            return ()
+        before, after = (self.number - 1) % self.pages, (self.number + 1) % self.pages
+        return Button(PREVIOUS, action(before)), Button(NEXT, action(after))
+
+    def cut(self, items: Sequence[T], size: int = PAGE_SIZE) -> tuple[T, ...]:
+        return tuple(items[self.number * size : (self.number + 1) * size])
+
+
+def page_of(items: Sequence[T], wanted: int, size: int = PAGE_SIZE) -> tuple[tuple[T, ...], Paging]:
+    """The items on the wanted page, and which page that is."""
+    paging = Paging.of(len(items), wanted, size)
+    return paging.cut(items, size), paging
+
+
+def number_in(args: str) -> int:
+    """An id or a page number from untrusted text, or 0 if it is none."""
+    return int(args) if args.isdecimal() and len(args) < 10 else 0
