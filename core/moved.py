@@ -117,6 +117,7 @@ MODULES = {
 
 # A module that some of its names have left, and the modules in which to look for those.
 NAMES = {
+    "core.engine.work": ("core.engine.queue",),
     "core.study.cards": ("core.study.cards.card",),
     "core.study.model": ("core.study.model.port",),
     "core.study.readings": ("core.study.readings.reading",),

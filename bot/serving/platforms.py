@@ -10,7 +10,7 @@ from bot.adapters.base import Adapter, Processes, alone
 from bot.settings import Section, Settings, load
 from core.engine.events import Platform
 from core.engine.gateway import Gateway
-from core.engine.work import Shards
+from core.engine.queue import Shards
 
 _SHARDS = re.compile(r"([0-9]{1,4})(?:-([0-9]{1,4}))?")
 

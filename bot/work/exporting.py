@@ -6,10 +6,10 @@ from pathlib import Path
 
 from bot.settings import Settings
 from bot.work.sandbox import isolated
-from core.engine.events import Platform
+from core.engine.capabilities import capabilities_at
 from core.engine.store import MEDIA
 from core.engine.work import Workbench
-from core.library.exporting.jobs import MAX_BYTES, Oversize, Written
+from core.library.exporting.jobs import Oversize, Written
 from core.library.exporting.order import Order, Tally
 
 SECONDS = 1800
@@ -33,7 +33,7 @@ async def export_to(path: Path, order: Order, bench: Workbench, settings: Settin
 
 
 async def export_for_chat(settings: Settings, order: Order, bench: Workbench) -> Written | Oversize:
-    limit = MAX_BYTES[bench.place.platform if bench.place else Platform.TERMINAL]
+    limit = capabilities_at(bench.place).max_file_bytes
     with tempfile.TemporaryDirectory(prefix="lorebound-") as scratch:
         path = Path(scratch, "export")
         tally = await export_to(path, order, bench, settings)

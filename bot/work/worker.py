@@ -14,9 +14,10 @@ from core.engine.engine import Engine
 from core.engine.errors import Unavailable
 from core.engine.events import Platform
 from core.engine.executor import perform
+from core.engine.queue import Shards, Work, WorkKind, timer_lane
 from core.engine.registry import CHORES, Chore
 from core.engine.store import WORK
-from core.engine.work import Lane, Shards, Work, WorkKind, timer_lane
+from core.engine.work import Lane
 
 CONCURRENCY: Mapping[str, int] = {
     **dict.fromkeys(map(timer_lane, Platform), 8),

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 from core.admin.policy import HOUSE, Access, Rule, group_subject
 from core.admin.store import HOLDINGS, RULES
+from core.engine.capabilities import capabilities_at
 from core.engine.errors import Refusal
-from core.engine.events import Command, Event, GroupMoved, MemberLeft, Notice, Platform, Press
+from core.engine.events import Command, Event, GroupMoved, MemberLeft, Notice, Press
 from core.engine.registry import BEFORE_EVENT, ON_NOTICE, Feature
 from core.engine.store import CONVERSATIONS
 from core.engine.turn import Turn
@@ -55,7 +56,7 @@ def _is_way_out(event: Event, turn: Turn) -> bool:
 
 def _let_in(event: Event, turn: Turn) -> None:
     house, account = turn.use(HOUSE), str(event.sender.account)
-    if account in house.admins or event.place.platform is Platform.TERMINAL:
+    if account in house.admins or capabilities_at(event.place).on_host:
         return
     group = group_subject(event.place)
     decided = turn.use(RULES).access(account, group)

@@ -1,14 +1,16 @@
 """Stored activities as typed states."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
-from typing import Any, Generic, TypeVar
+from types import UnionType
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
-from core.engine.activity import Activity, Begin
 from core.engine.documents import Codec
 from core.engine.events import Place
-from core.engine.registry import Registry
+from core.engine.ports import Hook, Port
 from core.engine.screen import Screen
 from core.engine.store import ConversationStore, Saved
 
@@ -17,11 +19,66 @@ S = TypeVar("S")
 _LOOK_BACK = 20
 
 
+class Kind(ABC, Generic[S]):
+    """How an `Activity` is stored and drawn: all of it that needs no turn.
+
+    `states` is a frozen dataclass, or a union with one for each phase. A shared activity lives
+    in a group's channel: any member may press, and its view is posted whenever its state changes.
+    """
+
+    kind: ClassVar[str]
+    states: ClassVar[type | UnionType]
+    version: ClassVar[int] = 1
+    shared: ClassVar[bool] = False
+    too_late: ClassVar[str] = "That has closed."  # the answer to a stale press, if shared
+
+    @abstractmethod
+    def view(self, state: S) -> Screen:
+        """Pure: drawing it again is the remedy for every stale press and every crash."""
+
+    def title(self, state: S) -> str:
+        """What `/resume` calls it, as in "review". Empty when there is nothing to come back to."""
+        return ""
+
+    def slot(self, state: S) -> str:
+        """Which message a shared view is in. A new slot is a new message."""
+        return ""
+
+    def upgrade(self, version: int, document: str) -> str:
+        """Rewrite a state that an older `version` stored."""
+        return document
+
+    def begin(self, state: S, key: str = "") -> "Begin":
+        return Begin(self, state, key)
+
+
+class Wiring(Protocol):
+    """The part of the `Registry` that a turn looks things up in."""
+
+    @property
+    def activities(self) -> Mapping[str, Kind[Any]]: ...
+
+    @property
+    def factories(self) -> Mapping[Port[Any], Callable[[Any], Any]]: ...
+
+    @property
+    def hooks(self) -> Mapping[Hook[Any], Sequence[Any]]: ...
+
+
+@dataclass(frozen=True)
+class Begin:
+    """Start an activity. A `key` names it for `turn.activities.find`, and closes its namesake."""
+
+    activity: Kind[Any]
+    state: Any
+    key: str = ""
+
+
 @dataclass(frozen=True)
 class Live(Generic[S]):
     """An activity with its state read."""
 
-    activity: Activity[S]
+    activity: Kind[S]
     saved: Saved
     state: S
 
@@ -36,13 +93,13 @@ class Live(Generic[S]):
 class Activities:
     """Loads, finds and saves activities within one transaction."""
 
-    def __init__(self, store: ConversationStore, registry: Registry, now: datetime) -> None:
+    def __init__(self, store: ConversationStore, registry: Wiring, now: datetime) -> None:
         self._store, self._kinds, self._now = store, registry.activities, now
 
     def load(self, activity_id: int, *, lock: bool = True) -> Live[Any] | None:
         return self._live(self._store.load(activity_id, lock=lock))
 
-    def find(self, activity: Activity[S], key: str, learner_id: int | None) -> Live[S] | None:
+    def find(self, activity: Kind[S], key: str, learner_id: int | None) -> Live[S] | None:
         """The latest that began with this key. A shared activity has no learner."""
         return self._live(self._store.find(activity.kind, key, learner_id))
 
@@ -100,5 +157,5 @@ class Activities:
 
 
 @cache
-def _codec(activity: Activity[Any]) -> Codec[Any]:
+def _codec(activity: Kind[Any]) -> Codec[Any]:
     return Codec(activity.states)

@@ -1,29 +1,18 @@
 """Activities: conversations whose whole state is one stored value."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from types import UnionType
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeAlias, TypeVar
+from typing import Generic, TypeAlias, TypeVar
 
+from core.engine.activities import Begin, Kind
 from core.engine.gateway import Argument, Scope
 from core.engine.inputs import Input, Resumed
 from core.engine.screen import Go, Screen
-
-if TYPE_CHECKING:
-    from core.engine.turn import Turn
+from core.engine.turn import Turn
 
 S = TypeVar("S")
 S_co = TypeVar("S_co", covariant=True)
-
-
-@dataclass(frozen=True)
-class Begin:
-    """Start an activity. A `key` names it for `turn.activities.find`, and closes its namesake."""
-
-    activity: "Activity[Any]"
-    state: Any
-    key: str = ""
 
 
 @dataclass(frozen=True)
@@ -68,41 +57,12 @@ class Decline:
 Move: TypeAlias = Advance[S] | Stay[S] | Leave[S] | Decline
 
 
-class Activity(ABC, Generic[S]):
-    """A kind of conversation.
-
-    `states` is a frozen dataclass, or a union with one for each phase. A shared activity lives
-    in a group's channel: any member may press, and its view is posted whenever its state changes.
-    """
-
-    kind: ClassVar[str]
-    states: ClassVar[type | UnionType]
-    version: ClassVar[int] = 1
-    shared: ClassVar[bool] = False
-    too_late: ClassVar[str] = "That has closed."  # the answer to a stale press, if shared
+class Activity(Kind[S]):
+    """A kind of conversation: a `step` from state to state, and the `view` of its `Kind`."""
 
     @abstractmethod
-    def step(self, state: S, given: Input, turn: "Turn") -> Move[S]:
+    def step(self, state: S, given: Input, turn: Turn) -> Move[S]:
         """Runs inside the transaction, so it never waits. Unexpected input is a `Stay`."""
-
-    @abstractmethod
-    def view(self, state: S) -> Screen:
-        """Pure: drawing it again is the remedy for every stale press and every crash."""
-
-    def title(self, state: S) -> str:
-        """What `/resume` calls it, as in "review". Empty when there is nothing to come back to."""
-        return ""
-
-    def slot(self, state: S) -> str:
-        """Which message a shared view is in. A new slot is a new message."""
-        return ""
-
-    def upgrade(self, version: int, document: str) -> str:
-        """Rewrite a state that an older `version` stored."""
-        return document
-
-    def begin(self, state: S, key: str = "") -> Begin:
-        return Begin(self, state, key)
 
 
 @dataclass(frozen=True)
@@ -110,8 +70,8 @@ class CommandSpec:
     """A command, declared once for every platform. One with no summary is in no menu."""
 
     name: str
-    run: Callable[[str, "Turn"], Destination]
+    run: Callable[[str, Turn], Destination]
     summary: str = ""
     arguments: tuple[Argument, ...] = ()
     scope: Scope = Scope.PRIVATE
-    suggest: Callable[[str, "Turn"], list[str]] | None = None
+    suggest: Callable[[str, Turn], list[str]] | None = None

@@ -1,10 +1,11 @@
 """Frozen values as validated JSON."""
 
 from functools import cache
-from types import UnionType
+from types import GenericAlias, UnionType
 from typing import Any, Generic, TypeVar, cast, get_args
 
 from pydantic import TypeAdapter
+from pydantic_core import from_json
 
 T = TypeVar("T")
 
@@ -27,13 +28,16 @@ class Codec(Generic[T]):
         if not self._members:
             return _adapter(self._shape).dump_json(value, exclude_defaults=self._terse).decode()
         name = type(value).__name__
-        return f'{{"{name}":{_adapter(self._members[name]).dump_json(value).decode()}}}'
+        return self._tagged(name).dump_json({name: value}).decode()
 
     def load(self, document: str) -> T:
         if not self._members:
             return cast(T, _adapter(self._shape).validate_json(document))
-        name, _, body = document[2:-1].partition('":')
-        return cast(T, _adapter(self._members[name]).validate_json(body))
+        (name,) = from_json(document)
+        return cast(T, self._tagged(name).validate_json(document)[name])
+
+    def _tagged(self, name: str) -> TypeAdapter[Any]:
+        return _adapter(GenericAlias(dict, (str, self._members[name])))
 
 
 @cache

@@ -21,9 +21,10 @@ from core.engine.inputs import (
     Undelivered,
 )
 from core.engine.navigation import wake
+from core.engine.queue import OUTGOING, Outgoing, Work, WorkKind
+from core.engine.registry import REGISTRY
 from core.engine.store import CONVERSATIONS, WORK
 from core.engine.turn import Turn
-from core.engine.work import OUTGOING, Outgoing, Work, WorkKind
 
 T = TypeVar("T")
 
@@ -120,7 +121,7 @@ def _run_task(work: Work, turn: Turn) -> None:
         turn.use(CONVERSATIONS).lock(work.learner_id)
     if turn.use(WORK).finish(work):
         turn.acting_for = work.learner_id
-        task = turn.registry.tasks[work.name]
+        task = turn.use(REGISTRY).tasks[work.name]
         task.run(task.payloads.load(work.payload), turn)
 
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any, TypeAlias
 
-from core.engine.activities import Live
-from core.engine.activity import Advance, Begin, Decline, Destination, Leave, Resume, Stay
+from core.engine.activities import Begin, Live
+from core.engine.activity import Advance, Decline, Destination, Leave, Resume, Stay
 from core.engine.delivery import Delivery, Priority
 from core.engine.errors import Refusal
 from core.engine.gateway import Scope
 from core.engine.inputs import Input, JobProgress, Typed, Uploaded
-from core.engine.registry import ON_STRAY, Stray
+from core.engine.registry import ON_STRAY, REGISTRY, Stray
 from core.engine.screen import MAX_PRIVATE_BYTES, Button, Go, Look, Private, Screen
 from core.engine.store import CONVERSATIONS
 from core.engine.text import clip, paragraphs, text
@@ -42,7 +42,7 @@ def arrive(destination: Destination, turn: Turn) -> Shown:
 def feed(live: Live[Any], given: Input, turn: Turn) -> Shown:
     """Take one step of an activity and save it."""
     turn.activity_id = live.id
-    move = live.activity.step(live.state, given, turn)
+    move = turn.use(REGISTRY).activities[live.saved.kind].step(live.state, given, turn)
     if isinstance(move, Decline):
         return stray(given, turn) if isinstance(given, Typed | Uploaded) else live
     if live.activity.shared:
@@ -115,9 +115,9 @@ def _share(live: Live[Any], move: Advance[Any] | Stay[Any] | Leave[Any], turn: T
 
 
 def _run(name: str, args: str, turn: Turn) -> Destination:
-    spec = turn.registry.commands.get(name.lower())
+    spec = turn.use(REGISTRY).commands.get(name.lower())
     if spec is None:
-        near = get_close_matches(name.lower(), [entry.name for entry in turn.registry.menu], 1)
+        near = get_close_matches(name.lower(), [entry.name for entry in turn.use(REGISTRY).menu], 1)
         advice = f"Did you mean /{near[0]}?" if near else "/help lists them all."
         raise Refusal(f"There is no command /{clip(name, 32)}. {advice}")
     if turn.place and spec.scope is Scope.GROUP and not turn.place.group:

@@ -2,17 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from core.engine.activity import Activity, CommandSpec, Destination
 from core.engine.events import Event, Notice, OversizeUpload
 from core.engine.gateway import MenuEntry
 from core.engine.inputs import Typed, Uploaded
 from core.engine.ports import Extension, Hook, Port, Provision
+from core.engine.turn import Turn
 from core.engine.work import Runner, Task
-
-if TYPE_CHECKING:
-    from core.engine.turn import Turn
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -21,13 +19,13 @@ Part: TypeAlias = CommandSpec | Activity[Any] | Task[Any] | Runner | Extension |
 Feature: TypeAlias = tuple[Part, ...]
 Stray: TypeAlias = Typed | Uploaded | OversizeUpload
 # Does one short batch of tidying, and gives what is left to do.
-Chore: TypeAlias = Callable[["Turn"], "Chore | None"]
+Chore: TypeAlias = Callable[[Turn], "Chore | None"]
 
 # Runs before each event is routed, and may raise Refusal.
-BEFORE_EVENT: Hook[Callable[[Event, "Turn"], None]] = Hook("before event")
+BEFORE_EVENT: Hook[Callable[[Event, Turn], None]] = Hook("before event")
 # Offered text and files that no activity wants, until one gives a destination.
-ON_STRAY: Hook[Callable[[Stray, "Turn"], Destination]] = Hook("on stray")
-ON_NOTICE: Hook[Callable[[Notice, "Turn"], None]] = Hook("on notice")
+ON_STRAY: Hook[Callable[[Stray, Turn], Destination]] = Hook("on stray")
+ON_NOTICE: Hook[Callable[[Notice, Turn], None]] = Hook("on notice")
 # Run at start-up and then hourly, each batch in a transaction of its own.
 CHORES: Hook[Chore] = Hook("chores")
 
@@ -40,7 +38,7 @@ class Registry:
         self.activities: dict[str, Activity[Any]] = {}
         self.tasks: dict[str, Task[Any]] = {}
         self.runners: dict[str, Runner] = {}
-        self.factories: dict[Port[Any], Callable[[Any], Any]] = {}
+        self.factories: dict[Port[Any], Callable[[Any], Any]] = {REGISTRY: lambda _: self}
         self.hooks: defaultdict[Hook[Any], list[Any]] = defaultdict(list)
         for part in parts:
             match part:
@@ -61,6 +59,9 @@ class Registry:
             for spec in self.commands.values()
             if spec.summary
         )
+
+
+REGISTRY: Port[Registry] = Port("registry")
 
 
 def _add(table: dict[K, V], key: K, value: V) -> None:

@@ -7,8 +7,8 @@ from typing import Any, Protocol, TypeVar
 
 from core.engine.events import Account, Place, Sender
 from core.engine.ports import Port
+from core.engine.queue import Shards, Work
 from core.engine.screen import Address, Screen
-from core.engine.work import Shards, Work
 
 T = TypeVar("T")
 

@@ -5,40 +5,51 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
-from core.engine.activities import Activities, Live
-from core.engine.activity import Begin
+from core.engine.activities import Activities, Begin, Live, Wiring
 from core.engine.delivery import Delivery, Priority
 from core.engine.documents import Codec
 from core.engine.errors import Refusal
 from core.engine.events import Place, Sender
 from core.engine.ports import Hook, Port
-from core.engine.registry import Registry
-from core.engine.screen import Address, Screen
-from core.engine.store import CONVERSATIONS, WORK
-from core.engine.text import Part
-from core.engine.work import (
+from core.engine.queue import (
     OUTGOING,
-    Job,
-    Lane,
     Outgoing,
-    Task,
     Work,
     WorkKind,
     shard_key,
     timer_lane,
 )
+from core.engine.screen import Address, Screen
+from core.engine.store import CONVERSATIONS, WORK
+from core.engine.text import Part
 
 T = TypeVar("T")
 
 SEND_FOR = timedelta(days=1)
 
 
+class Schedulable(Protocol[T]):
+    """What a turn needs of a `Task` to queue it."""
+
+    name: str
+    payloads: Codec[T]
+
+    @property
+    def lane(self) -> str: ...
+
+
+class Startable(Schedulable[T], Protocol):
+    """What a turn needs of a `Job` to queue it."""
+
+    patient: bool
+
+
 class Turn:
     """All that a step may touch. `sender` is None when the clock or a job started the turn."""
 
-    def __init__(self, transaction: Any, registry: Registry, now: datetime, chance: Random) -> None:
+    def __init__(self, transaction: Any, registry: Wiring, now: datetime, chance: Random) -> None:
         self.now, self.chance, self.registry = now, chance, registry
         self.sender: Sender | None = None
         self.place: Place | None = None
@@ -85,7 +96,7 @@ class Turn:
         document = self.use(CONVERSATIONS).pop_checkpoint(self.activity_id)
         return None if document is None else codec.load(document)
 
-    def start(self, job: Job[T, Any], payload: T) -> None:
+    def start(self, job: Startable[T], payload: T) -> None:
         """Queue a job for the activity and the step on which this turn ends."""
         work = Work(WorkKind.JOB, job.lane, job.name, job.payloads.dump(payload), self.now)
         self._jobs.append((work, not job.patient))
@@ -98,16 +109,16 @@ class Turn:
         """Cancel this activity's jobs and timers, running ones too."""
         self.use(WORK).abandon(self.activity_id)
 
-    def schedule(self, task: Task[T], payload: T, due: datetime, key: str) -> None:
+    def schedule(self, task: Schedulable[T], payload: T, due: datetime, key: str) -> None:
         """Run a task for this turn's learner, in place of any that waits under the same key."""
         self.schedule_for(self.acting_for, task, payload, due, key)
 
     def schedule_for(
-        self, learner_id: int | None, task: Task[T], payload: T, due: datetime, key: str
+        self, learner_id: int | None, task: Schedulable[T], payload: T, due: datetime, key: str
     ) -> None:
         """The same for another learner or, as with a group's own task, for none."""
         document = task.payloads.dump(payload)
-        work = Work(WorkKind.TASK, Lane.TASKS, task.name, document, due, key)
+        work = Work(WorkKind.TASK, task.lane, task.name, document, due, key)
         self._queue(replace(work, learner_id=learner_id))
 
     def cancel(self, key: str) -> None:

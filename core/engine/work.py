@@ -1,19 +1,15 @@
-"""Slow and scheduled work. Each piece is a row, written in the transaction that asked for it."""
+"""Jobs and tasks: the slow and scheduled work that a feature declares."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from datetime import datetime
 from enum import StrEnum
 from types import UnionType
-from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
-from core.engine.delivery import Delivery, Priority
 from core.engine.documents import Codec
-from core.engine.events import Place, Platform
+from core.engine.events import Place
 from core.engine.inputs import JobDone
-
-if TYPE_CHECKING:
-    from core.engine.turn import Turn
+from core.engine.turn import Turn
 
 P = TypeVar("P")
 R = TypeVar("R")
@@ -33,77 +29,15 @@ class Lane(StrEnum):
     MODEL = "model"
 
 
-def timer_lane(platform: str) -> str:
-    """Only a process that serves the platform knows whether it was away while a timer ran."""
-    return f"{platform}-timers"
-
-
-def shard_key(place: Place) -> int | None:
-    """Discord's rule: a server is on the shard of this number modulo their count, and a DM on 0."""
-    if place.platform is not Platform.DISCORD:
-        return None
-    return int(place.group) >> 22 if place.group.isdecimal() else 0
-
-
-@dataclass(frozen=True, slots=True)
-class Shards:
-    """Those that one process serves, out of `count`."""
-
-    ids: tuple[int, ...]
-    count: int
-
-
-class WorkKind(StrEnum):
-    """What a row of work is."""
-
-    TIMER = "timer"
-    TASK = "task"
-    JOB = "job"
-    SEND = "send"
-
-
-@dataclass(frozen=True, slots=True)
-class Work:
-    """A row of work. Queueing a `key` again replaces the row and raises its `revision`."""
-
-    kind: WorkKind
-    lane: str
-    name: str
-    payload: str
-    due: datetime
-    key: str | None = None
-    priority: int = Priority.NORMAL
-    learner_id: int | None = None
-    activity_id: int | None = None
-    step: int | None = None  # its result counts only while the activity is at this step
-    shard_key: int | None = None  # only the process that serves that shard may claim it
-    id: int = 0
-    revision: int = 0
-    attempts: int = 0  # claims whose outcome is unknown, this one included
-    first_tried: datetime | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Outgoing:
-    """The payload of a SEND."""
-
-    delivery: Delivery
-    nonce: str
-    expires: datetime
-
-
-OUTGOING = Codec(Outgoing)
-
-
 class Workbench(Protocol):
     """What slow work has in place of a turn: short transactions, with none open in between."""
 
     @property
     def place(self) -> Place | None: ...
 
-    async def write(self, change: Callable[["Turn"], T]) -> T: ...
+    async def write(self, change: Callable[[Turn], T]) -> T: ...
 
-    async def read(self, query: Callable[["Turn"], T]) -> T:
+    async def read(self, query: Callable[[Turn], T]) -> T:
         """Runs on a connection of its own, so a long one delays no turn."""
 
     async def progress(self, note: str) -> None: ...
@@ -147,6 +81,8 @@ class Runner:
 class Task(Generic[P]):
     """A turn that the clock starts. It happens exactly once, and belongs to no activity."""
 
-    def __init__(self, name: str, payload: type[P], run: Callable[[P, "Turn"], None]) -> None:
+    lane = Lane.TASKS
+
+    def __init__(self, name: str, payload: type[P], run: Callable[[P, Turn], None]) -> None:
         self.name, self.run = name, run
         self.payloads = Codec(payload)

@@ -5,7 +5,7 @@ from functools import partial
 from core.engine.activity import CommandSpec, Destination, Resume
 from core.engine.gateway import MenuEntry, Scope
 from core.engine.inputs import Pressed, Stopped
-from core.engine.registry import CHORES, Chore, Feature
+from core.engine.registry import CHORES, REGISTRY, Chore, Feature
 from core.engine.screen import HOME, Go, Screen, row
 from core.engine.store import CONVERSATIONS, MEDIA
 from core.engine.text import Text, bold, lines, paragraphs, text
@@ -36,7 +36,7 @@ def _undo(_args: str, turn: Turn) -> Destination:
 
 
 def _help(_args: str, turn: Turn) -> Destination:
-    menu, public = turn.registry.menu, bool(turn.place and turn.place.public)
+    menu, public = turn.use(REGISTRY).menu, bool(turn.place and turn.place.public)
     own = [entry for entry in menu if entry.scope is not Scope.GROUP]
     shared = [entry for entry in menu if entry.scope is Scope.GROUP]
     body = paragraphs(

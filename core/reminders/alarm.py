@@ -8,8 +8,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 
+from core.engine.capabilities import capabilities
 from core.engine.delivery import Delivery, Priority
-from core.engine.events import Place, Platform
+from core.engine.events import Place
 from core.engine.screen import Screen
 from core.engine.text import text
 from core.engine.turn import Turn
@@ -32,7 +33,7 @@ COMPOSERS: dict[Kind, Callable[[Brief, Turn], Screen | None]] = {
 def _ring(_payload: str, turn: Turn) -> None:
     learner, choices, agenda = learner_of(turn), CHOICES.get(turn), AGENDA.get(turn)
     account, habits = destination(turn, choices, learner.id), habits_of(turn, learner.id)
-    terminal = account.platform is Platform.TERMINAL
+    terminal = not capabilities(account.platform).always_reachable
     manners = Manners(choices, turn.now, habits.last_studied, terminal)
     ready = [
         agenda.latest(call, choices, turn.now) for call in agenda.calls if call.due <= turn.now

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime, time
 from enum import StrEnum
 
+from core.engine.capabilities import capabilities
 from core.engine.errors import Refusal
-from core.engine.events import Account, Platform
+from core.engine.events import Account
 from core.engine.turn import Turn
 from core.study.people.learners import LEARNERS, Preference
 from core.study.time.clock_times import Timetable, read_time
@@ -101,4 +102,7 @@ CHOICES = Preference("reminders", Choices())
 def destination(turn: Turn, choices: Choices, learner_id: int) -> Account:
     """The account that was chosen, or else one that a message can reach at any time."""
     accounts = turn.use(LEARNERS).accounts(learner_id)
-    return min(accounts, key=lambda a: (a != choices.account, a.platform is Platform.TERMINAL))
+    return min(
+        accounts,
+        key=lambda a: (a != choices.account, not capabilities(a.platform).always_reachable),
+    )

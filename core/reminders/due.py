@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 
-from core.engine.events import Platform
+from core.engine.capabilities import capabilities_at
 from core.engine.screen import Screen, rows
 from core.engine.text import bold, count, lines, paragraphs, text
 from core.engine.turn import Turn
@@ -96,7 +96,7 @@ def start_afresh(turn: Turn) -> None:
 
 def shown_in_terminal(turn: Turn) -> Offer | None:
     """A linked learner's terminal repeats the reminder that went to their chat unanswered."""
-    if turn.place is None or turn.place.platform is not Platform.TERMINAL:
+    if turn.place is None or capabilities_at(turn.place).always_reachable:
         return None
     learner, last = learner_of(turn), _REMINDED.get(turn)
     if last.at is None or len(turn.use(LEARNERS).accounts(learner.id)) == 1:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from core.engine.activity import Activity, Begin, Leave, Move, Stay
+from core.engine.activities import Begin
+from core.engine.activity import Activity, Leave, Move, Stay
 from core.engine.inputs import Input, Typed
 from core.engine.screen import Ask, Go, Row, Screen
 from core.engine.text import Text

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from core.engine.events import Account, Command, Event, Notice, Place, Platform, Reachable
+from core.engine.capabilities import capabilities
+from core.engine.events import Account, Command, Event, Notice, Place, Reachable
 from core.engine.gateway import Scope
-from core.engine.registry import BEFORE_EVENT, ON_NOTICE, Feature
+from core.engine.registry import BEFORE_EVENT, ON_NOTICE, REGISTRY, Feature
 from core.engine.store import CONVERSATIONS
 from core.engine.turn import Turn
 from core.reminders import due
@@ -13,15 +14,6 @@ from core.reminders.alarm import replan, set_alarm, silence
 from core.reminders.choices import CHOICES, destination
 from core.reminders.timing import CATCH_UP
 from core.study.hooks import AFTER_LINK, HOME_OFFERS
-
-# What went wrong, and what puts it right.
-_OBSTACLES = {
-    Platform.TELEGRAM: ("I was blocked on Telegram", "Unblock me there"),
-    Platform.DISCORD: (
-        "Discord would not let me send you a direct message",
-        "Allow direct messages from a server that we share",
-    ),
-}
 
 
 def _on_notice(notice: Notice, turn: Turn) -> None:
@@ -44,7 +36,7 @@ def _on_visit(event: Event, turn: Turn) -> None:
     """Only a command counts as a visit, so that answers and presses pay nothing for this."""
     if not isinstance(event.content, Command) or event.place.public or turn.acting_for is None:
         return
-    agenda, spec = AGENDA.get(turn), turn.registry.commands.get(event.content.name)
+    agenda, spec = AGENDA.get(turn), turn.use(REGISTRY).commands.get(event.content.name)
     if agenda.reach is not Reach.OPEN and spec and spec.scope is not Scope.GROUP:
         _mention_block(agenda, event.place, turn)
     elif any(turn.now - call.due > CATCH_UP for call in agenda.calls):
@@ -53,7 +45,8 @@ def _on_visit(event: Event, turn: Turn) -> None:
 
 def _mention_block(agenda: Agenda, place: Place, turn: Turn) -> None:
     account = destination(turn, CHOICES.get(turn), turn.learner_id)
-    cause, remedy = _OBSTACLES.get(account.platform, _OBSTACLES[Platform.TELEGRAM])
+    there = capabilities(account.platform)
+    cause, remedy = there.blocked, there.unblock
     if place == Place.private(account):
         replan(turn, replace(agenda, reach=Reach.OPEN))
         turn.note(f"🔔 Reminders had stopped because {cause}. They are on again: see /remind.")

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from core.engine.activity import CommandSpec, Destination
+from core.engine.capabilities import capabilities
 from core.engine.errors import Refusal
 from core.engine.events import Account, Platform
 from core.engine.gateway import Argument
@@ -69,7 +70,7 @@ def _set_times(args: str, choices: Choices, turn: Turn) -> Destination:
 def _choose(turn: Turn, choices: Choices) -> Agenda:
     """Any choice is a wish to hear from us, even after a block or a silence."""
     here = turn.sender.account if turn.sender else None
-    if choices.account is None and here and here.platform is not Platform.TERMINAL:
+    if choices.account is None and here and capabilities(here.platform).always_reachable:
         choices = replace(choices, account=here)
     agenda = replace(AGENDA.get(turn), reach=Reach.OPEN)
     if choices.review != CHOICES.get(turn).review:

@@ -5,7 +5,17 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Executable, Row, Select, Table, insert
+from sqlalchemy import (
+    JSON,
+    ColumnElement,
+    Connection,
+    Executable,
+    Row,
+    Select,
+    Table,
+    insert,
+    type_coerce,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 
 from storage.db.prepared import Prepared
@@ -68,6 +78,12 @@ class Sql:
     def conflicting_insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
         """An INSERT that takes `on_conflict_...` clauses."""
         return conflicting(table, self.is_sqlite)
+
+    def json_field(self, column: ColumnElement[str], name: str) -> ColumnElement[str]:
+        """A top-level text field of a column that holds JSON as text."""
+        document = type_coerce(column, JSON) if self.is_sqlite else column.cast(JSON)
+        field: ColumnElement[str] = document[name].as_string()
+        return field
 
     def _execute(self, statement: Statement, values: Values) -> tuple[Sequence[AnyRow], int]:
         if isinstance(statement, Prepared):

@@ -112,7 +112,7 @@ class SqlConversations(Store):
         return document
 
     def move_group(self, place: Place, new_group: str) -> None:
-        there = ACTIVITY.c.place.contains(f'"group":"{place.group}"', autoescape=True)
+        there = self.sql.json_field(ACTIVITY.c.place, "group") == place.group
         for row in self.sql.all(select(ACTIVITY).where(there)):
             saved = _saved(row)
             if saved.place.platform is place.platform:

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import and_, bindparam, case, delete, exists, func, null, or_, select, update
 
 from core.engine.delivery import Priority
-from core.engine.work import Shards, Work, WorkKind
+from core.engine.queue import Shards, Work, WorkKind
 from storage.db.prepared import Prepared
 from storage.db.sql import AnyRow, AnySelect, Store, conflicting
 from storage.tables.engine import POSTED, WORK

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from core.engine.activity import Advance, Move, Stay
-from core.engine.events import Platform
+from core.engine.capabilities import capabilities_at
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Resumed, Typed
 from core.engine.text import clip
 from core.engine.turn import Turn
@@ -95,7 +95,7 @@ def _laid_out(run: Run, exercise: Exercise, turn: Turn) -> Board:
 
 def _working(run: Run, board: Board, turn: Turn) -> Working:
     """The clock runs only while the board is showing."""
-    selects = turn.place is not None and turn.place.platform is Platform.DISCORD
+    selects = capabilities_at(turn.place).drop_downs
     return Working(run, replace(board, touched=turn.now), selects)
 
 

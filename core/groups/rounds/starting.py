@@ -2,7 +2,8 @@
 
 import secrets
 
-from core.engine.activity import Begin, CommandSpec, Destination, Resume
+from core.engine.activities import Begin
+from core.engine.activity import CommandSpec, Destination, Resume
 from core.engine.errors import Refusal
 from core.engine.gateway import Argument, ArgumentKind, Scope
 from core.engine.screen import Look, Screen, go, row

@@ -3,8 +3,8 @@
 import re
 
 from core.engine.activity import Activity, Advance, CommandSpec, Destination, Move, Stay
+from core.engine.capabilities import capabilities_at
 from core.engine.errors import Refusal
-from core.engine.events import Platform
 from core.engine.gateway import Argument
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Stopped
 from core.engine.registry import Feature
@@ -92,7 +92,8 @@ def _written(asked: Writing, result: Written | Oversize, turn: Turn) -> Done | T
         accounts = turn.use(LEARNERS).accounts(turn.learner_id)
         here = turn.place and turn.place.platform
         named = (f"{each.platform}:{each.id}" for each in accounts if each.platform == here)
-        return TooLarge(asked, result, "" if here is Platform.TERMINAL else next(named, ""))
+        on_host = capabilities_at(turn.place).on_host
+        return TooLarge(asked, result, "" if on_host else next(named, ""))
     stem = "-".join(re.findall(r"\w+", asked.choice.title))[:40] or "lorebound"
     name = f"{stem}-{learner_of(turn).today(turn.now)}.{asked.order.kind}"
     return Done(asked.order, result.tally, Media(result.digest, MediaKind.FILE, name))

@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass
 
-from core.engine.events import Platform
 from core.engine.work import Job, Lane
 from core.library.exporting.order import Order, Tally
 
 MB = 1024 * 1024
-# The largest file that a bot may send. The terminal's passes through the database.
-MAX_BYTES = {Platform.TELEGRAM: 50_000_000, Platform.DISCORD: 10 * MB, Platform.TERMINAL: 100 * MB}
 
 
 @dataclass(frozen=True, slots=True)

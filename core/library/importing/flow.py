@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from core.engine.activity import Activity, Advance, CommandSpec, Decline, Destination, Move, Stay
+from core.engine.capabilities import capabilities_at
 from core.engine.errors import Refusal
-from core.engine.events import OversizeUpload, Platform
+from core.engine.events import OversizeUpload
 from core.engine.gateway import Argument, ArgumentKind, Scope
 from core.engine.inputs import (
     Input,
@@ -252,7 +253,7 @@ def _command(args: str, turn: Turn) -> Destination:
     group_id = group_here(turn).id if args == "group" else _group_id(turn)
     if _looks_like_cards(args):
         return IMPORTING.begin(_examine(_pasted(args, group_id, turn), turn))
-    if turn.place and turn.place.platform is Platform.TERMINAL:
+    if capabilities_at(turn.place).on_host:
         turn.note("Here, you send a file with /import PATH.")
     owner = owner_of(group_id, turn)
     may_undo = group_id is None or may_host(turn, group_here(turn))

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Table, and_, delete, func, or_, select, update
 
 from core.engine.events import Account
-from core.engine.work import WorkKind
+from core.engine.queue import WorkKind
 from core.study.model.token_caps import CARRIED_FOR
 from storage.db.batches import delete_some
 from storage.db.sql import Store

@@ -11,7 +11,7 @@ from benchmarks.rig.server import Server
 from bot.app import open_app
 from bot.work.worker import Worker
 from core.engine.events import Place, Platform
-from core.engine.work import Shards
+from core.engine.queue import Shards
 from storage.db.presence import Presence
 from storage.tables.engine import WORK
 from tests.bot.serving.test_server import on_postgres

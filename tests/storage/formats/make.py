@@ -24,7 +24,7 @@ from bot.app import open_app
 from bot.settings import Settings
 from bot.work.worker import Worker
 from core.engine.events import Platform
-from core.engine.work import WorkKind
+from core.engine.queue import WorkKind
 from core.library.decks.tree import PURGE
 from core.study.people.learners import Preference
 from storage.schema import FORMAT

@@ -21,8 +21,8 @@ from core.engine import executor
 from core.engine.documents import Codec
 from core.engine.events import Account, Place, Press, Sender
 from core.engine.inputs import JobFailed
+from core.engine.queue import OUTGOING, WorkKind
 from core.engine.screen import Act, Screen
-from core.engine.work import OUTGOING, WorkKind
 from core.library.cards import batches
 from core.review import scoring
 from storage.backups.manual import restore

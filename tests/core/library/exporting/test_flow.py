@@ -1,9 +1,10 @@
 import csv
 import io
+from dataclasses import replace
 from datetime import UTC, datetime
 
+from core.engine.capabilities import CAPABILITIES
 from core.engine.events import Platform
-from core.library.exporting import jobs
 from tests.bot.formats.anki.oracle import PNG, opened
 from tests.core.groups.scenes import Club
 from tests.core.library.exporting.taking import received, take, take_json
@@ -72,7 +73,8 @@ async def test_the_csv_reads_back_the_same_and_holds_no_formula(world, ada):
 
 
 async def test_a_file_too_large_to_send_gets_the_ways_round(world, anki, monkeypatch):
-    monkeypatch.setitem(jobs.MAX_BYTES, Platform.DISCORD, 50_000)
+    small = replace(CAPABILITIES[Platform.DISCORD], max_file_bytes=50_000)
+    monkeypatch.setitem(CAPABILITIES, Platform.DISCORD, small)
     anki.col.media.write_data("big.png", PNG + bytes(60_000))
     anki.add('<img src="big.png">', "a")
     dan = world.person("Dan", Platform.DISCORD)
