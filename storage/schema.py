@@ -13,7 +13,7 @@ from storage.db.database import SqlDatabase, SqliteDatabase
 from storage.db.sql import Sql
 
 # The newest file in migrations/versions. Comparing with it spares each start Alembic's import.
-FORMAT = "0001"
+FORMAT = "0002"
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 VERSION = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))

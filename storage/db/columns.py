@@ -15,7 +15,7 @@ SQLModel.metadata.naming_convention = {
 # SQLite counts up only a key whose type is spelled INTEGER, and PostgreSQL's has 32 bits.
 BIG: Any = BigInteger().with_variant(Integer, "sqlite")
 
-# For a table whose ids go into buttons and stored states: SQLite would reuse a deleted one.
+# For every table with an `id`: buttons and saved changes outlive rows, whose ids SQLite reuses.
 NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
 
 

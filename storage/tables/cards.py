@@ -55,7 +55,7 @@ class NoteRow(SQLModel, table=True):
     """What sibling cards share. `tags` has a space before and after each tag."""
 
     __tablename__ = "note"
-    __table_args__ = (_guid_index("learner_id"), _guid_index("group_id"))
+    __table_args__ = (_guid_index("learner_id"), _guid_index("group_id"), NEVER_REUSE_IDS)
 
     id: int = serial()
     learner_id: int | None = part_of("learner", index=False)

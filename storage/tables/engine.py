@@ -39,6 +39,7 @@ class CheckpointRow(SQLModel, table=True):
     """A before-image on an activity's undo stack."""
 
     __tablename__ = "checkpoint"
+    __table_args__ = NEVER_REUSE_IDS
 
     id: int = serial()
     activity_id: int = part_of("activity")
@@ -116,6 +117,7 @@ class LooseFileRow(SQLModel, table=True):
     """Whose quota a file counts against, for the week that it stays with no card to show it."""
 
     __tablename__ = "loose_file"
+    __table_args__ = NEVER_REUSE_IDS
 
     id: int = serial()
     learner_id: int | None = refers_to("learner")

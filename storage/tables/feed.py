@@ -46,6 +46,7 @@ class PlacementRow(SQLModel, table=True):
     """A decision to put an exercise in a run."""
 
     __tablename__ = "placement"
+    __table_args__ = NEVER_REUSE_IDS
 
     id: int = serial()
     run_id: int = part_of("feed_run")
@@ -69,6 +70,7 @@ class ExerciseRow(SQLModel, table=True):
     """An exercise's result. A skipped one has no attempts and no rating."""
 
     __tablename__ = "exercise"
+    __table_args__ = NEVER_REUSE_IDS
 
     id: int = serial()
     learner_id: int = part_of("learner")

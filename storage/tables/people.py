@@ -24,7 +24,7 @@ class AccountRow(SQLModel, table=True):
     """A learner on one platform."""
 
     __tablename__ = "account"
-    __table_args__ = (UniqueConstraint("platform", "external_id"),)
+    __table_args__ = (UniqueConstraint("platform", "external_id"), NEVER_REUSE_IDS)
 
     id: int = serial()
     learner_id: int = part_of("learner")
@@ -65,7 +65,7 @@ class XpRow(SQLModel, table=True):
     """A day's XP for one reason. After a link there may be two, so totals are sums."""
 
     __tablename__ = "xp"
-    __table_args__ = (Index(None, "learner_id", "day", "reason"),)
+    __table_args__ = (Index(None, "learner_id", "day", "reason"), NEVER_REUSE_IDS)
 
     id: int = serial()
     learner_id: int = part_of("learner", index=False)

@@ -4,13 +4,14 @@ from datetime import date, datetime
 
 from sqlmodel import Field, SQLModel
 
-from storage.db.columns import BIG, refers_to, serial, table_of
+from storage.db.columns import BIG, NEVER_REUSE_IDS, refers_to, serial, table_of
 
 
 class UsageRow(SQLModel, table=True):
     """One call. It outlives its learner, or leaving and coming back would renew the month."""
 
     __tablename__ = "model_usage"
+    __table_args__ = NEVER_REUSE_IDS
 
     id: int = serial()
     learner_id: int | None = refers_to("learner")
@@ -24,6 +25,7 @@ class CarriedTokensRow(SQLModel, table=True):
     """What an account spent in its last day before `/forget`. `at` is the last of those calls."""
 
     __tablename__ = "carried_tokens"
+    __table_args__ = NEVER_REUSE_IDS
 
     id: int = serial()
     account: str = Field(index=True)

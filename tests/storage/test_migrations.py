@@ -1,5 +1,11 @@
 """The migrations, the tables and the stated format agree."""
 
+import json
+import lzma
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
@@ -35,3 +41,30 @@ async def test_the_migrations_build_exactly_the_declared_tables(settings):
         assert await database.read(fine_print) == declared
     finally:
         await database.close()
+
+
+async def test_saved_changes_of_the_first_format_never_reach_a_later_note(tmp_path):
+    path = tmp_path / "old.db"
+    path.write_bytes(lzma.decompress((Path(__file__).parent / "formats/0001.db.xz").read_bytes()))
+    with closing(sqlite3.connect(path, isolation_level=None)) as old:
+        ((last,),) = old.execute("select max(id) from note")
+        (first,), (reborn,) = old.execute("select id from note order by id limit 2")
+        old.execute("pragma foreign_keys = on")
+        old.execute("delete from note where id = ?", [last])
+        old.execute("update note set created_at = '2000-01-01' where id = ?", [first])
+        old.execute("update note set created_at = '2999-01-01' where id = ?", [reborn])
+        old.execute(
+            "insert into checkpoint select 9999, min(id), ? from activity where kind = ?",
+            [
+                json.dumps({"verb": "tag", "tags": [[first, ["a"]], [reborn, ["b"]]]}),
+                "change cards",
+            ],
+        )
+    database = connect(f"sqlite:///{path}")
+    await database.alter(migrate)
+    await database.close()
+    with closing(sqlite3.connect(path)) as new:
+        note = "insert into note (guid, tags, source, created_at) values ('', '', '', '')"
+        assert new.execute(note).lastrowid > last
+        ((saved,),) = new.execute("select document from checkpoint where id = 9999")
+        assert json.loads(saved)["tags"] == [[first, ["a"]]]

@@ -27,3 +27,9 @@ def test_ids_have_64_bits_on_postgresql_too():
 def test_no_name_is_too_long_for_postgresql():
     names = [part.name for table in TABLES for part in (*table.indexes, *table.constraints)]
     assert len(max(names, key=len)) <= LONGEST_NAME
+
+
+def test_no_id_is_given_out_twice():
+    numbered = (table for table in TABLES if "id" in table.c)
+    reusing = {t.name for t in numbered if not t.dialect_options["sqlite"]["autoincrement"]}
+    assert reusing == {"seen_event"}  # whose ids only order its rows, and never leave the table

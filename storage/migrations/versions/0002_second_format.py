@@ -1,0 +1,60 @@
+"""The second format: SQLite never gives out an id twice."""
+
+import json
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+_REUSED_IDS = (
+    *("account", "carried_tokens", "checkpoint", "exercise", "loose_file"),
+    *("model_usage", "note", "placement", "xp"),
+)
+
+
+def upgrade() -> None:
+    if op.get_bind().dialect.name == "sqlite":
+        _never_reuse_ids()
+    _forget_tags_of_former_notes()
+
+
+def _never_reuse_ids() -> None:
+    for name in _REUSED_IDS:
+        with op.batch_alter_table(
+            name, recreate="always", table_kwargs={"sqlite_autoincrement": True}
+        ):
+            pass
+    # Saved changes may name deleted notes. Every note had a card, and cards were always counted,
+    # so no note ever had an id above the count of cards.
+    op.execute("DELETE FROM sqlite_sequence WHERE name = 'note'")
+    op.execute(
+        "INSERT INTO sqlite_sequence (name, seq) SELECT 'note', seq FROM ("
+        "SELECT seq FROM sqlite_sequence WHERE name = 'card' UNION SELECT max(id) FROM note"
+        ") WHERE seq > 0 ORDER BY seq DESC LIMIT 1"
+    )
+
+
+def _forget_tags_of_former_notes() -> None:
+    """A note that is newer than a saved change of tags only has the id of the one that it meant."""
+    connection = op.get_bind()
+    saved = sa.text(
+        "SELECT checkpoint.id, activity_id, checkpoint.document FROM checkpoint "
+        "JOIN activity ON activity.id = activity_id WHERE kind = 'change cards'"
+    )
+    newer = sa.text(
+        "SELECT note.id FROM note, activity "
+        "WHERE activity.id = :activity AND note.id IN :notes AND created_at > touched"
+    ).bindparams(sa.bindparam("notes", expanding=True))
+    for checkpoint, activity, document in connection.execute(saved).all():
+        before = json.loads(document)
+        notes = [note for note, _ in before.get("tags", ())]
+        if notes and (
+            others := set(connection.scalars(newer, {"activity": activity, "notes": notes}))
+        ):
+            before["tags"] = [pair for pair in before["tags"] if pair[0] not in others]
+            connection.execute(
+                sa.text("UPDATE checkpoint SET document = :document WHERE id = :id"),
+                {"document": json.dumps(before), "id": checkpoint},
+            )
