@@ -4,6 +4,7 @@ A member is only ever handed over as bytes. Its name is a key and never a path o
 can lead out of the archive.
 """
 
+import mimetypes
 import sys
 import zipfile
 import zlib
@@ -26,8 +27,12 @@ MAX_READ = 200 * MB  # of one member that is held in memory
 MAX_UNPACKED = 16_000 * MB
 ALWAYS_UNPACKED = 500 * MB  # past this, an archive may grow only MAX_GROWTH times
 MAX_GROWTH = 100
+# A parser's time and memory go by the tag, and empty tags pack to almost nothing.
+ALWAYS_TAGS = 200_000  # past this, a document may have only TAGS_A_BYTE for each packed byte
+TAGS_A_BYTE = 10
 
 _CHUNK = MB
+_MEDIA = ("image/", "audio/", "video/", "font/")
 _ENCRYPTED = 1
 _BROKEN = (
     zipfile.BadZipFile,
@@ -100,10 +105,11 @@ class Archive:
 
 
 @contextmanager
-def open_archive(path: Path) -> Iterator[Archive]:
+def open_archive(path: Path, most_tags: int = 0) -> Iterator[Archive]:
     """Open a zip file, or refuse it before anything is unpacked.
 
     The declared sizes are checked here, so open a file this way before a library unpacks it.
+    For a document or a workbook, give the `most_tags` that its XML and HTML may hold.
     """
     allowance = min(MAX_UNPACKED, max(ALWAYS_UNPACKED, path.stat().st_size * MAX_GROWTH))
     try:
@@ -112,6 +118,8 @@ def open_archive(path: Path) -> Iterator[Archive]:
         raise Refusal(DAMAGED) from error
     with source:
         _check(source.infolist(), allowance)
+        if most_tags:
+            _check_tags(Archive(source, allowance), source.infolist(), most_tags)
         yield Archive(source, allowance)
 
 
@@ -131,6 +139,25 @@ def _check(members: list[zipfile.ZipInfo], allowance: int) -> None:
         # zipfile unpacks the other methods with no bound on memory.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise Refusal(_UNUSUAL)
+
+
+def _check_tags(archive: Archive, members: list[zipfile.ZipInfo], most: int) -> None:
+    packed = {
+        member.filename: member.compress_size
+        for member in members
+        if not (member.is_dir() or _is_media(member.filename))
+    }
+    left = limit = min(most, ALWAYS_TAGS + TAGS_A_BYTE * sum(packed.values()))
+    for chunk in (chunk for name in packed for chunk in archive.chunks(name)):
+        if (left := left - chunk.count(b"<")) < 0:
+            raise Refusal(
+                f"This file unpacks to more than {limit:,} tags of markup, which is the limit for "
+                "it. Nothing was stored. Remove its empty paragraphs or rows, or send it in parts."
+            )
+
+
+def _is_media(name: str) -> bool:
+    return (mimetypes.guess_type(name)[0] or "").startswith(_MEDIA)
 
 
 def _too_large(limit: int) -> Refusal:

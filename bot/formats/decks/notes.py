@@ -46,7 +46,7 @@ def clozed(
 ) -> tuple[CardDraft, ...]:
     """`source` is HTML or Markdown, either of which takes a `<b>` around the gap."""
     cloze = Cloze.parse(source)
-    if len(cloze.numbers) * len(source) > MAX_CLOZE_CHARS:
+    if len(cloze.numbers) * (len(source) + len(extra.plain)) > MAX_CLOZE_CHARS:
         raise Refusal(
             f"The cards of one cloze text would come to over {MAX_CLOZE_CHARS:,} characters. "
             "Nothing was imported. Split that text into smaller ones."

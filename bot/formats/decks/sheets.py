@@ -19,6 +19,8 @@ from core.study.cards.card import SUBDECK
 from core.study.cards.drafts import DeckFile, Skipped
 from core.study.cards.file_layout import Layout
 
+MAX_TAGS = 30_000_000  # 60 for each of the most cards that a file may hold
+
 _BARE_VALUES = (
     "An XLS file gives bare values: 21% comes as 0.21, and a date before 1900 as 00:00. "
     "If it has such cells, save it as XLSX and send that."
@@ -53,7 +55,7 @@ def _displayed(path: Path) -> dict[Place, str] | None:
     with path.open("rb") as file:
         if not is_zip(file.read(4)):
             return None
-    with open_archive(path) as archive:
+    with open_archive(path, MAX_TAGS) as archive:
         return displayed(archive)
 
 
@@ -69,6 +71,7 @@ def _sheets(path: Path, shown: Mapping[Place, str]) -> Iterator[tuple[str, list[
                 rows = (
                     Row(n, [_text(shown.get((sheet.name, n, at), v)) for at, v in enumerate(cells)])
                     for n, cells in enumerate(grid, 1)
+                    if cells.count("") < len(cells)
                 )
                 yield sheet.name, [row for row in rows if row.filled]
     except CalamineError as error:

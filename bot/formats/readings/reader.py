@@ -10,7 +10,13 @@ from bot.formats.encoding import decode
 from bot.formats.readings import docx, epub, slides
 from bot.formats.readings.chapters import in_parts, into_chapters
 from bot.formats.readings.document import Document
-from bot.formats.readings.limits import MAX_CHAPTERS, MAX_CHARACTERS, MAX_MARKUP, require_within
+from bot.formats.readings.limits import (
+    MAX_CHAPTERS,
+    MAX_CHARACTERS,
+    MAX_MARKUP,
+    MAX_TAGS,
+    require_within,
+)
 from bot.formats.readings.markdown import is_markdown, read_markdown
 from bot.formats.readings.pdf.book import is_pdf, read_pdf
 from bot.formats.readings.plaintext import as_typed, read_plain
@@ -63,7 +69,7 @@ def _read_titled(source: str, title: str) -> ReadingFile:
 
 
 def _read_zip(path: Path) -> Document:
-    with open_archive(path) as archive:
+    with open_archive(path, MAX_TAGS) as archive:
         if epub.CONTAINER in archive:
             return epub.read_epub(archive)
         if docx.BODY in archive:

@@ -64,10 +64,11 @@ def _note(draft: Draft, deck: str, sources: Sequence[Source], origin: Origin | N
 
 
 def _content(draft: Draft, extra: Side) -> Content:
-    clozes = cloze_cards(draft.front.replace(GAP, f"{{{{c1::{draft.back}}}}}"), extra)
-    # An answer such as "std::map" does not survive the cloze notation.
-    if GAP in draft.front and 1 in clozes and clozes[1].answer == draft.back:
-        return clozes[1]
+    # An answer such as "std::map" does not survive the cloze notation, nor do a passage's braces.
+    if GAP in draft.front and "{{" not in draft.front + draft.back:
+        cloze = cloze_cards(draft.front.replace(GAP, f"{{{{c1::{draft.back}}}}}"), extra)[1]
+        if cloze.answer == draft.back:
+            return cloze
     return Content(Side(text(draft.front)), Side(text(draft.back)), gist(text(draft.back)), extra)
 
 

@@ -163,7 +163,11 @@ def _add(args: str, turn: Turn) -> Destination:
 def _could_be_cards(typed: str) -> bool:
     if typed.count("\n") >= MAX_LINES:
         return False
-    return bool(read_notes(typed).notes) or (len(typed) <= _LONGEST_FRONT and "|" not in typed)
+    try:
+        notes = read_notes(typed).notes
+    except Refusal:  # it may yet be meant as a reading, and choosing this names the limit
+        return True
+    return bool(notes) or (len(typed) <= _LONGEST_FRONT and "|" not in typed)
 
 
 def _stray_media(given: Stray, turn: Turn) -> Destination:

@@ -9,11 +9,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from core.engine.errors import Refusal
 from core.engine.text import bold, text
 from core.study.cards.card import CardKind, Content, Side
 
 MAX_NESTING = 20
-MAX_NUMBER = 500
+MAX_NUMBER = 500  # as in Anki
+# Each of a text's cards repeats all of it, and a typed one is stored within a single turn.
+MAX_GAPS = 100
+MAX_CHARACTERS = 400_000
 
 _TOKEN = re.compile(r"\{\{c(\d{1,4}(?:,\d{1,4})*)::|\}\}")
 _START, _END = "\ue000", "\ue001"
@@ -60,7 +64,12 @@ class Cloze:
     @property
     def numbers(self) -> list[int]:
         found = {number for deletion in _deletions(self.parts) for number in deletion.numbers}
-        return sorted(number for number in found if 0 < number <= MAX_NUMBER)
+        if max(found, default=0) > MAX_NUMBER:
+            raise Refusal(
+                f"A gap is numbered c{max(found)}, and the limit is c{MAX_NUMBER}. Nothing was "
+                "stored. Split that text into smaller ones, each numbered from c1."
+            )
+        return sorted(found - {0})
 
     def question(self, number: int, mark: Callable[[str], str] = str) -> str:
         """The text with this number's deletions as "[...]" or "[hint]", passed through `mark`."""
@@ -76,9 +85,34 @@ class Cloze:
         return hidden[:1] if len(set(hidden)) == 1 else hidden
 
 
+def count_gaps(source: str) -> int:
+    """At most, and without parsing, so that a refusal is quick."""
+    return min(source.count("{{"), source.count("}}"))
+
+
+def require_few_gaps(gaps: int) -> None:
+    if gaps > MAX_GAPS:
+        raise Refusal(
+            f"That text has {gaps:,} gaps, and the limit is {MAX_GAPS}. Nothing was stored. "
+            "Split it into smaller ones."
+        )
+
+
+def require_short(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise Refusal(
+            "Each gap makes a card with the whole text, and these would come to over "
+            f"{MAX_CHARACTERS:,} characters. Nothing was stored. Send shorter texts."
+        )
+
+
 def cloze_cards(source: str, extra: Side = Side()) -> dict[int, Content]:
     """The cards of a plain text, by cloze number. There are none if it has no deletion."""
+    require_few_gaps(count_gaps(source))
     cloze = Cloze.parse(source.replace(_START, "").replace(_END, ""))
+    numbers = cloze.numbers
+    require_few_gaps(len(numbers))  # one gap can have many
+    require_short(len(numbers) * (len(source) + len(extra.plain)))
     return {
         number: Content(
             front=_emphasised(cloze.question(number, _fenced)),
@@ -87,7 +121,7 @@ def cloze_cards(source: str, extra: Side = Side()) -> dict[int, Content]:
             extra=extra,
             kind=CardKind.CLOZE,
         )
-        for number in cloze.numbers
+        for number in numbers
     }
 
 

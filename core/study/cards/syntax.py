@@ -8,10 +8,11 @@ from core.engine.errors import Refusal
 from core.engine.screen import Media
 from core.engine.text import text
 from core.study.cards.card import CardKind, Content, Side
-from core.study.cards.cloze import Cloze, cloze_cards
+from core.study.cards.cloze import Cloze, cloze_cards, count_gaps, require_few_gaps, require_short
 from core.study.cards.expected_answer import gist
 
 MAX_LINES = 300
+MAX_MESSAGE_CARDS = 2 * MAX_LINES
 
 # In order of preference, so that "P(A|B) | chance of A given B" divides at the spaced bar.
 _SEPARATORS = (
@@ -19,7 +20,7 @@ _SEPARATORS = (
     re.compile(r"(\t)"),
     re.compile(r"(?<!\\)(\|\|?|｜)"),
 )
-_BARE_GAP = re.compile(r"\{\{(?!c\d+(?:,\d+)*::)(?=[^{}]*[^{}\s][^{}]*\}\})")
+_BARE_GAP = re.compile(r"\{\{(?!c\d+(?:,\d+)*::)(?=\s*[^{}\s][^{}]*\}\})")
 
 Note = dict[int, Content]  # by ordinal
 
@@ -37,9 +38,9 @@ def read_notes(typed: str, media: tuple[Media, ...] = ()) -> Typing:
     lines = [line for line in typed.splitlines() if line.strip()]
     if len(lines) > MAX_LINES:
         raise Refusal(f"That is over {MAX_LINES} lines. Nothing was added. Send it as a file.")
-    if media or sum(bool(_note(line) or _divided(line)) for line in lines) < 2:
-        lines = [typed]
-    notes = [(line, _note(line, media)) for line in lines]
+    notes = [] if media else _each_note(lines)
+    if sum(bool(note or _divided(line)) for line, note in notes) < 2:
+        notes = [(typed, _note(typed, media))]
     unused = tuple(line.strip() for line, note in notes if not note)
     return Typing(tuple(note for _, note in notes if note), unused)
 
@@ -55,12 +56,28 @@ def both_ways(content: Content) -> tuple[Content, Content]:
 
 def numbered_gaps(source: str) -> str:
     """Give each `{{gap}}` the next free cloze number."""
+    require_few_gaps(count_gaps(source))
     numbers = count(max(Cloze.parse(source).numbers, default=0) + 1)
     return _BARE_GAP.sub(lambda _: f"{{{{c{next(numbers)}::", source)
 
 
 def side(typed: str, media: tuple[Media, ...] = ()) -> Side:
     return Side(text(typed.strip().replace("\\|", "|")), media)
+
+
+def _each_note(lines: list[str]) -> list[tuple[str, Note]]:
+    """Stops at the line that passes a limit."""
+    notes, cards, characters = [], 0, 0
+    for line in lines:
+        notes.append((line, note := _note(line)))
+        cards += max(len(note), count_gaps(line))
+        require_short(characters := characters + len(note) * len(line))
+        if cards > MAX_MESSAGE_CARDS:
+            raise Refusal(
+                f"That is over {MAX_MESSAGE_CARDS} cards or gaps in one message. "
+                "Nothing was added. Send it in parts."
+            )
+    return notes
 
 
 def _note(line: str, media: tuple[Media, ...] = ()) -> Note:

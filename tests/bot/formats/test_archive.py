@@ -5,7 +5,10 @@ import pytest
 
 from bot.formats import archive
 from bot.formats.archive import MB, open_archive, zstd
+from bot.formats.decks.sheets import read_workbook
+from bot.formats.readings.reader import read_reading
 from core.engine.errors import Refusal
+from core.study.cards.file_layout import Layout
 
 
 def packed(tmp_path, members, method=zipfile.ZIP_DEFLATED):
@@ -78,3 +81,29 @@ def test_any_damage_gives_the_right_bytes_or_a_refusal(tmp_path):
         except Refusal:
             refused += 1
     assert refused > 100
+
+
+@pytest.mark.parametrize(
+    ("members", "read"),
+    [
+        (("word/document.xml",), read_reading),
+        (("word/document.xml", "word/footnotes.xml"), read_reading),
+        (("ppt/presentation.xml", "ppt/slides/slide1.xml"), read_reading),
+        (("META-INF/container.xml", "chapter"), read_reading),
+        (("xl/workbook.xml", "xl/worksheets/sheet1.xml"), read_workbook),
+        (("mimetype", "content.xml"), read_workbook),
+    ],
+)
+def test_a_small_file_of_countless_empty_tags_is_refused_unparsed(tmp_path, members, read):
+    path = packed(tmp_path, dict.fromkeys(members, "<a/>") | {members[-1]: "<w:p/>" * 300_000})
+    with pytest.raises(Refusal, match="tags of markup, which is the limit"):
+        read(path, "name", *[Layout()][: read is read_workbook])
+
+
+def test_tags_that_hold_words_pass_up_to_the_limit_and_pictures_do_not_count(tmp_path):
+    cells = "".join(f"<c><v>{number}</v></c>" for number in range(75_000))
+    path = packed(tmp_path, {"sheet.xml": cells, "drawing.svg": "<g/>" * 1000})
+    with open_archive(path, 300_000) as source:
+        assert source.read("sheet.xml") == cells.encode()
+    with pytest.raises(Refusal, match="299,999 tags"), open_archive(path, 299_999):
+        pass
