@@ -20,6 +20,7 @@ from prometheus_client import (
 from bot.app import App
 from core.engine.errors import Refusal, Unavailable
 from core.engine.events import Event, Reply
+from core.engine.load import STALL_SECONDS, Held
 from storage.features.admin.backlog import backlog
 
 _PATIENCE = 4
@@ -37,13 +38,23 @@ class Monitor:
             "turn_seconds", "From event to reply", ["platform"], buckets=_BUCKETS, **own
         )
         self._failures = Counter("turn_failures", "Turns undone by a fault", ["platform"], **own)
+        self._busy = Counter("turns_busy", "Turned away under overload", ["platform"], **own)
+        self._stalls = Counter("stalls", "Over 100 ms of CPU time at once", ["held", "by"], **own)
         self._due = Gauge("work_due", "Work that is due or running", ["lane"], **own)
         self._late = Gauge("work_late_seconds", "Since the oldest fell due", ["lane"], **own)
         self._reachable = Gauge("database_up", "1 if the database answers", **own)
+        app.engine.load.observers.append(self._count_stall)
 
     def observe(self, event: Event, reply: Reply, seconds: float) -> None:
         self._seconds.labels(event.place.platform).observe(seconds)
         self._failures.labels(event.place.platform).inc(reply.failed)
+
+    def count_busy(self, event: Event) -> None:
+        self._busy.labels(event.place.platform).inc()
+
+    def _count_stall(self, held: Held, doing: str, seconds: float) -> None:
+        if seconds > STALL_SECONDS:
+            self._stalls.labels(held, doing).inc()
 
     @asynccontextmanager
     async def listening(self, host: str, port: int) -> AsyncIterator[None]:

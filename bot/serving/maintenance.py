@@ -18,6 +18,7 @@ from core.admin.policy import MB, House
 from core.engine.delivery import Courier
 from core.engine.errors import Refusal, Unavailable
 from core.engine.events import Event, Reply
+from core.engine.load import STALL_SECONDS, Held
 from core.engine.text import plain
 from core.study.hooks import alert
 from storage.backups.automatic import keep_daily
@@ -36,6 +37,12 @@ class UpkeepSettings(Section):
     backup_mb: int = Field(2000, ge=0)
     reserve_mb: int = Field(200, ge=0)
     events_per_minute: int = Field(300, ge=0)
+    busy_seconds: float = Field(0.5, ge=0)
+
+
+def log_stall(held: Held, doing: str, seconds: float) -> None:
+    if seconds > STALL_SECONDS:
+        log.warning("The %s was held for %.0f ms of CPU time by: %s", held, 1000 * seconds, doing)
 
 
 class Upkeep:

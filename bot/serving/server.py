@@ -12,7 +12,7 @@ from pydantic import Field
 from bot.adapters.base import Adapter
 from bot.app import open_app
 from bot.serving import garbage_collection
-from bot.serving.maintenance import Upkeep, UpkeepSettings
+from bot.serving.maintenance import Upkeep, UpkeepSettings, log_stall
 from bot.serving.platforms import DiscordSettings, adapter_for, tokens
 from bot.serving.throttling import Door
 from bot.settings import Section, Settings, load
@@ -60,13 +60,15 @@ async def serve(settings: Settings, role: str | None = None) -> int:
         app = await stack.enter_async_context(open_app(settings))
         presence = await stack.enter_async_context(Presence(app.database, platforms))
         upkeep = Upkeep(app, limits, load(HouseSettings).house)
-        door = Door(app.engine, limits.events_per_minute, upkeep.disk_is_low)
+        door = Door(app.engine, limits.events_per_minute, upkeep.disk_is_low, limits.busy_seconds)
+        app.engine.load.observers.append(log_stall)
         door.observers.append(upkeep.observe)
         if watch.monitor_port:
             from bot.diagnostics.monitor import Monitor
 
             monitor = Monitor(app)
             door.observers.append(monitor.observe)
+            door.on_busy = monitor.count_busy
             await stack.enter_async_context(
                 monitor.listening(watch.monitor_host, watch.monitor_port)
             )

@@ -1,10 +1,11 @@
-"""What stands between the platforms and the engine: a rate limit, and a look at the disk."""
+"""What stands between the platforms and the engine: limits on rate, load and disk space."""
 
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+
+from cachetools import LRUCache
 
 from core.admin.quotas import check_room
 from core.engine.engine import Engine
@@ -15,6 +16,7 @@ from core.engine.events import (
     Event,
     Message,
     Notice,
+    Outage,
     Place,
     Press,
     Reply,
@@ -29,9 +31,11 @@ SAVED_MINUTES = 5  # an account's unused allowance is kept for this long
 UPLOAD_COST = 10
 MEASURE_EVERY = 100_000  # characters typed, since measuring a large collection takes a moment
 LONG_TEXT = 500  # anything shorter may be an answer, and is taken even over the quota
+BUSY_TURNS = 50  # with fewer waiting, a delay has another cause than overload
 _MOST_ACCOUNTS = 20_000
 
 TOO_FAST = "That is faster than I can go for one person. Nothing was lost. Wait a few seconds."
+BUSY = "I am very busy just now. Nothing was lost: try that again in a few seconds."
 NO_ROOM = (
     "My disk is nearly full, so I cannot take files just now. Nothing was lost, and studying "
     "goes on. Try again later."
@@ -51,16 +55,26 @@ class _Visitor:
 class Door:
     """Implements `Gateway`. What it knows is in memory, so a press costs the database nothing."""
 
-    def __init__(self, engine: Engine, per_minute: int, disk_is_low: Callable[[], bool]) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        per_minute: int,
+        disk_is_low: Callable[[], bool],
+        busy_seconds: float = 0,
+    ) -> None:
+        self.on_busy: Callable[[Event], None] = lambda event: None
+        self._busy_seconds = busy_seconds
         self.observers: list[Observer] = []
         self._engine, self._per_minute, self._disk_is_low = engine, per_minute, disk_is_low
-        self._visitors: OrderedDict[Account, _Visitor] = OrderedDict()
+        self._visitors: LRUCache[Account, _Visitor] = LRUCache(_MOST_ACCOUNTS)
 
     @property
     def menu(self) -> Sequence[MenuEntry]:
         return self._engine.menu
 
     async def handle(self, event: Event) -> Reply:
+        if self._overloaded and _can_be_repeated(event):
+            return await self._busy(event)
         visitor = self._visitor(event.sender.account)
         if not self._pays(visitor, UPLOAD_COST if isinstance(event.content, Upload) else 1):
             return _slow_down(event, visitor)
@@ -78,22 +92,30 @@ class Door:
         await self._engine.notify(notice)
 
     async def suggest(self, sender: Sender, place: Place, command: str, typed: str) -> list[str]:
-        if not self._pays(self._visitor(sender.account), 1):
+        if self._overloaded or not self._pays(self._visitor(sender.account), 1):
             return []
         return await self._engine.suggest(sender, place, command, typed)
 
     async def media(self, digest: str) -> bytes | None:
         return await self._engine.media(digest)
 
+    @property
+    def _overloaded(self) -> bool:
+        load = self._engine.load
+        return load.turns >= BUSY_TURNS and 0 < self._busy_seconds < load.delay
+
+    async def _busy(self, event: Event) -> Reply:
+        self.on_busy(event)
+        if isinstance(event.content, Press):  # an answer against the clock must not count as missed
+            await self._engine.notify(Outage(event.place.platform))
+        return Reply(toast=BUSY)
+
     def _visitor(self, account: Account) -> _Visitor:
         now, most = self._engine.clock().timestamp(), self._per_minute * SAVED_MINUTES
-        visitor = self._visitors.pop(account, None) or _Visitor(most, now)
+        visitor = self._visitors.setdefault(account, _Visitor(most, now))
         earned = max(now - visitor.seen, 0) * self._per_minute / 60
         visitor.credit, visitor.seen = min(visitor.credit + earned, most), now
         visitor.warned &= visitor.credit < self._per_minute
-        self._visitors[account] = visitor
-        if len(self._visitors) > _MOST_ACCOUNTS:
-            self._visitors.popitem(last=False)
         return visitor
 
     def _pays(self, visitor: _Visitor, cost: int) -> bool:
@@ -117,6 +139,12 @@ class Door:
         with suppress(Unavailable):  # the turn will say so
             await self._engine.read(lambda turn: check_room(event, incoming, turn))
         visitor.unmeasured = 0
+
+
+def _can_be_repeated(event: Event) -> bool:
+    """With one tap. Typed words and files could be lost, so they always wait for their turn."""
+    content = event.content
+    return isinstance(content, Press) or (isinstance(content, Command) and not content.args)
 
 
 def _slow_down(event: Event, visitor: _Visitor) -> Reply:

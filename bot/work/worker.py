@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, timedelta
-from typing import Self
+from typing import Any, Self
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
@@ -22,18 +22,22 @@ from core.engine.work import Lane
 CONCURRENCY: Mapping[str, int] = {
     **dict.fromkeys(map(timer_lane, Platform), 8),
     Lane.TASKS: 1,  # a burst of reminders must not crowd presses out of the write queue
-    Lane.FILES: 1,
-    Lane.PREVIEWS: 1,
+    Lane.FILES: 2,
+    Lane.PREVIEWS: 2,
     Lane.QUICK: 2,
     Lane.MODEL: 4,
     Platform.TELEGRAM: 8,
     Platform.DISCORD: 8,
     Platform.TERMINAL: 1,
 }
+# How many of a lane's slots one learner's jobs may hold: one is always left for the others.
+SHARE: Mapping[str, int] = {lane: CONCURRENCY[lane] - 1 for lane in Lane if lane != Lane.TASKS}
 TICK_SECONDS, RENEW_SECONDS, CHORE_SECONDS = 1, 3, 3600
 LEASE = timedelta(seconds=15)
 GRACE_SECONDS = 10
 BETWEEN_BATCHES = 0.02  # seconds, in which turns and other processes get the write lock
+GIVE_WAY_AFTER = 0.1  # seconds for which a turn has waited
+GIVE_WAY_SECONDS = 0.5  # before each task and chore then, so that they slow down but never stop
 _TASK_BATCH = 20
 
 log = logging.getLogger(__name__)
@@ -101,7 +105,7 @@ class Worker:
         """Do all that is due, and all that it makes due, one piece at a time."""
         while lanes := await self._due_lanes():
             for work in await self._claim(lanes[0], 1):
-                await perform(work, self._engine, self._couriers)
+                await self._perform(work)
 
     async def settled(self) -> None:
         """Wait until the learner has no job left and all that is due has been done."""
@@ -118,6 +122,7 @@ class Worker:
 
     async def _finish(self, chores: list[Chore]) -> None:
         while chores:
+            await self._give_way()
             chores = await self._one_batch_of_each(chores)
             await asyncio.sleep(BETWEEN_BATCHES if chores else 0)
 
@@ -125,10 +130,22 @@ class Worker:
         rest = []
         for chore in chores:
             try:
-                rest.append(await self._engine.write(chore))
+                rest.append(await self._engine.load.timed("chore", self._engine.write(chore)))
             except Exception:
                 log.exception("A chore failed")
         return [chore for chore in rest if chore]
+
+    @property
+    def _turns_wait(self) -> bool:
+        return self._engine.load.delay > GIVE_WAY_AFTER
+
+    async def _give_way(self) -> None:
+        if self._turns_wait:
+            await asyncio.sleep(GIVE_WAY_SECONDS)
+
+    async def _perform(self, work: Work) -> None:
+        doing = "send" if work.kind is WorkKind.SEND else f"{work.kind} “{work.name}”"
+        await self._engine.load.timed(doing, perform(work, self._engine, self._couriers))
 
     async def _tick(self) -> bool:
         """Finds what the clock, or another process, has made due."""
@@ -148,9 +165,11 @@ class Worker:
             lambda turn: turn.use(WORK).due_lanes(list(self._wanted), turn.now, self._only)
         )
 
-    async def _claim(self, lane: str, limit: int) -> list[Work]:
+    async def _claim(self, lane: str, limit: int, **rules: Any) -> list[Work]:
         return await self._engine.write(
-            lambda turn: turn.use(WORK).claim(lane, turn.now, turn.now + LEASE, limit, self._only)
+            lambda turn: turn.use(WORK).claim(
+                lane, turn.now, turn.now + LEASE, limit, self._only, **rules
+            )
         )
 
     async def _release(self, work: Work) -> None:
@@ -165,20 +184,26 @@ class Worker:
             held = sum(work.lane == lane for work, _ in self._running.values())
             if held == room or (lane == Lane.TASKS and held):
                 continue
+            share = SHARE.get(lane)  # such jobs are claimed singly, so that each counts against it
             try:
-                claimed = await self._claim(lane, room - held)
+                limit = 1 if share else room - held
+                claimed = await self._claim(lane, limit, share=share, bulk=not self._turns_wait)
             except Exception as error:
                 log.warning("Could not claim work: %s", type(error).__name__)
                 continue
             for work in claimed:
                 if work.id not in self._running:
                     self._running[work.id] = work, asyncio.create_task(self._run(work, slots))
+            if share and claimed:
+                wanted.set()
 
     async def _run(self, work: Work, slots: asyncio.Semaphore) -> None:
         try:
             async with slots:
+                if work.kind is WorkKind.TASK:
+                    await self._give_way()
                 await self._after_earlier_sends(work)
-                await perform(work, self._engine, self._couriers)
+                await self._perform(work)
         except Unavailable as error:
             log.warning("Work must wait for the store: %s", error)  # its lease will run out
         finally:

@@ -1,7 +1,9 @@
 """The async face of the core: one transaction for each event, and a reply whatever happens."""
 
 import logging
+import threading
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from datetime import UTC, datetime
 from random import Random
 from typing import Any, TypeVar
@@ -21,6 +23,7 @@ from core.engine.events import (
     Sender,
 )
 from core.engine.gateway import MenuEntry
+from core.engine.load import DOING, Held, Load
 from core.engine.registry import ON_NOTICE, Registry
 from core.engine.routing import Router
 from core.engine.screen import HOME, Screen, go
@@ -53,6 +56,7 @@ class Engine:
     ) -> None:
         self.registry, self.clock = registry, clock
         self.on_due: Callable[[str], None] = lambda lane: None  # the worker listens here
+        self.load = Load()
         self._database = database
         self._chance = chance or Random()
         self._steady_since = dict.fromkeys(Platform, clock())
@@ -66,10 +70,15 @@ class Engine:
         return self._steady_since[platform]
 
     async def write(self, change: Callable[[Turn], T]) -> T:
+        doing, loop_thread = DOING.get(), threading.get_ident()
+
         def run(transaction: Any) -> tuple[T, set[str]]:
-            turn = Turn(transaction, self.registry, self.clock(), self._chance)
-            result = change(turn)
-            turn.bind(None)
+            # PostgreSQL has no single write lock, and its turns count against the event loop.
+            has_lock = threading.get_ident() != loop_thread
+            with self.load.holding(Held.LOCK, doing) if has_lock else nullcontext():
+                turn = Turn(transaction, self.registry, self.clock(), self._chance)
+                result = change(turn)
+                turn.bind(None)
             return result, turn.due_lanes
 
         result, lanes = await self._database.write(run)
@@ -89,6 +98,19 @@ class Engine:
         )
 
     async def handle(self, event: Event) -> Reply:
+        with self.load.turn():
+            return await self.load.timed(self._name_of(event), self._handle(event))
+
+    def _name_of(self, event: Event) -> str:
+        """In the program's own words, and none of the sender's."""
+        match event.content:
+            case Command(name) if name in self.registry.commands:
+                return f"/{name}"
+            case Press(token) if (name := token[1:].partition(" ")[0]) in self.registry.commands:
+                return f"/{name}"
+        return type(event.content).__name__.lower()
+
+    async def _handle(self, event: Event) -> Reply:
         try:
             try:
                 return await self.write(lambda turn: Router(event, turn).route())
@@ -121,7 +143,7 @@ class Engine:
             return complete(typed, turn)[:MAX_SUGGESTIONS]
 
         try:
-            return await self.read(query)
+            return await self.load.timed(f"suggestions for /{command}", self.read(query))
         except (Refusal, Unavailable):
             return []
 

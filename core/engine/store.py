@@ -110,8 +110,20 @@ class WorkStore(Protocol):
         """Whether a job of the learner's is waiting or running."""
 
     def claim(
-        self, lane: str, now: datetime, until: datetime, limit: int, only: int | Shards | None
-    ) -> list[Work]: ...
+        self,
+        lane: str,
+        now: datetime,
+        until: datetime,
+        limit: int,
+        only: int | Shards | None,
+        *,
+        share: int | None = None,
+        bulk: bool = True,
+    ) -> list[Work]:
+        """Lease the first work that is due, but none of a learner who has `share` leases here.
+
+        Without `bulk`, work of that priority or a lower one is left waiting.
+        """
 
     def renew(self, ids: Sequence[int], until: datetime) -> set[int]:
         """Extend the leases, and say which of the rows are still there."""

@@ -57,7 +57,15 @@ class SqlWork(Store):
         return self.sql.first(jobs.limit(1)) is not None
 
     def claim(
-        self, lane: str, now: datetime, until: datetime, limit: int, only: int | Shards | None
+        self,
+        lane: str,
+        now: datetime,
+        until: datetime,
+        limit: int,
+        only: int | Shards | None,
+        *,
+        share: int | None = None,
+        bulk: bool = True,
     ) -> list[Work]:
         first = (
             select(WORK.c.id)
@@ -66,6 +74,13 @@ class SqlWork(Store):
             .limit(limit)
             .with_for_update(skip_locked=True)
         )
+        if not bulk:
+            first = first.where(WORK.c.priority < int(Priority.BULK))
+        if share:
+            its = WORK.alias()
+            theirs = its.c.learner_id == WORK.c.learner_id, its.c.lane == lane
+            running = select(func.count()).where(*theirs, its.c.leased_until > now)
+            first = first.where(running.scalar_subquery() < share)
         ids = self.sql.scalars(first, now=now)
         if not ids:
             return []
