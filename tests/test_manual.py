@@ -53,3 +53,9 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.+)", PAGES[target], re.MULTILINE)
             assert anchor in {re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings}
+
+
+def test_the_index_lists_every_page():
+    index = ROOT / "docs" / "README.md"
+    listed = {index.parent / path for path in re.findall(r"\]\(([^)#]+)", PAGES[index])}
+    assert set(PAGES) - listed == {index, ROOT / "README.md"}
