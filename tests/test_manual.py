@@ -59,3 +59,18 @@ def test_the_index_lists_every_page():
     index = ROOT / "docs" / "README.md"
     listed = {index.parent / path for path in re.findall(r"\]\(([^)#]+)", PAGES[index])}
     assert set(PAGES) - listed == {index, ROOT / "README.md"}
+
+
+def test_the_files_that_the_manual_names_exist():
+    named = set(re.findall(r"`((?:bot|core|storage|tests|deploy)/[\w/.]+)`", MANUAL))
+    assert named
+    assert {path for path in named if not (ROOT / path).exists()} == set()
+
+
+def test_the_pages_that_the_source_names_exist():
+    files = [ROOT / "deploy" / ".env.example"]
+    for folder in ("bot", "core", "storage", "benchmarks"):
+        files += (ROOT / folder).rglob("*.py")
+    named = {path for file in files for path in re.findall(r"docs/[\w/-]+\.md", file.read_text())}
+    assert named
+    assert {path for path in named if not (ROOT / path).exists()} == set()

@@ -3,7 +3,7 @@
     python -m benchmarks.soak [--kills 200] [--database sqlite|postgres|both]
 
 The status is 1 if anything confirmed was lost, anything was applied or sent twice, or a
-conversation could not go on. docs/speed.md has the method.
+conversation could not go on. docs/reference/speed.md has the method.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Marks a typed answer as a fair teacher would. `docs/grading.md` gives the rules."""
+"""Grades a typed answer as right, close or wrong. `docs/reference/grading.md` has the rules."""
 
 from core.study.grading.difference import difference
 from core.study.grading.folding import answer_key

@@ -7,7 +7,7 @@ import pytest
 
 from core.study.grading import DeckContext, grade
 
-# The cases that the rules get wrong. `docs/grading.md` says why, under "Limits".
+# The cases that the rules get wrong. `docs/reference/grading.md` says why, under "Limits".
 DISAGREEMENTS = {
     "typed-answers.tsv": set(),
     "more-answers.tsv": {
