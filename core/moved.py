@@ -29,6 +29,7 @@ MODULES = {
     "core.admin.house": "core.admin.policy",
     "core.engine.performing": "core.engine.executor",
     "core.exams.cards.keeping": "core.exams.cards.saving",
+    "core.exams.choosing": "core.dialogs.readings",
     "core.exams.replies": "core.exams.model_replies",
     "core.exams.setting": "core.exams.model_paper",
     "core.groups.carrying": "core.groups.copying",
@@ -40,6 +41,7 @@ MODULES = {
     "core.library.importing.arranging": "core.library.importing.preparing",
     "core.library.importing.following": "core.library.importing.anki_changes",
     "core.library.paging": "core.dialogs.paging",
+    "core.library.readings.pages": "core.dialogs.chapter_pages",
     "core.library.readings.shelving": "core.library.readings.flow",
     "core.reminders.manners": "core.reminders.timing",
     "core.reminders.reach": "core.reminders.reachability",
@@ -118,6 +120,7 @@ MODULES = {
 # A module that some of its names have left, and the modules in which to look for those.
 NAMES = {
     "core.engine.work": ("core.engine.queue",),
+    "core.exams.wording": ("core.retired.exam_paging",),
     "core.study.cards": ("core.study.cards.card",),
     "core.study.model": ("core.study.model.port",),
     "core.study.readings": ("core.study.readings.reading",),

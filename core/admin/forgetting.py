@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from core.admin.store import ERASER
+from core.dialogs.confirming import confirm
 from core.engine.activity import Activity, Advance, CommandSpec, Destination, Move, Stay
 from core.engine.delivery import Delivery, Priority
 from core.engine.events import Account, Place
@@ -63,13 +64,13 @@ class Forgetting(Activity[Leaving]):
                 export = go("Export first", "export", "all json", Look.PRIMARY)
                 return Screen(body, (row(export), row(keep, act("Delete…", "on", Look.DANGER))))
             case Stage.ASKED:
-                body = paragraphs(
-                    bold("This cannot be undone."),
+                return confirm(
+                    "This cannot be undone.",
                     f"I will delete all that I have about you, from {state.platforms}.",
                     dim("The host’s backups hold it until they expire."),
+                    yes=act("Delete everything", "delete"),
+                    no=keep,
                 )
-                delete = act("Delete everything", "delete", Look.DANGER)
-                return Screen(body, (row(delete), row(keep)))  # a double tap lands on Keep
             case Stage.KEPT:
                 return Screen(text("Nothing was deleted."), (row(HOME),))
             case Stage.DELETING:

@@ -1,16 +1,17 @@
 """A long list, a page at a time.
 
     shown, paging = page_of(decks, wanted)
-    Screen(lines(heading, paging.label), rows(Select("Deck", options), paging.buttons, row(HOME)))
+    picker(heading, [act(deck.title, f"open:{deck.id}") for deck in shown], paging, row(HOME))
 
+A list that is only read puts `paging.label` and `paging.buttons` on a screen of its own.
 The buttons arrive as `Pressed("page", number)`. A `Paging` may be stored in a phase.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
-from core.engine.screen import Act, Action, Button
-from core.engine.text import Text, dim
+from core.engine.screen import Act, Action, Ask, Button, Row, Screen, Select, rows
+from core.engine.text import Part, Text, dim, paragraphs
 
 T = TypeVar("T")
 
@@ -65,6 +66,19 @@ def page_of(items: Sequence[T], wanted: int, size: int = PAGE_SIZE) -> tuple[tup
     """The items on the wanted page, and which page that is."""
     paging = Paging.of(len(items), wanted, size)
     return paging.cut(items, size), paging
+
+
+def picker(
+    body: Part,
+    options: Iterable[Button],
+    paging: Paging,
+    *below: Row | None,
+    turns: Row | None = None,
+    ask: Ask | None = None,
+) -> Screen:
+    """One page of options, then the pager (`turns`, if not the usual), then the rows `below`."""
+    controls = rows(Select("Choose…", tuple(options)), turns or paging.buttons, *below)
+    return Screen(paragraphs(body, paging.label), controls, ask)
 
 
 def number_in(args: str) -> int:

@@ -1,21 +1,23 @@
 """The Comprehension screen, its commands, and what exams add to other features' screens."""
 
+from core.dialogs.paging import Paging, number_in
+from core.dialogs.piped import with_released_pager
+from core.dialogs.readings import choose_chapter
 from core.engine.activity import CommandSpec, Destination
 from core.engine.gateway import Argument, Scope
 from core.engine.registry import Feature
-from core.engine.screen import HOME, Look, Screen, go, row, rows
+from core.engine.screen import HOME, Go, Look, Screen, go, row, rows
 from core.engine.text import Text, bold, count, dim, lines, paragraphs, text
 from core.engine.turn import Turn
 from core.exams import group
 from core.exams.building.flow import BUILDER, exam, group_exam
 from core.exams.building.waiting import WAITING, Commission, generate
 from core.exams.cards.flow import CARD_MAKER, from_text, is_worth_cards, make
-from core.exams.choosing import choose_chapter
 from core.exams.jobs import PaperOrder
 from core.exams.passage import PASSAGE, passage_of_card
 from core.exams.sitting.flow import SIT, open_sitting
 from core.exams.store import EXAMS, Record
-from core.exams.wording import coverage, name_of, number_in, page_count, page_label, pager
+from core.exams.wording import coverage, name_of
 from core.study import hooks
 from core.study.model.token_caps import has_model
 from core.study.people.groups import GROUP_BUTTONS
@@ -62,19 +64,18 @@ def _history(args: str, turn: Turn) -> Destination:
     if not total:
         body = lines(bold("📝 History"), "You have sat no check or exam yet.")
         return Screen(body, (row(go("Quick Check", "check", look=Look.PRIMARY), HOME),))
-    pages = page_count(min(total, HISTORY_SHOWN), HISTORY_PAGE)
-    page, calendar = min(number_in(args), pages - 1), learner_of(turn).calendar
-    skip = page * HISTORY_PAGE
+    paging = Paging.of(min(total, HISTORY_SHOWN), number_in(args), HISTORY_PAGE)
+    skip, calendar = paging.number * HISTORY_PAGE, learner_of(turn).calendar
     records = list(enumerate(store.history(turn.learner_id, skip, HISTORY_PAGE), skip + 1))
     older = f"The latest {HISTORY_SHOWN} of {count(total, 'paper')}" * (total > HISTORY_SHOWN)
     body = paragraphs(
-        lines(bold("📝 History"), dim(older), page_label(page, pages)),
+        lines(bold("📝 History"), dim(older)),
         *(_record(number, record, calendar) for number, record in records),
-        dim("Tap a number to see the results, retake it or go on."),
+        lines(paging.label, dim("Tap a number to see the results, retake it or go on.")),
     )
     numbers = tuple(go(str(number), "paper", str(record.sitting_id)) for number, record in records)
-    turns = pager(page, pages, lambda label, to: go(label, "history", str(to)))
-    return Screen(body, rows(numbers, turns, back))
+    turns = paging.buttons_to(lambda to: Go("history", str(to)))
+    return with_released_pager(Screen(body, rows(numbers, turns, back)), paging)
 
 
 def _record(number: int, record: Record, calendar: Calendar) -> Text:

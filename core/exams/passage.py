@@ -3,31 +3,32 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from core.dialogs.chapter_pages import page_text, page_with, paginate
+from core.dialogs.paging import Paging, number_in
+from core.dialogs.piped import with_released_pager
 from core.engine.activity import Activity, Advance, Destination, Leave, Move, Resume, Stay
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, Pressed
 from core.engine.screen import Look, Screen, Select, act, row, rows
-from core.engine.text import Text, bold, clip, lines, pages, paragraphs, plain
+from core.engine.text import Text, clip
 from core.engine.turn import Turn
 from core.exams.store import Sitting
-from core.exams.wording import number_in, page_label, pager
 from core.study.cards.card import Origin
 from core.study.cards.store import CARDS
 from core.study.people.groups import owners_of
-from core.study.readings.reading import shown
 from core.study.readings.store import SHELF, readings_of
 
-PAGE_CHARACTERS = 1400
 TITLE = 48
 
 
 @dataclass(frozen=True, slots=True)
 class Bookmark:
-    """A chapter, and the paragraph at which it opens."""
+    """A chapter, and the paragraph and the words at which it opens."""
 
     chapter_id: int
     title: str
     paragraph: int
+    words: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,19 +50,16 @@ class Passage(Activity[Browsing]):
     states = Browsing
 
     def view(self, state: Browsing) -> Screen:
-        head = lines(
-            bold(state.bookmarks[state.current].title), page_label(state.page, state.pages)
-        )
+        paging = Paging(state.page, state.pages)
+        body = page_text(state.bookmarks[state.current].title, state.text, paging)
         others = tuple(
             act(f"📖 {bookmark.title}", f"chapter:{at}")
             for at, bookmark in enumerate(state.bookmarks)
             if at != state.current
         )
-        turns = pager(state.page, state.pages, lambda label, to: act(label, f"page:{to}"))
         back = row(act("Back to the question", "back", Look.PRIMARY))
-        return Screen(
-            paragraphs(head, state.text), rows(turns, Select("Another chapter", others), back)
-        )
+        controls = rows(paging.buttons, Select("Another chapter", others), back)
+        return with_released_pager(Screen(body, controls), paging)
 
     def step(self, state: Browsing, given: Input, turn: Turn) -> Move[Browsing]:
         match given:
@@ -81,9 +79,9 @@ def passage_for(sitting: Sitting, position: int, turn: Turn) -> Destination:
     """Opens at the page that the question rests on."""
     question, bookmarks = sitting.paper.questions[position], []
     for source in question.sources:
-        cited = (item.paragraph for item in question.evidence if item.source == source)
+        cited = ((one.paragraph, one.text) for one in question.evidence if one.source == source)
         title = clip(sitting.paper.sources[source].title, TITLE)
-        bookmarks.append(Bookmark(sitting.chapter_ids[source] or 0, title, next(cited, 0)))
+        bookmarks.append(Bookmark(sitting.chapter_ids[source] or 0, title, *next(cited, (0, ""))))
     return PASSAGE.begin(_opened(Browsing(turn.activity_id, tuple(bookmarks)), None, turn))
 
 
@@ -108,7 +106,7 @@ def _bookmarks(origin: Origin, turn: Turn) -> Iterator[Bookmark]:
             chapter = shelf.chapter(entry.id)
             for at, paragraph in enumerate(chapter.paragraphs if chapter else ()):
                 if origin.words in paragraph.plain:
-                    yield Bookmark(entry.id, clip(entry.title, TITLE), at)
+                    yield Bookmark(entry.id, clip(entry.title, TITLE), at, origin.words)
 
 
 def _opened(state: Browsing, page: int | None, turn: Turn) -> Browsing:
@@ -116,17 +114,7 @@ def _opened(state: Browsing, page: int | None, turn: Turn) -> Browsing:
     chapter = turn.use(SHELF).chapter(bookmark.chapter_id)
     if chapter is None:
         raise Refusal("That reading has been deleted. Your answers are safe, and you can go on.")
-    leaves: list[list[Text]] = [[]]
-    filled = cited = 0
-    for at, paragraph in enumerate(shown(chapter.paragraphs)):
-        for piece in pages(paragraph, PAGE_CHARACTERS):
-            size = len(plain(piece))
-            if filled + size > PAGE_CHARACTERS:
-                leaves.append([])
-                filled = 0
-            leaves[-1].append(piece)
-            filled += size
-        if at == bookmark.paragraph:
-            cited = len(leaves) - 1
-    page = cited if page is None else page
-    return replace(state, page=page, pages=len(leaves), text=paragraphs(*leaves[page]))
+    pages = paginate(chapter)
+    cited = page_with(chapter, bookmark.paragraph, bookmark.words)
+    paging = Paging.of(len(pages), cited if page is None else page, size=1)
+    return replace(state, page=paging.number, pages=paging.pages, text=pages[paging.number])

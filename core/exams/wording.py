@@ -1,10 +1,9 @@
-"""Phrases and controls that several of the screens share."""
+"""Phrases that several of the screens share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import datetime
 from itertools import groupby
 
-from core.engine.screen import Button, row
 from core.engine.text import Text, clip, dim, lines, quote
 from core.engine.turn import Turn
 from core.exams.paper import Paper, Quotation, Source
@@ -45,24 +44,3 @@ def local_time(moment: datetime, turn: Turn) -> str:
     """As in "Tue 12 Jan, 14:00 CET"."""
     local = learner_of(turn).calendar.local(moment)
     return f"{local:%a} {local.day} {local:%b, %H:%M %Z}"
-
-
-def pager(page: int, pages: int, button: Callable[[str, int], Button]) -> tuple[Button, ...]:
-    """`button` is given a label and the page, from 0, that it leads to."""
-    return row(
-        button("‹ Previous", page - 1) if page > 0 else None,
-        button("More ›", page + 1) if page + 1 < pages else None,
-    )
-
-
-def page_count(items: int, size: int) -> int:
-    return max(-(-items // size), 1)
-
-
-def page_label(page: int, pages: int) -> Text:
-    return dim(f"Page {page + 1} of {pages}") if pages > 1 else ()
-
-
-def number_in(args: str) -> int:
-    """An id or a page from a button, or 0 if it is none."""
-    return int(args) if args.isdecimal() and len(args) < 10 else 0

@@ -3,6 +3,9 @@
 import re
 from dataclasses import dataclass, replace
 
+from core.dialogs.confirming import cancel, confirm
+from core.dialogs.paging import NEXT, PREVIOUS, Paging
+from core.dialogs.piped import with_released_order
 from core.engine.activity import (
     Activity,
     Advance,
@@ -102,10 +105,9 @@ class Journal(Activity[Journalling]):
             case Reading():
                 return _page_screen(state)
             case Deleting(page):
-                return Screen(
-                    paragraphs(bold("Delete this entry?"), quote(clip(page.shown.entry, 200))),
-                    (row(act("Delete", "erase", Look.DANGER), act("Keep", f"page:{page.place}")),),
-                )
+                entry, no = quote(clip(page.shown.entry, 200)), cancel(f"page:{page.place}")
+                yes = act("Delete", "erase")
+                return confirm("Delete this entry?", entry, yes=yes, no=no.renamed_from("Keep"))
 
     def step(self, state: Journalling, given: Input, turn: Turn) -> Move[Journalling]:
         store = turn.use(REFLECTIONS)
@@ -146,7 +148,7 @@ def felt(reflection_id: int, feeling: Feeling, turn: Turn, back: int = 0) -> Des
 
 
 def _page_screen(state: Reading) -> Screen:
-    shown, figures = state.shown, state.shown.figures
+    shown, figures, paging = state.shown, state.shown.figures, Paging(state.place, state.entries)
     sitting = figures and (
         figures.deck,
         f"{count(figures.cards, 'card')}, {figures.accuracy:.0%} right",
@@ -158,18 +160,19 @@ def _page_screen(state: Reading) -> Screen:
             italic(shown.prompt.question) if shown.prompt else None,
         ),
         shown.entry,
-        dim(join(" · ", (f"{state.place + 1} of {state.entries}", *(sitting or ())))),
+        lines(dim(join(" · ", sitting or ())), paging.label),
     )
-    older = act("Older", f"page:{state.place + 1}") if state.place + 1 < state.entries else None
-    newer = act("Newer", f"page:{state.place - 1}") if state.place else None
     others = row(go("Write", "journal"), act("Delete", "delete"), HOME)
-    return Screen(body, rows(row(older, newer), others))
+    screen = Screen(body, rows(paging.buttons, others))
+    older = None if paging.is_last else act(NEXT, f"page:{state.place + 1}").renamed_from("Older")
+    newer = act(PREVIOUS, f"page:{state.place - 1}").renamed_from("Newer") if state.place else None
+    return with_released_order(screen, older, newer, *others)
 
 
 def _page(place: int, turn: Turn) -> Reading | Writing:
     store = turn.use(REFLECTIONS)
     entries = store.count_entries(turn.learner_id)
-    place = max(min(place, entries - 1), 0)
+    place = Paging.of(entries, place, size=1).number
     shown = store.entry(turn.learner_id, place)
     return Reading(shown, place, entries) if shown else _blank_page(turn)
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from core.dialogs.paging import page_of
+from core.dialogs.readings import LABEL, NO_READINGS, chapter_label, named, upload_button
 from core.engine.activity import Activity, Advance, Destination, Leave, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, Pressed, Typed
@@ -29,10 +31,8 @@ from core.exams.building.states import (
     State,
 )
 from core.exams.building.waiting import Commission, generate
-from core.exams.choosing import LABEL, NO_READINGS, PAGE, chapter_label, named, upload_button
 from core.exams.group import hosted_group
 from core.exams.jobs import PaperOrder
-from core.exams.wording import page_count
 from core.study.model.token_caps import has_model
 from core.study.readings.store import ChapterEntry, main_matter
 
@@ -110,9 +110,8 @@ def _build(args: str, group_id: int | None, turn: Turn) -> Destination:
 
 
 def _page(items: Sequence[tuple[int, str]], number: int) -> Page:
-    return Page(
-        tuple(items[number * PAGE : (number + 1) * PAGE]), number, page_count(len(items), PAGE)
-    )
+    shown, paging = page_of(items, number)
+    return Page(shown, paging.number, paging.pages)
 
 
 def _scope(choices: Choices, turn: Turn) -> State:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from core.dialogs.paging import Paging
 from core.exams.blueprint import Options
 from core.study.readings.store import ChapterEntry
 
@@ -27,6 +28,10 @@ class Page:
     items: tuple[tuple[int, str], ...]
     number: int
     of: int
+
+    @property
+    def paging(self) -> Paging:
+        return Paging(self.number, self.of)
 
 
 @dataclass(frozen=True, slots=True)

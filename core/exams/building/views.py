@@ -1,5 +1,7 @@
 """The screens of building an exam."""
 
+from core.dialogs.paging import picker
+from core.dialogs.piped import with_released_pager
 from core.engine.screen import HOME, Ask, Button, Look, Screen, Select, act, row, rows
 from core.engine.text import Text, bold, clip, count, dim, lines, paragraphs, text
 from core.exams.blueprint import MAX_CHAPTERS, MIN_CHAPTERS, Difficulty, Options, Preset
@@ -10,10 +12,8 @@ from core.exams.building.states import (
     ChoosingOptions,
     ChoosingPreset,
     ChoosingReading,
-    Page,
     State,
 )
-from core.exams.wording import page_label, pager
 from core.study.readings.reading import WORDS_A_MINUTE
 
 
@@ -23,9 +23,9 @@ def view(state: State) -> Screen:
             return _presets(choices)
         case ChoosingReading(choices, page):
             readings = tuple(act(label, f"reading:{key}") for key, label in page.items)
-            body = lines(_heading(choices), "Which reading?", page_label(page.number, page.of))
-            back = row(act("Back", "presets"), HOME)
-            return Screen(body, rows(Select("Choose a reading", readings), _pager(page), back))
+            body = lines(_heading(choices), "Which reading?")
+            screen = picker(body, readings, page.paging, row(act("Back", "presets"), HOME))
+            return with_released_pager(screen, page.paging)
         case ChoosingChapters():
             return _chapters(state)
         case ChoosingOptions():
@@ -35,10 +35,6 @@ def view(state: State) -> Screen:
 def _heading(choices: Choices, chosen: bool = True) -> Text:
     name = "📝 Group exam" if choices.group_id else "📝 Build Exam"
     return text(bold(name), f" · {choices.options.preset}" if chosen else None)
-
-
-def _pager(page: Page) -> tuple[Button, ...]:
-    return pager(page.number, page.of, lambda label, to: act(label, f"page:{to}"))
 
 
 def _size(options: Options) -> str:
@@ -63,20 +59,16 @@ def _chapters(state: ChoosingChapters) -> Screen:
     body = paragraphs(
         lines(_heading(choices), f"Tick {MIN_CHAPTERS}–{MAX_CHAPTERS} chapters of {state.among}."),
         bold(_extent(choices)) if chosen else None,
-        lines(
-            dim("You can also type their numbers, such as 1-3.") if choices.reading_id else None,
-            page_label(page.number, page.of),
-        ),
+        dim("You can also type their numbers, such as 1-3.") if choices.reading_id else None,
     )
     ticks = tuple(
         act(f"{'✅' if key in chosen else '⬜'} {label}", f"tick:{key}")
         for key, label in page.items
     )
     onward = act("Continue", "options", Look.PRIMARY) if len(chosen) >= MIN_CHAPTERS else None
-    controls = rows(
-        Select("Tick a chapter", ticks), _pager(page), row(onward, act("Back", "readings"))
-    )
-    return Screen(body, controls, Ask("Type numbers", "1-3") if choices.reading_id else None)
+    ask = Ask("Type numbers", "1-3") if choices.reading_id else None
+    screen = picker(body, ticks, page.paging, row(onward, act("Back", "readings")), ask=ask)
+    return with_released_pager(screen, page.paging)
 
 
 def _switch(label: str, name: str, on: bool) -> Button:

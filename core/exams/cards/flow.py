@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from core.dialogs.readings import choose_chapter, named
 from core.engine.activity import Activity, Advance, Destination, Leave, Move, Resume, Stay
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, JobDone, JobFailed, JobProgress, Pressed, Stopped, Typed
@@ -24,7 +25,6 @@ from core.exams.cards.states import (
     Stalled,
     State,
 )
-from core.exams.choosing import choose_chapter, named
 from core.exams.jobs import DRAFT_CARDS, PICK_CARDS, CardOrder, Drafted, Setback
 from core.exams.paper import Source
 from core.study.model.token_caps import has_model

@@ -1,6 +1,8 @@
 """The screens of marking and of results."""
 
-from core.engine.screen import HOME, Button, Look, Screen, Tone, act, go, row, rows
+from core.dialogs.paging import page_of
+from core.dialogs.piped import with_released_pager
+from core.engine.screen import HOME, Act, Button, Look, Screen, Tone, act, go, row, rows
 from core.engine.text import Text, bold, clip, count, dim, lines, paragraphs, quote, text
 from core.exams.marking import Answer, Marker, Score, Verdict
 from core.exams.paper import FILL_THE_GAP
@@ -18,7 +20,7 @@ from core.exams.sitting.states import (
     Summary,
 )
 from core.exams.store import Sitting
-from core.exams.wording import chapter_lines, citation, name_of, page_count, page_label, pager
+from core.exams.wording import chapter_lines, citation, name_of
 
 BRIEF_PAGE = 5
 
@@ -179,21 +181,18 @@ def _filter(state: InBrief | InFull, name: str) -> Button | None:
 
 
 def _in_brief(state: InBrief) -> Screen:
-    sitting, listed = state.sitting, _listed(state)
-    pages = page_count(len(listed), BRIEF_PAGE)
-    page = min(state.page, pages - 1)
-    shown = listed[page * BRIEF_PAGE : (page + 1) * BRIEF_PAGE]
+    sitting = state.sitting
+    shown, paging = page_of(_listed(state), state.page, BRIEF_PAGE)
+    advice = dim("Tap a number to see it in full.") if shown else "There are none."
     body = paragraphs(
-        lines(
-            bold("Missed questions" if state.missed_only else "All questions"),
-            page_label(page, pages),
-        ),
+        bold("Missed questions" if state.missed_only else "All questions"),
         *(_line(sitting, position) for position in shown),
-        dim("Tap a number to see it in full.") if shown else "There are none.",
+        lines(paging.label, advice),
     )
     numbers = tuple(act(str(position + 1), f"full:{position}") for position in shown)
-    turns = pager(page, pages, lambda label, to: act(label, f"brief:{to}"))
-    return Screen(body, rows(numbers, turns, row(_filter(state, "filter"), _SCORES)))
+    turns = paging.buttons_to(lambda to: Act(f"brief:{to}"))
+    controls = rows(numbers, turns, row(_filter(state, "filter"), _SCORES))
+    return with_released_pager(Screen(body, controls), paging)
 
 
 def _line(sitting: Sitting, position: int) -> Text:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from core.dialogs.confirming import cancel, confirm
 from core.engine.delivery import Delivery
 from core.engine.errors import Refusal
 from core.engine.screen import (
@@ -209,12 +210,9 @@ def _delete(visit: Visit, value: str) -> Page:
     top, turn = visit.deck(deck_id), visit.turn
     title = f"“{clip(top.title, 60)}”"
     if sure != "sure":
-        really = act("Delete it", f"delete:{top.id} sure", Look.DANGER)
-        return visit.page(
-            bold(f"Delete {title} for everyone?"),
-            f"For {_KEPT}, each member can keep a copy with their history.",
-            controls=(row(really, back_to(f"deck:{top.id}")),),
-        )
+        after = f"For {_KEPT}, each member can keep a copy with their history."
+        yes, no = act("Delete it", f"delete:{top.id} sure"), cancel(f"deck:{top.id}")
+        return visit.show(confirm(f"Delete {title} for everyone?", after, yes=yes, no=no))
     turn.use(GROUP_DECKS).delete(tree_ids(top, visit.decks), turn.now)
     news = f"🗑 {title} was deleted. For {_KEPT} you can keep a copy with your history."
     keep = Button("Keep a copy", Private("keep", str(top.id)))

@@ -1,5 +1,7 @@
 """The group's home, and joining and leaving."""
 
+from core.dialogs.confirming import confirm
+from core.dialogs.piped import with_released_order
 from core.engine.screen import HOME, MAX_CHOICES, Look, Screen, Select, Tone, act, go, grid, row
 from core.engine.text import Text, bold, clip, count, dim, lines, text
 from core.engine.turn import Turn
@@ -71,15 +73,13 @@ def _leave(visit: Visit, choice: str) -> Outcome:
         return visit.done("You are not in this study group.", home)
     had, here = decks_had(turn, group, turn.learner_id), is_here(turn, group)
     if had and choice not in ("keep", "drop"):
+        question = f"Leave {'the study group' if here else _title(group)}?"
+        loss = "Its decks will leave your reviews. You can keep a copy of them, with your history."
+        keep = act("Leave and keep a copy", "leave:keep", Look.PRIMARY)
+        drop = act("Just leave", "leave:drop")
         stay = act("Stay", "home") if here else go("Stay", "start")
-        return visit.page(
-            bold(f"Leave {'the study group' if here else _title(group)}?"),
-            "Its decks will leave your reviews. You can keep a copy of them, with your history.",
-            controls=(
-                row(act("Leave and keep a copy", "leave:keep", Look.PRIMARY)),
-                row(act("Just leave", "leave:drop", Look.DANGER), stay),
-            ),
-        )
+        screen = confirm(question, loss, yes=drop, instead=keep, no=stay)
+        return visit.show(with_released_order(screen, keep, drop, stay))
     if choice == "keep":
         copying.keep(turn, had)
     visit.roster.remove_member(group.id, turn.learner_id)

@@ -1,10 +1,12 @@
 """Hosts take out a member who has gone, since a platform does not always say so."""
 
+from core.dialogs.confirming import cancel, confirm
+from core.dialogs.paging import page_of, picker
 from core.engine.errors import Refusal
-from core.engine.screen import MAX_CHOICES, Ask, Look, Select, act, row
-from core.engine.text import bold, clip
+from core.engine.screen import Ask, act, row
+from core.engine.text import bold, clip, paragraphs
 from core.groups.leaving import see_out
-from core.groups.menu.pages import Page, Route, Visit, Who, back_to
+from core.groups.menu.pages import Page, Route, Visit, Who, back_to, number, turns_of
 from core.groups.roster import Member
 
 
@@ -32,30 +34,40 @@ def _removable(visit: Visit, value: str) -> Member:
 def _remove(visit: Visit, value: str) -> Page:
     if value:
         member = _removable(visit, value)
-        return visit.page(
-            bold(f"Take {_name(member)} out of the study group?"),
-            "They are offered a copy of its decks. If they are still here, they can join again.",
-            controls=(row(act("Take out", f"out:-{member.id}", Look.DANGER), back_to("remove")),),
-        )
-    earliest = visit.roster.members(visit.group.id)[::-1][:MAX_CHOICES]
-    options = tuple(act(_name(member), f"remove:-{member.id}") for member in earliest)
-    return visit.page(
-        bold("Take out a member"),
-        "I am not always told when somebody leaves. Pick them, or type their name.",
-        controls=(Select("Choose…", options), row(back_to("settings"))),
-        asks=("remove", Ask("Type a name")),
+        question = f"Take {_name(member)} out of the study group?"
+        after = "They are offered a copy of its decks. If they are still here, they can join again."
+        yes = act("Take out", f"out:-{member.id}")
+        return visit.show(confirm(question, after, yes=yes, no=cancel("remove")))
+    return _members(visit, "")
+
+
+def _members(visit: Visit, page: str) -> Page:
+    shown, paging = page_of(visit.roster.members(visit.group.id)[::-1], number(page))
+    advice = "I am not always told when somebody leaves. Pick them, or type their name."
+    screen = picker(
+        paragraphs(bold("Take out a member"), advice),
+        (act(_name(member), f"remove:-{member.id}") for member in shown),
+        paging,
+        row(back_to("settings")),
+        turns=turns_of("members", paging),
+        ask=Ask("Type a name"),
     )
+    return visit.show(screen, asks="remove")
 
 
 def _out(visit: Visit, value: str) -> Page:
     member = _removable(visit, value)
     see_out(visit.turn, visit.group, member)
     visit.turn.note(f"✅ {_name(member)} is no longer a member.")
-    return _remove(visit, "")
+    return _members(visit, "")
 
 
 def _name(member: Member) -> str:
     return clip(member.name, 40) or "A member"
 
 
-ROUTES = {"remove": Route(_remove, Who.HOST), "out": Route(_out, Who.HOST)}
+ROUTES = {
+    "members": Route(_members, Who.HOST),
+    "remove": Route(_remove, Who.HOST),
+    "out": Route(_out, Who.HOST),
+}

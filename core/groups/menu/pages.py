@@ -1,16 +1,17 @@
 """The menu's machinery: a page is a screen, and every button names a route to another."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
+from core.dialogs.paging import Paging
 from core.engine.activity import Activity, Advance, Decline, Destination, Leave, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Typed
-from core.engine.screen import Ask, Button, Row, Screen, Tone, act, row, rows
+from core.engine.screen import Act, Ask, Button, Row, Screen, Tone, act, row, rows
 from core.engine.text import Part, clip, dim, paragraphs, text
 from core.engine.turn import Turn
 from core.engine.work import Job, Lane
@@ -108,11 +109,15 @@ class Visit:
         tone: Tone = Tone.PLAIN,
     ) -> Page:
         line, ask = asks or ("", None)
-        until = self.turn.now + PUBLIC_PROMPT_LASTS if ask and self.public else None
+        return self.show(Screen(paragraphs(*body), rows(*controls), ask, tone=tone), line)
+
+    def show(self, screen: Screen, asks: str = "") -> Page:
+        """Text that is typed at the screen is added to the line `asks`, which is then run."""
+        until = self.turn.now + PUBLIC_PROMPT_LASTS if screen.ask and self.public else None
         if until and not self.turn.acting_for:  # an anonymous admin has no prompt of their own
-            body, ask = (*body, dim(f"Send /group {line} …")), None
-        screen = Screen(paragraphs(*body), rows(*controls), ask, tone=tone)
-        return Page(self.group.id, screen, line, until)
+            body = paragraphs(screen.text, dim(f"Send /group {asks} …"))
+            screen = replace(screen, text=body, ask=None)
+        return Page(self.group.id, screen, asks, until)
 
     def done(self, remark: str, then: "Handler") -> "Outcome":
         """Confirm a member's own choice, without a message where everyone would get it."""
@@ -211,6 +216,11 @@ def _admit(visit: Visit, who: Who) -> None:
 
 def back_to(line: str) -> Button:
     return act("Back", line)
+
+
+def turns_of(route: str, paging: Paging) -> Row:
+    """A pager whose buttons run the route with a page's number."""
+    return paging.buttons_to(lambda page: Act(f"{route}:{page}"))
 
 
 def number(value: str) -> int:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from core.dialogs.paging import Paging
+from core.dialogs.paging import page_of
 from core.engine.activity import Activity, Advance, CommandSpec, Destination, Leave, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.gateway import Argument
@@ -99,9 +99,8 @@ BOOKSHELF = Library()
 
 
 def _shelved(page: int, turn: Turn) -> Shelved:
-    readings = readings_of(turn)[::-1]
-    paging = Paging.of(len(readings), page)
-    return Shelved(tuple(_spines(paging.cut(readings), turn)), paging)
+    shown, paging = page_of(readings_of(turn)[::-1], page)
+    return Shelved(tuple(_spines(shown, turn)), paging)
 
 
 def _spines(readings: tuple[Reading, ...], turn: Turn) -> Iterator[Spine]:
@@ -159,8 +158,7 @@ def _changed(state: Browsing, opened: Opened, given: Input, turn: Turn) -> Brows
 def _gathering(chosen: tuple[Reading, ...], page: int, turn: Turn) -> Gathering:
     first = chosen[0]
     others = [one for one in turn.use(SHELF).owned_by([first.owner]) if one.id != first.id]
-    paging = Paging.of(len(others), page)
-    return Gathering(chosen, paging.cut(others), paging)
+    return Gathering(chosen, *page_of(others, page))
 
 
 def _bound(chosen: tuple[Reading, ...], title: str, turn: Turn) -> Opened:

@@ -4,16 +4,17 @@ import re
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from core.dialogs.paging import PAGE_SIZE, Paging
+from core.dialogs.chapter_pages import page_text, paginate
+from core.dialogs.paging import NEXT, PAGE_SIZE, PREVIOUS, Paging, page_of, picker
+from core.dialogs.readings import chapter_label
 from core.engine.activity import Activity, Advance, CommandSpec, Destination, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.gateway import Argument
 from core.engine.inputs import Input, Pressed
 from core.engine.registry import Feature
-from core.engine.screen import HOME, Button, Go, Look, Screen, Select, act, go, grid, row, rows
-from core.engine.text import Text, bold, clip, dim, lines, paragraphs
+from core.engine.screen import HOME, Button, Go, Look, Screen, act, go, grid, row, rows
+from core.engine.text import Text, bold, clip, lines
 from core.engine.turn import Turn
-from core.library.readings.pages import paginate
 from core.library.readings.store import LIBRARY, Bookmark
 from core.study.hooks import CHAPTER_BUTTONS
 from core.study.readings.reading import is_about_the_book
@@ -84,8 +85,8 @@ def contents(reading: Reading, turn: Turn, page: int | None = None) -> Contents:
     """Unless a page is asked for, the one that has the learner's place on it."""
     chapters, bookmark = turn.use(SHELF).contents(reading.id), place_in(reading, turn)
     before = next(at for at, one in enumerate(chapters) if one.id == bookmark.chapter_id)
-    paging = Paging.of(len(chapters), before // PAGE_SIZE if page is None else page)
-    return Contents(reading, paging, paging.cut(chapters), bookmark)
+    shown, paging = page_of(chapters, before // PAGE_SIZE if page is None else page)
+    return Contents(reading, paging, shown, bookmark)
 
 
 def place_in(reading: Reading, turn: Turn) -> Bookmark:
@@ -100,7 +101,7 @@ def _turn_to(place: Bookmark, turn: Turn) -> Page:
         raise Refusal(GONE)
     reading = own_reading(entry.reading_id, turn)
     pages = paginate(chapter, entry.video_url)
-    paging = Paging(min(place.page, len(pages) - 1), len(pages))
+    paging = Paging.of(len(pages), place.page, size=1)
     bookmark = Bookmark(entry.id, paging.number)
     turn.use(LIBRARY).set_bookmark(turn.learner_id, reading.id, bookmark, turn.now)
     ids = {one.number: one.id for one in shelf.contents(reading.id)}
@@ -113,33 +114,31 @@ def _turn_to(place: Bookmark, turn: Turn) -> Page:
 def _page_screen(page: Page) -> Screen:
     chapter, paging = page.chapter, page.paging
     back = (chapter.id, paging.number - 1) if paging.number else (page.previous_id, _LAST_PAGE)
-    previous = act("Previous", "to:{}:{}".format(*back)) if back[0] else None
+    previous = act(PREVIOUS, "to:{}:{}".format(*back)) if back[0] else None
     if paging.is_last:
         onward = act("Next chapter", f"to:{page.next_id}", Look.PRIMARY) if page.next_id else None
-        footer = "End of the chapter" if page.next_id else "The end"
     else:
-        onward = act("Next", f"to:{chapter.id}:{paging.number + 1}", Look.PRIMARY)
-        footer = f"Page {paging.number + 1} of {paging.pages}"
-    title = bold(chapter.title) if paging.number == 0 else dim(clip(chapter.title, 50))
+        onward = act(NEXT, f"to:{chapter.id}:{paging.number + 1}", Look.PRIMARY)
+    ending = "End of the chapter" if page.next_id else "The end"
     has_chapters = page.previous_id or page.next_id
     last = row(
         act("Chapters", "contents") if has_chapters else None, go("Library", "library"), HOME
     )
     controls = rows(row(previous, onward), *grid(page.offers, 2)[:3], last)
-    return Screen(paragraphs(title, page.text, dim(footer)), controls)
+    return Screen(page_text(chapter.title, page.text, paging, ending), controls)
 
 
 def _contents_screen(state: Contents) -> Screen:
     here = state.bookmark
-    options = tuple(
-        act(f"🔖 {clip(one.title, 45)}", f"to:{one.id}:{here.page}")
-        if one.id == here.chapter_id
-        else act(clip(one.title, 48), f"to:{one.id}")
-        for one in state.chapters
-    )
-    body = lines(bold(state.reading.title), "Pick a chapter.", state.paging.label)
+    options = (_chapter_button(one, here) for one in state.chapters)
     last = row(act("Back", f"to:{here.chapter_id}:{here.page}"), go("Library", "library"))
-    return Screen(body, rows(Select("Chapter", options), state.paging.buttons, last))
+    return picker(lines(bold(state.reading.title), "Which chapter?"), options, state.paging, last)
+
+
+def _chapter_button(entry: ChapterEntry, here: Bookmark) -> Button:
+    mark, page = ("🔖 ", here.page) if entry.id == here.chapter_id else ("", 0)
+    button = act(mark + chapter_label(entry), f"to:{entry.id}:{page}")
+    return button.renamed_from(mark + clip(entry.title, 45 if mark else 48))
 
 
 def _read(args: str, turn: Turn) -> Destination:

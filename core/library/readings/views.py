@@ -1,6 +1,9 @@
 """The screens of `/library`."""
 
-from core.engine.screen import HOME, Ask, Look, Screen, Select, act, go, grid, row, rows
+from core.dialogs.confirming import cancel, confirm
+from core.dialogs.paging import picker
+from core.dialogs.piped import with_released_order
+from core.engine.screen import HOME, Ask, Look, Screen, Select, act, go, grid, row
 from core.engine.text import Text, bold, clip, code, count, dim, join, lines, link, paragraphs
 from core.library.readings.states import (
     Binding,
@@ -48,8 +51,7 @@ def _shelf(state: Shelved) -> Screen:
     listed = (lines(bold(clip(one.reading.title, 60)), _about(one)) for one in state.spines)
     readings = (spine.reading for spine in state.spines)
     options = tuple(act(clip(one.title, 40), f"open:{one.id}") for one in readings)
-    controls = rows(Select("Open a reading", options), state.paging.buttons, _ADD, row(HOME))
-    return Screen(paragraphs(bold("📚 Library"), *listed, state.paging.label), controls)
+    return picker(paragraphs(bold("📚 Library"), *listed), options, state.paging, _ADD, row(HOME))
 
 
 def _about(spine: Spine) -> Text:
@@ -121,18 +123,17 @@ def _changing(state: Changing) -> Screen:
             )
             return Screen(body, (Select("Group", groups), row(back)))
         case Deleting():
-            body = lines(
-                bold(f"Delete “{clip(reading.title, 60)}”?"),
-                "This cannot be undone. Cards that were made from it stay.",
-            )
-            return Screen(body, (row(back, act("Yes, delete", "erase", Look.DANGER)),))
+            yes, no = act("Yes, delete", "erase"), cancel(f"open:{reading.id}").renamed_from("Back")
+            loss = "This cannot be undone. Cards that were made from it stay."
+            screen = confirm(f"Delete “{clip(reading.title, 60)}”?", loss, yes=yes, no=no)
+            return with_released_order(screen, no, yes)
 
 
 def _gathering(state: Gathering) -> Screen:
     body = paragraphs(
         lines(bold("Group into a book"), "Pick the readings that follow, in order."),
         _in_order(state.chosen),
-        state.paging.label if state.listed else "There is nothing else to put with it yet.",
+        None if state.listed else "There is nothing else to put with it yet.",
     )
     options = tuple(
         act(f"{'✓ ' * (one in state.chosen)}{clip(one.title, 40)}", f"pick:{one.id}")
@@ -140,7 +141,7 @@ def _gathering(state: Gathering) -> Screen:
     )
     done = act("Done", "bind", Look.PRIMARY) if len(state.chosen) > 1 else None
     last = row(act("Cancel", f"open:{state.chosen[0].id}"), done)
-    return Screen(body, rows(Select("Readings", options), state.paging.buttons, last))
+    return picker(body, options, state.paging, last)
 
 
 def _in_order(chosen: tuple[Reading, ...]) -> Text:

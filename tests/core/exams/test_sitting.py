@@ -232,8 +232,8 @@ async def test_history_shows_the_latest_200_and_keeps_all(world, ada):
     await ada.send("/check 1")
     await ada.turn(lambda t: [t.use(EXAMS).start(1, t.learner_id, t.now) for _ in range(204)])
     await ada.send("/history 999")
-    assert ada.labels[:6] == ["196", "197", "198", "199", "200", "‹ Previous"]
-    assert "More ›" not in ada.labels
+    assert ada.labels[:6] == ["196", "197", "198", "199", "200", "Previous"]
+    assert "Page 40 of 40" in ada.text
     assert await count(world, EXAM_SITTING) == 205
 
 
@@ -250,7 +250,7 @@ async def test_the_scope_is_paged_and_holds_two_to_six_usable_chapters(ada):
     assert "Continue" not in ada.labels
     for number in range(2, 7):
         await ada.press(f"⬜ {number}. Springs")
-    await ada.press("More ›")
+    await ada.press("Next")
     await ada.press("⬜ 9. Springs")
     assert "at most 6" in ada.text
     assert "6 chapters · 4 min of reading" in ada.text

@@ -2,10 +2,10 @@ import random
 
 import pytest
 
+from core.dialogs.chapter_pages import PAGE, paginate
 from core.engine.events import Platform
 from core.engine.screen import go
 from core.engine.text import plain, text
-from core.library.readings.pages import PAGE, paginate
 from core.study.cards.card import Owner
 from core.study.hooks import CHAPTER_BUTTONS
 from core.study.readings.reading import Chapter, Paragraph, ParagraphKind, ReadingFile
@@ -64,7 +64,7 @@ async def test_reading_goes_page_by_page_into_the_next_chapter_and_back(ada, boo
 async def test_the_place_is_kept_for_each_reading_over_a_restart(ada, book, world):
     await shelve(ada, "Winds")
     await ada.send("/read tides")
-    await press(ada, "Chapters", "Flood", "Next")
+    await press(ada, "Chapters", "2. Flood", "Next")
     await ada.send("/read winds")
     await world.restart()
     await ada.send("/read")
@@ -93,7 +93,7 @@ async def test_articles_become_a_book_in_the_order_picked_and_under_their_new_na
     await press(ada, "Manage", "Group into a book", "Other", "Neap", "✓ Other", "Ebb", "Done")
     await ada.send("Tides")
     await ada.press("Chapters")
-    assert ada.labels[:3] == ["High water", "🔖 Neap", "Ebb"]
+    assert ada.labels[:3] == ["1. High water", "🔖 2. Neap", "3. Ebb"]
     assert [one.title for one in await ada.turn(readings_of)] == ["Other", "Tides"]
 
 

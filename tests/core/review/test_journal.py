@@ -103,7 +103,7 @@ async def test_old_entries_are_paged_through_and_deleted(world, ada):
         await ada.send(f"/journal {entry}")
     await ada.send("/journal")
     await ada.press("Past entries")
-    await ada.press("Older")
+    await ada.press("Next")
     assert "second" in ada.text
     await ada.press("Delete")
     await ada.press("Delete")

@@ -1,36 +1,26 @@
-"""Finds the one chapter that a command means, asking where it must.
+"""Picking a reading, and a chapter of it.
 
 The screens keep no state: each button runs the command again, with more of the choice made.
 """
 
 from collections.abc import Sequence
 
+from core.dialogs.paging import PAGE_SIZE, number_in, page_of, picker
+from core.dialogs.piped import with_released_pager
 from core.engine.errors import Refusal
-from core.engine.screen import HOME, Button, Look, Screen, Select, go, row, rows
-from core.engine.text import bold, clip, lines, paragraphs
+from core.engine.screen import HOME, Button, Go, Look, Screen, go, row
+from core.engine.text import Text, bold, clip, lines, paragraphs
 from core.engine.turn import Turn
-from core.exams.wording import number_in, page_count, page_label, pager
 from core.study.readings.store import SHELF, ChapterEntry, Reading, main_matter, readings_of
 
-PAGE = 8
 LABEL = 48
 NO_READINGS = "Your library is empty. Send me a book, an article or your notes as a file first."
 
 
-def upload_button(for_group: bool = False) -> Button:
-    return go("Upload a reading", "import", "group" if for_group else "", Look.PRIMARY)
-
-
-def named(typed: str, readings: Sequence[Reading]) -> list[Reading]:
-    """By the "reading:ID" of a button, by a whole title, or by part of one."""
-    wanted = typed.casefold().strip('"“” ')
-    exact = [item for item in readings if wanted in (item.title.casefold(), f"reading:{item.id}")]
-    return exact or [item for item in readings if wanted in item.title.casefold()]
-
-
 def choose_chapter(command: str, heading: str, args: str, turn: Turn) -> ChapterEntry | Screen:
-    """Takes a title with or without a chapter's number, or what one of its own buttons carries.
+    """The one chapter that a command's `args` mean, or a screen that asks for more.
 
+    Takes a title with or without a chapter's number, or what one of its own buttons carries.
     A preface or a licence is not listed, and can be had only by its number.
     """
     shelf, readings = turn.use(SHELF), readings_of(turn)[::-1]
@@ -49,9 +39,9 @@ def choose_chapter(command: str, heading: str, args: str, turn: Turn) -> Chapter
     if not found:
         raise Refusal(f"No reading matches “{clip(title, 60)}”. /{command} lists yours.")
     if len(found) > 1:
-        listed = found if len(found) <= PAGE else readings
+        listed = found if len(found) <= PAGE_SIZE else readings
         options = [go(clip(item.title, LABEL), command, f"reading:{item.id}") for item in listed]
-        return _listing(heading, "Which reading?", options, command, "", page)
+        return _listing(lines(bold(heading), "Which reading?"), options, Go(command), page)
     [reading] = found
     contents = shelf.contents(reading.id)
     if chosen := [item for item in contents if item.number == number_in(number)]:
@@ -59,8 +49,15 @@ def choose_chapter(command: str, heading: str, args: str, turn: Turn) -> Chapter
     if len(offered := main_matter(contents)) == 1:
         return offered[0]
     options = [go(chapter_label(item), command, f"chapter:{item.id}") for item in offered]
-    question = f"Which chapter of “{clip(reading.title, 60)}”?"
-    return _listing(heading, question, options, command, f"reading:{reading.id} ", page)
+    question = lines(bold(heading), f"Which chapter of “{clip(reading.title, 60)}”?")
+    return _listing(question, options, Go(command, f"reading:{reading.id} "), page)
+
+
+def named(typed: str, readings: Sequence[Reading]) -> list[Reading]:
+    """By the "reading:ID" of a button, by a whole title, or by part of one."""
+    wanted = typed.casefold().strip('"“” ')
+    exact = [item for item in readings if wanted in (item.title.casefold(), f"reading:{item.id}")]
+    return exact or [item for item in readings if wanted in item.title.casefold()]
 
 
 def chapter_label(entry: ChapterEntry) -> str:
@@ -69,12 +66,11 @@ def chapter_label(entry: ChapterEntry) -> str:
     return clip(entry.title if numbered else f"{entry.number}. {entry.title}", LABEL)
 
 
-def _listing(
-    heading: str, question: str, options: list[Button], command: str, args: str, asked: str
-) -> Screen:
-    pages = page_count(len(options), PAGE)
-    page = min(number_in(asked), pages - 1)
-    shown = Select("Choose one", tuple(options[page * PAGE : (page + 1) * PAGE]))
-    turns = pager(page, pages, lambda label, to: go(label, command, f"{args}page:{to}"))
-    body = lines(bold(heading), question, page_label(page, pages))
-    return Screen(body, rows(shown, turns, row(HOME)))
+def upload_button(for_group: bool = False) -> Button:
+    return go("Upload a reading", "import", "group" if for_group else "", Look.PRIMARY)
+
+
+def _listing(question: Text, options: list[Button], again: Go, page: str) -> Screen:
+    shown, paging = page_of(options, number_in(page))
+    turns = paging.buttons_to(lambda to: Go(again.command, f"{again.args}page:{to}"))
+    return with_released_pager(picker(question, shown, paging, row(HOME), turns=turns), paging)
