@@ -9,6 +9,7 @@ from core.admin.policy import HOUSE, Access, House, Rule, subject_in
 from core.admin.report import MEASURE, measure
 from core.admin.states import Measuring, Page, Quota, Reading, Ruling, SettingQuota, State
 from core.admin.store import HOLDINGS, RULES
+from core.dialogs.amounts import whole_number
 from core.engine.activity import Activity, Advance, CommandSpec, Destination, Leave, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.events import Command, Event
@@ -18,7 +19,6 @@ from core.engine.registry import BEFORE_EVENT, Feature
 from core.engine.screen import HOME, Screen, row
 from core.engine.text import text
 from core.engine.turn import Turn
-from core.study.amounts import whole_number
 from core.study.model.token_caps import ALLOWANCE
 
 _VERBS = {"admit": Access.ADMITTED, "block": Access.BLOCKED, "unblock": Access.USUAL}

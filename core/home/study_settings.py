@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
 
+from core.dialogs import amounts
 from core.engine.registry import Feature
 from core.engine.text import duration
 from core.engine.turn import Turn
-from core.study import amounts
 from core.study.hooks import SETTINGS, Setting
 from core.study.people.learners import Settings, learner_of, save_settings
 

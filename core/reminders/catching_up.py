@@ -1,5 +1,6 @@
 """`/catchup`: choosing a plan for a backlog, and where it is offered."""
 
+from core.dialogs import amounts
 from core.engine.activity import CommandSpec, Destination
 from core.engine.events import Command, Event
 from core.engine.gateway import Argument
@@ -11,7 +12,6 @@ from core.reminders import backlog
 from core.reminders.history import habits_of
 from core.reminders.messages import STUDY
 from core.reminders.prompts import prompt
-from core.study import amounts
 from core.study.hooks import HOME_OFFERS, SUMMARY_OFFERS, Offer
 from core.study.people.learners import Learner, learner_of
 from core.study.scheduling.catch_up import COMEBACK, Comeback

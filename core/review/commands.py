@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from core.dialogs import amounts
 from core.engine.activity import CommandSpec, Destination, Resume
 from core.engine.gateway import Argument
 from core.engine.registry import Feature
@@ -14,7 +15,6 @@ from core.review.enemies import FEWEST_BOSS_CARDS
 from core.review.flow import BATTLE, REVIEW, Review
 from core.review.sitting import following, next_card, open_sitting
 from core.review.states import Sitting
-from core.study import amounts
 from core.study.cards.selection import USAGE, Selection
 from core.study.cards.store import decks_of, select, suggest_decks
 from core.study.hooks import HOME_BUTTONS, SETTINGS, Setting

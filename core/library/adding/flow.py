@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from core.dialogs.decks import chosen_deck, deck_list, named_deck
 from core.engine.activity import Activity, Advance, CommandSpec, Decline, Destination, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.gateway import Argument
@@ -16,7 +17,6 @@ from core.library.adding.states import Added, Adding, ChoosingDeck, HalfWritten,
 from core.library.cards.changes import Change, Verb, apply
 from core.library.cards.store import CARE
 from core.library.cards.wording import in_brief
-from core.library.picking import chosen_deck, deck_list, named_deck
 from core.study.cards.card import CardKind, Deck, Owner
 from core.study.cards.drafts import CardDraft, NoteDraft
 from core.study.cards.store import CARDS, DECKS

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from core.library.picking import DeckList
+from core.dialogs.decks import DeckList
 from core.study.cards.card import Side
 
 

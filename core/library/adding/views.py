@@ -1,10 +1,10 @@
 """The screens of `/add`."""
 
+from core.dialogs.decks import deck_screen
 from core.engine.screen import HOME, Ask, Look, Screen, Tone, act, go, row, rows
 from core.engine.text import bold, clip, code, count, dim, lines, paragraphs, quote, text
 from core.library.adding.states import Added, Adding, ChoosingDeck, HalfWritten, Ready
 from core.library.cards.wording import brief
-from core.library.picking import deck_screen
 from core.study.cards.card import SUBDECK
 
 SHOWN = 5

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from core.dialogs.decks import chosen_deck, deck_list
 from core.dialogs.paging import Paging
 from core.engine.activity import Advance, Decline, Move, Stay
 from core.engine.errors import Refusal
@@ -23,7 +24,6 @@ from core.library.cards.states import (
 from core.library.cards.store import CARE
 from core.library.cards.wording import DONE
 from core.library.ownership import may_change, require_change
-from core.library.picking import chosen_deck, deck_list
 from core.study.cards.card import Content
 from core.study.cards.store import CARDS, decks_of
 from core.study.people.learners import learner_of

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from core.dialogs.decks import chosen_deck, deck_list, deck_screen
 from core.engine.activity import Activity, Advance, Leave, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Typed
@@ -15,7 +16,6 @@ from core.library.cards.states import Bulk, Choosing, Finished, MovingAll, Taggi
 from core.library.cards.wording import DONE, tags_screen
 from core.library.decks.tree import KEEP_DELETED
 from core.library.ownership import managed_owners
-from core.library.picking import chosen_deck, deck_list, deck_screen
 from core.study.cards.card import Deck, Owner
 from core.study.cards.store import decks_of
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import TypeAlias
 
+from core.dialogs.decks import DeckList
 from core.dialogs.paging import Paging
 from core.library.cards.changes import Before, Change
 from core.library.cards.editing import Field
 from core.library.cards.searching import Query, Results
 from core.library.cards.store import Answered
 from core.library.lookup import Looking
-from core.library.picking import DeckList
 from core.study.cards.store import Studied
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
+from core.dialogs.decks import deck_screen
 from core.engine.screen import HOME, Ask, Button, Look, Screen, act, go, grid, row, rows
 from core.engine.text import (
     Text,
@@ -34,7 +35,6 @@ from core.library.cards.states import (
 )
 from core.library.cards.store import Answered
 from core.library.cards.wording import brief, tags_screen
-from core.library.picking import deck_screen
 from core.study.scheduling import health_labels
 from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.ratings import CONFIDENCE_LABELS, Rating

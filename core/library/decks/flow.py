@@ -1,5 +1,6 @@
 """`/decks`: walking the tree of decks, and changing the one that is open."""
 
+from core.dialogs.decks import deck_name
 from core.engine.activity import Activity, Advance, CommandSpec, Destination, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.gateway import Argument
@@ -24,7 +25,6 @@ from core.library.decks.store import DECK_CARE
 from core.library.decks.tallies import LEVEL, Wanted
 from core.library.lookup import Looking
 from core.library.ownership import may_change, require_change
-from core.library.picking import deck_name
 from core.study.cards.card import Deck, deck_paths
 from core.study.cards.store import decks_of, select, suggest_decks
 from core.study.hooks import HOME_BUTTONS

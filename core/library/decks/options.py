@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from core.study import amounts
+from core.dialogs import amounts
 from core.study.cards.card import DeckOptions
 
 DEFAULT = "Default"

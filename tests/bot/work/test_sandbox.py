@@ -17,7 +17,7 @@ async def test_a_result_comes_back_and_no_token_goes_in(monkeypatch):
         (("time:sleep", 60), {"seconds": 0.3}, "took over 0.3 seconds"),
         (("builtins:bytearray", 1 << 30), {"megabytes": 400}, "more memory"),
         (("os:abort",), {}, "could not work through"),
-        (("core.study.amounts:switch", "maybe"), {}, "Send “on” or “off”"),
+        (("core.dialogs.amounts:switch", "maybe"), {}, "Send “on” or “off”"),
     ],
 )
 async def test_every_other_end_is_a_sentence(call, caps, cause):
