@@ -1,0 +1,58 @@
+"""What the source imports and what `pyproject.toml` declares are the same, and all is pinned."""
+
+import re
+import sys
+import tomllib
+from functools import cache
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+OURS = ("bot", "core", "storage")
+# SQLAlchemy loads its drivers by name, two are read as data, and one is a part of Python 3.14.
+NEVER_IMPORTED = {"aiosqlite", "asyncpg", "pyspellchecker", "tzdata", "backports-zstd"}
+IMPORT = re.compile(
+    r"""(?mx) ^\ *import\ (\w+)[\w.]*(?:\ as\ \w+)?(?:\ \ \#.*)?$
+    | ^\ *from\ (\w+)[\w.]*\ import\b
+    | import_module\("(\w+)"""
+)
+
+
+def normalised(requirement):
+    return re.sub(r"[-_.]+", "-", re.match(r"[\w.-]+", requirement)[0]).lower()
+
+
+def declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extras = project["optional-dependencies"]
+    optional = {normalised(one) for name in extras if name != "dev" for one in extras[name]}
+    return set(map(normalised, project["dependencies"])), optional - {"lorebound"}
+
+
+@cache
+def imported():
+    """For each package from elsewhere, the installed distributions that provide it."""
+    source = "\n".join(
+        path.read_text("utf-8") for package in OURS for path in (ROOT / package).rglob("*.py")
+    )
+    names = {"".join(groups) for groups in IMPORT.findall(source)}
+    # `compression` is in the standard library from Python 3.14, and a backport before.
+    names -= {*OURS, *sys.stdlib_module_names, "compression"}
+    providers = packages_distributions()
+    return {name: set(map(normalised, providers.get(name, [name]))) for name in names}
+
+
+def test_every_import_is_declared():
+    required, optional = declared()
+    assert "sqlalchemy" in imported()
+    assert [name for name, found in imported().items() if not found & (required | optional)] == []
+
+
+def test_every_requirement_is_used():
+    used = set().union(*imported().values())
+    assert declared()[0] - used - NEVER_IMPORTED == set()
+
+
+def test_every_requirement_is_pinned():
+    pins = (ROOT / "deploy/constraints.txt").read_text().splitlines()
+    assert declared()[0] - {normalised(pin) for pin in pins if "==" in pin} == set()
