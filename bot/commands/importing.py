@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from pathlib import Path
 
 from bot.commands import Subcommands
@@ -55,6 +56,7 @@ async def run(arguments: argparse.Namespace, settings: Settings) -> None:
     if arguments.json:
         counts = {name: getattr(report, name) for name in _COUNTS}
         print(json.dumps(counts | {"skipped": [entry._asdict() for entry in report.skipped]}))
+        sys.stderr.writelines(f"{notice}\n" for notice in report.notices)
         return
     print(f"{report.title}: {', '.join(tally(report, done=True)) or 'nothing new'}.")
     for where, reason in report.skipped[:_LISTED]:

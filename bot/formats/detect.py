@@ -6,7 +6,8 @@ from pathlib import Path
 
 from bot.formats.anki.reader import is_package
 from bot.formats.archive import is_zip, open_archive
-from bot.formats.media import kind_of
+from bot.formats.encoding import decode
+from bot.formats.media import extension_of, kind_of
 from core.engine.errors import Refusal
 from core.engine.screen import MediaKind
 
@@ -25,15 +26,14 @@ _HEAD_BYTES = 4096
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _OLD_OFFICE_MB = 50
 
-_SAVE_AS_DOCX = "Save it as DOCX or PDF"
 _UNPACK = "Unpack it, choose one file"
-_UNREAD = (
-    (rb"\{\\rtf", "an RTF document", _SAVE_AS_DOCX),
-    (rb"(?s:.{60})BOOKMOBI", "a Kindle book", "Convert it to EPUB"),
-    (rb"AT&TFORM", "a DjVu scan", "Get a copy with real text, as PDF or EPUB,"),
-    (rb"SQLite format 3\0", "a bare database", "In Anki, choose File › Export to get an .apkg,"),
-    (rb"Rar!\x1a|7z\xbc\xaf|\x1f\x8b|\xfd7zXZ|\x28\xb5\x2f\xfd|BZh\d1AY", "an archive", _UNPACK),
-)
+_UNREAD = {
+    ".rtf": ("an RTF document", "Save it as DOCX or PDF"),
+    ".mobi": ("a Kindle book", "Convert it to EPUB"),
+    ".djvu": ("a DjVu scan", "Get a copy with real text, as PDF or EPUB,"),
+    ".db": ("a bare database", "In Anki, choose File › Export to get an .apkg,"),
+    **dict.fromkeys((".rar", ".7z", ".gz", ".xz", ".zst", ".bz2"), ("an archive", _UNPACK)),
+}
 _ZIP_MEMBERS = {
     "xl/workbook.xml": Format.WORKBOOK,
     "xl/workbook.bin": Format.WORKBOOK,
@@ -41,9 +41,9 @@ _ZIP_MEMBERS = {
     "word/document.xml": Format.DOCUMENT,
     "ppt/presentation.xml": Format.DOCUMENT,
 }
-_JSON = re.compile(rb'[\s\xbb-\xff]*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
-_EXPORT = re.compile(rb'"format"\s*:\s*"lorebound"')
-_WRAPPED_EXPORT = re.compile(rb"(?:```|//|#).*\n\s*\{\s*" + _EXPORT.pattern)
+_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
+_EXPORT = r'"format"\s*:\s*"lorebound"'
+_WRAPPED_EXPORT = re.compile(r"(?:```|//|#).*\n\s*\{\s*" + _EXPORT)
 
 
 def detect(path: Path) -> Format:
@@ -55,23 +55,30 @@ def detect(path: Path) -> Format:
         return _inside_zip(path)
     if re.search(rb"(?m)^\W*%PDF-\d", head[:1024]):
         return Format.DOCUMENT
-    if _WRAPPED_EXPORT.match(head):
-        return Format.EXPORT  # whose reader names the line that does not belong
-    if _JSON.match(narrow := head.replace(b"\0", b"")):
-        if _EXPORT.search(narrow) or _EXPORT.search(path.read_bytes()):
-            return Format.EXPORT
-        raise _unread("JSON from another program", "Export the cards from it as CSV or .apkg")
     if head.startswith(_OLD_OFFICE):
         return _old_office(path)
-    for signature, kind, advice in _UNREAD:
-        if re.match(signature, head):
-            raise _unread(kind, advice)
+    if (unread := extension_of(head, _UNREAD)) and (b"\0" in head or unread == ".rtf"):
+        raise _unread(*_UNREAD[unread])
     if b"\0" in head and (media := kind_of(head)) is not MediaKind.FILE:
         raise Refusal(
             f"This is a {media}, not a deck or a reading. Nothing was imported. "
             "To put a picture or a sound on a card, use /add."
         )
-    return Format.TEXT
+    return Format.EXPORT if _is_export(head, path) else Format.TEXT
+
+
+def _is_export(head: bytes, path: Path) -> bool:
+    try:
+        opening = decode(head)
+    except Refusal:
+        return False  # whether it is text is judged on the whole file
+    if _WRAPPED_EXPORT.match(opening):
+        return True  # its reader names the line that does not belong
+    if not _JSON.match(opening):
+        return False
+    if re.search(_EXPORT, opening) or re.search(_EXPORT.encode(), path.read_bytes()):
+        return True
+    raise _unread("JSON from another program", "Export the cards from it as CSV or .apkg")
 
 
 def _unread(kind: str, advice: str) -> Refusal:

@@ -1,11 +1,12 @@
 """Any file that a learner brings, as a deck or a reading."""
 
 import re
+from dataclasses import replace
 from pathlib import Path, PurePath
 
 from bot.formats.decks.reader import is_deck, read_deck
 from bot.formats.detect import Format
-from bot.formats.encoding import decode
+from bot.formats.encoding import decode_with_notices
 from bot.formats.readings.subtitles import is_subtitles
 from bot.formats.readings.webpage import is_html
 from core.engine.errors import Refusal
@@ -58,7 +59,11 @@ def _read_text(path: Path, name: str, layout: Layout) -> DeckFile | ReadingFile:
         raise Refusal(
             f"A text file can be up to {MAX_TEXT_MB} MB. Nothing was imported. Send it in parts."
         )
-    content = decode(path.read_bytes())
+    content, notices = decode_with_notices(path.read_bytes())
+    return _with_notices(_parse_text(content, name, layout), notices)
+
+
+def _parse_text(content: str, name: str, layout: Layout) -> DeckFile | ReadingFile:
     if not content.strip():
         raise Refusal("There is no text in this file. Nothing was imported.")
     if not (is_html(content) or is_subtitles(content)):
@@ -75,7 +80,11 @@ def _as_wanted(reading: ReadingFile, name: str, layout: Layout) -> DeckFile | Re
     if layout.purpose is not Purpose.DECK:
         return reading
     lines = (paragraph.plain for chapter in reading.chapters for paragraph in chapter.paragraphs)
-    return read_deck("\n\n".join(lines), _deck_name(name), layout)
+    return _with_notices(read_deck("\n\n".join(lines), _deck_name(name), layout), reading.notices)
+
+
+def _with_notices(file: DeckFile | ReadingFile, notices: tuple[str, ...]) -> DeckFile | ReadingFile:
+    return replace(file, notices=(*notices, *file.notices))
 
 
 def _deck_name(name: str) -> str:

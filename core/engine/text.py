@@ -108,6 +108,15 @@ def clean(raw: str) -> str:
     return raw.replace("\0", "").encode("utf-8", "ignore").decode("utf-8")
 
 
+def display_width(raw: str) -> int:
+    """Columns of fixed-width type: two for a Chinese character or an emoji, none for an accent."""
+    if raw.isascii():
+        return len(raw)
+    from wcwidth import width  # late, since its tables take 8 MB
+
+    return width(raw)
+
+
 def clip(raw: str, limit: int) -> str:
     """One line of at most `limit` characters, for a label or a list."""
     line = " ".join(raw.split())

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from string import ascii_uppercase
 
 from core.engine.screen import MAX_ROW_BUTTONS, Row, act, grid
-from core.engine.text import Text, bold, join, text
-from core.study.prose.languages import UNSPACED
+from core.engine.text import Text, bold, display_width, join, text
 
 # The widest label, in columns, for each number of buttons in a row.
 _WIDEST = {3: 10, 2: 17, 1: 34}
@@ -15,7 +14,7 @@ _PARAGRAPH = 60  # an option that takes several lines needs space around it
 
 def choices(options: Sequence[str], actions: Mapping[int, str]) -> tuple[Text, tuple[Row, ...]]:
     """Buttons for the options that have an action. Long ones are listed, and get a letter."""
-    widest = max(len(option) + len(UNSPACED.findall(option)) for option in options)
+    widest = max(map(display_width, options))
     for width, limit in _WIDEST.items():
         even = width != 3 or len(options) != 4
         if even and widest <= limit and len(options) <= width * _OPTION_ROWS:

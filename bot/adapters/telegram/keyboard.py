@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
-from unicodedata import east_asian_width
 
 from telegram import InlineKeyboardButton
 
 from bot.adapters.telegram.links import DeepLinks
 from core.engine.screen import Button, Link, Look, Private, Screen, Select
-from core.engine.text import clean, clip
+from core.engine.text import clean, clip, display_width
 
 _STYLES = {Look.PRIMARY: "primary", Look.GOOD: "success", Look.DANGER: "danger"}
 _LONGEST_LABEL = 64
@@ -56,13 +55,9 @@ def _key(button: Button, screen: Screen, links: DeepLinks | None) -> Key:
 def _wrap(options: Sequence[Button]) -> Iterator[Sequence[Button]]:
     buttons: list[Button] = []
     for option in options:
-        widest = max(_width(button.label) for button in (*buttons, option))
+        widest = max(display_width(button.label) for button in (*buttons, option))
         if buttons and widest > _WIDEST_LABEL.get(len(buttons) + 1, -1):
             yield buttons
             buttons = []
         buttons.append(option)
     yield buttons
-
-
-def _width(label: str) -> int:
-    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in label)

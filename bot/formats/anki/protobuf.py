@@ -1,10 +1,15 @@
-"""Just enough of Protocol Buffers to read Anki's settings, with no schema to compile."""
+"""Anki's Protocol Buffers messages, read by field number, since its schemas are AGPL."""
 
 import struct
 from collections import defaultdict
+from io import BytesIO
 
-_VARINT, _BYTES = 0, 2
-_FIXED_SIZES = {1: 8, 5: 4}
+from pure_protobuf.io.tag import Tag
+from pure_protobuf.io.varint import read_unsigned_varint
+from pure_protobuf.io.wire_type import WireType
+
+_FIXED_SIZES = {WireType.I64: 8, WireType.I32: 4}
+_LONGEST_HEAD = 15  # bytes of a tag and a number or a length. The library itself sets no limit.
 
 
 class Message:
@@ -18,21 +23,20 @@ class Message:
         self._blobs: defaultdict[int, list[bytes]] = defaultdict(list)
         at = 0
         while at < len(encoded):
-            key, at = _varint(encoded, at)
-            field, wire = divmod(key, 8)
-            if wire == _VARINT:
-                self._numbers[field], at = _varint(encoded, at)
+            head = BytesIO(encoded[at : at + _LONGEST_HEAD])
+            try:
+                tag = Tag.read_from(head)
+                number = _FIXED_SIZES.get(tag.wire_type) or read_unsigned_varint(head)
+            except EOFError:
+                raise ValueError("a number has no end") from None
+            at += head.tell()
+            if tag.wire_type is WireType.VARINT:
+                self._numbers[tag.field_number] = number % 2**64
                 continue
-            if wire == _BYTES:
-                size, at = _varint(encoded, at)
-            elif wire in _FIXED_SIZES:
-                size = _FIXED_SIZES[wire]
-            else:
-                raise ValueError("unknown wire type")
-            if at + size > len(encoded):
+            if at + number > len(encoded):
                 raise ValueError("a field runs past the end")
-            self._blobs[field].append(encoded[at : at + size])
-            at += size
+            self._blobs[tag.field_number].append(encoded[at : at + number])
+            at += number
 
     def __contains__(self, field: int) -> bool:
         return field in self._numbers or bool(self._blobs[field])
@@ -62,12 +66,3 @@ class Message:
 
     def messages(self, field: int) -> list["Message"]:
         return [Message(blob) for blob in self._blobs[field]]
-
-
-def _varint(encoded: bytes, start: int) -> tuple[int, int]:
-    value = 0
-    for index, byte in enumerate(encoded[start : start + 10]):
-        value |= (byte & 0x7F) << (7 * index)
-        if byte < 0x80:
-            return value % 2**64, start + index + 1
-    raise ValueError("a number has no end")

@@ -1,7 +1,6 @@
 """HTML as chat text that keeps its meaning. Nothing is fetched and no script runs."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import NamedTuple, TypeAlias
@@ -14,7 +13,7 @@ from bot.formats.markup.simple import simple_text
 from bot.formats.markup.symbols import lowered, raised
 from bot.formats.markup.writer import Writer
 from core.engine.screen import Media
-from core.engine.text import Span, Style, clean, plain
+from core.engine.text import Span, Style, clean, display_width, plain
 from core.study.cards.card import Side
 
 FindMedia: TypeAlias = Callable[[str], Media | None]
@@ -285,19 +284,12 @@ def _shown(parent: LexborNode) -> list[LexborNode]:
 def _grid(rows: list[list[str]]) -> str:
     if len(rows) < 2 or len({len(row) for row in rows}) > 1 or len(rows[0]) < 2:
         return ""
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
     too_wide = sum(widths) + 3 * (len(widths) - 1) > _MAX_TABLE_WIDTH
     if too_wide or any("\n" in cell for row in rows for cell in row):
         return ""
     padded = (
-        (cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
+        (cell + " " * (to - display_width(cell)) for cell, to in zip(row, widths, strict=True))
         for row in rows
     )
     return "\n".join(" | ".join(row).rstrip() for row in padded)
-
-
-def _width(cell: str) -> int:
-    return sum(
-        2 if unicodedata.east_asian_width(char) in "WF" else not unicodedata.combining(char)
-        for char in cell
-    )

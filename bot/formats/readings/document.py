@@ -45,6 +45,7 @@ class Document:
     contents: tuple[Entry, ...] = ()
     language: str = ""
     is_article: bool = False  # one chapter, whatever headings it has
+    notices: tuple[str, ...] = ()
 
 
 def body_length(blocks: Iterable[Block]) -> int:

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from selectolax.lexbor import LexborNode
 
 from bot.formats.archive import DAMAGED, Archive
-from bot.formats.encoding import decode
+from bot.formats.encoding import decode, decode_with_notices
 from bot.formats.readings.document import Block, Document, Entry
 from bot.formats.readings.html import parse, read_page
 from bot.formats.readings.limits import MAX_MARKUP, MAX_PAGES, require_within
@@ -49,7 +49,7 @@ def read_epub(archive: Archive) -> Document:
         if (key := ref.get("idref")) in items and "html" in items[key].get("media-type", "html")
     ]
     require_within(len(spine), MAX_PAGES, "parts")
-    blocks, places = _read_spine(archive, spine)
+    blocks, places, notices = _read_spine(archive, spine)
     lists = {members[key]: item for key, item in items.items() if members[key] in archive}
     contents = [
         Entry(link.title, link.depth, places.get((link.member, link.fragment), start))
@@ -61,6 +61,7 @@ def read_epub(archive: Archive) -> Document:
         text_of(package.find("{*}metadata//{*}title")),
         tuple(contents),
         text_of(package.find("{*}metadata//{*}language")),
+        notices=notices,
     )
 
 
@@ -78,19 +79,22 @@ def _refuse_drm(archive: Archive) -> None:
 
 def _read_spine(
     archive: Archive, spine: list[str]
-) -> tuple[list[Block], dict[tuple[str, str], int]]:
+) -> tuple[list[Block], dict[tuple[str, str], int], tuple[str, ...]]:
     blocks: list[Block] = []
     places: dict[tuple[str, str], int] = {}
+    notices: tuple[str, ...] = ()
     size = 0
     for member in dict.fromkeys(spine):
         markup = archive.read(member, MAX_MARKUP)
         size += len(markup)
         require_within(size, MAX_MARKUP, "characters of markup")
-        page = read_page(parse(decode(markup)).body)
+        source, own = decode_with_notices(markup)
+        notices = notices or own
+        page = read_page(parse(source).body)
         for fragment, at in (*page.anchors.items(), ("", 0)):
             places[member, fragment] = len(blocks) + at
         blocks += page.blocks
-    return blocks, places
+    return blocks, places, notices
 
 
 def _links(archive: Archive, items: dict[str, Element]) -> list[_Link]:

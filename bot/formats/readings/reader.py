@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 
 from bot.formats.archive import is_zip, open_archive
-from bot.formats.encoding import decode
+from bot.formats.encoding import decode_with_notices
 from bot.formats.readings import docx, epub, slides
 from bot.formats.readings.chapters import in_parts, into_chapters
 from bot.formats.readings.document import Document
@@ -39,11 +39,14 @@ def read_reading(path: Path, name: str) -> ReadingFile:
     with path.open("rb") as source:
         head = source.read(1_024)
     if is_zip(head):
-        return _checked(into_chapters(_read_zip(path), _title_from(name)))
+        document = _read_zip(path)
+        reading = _checked(into_chapters(document, _title_from(name)))
+        return replace(reading, notices=document.notices)
     if is_pdf(head):
         return _checked(into_chapters(read_pdf(path), _title_from(name)))
     require_within(path.stat().st_size, MAX_MARKUP, "bytes of text")
-    return read_text(decode(path.read_bytes()), name)
+    content, notices = decode_with_notices(path.read_bytes())
+    return replace(read_text(content, name), notices=notices)
 
 
 def read_text(source: str, name: str) -> ReadingFile:

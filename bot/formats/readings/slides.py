@@ -1,4 +1,7 @@
-"""PowerPoint: each slide's title, text, tables and speaker's notes, in the order of the show."""
+"""PowerPoint: each slide's title, text, tables and speaker's notes, in the order of the show.
+
+python-pptx read 6 of 8 files alike, but missed SmartArt and exponents, and it knows no sections.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple

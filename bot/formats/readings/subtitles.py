@@ -1,4 +1,7 @@
-"""SRT and WebVTT: cues run together into paragraphs that keep their place in the video."""
+"""SRT and WebVTT: cues run together into paragraphs that keep their place in the video.
+
+pysubs2 read two real files alike, but leaves WebVTT's notes, cue names and word times in the text.
+"""
 
 import html
 import re

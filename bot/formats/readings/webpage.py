@@ -1,4 +1,7 @@
-"""A saved web page, or a book in one HTML file."""
+"""A saved web page, or a book in one HTML file.
+
+trafilatura leaves less clutter on news sites, but lost a book's 76 headings and shows hidden text.
+"""
 
 import re
 from dataclasses import replace

@@ -37,8 +37,9 @@ def reading_report(reading: ReadingFile, owner: Owner, shelf: Shelf) -> Report:
         if other.title == reading.title and outline == [
             (entry.title, entry.words) for entry in shelf.contents(other.id)
         ]:
-            return Report(reading.title, duplicates=1, notices=("It is in the library already.",))
-    return Report(reading.title, chapters=len(reading.chapters))
+            notices = ("It is in the library already.", *reading.notices)
+            return Report(reading.title, duplicates=1, notices=notices)
+    return Report(reading.title, chapters=len(reading.chapters), notices=reading.notices)
 
 
 def reading_preview(reading: ReadingFile, report: Report) -> ReadingPreview:

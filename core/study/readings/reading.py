@@ -68,6 +68,7 @@ class ReadingFile:
     title: str
     chapters: tuple[Chapter, ...]
     language: str = ""
+    notices: tuple[str, ...] = ()  # sentences for the learner about the file as a whole
 
 
 def is_about_the_book(title: str) -> bool:

@@ -63,3 +63,10 @@ def test_a_missing_file_is_named(settings, capsys):
     status, _, error = run(capsys, "nowhere.csv")
     assert status == 1
     assert "nowhere.csv" in error
+
+
+def test_an_encoding_that_is_not_utf8_is_named_beside_the_json(settings, capsys):
+    Path("words.csv").write_bytes("el niño,the boy\nrápido,fast".encode("cp1252"))
+    _, output, errors = run(capsys, "words.csv", "--json")
+    assert json.loads(output)["cards"] == 2
+    assert "Read as Windows-1252" in errors

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from bot.formats.encoding import decode
+from bot.formats.encoding import decode, decode_with_notices
 from core.engine.errors import Refusal
 
 WORDS = "река,river\n\n猫,cat\nañejo,aged"
@@ -44,9 +44,18 @@ def test_one_bad_byte_does_not_spoil_the_rest_of_utf8():
 
 
 def test_stray_zeros_and_terminal_colours_are_dropped():
-    assert decode(b"front,back\nr\xc3\xado,\x1b[32mriver\x1b[0m\0\nsol,sun") == (
-        "front,back\nrío,river\nsol,sun"
-    )
+    rows = "sol,sun\n" * 50
+    assert decode(f"{rows}río,\x1b[32mriver\x1b[0m\0".encode()) == f"{rows}río,river"
+
+
+def test_an_accent_counts_however_late_it_comes():
+    words = "the dog,el perro\n" * 15_000 + "the boy,el niño\nfast,rápido"
+    assert decode(words.encode("cp1252")) == decode(words.encode()) == words
+
+
+@pytest.mark.parametrize("data", [b"sol,sun", WORDS.encode(), WORDS.encode("utf-8-sig")])
+def test_utf8_needs_no_notice(data):
+    assert decode_with_notices(data)[1] == ()
 
 
 def test_binary_is_refused():

@@ -133,3 +133,11 @@ def test_the_sections_of_a_show_are_its_chapters():
 def test_another_kind_of_zip_is_refused():
     with pytest.raises(Refusal, match="not an EPUB, DOCX or PPTX"):
         read(zipped({"notes.txt": PROSE}))
+
+
+def test_an_epub_that_is_not_utf8_says_so():
+    members = epub_members({"one.xhtml": P})
+    assert read(zipped(members)).notices == ()
+    members["book/one.xhtml"] = members["book/one.xhtml"].encode("utf-16")
+    [notice] = read(zipped(members)).notices
+    assert "UTF-16" in notice

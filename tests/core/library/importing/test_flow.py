@@ -176,3 +176,13 @@ async def test_a_preview_does_not_wait_for_another_learners_import(world, ada):
     await ben.send("/resume", settle=False)
     assert "deux → two" in ben.text
     assert await visible(world) == []
+
+
+async def test_the_preview_names_an_encoding_that_is_not_utf8(ada):
+    for name, content in (("verbs.csv", VERBS + "añadir,añado,to add\n"), ("tides.md", ESSAY)):
+        await ada.upload(name, content.encode("utf-16"))
+        assert "Read as UTF-16" in ada.text
+        await ada.press("Cancel")
+        await ada.upload(name, content.encode("utf-8-sig"))
+        assert "Read as" not in ada.text
+        await ada.press("Cancel")
