@@ -9,13 +9,14 @@ import pkgutil
 import pytest
 
 
+async def on_a_thread(target, *args, **_caps):
+    return await asyncio.to_thread(pkgutil.resolve_name(target), *args)
+
+
 @pytest.fixture(autouse=True, scope="module")
 def imports_on_a_thread():
-    async def isolated(target, *args, **_caps):
-        return await asyncio.to_thread(pkgutil.resolve_name(target), *args)
-
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("bot.work.exporting.isolated", isolated)
-        patch.setattr("bot.work.importing.running.isolated", isolated)
+        patch.setattr("bot.work.exporting.isolated", on_a_thread)
+        patch.setattr("bot.work.importing.running.isolated", on_a_thread)
         patch.setattr("gc.freeze", lambda: None)
         yield
