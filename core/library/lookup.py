@@ -12,11 +12,13 @@ from core.engine.text import dim
 from core.engine.turn import Turn
 from core.engine.work import Job, Lane, Workbench
 from core.library.cards.store import CARE
+from core.study.cards.store import decks_of
 
 Q = TypeVar("Q")
 R = TypeVar("R")
 
 SMALL_COLLECTION = 3_000
+FEW_DECKS = 200
 
 LOOKING = Screen(dim("Looking…"), (row(HOME),))
 
@@ -40,7 +42,8 @@ class Lookup(Generic[Q, R]):
         self.runner = self._job.run_by(self._run)
 
     def ask(self, question: Q, turn: Turn) -> R | Looking:
-        if not turn.use(CARE).has_more_than(turn.learner_id, SMALL_COLLECTION):
+        is_large = turn.use(CARE).has_more_than(turn.learner_id, SMALL_COLLECTION)
+        if not is_large and len(decks_of(turn)) <= FEW_DECKS:
             return self._find(question, turn)
         turn.start(self._job, question)
         return Looking()

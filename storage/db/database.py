@@ -55,7 +55,7 @@ class SqliteDatabase:
     async def read(self, query: Callable[[Sql], T]) -> T:
         def run(connection: Connection) -> T:
             connection.exec_driver_sql("BEGIN")
-            return query(Sql(connection))
+            return query(Sql(connection, read_only=True))
 
         with _translated():
             async with self._readers.connect() as connection:
@@ -108,7 +108,7 @@ class PostgresDatabase:
         with _translated():
             async with self._engine.connect() as connection:
                 await connection.execution_options(isolation_level="REPEATABLE READ")
-                return await connection.run_sync(lambda inner: query(Sql(inner)))
+                return await connection.run_sync(lambda inner: query(Sql(inner, read_only=True)))
 
     async def alter(self, change: Callable[[Sql], T]) -> T:
         """Like `write`, one process at a time."""

@@ -1,22 +1,29 @@
 """The handle that stores run statements through, and the SQL that differs between databases."""
 
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import Any
 
 from sqlalchemy import (
+    ARRAY,
     JSON,
+    BigInteger,
     ColumnElement,
     Connection,
     Executable,
     Row,
     Select,
     Table,
+    bindparam,
     insert,
+    literal,
     type_coerce,
 )
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
 
 from storage.db.prepared import Prepared
 
@@ -25,12 +32,25 @@ Values = Mapping[str, Any]
 AnyRow = Row[*tuple[Any, ...]]
 AnySelect = Select[*tuple[Any, ...]]
 
+_IDS = ARRAY(BigInteger).with_variant(JSON(), "sqlite")
+
 
 class Sql:
     """One open transaction. A statement on a turn's path is `Prepared`, with `bindparam`s."""
 
-    def __init__(self, connection: Connection, driver: sqlite3.Connection | None = None) -> None:
-        self.connection, self._driver = connection, driver
+    def __init__(
+        self,
+        connection: Connection,
+        driver: sqlite3.Connection | None = None,
+        *,
+        read_only: bool = False,
+    ) -> None:
+        self.connection, self._driver, self._read_only = connection, driver, read_only
+
+    @property
+    def version(self) -> object:
+        """While this stays equal, so does every row. A write on PostgreSQL cannot know that."""
+        return self._driver.total_changes if self._driver else self._read_only or object()
 
     @property
     def is_sqlite(self) -> bool:
@@ -99,6 +119,22 @@ class Store:
 
     def __init__(self, sql: Sql) -> None:
         self.sql = sql
+
+
+def among(column: ColumnElement[int], ids: Collection[int] | str) -> ColumnElement[bool]:
+    """`IN` for any number of ids, or for the parameter of this name. They go as one value."""
+    listed = bindparam(ids, type_=_IDS) if isinstance(ids, str) else literal(list(ids), _IDS)
+    return column.bool_op("")(_InList(listed))
+
+
+class _InList(FunctionElement[Any]):
+    inherit_cache = True
+
+
+@compiles(_InList)
+def _in_list(element: _InList, compiler: SQLCompiler, **options: Any) -> str:
+    ids, is_sqlite = compiler.process(element.clauses, **options), compiler.dialect.name == "sqlite"
+    return f"IN (SELECT value FROM json_each({ids}))" if is_sqlite else f"= ANY({ids})"
 
 
 def conflicting(table: Table, is_sqlite: bool) -> sqlite.Insert | postgresql.Insert:

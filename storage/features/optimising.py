@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlalchemy import false, select, update
 
 from core.study.cards.card import Deck
-from storage.db.sql import AnyRow, Store
+from storage.db.sql import AnyRow, Store, among
 from storage.study.rows import OPTIONS
 from storage.tables.cards import CARD, DECK
 from storage.tables.memory import REVIEW
@@ -27,6 +27,6 @@ class SqlParameters(Store):
             select(*columns)
             .join(CARD)
             .where(REVIEW.c.learner_id == learner_id, REVIEW.c.voided == false())
-            .where(CARD.c.deck_id.in_(deck_ids))
+            .where(among(CARD.c.deck_id, deck_ids))
             .order_by(REVIEW.c.card_id, REVIEW.c.at)
         )

@@ -9,7 +9,7 @@ from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.health import Tier
 from core.study.scheduling.queue import Line
 from core.study.scheduling.ratings import Confidence, Quality, Rating
-from storage.db.sql import Store
+from storage.db.sql import Store, among
 from storage.tables.cards import CARD
 from storage.tables.memory import MEMORY, REVIEW
 
@@ -97,9 +97,11 @@ def _reviews(subject: Subject) -> ColumnElement[bool]:
     theirs = and_(REVIEW.c.learner_id == subject.learner_id, REVIEW.c.voided == false())
     if subject.whole:
         return theirs
-    chosen = select(CARD.c.id).where(CARD.c.deck_id.in_(subject.deck_ids))
+    chosen = select(CARD.c.id).where(among(CARD.c.deck_id, subject.deck_ids))
     return and_(theirs, REVIEW.c.card_id.in_(chosen))
 
 
 def _cards(subject: Subject) -> ColumnElement[bool]:
-    return and_(MEMORY.c.learner_id == subject.learner_id, MEMORY.c.deck_id.in_(subject.deck_ids))
+    return and_(
+        MEMORY.c.learner_id == subject.learner_id, among(MEMORY.c.deck_id, subject.deck_ids)
+    )

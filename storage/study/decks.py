@@ -1,10 +1,11 @@
 """Live decks, and who studies them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 
-from sqlalchemy import bindparam, exists, insert, literal, select, union_all
+from sqlalchemy import Executable, bindparam, exists, insert, literal, select, union_all
 
-from core.study.cards.card import Deck, DeckOptions, Owner, deck_paths
+from core.study.cards.card import SUBDECK, Deck, DeckOptions, Owner, deck_paths
 from core.study.scheduling.memory import Memory
 from storage.db.sql import Sql, Store
 from storage.study.rows import OPTIONS, deck_from, memory_values, owned_by, owner_values
@@ -16,33 +17,57 @@ LIVE = DECK.c.state == DeckState.LIVE.value
 
 _DECK = select(DECK.c.id, DECK.c.name, DECK.c.learner_id, DECK.c.group_id, DECK.c.options)
 _OF_LEARNER = union_all(
-    _DECK.add_columns(DECK.c.paused).where(LIVE, DECK.c.learner_id == bindparam("learner")),
+    _DECK.add_columns(DECK.c.paused).where(LIVE, DECK.c.learner_id == bindparam("whose")),
     _DECK.add_columns(ENROLMENT.c.paused)
     .join(ENROLMENT, ENROLMENT.c.deck_id == DECK.c.id)
-    .where(LIVE, ENROLMENT.c.learner_id == bindparam("learner")),
+    .where(LIVE, ENROLMENT.c.learner_id == bindparam("whose")),
 )
+_OF_GROUP = _DECK.add_columns(DECK.c.paused).where(LIVE, DECK.c.group_id == bindparam("whose"))
 
 
 class SqlDecks(Store):
     """Implements `DeckStore`."""
 
+    def __init__(self, sql: Sql) -> None:
+        super().__init__(sql)
+        self._loaded: dict[Owner, tuple[object, list[Deck]]] = {}
+
     def of_learner(self, learner_id: int) -> list[Deck]:
-        return _by_name([deck_from(row) for row in self.sql.all(_OF_LEARNER, learner=learner_id)])
+        return self._load(Owner(learner_id), _OF_LEARNER)
 
     def owned_by(self, owner: Owner) -> list[Deck]:
-        rows = self.sql.all(select(DECK).where(LIVE, owned_by(DECK, owner)))
-        return _by_name([deck_from(row) for row in rows])
+        if owner.learner_id is None:
+            return self._load(owner, _OF_GROUP)
+        return [deck for deck in self.of_learner(owner.learner_id) if deck.owner.learner_id]
 
     def ensure(self, owner: Owner, name: str, options: DeckOptions = DeckOptions()) -> Deck:
-        paths = deck_paths(name)
+        return self.ensure_all(owner, {name: options})[name]
+
+    def ensure_all(self, owner: Owner, wanted: Mapping[str, DeckOptions]) -> dict[str, Deck]:
+        paths = {path: DeckOptions() for name in wanted for path in deck_paths(name)} | {**wanted}
         known = select(DECK).where(LIVE, owned_by(DECK, owner), DECK.c.name.in_(paths))
         decks = {row.name: deck_from(row) for row in self.sql.all(known)}
-        for path in paths:
-            if path not in decks:
-                own = options if path == name else DeckOptions()
-                values = {"name": path, "options": OPTIONS.dump(own), **owner_values(owner)}
-                decks[path] = Deck(self.sql.insert(DECK, **values), path, owner, own)
-        return decks[name]
+        new = [path for path in paths if path not in decks]
+        values = [
+            {"name": n, "options": OPTIONS.dump(paths[n]), **owner_values(owner)} for n in new
+        ]
+        for name, deck_id in zip(new, self.sql.insert_all_for_ids(DECK, values), strict=True):
+            decks[name] = Deck(deck_id, name, owner, paths[name])
+        return decks
+
+    def _load(self, whose: Owner, query: Executable) -> list[Deck]:
+        """A turn asks several times, and there may be thousands."""
+        version, decks = self._loaded.get(whose, (None, []))
+        if version != self.sql.version:
+            rows = self.sql.all(query, whose=whose.learner_id or whose.group_id)
+            owner, settings = cache(Owner), cache(OPTIONS.load)
+            decks = [
+                Deck(deck_id, name, owner(learner, group), settings(options), paused)
+                for deck_id, name, learner, group, options, paused in rows
+            ]
+            decks.sort(key=lambda deck: (deck.name.casefold().replace(SUBDECK, "\0"), deck.id))
+            self._loaded[whose] = self.sql.version, decks
+        return list(decks)
 
 
 def hand_out(sql: Sql, card_ids: Sequence[int], learner_id: int | None = None) -> None:
@@ -72,7 +97,3 @@ def hand_out(sql: Sql, card_ids: Sequence[int], learner_id: int | None = None) -
 
 def _blank() -> dict[str, object]:
     return {name: value for name, value in memory_values(Memory()).items() if value is not None}
-
-
-def _by_name(decks: list[Deck]) -> list[Deck]:
-    return sorted(decks, key=lambda deck: ([path.casefold() for path in deck.paths], deck.id))

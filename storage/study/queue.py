@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Date, Float, and_, bindparam, cast, false,
 from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.queue import Counts, Entry, Line, Pool, Step
 from storage.db.prepared import Prepared
-from storage.db.sql import AnySelect, Store
+from storage.db.sql import AnySelect, Store, among
 from storage.study.selection import memory_filters
 from storage.tables.cards import CARD
 from storage.tables.memory import MEMORY, REVIEW
@@ -20,7 +20,7 @@ MOST_RANKED = 3_000  # no index orders cards by recall, so only those last due a
 IN_POOL = and_(
     MEMORY.c.learner_id == bindparam("learner"),
     # `+ 0` keeps SQLite from walking a whole deck by the deck's index.
-    (MEMORY.c.deck_id + 0).in_(bindparam("decks", expanding=True)),
+    among(MEMORY.c.deck_id + 0, "decks"),
 )
 _UNBURIED = or_(MEMORY.c.buried_until.is_(None), MEMORY.c.buried_until <= bindparam("today"))
 _ENTRY = select(MEMORY.c.card_id, MEMORY.c.note_id, MEMORY.c.deck_id).where(IN_POOL, _UNBURIED)
@@ -30,7 +30,7 @@ _FRONT = (
     .order_by(MEMORY.c.rank, MEMORY.c.card_id)
     .limit(bindparam("limit"))
 )
-_UNFILTERED_FRONT = Prepared(_FRONT, lists=("decks",))
+_UNFILTERED_FRONT = Prepared(_FRONT)
 _LAST_DUE = (
     _ENTRY.add_columns(MEMORY.c.stability, MEMORY.c.last_day)
     .where(MEMORY.c.line == bindparam("line"), MEMORY.c.rank <= bindparam("until"))

@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, exists, false, func, or_, select
 
 from core.study.cards.selection import MISSED_WITHIN_DAYS, Selection
 from core.study.scheduling.ratings import Rating
+from storage.db.sql import among
 from storage.tables.cards import CARD, NOTE
 from storage.tables.memory import MEMORY, REVIEW
 
@@ -28,7 +29,7 @@ def card_filters(
     if selection.span:
         first, last = selection.span
         card = CARD.alias()
-        ordered = select(card.c.id).where(card.c.deck_id.in_(deck_ids), card.c.unusable == "")
+        ordered = select(card.c.id).where(among(card.c.deck_id, deck_ids), card.c.unusable == "")
         if selection.tag:
             ordered = ordered.where(_tagged(selection.tag, card.c.note_id))
         ordered = ordered.order_by(card.c.position, card.c.id)

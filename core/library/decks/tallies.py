@@ -7,7 +7,7 @@ from core.engine.turn import Turn
 from core.library.decks.states import Level, Tally
 from core.library.decks.store import DECK_CARE
 from core.library.lookup import Lookup
-from core.study.cards.card import Deck
+from core.study.cards.card import Deck, parent_among
 from core.study.cards.selection import Selection
 from core.study.cards.store import decks_of
 from core.study.people.learners import learner_of
@@ -34,28 +34,20 @@ def _level(wanted: Wanted, turn: Turn) -> Level:
         planned = plan(turn, learner, Selection(deck.id))
         return Tally(deck, cards, len(planned.due) + planned.steps, len(planned.new))
 
-    parents = _parents(decks)
+    parent = parent_among(decks)  # a member may have a subdeck, and not the deck right above it
     opened = next((deck for deck in decks if deck.id == wanted.deck_id), None)
-    inside = [deck for deck in decks if parents[deck.id] == (opened.id if opened else None)]
+    inside = [deck for deck in decks if parent(deck) is opened]
+    above = parent(opened) if opened else None
     paging = Paging.of(len(inside), wanted.page)
     return Level(
         tally(opened) if opened else None,
         tuple(map(tally, paging.cut(inside))),
         paging,
-        parents[opened.id] if opened else None,
+        above.id if above else None,
         wanted.changeable,
         wanted.said,
         opened is None and bool(turn.use(DECK_CARE).deletions(learner.id, limit=1)),
     )
-
-
-def _parents(decks: list[Deck]) -> dict[int, int | None]:
-    """A member may be enrolled in a group's subdeck and not in the deck above it."""
-    ids = {(deck.owner, deck.name): deck.id for deck in decks}
-    return {
-        deck.id: next(filter(None, (ids.get((deck.owner, p)) for p in deck.paths[-2::-1])), None)
-        for deck in decks
-    }
 
 
 LEVEL = Lookup("deck tallies", Wanted, Level, _level)

@@ -19,9 +19,9 @@ _BETWEEN_PURGES = timedelta(seconds=1)
 
 
 def rename(deck: Deck, name: str, turn: Turn) -> None:
-    decks = family(deck, turn)
-    others = [one for one in turn.use(DECKS).owned_by(deck.owner) if one not in decks]
-    if any(one.name.casefold() == name.casefold() for one in others):
+    decks, wanted = family(deck, turn), name.casefold()
+    owned = turn.use(DECKS).owned_by(deck.owner)
+    if any(one.name.casefold() == wanted and not deck.holds(one) for one in owned):
         raise Refusal(f"There is already a deck called “{clip(name, 60)}”. Send another name.")
     _name_all(decks, deck.name, name, turn)
     _ensure_parents(deck.owner, name, turn)

@@ -1,5 +1,6 @@
 """Decks and cards: what is studied, apart from anyone's memory of it."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -109,15 +110,28 @@ class Deck:
 
     def holds(self, other: "Deck") -> bool:
         """Whether `other` is this deck or one of its subdecks."""
-        return self.owner == other.owner and (
-            other.name == self.name or other.name.startswith(self.name + SUBDECK)
-        )
+        is_within = other.name == self.name or other.name.startswith(self.name + SUBDECK)
+        return is_within and (self.owner is other.owner or self.owner == other.owner)
 
 
 def deck_paths(name: str) -> list[str]:
     """The names of a deck's parents, from the top, and then its own."""
     parts = name.split(SUBDECK)
     return [SUBDECK.join(parts[: depth + 1]) for depth in range(len(parts))]
+
+
+def parent_among(decks: Iterable[Deck]) -> Callable[[Deck], Deck | None]:
+    """Finds the nearest deck above a given one, among those of one learner and their groups."""
+    named = {(deck.owner.group_id, deck.name): deck for deck in decks}
+
+    def parent(deck: Deck) -> Deck | None:
+        end = len(deck.name)
+        while (end := deck.name.rfind(SUBDECK, 0, end + 1)) > 0:
+            if found := named.get((deck.owner.group_id, deck.name[:end])):
+                return found
+        return None
+
+    return parent
 
 
 @dataclass(frozen=True, slots=True)

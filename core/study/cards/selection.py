@@ -4,12 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from heapq import nsmallest
+from itertools import filterfalse, islice
 
 from core.engine.errors import Refusal
 from core.engine.text import clip
-from core.study.cards.card import SUBDECK, Deck
+from core.study.cards.card import SUBDECK, Deck, parent_among
 
 MISSED_WITHIN_DAYS = 7
+MAX_LINE = 2_000
+MOST_COMPARED = 300  # decks, the topmost, that a misspelt name may be taken for
 MARKS = ("gaps", "misconceptions", "leeches")
 USAGE = "A deck, and if you like tag:NAME, a range such as 1-50, or missed"
 
@@ -50,15 +54,18 @@ class Selection:
         chosen = next((deck for deck in known if deck.id == self.deck_id), None)
         if self.deck_id is not None:
             return [deck for deck in known if chosen and chosen.holds(deck)]
-        paused = [] if self.card_id else [deck for deck in known if deck.paused]
-        return [deck for deck in known if not any(other.holds(deck) for other in paused)]
+        return self._unpaused(known)
 
     def studied_decks(self, known: Sequence[Deck]) -> list[Deck]:
         """A paused subdeck is left out of its parent's reviews too."""
-        decks = self.decks(known)
-        paused = [deck for deck in decks if deck.paused and deck.id != self.deck_id]
-        left_out = [] if self.card_id else paused
-        return [deck for deck in decks if not any(other.holds(deck) for other in left_out)]
+        return self._unpaused(self.decks(known))
+
+    def _unpaused(self, decks: Sequence[Deck]) -> list[Deck]:
+        paused = {deck.id: deck for deck in decks if deck.paused and deck.id != self.deck_id}
+        if self.card_id or not paused:
+            return list(decks)
+        paused_above = parent_among(paused.values())
+        return [deck for deck in decks if deck.id not in paused and not paused_above(deck)]
 
     def label(self, known: Sequence[Deck]) -> str:
         parts = [deck.title for deck in known if deck.id == self.deck_id]
@@ -70,12 +77,15 @@ class Selection:
 
 def parse_selection(line: str, decks: Sequence[Deck]) -> Selection:
     """Read words such as `Spanish tag:verbs 1-50 missed`. A deck's own name always wins."""
-    if exact := [deck for deck in decks if _folded(deck.name) == _folded(line)]:
-        return Selection(exact[0].id)
+    if len(line) > MAX_LINE:
+        raise Refusal(f"That is over {MAX_LINE:,} characters. Send a deck's name, or use /decks.")
+    paths, wanted = _all_folded(decks), _folded(line)
+    if wanted in paths:
+        return Selection(decks[paths.index(wanted)].id)
     selection, name = take_filters(line)
     if selection.deck_id is not None and all(deck.id != selection.deck_id for deck in decks):
         raise Refusal("That deck is no longer here. /decks lists the ones you have.")
-    return replace(selection, deck_id=find_deck(name, decks).id) if name else selection
+    return replace(selection, deck_id=_find(name, decks, paths).id) if name else selection
 
 
 def take_filters(line: str) -> tuple[Selection, str]:
@@ -107,26 +117,36 @@ def take_filters(line: str) -> tuple[Selection, str]:
 
 def find_deck(name: str, decks: Sequence[Deck]) -> Deck:
     """The deck that a few typed letters most plainly mean."""
+    return _find(name, decks, _all_folded(decks))
+
+
+def _find(name: str, decks: Sequence[Deck], paths: list[str]) -> Deck:
     wanted = _folded(name)
-    paths = {deck: _folded(deck.name) for deck in decks}
+    containing = [(deck, path) for deck, path in zip(decks, paths, strict=True) if wanted in path]
     for found in (
-        [deck for deck, path in paths.items() if path == wanted],
-        [deck for deck, path in paths.items() if path.rpartition(SUBDECK)[2] == wanted],
-        [deck for deck, path in paths.items() if wanted in path],
+        [deck for deck, path in containing if path == wanted],
+        [deck for deck, path in containing if path.rpartition(SUBDECK)[2] == wanted],
+        [deck for deck, _ in containing],
     ):
-        tops = [deck for deck in found if not any(o != deck and o.holds(deck) for o in found)]
+        tops = list(islice(filterfalse(parent_among(found), found), 5))
         if len(tops) == 1:
             return tops[0]
         if tops:
-            titles = ", ".join(f"“{clip(deck.title, 40)}”" for deck in tops[:5])
+            titles = ", ".join(f"“{clip(deck.title, 40)}”" for deck in tops)
             raise Refusal(f"Several decks match: {titles}. Say which, or pick one in /decks.")
-    near = get_close_matches(name, [deck.title for deck in decks], 1)
+    topmost = nsmallest(MOST_COMPARED, decks, key=lambda deck: deck.name.count(SUBDECK))
+    near = get_close_matches(name[:100], [deck.title[:100] for deck in topmost], 1)
     advice = f"Did you mean “{clip(near[0], 60)}”?" if near else "/decks lists the ones you have."
     raise Refusal(f"There is no deck called “{clip(name, 60)}”. {advice}")
 
 
 def complete_deck(typed: str, decks: Sequence[Deck]) -> list[str]:
-    return [deck.name for deck in decks if _folded(typed) in _folded(deck.name)]
+    wanted = _folded(typed)
+    return [deck.name for deck in decks if wanted in _folded(deck.name)]
+
+
+def _all_folded(decks: Sequence[Deck]) -> list[str]:
+    return [_folded(deck.name) for deck in decks]
 
 
 def _folded(name: str) -> str:

@@ -1,7 +1,7 @@
 """What every feature needs from storage about decks, cards, memory and reviews."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
@@ -33,6 +33,9 @@ class DeckStore(Protocol):
 
     def ensure(self, owner: Owner, name: str, options: DeckOptions = DeckOptions()) -> Deck:
         """The deck of this name, created with its parents if it is new."""
+
+    def ensure_all(self, owner: Owner, wanted: Mapping[str, DeckOptions]) -> dict[str, Deck]:
+        """The same for many, by name."""
 
 
 class CardStore(Protocol):

@@ -1,16 +1,17 @@
 """Which cards are waiting, in what order, and how many the day's limits let through."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from enum import StrEnum
 from functools import partial
+from operator import attrgetter
+from sys import maxsize
 from typing import NamedTuple, Protocol, TypeAlias
 
 from core.engine.ports import Port
 from core.engine.turn import Turn
-from core.study.cards.card import Deck
+from core.study.cards.card import Deck, parent_among
 from core.study.cards.selection import Selection
 from core.study.cards.store import DECKS
 from core.study.people.learners import Learner
@@ -143,14 +144,16 @@ def plan(turn: Turn, learner: Learner, selection: Selection, extra: int = 0) -> 
     seen = {card.note_id: card.card_id for card in steps}
     picker = _Picker(pool, seen | {card.note_id: card.card_id for card, _ in answered})
     if size := comeback_size(turn, learner):
-        share = _Allowance([], Phase.REVIEW, extra or size, [] if extra else answered)
+        share = _Allowance([], Phase.REVIEW, extra or size, [] if extra else answered, {})
         due = picker.take(partial(store.savable, pool), share)
         return Plan(pool, due, (), len(steps), catching_up=True)
 
-    reviews = _Allowance(decks, Phase.REVIEW, learner.settings.reviews_per_day, answered)
-    new = _Allowance(decks, Phase.NEW, learner.settings.new_per_day, answered)
+    parent = parent_among(decks)
+    parents = {deck.id: above.id if (above := parent(deck)) else 0 for deck in decks}
+    reviews = _Allowance(decks, Phase.REVIEW, learner.settings.reviews_per_day, answered, parents)
+    new = _Allowance(decks, Phase.NEW, learner.settings.new_per_day, answered, parents)
     if extra:
-        reviews = new = _Allowance([], Phase.NEW, extra, [])
+        reviews = new = _Allowance([], Phase.NEW, extra, [], {})
     flagged, review, unseen = (
         partial(store.waiting, pool, line) for line in (Line.FLAGGED, Line.REVIEW, Line.NEW)
     )
@@ -164,7 +167,7 @@ class _Allowance:
     """What is left of one kind of daily limit.
 
     A card counts against each deck above it that has a limit of its own, and against the
-    learner's limit if none has.
+    learner's limit if none has. `parents` has each deck after its own parent, and 0 above the top.
     """
 
     def __init__(
@@ -173,26 +176,38 @@ class _Allowance:
         phase: Phase,
         default: int,
         answered: Sequence[tuple[Entry, Phase]],
+        parents: Mapping[int, int],
     ) -> None:
-        self._left = Counter({0: default})
-        limited = {}
-        for deck in decks:
-            own = deck.options.new_per_day if phase is Phase.NEW else deck.options.reviews_per_day
-            if own is not None:
-                limited[deck.owner, deck.name], self._left[deck.id] = deck.id, own
-        self._purses = {
-            deck.id: [limited[key] for path in deck.paths if (key := (deck.owner, path)) in limited]
-            for deck in decks
-        }
+        own = attrgetter("options.new_per_day" if phase is Phase.NEW else "options.reviews_per_day")
+        self._left = {0: default} | {d.id: limit for d in decks if (limit := own(d)) is not None}
+        self._parents = parents
         for entry, was in answered:
             if was is phase:
                 self.spend(entry.deck_id)
 
     def left(self, deck_id: int) -> int:
-        return min(self._left[purse] for purse in self._purses.get(deck_id) or [0])
+        return min(self._left[limit] for limit in self._limits_on(deck_id))
+
+    def left_in(self, deck_ids: Sequence[int]) -> dict[int, int]:
+        """The same for many decks, in one pass down the tree."""
+        if len(self._left) == 1:
+            return dict.fromkeys(deck_ids, self._left[0])
+        least: dict[int, int] = {}
+        for deck_id, parent_id in self._parents.items():
+            own, above = self._left.get(deck_id, maxsize), least.get(parent_id, maxsize)
+            least[deck_id] = min(above, own)
+        return {d: self._left[0] if least[d] == maxsize else least[d] for d in deck_ids}
 
     def spend(self, deck_id: int) -> None:
-        self._left.subtract(self._purses.get(deck_id) or [0])
+        for limit in self._limits_on(deck_id):
+            self._left[limit] -= 1
+
+    def _limits_on(self, deck_id: int) -> list[int]:
+        limits = []
+        while deck_id:
+            limits += [deck_id] if deck_id in self._left else []
+            deck_id = self._parents.get(deck_id, 0)
+        return limits or [0]
 
 
 # Gives the first cards of a line, in some decks and up to a limit.
@@ -207,9 +222,10 @@ class _Picker:
 
     def take(self, front: _Front, allowance: _Allowance) -> tuple[int, ...]:
         taken: dict[int, None] = {}
-        decks, batch = list(self._pool.deck_ids), 0
-        while decks := [deck for deck in decks if allowance.left(deck) > 0]:
-            batch = max(batch * 2, 2 * max(map(allowance.left, decks)), 50)
+        decks, batch = self._pool.deck_ids, 0
+        while max((left := allowance.left_in(decks)).values(), default=0) > 0:
+            decks = tuple(deck for deck in decks if left[deck] > 0)
+            batch = max(batch * 2, 2 * max(left.values()), 50)
             entries = front(decks, batch)
             for entry in entries:
                 fresh = entry.card_id not in taken and self._free(entry)
@@ -223,7 +239,7 @@ class _Picker:
 
     def holds_back(self, front: _Front, allowance: _Allowance) -> bool:
         """Whether the limit, now that it is spent, leaves further cards in the line."""
-        spent = [deck for deck in self._pool.deck_ids if allowance.left(deck) < 1]
+        spent = [deck for deck, left in allowance.left_in(self._pool.deck_ids).items() if left < 1]
         behind = front(spent, 2 * len(self._seen) + 50) if spent else []
         return any(entry.note_id not in self._seen for entry in behind)
 

@@ -4,18 +4,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Executable, and_, bindparam, delete, exists, select, update
+from sqlalchemy import Executable, and_, bindparam, delete, exists, func, select, update
 
-from core.study.cards.card import CardKind, Owner
+from core.study.cards.card import CardKind, Deck, Owner
 from core.study.scheduling.memory import Memory
-from storage.db.sql import AnyRow, Store
+from storage.db.sql import AnyRow, Store, among
 from storage.study import rows
 from storage.study.decks import LIVE
 from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA
 from storage.tables.groups import HELD_CARD
 from storage.tables.memory import MEMORY, REVIEW
 
-NOTES_AT_ONCE = 200
+NOTES_AT_ONCE = 100
+FEW_DECKS = 100
 
 _NOTE_SOURCE = NOTE.c.source.label("note_source")
 _CARDS = select(CARD, NOTE.c.guid, NOTE.c.tags, _NOTE_SOURCE).join_from(CARD, NOTE)
@@ -34,13 +35,18 @@ Home = Mapping[str, int]  # a card's own id, with those of its deck and note
 class SqlCarrier(Store):
     """Implements `CarryStore`."""
 
+    def decks(self, deck_ids: Sequence[int]) -> list[Deck]:
+        found = self.sql.all(select(DECK).where(among(DECK.c.id, deck_ids)).order_by(DECK.c.id))
+        return [rows.deck_from(row) for row in found]
+
     def carry(
         self, learner_id: int, targets: dict[int, int], to: Owner, after: int, now: datetime
     ) -> int | None:
-        ours = CARD.c.deck_id.in_(targets), *_CARRIED
+        ours = among(CARD.c.deck_id, targets), *_CARRIED
         notes = select(CARD.c.note_id).where(*ours, CARD.c.note_id > after).distinct()
         note_ids = self.sql.scalars(notes.order_by(CARD.c.note_id).limit(NOTES_AT_ONCE))
-        cards = self.sql.all(_CARDS.where(*ours, CARD.c.note_id.in_(note_ids)).order_by(CARD.c.id))
+        theirs = _CARDS.where(*_CARRIED, CARD.c.note_id.in_(note_ids)).order_by(CARD.c.id)
+        cards = [card for card in self.sql.all(theirs) if card.deck_id in targets]
         homes = self._twins(cards, to)
         homes |= self._copy([card for card in cards if card.id not in homes], targets, to, now)
         self._move_history(learner_id, cards, homes)
@@ -54,10 +60,16 @@ class SqlCarrier(Store):
         decks = select(DECK.c.id).where(LIVE, rows.owned_by(DECK, to))
         answers, guids = {card.answer_key for card in cards}, {card.guid for card in cards}
         notes = select(NOTE.c.id).where(rows.owned_by(NOTE, to), NOTE.c.guid.in_(guids))
+        # Looking up each answer in each of many decks takes longer than reading their index once.
+        few = self.sql.scalar(select(func.count()).select_from(decks.subquery())) <= FEW_DECKS
+        answer = CARD.c.answer_key if few else CARD.c.answer_key + ""
         known = {
             name: {"card_id": twin.id, "deck_id": twin.deck_id, "note_id": twin.note_id}
-            for alike in (CARD.c.answer_key.in_(answers), CARD.c.note_id.in_(notes))
-            for twin in self.sql.all(_CARDS.where(CARD.c.deck_id.in_(decks), alike))
+            for alike in (
+                and_(CARD.c.deck_id.in_(decks), answer.in_(answers)),
+                and_((CARD.c.deck_id + 0).in_(decks), CARD.c.note_id.in_(notes)),
+            )
+            for twin in self.sql.all(_CARDS.where(alike))
             for name in _names(twin)
         }
         return {c.id: known[name] for c in cards for name in _names(c) if name in known}
@@ -106,7 +118,7 @@ class SqlCarrier(Store):
         has_cards = exists().where(CARD.c.note_id == NOTE.c.id)
         self.sql.run(delete(NOTE).where(NOTE.c.id.in_(notes), ~has_cards))
         is_filled = exists().where(CARD.c.deck_id == DECK.c.id)
-        self.sql.run(delete(DECK).where(DECK.c.id.in_(decks), ~is_filled))
+        self.sql.run(delete(DECK).where(among(DECK.c.id, decks), ~is_filled))
 
     def _run_each(self, statement: Executable, values: Sequence[Mapping[str, int]]) -> None:
         if values:

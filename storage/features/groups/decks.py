@@ -1,16 +1,16 @@
 """A group's decks: who has them, which lessons are held back, and which were deleted."""
 
 from collections.abc import Sequence
-from functools import partial
 from itertools import groupby
 
-from sqlalchemy import BigInteger, bindparam, case, delete, exists, func, select
+from sqlalchemy import BigInteger, bindparam, case, delete, exists, func, literal, select
 
 from core.groups.decks import HeldLesson
 from core.groups.lessons import Lesson, Placed
 from core.study.cards.card import SUBDECK, Deck
 from core.study.scheduling.fsrs_state import Phase
 from storage.db.prepared import Prepared
+from storage.db.sql import among
 from storage.features.library.decks import SqlDeckCare
 from storage.study.decks import LIVE, hand_out
 from storage.study.rows import deck_from
@@ -30,7 +30,7 @@ _ENROLLED = Prepared(
 # Each `+ 0` keeps the planner on the deck's index, and off everyone else's cards.
 _LATER = (
     select(CARD.c.id)
-    .where(CARD.c.deck_id.in_(bindparam("decks", expanding=True)))
+    .where(among(CARD.c.deck_id, "decks"))
     .where(CARD.c.id + 0 > bindparam("after"))
     .order_by(CARD.c.id + 0)
 )
@@ -65,12 +65,12 @@ class SqlGroupDecks(SqlDeckCare):
     """Implements `GroupDeckStore`."""
 
     def sizes(self, deck_ids: Sequence[int]) -> dict[int, int]:
-        counted = select(CARD.c.deck_id, func.count()).where(CARD.c.deck_id.in_(deck_ids))
+        counted = select(CARD.c.deck_id, func.count()).where(among(CARD.c.deck_id, deck_ids))
         return {row[0]: row[1] for row in self.sql.all(counted.group_by(CARD.c.deck_id))}
 
     def placed(self, deck_ids: Sequence[int]) -> list[Placed]:
         cards = select(CARD.c.id, CARD.c.deck_id, NOTE.c.tags).join_from(CARD, NOTE)
-        cards = cards.where(CARD.c.deck_id.in_(deck_ids), _USABLE)
+        cards = cards.where(among(CARD.c.deck_id, deck_ids), _USABLE)
         rows = self.sql.all(cards.order_by(CARD.c.position, CARD.c.id))
         return [Placed(card_id, deck_id, tags.split()) for card_id, deck_id, tags in rows]
 
@@ -86,14 +86,15 @@ class SqlGroupDecks(SqlDeckCare):
         return first.learner_id, [row.id for row in theirs]
 
     def enrol(self, learner_id: int, deck_ids: Sequence[int]) -> list[int]:
-        add = partial(self.sql.insert_if_new, ENROLMENT, learner_id=learner_id)
-        return [deck_id for deck_id in deck_ids if add(deck_id=deck_id)]
+        pairs = select(literal(learner_id, BigInteger), DECK.c.id).where(among(DECK.c.id, deck_ids))
+        add = self.sql.conflicting_insert(ENROLMENT).from_select(["learner_id", "deck_id"], pairs)
+        return sorted(self.sql.scalars(add.on_conflict_do_nothing().returning(ENROLMENT.c.deck_id)))
 
     def is_enrolled(self, learner_id: int, deck_id: int) -> bool:
         return self.sql.first(_ENROLLED, learner=learner_id, deck=deck_id) is not None
 
     def unenrol(self, learner_id: int, deck_ids: Sequence[int]) -> None:
-        theirs = ENROLMENT.c.learner_id == learner_id, ENROLMENT.c.deck_id.in_(deck_ids)
+        theirs = ENROLMENT.c.learner_id == learner_id, among(ENROLMENT.c.deck_id, deck_ids)
         self.sql.run(delete(ENROLMENT).where(*theirs))
 
     def hold(self, top_id: int, lessons: Sequence[Lesson]) -> None:
@@ -121,7 +122,7 @@ class SqlGroupDecks(SqlDeckCare):
         self.sql.run(delete(HELD_CARD).where(*freed))
 
     def next_enrolled(self, deck_ids: Sequence[int], after: int) -> int | None:
-        later = ENROLMENT.c.deck_id.in_(deck_ids), ENROLMENT.c.learner_id + 0 > after
+        later = among(ENROLMENT.c.deck_id, deck_ids), ENROLMENT.c.learner_id + 0 > after
         found: int | None = self.sql.scalar(select(func.min(ENROLMENT.c.learner_id)).where(*later))
         return found
 

@@ -9,7 +9,7 @@ from core.study.cards.card import Card, CardKind, Content
 from core.study.cards.selection import MISSED_WITHIN_DAYS, Selection
 from core.study.scheduling.queue import Line
 from core.study.scheduling.ratings import Rating
-from storage.db.sql import AnyRow, Store
+from storage.db.sql import AnyRow, Store, among
 from storage.study import rows
 from storage.study.decks import LIVE
 from storage.study.selection import MARKED, card_filters
@@ -43,7 +43,7 @@ class SqlQuestions(Store):
         best = (
             select(CARD.c.id)
             .outerjoin(need, need.c.card_id == CARD.c.id)
-            .where(CARD.c.deck_id.in_(deck_ids), *_ASKABLE)
+            .where(among(CARD.c.deck_id, deck_ids), *_ASKABLE)
             .where(~exists().where(HELD_CARD.c.card_id == CARD.c.id))
             .where(*card_filters(selection, deck_ids, CARD.c.id, CARD.c.note_id))
             .where(*_troubles(selection, learner_ids, now))
@@ -56,7 +56,7 @@ class SqlQuestions(Store):
     def _consulted(self, deck_ids: Sequence[int], learner_ids: Sequence[int]) -> Sequence[int]:
         """All of them, unless they have studied so much that weighing it would hold up others."""
         studied = select(func.count()).where(MEMORY.c.learner_id == bindparam("learner"), _BEGUN)
-        studied, left = studied.where((MEMORY.c.deck_id + 0).in_(deck_ids)), MOST_WEIGHED
+        studied, left = studied.where(among(MEMORY.c.deck_id + 0, deck_ids)), MOST_WEIGHED
         for taken, learner_id in enumerate(learner_ids, 1):
             left -= self.sql.scalar(studied, learner=learner_id)
             if left <= 0 and taken >= FEWEST_CONSULTED:
@@ -77,7 +77,9 @@ class SqlQuestions(Store):
         )
         nearest = (
             select(CARD.c.id)
-            .where(CARD.c.deck_id.in_(deck_ids), CARD.c.note_id != card.note_id, alike, *_ASKABLE)
+            .where(
+                among(CARD.c.deck_id, deck_ids), CARD.c.note_id != card.note_id, alike, *_ASKABLE
+            )
             .order_by(
                 ~CARD.c.search.startswith(front.partition("\n")[0] + "\n", autoescape=True),
                 func.abs(CARD.c.position - position),
@@ -106,7 +108,7 @@ def _need(deck_ids: Sequence[int], learner_ids: Sequence[int], now: datetime) ->
     return (
         select(MEMORY.c.card_id, func.sum(need).label("need"))
         .where(MEMORY.c.learner_id.in_(learner_ids), _BEGUN)
-        .where((MEMORY.c.deck_id + 0).in_(deck_ids))
+        .where(among(MEMORY.c.deck_id + 0, deck_ids))
         .group_by(MEMORY.c.card_id + 0, MEMORY.c.card_id)
         .subquery()
     )

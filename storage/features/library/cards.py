@@ -12,7 +12,7 @@ from core.study.cards.drafts import CardDraft
 from core.study.scheduling.memory import Memory
 from core.study.scheduling.queue import Line
 from core.study.scheduling.ratings import Confidence, Rating
-from storage.db.sql import AnySelect, Store, Values
+from storage.db.sql import AnySelect, Store, Values, among
 from storage.study import rows
 from storage.study.decks import LIVE, hand_out
 from storage.study.selection import memory_filters
@@ -149,8 +149,8 @@ def _matching(scope: Scope) -> AnySelect:
     if search.suspended:
         query = query.where(MEMORY.c.line == Line.SUSPENDED.value)
     if not search.phrases:
-        return query.where((MEMORY.c.deck_id + 0).in_(scope.deck_ids))
+        return query.where(among(MEMORY.c.deck_id + 0, scope.deck_ids))
     holds = (CARD.c.search.contains(rows.searchable(p), autoescape=True) for p in search.phrases)
     # In the order of the key, the cards are read from one end of their table to the other.
     joined = query.join(CARD, CARD.c.id == MEMORY.c.card_id).order_by(MEMORY.c.card_id)
-    return joined.where(*holds, (CARD.c.deck_id + 0).in_(scope.deck_ids))
+    return joined.where(*holds, among(CARD.c.deck_id + 0, scope.deck_ids))
