@@ -85,6 +85,9 @@ class Worker:
 
     async def __aexit__(self, *_exception: object) -> None:
         """Let sends and turns finish. Jobs are given up, to be run again at the next start."""
+        # `shutdown` acts only on the loop's next pass. A job submitted meanwhile would be cancelled
+        # before its first line, where `_quietly` cannot catch that.
+        self._scheduler.pause()
         self._scheduler.shutdown(wait=False)
         jobs = [(w, task) for w, task in self._running.values() if w.kind is WorkKind.JOB]
         for task in (*self._pumps, *(task for _, task in jobs)):
