@@ -25,7 +25,7 @@ class Setting:
 
 @dataclass(frozen=True)
 class TextUse:
-    """Something that stray text may be for."""
+    """Something that the learner can do with text that answered no question."""
 
     name: str
     label: str

@@ -37,11 +37,14 @@ class CardKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Origin:
-    """A card's passage. It holds no id, so it outlasts an export or a reading sent again."""
+    """Where in a reading a card came from.
+
+    It holds no id, so it survives an export or a re-import.
+    """
 
     reading: str
-    chapter: int  # its number
-    words: str  # that open the passage
+    chapter: int  # the chapter's number
+    words: str  # the first words of the passage
 
     @classmethod
     def of(cls, reading: str, chapter: int, passage: str) -> "Origin":

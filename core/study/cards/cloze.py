@@ -41,7 +41,7 @@ class Cloze:
 
     @classmethod
     def parse(cls, source: str) -> "Cloze":
-        """A deletion that is never closed stays as it was written."""
+        """Parse the deletions in `source`. One that is never closed stays as plain text."""
         levels: list[list[_Part]] = [[]]
         openers: list[re.Match[str]] = []
         at = 0
@@ -86,7 +86,7 @@ class Cloze:
 
 
 def count_gaps(source: str) -> int:
-    """At most, and without parsing, so that a refusal is quick."""
+    """An upper bound on the number of gaps, found without parsing so that a refusal is quick."""
     return min(source.count("{{"), source.count("}}"))
 
 
@@ -111,7 +111,7 @@ def cloze_cards(source: str, extra: Side = Side()) -> dict[int, Content]:
     require_few_gaps(count_gaps(source))
     cloze = Cloze.parse(source.replace(_START, "").replace(_END, ""))
     numbers = cloze.numbers
-    require_few_gaps(len(numbers))  # one gap can have many
+    require_few_gaps(len(numbers))  # one gap can have many numbers
     require_short(len(numbers) * (len(source) + len(extra.plain)))
     return {
         number: Content(

@@ -27,19 +27,19 @@ class Skipped(NamedTuple):
 
 
 class PastReview(NamedTuple):
-    """A graded review, with its id where it was made."""
+    """A review from an imported or exported history, with the id that it has in its source."""
 
     at: datetime
     rating: Rating
     millis: int = 0
     source_id: str = ""
     source: str = ""
-    phase: Phase | None = None  # before the review; known only on the way out
-    wait: int = 0  # seconds for which it put the card away; known only on the way out
+    phase: Phase | None = None  # before the review; set only for an export
+    wait: int = 0  # the interval that it gave, in seconds; set only for an export
 
 
 class Standing(NamedTuple):
-    """What the sources of a card and its note say of it, by which two versions are compared."""
+    """A card's state in its source file, used to compare two imported versions of it."""
 
     deck: str
     tags: tuple[str, ...]
@@ -58,13 +58,13 @@ class CardDraft:
     content: Content
     ordinal: int = 0  # tells it from its siblings: the template, or the cloze number less one
     position: int | None = None  # its place among new cards, if not that of its note in the file
-    schedule: Schedule | None = None  # None is worked out from the reviews, or the source
+    schedule: Schedule | None = None  # if None, it is computed from the reviews or the source
     reviews: tuple[PastReview, ...] = ()  # oldest first
     suspended: bool = False
     unusable: str = ""  # why it cannot be studied; it is still kept for export
     source_id: str = ""
     source: str = ""
-    edited: bool = False  # since it arrived; known only on the way out
+    edited: bool = False  # since it was imported; set only for an export
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,11 +106,11 @@ class DeckFile:
     shared: Mapping[str, str] = field(default_factory=dict)  # sources of many notes: note types
     notices: tuple[str, ...] = ()  # sentences for the learner about the file as a whole
     columns: Columns | None = None  # if it is a table
-    turnable: bool = False  # its reader follows `Layout.direction`
+    turnable: bool = False  # whether `Layout.direction` can swap its sides
 
 
 def require_few_enough(cards: int) -> None:
-    """A reader calls this as early as it can count, so that the refusal is quick."""
+    """Refuse a file with too many cards. Readers call this early, so that the refusal is quick."""
     if cards > MAX_CARDS:
         raise Refusal(
             f"This file has more than {MAX_CARDS:,} cards, which is the limit. "
@@ -119,7 +119,7 @@ def require_few_enough(cards: int) -> None:
 
 
 def fingerprint(content: Content) -> str:
-    """Changes with a card's words, pictures and sound, but not with their formatting."""
+    """A hash of a card's words, pictures and sound that ignores their formatting."""
     parts = []
     for side in (content.front, content.back, content.extra):
         parts += [side.plain, *[media.digest for media in side.media], ""]

@@ -1,4 +1,4 @@
-"""The answer itself, picked out of a back that has examples and notes around it."""
+"""Picks the expected answer out of a card's back, leaving out examples and notes."""
 
 import re
 from itertools import dropwhile, takewhile
@@ -61,7 +61,7 @@ def gist(back: Text) -> str:
 
 
 def _lines(back: Text, whole: str) -> list[_Line]:
-    """A line is an aside if none of it is in ordinary type."""
+    """The back's lines, each marked as an aside if all of its text has an aside's style."""
     ordinary = "".join(
         ["\n" * text.count("\n") if int(style) & _ASIDE_STYLES else text for text, style, _ in back]
     )
@@ -70,7 +70,7 @@ def _lines(back: Text, whole: str) -> list[_Line]:
 
 
 def _is_preamble(line: _Line) -> bool:
-    """A pronunciation, a word class or a note on a line of its own."""
+    """Whether the line is only a pronunciation, a word class or a note."""
     return not line.text or bool(_PREAMBLE.fullmatch(line.text) or _NOTE.match(line.text))
 
 

@@ -34,12 +34,12 @@ class Selection:
 
     @property
     def is_drill(self) -> bool:
-        """Whether the cards are wanted for their trouble, due or not."""
+        """Whether it selects problem cards, such as leeches, whether or not they are due."""
         return self.missed or bool(self.mark) or self.card_id is not None
 
     @property
     def args(self) -> str:
-        """The words that choose the same cards again."""
+        """The command arguments that give this selection again."""
         words = (
             self.deck_id and f"deck:{self.deck_id}",
             self.tag and f"tag:{self.tag}",
@@ -57,7 +57,7 @@ class Selection:
         return self._unpaused(known)
 
     def studied_decks(self, known: Sequence[Deck]) -> list[Deck]:
-        """A paused subdeck is left out of its parent's reviews too."""
+        """The selected decks, without paused ones and their subdecks unless chosen directly."""
         return self._unpaused(self.decks(known))
 
     def _unpaused(self, decks: Sequence[Deck]) -> list[Deck]:
@@ -116,7 +116,7 @@ def take_filters(line: str) -> tuple[Selection, str]:
 
 
 def find_deck(name: str, decks: Sequence[Deck]) -> Deck:
-    """The deck that a few typed letters most plainly mean."""
+    """The deck whose name best matches the typed text."""
     return _find(name, decks, _all_folded(decks))
 
 

@@ -45,7 +45,10 @@ class CardStore(Protocol):
         """Store new cards for their owner, or for all who are enrolled, and give their ids."""
 
     def studied(self, learner_id: int, card_id: int) -> Studied | None:
-        """None if the card is gone or hidden. It does not check that the card is theirs."""
+        """A card with the learner's memory of it, or None if deleted or hidden.
+
+        Ownership is not checked.
+        """
 
     def set_content(self, card_id: int, content: Content) -> None: ...
 

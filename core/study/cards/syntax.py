@@ -34,7 +34,10 @@ class Typing:
 
 
 def read_notes(typed: str, media: tuple[Media, ...] = ()) -> Typing:
-    """A note a line. Where only one line is a note, the lines around it belong to it."""
+    """Parse a message, one note a line.
+
+    If only one line is a note, the other lines are part of it.
+    """
     lines = [line for line in typed.splitlines() if line.strip()]
     if len(lines) > MAX_LINES:
         raise Refusal(f"That is over {MAX_LINES} lines. Nothing was added. Send it as a file.")
@@ -66,7 +69,7 @@ def side(typed: str, media: tuple[Media, ...] = ()) -> Side:
 
 
 def _each_note(lines: list[str]) -> list[tuple[str, Note]]:
-    """Stops at the line that passes a limit."""
+    """Each line with its parsed note, stopping at the line that exceeds a limit."""
     notes, cards, characters = [], 0, 0
     for line in lines:
         notes.append((line, note := _note(line)))

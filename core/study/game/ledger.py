@@ -8,14 +8,14 @@ from core.engine.ports import Port
 
 
 class XpKind(StrEnum):
-    """Wisdom comes from reflection, and never affects combat."""
+    """Why XP was earned. Wisdom XP comes from reflection, and never affects combat."""
 
     COMBAT = "combat"
     WISDOM = "wisdom"
 
 
 class Ledger(Protocol):
-    """XP. An undo adds the negative amount to the day that earned it."""
+    """Stores XP. An undo adds the negative amount to the day that earned it."""
 
     def add(self, learner_id: int, day: date, kind: XpKind, reason: str, amount: int) -> None: ...
 

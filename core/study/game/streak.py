@@ -19,7 +19,7 @@ class Streak:
 
 
 def streak(studied: Iterable[date], rested: Iterable[date], today: date) -> Streak:
-    """Every seventh day of a run earns a freeze, and each missed day spends one."""
+    """The streak as of `today`. Every seventh day earns a freeze, and a missed day spends one."""
     active = set(studied)
     excused = sorted(set(rested))
     days = freezes = best = 0

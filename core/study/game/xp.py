@@ -37,7 +37,7 @@ STAKES = {
     Confidence.INSTANT: Stake(right=11, wrong=-4),
 }
 
-# Guesses keep a card coming back, so paying for a long run of them would pay for stalling.
+# A guessed card comes back soon, so unlimited XP for guesses would reward never learning it.
 PAID_GUESSES = 1
 RATINGS_JUDGED = 50
 ONE_BUTTON_SHARE = 0.9
@@ -83,7 +83,7 @@ def answer_xp(quality: Quality, before: Memory, day: date, discerning: bool = Tr
 
 
 def is_discerning(latest: Sequence[Confidence]) -> bool:
-    """Whether a learner's latest ratings tell cards apart. One button for all forecasts nothing."""
+    """Whether the latest ratings are varied enough to earn the calibration bonus."""
     counts = Counter(latest[-RATINGS_JUDGED:])
     return max(counts.values(), default=0) <= ONE_BUTTON_SHARE * RATINGS_JUDGED
 

@@ -18,7 +18,7 @@ _DIGRAPHS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å":
 _TONAL = regex.compile(r"[āēīōūǖǎǐǒǔǚǘǜơưẠ-ỹ]")
 _ONE_SYLLABLE = 4
 _ONLY_WITH_SHARP_S = frozenset({"maße", "maßen", "buße", "bußen"})  # Masse and Busse are words
-_RIVAL_SHARE = 0.1  # rarer than this, a listed twin is mostly the corpus's own missing accents
+_RIVAL_SHARE = 0.1  # a rarer variant is mostly a missing accent in the corpus
 
 _TONE_MARKS = {"1": "\u0304", "2": "\u0301", "3": "\u030c", "4": "\u0300", "5": "", "0": ""}
 _NUMBERED_SYLLABLE = r"((?:[zcs]h|[b-df-hj-np-tw-z])?)([aeiouüv]{1,3})(ng|n|r)?([0-5])"
@@ -32,13 +32,13 @@ def without_accents(word: str) -> str:
 
 
 def differs_by_sharp_s(expected: str, typed: str) -> bool:
-    """Switzerland, and anyone writing in capitals, has ss for ß."""
+    """Whether only ß and ss differ, as in Swiss spelling or in capitals."""
     is_same = expected.replace("ß", "ss") == typed.replace("ß", "ss")
     return is_same and _ONLY_WITH_SHARP_S.isdisjoint((expected, typed))
 
 
 def is_spelt_with_digraphs(expected: str, typed: str) -> bool:
-    """As in Maedchen for Mädchen, the accepted spelling on a keyboard without the letter."""
+    """Whether umlauts were typed as two letters, as in Maedchen for Mädchen."""
     return differs_by_sharp_s(expected.translate(_DIGRAPHS), typed)
 
 
@@ -70,7 +70,10 @@ def accent_makes_another_word(expected: str, typed: str) -> bool:
 
 
 def with_tone_marks(text: str, other: str) -> str:
-    """Numbered pinyin (ni3 hao3) rewritten with marks. One syllable, like co2, may be a formula."""
+    """`text` with numbered pinyin (ni3 hao3) rewritten with tone marks.
+
+    One syllable, like co2, may be a formula.
+    """
     lower = text.lower()
     tones = len(regex.findall(r"\d", text))
     may_be_formula = other.isascii() and (text.isupper() or (tones == 1 and "5" not in text))

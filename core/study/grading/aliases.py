@@ -10,7 +10,7 @@ _ALSO = regex.compile(r"(?:or|also(?: called| known as)?|aka|a\.k\.a\.):? (?=\w)
 
 
 def alias(outside: str, inside: str) -> str:
-    """What the brackets offer as an answer by itself, if anything."""
+    """The other name for the answer that the brackets give, or "" if they only hold a note."""
     if also := _ALSO.match(inside):
         other = inside[also.end() :]
         return other if len(other.split()) >= len(outside.split()) else ""  # "black tea (or green)"
@@ -18,7 +18,7 @@ def alias(outside: str, inside: str) -> str:
 
 
 def is_given_away(answer: str, question: str) -> bool:
-    """Copying "DNA" from "What is DNA short for?" answers nothing."""
+    """Whether the question contains the answer, as "What is DNA short for?" does "DNA"."""
     return bool(regex.search(rf"(?<!\w){regex.escape(answer)}(?!\w)", question, regex.IGNORECASE))
 
 

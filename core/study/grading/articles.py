@@ -49,7 +49,7 @@ def without_articles(
 
 
 def _detached(words: list[str]) -> list[str]:
-    """Arabic writes its article as part of the word."""
+    """The words with the Arabic article, which is written as a prefix, split off."""
     if words and words[0].startswith("ال") and len(words[0]) > 4:
         return ["ال", words[0][2:], *words[1:]]
     return words

@@ -1,4 +1,4 @@
-"""Shows a learner where their answer and the card's part ways."""
+"""Highlights the differences between a typed answer and the card's."""
 
 import unicodedata
 from difflib import SequenceMatcher

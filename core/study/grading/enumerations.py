@@ -12,7 +12,7 @@ _GAP = "[...]"
 _FEWEST_WORDS = 4  # a shorter front, such as "two days", is a phrase to translate
 _LONGEST_TOPIC = 80
 _FEWEST_UNCOUNTED = 3  # two may still be one word's meanings, as "blue, green" are of 青
-_EVERYDAY = 100  # sightings in the English corpus, in which some foreign words turn up too
+_EVERYDAY = 100  # least count in the English corpus, which also has some foreign words
 
 _COUNTS = {
     2: "two|both|dos|deux|zwei|два|две",
@@ -50,7 +50,7 @@ _RIVALS = tuple(
 
 
 def one_item_a_line(answer: str, question: str) -> str:
-    """The answer in the shape of a list if it is one, and otherwise as it is."""
+    """The answer with one item on each line if it is a list, and otherwise unchanged."""
     items = split(r"(?<!\d),|,(?!\d)|;", answer)
     if len(items) < 2 or "\n" in answer or CONJUNCTION.search(answer):
         return answer
@@ -80,13 +80,13 @@ def _asks_for_several(question: str) -> bool:
 
 
 def _is_plural_topic(question: str) -> bool:
-    """As in "Noble gases" and "parts of a flower". In lower case, "running shoes" is vocabulary."""
+    """Whether the front names a category, as "Noble gases" does and "running shoes" does not."""
     topic = _TOPIC.fullmatch(question[:_LONGEST_TOPIC])
     return topic is not None and _is_plural((topic[1] or topic[2]).lower())
 
 
 def _are_rivals(items: list[str]) -> bool:
-    """Members of a known set, or things that each come in numbers: "protons, neutrons, ions"."""
+    """Whether the items cannot be synonyms: members of one known set, or all plurals."""
     words = {item.casefold().rstrip(".") for item in items}
     return any(words <= rivals for rivals in _RIVALS) or all(map(_is_plural, words))
 

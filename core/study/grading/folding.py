@@ -55,7 +55,7 @@ def answer_key(text: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """One glyph for each character that has several. Case and line breaks stay."""
+    """Normalise characters that have several Unicode forms. Case and line breaks stay."""
     if not text.isascii():
         text = _INVISIBLE.sub("", text).translate(_GLYPHS)
         # Compatibility folding alone would turn 10² into 102, and 1½ into 11/2.
@@ -66,7 +66,7 @@ def tidy(text: str) -> str:
 
 
 def fold_case(word: str) -> str:
-    """Unlike `casefold`, keeps ß, which the word lists have."""
+    """Fold case like `casefold`, but keep ß, which the word lists have."""
     return word.replace("İ", "i").lower().replace("ς", "σ")
 
 

@@ -74,9 +74,9 @@ def split(separator: str | regex.Pattern[str], text: str) -> list[str]:
 
 
 def is_series(items: Sequence[str]) -> bool:
-    """A saying, or the forms of one word: "sing, sang, sung" and "eat, ate, eaten".
+    """Whether the items are a saying or one word's forms ("sing, sang, sung"), not synonyms.
 
-    Synonyms are not cut to one pattern, and the last is not an earlier one with an ending.
+    They are if all share their initial and length, or the last is an earlier one with an ending.
     """
     words = [item.lower().rstrip(".!") for item in items]
     if len(words) < 3 or not all(map(_CASED_WORD.fullmatch, words)):
@@ -87,7 +87,10 @@ def is_series(items: Sequence[str]) -> bool:
 
 
 def _lead(answer: str) -> str:
-    """What follows a blank line is an example or a note."""
+    """The answer up to its first blank line, after which come examples or notes.
+
+    Code stays whole.
+    """
     return answer if is_notation(answer.partition("\n")[0]) else answer.partition("\n\n")[0]
 
 

@@ -1,4 +1,4 @@
-"""Chooses the verdict: the best that any form of any accepted answer earns."""
+"""Grades against every form of every accepted answer, and returns the best verdict."""
 
 from collections.abc import Iterator
 from functools import partial

@@ -61,7 +61,7 @@ def compare_list(answer: str, typed: str, compare: Compare) -> Grade:
 
 
 def compare_alternatives(forms: Sequence[str], typed: str, compare: Compare) -> Grade:
-    """Several of the listed answers at once are right if each of them is."""
+    """Grade an answer that gives several of the alternatives: right if each of them is."""
     given = split(_TYPED_SEPARATOR, typed)
     if not 1 < len(given) < min(len(forms), _MOST_ITEMS):
         return WRONG

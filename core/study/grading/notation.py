@@ -49,7 +49,7 @@ def is_notation(text: str) -> bool:
 
 
 def same_notation(expected: str, typed: str) -> bool:
-    """Every symbol must agree, and in code every capital."""
+    """Whether two formulas or pieces of code agree in every symbol, and for code in case too."""
     wanted, given = _compact(expected), _compact(typed)
     if _IS_CODE.search(expected):
         return wanted == given
@@ -57,7 +57,7 @@ def same_notation(expected: str, typed: str) -> bool:
 
 
 def with_flat_signs(text: str, other: str) -> str:
-    """Where one text writes B♭, the other may spell it Bb."""
+    """`text` with a flat such as Bb written as B♭, if `other` writes flats that way."""
     return regex.sub(r"(?<=\b[A-Ga-g])b(?!\p{L})", "♭", text) if "♭" in other else text
 
 

@@ -40,7 +40,7 @@ _LANGUAGES = (
 
 
 def value_of(numeral: str) -> Fraction | None:
-    """None for digits that are a label and no amount: 007, 1.2.3, 1/0."""
+    """The numeral's value, or None for digits that are not an amount: 007, 1.2.3, 1/0."""
     if len(numeral) > _LONGEST or regex.match(r"0\d\d", numeral):
         return None
     digits, _, power = _POWER.sub("e", regex.sub(r"^10\^", "1e", numeral)).partition("e")
@@ -56,7 +56,7 @@ def value_of(numeral: str) -> Fraction | None:
 
 
 def roman_value(word: str) -> int:
-    """0 for a lower-case word that is no Roman numeral."""
+    """The value of a lower-case Roman numeral, or 0 if the word is not one."""
     if not _ROMAN.fullmatch(word):
         return 0
     digits = [_ROMAN_DIGITS[letter] for letter in word]

@@ -45,13 +45,13 @@ _WORD = regex.compile(
 )
 _AND = frozenset({"and", "et", "und", "y", "e", "и", "en", "och", "og", "i"})
 _NEVER_JOINED = frozenset({"not", "nicht", "the"})  # "not able" is not "notable"
-_COMMONEST = 900_000  # sightings in a language's corpus: its first hundred words or so
+_COMMONEST = 900_000  # corpus count that marks a language's hundred or so commonest words
 _FRACTION = regex.compile(r"\d+/\d+")
 _VERSION = regex.compile(r"\p{Lu}\p{L}+ \d+\.\d+$")
 
 
 def compare(answer: str, typed: str, *, strict: bool) -> Grade:
-    """Both texts are tidied. The answer is one form: its alternatives are already split."""
+    """Grade `typed` against one alternative of the answer. Both must already be tidied."""
     if capitals_change_meaning(answer, typed):
         return WRONG
     if is_notation(answer) or is_notation(typed):
@@ -128,7 +128,7 @@ def _separate_words(words: list[str]) -> frozenset[str]:
 
 
 def _splits_a_word(whole: list[str], parted: list[str]) -> bool:
-    """Two of a language's commonest words are a phrase of their own: "nowhere", "now here"."""
+    """Whether a space splits a word into two very common words: "nowhere", "now here"."""
     return any(
         min(frequency(first, language), frequency(second, language)) >= _COMMONEST
         for first, second in pairwise(parted)
@@ -138,5 +138,5 @@ def _splits_a_word(whole: list[str], parted: list[str]) -> bool:
 
 
 def _run_together(words: list[str]) -> str:
-    """Spaces do not count, except between numbers."""
+    """The words joined without spaces, except between numbers."""
     return regex.sub(r"(?<!\d) | (?![\d.])", "", " ".join(words))

@@ -47,7 +47,7 @@ _REWRITES = [
 
 
 def with_plain_quantities(words: Sequence[str]) -> list[str]:
-    """As in ["twenty", "five", "kg"] to ["25", "kilogram"]."""
+    """Normalise numbers and units, as ["twenty", "five", "kg"] to ["25", "kilogram"]."""
     plain: list[str] = []
     at = 0
     while at < len(words):

@@ -1,7 +1,7 @@
-"""Tells one slip of the fingers from another word.
+"""Tells a typo from a different word.
 
-A word list settles it where it knows the words. Elsewhere only the edits that seldom make a word
-are slips: those away from the start, where prefixes differ, and from the end, where endings do.
+The word lists decide where they know the words. Otherwise an edit counts as a typo only away from a
+word's start and end, since prefixes and endings make different words.
 """
 
 from enum import Enum, IntEnum, auto
@@ -25,7 +25,7 @@ class Edit(Enum):
 
 
 class Room(NamedTuple):
-    """The shortest word in which an edit is a slip, and the letters it must spare at each end."""
+    """When an edit is a typo: the least word length, and the letters untouched at each end."""
 
     length: int
     head: int
@@ -48,7 +48,7 @@ _ROOM = {  # a column for each `Known`
     Edit.ADDED: (Room(7, 1, 0), Room(7, 2, 0), Room(7, 2, 2), Room(8, 3, 3)),
     Edit.REPLACED: (Room(7, 1, 0), Room(8, 3, 0), Room(8, 2, 3), Room(9, 3, 4)),
 }
-_EVERYDAY = 2_000  # sightings in the English corpus
+_EVERYDAY = 2_000  # least count in the English corpus
 _VERY_LONG = 12  # such a word may lose any letter but its last
 
 # Word parts that are one keystroke apart and mean different things.

@@ -1,4 +1,4 @@
-"""What the grader is told and what it answers."""
+"""The grader's input and result types."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Grade:
-    """`exact` is a whole listed answer with no slip forgiven; `reason` is for the learner."""
+    """A verdict. `exact` means a whole listed answer with no typo; `reason` is for the learner."""
 
     verdict: Verdict
     exact: bool = False

@@ -134,7 +134,7 @@ async def ask(
     accept: Callable[[Shape], Value],
     attempts: int = ATTEMPTS,
 ) -> Value:
-    """What `accept` makes of the reply. If it raises `Invalid`, the model is told why, once."""
+    """Ask the model, and return `accept(reply)`. If that raises `Invalid`, retry and say why."""
     request = first = prompt.request()
     failure = ModelFailure(Cause.INVALID)
     for _ in range(attempts):
@@ -149,17 +149,17 @@ async def ask(
 
 
 def at_most(items: int) -> Any:
-    """A list's limit, for a server that enforces schemas: a small model can count on for ever."""
+    """A list field with `maxItems` in its schema, since a small model may never end a list."""
     return Field(json_schema_extra={"maxItems": items})
 
 
 def estimate_tokens(content: str) -> int:
-    """On the high side in any script, for when a server has not counted."""
+    """A token count that errs on the high side in any script, for when the server gives none."""
     return len(content.encode("utf-8", "ignore")) // 3 + 1
 
 
 def fenced(name: str, body: str) -> str:
-    """The tag holds a digest of the body, so no body can contain the tag that closes it."""
+    """Wrap `body` in tags that hold its digest, so that no body can contain its closing tag."""
     body = clean(body)
     tag = f"data-{hashlib.sha256(body.encode()).hexdigest()[:12]}"
     return f'<{tag} name="{name}">\n{body}\n</{tag}>'

@@ -12,7 +12,7 @@ from core.study.hooks import alert
 from core.study.model.port import Cause, Completion, LanguageModel, ModelFailure, Request
 from core.study.people.learners import learner_of
 
-# After `/forget` an account's last calls count for this long, or leaving would renew its day.
+# After `/forget`, an account's calls still count this long, so that it cannot reset its daily cap.
 CARRIED_FOR = timedelta(days=1)
 
 # What only the operator can mend, with the topic of the alert.
@@ -36,17 +36,17 @@ class Allowance:
 
 
 class UsageStore(Protocol):
-    """Tokens, call by call."""
+    """Stores the tokens that each model call reserved and used."""
 
     def lock(self) -> None:
-        """Until the transaction ends, no other can reserve."""
+        """Keep other transactions from reserving tokens until this one ends."""
 
     def since(self, start: datetime) -> int: ...
 
     def on_day(self, learner_id: int, day: date) -> int: ...
 
     def carried(self, learner_id: int, since: datetime) -> int:
-        """What the learner's accounts spent as learners who have been forgotten."""
+        """Tokens that the learner's accounts spent before a `/forget`."""
 
     def drop_carried(self, before: datetime) -> None: ...
 

@@ -41,7 +41,7 @@ class GroupStore(Protocol):
     def join(self, group_id: int, learner_id: int, now: datetime) -> None: ...
 
     def is_host(self, group_id: int, learner_id: int, vouched_at: datetime | None) -> bool:
-        """Whether they are a named host, or the platform still vouched for them at that time."""
+        """Whether they are a named host, or still count as an admin at `vouched_at`."""
 
 
 GROUPS: Port[GroupStore] = Port("groups")
@@ -69,7 +69,10 @@ def is_vouched_for(turn: Turn, group: Group) -> bool:
 
 
 def may_host(turn: Turn, group: Group) -> bool:
-    """An admin or a named host. A private chat knows no admins, so there the last visit counts."""
+    """Whether the sender is an admin or a named host.
+
+    A private chat cannot tell who is an admin, so there the status from their last visit counts.
+    """
     if is_vouched_for(turn, group):
         return True
     away = None if is_here(turn, group) else turn.now

@@ -49,7 +49,7 @@ class Learner:
         return max(self.calendar.day_of(now), self.settings.earliest_day)
 
     def scheduler(self, options: DeckOptions = DeckOptions()) -> Scheduler:
-        """The learner's policy, under whatever the deck sets for itself."""
+        """A scheduler with the learner's settings, overridden by the deck's options."""
         own = {
             name: value
             for name in Policy.__dataclass_fields__

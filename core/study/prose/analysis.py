@@ -25,7 +25,7 @@ STORY_SHARE = 0.4
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
-    """Terms come weightiest first, and all else in the order of the text."""
+    """A chapter's terms, most important first, and its sentences and statements in text order."""
 
     language: Language
     sentences: tuple[Sentence, ...]
@@ -39,13 +39,16 @@ class Analysis:
         return [self.sentences[index] for index in term.sentences]
 
     def best(self, sentences: Sequence[Sentence], most: int) -> list[Sentence]:
-        """The most telling of these sentences, in the order of the text."""
+        """The `most` highest-weighted of these sentences, in the order of the text."""
         ranked = sorted(sentences, key=lambda sentence: -self.weights[sentence.index])
         return sorted(ranked[:most], key=lambda sentence: sentence.index)
 
 
 def analyse(chapter: Chapter, declared_language: str = "") -> Analysis:
-    """The same chapter always gives the same analysis."""
+    """Find a chapter's sentences, key terms, definitions and reasons.
+
+    The result is deterministic.
+    """
     language = language_of(chapter.plain, declared_language)
     sentences = sentences_of(chapter, language)
     is_story = _is_story(sentences, language)
@@ -122,7 +125,7 @@ def _weights(
 
 
 def _substance(sentence: Sentence, language: Language) -> float:
-    """Highest for a plain statement that says much in few words."""
+    """A score that is highest for a plain statement that says much in few words."""
     common = sum(word in language.stop for word in WORD.findall(sentence.text.lower()))
     said = min(max(sentence.length - common, 1) / FULL_STATEMENT, 1)
     is_aside = sentence.spoken or sentence.text.startswith("(")

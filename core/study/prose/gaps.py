@@ -43,7 +43,7 @@ class Gap:
 
 
 def gaps_in(analysis: Analysis) -> list[Gap]:
-    """The best first."""
+    """Every possible gap question in a chapter, the best first."""
     defined = {(item.sentence.index, item.term.casefold()) for item in analysis.definitions}
     found = []
     for term in analysis.terms:
@@ -105,7 +105,7 @@ def _worth(analysis: Analysis, sentence: Sentence, term: Term, span: tuple[int, 
 
 
 def _noun_worth(term: Term, in_story: bool) -> float:
-    """In a story, only a thing that keeps coming back is worth remembering."""
+    """How good a gap a noun makes, from 0 to 1. In a story, only a recurring one scores well."""
     if in_story:
         return 0.6 if term.article and len(term.sentences) >= 3 else 0.1
     return 1 if " " in term.text else 0.6

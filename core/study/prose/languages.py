@@ -35,7 +35,7 @@ class Language:
     before_place: frozenset[str] = frozenset()
     before_either: frozenset[str] = frozenset()  # a place or a person
     in_names: frozenset[str] = frozenset()
-    leaning: frozenset[str] = frozenset()  # a sentence that opens so leans on the one before
+    leaning: frozenset[str] = frozenset()  # opening words that refer to the last sentence
     personal: frozenset[str] = frozenset()  # pronouns that a story is full of
     not_noun: str = ""
     because: str = ""  # stands between a claim and its reason
@@ -155,7 +155,7 @@ _KNOWN = {language.code: language for language in _ROWS}
 
 
 def language_of(sample: str, declared: str = "") -> Language:
-    """The language whose commonest words fill the text. A file's own claim only breaks a tie."""
+    """Detect a text's language by its stop words. The declared language only breaks a tie."""
     import stopwordsiso  # its lists take 2 MB, and a server may never need them
 
     sample = sample[:SAMPLE].lower()

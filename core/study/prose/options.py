@@ -40,7 +40,7 @@ def as_choice(gap: Gap, terms: Sequence[Term], chance: Random) -> tuple[str, lis
 
 
 def could_pass_for(term: Term, key: Term) -> bool:
-    """A place is no person, a plural no singular, and a command no file's name."""
+    """Whether `term` is the same kind of thing as the answer `key`, and so a plausible option."""
     return (term.kind, term.oblique, _shape(term)) == (key.kind, key.oblique, _shape(key))
 
 
@@ -75,7 +75,7 @@ def _stand_ins(gap: Gap, terms: Sequence[Term], whole: bool, chance: Random) -> 
 
 
 def _is_ruled_out(term: Term, gap: Gap) -> bool:
-    """By being in the sentence already, or by a "she" that "Mr. Finn" cannot be."""
+    """Whether the sentence rules the term out, by containing it or by the wrong "he" or "she"."""
     is_told = term.is_other_sex(gap.term) and pronoun_in(gap.after) == gap.term.pronoun
     return is_told or bool(pattern_of(term.text).search(gap.sentence.text))
 
@@ -97,6 +97,6 @@ def _echoes(term: Term, gap: Gap) -> bool:
 
 
 def _may_be_nickname(one: Term, other: Term) -> bool:
-    """As "Lizzy" is of "Elizabeth", which would make two options right."""
+    """Whether one name may be short for the other, as "Lizzy" is for "Elizabeth"."""
     short, full = sorted((one.key.split()[-1], other.key.split()[-1]), key=len)
     return one.kind is TermKind.NAME and short[:3] in full

@@ -26,7 +26,7 @@ _STATEMENT = regex.compile(r"(?!\d+ \p{Lu})[^\p{Ll}\p{P}].*[.。।۔][)”\"]?"
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """`index` is its place among the chapter's sentences, and `paragraph` among its paragraphs."""
+    """A sentence. `index` is its position in the chapter, and `paragraph` that of its paragraph."""
 
     text: str
     index: int
@@ -40,12 +40,12 @@ class Sentence:
 
 
 def length_of(text: str) -> int:
-    """In words. Where a script has no spaces, two characters count as one."""
+    """The length in words. Where a script has no spaces, two characters count as one."""
     return len(text.split()) + (0 if text.isascii() else len(UNSPACED.findall(text)) // 2)
 
 
 def sentences_of(chapter: Chapter, language: Language) -> tuple[Sentence, ...]:
-    """Those of the running text and the lists. Headings and code hold none."""
+    """The sentences of a chapter's prose and lists, without headings and code."""
     found: list[Sentence] = []
     for number, paragraph in enumerate(chapter.paragraphs):
         if paragraph.kind in (ParagraphKind.HEADING, ParagraphKind.CODE):
@@ -62,7 +62,7 @@ def sentences_of(chapter: Chapter, language: Language) -> tuple[Sentence, ...]:
 
 
 def narration(paragraph: str) -> str:
-    """All but the dialogue."""
+    """The paragraph without its dialogue."""
     return _SPEECH.sub(" ", paragraph)
 
 
@@ -97,7 +97,7 @@ def _cut(text: str, offset: int, language: Language) -> Iterator[tuple[int, int]
 
 
 def _ends_at(text: str, end: int) -> bool:
-    """Nothing ends at "Oh dear!" if "said Alice" follows it, nor at the "Mr." after a dash."""
+    """Whether a sentence really ends at `end`: not after "Mr.", or a "!" before lower case."""
     goes_on = text[end : end + 1].islower() and text[end - 2] in "!?"
     return end == len(text) or not (goes_on or _TITLE.search(text[max(end - 6, 0) : end]))
 

@@ -10,7 +10,7 @@ from core.study.prose.sentences import Sentence
 from core.study.prose.terms import Term, TermKind, pattern_of
 
 USES_READ = 12
-SURE = 0.7  # of the pronouns that follow a name
+SURE = 0.7  # the share of the pronouns after a name that must agree
 
 _LEAD = regex.compile(r"(?ir)(\w+) (?:the|an?|that|this|his|her|its|their) (?:\w+ ){0,2}?$")
 _PRONOUN = regex.compile(r"\b(?:(?P<he>he|his|himself)|(?P<she>she|her|herself))\b")
@@ -22,13 +22,13 @@ _ACTS = regex.compile(r"['’]s\b| (?:\w+ed|had|was|said|would|could)\b")
 
 
 def lead_in(before: str) -> str:
-    """The word that a noun's phrase hangs on: "through" in "through the little door"."""
+    """The word before a noun phrase: "through" in "through the little door"."""
     found = _LEAD.search(before)
     return found[1].lower() if found else ""
 
 
 def pronoun_in(words: str) -> str:
-    """The first one, as "he" or "she"."""
+    """The first gendered pronoun in the words, as "he" or "she"."""
     found = _PRONOUN.search(words)
     return (found.lastgroup or "") if found else ""
 

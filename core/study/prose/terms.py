@@ -44,7 +44,7 @@ class Term:
     offstage: bool = False  # a story's characters speak of it, and its narrator never does
     oblique: bool = False  # only ever met as in "to London", so it may be a person or a place
     pronoun: str = ""  # "he" or "she", where the text makes that plain
-    leads: frozenset[str] = frozenset()  # the words that a noun has hung on, such as "through"
+    leads: frozenset[str] = frozenset()  # words seen before its phrase, such as "through"
 
     @property
     def is_named(self) -> bool:
@@ -62,7 +62,7 @@ class Term:
 
     @property
     def phrase(self) -> str:
-        """As it is named in an English question: "the Queen", but "Alice"."""
+        """The term as an English question names it: "the Queen", but "Alice"."""
         return f"the {self.text}" if self.article in ("a", "an", "the") else self.text
 
     def is_other_sex(self, other: "Term") -> bool:
@@ -89,7 +89,7 @@ class _Use(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def pattern_of(term: str) -> regex.Pattern[str]:
-    """Finds the term as a whole word, in any case."""
+    """A pattern that matches the term as a whole word, in any case."""
     if UNSPACED.search(term):
         return regex.compile(regex.escape(term))
     return regex.compile(rf"(?i)(?<![\w-]){regex.escape(term)}(?![\w-])")
@@ -101,7 +101,10 @@ def key_terms(
     marked: Iterable[str],
     code: Mapping[str, Container[int]],
 ) -> tuple[Term, ...]:
-    """The weightiest first. `code` gives the paragraphs in which each term is set as code."""
+    """A chapter's key terms, most important first.
+
+    `code` gives the paragraphs in which each term is set as code.
+    """
     words = [list(_words(sentence.text)) for sentence in sentences]
     found: dict[str, Term] = {}
     for kind, uses in (
@@ -250,7 +253,7 @@ def _is_content(word: str, language: Language) -> bool:
 
 
 def _han_terms(sentences: Sequence[Sentence], language: Language) -> Iterator[_Use]:
-    """Chinese marks no words, so take the longest runs of characters that keep recurring."""
+    """Chinese terms: the longest recurring runs of characters, as words have no spaces."""
     if language.code != "zh":
         return
     uses = defaultdict(list)

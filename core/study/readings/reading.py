@@ -22,7 +22,7 @@ _ABOUT_THE_BOOK = re.compile(
 
 
 class ParagraphKind(StrEnum):
-    """A paragraph's part in its chapter."""
+    """A paragraph's role in its chapter."""
 
     PROSE = "prose"
     HEADING = "heading"
@@ -33,7 +33,7 @@ class ParagraphKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Paragraph:
-    """A list item's text leaves out its bullet or number."""
+    """A paragraph. A list item's text leaves out its bullet or number."""
 
     text: Text
     kind: ParagraphKind = ParagraphKind.PROSE
@@ -99,7 +99,7 @@ def shown(paragraphs: Iterable[Paragraph], video_url: str = "") -> Iterator[Text
 
 
 def timestamp(seconds: float, video_url: str = "") -> Text:
-    """As in "1:05", and a link to that moment where the video's address is known."""
+    """A time such as "1:05", linked to that moment if the video's address is known."""
     whole = int(seconds)
     hours, minutes = divmod(whole // 60, 60)
     clock = f"{hours}:{minutes:02}:{whole % 60:02}" if hours else f"{minutes}:{whole % 60:02}"

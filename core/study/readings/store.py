@@ -16,7 +16,7 @@ from core.study.readings.reading import Chapter, ReadingFile, is_about_the_book
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """A book or an article on someone's shelf."""
+    """A stored book or article."""
 
     id: int
     title: str
@@ -38,7 +38,7 @@ class ChapterEntry:
 
 
 class Shelf(Protocol):
-    """Readings. A look-up by id does not check the owner, so its caller must."""
+    """Stores readings. A look-up by id does not check the owner, so its caller must."""
 
     def add(self, owner: Owner, reading: ReadingFile, now: datetime) -> int: ...
 
@@ -63,12 +63,12 @@ def main_matter(entries: Sequence[ChapterEntry], fewest: int = 1) -> list[Chapte
 
 
 def readings_of(turn: Turn) -> list[Reading]:
-    """The learner's own and their groups', the oldest first."""
+    """The learner's own readings and their groups', the oldest first."""
     return turn.use(SHELF).owned_by(owners_of(turn))
 
 
 def find_reading(words: str, turn: Turn) -> Reading:
-    """The reading that "reading:ID", or some words of a title, plainly mean."""
+    """The reading that matches "reading:ID", or some words of a title."""
     readings, wanted = readings_of(turn), words.casefold()
     for found in (
         [one for one in readings if wanted in (f"reading:{one.id}", one.title.casefold())][-1:],

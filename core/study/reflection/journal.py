@@ -73,7 +73,7 @@ class Figures:
 
 @dataclass(frozen=True, slots=True)
 class Reflection:
-    """A sitting and what the learner said of it, or an entry that followed none."""
+    """A sitting with the learner's rating and journal entry, or a journal entry on its own."""
 
     kind: Occasion
     at: datetime
@@ -82,15 +82,15 @@ class Reflection:
     rating: Feeling | None = None
     prompt: Prompt | None = None
     entry: str = ""
-    sitting: int = 0  # the activity, as on its reviews
+    sitting: int = 0  # the id of the activity, as stored on its reviews
     id: int = 0
 
 
 class ReflectionStore(Protocol):
-    """Reflections. Every read is of one learner's own."""
+    """Stores reflections. Every read is limited to one learner."""
 
     def save(self, learner_id: int, reflection: Reflection) -> Reflection:
-        """Add it if it has no id yet."""
+        """Insert the reflection if it has no id yet, and otherwise update it."""
 
     def get(self, learner_id: int, reflection_id: int) -> Reflection | None: ...
 
@@ -99,10 +99,10 @@ class ReflectionStore(Protocol):
     def of_sitting(self, learner_id: int, sitting: int, since: date) -> Reflection | None: ...
 
     def first_sitting(self, learner_id: int) -> Reflection | None:
-        """Practice apart."""
+        """The learner's first sitting that was not practice."""
 
     def entry(self, learner_id: int, back: int = 0, *, tactic: bool = False) -> Reflection | None:
-        """The latest that has an entry, or the one `back` places before it."""
+        """The latest reflection with a journal entry, or the one `back` entries before it."""
 
     def count_entries(self, learner_id: int, saying: str | None = None) -> int: ...
 
@@ -132,7 +132,7 @@ class Question:
 
     @property
     def offer(self) -> Offer:
-        """For any screen: its buttons need nothing from the activity that shows them."""
+        """The question with `Go` buttons, which any activity's screen can show."""
         buttons = (go(label, "felt", f"{self.id} {key}") for key, (label, _) in FEELINGS.items())
         return Offer(self.text, tuple(buttons))
 
@@ -154,7 +154,7 @@ def reflect(turn: Turn, learner: Learner, kind: Occasion, figures: Figures) -> Q
 
 
 def withdraw(turn: Turn, learner: Learner, question: Question) -> None:
-    """Forget a sitting whose end is undone, unless the learner has already rated it."""
+    """Delete a sitting's reflection when its end is undone, unless it is already rated."""
     store = turn.use(REFLECTIONS)
     if (stored := store.get(learner.id, question.id)) and stored.rating is None:
         store.delete(stored.id)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from random import Random
 
 MISSED = "{missed}"
-REST = 8  # a prompt waits for this many others before it comes again
+REST = 8  # how many other prompts come before one is repeated
 
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
-    """The answer to a `tactic` is a plan, worth asking after."""
+    """A journal question. The answer to a `tactic` is a plan, which a later reminder follows up."""
 
     question: str
     tactic: bool = False

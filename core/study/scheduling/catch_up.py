@@ -8,7 +8,10 @@ from core.study.people.learners import Preference
 
 @dataclass(frozen=True, slots=True)
 class Comeback:
-    """There is no plan while `per_day` is 0. `reckoned_on` is then the day one was turned down."""
+    """A catch-up plan.
+
+    If `per_day` is 0 there is none, and `reckoned_on` is when one was declined.
+    """
 
     per_day: int = 0
     reckoned_on: date = date.min

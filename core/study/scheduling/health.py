@@ -67,7 +67,7 @@ class Marks:
 
     @property
     def standing(self) -> tuple[int, ...]:
-        """The marks that a learner is shown, without the counts behind them."""
+        """The tier and flags that a learner is shown, without the counts behind them."""
         return self.tier, self.cracked, self.struggling, self.leech, self.gap, self.misconception
 
     def rewritten(self) -> "Marks":
@@ -90,7 +90,7 @@ def _evolved(marks: Marks, answer: Answer, lapse: bool, stability: float) -> Mar
         Tier.NEW: True,
         Tier.LEARNED: right_run >= RUN,
         Tier.PROVEN: good_run >= RUN and stability >= STABILITY_NEEDED[Tier.PROVEN],
-        # The answer that re-proves a lapsed card only starts its "no lapse" afresh.
+        # The answer that makes a lapsed card Proven again cannot also make it Mastered.
         Tier.MASTERED: good_run >= RUN
         and stability >= STABILITY_NEEDED[Tier.MASTERED]
         and not marks.lapsed,

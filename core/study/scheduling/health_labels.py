@@ -12,7 +12,7 @@ TIER_TONES = {
 
 
 def badge(marks: Marks) -> str:
-    """As in "★★ Proven". Empty for a card that has not evolved."""
+    """The tier's label, such as "★★ Proven". Empty for a card in the first tier."""
     if marks.tier is Tier.NEW:
         return ""
     return f"{'★' * marks.tier} {marks.tier.name.title()}{', cracked' if marks.cracked else ''}"

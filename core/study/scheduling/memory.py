@@ -12,7 +12,7 @@ from core.study.scheduling.scheduler import Scheduler, elapsed_days, wait
 
 @dataclass(frozen=True, slots=True)
 class Memory:
-    """A learner's standing with a card."""
+    """One learner's schedule, health and queue position for one card."""
 
     schedule: Schedule = Schedule()
     marks: Marks = Marks()
@@ -32,7 +32,7 @@ class Review:
     elapsed: int  # study days since the card's last review
     predicted: float | None  # FSRS's chance of recall
     prior_confidence: Confidence | None  # as given at the card's last review
-    wait: int  # seconds for which it put the card away
+    wait: int  # the interval that it gave, in seconds
     evolved: Tier | None  # the tier that it reached, if a new one
 
 

@@ -23,7 +23,7 @@ MAX_DRILL = 100
 
 
 class Line(StrEnum):
-    """The line that a card waits in."""
+    """Which part of the queue a card waits in."""
 
     NEW = "new"
     STEPS = "steps"  # learning and relearning
@@ -33,7 +33,7 @@ class Line(StrEnum):
 
 
 class Entry(NamedTuple):
-    """A card in a line."""
+    """A card in the queue."""
 
     card_id: int
     note_id: int
@@ -59,7 +59,7 @@ class Counts(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Pool:
-    """A selection made definite for one learner on one day. Buried cards are not in it."""
+    """A selection resolved to deck ids, for one learner and day. It excludes buried cards."""
 
     learner_id: int
     deck_ids: tuple[int, ...]
@@ -68,13 +68,13 @@ class Pool:
 
 
 class QueueStore(Protocol):
-    """The lines, read from the front."""
+    """Reads the first cards of each part of the queue."""
 
     def waiting(self, pool: Pool, line: Line, decks: Sequence[int], limit: int) -> list[Entry]:
         """The first cards of a line that are due today, in those of the pool's decks given."""
 
     def savable(self, pool: Pool, decks: Sequence[int], limit: int) -> list[Entry]:
-        """Cards in review that are due today, the likeliest to be remembered first."""
+        """Review cards that are due today, the highest chance of recall first."""
 
     def overdue(self, pool: Pool, at_most: int) -> int:
         """How many cards in review were due before today."""
@@ -106,7 +106,7 @@ class Plan:
     new: tuple[int, ...]
     steps: int = 0
     limited: bool = False  # a daily limit holds further cards back
-    catching_up: bool = False  # a plan for a backlog does, and the rest is not to be counted out
+    catching_up: bool = False  # a catch-up plan sets the limit, so the backlog's size is not shown
 
     @property
     def size(self) -> int:
@@ -133,7 +133,7 @@ def comeback_size(turn: Turn, learner: Learner) -> int:
 
 
 def plan(turn: Turn, learner: Learner, selection: Selection, extra: int = 0) -> Plan:
-    """What waits today within the limits or, given `extra`, that many cards in spite of them."""
+    """Today's cards within the daily limits or, given `extra`, that many beyond the limits."""
     store, decks = turn.use(QUEUE), turn.use(DECKS).of_learner(learner.id)
     pool = pool_of(turn, learner, selection, decks)
     if selection.is_drill:

@@ -67,7 +67,7 @@ class RecallStyle(StrEnum):
 
     @property
     def self_rated(self) -> bool:
-        """No confidence is asked in such a style, so it stays out of calibration."""
+        """Whether the learner rates this style themselves, with no confidence asked."""
         return self in (RecallStyle.LECTURE, RecallStyle.COMBO)
 
 
@@ -90,7 +90,7 @@ class Answer:
 
 
 def rating_for(quality: Quality, confidence: Confidence | None) -> Rating:
-    """A right answer with no stated confidence counts as "Knew it"."""
+    """The FSRS rating for an answer. A right one with no stated confidence counts as "Knew it"."""
     if quality.right:
         return RATING_WHEN_RIGHT[confidence or Confidence.KNEW]
     return Rating.HARD if quality is Quality.PARTIAL else Rating.AGAIN

@@ -19,7 +19,7 @@ _STATES = {
 }
 _PHASES = {state: phase for phase, state in _STATES.items()}
 
-# The part of an interval between two lengths in days may move by this share of itself.
+# Fuzz ranges: the part of an interval between two lengths in days may vary by this share.
 _FUZZ = ((2.5, 7.0, 0.15), (7.0, 20.0, 0.10), (20.0, float("inf"), 0.05))
 
 
@@ -93,7 +93,7 @@ def elapsed_days(schedule: Schedule, day: date) -> int:
 
 
 def wait(schedule: Schedule) -> timedelta:
-    """How long the last review put the card away for."""
+    """The interval that the last review gave."""
     if not (schedule.due and schedule.due_day and schedule.last_at and schedule.last_day):
         return timedelta()
     if schedule.phase is Phase.REVIEW:

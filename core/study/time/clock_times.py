@@ -48,19 +48,22 @@ class Timetable:
 
 
 def moment_of(day: date, at: time, zone: str) -> datetime:
-    """A local time in UTC. A repeated one is its first pass; a skipped one moves with the clock."""
+    """Convert a local time to UTC.
+
+    When clocks change, a repeated time is its first pass, and a skipped one moves forward.
+    """
     return datetime.combine(day, at, zone_named(zone)).astimezone(UTC)
 
 
 def read_time(typed: str) -> time:
-    """Takes "18:30", "6:30pm", "18.30", "1830", "18h30", "7" and "noon"."""
+    """Parse a time such as "18:30", "6:30pm", "18.30", "1830", "18h30", "7" or "noon"."""
     if (found := _TIME.fullmatch(_normal(typed))) is None:
         raise _no_time(typed)
     return _time(found)
 
 
 def read_timetable(typed: str) -> Timetable:
-    """Takes times and days in any order, as in "mon-fri 8am, 18:30". It may have no times."""
+    """Parse times and days in any order, as in "mon-fri 8am, 18:30". It may have no times."""
     line = _normal(typed)
     times = sorted({_time(found) for found in _TIME.finditer(line)})
     if len(times) > MAX_TIMES:
@@ -72,13 +75,13 @@ def read_timetable(typed: str) -> Timetable:
 
 
 def days_text(days: tuple[int, ...]) -> str:
-    """As in "every day", "on weekdays" and "on Mondays and Fridays"."""
+    """Weekdays in words, as in "every day", "on weekdays" and "on Mondays and Fridays"."""
     named = {EVERY_DAY: "every day", WEEKDAYS: "on weekdays", WEEKENDS: "at weekends"}
     return named.get(days) or f"on {_listed([f'{DAY_NAMES[day]}s' for day in days])}"
 
 
 def moment_text(moment: datetime, now: datetime, zone: str) -> str:
-    """As in "today at 18:30", "on Friday at 08:00" and "on 3 March at 08:00"."""
+    """A moment in words, as in "today at 18:30", "on Friday at 08:00" and "on 3 March at 08:00"."""
     local = moment.astimezone(zone_named(zone))
     ahead = (local.date() - now.astimezone(zone_named(zone)).date()).days
     day = DAY_NAMES[local.weekday()] if 0 < ahead < 7 else f"{local.day} {local:%B}"

@@ -24,7 +24,10 @@ _SUFFIX = re.compile(r" (?:standard |daylight |summer )?time(?: ?zone)?$")
 
 
 def read_zone(typed: str, now: datetime) -> str:
-    """A name that `zone_named` takes. An offset or a clock time gives a fixed offset."""
+    """Parse a time zone into a name for `zone_named`.
+
+    An offset or clock time gives a fixed offset.
+    """
     line = unicodedata.normalize("NFKC", typed[:MAX_TYPED]).casefold().strip(' "“”')
     line = re.sub("[−–—]", "-", line)
     if found := _OFFSET.fullmatch(line.replace(" ", "")):
@@ -46,7 +49,7 @@ def read_zone(typed: str, now: datetime) -> str:
 
 
 def zone_label(zone: str) -> str:
-    """As in "New York" and "UTC+05:45"."""
+    """A zone's display name, such as "New York" or "UTC+05:45"."""
     return zone if zone.startswith("Etc/") else zone.rpartition("/")[2].replace("_", " ")
 
 
