@@ -30,7 +30,7 @@ VISITS = Preference("visits", Visits())
 
 
 def _check(event: Event, turn: Turn) -> None:
-    """Whoever is kept out may still take their data with them, or have it deleted."""
+    """Refuse an event from somebody who is not let in, except to export or delete their data."""
     try:
         _let_in(event, turn)
     except Refusal as refusal:
@@ -85,7 +85,7 @@ def _note_visit(group: str, turn: Turn) -> None:
 
 
 def _is_vouched_for(turn: Turn) -> bool:
-    """By a group that they belong to or have visited, or by another account of theirs."""
+    """Whether the learner is let in through a group, or through another account of theirs."""
     if turn.acting_for is None:
         return False
     groups = turn.use(GROUPS).of_member(turn.acting_for)
@@ -99,7 +99,7 @@ def _is_vouched_for(turn: Turn) -> bool:
 
 
 def _follow_move(notice: Notice, turn: Turn) -> None:
-    """A Telegram group that becomes a supergroup keeps its rule under its new id."""
+    """Move a Telegram group's rule to its new id when it becomes a supergroup."""
     if not isinstance(notice, GroupMoved):
         return
     store, old = turn.use(RULES), group_subject(notice.place)
@@ -112,7 +112,7 @@ def _follow_move(notice: Notice, turn: Turn) -> None:
 
 
 def _end_visit(notice: Notice, turn: Turn) -> None:
-    """A group does not vouch for somebody who has left it."""
+    """Withdraw the access that a group gave to somebody who has left it."""
     if isinstance(notice, MemberLeft) and (
         who := turn.use(CONVERSATIONS).learner_of(notice.account)
     ):

@@ -1,4 +1,4 @@
-"""Tells the admins what only they can mend."""
+"""Alerts the admins to faults that only they can fix."""
 
 import logging
 from datetime import timedelta

@@ -31,7 +31,7 @@ _USAGE = (
 
 
 class Administering(Activity[State]):
-    """Every step asks again who is pressing, since a screen outlives an admin's term."""
+    """The `/admin` conversation. Every step checks again that the sender is still an admin."""
 
     kind = "admin"
     states = State
@@ -88,7 +88,10 @@ def _require_admin(turn: Turn) -> None:
 
 
 def _keep_private(event: Event, _turn: Turn) -> None:
-    """The usual link into a private chat would run any member's words for an admin who taps it."""
+    """Refuse `/admin` in a public chat.
+
+    The usual link to a private chat would let any member's command run as an admin who taps it.
+    """
     content = event.content
     if event.place.public and isinstance(content, Command) and content.name.lower() == "admin":
         raise Refusal("Send /admin in our own chat.")
@@ -142,7 +145,7 @@ def _with_linked(subject: str, turn: Turn) -> tuple[str, ...]:
 
 
 def feature(house: House) -> Feature:
-    """A bot with no admins keeps the command out of its menus."""
+    """The parts of `/admin`. With no admins, the command is left out of the menus."""
     summary = "Usage, access and quotas (admins only)" if house.admins else ""
     order = Argument("order", "Such as: admit telegram:123, or block discord:456")
     return (

@@ -28,14 +28,14 @@ class Stage(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Leaving:
-    """`platforms` are those of the accounts that go."""
+    """The state of `/forget`. `platforms` are those of the accounts to be deleted."""
 
     stage: Stage
     platforms: str
 
 
 class Forgetting(Activity[Leaving]):
-    """The last conversation."""
+    """The `/forget` conversation."""
 
     kind = "forget"
     states = Leaving
@@ -87,7 +87,7 @@ def _command(_args: str, turn: Turn) -> Destination:
 
 
 def _go_on(asker: Account, turn: Turn) -> None:
-    """Each batch is a task of its own, so others' turns come between, and a crash loses none."""
+    """Queue the next batch to delete. Each is its own task, so other turns run in between."""
     turn.schedule(ERASE, asker, turn.now, f"forget:{turn.learner_id}")
 
 

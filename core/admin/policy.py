@@ -14,7 +14,10 @@ _SUBJECT = re.compile(r"(?:telegram|discord):-?[1-9][0-9]{0,19}|terminal:local")
 
 @dataclass(frozen=True, slots=True)
 class House:
-    """A subject is an account or a group, as in "telegram:42": no platform gives both one id."""
+    """The access and quota settings.
+
+    A subject is an account or a group, such as "telegram:42"; no platform gives both the same id.
+    """
 
     allowed: frozenset[str] = frozenset()  # empty for a bot that is open to all
     admins: frozenset[str] = frozenset()

@@ -11,7 +11,7 @@ from core.study.people.learners import LEARNERS
 
 
 def check_room(event: Event, incoming: int, turn: Turn) -> None:
-    """Refuse what would pass a quota. It measures, so it belongs in a read and not in a turn."""
+    """Refuse what would exceed a quota. Measuring is slow, so call it in a read, not in a turn."""
     holdings, account = turn.use(HOLDINGS), str(event.sender.account)
     for subject, whose in ((account, "your"), (group_subject(event.place), "this group’s")):
         if not subject:

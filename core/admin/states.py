@@ -38,7 +38,10 @@ class Reading:
 
 @dataclass(frozen=True, slots=True)
 class Ruling:
-    """One account or group. `name` is empty if the bot has not met them."""
+    """The screen of one account's or group's rule.
+
+    `name` is empty if the bot does not know them.
+    """
 
     rule: Rule
     name: str
@@ -49,7 +52,7 @@ class Ruling:
 
 @dataclass(frozen=True, slots=True)
 class SettingQuota:
-    """A number is wanted."""
+    """Waiting for the admin to type a quota."""
 
     ruling: Ruling
     quota: Quota

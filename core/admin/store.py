@@ -32,7 +32,10 @@ class RuleStore(Protocol):
     """Admins' decisions, and the alerts that they were sent."""
 
     def access(self, account: str, group: str) -> dict[str, Access]:
-        """Of those of the two that have a rule. This runs on every press."""
+        """The access rules of the account and the group, where they have one.
+
+        Runs on every press.
+        """
 
     def of(self, subjects: Iterable[str]) -> list[Rule]: ...
 
@@ -41,7 +44,7 @@ class RuleStore(Protocol):
     def save(self, rule: Rule, now: datetime) -> None: ...
 
     def raise_alert(self, alert: Alert, unless_since: datetime) -> bool:
-        """False if the topic was raised since then."""
+        """Record an alert and return True, unless its topic was raised since `unless_since`."""
 
     def alerts(self, since: datetime) -> list[Alert]: ...
 
@@ -54,7 +57,7 @@ class HoldingStore(Protocol):
     def holder(self, owner: Owner) -> Holder: ...
 
     def headcount(self) -> tuple[int, int]:
-        """Learners and groups."""
+        """The number of learners, and of groups."""
 
     def size(self, owner: Owner) -> int: ...
 
@@ -63,14 +66,14 @@ class HoldingStore(Protocol):
     def tokens(self, since: datetime) -> dict[Owner, int]: ...
 
     def met_before(self, learner_id: int, now: datetime) -> bool:
-        """False for a learner whom this very turn has made."""
+        """Whether the learner existed before this turn."""
 
 
 class Eraser(Protocol):
     """Deletes a learner."""
 
     def erase_some(self, learner_id: int, now: datetime) -> bool:
-        """Delete one short batch, and say whether that was the end of them."""
+        """Delete one short batch of the learner's data. True once nothing is left."""
 
 
 RULES: Port[RuleStore] = Port("rules")

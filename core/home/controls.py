@@ -1,4 +1,4 @@
-"""Commands that steer whatever is going on, and `/help`."""
+"""`/undo`, `/resume`, `/stop` and `/help`."""
 
 from functools import partial
 
@@ -21,7 +21,7 @@ def _resume(args: str, turn: Turn) -> Destination:
 
 
 def _stop(_args: str, turn: Turn) -> Destination:
-    """Only what is on the screen is stopped, never an exam that was left for later."""
+    """Stop the activity on the screen, but never an exam that was left for later."""
     unfinished = turn.activities.unfinished(turn.learner_id)
     if unfinished and unfinished[0].id == turn.activities.latest(turn.learner_id):
         return Resume(unfinished[0].id, Stopped())

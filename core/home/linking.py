@@ -22,16 +22,16 @@ _LENGTH = 12  # 60 bits
 
 
 class LinkStore(Protocol):
-    """Codes, and the joining of two learners."""
+    """Stores link codes, and merges two learners."""
 
     def offer(self, learner_id: int, digest: str, expires: datetime) -> None:
         """Store a code in place of the learner's last."""
 
     def redeem(self, digest: str, now: datetime) -> int | None:
-        """Use the code up, and give its learner if it was still good."""
+        """Use up a code, and return its learner's id if it was still valid."""
 
     def merge(self, one: int, other: int) -> int:
-        """Move all that either has to the one with more reviews, and give that one."""
+        """Merge both learners into the one with more reviews, and return that one's id."""
 
 
 LINKS: Port[LinkStore] = Port("links")

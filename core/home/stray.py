@@ -16,7 +16,7 @@ CUT_LENGTH = 3000  # a paste this long was probably cut by the platform, and mor
 
 @dataclass(frozen=True, slots=True)
 class Wondering:
-    """The text, the uses that fit it by name and label, and what there is to go back to."""
+    """Asking what stray text is for: the text, its possible uses, and the activity to return to."""
 
     text: str
     uses: tuple[tuple[str, str], ...]

@@ -1,1 +1,1 @@
-"""`/stats`: a learner beside their own past."""
+"""`/stats`: a learner's progress, compared with their own past."""

@@ -1,4 +1,4 @@
-"""The figures of `/stats`. One that rests on too little is None, never a guess."""
+"""The figures of `/stats`. A figure with too little data behind it is None."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ MIN_FOR_RETENTION = 20
 
 @dataclass(frozen=True, slots=True)
 class Form:
-    """How a run of answers went."""
+    """The accuracy and speed of a series of answers."""
 
     answers: int
     accuracy: float
@@ -28,7 +28,7 @@ class Form:
 
 
 class Lean(StrEnum):
-    """How a level of confidence compares with what followed."""
+    """Whether a level of confidence turned out too high, too low or about right."""
 
     OVER = "overconfident"
     UNDER = "underconfident"
@@ -62,7 +62,10 @@ def form(answers: Sequence[Answered]) -> Form | None:
 
 
 def sittings(answers: Sequence[Answered]) -> list[list[Answered]]:
-    """Oldest first. Imported reviews belong to no activity, so only breaks divide them."""
+    """Group answers into sittings, oldest first.
+
+    Imported reviews belong to no activity, so only pauses divide them.
+    """
     runs: list[list[Answered]] = []
     for answer in sorted(answers):
         last = runs[-1][-1] if runs else None
@@ -81,7 +84,7 @@ def level_checks(outcomes: Mapping[Confidence, Outcomes]) -> tuple[LevelCheck, .
 
 
 def calibration(checks: Sequence[LevelCheck]) -> float | None:
-    """1 less the gap between actual and predicted recall, weighted by each level's count."""
+    """Calibration: 1 − mean of |actual − predicted recall|, weighted by each level's count."""
     reviews = sum(check.reviews for check in checks)
     if reviews < MIN_FOR_CALIBRATION:
         return None
@@ -89,7 +92,7 @@ def calibration(checks: Sequence[LevelCheck]) -> float | None:
 
 
 def projected(mastered: int, this_week: int, cards: int) -> int:
-    """Cards mastered in 30 days at this week's pace, which cannot outrun the cards there are."""
+    """The cards mastered in 30 days at this week's pace, capped at the number of cards."""
     return min(mastered + round(this_week * 30 / 7), cards)
 
 

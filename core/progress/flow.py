@@ -33,7 +33,7 @@ class Gathering:
 
 @dataclass(frozen=True, slots=True)
 class Failed:
-    """It could not be."""
+    """The figures could not be computed."""
 
     reason: str
 
@@ -110,7 +110,7 @@ async def _gather(selection: Selection, bench: Workbench) -> Report:
 
 
 def feature(paint: Callable[[ChartData], Awaitable[bytes]]) -> Feature:
-    """`paint` makes a PNG."""
+    """The parts of `/stats`. `paint` draws the charts as a PNG."""
 
     async def draw(selection: Selection, bench: Workbench) -> Media:
         picture = await paint(await bench.read(lambda turn: chart_data(selection, turn)))

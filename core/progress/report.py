@@ -96,14 +96,14 @@ def chart_data(selection: Selection, turn: Turn) -> ChartData:
 
 
 def _subject(selection: Selection, turn: Turn) -> Subject:
-    """A paused deck is out of the reviews, and still part of the learner's record."""
+    """The learner and decks to report on. Paused decks are included."""
     whole, decks = selection.deck_id is None, decks_of(turn)
     chosen = decks if whole else selection.decks(decks)
     return Subject(turn.learner_id, tuple(deck.id for deck in chosen), whole)
 
 
 def _last_sittings(subject: Subject, turn: Turn) -> tuple[Form, ...]:
-    """Reads further back until the oldest of the sittings is known to be whole."""
+    """The figures of the last sittings, reading back until the oldest is known to be complete."""
     limit = _ENOUGH_FOR_SITTINGS
     while True:
         answers = turn.use(PROGRESS).latest(subject, limit)

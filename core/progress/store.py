@@ -47,7 +47,7 @@ class Day(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Census:
-    """The cards as they stand."""
+    """Counts of the learner's cards as they are now."""
 
     tiers: dict[Tier, int]
     gaps: int
@@ -56,7 +56,7 @@ class Census:
 
 
 class ProgressStore(Protocol):
-    """Undone reviews count for nothing here."""
+    """Queries over reviews and memory rows. Undone reviews are left out."""
 
     def exceeds(self, learner_id: int, rows: int) -> bool:
         """Whether the learner has more than this many cards, or reviews."""

@@ -51,7 +51,7 @@ def charts(label: str, picture: Media) -> Screen:
 
 
 def sparkline(values: Sequence[float], least_range: float) -> str:
-    """From the lowest value to the highest. A small spread is not stretched into a trend."""
+    """A sparkline scaled to at least `least_range`, so that noise does not look like a trend."""
     spread = max(max(values) - min(values), least_range)
     low = (max(values) + min(values) - spread) / 2
     return "".join(_BLOCKS[round((value - low) / spread * (len(_BLOCKS) - 1))] for value in values)

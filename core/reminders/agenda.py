@@ -1,4 +1,4 @@
-"""Each learner's next reminders, and how they follow changes of time, zone and mind."""
+"""Each learner's upcoming reminders, and how changes of time, zone and settings move them."""
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
@@ -24,7 +24,7 @@ class Reach(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """One reminder to come. It is `due` later than `planned` if it had to give way."""
+    """One upcoming reminder. `due` is later than `planned` if it was postponed."""
 
     kind: Kind
     planned: datetime
@@ -53,7 +53,10 @@ class Agenda:
         return min((call.due for call in self.calls if call.kind is kind), default=None)
 
     def following(self, choices: Choices, now: datetime) -> Self:
-        """The agenda for these choices. A call that is already under way and still fits stays."""
+        """The agenda updated for these choices.
+
+        A snoozed or overdue reminder that still fits stays.
+        """
         if self.reach is not Reach.OPEN:
             return replace(self, calls=())
         kept = [
@@ -68,7 +71,10 @@ class Agenda:
         return replace(self, calls=(*kept, *fresh))
 
     def moved_to(self, zone: str, now: datetime) -> Self:
-        """The same wall-clock times elsewhere. One that the move jumps over is due now."""
+        """The agenda at the same local times in a new zone.
+
+        A time that the move skips is due now.
+        """
 
         def moved(call: Call) -> Call:
             planned = _in_zone(self._wall_clock(call.planned), zone)
@@ -79,7 +85,7 @@ class Agenda:
         return replace(self, zone=zone, calls=tuple(map(moved, self.calls)))
 
     def latest(self, call: Call, choices: Choices, now: datetime) -> Call:
-        """After downtime, the last of all the times that have gone by stands for them."""
+        """The latest occurrence of this reminder, which replaces any missed during downtime."""
         timetable, moment = choices.timetable(call.kind), max(call.planned, now - _WEEK)
         while not call.snoozed and (moment := timetable.next_after(moment, self.zone)) <= now:
             call = Call(call.kind, moment, moment)
@@ -93,7 +99,7 @@ class Agenda:
         return replace(self, calls=tuple(others))
 
     def past(self, call: Call, choices: Choices, now: datetime) -> Self:
-        """The call is dealt with, sent or not, and the next takes its place."""
+        """The agenda after `call` was sent or skipped, with its next occurrence in its place."""
         if call.snoozed:
             return self.without(call)
         done = replace(self, passed={**self.passed, call.kind: self._wall_clock(call.planned)})

@@ -67,7 +67,7 @@ def silence(turn: Turn, learner_id: int) -> None:
 
 
 def replan(turn: Turn, agenda: Agenda | None = None) -> Agenda:
-    """Bring the agenda in line with the learner's choices and zone. With no zone, nothing goes."""
+    """Reschedule for the learner's choices and zone. With no zone, nothing is scheduled."""
     learner, agenda = learner_of(turn), agenda or AGENDA.get(turn)
     choices = CHOICES.get(turn) if learner.settings.zone else Choices()
     if not choices.kinds and agenda == AGENDA.get(turn) == Agenda():
@@ -85,13 +85,13 @@ def replan(turn: Turn, agenda: Agenda | None = None) -> Agenda:
 
 
 def _send(turn: Turn, delivery: Delivery, expires: datetime) -> None:
-    """An earlier reminder that has not left yet is dropped, so an outage ends in no burst."""
+    """Queue a reminder in place of any unsent one, so that none pile up during an outage."""
     turn.cancel(_message_key(turn))
     turn.send(delivery, expires, key=_message_key(turn))
 
 
 def _remind_in_passing(call: Call, learner: Learner, turn: Turn) -> None:
-    """A move east has jumped over the reminder, and the learner is here to be told."""
+    """Add to this turn's reply a reminder that a change of time zone has skipped."""
     if offer := due.waiting(turn, learner, habits_of(turn, learner.id)):
         at = learner.calendar.local(call.planned)
         turn.note(text(f"⏰ {at:%H:%M} has passed there, so here is your reminder: ", offer.text))

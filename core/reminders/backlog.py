@@ -1,4 +1,4 @@
-"""When a backlog calls for a plan, and how the plan stands."""
+"""When to offer a catch-up plan, and the progress of a running one."""
 
 from dataclasses import replace
 from datetime import date, timedelta
@@ -41,7 +41,10 @@ def has_piled_up(turn: Turn, learner: Learner) -> bool:
 
 
 def end_if_cleared(turn: Turn, learner: Learner) -> bool:
-    """A finished plan is put away, or the next missed day would bring it back."""
+    """End the plan if nothing is overdue, or a later missed day would revive it.
+
+    True if it ended.
+    """
     cleared = bool(COMEBACK.get(turn).per_day) and not comeback_size(turn, learner)
     if cleared:
         COMEBACK.set(turn, Comeback())

@@ -47,7 +47,7 @@ def _catchup(args: str, turn: Turn) -> Destination:
 def _choice(turn: Turn, learner: Learner) -> Destination:
     today, habits = learner.today(turn.now), habits_of(turn, learner.id)
     dates = backlog.clearing_dates(turn, learner, SIZES)
-    # Of the sizes that end on one day, the smallest will do.
+    # Of the plan sizes that finish on the same day, offer only the smallest.
     useful = {dates[size]: size for size in reversed(SIZES) if dates[size]}
     sizes = sorted(useful.values())[:SHOWN] or SIZES[-1:]
     options = (
@@ -80,7 +80,7 @@ def _offer(turn: Turn) -> Offer | None:
 
 
 def _before_studying(event: Event, turn: Turn) -> None:
-    """Whoever goes straight to their cards gets them, with a word about the plan."""
+    """Mention `/catchup` to a learner with a backlog who starts a review or battle."""
     content = event.content
     if isinstance(content, Command) and content.name in ("review", "battle"):
         learner = None if event.place.public or not turn.acting_for else learner_of(turn)

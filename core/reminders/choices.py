@@ -59,7 +59,7 @@ class Quiet:
 
 
 def read_quiet(typed: str) -> Quiet:
-    """Takes "22:00-08:00", "11pm to 7am" and "off"."""
+    """Parse quiet hours such as "22:00-08:00", "11pm to 7am" or "off"."""
     line = typed.strip().casefold().removeprefix("from")
     if line in ("off", "none"):
         return Quiet(time(), time())
@@ -71,7 +71,7 @@ def read_quiet(typed: str) -> Quiet:
 
 @dataclass(frozen=True, slots=True)
 class Choices:
-    """Nothing is sent until there are `kinds`."""
+    """A learner's reminder settings. Nothing is sent while `kinds` is empty."""
 
     kinds: frozenset[Kind] = frozenset()
     review: Timetable = DAILY
@@ -80,7 +80,7 @@ class Choices:
     account: Account | None = None
 
     def timetable(self, kind: Kind) -> Timetable:
-        """A default time gives way to the quiet hours."""
+        """When this kind is sent. A default time in the quiet hours is moved out of them."""
         quiet = self.quiet
         match kind:
             case Kind.REVIEW:

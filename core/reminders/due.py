@@ -1,4 +1,4 @@
-"""The reminder that cards are waiting, which thins out when it is ignored."""
+"""The reminder that cards are waiting, which comes less often when it is ignored."""
 
 from dataclasses import dataclass, replace
 from datetime import date, datetime
@@ -89,13 +89,13 @@ def waiting(turn: Turn, learner: Learner, habits: Habits) -> Offer | None:
 
 
 def start_afresh(turn: Turn) -> None:
-    """Whoever is told when their next reminder comes must get it, whatever they had ignored."""
+    """Reset the count of ignored reminders, so that the next one comes at its announced time."""
     if (last := _REMINDED.get(turn)).days_unanswered:
         _REMINDED.set(turn, replace(last, days_unanswered=0))
 
 
 def shown_in_terminal(turn: Turn) -> Offer | None:
-    """A linked learner's terminal repeats the reminder that went to their chat unanswered."""
+    """A line for the terminal that repeats a reminder left unanswered in a linked chat."""
     if turn.place is None or capabilities_at(turn.place).always_reachable:
         return None
     learner, last = learner_of(turn), _REMINDED.get(turn)

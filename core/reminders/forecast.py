@@ -22,7 +22,7 @@ class Forecast:
     echo: Mapping[int, float]
 
     def days_to_clear(self, per_day: int, done_today: int = 0) -> int | None:
-        """0 means today, and None not within the horizon."""
+        """Days until the backlog is cleared: 0 for today, or None if beyond the horizon."""
         untouched, returning = 0.0, 0.0
         returns = [0.0] * (2 * HORIZON)
         for day in range(HORIZON):
@@ -39,7 +39,10 @@ class Forecast:
 
 
 def echo_of(sample: Sequence[Schedule], scheduler: Scheduler, today: date) -> dict[int, float]:
-    """Each card is remembered with the chance that FSRS gives it, and else learned again."""
+    """The expected further reviews of one caught-up card, by days after it was answered.
+
+    Each sampled card is recalled with the chance that FSRS gives it, and otherwise relearned.
+    """
     at, echo = scheduler.calendar.start_of(today), defaultdict[int, float](float)
     for schedule in sample:
         recall = scheduler.recall(schedule, today) or 0

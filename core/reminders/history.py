@@ -27,7 +27,7 @@ class Tally(NamedTuple):
 
 
 class HistoryStore(Protocol):
-    """Reads only. A span of days includes both ends."""
+    """Read-only queries over a learner's reviews. A span of days includes both ends."""
 
     def latest_reviews(self, learner_id: int, limit: int) -> list[datetime]: ...
 
@@ -40,7 +40,7 @@ class HistoryStore(Protocol):
         """The highest tier that each card reached, by its id."""
 
     def due_by_day(self, pool: Pool, last: date) -> dict[date, int]:
-        """Cards in review. Those that are overdue count for today."""
+        """How many review cards fall due on each day. Overdue ones count for today."""
 
     def sample_due(self, pool: Pool, limit: int) -> list[Schedule]:
         """An even spread of the cards that are due, and the same one each time."""
@@ -64,7 +64,10 @@ class Habits:
 
 
 def habits_of(turn: Turn, learner_id: int) -> Habits:
-    """The pace is the time from one answer to the next, so it includes reading the back."""
+    """The learner's habits.
+
+    The pace is from one answer to the next, so it includes reading the back.
+    """
     latest = turn.use(HISTORY).latest_reviews(learner_id, PACE_SAMPLE)
     moments = sorted(moment for moment in latest if moment <= turn.now)
     gaps = [(b - a).total_seconds() for a, b in pairwise(moments) if timedelta() < b - a < A_BREAK]

@@ -15,7 +15,7 @@ STUDY = (go("Review", "review", look=Look.PRIMARY), go("Battle", "battle"))
 
 @dataclass(frozen=True, slots=True)
 class Brief:
-    """All that a kind is told when its time has come. It gives a screen, or nothing to send."""
+    """What is needed to build one reminder's message."""
 
     call: Call
     learner: Learner
@@ -24,7 +24,7 @@ class Brief:
 
     @property
     def date(self) -> date:
-        """By the learner's wall clock, which is not always the study day."""
+        """The reminder's local calendar date, which is not always the study day."""
         return self.learner.calendar.local(self.call.planned).date()
 
 
@@ -33,6 +33,6 @@ def footer(kind: Kind) -> tuple[Button, ...]:
 
 
 def day_text(day: date, today: date) -> str:
-    """As in "today", "tomorrow" and "3 March"."""
+    """A day in words, as in "today", "tomorrow" and "3 March"."""
     near = {-1: "yesterday", 0: "today", 1: "tomorrow"}
     return near.get((day - today).days, f"{day.day} {day:%B}")

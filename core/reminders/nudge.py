@@ -1,4 +1,4 @@
-"""The journal nudge: a question after a day of study, answered where it stands."""
+"""The journal reminder: a question after a day of study, which can be answered directly."""
 
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
@@ -28,7 +28,7 @@ _ASK = Ask("Write", long=True)
 
 @dataclass(frozen=True, slots=True)
 class Invited:
-    """As it arrives. It takes typed text only if it found no other question on the screen."""
+    """The question as it arrives. It takes typed text only if no other question was open."""
 
     prompt: Prompt
     at: datetime
@@ -45,7 +45,7 @@ class Writing:
 
 @dataclass(frozen=True, slots=True)
 class Closed:
-    """Written, or let pass."""
+    """The entry was written or skipped."""
 
 
 Nudging: TypeAlias = Invited | Writing | Closed
@@ -119,7 +119,7 @@ def compose(brief: Brief, turn: Turn) -> Screen | None:
 def _question(
     turn: Turn, learner: Learner, asked_after: datetime | None
 ) -> tuple[Prompt, datetime | None]:
-    """Each tactic is brought back once."""
+    """A follow-up on a tactic not yet asked about, or else a new prompt; and that tactic's time."""
     tactic = turn.use(REFLECTIONS).entry(learner.id, tactic=True)
     if tactic is None or tactic.at == asked_after:
         return draw_prompt(turn, learner), asked_after
@@ -139,7 +139,7 @@ def _launch(prompt: Prompt, brief: Brief, turn: Turn) -> Screen:
 
 
 def _is_occupied(focus: Focus, turn: Turn) -> bool:
-    """An unfinished activity keeps its claim on typed text, and a passing question does not."""
+    """Whether typed text belongs to another activity: an unfinished one, or a recent question."""
     if not isinstance(focus.shown, Address):
         return False
     live = turn.activities.load(focus.shown.activity, lock=False)

@@ -1,4 +1,4 @@
-"""Keeping the way to a learner open: blocks, visits and linked accounts."""
+"""Keeps track of whether reminders can reach a learner, across blocks and linked accounts."""
 
 from dataclasses import replace
 
@@ -33,7 +33,10 @@ def _on_notice(notice: Notice, turn: Turn) -> None:
 
 
 def _on_visit(event: Event, turn: Turn) -> None:
-    """Only a command counts as a visit, so that answers and presses pay nothing for this."""
+    """On a command, mention a block or restore a lost reminder task.
+
+    Answers and presses are skipped, to keep them fast.
+    """
     if not isinstance(event.content, Command) or event.place.public or turn.acting_for is None:
         return
     agenda, spec = AGENDA.get(turn), turn.use(REGISTRY).commands.get(event.content.name)

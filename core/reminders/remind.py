@@ -56,7 +56,7 @@ def _remind(args: str, turn: Turn) -> Destination:
 
 
 def _set_times(args: str, choices: Choices, turn: Turn) -> Destination:
-    """Days alone keep the times that were set."""
+    """Set the reminder's days and times. If only days are given, the times stay."""
     timetable = read_timetable(args)
     timetable = replace(timetable, times=timetable.times or choices.review.times)
     kinds = choices.kinds | {Kind.REVIEW} if choices.kinds else frozenset(Kind)
@@ -68,7 +68,7 @@ def _set_times(args: str, choices: Choices, turn: Turn) -> Destination:
 
 
 def _choose(turn: Turn, choices: Choices) -> Agenda:
-    """Any choice is a wish to hear from us, even after a block or a silence."""
+    """Save the choices and reschedule. This restarts reminders that were blocked or ignored."""
     here = turn.sender.account if turn.sender else None
     if choices.account is None and here and capabilities(here.platform).always_reachable:
         choices = replace(choices, account=here)
@@ -114,7 +114,7 @@ def _kind(args: str) -> Kind:
 
 
 def _answer(sentence: str, turn: Turn) -> Destination:
-    """A new screen would take typed answers away from a review or exam that is open."""
+    """Reply with `sentence`: as a toast if an activity is open, so that typing still goes there."""
     if turn.activities.unfinished(turn.learner_id):
         turn.toast(sentence)
         return None

@@ -1,4 +1,4 @@
-"""When a reminder that has fallen due is welcome: now, a little later, or not at all."""
+"""Whether a reminder that has fallen due is sent now, a little later, or not at all."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -12,13 +12,16 @@ SPACING = timedelta(hours=1)
 STILL_STUDYING = timedelta(minutes=10)
 TERMINAL_WAIT = timedelta(days=30)
 
-# How long after its time each kind is still worth sending, when it has to give way.
+# How long after its time each kind is still worth sending, if it is postponed.
 PATIENCE = {Kind.REVIEW: CATCH_UP, Kind.JOURNAL: CATCH_UP, Kind.WEEKLY: timedelta(days=2)}
 
 
 @dataclass(frozen=True, slots=True)
 class Manners:
-    """One learner's situation. A terminal shows what waits when it opens, however late that is."""
+    """What decides when a learner's reminder may be sent.
+
+    A terminal shows it on opening, however late.
+    """
 
     choices: Choices
     now: datetime
@@ -27,7 +30,10 @@ class Manners:
 
     @property
     def precedence(self) -> tuple[Kind, ...]:
-        """A terminal's daily reminder would always crowd out the summary, which says as much."""
+        """The kinds by priority.
+
+        A terminal shows only one, so there the weekly summary comes first.
+        """
         if self.terminal:
             return Kind.WEEKLY, Kind.REVIEW, Kind.JOURNAL
         return Kind.REVIEW, Kind.WEEKLY, Kind.JOURNAL
@@ -61,7 +67,10 @@ class Manners:
         return one_just_went or overtaken or self._free_from() > self.now
 
     def _first_gap(self, agenda: Agenda) -> datetime:
-        """A review reminder that is near is waited for, since it may not be sent at all."""
+        """The earliest time that is clear of studying and of other reminders.
+
+        If a review reminder is near, decide again at its time, since it may not be sent at all.
+        """
         waits = [self._free_from()]
         if agenda.last_sent:
             waits.append(agenda.last_sent + SPACING)

@@ -16,7 +16,7 @@ from core.study.game.xp import RATINGS_JUDGED, Level
 from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.queue import LEARN_AHEAD, QUEUE, Plan, Pool
 
-STRAGGLERS = 2  # so few are taken along rather than left for a fight of their own
+STRAGGLERS = 2  # up to this many left-over cards join the battle
 PRACTICE_POOL = 40
 BOSS_POOL = 300
 
@@ -53,7 +53,7 @@ def practice(turn: Turn, pool: Pool, boss: bool) -> Sitting | None:
 
 
 def _fighters(turn: Turn, card_ids: Iterable[int]) -> Iterator[Studied]:
-    """Leeches leave battles."""
+    """The cards with these ids, without leeches and deleted cards."""
     cards = (turn.use(CARDS).studied(turn.learner_id, card_id) for card_id in card_ids)
     return (card for card in cards if card and not card.memory.marks.leech)
 

@@ -59,7 +59,7 @@ BOSS_XP_SHARE = 0.5
 
 @dataclass(frozen=True, slots=True)
 class Enemy:
-    """`attack` finishes a sentence that starts with its name."""
+    """An enemy. `attack` finishes a sentence that starts with its name."""
 
     portrait: str
     name: str
@@ -85,7 +85,7 @@ class Move:
 
 @dataclass(frozen=True, slots=True)
 class Blow:
-    """What one answer did."""
+    """The damage that one answer dealt and took."""
 
     dealt: int = 0
     crit: bool = False
@@ -142,7 +142,10 @@ class Fight:
         return None if cards_left else Outcome.ESCAPE
 
     def spoils(self, xp: int) -> int:
-        """A victory's XP. As a share of the answers' own, it gives no reason to overclaim."""
+        """The bonus XP for a victory.
+
+        It is a share of the answers' XP, so overrating cannot raise it.
+        """
         return round(xp * (BOSS_XP_SHARE if self.enemy.boss else VICTORY_XP_SHARE))
 
     def _struck(self, move: Move, chance: Random) -> Blow:

@@ -76,7 +76,7 @@ def _begin(activity: Review, sitting: Sitting, turn: Turn) -> Destination:
 
 
 def _under_way(activity: Review, selection: Selection, turn: Turn) -> Resume | None:
-    """The same request again, as from a double tap, goes on with what it began."""
+    """Resume a recent sitting on the same selection, as after a double tap. Otherwise None."""
     found = turn.activities.find(activity, activity.kind, turn.learner_id)
     if not (found and found.saved.title) or turn.now - found.saved.touched > RESUME_WITHIN:
         return None

@@ -17,7 +17,7 @@ FEWEST_BOSS_CARDS = 5
 # The hits that fell an enemy, for each card in the fight. `benchmarks/battles.py` checks it.
 HITS_A_CARD = 0.73
 BOSS_TOUGHNESS = 1.05
-# Enemies grow with the learner's hits, but less than in full, so that getting better is felt.
+# Enemy HP grows more slowly than the learner's damage, so that improving feels like progress.
 KEEPING_UP = 0.85
 MIDDLING_DIFFICULTY = 5.5
 HP_A_DIFFICULTY = 0.025
@@ -26,14 +26,14 @@ NEWCOMER_HITS = (1.2,) * 5
 
 @dataclass(frozen=True, slots=True)
 class Kind:
-    """An entry of the bestiary."""
+    """A kind of enemy."""
 
     portrait: str
     name: str
     attack: str
 
 
-# By the most that the cards' mean difficulty may be, on FSRS's scale of 1 to 10.
+# Keyed by the highest mean difficulty of the cards, on FSRS's scale of 1 to 10.
 BESTIARY = {
     4: (
         Kind("🐌", "Slug of Sloth", "slimes you"),
@@ -67,7 +67,7 @@ BOSSES = (
 
 
 def usual_hit(latest: Sequence[Answer]) -> float:
-    """The mean multiplier of a learner's latest right answers, tiers apart."""
+    """The mean damage multiplier of the learner's latest right answers, without tier bonuses."""
     return fmean([*NEWCOMER_HITS, *(multiplier(each) for each in latest if each.quality.right)])
 
 

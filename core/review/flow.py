@@ -54,7 +54,7 @@ class Review(Activity[Reviewing]):
                 return Advance(moves.reveal(state))
             case Asking(), TimerFired(disturbed=True):
                 return Stay(replace(state, seconds=0))
-            # A learner who has turned to something else is not too slow.
+            # The timer counts only while this is the learner's current activity.
             case Asking(), TimerFired() if turn.activities.attended(turn.activity_id, learner.id):
                 return Advance(moves.time_out(state))
             case Judging(), Pressed("rate", key):
@@ -109,7 +109,7 @@ def _after_the_end(state: Summary, given: Input, learner: Learner, turn: Turn) -
 
 
 def _refreshed(state: Reviewing, learner: Learner, turn: Turn) -> Move[Reviewing]:
-    """The card as it is now, since it may have been edited or put away, and a fresh clock."""
+    """Reload the card, which may have been edited or suspended, and restart its timer."""
     if not isinstance(state, Asking | Judging):
         return Stay(state)
     if not (cards := in_hand(turn, learner, state.hand)):

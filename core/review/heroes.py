@@ -7,7 +7,7 @@ from core.study.people.learners import Preference
 
 
 class HeroClass(StrEnum):
-    """Everyone is a Wanderer until they choose."""
+    """A hero's class. It is Wanderer until the learner chooses one."""
 
     WANDERER = "wanderer"
     KNIGHT = "knight"

@@ -55,7 +55,7 @@ class Writing:
 
 @dataclass(frozen=True, slots=True)
 class RunningOn:
-    """A long entry is stored, and takes whatever else is sent."""
+    """A long entry was stored, and further messages are appended to it."""
 
     about: int
     back: int
@@ -138,7 +138,7 @@ JOURNAL = Journal()
 
 
 def felt(reflection_id: int, feeling: Feeling, turn: Turn, back: int = 0) -> Destination:
-    """Rate a sitting, and give the journal prompt if one follows."""
+    """Store how a sitting felt, and show the journal prompt if one follows."""
     if (reflection := turn.use(REFLECTIONS).get(turn.learner_id, reflection_id)) is None:
         raise Refusal("That sitting is not one of yours. /journal is always open.")
     rated = rate(turn, learner_of(turn), reflection, feeling)
@@ -183,7 +183,7 @@ def _blank_page(turn: Turn) -> Writing:
 
 
 def _erase(reflection: Reflection, turn: Turn) -> None:
-    """A sitting keeps its figures and its rating."""
+    """Delete a journal entry. If it followed a sitting, that sitting's figures and rating stay."""
     store = turn.use(REFLECTIONS)
     if reflection.figures:
         store.save(turn.learner_id, replace(reflection, prompt=None, entry=""))

@@ -31,7 +31,7 @@ LONGEST_STORED_MILLIS = 3_600_000
 
 
 class Moves:
-    """One learner's move in one turn. Each gives the phase that follows."""
+    """What a learner can do to a card in one turn. Each method returns the next phase."""
 
     def __init__(self, turn: Turn, learner: Learner) -> None:
         self._turn, self._learner = turn, learner
@@ -78,7 +78,7 @@ class Moves:
         return self._next(sitting)
 
     def time_out(self, state: Asking) -> Reviewing:
-        """The fight then waits for a tap, so that walking away costs one card at most."""
+        """Fail the card and wait for a tap, so that walking away costs one card at most."""
         if not (cards := in_hand(self._turn, self._learner, state.hand)):
             return replace(state, seconds=0)
         style, millis = state.hand.style, self._time_taken(state)

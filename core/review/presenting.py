@@ -1,4 +1,4 @@
-"""Putting a card in the learner's hand: its style, its partner in a Combo, and the timer."""
+"""Prepares a card to be asked: its recall style, its partner in a Combo, and the timer."""
 
 from datetime import date, timedelta
 
@@ -44,7 +44,7 @@ def ask(turn: Turn, learner: Learner, sitting: Sitting, hand: Hand) -> Asking:
 
 
 def in_hand(turn: Turn, learner: Learner, hand: Hand) -> list[Studied] | None:
-    """The cards, unless one was answered elsewhere or put away while it was on the screen."""
+    """The cards being asked, or None if one was meanwhile answered, suspended or buried."""
     cards = []
     for face in hand.faces:
         studied = turn.use(CARDS).studied(learner.id, face.card_id)
@@ -57,7 +57,7 @@ def in_hand(turn: Turn, learner: Learner, hand: Hand) -> list[Studied] | None:
 
 
 def still_waits(studied: Studied, sitting: Sitting) -> bool:
-    """A planned card may since have been answered elsewhere, suspended or buried."""
+    """Whether a planned card is still to be asked, and was not answered, suspended or buried."""
     today = sitting.pool.today
     due = (studied.memory.schedule.due_day or today) <= today
     wanted = due or sitting.practice or sitting.pool.selection.is_drill

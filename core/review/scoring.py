@@ -24,7 +24,10 @@ _CHECKPOINT = Codec(Checkpoint, terse=True)
 def score(
     turn: Turn, learner: Learner, before: Sitting, hand: Hand, cards: list[Studied], answer: Answer
 ) -> Sitting:
-    """Both cards of a Combo get the answer and share its time, but a timeout fails only one."""
+    """Apply an answer, and return the updated sitting.
+
+    Both cards of a Combo get the answer and share its time, but a timeout fails only one.
+    """
     answered = cards[:1] if answer.quality is Quality.TIMEOUT else cards
     answer = replace(answer, millis=answer.millis // len(answered))
     recorded = tuple(
@@ -60,7 +63,7 @@ def score(
 
 
 def undo(turn: Turn, learner: Learner) -> tuple[Sitting, RecallStyle, list[Studied]]:
-    """The sitting before the last answer, and what was then in hand."""
+    """Undo the last answer. Returns the sitting before it, and the style and cards then asked."""
     if (checkpoint := turn.last_checkpoint(_CHECKPOINT)) is None:
         raise Refusal("There is nothing to undo.")
     for recorded in checkpoint.recorded:
@@ -112,7 +115,7 @@ def _fought(
 
 
 def _enter(turn: Turn, learner: Learner, bout: Bout, ending: Ending, sign: int) -> None:
-    """Put a fight's end in the hero's record and the ledger, or with -1 strike it out."""
+    """Add a battle's result to the hero's record and XP, or remove it if `sign` is -1."""
     if bout.practice:
         return
     hero, won = HERO.get(turn, learner.id), sign * (ending.outcome is Outcome.VICTORY)

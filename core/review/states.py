@@ -18,12 +18,12 @@ from core.study.scheduling.queue import Pool
 from core.study.scheduling.ratings import Answer, Quality, Rating, RecallStyle
 from core.study.scheduling.recording import Recorded
 
-STEPS_COUNTED = 10  # reading every learning card on each turn would be most of its cost
+STEPS_COUNTED = 10  # the most learning cards counted, as counting them all would slow each turn
 
 
 @dataclass(frozen=True, slots=True)
 class Face:
-    """A card as it was when it was shown, turned round for a Parry. `name` is its true front."""
+    """A card as it was shown, with its sides swapped for a Parry. `name` is its real front."""
 
     card_id: int
     deck: str
@@ -98,7 +98,7 @@ class Bout:
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """What an answer did to a card's marks."""
+    """How an answer changed a card's tier or health."""
 
     card_id: int
     name: str
@@ -108,7 +108,7 @@ class Change:
 
 @dataclass(frozen=True, slots=True)
 class News:
-    """What the last answer did."""
+    """The result of the last answer, to show above the next card."""
 
     quality: Quality
     xp: Earned
@@ -142,7 +142,7 @@ class Overruled:
 
 @dataclass(frozen=True, slots=True)
 class Sitting:
-    """Where a review or a battle stands, apart from the card in hand."""
+    """The state of a review or a battle, apart from the card being asked."""
 
     pool: Pool
     label: str
@@ -150,10 +150,10 @@ class Sitting:
     seed: int
     xp_before: int
     discerning: bool
-    upcoming: tuple[int, ...] = ()  # a window on the plan, so that the state stays small
-    beyond: int = 0  # planned cards behind the window
+    upcoming: tuple[int, ...] = ()  # only the next few cards, so that the state stays small
+    beyond: int = 0  # how many planned cards follow `upcoming`
     new: int = 0  # how many cards at the plan's end are new
-    steps: int = 0  # learning cards that will come round
+    steps: int = 0  # learning cards that will come back in this sitting
     last_card: int = 0
     styles: tuple[RecallStyle, ...] = ()
     tally: Tally = field(default_factory=Tally)
@@ -170,11 +170,11 @@ class Sitting:
         return self.xp_before + self.tally.xp
 
     def chance(self, purpose: str) -> Random:
-        """The same at the same place in the sitting, so that an undo rolls nothing afresh."""
+        """A generator seeded by the position in the sitting, so that an undo rerolls nothing."""
         return Random(f"{self.seed} {self.tally.answers} {purpose}")
 
     def quiet(self) -> "Sitting":
-        """With nothing left to say about the last answer."""
+        """The sitting without the result of the last answer."""
         return replace(self, news=None, last=None) if self.news or self.last else self
 
 
@@ -215,7 +215,7 @@ class Correcting:
 
 @dataclass(frozen=True, slots=True)
 class Outlook:
-    """What is still to come."""
+    """The cards still waiting or held back by limits, and when the next ones fall due."""
 
     waiting: int
     held_due: int

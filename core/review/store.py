@@ -18,21 +18,24 @@ class Traits(NamedTuple):
 
 
 class ReviewStore(Protocol):
-    """Reads, each of a bounded number of rows."""
+    """Queries for battles and recall styles. Each reads a bounded number of rows."""
 
     def latest_right(self, learner_id: int, limit: int) -> list[Answer]:
         """Recent right answers that were given here, oldest first and without their text."""
 
     def most_missed(self, learner_id: int, card_ids: Sequence[int]) -> list[int]:
-        """Those of the cards that were ever missed, the most often missed first."""
+        """The ids among `card_ids` that the learner ever missed, the most often missed first."""
 
     def traits(self, deck_id: int, card_ids: Sequence[int]) -> list[Traits]:
-        """Of those of the cards that are in this deck."""
+        """The words and tags of each of `card_ids` that is in this deck."""
 
     def deck_size(self, deck_id: int, limit: int) -> int: ...
 
     def fronts_sharing_back(self, card: Card, typed: str) -> list[str]:
-        """In the card's deck. Where there are very many, `typed` is kept if it is one."""
+        """Fronts in the card's deck that have the same back.
+
+        If the list is cut short, `typed` is kept in it.
+        """
 
     def is_another_front(self, card: Card, typed: str) -> bool: ...
 

@@ -28,7 +28,7 @@ RECENT_USE_WEIGHT = 0.5
 LONGEST_RUN = 3
 LONG_FRONT = 40
 LONG_FOR_COMBO = 400  # characters; two such cards fill a phone
-FEWEST_TO_EXPLAIN = 5  # words running
+FEWEST_TO_EXPLAIN = 5  # consecutive words
 SMALL_DECK = 60
 COMMON_TAG = 1 / 3  # a tag on more of the cards than this names the deck, not a topic in it
 
@@ -61,7 +61,11 @@ _QUESTION = regex.compile(
 
 
 def styles_are_on(deck: DeckOptions, in_review: bool, review_switch: bool) -> bool:
-    """A deck's own switch holds everywhere. `/review` has one too, and spares decks from Anki."""
+    """Whether recall styles apply.
+
+    The deck's own option holds everywhere. `/review` also needs the learner's setting, and there
+    decks from Anki are off by default.
+    """
     if not in_review:
         return deck.styles is not False
     return review_switch and (not deck.from_anki if deck.styles is None else deck.styles)
@@ -118,7 +122,10 @@ def _can_be_asked_backwards(content: Content) -> bool:
 
 
 def backwards(content: Content) -> Content:
-    """A card as Parry asks it. The back's sound may say the front, so it waits for the answer."""
+    """The card with its sides swapped, for a Parry.
+
+    The back's sound may say the front, so it is played with the answer.
+    """
     pictures = tuple(media for media in content.back.media if media.kind is MediaKind.PICTURE)
     sounds = tuple(media for media in content.back.media if media not in pictures)
     back = Side(content.front.text, content.front.media + sounds)

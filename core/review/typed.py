@@ -1,4 +1,4 @@
-"""What a typed answer is worth."""
+"""Grades a typed answer in a review or battle, and judges its speed."""
 
 from core.engine.turn import Turn
 from core.review.states import Hand
@@ -13,12 +13,12 @@ QUICK_MILLIS, QUICK_MILLIS_A_CHARACTER = 6_000, 400
 
 
 def is_an_attempt(typed: str, hand: Hand) -> bool:
-    """Text far longer than the answer is something else, such as notes pasted in."""
+    """Whether the text is short enough to be an answer, and not something like pasted notes."""
     return hand.style.self_rated or len(typed) <= 2 * len(hand.face.content.answer) + 60
 
 
 def graded(typed: str, hand: Hand, card: Card, turn: Turn) -> Grade:
-    """A Parry takes any front of the deck that has the same back."""
+    """Grade a typed answer. A Parry accepts any front in the deck that has the same back."""
     if hand.style is RecallStyle.PARRY:
         store = turn.use(REVIEWS)
         context = DeckContext(

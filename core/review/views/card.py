@@ -163,12 +163,12 @@ def _status(state: Asking) -> Text:
 
 
 def _deck(title: str) -> str:
-    """Of a long path, the last name is the one that tells decks apart."""
+    """The last part of a long deck path, which is what tells decks apart."""
     return title if len(title) <= _LONGEST_DECK else clip(title.rpartition(" › ")[2], _LONGEST_DECK)
 
 
 def _left(sitting: Sitting, face: Face) -> str:
-    """By kind, the card in hand included, so that a new card is seen to move on."""
+    """The cards left, as in "3 due, 17 new", counting the one being asked."""
     planned = len(sitting.upcoming) + sitting.beyond
     new = min(sitting.new, planned)
     left = Counter(due=planned - new, learning=sitting.steps, new=new)

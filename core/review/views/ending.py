@@ -29,7 +29,7 @@ def summary(state: Summary) -> Screen:
     sitting, bout = state.sitting, state.sitting.bout
     question = state.question if state.felt is None else None
     leech = leech_buttons(sitting)
-    # Two rows are always there, and the question's is a third.
+    # A screen has five rows: two fixed, one for the reflection, and two for offers and leeches.
     offers = state.offers[: 2 - bool(leech)]
     body = paragraphs(
         aftermath(sitting),

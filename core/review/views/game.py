@@ -63,6 +63,6 @@ def _blows(news: News, fight: Fight) -> Text:
 
 
 def _bar(part: int, whole: int, width: int = 5) -> str:
-    """Empty only at nothing, and full only at the whole."""
+    """A bar that is empty only at zero, and full only at `whole`."""
     filled = min(ceil(width * part / whole), width - (part < whole))
     return "▰" * filled + "▱" * (width - filled)

@@ -41,7 +41,7 @@ def announcements(sitting: Sitting) -> Text:
 
 
 def leech_buttons(sitting: Sitting, face: Face | None = None) -> tuple[Button, ...]:
-    """For the card that has just become a leech, or else for the one in hand."""
+    """The buttons for a card that has just become a leech, or else for a leech being asked."""
     changes = sitting.news.changes if sitting.news else ()
     ids = [each.card_id for each in changes if each.after.leech and not each.before.leech]
     ids += [face.card_id] if face and face.marks.leech else []
@@ -51,7 +51,7 @@ def leech_buttons(sitting: Sitting, face: Face | None = None) -> tuple[Button, .
 
 
 def _ailments(marks: Marks) -> list[str]:
-    """A leech is not also told that it struggles."""
+    """The labels for a card's health. "Struggling" is left out for a leech."""
     names = [name for name in _HEALTH if getattr(marks, name)]
     return [name for name in names if not (name == "struggling" and marks.leech)]
 

@@ -1,4 +1,4 @@
-"""What the last answer leaves to say and to offer, on whichever screen comes next."""
+"""The last answer's result and buttons, shown on whichever screen comes next."""
 
 from core.engine.screen import Button, act
 from core.engine.text import Text, clip, dim, lines
