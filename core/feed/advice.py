@@ -70,7 +70,10 @@ def placement_prompt(brief: Brief, profile: Profile) -> Prompt[Decisions]:
 
 
 def placements_from(reply: Decisions, brief: Brief) -> tuple[Placement, ...]:
-    """Those that the model is confident of. One that breaks a rule spoils the whole reply."""
+    """The placements that the model is confident of.
+
+    One that breaks a rule invalidates the reply.
+    """
     if not 1 <= len(reply.placements) <= MOST_EXERCISES:
         raise Invalid(f"Give 1 to {MOST_EXERCISES} placements.")
     chance = Random(brief.seed)

@@ -25,7 +25,10 @@ def _feed(args: str, turn: Turn) -> Destination:
 
 
 def _open(source: Source, turn: Turn) -> Destination:
-    """An unfinished run goes on, unless a chapter was chosen that it was not started from."""
+    """Resume an unfinished run on the source, or start one.
+
+    Choosing another chapter starts anew.
+    """
     live = turn.activities.find(FEED, source.key, turn.learner_id)
     if live and live.saved.title and _continues(live.state, source):
         return Resume(live.id)

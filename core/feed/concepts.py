@@ -12,7 +12,7 @@ MAX_COMPLEXITY = 5
 
 
 class Cognitive(StrEnum):
-    """The kind of knowing that a concept takes."""
+    """A concept's cognitive type: the kind of knowledge that it is."""
 
     FACTUAL = "factual"  # that something is so
     CONCEPTUAL = "conceptual"  # what something is
@@ -45,7 +45,7 @@ class Cloze:
 
 @dataclass(frozen=True, slots=True)
 class Cue:
-    """The pictures or sounds that a concept's name answers, and the words that go with them."""
+    """The pictures or sounds that stand for a concept, and any words that go with them."""
 
     words: str
     media: tuple[Media, ...]
@@ -53,7 +53,11 @@ class Cue:
 
 @dataclass(frozen=True, slots=True)
 class Concept:
-    """The definition never holds the name. Links are the names of concepts of the same chapter."""
+    """One idea to learn.
+
+    Its definition never contains its name. Links are the names of other concepts in the same
+    chapter.
+    """
 
     name: str
     definition: str
@@ -68,7 +72,7 @@ class Concept:
     cloze: Cloze | None = None
     steps: tuple[str, ...] = ()
     is_event: bool = False  # its cloze tells of something that happens, in the order of the text
-    rivals: tuple[str, ...] = ()  # wrong answers to its question
+    rivals: tuple[str, ...] = ()  # wrong options for its question
     cue: Cue | None = None  # in place of a definition, where words alone cannot carry it
 
     def is_linked_to(self, other: "Concept") -> bool:
@@ -99,7 +103,7 @@ class Concept:
 
     @property
     def statement(self) -> Text:
-        """The whole of it in a line."""
+        """The concept stated in one line."""
         match self.form:
             case Form.MENTION:
                 return Cloze(self.definition, self.name).whole

@@ -129,7 +129,7 @@ def _placed(state: Running, given: JobDone | JobFailed) -> tuple[Placement, ...]
 
 
 def _stopped(state: Running, turn: Turn) -> Summary:
-    """A failed attempt is rated all the same, and an answered quiz counts as done."""
+    """End the run early. A failed attempt is still rated, and an answered quiz counts as done."""
     run = state.run
     if isinstance(state, Working | ModelMarking | SelfMarking | FellShort) and state.board.attempts:
         run = conclude(run, state.board, (), turn).run

@@ -64,7 +64,7 @@ def what_works(turn: Turn) -> Text:
 
 
 def _known(evidence: Evidence, cognitive: Cognitive | None) -> dict[Kind, Usefulness]:
-    """The most useful first."""
+    """The usefulness of each exercise type that has enough data, the highest first."""
     scores = ((kind, evidence.usefulness(kind, cognitive)) for kind in Kind)
     ranked = sorted(scores, key=lambda pair: -pair[1].score)
     return {kind: one for kind, one in ranked if one.reviews >= ENOUGH_REVIEWS}

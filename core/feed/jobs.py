@@ -57,7 +57,7 @@ class Placed:
     placements: tuple[Placement, ...]
 
 
-# Each comes twice, so that work by the rules never waits in the model's lane.
+# Each job is defined twice, so that work without the model never queues behind model calls.
 OUTLINE_BY_RULES: Job[Errand, Analysed] = Job("feed outline", Lane.QUICK, Errand, Analysed)
 OUTLINE_BY_MODEL: Job[Errand, Analysed] = Job("feed model outline", Lane.MODEL, Errand, Analysed)
 PLACE_BY_RULES: Job[Brief, Placed] = Job("feed placing", Lane.QUICK, Brief, Placed, patient=True)

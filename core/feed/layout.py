@@ -24,6 +24,6 @@ def choices(options: Sequence[str], actions: Mapping[int, str]) -> tuple[Text, t
 
 
 def lettered(options: Sequence[str], among: Iterable[int]) -> Text:
-    """An option keeps its letter as others are used up."""
+    """The options as a lettered list. Each keeps its letter as others are used up."""
     listed = (text(bold(f"{ascii_uppercase[at]}."), " ", options[at]) for at in among)
     return join("\n\n" if max(map(len, options)) > _PARAGRAPH else "\n", listed)

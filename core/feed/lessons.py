@@ -1,4 +1,4 @@
-"""A run's material: lessons, and the rhythm of items that presents them."""
+"""A run's lessons, and the order of the screens that present them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,14 +28,14 @@ class Lesson:
     content: Side = Side()  # empty if it was met before, so that nothing gives its quiz away
     fact: Text = ()
     heading: str = ""
-    place: tuple[int, int] = (0, 0)  # its chapter's number, and its own within that
+    place: tuple[int, int] = (0, 0)  # its chapter's number, and its index in the chapter
     phase: Phase = Phase.NEW  # as the run began
     mastery: float = 0  # FSRS's chance of recall
     struggled: bool = False  # it has been forgotten, or missed of late
 
 
 class Beat(StrEnum):
-    """What an item does."""
+    """The kind of screen that an item is."""
 
     CONTENT = "content"
     QUIZ = "quiz"
@@ -48,14 +48,17 @@ RHYTHM = (Beat.CONTENT, Beat.QUIZ, Beat.CONTENT, Beat.FACT)
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """One screen. `lessons` are places among the run's lessons, and only a synthesis has two."""
+    """One screen. `lessons` are indexes into the run's lessons; only a synthesis has two."""
 
     beat: Beat
     lessons: tuple[int, ...]
 
 
 def arrange(lessons: Sequence[Lesson]) -> tuple[Item, ...]:
-    """Due concepts take the first quizzes, and the place of content when no new one is left."""
+    """Order a run's screens.
+
+    Due concepts take the first quizzes, and fill in when new ones run out.
+    """
     new = [at for at, lesson in enumerate(lessons) if lesson.content]
     due = [at for at, lesson in enumerate(lessons) if not lesson.content]
     items: list[Item] = []

@@ -1,4 +1,4 @@
-"""Where a run's exercises go, by the guidelines as rules, and the fallback for a failed model."""
+"""Places a run's exercises by rules: when there is no model, and when the model fails."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,8 +14,8 @@ from core.feed.usefulness import Evidence
 
 MOST_EXERCISES = 3
 AIM = 0.7  # of the way through the run
-SURE_LEAD = 0.005  # a lead in usefulness from which a type is favoured as much as any can be
-MOST_FAVOUR = 0.95  # the rest of the time, the others get their turn
+SURE_LEAD = 0.005  # the lead in usefulness at which a type gets MOST_FAVOUR
+MOST_FAVOUR = 0.95  # the highest chance that the most useful type is chosen
 FAVOURITE_LEAD = SURE_LEAD / 2
 
 PRIORITY = {
@@ -124,7 +124,7 @@ def _first_position(brief: Brief) -> int:
 
 
 def _need(brief: Brief, at: int) -> tuple[bool, int, bool, int]:
-    """Last among equals comes a concept that a quiz rates anyway."""
+    """A sort key for how much a concept needs an exercise. Ties go to one that no quiz rates."""
     lesson = brief.lessons[at]
     unquizzed = Item(Beat.QUIZ, (at,)) not in brief.items
     concept = lesson.concept

@@ -67,7 +67,7 @@ def past_item(run: Run, turn: Turn) -> Previewing | Showing | Summary:
 
 
 def with_placements(run: Run, placements: tuple[Placement, ...], turn: Turn) -> Run:
-    """The first decision stands, so a late one changes nothing."""
+    """The run with its exercises placed. If they already are, it is unchanged."""
     if run.placements is not None:
         return run
     for placement in placements:
@@ -77,7 +77,7 @@ def with_placements(run: Run, placements: tuple[Placement, ...], turn: Turn) -> 
 
 
 def cards_of(run: Run, lessons: Iterable[int], turn: Turn) -> list[int]:
-    """Less any that has been deleted since the run began."""
+    """The ids of these lessons' cards, without any deleted since the run began."""
     card_ids = (run.lessons[at].card_id for at in lessons)
     return [one for one in card_ids if turn.use(CARDS).studied(turn.learner_id, one)]
 

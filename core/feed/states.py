@@ -15,7 +15,7 @@ from core.study.scheduling.ratings import Rating
 
 @dataclass(frozen=True, slots=True)
 class Tally:
-    """What a run has come to so far."""
+    """A run's results so far."""
 
     quizzes: int = 0
     right: int = 0
@@ -27,7 +27,11 @@ class Tally:
 
 @dataclass(frozen=True, slots=True)
 class Run:
-    """`done` items are behind the learner. `placements` are those to come, or None until known."""
+    """A run in progress.
+
+    `done` counts finished items, and `placements` are the exercises to come, or None until they are
+    chosen.
+    """
 
     id: int
     args: str  # the source as the learner chose it, perhaps by a chapter
@@ -79,7 +83,7 @@ class Checking:
 
 @dataclass(frozen=True, slots=True)
 class Refreshing:
-    """After a miss in the check."""
+    """The refresher shown after a miss in the prerequisites check."""
 
     run: Run
     probes: tuple[Probe, ...]
@@ -137,7 +141,7 @@ class Working:
 
 @dataclass(frozen=True, slots=True)
 class ModelMarking:
-    """Typed gaps are with the model."""
+    """The model is marking typed gaps."""
 
     run: Run
     board: Board
@@ -147,7 +151,7 @@ class ModelMarking:
 
 @dataclass(frozen=True, slots=True)
 class SelfMarking:
-    """The learner judges the first of the doubts."""
+    """The learner marks the first typed gap that the rules could not."""
 
     run: Run
     board: Board
@@ -189,7 +193,7 @@ class Summary:
 
 @dataclass(frozen=True, slots=True)
 class Closed:
-    """It ended before it began."""
+    """The run was cancelled before its first screen."""
 
 
 Exercising: TypeAlias = (

@@ -27,7 +27,7 @@ class ConceptStore(Protocol):
     def outline(self, chapter_id: int) -> Outline | None: ...
 
     def add_outline(self, chapter_id: int, outline: Outline) -> None:
-        """The first one stands, since cards refer to its concepts."""
+        """Store a chapter's outline unless it has one, since cards refer to the stored concepts."""
 
     def finished(self, learner_id: int, reading_id: int) -> set[int]:
         """The chapters whose every concept has been shown."""
@@ -41,7 +41,7 @@ class ConceptStore(Protocol):
     def due(
         self, learner_id: int, reading_id: int, now: datetime, today: date, limit: int
     ) -> list[ConceptCard]:
-        """The longest due first, and then those that were shown but never asked."""
+        """The due concepts, the longest due first, and then those shown but never asked."""
 
 
 class RunStore(Protocol):
@@ -70,13 +70,19 @@ class RunStore(Protocol):
     def practised(
         self, learner_id: int, card_id: int, day: date, kind: Kind | None, cognitive: Cognitive
     ) -> None:
-        """None is a quiz, which never hides an exercise of the same day."""
+        """Record how a concept was practised.
+
+        `kind` is None for a quiz, which never replaces an exercise of the same day.
+        """
 
     def past(self, learner_id: int, limit: int) -> list[Past]:
-        """The latest first."""
+        """The exercises that the learner was offered, the latest first."""
 
     def evidence(self, learner_id: int) -> Evidence:
-        """Read from the review log, so a later review counts at once and an undone one does not."""
+        """The data behind the usefulness scores.
+
+        It is read from the review log, so it follows new and undone reviews.
+        """
 
 
 CONCEPTS: Port[ConceptStore] = Port("concepts")

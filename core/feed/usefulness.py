@@ -39,17 +39,20 @@ class Sample:
         )
 
     def estimate(self, neutral: float, weight: int) -> tuple[float, float]:
-        """The mean, drawn towards `neutral`, and its standard error."""
+        """The mean, shrunk towards the prior `neutral`, and its standard error."""
         size = self.size + weight
         mean = (self.total + weight * neutral) / size
-        # The neutral samples are as scattered as can be, which keeps a small sample's error wide.
+        # The prior has the greatest possible variance, which keeps a small sample's error wide.
         variance = (self.squares + weight * neutral) / size - mean**2
         return mean, sqrt(max(variance, 0) / size)
 
 
 @dataclass(frozen=True, slots=True)
 class Usefulness:
-    """`reviews` and `exercises` are the sizes of the samples behind the lift and the engagement."""
+    """How useful an exercise type is.
+
+    `reviews` and `exercises` are the sample sizes behind the lift and the engagement.
+    """
 
     lift: float
     engagement: float
@@ -63,7 +66,7 @@ class Usefulness:
         return LIFT_WEIGHT * (self.lift + 1) / 2 + ENGAGEMENT_WEIGHT * self.engagement
 
     def lead_over(self, other: "Usefulness") -> float:
-        """By how much its score is the higher, counting only what chance does not explain."""
+        """How far its score exceeds the other's, beyond the margin of error."""
         lift = _beyond(self.lift - other.lift, hypot(self.lift_error, other.lift_error))
         engagement = _beyond(
             self.engagement - other.engagement, hypot(self.engagement_error, other.engagement_error)
@@ -79,10 +82,10 @@ class Evidence:
     engagement: Mapping[Cell, Sample] = field(default_factory=dict)
 
     def usefulness(self, kind: Kind, cognitive: Cognitive | None = None) -> Usefulness:
-        """For one cognitive type, or over them all."""
+        """The usefulness of an exercise type, for one cognitive type or over them all."""
         usual, _ = _sum(self.retention.values()).estimate(0.5, 2)
         quizzed, _ = _pooled(self.retention, None, cognitive).estimate(usual, NEUTRAL_REVIEWS)
-        # Types are compared with each other, so a thin sample leans on the learner's usual share.
+        # Types are compared with each other, so the prior is the learner's own overall share.
         practised = _pooled(self.retention, kind, cognitive)
         kept, lift_error = practised.estimate(usual, NEUTRAL_REVIEWS)
         lift = kept - quizzed if practised.size else 0

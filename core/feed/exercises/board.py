@@ -1,4 +1,4 @@
-"""An exercise being worked on: what stands where, and what it has taken so far."""
+"""The state of an exercise in progress: what is in each slot, and the attempts and time so far."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ AWAY = timedelta(minutes=2)
 USUAL_MOVE = timedelta(seconds=10)
 UNDO_DEPTH = 20
 
-# An option by its place, typed text, or nothing yet.
+# An option's index, typed text, or None for an empty slot.
 Entry: TypeAlias = int | str | None
 
 
@@ -35,7 +35,10 @@ SUPPORT = {
 
 @dataclass(frozen=True, slots=True)
 class Board:
-    """`given` slots came filled. `fixed` ones are known to be right, and stay as they are."""
+    """An exercise in progress.
+
+    `given` slots came filled, and `fixed` ones are known to be right.
+    """
 
     exercise: Exercise
     support: Support
@@ -88,7 +91,7 @@ class Board:
         return self.entries[at] == self.exercise.slots[at].solution
 
     def put(self, at: int, entry: int | str) -> "Board":
-        """An option that stood elsewhere moves."""
+        """The board with `entry` in slot `at`. An option that was in another slot moves."""
         moves = isinstance(entry, int) and not self.exercise.sorting
         entries = [None if moves and other == entry else other for other in self.entries]
         entries[at] = entry
@@ -96,7 +99,10 @@ class Board:
         return replace(self, entries=tuple(entries), history=history)
 
     def typed(self, at: int, words: str) -> "Board":
-        """A word from the bank leaves the bank, however it was entered."""
+        """The board with typed text in slot `at`.
+
+        If it is a word of the bank, that word is used up.
+        """
         free = self.unused(range(len(self.entries)))
         return self.put(at, next((o for o in free if self.exercise.options[o] == words), words))
 
@@ -104,7 +110,7 @@ class Board:
         return replace(self, entries=self.history[-1], history=self.history[:-1])
 
     def hinted(self) -> "Board | None":
-        """Settles the first slot that is not right. The last open one is always the learner's."""
+        """The board with its first unsolved slot filled in, or None if only one is left."""
         if len(self.open) < 2:
             return None
         at = next((at for at in self.open if not self.is_right(at)), self.open[0])
@@ -112,7 +118,10 @@ class Board:
         return replace(shown, fixed=(*self.fixed, at), hints=self.hints + 1, history=())
 
     def submitted(self, accepted: tuple[int, ...] = ()) -> "Board":
-        """`accepted` are the slots whose typed text counts as right."""
+        """The board after scoring an attempt.
+
+        `accepted` are the slots whose typed text is right.
+        """
         solution = self.exercise.solution
         entries = tuple(solution[at] if at in accepted else e for at, e in enumerate(self.entries))
         placed = [entry if isinstance(entry, int) else None for entry in entries]
@@ -120,7 +129,7 @@ class Board:
         return replace(self, entries=entries, score=score, attempts=self.attempts + 1, history=())
 
     def for_retry(self) -> "Board":
-        """What was right stays. A sequence keeps only its right beginning."""
+        """The board for a retry: right entries stay, or in a sequence only the right start."""
         right = [at for at in range(len(self.entries)) if self.is_right(at)]
         if self.exercise.kind is Kind.SEQUENCING:
             right = [at for place, at in enumerate(right) if at == place or at in self.fixed]
@@ -130,7 +139,10 @@ class Board:
         )
 
     def clocked(self, now: datetime) -> "Board":
-        """A long silence was time away, and counts as one ordinary move."""
+        """The board with the time since the last move added.
+
+        A long pause counts as one ordinary move.
+        """
         gap = max(now - self.touched, timedelta())
         spent = gap if gap <= AWAY else USUAL_MOVE
         return replace(self, touched=now, seconds=self.seconds + spent.total_seconds())

@@ -130,7 +130,7 @@ def _distinct(
 
 
 def _twins(one: Concept, other: Concept) -> bool:
-    """Whether either's name would answer for the other, as with two words for "blue"."""
+    """Whether two concepts are interchangeable as answers, like two words for "blue"."""
     if shares_a_sense(one.name, other.name):
         return True
     if one.form in (Form.MENTION, Form.QUESTION):

@@ -30,7 +30,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Slot:
-    """A place for one option. `lesson` is the place of the lesson that it tests in the run."""
+    """A place for one option. `lesson` is the index, in the run, of the lesson that it tests."""
 
     prompt: str  # empty in a sequence
     solution: int
@@ -63,7 +63,7 @@ class Exercise:
         return tuple(dict.fromkeys((self.lead, *(slot.lesson for slot in self.slots))))
 
     def score(self, placed: Sequence[int | None]) -> float:
-        """From 0 to 1. None is a slot that holds no option."""
+        """The score of these placed options, from 0 to 1. None stands for a slot with no option."""
         if self.kind is Kind.SEQUENCING:
             return 1 - edit_distance(placed, self.solution) / len(self.slots)
         pairs = zip(placed, self.solution, strict=True)
@@ -81,7 +81,7 @@ def edit_distance(one: Sequence[object], other: Sequence[object]) -> int:
 
 
 def fault_in(exercise: Exercise) -> str:
-    """Why it must not be shown, or nothing."""
+    """Why the exercise must not be shown, or "" if it is valid."""
     slots, options, kind = exercise.slots, exercise.options, exercise.kind
     prompts = [] if kind is Kind.SEQUENCING else [slot.prompt for slot in slots]
     cues = [slot.prompt + "".join(item.digest for item in slot.media) for slot in slots]

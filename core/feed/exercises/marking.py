@@ -37,7 +37,7 @@ class Doubt:
 
 @dataclass(frozen=True, slots=True)
 class Doubts:
-    """What the model is asked."""
+    """The typed gaps that the model is asked to mark."""
 
     gaps: tuple[Doubt, ...]
 

@@ -64,7 +64,7 @@ def play(state: Exercising, given: Input, turn: Turn) -> Move[State]:
 
 
 def conclude(run: Run, board: Board, remarks: tuple[str, ...], turn: Turn) -> Settled:
-    """Rate the concepts that were tested, and pay for a pass."""
+    """Rate the concepts that were tested, and award XP for a pass."""
     result = _stored(run, board, turn)
     rating = result.rating
     assert rating, "an exercise is concluded only after an attempt"
@@ -86,7 +86,7 @@ def conclude(run: Run, board: Board, remarks: tuple[str, ...], turn: Turn) -> Se
 
 
 def _laid_out(run: Run, exercise: Exercise, turn: Turn) -> Board:
-    """A concept that was new in this run still counts as new after its first quiz."""
+    """The starting board, with help to suit the concept's phase at the start of the run."""
     lead = run.lessons[exercise.lead]
     studied = turn.use(CARDS).studied(turn.learner_id, lead.card_id)
     phase = studied.memory.schedule.phase if studied and not lead.content else Phase.NEW
@@ -94,13 +94,16 @@ def _laid_out(run: Run, exercise: Exercise, turn: Turn) -> Board:
 
 
 def _working(run: Run, board: Board, turn: Turn) -> Working:
-    """The clock runs only while the board is showing."""
+    """Show the board and restart its clock, which runs only while it is showing."""
     selects = capabilities_at(turn.place).drop_downs
     return Working(run, replace(board, touched=turn.now), selects)
 
 
 def _work(state: Working, given: Input, turn: Turn) -> Move[State]:
-    """Filling a slot stays on the step, so that quick taps all count."""
+    """Handle input on the board.
+
+    Filling a slot keeps the step number, so that quick taps all count.
+    """
     run, board = state.run, state.board.clocked(turn.now)
     cursor = board.cursor
     match given:

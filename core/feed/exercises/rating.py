@@ -62,6 +62,6 @@ RATINGS: tuple[tuple[Callable[[Result], bool], Rating], ...] = (
 
 
 def baseline(kind: Kind, elements: int) -> float:
-    """In seconds. There is a tap for each element, and one to submit."""
+    """The expected seconds for an exercise, with a tap for each element and one to submit."""
     thinking = READING_SECONDS + SECONDS_AN_ELEMENT[kind] * elements
     return thinking + ROUND_TRIP_SECONDS * (elements + 1)

@@ -140,7 +140,10 @@ def _board(state: Working) -> Screen:
 
 
 def _bank(board: Board) -> tuple[Text, tuple[Row, ...]]:
-    """A category can be tapped twice running, so its button names the slot that it is for."""
+    """The text and buttons of the unused options.
+
+    A category can be tapped twice running, so its button names the slot that it is for.
+    """
     if board.cursor is None:
         return (), ()
     verb = f"set:{board.cursor}" if board.exercise.sorting else "put"

@@ -34,7 +34,7 @@ _COGNITIVE = (
 
 
 def card_for(concept: Concept, source: str, video_url: str) -> Content:
-    """It names its source, since in `/review` it comes among cards on other things."""
+    """The card for a concept. It names its source, since `/review` mixes it with other cards."""
     question, answer = concept.question
     passage = paragraphs(*shown(concept.passage, video_url))
     front = Side(paragraphs(dim(source), question))
@@ -42,7 +42,7 @@ def card_for(concept: Concept, source: str, video_url: str) -> Content:
 
 
 def concept_of(card: Card) -> Concept:
-    """A card that words alone cannot carry has a cue in place of a definition."""
+    """The concept for a card. One that needs its picture or sound has a cue, and no definition."""
     content = card.content
     front, back = clip(content.front.plain, MEANING_CHARS), _gist(content)
     steps = _STEP.findall(content.back.plain) if _ORDERED.search(front) else []
@@ -64,7 +64,7 @@ def concept_of(card: Card) -> Concept:
 
 
 def _cued(content: Content, front: str, back: str) -> Concept:
-    """One side's words, to be matched with what the other side shows or plays."""
+    """A concept that matches one side's words with the other side's picture or sound."""
     name, words, media = (
         (back, front, content.front.media) if back else (front, "", content.back.media)
     )
@@ -92,7 +92,7 @@ def _deletion(content: Content, answer: str) -> Concept:
 
 
 def _answer_cloze(question: str, answer: str) -> Cloze | None:
-    """An answer too long to be typed loses only its longest word."""
+    """A cloze on the answer. If that is too long to type, only its longest word is the gap."""
     if GAP in question or GAP in answer:
         return None
     if len(answer) <= TERM_CHARS:

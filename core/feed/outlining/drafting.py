@@ -77,7 +77,7 @@ class ChapterConcepts(BaseModel):
 
 
 def outline_prompt(chapter: Chapter, analysis: Analysis) -> Prompt[ChapterConcepts]:
-    """A long chapter is cut down to its most telling sentences."""
+    """The prompt that asks for a chapter's concepts. A long chapter is cut to its key sentences."""
     total = sum(estimate_tokens(one.text) + 2 for one in analysis.sentences)
     most = len(analysis.sentences) * CHAPTER_TOKENS // max(total, 1)
     best = analysis.best(analysis.sentences, most)
@@ -87,7 +87,7 @@ def outline_prompt(chapter: Chapter, analysis: Analysis) -> Prompt[ChapterConcep
 
 
 def outline_from(reply: ChapterConcepts, chapter: Chapter, analysis: Analysis) -> Outline:
-    """A faulty concept is dropped. The reply is invalid only if too few are left."""
+    """Build the outline from the reply, dropping faulty concepts. Invalid if too few are left."""
     found: list[Found] = []
     for draft in reply.concepts[:MOST_CONCEPTS]:
         if 1 <= draft.sentence <= len(analysis.sentences):

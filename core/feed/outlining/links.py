@@ -21,7 +21,7 @@ _SENSES = re.compile(r"[,;/]|\(.*?\)")
 
 
 def linked(concepts: Sequence[Concept]) -> list[Concept]:
-    """An earlier concept that one names is its prerequisite. Its neighbours are related to it."""
+    """The concepts with their links: earlier ones that they name, and their neighbours."""
     result = []
     for at, concept in enumerate(concepts):
         words = " ".join([concept.definition, *(one.plain for one in concept.passage)])
@@ -96,7 +96,7 @@ def rivals_of(answer: str, question: str, others: Iterable[str]) -> tuple[str, .
 
 
 def foundations(concepts: Sequence[Concept]) -> list[Concept]:
-    """Those that the most others need come first, and then the earliest."""
+    """Concepts by how many others depend on them, and then in the order of the text."""
     needed = Counter(name for concept in concepts for name in concept.prerequisites)
     return sorted(concepts, key=lambda concept: -needed[concept.name])
 

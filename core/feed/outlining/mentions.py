@@ -18,7 +18,7 @@ FEWEST_WORDS_AROUND = 4
 USES_A_TERM = 8
 HERO_SENTENCES = 10
 CROWD = 12
-ENTRANCE = 3  # times the worth of a later mention
+ENTRANCE = 3  # a first appearance is worth this many later mentions
 
 _SPATIAL = frozenset(
     {"across", "along", "down", "into", "near", "off", "on", "out", "through", "under", "up"}
@@ -32,7 +32,7 @@ Mention = tuple[Sentence, Term, Cloze]
 
 
 def cloze_of(sentence: str, name: str) -> Cloze | None:
-    """The line around the name, unless it is too bare to go by or gives the name away."""
+    """A cloze on the name in this sentence, or None if it gives too few clues or too many."""
     if not (match := pattern_of(name).search(sentence)):
         return None
     line = line_around(sentence[: match.start()], sentence[match.end() :])
@@ -68,7 +68,7 @@ def _mentions(analysis: Analysis) -> Iterator[Mention]:
 
 
 def _worth(gap: Gap, analysis: Analysis) -> float:
-    """A story's scenes turn on who comes in, and on the solid things that keep coming back."""
+    """How good a concept a mention makes. First appearances and recurring objects score highest."""
     term = gap.term
     if not analysis.is_story:
         return gap.worth
@@ -79,9 +79,10 @@ def _worth(gap: Gap, analysis: Analysis) -> float:
 
 
 def _is_weak(mention: Mention, analysis: Analysis) -> bool:
-    """The hero is the answer to everything, as is the only name or year in a chapter.
+    """Whether a mention makes a poor question.
 
-    Who spoke, who was spoken to and what was only asked are not what happened.
+    It does if it is easy to guess, like the hero or a chapter's only year, or if it only says who
+    spoke, who was addressed or what was asked.
     """
     sentence, term, cloze = mention
     is_hero = term is analysis.terms[0] and len(term.sentences) >= HERO_SENTENCES
@@ -93,7 +94,7 @@ def _is_weak(mention: Mention, analysis: Analysis) -> bool:
 
 
 def _is_small_talk(term: Term, analysis: Analysis) -> bool:
-    """In a story full of people, a word such as "spirit" is beside the point."""
+    """Whether the term is incidental to a story about people, like the word "spirit"."""
     if not analysis.is_story or term.kind is not TermKind.NOUN or term.leads & _SPATIAL:
         return False
     return sum(other.is_named and not other.offstage for other in analysis.terms) >= CROWD

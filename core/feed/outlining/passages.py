@@ -52,7 +52,7 @@ class Excerpts:
         return (*self._quoted(first, last, name), *self._example(self._sentences[last]))
 
     def fact(self, after: int, before: int) -> tuple[Paragraph, ...]:
-        """The most telling free sentence between two places that makes sense by itself."""
+        """The best unused sentence between two positions that makes sense by itself."""
         explaining = {reason.sentence.index for reason in self._analysis.reasons}
         free = [
             sentence
@@ -93,7 +93,7 @@ class Excerpts:
             yield replace(paragraph, text=words, kind=ParagraphKind.PROSE)
 
     def _span(self, sentence: Sentence) -> tuple[int, int]:
-        """Counted from the paragraph's start, since a short sentence may come twice in it."""
+        """The sentence's offsets in its paragraph, where the same sentence may occur twice."""
         whole, end = self._chapter.paragraphs[sentence.paragraph].plain, 0
         for earlier in self._sentences[: sentence.index + 1]:
             if earlier.paragraph == sentence.paragraph:
@@ -101,7 +101,7 @@ class Excerpts:
         return end - len(sentence.text), end
 
     def _example(self, last: Sentence) -> Iterator[Paragraph]:
-        """The code that a closing colon announces."""
+        """The code that follows a sentence that ends in a colon."""
         for after in self._chapter.paragraphs[last.paragraph + 1 : last.paragraph + 2]:
             short = after.kind is ParagraphKind.CODE and len(after.plain) <= CODE_CHARS
             if short and last.text.endswith(":"):

@@ -59,7 +59,7 @@ def outline_by_rules(chapter: Chapter, language: str) -> Outline:
 
 
 def is_fresh(one: Found, others: Sequence[Found]) -> bool:
-    """Whether it has a sentence, a name and a definition to itself."""
+    """Whether none of the others has the same sentence, name or definition."""
     ours = one.concept
     return not any(
         key == one.key
@@ -71,7 +71,7 @@ def is_fresh(one: Found, others: Sequence[Found]) -> bool:
 
 
 def with_passages(found: Sequence[Found], chapter: Chapter, analysis: Analysis) -> list[Concept]:
-    """In the order of the text, each with its passage, fact, heading and wrong answers."""
+    """The concepts in text order, each with its passage, fact, heading and wrong options."""
     found = sorted(found, key=lambda one: one.key.index)
     keys = [one.key.index for one in found]
     excerpts = Excerpts(chapter, analysis, keys)
@@ -121,7 +121,7 @@ def _uses(chapter: Chapter, analysis: Analysis) -> Iterator[Found]:
 
 
 def _with_mentions(stated: Sequence[Found], analysis: Analysis, wanted: int) -> list[Found]:
-    """One from each stretch, so that they span the chapter, and more if that is too few."""
+    """Add key terms as concepts: one from each part of the chapter, and more if that is too few."""
     found = list(stated)
     stretches, weak = by_stretch(analysis, wanted - len(found))
 
@@ -208,6 +208,6 @@ def _rivals(one: Found, found: Sequence[Found], terms: Sequence[Term]) -> tuple[
 
 
 def _fits(other: Term, term: Term) -> bool:
-    """A name's article stays outside the gap, so it must suit the wrong answers too."""
+    """Whether another term can fill the gap, given the article that stays outside it."""
     same_article = not term.is_named or bool(other.article) == bool(term.article)
     return could_pass_for(other, term) and same_article and not other.is_other_sex(term)

@@ -76,7 +76,7 @@ def sources_of(turn: Turn) -> list[Source]:
 
 
 def find_source(words: str, turn: Turn) -> Source:
-    """Takes words of a reading's title, perhaps with a chapter's number, or of a deck's name."""
+    """The reading or deck that the words name. A reading's title may have a chapter's number."""
     readings, decks, wanted = readings_of(turn), decks_of(turn), words.casefold()
     if found := _BY_ID.fullmatch(wanted):
         if found["kind"] == "deck":

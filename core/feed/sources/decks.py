@@ -109,7 +109,7 @@ def _checks(
 
 
 def _both_sides(content: Content) -> Side:
-    """The back of a cloze already holds its front."""
+    """Both sides of a card as one. A cloze gives only its back, which holds its front."""
     front = () if content.kind is CardKind.CLOZE else bold(content.front.text)
     return Side(paragraphs(front, content.back.text), content.back.media)
 

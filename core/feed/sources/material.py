@@ -11,7 +11,7 @@ from core.study.people.learners import Learner
 
 @dataclass(frozen=True, slots=True)
 class Material:
-    """New lessons first. Only the first run on a source has `checks`."""
+    """A run's lessons, new ones first. Only the first run on a source has `checks`."""
 
     lessons: tuple[Lesson, ...]
     checks: tuple[Check, ...] = ()
@@ -29,7 +29,7 @@ class Unread:
 
 @dataclass(frozen=True, slots=True)
 class Exhausted:
-    """There is nothing to run on. `limited` if only the day's limits stand in the way."""
+    """The source has nothing to study now. `limited` if only the daily limits are the cause."""
 
     reason: str
     limited: bool = False

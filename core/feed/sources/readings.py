@@ -37,7 +37,7 @@ class _Place(NamedTuple):
 
 
 class ReadingSource:
-    """One reading, as one learner stands with it."""
+    """One learner's progress through one reading, from which runs are drawn."""
 
     def __init__(self, reading: Reading, turn: Turn) -> None:
         self._reading, self._turn = reading, turn
@@ -46,7 +46,10 @@ class ReadingSource:
         self._outline = cache(self._store.outline)
 
     def gather(self, chapter_id: int | None) -> Material | Unread | Exhausted:
-        """From this chapter on, or from where the last run was. A short one runs into the next."""
+        """The lessons for a run, from this chapter or the last run's.
+
+        A short chapter is filled from the next.
+        """
         turn = self._turn
         last = turn.use(RUNS).last_chapter(self._learner.id, self._reading.id)
         new: list[_Place] = []
@@ -73,7 +76,10 @@ class ReadingSource:
         return Material(lessons, checks, first)
 
     def _unfinished(self, start: int | None, chosen: int | None) -> list[ChapterEntry]:
-        """A preface or a licence is left out, unless it was asked for or is all there is."""
+        """The chapters still to be taught.
+
+        A preface or licence counts only if chosen, or if there is nothing else.
+        """
         entries = list(self._chapters.values())
         at = next((at for at, entry in enumerate(entries) if entry.id == start), 0)
         finished = self._store.finished(self._learner.id, self._reading.id)
