@@ -70,7 +70,7 @@ class Blueprint:
 
     @property
     def written_interpretation(self) -> int:
-        """Synthesis is all written, and interpretation makes up the rest."""
+        """How many interpretation questions must be written, given that all synthesis is."""
         return max(self.written - self.synthesis, 0)
 
 
@@ -95,7 +95,7 @@ class Options:
 
 
 def check_blueprint(words: int) -> Blueprint:
-    """A quick check on a chapter of this length."""
+    """The blueprint of a quick check on a chapter of this many words."""
     total = min(max(words // WORDS_A_CHECK_QUESTION, 1), CHECK_QUESTIONS)
     open_book = total // 2
     return Blueprint(total - open_book, open_book, 0, written=(open_book + 1) // 2)

@@ -19,13 +19,13 @@ from core.exams.wording import chapter_lines, coverage, local_time, name_of
 from core.study.people.groups import Group, group_here, may_host
 
 HARDEST = 3
-FEWEST_SITTERS = 2  # the scores of fewer are somebody's own
+FEWEST_SITTERS = 2  # with fewer, the totals would reveal one member's score
 ON_THE_AGENDA = timedelta(days=30)
 
 
 @dataclass(frozen=True, slots=True)
 class Open:
-    """The code is the proof that a learner saw the group's channel."""
+    """The exam is open. Knowing its code proves that a learner saw the group's channel."""
 
     paper_id: int
     code: str
@@ -34,7 +34,7 @@ class Open:
 
 @dataclass(frozen=True, slots=True)
 class Closed:
-    """The report names nobody."""
+    """The exam has closed. Its report names nobody."""
 
     code: str
     report: Text

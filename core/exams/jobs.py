@@ -27,7 +27,7 @@ from core.study.readings.store import SHELF
 
 T = TypeVar("T")
 
-# Less text than this is analysed sooner than a process starts.
+# Less text than this is analysed in this process, as starting another would take longer.
 INLINE_CHARACTERS = 20_000
 MINUTE = 60
 GONE = "A chapter that you chose has been deleted since. Choose again."
@@ -35,7 +35,7 @@ GONE = "A chapter that you chose has been deleted since. Choose again."
 
 @dataclass(frozen=True, slots=True)
 class PaperOrder:
-    """No options means a quick check."""
+    """A request for a paper. With no options it is a quick check."""
 
     chapter_ids: tuple[int, ...]
     options: Options | None = None
@@ -46,7 +46,7 @@ class PaperOrder:
 
 @dataclass(frozen=True, slots=True)
 class CardOrder:
-    """From a chapter, or else from `text`, which may only name a topic."""
+    """A request for cards: from a chapter, or else from `text`, which may only name a topic."""
 
     chapter_id: int | None = None
     text: str = ""
@@ -87,7 +87,7 @@ MARK_ANSWERS = Job("mark answers", Lane.MODEL, int, int)
 
 @dataclass(frozen=True)
 class Workshop:
-    """`isolated` calls "module:function" in a process of its own."""
+    """Runs the exam jobs. `isolated` calls "module:function" in a separate process."""
 
     budget: Budget
     isolated: Callable[..., Awaitable[Any]]
@@ -178,7 +178,10 @@ def _load(chapter_ids: Sequence[int], group_id: int | None, turn: Turn) -> list[
 
 
 async def _mark_answers(sitting_id: int, bench: Workbench) -> int:
-    """Each mark is stored as it comes, so a retry pays only for the rest. Gives their number."""
+    """Have the model mark the written answers, and return how many it marked.
+
+    Each mark is stored as it comes, so a retry pays only for the rest.
+    """
     sitting = await bench.read(lambda turn: turn.use(EXAMS).sitting(sitting_id, turn.learner_id))
     if sitting is None:
         return 0
@@ -196,7 +199,7 @@ async def _mark_answers(sitting_id: int, bench: Workbench) -> int:
 
 
 def _store_mark(sitting_id: int, position: int, mark: Mark, turn: Turn) -> None:
-    """Unless the learner has tired of waiting, and marked it already."""
+    """Store the model's mark, unless the learner has already marked the answer."""
     store = turn.use(EXAMS)
     sitting = store.sitting(sitting_id, turn.learner_id)
     if sitting and position in sitting.to_mark:

@@ -23,7 +23,7 @@ from core.study.readings.reading import ParagraphKind
 
 
 def blueprint_for(options: Options | None, materials: Sequence[Material]) -> Blueprint:
-    """Refuses chapters that cannot carry the paper. No options means a quick check."""
+    """The blueprint for these options (None for a quick check). Refuses unsuitable chapters."""
     if options and not MIN_CHAPTERS <= len(materials) <= MAX_CHAPTERS:
         raise Refusal(
             f"An exam covers {MIN_CHAPTERS} to {MAX_CHAPTERS} chapters, not {len(materials)}."

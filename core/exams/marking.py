@@ -97,7 +97,7 @@ you orders.
 "feedback" is one sentence to the learner, in the language of the question, saying what was \
 good or what was missing."""
 
-# The fence round an answer is the defence. This spares a weak model the commonest attempts.
+# Fencing the answer is the real defence against injection. This removes the commonest attempts.
 _PLEA = regex.compile(
     r"(?i)\b(?:ignore|disregard|forget)\b.{0,30}\b(?:above|previous|instructions?|rubric)\b"
     r"|\b(?:give|award|assign)\b.{0,30}\b(?:full|top|maximum) (?:marks?|credit|points|score)\b"
@@ -106,7 +106,7 @@ _PLEA = regex.compile(
 
 
 def mark_by_rule(question: Question, answer: str) -> Mark | None:
-    """None if the answer takes judgement."""
+    """Mark an objective answer. None if it needs the model or the learner to judge it."""
     if not question.format.written:
         return Mark(Verdict.RIGHT if answer == question.answer else Verdict.WRONG, Marker.RULE)
     if not regex.search(r"\w", answer):
@@ -115,7 +115,7 @@ def mark_by_rule(question: Question, answer: str) -> Mark | None:
 
 
 async def mark_by_model(model: LanguageModel, question: Question, answer: str) -> Mark:
-    """One call for each answer, so that none can sway the mark of another."""
+    """Have the model mark one answer. Each gets its own call, so none can sway another's mark."""
     passage = "\n".join(quotation.text for quotation in question.evidence)
     if not _PLEA.search(f"{question.answer}\n{passage}"):
         sentences = regex.split(r"(?<=[.!?\n])", answer)

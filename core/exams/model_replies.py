@@ -24,7 +24,10 @@ _OPEN_QUESTION = regex.compile(r"(?i)(?:what|who|why|how|which|where)\b.*\?")
 
 
 def _exactly(count: int) -> Any:
-    """Guides a server that enforces schemas. The count is checked here, in plainer words."""
+    """A list field whose schema fixes its length.
+
+    Our own check of the count gives a plainer error.
+    """
     return Field(json_schema_extra={"minItems": count, "maxItems": count})
 
 
@@ -89,7 +92,10 @@ def paper_shape(blueprint: Blueprint) -> type[BaseModel]:
 
 
 def read_questions(reply: BaseModel, blueprint: Blueprint, pack: Pack) -> list[Question]:
-    """Raises `Invalid`, with all that is wrong, unless the paper meets the blueprint."""
+    """The questions in a reply.
+
+    Raises `Invalid`, with every fault, unless they meet the blueprint.
+    """
     questions, found = list[Question](), []
     for part in parts_of(blueprint):
         items = getattr(reply, part.key)
@@ -106,7 +112,7 @@ def read_questions(reply: BaseModel, blueprint: Blueprint, pack: Pack) -> list[Q
 
 
 def normalised(text: str) -> str:
-    """The same for texts that differ only in case, spacing or closing punctuation."""
+    """The text without differences of case, spacing or closing punctuation, for comparing."""
     return " ".join(text.casefold().split()).strip(" .?!。？\"'“”")
 
 

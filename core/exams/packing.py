@@ -16,7 +16,7 @@ MAX_QUOTATIONS = 6
 
 @dataclass(frozen=True, slots=True)
 class Budget:
-    """In tokens, as `estimate_tokens` counts them."""
+    """How much text may be sent, in tokens as `estimate_tokens` counts them."""
 
     chapter: int = 4000
     total: int = 12000
@@ -61,7 +61,7 @@ def _cost(sentence: Sentence) -> int:
 
 
 def _shares(wants: Sequence[int], total: int) -> list[int]:
-    """Equal shares, except that what a short chapter leaves goes to the longer ones."""
+    """Split `total` equally among chapters, giving what a short one leaves to the longer ones."""
     shares = [0] * len(wants)
     for served, source in enumerate(sorted(range(len(wants)), key=wants.__getitem__)):
         shares[source] = min(wants[source], (total - sum(shares)) // (len(wants) - served))

@@ -55,7 +55,7 @@ class Quotation:
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """`answer` is one of the options, or the model answer if there are none."""
+    """A question. `answer` is one of the options, or a sample answer if there are none."""
 
     section: Section
     format: Format
@@ -86,7 +86,7 @@ class Paper:
 
     @property
     def first_open(self) -> int:
-        """The place of the first open-book question, which is the number of closed-book ones."""
+        """The index of the first open-book question, which is the number of closed-book ones."""
         return sum(not self.is_open_book(question.section) for question in self.questions)
 
 
@@ -101,7 +101,7 @@ def assemble(
     chance: Random,
     practice: bool,
 ) -> Paper:
-    """Closed-book sections go first, and no place among the options is likelier to be the key."""
+    """Put a paper together: closed-book sections first, and each question's options shuffled."""
     paper = Paper(options, tuple(material.source for material in materials), (), practice)
     sections = sorted(Section, key=paper.is_open_book)
     ordered = sorted(questions, key=lambda question: sections.index(question.section))

@@ -44,7 +44,7 @@ class Browsing:
 
 
 class Passage(Activity[Browsing]):
-    """The open book."""
+    """The conversation that pages through a chapter."""
 
     kind = "passage"
     states = Browsing
@@ -76,7 +76,7 @@ PASSAGE = Passage()
 
 
 def passage_for(sitting: Sitting, position: int, turn: Turn) -> Destination:
-    """Opens at the page that the question rests on."""
+    """Open the chapter at the page that a question is based on."""
     question, bookmarks = sitting.paper.questions[position], []
     for source in question.sources:
         cited = ((one.paragraph, one.text) for one in question.evidence if one.source == source)
@@ -86,7 +86,7 @@ def passage_for(sitting: Sitting, position: int, turn: Turn) -> Destination:
 
 
 def passage_of_card(args: str, turn: Turn) -> Destination:
-    """Takes a card's id, and that of the activity to go back to."""
+    """Open a card's passage. `args` holds the card's id, and that of the activity to return to."""
     card_id, _, back = args.partition(" ")
     studied = turn.use(CARDS).studied(turn.learner_id, number_in(card_id))
     card = studied.card if studied and studied.card.deck.owner in owners_of(turn) else None
@@ -98,7 +98,7 @@ def passage_of_card(args: str, turn: Turn) -> Destination:
 
 
 def _bookmarks(origin: Origin, turn: Turn) -> Iterator[Bookmark]:
-    """Titles are not unique, so the words must be there too."""
+    """The chapters that match a card's origin by title and by words, since titles can repeat."""
     shelf = turn.use(SHELF)
     for reading in readings_of(turn):
         entries = shelf.contents(reading.id) if reading.title == origin.reading else []

@@ -97,7 +97,7 @@ class ExamStore(Protocol):
     def first_sitting(self, paper_id: int, learner_id: int) -> int | None: ...
 
     def sitting(self, sitting_id: int, learner_id: int) -> Sitting | None:
-        """None unless it is this learner's."""
+        """The sitting, or None unless it is this learner's."""
 
     def save_answer(self, sitting_id: int, position: int, answer: Answer) -> None: ...
 
@@ -106,7 +106,7 @@ class ExamStore(Protocol):
     def count_sittings(self, learner_id: int) -> int: ...
 
     def history(self, learner_id: int, skip: int, limit: int) -> list[Record]:
-        """The latest first."""
+        """A page of the learner's sittings, the latest first."""
 
     def tally(self, paper_id: int) -> Tally | None: ...
 
@@ -114,7 +114,7 @@ class ExamStore(Protocol):
         """The group's paper whose deadline passed last, within these times."""
 
     def known_notes(self, learner_id: int, guids: Collection[str]) -> set[str]:
-        """Those of the guids that a live card of the learner's has."""
+        """The GUIDs among these that belong to one of the learner's existing cards."""
 
 
 EXAMS: Port[ExamStore] = Port("exams")

@@ -13,13 +13,13 @@ PRACTICE = "self-marked practice"
 
 
 def name_of(paper: Paper) -> str:
-    """As in "Quiz · challenging · self-marked practice"."""
+    """A paper's name, such as "Quiz · challenging · self-marked practice"."""
     difficulty = paper.options.difficulty if paper.options else ""
     return " · ".join(filter(None, (paper.title, difficulty, PRACTICE * paper.practice)))
 
 
 def coverage(paper: Paper) -> str:
-    """As in "Rivers, ch. 1, 3"."""
+    """The chapters that a paper covers, such as "Rivers, ch. 1, 3"."""
     return "; ".join(
         f"{clip(reading, 40)}, ch. {', '.join(str(source.number) for source in sources)}"
         for reading, sources in groupby(paper.sources, lambda source: source.reading)
@@ -41,6 +41,6 @@ def citation(source: Source, evidence: Iterable[Quotation]) -> Text:
 
 
 def local_time(moment: datetime, turn: Turn) -> str:
-    """As in "Tue 12 Jan, 14:00 CET"."""
+    """A moment as text, such as "Tue 12 Jan, 14:00 CET"."""
     local = learner_of(turn).calendar.local(moment)
     return f"{local:%a} {local.day} {local:%b, %H:%M %Z}"

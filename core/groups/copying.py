@@ -25,10 +25,10 @@ class CarryStore(Protocol):
     def carry(
         self, learner_id: int, targets: dict[int, int], to: Owner, after: int, now: datetime
     ) -> int | None:
-        """Take the next notes of each deck in `targets` to its counterpart.
+        """Move or copy the next batch of notes from each deck in `targets` to its counterpart.
 
-        A card that `to` already has is not doubled. The learner's own cards leave their old
-        place, and a group's stay. Gives the `after` to go on with, or None at the end.
+        A card that `to` already has is not doubled. The learner's own cards are moved, and a
+        group's are copied. Returns the `after` for the next batch, or None at the end.
         """
 
 
@@ -38,14 +38,14 @@ CARRIER: Port[CarryStore] = Port("carrier")
 @dataclass(frozen=True, slots=True)
 class _Load:
     targets: dict[int, int]
-    group_id: int | None  # None is to the learner
+    group_id: int | None  # None if the cards go to the learner
     after: int = 0
     unmade: tuple[int, ...] = ()  # decks that have no counterpart yet
     parent: str = ""  # the start of their names, which the counterparts go without
 
 
 def share(turn: Turn, tree: Sequence[Deck], group_id: int) -> Deck:
-    """Give the group a deck of the sender's, with its subdecks. Their FSRS fit stays behind."""
+    """Give the group a deck of the sender's, with its subdecks but not their FSRS parameters."""
     name = tree[0].name.rpartition(SUBDECK)[2]
     deck_ids = tuple(deck.id for deck in tree)
     _carry(_Load({}, group_id, unmade=deck_ids, parent=tree[0].name.removesuffix(name)), turn)

@@ -44,7 +44,10 @@ class GroupDeckStore(Protocol):
         """A member, and decks that they should have and do not."""
 
     def enrol(self, learner_id: int, deck_ids: Sequence[int]) -> list[int]:
-        """Gives the decks that are new to them. `align` hands out the cards."""
+        """Enrol a member in decks, and return those that are new to them.
+
+        `align` adds the cards.
+        """
 
     def is_enrolled(self, learner_id: int, deck_id: int) -> bool: ...
 
@@ -53,7 +56,7 @@ class GroupDeckStore(Protocol):
     def unenrol(self, learner_id: int, deck_ids: Sequence[int]) -> None: ...
 
     def hold(self, top_id: int, lessons: Sequence[Lesson]) -> None:
-        """Hold back all but the first."""
+        """Store a deck's lessons, with all but the first still unreleased."""
 
     def held(self, top_id: int) -> list[HeldLesson]: ...
 
@@ -63,9 +66,9 @@ class GroupDeckStore(Protocol):
         """The member who comes next by id, of those who have any of the decks."""
 
     def align(self, learner_id: int, deck_ids: Sequence[int], after: int) -> int | None:
-        """Hand a member a batch of released cards, and take back held ones that are not begun.
+        """Add a batch of released cards to a member, and remove unreleased ones not yet studied.
 
-        Gives the card to go on after, or None at the end.
+        Returns the `after` for the next batch, or None at the end.
         """
 
     def delete(self, deck_ids: Sequence[int], now: datetime) -> None: ...
@@ -73,14 +76,14 @@ class GroupDeckStore(Protocol):
     def restore(self, deck_ids: Sequence[int]) -> None: ...
 
     def discarded(self, group_id: int | None, had_by: int | None) -> list[list[Deck]]:
-        """Each deleted deck before its subdecks, of one group or all, of one learner or any."""
+        """Deleted decks, each before its subdecks, optionally of one group or one learner."""
 
 
 class FlagStore(Protocol):
     """What members have sent to the hosts."""
 
     def add(self, learner_id: int, flag: Flag) -> None:
-        """It takes the place of their earlier flag on the same card."""
+        """Store a flag, replacing the member's earlier flag on the same card."""
 
     def waiting(self, group_id: int, learner_id: int | None = None) -> int: ...
 

@@ -1,4 +1,4 @@
-"""Leaving a group without being asked: the platform says that a member went, or a host does."""
+"""Removing a member who did not ask to leave: the platform says that they left, or a host does."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -21,7 +21,7 @@ from core.study.people.groups import GROUPS, Group
 
 
 class Copy(StrEnum):
-    """What has become of the offer."""
+    """The state of the offer to keep a copy of the decks."""
 
     OFFERED = "offered"
     KEPT = "kept"
@@ -29,7 +29,7 @@ class Copy(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Parted:
-    """The decks are those that the learner had when they went."""
+    """A member has been removed. The decks are those that they had at the time."""
 
     group_id: int
     title: str
@@ -38,7 +38,7 @@ class Parted:
 
 
 class Parting(Activity[Parted]):
-    """Its button is the right to one copy, and expires with it."""
+    """The offer to keep a copy of the decks. It works once, until it expires."""
 
     kind = "parting"
     states = Parted
@@ -75,7 +75,7 @@ def decks_had(turn: Turn, group: Group, learner_id: int) -> list[Deck]:
 
 
 def see_out(turn: Turn, group: Group, member: Member) -> None:
-    """Take a member out who is not here to be asked, and offer them a copy in private."""
+    """Remove a member, and offer them a copy of the decks in private."""
     conversations = turn.use(CONVERSATIONS)
     conversations.lock(member.id)
     had = tuple(deck.id for deck in decks_had(turn, group, member.id))

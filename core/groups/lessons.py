@@ -15,7 +15,7 @@ _NUMBER = re.compile(r"([0-9]{1,9})")
 
 
 class Placed(NamedTuple):
-    """Where a card is filed."""
+    """A card's deck and tags."""
 
     card_id: int
     deck_id: int
@@ -31,7 +31,10 @@ class Lesson(NamedTuple):
 
 
 def lessons_of(top: Deck, decks: Sequence[Deck], cards: Sequence[Placed]) -> list[Lesson]:
-    """`cards` are in the source's order. Some may be in no lesson, or in several."""
+    """Divide `cards`, in their source's order, into lessons.
+
+    A card may be in none, or in several.
+    """
     for found in (_by_subdeck(top, decks, cards), _by_tag(top, cards)):
         if len(found) > 1:
             return sorted(found, key=lambda lesson: _natural(lesson.title))
@@ -48,7 +51,7 @@ def lessons_of(top: Deck, decks: Sequence[Deck], cards: Sequence[Placed]) -> lis
 
 
 def _by_subdeck(top: Deck, decks: Sequence[Deck], cards: Sequence[Placed]) -> list[Lesson]:
-    """At the first level at which the deck branches."""
+    """A lesson for each subdeck, at the first level at which the deck branches."""
     tree = {deck.id: deck for deck in decks if top.holds(deck)}
     ids = {deck.name: deck.id for deck in tree.values()}
     paths = {deck_id: deck.paths for deck_id, deck in tree.items()}
@@ -77,5 +80,5 @@ def _by_tag(top: Deck, cards: Sequence[Placed]) -> list[Lesson]:
 
 
 def _natural(title: str) -> list[str]:
-    """Puts "Lesson 2" before "Lesson 10"."""
+    """A sort key that puts "Lesson 2" before "Lesson 10"."""
     return [part.zfill(9) if part.isdecimal() else part.casefold() for part in _NUMBER.split(title)]

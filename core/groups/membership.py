@@ -24,7 +24,7 @@ def join(turn: Turn, group_id: int) -> None:
 
 
 def take_deck(turn: Turn, top: Deck, *, reviewed: bool) -> None:
-    """Put a deck among the sender's own, and into their reviews and reminders or out of them."""
+    """Enrol the sender in a deck. `reviewed` says whether it joins their reviews and reminders."""
     assert top.owner.group_id
     turn.use(GROUPS).join(top.owner.group_id, turn.learner_id, turn.now)
     enrol(turn, turn.learner_id, tree_ids(top, group_decks(turn, top.owner.group_id)))
@@ -32,7 +32,7 @@ def take_deck(turn: Turn, top: Deck, *, reviewed: bool) -> None:
 
 
 def enrol(turn: Turn, learner_id: int, deck_ids: Sequence[int]) -> None:
-    """Their first cards arrive at once, and the rest of a large deck within seconds."""
+    """Enrol a member in decks. The first cards arrive at once, and the rest within seconds."""
     if new := turn.use(GROUP_DECKS).enrol(learner_id, deck_ids):
         _fill(turn, learner_id, _Progress(tuple(new)))
 
@@ -43,13 +43,13 @@ def hand_round(group_id: int, turn: Turn) -> None:
 
 
 def spread(group_id: int, turn: Turn) -> None:
-    """After new cards: those who have their decks get them, and others get the decks."""
+    """Hand out a group's new cards, and enrol members in any decks that they lack."""
     _align(_Progress(tuple(deck.id for deck in group_decks(turn, group_id))), turn)
     hand_round(group_id, turn)
 
 
 def check_each_group(turn: Turn, after: int = 0) -> Chore | None:
-    """Makes up for a hand-out that nothing started, as after a crash at the end of an import."""
+    """A chore that hands out decks that were missed, as after a crash at the end of an import."""
     store = turn.use(GROUP_DECKS)
     groups = store.groups_with_decks(after, GROUPS_AT_ONCE)
     for group_id in filter(store.lacking, groups):
@@ -64,7 +64,7 @@ def align_all(turn: Turn, top: Deck) -> None:
 
 
 def play(turn: Turn, group_id: int, top_id: int) -> None:
-    """Whoever answers is a member, and takes that deck home."""
+    """Make the sender, who answered in a round, a member enrolled in that round's deck."""
     turn.use(GROUPS).join(group_id, turn.learner_id, turn.now)
     if not turn.use(GROUP_DECKS).is_enrolled(turn.learner_id, top_id):
         key = f"take home:{turn.learner_id}:{top_id}"

@@ -16,10 +16,10 @@ SLOW_SECONDS = 3600
 
 @dataclass(frozen=True, slots=True)
 class GroupRules:
-    """What holds in every channel."""
+    """The settings that apply to all of a group's channels."""
 
     zone: str = "UTC"
-    hosts_start: bool = False  # and nobody else
+    hosts_start: bool = False  # only hosts may start a round
     chosen_channels: bool = False  # a channel has rounds only once it is opened
     ping_role: str = ""
 
@@ -101,7 +101,7 @@ class Member:
 
 
 class RosterStore(Protocol):
-    """Everything here is read and written for one group."""
+    """Stores a group's members, channels and rules."""
 
     def lock(self, group_id: int) -> None: ...
 
@@ -120,15 +120,15 @@ class RosterStore(Protocol):
     def member(self, group_id: int, learner_id: int) -> Member | None: ...
 
     def members(self, group_id: int) -> list[Member]:
-        """The latest to join first."""
+        """The group's members, the latest to join first."""
 
     def change_member(self, group_id: int, learner_id: int, **values: bool | datetime) -> None: ...
 
     def remove_member(self, group_id: int, learner_id: int) -> None:
-        """Their memory and reviews stay, and count again if they come back."""
+        """Remove a member. Their memory and reviews stay, and count again if they come back."""
 
     def move(self, group: Group, new_key: str) -> None:
-        """Give the group a new id, taking in any group that has been made under it."""
+        """Give the group a new platform id, merging in any group that already has that id."""
 
 
 ROSTER: Port[RosterStore] = Port("roster")
@@ -141,7 +141,7 @@ def channel_here(turn: Turn, group: Group) -> Channel:
 
 
 def span_text(seconds: int) -> str:
-    """As in "30 seconds", "2 minutes" and "6 hours"."""
+    """A duration in words, such as "30 seconds", "2 minutes" or "6 hours"."""
     for unit, size in (("hour", 3600), ("minute", 60)):
         if seconds % size == 0:
             return count(seconds // size, unit)

@@ -50,7 +50,10 @@ def arm_all(group_id: int, turn: Turn) -> None:
 
 
 def hear(notice: Notice, turn: Turn) -> None:
-    """A removal ends the rounds and rests the schedules. Decks and progress stay."""
+    """Handle the platform's notice that the bot was added or removed, or that the group moved.
+
+    A removal ends the rounds and pauses the schedules. Decks and progress stay.
+    """
     if not isinstance(notice, Reachable | GroupMoved) or not notice.place.group:
         return
     if (group := turn.use(GROUPS).find(notice.place)) is None:

@@ -53,7 +53,7 @@ class Marked:
 
     @property
     def points(self) -> int:
-        """A typed answer that is close neither wins nor loses."""
+        """The points won or lost. A close typed answer scores 0."""
         stake = STAKES[self.certainty]
         return {Verdict.RIGHT: stake.right, Verdict.WRONG: stake.wrong}.get(self.verdict, 0)
 
@@ -63,7 +63,7 @@ class Marked:
 
 
 def review_for(marked: Marked, *, typed: bool, new: bool) -> Answer | None:
-    """What the member's own schedule is told. A lucky pick does not start a card that is `new`."""
+    """The review that an answer becomes. None for an unsure right choice on a `new` card."""
     stake = STAKES[marked.certainty]
     match marked.verdict:
         case Verdict.RIGHT:
@@ -80,7 +80,7 @@ def review_for(marked: Marked, *, typed: bool, new: bool) -> Answer | None:
 
 
 def calibration(answers: Iterable[Marked]) -> float:
-    """One less the mean gap between how sure somebody was and how often they were then right."""
+    """Calibration: 1 − mean of |stated confidence − observed accuracy|."""
     given: Counter[Certainty] = Counter()
     right: Counter[Certainty] = Counter()
     for answer in answers:

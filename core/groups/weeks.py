@@ -51,7 +51,7 @@ class EffortStore(Protocol):
     def efforts(self, group_id: int, since: date) -> list[Effort]: ...
 
     def troubles(self, group_id: int, since: date, limit: int) -> list[Trouble]:
-        """The most missed first. What a single member missed in private is left out."""
+        """The cards that most members missed, without any that only one missed in private."""
 
 
 EFFORTS: Port[EffortStore] = Port("group efforts")
@@ -77,7 +77,10 @@ def boss_of(monday: date) -> str:
 
 
 def raid_of(monday: date, efforts: Sequence[Effort]) -> Raid:
-    """The boss is sized to those active this week or last, and grows no more once it has fallen."""
+    """The week's raid.
+
+    The boss's HP follows the members active this week or last, until it is beaten.
+    """
     active = {e.learner_id for e in efforts if monday - timedelta(7) <= e.day < monday}
     raiders: set[int] = set()
     damage, health, slain_on = 0, 0, None
@@ -92,7 +95,7 @@ def raid_of(monday: date, efforts: Sequence[Effort]) -> Raid:
 
 
 def weekly_points(days: Iterable[tuple[int, date]], answers: Iterable[Marked]) -> Counter[int]:
-    """For each day on which a member showed up, and for knowing how sure to be in rounds."""
+    """Each member's points for the week: for days of study, and for calibration in rounds."""
     points: Counter[int] = Counter()
     for member, shown_up in Counter(member for member, _ in set(days)).items():
         points[member] = POINTS_A_DAY * shown_up

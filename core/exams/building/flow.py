@@ -38,7 +38,10 @@ from core.study.readings.store import ChapterEntry, main_matter
 
 
 class Builder(Activity[State]):
-    """It stays open while the paper is set, so that a failure loses no choice."""
+    """The `/exam` conversation.
+
+    It stays open while the paper is made, so a failure loses no choice.
+    """
 
     kind = "exam"
     states = State

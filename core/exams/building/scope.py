@@ -13,7 +13,7 @@ _RANGE = re.compile(r"(\d{1,5})(?:\s*(?:[-–—]|to|\.\.)\s*(\d{1,5}))?")
 
 
 def usable_chapters(group_id: int | None, turn: Turn) -> dict[Reading, list[ChapterEntry]]:
-    """Those that are long enough, by reading. A group's exam draws on the group's readings."""
+    """The chapters that are long enough, by reading. A group's exam uses the group's readings."""
     shelf = turn.use(SHELF)
     readings = shelf.owned_by([Owner(group_id=group_id)]) if group_id else readings_of(turn)
     return {
@@ -23,12 +23,12 @@ def usable_chapters(group_id: int | None, turn: Turn) -> dict[Reading, list[Chap
 
 
 def books_among(usable: dict[Reading, list[ChapterEntry]]) -> list[Reading]:
-    """The readings that can carry an exam by themselves."""
+    """The readings that have enough usable chapters for an exam."""
     return [reading for reading, entries in usable.items() if len(entries) >= MIN_CHAPTERS]
 
 
 def chapter_numbers(typed: str) -> Sequence[int]:
-    """Reads "1-3" and "2, 5 and 7"."""
+    """Parse chapter numbers such as "1-3" or "2, 5 and 7"."""
     spans = [sorted((int(first), int(last or first))) for first, last in _RANGE.findall(typed)]
     if not spans or re.sub(r"(?i)[\s,;&]|and|chapters?", "", _RANGE.sub("", typed)):
         raise Refusal("Give chapters by number, such as “1-3” or “2, 5, 7”.")

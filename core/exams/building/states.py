@@ -36,14 +36,14 @@ class Page:
 
 @dataclass(frozen=True, slots=True)
 class ChoosingPreset:
-    """The first step."""
+    """Choosing the exam's size."""
 
     choices: Choices
 
 
 @dataclass(frozen=True, slots=True)
 class ChoosingReading:
-    """Skipped when only one reading will do."""
+    """Choosing a reading. Skipped when only one will do."""
 
     choices: Choices
     page: Page
@@ -51,7 +51,7 @@ class ChoosingReading:
 
 @dataclass(frozen=True, slots=True)
 class ChoosingChapters:
-    """`among` names the reading, or the library."""
+    """Choosing chapters. `among` names the reading, or the library."""
 
     choices: Choices
     page: Page
@@ -60,7 +60,7 @@ class ChoosingChapters:
 
 @dataclass(frozen=True, slots=True)
 class ChoosingOptions:
-    """The last step."""
+    """Choosing the difficulty, and whether synthesis is open-book."""
 
     choices: Choices
     has_model: bool

@@ -23,7 +23,7 @@ SLOW = "This can take a few minutes. You can leave: I will write when it is read
 
 @dataclass(frozen=True, slots=True)
 class Commission:
-    """An order, the builder that holds its choices, and the hours that a group has to sit it."""
+    """A request for a paper, the builder activity it came from, and a group's hours to sit it."""
 
     order: PaperOrder
     builder: int | None = None
@@ -44,7 +44,7 @@ class Generating:
 
 @dataclass(frozen=True, slots=True)
 class Failed:
-    """The text itself, or a fault of ours, stopped it."""
+    """No paper could be made, because of the text or of a fault in the program."""
 
     commission: Commission
     reason: str
@@ -52,7 +52,7 @@ class Failed:
 
 @dataclass(frozen=True, slots=True)
 class ModelFailed:
-    """The model stopped it, so practice is on offer."""
+    """The model failed, so a practice paper is offered."""
 
     commission: Commission
     reason: str

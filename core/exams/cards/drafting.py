@@ -23,7 +23,7 @@ FAIR_GAP = 1.0
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """A card on offer. A front with a gap makes a cloze, and no evidence means unsourced."""
+    """A drafted card. A front with a gap makes a cloze, and one with no evidence is unsourced."""
 
     front: str
     back: str
@@ -94,7 +94,7 @@ def _definitions(analysis: Analysis) -> Iterator[tuple[int, Draft]]:
 
 
 def _usable(reply: Cards, pack: Pack | None) -> list[Draft]:
-    """A bad card is dropped, since the learner looks over the rest anyway."""
+    """The valid cards in the reply. Bad ones are dropped, since the learner checks the rest."""
     drafts = (
         Draft(card.front, card.back, pack.quotations(card.sentences, [0]) if pack else ())
         for card in reply.cards

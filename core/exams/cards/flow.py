@@ -35,7 +35,7 @@ TOPIC_WORDS = 10
 
 
 class CardMaker(Activity[State]):
-    """A card is stored as soon as it is kept."""
+    """The `/make` conversation. A card is stored as soon as it is kept."""
 
     kind = "make"
     states = State

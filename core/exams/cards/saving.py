@@ -39,7 +39,7 @@ def draft_of(question: Question) -> Draft:
 
 
 def keep(drafts: Sequence[Draft], deck: str, sources: Sequence[Source], turn: Turn) -> int:
-    """Gives the number of new cards, as one that the learner already has is not added again."""
+    """Store the drafts that the learner does not already have, and return how many."""
     shelved = {reading.title for reading in readings_of(turn)}
     made = (_note(draft, deck, sources, _origin(draft, sources, shelved)) for draft in drafts)
     notes = {note.guid: note for note in made}
@@ -49,7 +49,7 @@ def keep(drafts: Sequence[Draft], deck: str, sources: Sequence[Source], turn: Tu
 
 
 def _origin(draft: Draft, sources: Sequence[Source], shelved: Collection[str]) -> Origin | None:
-    """Pasted notes are on no shelf, so there is nothing of theirs to open."""
+    """Where in a reading a draft came from, or None if it came from pasted notes."""
     for quotation in draft.evidence:
         if (source := sources[quotation.source]).reading in shelved:
             return Origin.of(source.reading, source.number, quotation.text)

@@ -44,28 +44,28 @@ class Stalled:
 
 @dataclass(frozen=True, slots=True)
 class Offering:
-    """All the drafts at once."""
+    """Showing all the drafts at once."""
 
     batch: Batch
 
 
 @dataclass(frozen=True, slots=True)
 class Sorting:
-    """The first draft alone."""
+    """Going through the drafts one by one."""
 
     batch: Batch
 
 
 @dataclass(frozen=True, slots=True)
 class EditingFront:
-    """The first step of an edit."""
+    """Editing a draft's front."""
 
     batch: Batch
 
 
 @dataclass(frozen=True, slots=True)
 class EditingBack:
-    """The second step of an edit."""
+    """Editing a draft's back."""
 
     batch: Batch
 

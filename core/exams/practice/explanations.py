@@ -32,7 +32,7 @@ def by_kind(source: int, chapter: Chapter, analyses: Sequence[Analysis]) -> list
 
 
 def paraphrases(source: int, chapter: Chapter, analysis: Analysis) -> Iterator[Question]:
-    """The last resort, which any text allows."""
+    """Questions that ask for a summary: the last resort, possible with any text."""
     passage = analysis.best(analysis.sentences, 3)
     prompt = f"Sum up {title_of(chapter)} in two or three sentences of your own."
     yield written(Section.INTERPRETATION, prompt, {source: passage})

@@ -19,7 +19,7 @@ from core.study.prose.terms import Term
 def practice_questions(
     blueprint: Blueprint, materials: Sequence[Material], chance: Random
 ) -> list[Question]:
-    """An exam is filled exactly or refused. A quick check takes what its text allows."""
+    """Questions for a blueprint. An exam is filled exactly or refused; a check may be shorter."""
     chapters = [material.chapter for material in materials]
     analyses = [analyse(material.chapter, material.language) for material in materials]
     if not all(analysis.sentences for analysis in analyses):
@@ -83,7 +83,7 @@ def _in_turn(groups: Iterable[Iterable[Question]]) -> Iterator[Question]:
 
 
 def _gap_fills(analyses: Sequence[Analysis], draw: _Draw, chance: Random) -> Iterator[Question]:
-    """The best first, but favouring the chapters that have had fewest. No key comes twice."""
+    """Gap questions, the best first, spread over the chapters. No answer comes twice."""
     met = sorted((term for item in analyses for term in item.terms), key=lambda t: len(t.sentences))
     terms = list({term.key: term for term in met}.values())  # as its fullest chapter has it
     queues = [

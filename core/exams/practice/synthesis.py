@@ -61,7 +61,7 @@ def essay(chapters: Sequence[Chapter], analyses: Sequence[Analysis]) -> Question
 def _traces(
     titles: Sequence[str], analyses: Sequence[Analysis], asked: list[Term], least: int
 ) -> Iterator[Question]:
-    """One term through two chapters. It joins `asked`, so that it does not come up again."""
+    """Questions that follow one term through two chapters. Each term is added to `asked`."""
     for term, passages in _shared_terms(analyses, least):
         if not any(map(term.overlaps, asked)):
             person = is_character(term, analyses[min(passages)])
@@ -74,7 +74,7 @@ def _traces(
 def _pairings(
     titles: Sequence[str], analyses: Sequence[Analysis], asked: list[Term], pair: tuple[int, int]
 ) -> Iterator[Question]:
-    """A subject of one chapter beside a subject of the other."""
+    """Questions that compare a subject of one chapter with a subject of the other."""
 
     def subjects(source: int) -> Iterator[tuple[str, list[Sentence]]]:
         for term in analyses[source].terms:
@@ -91,7 +91,7 @@ def _pairings(
 def _extracts(
     titles: Sequence[str], analyses: Sequence[Analysis], pair: tuple[int, int]
 ) -> Iterator[Question]:
-    """A telling sentence of each chapter, side by side. A longer chapter has more to give."""
+    """Questions that compare a key sentence from each of two chapters."""
 
     def extracts(analysis: Analysis) -> list[Sentence]:
         fit = [item for item in analysis.sentences if item.length <= 50 and is_balanced(item.text)]
@@ -127,7 +127,7 @@ def _distinctions(analyses: Sequence[Analysis]) -> Iterator[Question]:
 
 
 def _shared_terms(analyses: Sequence[Analysis], least: int) -> list[tuple[Term, Passages]]:
-    """Terms that two chapters both have something to say about, by how much the lesser says."""
+    """Terms that two chapters both discuss, ranked by the chapter that says less."""
     uses: dict[str, list[tuple[float, int, Term]]] = {}
     for source, analysis in enumerate(analyses):
         for term in analysis.terms:

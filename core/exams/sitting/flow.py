@@ -37,7 +37,7 @@ MAX_ANSWER = 12_000
 
 
 class Sit(Activity[State]):
-    """Every answer and mark is a row, written at once, so a sitting outlives this activity."""
+    """Sitting a paper. Each answer and mark is stored at once, so it outlives this activity."""
 
     kind = "sitting"
     states = State
@@ -78,7 +78,7 @@ def start_sitting(paper_id: int, turn: Turn) -> Destination:
 
 
 def open_sitting(sitting_id: int, turn: Turn) -> Destination:
-    """Where the learner left it, or at its scores if it is over."""
+    """Open a sitting where the learner left it, or at its scores if it is over."""
     sitting = _load(sitting_id, turn)
     live = turn.activities.find(SIT, str(sitting_id), turn.learner_id)
     if live and live.saved.title:
@@ -199,7 +199,7 @@ def _look_back(state: Feedback | Disputing | Results, given: Input, turn: Turn) 
 
 
 def _disputed(state: Disputing, verdict: str, turn: Turn) -> State:
-    """An empty verdict leaves the mark as it is."""
+    """Apply the learner's own verdict to a disputed mark. An empty one changes nothing."""
     sitting, position = state.sitting, state.position
     answer = sitting.answers[position]
     if verdict and (old := answer.mark) and verdict != old.verdict:

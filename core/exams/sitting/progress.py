@@ -30,7 +30,7 @@ def at_stage(sitting: Sitting, stage: Stage, turn: Turn) -> Sitting:
 
 
 def ruled(sitting: Sitting, position: int, turn: Turn) -> Sitting:
-    """With this answer marked, if a rule can do it."""
+    """The sitting with this answer marked, if it can be marked by rule."""
     answer = sitting.answers[position]
     mark = mark_by_rule(sitting.paper.questions[position], answer.text)
     return saved(sitting, position, replace(answer, mark=mark), turn) if mark else sitting
@@ -45,7 +45,7 @@ def opening(sitting: Sitting, turn: Turn) -> State:
 
 
 def onward(sitting: Sitting, turn: Turn) -> State:
-    """The first thing that is still to be done."""
+    """The state for the first thing that is still to be done in the sitting."""
     if not sitting.is_check and sitting.stage is not Stage.SUBMITTED:
         return next_blank(sitting, 0)
     if sitting.to_mark:

@@ -1,4 +1,4 @@
-"""The phases of a sitting. Each holds a copy of it to draw from; the rows are the truth."""
+"""The phases of a sitting. Each holds a copy of the stored sitting, only to draw its screen."""
 
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -38,7 +38,7 @@ class Paused:
 
 @dataclass(frozen=True, slots=True)
 class Marking:
-    """The model is at work."""
+    """The model is marking the written answers."""
 
     sitting: Sitting
     note: str = ""

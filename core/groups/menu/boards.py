@@ -71,7 +71,10 @@ def _raid(visit: Visit) -> Page:
 
 
 def _week(visit: Visit, monday: date) -> tuple[Standing, ...]:
-    """Days are each member's own. A lucky pick leaves no review, and is still showing up."""
+    """The standings of a week, counted in each member's own study days.
+
+    An answer in a round counts for its day even if it left no review.
+    """
     turn, group_id = visit.turn, visit.group.id
     names = {m.id: m.name or "A member" for m in visit.roster.members(group_id) if not m.hidden}
     week = {monday + timedelta(ahead) for ahead in range(7)}
@@ -116,7 +119,7 @@ def _agenda(visit: Visit) -> Page:
         if card := turn.use(QUESTIONS).card(trouble.card_id):
             given = [answer for answer in answers if answer.card_id == card.id]
             said = (f"{n} said “{clip(wrong, 40)}”" for wrong, n in shared_misses(given))
-            # A lucky pick is a try that leaves no review.
+            # An unsure right choice on a new card counts as a try, though it leaves no review.
             tried = max(trouble.tried, len({answer.learner_id for answer in given}))
             key = bold(clip(option_text(card.content), 70))
             items += (

@@ -87,7 +87,7 @@ def _both_sides(content: Content) -> Text:
 
 
 def _flag(visit: Visit, value: str) -> Page:
-    """`value` is the card's id, then what kind of flag it is, then the member's words."""
+    """Flag a card. `value` is its id, then the kind of flag, then the member's words."""
     card_id, kind, typed = (*value.split(" ", 2), "", "")[:3]
     if (card := _card(visit, number(card_id))) is None:
         raise Refusal("That card is no longer in the group's decks.")
@@ -113,7 +113,7 @@ def _flag(visit: Visit, value: str) -> Page:
 
 
 def _rewordable(card: Card) -> bool:
-    """A cloze's answer is part of its sentence."""
+    """Whether a card's answer can be replaced by itself, which a cloze's cannot."""
     return card.content.kind is not CardKind.CLOZE
 
 

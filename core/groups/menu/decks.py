@@ -97,7 +97,7 @@ def _study(visit: Visit, value: str) -> Page:
 
 
 def open_cards(visit: Visit, top: Deck, which: str) -> Go:
-    """`/cards` shows only what is among the learner's own decks."""
+    """Open `/cards` on a group's deck, first enrolling the sender so that they can see it there."""
     if not visit.turn.use(GROUP_DECKS).is_enrolled(visit.turn.learner_id, top.id):
         membership.take_deck(visit.turn, top, reviewed=False)
         visit.vouch()
@@ -234,7 +234,7 @@ def _restore(visit: Visit, deck_id: str) -> Page:
 
 
 def keep_copy(args: str, turn: Turn) -> Screen:
-    """Having been enrolled in the deck is the right to a copy, and taking one uses it up."""
+    """Copy a deleted deck for a member who was enrolled in it. This works once."""
     store = turn.use(GROUP_DECKS)
     deck_id, _, choice = args.partition(" ")
     tree = next(

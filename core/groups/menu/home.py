@@ -24,7 +24,10 @@ _TAKE_ALL = go("Take every deck", "group", "join")
 
 
 def home(visit: Visit, _value: str) -> Page:
-    """Its buttons are commands, since in a public chat anybody may press them."""
+    """The group's home page.
+
+    Its buttons are commands, since anybody in a public chat may press them.
+    """
     group, turn, decks, member = visit.group, visit.turn, tops(visit.decks), visit.member
     members, trouble = len(visit.roster.members(group.id)), visit.channel.rules.trouble
     monday = monday_of(Calendar(visit.rules.zone).day_of(turn.now))
@@ -91,7 +94,7 @@ def _leave(visit: Visit, choice: str) -> Outcome:
 
 
 def my_groups(turn: Turn) -> Screen:
-    """For the private chat, where one can still leave a group whose channels are closed to one."""
+    """The learner's groups, in a private chat, so that they can leave one that they cannot open."""
     groups = turn.use(GROUPS).of_member(turn.learner_id)[:MAX_CHOICES]
     if not groups:
         advice = "You are in no study group. Add me to a group or a server, and send /group there."

@@ -11,7 +11,7 @@ from core.groups.roster import Member
 
 
 def member_named(visit: Visit, value: str) -> Member:
-    """By name, by mention, or by the signed id that a button carries."""
+    """The member that `value` means: a name, a mention, or the signed id from a button."""
 
     def names(member: Member) -> tuple[str, ...]:
         name = member.name.casefold()

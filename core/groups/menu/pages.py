@@ -48,7 +48,10 @@ DRAW_BOARD = Job("group board", Lane.QUICK, Board, Page)
 
 
 class Visit:
-    """One move in the menu. Rights are those of this moment, never those of the page."""
+    """One command or press in the menu.
+
+    Permissions are checked now, not when the page was drawn.
+    """
 
     def __init__(self, group: Group, turn: Turn) -> None:
         self.group, self.turn, self.roster = group, turn, turn.use(ROSTER)
@@ -96,7 +99,7 @@ class Visit:
         self.turn.use(GROUPS).join(self.group.id, self.turn.learner_id, self.turn.now)
 
     def vouch(self) -> None:
-        """Note what the platform says of the sender, for their next steps in a private chat."""
+        """Record whether the sender is an admin, for their next steps in a private chat."""
         if me := self.turn.acting_for:
             lasts = VOUCHED_FOR if is_vouched_for(self.turn, self.group) else timedelta()
             self.roster.change_member(self.group.id, me, vouched_until=self.turn.now + lasts)
@@ -149,7 +152,7 @@ class Route(NamedTuple):
 
 
 class GroupMenu(Activity[Page]):
-    """Pages are drawn as they are reached, since others change the group all the time."""
+    """The `/group` conversation. Each page is drawn afresh, since others may change the group."""
 
     kind = "group"
     states = Page
@@ -224,5 +227,5 @@ def turns_of(route: str, paging: Paging) -> Row:
 
 
 def number(value: str) -> int:
-    """An untrusted id. Zero names nothing."""
+    """Parse an untrusted id. An invalid one gives 0, which matches nothing."""
     return int(value) if value.isdecimal() and len(value) < 18 else 0

@@ -32,7 +32,7 @@ def answer(state: Asking, turn: Turn, said: str = "", certainty: Certainty | Non
 
 
 def receipt(question: Question, given: Given) -> str:
-    """It never says whether the answer is right."""
+    """The acknowledgement of a member's answer. It never says whether the answer is right."""
     sure = STAKES[given.certainty].label if given.certainty else ""
     if not given.said:
         return f"{sure}. Now {'pick a letter' if question.options else 'give your answer'}."
@@ -44,7 +44,7 @@ def receipt(question: Question, given: Given) -> str:
 
 
 def all_in(state: Asking, turn: Turn) -> bool:
-    """A slow round always waits, since most of its players are asleep at any one time."""
+    """Whether the question can close early as everyone has answered. Never in a slow round."""
     round_ = state.round
     if state.opened is None or round_.format.slow or round_.unanswered or not round_.last_closed:
         return False

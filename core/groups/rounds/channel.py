@@ -19,14 +19,14 @@ STOPPED = (
 
 
 def aside(place: Place, account: str, screen: Screen) -> Delivery:
-    """For one member alone: in the channel if it can hide a message, or else in their own chat."""
+    """A message for one member: in the channel if it can be hidden there, or else in private."""
     if place.public:
         return Delivery(Place(place.platform, account), screen)
     return Delivery(place, screen, recipient=account)
 
 
 def note_end(ended: Ended, turn: Turn, *, heard: bool) -> Ended:
-    """The result, which says so if this round has stopped the schedule."""
+    """Record whether anyone played, and add to the result if that has stopped the schedule."""
     store = turn.use(ROSTER)
     channel = store.channel(ended.round.room)
     rules = replace(channel.rules, trouble="") if heard else channel.rules
@@ -41,7 +41,7 @@ def note_end(ended: Ended, turn: Turn, *, heard: bool) -> Ended:
 
 
 def report(refusal: Refused, round_: Round, turn: Turn) -> None:
-    """Tell whoever can mend it, in private, and keep the reason for `/group` to show."""
+    """Tell the host in private why the round cannot be posted, and keep the reason for `/group`."""
     assert turn.place
     trouble = {
         Obstacle.FORBIDDEN: f"I lack the permission “{refusal.detail}” there.",

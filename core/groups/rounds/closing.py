@@ -1,4 +1,4 @@
-"""The close of a question: marks, reviews and the split, all in the round's one transaction."""
+"""Closing a question: marks, reviews and the count of answers, all in one transaction."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -47,7 +47,11 @@ def _verdict(question: Question, said: str, card: Card | None, turn: Turn) -> Ve
 
 
 def _review(marked: Marked, question: Question, turn: Turn) -> None:
-    """The learner is not locked: a press holds that lock while it waits for the round's."""
+    """Record an answer as a review in the member's own schedule.
+
+    The learner is not locked. A press holds that lock while it waits for the round's, so taking it
+    here could deadlock.
+    """
     studied = turn.use(CARDS).studied(marked.learner_id, question.card_id)
     if studied is None:
         return

@@ -51,7 +51,7 @@ _LEFT_IDLE = "It was left waiting, so I have ended it."
 
 
 class RoundActivity(Activity[Playing]):
-    """Every step has the timer CLOCK: for its deadline once it has one, and else for idleness."""
+    """A round. Its one timer, CLOCK, is the step's deadline, or an idle limit if it has none."""
 
     kind = "round"
     states = Playing
@@ -62,7 +62,10 @@ class RoundActivity(Activity[Playing]):
         return views.view(state)
 
     def slot(self, state: Playing) -> str:
-        """A reveal takes its question's place, unless hours of talk may have buried that."""
+        """Which message a state is drawn in.
+
+        An answer replaces its question, except in a slow round.
+        """
         match state:
             case Lobby():
                 return "lobby"
@@ -229,7 +232,7 @@ def _onward(round_: Round, turn: Turn) -> Advance[Playing]:
 
 
 def _cut_short(state: Running, remark: str, turn: Turn) -> Advance[Playing]:
-    """No host chose this, so the answers that were given still count."""
+    """End the round after a fault. Unlike a host's stop, the answers already given still count."""
     open_question = state.asking if isinstance(state, PausedAsking) else state
     if isinstance(open_question, Asking):
         state = close(open_question, turn)

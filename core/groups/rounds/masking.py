@@ -58,7 +58,7 @@ class Blanker:
         return _BLANKS.sub(BLANK, blanked)
 
     def echoes(self, text: str) -> int:
-        """How many of the question's telling words are still in an option."""
+        """How many of the question's distinctive words are still in an option."""
         return len(self._asked & stems(text))
 
 

@@ -48,7 +48,10 @@ Slip = Open | Between | Over
 
 
 class AnswerSlip(Activity[Slip]):
-    """Typed text answers whichever question is open, so one deep link serves a whole round."""
+    """Answers a round from a private chat.
+
+    Text goes to the open question, so one link serves all.
+    """
 
     kind = "answer slip"
     states = Slip

@@ -53,7 +53,7 @@ def next_question(round_: Round, turn: Turn) -> Asking | None:
 
 
 def _question(card_id: int, round_: Round, turn: Turn) -> Question | None:
-    """Made as late as this, so that an edit or a deletion during the round counts."""
+    """Build a question just before it is asked, so that edits and deletions in the round count."""
     store = turn.use(QUESTIONS)
     card = store.card(card_id)
     if card is None or not (key := option_text(card.content)):

@@ -34,7 +34,7 @@ class Request:
 
 
 def read_request(line: str, channel: Channel, decks: Sequence[Deck], turn: Turn) -> Request:
-    """What the line leaves unsaid comes from the channel. A deck's own name always wins."""
+    """Parse `/round`'s arguments over the channel's defaults. A deck's name wins over a keyword."""
     form, words = channel.rules.format, line.split()
     if words and re.fullmatch(r"-?[0-9]+", words[0]) and not _named(" ".join(words), decks):
         form = replace(form, questions=read_questions(words.pop(0)))
@@ -61,7 +61,7 @@ def read_request(line: str, channel: Channel, decks: Sequence[Deck], turn: Turn)
 
 
 def read_selection(line: str, default: int | None, decks: Sequence[Deck], turn: Turn) -> Selection:
-    """Only the group's `decks` can be named."""
+    """Parse a choice of cards, which may name only the group's `decks`."""
     if exact := _named(line, decks):
         return Selection(exact.id)
     lesson = _LESSON.search(line)

@@ -26,7 +26,7 @@ ADD_DECK = row(
 
 
 def begin(group: Group, channel: Channel, line: str, turn: Turn, mentions: Text = ()) -> Begin:
-    """With no sender it is a scheduled round. Raises `Refusal` if there is nothing to ask."""
+    """Start a round; a scheduled one if there is no sender. Refuses if there is nothing to ask."""
     decks, sender = group_decks(turn, group.id), turn.sender
     request = read_request(line, channel, decks, turn)
     whole = tops(decks)[0].title if len(tops(decks)) == 1 else "All decks"

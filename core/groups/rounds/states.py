@@ -92,7 +92,7 @@ class Revealed:
 
 @dataclass(frozen=True, slots=True)
 class PausedAsking:
-    """The answers so far are kept, and the clock stands."""
+    """Paused on an open question. The answers so far are kept, and the clock is stopped."""
 
     asking: Asking
 

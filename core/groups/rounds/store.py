@@ -11,7 +11,7 @@ from core.study.cards.selection import Selection
 
 
 class Given(NamedTuple):
-    """A member's answer so far. Either half may come first."""
+    """A member's answer so far. The choice and the certainty may come in either order."""
 
     said: str = ""
     certainty: Certainty | None = None
@@ -41,7 +41,10 @@ class QuestionStore(Protocol):
     def card(self, card_id: int) -> Card | None: ...
 
     def neighbours(self, card: Card, deck_ids: Sequence[int], limit: int) -> list[Content]:
-        """Other notes' cards that are asked the same way round: of this front, then nearest."""
+        """Candidates for wrong options: other notes' cards that are asked in the same direction.
+
+        Those with the same front come first, and then the nearest in the deck.
+        """
 
 
 class AnswerStore(Protocol):
@@ -52,7 +55,7 @@ class AnswerStore(Protocol):
     def give(self, paper: Paper, learner_id: int, given: Given, now: datetime) -> None: ...
 
     def all_given(self, paper: Paper) -> dict[int, Given]:
-        """Without those who only said how sure they were."""
+        """The answers by learner id, without members who gave only a certainty."""
 
     def all_back(self, paper: Paper, earlier: int) -> bool:
         """Whether everyone who answered that earlier question has given a whole answer."""
@@ -60,15 +63,15 @@ class AnswerStore(Protocol):
     def mark(self, paper: Paper, answers: Sequence[Marked]) -> None: ...
 
     def of_round(self, round_id: int, learner_id: int | None = None) -> list[Marked]:
-        """In the order of the questions."""
+        """The marked answers of a round, in the order of the questions."""
 
     def of_group(self, group_id: int, since: datetime) -> list[tuple[datetime, Marked]]:
-        """Those of its present members."""
+        """The marked answers of the group's present members, each with its time."""
 
     def recent_players(self, group_id: int, since: datetime, limit: int) -> list[int]: ...
 
     def prune(self, before: datetime) -> bool:
-        """Delete a batch, and say whether there may be more."""
+        """Delete a batch of old answers. True if there may be more."""
 
 
 QUESTIONS: Port[QuestionStore] = Port("round questions")

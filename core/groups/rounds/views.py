@@ -70,7 +70,7 @@ def view(state: Playing) -> Screen:
 
 
 def left_behind(state: Playing, remark: str) -> Screen:
-    """A message that the round has moved on from, without its dead buttons."""
+    """The screen for an earlier message of the round, without its buttons."""
     match state:
         case (Asking() as asking) | PausedAsking(asking):
             body = paragraphs(posed(state.round, asking.question), dim(remark))
