@@ -28,14 +28,14 @@ _SERVER_FAULTS = {  # by SQLSTATE, or its class
 
 
 def stored_format(sql: Sql) -> str | None:
-    """None for an empty database."""
+    """The database's format version, or None if it is empty."""
     if not inspect(sql.connection).has_table(VERSION.name):
         return None
     return str(sql.scalar(select(VERSION.c.version_num)))
 
 
 async def format_of(database: SqlDatabase) -> str | None:
-    """Looks without writing a byte. As every command's first contact, it says what is amiss."""
+    """Read the format version without writing. Refuses clearly if the database cannot be used."""
     if isinstance(database, SqliteDatabase):
         return files.format_of(database.path)
     try:

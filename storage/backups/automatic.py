@@ -1,4 +1,4 @@
-"""The copies that are kept beside a SQLite database without anyone asking."""
+"""The automatic backups that are kept beside a SQLite database."""
 
 import shutil
 from datetime import UTC, datetime, timedelta
@@ -17,7 +17,7 @@ def folder_of(database: Path) -> Path:
 
 
 def kept(database: Path) -> list[Path]:
-    """The newest first. Files of any other name are the operator's own, and are left alone."""
+    """The automatic backups, the newest first. Files of any other name are left alone."""
     found = folder_of(database).glob(f"{database.stem}-auto-*.db")
     return sorted(found, key=lambda path: (path.stat().st_mtime, path.name), reverse=True)
 
@@ -35,7 +35,7 @@ def keep_before(database: Path, change: str) -> Path:
 
 
 def keep_daily(database: Path, now: datetime, cap: int) -> Path | None:
-    """The new copy, or None if today has one. Older ones give way only once it is made."""
+    """Make today's backup and then prune old ones. Returns its path, or None if today has one."""
     target = _named(database, f"{now:%Y-%m-%d}")
     if target.exists():
         return None

@@ -21,7 +21,7 @@ class Unreadable(Refusal):
 
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
-    """Read-only, since an ordinary connection rewrites the header and folds in the WAL."""
+    """Open a file read-only. An ordinary connection would rewrite its header and merge the WAL."""
     address = f"{path.absolute().as_uri()}?mode=ro"
     try:
         with closing(sqlite3.connect(address, uri=True, timeout=30)) as connection:
@@ -45,7 +45,7 @@ def tables_in(path: Path) -> set[str]:
 
 
 def format_of(path: Path) -> str | None:
-    """None for a file that Lorebound did not write."""
+    """A file's format version, or None if Lorebound did not write it."""
     if "alembic_version" not in tables_in(path):
         return None
     with reading(path) as connection:
@@ -60,7 +60,7 @@ def check_whole(path: Path) -> None:
 
 
 def copy_into(source: Path, empty: Path) -> None:
-    """One moment of the source, without its free pages. Writers go on meanwhile."""
+    """Copy a consistent snapshot into an empty file, without blocking writers."""
     with reading(source) as connection:
         connection.execute("VACUUM INTO ?", (str(empty.absolute()),))
 

@@ -29,7 +29,7 @@ _OCCUPIED = (
 
 
 async def back_up(database: SqlDatabase, target: Path) -> None:
-    """An earlier backup at `target` is replaced, and any other file is not."""
+    """Write a backup to `target`. It replaces an earlier backup there, but no other file."""
     _check_target(database, target)
     found = await schema.format_of(database)
     if found is None:
@@ -50,10 +50,10 @@ async def back_up(database: SqlDatabase, target: Path) -> None:
 
 
 async def restore(database: SqlDatabase, backup: Path, work: Path, *, force: bool) -> Path | None:
-    """All or nothing. Gives the file that holds the database's former data, if it had any."""
+    """Restore a backup, all or nothing. Returns the file with the former data, if there was any."""
     found = _usable_format(backup)
     if isinstance(database, PostgresDatabase):
-        await schema.format_of(database)  # for its word on a server that cannot be used
+        await schema.format_of(database)  # raises a clear error if the server cannot be used
     with files.scratch_in(work) as copy:
         files.copy_into(backup, copy)
         if found != schema.FORMAT:

@@ -1,4 +1,4 @@
-"""Every row of one database into an empty one of the other kind."""
+"""Copies every row of one database into an empty one, between SQLite and PostgreSQL."""
 
 from collections.abc import Iterator
 
@@ -27,7 +27,7 @@ def _batches(sql: Sql, source: Table) -> Iterator[list[dict[str, object]]]:
 
 
 def _last_id(sql: Sql, counted: Table) -> int:
-    """The highest ever given out: a deleted row's id may still be on a button."""
+    """The highest id ever given out. A deleted row's id may still be on a button."""
     highest = sql.scalar(select(func.max(counted.autoincrement_column)))
     if sql.is_sqlite:
         given = sql.scalar(select(_COUNTERS.c.seq).where(_COUNTERS.c.name == counted.name))

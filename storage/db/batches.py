@@ -14,7 +14,7 @@ def delete_some(
     limit: int,
     result: ColumnElement[Any] | None = None,
 ) -> list[Any]:
-    """Gives one column of the rows that went. `which` should be served by an index."""
+    """Delete up to `limit` rows, and return their `result` column. `which` should use an index."""
     key = list(table.primary_key)
     if not (chosen := sql.all(select(*key).where(which).limit(limit))):
         return []

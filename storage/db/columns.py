@@ -24,14 +24,14 @@ def serial() -> Any:
 
 
 def part_of(table: str, *, primary: bool = False, index: bool = True) -> Any:
-    """A reference to a row that takes this one with it when it is deleted."""
+    """A foreign key with ON DELETE CASCADE."""
     return Field(
         foreign_key=f"{table}.id", ondelete="CASCADE", primary_key=primary, index=index, sa_type=BIG
     )
 
 
 def refers_to(table: str) -> Any:
-    """A reference that is emptied when its row is deleted."""
+    """A foreign key with ON DELETE SET NULL."""
     return Field(
         default=None, foreign_key=f"{table}.id", ondelete="SET NULL", index=True, sa_type=BIG
     )

@@ -86,7 +86,7 @@ class PostgresDatabase:
         self._engine = self.new_engine(pool_size=5, max_overflow=5)
 
     def new_engine(self, **options: Any) -> AsyncEngine:
-        """The driver reads the address itself, since only then does it take `sslmode`."""
+        """An engine whose driver parses the address, since only then is `sslmode` accepted."""
         return create_async_engine(
             "postgresql+asyncpg://",
             hide_parameters=True,
@@ -163,7 +163,7 @@ def _sqlstate(error: DBAPIError) -> str:
 
 @contextmanager
 def _translated() -> Iterator[None]:
-    """Turn the failures that are nobody's mistake into a sentence for the learner."""
+    """Turn an outage, damage or a full disk into `Unavailable`, with a sentence for the learner."""
     try:
         yield
     except DBAPIError as error:

@@ -14,7 +14,10 @@ def lock_of(path: Path) -> Path:
 
 @contextmanager
 def exclusively(path: Path, advice: str) -> Iterator[None]:
-    """The lock is SQLite's own, on an empty file: it works anywhere, and dies with its process."""
+    """Hold an exclusive lock on `path`, or refuse with `advice`.
+
+    The lock is SQLite's own, on an empty file, so it works anywhere and ends with its process.
+    """
     with ExitStack() as stack:
         try:
             lock = sqlite3.connect(lock_of(path), timeout=0, isolation_level=None)

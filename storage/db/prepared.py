@@ -34,7 +34,7 @@ class _Plan:
 
 
 class Prepared:
-    """`Sql` takes it like any other statement. `lists` names its expanding parameters."""
+    """A statement that is compiled once. `lists` names its expanding parameters."""
 
     def __init__(
         self, statement: Select[*tuple[Any, ...]] | UpdateBase, lists: Sequence[str] = ()
@@ -85,7 +85,7 @@ class Prepared:
 def execute(
     driver: sqlite3.Connection, text: str, inputs: Sequence[Any] = ()
 ) -> tuple[list[Any], int]:
-    """Fails as a statement sent through SQLAlchemy does."""
+    """Run SQL on the driver, raising the same errors as SQLAlchemy would."""
     try:
         cursor = driver.execute(text, inputs)
         return cursor.fetchall(), cursor.rowcount

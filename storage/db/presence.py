@@ -29,7 +29,7 @@ _HOLDERS = text(
 
 
 class Presence:
-    """A server's, while the block lasts. On SQLite a server is alone, and this does nothing."""
+    """Marks a server as up while the block lasts. On SQLite it does nothing."""
 
     def __init__(self, database: SqlDatabase, platforms: Sequence[Platform]) -> None:
         self._database = database
@@ -51,11 +51,11 @@ class Presence:
             await asyncio.wait([self._staying])
 
     def serving(self, platform: Platform) -> int:
-        """How many processes do, this one included, as last seen."""
+        """How many processes serve the platform, this one included, as last seen."""
         return self._holders.get(_KEYS[platform], 1)
 
     async def _stay(self, database: PostgresDatabase) -> None:
-        """A restart of the database frees the locks, so they are taken again."""
+        """Hold the locks, taking them again after a restart of the database frees them."""
         while True:
             with suppress(Exception):  # the driver raises kinds of its own while it connects
                 async with _session(database) as session:

@@ -69,11 +69,11 @@ class Sql:
         return [row[0] for row in self._execute(statement, values)[0]]
 
     def run(self, statement: Statement, **values: Any) -> int:
-        """Gives the number of rows that were changed."""
+        """Execute a statement, and return the number of rows that it changed."""
         return self._execute(statement, values)[1]
 
     def insert(self, table: Table, **values: Any) -> int:
-        """Gives the new row's id."""
+        """Insert a row, and return its id."""
         return int(self.scalar(_insert_returning(table), **values))
 
     def insert_all(self, table: Table, rows: Sequence[Values]) -> None:
@@ -81,14 +81,14 @@ class Sql:
             self.connection.execute(insert(table), rows)
 
     def insert_all_for_ids(self, table: Table, rows: Sequence[Values]) -> list[int]:
-        """Gives the new ids, in the order of the rows."""
+        """Insert rows, and return their ids in the same order."""
         if not rows:
             return []
         # Both databases number the rows of one statement in order; RETURNING may shuffle them.
         return sorted(self.connection.execute(_insert_returning(table).statement, rows).scalars())
 
     def insert_if_new(self, table: Table, **values: Any) -> bool:
-        """False if a unique key is already taken."""
+        """Insert a row and return True, or return False if a unique key is already taken."""
         return self.run(_insert_if_new(table, self.is_sqlite), **values) > 0
 
     def upsert(self, table: Table, **values: Any) -> None:

@@ -42,7 +42,7 @@ class _Request:
 
 
 class Writer:
-    """Each change is all or nothing by itself, whatever it shares a commit with."""
+    """Runs changes on one thread. Each is atomic, even when several share a commit."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
@@ -119,7 +119,7 @@ class Writer:
 
 
 def _join(request: _Request, sql: Sql, driver: sqlite3.Connection) -> None:
-    """Run a change behind others, whose work must outlive its failure."""
+    """Run a change under a savepoint, so that its failure spares others in the transaction."""
     execute(driver, "SAVEPOINT change")
     try:
         request.result = request.change(sql)

@@ -50,7 +50,7 @@ class SqlMedia(Store):
         return data
 
     def release(self, digests: Iterable[str]) -> None:
-        """Delete those of the files that no row names."""
+        """Delete each of these files that no row refers to."""
         if wanted := set(digests):
             self.sql.run(delete(MEDIA).where(MEDIA.c.digest.in_(wanted), *_UNNAMED))
 

@@ -120,7 +120,7 @@ class SqlWork(Store):
 
 @lru_cache(maxsize=8)
 def _any_ready(lanes: tuple[str, ...], only: int | Shards | None) -> AnySelect:
-    """One statement for all lanes, since an idle server runs it every second."""
+    """One query for ready work in any of the lanes, since an idle server runs it every second."""
     return select(*(exists().where(WORK.c.lane == lane, _READY, _for(only)) for lane in lanes))
 
 
@@ -139,7 +139,7 @@ def _replacing(is_sqlite: bool) -> Prepared:
 
 
 def _for(only: int | Shards | None) -> Any:
-    """A terminal works for its own learner alone, and takes all that is sent to the terminal."""
+    """The condition for a terminal's work: its learner's, and all that is sent to the terminal."""
     match only:
         case None:
             return WORK.c.id.is_not(None)

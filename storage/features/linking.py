@@ -55,7 +55,7 @@ class SqlLinks(Store):
         return int(self.sql.scalar(select(func.count()).where(REVIEW.c.learner_id == learner_id)))
 
     def _rename_decks(self, kept: int, gone: int) -> None:
-        """Decks of one name stay apart, each with its own progress."""
+        """Rename decks whose names clash, so that each keeps its own progress."""
         store = SqlDecks(self.sql)
         ours, theirs = store.owned_by(Owner(kept)), store.owned_by(Owner(gone))
         taken = {deck.name for deck in ours + theirs}
@@ -69,7 +69,10 @@ class SqlLinks(Store):
                     self.sql.run(update(DECK).where(DECK.c.id == deck.id).values(name=renamed))
 
     def _drop_older_memories(self, kept: int, gone: int) -> None:
-        """Of a group's card that both have studied, the later state stands. All reviews stay."""
+        """Where both learners have studied a group's card, keep the later state.
+
+        All reviews stay.
+        """
         theirs = MEMORY.alias()
         later = exists().where(
             theirs.c.learner_id == gone,
@@ -79,7 +82,10 @@ class SqlLinks(Store):
         self.sql.run(delete(MEMORY).where(MEMORY.c.learner_id == kept, later))
 
     def _drop_clashes(self, table: Table, column: Column[Any], kept: int, gone: int) -> None:
-        """Where a learner can have only one of something, the kept learner's stands."""
+        """Delete the merged learner's rows that would break a unique key.
+
+        The kept learner's win.
+        """
         ours = table.alias()
         for key in table.constraints:
             if isinstance(key, PrimaryKeyConstraint | UniqueConstraint) and column.name in key:

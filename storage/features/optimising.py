@@ -21,7 +21,7 @@ class SqlParameters(Store):
             self.sql.run(update(DECK).where(DECK.c.id == deck.id).values(options=options))
 
     def reviews(self, learner_id: int, deck_ids: Sequence[int]) -> Sequence[AnyRow]:
-        """Card by card, oldest first."""
+        """The learner's reviews in these decks, by card and then oldest first."""
         columns = (REVIEW.c[name] for name in ("card_id", "at", "day", "rating", "phase", "source"))
         return self.sql.all(
             select(*columns)

@@ -105,5 +105,5 @@ class SqlCards(Store):
 
 
 def next_position(sql: Sql) -> int:
-    """A place behind every new card so far, as each card has used up at least one id."""
+    """A queue position after every existing new card, derived from the highest card id."""
     return int(sql.scalar(select(func.max(CARD.c.id))) or 0) + 1

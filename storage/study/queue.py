@@ -1,4 +1,4 @@
-"""The lines of waiting cards, read from one index."""
+"""The queue of waiting cards, read from one index."""
 
 from collections.abc import Sequence
 from datetime import UTC, date, datetime

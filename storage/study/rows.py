@@ -51,7 +51,7 @@ def searchable(raw: str) -> str:
 
 
 def note_values(owner: Owner, note: NoteDraft, now: datetime) -> dict[str, Any]:
-    """Every note gets a GUID, by which it is known again when it returns from an export."""
+    """A note's column values. Every note gets a GUID, so that it is recognised after an export."""
     guid = note.guid or secrets.token_hex(8)
     own = {"guid": guid, "tags": joined_tags(note.tags), "source": note.source}
     return {**owner_values(owner), **own, "created_at": now}
@@ -92,7 +92,7 @@ def card_values(draft: CardDraft, note_id: int, deck_id: int, position: int) -> 
 
 
 def memory_values(memory: Memory) -> dict[str, Any]:
-    """All but the four ids."""
+    """A memory row's column values, without its four ids."""
     schedule, marks = memory.schedule, memory.marks
     line, rank = _place_in_queue(memory)
     return {
@@ -117,7 +117,7 @@ def memory_from(row: AnyRow) -> Memory:
 
 
 def review_values(review: Review) -> dict[str, Any]:
-    """All but the learner and the card, for a review made here and in no sitting."""
+    """A review's column values, without the learner and card, as one made here in no sitting."""
     answer = review.answer
     return {
         "voided": False,
@@ -142,7 +142,7 @@ def review_values(review: Review) -> dict[str, Any]:
 
 
 def _place_in_queue(memory: Memory) -> tuple[Line, int]:
-    """The rank is a position for a new card, a day in review, and a second in the steps."""
+    """A card's part of the queue, and its rank there: a position, a due day or a due second."""
     schedule = memory.schedule
     if memory.suspended:
         return Line.SUSPENDED, 0

@@ -1,4 +1,4 @@
-"""Tokens, call by call."""
+"""The tokens that each model call reserved and used."""
 
 from datetime import date, datetime
 

@@ -8,7 +8,7 @@ from storage.db.columns import table_of
 
 
 class RuleRow(SQLModel, table=True):
-    """It names an account or group by text, since it may precede them and must outlast them."""
+    """A rule for an account or group. It has no foreign key, as it may precede and outlast them."""
 
     __tablename__ = "access_rule"
 

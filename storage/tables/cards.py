@@ -46,7 +46,7 @@ class EnrolmentRow(SQLModel, table=True):
 
 
 def _guid_index(owner: str) -> Index:
-    """GUIDs are random, so each entry costs an import a page. A note is in only one of the two."""
+    """An index on GUID for one kind of owner. It is partial, so an import writes to only one."""
     is_owner = text(f"{owner} IS NOT NULL")
     return Index(None, owner, "guid", sqlite_where=is_owner, postgresql_where=is_owner)
 
@@ -77,7 +77,10 @@ class NoteMediaRow(SQLModel, table=True):
 
 
 class CardRow(SQLModel, table=True):
-    """`search` and `answer_key` follow from `content`. An unusable card has no memory rows."""
+    """A card.
+
+    `search` and `answer_key` are derived from `content`. An unusable card has no memory rows.
+    """
 
     __tablename__ = "card"
     __table_args__ = (Index(None, "deck_id", "answer_key"), NEVER_REUSE_IDS)

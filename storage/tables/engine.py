@@ -93,7 +93,7 @@ class WorkRow(SQLModel, table=True):
 
 
 class PostedRow(SQLModel, table=True):
-    """The messages that a slot's deliveries edit."""
+    """The platform's messages for one slot of an activity, which later deliveries edit."""
 
     __tablename__ = "posted"
 
@@ -114,7 +114,7 @@ class MediaRow(SQLModel, table=True):
 
 
 class LooseFileRow(SQLModel, table=True):
-    """Whose quota a file counts against, for the week that it stays with no card to show it."""
+    """A file that no card uses, kept for a week, and whose quota it counts against."""
 
     __tablename__ = "loose_file"
     __table_args__ = NEVER_REUSE_IDS

@@ -34,7 +34,7 @@ class MemberRow(SQLModel, table=True):
     hidden: bool = False
     pinged: bool = False
     joined_at: datetime
-    vouched_until: datetime | None = None  # the platform's admin when last seen in the group
+    vouched_until: datetime | None = None  # counts as the platform's admin until then
 
 
 class ChannelRow(SQLModel, table=True):

@@ -11,10 +11,10 @@ _JUDGED = text("prior_confidence IS NOT NULL")
 
 
 class MemoryRow(SQLModel, table=True):
-    """There is one for every card that a learner has, new ones too.
+    """One learner's memory of one card. Every card that a learner has gets one, new ones too.
 
-    `line` and `rank` place it in the queue, and with the copies of the card's deck and note let
-    one index serve the queue. They and the columns after `marks` follow from the rest.
+    `line` and `rank` place it in the queue, and with the copies of the card's deck and note let one
+    index serve the queue. They and the columns after `marks` are derived from the rest.
     """
 
     __tablename__ = "memory"
@@ -52,7 +52,7 @@ class MemoryRow(SQLModel, table=True):
 
 
 class ReviewRow(SQLModel, table=True):
-    """An undone review stays, `voided`, and counts for nothing."""
+    """A review. An undone one stays, `voided`, and counts for nothing."""
 
     __tablename__ = "review"
     __table_args__ = (

@@ -9,7 +9,10 @@ from storage.db.columns import BIG, NEVER_REUSE_IDS, part_of, serial, table_of
 
 
 class ReflectionRow(SQLModel, table=True):
-    """`accuracy` is empty for an entry that followed no sitting. `deck` is its name at the time."""
+    """A reflection.
+
+    `accuracy` is null if it followed no sitting; `deck` is the deck's name then.
+    """
 
     __tablename__ = "reflection"
     __table_args__ = (Index(None, "learner_id", "day"), NEVER_REUSE_IDS)

@@ -8,7 +8,7 @@ from storage.db.columns import BIG, NEVER_REUSE_IDS, refers_to, serial, table_of
 
 
 class UsageRow(SQLModel, table=True):
-    """One call. It outlives its learner, or leaving and coming back would renew the month."""
+    """One model call. It outlives its learner, so that `/forget` cannot reset the monthly cap."""
 
     __tablename__ = "model_usage"
     __table_args__ = NEVER_REUSE_IDS

@@ -67,7 +67,7 @@ _REVIEW_WORDS: Mapping[str, set[object]] = {
 
 
 class BadValue(ValueError):
-    """Its message says where, and never quotes the value."""
+    """An invalid value in a file. Its message says where, and never quotes the value."""
 
 
 def checked(table: Table, names: Sequence[str], rows: object) -> list[Values]:
@@ -112,7 +112,7 @@ def _type(column: Column[Any], annotation: Any) -> Any:
 
 
 def _default(column: Column[Any]) -> object:
-    """For a column that is newer than the file."""
+    """The value for a column that was added after the file was written."""
     default = getattr(column.default, "arg", None)
     if default is None and not column.nullable:
         raise ValueError("a column is missing")

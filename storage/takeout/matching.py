@@ -101,7 +101,7 @@ class _Matcher:
         return [row._asdict() for row in self._sql.all(statement)]
 
     def _match(self, table: Table) -> None:
-        """Rows with one key pair off in order, so real repeats survive and none is added."""
+        """Pair a table's rows with stored ones by key, in order, so that true repeats survive."""
         owner, names = learner_column(table), same_by(table)
         above = [(column.name, parent) for column, parent in parents(table) if column is not owner]
         waiting: defaultdict[Hashable, deque[Values]] = defaultdict(deque)
@@ -131,7 +131,7 @@ class _Matcher:
         return all(row[name] in new[parent] or row[name] in ids[parent] for name, parent in above)
 
     def _is_groups(self, row: Values, above: _Parents) -> bool:
-        """A row with no learner of its own belongs to whoever has its first parent."""
+        """Whether a row belongs to a group. One with no learner follows its first parent."""
         return any(row[name] in self._groups[parent] for name, parent in above[:1])
 
     def _pair(self, table: Table, row: Values, ours: Values, above: _Parents = ()) -> None:
@@ -143,7 +143,7 @@ class _Matcher:
                 self._groups[table].add(row["id"])
 
     def _by_content(self, table: Table, theirs: list[Values], ours: list[Values]) -> list[Values]:
-        """A deck or a book that both sides brought in has no key or time in common."""
+        """Match notes or readings by content, since separate imports share no key or time."""
         needed = (DECK, CARD) if table is NOTE else (CHAPTER,)
         our_words = _wordings(table, {each: self._ours(each) for each in needed})
         their_words = _wordings(table, {each: self._backup.get(each, ()) for each in needed})

@@ -20,7 +20,7 @@ def files_of(sql: Sql, scope: Scope) -> set[str]:
 
 
 def linked_only_to(files: Container[str], card: Values) -> Values:
-    """Any other file keeps its place on the card, where it is shown as missing."""
+    """The card with only these files linked. Any other is shown as missing."""
 
     def linked(side: Side) -> Side:
         media = (one if one.digest in files else replace(one, digest="") for one in side.media)
@@ -37,7 +37,7 @@ def linked_only_to(files: Container[str], card: Values) -> Values:
 def completed(
     twins: Sequence[tuple[Values, Values]], files: Container[str]
 ) -> Iterator[tuple[Values, Values]]:
-    """Our cards that differ from the backup's only by missing their files, as they should be."""
+    """Stored cards that only lack files which the backup has, with their completed values."""
     for row, ours in twins:
         differs = row["content"] != ours["content"]
         if differs and linked_only_to((), row)["content"] == ours["content"]:

@@ -53,7 +53,7 @@ class Takeout:
             yield row, decks[row.deck_id], CONTENT.load(row.content), memory
 
     def reviews(self) -> Iterator[AnyRow]:
-        """Oldest first."""
+        """The reviews in the scope, oldest first."""
         counted = select(REVIEW).where(self.scope.holds(REVIEW))
         return self._streamed(counted.order_by(REVIEW.c.at, REVIEW.c.id))
 
@@ -72,7 +72,7 @@ class Takeout:
             yield ReadingFile(row.title, tuple(chapters), row.language)
 
     def media_files(self) -> list[MediaFile]:
-        """Of two files with one name, the later one is the newer."""
+        """The media files in the scope. Of two with one name, the newer comes later."""
         rows = chain(self.rows(NOTE_MEDIA), self.rows(IMPORT_MEDIA))
         named = dict.fromkeys((row.digest, row.name) for row in rows)
         return [MediaFile(digest, name, 0) for digest, name in named]

@@ -44,7 +44,10 @@ def newer_memories(matches: Matches) -> list[tuple[Values, Values]]:
 
 
 class Restoring:
-    """One try. Until `publish`, the import's sweep can take back all that it wrote."""
+    """One attempt at a restore.
+
+    Until `publish`, the import's sweep can remove all that it wrote.
+    """
 
     def __init__(self, held: Claim, backup: Tables, matches: Matches) -> None:
         self._held, self._backup, self._matches = held, backup, matches
@@ -58,7 +61,10 @@ class Restoring:
         }
 
     def hidden_steps(self) -> Iterator[Step]:
-        """Each is one short transaction, and must be run before the next is asked for."""
+        """The steps that write hidden rows.
+
+        Each is one transaction, to run before taking the next.
+        """
         return (partial(self._while_held, step) for step in self._steps())
 
     def _while_held(self, step: Step, sql: Sql) -> None:
@@ -77,7 +83,7 @@ class Restoring:
                 yield partial(insert_rows, table=table, rows=self._values(table, batch))
 
     def publish(self, sql: Sql, report: Report, seen: int) -> bool:
-        """False if another import got in since the rows were matched."""
+        """Make the restore visible. False if another import came in since the rows were matched."""
         sql.all(
             select(LEARNER.c.id).where(LEARNER.c.id == self._me).with_for_update(key_share=True)
         )
@@ -95,7 +101,7 @@ class Restoring:
         return True
 
     def _stage_decks(self, sql: Sql) -> None:
-        """`show_decks` joins a stand-in to the learner's deck of the same name, if there is one."""
+        """Create the hidden decks to restore into, for `show_decks` to merge or publish."""
         needed = {card["deck_id"] for card in self._homes.values()}
         decks = [d for d in self._backup.get(DECK, ()) if d["id"] in needed or self._is_new(d)]
         hidden = {"state": DeckState.STAGED, "hidden_at": self._held.now}
@@ -108,7 +114,7 @@ class Restoring:
         return deck["id"] not in self._ids[DECK]
 
     def _stage_cards(self, cards: Sequence[Values], sql: Sql) -> None:
-        """The sweep finds notes by their cards, so both go in together."""
+        """Write hidden cards with their notes, since the sweep finds notes by their cards."""
         notes = {card["note_id"] for card in cards} - self._ids[NOTE].keys()
         self._insert(sql, NOTE, [self._notes[key] for key in sorted(notes)])
         self._insert(sql, CARD, cards)
@@ -128,7 +134,7 @@ class Restoring:
             sql.connection.execute(sql.conflicting_insert(table).on_conflict_do_nothing(), values)
 
     def _values(self, table: Table, rows: Sequence[Values]) -> list[Values]:
-        """Every reference is looked up among this learner's rows, so none leads anywhere else."""
+        """The rows with their references mapped to this learner's own rows, and to no others."""
         lookups = {c.name: self._ids[to] for c in table.c if (to := target_of(c)) is not None}
         fixed = dict(_FIXED.get(table, {}))
         if (owner := learner_column(table)) is not None:
@@ -152,7 +158,7 @@ class Restoring:
         return translated
 
     def _take_settings(self, sql: Sql) -> None:
-        """Where both sides have a setting, that with more reviews decides, as in a link."""
+        """Merge settings. Where both sides have one, the side with more reviews wins."""
         new = len(self._matches.new[REVIEW]) - len(self._late[REVIEW])
         counted = REVIEW.c.learner_id == self._me, REVIEW.c.voided == false()
         ours = sql.scalar(select(func.count()).where(*counted)) - new

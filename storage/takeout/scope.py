@@ -43,7 +43,7 @@ def target_of(column: Column[Any]) -> Table | None:
 
 
 def parents(table: Table) -> list[tuple[Column[Any], Table]]:
-    """The references without which a row of the table cannot be."""
+    """A table's required foreign keys, each with the table that it refers to."""
     required = (column for column in table.c if not column.nullable)
     return [(column, target) for column in required if (target := target_of(column)) is not None]
 

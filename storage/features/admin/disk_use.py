@@ -1,4 +1,4 @@
-"""What learners and groups take up."""
+"""The disk space that learners and groups use."""
 
 from collections import Counter
 from collections.abc import Iterator

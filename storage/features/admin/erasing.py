@@ -28,7 +28,7 @@ from storage.takeout.scope import learner_column, personal_tables
 BATCH = 200
 _FILES_A_BATCH = 20
 _DIGEST = re.compile(r"\b[0-9a-f]{64}\b")
-_LAST = (LEARNER, ACCOUNT, MEMBER)  # they lead to the traces that have no foreign key
+_LAST = (LEARNER, ACCOUNT, MEMBER)  # last, as they lead to rows with no foreign key
 _ONE_AT_A_TIME = (READING, IMPORT)
 # The fields in which a round's state names a member, and what is put there instead.
 _NAME_FIELDS, _HOST_FIELD = ("name", "calibrated"), "host"
@@ -52,7 +52,7 @@ class SqlEraser(Store):
         return True
 
     def _conversations(self, learner_id: int) -> bool:
-        """They go first, and their running jobs with them. They name exports and charts."""
+        """Delete a batch of activities, with their jobs. These go first, as they refer to files."""
         theirs = ACTIVITY.c.learner_id == learner_id
         gone = delete_some(self.sql, ACTIVITY, theirs, _FILES_A_BATCH, ACTIVITY.c.document)
         shown = select(FOCUS.c.screen).join(ACCOUNT).where(ACCOUNT.c.learner_id == learner_id)

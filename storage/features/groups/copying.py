@@ -1,4 +1,4 @@
-"""Takes cards to another owner, with one learner's memory and reviews of them."""
+"""Moves or copies cards to another owner, with one learner's memory and reviews of them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
@@ -97,7 +97,7 @@ class SqlCarrier(Store):
         }
 
     def _move_history(self, me: int, cards: Sequence[AnyRow], homes: dict[int, Home]) -> None:
-        """Where they have studied both twins, the later state stands and all reviews stay."""
+        """Move memory and reviews to the new cards. If both were studied, the later state wins."""
         ids = [*homes, *(home["card_id"] for home in homes.values())]
         mine = select(MEMORY).where(MEMORY.c.learner_id == me, MEMORY.c.card_id.in_(ids))
         memories = {row.card_id: row._asdict() for row in self.sql.all(mine)}
@@ -126,7 +126,7 @@ class SqlCarrier(Store):
 
 
 def _names(card: AnyRow) -> Iterator[tuple[object, ...]]:
-    """Two cards are one if they read the same, or began as one and either was edited since."""
+    """The keys by which two cards count as the same: equal content, or a common original."""
     yield (card.content,)
     yield card.guid, card.ordinal, card.original
 

@@ -54,7 +54,7 @@ class SqlQuestions(Store):
         return [cards[card_id] for card_id in ids]
 
     def _consulted(self, deck_ids: Sequence[int], learner_ids: Sequence[int]) -> Sequence[int]:
-        """All of them, unless they have studied so much that weighing it would hold up others."""
+        """The learners whose memory a round weighs: all, or fewer if that would be too slow."""
         studied = select(func.count()).where(MEMORY.c.learner_id == bindparam("learner"), _BEGUN)
         studied, left = studied.where(among(MEMORY.c.deck_id + 0, deck_ids)), MOST_WEIGHED
         for taken, learner_id in enumerate(learner_ids, 1):
@@ -92,7 +92,7 @@ class SqlQuestions(Store):
 
 
 def _need(deck_ids: Sequence[int], learner_ids: Sequence[int], now: datetime) -> Subquery:
-    """Above zero for each member to whom a card is due, and below for each who has it in hand.
+    """A score for each card: higher for each member to whom it is due, and lower if it is not due.
 
     A new card counts zero. The queue's index holds all that this reads, and each `+ 0` keeps the
     planner off another.
@@ -117,7 +117,7 @@ def _need(deck_ids: Sequence[int], learner_ids: Sequence[int], now: datetime) ->
 def _troubles(
     selection: Selection, learner_ids: Sequence[int], now: datetime
 ) -> list[ColumnElement[bool]]:
-    """The conditions that any one of the learners may meet."""
+    """The selection's conditions on memory, each of which any one of the learners may meet."""
     filters: list[ColumnElement[bool]] = []
     if selection.mark:
         marked = select(MEMORY.c.card_id).where(MEMORY.c.learner_id.in_(learner_ids))

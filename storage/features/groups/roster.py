@@ -86,7 +86,10 @@ class SqlRoster(Store):
         self._change(group.id, key=new_key)
 
     def _take_in(self, gone: int, kept: int) -> None:
-        """Where both have a row for one member or channel, the older group's stands."""
+        """Merge one group into another.
+
+        Where both have a member or channel, the older group's wins.
+        """
         for table in SQLModel.metadata.tables.values():
             for column in (key.parent for key in table.foreign_keys if key.references(GROUP)):
                 moved = update(table).where(column == gone).values({column.name: kept})

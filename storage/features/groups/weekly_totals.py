@@ -39,7 +39,7 @@ class SqlEfforts(Store):
 
 
 def _reviews(group_id: int, since: date) -> AnySelect:
-    """The `+ 0` makes the planner start from the members' recent reviews, not from every card."""
+    """Members' reviews of the group's cards. `+ 0` makes the planner start from recent reviews."""
     members = select(MEMBER.c.learner_id).where(MEMBER.c.group_id == group_id)
     return (
         select()

@@ -12,13 +12,13 @@ Values = dict[str, Any]
 
 
 def enlarge_cache(sql: Sql) -> None:
-    """For a connection that ends with its import. SQLite's own 2 MB do not hold the indexes."""
+    """Enlarge SQLite's cache for an import's own connection, as 2 MB do not hold the indexes."""
     if sql.is_sqlite:
         sql.connection.exec_driver_sql("PRAGMA cache_size = -64000")
 
 
 def insert_rows(sql: Sql, table: Table, rows: Sequence[Values]) -> None:
-    """The rows have the same keys, and no column is left to a default."""
+    """Insert rows in bulk. They must have the same keys, and leave no column to a default."""
     if not sql.is_sqlite or not rows:
         sql.insert_all(table, rows)
         return
@@ -36,7 +36,7 @@ def insert_rows(sql: Sql, table: Table, rows: Sequence[Values]) -> None:
 
 
 def insert_with_ids(sql: Sql, table: Table, rows: Sequence[Values]) -> None:
-    """Each row is given its new "id"."""
+    """Insert rows in bulk, and set each one's "id"."""
     ids: Sequence[int]
     if sql.is_sqlite:  # under its write lock, ids run on without a gap
         insert_rows(sql, table, rows)

@@ -96,7 +96,7 @@ class Changes:
 
 
 def move_cards(sql: Sql, owner: Owner, moves: Sequence[Move]) -> None:
-    """Between a learner's live decks."""
+    """Move cards between a learner's live decks."""
     ids = {deck.name: deck.id for deck in SqlDecks(sql).owned_by(owner)}
     routes = defaultdict(list)
     for card_id, before, after in moves:
@@ -111,7 +111,7 @@ def move_cards(sql: Sql, owner: Owner, moves: Sequence[Move]) -> None:
 
 
 def take_back(sql: Sql, undo: Undo, owner: Owner) -> None:
-    """A card that was reviewed since keeps its merged history, which its schedule now rests on."""
+    """Undo an import's changes. A card that was reviewed since keeps its merged history."""
     learner_id = owner.learner_id
     move_cards(sql, owner, [Move(card_id, after, before) for card_id, before, after in undo.moves])
     _run_all(sql, _SET_CARD, [_card_row(c.card_id, c.after, c.before) for c in undo.cards])

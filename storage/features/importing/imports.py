@@ -85,7 +85,10 @@ class SqlImports(Store):
         return bool(import_id)
 
     def _hide(self, import_id: int, owner: Owner, now: datetime) -> None:
-        """The decks that it made are hidden whole, unless something else has come into them."""
+        """Hide what an import added.
+
+        A deck that it made is hidden whole, unless it has other cards.
+        """
         sql, hidden = self.sql, {"state": DeckState.STAGED, "hidden_at": now}
         is_foreign = or_(CARD.c.import_id.is_(None), CARD.c.import_id != import_id)
         in_use = exists().where(CARD.c.deck_id == DECK.c.id, is_foreign)

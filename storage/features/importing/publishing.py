@@ -26,13 +26,16 @@ REVIEWS_AT_ONCE = 20_000
 
 
 def published_so_far(sql: Sql, owner: Owner) -> int:
-    """Changes whenever one of the owner's imports is published or undone."""
+    """A version number that changes whenever one of the owner's imports is published or undone."""
     published = rows.owned_by(IMPORT, owner), IMPORT.c.state == ImportState.PUBLISHED
     return int(sql.scalar(select(func.sum(IMPORT.c.id)).where(*published)) or 0)
 
 
 def publish_cards(sql: Sql, held: Claim, plan: Plan, changes: Changes, seen: int) -> Report | None:
-    """None if another import got in since the plan was made, which must then be made again."""
+    """Make an import visible.
+
+    None if another import came in between, so it must be planned again.
+    """
     owners = LEARNER if held.owner.group_id is None else GROUP
     owner_id = held.owner.learner_id or held.owner.group_id
     sql.all(select(owners.c.id).where(owners.c.id == owner_id).with_for_update(key_share=True))
@@ -86,7 +89,7 @@ def _record(sql: Sql, held: Claim, report: Report, undo: str) -> Report:
 
 
 def show_decks(sql: Sql, held: Claim) -> None:
-    """A staged deck goes live, or joins the live one of its name."""
+    """Make staged decks live, merging each into any live deck of the same name."""
     owned = select(DECK.c.name, DECK.c.id).where(rows.owned_by(DECK, held.owner))
     live = {deck.name: deck.id for deck in sql.all(owned.where(LIVE))}
     staged = DECK.c.import_id == held.import_id

@@ -151,7 +151,10 @@ class Stage:
         }
 
     def _remember(self, batch: Batch, draft: CardDraft, card: Values) -> None:
-        """Reviews are staged as voided, which keeps them out of streaks and statistics."""
+        """Add a card's memory and reviews to a batch.
+
+        Reviews stay voided until they are published.
+        """
         learner = {"learner_id": self._held.owner.learner_id}
         history = first_history(draft, card["position"], self._plan.schedulers[draft.deck])
         if not draft.unusable:
@@ -162,7 +165,7 @@ class Stage:
 
 @cache
 def _new_memories() -> Insert:
-    """For a batch's cards that have no past. The database copies them faster than we build them."""
+    """An INSERT of memory rows for new cards. The database builds them faster than we can."""
     blank = {name: v for name, v in rows.memory_values(Memory()).items() if v is not None}
     columns = {name: literal(value, MEMORY.c[name].type) for name, value in blank.items()} | {
         "learner_id": bindparam("learner", type_=MEMORY.c.learner_id.type),
