@@ -68,7 +68,10 @@ async def run(arguments: argparse.Namespace, settings: Settings) -> None:
 
 
 def _group(account: Account, *, declared: bool) -> Place | None:
-    """Telegram's groups have negative ids, while a Discord server's looks like a person's."""
+    """The group that `--for` names, if any.
+
+    Telegram's ids are negative; Discord needs `--group`.
+    """
     if declared and account == TERMINAL_ACCOUNT:
         raise Refusal("--group needs --for discord:SERVER_ID or --for telegram:-CHAT_ID.")
     if declared or (account.platform is Platform.TELEGRAM and account.id.startswith("-")):

@@ -37,7 +37,7 @@ _DOTENV = Path(".env")
 
 
 class Grade(StrEnum):
-    """Only a fault makes the command fail."""
+    """How serious a finding is. Only a fault makes the command fail."""
 
     OK = "ok"
     NOTE = "note"
@@ -81,7 +81,7 @@ async def examine(settings: Settings, report: Callable[[str, Finding], None]) ->
 
 
 def sections() -> list[type[Section]]:
-    """A section is declared beside whatever uses it, so those modules are imported first."""
+    """Every section of settings, found by first importing the modules that declare them."""
     wired = (found.name for found in pkgutil.iter_modules(wiring.__path__, "bot.wiring."))
     for name in ("bot.diagnostics.logs", "bot.serving.server", *wired):
         importlib.import_module(name)

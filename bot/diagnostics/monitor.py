@@ -28,7 +28,7 @@ _BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 3)
 
 
 class Monitor:
-    """No label names a learner or a group."""
+    """Serves health and metrics. No label names a learner or a group."""
 
     def __init__(self, app: App) -> None:
         self._app, self._registry = app, CollectorRegistry()

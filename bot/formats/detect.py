@@ -107,7 +107,7 @@ def _inside_zip(path: Path) -> Format:
 
 
 def _old_office(path: Path) -> Format:
-    """One container holds .doc, .ppt, .xls and every Office file that has a password."""
+    """The format of an OLE file: .doc, .ppt, .xls or any Office file with a password."""
     with path.open("rb") as file:
         content = file.read(_OLD_OFFICE_MB << 20)
     if "EncryptedPackage".encode("utf-16-le") in content:

@@ -21,7 +21,7 @@ MAX_TEXT_MB = 600
 def read_file(
     path: Path, found: Format, name: str, layout: Layout, media_dir: Path
 ) -> DeckFile | ReadingFile:
-    """`name` is what the sender called the file. It only ever names the deck or the reading."""
+    """Read a file of the format `found`. `name` only ever names the deck or the reading."""
     file = _read(path, found, name, layout, media_dir)
     if isinstance(file, DeckFile) and not file.notes and found is not Format.ANKI_PACKAGE:
         cause = "It has no rows of cards"
@@ -76,7 +76,7 @@ def _parse_text(content: str, name: str, layout: Layout) -> DeckFile | ReadingFi
 
 
 def _as_wanted(reading: ReadingFile, name: str, layout: Layout) -> DeckFile | ReadingFile:
-    """A vocabulary list in a Word file or on a web page can be made a deck on request."""
+    """The reading, or a deck made from its text if the learner asked for one."""
     if layout.purpose is not Purpose.DECK:
         return reading
     lines = (paragraph.plain for chapter in reading.chapters for paragraph in chapter.paragraphs)
@@ -88,6 +88,6 @@ def _with_notices(file: DeckFile | ReadingFile, notices: tuple[str, ...]) -> Dec
 
 
 def _deck_name(name: str) -> str:
-    """A browser's " (1)" is dropped, so that a second download updates the same deck."""
+    """A deck's name from a file's, without a browser's " (1)", so a second download updates it."""
     stem = re.sub(r"(?: ?\(\d+\))?\.[A-Za-z0-9]{1,8}$", "", PurePath(clean(name)).name)
     return clip(stem.replace("_", " "), 100) or "Imported"

@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 
 class UpkeepSettings(Section):
-    """A limit of 0 switches its rule off."""
+    """The limits on backups and free disk space. 0 turns a limit's rule off."""
 
     backup_mb: int = Field(2000, ge=0)
     reserve_mb: int = Field(200, ge=0)
@@ -46,7 +46,7 @@ def log_stall(held: Held, doing: str, seconds: float) -> None:
 
 
 class Upkeep:
-    """Runs beside the worker, since none of this may hold the write lock."""
+    """Makes backups and watches the disk, outside the worker so as not to hold the write lock."""
 
     def __init__(self, app: App, own: UpkeepSettings, house: House) -> None:
         self._engine, self._own, self._house = app.engine, own, house
@@ -56,7 +56,7 @@ class Upkeep:
         self._found_full = asyncio.Event()
 
     def disk_is_low(self) -> bool:
-        """PostgreSQL's disk is out of our sight."""
+        """Whether SQLite's disk is low. Always False on PostgreSQL, whose disk we cannot see."""
         if self._file is None:
             return False
         return shutil.disk_usage(self._file.parent).free < self._own.reserve_mb * MB
@@ -86,7 +86,7 @@ class Upkeep:
             await self._tell("backup", f"Today’s backup failed. {failure}")
 
     async def _back_up(self) -> str:
-        """Why it failed, if it did."""
+        """Make the daily backup. Returns why it failed, or ""."""
         now, cap = self._engine.clock(), self._own.backup_mb * MB
         if self._file is None or not cap or now < self._next_backup:
             return ""
@@ -110,7 +110,7 @@ class Upkeep:
     async def _tell_at_once(
         self, topic: str, sentence: str, couriers: Mapping[str, Courier]
     ) -> None:
-        """Without the work table, which a full disk can neither write nor claim from."""
+        """Alert the admins directly, since the work table cannot be used while the disk is full."""
         if self._is_news(topic, sentence):
             for delivery in alerts.messages(topic, sentence, self._house):
                 if courier := couriers.get(delivery.place.platform):

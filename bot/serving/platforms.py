@@ -23,7 +23,7 @@ class Checkable(Adapter, Protocol):
 
 
 class TelegramSettings(Section):
-    """Without a webhook's address the bot polls."""
+    """Telegram's settings. Without a webhook's address the bot polls."""
 
     telegram_webhook_url: str = ""
     telegram_webhook_secret: SecretStr = SecretStr("")
@@ -32,7 +32,7 @@ class TelegramSettings(Section):
 
 
 class DiscordSettings(Section):
-    """Without these one process runs as many shards as Discord advises."""
+    """Discord's settings. By default one process runs as many shards as Discord advises."""
 
     discord_shard_count: int | None = Field(None, ge=1)
     discord_shard_ids: Annotated[tuple[int, ...], NoDecode] = ()
@@ -52,7 +52,7 @@ class DiscordSettings(Section):
 
     @property
     def shards(self) -> Shards | None:
-        """None for all of them."""
+        """This process's shards, or None for all of them."""
         ids, count = self.discord_shard_ids, self.discord_shard_count
         return Shards(ids, count) if ids and count else None
 
@@ -65,7 +65,7 @@ def tokens(settings: Settings) -> dict[Platform, str]:
 def adapter_for(
     platform: Platform, settings: Settings, gateway: Gateway, processes: Processes = alone
 ) -> Checkable:
-    """Only the library of a platform that is used is imported."""
+    """Create a platform's adapter. Its library is imported only now."""
     build = {Platform.TELEGRAM: _telegram, Platform.DISCORD: _discord}[platform]
     return build(tokens(settings)[platform], settings, gateway, processes)
 

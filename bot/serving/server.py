@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 
 
 class MonitorSettings(Section):
-    """Without a port there are no health or metrics endpoints."""
+    """Where `/healthz` and `/metrics` are served. Without a port they are off."""
 
     monitor_host: str = "127.0.0.1"
     monitor_port: int | None = Field(None, ge=1, le=65535)
@@ -116,7 +116,7 @@ def _announce(line: str) -> None:
 
 
 async def _run(name: str, adapter: Adapter, stop: asyncio.Event) -> None:
-    """One platform's end leaves the other running."""
+    """Run one platform's adapter. If it fails, the other keeps running."""
     try:
         await adapter.run(stop, _announce)
     except Refusal as refusal:

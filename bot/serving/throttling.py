@@ -142,13 +142,16 @@ class Door:
 
 
 def _can_be_repeated(event: Event) -> bool:
-    """With one tap. Typed words and files could be lost, so they always wait for their turn."""
+    """Whether one tap repeats the event, so that it may be dropped under load.
+
+    Typed words and files could be lost, so they always wait for their turn.
+    """
     content = event.content
     return isinstance(content, Press) or (isinstance(content, Command) and not content.args)
 
 
 def _slow_down(event: Event, visitor: _Visitor) -> Reply:
-    """Said once, or a flood of messages would spend the bot's own budget for replies."""
+    """Tell an account to slow down, only once, so that a flood cannot use up the rate budget."""
     if isinstance(event.content, Press):
         return Reply(toast=TOO_FAST)
     warned, visitor.warned = visitor.warned, True

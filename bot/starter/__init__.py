@@ -10,7 +10,7 @@ DECK = "How memory works"
 
 
 def starter_notes() -> list[NoteDraft]:
-    """Each line of the file is a front, a back and a remark."""
+    """The starter deck's notes. Each line of its file is a front, a back and a remark."""
     table = resources.files(__name__).joinpath("memory.tsv").read_text(encoding="utf-8")
     notes = []
     for line in table.splitlines():

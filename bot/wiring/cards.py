@@ -1,4 +1,4 @@
-"""Caring for decks and cards."""
+"""Finding and changing decks and cards."""
 
 from bot.settings import Settings
 from core.engine.registry import Feature

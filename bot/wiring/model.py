@@ -10,7 +10,7 @@ from storage.study.usage import SqlUsage
 
 
 class ModelSettings(Section):
-    """A key alone sets no model, since it may be in the environment for some other program."""
+    """The model's settings. A key alone sets no model, as it may be meant for another program."""
 
     model: str = ""
     api_key: SecretStr = Field(SecretStr(""), validation_alias="OPENAI_API_KEY")

@@ -17,7 +17,10 @@ MEGABYTES = 6144
 
 
 async def export_to(path: Path, order: Order, bench: Workbench, settings: Settings) -> Tally:
-    """The file appears whole or not at all, and only its owner can read it."""
+    """Write an export to `path`.
+
+    The file appears whole or not at all, readable only by its owner.
+    """
     learner_id, now = await bench.read(lambda turn: (turn.learner_id, turn.now))
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".lorebound-") as scratch:
         partial = Path(scratch, "export")

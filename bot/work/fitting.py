@@ -31,7 +31,7 @@ def trial(address: str, learner_id: int) -> Trial:
 
 
 def fit(steps: Iterator[Step], current: tuple[float, ...], deck_ids: tuple[int, ...] = ()) -> Fit:
-    """FSRS predicts only a review that comes a day or more after the one before."""
+    """Fit FSRS, on the reviews that came a day or more after the one before."""
     targets = [
         (run, at) for run in runs(steps) for at in range(len(run[:MAX_RUN])) if run[at].elapsed
     ]
@@ -61,7 +61,7 @@ def _groups(
 
 
 def _steps(rows: Sequence[AnyRow]) -> Iterator[Step]:
-    """An imported history may begin midway or hold resets, which only Anki's own marks show."""
+    """Review rows as steps to fit, allowing for Anki histories that start midway or have resets."""
     last, was_learning = None, False
     for row in rows:
         first = last is None or last.card_id != row.card_id

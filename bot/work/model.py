@@ -126,14 +126,20 @@ class OpenAIModel:
 
 @cache
 def _load_sdk() -> ssl.SSLContext:
-    """The import and the certificates take over half a second, during which turns must go on."""
+    """Import the SDK and load certificates.
+
+    This takes over half a second, so it runs in a thread.
+    """
     importlib.import_module("openai.resources.chat")
     context: ssl.SSLContext = importlib.import_module("httpx2").create_ssl_context()
     return context
 
 
 def _failure(error: "APIStatusError") -> ModelFailure:
-    """A server's own words are left out, as they can quote the key or the prompt."""
+    """An SDK error as a `ModelFailure`.
+
+    The server's text is left out, as it can quote the key or the prompt.
+    """
     status = f"(HTTP {error.status_code})"
     for statuses, words, cause, advice in _ERRORS:
         if error.status_code in statuses and words in error.response.text.lower():

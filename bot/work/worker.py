@@ -214,7 +214,7 @@ class Worker:
             self.wake(work.lane)
 
     async def _after_earlier_sends(self, work: Work) -> None:
-        """Messages to one chat go out in the order in which they were claimed."""
+        """Wait for earlier messages to the same chat, so that they go out in order."""
         earlier = []
         for other, task in self._running.values():
             if other.id == work.id:
@@ -238,6 +238,6 @@ class Worker:
 
 
 async def _quietly(job: Callable[[], Awaitable[object]]) -> None:
-    """APScheduler cancels a running job when it shuts down, and would log that as a fault."""
+    """Run a job and swallow its cancellation, which APScheduler would log as a fault."""
     with suppress(asyncio.CancelledError):
         await job()

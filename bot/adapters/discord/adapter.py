@@ -93,7 +93,10 @@ class DiscordAdapter:
             await self.client.close()
 
     async def check(self) -> str:
-        """The invite link. Raises a `Refusal` that says what to mend, permissions included."""
+        """Check the token and permissions, and return the invite link.
+
+        A `Refusal` says what to fix.
+        """
         if self._gateway_url:
             use_gateway(self._gateway_url)
         try:

@@ -68,7 +68,7 @@ def batches(files: Sequence[Attachment]) -> list[tuple[Attachment, ...]]:
 
 
 def _name(media: Media, number: int) -> str:
-    """A card's file is often named after its answer, so only a download keeps its name."""
+    """A neutral file name, as a card's own may give its answer away. A download keeps its name."""
     if media.kind is MediaKind.FILE:
         return re.sub(r"[^\w.-]+", "_", media.name)[-100:] or "file"
     suffix = PurePosixPath(media.name).suffix.lower()

@@ -29,7 +29,7 @@ def use_gateway(url: str) -> None:
 
 
 class Client(discord.AutoShardedClient):
-    """Hands events on, and knows which are still in hand."""
+    """Passes events on, and tracks which are still being handled."""
 
     def __init__(
         self,

@@ -142,7 +142,7 @@ def _label(raw: str, limit: int) -> str:
 
 
 def _place(opener: Item, rows: list[list[Item]]) -> None:
-    """First on the screen: beside one or two buttons, or else above them if a row is free."""
+    """Put the button that opens the form first: beside one or two buttons, or in a row above."""
     roomy = [row for row in rows if isinstance(row[0], ui.Button) and len(row) < MAX_ROW_BUTTONS]
     if roomy and (len(rows) == MAX_ROWS or (roomy[0] is rows[0] and len(rows[0]) <= 2)):
         roomy[0].insert(0, opener)

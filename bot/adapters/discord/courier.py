@@ -34,7 +34,7 @@ _NO_ACCESS = (Code.MISSING_ACCESS, Code.MISSING_PERMISSIONS, Code.EMPTY_MESSAGE)
 
 
 class DiscordCourier:
-    """Needs no gateway connection, so messages go out while that is being made again."""
+    """Sends deliveries. It needs no gateway connection, so it works during a reconnect."""
 
     def __init__(
         self,
@@ -84,7 +84,10 @@ class DiscordCourier:
     async def _tell(
         self, client: discord.Client, visitor: Visitor, delivery: Delivery, nonce: str, ref: str
     ) -> Sent:
-        """Where they are, if that can still be reached, or else by DM. Never in the channel."""
+        """Send to one person: where they last interacted if possible, else by DM.
+
+        Never publicly.
+        """
         for outlet, over in _nearby(visitor, delivery, ref):
             try:
                 posted = await self._show(outlet, delivery, over, nonce)
@@ -128,7 +131,7 @@ def _nearby(
 
 
 def _sent(outlet: Outlet, posted: Sequence[Posted], *, public: bool = False) -> Sent:
-    """A press may change a private message, so only a public one is sure to keep its files."""
+    """The receipt for posted messages. Only public ones are recorded as keeping their files."""
     messages = (f"{message.id}.{message.files if public else ''}" for message in posted)
     return Sent(f"{outlet.name}:{','.join(messages)}")
 

@@ -46,7 +46,7 @@ def is_final(error: BaseException) -> bool:
 
 
 def describe(error: BaseException) -> str:
-    """For a log. An error's own text can hold an address, and with it an interaction's token."""
+    """An error's description for a log, without its own text, which can hold a token."""
     if isinstance(error, discord.HTTPException):
         return f"HTTP {error.status}, code {error.code}"
     return type(error).__name__

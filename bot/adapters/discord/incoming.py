@@ -86,7 +86,7 @@ def payload(interaction: discord.Interaction) -> Mapping[str, Any]:
 
 
 def said_in(interaction: discord.Interaction, menu: Sequence[MenuEntry]) -> Said | None:
-    """None for a modal that was left empty."""
+    """What an interaction says, in the engine's terms. None for a modal that was left empty."""
     data = payload(interaction)
     match interaction.type:
         case discord.InteractionType.application_command:
@@ -102,7 +102,7 @@ def said_in(interaction: discord.Interaction, menu: Sequence[MenuEntry]) -> Said
 
 
 def said_by_message(message: discord.Message, *, crossed: bool) -> Iterator[Said]:
-    """Each file, or else the text. A sticker says nothing."""
+    """A DM's contents: each of its files, or else its text. A sticker gives nothing."""
     forwarded = bool(message.message_snapshots)
     source = message.message_snapshots[0] if forwarded else message
     typed = clean(source.content).strip()

@@ -139,7 +139,7 @@ class InteractionOutlet(Outlet):
         return time.monotonic() < self._expires and not self._interaction.client.is_closed()
 
     def lighten(self) -> None:
-        """Let go of what was said. The token is kept for minutes, and that is most of its size."""
+        """Drop the interaction's payload to save memory, since its token is kept for minutes."""
         self._interaction.message = self._interaction.data = None
 
     async def defer(self) -> None:

@@ -99,7 +99,7 @@ class Pacer:
                 self._scarce_until[channel] = now + float(headers["X-RateLimit-Reset-After"])
 
     async def _wait_behind_others(self, patience: float) -> None:
-        """One at a time, so that a queue of reminders never books the budget ahead."""
+        """Wait for the rate budget one at a time, so that reminders cannot reserve it all."""
         give_up = time.monotonic() + patience
         async with self._slow_lane:
             with suppress(TimeoutError):

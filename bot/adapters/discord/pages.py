@@ -54,7 +54,7 @@ class Page:
 
     @property
     def fingerprint(self) -> str:
-        """The same for two pages that carry the same files."""
+        """A digest of the page's files, equal for two pages that carry the same ones."""
         return "".join(f"{zlib.crc32(file.name.encode() + file.data):08x}" for file in self.files)
 
     def fields(self) -> dict[str, Any]:

@@ -23,7 +23,10 @@ def invite_link(application: int) -> str:
 
 
 async def servers_lacking_permissions(client: discord.Client) -> list[str]:
-    """As in "Embed Links in Study Club", for the first 200 servers. A channel may differ."""
+    """Phrases such as "Embed Links in Study Club", for the first 200 servers.
+
+    A channel may differ.
+    """
     found = []
     servers: Sequence[Mapping[str, Any]] = await client.http.get_guilds(200, with_counts=False)
     for server in servers:

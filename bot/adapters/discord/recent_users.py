@@ -16,7 +16,7 @@ CROSSING_SECONDS = 2.0
 
 
 class Showing(NamedTuple):
-    """The messages of the screen that someone has before them."""
+    """The messages that make up the screen that someone is looking at."""
 
     outlet: Outlet
     posted: list[Posted]
@@ -40,7 +40,7 @@ class Exchange(NamedTuple):
 
 @dataclass(slots=True)
 class Visitor:
-    """One person. Whoever holds `turn` may take their turn or change their screen."""
+    """One person's recent state. Hold the lock `turn` to run their turn or change their screen."""
 
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
     screens: int = 0  # replies that have begun to leave

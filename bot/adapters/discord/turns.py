@@ -43,7 +43,7 @@ log = logging.getLogger(__name__)
 
 
 class Turns:
-    """Routes on what an event itself carries, so everything on screen works after a restart."""
+    """Handles events. It routes on what each one carries, so old buttons work after a restart."""
 
     def __init__(self, gateway: Gateway, visitors: Visitors, pacer: Pacer) -> None:
         self._gateway = gateway
@@ -194,7 +194,7 @@ class Turns:
 
 
 def _modal(interaction: discord.Interaction, prompt: Prompt) -> discord.ui.Modal:
-    """The pressed message holds the question, and the pressed button the title."""
+    """The form for a press: its question comes from the message, and its title from the button."""
     message, custom_id = interaction.message, payload(interaction)["custom_id"]
     labels = (
         button.label

@@ -24,7 +24,7 @@ class _Roster:
 
 
 class Admins:
-    """One shared request a group, made in the background while the last answer is recent."""
+    """Caches each group's admins, and refreshes the list in the background."""
 
     def __init__(self, bot: Bot, tasks: Tasks) -> None:
         self._bot = bot
@@ -32,7 +32,11 @@ class Admins:
         self._rosters: Recent[int, _Roster] = Recent()
 
     async def include(self, chat: int, user: int, patience: float) -> bool:
-        """`patience` runs from the start of the request, so a slow one delays a crowd only once."""
+        """Whether the user is an admin of the chat.
+
+        It waits up to `patience` from the start of the request, so a slow one delays a crowd only
+        once.
+        """
         roster = self._rosters.get_or_make(chat, _Roster)
         now = time.monotonic()
         if now - roster.asked > _REFRESH_SECONDS:

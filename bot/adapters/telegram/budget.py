@@ -90,7 +90,10 @@ class Budget:
             del log[:-_LONGEST_LOG]
 
     def hold(self, chat_id: int, seconds: float) -> None:
-        """Honour a 429. Outside a group its likely cause is the overall limit, so bulk waits."""
+        """Pause after a 429.
+
+        Outside a group the cause is likely the overall limit, so bulk sends wait.
+        """
         until = self._clock() + seconds
         self._chats.get_or_make(chat_id, _Chat).held_until = until
         if chat_id > 0:

@@ -1,4 +1,4 @@
-"""What one person has before them in one chat. Losing it, as in a restart, costs only polish."""
+"""What one person is being shown in one chat. It is kept in memory, and is safe to lose."""
 
 import asyncio
 from contextlib import suppress
@@ -44,7 +44,7 @@ class Exchange:
 
 @dataclass(slots=True)
 class Conversation:
-    """Whoever holds `floor` may change what is showing; the others wait in order."""
+    """One person's screen in one chat. Hold the lock `floor` to change what is showing."""
 
     floor: asyncio.Lock = field(default_factory=asyncio.Lock)
     showing: tuple[Posted, ...] = ()

@@ -16,7 +16,7 @@ _WIDEST_LABEL = {2: 17, 3: 10, 4: 7, 5: 4}
 
 
 class Key(NamedTuple):
-    """A button. Each chat's last screen stays in memory, and the library's own is far larger."""
+    """A button. It replaces the library's far larger one, as each chat's last screen is cached."""
 
     text: str
     style: str | None
@@ -31,7 +31,7 @@ Keyboard = tuple[tuple[Key, ...], ...]
 
 
 def keyboard(screen: Screen, links: DeepLinks | None) -> Keyboard:
-    """`links` is given in a group, where a private step has to leave the chat."""
+    """A screen's inline keyboard. In a group, `links` turns private steps into deep links."""
     return tuple(
         tuple(_key(button, screen, links) for button in buttons)
         for controls in screen.rows

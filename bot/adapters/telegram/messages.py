@@ -173,7 +173,7 @@ def _form(media: Media) -> str:
 
 
 def _file_name(media: Media) -> str:
-    """A card's file is often named for its answer, so only a document keeps its name."""
+    """A neutral file name, as a card's own may give its answer away. A document keeps its name."""
     name = media.name if media.kind is MediaKind.FILE else media.kind + PurePath(media.name).suffix
     return re.sub(r'[\x00-\x1f\x7f"\\/]', "_", name) or "file"
 

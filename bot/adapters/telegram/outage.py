@@ -19,7 +19,7 @@ _QUIET_FAILURES = 2  # one dropped connection is no news
 
 
 class Watch:
-    """Makes the calls that the bot cannot do without."""
+    """Retries essential calls through an outage, and reports the outage."""
 
     def __init__(self, gateway: Gateway, announce: Callable[[str], None]) -> None:
         self._gateway = gateway

@@ -96,7 +96,7 @@ class Outbox:
         return Sent(write_ref(posting.target.chat, posting.posted))
 
     async def take_buttons_off(self, chat: int, message: Posted) -> None:
-        """Only tidying: the engine ignores an old button, so a failure here costs nothing."""
+        """Remove a message's buttons. A failure is harmless, as the engine ignores old buttons."""
         self._budget.spend(chat, None)
         with suppress(TelegramError):
             await self._bot.edit_message_reply_markup(chat, message.id)

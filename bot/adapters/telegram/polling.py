@@ -75,14 +75,17 @@ class Poller:
         return await self._bot.raw_updates(self._offset(), wait)
 
     def _offset(self) -> int | None:
-        """None with nothing to confirm: after a quiet week the ids start anew, maybe lower."""
+        """The offset that confirms finished updates, or None if there are none.
+
+        An old offset is not reused: after a quiet week the ids start anew, maybe lower.
+        """
         for number, task in self._unconfirmed.items():
             if not task.done() or task.cancelled():
                 return number
         return max(self._unconfirmed) + 1 if self._unconfirmed else None
 
     async def _contest(self) -> None:
-        """Two pollers cut each other off in turn. The one that has run longer holds out longer."""
+        """Handle a conflict with another poller. The one that started later gives up first."""
         now = time.monotonic()
         if now - self._last_conflict > _CONTEST_OVER_AFTER:
             self._yield_at = now + min(now - self._started, _LONGEST_CONTEST)

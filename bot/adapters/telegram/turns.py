@@ -144,7 +144,7 @@ class Turns:
                     await self._outbox.take_buttons_off(posting.target.chat, outdated)
 
     async def _say(self, posting: Posting) -> None:
-        """A screen that arrives twice does less harm than one that is lost, so doubt is retried."""
+        """Send a reply, retrying even if it may have arrived: a duplicate is better than a loss."""
         for pause in _RETRY_PAUSES:
             receipt = await self._outbox.post(posting)
             if isinstance(receipt, Sent | Refused):

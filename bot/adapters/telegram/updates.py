@@ -61,7 +61,7 @@ def notice_in(update: Update) -> Notice | None:
 
 
 def origin_of(update: Update) -> Origin | None:
-    """None for what is no message or press, such as an edit."""
+    """The origin of a message or press. None for any other update, such as an edit."""
     if query := update.callback_query:
         user, held = query.from_user.id, query.message
         if not isinstance(held, telegram.Message):
@@ -84,7 +84,7 @@ class Reader:
         self._admins = admins
 
     async def event(self, update: Update, origin: Origin) -> Event | None:
-        """None for what is not meant for us. Raises `Refusal` for what we cannot read."""
+        """The update as an event, or None if it is not for us. Refuses what we cannot read."""
         content: Content | None = None
         if update.callback_query:
             content = Press(clean(update.callback_query.data or ""))
@@ -140,7 +140,10 @@ def _command_in(message: telegram.Message) -> re.Match[str] | None:
 
 
 def _topic(message: telegram.Message) -> int | None:
-    """Ordinary chains of replies have a thread id too, but cannot be posted to."""
+    """The message's forum topic, if any.
+
+    A chain of replies has a thread id too, but is no topic.
+    """
     return message.message_thread_id if message.is_topic_message else None
 
 

@@ -44,7 +44,7 @@ def attachment(message: Message) -> Attachment | None:
 
 
 async def download(bot: Bot, file: Attachment, caption: str) -> Upload | OversizeUpload:
-    """The server is asked even for a file over 20 MB, since a self-hosted one hands it over."""
+    """Download a file. One over 20 MB is tried too, since a self-hosted server allows it."""
     if file.size > SELF_HOSTED_LIMIT:
         return OversizeUpload(file.name, file.size, HOSTED_LIMIT)
     # The update stays unconfirmed meanwhile, and polling sees only 100 past it, so this must end.

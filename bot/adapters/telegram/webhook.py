@@ -74,7 +74,7 @@ class Listener:
             self._stopping = True
 
     async def close(self) -> None:
-        """The webhook stays set, for the other processes and for the next start."""
+        """Stop listening. The webhook stays registered, for other processes and the next start."""
         await self._runner.cleanup()
 
     async def _receive(self, request: web.Request) -> web.Response:

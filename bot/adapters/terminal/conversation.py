@@ -118,7 +118,10 @@ class Conversation:
         self._front.draw(screen, files)
 
     async def _saved(self, media: Media) -> str:
-        """A picture's own name could give the answer away, so only a document keeps it."""
+        """Save a media file, and return a line with its path.
+
+        Only a document keeps its own name.
+        """
         data = await self._gateway.media(media.digest)
         if data is None:
             return f"({media.kind}: missing)"

@@ -10,7 +10,7 @@ _SELECT_WIDTH = 3
 
 
 def inert(raw: str) -> str:
-    """Without the control characters by which a card could drive the terminal."""
+    """The text without the control characters by which a card could drive the terminal."""
     return _CONTROLS.sub("", raw)
 
 

@@ -97,12 +97,12 @@ def _settings(database: sqlite3.Connection) -> tuple[int, Json, list[Json], list
 
 
 def _by_id(documents: list[Json]) -> dict[int, Json]:
-    """Some makers of packages write ids as text."""
+    """The documents by their integer ids, which some packages write as text."""
     return {int(item["id"]): item | {"id": int(item["id"])} for item in documents}
 
 
 def _days(created: int, config: Json) -> tuple[Calendar, date]:
-    """Anki's offsets are minutes west of UTC."""
+    """The collection's calendar and first day. Anki's offsets are minutes west of UTC."""
     rollover = int(config.get("rollover", DEFAULT_ROLLOVER)) % 24
     west = config.get("creationOffset")
     if west is None:
@@ -115,7 +115,7 @@ def _days(created: int, config: Json) -> tuple[Calendar, date]:
 
 
 def _rows(database: sqlite3.Connection, table: str, row: type[_Row]) -> Iterator[_Row]:
-    """SQLite lets any column hold any type, and add-ons have made use of that."""
+    """A table's rows with their types checked, since add-ons put any type in any column."""
     columns = ", ".join(
         f"CAST(coalesce([{name}], '') AS {'TEXT' if kind is str else 'INTEGER'})"
         for name, kind in row.__annotations__.items()

@@ -60,7 +60,7 @@ def write_collection(path: Path, collection: Collection, changed: int) -> None:
 
 
 def _note(row: NoteRow, note_type: Json) -> tuple[object, ...]:
-    """With the text that Anki sorts by, and the checksum by which it finds duplicates."""
+    """A note's row, with the text that Anki sorts by and the checksum that finds duplicates."""
     fields = row.flds.split(FIELD_SEPARATOR)
     first, sorted_by = (
         html.unescape(without_tags(fields[at % len(fields)])) for at in (0, note_type["sortf"] or 0)

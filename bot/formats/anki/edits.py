@@ -38,7 +38,10 @@ class Editor:
         return fields
 
     def _cloze(self, fields: str, card: Placement) -> str:
-        """Its cards' fronts and backs are all one text, so a change must suit every one."""
+        """The fields after an edit to a cloze.
+
+        Its cards share one text, which must suit them all.
+        """
         patched = self._in_place(fields, card, asking=False)
         patched = patched and self._in_place(patched, card, asking=True)
         whole = self.siblings[card.ordinal].back.plain
@@ -52,7 +55,7 @@ class Editor:
         return self._rewritten(fields, card, asking=False)
 
     def _in_place(self, fields: str, card: Placement, asking: bool) -> str | None:
-        """None if the side cannot be made right by changing only what differs."""
+        """The fields with only the differing words changed, or None if that is not enough."""
         before = self._shown(fields, card, asking)
         after = _side(self.siblings[card.ordinal], asking)
         if before is None or _alike(before, after):
@@ -62,7 +65,7 @@ class Editor:
         return fields if _alike(self._shown(fields, card, asking), after) else None
 
     def _patched(self, fields: str, card: Placement, asking: bool, shown: str, wanted: str) -> str:
-        """With as many of the changes as can be made in place, from the last to the first."""
+        """The fields with as many changes as can be made in place, from the last to the first."""
         for change in reversed(list(changes(shown, wanted))):
             next_shown = shown[: change.start] + change.new + shown[change.end :]
             for patched in patches(fields, shown, change):
@@ -77,7 +80,7 @@ class Editor:
     def _with_media(
         self, fields: str, card: Placement, asking: bool, had: Sequence[Media], has: Sequence[Media]
     ) -> str:
-        """New files follow the side's main field, and those that were removed leave its fields."""
+        """The fields with new media after the side's main field, and without removed media."""
         gone = {item.digest for item in had} - {item.digest for item in has}
         added = [item for item in has if item.digest not in {old.digest for old in had}]
         values, names = self.kind.values(fields), self._fields_of(fields, card, asking)
@@ -93,7 +96,7 @@ class Editor:
         return FIELD_SEPARATOR.join(values.values())
 
     def _fields_of(self, fields: str, card: Placement, asking: bool) -> list[str]:
-        """The names of those that make a side, its main one first."""
+        """The names of the fields that make a side, its main one first."""
         layout = Note(self.kind, fields, self.tags, self.find_media).layout(card)
         values = self.kind.values(fields)
         pieces: Sequence[Piece] = layout.front if asking else layout.back + layout.extras
@@ -109,7 +112,7 @@ class Editor:
         return None if shown.unusable else _side(shown.content, asking)
 
     def _rewritten(self, fields: str, card: Placement, asking: bool) -> str:
-        """The side's main field takes all that its other fields and its labels do not show."""
+        """The fields with the side's main one rewritten to hold all that the others do not."""
         values = self.kind.values(fields)
         after = _side(self.siblings[card.ordinal], asking)
         if not (names := self._fields_of(fields, card, asking)):

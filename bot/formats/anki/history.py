@@ -77,7 +77,7 @@ def _studied_here(row: CardRow, schedule: Schedule, policy: Policy) -> CardRow:
 
 
 def log_rows(card: CardDraft, source: CardSource | None, row: CardRow) -> list[LogRow]:
-    """Its whole history, with a row for each time that it was made new again here."""
+    """A card's `revlog` rows, including one for each time that it was reset here."""
     rows = sorted([*(source.ungraded if source else ()), *_answers(card, row)])
     fresh = {
         millis(review.at)

@@ -99,7 +99,7 @@ def _is_front(piece: Piece) -> bool:
 
 
 def _shown(pieces: Sequence[Piece]) -> list[Piece]:
-    """Without hints, the box for typing, and what only a voice would read."""
+    """The pieces without hints, the box for typing, and text-to-speech."""
     return [
         piece
         for piece in pieces
@@ -109,7 +109,7 @@ def _shown(pieces: Sequence[Piece]) -> list[Piece]:
 
 
 def _trimmed(pieces: Sequence[Piece]) -> tuple[Piece, ...]:
-    """Without space and rules at either end, which leaves most sides a single field."""
+    """The pieces without space and rules at either end, which leaves most sides a single field."""
     kept = list(pieces)
     for end in (0, -1):
         while kept and isinstance(edge := kept[end], str) and _ONLY_EDGE.match(edge):

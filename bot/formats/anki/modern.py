@@ -166,5 +166,5 @@ def _named(message: Message, layout: _Layout) -> Json:
 
 
 def _with_rest(message: Message, layout: _Layout) -> Json:
-    """Also the keys that add-ons and older versions left, which Anki carries along as JSON."""
+    """The settings, plus the keys from add-ons and older versions that Anki keeps as JSON."""
     return dict(from_json(message.text(_REST) or "{}")) | _named(message, layout)

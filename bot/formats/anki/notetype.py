@@ -26,7 +26,7 @@ class Template:
 
 
 class NoteType:
-    """Built from Anki's JSON for it."""
+    """A note type, built from Anki's JSON for it."""
 
     def __init__(self, document: Json) -> None:
         self.name = str(document["name"])

@@ -41,7 +41,7 @@ _BLANK_PRESET: Json = {
 
 
 def read_options(deck: Json, preset: Json) -> DeckOptions:
-    """What Anki's user never changed is left to the learner's own settings."""
+    """A deck's options. Those still at Anki's defaults are left to the learner's own settings."""
     chosen: dict[str, Any] = {}
     for option, (part, key, usual) in _PLACES.items():
         value = _like(usual, preset.get(part, {}).get(key, usual))
@@ -60,7 +60,7 @@ def read_options(deck: Json, preset: Json) -> DeckOptions:
 
 
 def whole_preset(preset: Json) -> Json:
-    """A copy with all that Anki requires."""
+    """A copy of the preset with every key that Anki requires."""
     whole = _BLANK_PRESET | preset
     for part, key, usual in _PLACES.values():
         whole[part] = _BLANK_PRESET[part] | {key: usual} | whole[part]

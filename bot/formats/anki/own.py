@@ -62,7 +62,7 @@ def _reversed_type() -> Json:
 
 @cache
 def _separate_type(count: int) -> Json:
-    """Each card has fields of its own."""
+    """A note type in which each of `count` cards has fields of its own."""
     groups = [[f"{part} {at + 1}" if at else part for part in _PARTS] for at in range(count)]
     title = "Lorebound" if count == 1 else f"Lorebound, {count} cards"
     fields = [field for group in groups for field in group]

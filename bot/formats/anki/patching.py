@@ -45,7 +45,7 @@ def patches(fields: str, shown: str, change: Change) -> Iterator[str]:
 
 
 def _places(written: str, left: str, old: str, right: str) -> list[int]:
-    """Where the old letters are, those with most of their neighbours around them first."""
+    """The offsets of the old text, those where most of its context matches first."""
 
     def fit(at: int) -> int:
         behind, end = written[max(at - _CONTEXT, 0) : at], at + len(old)
@@ -56,7 +56,7 @@ def _places(written: str, left: str, old: str, right: str) -> list[int]:
 
 
 def _after(fields: str, end: int, new: str) -> int:
-    """Past the tags that close a word, unless the new text lengthens it."""
+    """Where to insert new text: after the tags that close a word, unless it continues that word."""
     closing = _CLOSING.match(fields, end)
     return closing.end() if closing and not new[:1].isalnum() else end
 

@@ -154,7 +154,10 @@ class _Package:
         )
 
     def _one_of_each(self, cards: list[CardRow], where: str) -> list[CardRow]:
-        """In order. Where a faulty sync doubled a card, the one that was studied more."""
+        """A note's cards in order, without duplicates from a faulty sync.
+
+        The most studied one is kept.
+        """
         kept: dict[int, CardRow] = {}
         for card in sorted(cards, key=lambda card: (card.ord, -card.reps)):
             if kept.setdefault(card.ord, card) is not card:

@@ -61,7 +61,7 @@ class Note:
         return [self._card(placement, placements) for placement in placements]
 
     def layout(self, card: Placement) -> Layout:
-        """Also points the special fields at this card."""
+        """The card's layout. As a side effect, the special fields now describe this card."""
         if self._kind.special_fields:
             special = {
                 "Tags": self._tags.strip(),
@@ -110,7 +110,7 @@ class Note:
         return Rendered(Content(front, back, answers[0], extra, hint.text, kind, answers[1:]))
 
     def _unusable(self, reason: str) -> Rendered:
-        """Its front serves only to recognise it by."""
+        """A card that cannot be studied. Its front serves only to identify it."""
         texts = (self._converted(value).plain for value in self._values.values())
         label = next((text for text in texts if text and _MASK not in text), "")
         return Rendered(Content.basic(clip(label or self._kind.name, 200), ""), reason)
@@ -209,20 +209,20 @@ class Note:
 
 
 def _is_no_answer(answer: str, front: Side, back: Side) -> bool:
-    """An essay's heading that repeats the front, or what stands in for a picture."""
+    """Whether a candidate answer only repeats the front, or only stands in for a picture."""
     is_heading = answer == front.plain and len(back.plain) > MAX_TYPED_CHARS
     return is_heading or answer == LINKED_PICTURE
 
 
 def _heard(front: Side, back: Side) -> tuple[str, ...]:
-    """A listening card's back starts with the words that were spoken."""
+    """For a listening card, the first line of the back, which holds the spoken words."""
     is_spoken = all(media.kind is MediaKind.SOUND for media in front.media)
     first = gist(cut(back.text, 0, len(back.plain.partition("\n")[0])))
     return (first,) if is_spoken and first else ()
 
 
 def _split(back: Side, cloze: str, extra: Side) -> tuple[Side, Side]:
-    """A cloze's back is its text, uncovered. What the template puts below that is an extra."""
+    """The back and the extra. What a template puts below a cloze's text is the extra."""
     if not (cloze and back.plain.startswith(cloze + "\n")):
         return back, extra
     below = cut(back.text, len(back.plain) - len(back.plain[len(cloze) :].lstrip("\n")))

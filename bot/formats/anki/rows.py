@@ -10,7 +10,7 @@ FIRST_TIMESTAMP = 1_000_000_000  # a smaller `due` counts days or places, and a 
 
 
 class CardType(IntEnum):
-    """Where a card stands."""
+    """Anki's `type`: whether a card is new, learning, in review or relearning."""
 
     NEW = 0
     LEARNING = 1
@@ -19,7 +19,7 @@ class CardType(IntEnum):
 
 
 class Queue(IntEnum):
-    """Which line a card waits in."""
+    """Anki's `queue`: which queue a card waits in."""
 
     SUSPENDED = -1
     NEW = 0

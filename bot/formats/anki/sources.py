@@ -31,7 +31,7 @@ class NoteTypeSource(NamedTuple):
 
     @property
     def key(self) -> str:
-        """A new look replaces the old, but notes keep the fields that they were written for."""
+        """A key that ignores styling, so a restyled type replaces the old but new fields do not."""
         names = [[part["name"] for part in self.document[key]] for key in ("flds", "tmpls")]
         shape = hashlib.sha256(json.dumps(names).encode()).hexdigest()[:8]
         return f"{_MARK}:{self.document['id']}:{shape}"
@@ -79,7 +79,7 @@ def unpack(kind: type[_Source], source: str) -> _Source | None:
 
 
 def standing(card_source: str, note_source: str) -> Standing | None:
-    """None unless both come from a package."""
+    """A card's state in Anki, or None unless both sources come from a package."""
     card, note = unpack(CardSource, card_source), unpack(NoteSource, note_source)
     if not (card and note and card.deck):
         return None

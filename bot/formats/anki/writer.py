@@ -170,7 +170,7 @@ class _Builder:
         self._history[key] = [self._unique(entry) for entry in log_rows(card, source, row)]
 
     def _unique(self, entry: LogRow) -> LogRow:
-        """A row's id is its time, so of two in one millisecond the second moves on."""
+        """The log row with an unused id. An id is a time, so a clash moves it a millisecond on."""
         key = entry.id
         while key in self._log_ids:
             key = self._log_ids[key]

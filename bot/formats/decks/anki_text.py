@@ -70,7 +70,7 @@ def _settings(text: str) -> tuple[dict[str, str], int]:
 
 
 def _separator(settings: dict[str, str], body: str) -> str:
-    """A spreadsheet may have saved the file with another separator than the one it names."""
+    """The separator in use, which a spreadsheet may have changed from the declared one."""
     value = settings.get("separator", "")
     declared = _SEPARATORS.get(value.strip(' \t,;"').lower(), value[:1])
     if declared and declared in body:
@@ -80,7 +80,7 @@ def _separator(settings: dict[str, str], body: str) -> str:
 
 
 def _with_tags_checked(roles: dict[int, Role], rows: list[Row]) -> dict[int, Role]:
-    """Tags hold no markup. If they seem to, fields were added and the tags are still last."""
+    """The roles, with the tags moved to the last column if the declared one holds markup."""
     last = max((len(row.cells) for row in rows), default=1) - 1
     return {
         last if role is Role.TAGS and any("</" in row.cell(at) for row in rows) else at: role
@@ -89,5 +89,5 @@ def _with_tags_checked(roles: dict[int, Role], rows: list[Row]) -> dict[int, Rol
 
 
 def _has_plain_order(table: Table, fields: list[int]) -> bool:
-    """The first two fields are front and back, unless there are others to choose from."""
+    """Whether the first two fields are front and back, with no others to choose from."""
     return all(not row.cell(at) for row in table.rows for at in fields[2:3])

@@ -23,7 +23,10 @@ class Cells:
         self._missing: list[str] = []
 
     def side(self, cell: str, html: bool | None) -> Side:
-        """With `html` unknown, a lone `<b>` or `a < b` is text and `<b>this</b>` is markup."""
+        """A cell as a side.
+
+        With `html` unknown, a lone `<b>` is text and `<b>this</b>` is markup.
+        """
         if html is None and ("<" in cell or "&" in cell or "[" in cell) and _MARKUP.search(cell):
             return self.markup(cell.replace("\n", "<br>"))
         if html:
@@ -38,7 +41,7 @@ class Cells:
         return (cell if markup else escape(cell)).replace("\n", "<br>")
 
     def markup(self, html: str) -> Side:
-        """A side that is nothing but a missing picture says so, and is not lost."""
+        """HTML as a side. One that holds only a missing picture says so, and is not left empty."""
         known = len(self._missing)
         side = html_to_side(html, self._missing.append)
         if side or len(self._missing) == known:

@@ -30,7 +30,7 @@ _NOT_LATIN = re.compile(r"[^\W\d\x00-\u036f\u1e00-\u1eff]")
 
 
 def values_by_column(rows: Sequence[Row]) -> list[list[str]]:
-    """A sample from all over the table."""
+    """Each column's values, in a sample of rows from all over the table."""
     sample = rows[:: len(rows) // _SAMPLE_ROWS + 1]
     width = max((len(row.cells) for row in sample), default=0)
     return [[row.cell(column) for row in sample] for column in range(width)]
@@ -67,7 +67,7 @@ def choose_sides(columns: list[list[str]], roles: Mapping[int, Role]) -> tuple[i
 
 
 def is_ids(values: list[str]) -> bool:
-    """Row numbers and codes. Years are not ids, unless they run on one by one."""
+    """Whether the values are row numbers or codes. Years count only if they are consecutive."""
     filled = [value.rstrip(".").removesuffix(".0") for value in values if value]
     if len(filled) > 1 and len(sizes := set(map(_size_of_long_number, filled))) == 1 and all(sizes):
         return True
@@ -82,7 +82,7 @@ def is_ids(values: list[str]) -> bool:
 
 
 def _size_of_long_number(value: str) -> int:
-    """0 for anything else. Ids are all of one size, as populations and constants are not."""
+    """The magnitude of a long number, or 0 for anything else. Ids all have the same one."""
     if rounded := _EXPONENT.fullmatch(value):
         return int(rounded[1])
     return len(value) if _GROUPED.fullmatch(value) else 0

@@ -48,7 +48,10 @@ def _is_comment(row: Row) -> bool:
 
 
 def _usual_width(rows: list[Row], *, tight: bool) -> int:
-    """In a `tight` file no space follows a separator, so a comma with one is part of the text."""
+    """The usual number of cells in a row.
+
+    In a `tight` file no space follows a separator, so a comma with one is part of the text.
+    """
     widths = Counter(
         max(1 + sum(not (tight and cell[:1] == " ") for cell in row.cells[1:]), 2)
         for row in rows[:1000]
@@ -73,14 +76,14 @@ def _rejoined(rows: list[Row], separator: str, width: int, *, tight: bool) -> li
 
 
 def _unaligned(rows: list[Row]) -> list[Row]:
-    """People line up two columns with as many tabs as it takes, and end no line with one."""
+    """The rows without the empty cells left by lining up two columns with several tabs."""
     if all(row.filled <= 2 and row.cell(0) and row.cells[-1] for row in rows):
         return [Row(row.number, list(filter(str.strip, row.cells))) for row in rows]
     return rows
 
 
 def _continued(rows: list[Row]) -> list[Row]:
-    """A line with no separator, straight under a card, is more of that card's back."""
+    """The rows, with each line that has no separator joined to the back of the card above."""
     kept: list[Row] = []
     follows = 0
     for row in rows:

@@ -25,7 +25,7 @@ _MOST_REPEATS = 1000
 
 
 def displayed(archive: Archive) -> dict[Place, str]:
-    """For XLSX and ODS. The XML of a sheet is parsed only if it may hold such a cell."""
+    """The displayed text of such cells in XLSX or ODS. Only sheets that may have any are parsed."""
     return dict(_in_xlsx(archive) if _BOOK in archive else _in_ods(archive))
 
 
@@ -49,7 +49,7 @@ def _in_xlsx(archive: Archive) -> Iterator[tuple[Place, str]]:
 
 
 def _number_formats(archive: Archive) -> Mapping[str, str]:
-    """By the number of the style, without their literal text."""
+    """The number formats by style number, without their literal text."""
     if _STYLES not in archive:
         return {}
     root = read_xml(archive, _STYLES)
@@ -60,7 +60,7 @@ def _number_formats(archive: Archive) -> Mapping[str, str]:
 
 
 def _scripted_strings(archive: Archive) -> Mapping[str, str]:
-    """Those with a raised or lowered part, by their number."""
+    """The shared strings that have a superscript or subscript, by their number."""
     if _STRINGS not in archive or b"vertAlign" not in archive.read(_STRINGS):
         return {}
 
@@ -86,7 +86,7 @@ def _number(value: str, code: str) -> str | None:
 
 
 def _in_ods(archive: Archive) -> Iterator[tuple[Place, str]]:
-    """Each cell carries its text as it is shown."""
+    """The displayed text of such cells in an ODS file, where each cell carries it."""
     if _CONTENT not in archive or b'"percentage"' not in archive.read(_CONTENT):
         return
     for sheet in read_xml(archive, _CONTENT).iterfind(".//{*}table"):
@@ -98,7 +98,7 @@ def _in_ods(archive: Archive) -> Iterator[tuple[Place, str]]:
 
 
 def _numbered(items: Iterator[Element], repeats: str) -> Iterator[tuple[range, Element]]:
-    """Rows or cells that are alike are written once, with their count."""
+    """Each row or cell with the range of positions that it covers, as ODS writes repeats once."""
     start = 0
     for item in items:
         written = _attribute(item, repeats)
@@ -108,5 +108,5 @@ def _numbered(items: Iterator[Element], repeats: str) -> Iterator[tuple[range, E
 
 
 def _attribute(element: Element, name: str) -> str:
-    """In whichever namespace."""
+    """An attribute's value, in whichever namespace it is."""
     return next((value for key, value in element.items() if key.endswith("}" + name)), "")

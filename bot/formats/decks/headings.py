@@ -60,7 +60,7 @@ _SIDES = (Role.FRONT, Role.BACK, Role.SIDE)
 
 
 def role_of(heading: str) -> Role | None:
-    """ "English meaning" is a back and "Example translation" an extra."""
+    """The role that a heading names: "English meaning" a back, "Example translation" an extra."""
     bare = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", heading.casefold()))
     words = re.findall(r"[^\W_]+|^#$", unicodedata.normalize("NFC", bare).strip())
     name = " ".join(words)
@@ -93,7 +93,7 @@ def _are_titles(above: Sequence[Row], header: Row) -> bool:
 
 
 def _named(row: Row) -> bool:
-    """ "word, palabra" is a card: a header names different things."""
+    """Whether the row's headings name different roles. "word, palabra" is a card, not a header."""
     if [cell.strip().upper() for cell in row.cells[:2]] == ["Q", "A"]:
         return True
     roles = [role_of(cell) for cell in row.cells if cell.strip()]

@@ -43,7 +43,7 @@ def card_share(markdown: str) -> float:
 
 
 def read_markdown(markdown: str, deck: str, layout: Layout) -> DeckFile:
-    """In an Obsidian note that has cards, a table is part of the prose around them."""
+    """Read Markdown as a deck. In an Obsidian note that has cards, tables are left out as prose."""
     cells = Cells()
     notes: list[NoteDraft | Skipped] = []
     tables = []
@@ -89,7 +89,7 @@ def _table(rows: list[Row], deck: str, layout: Layout) -> Table:
 
 
 def _side(markdown: str, cells: Cells) -> Side:
-    """A side such as `*`, `>` or `<div>` is meant as it stands, though Markdown finds it empty."""
+    """Markdown as a side. One such as `*` or `>`, which would render empty, is kept as text."""
     return cells.markup(_html(markdown)) or cells.side(markdown, html=False)
 
 

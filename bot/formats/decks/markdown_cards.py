@@ -157,7 +157,7 @@ def _inline(line: _Line) -> Pair | None:
 
 
 def _numbered(gaps: re.Pattern[str], source: str) -> str:
-    """Each gap becomes a deletion of its own. Matches with no group are code, maths or links."""
+    """The source with each gap as a numbered cloze. Code, maths and links are left alone."""
     numbers = count(1)
 
     def deletion(gap: re.Match[str]) -> str:

@@ -29,7 +29,10 @@ def answered(front: Side, back: Side) -> tuple[Side, str]:
 
 
 def two_sided(deck: str, forward: Content, direction: Direction) -> tuple[CardDraft, ...]:
-    """A reverse card is ordinal 1 even alone, so adding the other way later doubles nothing."""
+    """A note's cards for `direction`.
+
+    The reverse is always ordinal 1, so a re-import doubles nothing.
+    """
     if direction is Direction.FORWARD:
         return (CardDraft(deck, forward),)
     reverse = Content(forward.back, forward.front, gist(forward.front.text), forward.extra)
@@ -44,7 +47,7 @@ def two_sided(deck: str, forward: Content, direction: Direction) -> tuple[CardDr
 def clozed(
     deck: str, source: str, render: Callable[[str], Side], extra: Side = Side()
 ) -> tuple[CardDraft, ...]:
-    """`source` is HTML or Markdown, either of which takes a `<b>` around the gap."""
+    """The cloze cards of `source`, which is HTML or Markdown. Each gap is marked with `<b>`."""
     cloze = Cloze.parse(source)
     if len(cloze.numbers) * (len(source) + len(extra.plain)) > MAX_CLOZE_CHARS:
         raise Refusal(

@@ -65,7 +65,7 @@ def _header(content: str) -> tuple[str, int, list[int]] | None:
 
 
 def _entry(row: Row, places: list[int]) -> _Entry:
-    """The export puts an apostrophe before what a spreadsheet would take for a formula."""
+    """A row's values, without the apostrophe that the export puts before a would-be formula."""
     return _Entry(row.number, *(_GUARD.sub("", row.cell(place)) for place in places))
 
 

@@ -27,7 +27,7 @@ def is_deck(text: str) -> bool:
 
 
 def read_deck(text: str, deck: str, layout: Layout) -> DeckFile:
-    """`deck` takes the cards for which the text names no deck."""
+    """Read text as a deck. `deck` takes the cards for which the text names no deck."""
     if is_own_csv(text):
         return read_own_csv(text, deck)
     text = _as_typed(text)
@@ -39,7 +39,7 @@ def read_deck(text: str, deck: str, layout: Layout) -> DeckFile:
 
 
 def _as_typed(text: str) -> str:
-    """Without what copying adds, and with a tab where only a question mark parts the sides."""
+    """The text without what copying adds, and with a tab where only "?" parts the sides."""
     if fenced := _FENCED.fullmatch(text.strip()):
         text = fenced[1] if "```" not in fenced[1] else text
     text = unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\u200b", "")
@@ -50,7 +50,7 @@ def _as_typed(text: str) -> str:
 
 
 def _is_markdown(text: str) -> bool:
-    """A CSV may hold `::` in its tags, `==` in code and clozes in a cell."""
+    """Whether the text is Markdown cards, and not a CSV that has `::`, `==` or clozes in a cell."""
     split = best_split(text)
     if (marks := find_marks(text)) and marks.within == "\t":
         return False

@@ -19,7 +19,7 @@ class Marks(NamedTuple):
 
 
 def find_marks(text: str) -> Marks | None:
-    """None if the text has a card on each line, or none at all."""
+    """The separators between and within cards. None if each line is a card, or there are none."""
     sample = text[:SAMPLE_CHARS].strip()
     custom = custom_marks(sample)
     for within in ("\t", *custom, " - ", ","):
@@ -34,7 +34,7 @@ def find_marks(text: str) -> Marks | None:
 
 
 def split_cards(text: str, marks: Marks) -> Iterator[Row]:
-    """A piece with no separator in it is the rest of the definition before it."""
+    """The cards as rows. A piece with no separator continues the definition before it."""
     cards: list[str] = []
     for piece in filter(str.strip, (text.rstrip() + "\n").split(marks.between)):
         if cards and marks.within in cards[-1] and marks.within not in piece.strip("\n"):

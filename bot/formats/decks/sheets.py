@@ -51,7 +51,7 @@ def read_workbook(path: Path, deck: str, layout: Layout) -> DeckFile:
 
 
 def _displayed(path: Path) -> dict[Place, str] | None:
-    """None for XLS, whose formats we do not read."""
+    """The displayed text of cells whose value would mislead. None for XLS, where it is not read."""
     with path.open("rb") as file:
         if not is_zip(file.read(4)):
             return None

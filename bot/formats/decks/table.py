@@ -59,7 +59,7 @@ def _after_titles(rows: Sequence[Row]) -> int:
 
 
 def read_tables(tables: Sequence[Table], layout: Layout) -> DeckFile:
-    """Chosen columns apply to the first table, and to others that are laid out like it."""
+    """Read tables as a deck. Chosen columns apply to the first, and to others laid out like it."""
     cells = Cells()
     notes: list[NoteDraft] = []
     skipped: list[Skipped] = []
@@ -159,7 +159,10 @@ class _Reader:
         return two_sided(deck, Content(front, back, answer, extra, hint), self._direction_of(row))
 
     def _clozes(self, row: Row, deck: str) -> tuple[CardDraft, ...]:
-        """From the first cell that has deletions. The other cells are shown with the answer."""
+        """A row's cloze cards, from the first cell that has gaps.
+
+        Other cells are shown with the answer.
+        """
         columns = [self._front, self._back, *self._extras]
         for at in columns:
             if "{{c" in row.cell(at):
@@ -182,7 +185,7 @@ class _Reader:
         return Direction.BOTH if is_paired and asks_for_reverse else self._direction
 
     def _tags(self, cell: str, column: int) -> tuple[str, ...]:
-        """Spaces divide a list of tags, but not the name of a topic."""
+        """A cell's tags. Spaces separate them only in a tags column with no commas."""
         heading = "".join(self._table.headings[column : column + 1]) or "tags"
         listed = "tag" in heading.lower() and "," not in cell and ";" not in cell
         names = cell.split() if listed else re.split("[,;]", cell)

@@ -77,7 +77,7 @@ def _document(path: Path) -> dict[str, Any]:
 
 
 def _unless_readable(item: dict[str, Any]) -> dict[str, Any] | None:
-    """Drops `cards`, `reviews` and `readings` as they are parsed: a restore has no use for them."""
+    """A JSON hook that drops `cards`, `reviews` and `readings`, which a restore does not use."""
     return None if "front" in item or "rating" in item or "title" in item else item
 
 

@@ -48,7 +48,7 @@ def _write_list(file: BinaryIO, opening: bytes, items: Iterable[object]) -> int:
 
 
 def _cards(takeout: Takeout, calendar: Calendar) -> Iterator[dict[str, Any]]:
-    """A card that cannot be studied is listed only if `reviews` refers to it."""
+    """The entries of `cards`. One that cannot be studied is listed only if it has reviews."""
     tags, reviewed = takeout.tags(), takeout.reviewed_cards()
     for row, deck, content, memory in takeout.cards():
         if row.unusable and row.id not in reviewed:
@@ -75,7 +75,7 @@ def _cards(takeout: Takeout, calendar: Calendar) -> Iterator[dict[str, Any]]:
 
 
 def _back(content: Content) -> str:
-    """A cloze's back alone would say no more than its front and its answer."""
+    """A card's back as text. A cloze's includes its extra, as it would otherwise add nothing."""
     below = content.extra.text if content.kind is CardKind.CLOZE else ()
     return plain(lines(content.back.text, below))
 

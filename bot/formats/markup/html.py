@@ -81,9 +81,10 @@ def no_media(_name: str) -> None:
 
 
 def html_to_side(html: str, find_media: FindMedia = no_media) -> Side:
-    """`find_media` is given the file name of each picture and sound.
+    """Convert HTML to a card's side.
 
-    A picture on the web becomes a link to it, and any other that is not found is left out.
+    `find_media` is given the file name of each picture and sound. A picture on the web becomes a
+    link to it, and any other that is not found is left out.
     """
     if not _NEEDS_PARSING.search(html):
         words = " ".join(html.split())
@@ -260,13 +261,13 @@ class _Page:
 
 @cache
 def _both(one: Style, other: Style) -> Style:
-    """A flag's own `|` takes several times as long as looking it up."""
+    """The union of two styles, cached because a flag's own `|` is several times slower."""
     return one | other
 
 
 @lru_cache(maxsize=512)
 def _look(attribute: str | None) -> _Look:
-    """Text that was pasted from the web repeats a few long styles on every element."""
+    """Parse a `style` attribute. It is cached, as pasted text repeats a few long ones."""
     css = (attribute or "").lower().replace(" ", "")
     style = Style(sum(look for pattern, look in _CSS_STYLES if pattern.search(css)))
     return _Look(style, bool(_CSS_HIDDEN.search(css)), "white-space:pre" in css)

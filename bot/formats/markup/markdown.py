@@ -10,7 +10,7 @@ from bot.formats.markup.maths import readable
 
 
 def markdown_to_html(markdown: str, *, inline: bool = False) -> str:
-    """A single line end is kept as a break. `inline` leaves a leading "#" or "1." as text."""
+    """Render Markdown, keeping single line ends. `inline` leaves a leading "#" or "1." as text."""
     return str(_parser().renderInline(markdown) if inline else _parser().render(markdown))
 
 

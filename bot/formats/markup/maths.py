@@ -47,7 +47,7 @@ def with_readable_maths(spans: Text) -> Text:
 
 
 def readable(latex: str) -> str:
-    """A command that is not known stays as it was written."""
+    """Convert LaTeX to Unicode. A command that is not known stays as it was written."""
     lines = (" ".join(line.split()) for line in _Formula(latex).read().split("\n"))
     tidy = re.sub(r"(?<=[(\[⟨]) | (?=[)\]⟩,;])", "", "\n".join(line for line in lines if line))
     return unicodedata.normalize("NFC", tidy)

@@ -16,7 +16,7 @@ _STYLES = tuple(map(Style, range(sum(_BITS.values()) + 1)))
 
 
 def simple_text(html: str) -> Text | None:
-    """None if there is more to it than bold, italics, underlining and line breaks."""
+    """HTML as text, or None if it has more than bold, italics, underlining and line breaks."""
     pieces = _TAG.split(html)
     if html.count("<") != len(pieces) // 2 or _NEEDS_MORE.search("".join(pieces[::2])):
         return None

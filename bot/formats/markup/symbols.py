@@ -88,7 +88,7 @@ _LOWERED = dict(
 
 
 def raised(script: str) -> str:
-    """As in "²", or "^(2π)" where Unicode has no raised form."""
+    """Text as a superscript, such as "²", or "^(2π)" where Unicode has none."""
     return _shifted(script, _RAISED, "^")
 
 

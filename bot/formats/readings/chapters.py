@@ -59,7 +59,7 @@ def into_chapters(document: Document, fallback_title: str) -> ReadingFile:
 
 
 def in_parts(chapter: Chapter) -> list[Chapter]:
-    """A whole book with no headings is cut up, since a chapter is loaded for each page of it."""
+    """An overlong chapter cut into parts, since a whole chapter is loaded to show each page."""
     if len(chapter.plain) <= LONGEST_CHAPTER:
         return [chapter]
     parts: list[list[Paragraph]] = []
@@ -185,7 +185,7 @@ def _is_front_matter(blocks: Sequence[Block]) -> bool:
 
 
 def _named(sections: Sequence[_Section]) -> Iterator[tuple[str, _Section]]:
-    """Where each part has its own "Chapter 1", the part's name tells them apart."""
+    """The sections with their titles, adding the part's name where chapter titles repeat."""
     seen = Counter(section.title for section in sections)
     for section in sections:
         repeats = seen[section.title] > 1 and section.part not in ("", section.title)
@@ -212,7 +212,7 @@ def _chapter(title: str, blocks: Sequence[Block]) -> Chapter:
 
 
 def _below_title(title: str, blocks: Sequence[Block]) -> Sequence[Block]:
-    """Without the lines at the top that only repeat the title."""
+    """The blocks without the opening lines that only repeat the title."""
     wanted = titles.letters(title)
     for at, block in enumerate(blocks[:_TITLE_BLOCKS]):
         shown, label = titles.letters(block.line), titles.label(block.line)

@@ -66,7 +66,7 @@ def read_epub(archive: Archive) -> Document:
 
 
 def _refuse_drm(archive: Archive) -> None:
-    """Publishers scramble fonts in books that are free of DRM, and list them in the same file."""
+    """Refuse a book with DRM. Encrypted fonts alone do not count, as DRM-free books have them."""
     if _ENCRYPTION not in archive:
         return
     for entry in read_xml(archive, _ENCRYPTION).iterfind(".//{*}EncryptedData"):

@@ -59,7 +59,7 @@ class _Setting(NamedTuple):
 
 
 def parse(markup: str) -> LexborHTMLParser:
-    """XHTML is read as HTML, which forgives what real books get wrong."""
+    """Parse HTML or XHTML with the HTML parser, which forgives what real books get wrong."""
     markup = _SELF_CLOSED.sub(r"<\1\2></\1>", _SCRIPT.sub("", markup))
     depth = 0
     for tag in _NESTING.finditer(markup):
@@ -187,7 +187,7 @@ def _is_navigation(nodes: list[LexborNode], body: Text) -> bool:
 
 
 def _at_empty_lines(body: Text) -> Iterator[Text]:
-    """Two line breaks in a row are how some pages end a paragraph."""
+    """The text split at double line breaks, which is how some pages end a paragraph."""
     for is_filled, run in groupby(split_lines(body), key=lambda line: bool(plain(line).strip())):
         if is_filled:
             yield lines(*run)

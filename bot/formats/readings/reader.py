@@ -35,7 +35,7 @@ _UNKNOWN_ZIP = (
 
 
 def read_reading(path: Path, name: str) -> ReadingFile:
-    """`name` is what the sender called the file. It only ever supplies a missing title."""
+    """Read a file as a reading. `name` only ever supplies a missing title."""
     with path.open("rb") as source:
         head = source.read(1_024)
     if is_zip(head):
@@ -50,12 +50,12 @@ def read_reading(path: Path, name: str) -> ReadingFile:
 
 
 def read_text(source: str, name: str) -> ReadingFile:
-    """For a file that is already decoded."""
+    """Read the text of a file that is already decoded."""
     return _read_titled(source, _title_from(name))
 
 
 def read_pasted(source: str) -> ReadingFile:
-    """Where the text shows no title, its first words serve."""
+    """Read pasted text. If it shows no title, its first words are used."""
     return _read_titled(source, clip(source[:1_000], _FIRST_WORDS))
 
 

@@ -32,7 +32,7 @@ class _Slide(NamedTuple):
 
 
 def read_slides(archive: Archive) -> Document:
-    """Sections are the chapters. A show of brief slides that has none is one chapter."""
+    """Read a presentation. Its sections are the chapters, and brief slides with none make one."""
     show = read_xml(archive, SHOW)
     members = {key: member for key, _, member in relations(archive, SHOW)}
     listed = show.findall("{*}sldIdLst/{*}sldId")

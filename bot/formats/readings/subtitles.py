@@ -42,7 +42,7 @@ def is_subtitles(source: str) -> bool:
 
 
 def read_cues(source: str) -> Iterator[Cue]:
-    """Both formats are a timing line and then text, so one forgiving pass reads either."""
+    """The cues of SRT or WebVTT. Both are a timing line and then text, so one pass reads either."""
     timings = list(_TIMING.finditer(source))
     ends = [timing.start() for timing in timings[1:]]
     for timing, end in zip(timings, [*ends, len(source)], strict=False):
@@ -79,7 +79,7 @@ def into_paragraphs(cues: Iterable[Cue]) -> Iterator[Paragraph]:
 
 
 def _new_lines(last: Cue, cue: Cue) -> tuple[str, ...]:
-    """Automatic captions roll: each cue begins with the lines that the one before ended on."""
+    """A cue's lines, without those that rolling captions repeat from the cue before."""
     if cue.start - last.end < 0.05:
         for shared in range(min(len(last.lines), len(cue.lines), 3), 0, -1):
             if last.lines[-shared:] == cue.lines[:shared]:

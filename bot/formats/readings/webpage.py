@@ -53,7 +53,7 @@ def read_webpage(source: str) -> Document:
 
 
 def _title(tree: LexborHTMLParser) -> str:
-    """The window's title often adds the site's name to the heading."""
+    """The page's title, without the site's name that `<title>` often adds."""
     named = tree.css_first("title")
     window = " ".join(named.text().split()) if named else ""
     headings = [" ".join(node.text().replace("¶", "").split()) for node in tree.css("h1")]

@@ -77,7 +77,10 @@ def store(errand: Errand, import_id: int) -> Report:
 
 
 def _read(errand: Errand, found: Format) -> DeckFile | ReadingFile:
-    """Nearly all that a package is read into lives to the end, so collecting it is wasted."""
+    """Read the file.
+
+    An Anki package is read with garbage collection off, as nearly all stays in use.
+    """
     if found is Format.ANKI_PACKAGE:
         gc.disable()
     try:

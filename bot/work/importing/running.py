@@ -58,7 +58,7 @@ class Importer:
         return preview
 
     async def store(self, order: Order, bench: Workbench) -> Report:
-        """After a crash the job runs again, and may find that it had already finished."""
+        """Run an import. It is safe to repeat after a crash, even if it had already finished."""
         finished = await bench.read(lambda turn: turn.use(IMPORTS).report(order.import_id))
         report = finished or await self._store_with_progress(order, bench)
         await bench.write(partial(announce, report, order.source.group_id))
@@ -80,7 +80,7 @@ class Importer:
     async def store_file(
         self, path: Path, layout: Layout, owner: Owner, bench: Workbench
     ) -> Report:
-        """For the shell, where no conversation tidies up after a failure."""
+        """Import a file for the shell, cleaning up after a failure as a conversation would."""
         import_id, now = await bench.write(
             lambda turn: (turn.use(IMPORTS).begin(owner, turn.now), turn.now)
         )
@@ -95,7 +95,10 @@ class Importer:
         return report
 
     def _scratch(self) -> tempfile.TemporaryDirectory[str]:
-        """In the data folder, as /tmp may be small. What a killed import left there is removed."""
+        """A scratch folder in the data folder, as /tmp may be small.
+
+        Leftovers of killed imports go.
+        """
         self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         for left in self._folder.iterdir():
             with suppress(FileNotFoundError):

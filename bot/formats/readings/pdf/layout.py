@@ -54,7 +54,10 @@ class Layout:
         self._mender = Mender((line.text for line in lines), hyphenated=broken > len(lines) / 200)
 
     def paragraphs(self) -> Iterator[Placed]:
-        """A footnote waits for the end of the paragraph that it would interrupt."""
+        """The document's paragraphs.
+
+        A footnote comes after the paragraph that it would interrupt.
+        """
         run: list[Line] = []
         notes: list[Line] = []
         for page in self._pages:

@@ -24,7 +24,10 @@ _FIXED = re.compile(rb"mono|courier|consol|menlo|cm(?:sl)?tt|sftt|nimbusmon", re
 
 
 class Line(NamedTuple):
-    """Measures are in points, and `y` is the baseline's distance from the foot of the page."""
+    """A line of text.
+
+    Measures are in points, and `y` is the baseline's height above the page's foot.
+    """
 
     text: str
     page: int
@@ -103,7 +106,7 @@ def _tidy(raw: str) -> str:
 
 
 def _continues(before: Line, after: Line) -> bool:
-    """PDFium breaks a line at a raised or lowered letter."""
+    """Whether two pieces are one line, which PDFium broke at a superscript or subscript."""
     size = max(before.size, after.size)
     return abs(before.y - after.y) < 0.6 * size and -size < after.left - before.right < 3 * size
 
