@@ -123,7 +123,10 @@ MODULES = {
 NAMES = {
     "core.engine.work": ("core.engine.queue",),
     "core.exams.wording": ("core.retired.exam_paging",),
+    "core.groups.menu.settings": ("core.retired.settings",),
+    "core.progress.views": ("core.retired.progress",),
     "core.study.cards": ("core.study.cards.card",),
+    "core.study.hooks": ("core.dialogs.settings",),
     "core.study.model": ("core.study.model.port",),
     "core.study.readings": ("core.study.readings.reading",),
     "core.study.reflection": ("core.study.reflection.journal",),

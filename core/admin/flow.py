@@ -10,14 +10,14 @@ from core.admin.report import MEASURE, measure
 from core.admin.states import Measuring, Page, Quota, Reading, Ruling, SettingQuota, State
 from core.admin.store import HOLDINGS, RULES
 from core.dialogs.amounts import whole_number
+from core.dialogs.waiting import not_loaded
 from core.engine.activity import Activity, Advance, CommandSpec, Destination, Leave, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.events import Command, Event
 from core.engine.gateway import Argument
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Typed
 from core.engine.registry import BEFORE_EVENT, Feature
-from core.engine.screen import HOME, Screen, row
-from core.engine.text import text
+from core.engine.screen import Go, Screen
 from core.engine.turn import Turn
 from core.study.model.token_caps import ALLOWANCE
 
@@ -46,7 +46,7 @@ class Administering(Activity[State]):
             case Measuring(), JobDone():
                 return Advance(Reading(MEASURE.result(given)))
             case Measuring(), JobFailed(_, reason):
-                return Leave(state, Screen(text(f"⚠️ {reason}"), (row(HOME),)))
+                return Leave(state, not_loaded(reason, Go("admin")))
             case Reading(report), Pressed("page", page):
                 return Advance(Reading(report, Page(page)))
             case Ruling(rule), Pressed("access", access):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from core.admin.policy import Access, Rule, size_of
 from core.admin.report import MOST_LISTED, MOST_RULES, Report, Use
 from core.admin.states import Measuring, Page, Quota, Reading, Ruling, SettingQuota, State
+from core.dialogs.waiting import working
 from core.engine.screen import HOME, Ask, Look, Screen, Select, act, go, row, rows
 from core.engine.text import Text, bold, clip, code, count, dim, lines, paragraphs, text
 
@@ -17,7 +18,7 @@ _UNITS = {Quota.DISK: "MB of disk", Quota.TOKENS: "tokens a day"}
 def view(state: State) -> Screen:
     match state:
         case Measuring():
-            return Screen(text("Adding up…"), (row(HOME),))
+            return working("Adding up")
         case Reading(report, Page.LEARNERS):
             return _uses("Learners", report.learners, report.learner_count)
         case Reading(report, Page.GROUPS):

@@ -1,18 +1,49 @@
-"""Choosing the deck that cards go into, from a list or by a new name."""
+"""Picking a deck: from a list, a page at a time, or by typing its name.
 
+`deck_picker` is the screen. `find_deck` reads a name that must exist, and `named_deck` one that may
+be new. A `DeckList` is the whole dialog for choosing the deck that cards go into.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from core.dialogs.paging import Paging
+from core.dialogs.paging import Paging, page_of, picker
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, Pressed, Typed
-from core.engine.screen import Ask, Screen, Select, act, row, rows
-from core.engine.text import bold, clip, lines
+from core.engine.screen import Act, Ask, Button, Go, Row, Screen, act, row
+from core.engine.text import Part, bold, clip, dim, paragraphs
 from core.engine.turn import Turn
 from core.study.cards.card import SUBDECK, Deck, Owner
+from core.study.cards.selection import find_deck
 from core.study.cards.store import DECKS
 
 MAX_NAME = 200
 MAX_DEPTH = 10
+
+_LABEL = 40
+
+
+def deck_picker(
+    heading: Part,
+    options: Iterable[Button],
+    paging: Paging,
+    *below: Row,
+    turns: Row | None = None,
+    may_be_new: bool = False,
+) -> Screen:
+    """A page of `deck_button`s, which also takes a typed name."""
+    how = (
+        "Pick one, or type a name, which may be new." if may_be_new else "Pick one, or type a name."
+    )
+    ask = Ask("Type a name", "Spanish::Verbs")
+    return picker(paragraphs(heading, dim(how)), options, paging, *below, turns=turns, ask=ask)
+
+
+def deck_button(title: str, action: Act | Go) -> Button:
+    """A long title is cut at its start, since subdecks differ at their ends."""
+    if len(title) <= _LABEL:
+        return Button(clip(title, _LABEL), action)
+    return Button(clip("…" + title[1 - _LABEL :], _LABEL), action, formerly=(clip(title, _LABEL),))
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,29 +56,24 @@ class DeckList:
 
 
 def deck_list(owner: Owner, page: int, turn: Turn) -> DeckList:
-    decks = turn.use(DECKS).owned_by(owner)
-    paging = Paging.of(len(decks), page)
-    return DeckList(owner, tuple((deck.id, deck.title) for deck in paging.cut(decks)), paging)
+    shown, paging = page_of(turn.use(DECKS).owned_by(owner), page)
+    return DeckList(owner, tuple((deck.id, deck.title) for deck in shown), paging)
 
 
 def deck_screen(listed: DeckList) -> Screen:
     """Its buttons are "deck:ID", "page:N" and "back"."""
-    is_own = listed.owner.learner_id is not None
-    body = lines(
-        bold("Which deck?"),
-        "Pick one, or type a name for a new one." if is_own else None,
-        listed.paging.label,
-    )
-    options = tuple(act(_tail(title), f"deck:{deck_id}") for deck_id, title in listed.decks)
-    controls = rows(Select("Deck", options), listed.paging.buttons, row(act("Back", "back")))
-    return Screen(body, controls, Ask("New deck", "Spanish::Verbs") if is_own else None)
+    options = (deck_button(title, Act(f"deck:{deck_id}")) for deck_id, title in listed.decks)
+    back, is_own = row(act("Back", "back")), listed.owner.learner_id is not None
+    return deck_picker(bold("Which deck?"), options, listed.paging, back, may_be_new=is_own)
 
 
 def chosen_deck(listed: DeckList, given: Input, turn: Turn) -> Deck:
-    """The deck that was picked on `deck_screen`, or named there."""
+    """The deck that was picked on `deck_screen`, or named there. A group's must exist."""
+    decks = turn.use(DECKS).owned_by(listed.owner)
     if isinstance(given, Typed):
-        return named_deck(given.text, turn)
-    for deck in turn.use(DECKS).owned_by(listed.owner):
+        is_own = listed.owner.learner_id is not None
+        return named_deck(given.text, turn) if is_own else find_deck(given.text, decks)
+    for deck in decks:
         if given == Pressed("deck", str(deck.id)):
             return deck
     raise Refusal("That deck is no longer here. Pick another.")
@@ -71,8 +97,3 @@ def deck_name(typed: str) -> str:
             f"up to {MAX_DEPTH} levels down."
         )
     return name
-
-
-def _tail(title: str) -> str:
-    """Subdecks differ at the end of their names."""
-    return clip(title if len(title) <= 40 else "…" + title[-39:], 40)

@@ -14,7 +14,7 @@ def with_released_pager(screen: Screen, paging: Paging, next_label: str = "More 
     """For a list whose pager did not wrap around, and called Next by `next_label`."""
 
     def released(controls: Row) -> Row:
-        if isinstance(controls, Select) or not _is_pager(controls):
+        if isinstance(controls, Select) or [one.label for one in controls] != [PREVIOUS, NEXT]:
             return controls
         back, onward = controls[0], controls[1].renamed_from(next_label)
         return row(back if paging.number else None, None if paging.is_last else onward)
@@ -27,13 +27,10 @@ def with_released_order(screen: Screen, *buttons: Button | None) -> Screen:
     return replace(screen, piped_rows=(row(*buttons),))
 
 
-def with_released_options(screen: Screen, options: Sequence[Button]) -> Screen:
-    """For the first page of a `picker` that listed these options at once, and had no pager."""
-    below = [controls for controls in screen.rows[1:] if not _is_pager(controls)]
-    pager = filter(_is_pager, screen.rows)
-    listed = (Select("Choose one", tuple(options)), *below, *pager)
-    return replace(screen, hidden=tuple(options), piped_rows=listed) if options else screen
-
-
-def _is_pager(controls: Row) -> bool:
-    return not isinstance(controls, Select) and [one.label for one in controls] == [PREVIOUS, NEXT]
+def with_released_options(screen: Screen, paging: Paging, options: Sequence[Button]) -> Screen:
+    """For a `picker` that listed these options at once, and had no pager."""
+    if paging.number or paging.pages == 1:
+        return screen
+    _, pager, *below = screen.rows
+    listed = Select("Choose…", tuple(options))
+    return replace(screen, hidden=listed.options, piped_rows=(listed, *below, pager))

@@ -1,17 +1,18 @@
 """`/feed`, and the feed's places in other features."""
 
+from core.dialogs.settings import SETTINGS
 from core.engine.activity import CommandSpec, Destination, Resume
 from core.engine.gateway import Argument
 from core.engine.registry import Feature
-from core.engine.screen import HOME, MAX_CHOICES, Look, Screen, Select, go, row
-from core.engine.text import bold, clip, dim, lines, text
+from core.engine.screen import Button, Screen, go
+from core.engine.text import clip
 from core.engine.turn import Turn
 from core.feed import jobs
 from core.feed.exercises import marking
 from core.feed.flow import FEED, opening
 from core.feed.insight import FAVOURITE, what_works
 from core.feed.sources.choosing import OfReading, Source, find_source, sources_of, suggest_sources
-from core.feed.states import Closed, Preparing, State, Summary
+from core.feed.states import Choosing, Closed, Preparing, State, Summary
 from core.feed.views import PICK
 from core.study import hooks
 
@@ -21,7 +22,9 @@ def _feed(args: str, turn: Turn) -> Destination:
         return _open(find_source(args, turn), turn)
     sources = sources_of(turn)
     obvious = [source for source in sources if isinstance(source, OfReading)] or sources
-    return _open(obvious[0], turn) if len(obvious) == 1 and not args else _picker(sources)
+    if len(obvious) == 1 and not args:
+        return _open(obvious[0], turn)
+    return FEED.begin(Choosing(tuple(map(_button, sources))))
 
 
 def _open(source: Source, turn: Turn) -> Destination:
@@ -37,24 +40,15 @@ def _open(source: Source, turn: Turn) -> Destination:
 
 
 def _continues(state: State, source: Source) -> bool:
-    if isinstance(state, Summary | Closed):
+    if isinstance(state, Choosing | Summary | Closed):
         return False
     began = state.args if isinstance(state, Preparing) else state.run.args
     return source.args in (source.key, began)
 
 
-def _picker(sources: list[Source]) -> Screen:
-    importing = go("Import", "import", look=Look.PLAIN if sources else Look.PRIMARY)
-    if not sources:
-        empty = "The feed teaches a book, an article, a video's subtitles or a deck. Send me one."
-        return Screen(text(empty), (row(importing, HOME),))
-    options = tuple(
-        go(f"{'📖' if isinstance(one, OfReading) else '🗂'} {clip(one.title, 40)}", "feed", one.key)
-        for one in sources[:MAX_CHOICES]
-    )
-    rest = dim("For any other, send /feed and its name.") if sources[MAX_CHOICES:] else None
-    body = lines(bold("What shall we learn?"), "A run takes about five minutes.", rest)
-    return Screen(body, (Select("Pick a reading or a deck", options), row(importing, HOME)))
+def _button(source: Source) -> Button:
+    icon = "📖" if isinstance(source, OfReading) else "🗂"
+    return go(f"{icon} {clip(source.title, 40)}", "feed", source.key)
 
 
 def feature(offload: jobs.Offload) -> Feature:
@@ -75,5 +69,5 @@ def feature(offload: jobs.Offload) -> Feature:
         hooks.READING_BUTTONS.add(lambda reading_id: go("Feed", "feed", f"reading:{reading_id}")),
         hooks.CHAPTER_BUTTONS.add(lambda chapter_id: go("Feed", "feed", f"chapter:{chapter_id}")),
         hooks.STATS_SECTIONS.add(what_works),
-        hooks.SETTINGS.add(FAVOURITE),
+        SETTINGS.add(FAVOURITE),
     )

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from core.dialogs.waiting import failed, retry
 from core.engine.activity import Activity, Advance, Leave, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Stopped, Typed
@@ -18,6 +19,7 @@ from core.feed.sources.material import Exhausted, Material, Unread
 from core.feed.states import (
     Answered,
     Checking,
+    Choosing,
     Closed,
     FellShort,
     ModelMarking,
@@ -50,12 +52,14 @@ class Feed(Activity[State]):
         return view(state)
 
     def title(self, state: State) -> str:
-        return "" if isinstance(state, Summary | Closed) else "feed"
+        return "" if isinstance(state, Choosing | Summary | Closed) else "feed"
 
     def step(self, state: State, given: Input, turn: Turn) -> Move[State]:
         match state:
             case Summary() | Closed():
                 return Stay(state)
+            case Choosing():
+                return _choose(state, given, turn)
             case Preparing():
                 return _prepare(state, given, turn)
         match given:
@@ -94,6 +98,15 @@ def opening(source: Source, turn: Turn, *, by_model: bool = True) -> State | Scr
             return Screen(lines(bold(clip(source.title, 80)), reason), rows(more, elsewhere))
 
 
+def _choose(state: Choosing, given: Input, turn: Turn) -> Move[State]:
+    match given:
+        case Pressed("page", page):
+            return Advance(replace(state, page=int(page)))
+        case Typed(name):
+            return Leave(state, Go("feed", find_source(name, turn).args))
+    return Stay(state)
+
+
 def _prepare(state: Preparing, given: Input, turn: Turn) -> Move[State]:
     match given:
         case JobDone():
@@ -105,8 +118,8 @@ def _prepare(state: Preparing, given: Input, turn: Turn) -> Move[State]:
             turn.abandon()
             return _reopened(state, turn, by_model=False)
         case JobFailed(_, reason):
-            again = row(go("Try again", "feed", state.args), HOME)
-            return Leave(Closed(), Screen(text(reason), (again,)))
+            again = retry(Go("feed", state.args)).renamed_from("Try again")
+            return Leave(Closed(), failed("The run could not start", reason, again=again))
         case Stopped() | Pressed("end"):
             turn.abandon()
             return Leave(Closed(), Go("start"))

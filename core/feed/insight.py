@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from core.dialogs.settings import Setting
 from core.engine.text import Text, bold, count, dim, lines, text
 from core.engine.turn import Turn
 from core.feed.concepts import Cognitive
@@ -9,7 +10,6 @@ from core.feed.exercises.exercise import Kind
 from core.feed.placement import Profile
 from core.feed.store import RUNS
 from core.feed.usefulness import Evidence, Usefulness
-from core.study.hooks import Setting
 from core.study.people.learners import Preference
 
 PAST_EXERCISES = 8

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from core.engine.screen import Button
 from core.engine.text import Text
 from core.feed.concepts import Quiz
 from core.feed.exercises.board import Board
@@ -53,6 +54,14 @@ class Run:
     @property
     def lesson(self) -> Lesson:
         return self.lessons[self.item.lessons[0]]
+
+
+@dataclass(frozen=True, slots=True)
+class Choosing:
+    """A button for each reading and deck, and the page of them that is showing."""
+
+    options: tuple[Button, ...]
+    page: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -200,4 +209,4 @@ Exercising: TypeAlias = (
     Previewing | Studying | Working | ModelMarking | SelfMarking | FellShort | Settled
 )
 Running: TypeAlias = Checking | Refreshing | Showing | Revealed | Answered | Exercising
-State: TypeAlias = Preparing | Running | Summary | Closed
+State: TypeAlias = Choosing | Preparing | Running | Summary | Closed

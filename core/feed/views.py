@@ -1,5 +1,10 @@
 """The screens of a run, apart from its exercises."""
 
+from core.dialogs.confirming import cancel
+from core.dialogs.decks import deck_picker
+from core.dialogs.paging import page_of
+from core.dialogs.piped import with_released_options
+from core.dialogs.waiting import working
 from core.engine.screen import HOME, Ask, Button, Look, Screen, Tone, act, go, row, rows
 from core.engine.text import Part, Text, bold, clip, count, dim, join, lines, paragraphs, text
 from core.feed.concepts import Cognitive, Form, Quiz
@@ -9,6 +14,7 @@ from core.feed.lessons import Beat
 from core.feed.states import (
     Answered,
     Checking,
+    Choosing,
     Closed,
     Preparing,
     Refreshing,
@@ -29,10 +35,12 @@ _END = act("End run", "end")
 
 def view(state: State) -> Screen:
     match state:
+        case Choosing():
+            return _sources(state)
         case Preparing():
-            body = text("⏳ Finding the key ideas in ", bold(clip(state.title, NAME_CHARS)), "…")
+            doing = f"Finding the key ideas in {clip(state.title, NAME_CHARS)}"
             sooner = act("Go by the text alone", "rules") if state.by_model else None
-            return Screen(body, rows(row(sooner), row(act("Cancel", "end"))), tone=Tone.DIM)
+            return working(doing, instead=sooner, leave=cancel("end"))
         case Checking():
             return _check(state)
         case Refreshing(_, probes, at):
@@ -56,6 +64,16 @@ def view(state: State) -> Screen:
             return Screen(text("That run did not start."), (row(go("Feed", "feed"), HOME),))
         case _:
             return exercise_view(state)
+
+
+def _sources(state: Choosing) -> Screen:
+    if not state.options:
+        empty = "The feed teaches a book, an article, a video's subtitles or a deck. Send me one."
+        return Screen(text(empty), (row(go("Import", "import", look=Look.PRIMARY), HOME),))
+    shown, paging = page_of(state.options, state.page)
+    heading = lines(bold("What shall we learn?"), "A run takes about five minutes.")
+    screen = deck_picker(heading, shown, paging, row(go("Import", "import"), HOME))
+    return with_released_options(screen, paging, state.options[:25])
 
 
 def synthesis_question(run: Run) -> Text:

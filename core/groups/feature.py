@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from core.dialogs.settings import SETTINGS_BUTTONS
 from core.engine.activity import CommandSpec, Destination
 from core.engine.gateway import Argument, Scope
 from core.engine.registry import CHORES, ON_NOTICE, Chore, Feature
@@ -13,7 +14,7 @@ from core.groups.menu.pages import DRAW_BOARD, GroupMenu, number
 from core.groups.rounds import private_answers, results, starting
 from core.groups.rounds.flow import ROUND
 from core.groups.rounds.store import ANSWERS, QUESTIONS
-from core.study.hooks import AFTER_LINK, HOME_OFFERS, SETTINGS_BUTTONS
+from core.study.hooks import AFTER_LINK, HOME_OFFERS
 from core.study.people.groups import AFTER_NEW_DECKS, GROUPS, group_here
 
 KEEP_ANSWERS = timedelta(days=120)  # outlasts the slowest round

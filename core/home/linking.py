@@ -5,6 +5,7 @@ import secrets
 from datetime import datetime, timedelta
 from typing import Protocol
 
+from core.dialogs.settings import SETTINGS_BUTTONS
 from core.engine.activity import CommandSpec, Destination
 from core.engine.errors import Refusal
 from core.engine.gateway import Argument
@@ -13,7 +14,7 @@ from core.engine.registry import Feature
 from core.engine.screen import HOME, Go, Screen, go, row
 from core.engine.text import bold, code, dim, paragraphs
 from core.engine.turn import Turn
-from core.study.hooks import AFTER_LINK, SETTINGS_BUTTONS
+from core.study.hooks import AFTER_LINK
 from core.study.people.learners import LEARNERS
 
 CODE_MINUTES = 10

@@ -2,13 +2,19 @@
 
 from dataclasses import dataclass
 
+from core.dialogs.settings import (
+    SETTINGS,
+    SETTINGS_BUTTONS,
+    LearnerSetting,
+    setting_screen,
+    settings_screen,
+    values,
+)
 from core.engine.activity import Activity, Advance, CommandSpec, Destination, Move, Stay
 from core.engine.inputs import Input, Pressed, Resumed, Typed
 from core.engine.registry import Feature
-from core.engine.screen import HOME, Ask, Button, Screen, Select, act, grid, row, rows
-from core.engine.text import bold, dim, lines, paragraphs, text
+from core.engine.screen import HOME, Button, Screen, act, grid
 from core.engine.turn import Turn
-from core.study.hooks import SETTINGS, SETTINGS_BUTTONS, Setting
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,15 +45,14 @@ class SettingsMenu(Activity[Listing | Changing]):
 
     def view(self, state: Listing | Changing) -> Screen:
         if isinstance(state, Listing):
-            values = (text(f"{label}: ", bold(value)) for _, label, value in state.entries)
-            options = tuple(act(label, f"open:{name}") for name, label, _ in state.entries)
-            controls = rows(Select("Change…", options), *grid([*state.buttons, HOME], 3))
-            return Screen(paragraphs(bold("⚙️ Settings"), lines(*values)), controls)
-        how = dim("Pick one or type your own.") if state.typed and state.choices else None
-        body = paragraphs(text(bold(state.label), f": {state.value}"), state.help, how)
+            options = (act(label, f"open:{name}") for name, label, _ in state.entries)
+            below = grid([*state.buttons, HOME], 3)
+            return settings_screen(values("Settings", state.entries), options, *below)
         choices = [act(choice, f"set:{index}") for index, choice in enumerate(state.choices)]
-        ask = Ask("Type it") if state.typed else None
-        return Screen(body, (*grid(choices, 4), row(act("Back", "back"))), ask)
+        back = act("Back", "back")
+        return setting_screen(
+            state.label, state.value, state.help, choices, back, typed=state.typed
+        )
 
     def step(self, state: Listing | Changing, given: Input, turn: Turn) -> Move[Listing | Changing]:
         match state, given:
@@ -65,25 +70,26 @@ class SettingsMenu(Activity[Listing | Changing]):
 MENU = SettingsMenu()
 
 
-def _find(name: str, turn: Turn) -> Setting | None:
+def _find(name: str, turn: Turn) -> LearnerSetting | None:
     return next((setting for setting in turn.all(SETTINGS) if setting.name == name), None)
 
 
 def _listing(turn: Turn) -> Listing:
-    entries = tuple((each.name, each.label, each.current(turn)) for each in turn.all(SETTINGS))
+    entries = tuple(each.entry(turn) for each in turn.all(SETTINGS))
     return Listing(entries, tuple(turn.all(SETTINGS_BUTTONS)))
 
 
 def _opened(name: str, turn: Turn) -> Listing | Changing:
     if (found := _find(name, turn)) is None:
         return _listing(turn)
-    return Changing(name, found.label, found.help, found.current(turn), found.choices, found.typed)
+    choices = tuple(label for label, _ in found.offered(turn))
+    return Changing(name, found.label, found.help, found.current(turn), choices, found.typed)
 
 
 def _changed(name: str, value: str, turn: Turn) -> Listing:
     if setting := _find(name, turn):
-        setting.apply(value, turn)
-        turn.note(f"✅ {setting.label}: {setting.current(turn)}")
+        setting.apply(dict(setting.offered(turn)).get(value, value), turn)
+        setting.report(turn, turn)
     return _listing(turn)
 
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import timedelta
 
 from core.dialogs import amounts
+from core.dialogs.settings import SETTINGS, LearnerSetting, Setting
 from core.engine.registry import Feature
 from core.engine.text import duration
 from core.engine.turn import Turn
-from core.study.hooks import SETTINGS, Setting
 from core.study.people.learners import Settings, learner_of, save_settings
 
 
@@ -28,7 +28,7 @@ def _steps(minutes: tuple[float, ...]) -> str:
     return " ".join(duration(timedelta(minutes=step)) for step in minutes) or "none"
 
 
-_SETTINGS = (
+_SETTINGS: tuple[LearnerSetting, ...] = (
     Setting(
         "new",
         "New cards a day",

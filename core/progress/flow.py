@@ -3,13 +3,13 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from core.dialogs.waiting import Lookup, not_loaded, working
 from core.engine.activity import Activity, Advance, CommandSpec, Destination, Move, Stay
 from core.engine.gateway import Argument
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed
 from core.engine.registry import Feature
-from core.engine.screen import HOME, Media, MediaKind, Screen, go, row
+from core.engine.screen import Go, Media, MediaKind, Screen, go
 from core.engine.store import MEDIA
-from core.engine.text import text
 from core.engine.turn import Turn
 from core.engine.work import Job, Lane, Workbench
 from core.progress import views
@@ -33,7 +33,7 @@ class Gathering:
 
 @dataclass(frozen=True, slots=True)
 class Failed:
-    """The figures could not be computed."""
+    """The figures could not be computed. Only an earlier release stored this phase."""
 
     reason: str
 
@@ -65,22 +65,20 @@ class Stats(Activity[State]):
     def view(self, state: State) -> Screen:
         match state:
             case Gathering():
-                return views.working("Adding up your reviews")
+                return working("Adding up your reviews")
             case Failed(reason):
-                return Screen(text(reason), (row(go("Try again", "stats"), HOME),))
+                return not_loaded(reason, Go("stats"))
             case Report():
                 return views.stats(state)
             case Drawing():
-                return views.working("Drawing your charts")
+                return working("Drawing your charts")
             case Drawn(shown, picture):
                 return views.charts(shown.label, picture)
 
     def step(self, state: State, given: Input, turn: Turn) -> Move[State]:
         match state, given:
-            case Gathering(), JobDone() as done:
-                return Advance(GATHER.result(done))
-            case Gathering(), JobFailed(_, reason):
-                return Advance(Failed(reason))
+            case Gathering(), _:
+                return _REPORT.step(given, turn)
             case Report() as shown, Pressed("charts"):
                 turn.start(DRAW, shown.selection)
                 return Advance(Drawing(shown))
@@ -94,19 +92,16 @@ class Stats(Activity[State]):
         return Stay(state)
 
 
+def _is_long(turn: Turn) -> bool:
+    return turn.use(PROGRESS).exceeds(turn.learner_id, WITHIN_A_TURN)
+
+
 STATS = Stats()
+_REPORT = Lookup(GATHER, report, _is_long, Gathering(), Go("stats"))
 
 
 def _stats(args: str, turn: Turn) -> Destination:
-    selection = Selection(select(args, turn).deck_id)
-    if not turn.use(PROGRESS).exceeds(turn.learner_id, WITHIN_A_TURN):
-        return STATS.begin(report(selection, turn))
-    turn.start(GATHER, selection)
-    return STATS.begin(Gathering())
-
-
-async def _gather(selection: Selection, bench: Workbench) -> Report:
-    return await bench.read(lambda turn: report(selection, turn))
+    return STATS.begin(_REPORT.ask(Selection(select(args, turn).deck_id), turn))
 
 
 def feature(paint: Callable[[ChartData], Awaitable[bytes]]) -> Feature:
@@ -122,7 +117,7 @@ def feature(paint: Callable[[ChartData], Awaitable[bytes]]) -> Feature:
     deck = Argument("deck", "One deck, or all of them", suggested=True)
     return (
         STATS,
-        GATHER.run_by(_gather),
+        _REPORT.runner,
         DRAW.run_by(draw),
         CommandSpec("stats", _stats, "Your progress, and charts", (deck,), suggest=suggest_decks),
         HOME_BUTTONS.add(go("Stats", "stats")),

@@ -22,10 +22,6 @@ _LEANS = {
 }
 
 
-def working(what: str) -> Screen:
-    return Screen(text(f"⏳ {what}…"), (row(HOME),))
-
-
 def stats(report: Report) -> Screen:
     streak = report.streak
     body = paragraphs(

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from core.dialogs.settings import SETTINGS, SETTINGS_BUTTONS, Setting
 from core.engine.activity import CommandSpec, Destination
 from core.engine.capabilities import capabilities
 from core.engine.errors import Refusal
@@ -18,7 +19,7 @@ from core.reminders.alarm import ALARM, replan, set_alarm
 from core.reminders.choices import CHOICES, NAMES, Choices, Kind, Quiet, read_quiet
 from core.reminders.nudge import NUDGE
 from core.reminders.prompts import PROMPT
-from core.study.hooks import SETTINGS, SETTINGS_BUTTONS, SUMMARY_OFFERS, Offer, Setting
+from core.study.hooks import SUMMARY_OFFERS, Offer
 from core.study.people.learners import LEARNERS, Preference, learner_of
 from core.study.time.clock_times import read_time, read_timetable
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from core.dialogs.settings import SETTINGS, Setting
 from core.engine.activity import CommandSpec, Destination
 from core.engine.gateway import Argument
 from core.engine.registry import Feature
@@ -13,7 +14,7 @@ from core.reminders.agenda import AGENDA
 from core.reminders.alarm import replan
 from core.reminders.choices import CHOICES
 from core.reminders.prompts import prompt
-from core.study.hooks import AFTER_CALENDAR_CHANGE, HOME_OFFERS, SETTINGS, Offer, Setting
+from core.study.hooks import AFTER_CALENDAR_CHANGE, HOME_OFFERS, Offer
 from core.study.people.learners import learner_of, save_settings
 from core.study.time.zones import ADVICE, is_fixed, read_zone, suggest_zones, zone_label, zones_like
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from core.dialogs import amounts
+from core.dialogs.settings import SETTINGS, Setting
 from core.engine.activity import CommandSpec, Destination, Resume
 from core.engine.gateway import Argument
 from core.engine.registry import Feature
@@ -17,7 +18,7 @@ from core.review.sitting import following, next_card, open_sitting
 from core.review.states import Sitting
 from core.study.cards.selection import USAGE, Selection
 from core.study.cards.store import decks_of, select, suggest_decks
-from core.study.hooks import HOME_BUTTONS, SETTINGS, Setting
+from core.study.hooks import HOME_BUTTONS
 from core.study.people.learners import learner_of, save_settings
 from core.study.scheduling.queue import Plan, plan, pool_of
 

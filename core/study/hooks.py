@@ -11,19 +11,6 @@ from core.engine.turn import Turn
 
 
 @dataclass(frozen=True)
-class Setting:
-    """A line of `/settings`. `apply` takes one of `choices` or typed text, or raises Refusal."""
-
-    name: str
-    label: str
-    help: str
-    current: Callable[[Turn], str]
-    apply: Callable[[str, Turn], None]
-    choices: tuple[str, ...] = ()
-    typed: bool = False
-
-
-@dataclass(frozen=True)
 class TextUse:
     """Something that the learner can do with text that answered no question."""
 
@@ -46,8 +33,6 @@ class Offer:
 HOME_BUTTONS: Hook[Button] = Hook("home buttons")
 WELCOME_BUTTONS: Hook[Button] = Hook("welcome buttons")
 HOME_OFFERS: Hook[Callable[[Turn], Offer | None]] = Hook("home offers")
-SETTINGS: Hook[Setting] = Hook("settings")
-SETTINGS_BUTTONS: Hook[Button] = Hook("settings buttons")
 TEXT_USES: Hook[TextUse] = Hook("text uses")
 SUMMARY_OFFERS: Hook[Callable[[Turn], Offer | None]] = Hook("offers after a review or battle")
 READING_BUTTONS: Hook[Callable[[int], Button]] = Hook("buttons for a reading, by its id")

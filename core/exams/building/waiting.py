@@ -4,10 +4,13 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import TypeAlias
 
+from core.dialogs.confirming import cancel
+from core.dialogs.piped import with_released_order
+from core.dialogs.waiting import failed, retry, working
 from core.engine.activity import Activity, Advance, Destination, Leave, Move, Resume, Stay
 from core.engine.inputs import Input, JobDone, JobFailed, JobProgress, Pressed, Stopped
-from core.engine.screen import HOME, Go, Look, Screen, act, row, rows
-from core.engine.text import bold, dim, lines, paragraphs, text
+from core.engine.screen import HOME, Act, Go, Screen, act, row
+from core.engine.text import dim, text
 from core.engine.turn import Turn
 from core.exams.group import announce
 from core.exams.jobs import GONE, SET_PAPER, SET_PRACTICE, PaperOrder, Setback
@@ -78,21 +81,24 @@ class Waiting(Activity[State]):
         return "" if isinstance(state, Over) else state.commission.noun
 
     def view(self, state: State) -> Screen:
-        cancel = act("Cancel", "cancel")
         if isinstance(state, Over):
             return Screen(text(state.remark), (row(HOME),))
         noun = state.commission.noun
         if isinstance(state, Generating):
             slow = None if state.commission.order.practice else dim(SLOW)
-            return Screen(lines(bold(f"⏳ Setting your {noun}"), state.note, slow), (row(cancel),))
+            return working(f"Setting your {noun}", state.note, slow, leave=cancel())
         offered = isinstance(state, ModelFailed)
-        body = paragraphs(
-            bold(f"The {noun} could not be set"),
+        again = retry(Act("retry"))
+        practice = act("Practice instead", "practice") if offered else None
+        screen = failed(
+            f"The {noun} could not be set",
             f"{state.reason} Your choices are kept.",
             "I can make self-marked practice from the text instead." if offered else None,
+            again=again,
+            instead=practice,
+            leave=cancel(),
         )
-        practice = row(act("Practice instead", "practice") if offered else None)
-        return Screen(body, rows(row(act("Retry", "retry", Look.PRIMARY), cancel), practice))
+        return with_released_order(screen, again, cancel(), practice)
 
     def step(self, state: State, given: Input, turn: Turn) -> Move[State]:
         if isinstance(state, Over):

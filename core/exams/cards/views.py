@@ -1,6 +1,9 @@
 """The screens of `/make`."""
 
-from core.engine.screen import HOME, Ask, Look, Screen, act, go, row, rows
+from core.dialogs.confirming import cancel
+from core.dialogs.piped import with_released_order
+from core.dialogs.waiting import failed, retry, working
+from core.engine.screen import HOME, Act, Ask, Look, Screen, act, go, row, rows
 from core.engine.text import Text, bold, clip, count, dim, lines, paragraphs, quote, text
 from core.exams.cards.saving import UNSOURCED
 from core.exams.cards.states import (
@@ -20,19 +23,20 @@ from core.study.prose.gaps import GAP
 HEADING = "✨ Make cards"
 LISTED = 15
 
-_CANCEL = act("Cancel", "cancel")
-
 
 def view(state: State) -> Screen:
     match state:
         case Inviting():
             return _invitation(state)
         case Drafting(_, note):
-            return Screen(lines(bold(HEADING), f"⏳ {note}"), (row(_CANCEL),))
+            return working("Drafting cards", note, leave=cancel())
         case Stalled(order, reason):
             plain = None if order.by_rule or order.is_topic else act("Draft without it", "by-rule")
-            body = paragraphs(bold("No cards were drafted"), f"{reason} Nothing was lost.")
-            return Screen(body, rows(row(act("Retry", "retry", Look.PRIMARY), _CANCEL), row(plain)))
+            why, again = f"{reason} Nothing was lost.", retry(Act("retry"))
+            screen = failed(
+                "No cards were drafted", why, again=again, instead=plain, leave=cancel()
+            )
+            return with_released_order(screen, again, cancel(), plain)
         case Offering(batch):
             return _all(batch)
         case Sorting(batch):

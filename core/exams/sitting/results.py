@@ -2,6 +2,7 @@
 
 from core.dialogs.paging import page_of
 from core.dialogs.piped import with_released_pager
+from core.dialogs.waiting import failed, retry, working
 from core.engine.screen import HOME, Act, Button, Look, Screen, Tone, act, go, row, rows
 from core.engine.text import Text, bold, clip, count, dim, lines, paragraphs, quote, text
 from core.exams.marking import Answer, Marker, Score, Verdict
@@ -44,11 +45,10 @@ def view(state: Judging | Feedback | Disputing | Results) -> Screen:
     sitting = state.sitting
     match state:
         case Marking(_, note):
-            body = lines(bold("⏳ Marking…"), note, dim("What you wrote is saved."))
-            return Screen(body, (row(_SELF_MARK, HOME),))
+            return working("Marking", note, dim("What you wrote is saved."), instead=_SELF_MARK)
         case MarkingFailed(_, reason):
-            body = paragraphs(bold("Marking failed"), f"{reason} Your answers are safe.")
-            return Screen(body, (row(act("Retry", "onward", Look.PRIMARY), _SELF_MARK), row(HOME)))
+            why = f"{reason} Your answers are safe."
+            return failed("Marking failed", why, again=retry(Act("onward")), instead=_SELF_MARK)
         case SelfMarking(_, position):
             left = "" if sitting.is_check else f" · {len(sitting.to_mark)} to go"
             return _judgement(sitting, position, f"Mark your answer{left}", go("Pause", "start"))

@@ -4,19 +4,9 @@ from collections.abc import Sequence
 from math import ceil
 from string import ascii_uppercase
 
+from core.dialogs.waiting import working
 from core.engine.screen import Ask, Look, Row, Screen, Select, Tone, act, row, rows
-from core.engine.text import (
-    Text,
-    bold,
-    clip,
-    dim,
-    join,
-    lines,
-    paragraphs,
-    plain,
-    quote,
-    text,
-)
+from core.engine.text import Text, bold, clip, dim, join, lines, paragraphs, plain, quote, text
 from core.feed.concepts import Cloze
 from core.feed.exercises.board import Board, Support
 from core.feed.exercises.exercise import Exercise, Kind
@@ -58,8 +48,7 @@ def exercise_view(state: Exercising) -> Screen:
         case Working():
             return _board(state)
         case ModelMarking():
-            waiting = text("⏳ Checking what you typed…")
-            return Screen(waiting, (row(act("Mark it myself", "myself")),), tone=Tone.DIM)
+            return working("Checking what you typed", instead=act("Mark it myself", "myself"))
         case SelfMarking(doubts=doubts):
             whole = Cloze(doubts[0].line, doubts[0].expected).whole
             body = paragraphs(

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from functools import partial
 
+from core.dialogs.waiting import working
 from core.engine.errors import Refusal
 from core.engine.screen import Button, Look, Private, Tone, go, row
 from core.engine.text import Text, bold, clip, count, dim, lines, text
@@ -155,7 +156,7 @@ async def draw(board: Board, bench: Workbench) -> Page:
 
 def _order(name: str, visit: Visit, _value: str) -> Page:
     visit.turn.start(DRAW_BOARD, Board(visit.group.id, name))
-    return visit.page("Counting…")
+    return Page(visit.group.id, working("Counting", leave=BACK), retry=name)
 
 
 def _listed(visit: Visit, value: str) -> Outcome:

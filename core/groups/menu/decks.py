@@ -3,51 +3,32 @@
 from collections.abc import Sequence
 
 from core.dialogs.confirming import cancel, confirm
+from core.dialogs.decks import deck_button, deck_picker
+from core.dialogs.paging import page_of
+from core.dialogs.piped import with_released_options
 from core.engine.delivery import Delivery
 from core.engine.errors import Refusal
-from core.engine.screen import (
-    HOME,
-    Button,
-    Go,
-    Look,
-    Private,
-    Row,
-    Screen,
-    Select,
-    act,
-    go,
-    row,
-)
+from core.engine.screen import HOME, Act, Button, Go, Look, Private, Screen, act, go, row
 from core.engine.text import bold, clip, count, dim, lines, text
 from core.engine.turn import Turn
 from core.groups import copying, membership
 from core.groups.decks import GROUP_DECKS, lessons, tops, tree_ids
-from core.groups.menu.pages import BACK, Outcome, Page, Route, Visit, Who, back_to, number
+from core.groups.menu.pages import BACK, Outcome, Page, Route, Visit, Who, back_to, number, turns_of
 from core.groups.rounds.starting import ADD_DECK
 from core.study.cards.card import Deck, Owner
+from core.study.cards.selection import find_deck
 from core.study.cards.store import DECKS, decks_of
 from core.study.hooks import Offer
 from core.study.people.groups import KEEP_DELETED_FOR_GROUPS, is_here
 
-A_PAGE = 12
 LESSONS_SHOWN = 5
 
 _KEPT = f"{KEEP_DELETED_FOR_GROUPS.days} days"
 
 
-def _picker(
-    decks: Sequence[Deck], first: int, route: str, turning: str
-) -> tuple[Sequence[Deck], Row, Button | None]:
-    shown = decks[first : first + A_PAGE]
-    options = tuple(act(clip(deck.title, 40), f"{route}:{deck.id}") for deck in shown)
-    following = first + A_PAGE if first + A_PAGE < len(decks) else 0
-    more = act("More…", f"{turning}:{following}") if len(decks) > A_PAGE else None
-    return shown, Select("Choose a deck…", options), more
-
-
-def _decks(visit: Visit, first: str) -> Page:
+def _decks(visit: Visit, page: str) -> Page:
     decks, store, me = visit.decks, visit.turn.use(GROUP_DECKS), visit.turn.acting_for
-    shown, picker, more = _picker(tops(decks), number(first), "deck", "decks")
+    shown, paging = page_of(tops(decks), number(page))
     sizes = store.sizes([deck.id for deck in decks])
     listed = (
         text(bold(clip(top.title, 50)), f" · {count(_size(top, decks, sizes), 'card')}")
@@ -55,10 +36,17 @@ def _decks(visit: Visit, first: str) -> Page:
     )
     gone = store.discarded(visit.group.id, me) if me else []
     kept = [Button(f"Keep “{clip(t[0].title, 12)}”", Private("keep", str(t[0].id))) for t in gone]
-    return visit.page(
-        lines(bold("📚 The group's decks"), *listed) if decks else "The group has no deck yet.",
-        controls=(picker, ADD_DECK, row(*kept[:2]), row(more, BACK)),
-    )
+    below = ADD_DECK, row(*kept[:2]), row(BACK)
+    if not decks:
+        return visit.page("The group has no deck yet.", controls=below)
+    body = lines(bold("📚 The group's decks"), *listed)
+    options = (deck_button(top.title, Act(f"deck:{top.id}")) for top in shown)
+    screen = deck_picker(body, options, paging, *below, turns=turns_of("decks", paging))
+    return visit.show(screen, asks="find")
+
+
+def _find(visit: Visit, name: str) -> Page:
+    return deck_page(visit, str(find_deck(name, visit.decks).id))
 
 
 def _size(top: Deck, decks: Sequence[Deck], sizes: dict[int, int]) -> int:
@@ -109,25 +97,37 @@ def _browse(visit: Visit, deck_id: str) -> Outcome:
     return open_cards(visit, top, f"deck:{top.id}")
 
 
-def _share(visit: Visit, first: str) -> Outcome:
+def _share(visit: Visit, page: str) -> Outcome:
     visit.enter()
     if visit.public:
         door = Button("Choose in private", Private("share", str(visit.group.id)), Look.PRIMARY)
         advice = "Your own decks are private, so you choose one in our own chat."
         return visit.page(advice, controls=(row(door, BACK),))
-    own = visit.turn.use(DECKS).owned_by(Owner(visit.turn.learner_id))
-    _, picker, more = _picker(own, number(first), "offer", "share")
-    return visit.page(
+    heading, out = (
         bold(f"Share a deck with {clip(visit.group.title, 60) or 'the group'}"),
-        "Which one?" if own else "You have no deck of your own yet. /import brings one in.",
-        controls=(picker, row(more, way_out(visit))),
+        row(way_out(visit)),
     )
+    options = [deck_button(deck.title, Act(f"offer:{deck.id}")) for deck in _own_decks(visit)]
+    if not options:
+        advice = "You have no deck of your own yet. /import brings one in."
+        return visit.page(heading, advice, controls=(out,))
+    shown, paging = page_of(options, number(page))
+    screen = deck_picker(heading, shown, paging, out, turns=turns_of("share", paging))
+    return visit.show(with_released_options(screen, paging, options[:12]), asks="mine")
+
+
+def _own_decks(visit: Visit) -> list[Deck]:
+    """None where others can see, not even in the reason for a refusal."""
+    return [] if visit.public else visit.turn.use(DECKS).owned_by(Owner(visit.turn.learner_id))
+
+
+def _mine(visit: Visit, name: str) -> Page:
+    return _offer(visit, str(find_deck(name, _own_decks(visit)).id))
 
 
 def _own_tree(visit: Visit, deck_id: str) -> list[Deck]:
-    own = visit.turn.use(DECKS).owned_by(Owner(visit.turn.learner_id))
-    top = next((deck for deck in own if deck.id == number(deck_id)), None)
-    if top is None or visit.public:
+    own = _own_decks(visit)
+    if (top := next((deck for deck in own if deck.id == number(deck_id)), None)) is None:
         raise Refusal("That is not one of your own decks. Nothing was shared.")
     return [deck for deck in own if top.holds(deck)]
 
@@ -262,9 +262,11 @@ def offer_copy(turn: Turn) -> Offer | None:
 ROUTES = {
     "decks": Route(_decks),
     "deck": Route(deck_page),
+    "find": Route(_find),
     "study": Route(_study),
     "browse": Route(_browse),
     "share": Route(_share, Who.MEMBER_ANYWHERE),
+    "mine": Route(_mine, Who.MEMBER_ANYWHERE),
     "offer": Route(_offer, Who.MEMBER_ANYWHERE),
     "give": Route(_give, Who.MEMBER_ANYWHERE),
     "lessons": Route(_lessons, Who.HOST),

@@ -8,11 +8,12 @@ from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from core.dialogs.paging import Paging
+from core.dialogs.waiting import not_loaded
 from core.engine.activity import Activity, Advance, Decline, Destination, Leave, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Typed
 from core.engine.screen import Act, Ask, Button, Row, Screen, Tone, act, row, rows
-from core.engine.text import Part, clip, dim, paragraphs, text
+from core.engine.text import Part, clip, dim, paragraphs
 from core.engine.turn import Turn
 from core.engine.work import Job, Lane
 from core.groups.decks import group_decks, top_of, tops
@@ -34,6 +35,7 @@ class Page:
     screen: Screen
     asks: str = ""
     asks_until: datetime | None = None
+    retry: str = "home"  # the line to offer if the page's job fails
 
 
 @dataclass(frozen=True, slots=True)
@@ -174,7 +176,7 @@ class GroupMenu(Activity[Page]):
             case JobDone():
                 return Stay(DRAW_BOARD.result(given))
             case JobFailed(_, reason):
-                return Stay(Page(state.group_id, Screen(text(reason), (row(BACK),))))
+                return Stay(Page(state.group_id, not_loaded(reason, Act(state.retry), BACK)))
             case _:
                 return Stay(state)
         outcome = self._follow(state.group_id, line, turn)

@@ -1,40 +1,29 @@
 """What hosts set. Each setting is also a line of its own, as in `/group zone Berlin`."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
+from core.dialogs.paging import page_of
+from core.dialogs.settings import Choices, Setting, setting_screen, settings_screen, values
 from core.engine.errors import Refusal
-from core.engine.screen import MAX_CHOICES, Ask, Button, Select, act, row
-from core.engine.text import Text, bold, clip, dim, lines, text
+from core.engine.screen import act, row
+from core.engine.text import clip, dim, paragraphs
 from core.groups.decks import tops
 from core.groups.menu.members import member_named
-from core.groups.menu.pages import BACK, Page, Route, Visit, Who, back_to
+from core.groups.menu.pages import BACK, Page, Route, Visit, Who, back_to, number, turns_of
 from core.groups.roster import span_text
 from core.groups.rounds.request import read_questions, read_seconds, read_selection
 from core.groups.schedule import arm_all
 from core.study.cards.selection import take_filters
 from core.study.time.zones import ADVICE, read_zone, zone_label
 
-Choices = Sequence[tuple[str, str]]  # a label, and the value that it sends
+_Setting: TypeAlias = Setting[Visit, None]
 
+_FOR_ADMINS = ("hosts", "role")
 _ROLE = re.compile(r"<@&([0-9]{1,20})>|([0-9]{5,20})")
-
-
-@dataclass(frozen=True)
-class GroupSetting:
-    """A line of the settings. `apply` takes a choice's value or typed text, or raises Refusal."""
-
-    name: str
-    label: str
-    help: str
-    current: Callable[[Visit], str]
-    apply: Callable[[Visit, str], None]
-    choices: Callable[[Visit], Choices] = lambda _visit: ()
-    typed: bool = True
-    who: Who = Who.HOST
 
 
 def _set_channel(visit: Visit, **changes: Any) -> None:
@@ -57,18 +46,15 @@ def _either(
     words: tuple[str, str],
     is_second: Callable[[Visit], bool],
     choose: Callable[[Visit, bool], None],
-) -> GroupSetting:
-    values = [word.split()[0].casefold() for word in words]
+) -> _Setting:
+    firsts = [word.split()[0].casefold() for word in words]
 
-    def apply(visit: Visit, value: str) -> None:
-        if (first_word := value.split()[0].casefold()) not in values:
-            raise Refusal(f"Say “{values[0]}” or “{values[1]}”.")
-        choose(visit, first_word == values[1])
+    def apply(value: str, visit: Visit) -> None:
+        if (first_word := value.split()[0].casefold()) not in firsts:
+            raise Refusal(f"Say “{firsts[0]}” or “{firsts[1]}”.")
+        choose(visit, first_word == firsts[1])
 
-    choices = list(zip(words, values, strict=True))
-    return GroupSetting(
-        name, label, help_, lambda v: words[is_second(v)], apply, lambda _: choices, typed=False
-    )
+    return Setting(name, label, help_, lambda visit: words[is_second(visit)], apply, words)
 
 
 def _default_deck(visit: Visit) -> str:
@@ -78,7 +64,7 @@ def _default_deck(visit: Visit) -> str:
     return clip(label, 60) if known else "All decks"
 
 
-def _set_default_deck(visit: Visit, value: str) -> None:
+def _set_default_deck(value: str, visit: Visit) -> None:
     deck_id, filters = None, ""
     if value.casefold() not in ("all", "all decks"):
         chosen = read_selection(value, visit.channel.deck_id, visit.decks, visit.turn)
@@ -93,7 +79,7 @@ def _deck_choices(visit: Visit) -> Choices:
     return [("All decks", "all"), *((d.title, f"deck:{d.id}") for d in tops(visit.decks))]
 
 
-def _set_zone(visit: Visit, value: str) -> None:
+def _set_zone(value: str, visit: Visit) -> None:
     _set_rules(visit, zone=read_zone(value, visit.turn.now))
     arm_all(visit.group.id, visit.turn)
 
@@ -114,7 +100,7 @@ def _host_choices(visit: Visit) -> Choices:
     return [(f"✓ {m.name}", f"-{m.id}") if m.host else (m.name, f"+{m.id}") for m in members]
 
 
-def _name_host(visit: Visit, value: str) -> None:
+def _name_host(value: str, visit: Visit) -> None:
     member = member_named(visit, value)
     host = {"+": True, "-": False}.get(value[0], not member.host)
     visit.roster.change_member(visit.group.id, member.id, host=host)
@@ -128,12 +114,8 @@ def _role(value: str, setting: str) -> str:
     return found[1] or found[2]
 
 
-def _same(*values: str) -> Callable[[Visit], Choices]:
-    return lambda _visit: [(value, value) for value in values]
-
-
 OF_CHANNEL = (
-    GroupSetting(
+    _Setting(
         "default",
         "Deck",
         "What a round here asks when no deck is named. You can narrow it, as in "
@@ -141,22 +123,25 @@ OF_CHANNEL = (
         _default_deck,
         _set_default_deck,
         _deck_choices,
+        typed=True,
     ),
-    GroupSetting(
+    _Setting(
         "questions",
         "Questions",
         "How many a round has.",
         lambda visit: str(visit.channel.rules.format.questions),
-        lambda visit, value: _set_format(visit, questions=read_questions(value)),
-        _same("5", "10", "15", "20"),
+        lambda value, visit: _set_format(visit, questions=read_questions(value)),
+        ("5", "10", "15", "20"),
+        typed=True,
     ),
-    GroupSetting(
+    _Setting(
         "time",
         "Time",
         "How long a question stays open. Hours make a slow round, for a group across time zones.",
         lambda visit: span_text(visit.channel.rules.format.seconds),
-        lambda visit, value: _set_format(visit, seconds=read_seconds(value)),
-        _same("20s", "30s", "45s", "1m", "2m", "2h", "8h", "24h"),
+        lambda value, visit: _set_format(visit, seconds=read_seconds(value)),
+        ("20s", "30s", "45s", "1m", "2m", "2h", "8h", "24h"),
+        typed=True,
     ),
     _either(
         "answers",
@@ -184,12 +169,13 @@ OF_CHANNEL = (
     ),
 )
 OF_GROUP = (
-    GroupSetting(
+    _Setting(
         "zone",
         "Time zone",
         f"Schedules and weeks follow it. {ADVICE}",
         lambda visit: zone_label(visit.rules.zone),
         _set_zone,
+        typed=True,
     ),
     _either(
         "starters",
@@ -207,7 +193,7 @@ OF_GROUP = (
         lambda visit: visit.rules.chosen_channels,
         _choose_channels,
     ),
-    GroupSetting(
+    _Setting(
         "hosts",
         "Hosts",
         "Hosts change settings, release lessons, and edit and delete cards. Pick a member to make "
@@ -215,73 +201,66 @@ OF_GROUP = (
         _hosts,
         _name_host,
         _host_choices,
-        who=Who.ADMIN,
+        typed=True,
     ),
 )
 ROLES = (
-    GroupSetting(
+    _Setting(
         "role",
         "Host role",
         "Everyone with this role is a host. Send /group with the setting “role”, and @ the role "
         "as its value.",
         lambda visit: "Set" if visit.group.host_role else "None",
-        lambda visit, value: visit.roster.set_host_role(visit.group.id, _role(value, "role")),
-        _same("None"),
-        typed=False,
-        who=Who.ADMIN,
+        lambda value, visit: visit.roster.set_host_role(visit.group.id, _role(value, "role")),
+        ("None",),
     ),
-    GroupSetting(
+    _Setting(
         "ping",
         "Role to mention",
         "It is mentioned when a scheduled round opens, so make it one that members opt into. "
         "Send /group with the setting “ping”, and @ the role as its value.",
         lambda visit: "Set" if visit.rules.ping_role else "None",
-        lambda visit, value: _set_rules(visit, ping_role=_role(value, "ping")),
-        _same("None"),
-        typed=False,
+        lambda value, visit: _set_rules(visit, ping_role=_role(value, "ping")),
+        ("None",),
     ),
 )
 SETTINGS = (*OF_CHANNEL, *OF_GROUP, *ROLES)
 
 
 def _listing(visit: Visit, _value: str) -> Page:
-    def listed(settings: Sequence[GroupSetting]) -> list[Text]:
-        return [text(f"{setting.label}: ", bold(setting.current(visit))) for setting in settings]
-
     of_group = OF_GROUP if visit.public else OF_GROUP + ROLES
-    options = tuple(act(setting.label, setting.name) for setting in OF_CHANNEL + of_group)
-    return visit.page(
-        lines(bold("⚙️ This channel"), *listed(OF_CHANNEL)),
-        lines(bold("The whole group"), *listed(of_group)),
-        None if visit.hosts else dim("The group's admins and hosts can change these."),
-        controls=(Select("Change…", options), row(act("Take out a member", "remove"), BACK))
-        if visit.hosts
-        else (row(BACK),),
+    body = paragraphs(
+        values("This channel", (setting.entry(visit) for setting in OF_CHANNEL)),
+        values("The whole group", (setting.entry(visit) for setting in of_group)),
     )
+    if not visit.hosts:
+        return visit.page(body, dim("The group's admins and hosts can change these."))
+    options = (act(setting.label, setting.name) for setting in OF_CHANNEL + of_group)
+    return visit.show(settings_screen(body, options, row(act("Take out a member", "remove"), BACK)))
 
 
-def _setting(setting: GroupSetting, visit: Visit, value: str) -> Page:
-    if value:
-        setting.apply(visit, value)
+def _setting(setting: _Setting, visit: Visit, value: str) -> Page:
+    """With no value, or with "page:N", it shows the choices."""
+    if value and not value.startswith("page:"):
+        setting.apply(value, visit)
         visit.refresh()
-        visit.turn.note(f"✅ {setting.label}: {setting.current(visit)}")
+        setting.report(visit, visit.turn)
         return _listing(visit, "")
-    choices: list[Button] = [
-        act(clip(label, 40) or "…", f"{setting.name}:{choice}")
-        for label, choice in setting.choices(visit)[:MAX_CHOICES]
-    ]
-    return visit.page(
-        text(bold(setting.label), f": {setting.current(visit)}"),
+    shown, paging = page_of(setting.offered(visit), number(value.removeprefix("page:")))
+    screen = setting_screen(
+        setting.label,
+        setting.current(visit),
         setting.help,
-        controls=(
-            tuple(choices) if len(choices) <= 2 else Select("Choose…", tuple(choices)),
-            row(back_to("settings")),
-        ),
-        asks=(setting.name, Ask("Type it")) if setting.typed else None,
+        [act(clip(label, 40) or "…", f"{setting.name}:{choice}") for label, choice in shown],
+        back_to("settings"),
+        typed=setting.typed,
+        paging=paging,
+        turns=turns_of(f"{setting.name}:page", paging),
     )
+    return visit.show(screen, asks=setting.name)
 
 
-ROUTES = {
-    "settings": Route(_listing),
-    **{setting.name: Route(partial(_setting, setting), setting.who) for setting in SETTINGS},
+ROUTES = {"settings": Route(_listing)} | {
+    one.name: Route(partial(_setting, one), Who.ADMIN if one.name in _FOR_ADMINS else Who.HOST)
+    for one in SETTINGS
 }

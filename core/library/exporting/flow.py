@@ -1,14 +1,17 @@
 """The conversation: choose a deck and a format, and get the file."""
 
 import re
+from dataclasses import replace
 
-from core.engine.activity import Activity, Advance, CommandSpec, Destination, Move, Stay
+from core.dialogs.settings import SETTINGS_BUTTONS
+from core.dialogs.waiting import failed, retry
+from core.engine.activity import Activity, Advance, CommandSpec, Destination, Leave, Move, Stay
 from core.engine.capabilities import capabilities_at
 from core.engine.errors import Refusal
 from core.engine.gateway import Argument
-from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Stopped
+from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Stopped, Typed
 from core.engine.registry import Feature
-from core.engine.screen import Media, MediaKind, Screen, go
+from core.engine.screen import Go, Media, MediaKind, Screen, go
 from core.engine.turn import Turn
 from core.library.exporting import views
 from core.library.exporting.jobs import EXPORT, Oversize, Written
@@ -23,12 +26,9 @@ from core.library.exporting.states import (
     Writing,
 )
 from core.study.cards.card import SUBDECK
-from core.study.cards.selection import Selection
+from core.study.cards.selection import Selection, find_deck
 from core.study.cards.store import decks_of, select, suggest_decks
-from core.study.hooks import SETTINGS_BUTTONS
 from core.study.people.learners import LEARNERS, learner_of
-
-DECKS_OFFERED = 12
 
 _KIND_WORDS = {"anki": FileKind.APKG, **{kind.value: kind for kind in FileKind}}
 
@@ -51,6 +51,11 @@ class Exporting(Activity[State]):
                 return Advance(_write(state, FileKind(kind), turn))
             case _, Pressed("decks"):
                 return Advance(_picking(turn))
+            case PickingDeck(), Pressed("page", page):
+                return Advance(replace(state, page=int(page)))
+            case PickingDeck(), Typed(name):
+                deck = find_deck(name, decks_of(turn))
+                return Advance(Choosing(deck.id, deck.title))
             case PickingDeck(decks), Pressed("deck", key):
                 chosen = (Choosing(*deck) for deck in decks if str(deck[0]) == key)
                 return Advance(next(chosen, Choosing()))
@@ -59,7 +64,8 @@ class Exporting(Activity[State]):
             case Writing(), JobDone():
                 return Advance(_written(state, EXPORT.result(given), turn))
             case Writing(), JobFailed(_, reason):
-                return Advance(Ended(f"⚠️ {reason}"))
+                again = retry(Go("export")).renamed_from("Export more")
+                return Leave(Ended(reason), failed("Nothing was exported", reason, again=again))
             case Writing() | Choosing() | PickingDeck(), Pressed("cancel") | Stopped():
                 turn.abandon()
                 return Advance(Ended("Cancelled. Nothing was exported."))
@@ -71,8 +77,7 @@ EXPORTING = Exporting()
 
 def _picking(turn: Turn) -> PickingDeck:
     decks = sorted(decks_of(turn), key=lambda deck: deck.name.count(SUBDECK))
-    offered = tuple((deck.id, deck.title) for deck in decks[:DECKS_OFFERED])
-    return PickingDeck(offered, more=len(decks) > len(offered))
+    return PickingDeck(tuple((deck.id, deck.title) for deck in decks))
 
 
 def _write(choice: Choosing, kind: FileKind, turn: Turn, with_media: bool = True) -> Writing:

@@ -18,10 +18,11 @@ class Choosing:
 
 @dataclass(frozen=True, slots=True)
 class PickingDeck:
-    """Ids and titles of the decks on offer, which may not be all."""
+    """Ids and titles of the decks, top ones first. Only an earlier release left out `more`."""
 
     decks: tuple[tuple[int, str], ...]
-    more: bool
+    more: bool = False
+    page: int = 0
 
 
 @dataclass(frozen=True, slots=True)

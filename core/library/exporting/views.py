@@ -2,8 +2,13 @@
 
 from typing import assert_never
 
-from core.engine.screen import HOME, Look, Screen, Select, Tone, act, go, row, rows
-from core.engine.text import bold, clip, code, dim, lines, paragraphs, text
+from core.dialogs.confirming import cancel
+from core.dialogs.decks import deck_button, deck_picker
+from core.dialogs.paging import page_of
+from core.dialogs.piped import with_released_options
+from core.dialogs.waiting import working
+from core.engine.screen import HOME, Act, Look, Screen, Tone, act, go, row
+from core.engine.text import bold, clip, code, lines, paragraphs, text
 from core.library.exporting.jobs import MB
 from core.library.exporting.order import FileKind, remarks
 from core.library.exporting.states import (
@@ -32,13 +37,14 @@ def view(state: State) -> Screen:
             formats = tuple(act(label, f"kind:{kind}") for kind, (label, _) in _KINDS.items())
             which = act("One deck" if deck_id is None else "Other deck", "decks")
             return Screen(paragraphs(heading, lines(*kinds)), (formats, (which, HOME)))
-        case PickingDeck(decks, more):
-            options = tuple(act(clip(title, 40), f"deck:{key}") for key, title in decks)
-            others = dim("For any other, send /export and its name.") if more else None
-            controls = rows(Select("Deck…", options), row(act("Everything", "deck:"), HOME))
-            return Screen(lines(bold("📤 Which deck?"), others), controls)
+        case PickingDeck(decks, _, page):
+            options = [deck_button(title, Act(f"deck:{key}")) for key, title in decks]
+            shown, paging = page_of(options, page)
+            last = row(act("Everything", "deck:"), HOME)
+            screen = deck_picker(bold("📤 Which deck?"), shown, paging, last)
+            return with_released_options(screen, paging, options[:12])
         case Writing():
-            return Screen(text("⏳ Writing your file…"), (row(act("Cancel", "cancel")),))
+            return working("Writing your file", leave=cancel())
         case Done(order, tally, file):
             body = paragraphs(text(bold("✅ Exported"), f" {tally}."), *remarks(order, tally))
             return Screen(body, (row(_AGAIN, HOME),), media=(file,), tone=Tone.GREEN)

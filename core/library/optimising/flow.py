@@ -3,16 +3,19 @@
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from core.engine.activity import Activity, Advance, CommandSpec, Destination, Move, Stay
+from core.dialogs.confirming import cancel
+from core.dialogs.piped import with_released_order
+from core.dialogs.settings import SETTINGS_BUTTONS
+from core.dialogs.waiting import failed, retry, working
+from core.engine.activity import Activity, Advance, CommandSpec, Destination, Leave, Move, Stay
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Stopped
 from core.engine.registry import Feature
-from core.engine.screen import HOME, Look, Screen, act, go, row
-from core.engine.text import bold, clip, count, dim, lines, paragraphs, text
+from core.engine.screen import HOME, Go, Look, Screen, act, go, row
+from core.engine.text import bold, clip, count, dim, lines, paragraphs
 from core.engine.turn import Turn
 from core.library.optimising.fits import FIT, MIN_REVIEWS, PARAMETERS, Fit
 from core.study.cards.card import Deck, Owner
 from core.study.cards.store import DECKS
-from core.study.hooks import SETTINGS_BUTTONS
 from core.study.people.learners import learner_of, save_settings
 
 _HEADING = bold("🎛 Optimise FSRS")
@@ -57,7 +60,7 @@ class Optimising(Activity[State]):
                 controls = row(act("Optimise", "fit", Look.PRIMARY), _SETTINGS)
                 return Screen(paragraphs(_HEADING, about), (controls,))
             case Fitting():
-                return Screen(text("⏳ Fitting to your reviews…"), (row(act("Cancel", "cancel")),))
+                return working("Fitting to your reviews", leave=cancel())
             case Ended(outcomes, changed):
                 after = dim("Each card follows from its next review on.") if changed else None
                 return Screen(
@@ -72,7 +75,9 @@ class Optimising(Activity[State]):
             case Fitting(), JobDone():
                 return Advance(_adopt(FIT.result(given).fits, turn))
             case Fitting(), JobFailed(_, reason):
-                return Advance(Ended((f"⚠️ {reason}",)))
+                again = retry(Go("optimise"))
+                screen = failed("The fit failed", reason, again=again, instead=_SETTINGS)
+                return Leave(Ended((reason,)), with_released_order(screen, _SETTINGS, HOME, again))
             case Fitting(), Pressed("cancel") | Stopped():
                 turn.abandon()
                 return Advance(Ended(("Cancelled. Nothing was changed.",)))

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from core.dialogs.waiting import working
 from core.engine.activity import Activity, Advance, CommandSpec, Destination, Leave, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Stopped, Typed
 from core.engine.registry import Feature
 from core.engine.screen import HOME, Ask, Go, Look, Screen, act, go, row
-from core.engine.text import bold, clip, count, dim, lines, paragraphs, quote, text
+from core.engine.text import bold, clip, count, dim, lines, paragraphs, quote
 from core.engine.turn import Turn
 from core.engine.work import Job, Lane
 from core.study.cards.card import Owner
@@ -52,7 +53,7 @@ class Paste(Activity[Pasting]):
 
     def view(self, state: Pasting) -> Screen:
         if isinstance(state, Dividing):
-            return Screen(text("Reading it…"), (row(HOME),))
+            return working("Reading it")
         ask = Ask("Paste more" if state.pieces else "Paste", long=True, many=True)
         if not state.pieces:
             body = lines(bold("Paste the text"), "Use as many messages as it takes.")
