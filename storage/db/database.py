@@ -144,6 +144,11 @@ def connect(address: str) -> SqlDatabase:
             "LOREBOUND_DATABASE_URL should look like sqlite:///path/to/lorebound.db or "
             "postgresql://user:password@host/database."
         )
+    if sqlite3.sqlite_version_info < (3, 35):  # the first with RETURNING
+        raise Refusal(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Lorebound needs 3.35 or newer. "
+            "Use a newer Python or the Docker image, or set LOREBOUND_DATABASE_URL to PostgreSQL."
+        )
     path = Path(url.database or "").expanduser()
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     return SqliteDatabase(path)
