@@ -213,5 +213,6 @@ async def _model() -> list[Finding]:
     own = load(ModelSettings)
     if (model := own.client) is None:
         return [Finding(Grade.NOTE, "None, and none is needed. LOREBOUND_MODEL sets one.")]
-    await ask(model, Prompt("Say that you are ready.", {"check": "Ready?"}, _Pong, 2000), bool)
+    prompt = Prompt("Say that you are ready.", {"check": "Ready?"}, _Pong, 200, own.thinking)
+    await ask(model, prompt, bool)
     return [Finding(Grade.OK, f"{own.model} answers, in the shape that was asked for.")]

@@ -3,7 +3,14 @@
 from pydantic import Field, HttpUrl, SecretStr
 
 from bot.settings import Section, Settings, load
-from bot.work.model import DEFAULT_DEADLINE, OPENAI_URL, LimitParameter, OpenAIModel
+from bot.work.model import (
+    DEFAULT_DEADLINE,
+    OPENAI_URL,
+    THINKING_TOKENS,
+    LimitParameter,
+    OpenAIModel,
+    Reasoning,
+)
 from core.engine.registry import Feature
 from core.study.model.token_caps import ALLOWANCE, USAGE, Allowance
 from storage.study.usage import SqlUsage
@@ -17,6 +24,7 @@ class ModelSettings(Section):
     base_url: HttpUrl = Field(HttpUrl(OPENAI_URL), validation_alias="OPENAI_BASE_URL")
     model_timeout: float = Field(DEFAULT_DEADLINE, gt=0)
     model_limit_parameter: LimitParameter | None = None
+    model_reasoning: Reasoning | None = None
     tokens_per_day: int = Field(100_000, ge=0)
     tokens_per_month: int = Field(3_000_000, ge=0)
 
@@ -26,11 +34,19 @@ class ModelSettings(Section):
             return None
         key = self.api_key.get_secret_value().strip()
         url = str(self.base_url)
-        return OpenAIModel(name, url, key, self.model_timeout, self.model_limit_parameter)
+        return OpenAIModel(
+            name, url, key, self.model_timeout, self.model_limit_parameter, self.model_reasoning
+        )
+
+    @property
+    def thinking(self) -> int:
+        """The tokens that each call may take beyond its reply."""
+        return THINKING_TOKENS[self.model_reasoning]
 
 
 def wire(_settings: Settings) -> Feature:
     own = load(ModelSettings)
     model = own.client
-    allowance = Allowance(model, own.tokens_per_day, own.tokens_per_month) if model else None
+    caps = (own.tokens_per_day, own.tokens_per_month)
+    allowance = Allowance(model, *caps, own.thinking) if model else None
     return (ALLOWANCE.provided_by(lambda _sql: allowance), USAGE.provided_by(SqlUsage))

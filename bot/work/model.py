@@ -2,8 +2,9 @@
 
 import asyncio
 import importlib
+import re
 import ssl
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import urlsplit
@@ -19,7 +20,20 @@ OPENAI_URL = "https://api.openai.com/v1"
 DEFAULT_DEADLINE = 180.0
 
 LimitParameter = Literal["max_tokens", "max_completion_tokens"]
+Reasoning = Literal["none", "minimal", "low", "medium", "high", "xhigh"]
 
+# Thinking counts against a reply's limit. Unset, OpenAI's and Ollama's reasoning models do think.
+THINKING_TOKENS: dict[Reasoning | None, int] = {
+    None: 2000,
+    "none": 0,
+    "minimal": 1000,
+    "low": 2000,
+    "medium": 4000,
+    "high": 12_000,
+    "xhigh": 24_000,
+}
+
+_CHECK_REASONING = "Check that this model takes that LOREBOUND_MODEL_REASONING."
 # The first row whose status matches, and whose words are in the error, names the cause.
 _ERRORS: tuple[tuple[tuple[int, ...], str, Cause, str], ...] = (
     ((401, 403), "", Cause.KEY, "Check OPENAI_API_KEY."),
@@ -28,8 +42,11 @@ _ERRORS: tuple[tuple[tuple[int, ...], str, Cause, str], ...] = (
     ((429, 503), "", Cause.BUSY, ""),
     ((404,), "", Cause.UNKNOWN_MODEL, "Check LOREBOUND_MODEL, and the /v1 in OPENAI_BASE_URL."),
     ((400, 413, 500), "context", Cause.TOO_LONG, "Lower LOREBOUND_PACK_TOTAL."),
+    ((400, 422), "reasoning", Cause.BROKEN, _CHECK_REASONING),
+    ((400,), "think", Cause.BROKEN, _CHECK_REASONING),
     ((400,), "max_tokens", Cause.BROKEN, "Check LOREBOUND_MODEL_LIMIT_PARAMETER."),
 )
+_NO_ROOM = re.compile(r"context|tokens.{0,20} too large", re.IGNORECASE)
 _ENDINGS = {"length": Ending.CUT_OFF, "content_filter": Ending.REFUSED}
 
 
@@ -58,6 +75,10 @@ class _SchemaRefused(Exception):
     """The server has no `json_schema` format."""
 
 
+class _NoRoom(Exception):
+    """The server refuses a limit that its context cannot hold, as vLLM does."""
+
+
 @dataclass(frozen=True, slots=True)
 class OpenAIModel:
     """Chat Completions with a deadline in seconds, which covers the SDK's one retry as well."""
@@ -67,6 +88,7 @@ class OpenAIModel:
     key: str = ""
     deadline: float = DEFAULT_DEADLINE
     limit_parameter: LimitParameter | None = None
+    reasoning: Reasoning | None = None
 
     def __repr__(self) -> str:
         return f"OpenAIModel({self.name!r})"
@@ -78,17 +100,24 @@ class OpenAIModel:
         if not (self.key.isascii() and self.key.isprintable()):
             raise ModelFailure(Cause.KEY, "OPENAI_API_KEY holds a character that no key has.")
         await asyncio.to_thread(_load_sdk)
-        schema = {"name": request.name, "schema": request.schema, "strict": True}
         try:
             async with asyncio.timeout(self.deadline):
-                try:
-                    body = await self._post(request, {"type": "json_schema", "json_schema": schema})
-                except _SchemaRefused:
-                    body = await self._post(request, {"type": "json_object"})
+                return await self._negotiate(request)
         except TimeoutError:
             advice = f"LOREBOUND_MODEL_TIMEOUT allows it {self.deadline:g} seconds."
             raise ModelFailure(Cause.TIMEOUT, advice) from None
-        return _completion(request, body)
+
+    async def _negotiate(self, request: Request) -> Completion:
+        """Asks again without the schema, or without the spare tokens, if either is refused."""
+        schema = {"name": request.name, "schema": request.schema, "strict": True}
+        reply_format: dict[str, Any] = {"type": "json_schema", "json_schema": schema}
+        while True:
+            try:
+                return _completion(request, await self._post(request, reply_format))
+            except _SchemaRefused:
+                reply_format = {"type": "json_object"}
+            except _NoRoom:
+                request = replace(request, spare_tokens=0)
 
     @property
     def _is_openai(self) -> bool:
@@ -103,8 +132,10 @@ class OpenAIModel:
             "model": self.name,
             "messages": [message._asdict() for message in request.messages],
             "response_format": reply_format,
-            self.limit_parameter or usual: request.max_tokens,
+            self.limit_parameter or usual: request.limit,
         }
+        if self.reasoning:
+            arguments["reasoning_effort"] = self.reasoning
         try:
             async with openai.AsyncOpenAI(
                 api_key=self.key or "none",
@@ -121,6 +152,8 @@ class OpenAIModel:
             about_format = "response_format" in error.response.text
             if about_format and error.status_code < 500 and "json_schema" in reply_format:
                 raise _SchemaRefused from None
+            if request.spare_tokens and _NO_ROOM.search(error.response.text):
+                raise _NoRoom from None
             raise _failure(error) from None
 
 
@@ -157,8 +190,9 @@ def _completion(request: Request, raw: str) -> Completion:
     content = choice.message.content or ""
     counted = max(body.usage.total_tokens or 0, 0) if body.usage else 0
     ending = _ENDINGS.get(choice.finish_reason or "", Ending.COMPLETE)
+    written = request.limit if ending is Ending.CUT_OFF else estimate_tokens(content)
     return Completion(
         content,
-        counted or request.size + estimate_tokens(content),
+        counted or request.size + written,
         Ending.REFUSED if choice.message.refusal else ending,
     )

@@ -53,6 +53,32 @@ def miscounts(value, key):
     return says(short)
 
 
+def limit_of(body):
+    return body.get("max_completion_tokens") or body["max_tokens"]
+
+
+def thinks(tokens, behaviour, aloud=False):
+    """Thinking counts against the limit and is billed. Some servers send it, in <think> tags."""
+
+    async def behave(body):
+        if body.get("reasoning_effort") != "none" and limit_of(body) <= tokens:
+            return completion("<think>Hmm" if aloud else "", "length", tokens=limit_of(body))
+        return await behaviour(body)
+
+    return behave
+
+
+def has_context(tokens, behaviour):
+    """Like vLLM, refuses a limit that does not fit, however short the reply would be."""
+    overflows = fails(400, f"This model's maximum context length is {tokens} tokens.")
+
+    async def behave(body):
+        size = sum(len(message["content"]) for message in body["messages"]) // 4
+        return await (overflows if size + limit_of(body) > tokens else behaviour)(body)
+
+    return behave
+
+
 async def refuses(body):
     return completion(None, refusal="I can't help with that.")
 

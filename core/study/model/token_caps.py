@@ -1,8 +1,9 @@
 """The bot's model, behind token caps for each learner's day and for the whole month."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
+from functools import partial
 from typing import Protocol
 
 from core.engine.ports import Hook, Port
@@ -33,6 +34,7 @@ class Allowance:
     model: LanguageModel
     day: int
     month: int
+    thinking: int = 0  # tokens that each call may take beyond its reply
 
 
 class UsageStore(Protocol):
@@ -77,6 +79,7 @@ class Metered:
 
     The most that a call can cost is reserved before it is made, so calls at once cannot pass a
     cap. One that times out or is cancelled keeps its reservation, as it may still be billed.
+    Near a cap, a call gets only as many spare tokens as are left.
     """
 
     bench: Workbench
@@ -92,9 +95,9 @@ class Metered:
             raise
 
     async def _charged(self, request: Request) -> Completion:
-        model, reservation = await self.bench.write(lambda turn: self._reserve(request, turn))
+        model, granted, reservation = await self.bench.write(partial(self._reserve, request))
         try:
-            completion = await model.complete(request)
+            completion = await model.complete(granted)
         except ModelFailure as failure:
             if failure.cause is not Cause.TIMEOUT:
                 await self.bench.write(lambda turn: turn.use(USAGE).settle(reservation, 0))
@@ -102,18 +105,22 @@ class Metered:
         await self.bench.write(lambda turn: turn.use(USAGE).settle(reservation, completion.tokens))
         return completion
 
-    def _reserve(self, request: Request, turn: Turn) -> tuple[LanguageModel, int]:
+    def _reserve(self, request: Request, turn: Turn) -> tuple[LanguageModel, Request, int]:
         allowance, usage = turn.use(ALLOWANCE), turn.use(USAGE)
         if allowance is None:
             raise ModelFailure(Cause.UNSET)
         tokens, today = request.size + request.max_tokens, learner_of(turn).today(turn.now)
         own = (cap for lookup in turn.all(OWN_DAY_CAP) if (cap := lookup(turn)) is not None)
         usage.lock()
-        if usage.since(month_start(turn.now)) + tokens > allowance.month:
+        month_left = allowance.month - usage.since(month_start(turn.now)) - tokens
+        if month_left < 0:
             advice = f"LOREBOUND_TOKENS_PER_MONTH is {allowance.month:,}."
             raise ModelFailure(Cause.MONTH_CAP, advice)
+        spent = usage.on_day(turn.learner_id, today)
         carried = usage.carried(turn.learner_id, turn.now - CARRIED_FOR)
-        if usage.on_day(turn.learner_id, today) + carried + tokens > next(own, allowance.day):
+        day_left = next(own, allowance.day) - spent - carried - tokens
+        if day_left < 0:
             raise ModelFailure(Cause.DAY_CAP)
-        reservation = usage.reserve(turn.learner_id, self.group_id, today, turn.now, tokens)
-        return allowance.model, reservation
+        spare = min(request.spare_tokens + allowance.thinking, month_left, day_left)
+        reservation = usage.reserve(turn.learner_id, self.group_id, today, turn.now, tokens + spare)
+        return allowance.model, replace(request, spare_tokens=spare), reservation

@@ -6,13 +6,14 @@ from argparse import Namespace
 import pytest
 from sqlalchemy import make_url
 
+from bot.cli import main
 from bot.commands import doctor
 from bot.diagnostics.doctor import setting_names
 from bot.settings import Settings
 from tests.bot.serving.test_server import free_port, on_postgres
 from tests.samples import ROOT
 from tests.standins.discord import DiscordStandIn
-from tests.standins.openai import fails, openai_server, says
+from tests.standins.openai import fails, openai_server, says, thinks
 from tests.standins.telegram import Telegram
 
 
@@ -27,7 +28,7 @@ def examine(monkeypatch, capsys):
 
 
 async def test_a_sound_set_up_passes_and_each_bad_secret_is_named_but_not_shown(settings, examine):
-    script = says({"ready": True}), fails(401, "Incorrect API key")
+    script = thinks(2100, says({"ready": True})), fails(401, "Incorrect API key")
     async with (
         Telegram() as telegram,
         DiscordStandIn() as discord,
@@ -83,3 +84,16 @@ def test_the_example_file_names_every_setting_and_no_other():
     assert (
         set(re.findall(r"^#?((?:LOREBOUND|OPENAI)_\w+)=", example, re.MULTILINE)) == setting_names()
     )
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["doctor", "serve", "chat", "import a.csv", "export b.csv", "backup b.db", "restore a.csv"],
+)
+def test_every_command_names_an_old_sqlite(settings, monkeypatch, capsys, tmp_path, command):
+    (tmp_path / "a.csv").write_text("uno,one")
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr("sqlite3.sqlite_version", "3.34.1")
+    monkeypatch.setattr("bot.diagnostics.logs.configure", lambda *_, **__: None)
+    assert main(command.split()) == 1
+    assert "SQLite 3.34.1, and Lorebound needs 3.35" in "".join(capsys.readouterr())

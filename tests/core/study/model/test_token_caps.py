@@ -11,7 +11,17 @@ from core.study.model.token_caps import Metered
 from storage.tables.usage import CARRIED_TOKENS, MODEL_USAGE
 from tests.bot.work.test_model import GOOD, PROMPT, two
 from tests.core.admin.test_forgetting import forget
-from tests.standins.openai import TOKENS, after, fails, hangs, miscounts, says, with_model
+from tests.standins.openai import (
+    TOKENS,
+    after,
+    fails,
+    hangs,
+    has_context,
+    miscounts,
+    says,
+    thinks,
+    with_model,
+)
 
 MOST = PROMPT.request().size + PROMPT.max_tokens
 
@@ -48,7 +58,7 @@ async def test_a_retry_is_charged_and_a_refused_request_is_not(world, ada, monke
 async def test_a_call_that_times_out_is_charged_in_full(world, ada, monkeypatch):
     async with with_model(world, monkeypatch, hangs, model_timeout=0.05):
         assert await call(ada) is Cause.TIMEOUT
-    assert await charges(world) == [MOST]
+    assert await charges(world) == [MOST + 2000]
 
 
 async def test_the_days_cap_is_each_learners_own_and_renews(world, ada, monkeypatch, alerts):
@@ -78,7 +88,8 @@ async def test_being_forgotten_does_not_renew_the_day(world, ada, monkeypatch):
 async def test_calls_at_once_cannot_pass_the_months_cap(world, monkeypatch, alerts):
     gate = asyncio.Event()
     held = after(gate, says(GOOD))
-    async with with_model(world, monkeypatch, otherwise=held, tokens_per_month=MOST * 2) as server:
+    cap = (MOST + 2000) * 2
+    async with with_model(world, monkeypatch, otherwise=held, tokens_per_month=cap) as server:
         calls = asyncio.as_completed([call(world.person()) for _ in range(6)], timeout=60)
         assert [await next(calls) for _ in range(4)] == [Cause.MONTH_CAP] * 4
         gate.set()
@@ -87,3 +98,29 @@ async def test_calls_at_once_cannot_pass_the_months_cap(world, monkeypatch, aler
         await world.wait(days=31)
         assert await call(world.person()) is None
     assert set(alerts) == {"budget"}
+
+
+@pytest.mark.parametrize(
+    ("chosen", "effort", "limit"),
+    [
+        ({}, None, 2050),
+        ({"model_reasoning": "none"}, "none", 50),
+        ({"model_reasoning": "high"}, "high", 12_050),
+        ({"tokens_per_day": MOST + 1500}, None, 1550),
+        ({"tokens_per_month": MOST + 1500}, None, 1550),
+    ],
+)
+async def test_a_call_has_room_to_think_within_the_caps(
+    world, ada, monkeypatch, chosen, effort, limit
+):
+    async with with_model(world, monkeypatch, thinks(1400, says(GOOD)), **chosen) as server:
+        assert await call(ada) is None
+    [request] = server.requests
+    assert (request.get("reasoning_effort"), request["max_tokens"]) == (effort, limit)
+
+
+async def test_room_to_think_gives_way_to_a_small_context(world, ada, monkeypatch, alerts):
+    async with with_model(world, monkeypatch, otherwise=has_context(2048, says(GOOD))) as server:
+        assert await call(ada) is None
+    assert [request["max_tokens"] for request in server.requests] == [2050, 50]
+    assert (await charges(world), alerts) == ([TOKENS], [])
