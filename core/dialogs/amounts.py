@@ -19,14 +19,14 @@ def whole_number(typed: str, low: int, high: int) -> int:
 
 
 def retention(typed: str) -> float:
-    """Takes "90", "90%" and "0.9"."""
+    """Parse a retention such as "90", "90%" or "0.9"."""
     if found := re.fullmatch(r"0?[.,](\d\d?)", typed.strip()):
         typed = found[1].ljust(2, "0")
     return whole_number(typed, 70, 99) / 100
 
 
 def steps(typed: str) -> tuple[float, ...]:
-    """Takes "1m 10m", "1, 10" and "none", and gives minutes."""
+    """Parse learning steps such as "1m 10m", "1, 10" or "none" into minutes."""
     line = typed.strip().lower()
     if line in ("none", "off", "0"):
         return ()
