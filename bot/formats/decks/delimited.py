@@ -13,6 +13,7 @@ from core.study.cards.file_layout import Layout
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n')
 _LIST_MARK = re.compile(r"\s*(?:[-*•]|\d{1,4}[.)])\s+(?=\S)")
 _BOLD_EDGE = re.compile(r"^\*\*|\*\*$")
+_DASHES = (" - ", " – ", " — ")
 _COMMENT = re.compile(r"(?:#|//) ")
 
 
@@ -29,6 +30,8 @@ def delimited_table(text: str, deck: str, layout: Layout) -> Table:
     else:
         split = best_split(text)
         separator, spaced = (split.separator, split.spaced) if split else ("\t", False)
+    if separator in _DASHES:
+        text = _with_one_dash(text, separator)
     rows = [row for row in split_rows(text, separator) if not _is_comment(row)]
     if separator == "  ":
         rows = [Row(row.number, list(filter(str.strip, row.cells)) or [""]) for row in rows]
@@ -41,6 +44,11 @@ def delimited_table(text: str, deck: str, layout: Layout) -> Table:
     if separator not in ",;" and _usual_width(rows, tight=False) == 2:
         rows = _continued(rows)
     return replace(table, rows=_without_list_marks(rows))
+
+
+def _with_one_dash(text: str, dash: str) -> str:
+    """A word processor turns some of a list's hyphens into longer dashes, and leaves others."""
+    return re.sub(rf"(?m)^(?!.*{dash})(\S.{{0,40}}?) [-–—] ", rf"\1{dash}", text)
 
 
 def _is_comment(row: Row) -> bool:

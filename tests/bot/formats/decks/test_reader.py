@@ -250,3 +250,10 @@ def test_jumbled_notation_never_gives_a_card_without_a_front():
         content = chance.choice(starts) + "".join(chance.choices(pieces, k=chance.randrange(30)))
         is_deck(content)
         assert all(card.content.front for card in cards(content)), content
+
+
+@pytest.mark.parametrize(("usual", "other"), [("-", "–"), ("–", "-"), ("-", "—")])
+def test_a_line_with_another_kind_of_dash_is_a_card_too(usual, other):
+    content = f"uno {usual} one\ndos {other} two\ntres {usual} three\nseis {usual} 6 {other} six"
+    assert is_deck(content)
+    assert sides(content) == [*NUMBERS, ("seis", f"6 {other} six")]
