@@ -13,8 +13,8 @@ _ENCODINGS = (
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff]")  # terminal colours too
 _LINE_ENDS = re.compile(r"\r\r?\n|[\r\x85\u2028\u2029]")
 _NOT_TEXT = (
-    "This file is not text, nor any other kind that I can read. Nothing was imported. "
-    "Save it as CSV or plain text and send it again."
+    "This file is not text, or has control characters such as terminal colours in it. "
+    "Nothing was imported. Save it as CSV or plain text, in UTF-8, and send it again."
 )
 _NOT_UTF8 = "Read as {}. If letters look wrong, save the file as UTF-8 and send that instead."
 

@@ -58,6 +58,11 @@ def test_utf8_needs_no_notice(data):
     assert decode_with_notices(data)[1] == ()
 
 
+def test_a_short_file_full_of_terminal_colours_is_refused_with_that_cause():
+    with pytest.raises(Refusal, match="terminal colours"):
+        decode(b"sol,\x1b[32msun\x1b[0m")
+
+
 def test_binary_is_refused():
     with pytest.raises(Refusal, match="not text"):
         decode(Random(1).randbytes(2000))
