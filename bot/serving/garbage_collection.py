@@ -7,6 +7,7 @@ import sys
 
 def settle() -> None:
     """Exempt all that is loaded so far from garbage collection, whose pauses delay every turn."""
+    gc.set_threshold(50_000)  # so that what one large turn makes is gone before it is looked at
     gc.freeze()
     gc.collect()  # so that the next is due by the size of what is left
 

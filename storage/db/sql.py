@@ -1,6 +1,7 @@
 """The handle that stores run statements through, and the SQL that differs between databases."""
 
 import sqlite3
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -12,9 +13,11 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Executable,
+    Insert,
     Row,
     Select,
     Table,
+    Update,
     bindparam,
     insert,
     literal,
@@ -46,11 +49,14 @@ class Sql:
         read_only: bool = False,
     ) -> None:
         self.connection, self._driver, self._read_only = connection, driver, read_only
+        self._written: Counter[object] = Counter()  # rows by table, where no other can have changed
 
-    @property
-    def version(self) -> object:
-        """While this stays equal, so does every row. A write on PostgreSQL cannot know that."""
-        return self._driver.total_changes if self._driver else self._read_only or object()
+    def version(self, *tables: Table) -> object:
+        """While this stays equal, so do their rows. A write on PostgreSQL cannot know that."""
+        if self._driver is None:
+            return self._read_only or object()
+        elsewhere = (rows for table, rows in self._written.items() if table not in tables)
+        return self._driver.total_changes - sum(elsewhere)
 
     @property
     def is_sqlite(self) -> bool:
@@ -108,7 +114,10 @@ class Sql:
     def _execute(self, statement: Statement, values: Values) -> tuple[Sequence[AnyRow], int]:
         if isinstance(statement, Prepared):
             if self._driver:
-                return statement.run(self._driver, self.connection.dialect, values)
+                rows, changed = statement.run(self._driver, self.connection.dialect, values)
+                if isinstance(written := statement.statement, Insert | Update):
+                    self._written[written.table] += changed
+                return rows, changed
             statement = statement.statement
         result = self.connection.execute(statement, values)
         return result.all() if result.returns_rows else (), result.rowcount

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import and_, bindparam, func, select, update
 
-from core.study.cards.card import Card, Content, Owner
+from core.study.cards.card import Card, Content, DeckOptions, Owner
 from core.study.cards.drafts import NoteDraft
 from core.study.cards.store import Studied
 from core.study.scheduling.memory import Memory, Review
@@ -47,13 +47,13 @@ class SqlCards(Store):
 
     def add(self, owner: Owner, notes: Sequence[NoteDraft], now: datetime) -> list[int]:
         sql = self.sql
-        names = dict.fromkeys(card.deck for note in notes for card in note.cards)
-        decks = {name: SqlDecks(sql).ensure(owner, name).id for name in names}
+        names = {card.deck: DeckOptions() for note in notes for card in note.cards}
+        decks = SqlDecks(sql).ensure_all(owner, names)
         note_ids = sql.insert_all_for_ids(NOTE, [rows.note_values(owner, n, now) for n in notes])
         first = next_position(sql)
         cards, media = [], []
         for place, (note_id, note) in enumerate(zip(note_ids, notes, strict=True), first):
-            cards += [rows.card_values(c, note_id, decks[c.deck], place) for c in note.cards]
+            cards += [rows.card_values(c, note_id, decks[c.deck].id, place) for c in note.cards]
             media += rows.media_values(note_id, (card.content for card in note.cards))
         card_ids = sql.insert_all_for_ids(CARD, cards)
         sql.insert_all(NOTE_MEDIA, media)

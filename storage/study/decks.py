@@ -58,7 +58,7 @@ class SqlDecks(Store):
     def _load(self, whose: Owner, query: Executable) -> list[Deck]:
         """A turn asks several times, and there may be thousands."""
         version, decks = self._loaded.get(whose, (None, []))
-        if version != self.sql.version:
+        if version != (now := self.sql.version(DECK, ENROLMENT)):
             rows = self.sql.all(query, whose=whose.learner_id or whose.group_id)
             owner, settings = cache(Owner), cache(OPTIONS.load)
             decks = [
@@ -66,7 +66,7 @@ class SqlDecks(Store):
                 for deck_id, name, learner, group, options, paused in rows
             ]
             decks.sort(key=lambda deck: (deck.name.casefold().replace(SUBDECK, "\0"), deck.id))
-            self._loaded[whose] = self.sql.version, decks
+            self._loaded[whose] = now, decks
         return list(decks)
 
 

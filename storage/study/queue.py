@@ -1,6 +1,7 @@
 """The queue of waiting cards, read from one index."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, date, datetime
 from typing import Any
 
@@ -9,8 +10,8 @@ from sqlalchemy import ColumnElement, Date, Float, and_, bindparam, cast, false,
 from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.queue import Counts, Entry, Line, Pool, Step
 from storage.db.prepared import Prepared
-from storage.db.sql import AnySelect, Store, among
-from storage.study.selection import memory_filters
+from storage.db.sql import AnySelect, Sql, Store, among
+from storage.study.selection import in_span, memory_filters
 from storage.tables.cards import CARD
 from storage.tables.memory import MEMORY, REVIEW
 
@@ -54,6 +55,10 @@ _ANSWERED = (
 
 class SqlQueue(Store):
     """Implements `QueueStore`."""
+
+    def __init__(self, sql: Sql) -> None:
+        super().__init__(sql)
+        self._spans: dict[Pool, list[int]] = {}  # found once for all of a turn's statements
 
     def waiting(self, pool: Pool, line: Line, decks: Sequence[int], limit: int) -> list[Entry]:
         until = 2**62 if line is Line.NEW else pool.today.toordinal()
@@ -123,7 +128,12 @@ class SqlQueue(Store):
         return self.sql.all(statement, **(_values(pool) | values))
 
     def _filtered(self, query: AnySelect, pool: Pool) -> AnySelect:
-        filters = memory_filters(pool.selection, pool.deck_ids, pool.learner_id, pool.today)
+        selection = replace(pool.selection, span=None) if pool.selection.span else pool.selection
+        filters = memory_filters(selection, pool.deck_ids, pool.learner_id, pool.today)
+        if span := pool.selection.span:
+            if pool not in self._spans:
+                self._spans[pool] = self.sql.scalars(in_span(span, selection.tag, pool.deck_ids))
+            filters.append(among(MEMORY.c.card_id + 0, self._spans[pool]))
         return query.where(*filters) if filters else query
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, exists, false, func, or_, select
 
 from core.study.cards.selection import MISSED_WITHIN_DAYS, Selection
 from core.study.scheduling.ratings import Rating
-from storage.db.sql import among
+from storage.db.sql import AnySelect, among
 from storage.tables.cards import CARD, NOTE
 from storage.tables.memory import MEMORY, REVIEW
 
@@ -27,14 +27,17 @@ def card_filters(
     if selection.tag:
         filters.append(_tagged(selection.tag, note_id))
     if selection.span:
-        first, last = selection.span
-        card = CARD.alias()
-        ordered = select(card.c.id).where(among(card.c.deck_id, deck_ids), card.c.unusable == "")
-        if selection.tag:
-            ordered = ordered.where(_tagged(selection.tag, card.c.note_id))
-        ordered = ordered.order_by(card.c.position, card.c.id)
-        filters.append(card_id.in_(ordered.offset(first - 1).limit(last - first + 1)))
+        filters.append(card_id.in_(in_span(selection.span, selection.tag, deck_ids)))
     return filters
+
+
+def in_span(span: tuple[int, int], tag: str, deck_ids: Sequence[int]) -> AnySelect:
+    """The ids of the nth to the mth card. No index has this order, so it reads all the decks."""
+    (first, last), card = span, CARD.alias()
+    cards = select(card.c.id).where(among(card.c.deck_id, deck_ids), card.c.unusable == "")
+    if tag:
+        cards = cards.where(_tagged(tag, card.c.note_id))
+    return cards.order_by(card.c.position, card.c.id).offset(first - 1).limit(last - first + 1)
 
 
 def memory_filters(
@@ -63,4 +66,4 @@ def _tagged(tag: str, note_id: ColumnElement[int]) -> ColumnElement[bool]:
         for column, spelling in ((func.lower(note.c.tags), tag.lower()), (note.c.tags, tag))
         for ending in (" ", "::")
     )
-    return exists().where(note.c.id == note_id, or_(*matches))
+    return exists().where(note.c.id == note_id, note.c.tags != "", or_(*matches))

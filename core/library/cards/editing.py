@@ -8,7 +8,7 @@ from enum import StrEnum
 from core.engine.errors import Refusal
 from core.engine.screen import Media
 from core.engine.text import Style, Text, plain
-from core.library.cards.formatting import in_looks, looks_of, revised
+from core.library.cards.formatting import in_looks, is_unstyled, looks_of, revised
 from core.study.cards.card import CardKind, Content, Side
 from core.study.cards.cloze import cloze_cards
 from core.study.cards.expected_answer import gist
@@ -107,6 +107,8 @@ def _regapped(old: Content, new: Content) -> Content:
     whole = in_looks(old.back.plain, looks)
 
     def formatted(marked: Text) -> Text:
+        if is_unstyled(whole):
+            return marked
         pairs = zip(looks_of(revised(whole, plain(marked))), looks_of(marked), strict=True)
         return in_looks(plain(marked), [(style | mark, link) for (style, link), (mark, _) in pairs])
 

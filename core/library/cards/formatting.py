@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import reduce
-from itertools import accumulate, groupby
+from itertools import accumulate, chain, groupby
 from operator import and_
 from os.path import commonprefix
 from typing import NamedTuple, TypeAlias
@@ -43,6 +43,8 @@ def changes(before: str, after: str) -> Iterator[Change]:
 
 def revised(old: Text, typed: str) -> Text:
     """What stays keeps its look. What is new takes the look that all it replaces had."""
+    if is_unstyled(old):
+        return (Span(typed),) if typed else ()
     before, looks = plain(old), looks_of(old)
     result: list[Look] = []
     done = 0
@@ -52,13 +54,19 @@ def revised(old: Text, typed: str) -> Text:
     return in_looks(typed, result + looks[done:])
 
 
+def is_unstyled(spans: Text) -> bool:
+    return all((span.style, span.link) == _UNSTYLED for span in spans)
+
+
 def looks_of(spans: Text) -> list[Look]:
-    return [look for span in spans for look in [(span.style, span.link)] * len(span.text)]
+    return list(chain.from_iterable([(span.style, span.link)] * len(span.text) for span in spans))
 
 
 def in_looks(words: str, looks: Sequence[Look]) -> Text:
-    runs = groupby(zip(words, looks, strict=True), key=lambda pair: pair[1])
-    return tuple(Span("".join(char for char, _ in run), *look) for look, run in runs)
+    spans, at = [], 0
+    for look, run in groupby(looks):
+        spans.append(Span(words[at : (at := at + len(list(run)))], *look))
+    return tuple(spans)
 
 
 def _look_for(change: Change, before: str, looks: Sequence[Look]) -> Look:

@@ -17,7 +17,7 @@ MAX_NESTING = 20
 MAX_NUMBER = 500  # as in Anki
 # Each of a text's cards repeats all of it, and a typed one is stored within a single turn.
 MAX_GAPS = 100
-MAX_CHARACTERS = 400_000
+MAX_CHARACTERS = 500_000
 
 _TOKEN = re.compile(r"\{\{c(\d{1,4}(?:,\d{1,4})*)::|\}\}")
 _START, _END = "\ue000", "\ue001"

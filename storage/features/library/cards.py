@@ -12,6 +12,7 @@ from core.study.cards.drafts import CardDraft
 from core.study.scheduling.memory import Memory
 from core.study.scheduling.queue import Line
 from core.study.scheduling.ratings import Confidence, Rating
+from storage.db.prepared import Prepared
 from storage.db.sql import AnySelect, Store, Values, among
 from storage.study import rows
 from storage.study.decks import LIVE, hand_out
@@ -23,10 +24,12 @@ _SET_MEMORY = update(MEMORY).where(
     MEMORY.c.learner_id == bindparam("learner"), MEMORY.c.card_id == bindparam("card")
 )
 _SET_TAGS = update(NOTE).where(NOTE.c.id == bindparam("note"))
-_SAME_CARD = select(CARD.c.content).where(
-    CARD.c.deck_id == bindparam("deck"),
-    CARD.c.answer_key == bindparam("key"),
-    CARD.c.search == bindparam("words"),
+_SAME_CARD = Prepared(
+    select(CARD.c.content).where(
+        CARD.c.deck_id == bindparam("deck"),
+        CARD.c.answer_key == bindparam("key"),
+        CARD.c.search == bindparam("words"),
+    )
 )
 
 

@@ -1,0 +1,71 @@
+"""A deck with many subdecks costs a bounded number of statements in each transaction."""
+
+import pytest
+from sqlalchemy import select
+
+from core.groups import copying
+from core.study.cards.card import Content, Deck, Owner, parent_among
+from core.study.cards.drafts import CardDraft, NoteDraft
+from core.study.cards.store import DECKS, decks_of
+from storage.db.sql import Sql, among
+from storage.tables.cards import CARD, DECK, NOTE
+from tests.core.groups.scenes import Club
+
+
+def course(lessons, name="Course"):
+    """Each note has a card in its lesson and one in the first."""
+    return [
+        NoteDraft(
+            tuple(
+                CardDraft(f"{name}::Lesson {at}", Content.basic(f"{name} {n} {side}", "a"), side)
+                for side, at in enumerate((n, 0))
+            )
+        )
+        for n in range(lessons)
+    ]
+
+
+@pytest.fixture
+def statements(monkeypatch):
+    run, execute = [], Sql._execute
+    monkeypatch.setattr(Sql, "_execute", lambda *given: run.append(1) or execute(*given))
+    return run
+
+
+async def test_sharing_makes_decks_in_batches_and_goes_on_after_a_restart(world, monkeypatch):
+    monkeypatch.setattr(copying, "DECKS_AT_ONCE", 4)
+    ada = Club(world).member("Ada")
+    await ada.has_notes(course(10))
+    await ada.send("/group share")
+    await ada.press("Course")
+    await ada.press("Share it", settle=False)
+    assert len(await world.rows(select(DECK).where(DECK.c.group_id.is_not(None)))) == 4
+    await world.restart()
+    await world.wait()
+    assert [bool(deck.owner.group_id) for deck in await ada.turn(decks_of)] == [True] * 11
+    assert len(await world.rows(select(NOTE))) == 10
+    assert len(await world.rows(select(CARD))) == 20
+
+
+async def test_a_turn_sees_its_own_changes_to_the_decks_that_it_has_loaded(ada):
+    def names(turn):
+        before = [deck.name for deck in decks_of(turn)]
+        turn.use(DECKS).ensure(Owner(turn.learner_id), "A::B")
+        return before, [deck.name for deck in decks_of(turn)]
+
+    assert await ada.turn(names) == ([], ["A", "A::B"])
+
+
+async def test_a_list_of_ids_may_be_longer_than_a_statement_has_parameters(world, ada):
+    ids = await ada.has_cards({"Peru": "Lima", "Chile": "Santiago"})
+    many = [ids[0], *range(10**12, 10**12 + 40_000)]
+    assert await world.rows(select(CARD.c.id).where(among(CARD.c.id, many))) == [(ids[0],)]
+    assert await world.rows(select(CARD.c.id).where(among(CARD.c.id, []))) == []
+
+
+def test_the_parent_is_the_nearest_deck_that_holds_one():
+    names = ("A", "A::B::C", "A::B::C::D", "AB", "A:::E")
+    decks = [Deck(at, name, Owner(1)) for at, name in enumerate(names)]
+    decks.append(Deck(9, "A::B", Owner(group_id=1)))
+    parents = [parent and parent.name for parent in map(parent_among(decks), decks)]
+    assert parents == [None, "A", "A::B::C", None, "A", None]
