@@ -40,6 +40,10 @@ class Kind(ABC, Generic[S]):
         """What `/resume` calls it, as in "review". Empty when there is nothing to come back to."""
         return ""
 
+    def undoes(self, state: S) -> str:
+        """What its "undo" button takes back, as in "Moved 3 cards.", for `/undo` to ask about."""
+        return ""
+
     def slot(self, state: S) -> str:
         """Which message a shared view is in. A new slot is a new message."""
         return ""

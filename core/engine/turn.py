@@ -46,6 +46,12 @@ class Startable(Schedulable[T], Protocol):
     patient: bool
 
 
+class TurnAware:
+    """A store that asks whom it acts for. `Turn.use` tells it."""
+
+    turn: "Turn | None" = None
+
+
 class Turn:
     """All that a step may touch. `sender` is None when the clock or a job started the turn."""
 
@@ -72,7 +78,9 @@ class Turn:
 
     def use(self, port: Port[T]) -> T:
         if port not in self._stores:
-            self._stores[port] = self.registry.factories[port](self._transaction)
+            self._stores[port] = made = self.registry.factories[port](self._transaction)
+            if isinstance(made, TurnAware):
+                made.turn = self
         store: T = self._stores[port]
         return store
 

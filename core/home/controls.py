@@ -1,14 +1,17 @@
 """`/undo`, `/resume`, `/stop` and `/help`."""
 
+import re
+from dataclasses import replace
 from functools import partial
 
+from core.dialogs.confirming import confirm
 from core.engine.activity import CommandSpec, Destination, Resume
 from core.engine.gateway import MenuEntry, Scope
 from core.engine.inputs import Pressed, Stopped
 from core.engine.registry import CHORES, REGISTRY, Chore, Feature
-from core.engine.screen import HOME, Go, Screen, row
+from core.engine.screen import HOME, Button, Go, Screen, go, row
 from core.engine.store import CONVERSATIONS, MEDIA
-from core.engine.text import Text, bold, lines, paragraphs, text
+from core.engine.text import Text, bold, duration, lines, paragraphs, text
 from core.engine.turn import Turn
 
 
@@ -28,10 +31,26 @@ def _stop(_args: str, turn: Turn) -> Destination:
     return Go("start")
 
 
-def _undo(_args: str, turn: Turn) -> Destination:
-    if live := turn.activities.offering("undo", turn.learner_id):
+def _undo(args: str, turn: Turn) -> Destination:
+    """The question's button names the step that it asked about, so it undoes that one or none."""
+    live = turn.activities.offering("undo", turn.learner_id)
+    answers = re.fullmatch(r"\d+\.\d+", args)
+    if live is None or (answers and args != str(live.saved.address)):
+        turn.note("That question is out of date." if live else "There is nothing to undo.")
+        return _way_back(turn)
+    if answers or live.id == turn.activities.latest(turn.learner_id):
         return Resume(live.id, Pressed("undo"))
-    turn.note("There is nothing to undo.")
+    yes = go("Undo it", "undo", str(live.saved.address))
+    question = confirm(
+        f"Undo what you did {duration(turn.now - live.saved.touched)} ago?",
+        live.activity.undoes(live.state) or f"Took a step in your {live.saved.kind}.",
+        yes=yes,
+        no=Button("Cancel", _way_back(turn)),
+    )
+    return replace(question, piped_answer=Go("undo", str(live.saved.address)))
+
+
+def _way_back(turn: Turn) -> Go:
     return Go("resume") if turn.activities.unfinished(turn.learner_id) else Go("start")
 
 

@@ -43,6 +43,10 @@ class Review(Activity[Reviewing]):
     def title(self, state: Reviewing) -> str:
         return "" if isinstance(state, Summary) else self.kind
 
+    def undoes(self, state: Reviewing) -> str:
+        where = f" of {clip(state.sitting.label, 60)}" if state.sitting.label else ""
+        return f"Gave the last answer in a {self.kind}{where}. Its card would be asked again."
+
     def step(self, state: Reviewing, given: Input, turn: Turn) -> Move[Reviewing]:
         learner = learner_of(turn)
         moves = Moves(turn, learner)

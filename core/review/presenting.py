@@ -65,7 +65,8 @@ def still_waits(studied: Studied, sitting: Sitting) -> bool:
 
 
 def _put_away(studied: Studied, today: date) -> bool:
-    return studied.memory.suspended or (studied.memory.buried_until or date.min) > today
+    memory = studied.memory
+    return studied.held or memory.suspended or (memory.buried_until or date.min) > today
 
 
 def _partner(turn: Turn, sitting: Sitting, studied: Studied) -> Studied | None:

@@ -3,32 +3,43 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import and_, bindparam, func, select, update
+from sqlalchemy import and_, bindparam, exists, func, or_, select, update
 
 from core.study.cards.card import Card, Content, DeckOptions, Owner
 from core.study.cards.drafts import NoteDraft
 from core.study.cards.store import Studied
 from core.study.scheduling.memory import Memory, Review
 from storage.db.prepared import Prepared
-from storage.db.sql import Sql, Store
+from storage.db.sql import Sql
 from storage.study import rows
 from storage.study.decks import LIVE, SqlDecks, hand_out
-from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA
+from storage.study.rights import GuardedStore
+from storage.tables.cards import CARD, DECK, ENROLMENT, NOTE, NOTE_MEDIA
+from storage.tables.groups import HELD_CARD, MEMBER
 from storage.tables.memory import MEMORY, REVIEW
 
 _MINE = and_(MEMORY.c.card_id == bindparam("card"), MEMORY.c.learner_id == bindparam("learner"))
 _STATE = [column for column in MEMORY.c if not column.foreign_keys]
+_IS_MEMBER = exists().where(
+    MEMBER.c.group_id == DECK.c.group_id, MEMBER.c.learner_id == bindparam("learner")
+)
+_IS_ENROLLED = exists().where(
+    ENROLMENT.c.deck_id == DECK.c.id, ENROLMENT.c.learner_id == bindparam("learner")
+)
+_IS_HELD = MEMORY.c.card_id.is_(None) & exists().where(HELD_CARD.c.card_id == CARD.c.id)
 _STUDIED = Prepared(
     select(
         *(DECK.c[name] for name in ("id", "name", "learner_id", "group_id", "options", "paused")),
         CARD.c.note_id,
         CARD.c.content,
         CARD.c.position.label("card_position"),
+        _IS_HELD.label("held"),
         *_STATE,
     )
     .join_from(CARD, DECK)
     .outerjoin(MEMORY, _MINE)
     .where(CARD.c.id == bindparam("card"), CARD.c.unusable == "", LIVE)
+    .where(or_(DECK.c.learner_id == bindparam("learner"), _IS_ENROLLED, _IS_MEMBER))
 )
 _SAVE_MEMORY = Prepared(update(MEMORY).where(_MINE))
 _SAME_ANSWER = Prepared(
@@ -42,7 +53,7 @@ _SAME_ANSWER = Prepared(
 )
 
 
-class SqlCards(Store):
+class SqlCards(GuardedStore):
     """Implements `CardStore`."""
 
     def add(self, owner: Owner, notes: Sequence[NoteDraft], now: datetime) -> list[int]:
@@ -76,10 +87,11 @@ class SqlCards(Store):
             return None
         card = Card(card_id, row.note_id, rows.deck_from(row), rows.CONTENT.load(row.content))
         memory = rows.memory_from(row) if row.phase else Memory(position=row.card_position)
-        return Studied(card, memory)
+        return Studied(card, memory, bool(row.held))
 
     def set_content(self, card_id: int, content: Content) -> None:
-        changed = update(CARD).where(CARD.c.id == card_id).values(rows.content_values(content))
+        card = update(CARD).where(CARD.c.id == card_id, self.within(DECK, CARD.c.deck_id))
+        changed = card.values(rows.content_values(content))
         for note_id in self.sql.scalars(changed.returning(CARD.c.note_id)):
             for values in rows.media_values(note_id, [content]):
                 self.sql.insert_if_new(NOTE_MEDIA, **values)
@@ -101,7 +113,8 @@ class SqlCards(Store):
         return self.sql.insert(REVIEW, learner_id=learner_id, card_id=card_id, **values)
 
     def void_review(self, review_id: int) -> None:
-        self.sql.run(update(REVIEW).where(REVIEW.c.id == review_id).values(voided=True))
+        review = update(REVIEW).where(REVIEW.c.id == review_id, self.changeable(REVIEW))
+        self.sql.run(review.values(voided=True))
 
 
 def next_position(sql: Sql) -> int:

@@ -7,14 +7,15 @@ from sqlalchemy import delete, func, select, update
 
 from core.study.reflection.journal import Feeling, Figures, Occasion, Reflection
 from core.study.reflection.prompts import Prompt
-from storage.db.sql import AnySelect, Store
+from storage.db.sql import AnySelect
+from storage.study.rights import GuardedStore
 from storage.tables.reflections import REFLECTION
 
 _NO_FIGURES = {"deck": "", "cards": 0, "accuracy": None, "missed": ""}
 _COLUMN = REFLECTION.c
 
 
-class SqlReflections(Store):
+class SqlReflections(GuardedStore):
     """Implements `ReflectionStore`."""
 
     def save(self, learner_id: int, reflection: Reflection) -> Reflection:
@@ -29,14 +30,17 @@ class SqlReflections(Store):
         if not reflection.id:
             added = self.sql.insert(REFLECTION, learner_id=learner_id, **values)
             return replace(reflection, id=added)
-        self.sql.run(update(REFLECTION).where(_COLUMN.id == reflection.id).values(values))
+        theirs = update(REFLECTION).filter_by(id=reflection.id, learner_id=learner_id)
+        self.sql.run(theirs.values(values))
         return reflection
 
     def get(self, learner_id: int, reflection_id: int) -> Reflection | None:
         return self._first(_theirs(learner_id).where(_COLUMN.id == reflection_id))
 
     def delete(self, reflection_id: int) -> None:
-        self.sql.run(delete(REFLECTION).where(_COLUMN.id == reflection_id))
+        self.sql.run(
+            delete(REFLECTION).where(_COLUMN.id == reflection_id, self.changeable(REFLECTION))
+        )
 
     def of_sitting(self, learner_id: int, sitting: int, since: date) -> Reflection | None:
         recent = _theirs(learner_id).where(_COLUMN.day >= since)

@@ -13,7 +13,8 @@ class ImportState(StrEnum):
 
     STAGED = "staged"
     PUBLISHED = "published"
-    DISCARDED = "discarded"  # undone or abandoned, and being swept away
+    UNDONE = "undone"  # its cards wait in deleted decks, and restoring one publishes it again
+    DISCARDED = "discarded"  # abandoned, or undone and purged, and being swept away
 
 
 class ImportRow(SQLModel, table=True):
@@ -37,7 +38,7 @@ class ImportReceiptRow(SQLModel, table=True):
     __tablename__ = "import_receipt"
 
     import_id: int = part_of("file_import", primary=True, index=False)
-    settled: bool  # none of its reviews is still staged
+    settled: bool  # the reviews that it brought are voided only if it is undone
     undoable: bool
     report: str
     undo: str

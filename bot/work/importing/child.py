@@ -13,6 +13,7 @@ from bot.formats.intake import read_file
 from bot.work.importing.restoring import preview_backup, restore
 from bot.work.importing.running import PAUSE, Errand, in_batches
 from core.engine.errors import Refusal
+from core.library.importing.jobs import HOSTS_ONLY
 from core.library.importing.planning import Plan, plan
 from core.library.importing.previews import deck_preview, reading_preview, reading_report
 from core.library.importing.report import BackupPreview, Preview, Report
@@ -114,6 +115,8 @@ async def _store_cards(
 
     await in_batches(lambda: database.write(clear_earlier_try))
     planned, seen = await database.read(make_plan)
+    if planned.report.updated and not errand.may_update:
+        raise Refusal(HOSTS_ONLY)
     stage = await database.write(partial(Stage, held=held, plan=planned))
     for files in _by_size(planned.media):
         loaded = [(media, (errand.scratch / media.digest).read_bytes()) for media in files]

@@ -6,7 +6,7 @@ import tempfile
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,14 @@ from bot.work.sandbox import isolated
 from core.engine.errors import Refusal
 from core.engine.store import MEDIA
 from core.engine.work import Workbench
-from core.library.importing.jobs import STAGED_FOR, Order, Source, announce, owner_of
+from core.library.importing.jobs import (
+    STAGED_FOR,
+    Order,
+    Source,
+    announce,
+    may_update_cards,
+    owner_of,
+)
 from core.library.importing.report import Preview, Report
 from core.library.importing.store import IMPORTS
 from core.study.cards.card import Owner
@@ -44,6 +51,7 @@ class Errand:
     owner: Owner
     scratch: Path
     now: datetime
+    may_update: bool = True  # the cards that the owner has already
 
 
 class Importer:
@@ -65,7 +73,9 @@ class Importer:
         return report.for_chat()
 
     async def _store_with_progress(self, order: Order, bench: Workbench) -> Report:
+        may_update = await bench.read(partial(may_update_cards, order.source))
         async with self._errand(order.source, bench) as errand:
+            errand = replace(errand, may_update=may_update)
             running = asyncio.ensure_future(_run("store", errand, order.import_id))
             try:
                 while not (await asyncio.wait([running], timeout=_PROGRESS_SECONDS))[0]:

@@ -46,6 +46,9 @@ class Add(Activity[Adding]):
     def view(self, state: Adding) -> Screen:
         return views.screen(state)
 
+    def undoes(self, state: Adding) -> str:
+        return views.undoes(state) if isinstance(state, Added) else ""
+
     def step(self, state: Adding, given: Input, turn: Turn) -> Move[Adding]:
         match state, given:
             case ChoosingDeck(), _:
@@ -128,8 +131,8 @@ def _taken_back(state: Added, turn: Turn) -> str:
     """One `/undo` too many in a review must not cost the learner the cards themselves."""
     if turn.use(CARE).any_answered(state.card_ids):
         return "You have studied the cards that you last added, so they stay. /cards deletes them."
-    apply(Change(Verb.DELETE), state.card_ids, turn)
-    return f"Took back {count(len(state.card_ids), 'card')}."
+    gone = apply(Change(Verb.DELETE), state.card_ids, turn).decks
+    return f"Took back {count(len(gone), 'card')}."
 
 
 def _choosing(state: ChoosingDeck, given: Input, turn: Turn) -> Move[Adding]:

@@ -4,7 +4,7 @@ from core.dialogs.decks import deck_screen
 from core.engine.screen import HOME, Ask, Look, Screen, Tone, act, go, row, rows
 from core.engine.text import bold, clip, code, count, dim, lines, paragraphs, quote, text
 from core.library.adding.states import Added, Adding, ChoosingDeck, HalfWritten, Ready
-from core.library.cards.wording import brief
+from core.library.cards.wording import WHERE_THEY_GO, brief
 from core.study.cards.card import SUBDECK
 
 SHOWN = 5
@@ -64,6 +64,10 @@ def _added(state: Added) -> Screen:
         row(act("Undo", "undo") if added else None, HOME),
     )
     return Screen(body, controls, _CARDS, tone=Tone.GREEN if added else Tone.PLAIN)
+
+
+def undoes(state: Added) -> str:
+    return f"Added {count(len(state.card_ids), 'card')} to {_title(state.deck)}. {WHERE_THEY_GO}"
 
 
 def _title(deck: str) -> str:

@@ -44,9 +44,8 @@ def step(state: Caring, given: Input, turn: Turn) -> Move[Caring]:
         case _, Pressed("back"):
             return Advance(_afresh(card, turn, card.before))
         case Viewing(before=Before() as before) | Gone(before=before), Pressed("undo"):
-            if not before.verb.is_personal:
-                require_change(card.studied.card.deck.owner, turn)
-            take_back(before, turn)
+            if not take_back(before, turn):
+                raise Refusal("That card has changed since, so this can no longer be undone.")
             turn.note("Undone.")
             return Advance(_afresh(card, turn))
         case Viewing(), Pressed("do", verb):
@@ -79,8 +78,6 @@ def _afresh(card: Viewing, turn: Turn, before: Before | None = None) -> Viewing:
 
 def _changed(card: Viewing, change: Change, turn: Turn) -> Caring:
     target = _afresh(card, turn).studied.card
-    if not change.verb.is_personal:
-        require_change(target.deck.owner, turn)
     before = apply(change, [target.id], turn)
     if change.verb is Verb.DELETE:
         return Gone(card, before)

@@ -5,6 +5,7 @@ from datetime import datetime
 from core.dialogs.decks import chosen_deck, deck_list, deck_screen
 from core.engine.activity import Activity, Advance, Leave, Move, Stay
 from core.engine.errors import Refusal
+from core.engine.executor import JOB_FAULT
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Typed
 from core.engine.screen import HOME, Go, Look, Screen, act, grid, row
 from core.engine.text import bold, count, dim, join, lines, text
@@ -15,7 +16,7 @@ from core.library.cards.searching import Results, decks_searched, scope_of
 from core.library.cards.states import Bulk, Choosing, Finished, MovingAll, TaggingAll, Working
 from core.library.cards.wording import DONE, tags_screen
 from core.library.decks.tree import KEEP_DELETED
-from core.library.ownership import managed_owners
+from core.library.ownership import managed_owners, vouch_for_job
 from core.study.cards.card import Deck, Owner
 from core.study.cards.store import decks_of
 
@@ -56,6 +57,9 @@ class ChangeAll(Activity[Bulk]):
                 undo = act("Undo", "undo") if undo_until else None
                 return Screen(bold(outcome), (row(act("Back", "list"), undo, HOME),))
 
+    def undoes(self, state: Bulk) -> str:
+        return state.outcome if isinstance(state, Finished) else ""
+
     def step(self, state: Bulk, given: Input, turn: Turn) -> Move[Bulk]:
         results = state.results
         match state, given:
@@ -80,6 +84,7 @@ class ChangeAll(Activity[Bulk]):
             case Finished(undo_until=until), Pressed("undo") if until and until < turn.now:
                 return Advance(Finished(results, "That was too long ago to undo.", None))
             case Finished(), Pressed("undo"):
+                vouch_for_job(turn)
                 turn.start(UNDO_ALL, turn.activity_id)
                 return Advance(Working(results, None))
         return Stay(state)
@@ -103,15 +108,18 @@ def _changeable(results: Results, turn: Turn) -> list[Deck]:
 
 def _begun(results: Results, change: Change, turn: Turn) -> Working:
     decks = decks_of(turn) if change.verb.is_personal else _changeable(results, turn)
+    vouch_for_job(turn)
     turn.start(CHANGE_ALL, Order(turn.activity_id, change, scope_of(results.search, decks, turn)))
     return Working(results, change)
 
 
 def _finished(state: Working, given: JobDone | JobFailed, until: datetime) -> Finished:
     if isinstance(given, JobFailed):
-        return Finished(
-            state.results, "That stopped part way. Undo takes back what was done.", until
-        )
+        reason = "" if given.reason == JOB_FAULT else f"⚠️ {given.reason}"
+        if reason and state.change is None:
+            return Finished(state.results, reason, until)
+        outcome = f"{reason} That stopped part way. Undo takes back what was done."
+        return Finished(state.results, outcome.strip(), until)
     if state.change is None:
         return Finished(state.results, "Undone.", None)
     covered = CHANGE_ALL.result(given)

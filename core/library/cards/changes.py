@@ -1,6 +1,6 @@
 """The changes that can be made to any number of cards, and how each is taken back."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from enum import StrEnum
@@ -8,8 +8,10 @@ from enum import StrEnum
 from core.engine.errors import Refusal
 from core.engine.turn import Turn
 from core.library.cards.store import CARE
-from core.study.cards.card import Content
-from core.study.cards.store import CARDS
+from core.library.decks.store import DECK_CARE
+from core.library.ownership import require_change
+from core.study.cards.card import Content, Owner
+from core.study.cards.store import CARDS, DECKS
 from core.study.people.learners import learner_of
 from core.study.scheduling.fsrs_state import Phase, Schedule
 from core.study.scheduling.health import Marks
@@ -49,13 +51,21 @@ class Change:
 
 @dataclass(frozen=True, slots=True)
 class Before:
-    """What a change overwrote: memories, decks and contents by card, and tags by note."""
+    """What a change overwrote: memories, decks and contents by card, and tags by note.
+
+    The `new_` fields hold what it wrote there, so that an undo can spare what was changed again.
+    Changes that were saved in format 0001 lack them.
+    """
 
     verb: Verb
     memories: tuple[tuple[int, Memory], ...] = ()
     tags: tuple[tuple[int, tuple[str, ...]], ...] = ()
     decks: tuple[tuple[int, int], ...] = ()
     contents: tuple[tuple[int, Content], ...] = ()
+    new_burials: tuple[tuple[int, date | None], ...] = ()
+    new_tags: tuple[tuple[int, tuple[str, ...]], ...] = ()
+    new_decks: tuple[tuple[int, int], ...] = ()
+    new_contents: tuple[tuple[int, Content], ...] = ()
 
 
 def _forgotten(memory: Memory, _today: date) -> Memory:
@@ -63,6 +73,7 @@ def _forgotten(memory: Memory, _today: date) -> Memory:
     return replace(memory, schedule=Schedule(), marks=Marks(memory.marks.tier), buried_until=None)
 
 
+_BURYING = (Verb.BURY, Verb.UNBURY)
 _PERSONAL: dict[Verb, Callable[[Memory, date], Memory]] = {
     Verb.SUSPEND: lambda memory, _: replace(memory, suspended=True),
     Verb.UNSUSPEND: lambda memory, _: replace(memory, suspended=False),
@@ -88,17 +99,27 @@ def apply(change: Change, card_ids: Sequence[int], turn: Turn) -> Before:
         old = store.memories(turn.learner_id, card_ids)
         new = {card: after for card, was in old.items() if (after := rule(was, today)) != was}
         store.set_memories(turn.learner_id, new)
-        return Before(change.verb, memories=tuple((card, old[card]) for card in new))
+        burials = ((card, memory.buried_until) for card, memory in new.items())
+        return Before(
+            change.verb,
+            memories=tuple((card, old[card]) for card in new),
+            new_burials=tuple(burials if change.verb in _BURYING else ()),
+        )
+    places = store.places(card_ids)
+    owners = _allowed((owner for _, owner in places.values()), turn)
     if change.verb is Verb.TAG:
-        had = store.tags(card_ids)
+        had = store.tags(list(places))
         has = {note: now for note, was in had.items() if (now := _retagged(was, change)) != was}
         store.set_tags(has)
-        return Before(change.verb, tags=tuple((note, had[note]) for note in has))
-    places = {card: at for card, at in store.places(card_ids).items() if at[0] != change.deck_id}
-    owners = {owner for _, owner in places.values()}
+        tags = tuple((note, had[note]) for note in has)
+        return Before(change.verb, tags=tags, new_tags=tuple(has.items()))
+    if change.deck_id and owners - {deck.owner for deck in store.live_decks([change.deck_id])}:
+        raise Refusal("That deck is no longer here. Pick another.")
     goals = {owner: change.deck_id or store.bin(owner, turn.now) for owner in owners}
-    store.move({card: goals[owner] for card, (_, owner) in places.items()})
-    return Before(change.verb, decks=tuple((card, deck) for card, (deck, _) in places.items()))
+    moves = {card: goals[owner] for card, (deck, owner) in places.items() if deck != goals[owner]}
+    store.move(moves)
+    decks = tuple((card, places[card][0]) for card in moves)
+    return Before(change.verb, decks=decks, new_decks=tuple(moves.items()))
 
 
 def rewrite(contents: Mapping[int, Content], turn: Turn) -> Before:
@@ -108,17 +129,84 @@ def rewrite(contents: Mapping[int, Content], turn: Turn) -> Before:
     _set_contents(contents, turn)
     fresh = {card: replace(was, marks=was.marks.rewritten()) for card, was in old.items()}
     store.set_memories(turn.learner_id, fresh)
-    return Before(Verb.EDIT, memories=tuple(old.items()), contents=tuple(said.items()))
+    return Before(
+        Verb.EDIT,
+        memories=tuple(old.items()),
+        contents=tuple(said.items()),
+        new_contents=tuple(store.contents(card_ids).items()),
+    )
 
 
-def take_back(before: Before, turn: Turn) -> None:
-    store, was = turn.use(CARE), dict(before.memories)
-    now = store.memories(turn.learner_id, list(was))
-    restored = {card: _restored(before.verb, was[card], memory) for card, memory in now.items()}
+def take_back(before: Before, turn: Turn) -> bool:
+    """Needs the rights that the change did. False if it spared cards that were changed again."""
+    if before.tags:
+        _restore_tags(before, turn)
+        return True
+    if before.decks:
+        return _restore_decks(before, turn)
+    store, was, burials = turn.use(CARE), dict(before.memories), dict(before.new_burials)
+    if before.contents and not _restore_contents(before, turn):
+        return False
+    restored = {
+        card: _restored(before.verb, was[card], now)
+        for card, now in store.memories(turn.learner_id, list(was)).items()
+        if burials.get(card, now.buried_until) == now.buried_until
+    }
     store.set_memories(turn.learner_id, restored)
-    store.set_tags(dict(before.tags))
-    store.move(dict(before.decks))
-    _set_contents(dict(before.contents), turn)
+    return len(restored) == len(was)
+
+
+def merged_tags(old: Sequence[str], new: Sequence[str], now: Sequence[str]) -> tuple[str, ...]:
+    """The change from `old` to `new`, made to a note whose tags may have changed since `old`."""
+    if tuple(now) == tuple(old):
+        return tuple(new)
+    kept = (tag for tag in now if tag in new or tag not in old)
+    return tuple(dict.fromkeys((*kept, *(tag for tag in new if tag not in old))))
+
+
+def _allowed(owners: Iterable[Owner], turn: Turn) -> set[Owner]:
+    for owner in (distinct := set(owners)):
+        require_change(owner, turn)
+    return distinct
+
+
+def _restore_tags(before: Before, turn: Turn) -> None:
+    store, was, wrote = turn.use(CARE), dict(before.tags), dict(before.new_tags)
+    notes = store.notes(list(was))
+    _allowed((owner for _, owner in notes.values()), turn)
+    tags = {key: merged_tags(wrote.get(key, now), was[key], now) for key, (now, _) in notes.items()}
+    store.set_tags(tags)
+
+
+def _restore_decks(before: Before, turn: Turn) -> bool:
+    store, was, wrote = turn.use(CARE), dict(before.decks), dict(before.new_decks)
+    places = store.places(list(was), binned=before.verb is Verb.DELETE)
+    _allowed((owner for _, owner in places.values()), turn)
+    unmoved = [card for card, (deck, _) in places.items() if wrote.get(card, deck) == deck]
+    homes = _homes(list({was[card] for card in unmoved}), turn)
+    store.move({card: homes[was[card]] for card in unmoved})
+    return len(unmoved) == len(was)
+
+
+def _homes(deck_ids: list[int], turn: Turn) -> dict[int, int]:
+    """Each deck itself or, for a deleted one of the learner's, a live one of its name."""
+    homes = {deck.id: deck.id for deck in turn.use(CARE).live_decks(deck_ids)}
+    for deck in turn.use(DECK_CARE).deleted(deck_ids):
+        if deck.owner == Owner(turn.learner_id):
+            homes[deck.id] = turn.use(DECKS).ensure(deck.owner, deck.name, deck.options).id
+    if len(homes) < len(deck_ids):
+        raise Refusal("The deck that those cards came from is gone, so they stay where they are.")
+    return homes
+
+
+def _restore_contents(before: Before, turn: Turn) -> bool:
+    """All or none, since siblings show the same words."""
+    store, was, wrote = turn.use(CARE), dict(before.contents), dict(before.new_contents)
+    _allowed((owner for _, owner in store.places(list(was)).values()), turn)
+    if any(wrote.get(card, now) != now for card, now in store.contents(list(was)).items()):
+        return False
+    _set_contents(was, turn)
+    return True
 
 
 def _set_contents(contents: Mapping[int, Content], turn: Turn) -> None:
@@ -140,7 +228,7 @@ def _restored(verb: Verb, was: Memory, now: Memory) -> Memory:
     """Only what the change touched goes back, so a review made since is never lost."""
     if verb in (Verb.SUSPEND, Verb.UNSUSPEND):
         return replace(now, suspended=was.suspended)
-    if verb in (Verb.BURY, Verb.UNBURY):
+    if verb in _BURYING:
         return replace(now, buried_until=was.buried_until)
     if verb is Verb.EDIT:
         return replace(now, marks=was.marks) if now.schedule == was.schedule else now

@@ -18,7 +18,8 @@ from core.engine.turn import Turn
 from core.library.cards import actions, batches, views
 from core.library.cards.bulk import CHANGE_CARDS
 from core.library.cards.searching import MAX_SEARCH, RESULTS, Query, Results, parse_search
-from core.library.cards.states import Browsing, Choosing, Origin, Viewing
+from core.library.cards.states import Browsing, Choosing, Gone, Origin, Viewing
+from core.library.cards.wording import DONE, in_brief
 from core.library.lookup import LOOKING, Looking
 from core.study.cards.store import decks_of
 
@@ -35,6 +36,12 @@ class Cards(Activity[Browsing]):
         return (
             views.results_screen(state) if isinstance(state, Results) else views.card_screen(state)
         )
+
+    def undoes(self, state: Browsing) -> str:
+        if not (isinstance(state, Viewing | Gone) and state.before):
+            return ""
+        card = (state.card if isinstance(state, Gone) else state).studied.card
+        return DONE[state.before.verb].format(f"the card “{in_brief(card.content)[0]}”")
 
     def step(self, state: Browsing, given: Input, turn: Turn) -> Move[Browsing]:
         if isinstance(state, Looking):

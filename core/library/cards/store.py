@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import NamedTuple, Protocol
 
 from core.engine.ports import Port
-from core.study.cards.card import Card, Content, Owner
+from core.study.cards.card import Card, Content, Deck, Owner
 from core.study.cards.selection import Selection
 from core.study.scheduling.memory import Memory
 from core.study.scheduling.ratings import Confidence, Rating
@@ -47,7 +47,7 @@ class Answered(NamedTuple):
 
 
 class CareStore(Protocol):
-    """Nothing here checks who owns a card."""
+    """A change passes over whatever is neither the learner's nor of a group that they host."""
 
     def has_more_than(self, learner_id: int, cards: int) -> bool: ...
 
@@ -80,13 +80,18 @@ class CareStore(Protocol):
     def tags(self, card_ids: Sequence[int]) -> dict[int, tuple[str, ...]]:
         """The tags of these cards' notes, by note."""
 
+    def notes(self, note_ids: Sequence[int]) -> dict[int, tuple[tuple[str, ...], Owner]]:
+        """The tags and the owner of each of these notes that still exists."""
+
     def set_tags(self, tags: Mapping[int, Sequence[str]]) -> None: ...
 
-    def places(self, card_ids: Sequence[int]) -> dict[int, tuple[int, Owner]]:
-        """The deck of each of these cards that is visible, and its owner."""
+    def places(self, card_ids: Sequence[int], binned: bool = False) -> dict[int, tuple[int, Owner]]:
+        """The deck and owner of each card that is visible or, with `binned`, in a `bin`."""
+
+    def live_decks(self, deck_ids: Sequence[int]) -> list[Deck]: ...
 
     def move(self, decks: Mapping[int, int]) -> None:
-        """Put each card in the deck given for it, unless that deck is gone for good."""
+        """Put each card in the deck given for it, if that is its owner's, and live or a `bin`."""
 
     def bin(self, owner: Owner, now: datetime) -> int:
         """A new deck that is already deleted, for cards to wait in until they are purged."""

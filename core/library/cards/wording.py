@@ -27,6 +27,8 @@ def in_brief(content: Content) -> tuple[str, str]:
     return brief(front, 70), clip(content.answer, 50) if is_cloze else brief(content.back, 50)
 
 
+WHERE_THEY_GO = "Cards that go wait under “Deleted” in /decks for a week."
+
 DONE = {
     Verb.SUSPEND: "Suspended {}.",
     Verb.UNSUSPEND: "Brought {} back into your reviews.",
@@ -36,6 +38,7 @@ DONE = {
     Verb.TAG: "Changed the tags of {}.",
     Verb.MOVE: "Moved {}.",
     Verb.DELETE: "Deleted {}.",
+    Verb.EDIT: "Edited {}.",
 }
 
 

@@ -7,6 +7,7 @@ from core.engine.gateway import Argument
 from core.engine.inputs import Input, Pressed, Typed
 from core.engine.registry import CHORES, Feature
 from core.engine.screen import MAX_CHOICES, Screen, go
+from core.engine.text import clip
 from core.engine.turn import Turn
 from core.library.adding.flow import HABIT, Habit
 from core.library.decks import tree, views
@@ -23,11 +24,13 @@ from core.library.decks.states import (
 )
 from core.library.decks.store import DECK_CARE
 from core.library.decks.tallies import LEVEL, Wanted
+from core.library.importing.jobs import sweep_soon
 from core.library.lookup import Looking
 from core.library.ownership import may_change, require_change
 from core.study.cards.card import Deck, deck_paths
 from core.study.cards.store import decks_of, select, suggest_decks
 from core.study.hooks import HOME_BUTTONS
+from core.study.people.groups import AFTER_NEW_DECKS
 
 
 class Decks(Activity[Browsing]):
@@ -38,6 +41,9 @@ class Decks(Activity[Browsing]):
 
     def view(self, state: Browsing) -> Screen:
         return views.screen(state)
+
+    def undoes(self, state: Browsing) -> str:
+        return f"Deleted {clip(state.deck.title, 100)}." if isinstance(state, Deleted) else ""
 
     def step(self, state: Browsing, given: Input, turn: Turn) -> Move[Browsing]:
         match state, given:
@@ -65,7 +71,6 @@ class Decks(Activity[Browsing]):
             case Renaming(deck) | Tuning(deck), Pressed("back"):
                 return Advance(_open(deck.id, turn))
             case Deleted(), Pressed("undo"):
-                require_change(state.deck.owner, turn)
                 return Advance(_restored(state.deck_ids, turn))
         return Stay(state)
 
@@ -80,7 +85,14 @@ def _open(deck_id: int | None, turn: Turn, said: str = "", page: int = 0) -> Bro
 
 
 def _restored(deck_ids: tuple[int, ...], turn: Turn) -> Browsing:
-    return _open(tree.restore(deck_ids, turn).id, turn, "Restored, with all its progress.")
+    for owner in {deck.owner for deck in turn.use(DECK_CARE).deleted(deck_ids)}:
+        require_change(owner, turn)
+    top = tree.restore(deck_ids, turn)
+    if group_id := top.owner.group_id:
+        for tell in turn.all(AFTER_NEW_DECKS):
+            tell(group_id, turn)
+    sweep_soon(turn)  # for the reviews of an undone import
+    return _open(top.id, turn, "Restored, with all its progress.")
 
 
 def _current(deck: Deck, turn: Turn) -> Deck:

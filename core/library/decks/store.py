@@ -19,7 +19,7 @@ class Deletion:
 
 
 class DeckCareStore(Protocol):
-    """Nothing here checks who owns a deck."""
+    """A change passes over any deck that is neither the learner's nor of a group that they host."""
 
     def rename(self, names: Mapping[int, str]) -> None: ...
 
@@ -35,7 +35,7 @@ class DeckCareStore(Protocol):
         """Those of these decks that can still be restored."""
 
     def deletions(self, learner_id: int, limit: int) -> list[Deletion]:
-        """Those of the learner's own that hold cards and can be restored, the latest first."""
+        """Those that hold cards and that the learner can restore, the latest first."""
 
     def restore(self, deck_ids: Sequence[int]) -> None: ...
 

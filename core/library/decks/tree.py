@@ -1,5 +1,6 @@
 """Renaming, deleting and restoring a deck, each with all its subdecks."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 from itertools import count
@@ -44,11 +45,17 @@ def restore(deck_ids: Sequence[int], turn: Turn) -> Deck:
         )
     top = min(decks, key=lambda deck: len(deck.name))
     taken = {deck.name for deck in turn.use(DECKS).owned_by(top.owner)}
-    names = (top.name if number == 1 else f"{top.name} ({number})" for number in count(1))
-    name = next(name for name in names if name not in taken)
-    _name_all(decks, top.name, name, turn)
+    coming = {deck.name for deck in decks}
+    trees = defaultdict(list)  # an undone import may have had several
+    for deck in decks:
+        trees[next(path for path in deck.paths if path in coming)].append(deck)
+    for old in taken & trees.keys():
+        names = (f"{old} ({number})" for number in count(2))
+        name = next(name for name in names if name not in taken and name not in coming)
+        _name_all(trees[old], old, name, turn)
     turn.use(DECK_CARE).restore(deck_ids)
-    _ensure_parents(top.owner, name, turn)
+    for old in trees:
+        _ensure_parents(top.owner, old, turn)
     return top
 
 

@@ -21,9 +21,11 @@ from core.engine.registry import CHORES, ON_STRAY, Feature, Stray
 from core.engine.screen import MAX_TOKEN_BYTES, Button, Look, Screen, go
 from core.engine.store import MEDIA
 from core.engine.turn import Turn
+from core.library.cards.wording import WHERE_THEY_GO
 from core.library.importing import views
 from core.library.importing.jobs import (
     EXAMINE,
+    HOSTS_ONLY,
     STORE,
     SWEEP,
     Order,
@@ -47,10 +49,12 @@ from core.library.importing.states import (
     Waiting,
 )
 from core.library.importing.store import IMPORTS
+from core.library.ownership import may_change
+from core.study.cards.card import Owner
 from core.study.cards.file_layout import Direction, Layout, Purpose
 from core.study.cards.store import DECKS
 from core.study.hooks import HOME_BUTTONS, READING_BUTTONS, TEXT_USES, WELCOME_BUTTONS, TextUse
-from core.study.people.groups import group_here, may_host
+from core.study.people.groups import GROUPS, group_here, is_here, may_host, owners_of, vouch
 
 PASTED = "Pasted"
 DECKS_OFFERED = 12
@@ -75,6 +79,9 @@ class Importing(Activity[State]):
     def title(self, state: State) -> str:
         is_open = isinstance(state, Examining | Previewing | ChoosingColumn | Naming | Storing)
         return "import" if is_open else ""
+
+    def undoes(self, state: State) -> str:
+        return views.undoes(state.report) if isinstance(state, Imported) else ""
 
     def step(self, state: State, given: Input, turn: Turn) -> Move[State]:
         if isinstance(given, JobProgress) and isinstance(state, Storing):
@@ -191,8 +198,10 @@ def _pasted(text: str, group_id: int | None, turn: Turn, purpose: Purpose | None
 
 def _store(shown: Previewing, turn: Turn) -> Storing:
     source, preview = shown.source, shown.preview
-    if source.group_id and isinstance(preview, DeckPreview) and preview.report.updated:
-        _require_host(turn, "Only a host can change the group's cards. Choose another deck name.")
+    if source.group_id:
+        _enter(source.group_id, turn)
+        if isinstance(preview, DeckPreview) and preview.report.updated:
+            _require_host(source.group_id, turn, HOSTS_ONLY)
     import_id = turn.use(IMPORTS).begin(owner_of(source.group_id, turn), turn.now)
     turn.start(STORE, Order(source, import_id))
     return Storing(source, import_id)
@@ -227,20 +236,39 @@ def _undoable(done: Imported, turn: Turn) -> int:
     last = turn.use(IMPORTS).undoable(owner_of(done.group_id, turn))
     if last is None or last.import_id is None or last.import_id != done.report.import_id:
         raise Refusal("Only the latest import can be undone, for a week. /import shows it.")
+    if group_id := done.group_id:
+        if turn.use(IMPORTS).reviews_since(last.import_id):
+            studied = "Members have studied these cards, so only a host can undo this."
+            _require_host(group_id, turn, studied)
+        if last.updated or not _is_member(group_id, turn):
+            _require_host(group_id, turn, "That is the group's, so only its hosts can undo it.")
     return last.import_id
 
 
 def _undo(done: Imported, turn: Turn) -> Ended:
-    import_id = _undoable(done, turn)
-    if done.group_id and turn.use(IMPORTS).reviews_since(import_id):
-        _require_host(turn, "Members have studied these cards, so only a host can undo this.")
-    turn.use(IMPORTS).undo(import_id, turn.now)
+    turn.use(IMPORTS).undo(_undoable(done, turn), turn.now)
     sweep_soon(turn)
-    return Ended(f"↩️ The import of {done.report.title} is undone.")
+    kept = f" {WHERE_THEY_GO}" if done.report.cards else ""
+    return Ended(f"↩️ The import of {done.report.title} is undone.{kept}")
 
 
-def _require_host(turn: Turn, otherwise: str) -> None:
-    if not may_host(turn, group_here(turn)):
+def _enter(group_id: int, turn: Turn) -> None:
+    """Whoever brings a file to a group, in its own channel, is a member."""
+    group = turn.use(GROUPS).get(group_id)
+    if group and is_here(turn, group):
+        if turn.acting_for:
+            turn.use(GROUPS).join(group_id, turn.acting_for, turn.now)
+        vouch(turn, group)
+    elif not _is_member(group_id, turn):
+        raise Refusal("You are not in that group, so nothing was imported.")
+
+
+def _is_member(group_id: int, turn: Turn) -> bool:
+    return turn.acting_for is not None and Owner(group_id=group_id) in owners_of(turn)
+
+
+def _require_host(group_id: int, turn: Turn, otherwise: str) -> None:
+    if not may_change(Owner(group_id=group_id), turn):
         raise Refusal(otherwise)
 
 

@@ -7,6 +7,7 @@ from core.engine.turn import Turn
 from core.engine.work import Job, Lane, Task
 from core.library.importing.report import Preview, Report
 from core.library.importing.store import IMPORTS
+from core.library.ownership import may_change
 from core.study.cards.card import Owner
 from core.study.cards.file_layout import Layout
 from core.study.hooks import AFTER_CALENDAR_CHANGE
@@ -14,6 +15,7 @@ from core.study.people.groups import AFTER_NEW_DECKS
 
 UNDO_FOR = timedelta(days=7)
 STAGED_FOR = timedelta(hours=3)  # longer than any import may run
+HOSTS_ONLY = "Only a host can change the group's cards. Choose another deck name."
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,14 @@ STORE = Job("import.store", Lane.FILES, Order, Report)
 
 def owner_of(group_id: int | None, turn: Turn) -> Owner:
     return Owner(group_id=group_id) if group_id else Owner(turn.learner_id)
+
+
+def may_update_cards(source: Source, turn: Turn) -> bool:
+    """Asked as the job runs, since the cards or the rights may have changed since the preview.
+
+    Only an anonymous admin imports with no learner.
+    """
+    return turn.acting_for is None or may_change(owner_of(source.group_id, turn), turn)
 
 
 def announce(report: Report, group_id: int | None, turn: Turn) -> None:

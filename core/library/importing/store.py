@@ -29,7 +29,7 @@ class ImportStore(Protocol):
         """How many reviews were made here of the cards that it added."""
 
     def undo(self, import_id: int, now: datetime) -> None:
-        """Hide what it added and restore what it changed, unless that was changed again."""
+        """Put its cards in deleted decks, and restore what it changed unless that changed again."""
 
     def expire(self, staged_before: datetime, published_before: datetime) -> None:
         """Abandon imports that were cut off, and forget how to undo old ones."""

@@ -19,6 +19,7 @@ from core.engine.screen import (
     rows,
 )
 from core.engine.text import Text, bold, clip, code, count, dim, lines, paragraphs, text
+from core.library.cards.wording import WHERE_THEY_GO
 from core.library.importing.report import BackupPreview, DeckPreview, ReadingPreview, Report
 from core.library.importing.states import (
     ChoosingColumn,
@@ -71,12 +72,24 @@ def view(state: State) -> Screen:
             return _listing(state)
         case Undoing(done, reviews):
             loss = f"Its cards have had {count(reviews, 'review')} here, which would go with them."
+            loss += f" {WHERE_THEY_GO}"
             buttons = row(act("Undo it", "sure", Look.DANGER), act("Keep it", "back"))
             return Screen(lines(bold(f"Undo {done.report.title}?"), loss), (buttons,))
         case Ended(outcome):
             return Screen(text(outcome), (row(go("Import a file", "import"), HOME),))
         case _:
             assert_never(state)
+
+
+def undoes(report: Report) -> str:
+    parts = (
+        f"Imported {clip(report.title, 60)}.",
+        report.cards and f"Its {count(report.cards, 'card')} would go. {WHERE_THEY_GO}",
+        report.updated and f"Its changes to {count(report.updated, 'card')} would go.",
+        report.reviews and f"It brought {count(report.reviews, 'review')}, which would go too.",
+        report.chapters and "It would leave your library.",
+    )
+    return " ".join(part for part in parts if isinstance(part, str))
 
 
 def too_large(upload: OversizeUpload) -> Screen:

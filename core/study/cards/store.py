@@ -17,10 +17,11 @@ from core.study.scheduling.memory import Memory, Review
 
 @dataclass(frozen=True, slots=True)
 class Studied:
-    """A card and one learner's memory of it."""
+    """A card and one learner's memory of it. A `held` one is in a lesson not yet released."""
 
     card: Card
     memory: Memory
+    held: bool = False
 
 
 class DeckStore(Protocol):
@@ -47,7 +48,7 @@ class CardStore(Protocol):
     def studied(self, learner_id: int, card_id: int) -> Studied | None:
         """A card with the learner's memory of it, or None if deleted or hidden.
 
-        Ownership is not checked.
+        It is also None unless the card is the learner's, or belongs to one of their groups.
         """
 
     def set_content(self, card_id: int, content: Content) -> None: ...

@@ -13,6 +13,7 @@ from core.engine.turn import Turn
 from core.study.cards.card import Owner
 
 KEEP_DELETED_FOR_GROUPS = timedelta(days=30)  # time for every member to take a copy
+VOUCHED_FOR = timedelta(hours=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +40,9 @@ class GroupStore(Protocol):
     def of_member(self, learner_id: int) -> list[Group]: ...
 
     def join(self, group_id: int, learner_id: int, now: datetime) -> None: ...
+
+    def vouch(self, group_id: int, learner_id: int, until: datetime) -> None:
+        """Until then, a member counts as a host where the platform cannot be asked."""
 
     def is_host(self, group_id: int, learner_id: int, vouched_at: datetime | None) -> bool:
         """Whether they are a named host, or still count as an admin at `vouched_at`."""
@@ -71,12 +75,19 @@ def is_vouched_for(turn: Turn, group: Group) -> bool:
 def may_host(turn: Turn, group: Group) -> bool:
     """Whether the sender is an admin or a named host.
 
-    A private chat cannot tell who is an admin, so there the status from their last visit counts.
+    A private chat or a job cannot tell who is an admin, so the status from their last visit counts.
     """
     if is_vouched_for(turn, group):
         return True
-    away = None if is_here(turn, group) else turn.now
+    away = None if turn.sender and is_here(turn, group) else turn.now
     return turn.acting_for is not None and turn.use(GROUPS).is_host(group.id, turn.acting_for, away)
+
+
+def vouch(turn: Turn, group: Group) -> None:
+    """Note what the platform says of the sender, for their jobs and their private chat."""
+    if turn.acting_for and is_here(turn, group):
+        lasts = VOUCHED_FOR if is_vouched_for(turn, group) else timedelta()
+        turn.use(GROUPS).vouch(group.id, turn.acting_for, turn.now + lasts)
 
 
 def owners_of(turn: Turn) -> list[Owner]:

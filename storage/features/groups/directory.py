@@ -44,6 +44,10 @@ class SqlGroups(Store):
     def join(self, group_id: int, learner_id: int, now: datetime) -> None:
         self.sql.insert_if_new(MEMBER, group_id=group_id, learner_id=learner_id, joined_at=now)
 
+    def vouch(self, group_id: int, learner_id: int, until: datetime) -> None:
+        member = update(MEMBER).filter_by(group_id=group_id, learner_id=learner_id)
+        self.sql.run(member.values(vouched_until=until))
+
     def is_host(self, group_id: int, learner_id: int, vouched_at: datetime | None) -> bool:
         member = (MEMBER.c.group_id == group_id) & (MEMBER.c.learner_id == learner_id)
         row = self.sql.first(select(MEMBER.c.host, MEMBER.c.vouched_until).where(member))

@@ -5,13 +5,14 @@ from dataclasses import asdict
 from sqlalchemy import delete, func, select
 
 from core.groups.decks import Flag
-from storage.db.sql import AnySelect, Store
+from storage.db.sql import AnySelect
 from storage.study.decks import LIVE
+from storage.study.rights import GuardedStore
 from storage.tables.cards import DECK
 from storage.tables.groups import CARD_FLAG
 
 
-class SqlFlags(Store):
+class SqlFlags(GuardedStore):
     """Implements `FlagStore`."""
 
     def add(self, learner_id: int, flag: Flag) -> None:
@@ -33,7 +34,8 @@ class SqlFlags(Store):
         return Flag(*row) if row else None
 
     def remove(self, flag_id: int) -> None:
-        self.sql.run(delete(CARD_FLAG).where(CARD_FLAG.c.id == flag_id))
+        flag = CARD_FLAG.c.id == flag_id, self.within(DECK, CARD_FLAG.c.deck_id)
+        self.sql.run(delete(CARD_FLAG).where(*flag))
 
 
 def _of(group_id: int) -> AnySelect:

@@ -6,13 +6,14 @@ review always wins.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from sqlalchemy import Executable, and_, bindparam, delete, select, update
+from sqlalchemy import Executable, and_, bindparam, delete, exists, select, update
 
 from core.engine.documents import Codec
+from core.library.cards.changes import merged_tags
 from core.library.importing.anki_changes import Move
-from core.library.importing.matching import CardState, NoteState
+from core.library.importing.matching import CardState
 from core.library.importing.planning import CardChange, HistoryChange, NoteChange, Plan
 from core.study.cards.card import Owner
 from core.study.scheduling.memory import Memory
@@ -22,7 +23,7 @@ from storage.features.importing.existing import chunks
 from storage.features.importing.staging import keep_media, review_rows
 from storage.study import rows
 from storage.study.decks import SqlDecks
-from storage.tables.cards import CARD, NOTE
+from storage.tables.cards import CARD, DECK, NOTE
 from storage.tables.memory import MEMORY, REVIEW
 
 _SET_CARD = update(CARD).where(CARD.c.id == bindparam("card"), CARD.c.content == bindparam("was"))
@@ -33,12 +34,16 @@ _UNTOUCHED = and_(_MINE, MEMORY.c.reps == bindparam("had"))
 
 @dataclass(frozen=True, slots=True)
 class MemoryChange:
-    """A card's memory before, its count of reviews after, and the reviews that were merged in."""
+    """A card's memory before, its count of reviews after, and the reviews that were merged in.
+
+    `toggled` says whether it was suspended or unsuspended. Format 0001 did not note that.
+    """
 
     card_id: int
     before: Memory | None
     reps: int
     source_ids: tuple[str, ...]
+    toggled: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +88,7 @@ class Changes:
     def apply(self, sql: Sql) -> None:
         plan = self._plan
         _run_all(sql, _SET_CARD, self._cards)
-        _run_all(sql, _SET_NOTE, [_note_row(change.note_id, change.after) for change in plan.notes])
+        _set_notes(sql, plan.notes)
         _run_all(sql, update(MEMORY).where(_UNTOUCHED), self._memories)
         insert_rows(sql, REVIEW, self._reviews)
         keep_media(sql, self._media)
@@ -114,17 +119,36 @@ def take_back(sql: Sql, undo: Undo, owner: Owner) -> None:
     """Undo an import's changes. A card that was reviewed since keeps its merged history."""
     learner_id = owner.learner_id
     move_cards(sql, owner, [Move(card_id, after, before) for card_id, before, after in undo.moves])
-    _run_all(sql, _SET_CARD, [_card_row(c.card_id, c.after, c.before) for c in undo.cards])
-    _run_all(sql, _SET_NOTE, [_note_row(change.note_id, change.before) for change in undo.notes])
+    theirs = exists().where(DECK.c.id == CARD.c.deck_id, rows.owned_by(DECK, owner))
+    cards = [_card_row(c.card_id, c.after, c.before) for c in undo.cards]
+    _run_all(sql, _SET_CARD.where(theirs), cards)
+    _set_notes(sql, [replace(c, before=c.after, after=c.before) for c in undo.notes], owner)
     for change in undo.memories:
-        if change.before is None:
-            sql.run(delete(MEMORY).where(_MINE), card=change.card_id, learner=learner_id)
+        ids = {"card": change.card_id, "learner": learner_id}
+        found = sql.first(select(MEMORY).where(_UNTOUCHED), **ids, had=change.reps)
+        if found is None:
+            continue
+        if (was := change.before) is None:
+            sql.run(delete(MEMORY).where(_MINE), **ids)
         else:
-            restored = _memory_row(learner_id, change.card_id, change.reps, change.before)
-            if not sql.run(update(MEMORY).where(_UNTOUCHED), **restored):
-                continue
+            memory = replace(rows.memory_from(found), schedule=was.schedule, marks=was.marks)
+            memory = replace(memory, suspended=was.suspended) if change.toggled else memory
+            sql.run(update(MEMORY).where(_MINE), **ids, **rows.memory_values(memory))
         merged = REVIEW.c.card_id == change.card_id, REVIEW.c.source_id.in_(change.source_ids)
-        sql.run(delete(REVIEW).where(*merged))
+        sql.run(delete(REVIEW).where(*merged, REVIEW.c.learner_id + 0 == learner_id))
+
+
+def _set_notes(sql: Sql, changes: Sequence[NoteChange], owner: Owner | None = None) -> None:
+    """Tags that were added or removed since a change was worked out stay so."""
+    for some in chunks(changes):
+        notes = select(NOTE).where(NOTE.c.id.in_([change.note_id for change in some]))
+        now = {
+            note.id: note.tags.split()
+            for note in sql.all(notes)
+            if owner in (None, Owner(note.learner_id, note.group_id))
+        }
+        values = [_note_row(c, now[c.note_id]) for c in some if c.note_id in now]
+        _run_all(sql, _SET_NOTE, values)
 
 
 def _card_row(card_id: int, old: CardState, new: CardState) -> Values:
@@ -139,8 +163,9 @@ def _card_row(card_id: int, old: CardState, new: CardState) -> Values:
     }
 
 
-def _note_row(note_id: int, state: NoteState) -> Values:
-    return {"note": note_id, "tags": rows.joined_tags(state.tags), "source": state.source}
+def _note_row(change: NoteChange, now: Sequence[str]) -> Values:
+    tags = rows.joined_tags(merged_tags(change.before.tags, change.after.tags, now))
+    return {"note": change.note_id, "tags": tags, "source": change.after.source}
 
 
 def _memory_row(learner_id: int | None, card_id: int, reps: int, memory: Memory) -> Values:
@@ -149,7 +174,9 @@ def _memory_row(learner_id: int | None, card_id: int, reps: int, memory: Memory)
 
 def _memory_change(change: HistoryChange) -> MemoryChange:
     merged = tuple(past.source_id for _, past in change.after.reviews)
-    return MemoryChange(change.card_id, change.before, change.after.memory.schedule.reps, merged)
+    before, after = change.before, change.after.memory
+    toggled = before is not None and before.suspended != after.suspended
+    return MemoryChange(change.card_id, before, after.schedule.reps, merged, toggled)
 
 
 def _run_all(sql: Sql, statement: Executable, values: Sequence[Values]) -> None:

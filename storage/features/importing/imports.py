@@ -2,17 +2,18 @@
 
 from datetime import datetime
 
-from sqlalchemy import delete, exists, false, func, or_, select, update
+from sqlalchemy import ColumnElement, delete, exists, false, func, or_, select, update
 
 from core.library.importing.report import Report
 from core.study.cards.card import Owner, deck_paths
-from storage.db.sql import Sql, Store
+from storage.db.sql import Sql
 from storage.features.importing.changes import UNDO, take_back
-from storage.features.importing.publishing import REPORT, REVIEWS_AT_ONCE, settle
+from storage.features.importing.publishing import REPORT, settle
 from storage.features.importing.staging import cards_of
 from storage.study import rows
 from storage.study.decks import LIVE
-from storage.tables.cards import CARD, DECK, NOTE, DeckState
+from storage.study.rights import GuardedStore
+from storage.tables.cards import CARD, DECK, ENROLMENT, NOTE, DeckState
 from storage.tables.imports import IMPORT, IMPORT_MEDIA, IMPORT_RECEIPT, ImportState
 from storage.tables.memory import MEMORY, REVIEW
 from storage.tables.readings import READING
@@ -20,11 +21,13 @@ from storage.tables.readings import READING
 SWEEP_CARDS = 300
 
 _STAGED = IMPORT.c.state == ImportState.STAGED
-_REPORTS = select(IMPORT_RECEIPT.c.report).join_from(IMPORT, IMPORT_RECEIPT)
+_PUBLISHED = IMPORT.c.state == ImportState.PUBLISHED
+_UNDONE = IMPORT.c.state == ImportState.UNDONE
+_REPORTS = select(IMPORT_RECEIPT.c.report).join_from(IMPORT, IMPORT_RECEIPT).where(_PUBLISHED)
 _DISCARD = update(IMPORT).values(state=ImportState.DISCARDED)
 
 
-class SqlImports(Store):
+class SqlImports(GuardedStore):
     """Implements `ImportStore`."""
 
     def begin(self, owner: Owner, now: datetime) -> int:
@@ -53,30 +56,33 @@ class SqlImports(Store):
 
     def undo(self, import_id: int, now: datetime) -> None:
         sql = self.sql
-        taken = delete(IMPORT_RECEIPT).where(IMPORT_RECEIPT.c.import_id == import_id)
-        receipt = sql.first(taken.returning(IMPORT_RECEIPT.c.report, IMPORT_RECEIPT.c.undo))
-        if receipt is None:
+        # A member may undo their own import into a group, so its flow decides about a group's.
+        allowed = self.changeable(IMPORT) | IMPORT.c.group_id.is_not(None)
+        receipts = select(IMPORT_RECEIPT, IMPORT.c.learner_id, IMPORT.c.group_id).join(IMPORT)
+        found = sql.first(receipts.where(IMPORT.c.id == import_id, _PUBLISHED, allowed))
+        if found is None or not found.undoable:
             return
-        discarded = _DISCARD.where(IMPORT.c.id == import_id)
-        (owner,) = sql.all(discarded.returning(IMPORT.c.learner_id, IMPORT.c.group_id))
-        take_back(sql, UNDO.load(receipt.undo), Owner(*owner))
-        sql.run(delete(READING).where(READING.c.id == REPORT.load(receipt.report).reading_id))
-        # The sweep, which starts at once, takes any beyond these.
-        reviews = select(REVIEW.c.id).where(REVIEW.c.card_id.in_(cards_of(import_id)))
-        some = REVIEW.c.id.in_(reviews.limit(REVIEWS_AT_ONCE).correlate(None))
-        sql.run(update(REVIEW).where(some).values(voided=True))
-        self._hide(import_id, Owner(*owner), now)
+        owner = Owner(found.learner_id, found.group_id)
+        sql.run(update(IMPORT).filter_by(id=import_id).values(state=ImportState.UNDONE))
+        receipt = update(IMPORT_RECEIPT).filter_by(import_id=import_id)
+        sql.run(receipt.values(undoable=False, undo="", settled=False))
+        take_back(sql, UNDO.load(found.undo), owner)
+        reading = READING.c.id == REPORT.load(found.report).reading_id
+        sql.run(delete(READING).where(reading, rows.owned_by(READING, owner)))
+        settle(sql, import_id, owner.learner_id, voided=True)  # the sweep takes any beyond a batch
+        self._hide(import_id, owner, now)
 
     def expire(self, staged_before: datetime, published_before: datetime) -> None:
         self.sql.run(_DISCARD.where(_STAGED, IMPORT.c.touched_at < staged_before))
-        old = select(IMPORT.c.id).where(IMPORT.c.touched_at < published_before)
+        self.sql.run(_DISCARD.where(_UNDONE, ~exists().where(CARD.c.import_id == IMPORT.c.id)))
+        old = select(IMPORT.c.id).where(IMPORT.c.touched_at < published_before, ~_UNDONE)
         spent = IMPORT_RECEIPT.c.import_id.in_(old), IMPORT_RECEIPT.c.settled
         self.sql.run(delete(IMPORT_RECEIPT).where(*spent))
 
     def sweep(self) -> bool:
-        unsettled = select(IMPORT.c.id, IMPORT.c.learner_id).join(IMPORT_RECEIPT)
+        unsettled = select(IMPORT.c.id, IMPORT.c.learner_id, _UNDONE).join(IMPORT_RECEIPT)
         if row := self.sql.first(unsettled.where(~IMPORT_RECEIPT.c.settled).limit(1)):
-            settle(self.sql, row.id, row.learner_id)
+            settle(self.sql, *row)
             return True
         discarded = select(func.min(IMPORT.c.id)).where(IMPORT.c.state == ImportState.DISCARDED)
         import_id = self.sql.scalar(discarded)
@@ -85,30 +91,40 @@ class SqlImports(Store):
         return bool(import_id)
 
     def _hide(self, import_id: int, owner: Owner, now: datetime) -> None:
-        """Hide what an import added.
+        """Put the cards that an import added into deleted decks.
 
-        A deck that it made is hidden whole, unless it has other cards.
+        A deck that it made is deleted whole, unless it has other cards. Its cards in a deck that
+        stays go to a deleted one of the same name.
         """
-        sql, hidden = self.sql, {"state": DeckState.STAGED, "hidden_at": now}
+        sql, hidden = self.sql, {"state": DeckState.DELETED.value, "hidden_at": now}
         is_foreign = or_(CARD.c.import_id.is_(None), CARD.c.import_id != import_id)
-        in_use = exists().where(CARD.c.deck_id == DECK.c.id, is_foreign)
-        decks = sql.all(
-            select(DECK.c.id, DECK.c.name, DECK.c.import_id, in_use.label("in_use")).where(
-                LIVE, rows.owned_by(DECK, owner)
-            )
-        )
+        in_use = exists().where(CARD.c.deck_id == DECK.c.id, is_foreign).label("in_use")
+        decks = sql.all(select(DECK, in_use).where(LIVE, rows.owned_by(DECK, owner)))
         staying = (deck for deck in decks if deck.in_use or deck.import_id != import_id)
         needed = {path for deck in staying for path in deck_paths(deck.name)}
         going = [deck.id for deck in decks if deck.name not in needed]
         sql.run(update(DECK).where(DECK.c.id.in_(going)).values(hidden))
+        if owner.group_id and not self.reviews_since(import_id):  # so nobody is offered a copy
+            sql.run(delete(ENROLMENT).where(ENROLMENT.c.deck_id.in_(going)))
 
-        bin_id = sql.insert(
-            DECK, name="", import_id=import_id, **rows.owner_values(owner), **hidden
-        )
-        strays = CARD.c.import_id == import_id, CARD.c.deck_id.not_in(going)
-        theirs = MEMORY.c.card_id.in_(select(CARD.c.id).where(*strays))
-        sql.run(update(MEMORY).where(theirs).values(deck_id=bin_id))
-        sql.run(update(CARD).where(*strays).values(deck_id=bin_id))
+        its_own = CARD.c.import_id == import_id
+        holding = set(sql.scalars(select(CARD.c.deck_id).where(its_own).distinct()))
+        for deck in (deck for deck in decks if deck.id in holding and deck.name in needed):
+            twin = {"name": deck.name, "options": deck.options, **rows.owner_values(owner)}
+            bin_id = sql.insert(DECK, **twin, **hidden)
+            strays = CARD.c.import_id + 0 == import_id, CARD.c.deck_id == deck.id
+            theirs = MEMORY.c.card_id.in_(select(CARD.c.id).where(*strays))
+            sql.run(update(MEMORY).where(theirs).values(deck_id=bin_id))
+            sql.run(update(CARD).where(*strays).values(deck_id=bin_id))
+
+
+def republish(sql: Sql, restored: ColumnElement[bool]) -> None:
+    """Undone imports that have cards in the `restored` decks count again, after the next sweep."""
+    cards = select(CARD.c.id).join_from(CARD, DECK).where(CARD.c.import_id == IMPORT.c.id, restored)
+    back = update(IMPORT).where(_UNDONE, cards.exists()).values(state=ImportState.PUBLISHED)
+    if import_ids := sql.scalars(back.returning(IMPORT.c.id)):
+        receipts = update(IMPORT_RECEIPT).where(IMPORT_RECEIPT.c.import_id.in_(import_ids))
+        sql.run(receipts.values(settled=False))
 
 
 def clear(sql: Sql, import_id: int) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sqlalchemy import delete, exists, func, select, true, update
+from sqlalchemy import delete, exists, false, func, select, true, update
 
 from core.engine.documents import Codec
 from core.library.importing.planning import Plan
@@ -58,20 +58,20 @@ def publish_reading(sql: Sql, held: Claim, reading: ReadingFile, report: Report)
     return _record(sql, held, report, UNDO.dump(Undo()))
 
 
-def settle(sql: Sql, import_id: int, learner_id: int | None) -> bool:
-    """Let a published import's staged reviews count. True if more are waiting.
+def settle(sql: Sql, import_id: int, learner_id: int | None, voided: bool = False) -> bool:
+    """Let the reviews that an import brought count, or void them. True if more are waiting.
 
     Only a history of many years needs a second call, which keeps the write lock short.
     """
     its_card = exists().where(CARD.c.id == REVIEW.c.card_id, CARD.c.import_id == import_id)
-    staged = select(REVIEW.c.id).where(
+    waiting = select(REVIEW.c.id).where(
         REVIEW.c.learner_id == learner_id,
-        REVIEW.c.voided == true(),
+        REVIEW.c.voided == (false() if voided else true()),
         REVIEW.c.sitting == 0,
         its_card,
     )
-    shown = update(REVIEW).where(REVIEW.c.id.in_(staged.limit(REVIEWS_AT_ONCE).correlate(None)))
-    if sql.run(shown.values(voided=False)) == REVIEWS_AT_ONCE:
+    some = update(REVIEW).where(REVIEW.c.id.in_(waiting.limit(REVIEWS_AT_ONCE).correlate(None)))
+    if sql.run(some.values(voided=voided)) == REVIEWS_AT_ONCE:
         return True
     receipt = update(IMPORT_RECEIPT).where(IMPORT_RECEIPT.c.import_id == import_id)
     sql.run(receipt.values(settled=True))

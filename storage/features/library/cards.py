@@ -7,19 +7,23 @@ from datetime import datetime
 from sqlalchemy import Executable, bindparam, false, func, select, update
 
 from core.library.cards.store import Answered, Scope
-from core.study.cards.card import Card, Content, Owner
+from core.study.cards.card import Card, Content, Deck, Owner
 from core.study.cards.drafts import CardDraft
 from core.study.scheduling.memory import Memory
 from core.study.scheduling.queue import Line
 from core.study.scheduling.ratings import Confidence, Rating
 from storage.db.prepared import Prepared
-from storage.db.sql import AnySelect, Store, Values, among
+from storage.db.sql import AnySelect, Values, among
 from storage.study import rows
 from storage.study.decks import LIVE, hand_out
+from storage.study.rights import GuardedStore
 from storage.study.selection import memory_filters
 from storage.tables.cards import CARD, DECK, NOTE, DeckState
 from storage.tables.memory import MEMORY, REVIEW
 
+_BIN = "Deleted cards"
+# The decks that cards may move between: live ones, and bins whose purge has not begun.
+_OPEN = LIVE | ((DECK.c.name == _BIN) & DECK.c.hidden_at.is_not(None))
 _SET_MEMORY = update(MEMORY).where(
     MEMORY.c.learner_id == bindparam("learner"), MEMORY.c.card_id == bindparam("card")
 )
@@ -33,7 +37,7 @@ _SAME_CARD = Prepared(
 )
 
 
-class SqlCare(Store):
+class SqlCare(GuardedStore):
     """Implements `CareStore`."""
 
     def has_more_than(self, learner_id: int, cards: int) -> bool:
@@ -86,7 +90,8 @@ class SqlCare(Store):
         return (content.front, content.back) in sides
 
     def add_reverse(self, learner_id: int, card: Card, content: Content) -> int:
-        position = self.sql.scalar(select(CARD.c.position).where(CARD.c.id == card.id))
+        theirs = CARD.c.id == card.id, self.within(DECK, CARD.c.deck_id)
+        ((position,),) = self.sql.all(select(CARD.c.position).where(*theirs))
         draft = CardDraft(card.deck.name, content, ordinal=1)
         card_id = self.sql.insert(
             CARD, **rows.card_values(draft, card.note_id, card.deck.id, position)
@@ -107,35 +112,46 @@ class SqlCare(Store):
             {"learner": learner_id, "card": card_id, **rows.memory_values(memory)}
             for card_id, memory in memories.items()
         ]
-        self._run_each(_SET_MEMORY, changes)
+        self._run_each(_SET_MEMORY.where(self.changeable(MEMORY)), changes)
 
     def tags(self, card_ids: Sequence[int]) -> dict[int, tuple[str, ...]]:
         notes = select(NOTE.c.id, NOTE.c.tags).join(CARD).where(CARD.c.id.in_(card_ids))
         return {row.id: tuple(row.tags.split()) for row in self.sql.all(notes)}
 
+    def notes(self, note_ids: Sequence[int]) -> dict[int, tuple[tuple[str, ...], Owner]]:
+        notes = select(NOTE.c.id, NOTE.c.tags, NOTE.c.learner_id, NOTE.c.group_id)
+        found = self.sql.all(notes.where(NOTE.c.id.in_(note_ids)))
+        return {r.id: (tuple(r.tags.split()), Owner(r.learner_id, r.group_id)) for r in found}
+
     def set_tags(self, tags: Mapping[int, Sequence[str]]) -> None:
         changes = [{"note": note, "tags": rows.joined_tags(words)} for note, words in tags.items()]
-        self._run_each(_SET_TAGS, changes)
+        self._run_each(_SET_TAGS.where(self.changeable(NOTE)), changes)
 
-    def places(self, card_ids: Sequence[int]) -> dict[int, tuple[int, Owner]]:
+    def places(self, card_ids: Sequence[int], binned: bool = False) -> dict[int, tuple[int, Owner]]:
         cards = select(CARD.c.id, CARD.c.deck_id, DECK.c.learner_id, DECK.c.group_id).join(DECK)
-        visible = self.sql.all(cards.where(CARD.c.id.in_(card_ids), LIVE))
-        return {row.id: (row.deck_id, Owner(row.learner_id, row.group_id)) for row in visible}
+        found = self.sql.all(cards.where(CARD.c.id.in_(card_ids), _OPEN if binned else LIVE))
+        return {row.id: (row.deck_id, Owner(row.learner_id, row.group_id)) for row in found}
+
+    def live_decks(self, deck_ids: Sequence[int]) -> list[Deck]:
+        decks = select(DECK).where(DECK.c.id.in_(deck_ids), LIVE)
+        return [rows.deck_from(row) for row in self.sql.all(decks)]
 
     def move(self, decks: Mapping[int, int]) -> None:
+        wanted = select(DECK).where(DECK.c.id.in_({*decks.values()}), _OPEN, self.changeable(DECK))
+        goals = {row.id: row for row in self.sql.all(wanted)}
         bound: defaultdict[int, list[int]] = defaultdict(list)
-        for card_id, deck_id in decks.items():
-            bound[deck_id].append(card_id)
-        goals = select(DECK.c.id, LIVE & DECK.c.group_id.is_not(None)).where(DECK.c.id.in_(bound))
-        for deck_id, is_shared in self.sql.all(goals):
+        for card_id, (_, owner) in self.places(list(decks), binned=True).items():
+            goal = goals.get(decks[card_id])
+            if goal and Owner(goal.learner_id, goal.group_id) == owner:
+                bound[goal.id].append(card_id)
+        for deck_id, card_ids in bound.items():
             for table, card_column in ((CARD, CARD.c.id), (MEMORY, MEMORY.c.card_id)):
-                moved = update(table).where(card_column.in_(bound[deck_id]))
-                self.sql.run(moved.values(deck_id=deck_id))
-            if is_shared:
-                hand_out(self.sql, bound[deck_id])
+                self.sql.run(update(table).where(card_column.in_(card_ids)).values(deck_id=deck_id))
+            if goals[deck_id].group_id:
+                hand_out(self.sql, card_ids)
 
     def bin(self, owner: Owner, now: datetime) -> int:
-        hidden = {"name": "Deleted cards", "state": DeckState.DELETED.value, "hidden_at": now}
+        hidden = {"name": _BIN, "state": DeckState.DELETED.value, "hidden_at": now}
         return self.sql.insert(DECK, **rows.owner_values(owner), **hidden)
 
     def _run_each(self, statement: Executable, changes: Sequence[Values]) -> None:

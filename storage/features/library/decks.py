@@ -9,16 +9,18 @@ from sqlalchemy import delete, exists, func, or_, select, update
 
 from core.library.decks.store import Deletion
 from core.study.cards.card import Deck, DeckOptions
-from storage.db.sql import Store
+from storage.features.importing.imports import republish
 from storage.study import rows
+from storage.study.rights import GuardedStore
 from storage.tables.cards import CARD, DECK, ENROLMENT, NOTE, DeckState
+from storage.tables.groups import MEMBER
 
 PURGE_CARDS = 200
 
 _DELETED = DECK.c.state == DeckState.DELETED.value
 
 
-class SqlDeckCare(Store):
+class SqlDeckCare(GuardedStore):
     """Implements `DeckCareStore`."""
 
     def rename(self, names: Mapping[int, str]) -> None:
@@ -43,8 +45,10 @@ class SqlDeckCare(Store):
 
     def deletions(self, learner_id: int, limit: int) -> list[Deletion]:
         filled = exists().where(CARD.c.deck_id == DECK.c.id).label("filled")
+        groups = select(MEMBER.c.group_id).where(MEMBER.c.learner_id == learner_id)
+        hosted = DECK.c.group_id.in_(groups) & self.changeable(DECK)
         gone = select(DECK.c.id, DECK.c.name, DECK.c.hidden_at, filled).where(
-            DECK.c.learner_id == learner_id, _DELETED, DECK.c.hidden_at.is_not(None)
+            (DECK.c.learner_id == learner_id) | hosted, _DELETED, DECK.c.hidden_at.is_not(None)
         )
         decks = self.sql.all(gone.order_by(DECK.c.hidden_at.desc(), func.length(DECK.c.name)))
         families = (list(family) for _, family in groupby(decks, lambda deck: deck.hidden_at))
@@ -56,6 +60,7 @@ class SqlDeckCare(Store):
 
     def restore(self, deck_ids: Sequence[int]) -> None:
         self._set(deck_ids, state=DeckState.LIVE.value, hidden_at=None)
+        republish(self.sql, DECK.c.id.in_(deck_ids) & (DECK.c.state == DeckState.LIVE.value))
 
     def purge(self, before: datetime, groups_before: datetime) -> bool:
         old = or_(
@@ -75,4 +80,5 @@ class SqlDeckCare(Store):
         return bool(notes)
 
     def _set(self, deck_ids: Sequence[int], **values: Any) -> None:
-        self.sql.run(update(DECK).where(DECK.c.id.in_(deck_ids)).values(values))
+        decks = update(DECK).where(DECK.c.id.in_(deck_ids), self.changeable(DECK))
+        self.sql.run(decks.values(values))

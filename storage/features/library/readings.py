@@ -5,21 +5,21 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import ColumnElement, delete, select, update
 
 from core.library.readings.store import Bookmark
 from core.study.cards.card import Owner
-from storage.db.sql import Store
 from storage.study.readings import CHAPTERS
+from storage.study.rights import GuardedStore
 from storage.study.rows import owner_values
 from storage.tables.readings import BOOKMARK, CHAPTER, READING
 
 
-class SqlLibrary(Store):
+class SqlLibrary(GuardedStore):
     """Implements `LibraryStore`."""
 
     def rename(self, reading_id: int, title: str) -> None:
-        self.sql.run(update(READING).where(READING.c.id == reading_id).values(title=title))
+        self.sql.run(update(READING).where(self._among(reading_id)).values(title=title))
         chapters = self._chapters(reading_id)
         if len(chapters) == 1:
             document = self.sql.scalar(
@@ -29,15 +29,17 @@ class SqlLibrary(Store):
             self._set_chapter(chapters[0], title=title, document=retitled)
 
     def set_owner(self, reading_id: int, owner: Owner) -> None:
-        self.sql.run(update(READING).where(READING.c.id == reading_id).values(owner_values(owner)))
+        self.sql.run(update(READING).where(self._among(reading_id)).values(owner_values(owner)))
 
     def set_video(self, chapter_id: int, url: str) -> None:
         self._set_chapter(chapter_id, video_url=url)
 
     def delete(self, reading_id: int) -> None:
-        self.sql.run(delete(READING).where(READING.c.id == reading_id))
+        self.sql.run(delete(READING).where(self._among(reading_id)))
 
     def gather(self, book_id: int, reading_ids: Sequence[int]) -> None:
+        allowed = self.sql.scalars(select(READING.c.id).where(self._among(book_id, *reading_ids)))
+        reading_ids = [part for part in reading_ids if {book_id, part} <= {*allowed}]
         chapters = [chapter for part in reading_ids for chapter in self._chapters(part)]
         for number, chapter_id in enumerate(chapters, 1):
             self._set_chapter(chapter_id, reading_id=book_id, number=number)
@@ -57,9 +59,13 @@ class SqlLibrary(Store):
         ids = {"learner_id": learner_id, "reading_id": reading_id}
         self.sql.upsert(BOOKMARK, **ids, **bookmark._asdict(), read_at=now)
 
+    def _among(self, *reading_ids: int) -> ColumnElement[bool]:
+        return READING.c.id.in_(reading_ids) & self.changeable(READING)
+
     def _chapters(self, reading_id: int) -> list[int]:
         theirs = select(CHAPTER.c.id).where(CHAPTER.c.reading_id == reading_id)
         return self.sql.scalars(theirs.order_by(CHAPTER.c.number))
 
     def _set_chapter(self, chapter_id: int, **values: Any) -> None:
-        self.sql.run(update(CHAPTER).where(CHAPTER.c.id == chapter_id).values(values))
+        chapter = CHAPTER.c.id == chapter_id, self.within(READING, CHAPTER.c.reading_id)
+        self.sql.run(update(CHAPTER).where(*chapter).values(values))

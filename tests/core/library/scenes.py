@@ -49,3 +49,12 @@ async def group_card(club, *people):
     for person in people:
         await person.turn(enrol)
     return card_id
+
+
+async def later(world, days):
+    """Lets the days pass, and the chores purge what has waited long enough."""
+    await world.wait(days=days)
+    await world.worker.do_chores()
+    for _ in range(3):
+        await world.wait(seconds=2)
+    await world.worker.do_chores()

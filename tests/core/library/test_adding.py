@@ -37,6 +37,8 @@ async def test_a_reverse_card_is_a_sibling_and_is_undone_with_it(ada):
     await ada.send("/decks")
     assert "1 new · 2 cards" in ada.text
     await ada.send("/undo")
+    assert "Added 2 cards to My cards" in ada.text
+    await ada.press("Undo it")
     await ada.send("/cards")
     assert "No cards yet" in ada.text
 

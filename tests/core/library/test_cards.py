@@ -212,6 +212,8 @@ async def test_a_deleted_card_comes_back_by_undo_after_leaving_its_screen(ada, c
     await press(ada, "1", "Delete", "Back")
     assert ada.text.startswith("2 cards")
     await ada.send("/undo")
+    assert "Deleted the card “Peru”" in ada.text
+    await ada.press("Undo it")
     assert (await studied(ada, cards[0])).card.deck.name == "Capitals"
 
 
@@ -235,6 +237,7 @@ async def test_a_change_to_all_touches_only_those_found_and_is_undone_after_a_re
     assert ada.text.startswith("2 cards")
     await world.restart()
     await ada.send("/undo")
+    await ada.press("Undo it")
     await ada.send(f"/cards {words}")
     assert "No cards match" in ada.text
 

@@ -7,6 +7,7 @@ from storage.tables.cards import CARD, DECK, NOTE
 from storage.tables.imports import IMPORT
 from storage.tables.memory import MEMORY, REVIEW
 from storage.tables.readings import READING
+from tests.core.library.scenes import later
 from tests.core.library.importing.looking import bring, review_one, sides, total, visible
 
 VERBS = "word,form,meaning\nser,soy,to be\nir,voy,to go\n"
@@ -45,6 +46,7 @@ async def test_cards_can_join_a_deck_and_leave_it_again_on_undo(world, ada):
     assert [deck for _, deck, _ in await visible(world)] == ["Capitals"] * 3
     await ada.send("/undo")
     assert await sides(world) == [("Peru", "Lima")]
+    await later(world, days=8)
     assert [await total(world, table) for table in (CARD, NOTE, DECK, MEMORY)] == [1, 1, 1, 1]
 
 
@@ -97,6 +99,7 @@ async def test_undo_asks_first_if_reviews_would_go(world, ada):
     await ada.press("Undo")
     assert "1 review here" in ada.text
     await ada.press("Undo it")
+    await later(world, days=8)
     assert [await total(world, table) for table in (CARD, NOTE, DECK, REVIEW)] == [0, 0, 0, 0]
 
 
