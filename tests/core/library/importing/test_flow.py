@@ -7,8 +7,8 @@ from storage.tables.cards import CARD, DECK, NOTE
 from storage.tables.imports import IMPORT
 from storage.tables.memory import MEMORY, REVIEW
 from storage.tables.readings import READING
-from tests.core.library.scenes import later
 from tests.core.library.importing.looking import bring, review_one, sides, total, visible
+from tests.core.library.scenes import later
 
 VERBS = "word,form,meaning\nser,soy,to be\nir,voy,to go\n"
 ESSAY = "# Tides\n\nThe moon pulls on the sea, and the sea rises. It does so twice a day.\n"
