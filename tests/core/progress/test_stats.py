@@ -151,6 +151,7 @@ async def test_too_little_data_is_said_and_shows_no_trend(ada):
     assert "Too little data for calibration" in ada.text
     assert not set("▁▂▃▄▅▆▇█") & set(ada.text)
     await ada.send("/undo")
+    await ada.press("Undo it")
     await ada.send("/stats")
     assert "1 answer" not in ada.text
 
