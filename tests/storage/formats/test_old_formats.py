@@ -4,6 +4,7 @@ On PostgreSQL it arrives as a backup does. A migration that drops or rewrites so
 must say so here.
 """
 
+import hashlib
 import json
 import lzma
 import sqlite3
@@ -34,6 +35,7 @@ from storage.schema import FORMAT
 from storage.study import learners, readings, rows
 from storage.tables.engine import ACTIVITY, WORK
 from tests.pretend import Person, check_fits
+from tests.samples import ROOT
 from tests.standins.openai import with_model
 from tests.storage.formats import scenes
 from tests.storage.formats.make import preferences
@@ -41,6 +43,12 @@ from tests.unsandboxed import imports_on_a_thread  # noqa: F401
 
 FIXTURES = sorted(Path(__file__).parent.glob("*.db.xz"))
 TABLES = SQLModel.metadata.tables
+
+# How the SHA-256 of each released migration and fixture begins. None of them may change.
+RELEASED = {
+    "storage/migrations/versions/0001_first_format.py": "ab71d0c2558d517b",
+    "tests/storage/formats/0001.db.xz": "af1d39066be644eb",
+}
 
 # Every column of documents, with its codec or with what finds that for a row.
 DOCUMENTS = {
@@ -134,6 +142,11 @@ def is_within(old, new):
 
 def test_the_current_format_has_a_fixture():
     assert FIXTURES[-1].name == f"{FORMAT}.db.xz"
+
+
+@pytest.mark.parametrize("path", RELEASED)
+def test_a_released_format_is_never_edited(path):
+    assert hashlib.sha256((ROOT / path).read_bytes()).hexdigest().startswith(RELEASED[path])
 
 
 def test_every_table_has_rows(old_file):
