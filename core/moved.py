@@ -124,7 +124,7 @@ NAMES = {
     "core.engine.work": ("core.engine.queue",),
     "core.exams.wording": ("core.retired.exam_paging",),
     "core.groups.menu.settings": ("core.retired.settings",),
-    "core.progress.views": ("core.retired.progress",),
+    "core.progress.views": ("core.dialogs.waiting",),
     "core.study.cards": ("core.study.cards.card",),
     "core.study.hooks": ("core.dialogs.settings",),
     "core.study.model": ("core.study.model.port",),

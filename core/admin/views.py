@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from core.admin.policy import Access, Rule, size_of
 from core.admin.report import MOST_LISTED, MOST_RULES, Report, Use
 from core.admin.states import Measuring, Page, Quota, Reading, Ruling, SettingQuota, State
+from core.dialogs.settings import setting_screen
 from core.dialogs.waiting import working
-from core.engine.screen import HOME, Ask, Look, Screen, Select, act, go, row, rows
+from core.engine.screen import HOME, Look, Screen, Select, act, go, row, rows
 from core.engine.text import Text, bold, clip, code, count, dim, lines, paragraphs, text
 
 _OVERVIEW = go("Overview", "admin")
@@ -30,9 +31,9 @@ def view(state: State) -> Screen:
         case Ruling():
             return _ruling(state)
         case SettingQuota(ruling, quota):
-            body = text(f"How many {_UNITS[quota]} for ", _named(ruling), "?")
-            ways = row(act("The usual", "usual"), act("Back", "back"))
-            return Screen(body, (ways,), Ask("Type a number"))
+            about = text(f"How many {_UNITS[quota]} for ", _named(ruling), "?")
+            usual, back = [act("The usual", "usual")], act("Back", "back")
+            return setting_screen("Quota", _quota(ruling, quota), about, usual, back, typed=True)
 
 
 def _overview(report: Report) -> Screen:
@@ -97,8 +98,8 @@ def _ruling(state: Ruling) -> Screen:
         _named(state),
         lines(
             f"Access: {_ACCESS[rule.access]}",
-            f"Disk: {_amount(rule.disk_mb, state.usual_disk_mb, ' MB')}",
-            None if state.is_group else f"Tokens a day: {_amount(rule.tokens, state.usual_tokens)}",
+            f"Disk: {_quota(state, Quota.DISK)}",
+            None if state.is_group else f"Tokens a day: {_quota(state, Quota.TOKENS)}",
         ),
     )
     changes = {
@@ -116,7 +117,10 @@ def _named(state: Ruling) -> Text:
     return text(bold(clip(state.name, 40)), " " if state.name else "", code(state.rule.subject))
 
 
-def _amount(own: int | None, usual: int | None, unit: str = "") -> str:
+def _quota(state: Ruling, quota: Quota) -> str:
+    own, usual, unit = state.rule.tokens, state.usual_tokens, ""
+    if quota is Quota.DISK:
+        own, usual, unit = state.rule.disk_mb, state.usual_disk_mb, " MB"
     if own is not None:
         return f"{own:,}{unit}"
     return "no model is set" if usual is None else f"{usual:,}{unit}, as usual"

@@ -70,7 +70,7 @@ def settings_screen(body: Part, options: Iterable[Button], *below: Row) -> Scree
 def setting_screen(
     label: str,
     value: str,
-    about: str,
+    about: Part,
     choices: Sequence[Button],
     back: Button,
     *,

@@ -21,14 +21,14 @@ W = TypeVar("W")
 
 
 def working(
-    doing: str,
+    what: str,
     *details: Part,
     instead: Button | None = None,
     leave: Button = HOME,
     ask: Ask | None = None,
 ) -> Screen:
-    """`doing` is as in "Writing your file". `instead` is a way that needs no waiting."""
-    return Screen(lines(bold(f"⏳ {doing}…"), *details), rows(row(instead), row(leave)), ask)
+    """`what` is as in "Writing your file". `instead` is a way that needs no waiting."""
+    return Screen(lines(bold(f"⏳ {what}…"), *details), rows(row(instead), row(leave)), ask)
 
 
 def failed(
