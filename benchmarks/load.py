@@ -3,7 +3,8 @@
     python -m benchmarks.load [--minutes 2] [--learners 1000]
 
 One `lorebound serve` on SQLite has half of them on each stand-in, with no rate limits. A press is
-timed until its screen reaches the stand-in, and the server's memory is read every few seconds.
+timed until its screen reaches the stand-in, less the stand-in's fixed delays, and the server's
+memory is read every few seconds.
 Afterwards one learner uses the two parts that are loaded on demand, to show what they add.
 """
 
@@ -74,7 +75,7 @@ class Load:
             with suppress(TimeoutError):  # it then counts as that slow
                 await asyncio.wait_for(study(phone), GIVE_UP_SECONDS)
             if due >= 0:
-                self.presses.append(Press(due, 1000 * (self.now - due)))
+                self.presses.append(Press(due, 1000 * (self.now - due - phone.network_seconds)))
             due += PERIOD_SECONDS
 
     async def import_deck(self, person: Any) -> float | None:
@@ -174,7 +175,7 @@ def report(load: Load, idle: float, ends: dict[str, float | None], targets: Targ
 
 async def measure(settings: Settings, size: int, minutes: int) -> int:
     async with (
-        Telegram(check_spec=False) as telegram,
+        Telegram(check_spec=False, delays=True) as telegram,
         DiscordStandIn() as discord,
         openai_server() as model,
     ):

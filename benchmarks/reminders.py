@@ -20,6 +20,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from benchmarks.rig.phones import TelegramPhone
 from bot.app import open_app
 from bot.settings import Settings
 from core.engine.events import Account, Platform
@@ -28,6 +29,7 @@ from tests.core.reminders.crowd import enrol, serving
 from tests.pretend import Clock, World
 from tests.standins.discord import DiscordStandIn
 from tests.standins.telegram import Telegram
+from tests.standins.telegram_people import Person as TelegramPerson
 
 THINKING_SECONDS = 1.5
 IDLE_PRESSES = 40
@@ -37,12 +39,13 @@ GIVE_UP_SECONDS = 60  # with no reminder arriving
 async def press_times(person: Any, going: Callable[[int], bool]) -> list[float]:
     """Milliseconds from each press to its screen. "Undo" keeps one card in play for good."""
     times: list[float] = []
+    network = TelegramPhone.network_seconds if isinstance(person, TelegramPerson) else 0
     while going(len(times)):
         for label in ("Show answer", "Knew it", "Undo"):
             await asyncio.sleep(THINKING_SECONDS)
             began = time.monotonic()
             await person.press(label)
-            times.append(1000 * (time.monotonic() - began))
+            times.append(1000 * (time.monotonic() - began - network))
     return times
 
 
@@ -76,7 +79,7 @@ async def watch(name: str, presser: Any, inboxes: list[Any], refused: Callable[[
 
 async def burst(settings: Settings, reminders: int) -> None:
     async with (
-        Telegram(rate_limits=True, check_spec=False) as telegram,
+        Telegram(rate_limits=True, check_spec=False, delays=True) as telegram,
         DiscordStandIn(rate_limits=True) as discord,
     ):
         people = [(telegram.person(), discord.person()) for _ in range(reminders // 2 + 1)]

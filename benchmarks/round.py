@@ -87,7 +87,7 @@ async def answer_after(seconds: float, member: Any, question: Any) -> None:
 
 
 async def on_telegram(size: int, cards: int, targets: Targets) -> None:
-    async with Telegram(rate_limits=True, check_spec=False) as telegram:
+    async with Telegram(rate_limits=True, check_spec=False, delays=True) as telegram:
         group = telegram.group()
         members = [telegram.person(f"M{number}").join(group) for number in range(size)]
         place = Place(Platform.TELEGRAM, str(group.id), str(group.id))

@@ -101,7 +101,7 @@ async def milliseconds_a_press(name: str) -> float:
     from tests.standins.telegram import Telegram
 
     with tempfile.TemporaryDirectory() as folder:
-        async with Telegram(check_spec=False) as telegram:
+        async with Telegram(check_spec=False, delays=True) as telegram:
             learners = [telegram.person() for _ in range(LEARNERS)]
             if name == "lorebound":
                 await give_cards(folder, [learner.id for learner in learners])

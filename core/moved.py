@@ -11,6 +11,9 @@ from typing import Any
 # An old module or package, and where it is now. Both paths give the same module object.
 MODULES = {
     "bot.adapters.discord.visitors": "bot.adapters.discord.recent_users",
+    "bot.adapters.stopping": "bot.adapters.tasks",
+    "bot.adapters.telegram.recent": "bot.adapters.recent",
+    "bot.adapters.telegram.tasks": "bot.adapters.tasks",
     "bot.charts": "bot.work.charts",
     "bot.doctor": "bot.diagnostics.doctor",
     "bot.door": "bot.serving.throttling",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.engine.events import Account, Platform
+from tests.standins.telegram import ROUND_TRIP, SEND_SECONDS
 
 _ADDRESS = re.compile(r"([0-9]+)\.[0-9]+\.")
 _ONWARD = ("Show answer", "Knew it")
@@ -27,6 +28,8 @@ class View:
 
 class TelegramPhone:
     """A person on Telegram, in one chat."""
+
+    network_seconds = ROUND_TRIP + SEND_SECONDS  # of each press, whatever the bot does
 
     def __init__(self, person: Any) -> None:
         self.person = person
@@ -61,6 +64,8 @@ class TelegramPhone:
 
 class DiscordPhone:
     """A person on Discord, in one channel."""
+
+    network_seconds = 0.0
 
     def __init__(self, person: Any) -> None:
         self.person = person

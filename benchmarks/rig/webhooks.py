@@ -21,7 +21,7 @@ class Balanced(Telegram):
     """
 
     def __init__(self, session: ClientSession, ports: Sequence[int]) -> None:
-        super().__init__(check_spec=False)
+        super().__init__(check_spec=False, delays=True)
         self._session, self._ports = session, ports
         self._queues: defaultdict[tuple[int, bool], asyncio.Lock] = defaultdict(asyncio.Lock)
 

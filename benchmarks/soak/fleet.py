@@ -37,7 +37,9 @@ class Outside:
         enter = stack.enter_async_context
         ports = [free_port() for _ in range(OF_EACH_ROLE * roles)]
         telegram = (
-            Balanced(await enter(ClientSession()), ports) if roles else Telegram(check_spec=False)
+            Balanced(await enter(ClientSession()), ports)
+            if roles
+            else Telegram(check_spec=False, delays=True)
         )
         model = openai_server(otherwise=_teach)
         return cls(await enter(telegram), await enter(DiscordStandIn()), await enter(model), ports)

@@ -24,6 +24,7 @@ from core.engine.events import (
     Upload,
 )
 from core.engine.gateway import MenuEntry
+from core.engine.inbox import Inbox
 from core.engine.screen import Screen, go, row
 from core.engine.text import text
 
@@ -71,6 +72,10 @@ class Door:
     @property
     def menu(self) -> Sequence[MenuEntry]:
         return self._engine.menu
+
+    @property
+    def inbox(self) -> Inbox | None:
+        return self._engine.inbox
 
     async def handle(self, event: Event) -> Reply:
         if self._overloaded and _can_be_repeated(event):

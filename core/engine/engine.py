@@ -23,6 +23,7 @@ from core.engine.events import (
     Sender,
 )
 from core.engine.gateway import MenuEntry
+from core.engine.inbox import INBOX, Inbox
 from core.engine.load import DOING, Held, Load
 from core.engine.registry import ON_NOTICE, Registry
 from core.engine.routing import Router
@@ -64,6 +65,11 @@ class Engine:
     @property
     def menu(self) -> Sequence[MenuEntry]:
         return self.registry.menu
+
+    @property
+    def inbox(self) -> Inbox | None:
+        store = self.registry.factories.get(INBOX)
+        return Inbox(self._database, store, self.clock) if store else None
 
     def steady_since(self, platform: Platform) -> datetime:
         """When this process started, or last found the platform out of reach."""

@@ -45,7 +45,7 @@ class MenuEntry:
 
 
 class Gateway(Protocol):
-    """The engine, as an adapter sees it."""
+    """The engine, as an adapter sees it. One that can store updates also has an `inbox`."""
 
     @property
     def menu(self) -> Sequence[MenuEntry]: ...

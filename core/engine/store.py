@@ -19,6 +19,9 @@ class Database(Protocol):
     async def write(self, change: Callable[[Any], T]) -> T:
         """Commit if it returns and roll back if it raises. It may be run again after a clash."""
 
+    async def write_first(self, change: Callable[[Any], T]) -> T:
+        """Like `write`, ahead of the writes that are waiting. It must take no learner's lock."""
+
     async def read(self, query: Callable[[Any], T]) -> T: ...
 
 

@@ -8,7 +8,7 @@ from core.engine.gateway import Argument, Scope
 from core.engine.registry import CHORES, ON_NOTICE, Chore, Feature
 from core.engine.screen import go
 from core.engine.turn import Turn
-from core.groups import copying, leaving, membership, schedule
+from core.groups import copying, greeting, leaving, membership, schedule
 from core.groups.menu import boards, cards, decks, home, members, settings, timetable
 from core.groups.menu.pages import DRAW_BOARD, GroupMenu, number
 from core.groups.rounds import private_answers, results, starting
@@ -96,6 +96,7 @@ FEATURE: Feature = (
     HOME_OFFERS.add(decks.offer_copy),
     SETTINGS_BUTTONS.add(go("Groups", "leave")),
     ON_NOTICE.add(schedule.hear),
+    ON_NOTICE.add(greeting.hear),
     ON_NOTICE.add(leaving.hear),
     CHORES.add(_prune_answers),
     CHORES.add(membership.check_each_group),

@@ -52,6 +52,10 @@ class SqliteDatabase:
         with _translated():
             return await self._writer.write(change)
 
+    async def write_first(self, change: Callable[[Sql], T]) -> T:
+        with _translated():
+            return await self._writer.write(change, first=True)
+
     async def read(self, query: Callable[[Sql], T]) -> T:
         def run(connection: Connection) -> T:
             connection.exec_driver_sql("BEGIN")
@@ -84,6 +88,7 @@ class PostgresDatabase:
     def __init__(self, url: URL) -> None:
         self._address = url.set(drivername="postgresql").render_as_string(hide_password=False)
         self._engine = self.new_engine(pool_size=5, max_overflow=5)
+        self._reserved = self.new_engine(pool_size=1, max_overflow=0)
 
     def new_engine(self, **options: Any) -> AsyncEngine:
         """An engine whose driver parses the address, since only then is `sslmode` accepted."""
@@ -104,6 +109,12 @@ class PostgresDatabase:
                         raise
             return await self._transact(change)
 
+    async def write_first(self, change: Callable[[Sql], T]) -> T:
+        """On a connection of its own, since turns may be queueing for all the others."""
+        with _translated():
+            async with self._reserved.begin() as connection:
+                return await connection.run_sync(lambda inner: change(Sql(inner)))
+
     async def read(self, query: Callable[[Sql], T]) -> T:
         with _translated():
             async with self._engine.connect() as connection:
@@ -121,6 +132,7 @@ class PostgresDatabase:
 
     async def close(self) -> None:
         await self._engine.dispose()
+        await self._reserved.dispose()
 
     async def _transact(self, change: Callable[[Sql], T]) -> T:
         async with self._engine.begin() as connection:

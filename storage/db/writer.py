@@ -51,9 +51,9 @@ class Writer:
         self._waiting: deque[_Request] = deque()
         self._job: Future[None] | None = None
 
-    async def write(self, change: Callable[[Sql], T]) -> T:
+    async def write(self, change: Callable[[Sql], T], *, first: bool = False) -> T:
         outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Request(change, outcome))
+        (self._waiting.appendleft if first else self._waiting.append)(_Request(change, outcome))
         # A job that has yet to start will find it. One for each would pile up under overload.
         if self._job is None or self._job.running() or self._job.done():
             self._job = self._thread.submit(self._write_waiting)

@@ -8,12 +8,13 @@ from sqlalchemy import and_, bindparam, delete, func, select, update
 
 from core.engine.documents import Codec
 from core.engine.events import Account, Place, Sender
+from core.engine.inbox import KEEP_UPDATES
 from core.engine.screen import Address, Screen
 from core.engine.store import Focus, Saved
 from storage.db.batches import delete_some
 from storage.db.prepared import Prepared
 from storage.db.sql import AnyRow, Store
-from storage.tables.engine import ACTIVITY, CHECKPOINT, FINISHED, FOCUS, POSTED, SEEN_EVENT
+from storage.tables.engine import ACTIVITY, CHECKPOINT, FINISHED, FOCUS, INBOX, POSTED, SEEN_EVENT
 from storage.tables.people import ACCOUNT, LEARNER
 
 KEEP_EVENTS = timedelta(days=3)  # Telegram redelivers for one
@@ -127,6 +128,7 @@ class SqlConversations(Store):
         return bool(
             self.sql.run(delete(SEEN_EVENT).where(oldest, SEEN_EVENT.c.at < now - KEEP_EVENTS))
             or delete_some(self.sql, ACTIVITY, finished, PRUNED_ACTIVITIES)
+            or self.sql.run(delete(INBOX).where(INBOX.c.at < now - KEEP_UPDATES))
             or delete_some(self.sql, POSTED, POSTED.c.at < now - KEEP_FINISHED, PRUNED_ROWS)
         )
 

@@ -68,6 +68,18 @@ class SeenEventRow(SQLModel, table=True):
     at: datetime
 
 
+class InboxRow(SQLModel, table=True):
+    """An update that its platform has been told we have, until it has been handled."""
+
+    __tablename__ = "inbox"
+
+    source: str = Field(primary_key=True)
+    number: int = Field(primary_key=True, sa_type=BIG)
+    account: str
+    payload: str
+    at: datetime
+
+
 class WorkRow(SQLModel, table=True):
     """A job, timer, task or outgoing message."""
 
@@ -130,6 +142,7 @@ ACTIVITY = table_of(ActivityRow)
 CHECKPOINT = table_of(CheckpointRow)
 FOCUS = table_of(FocusRow)
 SEEN_EVENT = table_of(SeenEventRow)
+INBOX = table_of(InboxRow)
 WORK = table_of(WorkRow)
 POSTED = table_of(PostedRow)
 MEDIA = table_of(MediaRow)

@@ -22,6 +22,7 @@ LEFT_OUT = {
     "activity": "a conversation under way",
     "focus": "a conversation under way",
     "work": "queued work",
+    "inbox": "a message on its way in",
     "link_code": "a secret that lasts minutes",
     "import_receipt": "what undoes a recent import",
     "model_usage": "the operator's account of costs",

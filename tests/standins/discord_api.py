@@ -27,6 +27,7 @@ ROUTES = [
     ("GET", "/users/@me", "me"),
     ("GET", "/oauth2/applications/@me", "application"),
     ("GET", "/gateway/bot", "gateway"),
+    ("GET", "/applications/{application_id}/commands", "get_commands"),
     ("PUT", "/applications/{application_id}/commands", "set_commands"),
     ("POST", "/users/@me/channels", "open_dm"),
     ("GET", "/users/@me/guilds", "list_servers"),
@@ -61,8 +62,14 @@ class Api:
         limit = {"total": 1000, "remaining": left, "reset_after": 3_600_000, "max_concurrency": 1}
         return {"url": self._standin.gateway_url, "shards": 1, "session_start_limit": limit}
 
+    def get_commands(self, *_):
+        given = {"application_id": APPLICATION, "version": "1"}
+        return [command | given for command in self._standin.commands.values()]
+
     def set_commands(self, body, *_):
         check_commands(body)
+        if any(map(_is_entry_point, self.get_commands())) and not any(map(_is_entry_point, body)):
+            raise Rejected(400, 50240, "The Entry Point command is missing from the bulk update")
         for_users = any(1 in command["integration_types"] for command in body)
         require(self._standin.user_install or not for_users, "user install is not enabled")
         self._standin.commands = {command["name"]: command for command in body}
@@ -199,6 +206,10 @@ class Api:
     def _change(self, interaction, message_id, body, files):
         _existing(interaction.channel, message_id)
         return interaction.settle(interaction.channel.put(message_id, body, files))
+
+
+def _is_entry_point(command):
+    return command["type"] == 4
 
 
 def _existing(channel, message_id):

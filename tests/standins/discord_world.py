@@ -116,6 +116,7 @@ class Server:
     has_bot: bool = True
     channels: list = field(default_factory=list)
     denied: set = field(default_factory=set)  # names from BOT_PERMISSIONS
+    system_channel: "Channel | None" = None  # where Discord welcomes newcomers
 
     @property
     def permissions(self):
@@ -133,7 +134,9 @@ class Server:
             "colors": {"primary_color": 0},
         }
         channels = [channel.payload() for channel in self.channels if not channel.parent]
-        return {"id": self.id, "name": self.name, "roles": [everyone], "channels": channels}
+        contents = {"roles": [everyone], "channels": channels}
+        welcome = self.system_channel and self.system_channel.id
+        return {"id": self.id, "name": self.name, "system_channel_id": welcome, **contents}
 
 
 @dataclass(eq=False)

@@ -13,13 +13,17 @@ bot made a request that Telegram would never accept.
 import asyncio
 import itertools
 import json
+import math
+import time
 from collections import Counter, deque
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from unittest.mock import patch
 
 import aiohttp
 from aiohttp import web
 
+from bot.adapters.telegram.turns import Turns
 from tests.standins.telegram_chats import PATIENCE, Chat, File, Signal
 from tests.standins.telegram_methods import ChatMethods
 from tests.standins.telegram_people import Person, Update
@@ -32,6 +36,7 @@ from tests.standins.telegram_rules import (
 )
 
 TOKEN = "4242:stand-in-token"
+ROUND_TRIP, SEND_SECONDS = 0.06, 0.1  # a send or an edit takes both
 _STRINGS = {"text", "caption", "callback_query_id", "file_id", "url", "secret_token"}
 _STRINGS |= {"photo", "animation", "audio", "voice", "video", "document", "title", "performer"}
 
@@ -46,6 +51,30 @@ class Fault:
     chat: int | None
 
 
+def _followed(accept):
+    """Telegram hears only that an update was stored, so `Update.handled` has to watch its turn."""
+
+    def following(turns, raw):
+        turn = accept(turns, raw)
+        if update := Update.by_id.get(raw["update_id"]):
+            update.follow(turn)
+        return turn
+
+    return following
+
+
+def without_hurry(monkeypatch):
+    """Lengthen the adapter's short waits, which on a busy machine run out by themselves."""
+    for name in (
+        "messages.CROSSING_SECONDS",
+        "telegram.conversation.CROSSING_SECONDS",
+        "telegram.deliveries.BRIEF_SECONDS",
+        "telegram.turns._SHOW_SECONDS",
+        "telegram.updates._ADMIN_SECONDS",
+    ):
+        monkeypatch.setattr(f"bot.adapters.{name}", PATIENCE)
+
+
 @asynccontextmanager
 async def running(adapter):
     """Run an adapter until the block ends. Gives the list of its announcements, once it is up."""
@@ -57,22 +86,29 @@ async def running(adapter):
             up.set()
 
     async with adapter:
-        task = asyncio.create_task(adapter.run(stop, announce))
-        task.add_done_callback(lambda _: up.set())
-        try:
-            await asyncio.wait_for(up.wait(), PATIENCE)
-            if task.done():
-                task.result()
-            yield said
-        finally:
-            stop.set()
-            await task
+        with patch.object(Turns, "accept_posted", _followed(Turns.accept_posted)):
+            task = asyncio.create_task(adapter.run(stop, announce))
+            task.add_done_callback(lambda _: up.set())
+            try:
+                await asyncio.wait_for(up.wait(), PATIENCE)
+                if task.done():
+                    task.result()
+                yield said
+            finally:
+                stop.set()
+                await task
 
 
 class Telegram:
-    """Pass `check_spec=False` under load, and `rate_limits=True` for Telegram's 429s."""
+    """Pass `check_spec=False` under load, and `rate_limits=True` for Telegram's 429s.
 
-    def __init__(self, rate_limits=False, check_spec=True, privacy=True):
+    With `delays=True` requests take as long as over the internet. For a self-hosted server, set
+    `self_hosted`, and for one with `--local` also `local_folder`.
+    """
+
+    def __init__(self, rate_limits=False, check_spec=True, privacy=True, delays=False):
+        self.delays = delays
+        self.self_hosted, self.local_folder = False, None
         self.rate_limits = rate_limits
         self.check_spec = check_spec
         self.privacy = privacy
@@ -89,13 +125,14 @@ class Telegram:
         self.url = ""
         self._faults, self._queries, self._posts = [], {}, set()
         self._poller, self._nudged = None, False
+        self._last_offset, self._last_poll = -1, -math.inf
         self._arrived = Signal()
         self._chat_methods = ChatMethods(self)
 
     async def __aenter__(self):
         app = web.Application(client_max_size=60 * 2**20)
         app.router.add_post("/bot{token}/{method}", self._serve)
-        app.router.add_get("/file/bot{token}/files/{id}", self._download)
+        app.router.add_get("/file/bot{token}/{folder:.*}/{id}", self._download)
         self._runner = web.AppRunner(
             app, access_log=None, handler_cancellation=True, shutdown_timeout=0.05
         )
@@ -123,19 +160,24 @@ class Telegram:
             chat.refusal = ApiError("bot can't initiate conversation with a user", 403)
         return Person(self, user, chat)
 
-    def group(self, title="Study group", forum=False):
+    def group(self, title="Study group", forum=False, greeted=True):
+        """Unless the bot has `greeted` it, and no other bot has posted since, name the bot."""
         chat = Chat(-self.next_number() - 10**12 * forum, title, forum)
+        chat.bot_posted_last = greeted
         self.chats[chat.id] = chat
         return chat
 
     def upgrade(self, group):
-        """Make a group a supergroup. Returns the new chat, which its members must `join`."""
+        """Make a group a supergroup. Returns the new chat, which its members must `join`.
+
+        The update that says so is the old chat's `moved`.
+        """
         new = Chat(group.id - 10**12, group.title)
         new.admins, self.chats[new.id] = group.admins, new
         cause = "group chat was upgraded to a supergroup chat"
         group.refusal = ApiError(cause, migrate_to_chat_id=new.id)
         notice = group.envelope(group.next_id(), self.me) | {"migrate_to_chat_id": new.id}
-        self.push(group, message=notice)
+        group.moved = self.push(group, message=notice)
         return new
 
     def keep(self, name, data, size=None):
@@ -152,6 +194,7 @@ class Telegram:
     async def redeliver(self, update):
         """Hand over an update again, as after a crash, once all before it is confirmed."""
         await self.until(lambda: not self.pending)
+        await update.handled()
         if not self.webhook:  # an empty answer shows the poller that they were
             polls, self._nudged = self.calls["getUpdates"], True
             self._arrived.fire()
@@ -199,6 +242,14 @@ class Telegram:
     async def _serve(self, request):
         method = request.match_info["method"]
         parameters = _parameters(await request.post())
+        if self.delays:
+            await asyncio.sleep(ROUND_TRIP / 2 + SEND_SECONDS * method.startswith(("send", "edit")))
+        response = await self._respond(request, method, parameters)
+        if self.delays:
+            await asyncio.sleep(ROUND_TRIP / 2)
+        return response
+
+    async def _respond(self, request, method, parameters):
         self.calls[method] += 1
         self.requests.append((method, parameters))
         self.changed.fire()
@@ -242,9 +293,7 @@ class Telegram:
                 return self.me
             case "getFile":
                 file = self.files[parameters["file_id"]]
-                if file.size > 20 * 2**20:
-                    raise ApiError("file is too big")
-                return file.json("voice") | {"file_path": f"files/{file.id}"}
+                return file.json("voice") | {"file_path": self._path_of(file)}
             case "answerCallbackQuery":
                 self._answer(parameters)
             case "setMyCommands":
@@ -261,6 +310,17 @@ class Telegram:
                 return self._chat_methods.call(method, parameters)
         return True
 
+    def _path_of(self, file):
+        if self.local_folder:  # the server names each bot's folder after its token
+            path = self.local_folder / TOKEN / file.id
+            if self.local_folder.exists():  # or else it is on another machine
+                path.parent.mkdir(exist_ok=True)
+                path.write_bytes(file.data)
+            return str(path)
+        if file.size > 20 * 2**20:
+            raise ApiError("file is too big")
+        return f"files/{file.id}"
+
     def _answer(self, parameters):
         require(len(parameters.get("text", "")) <= 200, "MESSAGE_TOO_LONG")
         update = self._queries.pop(parameters["callback_query_id"], None)
@@ -272,21 +332,31 @@ class Telegram:
     async def _get_updates(self, parameters):
         if self.webhook:
             raise ApiError("can't use getUpdates method while webhook is active", 409)
-        for number in [number for number in self.pending if number < parameters.get("offset", 0)]:
+        offset, timeout, limit = parameters.get("offset", 0), parameters.get("timeout", 0), 100
+        # As `process_get_updates_query` in Telegram's server does to a client that repeats itself.
+        since = time.monotonic() - self._last_poll if offset == self._last_offset else math.inf
+        if since < 3:
+            timeout = max(timeout, 3)
+        if since < 0.5:
+            limit = 1
+        self._last_offset, self._last_poll = offset, time.monotonic()
+        for number in [number for number in self.pending if number < offset]:
             self._confirm(number)
         self._poller = parameters
         self._arrived.fire()
         with suppress(TimeoutError):
             await self._arrived.until(
                 lambda: self.pending or self._nudged or self._poller is not parameters,
-                parameters.get("timeout", 0),
+                timeout,
             )
         self._nudged = False
         if self._poller is not parameters:
             raise ApiError("terminated by other getUpdates request", 409)
-        return [update.json for update in itertools.islice(self.pending.values(), 100)]
+        return [update.json for update in itertools.islice(self.pending.values(), limit)]
 
     async def _download(self, request):
+        if self.self_hosted:
+            return self._refuse("file", ApiError("Not Found", 404))
         return web.Response(body=self.files[request.match_info["id"]].data)
 
 

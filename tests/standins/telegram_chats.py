@@ -94,6 +94,8 @@ class Chat:
         self.topics = set()
         self.refusal = None
         self.undeletable = False  # as when its messages are over 48 hours old
+        self.bot_posted_last = False  # of the bots in a group; clear it when another one posts
+        self.moved = None
         self.times = []
         self.changed = Signal()
         self._last_id = 0

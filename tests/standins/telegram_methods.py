@@ -58,6 +58,7 @@ class ChatMethods:
             chat.next_id(), form=form, file=file, topic=topic, reply_to=reply_to, **content
         )
         chat.show(message)
+        chat.bot_posted_last = True
         return message
 
     def _edit_text(self, chat, parameters):

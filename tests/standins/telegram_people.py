@@ -6,6 +6,8 @@ for the answer to a press. `write`, `tap` and `attach` only act, and return the 
 
 import re
 from dataclasses import dataclass, field
+from typing import ClassVar
+from weakref import WeakValueDictionary
 
 from tests.standins.telegram_chats import Chat
 from tests.standins.telegram_rules import ApiError
@@ -18,12 +20,25 @@ class Update:
     seen: int  # the length of the chat's history when it was made
     confirmed: bool = False
     answer: dict | None = None  # the parameters of answerCallbackQuery
+    turn: object = None  # the task that handles it, if the bot is `running` in this process
+    by_id: ClassVar = WeakValueDictionary()
+
+    def __post_init__(self):
+        self.by_id[self.json["update_id"]] = self
+
+    @property
+    def is_handled(self):
+        return self.confirmed and (self.turn is None or self.turn.done())
+
+    def follow(self, turn):
+        self.turn = turn
+        turn.add_done_callback(lambda _: self.chat.changed.fire())
 
     async def screen(self):
         """The last message of the next screen in its chat."""
         history = self.chat.history
         await self.chat.changed.until(
-            lambda: len(history) > self.seen and (history[-1].rows or self.confirmed)
+            lambda: len(history) > self.seen and (history[-1].rows or self.is_handled)
         )
         return history[-1]
 
@@ -31,7 +46,7 @@ class Update:
         return (await self.chat.changed.until(lambda: self.answer)).get("text", "")
 
     async def handled(self):
-        await self.chat.changed.until(lambda: self.confirmed)
+        await self.chat.changed.until(lambda: self.is_handled)
 
 
 class Person:
@@ -113,7 +128,7 @@ class Person:
         return self.telegram.push(self.chat, callback_query=query)
 
     def post(self, reply_to=None, **fields):
-        """Any message. In a group, privacy mode hides it unless it is a command or a reply."""
+        """Any message. It gives None if privacy mode hides it from the bot."""
         chat = self.chat
         message = chat.envelope(chat.next_id(), self.user, self.topic) | fields
         if self.anonymous:
@@ -124,8 +139,11 @@ class Person:
             message.setdefault("message_thread_id", reply_to.id)
         if chat.id > 0 and chat.refusal and "initiate" in str(chat.refusal):
             chat.refusal = None
-        heard = chat.id > 0 or reply_to or "entities" in fields or not self.telegram.privacy
+        heard = chat.id > 0 or reply_to or not self.telegram.privacy or self._commands_us(fields)
         return self.telegram.push(chat, message=message) if heard else None
+
+    def add_bot(self):
+        return self._change_membership("left", "member")
 
     def leave(self):
         """A service message, which privacy mode does not hide."""
@@ -141,6 +159,13 @@ class Person:
     def unblock(self):
         self.chat.refusal = None
         return self._change_membership("kicked", "member")
+
+    def _commands_us(self, fields):
+        """A command that names no bot goes to the one that posted last."""
+        if "entities" not in fields:
+            return False
+        _, _, bot = fields["text"][: fields["entities"][0]["length"]].partition("@")
+        return bot.lower() == self.telegram.me["username"] if bot else self.chat.bot_posted_last
 
     def _change_membership(self, old, new):
         def member(status):

@@ -10,14 +10,14 @@ from aiohttp import InvalidURL, NonHttpUrlClientError
 
 from bot.adapters.base import Processes, alone
 from bot.adapters.discord.client import Client, use_api, use_gateway
-from bot.adapters.discord.commands import slash_commands
+from bot.adapters.discord.commands import entry_points, slash_commands
 from bot.adapters.discord.courier import DiscordCourier
 from bot.adapters.discord.failures import TRANSIENT, Postponed, describe, is_final
 from bot.adapters.discord.pacing import OUTAGE_SECONDS, Pacer
 from bot.adapters.discord.permissions import invite_link, servers_lacking_permissions
 from bot.adapters.discord.recent_users import Visitors
 from bot.adapters.discord.turns import Turns
-from bot.adapters.stopping import until_stopped
+from bot.adapters.tasks import until_stopped
 from core.engine.delivery import Delivery, Receipt
 from core.engine.errors import Refusal
 from core.engine.events import Outage, Platform
@@ -116,13 +116,15 @@ class DiscordAdapter:
     async def register_commands(self) -> None:
         """Replace the slash commands with the menu, for users too if the application allows it."""
         client = await self._log_in()
-        replace = partial(client.http.bulk_upsert_global_commands, client.application_id or 0)
+        application = client.application_id or 0
+        kept = entry_points(await client.http.get_global_commands(application))
+        replace = partial(client.http.bulk_upsert_global_commands, application)
         try:
-            await replace(slash_commands(self._gateway.menu, user_install=True))
+            await replace(kept + slash_commands(self._gateway.menu, user_install=True))
         except discord.HTTPException as error:
             if not is_final(error):
                 raise
-            await replace(slash_commands(self._gateway.menu, user_install=False))
+            await replace(kept + slash_commands(self._gateway.menu, user_install=False))
             log.warning("User install is off. Discord's Installation page turns it on.")
 
     async def _serve(self, status: "_Status") -> None:

@@ -1,7 +1,7 @@
 """discord.py's client, cut down to the events and caches that the bot needs."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 
 import aiohttp
 import discord
@@ -9,6 +9,7 @@ import yarl
 
 from bot.adapters.discord.incoming import server_place
 from bot.adapters.discord.turns import Turns
+from bot.adapters.tasks import Tasks
 from core.engine.errors import Refusal
 from core.engine.events import Outage, Platform, Reachable
 from core.engine.gateway import Gateway
@@ -55,26 +56,26 @@ class Client(discord.AutoShardedClient):
         self.on_link: Callable[[bool], None] = lambda _up: None
         self._gateway = gateway
         self._turns = turns
-        self._in_hand: set[asyncio.Future[None]] = set()
+        self._tasks = Tasks()
 
     async def finish_turns(self, patience: float) -> None:
         """Take no more events, and wait for those in hand."""
         self.on_link = lambda _up: None
         await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
-        if self._in_hand:
-            await asyncio.wait(self._in_hand, timeout=patience)
+        await self._tasks.finish(patience)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        await self._hold(self._turns.interaction(interaction))
+        self._tasks.start(self._turns.interaction(interaction))
 
     async def on_message(self, message: discord.Message) -> None:
-        await self._hold(self._turns.message(self, message))
+        self._tasks.start(self._turns.message(self, message))
 
     async def on_guild_join(self, server: discord.Guild) -> None:
-        await self._hold(self._gateway.notify(Reachable(server_place(server), reachable=True)))
+        place = server_place(server, server.system_channel.id if server.system_channel else None)
+        self._tasks.start(self._gateway.notify(Reachable(place, reachable=True)))
 
     async def on_guild_remove(self, server: discord.Guild) -> None:
-        await self._hold(self._gateway.notify(Reachable(server_place(server), reachable=False)))
+        self._tasks.start(self._gateway.notify(Reachable(server_place(server), reachable=False)))
 
     async def on_connect(self) -> None:
         await self._link_changed(up=True)
@@ -87,10 +88,4 @@ class Client(discord.AutoShardedClient):
 
     async def _link_changed(self, *, up: bool) -> None:
         self.on_link(up)
-        await self._hold(self._gateway.notify(Outage(Platform.DISCORD)))
-
-    async def _hold(self, work: Awaitable[None]) -> None:
-        task = asyncio.ensure_future(work)
-        self._in_hand.add(task)
-        task.add_done_callback(self._in_hand.discard)
-        await task
+        self._tasks.start(self._gateway.notify(Outage(Platform.DISCORD)))

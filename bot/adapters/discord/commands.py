@@ -10,6 +10,8 @@ from core.engine.gateway import Argument, ArgumentKind, MenuEntry, Scope
 
 _SERVER, _BOT_DM, _OTHER_DM = 0, 1, 2
 _SERVER_INSTALL, _USER_INSTALL = 0, 1
+_ENTRY_POINT = 4
+_SET_BY_DISCORD = ("application_id", "version")
 _OPTION_TYPES = {
     ArgumentKind.TEXT: AppCommandOptionType.string.value,
     ArgumentKind.NUMBER: AppCommandOptionType.integer.value,
@@ -19,6 +21,15 @@ _OPTION_TYPES = {
 
 def slash_commands(menu: Sequence[MenuEntry], *, user_install: bool) -> list[Any]:
     return [_command(entry, user_install) for entry in menu]
+
+
+def entry_points(registered: Sequence[Mapping[str, Any]]) -> list[Any]:
+    """The command that launches an Activity. Discord refuses a new list that leaves it out."""
+    return [
+        {name: value for name, value in command.items() if name not in _SET_BY_DISCORD}
+        for command in registered
+        if command.get("type") == _ENTRY_POINT
+    ]
 
 
 def arguments(menu: Sequence[MenuEntry], data: Mapping[str, Any]) -> str:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import discord
 from discord import ui
 
-from bot.adapters.discord.markdown import shorten, units
+from bot.adapters.discord.markdown import shorten
+from bot.adapters.messages import units
 from core.engine.screen import (
     MAX_ROW_BUTTONS,
     MAX_ROWS,

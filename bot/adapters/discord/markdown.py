@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from urllib.parse import quote
 
+from bot.adapters.messages import units
 from core.engine.text import Span, Style, Text, clip
 
 GAP = "\u200b"  # has no width, and keeps two marks from being read as one
@@ -24,11 +25,6 @@ _INLINE = re.compile(
     r"|[\\*_~|`\[\]<]|@(?=everyone|here)|:(?=//|[\w+-]+:)"
 )
 _LINE_START = re.compile(r"^(\s*(?:\d+(?=\.\s))?)([#>+-]|(?<=\d)\.)")
-
-
-def units(raw: str) -> int:
-    """A length in UTF-16 units, the strictest reading of Discord's "characters"."""
-    return len(raw.encode("utf-16-le", "replace")) // 2
 
 
 def shorten(raw: str, limit: int) -> str:

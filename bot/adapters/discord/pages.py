@@ -9,7 +9,8 @@ import discord
 
 from bot.adapters.discord.attachments import FILE_LIMIT, Attachment, Attachments, batches
 from bot.adapters.discord.controls import controls
-from bot.adapters.discord.markdown import escape, markdown, mention, mentioned, shorten, units
+from bot.adapters.discord.markdown import escape, markdown, mention, mentioned, shorten
+from bot.adapters.messages import units
 from core.engine.screen import MediaKind, Screen, Tone
 from core.engine.text import Text, pages, plain
 

@@ -2,17 +2,16 @@
 
 import asyncio
 import time
-from collections import OrderedDict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import discord
-
 from bot.adapters.discord.outlets import InteractionOutlet, Outlet, Posted
+from bot.adapters.messages import has_crossed
+from bot.adapters.recent import Recent, RecentOrInUse
 
 MAX_VISITORS = 2000
 MAX_DM_CHANNELS = 20_000
-CROSSING_SECONDS = 2.0
+_SEQUENCE_BITS = 22  # of an id, below its time
 
 
 class Showing(NamedTuple):
@@ -38,7 +37,7 @@ class Exchange(NamedTuple):
     at: float
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, weakref_slot=True)
 class Visitor:
     """One person's recent state. Hold the lock `turn` to run their turn or change their screen."""
 
@@ -53,33 +52,25 @@ class Visitor:
 
         Ids of one millisecond are in no order, so there the message gets the benefit of the doubt.
         """
-        if self.exchange is None or time.monotonic() - self.exchange.at > CROSSING_SECONDS:
+        if self.exchange is None:
             return False
-        dated = discord.utils.snowflake_time
-        return self.exchange.asked < message and dated(message) < dated(self.exchange.answered)
+        asked, answered, at = self.exchange
+        its_millisecond = answered >> _SEQUENCE_BITS << _SEQUENCE_BITS
+        return has_crossed(asked, message, its_millisecond, time.monotonic() - at)
 
 
 class Visitors:
     """The latest visitors, and the DM channels of many more."""
 
     def __init__(self) -> None:
-        self._visitors: OrderedDict[int, Visitor] = OrderedDict()
-        self._channels: OrderedDict[int, int] = OrderedDict()
+        self._visitors: Recent[int, Visitor] = RecentOrInUse(MAX_VISITORS)
+        self._channels: Recent[int, int] = Recent(MAX_DM_CHANNELS)
 
     def __getitem__(self, user: int) -> Visitor:
-        visitor = self._visitors.setdefault(user, Visitor())
-        self._visitors.move_to_end(user)
-        if len(self._visitors) > MAX_VISITORS:
-            idle = next(key for key, other in self._visitors.items() if not other.turn.locked())
-            if idle != user:
-                del self._visitors[idle]
-        return visitor
+        return self._visitors.get_or_make(user, Visitor)
 
     def dm_channel(self, user: int) -> int | None:
         return self._channels.get(user)
 
     def note_dm_channel(self, user: int, channel: int) -> None:
         self._channels[user] = channel
-        self._channels.move_to_end(user)
-        if len(self._channels) > MAX_DM_CHANNELS:
-            self._channels.popitem(last=False)

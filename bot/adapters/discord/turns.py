@@ -20,11 +20,11 @@ from bot.adapters.discord.incoming import (
     said_by_message,
     said_in,
 )
-from bot.adapters.discord.markdown import units
 from bot.adapters.discord.outlets import ChannelOutlet, InteractionOutlet, Outlet, Posted
 from bot.adapters.discord.pacing import Pacer
 from bot.adapters.discord.pages import Page, notice
 from bot.adapters.discord.recent_users import Exchange, Live, Showing, Visitor, Visitors
+from bot.adapters.messages import units
 from core.engine.errors import Unavailable
 from core.engine.events import Event, Outage, Place, Platform, Reply, Sender
 from core.engine.gateway import Gateway

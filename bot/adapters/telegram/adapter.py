@@ -4,27 +4,29 @@ import asyncio
 import logging
 import re
 from collections.abc import Callable
+from contextlib import AsyncExitStack
 from typing import Self
 
 from telegram import BotCommand, BotCommandScopeAllGroupChats, BotCommandScopeAllPrivateChats
 from telegram.error import BadRequest, InvalidToken, TelegramError
 
 from bot.adapters.base import Processes, alone
-from bot.adapters.stopping import until_stopped
+from bot.adapters.tasks import Tasks, until_stopped
 from bot.adapters.telegram.budget import Budget
 from bot.adapters.telegram.conversation import Conversations
 from bot.adapters.telegram.deliveries import Deliveries
+from bot.adapters.telegram.intake import Intake
 from bot.adapters.telegram.links import DeepLinks
 from bot.adapters.telegram.outage import Watch, out_of_reach
 from bot.adapters.telegram.outbox import Outbox
 from bot.adapters.telegram.polling import Poller
-from bot.adapters.telegram.tasks import Tasks
-from bot.adapters.telegram.transport import Api
+from bot.adapters.telegram.transport import Api, BadRoute
 from bot.adapters.telegram.turns import Turns
 from bot.adapters.telegram.webhook import Listener, Webhook
 from core.engine.delivery import Delivery, Receipt
 from core.engine.errors import Refusal
 from core.engine.gateway import Gateway, Scope
+from core.engine.inbox import Inbox
 from core.engine.text import clip
 
 __all__ = ["TelegramAdapter", "Webhook"]
@@ -79,8 +81,9 @@ class TelegramAdapter:
         except InvalidToken:
             raise Refusal(_BAD_TOKEN) from None
         except TelegramError as error:
-            advice = "Check the network, and LOREBOUND_TELEGRAM_API_URL if you set it."
-            raise Refusal(f"{out_of_reach(error)} {advice}") from None
+            advice = " Check the network, and LOREBOUND_TELEGRAM_API_URL if you set it."
+            named = isinstance(error, BadRoute)
+            raise Refusal(out_of_reach(error) + ("" if named else advice)) from None
 
     async def run(self, stop: asyncio.Event, announce: Callable[[str], None]) -> None:
         try:
@@ -96,26 +99,32 @@ class TelegramAdapter:
         links = await watch.outlast(self._identify)
         tasks = Tasks()
         turns = Turns(self._bot, self._gateway, links, self._outbox, self._conversations, tasks)
+        inbox: Inbox | None = getattr(self._gateway, "inbox", None)
+        intake = Intake(inbox, self._bot.id, turns.accept_posted, tasks) if inbox else None
         source = (
             Listener(self._bot, turns.accept_posted, self._webhook)
             if self._webhook
-            else Poller(self._bot, turns.accept, watch)
+            else Poller(self._bot, intake.accept if intake else turns.accept, watch)
         )
-        try:
+        async with AsyncExitStack() as stack:
+            stack.push_async_callback(source.close)
+            if intake:
+                stack.push_async_callback(intake.clear)
+            stack.push_async_callback(tasks.finish, _FINISH_SECONDS)
             await watch.outlast(self._publish_menus)
+            if intake:  # with a webhook too, since the last start may have polled
+                await intake.recover()
+                stack.callback(tasks.start(intake.tend()).cancel)
             await watch.outlast(source.open)
             announce(f"Telegram is up: {links.home}")
             await source.listen()
-        finally:
-            await tasks.finish(_FINISH_SECONDS)
-            await source.close()
 
     async def _identify(self) -> DeepLinks:
         if self._links is None:
             if not re.fullmatch(r"[\w:-]+", self._bot.token, re.ASCII):
                 raise InvalidToken
             me = await self._bot.get_me()
-            self._links = DeepLinks(me.username or "", self._bot.token)
+            self._links = DeepLinks(me.username or "", self._bot.token, tuple(self._gateway.menu))
         return self._links
 
     async def _publish_menus(self) -> None:

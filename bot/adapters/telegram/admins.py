@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from telegram import Bot
 from telegram.error import TelegramError
 
-from bot.adapters.telegram.recent import Recent
-from bot.adapters.telegram.tasks import Tasks
+from bot.adapters.recent import Recent
+from bot.adapters.tasks import Tasks
 
 _REFRESH_SECONDS = 20.0
 _TRUST_SECONDS = 120.0

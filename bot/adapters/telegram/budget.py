@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.adapters.base import Processes, alone
-from bot.adapters.telegram.recent import Recent
+from bot.adapters.recent import Recent
 from core.engine.delivery import Priority
 
 _MARGIN = 1.05  # requests do not arrive as evenly as they leave

@@ -4,12 +4,11 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from bot.adapters.messages import CROSSING_SECONDS, has_crossed
+from bot.adapters.recent import RecentOrInUse
 from bot.adapters.telegram.messages import Posted
 from bot.adapters.telegram.outbox import Posting
-from bot.adapters.telegram.recent import Recent
 from core.engine.screen import Address
-
-_CROSSING_SECONDS = 3.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,25 +23,19 @@ class Exchange:
     settled: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def crossed(self, message_id: int, arrived: float) -> bool:
-        """Whether a text was sent before this screen could be seen.
-
-        It needs no clock but ours: Telegram numbers a chat's messages in the order it took them.
-        """
+        """Whether a text was sent before this screen could be seen."""
         posting = self.posting
         if posting.began <= arrived and not posting.editing and not posting.posted:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.settled.wait(), _CROSSING_SECONDS)
+                await asyncio.wait_for(self.settled.wait(), CROSSING_SECONDS)
         if arrived < posting.began:
             return True
-        return (
-            not posting.editing
-            and bool(posting.posted)
-            and arrived - posting.began < _CROSSING_SECONDS
-            and self.trigger < message_id < posting.posted[0].id
-        )
+        if posting.editing or not posting.posted:
+            return False
+        return has_crossed(self.trigger, message_id, posting.posted[0].id, arrived - posting.began)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, weakref_slot=True)
 class Conversation:
     """One person's screen in one chat. Hold the lock `floor` to change what is showing."""
 
@@ -78,7 +71,7 @@ class Conversation:
         return outdated
 
 
-class Conversations(Recent[tuple[int, int], Conversation]):
+class Conversations(RecentOrInUse[tuple[int, int], Conversation]):
     """The conversations that were active last."""
 
     def between(self, chat: int, user: int) -> Conversation:

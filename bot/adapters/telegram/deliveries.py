@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable
 from telegram.error import TelegramError
 
 from bot.adapters.base import Processes
+from bot.adapters.recent import Recent
 from bot.adapters.telegram.conversation import Conversation, Conversations
 from bot.adapters.telegram.links import DeepLinks
 from bot.adapters.telegram.messages import Target
 from bot.adapters.telegram.outbox import BRIEF_SECONDS, Outbox, Posting, read_ref
-from bot.adapters.telegram.recent import Recent
 from bot.adapters.telegram.render import render
 from core.engine.delivery import Delivery, Later, Priority, Receipt, Sent, Unknown
 from core.engine.screen import Screen
@@ -42,7 +42,7 @@ class Deliveries:
         # A reminder to somebody who is not here must not push an active conversation out.
         conversation = self._conversations.get((target.chat, reader)) or Conversation()
         try:
-            links = await self._identify() if target.is_group else None
+            links = await self._identify()
             async with asyncio.timeout(BRIEF_SECONDS):
                 await conversation.floor.acquire()
         except (TelegramError, TimeoutError):
@@ -50,7 +50,9 @@ class Deliveries:
         try:
             posting = self._resume(nonce, delivery.screen)
             if posting is None:
-                posting = Posting(target, render(delivery.screen, links), delivery.priority)
+                screen = links.addressing(delivery.screen, in_group=target.is_group)
+                parts = render(screen, links if target.is_group else None)
+                posting = Posting(target, parts, delivery.priority)
                 showing = conversation.showing if in_place else ()
                 posting.take_place_of(read_ref(ref, target.chat) or showing)
             receipt = await self._outbox.post(posting)

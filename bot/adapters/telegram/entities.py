@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from telegram import MessageEntity, User
 
+from bot.adapters.messages import units
 from core.engine.text import Span, Style, Text
 
 _EMPHASIS = {
@@ -33,10 +34,6 @@ class Mark(NamedTuple):
             user = User(int(self.target), "", is_bot=False)
             return MessageEntity(self.kind, self.start, length, user=user)
         return MessageEntity(self.kind, self.start, length, url=self.target or None)
-
-
-def units(raw: str) -> int:
-    return len(raw.encode("utf-16-le")) // 2
 
 
 def marks(spans: Text) -> list[Mark]:

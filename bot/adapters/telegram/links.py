@@ -1,13 +1,18 @@
-"""Deep links, which carry a command from a group into the private chat."""
+"""Commands that reach this bot: by a deep link into the private chat, or with its username."""
 
 import hmac
+import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from core.engine.events import Command
-from core.engine.screen import Private
+from core.engine.gateway import MenuEntry, Scope
+from core.engine.screen import Private, Screen
+from core.engine.text import Style
 
 _SEAL_BYTES = 4
+_BARE_COMMAND = re.compile(r"(?<![^\s(“])/(\w+)(?![\w/@]|[.-]\w)")
+_VERBATIM = Style.CODE | Style.BLOCK | Style.QUOTE
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +25,7 @@ class DeepLinks:
 
     username: str
     key: str = field(repr=False)
+    menu: tuple[MenuEntry, ...] = ()
 
     @property
     def home(self) -> str:
@@ -41,6 +47,29 @@ class DeepLinks:
             return Command("start")
         name, _, args = line.decode().partition(" ")
         return Command(name, args)
+
+    def addressed(self, words: str, *, in_group: bool) -> str:
+        """Write `/command@bot` for each command that would be sent in a group.
+
+        Under privacy mode a bare one arrives only if no other bot has posted there since we did.
+        """
+
+        def in_full(command: re.Match[str]) -> str:
+            ours = (entry for entry in self.menu if entry.name == command[1])
+            needed = any(in_group or entry.scope is Scope.GROUP for entry in ours)
+            return f"{command[0]}@{self.username}" if needed else command[0]
+
+        return _BARE_COMMAND.sub(in_full, words)
+
+    def addressing(self, screen: Screen, *, in_group: bool) -> Screen:
+        """The screen with its commands `addressed`, but for those in code or in a quotation."""
+        spans = tuple(
+            span._replace(text=self.addressed(span.text, in_group=in_group))
+            if "/" in span.text and not span.style & _VERBATIM
+            else span
+            for span in screen.text
+        )
+        return screen if spans == screen.text else replace(screen, text=spans)
 
     def _seal(self, line: bytes) -> bytes:
         return hmac.digest(self.key.encode(), line, "sha256")[:_SEAL_BYTES]

@@ -11,7 +11,7 @@ from telegram import Bot, InputFile, LinkPreviewOptions, ReplyParameters
 from telegram.constants import FileSizeLimit
 from telegram.error import BadRequest
 
-from bot.adapters.telegram.recent import Recent
+from bot.adapters.recent import Recent
 from bot.adapters.telegram.render import Part
 from core.engine.screen import Media, MediaKind
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from telegram.error import BadRequest, Conflict, InvalidToken, TelegramError
 
-from bot.adapters.telegram.transport import Throttled
+from bot.adapters.telegram.transport import BadRoute, Throttled
 from core.engine.events import Outage, Platform
 from core.engine.gateway import Gateway
 
@@ -63,4 +63,6 @@ class Watch:
 
 
 def out_of_reach(error: TelegramError) -> str:
+    if isinstance(error, BadRoute):
+        return error.message
     return f"Telegram is down or out of reach ({error.message.split('.')[0][:60]})."

@@ -1,10 +1,11 @@
-"""Long polling that confirms an update only after its turn, so that a crash loses none."""
+"""Long polling that confirms an update only once it is safe, so that a crash loses none."""
 
 import asyncio
 import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from telegram.error import Conflict, TelegramError
 
@@ -13,17 +14,17 @@ from bot.adapters.telegram.transport import Api, Json
 from core.engine.errors import Refusal
 
 _LONG_POLL_SECONDS = 25
-_SHORTEST_PAUSE = 0.03
-_LONGEST_PAUSE = 0.25
+_REPEAT_SECONDS = 0.55  # an offset that is repeated within half a second gets only one update
+_IDLE_PAUSE = 0.03
+_CONTEST_PAUSE = 0.25
 _LONGEST_CONTEST = 30.0
 _CONTEST_OVER_AFTER = 10.0
 
 
 class Poller:
-    """Fetches updates and hands each to `accept` once.
+    """Fetches updates and hands each to `accept` once. It is confirmed when that task has ended.
 
-    Telegram takes an offset as confirming all before it, and answers at once while anything is
-    unconfirmed. So with turns in hand there is no long poll, and the loop paces itself.
+    Telegram takes an offset as confirming all before it, and sends the others again at once.
     """
 
     def __init__(
@@ -45,34 +46,33 @@ class Poller:
         self._started = time.monotonic()
 
     async def listen(self) -> None:
-        pause = _SHORTEST_PAUSE
         while True:
+            offset = self._offset()
             try:
-                updates = await self._watch.outlast(self._fetch)
+                updates = await self._watch.outlast(partial(self._fetch, offset))
             except Conflict:
                 await self._contest()
                 continue
-            known, news = self._unconfirmed, False
-            self._unconfirmed = {}
-            for update in updates:
-                number = update["update_id"]
-                news = news or number not in known
-                self._unconfirmed[number] = known.get(number) or self._accept(update)
-            pause = _SHORTEST_PAUSE if news else min(pause * 2, _LONGEST_PAUSE)
-            if busy := [task for task in self._unconfirmed.values() if not task.done()]:
-                await asyncio.wait(busy, timeout=pause)
+            known = self._unconfirmed
+            self._unconfirmed = {n: known[n] for n in known if offset is not None and n >= offset}
+            news = [update for update in updates if update["update_id"] not in self._unconfirmed]
+            self._unconfirmed |= {update["update_id"]: self._accept(update) for update in news}
+            if busy := {task for task in self._unconfirmed.values() if not task.done()}:
+                await asyncio.wait(busy, timeout=_REPEAT_SECONDS)
             elif not news:
-                await asyncio.sleep(_SHORTEST_PAUSE)  # a server that ignores the long poll
+                await asyncio.sleep(_IDLE_PAUSE)  # a server that ignores the long poll
 
     async def close(self) -> None:
-        """Confirm what was finished, so that the next start does not draw it again."""
-        if self._unconfirmed:
-            with suppress(TelegramError, TimeoutError):
-                await asyncio.wait_for(self._bot.raw_updates(self._offset(), wait=0), 2)
+        """Confirm what is safe, so that the next start does not draw it again."""
+        with suppress(TelegramError, TimeoutError):
+            async with asyncio.timeout(2):
+                # First with no offset, since Telegram would hold a repeated one for three seconds.
+                if self._unconfirmed and await self._bot.raw_updates(None, wait=0):
+                    await self._bot.raw_updates(self._offset(), wait=0)
 
-    async def _fetch(self) -> list[Json]:
+    async def _fetch(self, offset: int | None) -> list[Json]:
         wait = 0 if self._watch.is_down else _LONG_POLL_SECONDS  # so that a recovery shows at once
-        return await self._bot.raw_updates(self._offset(), wait)
+        return await self._bot.raw_updates(offset, wait)
 
     def _offset(self) -> int | None:
         """The offset that confirms finished updates, or None if there are none.
@@ -95,4 +95,4 @@ class Poller:
                 "Another program is already receiving this Telegram bot's messages, by polling or"
                 " by webhook. Nothing was lost. Stop that one, or give this one a token of its own."
             )
-        await asyncio.sleep(_LONGEST_PAUSE)
+        await asyncio.sleep(_CONTEST_PAUSE)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from telegram import InlineKeyboardMarkup, MessageEntity
 from telegram.constants import MessageLimit
 
-from bot.adapters.telegram.entities import Mark, marks, units, without_pings
+from bot.adapters.messages import units
+from bot.adapters.telegram.entities import Mark, marks, without_pings
 from bot.adapters.telegram.keyboard import Keyboard, keyboard
 from bot.adapters.telegram.links import DeepLinks
 from core.engine.screen import Media, MediaKind, Screen

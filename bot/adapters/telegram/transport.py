@@ -2,13 +2,18 @@
 
 import json
 import logging
+import ssl
 import urllib.request
+import warnings
 from contextlib import suppress
+from functools import cached_property
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlsplit
 
 import aiohttp
+import aiohttp_socks
+import httpx
 from telegram import Bot, Update
 from telegram.error import NetworkError, TelegramError, TimedOut
 from telegram.request import BaseRequest, RequestData
@@ -21,6 +26,15 @@ UPLOAD_SECONDS = 120.0
 
 # Telegram echoes these with every press and edit. Nothing reads them, and they are dear to parse.
 _ECHOES = ("entities", "caption_entities", "reply_markup")
+_CONNECTIONS = 256
+_PROXY_VARIABLES = "HTTPS_PROXY, HTTP_PROXY or ALL_PROXY"
+_PROXY_FAILURES = (
+    aiohttp.ClientProxyConnectionError,
+    aiohttp.ClientHttpProxyError,
+    aiohttp_socks.ProxyConnectionError,
+    aiohttp_socks.ProxyTimeoutError,
+    aiohttp_socks.ProxyError,
+)
 _FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 
 Json = dict[str, Any]
@@ -28,6 +42,10 @@ Json = dict[str, Any]
 
 class Unreached(NetworkError):
     """The request never got to the Bot API. After any other network error, it may have."""
+
+
+class BadRoute(Unreached):
+    """The proxy or a certificate is at fault. The message is a sentence for the operator."""
 
 
 class Throttled(TelegramError):
@@ -42,7 +60,8 @@ class AiohttpRequest(BaseRequest):
     """One pool of connections, opened on first use."""
 
     def __init__(self, proxy: str | None) -> None:
-        self._proxy = proxy
+        self._proxy = f"http://{proxy}" if proxy and "://" not in proxy else proxy
+        self._is_socks = bool(self._proxy and self._proxy.lower().startswith("socks"))
         self._session: aiohttp.ClientSession | None = None
 
     @property
@@ -75,22 +94,37 @@ class AiohttpRequest(BaseRequest):
         elif request_data:
             body, headers = request_data.url_encoded_parameters().encode(), _FORM
         timeout = aiohttp.ClientTimeout(total=seconds, connect=CONNECT_SECONDS)
+        way = ", through the proxy" if self._proxy else ""
         # aiohttp's errors quote the URL, which holds the token, so only their kind is passed on.
         try:
             async with self._open().request(
-                method, url, data=body, headers=headers, timeout=timeout, proxy=self._proxy
+                method,
+                url,
+                data=body,
+                headers=headers,
+                timeout=timeout,
+                proxy=None if self._is_socks else self._proxy,
+                ssl=self._certificates if url.startswith("https:") else True,
             ) as response:
                 status, payload = response.status, await response.read()
-        except (
-            aiohttp.ClientConnectorError,
-            aiohttp.ConnectionTimeoutError,
-            aiohttp.ClientHttpProxyError,
-        ) as error:
-            raise Unreached(type(error).__name__) from None
+        except aiohttp.ClientConnectorCertificateError as error:
+            cause = getattr(error.certificate_error, "verify_message", "not valid")
+            raise BadRoute(
+                f"The certificate on the way to Telegram is not trusted ({cause}). If a proxy or"
+                " your own server signs it, set SSL_CERT_FILE to that authority's certificate."
+            ) from None
+        except _PROXY_FAILURES as error:
+            cause = getattr(error, "status", type(error).__name__)
+            raise BadRoute(
+                f"The proxy in {_PROXY_VARIABLES} did not connect to Telegram ({cause})."
+                " Check its address, scheme and password."
+            ) from None
+        except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
+            raise Unreached(type(error).__name__ + way) from None
         except TimeoutError:
-            raise TimedOut from None
-        except aiohttp.ClientError as error:
-            raise NetworkError(type(error).__name__) from None
+            raise TimedOut(f"Timed out{way}") from None
+        except (aiohttp.ClientError, OSError, EOFError) as error:
+            raise NetworkError(type(error).__name__ + way) from None
         if status == HTTPStatus.TOO_MANY_REQUESTS:
             raise Throttled(_retry_after(payload))
         if status in (HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE_UNAVAILABLE):
@@ -110,9 +144,31 @@ class AiohttpRequest(BaseRequest):
     def _open(self) -> aiohttp.ClientSession:
         if self._session is None:
             self._session = aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(limit=256), cookie_jar=aiohttp.DummyCookieJar()
+                connector=self._connector(), cookie_jar=aiohttp.DummyCookieJar()
             )
         return self._session
+
+    def _connector(self) -> aiohttp.TCPConnector:
+        with suppress(ValueError):
+            parts = urlsplit(self._proxy or "")
+            if not self._proxy or (parts.scheme in ("http", "https") and parts.hostname):
+                _ = parts.port  # raises if it is no number
+                return aiohttp.TCPConnector(limit=_CONNECTIONS)
+            # The proxy always resolves the name, which is what socks5h and socks4a ask for.
+            address = parts._replace(scheme=parts.scheme.rstrip("ha")).geturl()
+            return aiohttp_socks.ProxyConnector.from_url(address, rdns=True, limit=_CONNECTIONS)
+        raise BadRoute(
+            f"The proxy in {_PROXY_VARIABLES} cannot be used."
+            " Write it as http://host:port or socks5://host:port."
+        )
+
+    @cached_property
+    def _certificates(self) -> ssl.SSLContext:
+        """The library's own choice: certifi's, unless SSL_CERT_FILE or SSL_CERT_DIR is set."""
+        try:
+            return httpx.create_ssl_context()
+        except OSError:
+            raise BadRoute("SSL_CERT_FILE names no readable file of certificates.") from None
 
 
 class Api(Bot):
@@ -121,13 +177,14 @@ class Api(Bot):
     def __init__(self, token: str, api_url: str | None) -> None:
         library = logging.getLogger("telegram")
         library.setLevel(max(library.level, logging.INFO))  # below that it logs the token
+        warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'")  # see `raw_updates`
         root = (api_url or DEFAULT_API_URL).rstrip("/")
         request = AiohttpRequest(proxy_for(root))
         super().__init__(token, f"{root}/bot", f"{root}/file/bot", request, request)
 
     async def raw_updates(self, offset: int | None, wait: int) -> list[Json]:
-        """`get_updates` without the parsing, since an update in hand is fetched again and again."""
-        updates: list[Json] = await self._post(
+        """`get_updates` without the parsing, since an update is stored as it came."""
+        updates: list[Json] = await self.do_api_request(
             "getUpdates",
             {"offset": offset, "timeout": wait, "allowed_updates": UPDATE_KINDS},
             read_timeout=wait + ANSWER_SECONDS,

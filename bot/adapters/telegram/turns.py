@@ -15,12 +15,12 @@ from telegram import Bot, Update
 from telegram.constants import CallbackQueryLimit
 from telegram.error import BadRequest, TelegramError
 
+from bot.adapters.tasks import Tasks
 from bot.adapters.telegram.admins import Admins
 from bot.adapters.telegram.conversation import Conversation, Conversations, Exchange
 from bot.adapters.telegram.links import DeepLinks
 from bot.adapters.telegram.outbox import Outbox, Posting
 from bot.adapters.telegram.render import render
-from bot.adapters.telegram.tasks import Tasks
 from bot.adapters.telegram.transport import Json, Throttled
 from bot.adapters.telegram.updates import Origin, Reader, notice_in, origin_of
 from core.engine.delivery import Later, Refused, Sent
@@ -32,7 +32,7 @@ from core.engine.text import clean, clip, italic, paragraphs, text
 
 log = logging.getLogger(__name__)
 
-_SHOW_SECONDS, _WEBHOOK_SHOW_SECONDS = 1.0, 20.0
+_SHOW_SECONDS, _PATIENT_SHOW_SECONDS = 1.0, 20.0
 _RETRY_PAUSES = (0.2, 1, 2, 4, 8, 15, 30, 60, 60, 120)
 _LONGEST_FLASH = 90  # a toast fades before more than this can be read, so it gets an "OK" button
 
@@ -63,10 +63,10 @@ class Turns:
         return self._tasks.start(self._take(raw, time.monotonic()))
 
     def accept_posted(self, raw: Json) -> asyncio.Task[None]:
-        """The same from a webhook, where an unconfirmed update holds back only its own chat.
+        """The same from a webhook or the inbox, where an unfinished update holds back no others.
 
-        So in private it waits longer for the reply: the chat's next update may go to another
-        process, whose screen a late reply from this one would cover.
+        So in private it waits longer for the reply. A crash then brings the screen back, and behind
+        a webhook a late reply cannot cover the one that another process gives to the next update.
         """
         return self._tasks.start(self._take(raw, time.monotonic(), patient=True))
 
@@ -77,11 +77,11 @@ class Turns:
         elif origin := origin_of(update):
             async with self._queues.setdefault(origin.user, asyncio.Lock()):
                 showing = await self._turn(update, origin, arrived)
-            # If we die before the reply is out, an unconfirmed update brings the screen back.
+            # If we die before the reply is out, an unfinished update brings the screen back.
             if showing:
                 await asyncio.wait(showing, timeout=_SHOW_SECONDS)
                 if patient and not origin.target.is_group and not (reply := showing[0]).done():
-                    await asyncio.wait([reply], timeout=_WEBHOOK_SHOW_SECONDS)
+                    await asyncio.wait([reply], timeout=_PATIENT_SHOW_SECONDS)
 
     async def _turn(
         self, update: Update, origin: Origin, arrived: float
@@ -104,7 +104,7 @@ class Turns:
         try:
             reply = await self._gateway.handle(event)
             if origin.query_id:
-                tasks.append(self._tasks.start(self._acknowledge(origin.query_id, reply)))
+                tasks.append(self._tasks.start(self._acknowledge(origin, reply)))
             exchange = self._exchange(origin, reply)
             if reply.screen:
                 conversation.exchange = exchange
@@ -119,8 +119,9 @@ class Turns:
             screen = replace(screen, text=paragraphs(italic(toast), screen.text))
         if not screen and not toast:
             return None
-        links = self._links if origin.target.is_group else None
-        posting = Posting(origin.target, render(screen or Screen(text(toast)), links))
+        in_group = origin.target.is_group
+        shown = self._links.addressing(screen or Screen(text(toast)), in_group=in_group)
+        posting = Posting(origin.target, render(shown, self._links if in_group else None))
         pressed = None if reply.fresh else origin.pressed
         address = screen.address if screen else None
         return Exchange(origin.message_id, posting, pressed, address, is_screen=bool(screen))
@@ -152,8 +153,10 @@ class Turns:
             await asyncio.sleep(max(pause, receipt.seconds if isinstance(receipt, Later) else 0))
         log.warning("A reply could not be sent to Telegram, and was given up")
 
-    async def _acknowledge(self, query_id: str, reply: Reply) -> None:
-        toast = clip(clean(reply.toast), CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH)
+    async def _acknowledge(self, origin: Origin, reply: Reply) -> None:
+        query_id = origin.query_id
+        toast = self._links.addressed(clean(reply.toast), in_group=origin.target.is_group)
+        toast = clip(toast, CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH)
         alert = bool(toast) and (reply.failed or len(toast) > _LONGEST_FLASH)
         for pause in _RETRY_PAUSES[:3]:
             try:

@@ -1,6 +1,8 @@
 """Reads Telegram's updates in the engine's terms."""
 
+import asyncio
 import re
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import telegram
@@ -30,6 +32,7 @@ from core.engine.gateway import Gateway
 from core.engine.text import clean
 
 _COMMAND = re.compile(r"/([A-Za-z0-9_]{1,32})(?:@(\w+))?(?:\s+(.*))?", re.DOTALL)
+_LARGE_FILE, _LARGE_FILES_AT_ONCE = 2**20, 16  # a download is held in memory
 _ADMIN_SECONDS = 3.0
 _ADMIN_SECONDS_FOR_PRESS = 0.7
 
@@ -82,6 +85,7 @@ class Reader:
         self._gateway = gateway
         self._links = links
         self._admins = admins
+        self._downloads = asyncio.Semaphore(_LARGE_FILES_AT_ONCE)
 
     async def event(self, update: Update, origin: Origin) -> Event | None:
         """The update as an event, or None if it is not for us. Refuses what we cannot read."""
@@ -118,7 +122,8 @@ class Reader:
         if message.text:
             return Message(clean(message.text), forwarded=message.forward_origin is not None)
         if file := attachment(message):
-            return await download(self._bot, file, clean(message.caption or ""))
+            async with self._downloads if file.size > _LARGE_FILE else nullcontext():
+                return await download(self._bot, file, clean(message.caption or ""))
         if message.effective_attachment and message.chat.type == Chat.PRIVATE:
             raise Refusal("I can read text, files, photos and voice notes. /help shows the rest.")
         return None

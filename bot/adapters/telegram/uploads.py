@@ -1,15 +1,19 @@
 """Fetches the files that people send."""
 
 import asyncio
+import logging
 import time
+from pathlib import Path
 from typing import NamedTuple
 
-from telegram import Bot, Message
-from telegram.error import BadRequest, TelegramError
+from telegram import Bot, File, Message
+from telegram.error import BadRequest, InvalidToken, TelegramError
 
 from core.engine.errors import Refusal
 from core.engine.events import OversizeUpload, Upload
 from core.engine.text import clean
+
+log = logging.getLogger(__name__)
 
 HOSTED_LIMIT = 20 * 2**20
 SELF_HOSTED_LIMIT = 500 * 2**20
@@ -47,7 +51,7 @@ async def download(bot: Bot, file: Attachment, caption: str) -> Upload | Oversiz
     """Download a file. One over 20 MB is tried too, since a self-hosted server allows it."""
     if file.size > SELF_HOSTED_LIMIT:
         return OversizeUpload(file.name, file.size, HOSTED_LIMIT)
-    # The update stays unconfirmed meanwhile, and polling sees only 100 past it, so this must end.
+    # The sender's next messages wait for it, so this must end.
     deadline = time.monotonic() + _PATIENCE_SECONDS + file.size / _SLOWEST_BYTES_A_SECOND
 
     def left() -> float:
@@ -59,10 +63,28 @@ async def download(bot: Bot, file: Attachment, caption: str) -> Upload | Oversiz
         await asyncio.sleep(pause)
         try:
             found = await bot.get_file(file.file_id, read_timeout=left())
-            data = await found.download_as_bytearray(read_timeout=left())
+            data = await _contents(bot, found, left())
         except TelegramError as error:
             if isinstance(error, BadRequest) and "too big" in error.message:
                 return OversizeUpload(file.name, file.size, HOSTED_LIMIT)
         else:
-            return Upload(file.name, bytes(data), caption)
+            return Upload(file.name, data, caption)
     raise Refusal("Telegram did not hand over that file, so nothing changed. Please send it again.")
+
+
+async def _contents(bot: Bot, file: File, seconds: float) -> bytes:
+    """A server with `--local` names a path on its disk. That holds the token, so is not logged."""
+    path = Path((file.file_path or "").removeprefix(f"{bot.base_file_url}/"))
+    try:
+        if path.is_absolute():
+            return await asyncio.to_thread(path.read_bytes)
+        return await bot.request.retrieve(f"{bot.base_file_url}/{path.as_posix()}", seconds)
+    except OSError as error:
+        log.error(
+            "A file cannot be read from the Bot API server's folder (%s). Lorebound must be"
+            " allowed to read that folder, and see it at the same path.",
+            error.strerror,
+        )
+    except InvalidToken:  # the library's name for any 404
+        log.error("The Bot API server hands over no files. Start your own one with --local.")
+    raise Refusal("I cannot fetch files here, so nothing changed. Tell whoever runs this bot.")

@@ -16,7 +16,7 @@ from storage.db.sql import Store
 from storage.engine.media import SqlMedia
 from storage.study.learners import SqlLearners
 from storage.tables.cards import NOTE, NOTE_MEDIA
-from storage.tables.engine import ACTIVITY, FOCUS, LOOSE_FILE, WORK
+from storage.tables.engine import ACTIVITY, FOCUS, INBOX, LOOSE_FILE, WORK
 from storage.tables.groups import GROUP, MEMBER
 from storage.tables.imports import IMPORT, IMPORT_MEDIA
 from storage.tables.memory import REVIEW
@@ -105,6 +105,7 @@ class SqlEraser(Store):
         aside = WORK.c.payload.contains(_field("recipient", account), autoescape=True)
         theirs = and_(WORK.c.lane == platform, or_(WORK.c.name == account, aside))
         self.sql.run(delete(WORK).where(WORK.c.kind == WorkKind.SEND, theirs))
+        self.sql.run(delete(INBOX).where(INBOX.c.account == f"{platform}:{account}"))
 
     def _names_in_groups(self, learner_id: int, accounts: Sequence[str]) -> None:
         name = self.sql.scalar(select(LEARNER.c.name).where(LEARNER.c.id == learner_id))

@@ -18,6 +18,7 @@ def upgrade() -> None:
     if op.get_bind().dialect.name == "sqlite":
         _never_reuse_ids()
     _forget_tags_of_former_notes()
+    _add_inbox()
 
 
 def _never_reuse_ids() -> None:
@@ -58,3 +59,15 @@ def _forget_tags_of_former_notes() -> None:
                 sa.text("UPDATE checkpoint SET document = :document WHERE id = :id"),
                 {"document": json.dumps(before), "id": checkpoint},
             )
+
+
+def _add_inbox() -> None:
+    op.create_table(
+        "inbox",
+        sa.Column("source", sa.String(), nullable=False),
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer, "sqlite"), nullable=False),
+        sa.Column("account", sa.String(), nullable=False),
+        sa.Column("payload", sa.String(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("source", "number", name=op.f("pk_inbox")),
+    )

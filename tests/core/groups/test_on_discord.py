@@ -6,7 +6,8 @@ import pytest
 from sqlalchemy import select
 
 from bot.work.worker import Worker
-from core.engine.events import Place, Platform
+from core.engine.events import Place, Platform, Reachable
+from storage.tables.engine import WORK
 from storage.tables.memory import REVIEW
 from tests.core.groups.scenes import CAPITALS, country_in, give_notes, letter_in, notes_of
 from tests.standins.discord import DiscordStandIn
@@ -18,6 +19,7 @@ async def discord(world):
         standin.deadline = 60  # benchmarks/round.py holds it to three seconds
         async with standin.running(standin.adapter(world.engine)) as adapter:
             world.worker = Worker(world.engine, {Platform.DISCORD: adapter})
+            await adapter.client.wait_until_ready()  # until then, no server counts as new
             yield standin
 
 
@@ -33,6 +35,28 @@ async def start(world, host, **options):
     await host.slash("round", **options)
     await world.worker.drain()
     return host.channel.public[-1] if host.channel.public else None
+
+
+async def test_a_server_is_greeted_only_in_the_channel_for_welcomes(world, discord, monkeypatch):
+    heard, notify = asyncio.Queue(), world.engine.notify
+
+    async def noting(notice):
+        await notify(notice)
+        if isinstance(notice, Reachable):
+            heard.put_nowait(notice)
+
+    monkeypatch.setattr(world.engine, "notify", noting)
+    quiet, server = await discord.server(has_bot=False), await discord.server(has_bot=False)
+    server.system_channel = server.channel
+    for joined in (quiet, server):
+        await discord.add_bot(joined)
+        await asyncio.wait_for(heard.get(), 30)
+    assert len(await world.rows(select(WORK))) == 1
+    await world.worker.drain()
+    (greeting,) = server.channel.public
+    menu = await discord.person().at(server.channel).press("Open the group menu", on=greeting)
+    assert (menu.ephemeral, "needs a deck" in menu.text) == (True, True)
+    assert (server.channel.public, quiet.channel.public) == ([greeting], [])
 
 
 async def test_a_hundred_members_pressing_at_once_are_each_counted_once(world, discord, server):

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import signal
 import sys
 from datetime import UTC, datetime
@@ -16,12 +17,13 @@ from core.engine.events import Place, Platform
 from storage.tables.groups import GROUP
 from storage.tables.memory import REVIEW
 from tests.core.groups.scenes import CAPITALS, country_in, give_notes, letter_in, notes_of
-from tests.standins.telegram import TOKEN, Telegram, running
+from tests.standins.telegram import TOKEN, Telegram, running, without_hurry
 from tests.standins.telegram_rules import ApiError
 
 
 @pytest.fixture
-async def telegram():
+async def telegram(monkeypatch):
+    without_hurry(monkeypatch)
     async with Telegram() as standin:
         yield standin
 
@@ -65,6 +67,28 @@ async def ratings(world):
     return [row.rating for row in await world.rows(select(REVIEW))]
 
 
+async def test_a_new_group_is_greeted_with_a_button_that_needs_no_command(world, telegram, serving):
+    ann = telegram.person("Ann").join(telegram.group(greeted=False), admin=True)
+    assert ann.write("/group") is None
+    await settle(world, ann.add_bot())
+    (greeting,) = ann.chat.history
+    assert "needs a deck" in (await ann.press("Open the group menu")).text
+    assert ann.chat.messages[greeting.id] == greeting
+
+
+async def test_a_command_that_we_suggest_arrives_after_another_bot_has_posted(
+    world, telegram, serving, group
+):
+    ann = telegram.person("Ann").join(group, admin=True)
+    await settle(world, ann.add_bot())
+    advice = [ann.screen, await ann.send("/group nonsense"), await ann.private.send("/leave")]
+    commands = [command for shown in advice for command in re.findall(r"/[\w@]+", shown.text)]
+    assert len(commands) >= 3
+    for command in commands:
+        group.bot_posted_last = False
+        assert "Start a round" in (await ann.send(command)).labels
+
+
 async def test_a_typed_round_in_a_topic_is_answered_by_deep_link(world, telegram, serving):
     forum = telegram.group(forum=True)
     await give_deck(world, forum)
@@ -85,7 +109,7 @@ async def test_an_anonymous_admin_manages_and_starts_but_is_no_learner(
     world, telegram, serving, group
 ):
     olga = telegram.person("Olga").join(group, admin=True, anonymous=True)
-    assert "Send /group zone" in (await olga.send("/group zone")).text
+    assert "Send /group@lorebound_bot zone" in (await olga.send("/group zone")).text
     assert "Time zone: Berlin" in (await olga.send("/group zone Berlin")).text
     assert "anonymously" in (await olga.send("/group join")).text
     await settle(world, olga.write("/round"))
@@ -98,7 +122,7 @@ async def test_a_round_goes_on_when_its_group_becomes_a_supergroup(world, telegr
     await settle(world, ann.write("/round"))
     await ann.toast(letter_in(ann.screen.text, right=False))
     ann = ann.join(telegram.upgrade(group))
-    await telegram.until(lambda: not telegram.pending)
+    await group.moved.handled()
     await world.worker.drain()
     assert "1 answered" in ann.screen.text
     await ann.toast(letter_in(ann.screen.text))
@@ -157,7 +181,7 @@ async def test_kill_9_during_the_close_loses_no_answer_and_doubles_none(world, t
     assert await ratings(world) == []
     world.clock.now = datetime.now(UTC) + 2 * LEASE
     async with served(world, telegram):
-        await settle(world, fatal)  # Telegram sends it again
+        await settle(world, fatal)  # it waited in the inbox
         await host.sees("✅")
         await settle(world, host.tap("Next"))
         await host.sees("Question 2")

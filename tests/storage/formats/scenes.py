@@ -3,6 +3,7 @@
 from core.admin.access import VISITS, Visits
 from core.engine.delivery import Delivery, Priority
 from core.engine.events import MemberLeft, Platform
+from core.engine.inbox import Received
 from core.engine.screen import Screen
 from core.engine.text import text
 from core.feed import states
@@ -220,6 +221,8 @@ async def messages_on_their_way(world):
     club = await club_of(world)
     await club.admin.send("/round lobby", settle=False)
     await person.turn(lambda turn: turn.send(once))
+    update = Received(1, str(person.sender.account), '{"update_id": 1}')
+    await world.engine.inbox.update("telegram:4242", [update], ())
 
 
 WITHOUT_MODEL = (

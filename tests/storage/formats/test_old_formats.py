@@ -170,7 +170,8 @@ async def test_every_document_is_read_and_loses_nothing(opened):
         for row in await opened.world.rows(select(table)):
             for column, document in row._asdict().items():
                 codec = DOCUMENTS.get(f"{name}.{column}")
-                if codec is None and column != "source":  # which is the original's, as it came
+                as_it_came = column == "source" or name == "inbox"  # in a format that is not ours
+                if codec is None and not as_it_came:
                     assert not str(document).startswith('{"'), f"{name}.{column} has no codec"
                 if (
                     name == "activity"

@@ -4,6 +4,13 @@ from tests.bot.adapters.discord.scripted import ScriptedGateway
 from tests.standins.discord import DiscordStandIn
 
 
+@pytest.fixture(autouse=True)
+def _no_hurry(monkeypatch):
+    """On a busy machine any turn may be slow. A test of the deadlines sets its own."""
+    monkeypatch.setattr("bot.adapters.discord.turns.DEFER_SECONDS", 60)
+    monkeypatch.setattr("bot.adapters.discord.turns.SUGGEST_SECONDS", 60)
+
+
 @pytest.fixture
 def gateway():
     return ScriptedGateway()
@@ -12,6 +19,7 @@ def gateway():
 @pytest.fixture
 async def discord():
     async with DiscordStandIn(spec=True) as standin:
+        standin.deadline = 60
         yield standin
     assert not [error for error in standin.rejected if "specification" in error.message]
 

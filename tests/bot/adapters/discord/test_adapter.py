@@ -40,6 +40,19 @@ async def test_an_application_without_user_install_still_gets_its_commands(disco
         assert discord.commands["review"]["integration_types"] == [0]
 
 
+@pytest.mark.parametrize("user_install", [True, False])
+async def test_the_entry_point_command_is_kept_and_other_old_ones_go(
+    discord, gateway, user_install
+):
+    launch = {"id": "7", "type": 4, "name": "launch", "description": "Launch", "handler": 2}
+    launch |= {"integration_types": [0], "contexts": [0]}
+    discord.commands = {"launch": launch, "old": launch | {"id": "8", "type": 1, "name": "old"}}
+    discord.user_install = user_install
+    async with discord.running(discord.adapter(gateway)):
+        assert discord.commands["launch"] == launch
+        assert ("review" in discord.commands, "old" in discord.commands) == (True, False)
+
+
 @pytest.mark.parametrize("ending", ["", "/", "/api", "/api/v10/"])
 async def test_the_api_address_alone_is_enough_however_it_ends(discord, gateway, ending):
     adapter = DiscordAdapter(gateway, f" {discord.token}\n", discord.root + ending)

@@ -68,8 +68,7 @@ async def test_where_only_the_user_installed_the_app_the_place_is_private(discor
         assert "Answer" in card.labels
 
 
-async def test_a_press_edits_its_message_in_one_request(member, gateway, monkeypatch):
-    monkeypatch.setattr(turns, "DEFER_SECONDS", 60)
+async def test_a_press_edits_its_message_in_one_request(member, gateway):
     card = await member.slash("review")
     gateway.replies.append(Reply(saying("Lima"), toast="Saved *all*"))
     press = await member.start_press("Show answer")
@@ -228,7 +227,7 @@ async def test_a_text_sent_before_the_reply_left_is_crossed_and_waits_its_turn(
 async def test_a_text_dated_before_our_reply_is_crossed_though_it_comes_after(
     discord, ann, gateway, monkeypatch
 ):
-    monkeypatch.setattr("bot.adapters.discord.recent_users.CROSSING_SECONDS", 60)
+    monkeypatch.setattr("bot.adapters.messages.CROSSING_SECONDS", 60)
     earlier = int(discord.snowflake()) - (50 << 22)
     await ann.say("first", id=str(earlier))
     await ann.say("second", id=str(earlier + 1))

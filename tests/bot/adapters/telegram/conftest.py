@@ -2,11 +2,12 @@ import pytest
 
 from bot.adapters.telegram.adapter import TelegramAdapter
 from tests.bot.adapters.telegram.script import Script
-from tests.standins.telegram import TOKEN, Telegram, running
+from tests.standins.telegram import TOKEN, Telegram, running, without_hurry
 
 
 @pytest.fixture
-async def telegram():
+async def telegram(monkeypatch):
+    without_hurry(monkeypatch)
     async with Telegram() as server:
         yield server
 

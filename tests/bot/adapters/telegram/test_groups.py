@@ -3,6 +3,7 @@ import asyncio
 from core.engine.events import Command, GroupMoved, Message, Place, Platform, Reply
 from core.engine.screen import Ask, Button, Private, Screen
 from core.engine.text import Span, Style, text
+from tests.bot.adapters.telegram.script import card
 
 
 async def test_a_command_in_a_topic_is_answered_there(ada, script, telegram):
@@ -25,6 +26,17 @@ async def test_only_our_commands_and_replies_to_us_count(ada, script, telegram):
     assert "Reply to this message" in prompt.text
     assert script.contents == [Command("round"), Message("Paris")]
     assert script.events[-1].place.topic == ""
+
+
+async def test_a_command_to_send_in_a_group_is_written_with_our_name(ada, script, telegram):
+    left = "a/round /round/ /round.txt /rounds /round@other_bot /weather"
+    advice = Screen(text("Try /review (/round). ", (Span("/round", Style.CODE),), f" {left}"))
+    script.will(advice, advice, card("Hello"), Reply(toast="Send /start for your own."))
+    member, us = ada.join(telegram.group()), "@lorebound_bot"
+    assert (await member.send("/round")).text == f"Try /review{us} (/round{us}). /round {left}"
+    assert (await ada.send("/start")).text == f"Try /review (/round{us}). /round {left}"
+    await member.send("/round")
+    assert await member.toast("Next") == f"Send /start{us} for your own."
 
 
 async def test_admins_are_known_also_when_anonymous(ada, script, telegram):

@@ -8,7 +8,7 @@ import aiohttp
 import pytest
 
 from bot.adapters.telegram.adapter import TelegramAdapter, Webhook
-from bot.adapters.telegram.transport import proxy_for
+from bot.adapters.telegram.transport import Api
 from bot.adapters.telegram.webhook import SECRET_HEADER
 from core.engine.errors import Refusal
 from core.engine.events import Outage, Platform
@@ -23,7 +23,7 @@ def webhook():
     return Webhook(f"http://127.0.0.1:{port}/telegram", "s3cret", port=port)
 
 
-async def test_an_update_is_confirmed_only_after_its_turn_and_others_go_on(ada, script, telegram):
+async def test_with_no_inbox_an_update_is_confirmed_only_after_its_turn(ada, script, telegram):
     commit = asyncio.Event()
     script.will(commit.wait)
     slow, queued = ada.write("one"), ada.write("two")
@@ -46,7 +46,8 @@ async def test_a_slow_turn_does_not_spin_the_loop(ada, script, telegram):
     assert telegram.calls["getUpdates"] < 30
 
 
-async def test_a_chat_that_takes_no_message_holds_up_no_other(ada, telegram):
+async def test_a_chat_that_takes_no_message_holds_up_no_other(ada, telegram, monkeypatch):
+    monkeypatch.setattr("bot.adapters.telegram.turns._SHOW_SECONDS", 0)
     gate = asyncio.Event()
     telegram.fail("sendMessage", gate, chat=ada.chat)
     for _ in range(3):
@@ -166,11 +167,15 @@ async def test_a_webhook_that_cannot_work_is_a_sentence(telegram, script, webhoo
             await adapter.run(asyncio.Event(), print)
 
 
-def test_the_proxy_comes_from_the_environment(monkeypatch):
-    monkeypatch.setenv("https_proxy", "http://proxy.example:3128")
-    monkeypatch.setenv("no_proxy", "near.example")
-    assert proxy_for("https://far.example") == "http://proxy.example:3128"
-    assert proxy_for("https://near.example") is proxy_for("https://127.0.0.1:8081") is None
+async def test_the_stand_in_gives_one_update_for_a_repeated_offset(telegram, monkeypatch):
+    clock = SimpleNamespace(monotonic=iter([0, 0.4, 0.4, 0.8, 0.8, 1.4, 1.4]).__next__)
+    monkeypatch.setattr("tests.standins.telegram.time", clock)
+    for _ in range(3):
+        telegram.person().write("/help")
+    bot = Api(TOKEN, telegram.url)
+    counts = [len(await bot.raw_updates(None, 0)) for _ in range(4)]
+    await bot.request.shutdown()
+    assert counts == [3, 1, 1, 3]
 
 
 async def test_the_stand_in_makes_updates_as_the_specification_describes(ada, telegram):

@@ -15,6 +15,7 @@ from tests.bot.adapters.telegram.script import (
     SOUND,
     card,
 )
+from tests.standins.telegram import TOKEN
 from tests.standins.telegram_rules import ApiError
 
 
@@ -211,6 +212,21 @@ async def test_an_upload_arrives_with_its_bytes_and_caption(ada, script, telegra
 async def test_a_file_over_the_limit_is_reported_with_its_size(ada, script):
     await ada.upload("big.apkg", b"", size=30 * 2**20)
     assert script.contents == [OversizeUpload("big.apkg", 30 * 2**20, 20 * 2**20)]
+
+
+async def test_a_local_server_hands_over_a_large_file_by_its_path(ada, script, telegram, tmp_path):
+    telegram.self_hosted, telegram.local_folder = True, tmp_path
+    await ada.upload("big.apkg", b"deck", size=30 * 2**20)
+    assert script.contents == [Upload("big.apkg", b"deck")]
+
+
+@pytest.mark.parametrize(("folder", "cause"), [(None, "--local"), ("elsewhere", "same path")])
+async def test_a_server_that_hands_over_no_file_is_named_in_the_log(
+    ada, telegram, tmp_path, caplog, folder, cause
+):
+    telegram.self_hosted, telegram.local_folder = True, folder and tmp_path / folder
+    assert "whoever runs this bot" in (await ada.upload("deck.csv", b"a,b")).text
+    assert (cause in caplog.text, TOKEN in caplog.text) == (True, False)
 
 
 async def test_a_file_that_cannot_be_fetched_is_asked_for_again(ada, script, telegram, monkeypatch):

@@ -1,0 +1,32 @@
+"""Updates that a platform has handed over, and that have not been handled yet."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+
+from sqlalchemy import bindparam, delete, select
+
+from core.engine.inbox import Received
+from storage.db.sql import Store, conflicting
+from storage.tables.engine import INBOX
+
+_ADD = {lite: conflicting(INBOX, lite).on_conflict_do_nothing() for lite in (True, False)}
+_REMOVE = delete(INBOX).where(
+    INBOX.c.source == bindparam("source"), INBOX.c.number.in_(bindparam("numbers", expanding=True))
+)
+
+
+class SqlInbox(Store):
+    """Implements `InboxStore`."""
+
+    def add(self, source: str, updates: Sequence[Received], now: datetime) -> None:
+        if rows := [{**update._asdict(), "source": source, "at": now} for update in updates]:
+            self.sql.connection.execute(_ADD[self.sql.is_sqlite], rows)
+
+    def remove(self, source: str, numbers: Collection[int]) -> None:
+        if numbers:
+            self.sql.run(_REMOVE, source=source, numbers=list(numbers))
+
+    def waiting(self, source: str, since: datetime) -> list[Received]:
+        query = select(INBOX.c.number, INBOX.c.account, INBOX.c.payload).order_by(INBOX.c.number)
+        rows = self.sql.all(query.where(INBOX.c.source == source, INBOX.c.at > since))
+        return [Received(*row) for row in rows]
