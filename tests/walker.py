@@ -1,6 +1,7 @@
 """People who press, type, repeat themselves and restart the bot, at random.
 
-They know no feature: commands come from the registry and buttons from the screens.
+A `Walker` knows no feature: commands come from the registry and buttons from the screens.
+An `Undoer` also runs errands that leave something to undo, and is held to `tests/invariants.py`.
 """
 
 from collections import Counter
@@ -13,9 +14,11 @@ from core.engine.gateway import Scope
 from core.engine.screen import Link
 from core.engine.text import text
 from core.study.cards.card import Content, Owner
+from core.study.cards.store import decks_of
 from core.study.readings.reading import Chapter, Paragraph, ReadingFile
 from core.study.readings.store import SHELF
 from storage.tables.memory import MEMORY, REVIEW
+from tests.invariants import Invariants, label_of
 
 CAPITALS = {
     "France": "Paris",
@@ -143,3 +146,108 @@ class Walker:
         )
         ahead = select(MEMORY.c.card_id).where(MEMORY.c.reps > logged.scalar_subquery())
         assert await self.world.rows(ahead) == []
+
+
+# A step is a command, a button's label, or text. "?" is any button, and "#" a new word.
+ERRANDS = [
+    ("upload", "Import"),
+    ("upload", "Import"),
+    ("/cards {deck}", "Change all", "Tag", "#"),
+    ("/cards {deck}", "Change all", "Tag", "#"),
+    ("/cards {deck}", "Change all", "Move", "#"),
+    ("/cards {deck}", "Change all", "Move", "?"),
+    ("/cards {deck}", "Change all", "?"),
+    ("/cards {deck}", "1", "?", "?"),
+    ("/cards {deck}", "1", "Edit", "#"),
+    ("/decks {deck}", "Delete"),
+    ("/decks", "Deleted", "?"),
+    ("/add {word} | {word}", "?"),
+    ("/review {deck}", "Show answer", "Knew it"),
+    ("/undo", "?"),
+    ("/undo", "/undo"),
+    ("/group join",),
+    ("/group share", "?", "Share it"),
+]
+HOSTING = [("/group remove Hal", "Take out"), ("/group hosts Hal",)]
+OLD_BUTTONS = ("Undo", "Undo it", "Show answer", "Knew it", "Import", "Delete")
+
+
+class Undoer(Walker):
+    """Two learners, an admin, and a host who comes and goes. All keep their old buttons."""
+
+    async def set_out(self):
+        self.channel = self.world.channel(Platform.DISCORD)
+        alone = [self.world.person(name, Platform.DISCORD) for name in ("Olga", "Hal", "Ada", "Bo")]
+        self.admin = alone[0].within(self.channel, is_admin=True)
+        self.host, member = (person.within(self.channel) for person in alone[1:3])
+        self.people = [self.admin, self.host, self.host, member, *alone[1:], alone[3]]
+        self.invariants = Invariants(self.world, {self.admin.sender.account})
+        await self._run(self.admin, ("/group join", "/import group", "upload", "Import"))
+        await self._run(self.host, ("/group join",))
+        await self._run(self.admin, ("/group hosts Hal",))
+
+    async def walk(self, steps):
+        await self.set_out()
+        chance, person = self.chance, self.host
+        while self._keys % 1_000_000 < steps:
+            person = chance.choice(self.people) if chance.random() < 0.2 else person
+            roll = chance.random()
+            if roll < 0.55:
+                await self._run(person, chance.choice(ERRANDS))
+            elif roll < 0.83:
+                await self._press_an_old_button(person)
+            elif roll < 0.90:
+                for _ in range(3):
+                    await self._do(person, self._next_move(person))
+            elif roll < 0.96:
+                await self._run(self.admin, chance.choice(HOSTING))
+            else:
+                async with self.invariants.step():
+                    await self.world.wait(days=chance.choice([0, 3, 8]))
+                    await self.world.worker.do_chores()
+        await self._check_the_log()
+
+    async def _run(self, person, errand):
+        """Stops at a button that is not there."""
+        for step in errand:
+            word = f"w{self._keys}"
+            if step == "upload":
+                rows = f"front,back,tags\nuno,one,{word}\n{word},two,\n"
+                content = Upload(self.chance.choice(["a.csv", "b.csv"]), rows.encode())
+            elif step.startswith("/"):
+                line = step.format(word=word, deck=await self._a_deck(person, step))
+                content = Command(*line[1:].strip().partition(" ")[::2])
+            elif step == "#":
+                content = Message(word, prompt=person.screen.address)
+            elif buttons := _pressable(person.chat.screens[-1:], (step,) if step != "?" else None):
+                content = Press(self.chance.choice(buttons))
+            else:
+                return
+            await self._do(person, content)
+
+    async def _a_deck(self, person, step):
+        decks = (
+            await person.turn(decks_of) if "{deck}" in step and await person.learner_id() else []
+        )
+        return f"deck:{self.chance.choice(decks).id}" if decks else ""
+
+    async def _press_an_old_button(self, person):
+        labels = self.chance.choice([("Undo",), ("Undo",), OLD_BUTTONS, None])
+        if tokens := _pressable(person.chat.screens[-self.chance.choice([12, 60]) :], labels):
+            await self._do(person, Press(self.chance.choice(tokens)))
+            await self._run(person, (self.chance.choice(["Undo it", "Knew it"]),))
+
+    async def _do(self, person, content):
+        self._keys += 1
+        label = label_of(content, [*self.channel.screens, *person.chat.screens])
+        async with self.invariants.step(person, label):
+            await person.do(content)
+
+
+def _pressable(screens, labels):
+    return [
+        screen.token(button.action)
+        for screen in screens
+        for button in screen.buttons()
+        if not isinstance(button.action, Link) and (labels is None or button.label in labels)
+    ]
