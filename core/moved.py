@@ -128,6 +128,7 @@ NAMES = {
     "core.exams.wording": ("core.retired.exam_paging",),
     "core.groups.menu.settings": ("core.retired.settings",),
     "core.progress.views": ("core.dialogs.waiting",),
+    "core.groups.menu.pages": ("core.study.people.groups",),
     "core.study.cards": ("core.study.cards.card",),
     "core.study.hooks": ("core.dialogs.settings",),
     "core.study.model": ("core.study.model.port",),

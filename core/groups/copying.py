@@ -12,6 +12,7 @@ from core.groups.decks import GROUP_DECKS
 from core.groups.membership import spread
 from core.study.cards.card import SUBDECK, Deck, Owner
 from core.study.cards.store import DECKS
+from core.study.people.groups import owners_of
 
 DECKS_AT_ONCE = 250
 
@@ -84,4 +85,10 @@ def _with_more_decks(load: _Load, to: Owner, turn: Turn) -> _Load:
     return replace(load, targets=load.targets | targets, unmade=load.unmade[DECKS_AT_ONCE:])
 
 
-CARRY = Task("carry cards", _Load, _carry)
+def _go_on(load: _Load, turn: Turn) -> None:
+    """Somebody who has left the group meanwhile keeps the cards that are not yet shared."""
+    if load.group_id is None or Owner(group_id=load.group_id) in owners_of(turn):
+        _carry(load, turn)
+
+
+CARRY = Task("carry cards", _Load, _go_on)

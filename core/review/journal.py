@@ -185,6 +185,7 @@ def _blank_page(turn: Turn) -> Writing:
 def _erase(reflection: Reflection, turn: Turn) -> None:
     """Delete a journal entry. If it followed a sitting, that sitting's figures and rating stay."""
     store = turn.use(REFLECTIONS)
+    reflection = store.get(turn.learner_id, reflection.id) or reflection  # it may be rated since
     if reflection.figures:
         store.save(turn.learner_id, replace(reflection, prompt=None, entry=""))
     else:

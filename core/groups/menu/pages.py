@@ -19,9 +19,8 @@ from core.engine.work import Job, Lane
 from core.groups.decks import group_decks, top_of, tops
 from core.groups.roster import ROSTER, Channel, GroupRules, Member, channel_here
 from core.study.cards.card import Deck
-from core.study.people.groups import GROUPS, Group, is_here, is_vouched_for, may_host
+from core.study.people.groups import GROUPS, Group, is_here, may_host, vouch
 
-VOUCHED_FOR = timedelta(hours=1)
 PUBLIC_PROMPT_LASTS = timedelta(minutes=10)  # a later reply to the bot is talk about a round
 
 BACK = act("Back", "home")
@@ -102,9 +101,7 @@ class Visit:
 
     def vouch(self) -> None:
         """Record whether the sender is an admin, for their next steps in a private chat."""
-        if me := self.turn.acting_for:
-            lasts = VOUCHED_FOR if is_vouched_for(self.turn, self.group) else timedelta()
-            self.roster.change_member(self.group.id, me, vouched_until=self.turn.now + lasts)
+        vouch(self.turn, self.group)
 
     def page(
         self,

@@ -47,6 +47,10 @@ class SqlCarrier(Store):
         note_ids = self.sql.scalars(notes.order_by(CARD.c.note_id).limit(NOTES_AT_ONCE))
         theirs = _CARDS.where(*_CARRIED, CARD.c.note_id.in_(note_ids)).order_by(CARD.c.id)
         cards = [card for card in self.sql.all(theirs) if card.deck_id in targets]
+        goals = {targets[card.deck_id] for card in cards}
+        live = select(DECK.c.id).where(DECK.c.id.in_(goals), LIVE, rows.owned_by(DECK, to))
+        if len(self.sql.all(live)) < len(goals):  # deleted on the way, so the rest stay behind
+            return None
         homes = self._twins(cards, to)
         homes |= self._copy([card for card in cards if card.id not in homes], targets, to, now)
         self._move_history(learner_id, cards, homes)

@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import delete, exists, func, or_, select, update
+from sqlalchemy import bindparam, delete, exists, func, or_, select, update
 
 from core.library.decks.store import Deletion
 from core.study.cards.card import Deck, DeckOptions
@@ -24,8 +24,9 @@ class SqlDeckCare(GuardedStore):
     """Implements `DeckCareStore`."""
 
     def rename(self, names: Mapping[int, str]) -> None:
-        for deck_id, name in names.items():
-            self._set([deck_id], name=name)
+        theirs = update(DECK).where(DECK.c.id == bindparam("deck"), self.changeable(DECK))
+        if changes := [{"deck": deck_id, "name": name} for deck_id, name in names.items()]:
+            self.sql.connection.execute(theirs, changes)
 
     def set_options(self, deck_id: int, options: DeckOptions) -> None:
         self._set([deck_id], options=rows.OPTIONS.dump(options))

@@ -22,6 +22,7 @@ from storage.tables.memory import MEMORY, REVIEW
 from storage.tables.readings import CHAPTER, READING
 from storage.tables.reflections import REFLECTION
 from tests.core.groups.scenes import Club
+from tests.core.library.importing.test_versions import bring_from
 from tests.core.library.scenes import CAPITALS, answer, deck_names, later, press, studied
 
 WORDS = "front,back,tags\nuno,one,{0}\ndos,two,{0}\n"
@@ -305,3 +306,28 @@ async def test_the_stores_pass_over_the_ids_of_another_owner(world, ada):
     before = [set(await world.rows(select(table))) for table in tables]
     assert await bo.turn(trespass) is None
     assert [set(await world.rows(select(table))) for table in tables] == before
+
+
+@pytest.mark.parametrize("line", ["/group delete {} sure", "/group out -{}"])
+async def test_sharing_stops_when_its_deck_or_its_member_goes(world, club, host, monkeypatch, line):
+    monkeypatch.setattr("storage.features.groups.copying.NOTES_AT_ONCE", 1)
+    await host.has_cards({"a": "b", "c": "d", "e": "f"}, "His")
+    await host.send("/group share")
+    await host.press("His")
+    await host.press("Share it", settle=False)
+    await club.admin.send(line.format("His" if "delete" in line else await host.learner_id()))
+    own = select(DECK.c.id).where(DECK.c.learner_id.is_not(None))
+    assert await counted(world, CARD, CARD.c.deck_id.in_(own)) == 2
+
+
+async def test_the_history_that_an_import_brought_counts_again_once_restored(anki, world, ada):
+    anki.add("uno", "one")
+    anki.col.sched.answerCard(anki.col.sched.getCard(), 3)
+    await bring_from(anki, ada)
+    assert await counted(world, REVIEW, ~REVIEW.c.voided) == 1
+    await ada.send("/undo")
+    assert await counted(world, REVIEW, ~REVIEW.c.voided) == 0
+    await later(world, 6)
+    await restores(ada)
+    await later(world, 30)
+    assert await counted(world, REVIEW, ~REVIEW.c.voided) == 1
