@@ -4,7 +4,8 @@
 
 Each bot is a process of its own, and the stand-in's CPU is not counted. Ours is `lorebound serve`
 on SQLite with durability on. 32 learners press "Show answer" and "Knew it" in turn, so half of the
-presses store a review.
+presses store a review. Only ours meets the stand-in's delays, since the default bot takes one
+update at a time and would need five minutes.
 """
 
 import argparse
@@ -101,7 +102,7 @@ async def milliseconds_a_press(name: str) -> float:
     from tests.standins.telegram import Telegram
 
     with tempfile.TemporaryDirectory() as folder:
-        async with Telegram(check_spec=False, delays=True) as telegram:
+        async with Telegram(check_spec=False, delays=name == "lorebound") as telegram:
             learners = [telegram.person() for _ in range(LEARNERS)]
             if name == "lorebound":
                 await give_cards(folder, [learner.id for learner in learners])
