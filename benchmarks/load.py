@@ -191,6 +191,7 @@ async def measure(settings: Settings, size: int, minutes: int) -> int:
         gc.freeze()  # a pause of the stand-ins would be counted against the bot
         with_model = {"LOREBOUND_MODEL": "stand-in", "OPENAI_BASE_URL": model.url}
         environment = telegram.environment | discord.environment | with_model
+        environment["LOREBOUND_BUSY_SECONDS"] = "0"  # so that every press is timed to its screen
         async with Server(settings, environment) as server:
             await server.ready()
             idle = server.megabytes

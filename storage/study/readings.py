@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import false, or_, select
+from sqlalchemy import bindparam, false, or_, select
 
 from core.engine.documents import Codec
 from core.study.cards.card import Owner
 from core.study.readings.reading import Chapter, ReadingFile
 from core.study.readings.store import ChapterEntry, Reading
+from storage.db.prepared import Prepared
 from storage.db.sql import Store
 from storage.study.rows import owned_by, owner_values
 from storage.tables.readings import CHAPTER, READING
@@ -16,6 +17,9 @@ from storage.tables.readings import CHAPTER, READING
 CHAPTERS = Codec(Chapter, terse=True)
 
 _ENTRY = select(*(CHAPTER.c[name] for name in ChapterEntry.__dataclass_fields__))
+_CONTENTS = Prepared(
+    _ENTRY.where(CHAPTER.c.reading_id == bindparam("reading")).order_by(CHAPTER.c.number)
+)
 
 
 class SqlShelf(Store):
@@ -47,8 +51,7 @@ class SqlShelf(Store):
         ]
 
     def contents(self, reading_id: int) -> list[ChapterEntry]:
-        ordered = _ENTRY.where(CHAPTER.c.reading_id == reading_id).order_by(CHAPTER.c.number)
-        return [ChapterEntry(*row) for row in self.sql.all(ordered)]
+        return [ChapterEntry(*row) for row in self.sql.all(_CONTENTS, reading=reading_id)]
 
     def entry(self, chapter_id: int) -> ChapterEntry | None:
         row = self.sql.first(_ENTRY.where(CHAPTER.c.id == chapter_id))

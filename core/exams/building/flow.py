@@ -118,8 +118,8 @@ def _page(items: Sequence[tuple[int, str]], number: int) -> Page:
 
 
 def _scope(choices: Choices, turn: Turn) -> State:
-    books = books_among(usable_chapters(choices.group_id, turn))
-    if choices.reading_id is None and len(books) > 1:
+    books = [] if choices.reading_id else books_among(usable_chapters(choices.group_id, turn))
+    if len(books) > 1:
         return _readings(choices, 0, turn)
     return _chapters(
         replace(choices, reading_id=choices.reading_id or next((book.id for book in books), None)),
@@ -139,9 +139,8 @@ def _on_offer(choices: Choices, turn: Turn) -> list[tuple[str, ChapterEntry]]:
     """Each chapter with the title of its reading."""
     return [
         (reading.title, entry)
-        for reading, entries in usable_chapters(choices.group_id, turn).items()
+        for reading, entries in usable_chapters(choices.group_id, turn, choices.reading_id).items()
         for entry in entries
-        if choices.reading_id in (None, reading.id)
     ]
 
 
@@ -153,11 +152,8 @@ def _chapters(choices: Choices, page: int, turn: Turn) -> ChoosingChapters:
         items = [(entry.id, clip(title, LABEL)) for title, entry in offered]
         return ChoosingChapters(choices, _page(items, page), "the whole library")
     listed = main_matter([entry for _, entry in offered], MIN_CHAPTERS)
-    items = [
-        (entry.id, chapter_label(entry))
-        for _, entry in offered
-        if entry in listed or entry in choices.chapters
-    ]
+    shown = {entry.id for entry in (*listed, *choices.chapters)}
+    items = [(entry.id, chapter_label(entry)) for _, entry in offered if entry.id in shown]
     return ChoosingChapters(choices, _page(items, page), f"“{clip(offered[0][0], 60)}”")
 
 

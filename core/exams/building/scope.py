@@ -12,13 +12,19 @@ from core.study.readings.store import SHELF, ChapterEntry, Reading, readings_of
 _RANGE = re.compile(r"(\d{1,5})(?:\s*(?:[-–—]|to|\.\.)\s*(\d{1,5}))?")
 
 
-def usable_chapters(group_id: int | None, turn: Turn) -> dict[Reading, list[ChapterEntry]]:
-    """The chapters that are long enough, by reading. A group's exam uses the group's readings."""
+def usable_chapters(
+    group_id: int | None, turn: Turn, only: int | None = None
+) -> dict[Reading, list[ChapterEntry]]:
+    """The chapters that are long enough, by reading or for `only` that one.
+
+    A group's exam uses the group's readings.
+    """
     shelf = turn.use(SHELF)
     readings = shelf.owned_by([Owner(group_id=group_id)]) if group_id else readings_of(turn)
     return {
         reading: [entry for entry in shelf.contents(reading.id) if entry.words >= MIN_CHAPTER_WORDS]
         for reading in reversed(readings)
+        if only in (None, reading.id)
     }
 
 
