@@ -97,11 +97,11 @@ async def subdecks(count: int, tour: Tour) -> None:
     await tour.play(ada.alone, "/review")
     limit = update(DECK).values(options=OPTIONS.dump(DeckOptions(new_per_day=20)))  # as from Anki
     await tour.world.database.write(lambda sql: sql.run(limit))
-    await tour.everything(ada.alone, ["Course", "Lesson", "Corse"], ["5"])
     await tour.play(ada.alone, "/decks Course", "#Rename", "Class", "#Delete", "#Undo")
     await tour.play(ada, "/group share", "#Class", "#Share it")
-    await tour.everything(ada, [], [])
     await tour.play(ada, "/group deck Class", "#Delete", "#Delete it", "#Restore")
+    await tour.everything(ada.alone, ["Class", "Lesson", "Clas s"], ["5"])
+    await tour.everything(ada, [], [])
 
 
 async def cards(tour: Tour) -> None:

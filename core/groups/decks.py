@@ -51,6 +51,9 @@ class GroupDeckStore(Protocol):
 
     def is_enrolled(self, learner_id: int, deck_id: int) -> bool: ...
 
+    def is_reviewed(self, learner_id: int, deck_id: int) -> bool:
+        """Whether they are enrolled in the deck and have not paused it."""
+
     def set_paused(self, learner_id: int, deck: Deck, paused: bool) -> None: ...
 
     def unenrol(self, learner_id: int, deck_ids: Sequence[int]) -> None: ...

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import Any
 
 from sqlalchemy import Executable, bindparam, exists, insert, literal, select, union_all
 
@@ -16,13 +17,14 @@ from storage.tables.memory import MEMORY
 LIVE = DECK.c.state == DeckState.LIVE.value
 
 _DECK = select(DECK.c.id, DECK.c.name, DECK.c.learner_id, DECK.c.group_id, DECK.c.options)
+DECK_ROW = _DECK.add_columns(DECK.c.paused)
 _OF_LEARNER = union_all(
-    _DECK.add_columns(DECK.c.paused).where(LIVE, DECK.c.learner_id == bindparam("whose")),
+    DECK_ROW.where(LIVE, DECK.c.learner_id == bindparam("whose")),
     _DECK.add_columns(ENROLMENT.c.paused)
     .join(ENROLMENT, ENROLMENT.c.deck_id == DECK.c.id)
     .where(LIVE, ENROLMENT.c.learner_id == bindparam("whose")),
 )
-_OF_GROUP = _DECK.add_columns(DECK.c.paused).where(LIVE, DECK.c.group_id == bindparam("whose"))
+_OF_GROUP = DECK_ROW.where(LIVE, DECK.c.group_id == bindparam("whose"))
 
 
 class SqlDecks(Store):
@@ -60,14 +62,19 @@ class SqlDecks(Store):
         version, decks = self._loaded.get(whose, (None, []))
         if version != (now := self.sql.version(DECK, ENROLMENT)):
             rows = self.sql.all(query, whose=whose.learner_id or whose.group_id)
-            owner, settings = cache(Owner), cache(OPTIONS.load)
-            decks = [
-                Deck(deck_id, name, owner(learner, group), settings(options), paused)
-                for deck_id, name, learner, group, options, paused in rows
-            ]
+            decks = decks_from(rows)
             decks.sort(key=lambda deck: (deck.name.casefold().replace(SUBDECK, "\0"), deck.id))
             self._loaded[whose] = now, decks
         return list(decks)
+
+
+def decks_from(rows: Sequence[Sequence[Any]]) -> list[Deck]:
+    """From rows of `DECK_ROW`. Most have the same owner and options, which are made once."""
+    owner, settings = cache(Owner), cache(OPTIONS.load)
+    return [
+        Deck(deck_id, name, owner(learner, group), settings(options), paused)
+        for deck_id, name, learner, group, options, paused in rows
+    ]
 
 
 def hand_out(sql: Sql, card_ids: Sequence[int], learner_id: int | None = None) -> None:

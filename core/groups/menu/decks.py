@@ -17,7 +17,7 @@ from core.groups.menu.pages import BACK, Outcome, Page, Route, Visit, Who, back_
 from core.groups.rounds.starting import ADD_DECK
 from core.study.cards.card import Deck, Owner
 from core.study.cards.selection import find_deck
-from core.study.cards.store import DECKS, decks_of
+from core.study.cards.store import DECKS
 from core.study.hooks import Offer
 from core.study.people.groups import KEEP_DELETED_FOR_GROUPS, is_here
 
@@ -57,8 +57,7 @@ def deck_page(visit: Visit, deck_id: str) -> Page:
     top, decks, turn = visit.deck(deck_id), visit.decks, visit.turn
     store = turn.use(GROUP_DECKS)
     size, held = _size(top, decks, store.sizes(tree_ids(top, decks))), store.held(top.id)
-    mine = decks_of(turn) if turn.acting_for else []
-    reviewed = any(deck.id == top.id and not deck.paused for deck in mine)
+    reviewed = store.is_reviewed(turn.acting_for or 0, top.id)
     waiting = f"{sum(lesson.cards for lesson in held):,} not yet released" if held else None
     choice = ("Leave out of my reviews", "off") if reviewed else ("Add to my reviews", "on")
     hosts = row(act("Lessons", f"lessons:{top.id}"), act("Delete", f"delete:{top.id}", Look.DANGER))

@@ -1,5 +1,8 @@
 """`/decks`: walking the tree of decks, and changing the one that is open."""
 
+from collections import defaultdict
+from dataclasses import replace
+
 from core.dialogs.decks import deck_name
 from core.engine.activity import Activity, Advance, CommandSpec, Destination, Move, Stay
 from core.engine.errors import Refusal
@@ -78,21 +81,19 @@ class Decks(Activity[Browsing]):
 DECK_BROWSER = Decks()
 
 
-def _open(deck_id: int | None, turn: Turn, said: str = "", page: int = 0) -> Browsing:
+def _open(deck_id: int | None, turn: Turn, page: int = 0) -> Browsing:
     owners = [deck.owner for deck in decks_of(turn) if deck.id == deck_id]
     changeable = any(may_change(owner, turn) for owner in owners)
-    return LEVEL.ask(Wanted(deck_id, page, changeable, said), turn)
+    return LEVEL.ask(Wanted(deck_id, page, changeable), turn)
 
 
 def _restored(deck_ids: tuple[int, ...], turn: Turn) -> Browsing:
-    for owner in {deck.owner for deck in turn.use(DECK_CARE).deleted(deck_ids)}:
-        require_change(owner, turn)
     top = tree.restore(deck_ids, turn)
     if group_id := top.owner.group_id:
         for tell in turn.all(AFTER_NEW_DECKS):
             tell(group_id, turn)
     sweep_soon(turn)  # for the reviews of an undone import
-    return _open(top.id, turn, "Restored, with all its progress.")
+    return LEVEL.ask(Wanted(top.id, changeable=True, said="Restored, with all its progress."), turn)
 
 
 def _current(deck: Deck, turn: Turn) -> Deck:
@@ -122,13 +123,16 @@ def _renamed(deck: Deck, name: str, turn: Turn) -> Browsing:
     if deck.owner.learner_id and deck.name in deck_paths(habit):
         HABIT.set(turn, Habit(name + habit.removeprefix(deck.name)))
     tree.rename(deck, name, turn)
-    return _open(deck.id, turn, "Renamed.")
+    return LEVEL.ask(Wanted(deck.id, changeable=True, said="Renamed."), turn)
 
 
 def _tuned(deck: Deck, name: str, value: str, turn: Turn) -> Browsing:
+    alike = defaultdict(list)
     for one in tree.family(deck, turn) if name in INHERITED else [deck]:
-        turn.use(DECK_CARE).set_options(one.id, OPTIONS[name].apply(one.options, value))
-    return Tuning(_current(deck, turn))
+        alike[one.options].append(one.id)
+    for options, (first, *rest) in alike.items():
+        turn.use(DECK_CARE).set_options(first, OPTIONS[name].apply(options, value), rest)
+    return Tuning(replace(deck, options=OPTIONS[name].apply(deck.options, value)))
 
 
 def _decks(args: str, turn: Turn) -> Destination:

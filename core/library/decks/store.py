@@ -23,7 +23,8 @@ class DeckCareStore(Protocol):
 
     def rename(self, names: Mapping[int, str]) -> None: ...
 
-    def set_options(self, deck_id: int, options: DeckOptions) -> None: ...
+    def set_options(self, deck_id: int, options: DeckOptions, alike: Sequence[int] = ()) -> None:
+        """The decks in `alike` get the same options."""
 
     def set_paused(self, learner_id: int, deck: Deck, paused: bool) -> None:
         """A group's deck is paused for this member alone."""

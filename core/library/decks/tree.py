@@ -1,16 +1,16 @@
 """Renaming, deleting and restoring a deck, each with all its subdecks."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
-from itertools import count
+from itertools import count, filterfalse
 
 from core.engine.errors import Refusal
 from core.engine.text import clip
 from core.engine.turn import Turn
 from core.engine.work import Task
 from core.library.decks.store import DECK_CARE
-from core.study.cards.card import Deck, Owner, deck_paths
+from core.library.ownership import require_change
+from core.study.cards.card import Deck, Owner, deck_paths, parent_among
 from core.study.cards.store import DECKS
 from core.study.people.groups import KEEP_DELETED_FOR_GROUPS
 
@@ -43,18 +43,19 @@ def restore(deck_ids: Sequence[int], turn: Turn) -> Deck:
             f"That is back already, or was deleted over {KEEP_DELETED.days} days ago and is gone "
             "for good. /decks lists the ones you have."
         )
+    for owner in {deck.owner for deck in decks}:
+        require_change(owner, turn)
     top = min(decks, key=lambda deck: len(deck.name))
     taken = {deck.name for deck in turn.use(DECKS).owned_by(top.owner)}
     coming = {deck.name for deck in decks}
-    trees = defaultdict(list)  # an undone import may have had several
-    for deck in decks:
-        trees[next(path for path in deck.paths if path in coming)].append(deck)
-    for old in taken & trees.keys():
+    # An undone import may have had several trees.
+    tops = {deck.name: deck for deck in filterfalse(parent_among(decks), decks)}
+    for old in taken & tops.keys():
         names = (f"{old} ({number})" for number in count(2))
         name = next(name for name in names if name not in taken and name not in coming)
-        _name_all(trees[old], old, name, turn)
+        _name_all(list(filter(tops[old].holds, decks)), old, name, turn)
     turn.use(DECK_CARE).restore(deck_ids)
-    for old in trees:
+    for old in tops:
         _ensure_parents(top.owner, old, turn)
     return top
 

@@ -6,8 +6,10 @@ from typing import Any
 
 from sqlalchemy import Executable, and_, bindparam, delete, exists, func, select, update
 
+from core.groups.copying import DECKS_AT_ONCE
 from core.study.cards.card import CardKind, Deck, Owner
 from core.study.scheduling.memory import Memory
+from storage.db.batches import delete_some
 from storage.db.sql import AnyRow, Store, among
 from storage.study import rows
 from storage.study.decks import LIVE
@@ -56,8 +58,9 @@ class SqlCarrier(Store):
         self._move_history(learner_id, cards, homes)
         done = len(note_ids) < NOTES_AT_ONCE
         if to.group_id is not None:
-            self._vacate([card.id for card in cards], note_ids, list(targets) if done else [])
-        return None if done else note_ids[-1]
+            self._vacate([card.id for card in cards], note_ids)
+            done = done and self._drop_emptied(list(targets)) < DECKS_AT_ONCE
+        return None if done else max(note_ids, default=after)
 
     def _twins(self, cards: Sequence[AnyRow], to: Owner) -> dict[int, Home]:
         """The cards that the owner has already, in any deck."""
@@ -117,12 +120,14 @@ class SqlCarrier(Store):
         moves = [{"old": old, "me": me, "card_id": home["card_id"]} for old, home in homes.items()]
         self._run_each(update(REVIEW).where(_REVIEWS_OF), moves)
 
-    def _vacate(self, cards: Sequence[int], notes: Sequence[int], decks: Sequence[int]) -> None:
+    def _vacate(self, cards: Sequence[int], notes: Sequence[int]) -> None:
         self.sql.run(delete(CARD).where(CARD.c.id.in_(cards)))
         has_cards = exists().where(CARD.c.note_id == NOTE.c.id)
         self.sql.run(delete(NOTE).where(NOTE.c.id.in_(notes), ~has_cards))
+
+    def _drop_emptied(self, decks: Sequence[int]) -> int:
         is_filled = exists().where(CARD.c.deck_id == DECK.c.id)
-        self.sql.run(delete(DECK).where(among(DECK.c.id, decks), ~is_filled))
+        return len(delete_some(self.sql, DECK, among(DECK.c.id, decks) & ~is_filled, DECKS_AT_ONCE))
 
     def _run_each(self, statement: Executable, values: Sequence[Mapping[str, int]]) -> None:
         if values:

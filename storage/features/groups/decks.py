@@ -12,8 +12,7 @@ from core.study.scheduling.fsrs_state import Phase
 from storage.db.prepared import Prepared
 from storage.db.sql import among
 from storage.features.library.decks import SqlDeckCare
-from storage.study.decks import LIVE, hand_out
-from storage.study.rows import deck_from
+from storage.study.decks import DECK_ROW, LIVE, decks_from, hand_out
 from storage.tables.cards import CARD, DECK, ENROLMENT, NOTE, DeckState
 from storage.tables.groups import HELD_CARD, MEMBER
 from storage.tables.memory import MEMORY
@@ -22,7 +21,7 @@ LOOKED_AT, CHANGED = 3000, 500  # cards, in one batch of a member's
 
 _USABLE = CARD.c.unusable == ""
 _ENROLLED = Prepared(
-    select(ENROLMENT.c.deck_id).where(
+    select(ENROLMENT.c.paused).where(
         ENROLMENT.c.learner_id == bindparam("learner"), ENROLMENT.c.deck_id == bindparam("deck")
     )
 )
@@ -93,6 +92,9 @@ class SqlGroupDecks(SqlDeckCare):
     def is_enrolled(self, learner_id: int, deck_id: int) -> bool:
         return self.sql.first(_ENROLLED, learner=learner_id, deck=deck_id) is not None
 
+    def is_reviewed(self, learner_id: int, deck_id: int) -> bool:
+        return self.sql.scalar(_ENROLLED, learner=learner_id, deck=deck_id) is False
+
     def unenrol(self, learner_id: int, deck_ids: Sequence[int]) -> None:
         theirs = ENROLMENT.c.learner_id == learner_id, among(ENROLMENT.c.deck_id, deck_ids)
         self.sql.run(delete(ENROLMENT).where(*theirs))
@@ -139,7 +141,7 @@ class SqlGroupDecks(SqlDeckCare):
         return astray[-1].id if len(astray) == CHANGED else last
 
     def discarded(self, group_id: int | None, had_by: int | None) -> list[list[Deck]]:
-        gone = select(DECK).where(
+        gone = DECK_ROW.add_columns(DECK.c.hidden_at).where(
             DECK.c.state == DeckState.DELETED.value, DECK.c.hidden_at.is_not(None)
         )
         if group_id is not None:
@@ -150,4 +152,4 @@ class SqlGroupDecks(SqlDeckCare):
             gone.order_by(DECK.c.group_id, DECK.c.hidden_at.desc(), func.length(DECK.c.name))
         )
         together = groupby(rows, lambda row: (row.group_id, row.hidden_at))
-        return [[deck_from(row) for row in tree] for _, tree in together]
+        return [decks_from([row[:-1] for row in tree]) for _, tree in together]

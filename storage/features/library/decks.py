@@ -5,12 +5,14 @@ from datetime import datetime
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import bindparam, delete, exists, func, or_, select, update
+from sqlalchemy import JSON, BigInteger, cast, delete, exists, func, literal, or_, select, update
 
 from core.library.decks.store import Deletion
 from core.study.cards.card import Deck, DeckOptions
+from storage.db.sql import among
 from storage.features.importing.imports import republish
 from storage.study import rows
+from storage.study.decks import DECK_ROW, decks_from
 from storage.study.rights import GuardedStore
 from storage.tables.cards import CARD, DECK, ENROLMENT, NOTE, DeckState
 from storage.tables.groups import MEMBER
@@ -24,12 +26,13 @@ class SqlDeckCare(GuardedStore):
     """Implements `DeckCareStore`."""
 
     def rename(self, names: Mapping[int, str]) -> None:
-        theirs = update(DECK).where(DECK.c.id == bindparam("deck"), self.changeable(DECK))
-        if changes := [{"deck": deck_id, "name": name} for deck_id, name in names.items()]:
-            self.sql.connection.execute(theirs, changes)
+        each = func.json_each if self.sql.is_sqlite else func.json_each_text
+        new = each(literal(dict(names), JSON)).table_valued("key", "value")
+        decks = update(DECK).where(DECK.c.id == cast(new.c.key, BigInteger), self.changeable(DECK))
+        self.sql.run(decks.values(name=new.c.value))
 
-    def set_options(self, deck_id: int, options: DeckOptions) -> None:
-        self._set([deck_id], options=rows.OPTIONS.dump(options))
+    def set_options(self, deck_id: int, options: DeckOptions, alike: Sequence[int] = ()) -> None:
+        self._set([deck_id, *alike], options=rows.OPTIONS.dump(options))
 
     def set_paused(self, learner_id: int, deck: Deck, paused: bool) -> None:
         if deck.owner.group_id is None:
@@ -41,8 +44,8 @@ class SqlDeckCare(GuardedStore):
         self._set(deck_ids, state=DeckState.DELETED.value, hidden_at=now)
 
     def deleted(self, deck_ids: Sequence[int]) -> list[Deck]:
-        whole = select(DECK).where(DECK.c.id.in_(deck_ids), _DELETED, DECK.c.hidden_at.is_not(None))
-        return [rows.deck_from(row) for row in self.sql.all(whole)]
+        whole = among(DECK.c.id, deck_ids), _DELETED, DECK.c.hidden_at.is_not(None)
+        return decks_from(self.sql.all(DECK_ROW.where(*whole)))
 
     def deletions(self, learner_id: int, limit: int) -> list[Deletion]:
         filled = exists().where(CARD.c.deck_id == DECK.c.id).label("filled")
@@ -61,7 +64,7 @@ class SqlDeckCare(GuardedStore):
 
     def restore(self, deck_ids: Sequence[int]) -> None:
         self._set(deck_ids, state=DeckState.LIVE.value, hidden_at=None)
-        republish(self.sql, DECK.c.id.in_(deck_ids) & (DECK.c.state == DeckState.LIVE.value))
+        republish(self.sql, among(DECK.c.id, deck_ids) & (DECK.c.state == DeckState.LIVE.value))
 
     def purge(self, before: datetime, groups_before: datetime) -> bool:
         old = or_(
@@ -76,10 +79,10 @@ class SqlDeckCare(GuardedStore):
         if notes:
             has_cards = exists().where(CARD.c.note_id == NOTE.c.id)
             self.sql.run(delete(NOTE).where(NOTE.c.id.in_(notes), ~has_cards))
-        else:
-            self.sql.run(delete(DECK).where(DECK.c.id.in_(doomed)))
-        return bool(notes)
+            return True
+        empty = delete(DECK).where(DECK.c.id.in_(doomed.limit(PURGE_CARDS).correlate(None)))
+        return self.sql.run(empty) == PURGE_CARDS
 
     def _set(self, deck_ids: Sequence[int], **values: Any) -> None:
-        decks = update(DECK).where(DECK.c.id.in_(deck_ids), self.changeable(DECK))
+        decks = update(DECK).where(among(DECK.c.id, deck_ids), self.changeable(DECK))
         self.sql.run(decks.values(values))

@@ -34,6 +34,7 @@ def statements(monkeypatch):
 
 async def test_sharing_makes_decks_in_batches_and_goes_on_after_a_restart(world, monkeypatch):
     monkeypatch.setattr(copying, "DECKS_AT_ONCE", 4)
+    monkeypatch.setattr("storage.features.groups.copying.DECKS_AT_ONCE", 4)
     ada = Club(world).member("Ada")
     await ada.has_notes(course(10))
     await ada.send("/group share")
@@ -69,3 +70,19 @@ def test_the_parent_is_the_nearest_deck_that_holds_one():
     decks.append(Deck(9, "A::B", Owner(group_id=1)))
     parents = [parent and parent.name for parent in map(parent_among(decks), decks)]
     assert parents == [None, "A", "A::B::C", None, "A", None]
+
+
+@pytest.mark.parametrize("steps", [("#Rename", "{} II"), ("#Delete", "#Undo"), ()])
+async def test_changing_a_tree_takes_as_many_statements_whatever_its_size(world, statements, steps):
+    counts = []
+    for lessons in (30, 90):
+        ada = world.person()
+        await ada.has_notes(course(lessons))
+        statements.clear()
+        for step in ("/decks Course", *steps):
+            await (ada.press(step[1:]) if step[0] == "#" else ada.send(step.format("Course")))
+        counts.append(len(statements))
+        top, *rest = await ada.turn(decks_of)
+        assert top.name == ("Course II" if "#Rename" in steps else "Course")
+        assert sum(map(top.holds, rest)) == lessons
+    assert counts[1] <= counts[0]
