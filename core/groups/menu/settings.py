@@ -59,9 +59,9 @@ def _either(
 
 def _default_deck(visit: Visit) -> str:
     filters = take_filters(visit.channel.rules.filters)[0]
-    label = replace(filters, deck_id=visit.channel.deck_id).label(visit.decks)
-    known = any(deck.id == visit.channel.deck_id for deck in visit.decks)
-    return clip(label, 60) if known else "All decks"
+    chosen, decks = replace(filters, deck_id=visit.channel.deck_id), visit.decks
+    known = any(deck.id == chosen.deck_id for deck in decks)
+    return clip(chosen.label(decks), 60) if known else "All decks"
 
 
 def _set_default_deck(value: str, visit: Visit) -> None:
