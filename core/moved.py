@@ -37,7 +37,8 @@ MODULES = {
     "core.exams.setting": "core.exams.model_paper",
     "core.groups.carrying": "core.groups.copying",
     "core.groups.marking": "core.groups.scoring",
-    "core.groups.rounds.disguises": "core.groups.rounds.masking",
+    "core.groups.rounds.disguises": "core.retired.options",
+    "core.groups.rounds.options": "core.study.options.cards",
     "core.groups.rounds.slips": "core.groups.rounds.private_answers",
     "core.library.cards.caring": "core.library.cards.actions",
     "core.library.cards.revising": "core.library.cards.formatting",
@@ -76,6 +77,7 @@ MODULES = {
     "core.study.marks": "core.study.scheduling.health",
     "core.study.memory": "core.study.scheduling.memory",
     "core.study.places": "core.study.time.zone_aliases",
+    "core.study.prose.options": "core.study.options.terms",
     "core.study.prose.company": "core.study.prose.term_context",
     "core.study.queue": "core.study.scheduling.queue",
     "core.study.schedule": "core.study.scheduling.fsrs_state",
@@ -124,6 +126,7 @@ MODULES = {
 
 # A module that some of its names have left, and the modules in which to look for those.
 NAMES = {
+    "core.feed.outlining.links": ("core.study.options.answers", "core.retired.options"),
     "core.engine.work": ("core.engine.queue",),
     "core.exams.wording": ("core.retired.exam_paging",),
     "core.groups.menu.settings": ("core.retired.settings",),

@@ -11,6 +11,7 @@ from core.exams.blueprint import MAX_CHAPTERS, Blueprint, Section
 from core.exams.packing import MAX_QUOTATIONS, Pack
 from core.exams.paper import TRUE_FALSE, Format, Question
 from core.study.model.port import Invalid, at_most
+from core.study.options.answers import Answer
 
 MAX_PROMPT = 800
 MAX_OPTION = 300
@@ -148,5 +149,7 @@ def faults_in(question: Question, earlier: Sequence[Question], sources: int) -> 
         distinct = {normalised(option) for option in question.options} - {""}
         if len(distinct) != len(question.options) or len(distinct) not in OPTIONS:
             yield "needs one answer and three wrong options, all different"
+        elif any(map(Answer(question.answer).accepts, set(question.options) - {question.answer})):
+            yield "has a wrong option that is only another way to write its answer"
         if any(len(option) > MAX_OPTION or _POINTING.search(option) for option in question.options):
             yield "needs short options that do not refer to each other"

@@ -13,6 +13,7 @@ from storage.db.prepared import Prepared
 from storage.db.sql import Sql
 from storage.study import rows
 from storage.study.decks import LIVE, SqlDecks, hand_out
+from storage.study.neighbours import neighbours
 from storage.study.rights import GuardedStore
 from storage.tables.cards import CARD, DECK, ENROLMENT, NOTE, NOTE_MEDIA
 from storage.tables.groups import HELD_CARD, MEMBER
@@ -101,6 +102,11 @@ class SqlCards(GuardedStore):
             _SAME_ANSWER, deck=deck_id, key=key[: rows.MAX_KEY], note=except_note
         )
         return found is not None
+
+    def neighbours(
+        self, card_ids: Sequence[int], deck_ids: Sequence[int], limit: int
+    ) -> dict[int, list[Content]]:
+        return neighbours(self.sql, card_ids, deck_ids, limit)
 
     def save_memory(self, learner_id: int, card: Card, memory: Memory) -> None:
         values = rows.memory_values(memory)

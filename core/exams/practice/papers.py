@@ -10,9 +10,9 @@ from core.exams.blueprint import Blueprint, Section
 from core.exams.model_replies import normalised
 from core.exams.paper import FILL_THE_GAP, Format, Material, Question, quoted
 from core.exams.practice import explanations, synthesis
+from core.study.options.terms import as_choice
 from core.study.prose.analysis import Analysis, analyse
 from core.study.prose.gaps import Gap, gaps_in
-from core.study.prose.options import as_choice
 from core.study.prose.terms import Term
 
 
@@ -86,6 +86,7 @@ def _gap_fills(analyses: Sequence[Analysis], draw: _Draw, chance: Random) -> Ite
     """Gap questions, the best first, spread over the chapters. No answer comes twice."""
     met = sorted((term for item in analyses for term in item.terms), key=lambda t: len(t.sentences))
     terms = list({term.key: term for term in met}.values())  # as its fullest chapter has it
+    contexts = {key: words for item in analyses for key, words in item.contexts().items()}
     queues = [
         sorted(gaps_in(item), key=lambda gap: gap.worth * chance.uniform(0.7, 1))
         for item in analyses
@@ -100,16 +101,13 @@ def _gap_fills(analyses: Sequence[Analysis], draw: _Draw, chance: Random) -> Ite
         gap = queues[source].pop()
         if gap.sentence.text in draw.sentences or any(map(gap.term.overlaps, keys)):
             continue
-        if question := _gap_fill(source, gap, terms, chance):
+        if choice := as_choice(gap, terms, chance, contexts):
             turns[source] += 1
             keys.append(gap.term)
-            yield question
+            yield _gap_fill(source, gap, *choice)
 
 
-def _gap_fill(source: int, gap: Gap, terms: Sequence[Term], chance: Random) -> Question | None:
-    if not (choice := as_choice(gap, terms, chance)):
-        return None
-    sentence, options = choice
+def _gap_fill(source: int, gap: Gap, sentence: str, options: Sequence[str]) -> Question:
     prompt, evidence = FILL_THE_GAP + sentence, quoted(source, [gap.sentence])
     return Question(
         Section.RECALL, Format.CHOICE, prompt, options[0], (source,), evidence, tuple(options)

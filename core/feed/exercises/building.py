@@ -9,7 +9,7 @@ from core.engine.text import clip, plain
 from core.feed.concepts import Concept, Form
 from core.feed.exercises.exercise import MAX_OPTIONS, MAX_PAIRS, Exercise, Kind, Slot, fault_in
 from core.feed.lessons import Lesson
-from core.feed.outlining.links import alike, shares_a_sense
+from core.study.options.answers import Answer, alike, shares_a_sense
 
 FEWEST_ITEMS = 3
 DECOYS = 2
@@ -87,8 +87,9 @@ def _filling(
     for other in (lesson.concept for lesson in lessons):
         word = other.cloze.missing if other.cloze else ""
         room = len(bank) < min(len(pairs) + DECOYS, MAX_OPTIONS)
-        fits_too = any(_twins(other, one) for one in inside) or any(alike(word, w) for w in bank)
-        if word and room and not fits_too:
+        if not (word and room) or any(_twins(other, one) for one in inside):
+            continue
+        if not any(_passes_for(word, answer) for answer in bank):
             bank.append(word)
     return replace(draft, options=tuple(bank))
 
@@ -121,12 +122,16 @@ def _distinct(
         concept = lessons[at].concept
         if len(chosen) < size and (ours := pair(concept)):
             clashes = (
-                _twins(concept, lessons[other].concept) or alike(ours[1], answer)
+                _twins(concept, lessons[other].concept) or _passes_for(ours[1], answer)
                 for other, (_, answer) in chosen.items()
             )
             if not any(clashes):
                 chosen[at] = ours
     return chosen
+
+
+def _passes_for(one: str, other: str) -> bool:
+    return alike(one, other) or Answer(one).accepts(other) or Answer(other).accepts(one)
 
 
 def _twins(one: Concept, other: Concept) -> bool:

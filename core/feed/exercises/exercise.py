@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from core.engine.screen import Media
-from core.feed.outlining.links import alike
+from core.study.options.answers import alike
 from core.study.prose.gaps import GAP
 
 DEFAULT_THRESHOLD = 0.7

@@ -8,12 +8,11 @@ from core.engine.screen import MediaKind
 from core.engine.text import clip, dim, paragraphs, text
 from core.feed.concepts import Cloze, Cognitive, Concept, Cue, Form
 from core.feed.exercises.exercise import MAX_LINE
-from core.feed.outlining.links import mentions
 from core.feed.outlining.rules import MEANING_CHARS, process
 from core.study.cards.card import SUBDECK, Card, CardKind, Content, Side
 from core.study.prose.gaps import GAP
 from core.study.prose.sentences import length_of
-from core.study.prose.terms import pattern_of
+from core.study.prose.terms import mentions, pattern_of
 from core.study.readings.reading import shown
 
 TERM_CHARS = 40

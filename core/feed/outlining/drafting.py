@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from core.engine.text import clip, text
 from core.feed.concepts import MAX_COMPLEXITY, Check, Cognitive, Concept, Form, Outline
-from core.feed.outlining.links import CHECKS, FEWEST_RIVALS, RIVALS, checks_for, rivals_of
+from core.feed.outlining.links import CHECKS, checks_for
 from core.feed.outlining.mentions import cloze_of
 from core.feed.outlining.rules import (
     FEWEST,
@@ -17,9 +17,12 @@ from core.feed.outlining.rules import (
     is_fresh,
     numbered_steps,
     process,
+    rivals_among,
     with_passages,
 )
 from core.study.model.port import Invalid, Prompt, at_most, estimate_tokens
+from core.study.options.answers import Answer
+from core.study.options.builder import WRONG_OPTIONS
 from core.study.prose.analysis import Analysis
 from core.study.prose.terms import pattern_of
 from core.study.readings.reading import Chapter
@@ -65,7 +68,7 @@ class DraftCheck(BaseModel):
 
     question: str = Field(min_length=1)
     answer: str = Field(min_length=1)
-    wrong: list[str] = at_most(RIVALS)
+    wrong: list[str] = at_most(WRONG_OPTIONS)
     refresher: str
 
 
@@ -137,7 +140,6 @@ def _with_known_links(concept: Concept, names: dict[str, str]) -> Concept:
 
 def _check(draft: DraftCheck) -> Check | None:
     question, answer = clip(draft.question, MEANING_CHARS), clip(draft.answer, MEANING_CHARS)
-    rivals = rivals_of(answer, "", (clip(wrong, MEANING_CHARS) for wrong in draft.wrong))
+    rivals = rivals_among(Answer(answer), [Answer(clip(one, MEANING_CHARS)) for one in draft.wrong])
     refresher = text(clip(draft.refresher or answer, REFRESHER_CHARS))
-    enough = len(rivals) >= FEWEST_RIVALS
-    return Check(text(question), answer, rivals, refresher) if enough else None
+    return Check(text(question), answer, rivals, refresher) if rivals else None

@@ -1,23 +1,18 @@
 """Works out how concepts bear on each other, and which of them the others build on."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from core.feed.concepts import MAX_COMPLEXITY, Check, Cognitive, Concept, Form
 from core.study.prose.sentences import length_of
-from core.study.prose.terms import pattern_of
+from core.study.prose.terms import mentions
 
 NEIGHBOURS = 2
-RIVALS = 3
 FEWEST_RIVALS = 2
 CHECKS = 2
 CHECKS_KEPT = 6  # a run passes over those that it will ask as quizzes
 LONG_DEFINITION = 12
-LISTED_WORDS = 8
-
-_SENSES = re.compile(r"[,;/]|\(.*?\)")
 
 
 def linked(concepts: Sequence[Concept]) -> list[Concept]:
@@ -51,48 +46,6 @@ def linked(concepts: Sequence[Concept]) -> list[Concept]:
             )
         )
     return result
-
-
-def mentions(words: str, name: str) -> bool:
-    return name.casefold() in words.casefold() and bool(pattern_of(name).search(words))
-
-
-def alike(one: str, other: str) -> bool:
-    """Whether two answers may be taken for each other, as "Rabbit" and "White Rabbit"."""
-    one, other = one.casefold().removesuffix("s"), other.casefold().removesuffix("s")
-    return one == other or mentions(one, other) or mentions(other, one)
-
-
-def shares_a_sense(one: str, other: str) -> bool:
-    """Whether two short lists of meanings overlap, as "blue" and "blue, green" do."""
-
-    def senses(line: str) -> set[str]:
-        listed = _SENSES.split(line.casefold()) if length_of(line) <= LISTED_WORDS else [line]
-        return {sense.strip() for sense in listed} - {""}
-
-    return not senses(one).isdisjoint(senses(other))
-
-
-def rivals_of(answer: str, question: str, others: Iterable[str]) -> tuple[str, ...]:
-    """The wrong answers that look most like the right one, and that the question leaves open."""
-
-    def distance(other: str) -> tuple[bool, bool, bool, int]:
-        case = other[:1].isupper() != answer[:1].isupper()
-        return (
-            other.isascii() != answer.isascii(),
-            case,
-            other[:3] != answer[:3],
-            abs(len(other) - len(answer)) // 6,
-        )
-
-    chosen: list[str] = []
-    for other in sorted(filter(None, others), key=distance):
-        if len(chosen) == RIVALS:
-            break
-        taken = any(alike(other, known) for known in (answer, *chosen))
-        if not (taken or mentions(question, other) or shares_a_sense(other, answer)):
-            chosen.append(other)
-    return tuple(chosen)
 
 
 def foundations(concepts: Sequence[Concept]) -> list[Concept]:

@@ -7,12 +7,12 @@ from itertools import accumulate
 import regex
 
 from core.feed.concepts import Cloze
-from core.feed.outlining.links import FEWEST_RIVALS, mentions
+from core.feed.outlining.links import FEWEST_RIVALS
 from core.feed.outlining.passages import line_around
 from core.study.prose.analysis import Analysis
 from core.study.prose.gaps import GAP, Gap, gaps_in
 from core.study.prose.sentences import Sentence, is_balanced, length_of
-from core.study.prose.terms import Term, TermKind, pattern_of
+from core.study.prose.terms import Term, TermKind, mentions, pattern_of
 
 FEWEST_WORDS_AROUND = 4
 USES_A_TERM = 8

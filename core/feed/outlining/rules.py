@@ -1,23 +1,26 @@
 """Finds a chapter's concepts with no model: its definitions, uses, steps and key terms."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby, islice, takewhile
+from random import Random
 from typing import NamedTuple
 
 import regex
 
 from core.engine.text import clip, text
 from core.feed.concepts import Cloze, Cognitive, Concept, Form, Outline
-from core.feed.outlining.links import alike, checks_for, linked, mentions, rivals_of
+from core.feed.outlining.links import FEWEST_RIVALS, checks_for, linked
 from core.feed.outlining.mentions import Mention, by_stretch, cloze_of
 from core.feed.outlining.passages import LINE_CHARS, Excerpts
 from core.feed.outlining.uses import use_in
+from core.study.options.answers import Answer, alike
+from core.study.options.builder import WRONG_OPTIONS, wrong_options
+from core.study.options.terms import Contexts, stand_ins
 from core.study.prose.analysis import Analysis, analyse
 from core.study.prose.gaps import GAP
-from core.study.prose.options import could_pass_for
 from core.study.prose.sentences import Sentence
-from core.study.prose.terms import Term
+from core.study.prose.terms import Term, mentions
 from core.study.readings.reading import Chapter, Paragraph, ParagraphKind
 
 MAX_CONCEPTS = 100
@@ -77,13 +80,20 @@ def with_passages(found: Sequence[Found], chapter: Chapter, analysis: Analysis) 
     excerpts = Excerpts(chapter, analysis, keys)
     passages = [concept.passage or excerpts.passage(key, concept.name) for key, concept in found]
     ends = [*keys[1:], len(analysis.sentences)]
+    contexts = analysis.contexts()
+    answers = {
+        key.index: Answer(concept.name, concept.definition, " ".join(p.plain for p in passage))
+        for (key, concept), passage in zip(found, passages, strict=True)
+    }
     return [
         replace(
             concept,
             passage=passage,
             fact=() if concept.steps else excerpts.fact(key.index, end),
             category=concept.category or _heading_over(key.paragraph, chapter),
-            rivals=concept.rivals or _rivals(Found(key, concept), found, analysis.terms),
+            rivals=concept.rivals
+            if concept.steps
+            else _rivals(Found(key, concept), found, answers, analysis.terms, contexts),
         )
         for (key, concept), passage, end in zip(found, passages, ends, strict=False)
     ]
@@ -94,7 +104,7 @@ def process(name: str, steps: Sequence[str]) -> Concept | None:
     if len(steps) not in STEPS or len({step.casefold() for step in steps}) < len(steps):
         return None
     name, definition = clip(name, MAX_NAME).rstrip(".:"), f"begins with “{steps[0]}”"
-    rivals = steps[2:5]
+    rivals = rivals_among(Answer(steps[1]), [Answer(step) for step in steps[2:]])
     return Concept(name, definition, Form.PROCESS, Cognitive.PROCEDURAL, steps=steps, rivals=rivals)
 
 
@@ -189,25 +199,34 @@ def _heading_over(paragraph: int, chapter: Chapter) -> str:
     return next((one.plain for one in above if one.kind is ParagraphKind.HEADING), "")
 
 
-def _rivals(one: Found, found: Sequence[Found], terms: Sequence[Term]) -> tuple[str, ...]:
-    """Things of its own sort: other concepts nearby or, for a mere mention, terms of its kind."""
+def rivals_among(key: Answer, candidates: Sequence[Answer]) -> tuple[str, ...]:
+    """Seeded by the key, so that a chapter always gives the same outline."""
+    return wrong_options(key, candidates, Random(key.text), FEWEST_RIVALS)
+
+
+def _rivals(
+    one: Found,
+    found: Sequence[Found],
+    answers: Mapping[int, Answer],
+    terms: Sequence[Term],
+    contexts: Contexts,
+) -> tuple[str, ...]:
+    """Things of its own sort: other concepts or, for a mere mention, terms of its kind."""
     key, concept = one
-    near = sorted(found, key=lambda other: abs(other.key.index - key.index))
-    names = [other.concept.name for other in near if other.concept.form is concept.form]
+    near = sorted(found, key=lambda other: abs(other.key.index - key.index))[1:]
+    # A thing is no wrong answer for a person, so mentions are not offered for each other.
+    others = [
+        answers[sentence.index]
+        for sentence, other in near
+        if other.form is concept.form is not Form.MENTION
+    ]
     term = next((term for term in terms if term.key == concept.name.casefold()), None)
-    if term and (concept.form is Form.MENTION or len(names) <= 3):
-        kin = [other for other in terms if other.kind is term.kind and not other.text.isupper()]
-        kin.sort(key=lambda other: min(abs(at - key.index) for at in other.sentences))
-        fitting = [other for other in kin if _fits(other, term)]
-        shown = concept.cloze.line if concept.cloze else key.text
-        for pool in (fitting, kin):
-            if len(rivals := rivals_of(concept.name, shown, (item.text for item in pool))) > 1:
-                return rivals
-    # A thing is no wrong answer for a person, so such a mention is recalled without options.
-    return () if concept.form is Form.MENTION else rivals_of(concept.name, key.text, names)
+    if term and len(others) < WRONG_OPTIONS:
+        fitting = [other for other in terms if _fits(other, term)]
+        others += stand_ins(term, concept.definition, fitting, contexts)
+    return rivals_among(answers[key.index], others)
 
 
 def _fits(other: Term, term: Term) -> bool:
     """Whether another term can fill the gap, given the article that stays outside it."""
-    same_article = not term.is_named or bool(other.article) == bool(term.article)
-    return could_pass_for(other, term) and same_article and not other.is_other_sex(term)
+    return not term.is_named or bool(other.article) == bool(term.article)

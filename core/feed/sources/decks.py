@@ -1,8 +1,11 @@
 """Takes a run's lessons from a deck, whose cards are the concepts, within the day's limits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import cache
+from itertools import islice
+from random import Random
 
 from core.engine.text import bold, dim, lines, pages, paragraphs, plain, text
 from core.engine.turn import Turn
@@ -10,18 +13,20 @@ from core.feed.concepts import Check, Concept
 from core.feed.exercises.building import FEWEST_ITEMS
 from core.feed.lessons import NEW_A_RUN, RUN_ITEMS, Lesson, quiz_of, room_for_due
 from core.feed.outlining.cards import concept_of
-from core.feed.outlining.links import FEWEST_RIVALS, foundations, linked, rivals_of
+from core.feed.outlining.links import CHECKS_KEPT, FEWEST_RIVALS, foundations, linked
 from core.feed.outlining.rules import MEANING_CHARS
 from core.feed.sources.material import Exhausted, Material, with_standing
 from core.feed.store import RUNS
 from core.study.cards.card import CardKind, Content, Deck, Side
 from core.study.cards.selection import Selection
 from core.study.cards.store import CARDS, Studied
+from core.study.options.cards import options_for
 from core.study.people.learners import learner_of
 from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.queue import QUEUE, Line, Plan, plan
 
-CARDS_IN_VIEW = 16  # the run's own, and others to draw wrong answers and facts from
+CARDS_IN_VIEW = 16  # the run's own, and others to draw checks and facts from
+NEIGHBOURS = 120  # fewer than in a round, since all of a run's questions are made in one turn
 CONTENT_CHARS = 700
 
 
@@ -42,11 +47,13 @@ def from_deck(deck: Deck, turn: Turn, *, past_limits: bool) -> Material | Exhaus
     seen = [card_id for card_id in others if card_id not in unseen]
     due += seen[: max(FEWEST_ITEMS - len(new) - len(due), 0)]  # enough for an exercise
     facts = [concepts[card_id] for card_id in unseen if concepts[card_id].definition]
+    near = turn.use(CARDS).neighbours(list(cards), planned.pool.deck_ids, NEIGHBOURS)
+    choices = cache(lambda at: _choices(cards[at].card.content, near[at], turn.chance))
     lessons = []
     for place, card_id in enumerate(card_id for card_id in (*new, *due) if card_id in cards):
         studied = cards[card_id]
         content = studied.card.content
-        key, rivals = _choices(content, cards)
+        key, rivals = choices(card_id)
         lesson = Lesson(
             concept=concepts[card_id],
             card_id=card_id,
@@ -59,8 +66,8 @@ def from_deck(deck: Deck, turn: Turn, *, past_limits: bool) -> Material | Exhaus
         lessons.append(with_standing(lesson, studied, learner, planned.pool.today))
     first = not turn.use(RUNS).has_run_on(learner.id, deck.id)
     # A check on a card that has a schedule would spoil its next review.
-    checks = _checks([*new, *unseen], cards, concepts) if first else ()
-    return Material(tuple(lessons), checks, deck_id=deck.id)
+    checks = _checks([*new, *unseen] if first else [], cards, concepts, choices)
+    return Material(tuple(lessons), tuple(islice(checks, CHECKS_KEPT)), deck_id=deck.id)
 
 
 def _in_view(chosen: Sequence[int], planned: Plan, turn: Turn) -> dict[int, Studied]:
@@ -84,28 +91,28 @@ def _in_view(chosen: Sequence[int], planned: Plan, turn: Turn) -> dict[int, Stud
     return {studied.card.id: studied for studied in notes.values()}
 
 
-def _choices(content: Content, cards: Mapping[int, Studied]) -> tuple[str, tuple[str, ...]]:
+def _choices(
+    content: Content, near: Sequence[Content], chance: Random
+) -> tuple[str, tuple[str, ...]]:
     """The right answer and wrong ones, if they are short enough to choose among."""
     if not 0 < len(content.answer) <= MEANING_CHARS:
         return "", ()
-    others = (studied.card.content for studied in cards.values())
-    answers = [
-        o.answer for o in others if o.front != content.front and len(o.answer) <= MEANING_CHARS
-    ]
-    return content.answer, rivals_of(content.answer, content.front.plain, answers)
+    others = [other for other in near if 0 < len(other.answer) <= MEANING_CHARS]
+    key, shown = options_for(content, others, chance, FEWEST_RIVALS) or (content.answer, ())
+    return key, tuple(option for option in shown if option != key)
 
 
 def _checks(
-    card_ids: Sequence[int], cards: Mapping[int, Studied], concepts: Mapping[int, Concept]
-) -> tuple[Check, ...]:
-    contents = {concepts[at]: cards[at].card.content for at in card_ids if at in cards}
-    checks: list[Check] = []
-    for concept in foundations(list(contents)):
-        content = contents[concept]
-        key, rivals = _choices(content, cards)
-        if concept.definition and len(rivals) >= FEWEST_RIVALS:
-            checks.append(Check(content.front.text, key, rivals, concept.statement))
-    return tuple(checks)
+    card_ids: Sequence[int],
+    cards: Mapping[int, Studied],
+    concepts: Mapping[int, Concept],
+    choices: Callable[[int], tuple[str, tuple[str, ...]]],
+) -> Iterator[Check]:
+    ids = {concepts[at]: at for at in card_ids if at in cards and concepts[at].definition}
+    for concept in foundations(list(ids)):
+        key, rivals = choices(ids[concept])
+        if rivals:
+            yield Check(cards[ids[concept]].card.content.front.text, key, rivals, concept.statement)
 
 
 def _both_sides(content: Content) -> Side:

@@ -13,13 +13,13 @@ from core.engine.work import Workbench
 from core.groups import weeks
 from core.groups.menu.pages import BACK, DRAW_BOARD, NOT_YOURS, Board, Outcome, Page, Route, Visit
 from core.groups.rounds.closing import shared_misses
-from core.groups.rounds.masking import option_text
 from core.groups.rounds.results import front_line, ranked
 from core.groups.rounds.states import Standing
 from core.groups.rounds.store import ANSWERS, QUESTIONS
 from core.groups.rounds.views import standings_text
 from core.groups.weeks import EFFORTS, monday_of, raid_of, weekly_points
 from core.study.hooks import AGENDA_SECTIONS
+from core.study.options.cards import option_text
 from core.study.people.groups import GROUPS
 from core.study.people.learners import LEARNERS
 from core.study.time.clock_times import DAY_NAMES

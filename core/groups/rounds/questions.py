@@ -7,13 +7,11 @@ from datetime import timedelta
 from core.engine.turn import Turn
 from core.groups.decks import group_decks, top_of, tree_ids
 from core.groups.roster import ROSTER
-from core.groups.rounds.masking import option_text
-from core.groups.rounds.options import options_for
 from core.groups.rounds.states import Asking, Question, Round
 from core.groups.rounds.store import ANSWERS, QUESTIONS
+from core.study.options.cards import NEIGHBOURS, option_text, options_for
 
 SPARES = 3  # cards drawn for each question, since siblings and picture answers drop out
-NEIGHBOURS = 120
 MOST_CONSULTED = 40
 RECENTLY = timedelta(days=28)
 

@@ -13,11 +13,11 @@ from core.engine.turn import Turn
 from core.engine.work import Task
 from core.groups.roster import ROSTER
 from core.groups.rounds.channel import aside
-from core.groups.rounds.masking import option_text
 from core.groups.rounds.states import Ended, Miss, Round, Standing
 from core.groups.rounds.store import ANSWERS, QUESTIONS
 from core.groups.scoring import STAKES, Marked, by_member, calibration, signed
 from core.study.cards.card import Card, Content
+from core.study.options.cards import option_text
 from core.study.people.learners import learner_of
 from core.study.reflection.journal import Figures, Occasion, reflect
 

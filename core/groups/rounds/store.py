@@ -41,10 +41,7 @@ class QuestionStore(Protocol):
     def card(self, card_id: int) -> Card | None: ...
 
     def neighbours(self, card: Card, deck_ids: Sequence[int], limit: int) -> list[Content]:
-        """Candidates for wrong options: other notes' cards that are asked in the same direction.
-
-        Those with the same front come first, and then the nearest in the deck.
-        """
+        """Candidates for wrong options: other notes' cards asked the same way, nearest first."""
 
 
 class AnswerStore(Protocol):

@@ -55,6 +55,14 @@ class CardStore(Protocol):
 
     def has_answer(self, deck_id: int, key: str, except_note: int) -> bool: ...
 
+    def neighbours(
+        self, card_ids: Sequence[int], deck_ids: Sequence[int], limit: int
+    ) -> dict[int, list[Content]]:
+        """For each card, other notes' cards that are asked the same way round, nearest first.
+
+        About `limit` are read in all. Nearness is by the order in which cards were added.
+        """
+
     def save_memory(self, learner_id: int, card: Card, memory: Memory) -> None: ...
 
     def add_review(self, learner_id: int, card_id: int, review: Review, sitting: int) -> int: ...

@@ -1,5 +1,7 @@
 """English forms that are equally correct: contractions and regional spellings."""
 
+from functools import lru_cache
+
 import regex
 
 _CONTRACTIONS = (
@@ -55,6 +57,7 @@ def without_contractions(text: str) -> str:
     return text
 
 
+@lru_cache(maxsize=1024)
 def american(word: str) -> str:
     """The one spelling under which a word's regional spellings compare equal."""
     if word in _WORDS:

@@ -44,6 +44,7 @@ _REWRITES = [
         (r"(?<=\p{L}) the (\d+)th$", r" \1"),
     )
 ]
+_NUMERAL = regex.compile(NUMERAL)
 
 
 def with_plain_quantities(words: Sequence[str]) -> list[str]:
@@ -74,7 +75,7 @@ def _takes_a_unit(before: str) -> bool:
 def _amount(words: Sequence[str], at: int) -> tuple[str, int]:
     """The amount that starts at this word, in digits, and how many words it takes."""
     word, following = words[at], words[at + 1] if at + 1 < len(words) else ""
-    if regex.fullmatch(NUMERAL, word):
+    if _NUMERAL.fullmatch(word):
         value = value_of(word)
         if value is None:
             return f"#{word}", 1

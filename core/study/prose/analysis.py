@@ -19,6 +19,7 @@ from core.study.prose.terms import Term, key_terms
 from core.study.readings.reading import Chapter
 
 MAX_MARKED = 300
+CONTEXT_SENTENCES = 3
 FULL_STATEMENT = 6  # words, not counting the commonest
 STORY_SHARE = 0.4
 
@@ -37,6 +38,15 @@ class Analysis:
 
     def uses(self, term: Term) -> list[Sentence]:
         return [self.sentences[index] for index in term.sentences]
+
+    def contexts(self) -> dict[str, list[str]]:
+        """The most telling sentences on each term, its definition first, by `Term.key`."""
+        defined = {item.term.casefold(): [item.sentence] for item in self.definitions}
+        told = {
+            term.key: defined.get(term.key, []) + self.best(self.uses(term), CONTEXT_SENTENCES)
+            for term in self.terms
+        }
+        return {key: [one.text for one in sentences] for key, sentences in told.items()}
 
     def best(self, sentences: Sequence[Sentence], most: int) -> list[Sentence]:
         """The `most` highest-weighted of these sentences, in the order of the text."""

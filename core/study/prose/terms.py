@@ -95,6 +95,10 @@ def pattern_of(term: str) -> regex.Pattern[str]:
     return regex.compile(rf"(?i)(?<![\w-]){regex.escape(term)}(?![\w-])")
 
 
+def mentions(words: str, name: str) -> bool:
+    return name.casefold() in words.casefold() and bool(pattern_of(name).search(words))
+
+
 def key_terms(
     sentences: Sequence[Sentence],
     language: Language,

@@ -12,6 +12,7 @@ from core.study.scheduling.ratings import Rating
 from storage.db.sql import AnyRow, Store, among
 from storage.study import rows
 from storage.study.decks import LIVE
+from storage.study.neighbours import neighbours
 from storage.study.selection import MARKED, card_filters
 from storage.tables.cards import CARD, DECK
 from storage.tables.groups import HELD_CARD
@@ -68,27 +69,7 @@ class SqlQuestions(Store):
         return _card(row) if row else None
 
     def neighbours(self, card: Card, deck_ids: Sequence[int], limit: int) -> list[Content]:
-        ((ordinal, position, front),) = self.sql.all(
-            select(CARD.c.ordinal, CARD.c.position, CARD.c.search).where(CARD.c.id == card.id)
-        )
-        cloze = CARD.c.kind == CardKind.CLOZE.value
-        alike = (
-            cloze if card.content.kind is CardKind.CLOZE else ~cloze & (CARD.c.ordinal == ordinal)
-        )
-        nearest = (
-            select(CARD.c.id)
-            .where(
-                among(CARD.c.deck_id, deck_ids), CARD.c.note_id != card.note_id, alike, *_ASKABLE
-            )
-            .order_by(
-                ~CARD.c.search.startswith(front.partition("\n")[0] + "\n", autoescape=True),
-                func.abs(CARD.c.position - position),
-                CARD.c.id,
-            )
-        )
-        ids = self.sql.scalars(nearest.limit(limit))
-        contents = select(CARD.c.content).where(CARD.c.id.in_(ids)).order_by(CARD.c.id)
-        return [rows.CONTENT.load(document) for document in self.sql.scalars(contents)]
+        return neighbours(self.sql, [card.id], deck_ids, limit).get(card.id, [])
 
 
 def _need(deck_ids: Sequence[int], learner_ids: Sequence[int], now: datetime) -> Subquery:

@@ -50,6 +50,7 @@ CHOICE = {"format": "choice", "answer": "a", "wrong_options": ["b", "c", "d"]}
         (altered("recall", 0, sources=[4]), "each a number from 1 to 3"),
         (altered("synthesis", 1, sources=[2, 2]), "synthesis question 2 must draw on at least two"),
         (altered("recall", 0, wrong_options=["water.", "Air", "Mud"]), "all different"),
+        (altered("recall", 0, answer="grey", wrong_options=["gray", "red", "tan"]), "another way"),
         (altered("recall", 0, wrong_options=["None of the above", "Air", "Mud"]), "each other"),
         (altered("recall", 1, answer="perhaps"), "valid boolean"),
         (altered("synthesis", 0, answer=" "), "needs an answer"),

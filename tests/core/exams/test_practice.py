@@ -9,9 +9,9 @@ from core.exams.cards.drafting import drafts_by_rule
 from core.exams.making import practice_paper
 from core.exams.model_replies import faults_in
 from core.exams.paper import Format, Material, Source
+from core.study.options.terms import as_choice
 from core.study.prose.analysis import analyse
 from core.study.prose.gaps import GAP, Gap, gaps_in
-from core.study.prose.options import as_choice
 from core.study.prose.terms import Term, TermKind
 from core.study.readings.reading import Chapter, Paragraph
 from tests.core.exams.books import RIVERS, assert_meets_its_preset, materials_of
