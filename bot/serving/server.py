@@ -15,7 +15,6 @@ from bot.serving import garbage_collection
 from bot.serving.maintenance import Upkeep, UpkeepSettings, log_stall
 from bot.serving.platforms import DiscordSettings, adapter_for, tokens
 from bot.serving.throttling import Door
-from bot.serving.warming import warm_up_soon
 from bot.settings import Section, Settings, load
 from bot.wiring.users import HouseSettings
 from bot.work.worker import Worker
@@ -84,8 +83,6 @@ async def serve(settings: Settings, role: str | None = None) -> int:
         keeping = asyncio.create_task(upkeep.run(adapters))
         stack.callback(keeping.cancel)
         garbage_collection.settle()
-        if platforms:
-            warm_up_soon()
         if role == WORKER:
             _announce("The worker is up.")
             await stop.wait()

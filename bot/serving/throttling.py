@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from cachetools import LRUCache
 
+from bot.serving.warming import Warming
 from core.admin.quotas import check_room
 from core.engine.engine import Engine
 from core.engine.errors import Refusal, Unavailable
@@ -64,7 +65,7 @@ class Door:
         busy_seconds: float = 0,
     ) -> None:
         self.on_busy: Callable[[Event], None] = lambda event: None
-        self._busy_seconds = busy_seconds
+        self._busy_seconds, self._warming = busy_seconds, Warming()
         self.observers: list[Observer] = []
         self._engine, self._per_minute, self._disk_is_low = engine, per_minute, disk_is_low
         self._visitors: LRUCache[Account, _Visitor] = LRUCache(_MOST_ACCOUNTS)
@@ -88,6 +89,7 @@ class Door:
             await self._check_room(event, visitor)
         except Refusal as refusal:
             return _turn_away(event, str(refusal))
+        await self._warming.before(event)
         reply = await self._engine.handle(event)
         for observe in self.observers:
             observe(event, reply, time.monotonic() - began)

@@ -1,12 +1,11 @@
-"""Loads what would otherwise be loaded inside the first turn that needs it, and stall the rest."""
+"""Loads what typed answers need, which inside a turn would hold up everybody else."""
 
-from threading import Timer
+import asyncio
 
+from core.engine.events import Event, Message
 from core.study.grading.lexicon import languages_of
 from core.study.grading.numerals import is_name_of
 from core.study.time.zones import suggest_zones
-
-AFTER_SECONDS = 5  # so that a restarted server first answers those who waited for it
 
 
 def warm_up() -> None:
@@ -16,7 +15,13 @@ def warm_up() -> None:
     suggest_zones("")
 
 
-def warm_up_soon() -> None:
-    timer = Timer(AFTER_SECONDS, warm_up)
-    timer.daemon = True
-    timer.start()
+class Warming:
+    """The first typed text waits for it. A server where people only press never pays the memory."""
+
+    def __init__(self) -> None:
+        self._loading: asyncio.Task[None] | None = None
+
+    async def before(self, event: Event) -> None:
+        if isinstance(event.content, Message):
+            self._loading = self._loading or asyncio.create_task(asyncio.to_thread(warm_up))
+            await asyncio.shield(self._loading)

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import threading
 import time
 from contextlib import ExitStack, contextmanager
 
@@ -79,6 +80,18 @@ async def test_words_and_files_are_never_turned_away(world, ada):
 async def test_one_slow_turn_or_a_short_burst_is_no_overload(world, ada, turns, seconds, limit):
     with waiting(world, turns, seconds):
         assert await knock(Door(world.engine, 0, bool, limit), ada, Press("/help")) != BUSY
+
+
+async def test_word_lists_load_once_at_the_first_typed_text_and_off_the_loop(
+    world, ada, monkeypatch
+):
+    door, loads = Door(world.engine, 0, bool), []
+    monkeypatch.setattr("bot.serving.warming.warm_up", lambda: loads.append(threading.get_ident()))
+    await knock(door, ada, Press("/help"))
+    assert not loads
+    await asyncio.gather(*(knock(door, world.person(), Message("Lima")) for _ in range(2)))
+    assert len(loads) == 1
+    assert loads != [threading.get_ident()]
 
 
 async def test_reminders_and_tasks_wait_while_turns_do(world, ada, monkeypatch):

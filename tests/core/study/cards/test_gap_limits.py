@@ -8,6 +8,7 @@ from core.engine.errors import Refusal
 from core.study.cards.cloze import MAX_GAPS
 from core.study.cards.syntax import read_notes, side
 from storage.tables.cards import CARD
+from tests.core.groups.scenes import Club
 
 TOO_MANY = "{{x}}" * (MAX_GAPS + 1)
 
@@ -61,3 +62,12 @@ async def test_adding_pasting_and_editing_name_the_limit_and_store_nothing(world
     await ada.send(TOO_MANY)
     assert "101 gaps" in ada.text
     assert await world.rows(select(CARD)) == [card]
+
+
+@pytest.mark.parametrize("way", ["add", "suggest"])
+async def test_a_group_takes_no_more_gaps_than_a_learner(world, way):
+    club = Club(world)
+    await club.has_cards({"Peru": "Lima"})
+    await club.admin.send(f"/group {way} Capitals {TOO_MANY}")
+    assert "101 gaps" in club.admin.text
+    assert len(await world.rows(select(CARD))) == 1
