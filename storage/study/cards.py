@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import cached_property
 
-from sqlalchemy import and_, bindparam, exists, func, or_, select, update
+from sqlalchemy import Executable, and_, bindparam, exists, func, or_, select, update
 
 from core.study.cards.card import Card, Content, DeckOptions, Owner
 from core.study.cards.drafts import NoteDraft
@@ -90,10 +91,16 @@ class SqlCards(GuardedStore):
         memory = rows.memory_from(row) if row.phase else Memory(position=row.card_position)
         return Studied(card, memory, bool(row.held))
 
+    @cached_property
+    def _rewrite(self) -> Executable:
+        """Built once in a turn, since the edit of a cloze rewrites a card for each gap."""
+        theirs = CARD.c.id == bindparam("card"), self.within(DECK, CARD.c.deck_id)
+        return update(CARD).where(*theirs).returning(CARD.c.note_id)
+
     def set_content(self, card_id: int, content: Content) -> None:
-        card = update(CARD).where(CARD.c.id == card_id, self.within(DECK, CARD.c.deck_id))
-        changed = card.values(rows.content_values(content))
-        for note_id in self.sql.scalars(changed.returning(CARD.c.note_id)):
+        for note_id in self.sql.scalars(
+            self._rewrite, card=card_id, **rows.content_values(content)
+        ):
             for values in rows.media_values(note_id, [content]):
                 self.sql.insert_if_new(NOTE_MEDIA, **values)
 

@@ -1,16 +1,26 @@
 """The cards near a card in its deck, whose answers may serve as its wrong options."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from sqlalchemy import case, func, or_, select, union_all
+from sqlalchemy import ColumnElement, case, func, or_, select, union_all
 
 from core.study.cards.card import CardKind, Content
 from storage.db.sql import Sql, among
 from storage.study import rows
 from storage.tables.cards import CARD
 
+FEW_DECKS = 100
+
 _DIRECTION = case((CARD.c.kind == CardKind.CLOZE.value, -1), else_=CARD.c.ordinal).label("way")
 _CARDS = select(CARD.c.id, CARD.c.note_id, _DIRECTION)
+
+
+def answers(keys: Collection[str], decks: int) -> ColumnElement[bool]:
+    """The cards with one of these answers, in a query over this many decks.
+
+    Looking up each answer in each of many decks takes longer than reading their index once.
+    """
+    return (CARD.c.answer_key if decks <= FEW_DECKS else CARD.c.answer_key + "").in_(keys)
 
 
 def neighbours(
@@ -35,7 +45,7 @@ def neighbours(
     nearest = cards.where(ids.in_(union_all(around, anywhere))).limit(limit)
     near = sql.all(nearest.order_by(~close, func.abs(ids - first), ids))
     # A far card with an asked card's front makes its answer right, whichever near card offers it.
-    same_answer = indexed.where(CARD.c.answer_key.in_({card.answer_key for card in near} - {""}))
+    same_answer = indexed.where(answers({card.answer_key for card in near} - {""}, len(deck_ids)))
     fronts = {card.search.partition("\n")[0] + "\n" for card in asked}
     same_front = or_(*(CARD.c.search.startswith(front, autoescape=True) for front in fronts))
     twins = sql.all(cards.where(ids.in_(same_answer.limit(2 * limit)), same_front).order_by(ids))

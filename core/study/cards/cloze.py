@@ -158,6 +158,8 @@ def _render(parts: tuple[_Part, ...], number: int, show: Callable[[_Deletion], s
     for part in parts:
         if isinstance(part, str):
             pieces.append(part)
+        elif number not in part.numbers and len(part.parts) == 1:  # the usual case: nothing nests
+            pieces.append(str(part.parts[0]))
         else:
             pieces.append(
                 show(part) if number in part.numbers else _render(part.parts, number, show)

@@ -13,12 +13,12 @@ from storage.db.batches import delete_some
 from storage.db.sql import AnyRow, Store, among
 from storage.study import rows
 from storage.study.decks import LIVE
+from storage.study.neighbours import answers
 from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA
 from storage.tables.groups import HELD_CARD
 from storage.tables.memory import MEMORY, REVIEW
 
 NOTES_AT_ONCE = 100
-FEW_DECKS = 100
 
 _NOTE_SOURCE = NOTE.c.source.label("note_source")
 _CARDS = select(CARD, NOTE.c.guid, NOTE.c.tags, _NOTE_SOURCE).join_from(CARD, NOTE)
@@ -65,15 +65,13 @@ class SqlCarrier(Store):
     def _twins(self, cards: Sequence[AnyRow], to: Owner) -> dict[int, Home]:
         """The cards that the owner has already, in any deck."""
         decks = select(DECK.c.id).where(LIVE, rows.owned_by(DECK, to))
-        answers, guids = {card.answer_key for card in cards}, {card.guid for card in cards}
+        keys, guids = {card.answer_key for card in cards}, {card.guid for card in cards}
         notes = select(NOTE.c.id).where(rows.owned_by(NOTE, to), NOTE.c.guid.in_(guids))
-        # Looking up each answer in each of many decks takes longer than reading their index once.
-        few = self.sql.scalar(select(func.count()).select_from(decks.subquery())) <= FEW_DECKS
-        answer = CARD.c.answer_key if few else CARD.c.answer_key + ""
+        deck_count = self.sql.scalar(select(func.count()).select_from(decks.subquery()))
         known = {
             name: {"card_id": twin.id, "deck_id": twin.deck_id, "note_id": twin.note_id}
             for alike in (
-                and_(CARD.c.deck_id.in_(decks), answer.in_(answers)),
+                and_(CARD.c.deck_id.in_(decks), answers(keys, deck_count)),
                 and_((CARD.c.deck_id + 0).in_(decks), CARD.c.note_id.in_(notes)),
             )
             for twin in self.sql.all(_CARDS.where(alike))
