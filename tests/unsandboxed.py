@@ -1,16 +1,21 @@
 """Import `imports_on_a_thread` into a module or a conftest.py to spare each file a subprocess.
 
-tests/bot/importing and tests/bot/test_export.py run the real one.
+Arguments and results are still pickled. The tests in tests/bot/commands start subprocesses.
 """
 
 import asyncio
+import pickle
 import pkgutil
 
 import pytest
 
 
 async def on_a_thread(target, *args, **_caps):
-    return await asyncio.to_thread(pkgutil.resolve_name(target), *args)
+    return _pickled(await asyncio.to_thread(pkgutil.resolve_name(target), *_pickled(args)))
+
+
+def _pickled(value):
+    return pickle.loads(pickle.dumps(value))
 
 
 @pytest.fixture(autouse=True, scope="module")

@@ -37,14 +37,7 @@ async def isolated(target: str, *args: Any, seconds: float = 120, megabytes: int
     }
     # Each thread of a numerical library reserves address space, which is what the cap counts.
     environment |= {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
-    start = f"import sys; sys.path.append({_ROOT!r}); from {__name__} import serve; serve()"
-    child = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-c", start),
-        stdin=asyncio.subprocess.PIPE,
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.DEVNULL,
-        env=environment,
-    )
+    child = await _start(environment)
     try:
         async with asyncio.timeout(seconds):
             request = pickle.dumps((seconds, megabytes)) + pickle.dumps((target, args))
@@ -66,6 +59,17 @@ async def isolated(target: str, *args: Any, seconds: float = 120, megabytes: int
     if refusal:
         raise Refusal(refusal)
     return result
+
+
+async def _start(environment: dict[str, str]) -> asyncio.subprocess.Process:
+    start = f"import sys; sys.path.append({_ROOT!r}); from {__name__} import serve; serve()"
+    return await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-c", start),
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.DEVNULL,
+        env=environment,
+    )
 
 
 def serve() -> None:

@@ -6,6 +6,13 @@ from bot.work.sandbox import isolated
 from core.engine.errors import Refusal
 
 
+@pytest.fixture(
+    autouse=True, params=[pytest.param("fresh", marks=pytest.mark.fresh_sandbox), "forked"]
+)
+def _start():
+    """Most of the suite uses forked children, so those are held to the same behaviour."""
+
+
 async def test_a_result_comes_back_and_no_token_goes_in(monkeypatch):
     monkeypatch.setenv("LOREBOUND_TELEGRAM_TOKEN", "secret")
     assert await isolated("os:getenv", "LOREBOUND_TELEGRAM_TOKEN", "absent") == "absent"
