@@ -7,10 +7,13 @@ import asyncio
 import logging
 import os
 import shutil
+import sys
+import time
 import uuid
 from contextlib import AsyncExitStack
 from random import Random
 
+import hypothesis
 import pytest
 from sqlalchemy import make_url
 
@@ -18,10 +21,24 @@ from bot.app import open_app
 from bot.settings import Settings
 from storage.db.database import connect
 from storage.schema import prepare
-from tests.pretend import Clock, World
+from tests.pretend import Clock, World, restart_ids
 from tests.samples import ROOT
+from tests.standins.discord import DiscordStandIn
+
+pytest_plugins = ["tests.speedups"]
 
 POSTGRES = os.environ.get("LOREBOUND_TEST_POSTGRES")
+
+os.environ["TZ"] = "UTC"  # real Anki starts its day by the machine's zone, and our learners by UTC
+time.tzset()
+
+hypothesis.settings.register_profile(
+    "repeatable",
+    derandomize=True,
+    deadline=None,
+    suppress_health_check=[hypothesis.HealthCheck.too_slow],
+)
+hypothesis.settings.load_profile("repeatable")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -40,6 +57,24 @@ def _own_environment(monkeypatch, tmp_path):
     monkeypatch.setenv("LOREBOUND_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def _same_on_every_run(monkeypatch):
+    restart_ids()
+    # A busy machine can miss Discord's three seconds. The benchmarks hold the bot to them.
+    monkeypatch.setattr(DiscordStandIn, "deadline", 60)
+
+
+@pytest.fixture(autouse=True)
+def _own_logging(monkeypatch):
+    """Takes back what a command that ran in this process has set up."""
+    monkeypatch.setattr(logging, "raiseExceptions", logging.raiseExceptions)
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    yield
+    logging.captureWarnings(False)
+    for name in ("bot", "core", "storage"):
+        logging.getLogger(name).setLevel(logging.NOTSET)
 
 
 async def _on_server(statement):

@@ -38,6 +38,7 @@ from tests.standins import discord_rules, telegram_rules
 START = datetime(2027, 1, 11, 12, 0, tzinfo=UTC)  # a Monday
 
 _ids = itertools.count(1001)
+_fitting = set()
 
 
 class Clock:
@@ -48,9 +49,18 @@ class Clock:
         return self.now
 
 
+def restart_ids():
+    """So that a test's accounts and events have the same ids whichever tests ran before it."""
+    global _ids
+    _ids = itertools.count(1001)
+
+
 def check_fits(screen):
-    telegram_rules.check_fits(screen)
-    discord_rules.check_fits(screen)
+    """Drawing a screen for both platforms costs as much as a turn, and most screens recur."""
+    if (whole := repr(screen)) not in _fitting:
+        telegram_rules.check_fits(screen)
+        discord_rules.check_fits(screen)
+        _fitting.add(whole)
 
 
 @dataclass

@@ -3,12 +3,12 @@
 import asyncio
 import re
 import shutil
-import socket
 
 import aiohttp
 import pytest
 
 from core.engine.gateway import Scope
+from tests.ports import free_port
 from tests.pretend import Clock
 from tests.released import interface
 from tests.released.playing import RELEASES, recording, shell
@@ -73,8 +73,7 @@ def test_every_setting_is_read_as_it_was(release, released, monkeypatch):
 async def test_a_server_answers_on_its_routes(monkeypatch):
     """Telegram's stand-in posts to the webhook, under a path of the operator's choosing."""
     monkeypatch.setattr("gc.freeze", lambda: None)
-    with socket.create_server(("127.0.0.1", 0)) as a, socket.create_server(("127.0.0.1", 0)) as b:
-        hook, monitor = a.getsockname()[1], b.getsockname()[1]
+    hook, monitor = free_port(), free_port()
     async with Telegram() as telegram, aiohttp.ClientSession() as web:
         for name, value in {
             **telegram.environment,

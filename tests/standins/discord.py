@@ -49,9 +49,10 @@ class DiscordStandIn:
     `rate_limits` turns on 50 requests a second in all, and 5 sends in 5 seconds in a channel.
     """
 
+    deadline = 3.0  # seconds in which an interaction must be acknowledged
+
     def __init__(self, *, spec=False, rate_limits=False):
         self.token = TOKEN
-        self.deadline = 3.0
         self.token_seconds = 15 * 60
         self.file_limit = 10 * 1024 * 1024
         self.user_install = True

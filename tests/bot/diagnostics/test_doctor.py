@@ -10,7 +10,8 @@ from bot.cli import main
 from bot.commands import doctor
 from bot.diagnostics.doctor import setting_names
 from bot.settings import Settings
-from tests.bot.serving.test_server import free_port, on_postgres
+from tests.bot.serving.test_server import on_postgres
+from tests.ports import free_port
 from tests.samples import ROOT
 from tests.standins.discord import DiscordStandIn
 from tests.standins.openai import fails, openai_server, says, thinks

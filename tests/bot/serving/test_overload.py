@@ -21,8 +21,8 @@ from core.engine.text import plain, text
 from core.engine.work import Job, Task
 from storage.tables.cards import CARD
 from storage.tables.engine import WORK
-from tests.bot.serving.test_server import free_port
 from tests.bot.serving.test_throttling import fetch, knock
+from tests.ports import free_port
 
 SLOW = {lane: Job(f"slow {lane}", lane, str, str) for lane in worker.SHARE}
 NOTHING = Task("nothing", int, lambda _, turn: None)

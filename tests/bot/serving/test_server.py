@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import socket
 import sqlite3
 import sys
 from contextlib import asynccontextmanager, closing, suppress
@@ -14,6 +13,7 @@ from bot.serving.server import serve
 from bot.settings import Settings, load
 from core.engine.errors import Refusal
 from tests.conftest import POSTGRES
+from tests.ports import free_port
 from tests.standins.telegram import Telegram
 
 on_sqlite = pytest.mark.skipif(bool(POSTGRES), reason="about SQLite")
@@ -26,11 +26,6 @@ async def telegram(settings, monkeypatch):
         for name, value in standin.environment.items():
             monkeypatch.setenv(name, value)
         yield standin
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 @asynccontextmanager

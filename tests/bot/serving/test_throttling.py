@@ -23,7 +23,8 @@ from core.library.exporting.order import Tally
 from storage.backups import automatic
 from storage.db.database import AWAY, FULL
 from storage.tables.engine import MEDIA
-from tests.bot.serving.test_server import free_port, on_postgres, on_sqlite
+from tests.bot.serving.test_server import on_postgres, on_sqlite
+from tests.ports import free_port
 
 _keys = itertools.count()
 

@@ -15,7 +15,7 @@ def inked(spans):
     return [(letter, span.style) for span in spans for letter in span.text if not letter.isspace()]
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(max_examples=150)
 @given(SPANS, st.integers(2, 60))
 def test_pages_fit_and_lose_nothing_but_white_space(spans, limit):
     def fits(page):

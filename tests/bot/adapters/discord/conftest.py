@@ -1,14 +1,16 @@
 import pytest
 
+from bot.adapters.discord import turns
 from tests.bot.adapters.discord.scripted import ScriptedGateway
 from tests.standins.discord import DiscordStandIn
 
 
 @pytest.fixture(autouse=True)
-def _no_hurry(monkeypatch):
-    """On a busy machine any turn may be slow. A test of the deadlines sets its own."""
-    monkeypatch.setattr("bot.adapters.discord.turns.DEFER_SECONDS", 60)
-    monkeypatch.setattr("bot.adapters.discord.turns.SUGGEST_SECONDS", 60)
+def _never_late(monkeypatch):
+    """A slow turn is answered in another way, so a test that wants one sets these itself."""
+    assert max(turns.DEFER_SECONDS, turns.SUGGEST_SECONDS) <= 2  # of Discord's three
+    monkeypatch.setattr(turns, "DEFER_SECONDS", 60)
+    monkeypatch.setattr(turns, "SUGGEST_SECONDS", 60)
 
 
 @pytest.fixture

@@ -12,14 +12,14 @@ from bot.adapters.telegram.transport import Api
 from bot.adapters.telegram.webhook import SECRET_HEADER
 from core.engine.errors import Refusal
 from core.engine.events import Outage, Platform
+from tests.ports import free_port
 from tests.standins.telegram import TOKEN, running
 from tests.standins.telegram_rules import conforms, specification
 
 
 @pytest.fixture
 def webhook():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     return Webhook(f"http://127.0.0.1:{port}/telegram", "s3cret", port=port)
 
 
