@@ -19,7 +19,6 @@ from core.exams.paper import Material, Paper, assemble
 from core.exams.practice.papers import practice_questions
 from core.study.model.port import LanguageModel
 from core.study.prose.sentences import length_of
-from core.study.readings.reading import ParagraphKind
 
 
 def blueprint_for(options: Options | None, materials: Sequence[Material]) -> Blueprint:
@@ -61,5 +60,5 @@ def _words(material: Material) -> int:
     return sum(
         length_of(paragraph.plain)
         for paragraph in material.chapter.paragraphs
-        if paragraph.kind not in (ParagraphKind.HEADING, ParagraphKind.CODE)
+        if paragraph.is_running_text
     )

@@ -26,6 +26,7 @@ _CLAUSE_END = regex.compile(r"(?:[;:,] |[—；，])$")
 _WORD = regex.compile(r"\s*\S{1,20}\s*")
 _DANGLING = regex.compile(r"(?:\S+ ){0,4}\S+[,;:] ")
 _QUOTES = regex.compile(r"[\"“”]")
+_EXAMPLES = (ParagraphKind.CODE, ParagraphKind.TABLE, ParagraphKind.FORMULA)
 _EDGE = " ,;:—–，；"
 
 
@@ -103,7 +104,7 @@ class Excerpts:
     def _example(self, last: Sentence) -> Iterator[Paragraph]:
         """The code that follows a sentence that ends in a colon."""
         for after in self._chapter.paragraphs[last.paragraph + 1 : last.paragraph + 2]:
-            short = after.kind is ParagraphKind.CODE and len(after.plain) <= CODE_CHARS
+            short = after.kind in _EXAMPLES and len(after.plain) <= CODE_CHARS
             if short and last.text.endswith(":"):
                 yield after
 

@@ -159,7 +159,11 @@ def _mention(sentence: Sentence, term: Term, cloze: Cloze, is_story: bool) -> Fo
 def _listed_steps(chapter: Chapter, analysis: Analysis) -> Iterator[Found]:
     """Numbered lists, named by the line or the heading above them. Code may part their items."""
     opening = {one.paragraph: one for one in reversed(analysis.sentences)}
-    flow = [(at, p) for at, p in enumerate(chapter.paragraphs) if p.kind is not ParagraphKind.CODE]
+    flow = [
+        (at, paragraph)
+        for at, paragraph in enumerate(chapter.paragraphs)
+        if paragraph.is_running_text or paragraph.kind is ParagraphKind.HEADING
+    ]
     for numbered, group in groupby(flow, lambda pair: pair[1].kind is ParagraphKind.STEP):
         items = [opening[at] for at, _ in group if at in opening] if numbered else []
         if not items or any(item.text.endswith("?") for item in items):

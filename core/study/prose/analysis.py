@@ -112,7 +112,7 @@ def _definitions(
 def _set_in(style: Style, chapter: Chapter) -> Iterator[tuple[str, int]]:
     """Short spans in this style, with their paragraphs. An option such as `-u` is no term."""
     for number, paragraph in enumerate(chapter.paragraphs):
-        for span in paragraph.text:
+        for span in paragraph.text if paragraph.is_running_text else ():
             text = span.text.strip().rstrip(".,:;")
             short = len(text) > 1 and length_of(text) <= MAX_TERM_WORDS and "\n" not in text
             whole = text.lstrip(".")[:1].isalpha() and not text.endswith("-")

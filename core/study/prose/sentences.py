@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 import regex
 
 from core.study.prose.languages import UNSPACED, WORD, Language
-from core.study.readings.reading import Chapter, ParagraphKind
+from core.study.readings.reading import Chapter
 
 LONG = 280
 LONGEST = 700
@@ -45,10 +45,10 @@ def length_of(text: str) -> int:
 
 
 def sentences_of(chapter: Chapter, language: Language) -> tuple[Sentence, ...]:
-    """The sentences of a chapter's prose and lists, without headings and code."""
+    """The sentences of a chapter's running text."""
     found: list[Sentence] = []
     for number, paragraph in enumerate(chapter.paragraphs):
-        if paragraph.kind in (ParagraphKind.HEADING, ParagraphKind.CODE):
+        if not paragraph.is_running_text:
             continue
         whole = paragraph.plain
         speeches = [match.span() for match in _SPEECH.finditer(whole)]

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from core.engine.text import Text, block, bold, dim, link, plain, text
+from core.engine.screen import Media
+from core.engine.text import Text, block, bold, dim, italic, link, plain, text
 
 MAX_TITLE = 150
 WORDS_A_MINUTE = 220
@@ -28,7 +29,15 @@ class ParagraphKind(StrEnum):
     HEADING = "heading"
     BULLET = "bullet"
     STEP = "step"  # an item of a numbered list
-    CODE = "code"  # code or a table, to be shown as it is
+    CODE = "code"  # shown as it is. Readings stored by the first release keep tables so too
+    TABLE = "table"  # a line for each row, with " | " between its cells
+    FORMULA = "formula"  # a formula that stands on a line of its own
+    FIGURE = "figure"  # the caption of a figure or a table, with the picture if it was kept
+    FOOTNOTE = "footnote"
+    REFERENCE = "reference"  # an entry of a bibliography
+
+
+_RUNNING_TEXT = (ParagraphKind.PROSE, ParagraphKind.BULLET, ParagraphKind.STEP)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,10 +47,18 @@ class Paragraph:
     text: Text
     kind: ParagraphKind = ParagraphKind.PROSE
     seconds: float | None = None  # where it starts in the video, for subtitles
+    level: int = 0  # of a heading: 1 for a section of its chapter, 2 below that; 0 if unknown
+    latex: tuple[str, ...] = ()  # the source of each formula in it, where the file has one
+    picture: Media | None = None  # of a figure, ready for a screen's `media`
 
     @property
     def plain(self) -> str:
         return plain(self.text)
+
+    @property
+    def is_running_text(self) -> bool:
+        """Whether these are the author's own sentences, which a question can be asked on."""
+        return self.kind in _RUNNING_TEXT
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +67,7 @@ class Chapter:
 
     title: str
     paragraphs: tuple[Paragraph, ...]
+    parts: tuple[str, ...] = ()  # the titles of the parts that it stands in, the largest first
 
     @property
     def plain(self) -> str:
@@ -89,8 +107,14 @@ def shown(paragraphs: Iterable[Paragraph], video_url: str = "") -> Iterator[Text
                 yield text("• ", paragraph.text)
             case ParagraphKind.STEP:
                 yield text(f"{step}. ", paragraph.text)
-            case ParagraphKind.CODE:
+            case ParagraphKind.CODE | ParagraphKind.TABLE:
                 yield block(paragraph.plain)
+            case ParagraphKind.FORMULA:
+                yield paragraph.text
+            case ParagraphKind.FIGURE:
+                yield italic(paragraph.text)
+            case ParagraphKind.FOOTNOTE | ParagraphKind.REFERENCE:
+                yield dim(paragraph.text)
             case ParagraphKind.PROSE if paragraph.seconds is not None:
                 yield text(timestamp(paragraph.seconds, video_url), " ", paragraph.text)
             case ParagraphKind.PROSE:
