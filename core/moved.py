@@ -130,6 +130,7 @@ NAMES = {
     "core.engine.work": ("core.engine.queue",),
     "core.exams.wording": ("core.retired.exam_paging",),
     "core.groups.menu.settings": ("core.retired.settings",),
+    "core.library.decks.options": ("core.retired.settings",),
     "core.progress.views": ("core.dialogs.waiting",),
     "core.groups.menu.pages": ("core.study.people.groups",),
     "core.study.cards": ("core.study.cards.card",),

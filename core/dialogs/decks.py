@@ -32,9 +32,7 @@ def deck_picker(
     may_be_new: bool = False,
 ) -> Screen:
     """A page of `deck_button`s, which also takes a typed name."""
-    how = (
-        "Pick one, or type a name, which may be new." if may_be_new else "Pick one, or type a name."
-    )
+    how = "Pick one, or type a name." + " A new name makes a new deck." * may_be_new
     ask = Ask("Type a name", "Spanish::Verbs")
     return picker(paragraphs(heading, dim(how)), options, paging, *below, turns=turns, ask=ask)
 

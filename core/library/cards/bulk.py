@@ -3,12 +3,13 @@
 from datetime import datetime
 
 from core.dialogs.decks import chosen_deck, deck_list, deck_screen
+from core.dialogs.waiting import working
 from core.engine.activity import Activity, Advance, Leave, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.executor import JOB_FAULT
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Typed
 from core.engine.screen import HOME, Go, Look, Screen, act, grid, row
-from core.engine.text import bold, count, dim, join, lines, text
+from core.engine.text import bold, count, dim, join, lines
 from core.engine.turn import Turn
 from core.library.cards.batches import CHANGE_ALL, UNDO_ALL, Order
 from core.library.cards.changes import Change, Verb, tagging
@@ -51,8 +52,7 @@ class ChangeAll(Activity[Bulk]):
             case MovingAll(_, decks):
                 return deck_screen(decks)
             case Working(_, change):
-                body = text(f"Changing {cards}…" if change else "Taking that back…")
-                return Screen(body, (row(HOME),))
+                return working(f"Changing {cards}" if change else "Taking that back")
             case Finished(_, outcome, undo_until):
                 undo = act("Undo", "undo") if undo_until else None
                 return Screen(bold(outcome), (row(act("Back", "list"), undo, HOME),))

@@ -100,4 +100,4 @@ def _results(query: Query, turn: Turn) -> Results:
     return Results(search, plain(join(" · ", parts)), total, paging, lines)
 
 
-RESULTS = Lookup("card search", Query, Results, _results)
+RESULTS = Lookup("card search", Query, Results, _results, "cards")

@@ -9,7 +9,7 @@ from core.engine.errors import Refusal
 from core.engine.gateway import Argument
 from core.engine.inputs import Input, Pressed, Typed
 from core.engine.registry import CHORES, Feature
-from core.engine.screen import MAX_CHOICES, Screen, go
+from core.engine.screen import Screen, go
 from core.engine.text import clip
 from core.engine.turn import Turn
 from core.library.adding.flow import HABIT, Habit
@@ -35,6 +35,8 @@ from core.study.cards.store import decks_of, select, suggest_decks
 from core.study.hooks import HOME_BUTTONS
 from core.study.people.groups import AFTER_NEW_DECKS
 
+_MOST_DELETIONS = 1_000
+
 
 class Decks(Activity[Browsing]):
     """The list of decks, and each deck's own screens."""
@@ -57,8 +59,10 @@ class Decks(Activity[Browsing]):
             case Level(opened), Pressed("page", page):
                 return Advance(_open(opened.deck.id if opened else None, turn, page=int(page)))
             case Level(), Pressed("bin"):
-                deletions = turn.use(DECK_CARE).deletions(turn.learner_id, MAX_CHOICES)
+                deletions = turn.use(DECK_CARE).deletions(turn.learner_id, _MOST_DELETIONS)
                 return Advance(Bin(tuple(deletions), turn.now))
+            case Bin(deletions, now), Pressed("page", page):
+                return Advance(Bin(deletions, now, int(page)))
             case Bin(deletions), Pressed("restore", place):
                 return Advance(_restored(deletions[int(place)].deck_ids, turn))
             case Level(Tally() as tally), Pressed(name, value):
@@ -131,8 +135,10 @@ def _tuned(deck: Deck, name: str, value: str, turn: Turn) -> Browsing:
     for one in tree.family(deck, turn) if name in INHERITED else [deck]:
         alike[one.options].append(one.id)
     for options, (first, *rest) in alike.items():
-        turn.use(DECK_CARE).set_options(first, OPTIONS[name].apply(options, value), rest)
-    return Tuning(replace(deck, options=OPTIONS[name].apply(deck.options, value)))
+        turn.use(DECK_CARE).set_options(first, OPTIONS[name].apply(value, options), rest)
+    tuned = OPTIONS[name].apply(value, deck.options)
+    OPTIONS[name].report(tuned, turn)
+    return Tuning(replace(deck, options=tuned))
 
 
 def _decks(args: str, turn: Turn) -> Destination:

@@ -70,6 +70,7 @@ class Bin:
 
     deletions: tuple[Deletion, ...]
     now: datetime
+    page: int = 0
 
 
 Browsing: TypeAlias = Looking | Level | Renaming | Tuning | Setting | Deleted | Bin

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.dialogs.paging import Paging
+from core.dialogs.paging import page_of
 from core.engine.turn import Turn
 from core.library.decks.states import Level, Tally
 from core.library.decks.store import DECK_CARE
@@ -38,10 +38,10 @@ def _level(wanted: Wanted, turn: Turn) -> Level:
     opened = next((deck for deck in decks if deck.id == wanted.deck_id), None)
     inside = [deck for deck in decks if parent(deck) is opened]
     above = parent(opened) if opened else None
-    paging = Paging.of(len(inside), wanted.page)
+    shown, paging = page_of(inside, wanted.page)
     return Level(
         tally(opened) if opened else None,
-        tuple(map(tally, paging.cut(inside))),
+        tuple(map(tally, shown)),
         paging,
         above.id if above else None,
         wanted.changeable,
@@ -50,4 +50,4 @@ def _level(wanted: Wanted, turn: Turn) -> Level:
     )
 
 
-LEVEL = Lookup("deck tallies", Wanted, Level, _level)
+LEVEL = Lookup("deck tallies", Wanted, Level, _level, "decks")

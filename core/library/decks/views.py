@@ -1,6 +1,9 @@
 """The screens of `/decks`."""
 
-from core.engine.screen import HOME, Ask, Look, Screen, Select, act, go, grid, row, rows
+from core.dialogs.paging import page_of, picker
+from core.dialogs.piped import with_released_options
+from core.dialogs.settings import setting_screen, settings_screen, values
+from core.engine.screen import HOME, Ask, Look, Screen, Select, act, go, row, rows
 from core.engine.text import (
     Text,
     bold,
@@ -45,16 +48,16 @@ def screen(state: Browsing) -> Screen:
             )
             return Screen(body, (row(_BACK),), Ask("New name", clip(deck.name, 100)))
         case Tuning(deck):
-            listed = (f"{one.label}: {one.current(deck.options)}" for one in OPTIONS.values())
-            buttons = [act(one.label, f"option:{name}") for name, one in OPTIONS.items()]
-            body = paragraphs(bold(f"Options of {_title(deck)}"), lines(*listed))
-            return Screen(body, grid([*buttons, _BACK], 2))
+            entries = [option.entry(deck.options) for option in OPTIONS.values()]
+            buttons = (act(label, f"option:{name}") for name, label, _ in entries)
+            return settings_screen(
+                values(f"Options of {_title(deck)}", entries), buttons, row(_BACK)
+            )
         case Setting(deck, name):
-            option = OPTIONS[name]
-            body = lines(bold(f"{option.label}: {option.current(deck.options)}"), option.help)
-            choices = row(*(act(choice, f"set:{choice}") for choice in option.choices))
-            ask = None if "On" in option.choices else Ask("Type a number")
-            return Screen(body, (choices, row(_BACK)), ask)
+            one = OPTIONS[name]
+            choices = [act(label, f"set:{value}") for label, value in one.offered(deck.options)]
+            value = one.current(deck.options)
+            return setting_screen(one.label, value, one.help, choices, _BACK, typed=one.typed)
         case Deleted(deck, cards):
             body = lines(
                 bold(f"Deleted {_title(deck)} and its {count(cards, 'card')}"),
@@ -77,7 +80,9 @@ def _bin(state: Bin) -> Screen:
         bold("🗑 Deleted"),
         f"Each is kept for {KEEP_DELETED.days} days, and comes back with all its progress.",
     )
-    return Screen(body, rows(Select("Bring back", choices), row(act("Back", "open:"), HOME)))
+    shown, paging = page_of(choices, state.page)
+    screen = picker(body, shown, paging, row(act("Back", "open:"), HOME))
+    return with_released_options(screen, paging, choices[:25])
 
 
 def _top(level: Level) -> Screen:

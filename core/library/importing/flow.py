@@ -50,14 +50,13 @@ from core.library.importing.states import (
 )
 from core.library.importing.store import IMPORTS
 from core.library.ownership import may_change
-from core.study.cards.card import Owner
+from core.study.cards.card import SUBDECK, Owner
 from core.study.cards.file_layout import Direction, Layout, Purpose
 from core.study.cards.store import DECKS
 from core.study.hooks import HOME_BUTTONS, READING_BUTTONS, TEXT_USES, WELCOME_BUTTONS, TextUse
 from core.study.people.groups import GROUPS, group_here, is_here, may_host, owners_of, vouch
 
 PASTED = "Pasted"
-DECKS_OFFERED = 12
 
 _CANCELLED = Ended("Cancelled. Nothing was imported.")
 _NEXT_DIRECTION = {
@@ -120,7 +119,7 @@ def _arrival(state: State, given: Input, turn: Turn) -> State | None:
         case Storing(source), JobDone():
             return _imported(STORE.result(given), source.group_id, turn)
         case Examining() | Storing(), JobFailed(_, reason):
-            return _cancelled(state, turn, Ended(f"⚠️ {reason}"))
+            return _cancelled(state, turn, Ended(reason, is_failure=True))
     return None
 
 
@@ -133,14 +132,16 @@ def _choice(state: State, given: Input, turn: Turn) -> State | None:
             return ChoosingColumn(state)
         case Previewing(source), Pressed("name"):
             decks = turn.use(DECKS).owned_by(owner_of(source.group_id, turn))
-            names = sorted((deck.name for deck in decks), key=lambda name: name.count("::"))
-            return Naming(state, tuple(names[:DECKS_OFFERED]))
+            names = sorted((deck.name for deck in decks), key=lambda name: name.count(SUBDECK))
+            return Naming(state, tuple(names))
         case Previewing(source, _, here), Pressed("whose"):
             return _examine(
                 replace(source, group_id=None if source.group_id else here), turn, state
             )
         case ChoosingColumn(shown, None), Pressed("column", column):
             return ChoosingColumn(shown, int(column))
+        case Naming(), Pressed("page", page):
+            return replace(state, page=int(page))
         case ChoosingColumn(shown) | Naming(shown), Pressed("back"):
             return shown
         case (Previewing() as shown) | ChoosingColumn(shown) | Naming(shown), _:
@@ -162,7 +163,7 @@ def _layout(state: State, given: Input, layout: Layout) -> Layout | None:
         case Naming(_, decks), Pressed("deck", at):
             return replace(layout, deck=decks[int(at)])
         case Naming(), Typed(name):
-            return replace(layout, deck=name.partition("\n")[0][:200])
+            return replace(layout, deck=name.partition("\n")[0].replace(" › ", SUBDECK)[:200])
     return None
 
 

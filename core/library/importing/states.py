@@ -46,6 +46,7 @@ class Naming:
 
     shown: Previewing
     decks: tuple[str, ...]
+    page: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +89,7 @@ class Ended:
     """It failed, was cancelled or was undone, as `outcome` says."""
 
     outcome: str
+    is_failure: bool = False
 
 
 State = (

@@ -2,10 +2,16 @@
 
 from typing import assert_never
 
+from core.dialogs.confirming import cancel, confirm
+from core.dialogs.decks import deck_button, deck_picker
+from core.dialogs.paging import page_of
+from core.dialogs.piped import with_released_options, with_released_pager
+from core.dialogs.waiting import failed, working
 from core.engine.events import OversizeUpload
 from core.engine.screen import (
     HOME,
     MAX_CHOICES,
+    Act,
     Ask,
     Button,
     Look,
@@ -34,6 +40,7 @@ from core.library.importing.states import (
     Undoing,
     Waiting,
 )
+from core.study.cards.card import SUBDECK
 from core.study.cards.file_layout import Direction
 
 LISTED_A_PAGE = 10
@@ -43,7 +50,7 @@ _DIRECTIONS = {
     Direction.REVERSED: "back → front",
     Direction.BOTH: "both ways",
 }
-_CANCEL = act("Cancel", "cancel")
+_CANCEL = cancel()
 _BACK = act("Back", "back")
 _MORE_TEXT = Ask("Paste more", long=True, many=True)
 
@@ -53,19 +60,16 @@ def view(state: State) -> Screen:
         case Waiting():
             return _waiting(state)
         case Examining(source):
-            body = text("⏳ Reading ", bold(clip(source.name, 60)), "…")
-            return Screen(body, (row(_CANCEL),), _MORE_TEXT if source.pasted else None)
+            ask = _MORE_TEXT if source.pasted else None
+            return working(f"Reading {clip(source.name, 60)}", leave=_CANCEL, ask=ask)
         case Previewing():
             return _preview(state)
         case ChoosingColumn():
             return _columns(state)
-        case Naming(_, decks):
-            body = lines(bold("Which deck?"), "Type a name, with :: before a subdeck.")
-            choices = tuple(act(clip(name, 40), f"deck:{at}") for at, name in enumerate(decks))
-            return Screen(body, rows(Select("One of yours", choices), row(_BACK)), Ask("Name"))
+        case Naming():
+            return _decks(state)
         case Storing(source, _, progress):
-            body = text("⏳ Importing ", bold(clip(source.name, 60)), f"… {progress}".rstrip())
-            return Screen(body, (row(_CANCEL),))
+            return working(f"Importing {clip(source.name, 60)}", progress, leave=_CANCEL)
         case Imported():
             return _imported(state)
         case Listing():
@@ -73,8 +77,10 @@ def view(state: State) -> Screen:
         case Undoing(done, reviews):
             loss = f"Its cards have had {count(reviews, 'review')} here, which would go with them."
             loss += f" {WHERE_THEY_GO}"
-            buttons = row(act("Undo it", "sure", Look.DANGER), act("Keep it", "back"))
-            return Screen(lines(bold(f"Undo {done.report.title}?"), loss), (buttons,))
+            yes, no = act("Undo it", "sure"), cancel("back").renamed_from("Keep it")
+            return confirm(f"Undo {done.report.title}?", loss, yes=yes, no=no)
+        case Ended(reason, is_failure=True):
+            return failed("The import failed", reason, again=go("Import a file", "import"))
         case Ended(outcome):
             return Screen(text(outcome), (row(go("Import a file", "import"), HOME),))
         case _:
@@ -217,6 +223,14 @@ def _columns(state: ChoosingColumn) -> Screen:
     return Screen(body, rows(Select("Column", tuple(choices[:MAX_CHOICES])), controls))
 
 
+def _decks(state: Naming) -> Screen:
+    titles = (name.replace(SUBDECK, " › ") for name in state.decks)
+    options = [deck_button(title, Act(f"deck:{at}")) for at, title in enumerate(titles)]
+    shown, paging = page_of(options, state.page)
+    screen = deck_picker(bold("Which deck?"), shown, paging, row(_BACK), may_be_new=True)
+    return with_released_options(screen, paging, options[:12])
+
+
 def _imported(state: Imported) -> Screen:
     report = state.report
     body = paragraphs(
@@ -231,17 +245,13 @@ def _imported(state: Imported) -> Screen:
 
 
 def _listing(state: Listing) -> Screen:
-    report, start = state.report, state.page * LISTED_A_PAGE
-    entries = report.skipped[start : start + LISTED_A_PAGE]
-    has_next = start + LISTED_A_PAGE < len(report.skipped)
-    unlisted = 0 if has_next else report.left_out - len(report.skipped)
+    report = state.report
+    entries, paging = page_of(report.skipped, state.page, LISTED_A_PAGE)
+    unlisted = report.left_out - len(report.skipped) if paging.is_last else 0
     body = paragraphs(
         bold(f"{count(report.left_out, 'item')} skipped"),
         lines(*(text("• ", bold(where), f": {reason}") for where, reason in entries)),
         dim(f"…and {unlisted:,} more.") if unlisted else None,
+        paging.label,
     )
-    turn = row(
-        act("Previous", f"page:{state.page - 1}") if state.page else None,
-        act("Next", f"page:{state.page + 1}") if has_next else None,
-    )
-    return Screen(body, rows(turn, row(_BACK)))
+    return with_released_pager(Screen(body, rows(paging.buttons, row(_BACK))), paging, "Next")

@@ -11,6 +11,7 @@ from core.progress import flow as stats
 from core.study.readings.reading import Chapter, Paragraph
 from tests.core.exams.books import shelve
 from tests.core.groups.scenes import Club, give_notes, notes_of
+from tests.unsandboxed import imports_on_a_thread  # noqa: F401
 
 DECKS = [f"Deck {number:02}" for number in range(30)]
 NOTES = [note for deck in DECKS for note in notes_of({f"{deck}?": "Yes"}, deck)]
@@ -47,6 +48,7 @@ def test_pages_hold_every_item_once_and_a_page_past_the_end_is_the_last(size):
         ("/export > #One deck", False, "Export Deck 27"),
         ("/feed", False, "Deck 27"),
         ("/add > #Change deck", False, "Deck 27"),
+        ("/import hola; hello; hi > #Deck", False, "eck 27"),
         ("/group decks", True, "📚 Deck 27"),
         ("/group share", True, "Share “Deck 27”?"),
         ("/group default", True, "✅ Deck: Deck 27"),
@@ -65,6 +67,15 @@ async def test_a_deck_picker_pages_through_all_decks_and_takes_a_name(olga, scri
     await person.send("deck 27")
     assert then in person.text
     assert "Page 4 of 4" not in person.text
+
+
+async def test_every_deleted_deck_can_be_brought_back(ada):
+    await ada.has_notes(NOTES)
+    for deck in DECKS[:26]:
+        await play(ada, f"/decks {deck} > #Delete")
+    await play(ada, "/decks > #Deleted > #Previous")
+    await ada.press(next(label for label in ada.labels if label.startswith("Deck 00")))
+    assert "Restored" in ada.text
 
 
 @pytest.mark.parametrize("script", ["/export > #One deck", "/feed"])
