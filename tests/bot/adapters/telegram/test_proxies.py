@@ -1,12 +1,13 @@
 """Proxies and certificates on the way to the Bot API, all on loopback."""
 
 import asyncio
+import shutil
 import socket
 import ssl
+import subprocess
 from contextlib import AsyncExitStack, suppress
 
 import pytest
-import trustme
 
 from bot.adapters.telegram.adapter import TelegramAdapter
 from bot.adapters.telegram.transport import proxy_for
@@ -51,17 +52,26 @@ async def relay():
         yield start
 
 
-@pytest.fixture
-def authority(tmp_path):
-    made = trustme.CA()
-    made.cert_pem.write_to_path(tmp_path / "authority.pem")
-    return made, str(tmp_path / "authority.pem")
+@pytest.fixture(scope="module")
+def certificate(tmp_path_factory):
+    """The path of one that signs itself. Its key is beside it."""
+    if not shutil.which("openssl"):
+        pytest.skip("openssl is not installed")
+    path = tmp_path_factory.mktemp("tls") / "certificate.pem"
+    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=test"
+    names = f"subjectAltName=IP:127.0.0.1,IP:{BEHIND_PROXY}"
+    subprocess.run(
+        ["openssl", *request.split(), "-addext", names, "-out", path, "-keyout", f"{path}.key"],
+        check=True,
+        capture_output=True,
+    )
+    return str(path)
 
 
 @pytest.fixture
-async def tls_port(telegram, relay, authority):
+async def tls_port(telegram, relay, certificate):
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    authority[0].issue_cert("127.0.0.1", BEHIND_PROXY).configure_cert(context)
+    context.load_cert_chain(certificate, f"{certificate}.key")
     return await relay(int(telegram.url.rpartition(":")[2]), tls=context)
 
 
@@ -113,19 +123,19 @@ def test_the_proxy_comes_from_the_environment(monkeypatch):
     assert proxy_for("https://near.example") is proxy_for("https://127.0.0.1:8081") is None
 
 
-async def test_certifis_certificates_are_trusted(script, tls_port, authority, monkeypatch):
-    monkeypatch.setattr("certifi.where", lambda: authority[1])
+async def test_certifis_certificates_are_trusted(script, tls_port, certificate, monkeypatch):
+    monkeypatch.setattr("certifi.where", lambda: certificate)
     assert await check(script, f"https://127.0.0.1:{tls_port}") == LINK
 
 
 async def test_an_unknown_authority_is_named_until_it_is_set(
-    script, tls_port, authority, monkeypatch
+    script, tls_port, certificate, monkeypatch
 ):
     url = f"https://127.0.0.1:{tls_port}"
     assert "not trusted" in await fault(script, url)
-    monkeypatch.setenv("SSL_CERT_FILE", authority[1] + ".missing")
+    monkeypatch.setenv("SSL_CERT_FILE", certificate + ".missing")
     assert "no readable file" in await fault(script, url)
-    monkeypatch.setenv("SSL_CERT_FILE", authority[1])
+    monkeypatch.setenv("SSL_CERT_FILE", certificate)
     assert await check(script, url) == LINK
 
 
@@ -133,8 +143,8 @@ async def test_an_unknown_authority_is_named_until_it_is_set(
     ("scheme", "greeting"),
     [("http://", http_tunnel), ("", http_tunnel), ("socks5://", socks5), ("socks5h://", socks5)],
 )
-async def test_a_proxy_works(script, relay, tls_port, authority, monkeypatch, scheme, greeting):
-    monkeypatch.setenv("SSL_CERT_FILE", authority[1])
+async def test_a_proxy_works(script, relay, tls_port, certificate, monkeypatch, scheme, greeting):
+    monkeypatch.setenv("SSL_CERT_FILE", certificate)
     monkeypatch.setenv("ALL_PROXY", f"{scheme}127.0.0.1:{await relay(tls_port, greeting)}")
     assert await check(script, f"https://{BEHIND_PROXY}:{tls_port}") == LINK
 
