@@ -23,6 +23,7 @@ LEFT_OUT = {
     "focus": "a conversation under way",
     "work": "queued work",
     "inbox": "a message on its way in",
+    "chapter_outline": "made again from the chapter",
     "link_code": "a secret that lasts minutes",
     "import_receipt": "what undoes a recent import",
     "model_usage": "the operator's account of costs",

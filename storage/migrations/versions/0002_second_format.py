@@ -19,6 +19,7 @@ def upgrade() -> None:
         _never_reuse_ids()
     _forget_tags_of_former_notes()
     _add_inbox()
+    _add_outlines()
 
 
 def _never_reuse_ids() -> None:
@@ -71,3 +72,30 @@ def _add_inbox() -> None:
         sa.Column("at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("source", "number", name=op.f("pk_inbox")),
     )
+
+
+def _add_outlines() -> None:
+    big = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+
+    def part_of(table: str, parent: str) -> sa.Column[int]:
+        name = op.f(f"fk_{table}_{parent}_id")
+        key = sa.ForeignKey(f"{parent}.id", name=name, ondelete="CASCADE")
+        return sa.Column(f"{parent}_id", big, key, nullable=False)
+
+    op.create_table(
+        "chapter_outline",
+        part_of("chapter_outline", "chapter"),
+        *(sa.Column(name, sa.String(), nullable=False) for name in ("stamp", "terms", "document")),
+        sa.PrimaryKeyConstraint("chapter_id", name=op.f("pk_chapter_outline")),
+    )
+    table = "concept_correction"
+    op.create_table(
+        table,
+        part_of(table, "learner"),
+        part_of(table, "reading"),
+        *(sa.Column(name, sa.String(), nullable=False) for name in ("key", "term", "definition")),
+        *(sa.Column(name, sa.Boolean(), nullable=False) for name in ("dropped", "shared")),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("learner_id", "reading_id", "key", name=op.f(f"pk_{table}")),
+    )
+    op.create_index(op.f(f"ix_{table}_reading_id"), table, ["reading_id"])
