@@ -1,12 +1,14 @@
-"""Has a model set a paper."""
+"""Has a model set a whole paper in one call, with at most one more for what was faulty."""
+
+from collections.abc import Sequence
 
 from pydantic import BaseModel
 
 from core.exams.blueprint import Blueprint
-from core.exams.model_replies import paper_shape, parts_of, read_questions
+from core.exams.model_replies import Collected, Part, parts_of, shape_of
 from core.exams.packing import Pack
 from core.exams.paper import Question
-from core.study.model.port import LanguageModel, Prompt, ask
+from core.study.model.port import Incomplete, Invalid, LanguageModel, Prompt, ask
 
 TOKENS_A_QUESTION = 250
 SPARE_TOKENS = 2000  # a reasoning model's thoughts count against the limit
@@ -31,6 +33,10 @@ by the text, and as long as the answer. No letters, and no "all of the above".
 - short: answered in a sentence or two. essay: answered in a few paragraphs. For both, "answer" \
 is a model answer of at most 80 words, with the points that a marker should look for.
 - Write plain text, in the language of the excerpts."""
+_REST = """\
+The valid questions are kept, and are listed below. Send only the ones that are still missing, by \
+the same rules, and repeat none that is kept:
+{sections}"""
 _BRIEFS = {
     "recall": "choice and true_false, on facts that an attentive reader remembers",
     "reading": "choice, on meaning, motive, cause and inference",
@@ -41,14 +47,24 @@ _BRIEFS = {
 
 
 async def set_questions(model: LanguageModel, blueprint: Blueprint, pack: Pack) -> list[Question]:
-    return await ask(
-        model, paper_prompt(blueprint, pack), lambda reply: read_questions(reply, blueprint, pack)
-    )
+    collected = Collected(blueprint, pack)
+
+    def accept(reply: BaseModel) -> list[Question]:
+        if not (problems := collected.add(reply)):
+            return collected.questions
+        if not collected.questions:
+            raise Invalid(*problems)
+        kept = "\n".join(question.prompt for question in collected.questions)
+        raise Incomplete(_prompt(_REST, collected.missing, {"kept": kept}), *problems)
+
+    return await ask(model, paper_prompt(blueprint, pack), accept)
 
 
 def paper_prompt(blueprint: Blueprint, pack: Pack) -> Prompt[BaseModel]:
-    sections = "\n".join(
-        f'- "{part.key}": {part.size} of {_BRIEFS[part.key]}.' for part in parts_of(blueprint)
-    )
-    limit = blueprint.total * TOKENS_A_QUESTION + SPARE_TOKENS
-    return Prompt(_TASK.format(sections=sections), pack.data, paper_shape(blueprint), limit)
+    return _prompt(_TASK, parts_of(blueprint), pack.data)
+
+
+def _prompt(task: str, parts: Sequence[Part], data: dict[str, str]) -> Prompt[BaseModel]:
+    sections = "\n".join(f'- "{part.key}": {part.size} of {_BRIEFS[part.key]}.' for part in parts)
+    limit = sum(part.size for part in parts) * TOKENS_A_QUESTION + SPARE_TOKENS
+    return Prompt(task.format(sections=sections), data, shape_of(parts), limit, partial=True)

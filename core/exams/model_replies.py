@@ -5,12 +5,19 @@ from types import GenericAlias
 from typing import Annotated, Any, Literal, NamedTuple
 
 import regex
-from pydantic import BaseModel, Field, create_model
+from pydantic import (
+    BaseModel,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    create_model,
+)
 
 from core.exams.blueprint import MAX_CHAPTERS, Blueprint, Section
 from core.exams.packing import MAX_QUOTATIONS, Pack
 from core.exams.paper import TRUE_FALSE, Format, Question
-from core.study.model.port import Invalid, at_most
+from core.study.model.port import Invalid, at_most, describe
 from core.study.options.answers import Answer
 
 MAX_PROMPT = 800
@@ -24,12 +31,12 @@ _POINTING = regex.compile(r"(?i)\b(?:all|none|both) of the above\b")
 _OPEN_QUESTION = regex.compile(r"(?i)(?:what|who|why|how|which|where)\b.*\?")
 
 
-def _exactly(count: int) -> Any:
+def _exactly(count: int, **options: Any) -> Any:
     """A list field whose schema fixes its length.
 
     Our own check of the count gives a plainer error.
     """
-    return Field(json_schema_extra={"minItems": count, "maxItems": count})
+    return Field(json_schema_extra={"minItems": count, "maxItems": count}, **options)
 
 
 class _Cited(BaseModel):
@@ -85,11 +92,65 @@ def parts_of(blueprint: Blueprint) -> list[Part]:
 
 
 def paper_shape(blueprint: Blueprint) -> type[BaseModel]:
+    return shape_of(parts_of(blueprint))
+
+
+def shape_of(parts: Sequence[Part]) -> type[BaseModel]:
+    """A reply with these lists. A malformed question is read as its error, and spoils no other."""
     lists: dict[str, Any] = {
-        part.key: (GenericAlias(list, part.item), _exactly(part.size))
-        for part in parts_of(blueprint)
+        part.key: (
+            GenericAlias(list, Annotated[part.item, WrapValidator(_or_its_error)]),
+            _exactly(part.size, default_factory=list),
+        )
+        for part in parts
     }
     return create_model("Paper", **lists)
+
+
+def _or_its_error(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    try:
+        return validate(value)
+    except ValidationError as error:
+        return error
+
+
+class Collected:
+    """The valid questions of a paper, gathered from one reply or more."""
+
+    def __init__(self, blueprint: Blueprint, pack: Pack) -> None:
+        self._parts, self._pack = parts_of(blueprint), pack
+        self._kept: dict[str, list[Question]] = {part.key: [] for part in self._parts}
+
+    @property
+    def questions(self) -> list[Question]:
+        return [question for kept in self._kept.values() for question in kept]
+
+    @property
+    def missing(self) -> list[Part]:
+        """The parts that are not full, each with the number of questions that it lacks."""
+        parts = (part._replace(size=part.size - len(self._kept[part.key])) for part in self._parts)
+        return [part for part in parts if part.size]
+
+    def add(self, reply: BaseModel) -> list[str]:
+        """Keep what is valid and needed. The result says why the paper is not whole, if so."""
+        return [problem for part in self.missing for problem in self._fill(part, reply)]
+
+    def _fill(self, part: Part, reply: BaseModel) -> list[str]:
+        items, wanted, problems = getattr(reply, part.key), part.size, list[str]()
+        if len(items) < wanted:
+            problems.append(f"{part.key} must have exactly {wanted} questions, not {len(items)}.")
+        for index, item in enumerate(items):
+            if isinstance(item, ValidationError):
+                problems += (describe(error, (part.key, index)) for error in item.errors())
+                continue
+            question = _question(part.section, item, self._pack)
+            if faults := list(faults_in(question, self.questions, len(self._pack.data))):
+                problems += (f"{part.key} question {index + 1} {fault}." for fault in faults)
+                continue
+            self._kept[part.key].append(question)
+            if not (wanted := wanted - 1):
+                return []
+        return problems
 
 
 def read_questions(reply: BaseModel, blueprint: Blueprint, pack: Pack) -> list[Question]:
@@ -97,19 +158,10 @@ def read_questions(reply: BaseModel, blueprint: Blueprint, pack: Pack) -> list[Q
 
     Raises `Invalid`, with every fault, unless they meet the blueprint.
     """
-    questions, found = list[Question](), []
-    for part in parts_of(blueprint):
-        items = getattr(reply, part.key)
-        if len(items) != part.size:
-            found.append(f"{part.key} must have exactly {part.size} questions, not {len(items)}.")
-        for number, item in enumerate(items, 1):
-            question = _question(part.section, item, pack)
-            faults = faults_in(question, questions, len(pack.data))
-            found += (f"{part.key} question {number} {fault}." for fault in faults)
-            questions.append(question)
-    if found:
-        raise Invalid(*found)
-    return questions
+    collected = Collected(blueprint, pack)
+    if problems := collected.add(reply):
+        raise Invalid(*problems)
+    return collected.questions
 
 
 def normalised(text: str) -> str:

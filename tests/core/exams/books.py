@@ -47,20 +47,21 @@ def teacher(body):
         cards = [{"sentences": [n], "front": f"Front {n}?", "back": f"Back {n}"} for n in (1, 2, 3)]
         return {"cards": cards}
     firsts = [int(number) for number in re.findall(r"Title: .*\n(?:…\n)?\[(\d+)\]", shown)]
+    what = "What else" if len(body["messages"]) > 2 else "What"  # a retry must not repeat
     return {
-        section: [_question(section, n, firsts) for n in range(field["minItems"])]
+        section: [_question(section, n, firsts, what) for n in range(field["minItems"])]
         for section, field in schema["schema"]["properties"].items()
     }
 
 
-def _question(section, number, firsts):
+def _question(section, number, firsts, what="What"):
     sources = [1, 2] if section in ("synthesis", "essay") else [number % len(firsts) + 1]
     question = {
         "sources": sources,
         "sentences": [firsts[source - 1] for source in sources],
-        "prompt": f"What of {section} point {number + 1}?",
+        "prompt": f"{what} of {section} point {number + 1}?",
     }
-    if section == "recall" and number == 1:
+    if section == "recall" and number == 1 and what == "What":
         return question | {"format": "true_false", "prompt": "Rivers run uphill.", "answer": False}
     if section in ("recall", "reading"):
         wrong = ["Sand", "Fire", "Air"]

@@ -5,7 +5,7 @@ from core.exams.making import model_paper
 from core.exams.packing import Budget, pack
 from core.study.model.port import Cause, ModelFailure
 from tests.core.exams.books import RIVERS, assert_meets_its_preset, materials_of, teacher
-from tests.standins.openai import miscounts, openai_server, says
+from tests.standins.openai import miscounts, openai_server, says, truncates
 
 MATERIALS = materials_of(RIVERS)[:3]
 PACK = pack(MATERIALS, Budget())
@@ -67,6 +67,40 @@ async def test_two_faulty_papers_give_no_paper():
     with pytest.raises(ModelFailure) as caught:
         await paper_from(*[miscounts(teacher, "synthesis")] * 2, says(teacher))
     assert caught.value.cause is Cause.INVALID
+
+
+def asked_for(request):
+    lists = request["response_format"]["json_schema"]["schema"]["properties"]
+    return {key: field["minItems"] for key, field in lists.items()}
+
+
+async def test_the_retry_keeps_the_valid_questions_and_asks_only_for_the_rest():
+    paper, (first, retry) = await paper_from(altered("recall", 2, prompt=""), says(teacher))
+    assert asked_for(retry) == {"recall": 1}
+    assert retry["messages"][:2] == first["messages"]  # which a server need not read again
+    assert "What of essay point 1?" in retry["messages"][-1]["content"]
+    assert [question.prompt for question in paper.questions[:3]] == [
+        *("What of recall point 1?", "Rivers run uphill.", "What else of recall point 1?")
+    ]
+    assert_meets_its_preset(paper)
+
+
+async def test_the_whole_questions_of_a_cut_off_reply_are_kept():
+    paper, (_, retry) = await paper_from(truncates(teacher), says(teacher))
+    assert "recall" not in asked_for(retry)
+    assert asked_for(retry)["essay"] == 1
+    assert_meets_its_preset(paper)
+
+
+async def test_a_whole_paper_in_answer_to_the_retry_fills_the_gaps():
+    sent = []
+
+    def whole(body):
+        sent.append(body)
+        return teacher(sent[0])
+
+    paper, _ = await paper_from(miscounts(whole, "synthesis"), says(whole))
+    assert len({question.prompt for question in paper.questions}) == 12
 
 
 async def test_a_bad_citation_drops_that_quotation_and_not_the_paper():
