@@ -38,7 +38,7 @@ def _remind(args: str, turn: Turn) -> Destination:
             _choose(turn, replace(choices, kinds=frozenset()))
             return Screen(text("🔕 All reminders are off."), (row(panel.SETTINGS_BUTTON, HOME),))
         case ["on"]:
-            choices = replace(choices, kinds=choices.kinds or frozenset(Kind))
+            choices = replace(choices, kinds=_switched_on(choices))
         case [kind, "off"] if kind in NAMES:
             choices = replace(choices, kinds=choices.kinds - {Kind(kind)})
         case [kind, "on"] if kind in NAMES:
@@ -60,12 +60,16 @@ def _set_times(args: str, choices: Choices, turn: Turn) -> Destination:
     """Set the reminder's days and times. If only days are given, the times stay."""
     timetable = read_timetable(args)
     timetable = replace(timetable, times=timetable.times or choices.review.times)
-    kinds = choices.kinds | {Kind.REVIEW} if choices.kinds else frozenset(Kind)
-    agenda = _choose(turn, replace(choices, kinds=kinds, review=timetable))
+    agenda = _choose(turn, replace(choices, kinds=_switched_on(choices), review=timetable))
     if timezone.is_missing(turn):
         turn.note(f"✅ I will remind you {timetable}, as soon as I know your time zone.")
         return timezone.question()
     return panel.confirmation(turn, agenda, opted_in=not choices.kinds)
+
+
+def _switched_on(choices: Choices) -> frozenset[Kind]:
+    """Review reminders beside the kinds that are on, or every kind if none is."""
+    return choices.kinds | {Kind.REVIEW} if choices.kinds else frozenset(Kind)
 
 
 def _choose(turn: Turn, choices: Choices) -> Agenda:

@@ -148,6 +148,8 @@ async def test_removing_the_bot_ends_the_round_and_rests_the_schedule(world, clu
     await a_day_passes(world)
     assert ("removed" in club.text, len(await reviews_of(ann))) == (True, 1)
     await world.engine.notify(Reachable(club.channel.place, reachable=True))
+    await world.wait(seconds=0)
+    assert "Hello" in club.text
     await a_day_passes(world)
     assert "Nobody joined" in club.text
 

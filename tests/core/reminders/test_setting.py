@@ -1,6 +1,7 @@
 import pytest
 
 from core.engine.events import Platform
+from core.reminders.choices import CHOICES, Kind
 from tests.core.reminders.scenes import kind_of, opt_in, run, stamps, words
 
 
@@ -121,3 +122,9 @@ async def test_reminders_set_in_a_server_come_in_private(world):
 async def test_what_cannot_be_set_is_explained(ada, line, advice):
     await ada.send(line)
     assert advice in ada.text
+
+
+async def test_remind_on_brings_review_reminders_back_while_another_kind_is_on(ada):
+    for line in ("/timezone UTC", "/remind on", "/remind review off", "/remind on"):
+        await ada.send(line)
+    assert (await ada.turn(CHOICES.get)).kinds == frozenset(Kind)
