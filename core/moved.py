@@ -33,6 +33,8 @@ MODULES = {
     "core.engine.performing": "core.engine.executor",
     "core.exams.cards.keeping": "core.exams.cards.saving",
     "core.exams.choosing": "core.dialogs.readings",
+    "core.exams.practice": "core.exams.planning.fallback",
+    "core.exams.practice.papers": "core.retired.practice_papers",
     "core.exams.replies": "core.exams.model_replies",
     "core.exams.setting": "core.exams.model_paper",
     "core.groups.carrying": "core.groups.copying",

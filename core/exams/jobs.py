@@ -17,11 +17,12 @@ from core.exams.cards.notes import pasted
 from core.exams.making import blueprint_for, model_paper, practice_paper
 from core.exams.marking import Mark, mark_by_model
 from core.exams.packing import Budget, pack
-from core.exams.paper import Material, Paper, Source
+from core.exams.paper import Material, Paper, Question, Source
 from core.exams.store import EXAMS
 from core.study.cards.card import Owner
 from core.study.model.port import Completion, LanguageModel, ModelFailure, Request
 from core.study.model.token_caps import Metered
+from core.study.outline.loading import load_outlines
 from core.study.people.groups import owners_of
 from core.study.readings.store import SHELF
 
@@ -103,8 +104,9 @@ class Workshop:
     async def _set_paper(self, order: PaperOrder, bench: Workbench) -> Paper | Setback:
         materials = await bench.read(lambda turn: _load(order.chapter_ids, order.group_id, turn))
         if order.practice:
+            materials, earlier = await for_planning(order, materials, bench)
             return await self._apart(
-                materials, practice_paper, order.options, materials, order.seed
+                materials, practice_paper, order.options, materials, order.seed, earlier
             )
         total = blueprint_for(order.options, materials).total
         packed = await self._apart(materials, pack, materials, self.budget)
@@ -161,6 +163,21 @@ class _Narrated:
             return call.result()
         finally:
             call.cancel()
+
+
+async def for_planning(
+    order: PaperOrder, materials: Sequence[Material], bench: Workbench
+) -> tuple[list[Material], list[Question]]:
+    """The materials with their corrected outlines, and what recent papers asked on them."""
+    blueprint_for(order.options, materials)  # refuse unsuitable chapters before the slow part
+    outlines = await load_outlines(order.chapter_ids, bench, for_group=bool(order.group_id))
+
+    def asked(turn: Turn) -> list[Question]:
+        owner = Owner(group_id=order.group_id) if order.group_id else Owner(turn.learner_id)
+        return turn.use(EXAMS).asked(owner, order.chapter_ids)
+
+    pairs = zip(materials, outlines, strict=True)
+    return [replace(one, outline=outline) for one, outline in pairs], await bench.read(asked)
 
 
 def _load(chapter_ids: Sequence[int], group_id: int | None, turn: Turn) -> list[Material]:

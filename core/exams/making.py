@@ -15,8 +15,8 @@ from core.exams.blueprint import (
 )
 from core.exams.model_paper import set_questions
 from core.exams.packing import Pack
-from core.exams.paper import Material, Paper, assemble
-from core.exams.practice.papers import practice_questions
+from core.exams.paper import Material, Paper, Question, assemble
+from core.exams.planning.plan import plan_paper
 from core.study.model.port import LanguageModel
 from core.study.prose.sentences import length_of
 
@@ -39,10 +39,15 @@ def blueprint_for(options: Options | None, materials: Sequence[Material]) -> Blu
     return options.blueprint if options else check_blueprint(_words(materials[0]))
 
 
-def practice_paper(options: Options | None, materials: Sequence[Material], seed: int) -> Paper:
+def practice_paper(
+    options: Options | None,
+    materials: Sequence[Material],
+    seed: int,
+    earlier: Sequence[Question] = (),
+) -> Paper:
     chance = Random(seed)
-    questions = practice_questions(blueprint_for(options, materials), materials, chance)
-    return assemble(options, materials, questions, chance, practice=True)
+    plan = plan_paper(blueprint_for(options, materials), materials, chance, earlier)
+    return assemble(options, materials, plan.questions, chance, practice=True)
 
 
 async def model_paper(

@@ -6,6 +6,8 @@ from enum import StrEnum
 from random import Random
 
 from core.exams.blueprint import Options, Section
+from core.exams.points import Point
+from core.study.outline.types import Outline
 from core.study.prose.sentences import Sentence
 from core.study.readings.reading import Chapter
 
@@ -37,11 +39,12 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class Material:
-    """A source with its text."""
+    """A source with its text, and its stored outline if that has been loaded."""
 
     source: Source
     chapter: Chapter
     language: str = ""
+    outline: Outline | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +54,15 @@ class Quotation:
     source: int
     paragraph: int
     text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    """A concept that a question is about, by its key in the outline of one of the sources."""
+
+    source: int
+    key: str
+    term: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +76,9 @@ class Question:
     sources: tuple[int, ...]
     evidence: tuple[Quotation, ...]
     options: tuple[str, ...] = ()
+    points: tuple[Point, ...] = ()  # what to look for in a written answer
+    concepts: tuple[Topic, ...] = ()
+    by_authors: bool = False  # one of the book's own review questions, with its own key
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +124,7 @@ def assemble(
 
 
 def _shuffled(question: Question, chance: Random) -> Question:
-    if question.format is not Format.CHOICE:
+    # The authors' options may refer to each other by letter.
+    if question.format is not Format.CHOICE or question.by_authors:
         return question
     return replace(question, options=tuple(chance.sample(question.options, len(question.options))))

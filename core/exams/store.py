@@ -9,7 +9,7 @@ from typing import Protocol
 from core.engine.ports import Port
 from core.exams.blueprint import Section
 from core.exams.marking import Answer, Score
-from core.exams.paper import Paper
+from core.exams.paper import Paper, Question
 from core.study.cards.card import Owner
 
 
@@ -86,6 +86,9 @@ class ExamStore(Protocol):
     """Papers, sittings and answers."""
 
     def add_paper(self, owner: Owner, paper: Paper, chapter_ids: Sequence[int]) -> int: ...
+
+    def asked(self, owner: Owner, chapter_ids: Sequence[int]) -> list[Question]:
+        """The questions of the owner's latest papers on any of these chapters."""
 
     def publish(self, paper_id: int, code: str, deadline: datetime) -> None:
         """Let whoever has the code sit the paper."""

@@ -9,12 +9,12 @@ from sqlalchemy import bindparam, func, select, update
 
 from core.engine.documents import Codec
 from core.exams.marking import POINTS, Answer, Mark, Marker, Score, Verdict
-from core.exams.paper import Paper
+from core.exams.paper import Paper, Question
 from core.exams.store import Record, Sitting, Stage, Tally
 from core.study.cards.card import Owner
 from storage.db.sql import AnyRow, Store
 from storage.study.decks import LIVE
-from storage.study.rows import owner_values
+from storage.study.rows import owned_by, owner_values
 from storage.tables.cards import CARD, DECK, NOTE
 from storage.tables.exams import EXAM_ANSWER, EXAM_SITTING, PAPER, PAPER_SOURCE
 
@@ -24,6 +24,8 @@ class _Document:
     paper: Paper
     version: Literal[1] = 1
 
+
+RECENT_PAPERS = 12
 
 _DOCUMENT = Codec(_Document)
 _SITTINGS = (
@@ -52,6 +54,12 @@ class SqlExams(Store):
         ]
         self.sql.insert_all(PAPER_SOURCE, sources)
         return paper_id
+
+    def asked(self, owner: Owner, chapter_ids: Sequence[int]) -> list[Question]:
+        on_them = select(PAPER_SOURCE.c.paper_id).where(PAPER_SOURCE.c.chapter_id.in_(chapter_ids))
+        papers = select(PAPER.c.document).where(owned_by(PAPER, owner), PAPER.c.id.in_(on_them))
+        documents = self.sql.scalars(papers.order_by(PAPER.c.id.desc()).limit(RECENT_PAPERS))
+        return [one for document in documents for one in _DOCUMENT.load(document).paper.questions]
 
     def publish(self, paper_id: int, code: str, deadline: datetime) -> None:
         self.sql.run(update(PAPER).where(PAPER.c.id == paper_id), code=code, deadline=deadline)

@@ -34,7 +34,6 @@ def assert_fair(options, materials, seed):
         assert {item.source for item in question.evidence} == set(question.sources)
         assert all(q.text in materials[q.source].chapter.plain for q in question.evidence)
         if question.format is Format.CHOICE:
-            assert question.prompt.count(GAP) == 1
             assert question.answer.lower().split()[-1] in question.evidence[0].text.lower()
 
 

@@ -5,7 +5,14 @@ from itertools import combinations, pairwise
 
 from core.exams.blueprint import Section
 from core.exams.paper import Question
-from core.exams.practice.prompts import Passages, is_character, named, telling, title_of, written
+from core.exams.planning.fallback.prompts import (
+    Passages,
+    is_character,
+    named,
+    telling,
+    title_of,
+    written,
+)
 from core.study.prose.analysis import Analysis
 from core.study.prose.sentences import Sentence, is_balanced
 from core.study.prose.terms import Term, TermKind

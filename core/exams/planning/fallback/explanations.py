@@ -8,7 +8,14 @@ import regex
 from core.engine.text import clip
 from core.exams.blueprint import Section
 from core.exams.paper import Question
-from core.exams.practice.prompts import heading_of, is_character, named, telling, title_of, written
+from core.exams.planning.fallback.prompts import (
+    heading_of,
+    is_character,
+    named,
+    telling,
+    title_of,
+    written,
+)
 from core.study.prose.analysis import Analysis
 from core.study.prose.sentences import Sentence, is_balanced
 from core.study.readings.reading import Chapter, ParagraphKind

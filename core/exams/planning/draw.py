@@ -1,0 +1,105 @@
+"""Takes the best slots on offer, so that no question repeats another or gives away its key."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from random import Random
+
+from core.exams.blueprint import Section
+from core.exams.paper import Question
+from core.exams.planning.chapters import Taught, names
+from core.exams.planning.slots import Slot, Task
+
+SAME_CHAPTER = 0.85  # what is left of a slot's worth, for each question on its chapter so far
+SAME_TASK = 0.85  # and for each of its task
+SAME_CONCEPT = 0.5  # and for each on one of its concepts
+ASKED_BEFORE = 0.1  # and for each earlier paper that asked it
+MET_BEFORE = 0.8  # and if an earlier paper asked something else on one of its concepts
+GIVEN_AWAY = 0.7  # the share of a key's words that another question may not show
+
+
+class Draw:
+    """The slots of one paper, as they are chosen. `earlier` holds the questions of past papers."""
+
+    def __init__(
+        self, chapters: Sequence[Taught], earlier: Sequence[Question], chance: Random
+    ) -> None:
+        self.slots: list[Slot] = []
+        self._chapters, self._chance = chapters, chance
+        self._dropped = [term for chapter in chapters for term in chapter.outline.dropped]
+        self._asked = Counter(map(_identity, earlier))
+        self._met = {topic.key for question in earlier for topic in question.concepts}
+
+    def count(self, section: Section, written: bool | None = None) -> int:
+        return sum(
+            slot.question.section is section and written in (None, slot.question.format.written)
+            for slot in self.slots
+        )
+
+    def best(self, offered: Iterable[Slot], most: int, strict: bool = True) -> None:
+        """Take up to `most`, the worthiest first. Unless `strict`, keys may share a sentence."""
+        pool = [(self._appeal(slot), slot) for slot in offered] if most > 0 else []
+        wanted = len(self.slots) + most
+        while pool and len(self.slots) < wanted:
+            pool.sort(key=lambda pair: pair[0] * self._variety(pair[1]))
+            while pool and not self._admit(pool.pop()[1], strict):
+                pass
+
+    def first(self, offered: Iterable[Slot], most: int) -> None:
+        """Take up to `most` in the order given, but those that were asked before come last."""
+        wanted, repeats = len(self.slots) + most, []
+        for slot in offered if most > 0 else ():
+            if _identity(slot.question) in self._asked:
+                repeats.append(slot)
+            elif self._admit(slot, strict=False) and len(self.slots) == wanted:
+                return
+        self.best(repeats, wanted - len(self.slots), strict=False)
+
+    def _appeal(self, slot: Slot) -> float:
+        met = any(topic.key in self._met for topic in slot.question.concepts)
+        novelty = ASKED_BEFORE ** self._asked[_identity(slot.question)] * MET_BEFORE**met
+        return slot.worth * novelty * self._chance.uniform(0.85, 1)
+
+    def _variety(self, slot: Slot) -> float:
+        ours, left = slot.question, 1.0
+        for other in self.slots:
+            theirs = other.question
+            if theirs.sources == ours.sources:
+                left *= SAME_CHAPTER ** (1 + (theirs.section is ours.section))
+            if other.task is slot.task is not Task.AUTHORS:
+                left *= SAME_TASK
+            if not set(theirs.concepts).isdisjoint(ours.concepts):
+                left *= SAME_CONCEPT
+        return left
+
+    def _admit(self, slot: Slot, strict: bool) -> bool:
+        question = slot.question
+        about = (question.prompt, *question.options, *(one.term for one in question.concepts))
+        if self._dropped and names("\n".join(about), *self._dropped):
+            return False
+        if any(self._clash(question, other.question, strict) for other in self.slots):
+            return False
+        self.slots.append(slot)
+        return True
+
+    def _clash(self, one: Question, other: Question, strict: bool) -> bool:
+        if one.prompt.casefold() == other.prompt.casefold():
+            return True
+        if one.options and one.answer.casefold() == other.answer.casefold():
+            return True
+        shared = {item.text for item in one.evidence} & {item.text for item in other.evidence}
+        if not strict:
+            return bool(shared) and len(one.evidence) == len(other.evidence) == 1
+        return bool(shared) or self._reveals(one, other) or self._reveals(other, one)
+
+    def _reveals(self, one: Question, other: Question) -> bool:
+        """Whether the first question, with its right option, shows the key of the other."""
+        words = self._chapters[other.sources[0]].words
+        shown = words(f"{one.prompt} {one.answer if one.options else ''}")
+        keys = [frozenset(point.stems) for point in other.points]
+        keys = keys or [words(f"{other.prompt} {other.answer}")]
+        return any(len(key & shown) >= max(GIVEN_AWAY * len(key), 2) for key in keys)
+
+
+def _identity(question: Question) -> tuple[str, frozenset[str]]:
+    """What two papers' questions share if they ask the same, even when a model reworded one."""
+    return question.answer.casefold(), frozenset(item.text for item in question.evidence)

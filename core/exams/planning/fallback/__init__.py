@@ -1,0 +1,1 @@
+"""Questions on the bare text, for stories, manuals and chapters whose outlines run out."""

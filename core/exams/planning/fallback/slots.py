@@ -1,0 +1,98 @@
+"""Fills what is left of a blueprint from the text itself."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, zip_longest
+from random import Random
+
+from core.engine.errors import Refusal
+from core.exams.blueprint import Blueprint, Section
+from core.exams.paper import FILL_THE_GAP, Format, Question, quoted
+from core.exams.planning.chapters import Taught
+from core.exams.planning.draw import Draw
+from core.exams.planning.fallback import explanations, synthesis
+from core.exams.planning.slots import Slot, Task
+from core.exams.points import points_of
+from core.study.options.terms import as_choice
+from core.study.prose.analysis import Analysis
+from core.study.prose.gaps import Gap, gaps_in
+from core.study.prose.terms import Term
+
+RECALL, INTERPRETATION, SYNTHESIS = Section
+WORTH = 0.1
+
+
+def fill_from_text(
+    draw: Draw, blueprint: Blueprint, taught: Sequence[Taught], chance: Random
+) -> None:
+    """Add to the draw until each section is full, or the text has no more to give."""
+    chapters = [one.material.chapter for one in taught]
+    analyses = [one.analysis for one in taught]
+    if not all(analysis.sentences for analysis in analyses):
+        raise Refusal("There is no running text there to ask about. Choose another chapter.")
+
+    def take(section: Section, questions: Iterable[Question], most: int) -> None:
+        room = blueprint.counts[section] - draw.count(section)
+        draw.first((_slot(section, one, taught) for one in questions), min(most, room))
+
+    kinds = [explanations.by_kind(at, item, analyses) for at, item in enumerate(chapters)]
+    explain = _in_turn(_in_turn(chance.sample(lists, len(lists))) for lists in kinds)
+    last = _in_turn(
+        explanations.paraphrases(at, chapters[at], item) for at, item in enumerate(analyses)
+    )
+    gaps = _gap_fills(analyses, chance)
+    take(RECALL, gaps, blueprint.recall)
+    take(INTERPRETATION, chain(explain, last), blueprint.interpretation)
+    if not draw.slots:  # a check so short that it has no open-book part
+        draw.first((_slot(INTERPRETATION, one, taught) for one in last), 1)
+    # In an open book a gap is only a look-up, so it is the last resort.
+    take(INTERPRETATION, gaps, blueprint.interpretation - blueprint.written_interpretation)
+    if blueprint.synthesis:
+        if blueprint.essays and all(one.question.format is not Format.ESSAY for one in draw.slots):
+            take(SYNTHESIS, [synthesis.essay(chapters, analyses)], 1)
+        take(SYNTHESIS, synthesis.comparisons(chapters, analyses), blueprint.synthesis)
+
+
+def _slot(section: Section, question: Question, taught: Sequence[Taught]) -> Slot:
+    question = replace(question, section=section)
+    if question.options:
+        return Slot(question, Task.FILL, WORTH)
+    language = taught[question.sources[0]].language
+    points = points_of((one.text for one in question.evidence), question.prompt, language)
+    return Slot(replace(question, points=points), Task.DISCUSS, WORTH)
+
+
+def _in_turn(groups: Iterable[Iterable[Question]]) -> Iterator[Question]:
+    return filter(None, chain.from_iterable(zip_longest(*groups)))
+
+
+def _gap_fills(analyses: Sequence[Analysis], chance: Random) -> Iterator[Question]:
+    """Gap questions, the best first, spread over the chapters. No answer comes twice."""
+    met = sorted((term for item in analyses for term in item.terms), key=lambda t: len(t.sentences))
+    terms = list({term.key: term for term in met}.values())  # as its fullest chapter has it
+    contexts = {key: words for item in analyses for key, words in item.contexts().items()}
+    queues = [
+        sorted(gaps_in(item), key=lambda gap: gap.worth * chance.uniform(0.7, 1))
+        for item in analyses
+    ]
+    turns = [0] * len(queues)
+    keys: list[Term] = []
+    while any(queues):
+        source = max(
+            (at for at, queue in enumerate(queues) if queue),
+            key=lambda at: queues[at][-1].worth / 3 ** turns[at],
+        )
+        gap = queues[source].pop()
+        if any(map(gap.term.overlaps, keys)):
+            continue
+        if choice := as_choice(gap, terms, chance, contexts):
+            turns[source] += 1
+            keys.append(gap.term)
+            yield _gap_fill(source, gap, *choice)
+
+
+def _gap_fill(source: int, gap: Gap, sentence: str, options: Sequence[str]) -> Question:
+    prompt, evidence = FILL_THE_GAP + sentence, quoted(source, [gap.sentence])
+    return Question(
+        Section.RECALL, Format.CHOICE, prompt, options[0], (source,), evidence, tuple(options)
+    )

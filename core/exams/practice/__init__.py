@@ -1,1 +1,0 @@
-"""Papers made from the text itself, for when there is no model."""
