@@ -5,10 +5,12 @@ from enum import StrEnum
 
 from core.engine.screen import Media
 from core.engine.text import Text, bold, join, text
+from core.study.outline.keys import key_of
 from core.study.prose.gaps import GAP
 from core.study.readings.reading import Paragraph
 
 MAX_COMPLEXITY = 5
+IDENTITY_CHARS = 60
 
 
 class Cognitive(StrEnum):
@@ -74,6 +76,21 @@ class Concept:
     is_event: bool = False  # its cloze tells of something that happens, in the order of the text
     rivals: tuple[str, ...] = ()  # wrong options for its question
     cue: Cue | None = None  # in place of a definition, where words alone cannot carry it
+    aliases: tuple[str, ...] = ()
+    original_name: str = ""  # where somebody has corrected it
+
+    @property
+    def key(self) -> str:
+        """What the chapter's shared outline, and so a correction, knows it by."""
+        name = self.original_name or self.name
+        return key_of(name) or name
+
+    @property
+    def identity(self) -> str:
+        """The same in every chapter for a term, but not for two mentions or uses of one name."""
+        if self.form is Form.MEANING:
+            return self.key
+        return f"{self.key}|{key_of(self.definition)[:IDENTITY_CHARS]}"
 
     def is_linked_to(self, other: "Concept") -> bool:
         return other.name in (*self.prerequisites, *self.related) or self.name in (
@@ -141,7 +158,17 @@ class Check:
 
 @dataclass(frozen=True, slots=True)
 class Outline:
-    """All that the feed makes of one chapter, in the order of the text."""
+    """All that the feed makes of one chapter.
+
+    `order` has the numbers of the concepts to teach; None is all of them, as they stand. `stamp`
+    names the text and the rules that it was made from.
+    """
 
     concepts: tuple[Concept, ...] = ()
     checks: tuple[Check, ...] = ()
+    order: tuple[int, ...] | None = None
+    stamp: str = ""
+
+    @property
+    def to_teach(self) -> tuple[int, ...]:
+        return tuple(range(len(self.concepts))) if self.order is None else self.order

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol, TypeVar
 
@@ -15,7 +15,7 @@ from core.feed.insight import profile_of
 from core.feed.outlining.drafting import outline_from, outline_prompt
 from core.feed.outlining.rules import FEWEST, outline_by_rules
 from core.feed.placement import Brief, Placement, fall_back, place_by_rules
-from core.feed.store import CONCEPTS
+from core.feed.store import CONCEPTS, stamp_of
 from core.study.model.port import ModelFailure, ask
 from core.study.model.token_caps import Metered
 from core.study.prose.analysis import analyse
@@ -117,4 +117,6 @@ async def _chapter(errand: Errand, bench: Workbench) -> Chapter:
 
 def _store(chapter_id: int, outline: Outline, turn: Turn) -> None:
     if turn.use(SHELF).entry(chapter_id):
-        turn.use(CONCEPTS).add_outline(chapter_id, outline)
+        turn.use(CONCEPTS).add_outline(
+            chapter_id, replace(outline, stamp=stamp_of(chapter_id, turn))
+        )

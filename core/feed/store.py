@@ -2,23 +2,20 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from core.engine.ports import Port
+from core.engine.turn import Turn
 from core.feed.concepts import Cognitive, Outline
 from core.feed.exercises.exercise import Kind
 from core.feed.exercises.rating import Result
 from core.feed.placement import Past, Placement
+from core.feed.progress import ConceptCard, Progress
 from core.feed.usefulness import Evidence
+from core.study.outline.store import OUTLINES, VERSION
 
-
-class ConceptCard(NamedTuple):
-    """A concept, by its chapter and its place in the outline, and the learner's card for it."""
-
-    chapter_id: int
-    number: int
-    card_id: int
-    shown: bool
+# Raise the first number when the feed's own rules change, and each chapter is outlined again.
+RULES_STAMP = f"1:{VERSION}:"
 
 
 class ConceptStore(Protocol):
@@ -27,7 +24,15 @@ class ConceptStore(Protocol):
     def outline(self, chapter_id: int) -> Outline | None: ...
 
     def add_outline(self, chapter_id: int, outline: Outline) -> None:
-        """Store a chapter's outline unless it has one, since cards refer to the stored concepts."""
+        """Store a chapter's outline. One of another stamp is renewed, so that its cards hold."""
+
+    def outdate(self, chapter_ids: Sequence[int]) -> None:
+        """Have these chapters outlined again at their next use."""
+
+    def move(self, chapter_ids: Sequence[int], to: int) -> None:
+        """Move everybody's cards for these chapters, with their concepts, to another chapter."""
+
+    def progress(self, learner_id: int, reading_id: int) -> Progress: ...
 
     def finished(self, learner_id: int, reading_id: int) -> set[int]:
         """The chapters whose every concept has been shown."""
@@ -53,6 +58,9 @@ class RunStore(Protocol):
 
     def last_chapter(self, learner_id: int, reading_id: int) -> int | None:
         """Where the latest run on a reading was, or None before the first."""
+
+    def move(self, chapter_ids: Sequence[int], to: int) -> None:
+        """Count the runs on these chapters as runs on another."""
 
     def has_run_on(self, learner_id: int, deck_id: int) -> bool: ...
 
@@ -87,3 +95,8 @@ class RunStore(Protocol):
 
 CONCEPTS: Port[ConceptStore] = Port("concepts")
 RUNS: Port[RunStore] = Port("feed runs")
+
+
+def stamp_of(chapter_id: int, turn: Turn) -> str:
+    """The stamp that an outline of the chapter has if it is up to date."""
+    return RULES_STAMP + turn.use(OUTLINES).stamp(chapter_id)

@@ -1,6 +1,7 @@
 """Outlines, concept cards, runs, and the evidence on what works."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import date, datetime
 
 from sqlalchemy import BindParameter, and_, bindparam, case, false, func, or_, select, true, update
@@ -10,7 +11,7 @@ from core.feed.concepts import Cognitive, Outline
 from core.feed.exercises.exercise import Kind
 from core.feed.exercises.rating import Result
 from core.feed.placement import Past, Placement
-from core.feed.store import ConceptCard
+from core.feed.progress import ConceptCard, Listing, Progress, holding, renewed
 from core.feed.usefulness import Cell, Evidence, Sample
 from core.study.scheduling.queue import Line
 from core.study.scheduling.ratings import Quality
@@ -32,6 +33,7 @@ from storage.tables.memory import MEMORY, REVIEW
 from storage.tables.readings import CHAPTER
 
 OUTLINES = Codec(Outline, terse=True)
+_LISTINGS = Codec(Listing)
 
 # Only so much of the past counts, as what works for a learner can change.
 PRACTICES_KEPT = 2000
@@ -46,13 +48,13 @@ _CARDS = (
 )
 _CHAPTERS = select(CHAPTER.c.id).where(CHAPTER.c.reading_id == bindparam("reading"))
 _SHOWN = _CARDS.where(CONCEPT_CARD.c.shown == true())
-_FINISHED = select(OUTLINE.c.chapter_id).where(
-    OUTLINE.c.chapter_id.in_(_CHAPTERS),
-    OUTLINE.c.concepts
-    <= _SHOWN.with_only_columns(func.count())
-    .where(CONCEPT_CARD.c.chapter_id == OUTLINE.c.chapter_id)
-    .scalar_subquery(),
+_LISTED = (
+    select(OUTLINE.c.chapter_id, OUTLINE.c.listing)
+    .join_from(OUTLINE, CHAPTER)
+    .where(CHAPTER.c.reading_id == bindparam("reading"))
+    .order_by(CHAPTER.c.number)
 )
+_OF_READING = _CARDS.where(CONCEPT_CARD.c.chapter_id.in_(_CHAPTERS))
 _IN_REVIEW = MEMORY.c.line.in_([Line.FLAGGED.value, Line.REVIEW.value])
 _DUE = (
     _SHOWN.join(MEMORY, and_(MEMORY.c.card_id == CARD.c.id, MEMORY.c.learner_id + 0 == _LEARNER))
@@ -117,11 +119,40 @@ class SqlConcepts(Store):
         return OUTLINES.load(document) if document else None
 
     def add_outline(self, chapter_id: int, outline: Outline) -> None:
-        size, document = len(outline.concepts), OUTLINES.dump(outline)
-        self.sql.insert_if_new(OUTLINE, chapter_id=chapter_id, concepts=size, document=document)
+        if not self.sql.insert_if_new(OUTLINE, chapter_id=chapter_id, **outline_values(outline)):
+            stored = self._locked(chapter_id)
+            if outline.stamp not in ("", stored.stamp):
+                self._save(chapter_id, renewed(stored, outline))
+
+    def outdate(self, chapter_ids: Sequence[int]) -> None:
+        for chapter_id in chapter_ids:
+            if (stored := self._locked(chapter_id)).stamp:
+                self._save(chapter_id, replace(stored, stamp=""))
+
+    def move(self, chapter_ids: Sequence[int], to: int) -> None:
+        for chapter_id in chapter_ids:
+            concepts, column = self._locked(chapter_id).concepts, CONCEPT_CARD.c.number
+            theirs = (CONCEPT_CARD.c.chapter_id == chapter_id, column.between(0, len(concepts) - 1))
+            if numbers := self.sql.scalars(select(column).where(*theirs).distinct()):
+                target = self._locked(to)
+                self._save(to, holding(target, [concepts[number] for number in numbers]))
+                moved = {old: new for new, old in enumerate(numbers, len(target.concepts))}
+                there = {"chapter_id": to, "number": case(moved, value=column)}
+                self.sql.run(update(CONCEPT_CARD).where(*theirs).values(there))
+
+    def progress(self, learner_id: int, reading_id: int) -> Progress:
+        listings = {
+            chapter_id: _LISTINGS.load(listing)
+            if listing
+            else Listing.of(self.outline(chapter_id) or Outline())
+            for chapter_id, listing in self.sql.all(_LISTED, reading=reading_id)
+        }
+        rows = self.sql.all(_OF_READING, learner=learner_id, reading=reading_id)
+        return Progress(listings, [ConceptCard(*row) for row in rows])
 
     def finished(self, learner_id: int, reading_id: int) -> set[int]:
-        return set(self.sql.scalars(_FINISHED, learner=learner_id, reading=reading_id))
+        progress = self.progress(learner_id, reading_id)
+        return {chapter_id for chapter_id in progress.listings if not progress.unmet(chapter_id)}
 
     def cards(self, learner_id: int, chapter_id: int) -> list[ConceptCard]:
         of_chapter = _CARDS.where(CONCEPT_CARD.c.chapter_id == chapter_id)
@@ -142,6 +173,13 @@ class SqlConcepts(Store):
         )
         return [ConceptCard(*row) for row in rows]
 
+    def _locked(self, chapter_id: int) -> Outline:
+        stored = select(OUTLINE.c.document).where(OUTLINE.c.chapter_id == chapter_id)
+        return OUTLINES.load(self.sql.scalar(stored.with_for_update()) or "{}")
+
+    def _save(self, chapter_id: int, outline: Outline) -> None:
+        self.sql.upsert(OUTLINE, chapter_id=chapter_id, **outline_values(outline))
+
 
 class SqlRuns(Store):
     """Implements `RunStore`."""
@@ -160,6 +198,10 @@ class SqlRuns(Store):
         )
         chapter_id: int | None = self.sql.scalar(latest.limit(1), reading=reading_id)
         return chapter_id
+
+    def move(self, chapter_ids: Sequence[int], to: int) -> None:
+        theirs = FEED_RUN.c.chapter_id.in_(chapter_ids)
+        self.sql.run(update(FEED_RUN).where(theirs).values(chapter_id=to))
 
     def has_run_on(self, learner_id: int, deck_id: int) -> bool:
         theirs = (FEED_RUN.c.learner_id == learner_id, FEED_RUN.c.deck_id == deck_id)
@@ -216,6 +258,15 @@ class SqlRuns(Store):
             _samples(self.sql.all(_RETENTION, learner=learner_id)),
             _samples(self.sql.all(_ENGAGEMENT, learner=learner_id)),
         )
+
+
+def outline_values(outline: Outline) -> dict[str, int | str]:
+    """The columns of an outline's row, apart from its chapter."""
+    return {
+        "concepts": len(outline.concepts),
+        "document": OUTLINES.dump(outline),
+        "listing": _LISTINGS.dump(Listing.of(outline)),
+    }
 
 
 def _samples(rows: Iterable[AnyRow]) -> dict[Cell, Sample]:

@@ -8,13 +8,18 @@ from storage.db.columns import NEVER_REUSE_IDS, part_of, refers_to, serial, tabl
 
 
 class OutlineRow(SQLModel, table=True):
-    """A chapter's concepts, as a document, and how many they are."""
+    """A chapter's concepts, as a document, and how many they are.
+
+    `listing` is the part of the document that is read for all of a reading's chapters at once. It
+    is empty in rows of the first format.
+    """
 
     __tablename__ = "outline"
 
     chapter_id: int = part_of("chapter", primary=True, index=False)
     concepts: int
     document: str
+    listing: str = ""
 
 
 class ConceptCardRow(SQLModel, table=True):

@@ -29,7 +29,7 @@ from core.study.scheduling.fsrs_state import Phase, Schedule
 from core.study.scheduling.health import Tier
 from core.study.scheduling.ratings import Confidence, Quality, Rating, RecallStyle
 from storage.db.sql import AnyRow
-from storage.features.feed import OUTLINES
+from storage.features.feed import OUTLINES, outline_values
 from storage.study.learners import SETTINGS
 from storage.study.readings import CHAPTERS
 from storage.study.rows import CONTENT, MAX_KEY, OPTIONS, memory_from, memory_values
@@ -147,7 +147,9 @@ def _outline(row: Values) -> None:
     _only_text(text for check in outline.checks for text in (check.question, check.refresher))
     if any(len(one.steps) < 2 for one in outline.concepts if one.form is Form.PROCESS):
         raise ValueError("a procedure has no steps")
-    row["concepts"] = len(outline.concepts)
+    if not set(outline.to_teach) <= set(range(len(outline.concepts))):
+        raise ValueError("a concept is missing")
+    row.update(outline_values(outline), document=row["document"])
 
 
 def _only_text(texts: Iterable[Text]) -> None:

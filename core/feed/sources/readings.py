@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from functools import cache
-from typing import NamedTuple
 
 from core.engine.text import Text, bold, clip, paragraphs, plain
 from core.engine.turn import Turn
@@ -12,8 +11,9 @@ from core.feed.concepts import Concept, Form, Outline
 from core.feed.exercises.building import FEWEST_ITEMS
 from core.feed.lessons import NEW_A_RUN, Lesson, quiz_of, room_for_due
 from core.feed.outlining.cards import card_for
+from core.feed.progress import ConceptCard, Place
 from core.feed.sources.material import Exhausted, Material, Unread, with_standing
-from core.feed.store import CONCEPTS, RUNS, ConceptCard
+from core.feed.store import CONCEPTS, RULES_STAMP, RUNS, stamp_of
 from core.study.cards.card import SUBDECK, Origin, Owner, Side
 from core.study.cards.drafts import CardDraft, NoteDraft
 from core.study.cards.store import CARDS
@@ -31,11 +31,6 @@ _NOTHING_FOUND = (
 _ALL_MET = "You have met every concept in it, and none is due yet. They will come back in time."
 
 
-class _Place(NamedTuple):
-    chapter_id: int
-    number: int
-
-
 class ReadingSource:
     """One learner's progress through one reading, from which runs are drawn."""
 
@@ -44,6 +39,7 @@ class ReadingSource:
         self._learner, self._store = learner_of(turn), turn.use(CONCEPTS)
         self._chapters = {entry.id: entry for entry in turn.use(SHELF).contents(reading.id)}
         self._outline = cache(self._store.outline)
+        self._progress = self._store.progress(self._learner.id, reading.id)
 
     def gather(self, chapter_id: int | None) -> Material | Unread | Exhausted:
         """The lessons for a run, from this chapter or the last run's.
@@ -52,23 +48,25 @@ class ReadingSource:
         """
         turn = self._turn
         last = turn.use(RUNS).last_chapter(self._learner.id, self._reading.id)
-        new: list[_Place] = []
-        cards: dict[_Place, ConceptCard] = {}
+        progress, unmet = self._progress, dict[str, Place]()
         for entry in self._unfinished(chapter_id or last, chosen=chapter_id):
-            if (outline := self._outline(entry.id)) is None:
+            listing = progress.listings.get(entry.id)
+            if listing is None or listing.stamp != stamp_of(entry.id, turn):
                 return Unread(entry.id, entry.title)
-            cards |= {_Place(*c[:2]): c for c in self._store.cards(self._learner.id, entry.id)}
-            places = (_Place(entry.id, number) for number in range(len(outline.concepts)))
-            new += [place for place in places if place not in cards or not cards[place].shown]
-            if len(new := new[:NEW_A_RUN]) >= FEWEST_ITEMS:
+            for place in progress.unmet(entry.id):
+                unmet.setdefault(progress.identity(place), place)
+            if len(unmet) >= FEWEST_ITEMS:
                 break
+        new = list(unmet.values())[:NEW_A_RUN]
         old = self._due(turn.now, self._learner.today(turn.now), room_for_due(len(new)))
         if not new and not old:
             return Exhausted(_ALL_MET if last else _NOTHING_FOUND)
         if len(new) + len(old) < FEWEST_ITEMS:  # too few for an exercise
             old = self._due(_FAR_OFF, _FAR_OFF.date(), FEWEST_ITEMS - len(new))
+        cards = {place: card for place in new if (card := progress.card(progress.identity(place)))}
         cards |= self._new_cards([place for place in new if place not in cards])
-        lessons = tuple(filter(None, map(self._lesson, [*(cards[place] for place in new), *old])))
+        chosen = [*((p, cards[p]) for p in new), *((progress.current(c.place), c) for c in old)]
+        lessons = tuple(filter(None, (self._lesson(*one) for one in chosen)))
         if not lessons:
             return Exhausted(_ALL_MET)
         first = new[0].chapter_id if new else last or old[0].chapter_id
@@ -82,8 +80,12 @@ class ReadingSource:
         """
         entries = list(self._chapters.values())
         at = next((at for at, entry in enumerate(entries) if entry.id == start), 0)
-        finished = self._store.finished(self._learner.id, self._reading.id)
-        wanted = {chosen, *(entry.id for entry in main_matter(entries))} - set(finished)
+        finished = {
+            chapter_id
+            for chapter_id, listing in self._progress.listings.items()
+            if listing.stamp.startswith(RULES_STAMP) and not self._progress.unmet(chapter_id)
+        }
+        wanted = {chosen, *(entry.id for entry in main_matter(entries))} - finished
         return [entry for entry in entries[at:] + entries[:at] if entry.id in wanted]
 
     def _due(self, now: datetime, today: date, limit: int) -> list[ConceptCard]:
@@ -93,7 +95,11 @@ class ReadingSource:
         concepts = (self._outline(chapter_id) or Outline()).concepts
         return concepts[number] if 0 <= number < len(concepts) else None
 
-    def _new_cards(self, places: Sequence[_Place]) -> dict[_Place, ConceptCard]:
+    def _rank(self, place: Place) -> int:
+        order = self._progress.listings[place.chapter_id].order
+        return order.index(place.number) if place.number in order else len(order) + place.number
+
+    def _new_cards(self, places: Sequence[Place]) -> dict[Place, ConceptCard]:
         title = clip(self._reading.title, 60).replace(SUBDECK, ":").strip(": ")
         deck = f"{TOP_DECK}{SUBDECK}{title or 'Untitled'}"
         notes = []
@@ -115,9 +121,9 @@ class ReadingSource:
             self._store.set_card(self._learner.id, card)
         return made
 
-    def _lesson(self, card: ConceptCard) -> Lesson | None:
-        turn, entry = self._turn, self._chapters[card.chapter_id]
-        concept = self._concept(card.chapter_id, card.number)
+    def _lesson(self, place: Place, card: ConceptCard) -> Lesson | None:
+        turn, entry = self._turn, self._chapters[place.chapter_id]
+        concept = self._concept(*place)
         studied = turn.use(CARDS).studied(self._learner.id, card.card_id)
         if concept is None or studied is None:
             return None
@@ -131,7 +137,7 @@ class ReadingSource:
             content=Side() if card.shown else Side(passage),
             fact=paragraphs(*shown(concept.fact, entry.video_url)),
             heading=" › ".join(dict.fromkeys(filter(None, (entry.title, concept.category)))),
-            place=(entry.number, card.number),
+            place=(entry.number, self._rank(place)),
         )
         return with_standing(lesson, studied, self._learner, self._learner.today(turn.now))
 

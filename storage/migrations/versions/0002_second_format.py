@@ -20,6 +20,7 @@ def upgrade() -> None:
     _forget_tags_of_former_notes()
     _add_inbox()
     _add_outlines()
+    _add_feed_listings()
 
 
 def _never_reuse_ids() -> None:
@@ -60,6 +61,12 @@ def _forget_tags_of_former_notes() -> None:
                 sa.text("UPDATE checkpoint SET document = :document WHERE id = :id"),
                 {"document": json.dumps(before), "id": checkpoint},
             )
+
+
+def _add_feed_listings() -> None:
+    op.add_column("outline", sa.Column("listing", sa.String(), nullable=False, server_default=""))
+    with op.batch_alter_table("outline") as outline:
+        outline.alter_column("listing", server_default=None)
 
 
 def _add_inbox() -> None:
