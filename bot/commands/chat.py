@@ -19,6 +19,7 @@ async def run(_arguments: argparse.Namespace, settings: Settings) -> None:
     from bot.serving.maintenance import Upkeep, UpkeepSettings
     from bot.work.worker import Worker
     from core.admin.policy import House
+    from core.engine.work import Lane
 
     async with open_app(settings) as app:
         if sys.stdin.isatty() and sys.stdout.isatty():
@@ -29,7 +30,10 @@ async def run(_arguments: argparse.Namespace, settings: Settings) -> None:
             front = Piped()
         conversation = Conversation(app.engine, front, settings.data_dir / "files")
         learner_id = await app.engine.learner_of(TERMINAL_ACCOUNT)
-        async with Worker(app.engine, {Platform.TERMINAL: conversation}, learner_id) as worker:
+        # A script waits for all work after each line, so nothing is written ahead for it.
+        lanes = [lane for lane in Lane if lane is not Lane.AHEAD or not isinstance(front, Piped)]
+        couriers = {Platform.TERMINAL.value: conversation}
+        async with Worker(app.engine, couriers, learner_id, lanes) as worker:
 
             async def settled() -> None:
                 worker.learner_id = await app.engine.learner_of(TERMINAL_ACCOUNT)  # /link moves it

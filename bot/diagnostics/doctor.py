@@ -22,6 +22,7 @@ from bot.serving.platforms import TelegramSettings, adapter_for, tokens
 from bot.settings import PREFIX, Section, Settings, load
 from bot.wiring.model import ModelSettings
 from bot.wiring.users import HouseSettings
+from bot.work.local_model.process import LocalModel
 from core.admin.policy import MB, size_of
 from core.engine.engine import Engine
 from core.engine.errors import Refusal, Unavailable
@@ -66,7 +67,7 @@ async def examine(settings: Settings, report: Callable[[str, Finding], None]) ->
         "Telegram": partial(_platform, Platform.TELEGRAM, settings),
         "Discord": partial(_platform, Platform.DISCORD, settings),
         "Access": partial(_access, settings),
-        "Model": _model,
+        "Model": partial(_model, settings),
     }
     for subject, check in checks.items():
         try:
@@ -209,10 +210,20 @@ async def _access(settings: Settings) -> list[Finding]:
     return findings
 
 
-async def _model() -> list[Finding]:
+async def _model(settings: Settings) -> list[Finding]:
     own = load(ModelSettings)
-    if (model := own.client) is None:
-        return [Finding(Grade.NOTE, "None, and none is needed. LOREBOUND_MODEL sets one.")]
+    if (model := own.chosen(settings)) is None:
+        advice = "LOREBOUND_MODEL or LOREBOUND_LOCAL_MODEL sets one."
+        return [Finding(Grade.NOTE, f"None, and none is needed. {advice}")]
     prompt = Prompt("Say that you are ready.", {"check": "Ready?"}, _Pong, 200, own.thinking)
-    await ask(model, prompt, bool)
-    return [Finding(Grade.OK, f"{own.model} answers, in the shape that was asked for.")]
+    try:
+        await ask(model, prompt, bool)
+    finally:
+        if isinstance(model, LocalModel):
+            model.stop()
+    where = " on this machine" * own.is_local
+    findings = [Finding(Grade.OK, f"{model.name} answers{where}, in the shape that was asked for.")]
+    if own.is_local and own.client:
+        advice = "LOREBOUND_MODEL is ignored, since LOREBOUND_LOCAL_MODEL is set."
+        findings.append(Finding(Grade.NOTE, advice))
+    return findings

@@ -75,6 +75,10 @@ class _SchemaRefused(Exception):
     """The server has no `json_schema` format."""
 
 
+class _TemperatureRefused(Exception):
+    """The model has one fixed temperature, as OpenAI's reasoning models do."""
+
+
 class _NoRoom(Exception):
     """The server refuses a limit that its context cannot hold, as vLLM does."""
 
@@ -89,6 +93,7 @@ class OpenAIModel:
     deadline: float = DEFAULT_DEADLINE
     limit_parameter: LimitParameter | None = None
     reasoning: Reasoning | None = None
+    direct: bool = False  # never through a proxy that the environment names
 
     def __repr__(self) -> str:
         return f"OpenAIModel({self.name!r})"
@@ -108,7 +113,7 @@ class OpenAIModel:
             raise ModelFailure(Cause.TIMEOUT, advice) from None
 
     async def _negotiate(self, request: Request) -> Completion:
-        """Asks again without the schema, or without the spare tokens, if either is refused."""
+        """Asks again without the schema, the temperature or the spare tokens, if refused."""
         schema = {"name": request.name, "schema": request.schema, "strict": True}
         reply_format: dict[str, Any] = {"type": "json_schema", "json_schema": schema}
         while True:
@@ -116,6 +121,8 @@ class OpenAIModel:
                 return _completion(request, await self._post(request, reply_format))
             except _SchemaRefused:
                 reply_format = {"type": "json_object"}
+            except _TemperatureRefused:
+                request = replace(request, temperature=None)
             except _NoRoom:
                 request = replace(request, spare_tokens=0)
 
@@ -136,12 +143,16 @@ class OpenAIModel:
         }
         if self.reasoning:
             arguments["reasoning_effort"] = self.reasoning
+        if request.temperature is not None:
+            arguments["temperature"] = request.temperature
         try:
             async with openai.AsyncOpenAI(
                 api_key=self.key or "none",
                 base_url=self.base_url,
                 max_retries=1,
-                http_client=openai.DefaultAsyncHttpxClient(verify=_load_sdk()),
+                http_client=openai.DefaultAsyncHttpxClient(
+                    verify=_load_sdk(), trust_env=not self.direct
+                ),
                 timeout=openai.Timeout(None, connect=10),
             ) as client:
                 reply = await client.chat.completions.with_raw_response.create(**arguments)
@@ -152,6 +163,8 @@ class OpenAIModel:
             about_format = "response_format" in error.response.text
             if about_format and error.status_code < 500 and "json_schema" in reply_format:
                 raise _SchemaRefused from None
+            if "temperature" in arguments and "temperature" in error.response.text:
+                raise _TemperatureRefused from None
             if request.spare_tokens and _NO_ROOM.search(error.response.text):
                 raise _NoRoom from None
             raise _failure(error) from None

@@ -30,11 +30,7 @@ async def isolated(target: str, *args: Any, seconds: float = 120, megabytes: int
 
     Arguments and result are pickled. A `Refusal` comes through, and any other end becomes one.
     """
-    environment = {
-        name: value
-        for name, value in os.environ.items()
-        if not name.startswith(("LOREBOUND_", "OPENAI_"))
-    }
+    environment = child_environment()
     # Each thread of a numerical library reserves address space, which is what the cap counts.
     environment |= {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
     child = await _start(environment)
@@ -61,10 +57,21 @@ async def isolated(target: str, *args: Any, seconds: float = 120, megabytes: int
     return result
 
 
+def child_environment() -> dict[str, str]:
+    """Our environment without the bot's settings, which hold its secrets."""
+    ours = ("LOREBOUND_", "OPENAI_")
+    return {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+
+
+def child_command(module: str) -> tuple[str, ...]:
+    """The command that runs this module's `serve` in a new Python."""
+    start = f"import sys; sys.path.append({_ROOT!r}); from {module} import serve; serve()"
+    return sys.executable, "-P", "-c", start
+
+
 async def _start(environment: dict[str, str]) -> asyncio.subprocess.Process:
-    start = f"import sys; sys.path.append({_ROOT!r}); from {__name__} import serve; serve()"
     return await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-c", start),
+        *child_command(__name__),
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.DEVNULL,

@@ -110,7 +110,10 @@ class WorkStore(Protocol):
         """Those with work to claim: all of it, or `only` that of one learner or of some shards."""
 
     def is_busy(self, learner_id: int) -> bool:
-        """Whether a job of the learner's is waiting or running."""
+        """Whether a job of the learner's is waiting or running, other than in the ahead lane."""
+
+    def is_running(self, lane: str, now: datetime) -> bool:
+        """Whether any process is doing work of this lane."""
 
     def claim(
         self,

@@ -109,6 +109,11 @@ class Turn:
         work = Work(WorkKind.JOB, job.lane, job.name, job.payloads.dump(payload), self.now)
         self._jobs.append((work, not job.patient))
 
+    def start_ahead(self, job: Schedulable[T], payload: T, due: datetime, key: str) -> None:
+        """Queue a job whose result goes to no activity, in place of any under the same key."""
+        work = Work(WorkKind.JOB, job.lane, job.name, job.payloads.dump(payload), due, key)
+        self._queue(replace(work, priority=Priority.BULK, learner_id=self.acting_for))
+
     def set_timer(self, name: str, due: datetime) -> None:
         """Wake the activity on which this turn ends, if by then it is still at that step."""
         self._timers[name] = due

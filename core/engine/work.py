@@ -27,6 +27,7 @@ class Lane(StrEnum):
     PREVIEWS = "previews"  # a first look at a file or a paste, which somebody is waiting for
     QUICK = "quick"  # seconds at most: charts and statistics
     MODEL = "model"
+    AHEAD = "ahead"  # what a learner may want later, which nobody waits for
 
 
 class Workbench(Protocol):

@@ -10,6 +10,7 @@ from sqlalchemy import and_, bindparam, case, delete, exists, func, null, or_, s
 
 from core.engine.delivery import Priority
 from core.engine.queue import Shards, Work, WorkKind
+from core.engine.work import Lane
 from storage.db.prepared import Prepared
 from storage.db.sql import AnyRow, AnySelect, Store, conflicting
 from storage.tables.engine import POSTED, WORK
@@ -54,7 +55,11 @@ class SqlWork(Store):
 
     def is_busy(self, learner_id: int) -> bool:
         jobs = select(WORK.c.id).where(WORK.c.learner_id == learner_id, WORK.c.kind == WorkKind.JOB)
-        return self.sql.first(jobs.limit(1)) is not None
+        return self.sql.first(jobs.where(WORK.c.lane != Lane.AHEAD).limit(1)) is not None
+
+    def is_running(self, lane: str, now: datetime) -> bool:
+        leased = select(WORK.c.id).where(WORK.c.lane == lane, WORK.c.leased_until > now)
+        return self.sql.first(leased.limit(1)) is not None
 
     def claim(
         self,

@@ -1,4 +1,4 @@
-"""The tokens that each model call reserved and used."""
+"""The tokens that each model call reserved and used, and the replies that are kept."""
 
 from datetime import date, datetime
 
@@ -6,7 +6,7 @@ from sqlalchemy import delete, func, select, update
 
 from storage.db.sql import Store
 from storage.study.learners import SqlLearners
-from storage.tables.usage import CARRIED_TOKENS, MODEL_USAGE
+from storage.tables.usage import CARRIED_TOKENS, MODEL_REPLY, MODEL_USAGE
 
 _LOCK = 0x746F6B656E  # any number that no other advisory lock has
 _MOST = 2**31 - 1
@@ -46,3 +46,18 @@ class SqlUsage(Store):
     def settle(self, reservation: int, tokens: int) -> None:
         call = update(MODEL_USAGE).where(MODEL_USAGE.c.id == reservation)
         self.sql.run(call.values(tokens=min(tokens, _MOST)))
+
+
+class SqlReplies(Store):
+    """Implements `ReplyStore`."""
+
+    def find(self, learner_id: int, digest: str) -> str | None:
+        theirs = MODEL_REPLY.c.learner_id == learner_id, MODEL_REPLY.c.digest == digest
+        reply: str | None = self.sql.scalar(select(MODEL_REPLY.c.reply).where(*theirs))
+        return reply
+
+    def keep(self, learner_id: int, digest: str, reply: str, now: datetime) -> None:
+        self.sql.upsert(MODEL_REPLY, learner_id=learner_id, digest=digest, reply=reply, at=now)
+
+    def drop(self, before: datetime) -> None:
+        self.sql.run(delete(MODEL_REPLY).where(MODEL_REPLY.c.at <= before))

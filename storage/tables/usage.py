@@ -4,7 +4,7 @@ from datetime import date, datetime
 
 from sqlmodel import Field, SQLModel
 
-from storage.db.columns import BIG, NEVER_REUSE_IDS, refers_to, serial, table_of
+from storage.db.columns import BIG, NEVER_REUSE_IDS, part_of, refers_to, serial, table_of
 
 
 class UsageRow(SQLModel, table=True):
@@ -33,5 +33,17 @@ class CarriedTokensRow(SQLModel, table=True):
     at: datetime
 
 
+class ModelReplyRow(SQLModel, table=True):
+    """A reply in question mode, under a digest of what was asked. It is kept for a few days."""
+
+    __tablename__ = "model_reply"
+
+    learner_id: int = part_of("learner", primary=True, index=False)
+    digest: str = Field(primary_key=True)
+    reply: str
+    at: datetime = Field(index=True)
+
+
+MODEL_REPLY = table_of(ModelReplyRow)
 MODEL_USAGE = table_of(UsageRow)
 CARRIED_TOKENS = table_of(CarriedTokensRow)

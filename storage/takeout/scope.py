@@ -24,6 +24,7 @@ LEFT_OUT = {
     "work": "queued work",
     "inbox": "a message on its way in",
     "chapter_outline": "made again from the chapter",
+    "model_reply": "work in progress, kept for a few days",
     "link_code": "a secret that lasts minutes",
     "import_receipt": "what undoes a recent import",
     "model_usage": "the operator's account of costs",

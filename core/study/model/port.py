@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
@@ -31,6 +31,13 @@ _CUT_OFF = "The reply was cut off at the length limit, so it must be briefer."
 _THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 
 
+class Mode(StrEnum):
+    """How much one call is asked for."""
+
+    PAPER = "paper"  # a whole paper, set of cards or list of concepts
+    QUESTION = "question"  # one question, card or concept, on a sentence that we choose
+
+
 class Cause(Enum):
     """Why a call failed. The value is a sentence for the learner."""
 
@@ -40,6 +47,7 @@ class Cause(Enum):
     UNKNOWN_MODEL = "The model's server does not know the model that this bot is set to use."
     BUSY = "The model's server is too busy."
     UNREACHABLE = "The model's server could not be reached."
+    LOCAL = "This bot's own model could not be run."
     BROKEN = "The model's server answered with an error."
     TIMEOUT = "The model took too long to answer."
     TOO_LONG = "The text is too long for this model."

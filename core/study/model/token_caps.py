@@ -10,7 +10,7 @@ from core.engine.ports import Hook, Port
 from core.engine.turn import Turn
 from core.engine.work import Workbench
 from core.study.hooks import alert
-from core.study.model.port import Cause, Completion, LanguageModel, ModelFailure, Request
+from core.study.model.port import Cause, Completion, LanguageModel, Mode, ModelFailure, Request
 from core.study.people.learners import learner_of
 
 # After `/forget`, an account's calls still count this long, so that it cannot reset its daily cap.
@@ -22,6 +22,7 @@ _ALERTS = {
     Cause.UNKNOWN_MODEL: "key",
     Cause.QUOTA: "budget",
     Cause.MONTH_CAP: "budget",
+    Cause.LOCAL: "model",
     Cause.TIMEOUT: "model",
     Cause.TOO_LONG: "model",
 }
@@ -35,6 +36,8 @@ class Allowance:
     day: int
     month: int
     thinking: int = 0  # tokens that each call may take beyond its reply
+    mode: Mode = Mode.PAPER
+    name: str = ""
 
 
 class UsageStore(Protocol):
@@ -69,6 +72,12 @@ def has_model(turn: Turn) -> bool:
     return turn.use(ALLOWANCE) is not None
 
 
+def is_small_model(turn: Turn) -> bool:
+    """Whether the model is asked for one short thing at a time."""
+    allowance = turn.use(ALLOWANCE)
+    return allowance is not None and allowance.mode is Mode.QUESTION
+
+
 def month_start(now: datetime) -> datetime:
     return now.astimezone(UTC).replace(day=1, hour=0, minute=0, second=0, microsecond=0)
 
@@ -79,17 +88,19 @@ class Metered:
 
     The most that a call can cost is reserved before it is made, so calls at once cannot pass a
     cap. One that times out or is cancelled keeps its reservation, as it may still be billed.
-    Near a cap, a call gets only as many spare tokens as are left.
+    Near a cap, a call gets only as many spare tokens as are left. Work that nobody has asked for
+    yet has only a `share` of each cap, so that it never takes the last of one.
     """
 
     bench: Workbench
     group_id: int | None = None
+    share: float = 1
 
     async def complete(self, request: Request) -> Completion:
         try:
             return await self._charged(request)
         except ModelFailure as failure:
-            if topic := _ALERTS.get(failure.cause):
+            if self.share == 1 and (topic := _ALERTS.get(failure.cause)):
                 sentence = str(failure)
                 await self.bench.write(lambda turn: alert(turn, topic, sentence))
             raise
@@ -112,13 +123,13 @@ class Metered:
         tokens, today = request.size + request.max_tokens, learner_of(turn).today(turn.now)
         own = (cap for lookup in turn.all(OWN_DAY_CAP) if (cap := lookup(turn)) is not None)
         usage.lock()
-        month_left = allowance.month - usage.since(month_start(turn.now)) - tokens
+        month_left = int(allowance.month * self.share) - usage.since(month_start(turn.now)) - tokens
         if month_left < 0:
             advice = f"LOREBOUND_TOKENS_PER_MONTH is {allowance.month:,}."
             raise ModelFailure(Cause.MONTH_CAP, advice)
         spent = usage.on_day(turn.learner_id, today)
         carried = usage.carried(turn.learner_id, turn.now - CARRIED_FOR)
-        day_left = next(own, allowance.day) - spent - carried - tokens
+        day_left = int(next(own, allowance.day) * self.share) - spent - carried - tokens
         if day_left < 0:
             raise ModelFailure(Cause.DAY_CAP)
         spare = min(request.spare_tokens + allowance.thinking, month_left, day_left)

@@ -19,6 +19,7 @@ def upgrade() -> None:
         _never_reuse_ids()
     _forget_tags_of_former_notes()
     _add_inbox()
+    _add_model_replies()
     _add_outlines()
     _add_feed_listings()
 
@@ -79,6 +80,20 @@ def _add_inbox() -> None:
         sa.Column("at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("source", "number", name=op.f("pk_inbox")),
     )
+
+
+def _add_model_replies() -> None:
+    big = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+    key = sa.ForeignKey("learner.id", name=op.f("fk_model_reply_learner_id"), ondelete="CASCADE")
+    op.create_table(
+        "model_reply",
+        sa.Column("learner_id", big, key, nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("reply", sa.String(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("learner_id", "digest", name=op.f("pk_model_reply")),
+    )
+    op.create_index(op.f("ix_model_reply_at"), "model_reply", ["at"])
 
 
 def _add_outlines() -> None:
