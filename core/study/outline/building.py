@@ -1,31 +1,144 @@
 """Makes a chapter's outline."""
 
+import math
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
+from core.study.outline.aids import glossary_in, objectives_in, questions_in
+from core.study.outline.concepts import concept_of, facts_on, uses_in
+from core.study.outline.grammar import Grammar, grammar_of
 from core.study.outline.keys import key_of
-from core.study.outline.types import SURE, Basis, Concept, Outline, Passage
-from core.study.prose.analysis import analyse
+from core.study.outline.relations import causes_in, contrasts_among, examples_of
+from core.study.outline.statements import Concordance, Mention
+from core.study.outline.structure import Role, blocks_of, with_only
+from core.study.outline.terms import Term, TermFinder
+from core.study.outline.types import Concept, Contrast, Outline, Passage
+from core.study.prose.analysis import is_story
+from core.study.prose.languages import language_of
+from core.study.prose.sentences import sentences_of
 from core.study.readings.reading import Chapter
+
+MAX_CAUSES = 3  # of one concept
+
+Held = dict[int, list[tuple[Term, Mention]]]
 
 
 def outline_of(chapter: Chapter, language: str = "") -> Outline:
     """The outline, with no links to other chapters. The result is deterministic."""
-    analysis = analyse(chapter, language)
-    concepts = {
-        key_of(one.term): Concept(
-            key_of(one.term),
-            one.term,
-            definition=one.meaning,
-            confidence=SURE,
-            basis=Basis.TEXT,
-            sentence=Passage(one.sentence.text, one.sentence.paragraph),
-            position=one.sentence.paragraph,
-        )
-        for one in analysis.definitions
-    }
-    return Outline(analysis.language.code, tuple(concepts.values()), is_story=analysis.is_story)
+    blocks = blocks_of(chapter)
+    text = with_only(chapter, blocks, Role.TEXT)
+    spoken = language_of(text.plain.strip() or chapter.plain, language)
+    grammar, sentences = grammar_of(spoken), sentences_of(text, spoken)
+    concordance = Concordance(sentences, blocks)
+    sections = tuple(block.section for block in blocks if block.role is Role.HEADING)
+    story = is_story(sentences, spoken)
+    finder = TermFinder(concordance, grammar, (chapter.title, *sections))
+    terms = finder.terms(glossary_in(blocks), marked_only=story)
+    summary = sentences_of(with_only(chapter, blocks, Role.SUMMARY), spoken)
+    outline = Outline(
+        spoken.code,
+        sections=sections,
+        objectives=tuple(objectives_in(blocks)),
+        summary=tuple(Passage(one.text, one.paragraph) for one in summary),
+        questions=tuple(questions_in(blocks)),
+        causes=tuple(causes_in(concordance.statements, grammar)),
+        is_story=story and len(terms) < 3,
+    )
+    concepts = _related(terms, outline, concordance, grammar)
+    return _ranked(concepts, terms, outline, chapter.title)
 
 
 def outlines_from(chapters: Sequence[Chapter]) -> list[Outline]:
     """The outlines of several chapters, for one call of the sandbox."""
     return [outline_of(chapter) for chapter in chapters]
+
+
+def _held(terms: Sequence[Term]) -> Held:
+    """The terms in each statement, by its index. Of two that overlap, only the longer counts."""
+    held: Held = defaultdict(list)
+    for term in sorted(terms, key=lambda term: -len(term.key)):
+        for mention in term.mentions:
+            found = held[mention.statement.index]
+            if not any(one.start < mention.end and mention.start < one.end for _, one in found):
+                found.append((term, mention))
+    return held
+
+
+def _named_in(text: str, keys: Sequence[str]) -> tuple[str, ...]:
+    """The keys that the text holds, other than inside a longer one. `keys` has the longest first."""  # noqa: E501
+    words, found = f" {key_of(text)} ", []
+    for key in keys:
+        if f" {key} " in words:
+            found.append(key)
+            words = words.replace(f" {key} ", " | ")
+    return tuple(found)
+
+
+def _related(
+    terms: Sequence[Term], outline: Outline, concordance: Concordance, grammar: Grammar
+) -> list[Concept]:
+    held = _held(terms)
+    own: dict[str, list[Mention]] = defaultdict(list)
+    for index in sorted(held):
+        for term, mention in held[index]:
+            own[term.key].append(mention)
+    contrasts: dict[str, dict[str, Contrast]] = defaultdict(dict)
+    for key, contrast in contrasts_among(terms, held, grammar):
+        contrasts[key].setdefault(contrast.other, contrast)
+    concepts = [concept_of(term, concordance, grammar) for term in terms]
+    keys = sorted((one.key for one in concepts), key=len, reverse=True)
+    order = {one.key: (one.position, len(one.key), one.key) for one in concepts}
+    sides = [
+        (one, _named_in(one.cause, keys), _named_in(one.effect, keys)) for one in outline.causes
+    ]
+    related = []
+    for term, concept in zip(terms, concepts, strict=True):
+        key, others = concept.key, [one for one in keys if one != concept.key]
+        term.mentions = own[key]
+        statements = list({one.statement.index: one.statement for one in term.mentions}.values())
+        needed = _named_in(f"{concept.term} | {concept.definition}", others)
+        full = replace(
+            concept,
+            facts=facts_on(term, statements, grammar),
+            examples=examples_of(term, concordance, grammar),
+            causes=tuple(one for one, _, effect in sides if key in effect)[:MAX_CAUSES],
+            effects=tuple(one for one, cause, _ in sides if key in cause)[:MAX_CAUSES],
+            contrasts=tuple(contrasts[key].values()),
+            builds_on=tuple(one for one in needed if order[one] < order[key]),
+        )
+        related.append(replace(full, uses=uses_in(full, concordance, grammar)))
+    return related
+
+
+def _ranked(
+    concepts: Sequence[Concept], terms: Sequence[Term], outline: Outline, title: str
+) -> Outline:
+    """The outline with its concepts, weighed by how much the authors make of each."""
+    keys = sorted((one.key for one in concepts), key=len, reverse=True)
+    questions = tuple(
+        replace(one, concepts=_named_in(f"{one.prompt} | {one.answer}", keys))
+        for one in outline.questions
+    )
+    aids = (
+        (title,),
+        outline.sections,
+        [one.text for one in outline.objectives],
+        [one.text for one in outline.summary],
+        [f"{one.prompt} | {one.answer}" for one in questions],
+    )
+    named = [{key for text in texts for key in _named_in(text, keys)} for texts in aids]
+    needed = [key for one in concepts for key in one.builds_on]
+    weights = [
+        (3 * term.marked + 2 * one.is_sure + sum(one.key in aid for aid in named))
+        + term.likelihood * (1 + math.log1p(min(len(term.mentions), 20)))
+        + 0.5 * math.log1p(needed.count(one.key))
+        for one, term in zip(concepts, terms, strict=True)
+    ]
+    top = max(weights, default=1)
+    weighed = (
+        replace(one, importance=round(weight / top, 3))
+        for one, weight in zip(concepts, weights, strict=True)
+    )
+    ranked = sorted(weighed, key=lambda one: (-one.importance, one.position))
+    return replace(outline, concepts=tuple(ranked), questions=questions)

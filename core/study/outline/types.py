@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from core.study.outline.citations import without_citations
+
 # A definition with at least this confidence is fit to be the key of a card or a question.
 SURE = 0.7
 
@@ -27,12 +29,25 @@ class Basis(StrEnum):
     CORRECTION = "correction"  # a learner or a host wrote it
 
 
+class Form(StrEnum):
+    """The grammar of a definition, for a question that builds a sentence around it."""
+
+    NOUN = "noun"  # "the movement of water across a membrane"
+    PREDICATE = "predicate"  # "moves water across a membrane"; the term is its subject
+    CLAUSE = "clause"  # "when water crosses a membrane", or any other wording
+
+
 @dataclass(frozen=True, slots=True)
 class Passage:
     """A sentence exactly as the chapter has it, with the index of its paragraph."""
 
     text: str
     paragraph: int
+
+    @property
+    def clean(self) -> str:
+        """The sentence without its citations and its pointers to figures."""
+        return without_citations(self.text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +132,8 @@ class Concept:
     builds_on: tuple[str, ...] = ()  # keys of this chapter's concepts; they never form a circle
     uses: tuple[Use, ...] = ()
     links: tuple[Link, ...] = ()  # filled in when the outline is loaded
+    form: Form = Form.NOUN
+    cloze: str = ""  # what the text says to introduce it, with a gap wherever the term stood
 
     @property
     def is_sure(self) -> bool:

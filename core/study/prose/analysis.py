@@ -61,8 +61,8 @@ def analyse(chapter: Chapter, declared_language: str = "") -> Analysis:
     """
     language = language_of(chapter.plain, declared_language)
     sentences = sentences_of(chapter, language)
-    is_story = _is_story(sentences, language)
-    definitions = () if is_story else tuple(_definitions(chapter, sentences, language))
+    story = is_story(sentences, language)
+    definitions = () if story else tuple(_definitions(chapter, sentences, language))
     reasons = tuple(filter(None, (reason_in(sentence, language) for sentence in sentences)))
     marked = [definition.term for definition in definitions]
     marked += (
@@ -74,13 +74,13 @@ def analyse(chapter: Chapter, declared_language: str = "") -> Analysis:
     terms = key_terms(sentences, language, list(dict.fromkeys(marked))[:MAX_MARKED], code)
     if language.code == "en":
         terms = in_company(terms, sentences)
-    if is_story:
+    if story:
         terms = _staged(terms, chapter)
     weights = _weights(sentences, terms, language)
-    return Analysis(language, sentences, terms, definitions, reasons, weights, is_story)
+    return Analysis(language, sentences, terms, definitions, reasons, weights, story)
 
 
-def _is_story(sentences: Sequence[Sentence], language: Language) -> bool:
+def is_story(sentences: Sequence[Sentence], language: Language) -> bool:
     told = sum(
         sentence.spoken or not language.personal.isdisjoint(sentence.text.lower().split())
         for sentence in sentences

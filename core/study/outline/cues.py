@@ -1,0 +1,151 @@
+"""The wording by which each language defines a term.
+
+A language with no row still gets marked terms, glossaries and "term: meaning" lines.
+"""
+
+from dataclasses import dataclass
+
+NEVER = "(?!)"
+
+
+@dataclass(frozen=True, slots=True)
+class Cues:
+    """Regular expressions, each shown here by its English wording."""
+
+    copula: str = NEVER  # X is …
+    defines: str = NEVER  # X refers to …
+    called: str = NEVER  # … called X
+    is_called: str = NEVER  # what stands between a subject and `called`: … is often called X
+    happens: str = NEVER  # X occurs when …; what follows it is kept
+    condition: str = NEVER  # a graph is X if …
+    relative: str = NEVER  # X, which …
+    that_is: str = NEVER  # X, that is, …
+    alias: str = NEVER  # X, also called Y
+    within: str = NEVER  # In X, …
+    the_term: str = NEVER  # The term X …
+    of: str = NEVER  # the X of a substance is …
+    joins: str = NEVER  # …, and X is …
+    pointing: str = NEVER  # words that refer to something outside the sentence
+    opinion: str = NEVER  # an opening that judges a thing and does not define it
+
+
+_ADVERB = r"(?:(?:\w+ly|also|often|sometimes|now|then|thus|therefore|best|together) )*"
+_CUES = {
+    "en": Cues(
+        copula=r"is|are|was|were",
+        defines=rf"(?:is|are|was|(?:can|may) be) {_ADVERB}(?:defined|described|understood"
+        r"|thought of|translated) as|refers? to|referred to(?! as)|means?(?: that)?|denotes?"
+        r"|stands for|(?:(?:is|are) (?:an? |the )?(?:\w+ )??(?:term |word |name )?(?:that is )?"
+        r"used(?: \w+ \w+)?? )?to (?:describe|refer to|denote|mean)"
+        r"|describes?(?= an? | the )|is (?:an?|the) (?:\w+ )?(?:term|name|word) (?:for|given to)",
+        called=r"called|termed|known(?: \w+ly)? as|referred to(?: \w+ly)? as|dubbed"
+        r"|(?:what|which) (?:\w+ ){1,2}calls?|(?:we|they) call (?:this|these|it|them)",
+        is_called=rf"(?:is|are|was|were|became|(?:can|may|came to) be|has been) {_ADVERB}",
+        happens=r"(?:occurs?|happens?|arises?|results?|takes? place|exists?|is|are)"
+        r"(?= (?:when|whenever|where|if) )",
+        condition=r"if and only if|exactly when|if|when|because",
+        relative=r"which|who",
+        that_is=r"that is,|i\.e\.,?|meaning(?: that)?|which means(?: that)?|in other words,"
+        r"|defined as|or(?= the | an? )",
+        alias=rf"(?:or )?{_ADVERB}(?:called|termed|known as|referred to as|abbreviated(?: as)?)|or"
+        r"|(?:singular|plural)(?: =|:|,)?",
+        within=r"in|with|under|during|according to",
+        the_term=r"(?:term|word|phrase|concept of|notion of|process of|idea of)",
+        of=r"of|in|for|between",
+        joins=r"and|but|while|whereas|so",
+        pointing=r"this|these|here|(?:the )?following|above(?= \w+ )(?<=the above)|the latter"
+        r"|the former|the figure|such(?= an? )|our example|another(?<=^another)",
+        opinion=r"not|no|also|still|only(?! \w+ that)|very|quite|more|less|so|too|just|perhaps"
+        r"|(?:one of )?(?:an? |the )?(?:(?:very|most|more|particularly) )?(?:important|good|great"
+        r"|useful|key|essential|crucial|difficult|interesting|popular|same|different|similar|best"
+        r"|easy|critical|example|bit|lot|little|topic|subject|focus|first step)",
+    ),
+    "es": Cues(
+        copula=r"es|son|era|fue",
+        defines=r"se definen? como|se refieren? a|significa|designa|consisten? en"
+        r"|para (?:referir\w+ a|describir|designar)",
+        called=r"se (?:le |les )?(?:llama|denomina)n?|se (?:le |les )?conocen? como"
+        r"|(?:llamad|denominad)[oa]s?|conocid[oa]s? como|reciben? el nombre de|llamamos",
+        is_called=r"(?=se |recibe)|(?:es|son) ",
+        happens=r"(?:ocurren?|se (?:produce|forma|da)n?)(?= cuando )",
+        condition=r"si|cuando",
+        relative=r"que",
+        that_is=r"es decir,|o sea,|lo que significa que",
+        alias=r"(?:también |a veces )?(?:(?:llamad|denominad)[oa]s?|conocid[oa]s? como)|o",
+        within=r"en|según",
+        the_term=r"término|palabra|concepto de",
+        of=r"del?|en",
+        joins=r"y|pero|mientras que",
+        pointing=r"est[aeo]s?|es[ao]s?|aquí|siguientes?",
+        opinion=r"no|muy|más|también|(?:una? |el |la )?(?:ejemplo|buen[oa]?|mism[oa]|importante)",
+    ),
+    "fr": Cues(
+        copula=r"est|sont",
+        defines=r"désignen?t?|signifie|se définit comme|est définie? comme",
+        called=r"s['’]appellen?t?|(?:appelé|nommé)e?s?",
+        is_called=r"(?=s['’])|(?:est|sont) ",
+        condition=r"si|lorsque",
+        relative=r"qui",
+        that_is=r"c['’]est-à-dire",
+        alias=r"(?:aussi )?appelée?s?|ou",
+        the_term=r"terme|mot",
+        of=r"de|du|des|d['’]une?",
+        joins=r"et|mais|tandis que",
+        pointing=r"ce|cet|cette|ces|ici",
+        opinion=r"pas|très|plus|aussi|un exemple",
+    ),
+    "de": Cues(
+        copula=r"ist|sind",
+        defines=r"bezeichnet|bedeutet|ist definiert als|versteht man",
+        called=r"heißt|heißen|nennt man|nennen wir|bezeichnet man als",
+        is_called="",
+        condition=r"(?:genau dann, )?wenn|falls",
+        that_is=r"d\. ?h\.|das heißt",
+        alias=r"auch|oder",
+        the_term=r"begriff|unter",
+        of=r"von|eine[sr]|de[sr]",
+        joins=r"und|aber|während",
+        pointing=r"diese[mnrs]?|hier|folgende[mnrs]?",
+        opinion=r"nicht|kein\w*|sehr|auch|ein beispiel",
+    ),
+    "pt": Cues(
+        copula=r"é|são",
+        defines=r"significa|refere-se a|é definid[oa] como|consiste em",
+        called=r"chama-se|(?:chamad|denominad)[oa]s?(?: de)?|conhecid[oa]s? como",
+        is_called=r"(?=chama-)|(?:é|são) ",
+        condition=r"se|quando",
+        relative=r"que",
+        that_is=r"ou seja,|isto é,",
+        alias=r"também chamad[oa]s?(?: de)?|ou",
+        the_term=r"termo|palavra",
+        of=r"d[eoa]s?",
+        joins=r"e|mas|enquanto",
+        pointing=r"es[st][ea]s?|is[st]o|aqui|seguintes?",
+        opinion=r"não|muito|mais|também|um exemplo",
+    ),
+    "it": Cues(
+        copula=r"è|sono",
+        defines=r"significa|indica|si definisce come",
+        called=r"si chiama(?:no)?|(?:dett|chiamat)[oaie]",
+        is_called=r"(?=si )|(?:è|sono|viene) ",
+        condition=r"se|quando",
+        relative=r"che",
+        that_is=r"cioè|ossia",
+        alias=r"dett[oaie] anche|o",
+        the_term=r"termine|parola",
+        of=r"di|del\w*",
+        joins=r"e|ma|mentre",
+        pointing=r"quest[oaie]|qui|seguent[ei]",
+        opinion=r"non|molto|più|anche|un esempio",
+    ),
+    "nl": Cues(copula=r"is|zijn", defines=r"betekent", called=r"heet|noemen we", is_called=""),
+    "ru": Cues(
+        defines=r"[—–] это|означает", called=r"называ[ею]тся", is_called="", pointing=r"эт\w+"
+    ),
+    "zh": Cues(defines=r"是指|指的是|是(?=一[种个类])", called=r"叫做|称为", is_called=""),
+    "ja": Cues(defines=r"とは、?"),
+}
+
+
+def cues_of(language: str) -> Cues:
+    return _CUES.get(language, Cues())

@@ -1,0 +1,131 @@
+"""Tells a chapter's running text from its study aids, its references and its furniture."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+import regex
+
+from core.study.outline.citations import is_reference
+from core.study.readings.reading import Chapter, Paragraph, ParagraphKind
+
+
+class Role(Enum):
+    """What a paragraph is for."""
+
+    TEXT = auto()
+    HEADING = auto()  # of running text
+    OBJECTIVES = auto()
+    SUMMARY = auto()
+    QUESTIONS = auto()
+    GLOSSARY = auto()
+    OTHER = auto()  # references, captions, code, formulas, and the headings of study aids
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A paragraph, with its index in the chapter and the heading that it stands under."""
+
+    index: int
+    paragraph: Paragraph
+    role: Role
+    section: str
+
+
+# Whole headings, in English, Spanish, French, German, Portuguese and Italian.
+_HEADINGS = {
+    Role.GLOSSARY: r"(?:chapter )?(?:glossary|key ?(?:terms|words)(?: and \w+)?|vocabulary"
+    r"|definitions|(?:important|new) terms)|glos+[aá]rio|glossaire|glossar|vocabul[aá]\w+"
+    r"|t[eé]rm\w+[ -](?:claves?|clés|chave|chiave)|(?:schlüssel|grund)begriffe",
+    Role.OBJECTIVES: r"(?:\w+ )?(?:learning|chapter|lesson) (?:objectives?|outcomes|goals)"
+    r"|objectives|objetivos(?: de aprendiza\w+)?|objectifs|lernziele|obiettivi",
+    Role.SUMMARY: r"(?:(?:chapter|section) )?summary|(?:chapter|section) review|recap"
+    r"|key (?:points|takeaways|concepts(?: and summary)?)|(?:conceptos clave y )?resumen"
+    r"|résumé|zusammenfassung|resumo|riassunto",
+    Role.QUESTIONS: r"(?:[\w-]+ ){0,2}(?:review|thinking|study|discussion|practice|application"
+    r"|check|link|conceptual|choice|test) (?:questions|problems|exercises)|questions(?: for .+)?"
+    r"|exercises?|problems|quiz|self[ -](?:check|test)|check your \w+|solutions?|answers?(?: key)?"
+    r"|(?:ejercicios|exerc[ií]c\w+s|esercizi|preguntas|übungs?\w*)(?: de .+)?|aufgaben?"
+    r"|soluci[oó]n|respuestas?|lösung(?:en)?|compruebe .+",
+    Role.OTHER: r"references?|bibliogra\w+|works cited|(?:foot|end)notes|sources|contents"
+    r"|(?:further|suggested|recommended) (?:readings?|resources)|acknowledge?ments?|see also"
+    r"|external links|refer[eê]ncias|références|literatur(?:verzeichnis)?",
+}
+_TITLED = [
+    (role, regex.compile(rf"(?i)(?:[\dA-Z]+(?:\.\d+)*\.? )?(?:{titles})(?: [\d.]+)?[:.]?"))
+    for role, titles in _HEADINGS.items()
+]
+_NUMBER = regex.compile(r"^\d+(?:\.\d+)*\.? +")
+_PROMISE = regex.compile(
+    r"(?i).{0,90}(?:(?:will|should) be able to|you will learn(?: how)?(?: to)?|podrá[sn]?"
+    r"|será capaz de|serez capables? de|können sie) ?:"
+)
+_CAPTION = regex.compile(
+    r"(?i:fig(?:ure|ura|\.)|tab(?:le|la|elle|leau)|abb(?:\.|ildung)|listing|exhibit) ?"
+    r"[\dA-Z]?\d*(?:[.-]\d+)*(?<=\d)(?:[:.]| [^\p{Ll}]|$)"
+)
+_CODE = regex.compile(r"^(?:>>>|\$ |#include)|[;{}]$(?<=[=(].*)")
+_WORDS = regex.compile(r"\p{L}[\p{L}\p{M}]+")
+_LISTS = (ParagraphKind.BULLET, ParagraphKind.STEP)
+
+
+def blocks_of(chapter: Chapter) -> list[Block]:
+    """Every paragraph with its role. This needs no more than headings, prose and lists."""
+    return list(_blocks(chapter))
+
+
+def running_text(chapter: Chapter) -> Chapter:
+    """The chapter with all but its running text and headings emptied, so that indexes hold."""
+    return with_only(chapter, blocks_of(chapter), Role.TEXT, Role.HEADING)
+
+
+def with_only(chapter: Chapter, blocks: list[Block], *roles: Role) -> Chapter:
+    kept = (block.paragraph if block.role in roles else Paragraph(()) for block in blocks)
+    return replace(chapter, paragraphs=tuple(kept))
+
+
+def _blocks(chapter: Chapter) -> Iterator[Block]:
+    under = Role.GLOSSARY if _announced(chapter.title) is Role.GLOSSARY else Role.TEXT
+    whole, section, level, listing = under, "", 0, False
+    for index, paragraph in enumerate(chapter.paragraphs):
+        words = paragraph.plain.strip()
+        is_heading = paragraph.kind is ParagraphKind.HEADING
+        announced = _announced(words) if is_heading or _is_label(paragraph) else None
+        if announced:
+            under, level, listing, role = announced, paragraph.level, False, Role.OTHER
+        elif is_heading and under is not Role.TEXT and 0 < level < paragraph.level:
+            role = Role.OTHER  # a part of the summary or of the exercises
+        elif is_heading:
+            under, section, role = whole, _NUMBER.sub("", words), Role.HEADING
+        elif under in (Role.TEXT, Role.OBJECTIVES) and _PROMISE.fullmatch(words):
+            under, level, listing, role = Role.OBJECTIVES, 0, False, Role.OTHER
+        else:
+            # Objectives are a list, and the text goes on after it with no heading.
+            if under is Role.OBJECTIVES and paragraph.kind in _LISTS:
+                listing = True
+            elif under is Role.OBJECTIVES and (listing or len(words) > 250):
+                under = Role.TEXT
+            role = under if _is_wording(paragraph, under) else Role.OTHER
+        yield Block(index, paragraph, role, section)
+
+
+def _announced(heading: str) -> Role | None:
+    return next((role for role, title in _TITLED if title.fullmatch(heading)), None)
+
+
+def _is_label(paragraph: Paragraph) -> bool:
+    """Whether it could be a heading that the file did not mark as one."""
+    return paragraph.kind is ParagraphKind.PROSE and paragraph.plain[:1].isupper()
+
+
+def _is_wording(paragraph: Paragraph, under: Role) -> bool:
+    words = paragraph.plain
+    if not paragraph.is_running_text:
+        return under is Role.GLOSSARY and paragraph.kind is ParagraphKind.TABLE
+    if _CAPTION.match(words):
+        return False
+    if under is not Role.TEXT:
+        return True
+    letters = sum(map(len, _WORDS.findall(words)))
+    is_formula = letters * 2 < len(words.replace(" ", "")) and not regex.match(r".+\w: ", words)
+    return not (is_formula or _CODE.search(words) or is_reference(words))
