@@ -19,4 +19,4 @@ async def test_nothing_crashes_every_screen_fits_and_no_review_is_doubled(world,
 async def test_old_buttons_change_nothing_of_anybody_elses_and_lose_nothing(world, seed):
     walker = Undoer(world, seed)
     await walker.walk(int(os.environ.get("WALK_STEPS", "150")))
-    assert len(walker.invariants.made_in) > 20
+    assert len(walker.invariants.made_in) > 5

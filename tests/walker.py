@@ -148,13 +148,18 @@ class Walker:
         assert await self.world.rows(ahead) == []
 
 
-# A step is a command, a button's label, or text. "?" is any button, and "#" a new word.
+# A step is a command, a button's label, or text. "?" is any button, "#" a new word, -2 the last
+# "Undo" but one that still works, and a tuple is somebody else's errand.
+_IMPORT = ("upload", "Import")
+_TAG = ("/cards {deck}", "Change all", "Tag", "#")
+_MOVE = ("/cards {deck}", "Change all", "Move", "#")
 ERRANDS = [
-    ("upload", "Import"),
-    ("upload", "Import"),
-    ("/cards {deck}", "Change all", "Tag", "#"),
-    ("/cards {deck}", "Change all", "Tag", "#"),
-    ("/cards {deck}", "Change all", "Move", "#"),
+    _IMPORT,
+    _TAG,
+    _MOVE,
+    (*_IMPORT, "/cards", *_TAG[1:], -2, _IMPORT, -1),
+    (*_TAG, *_TAG, -2),
+    (*_MOVE, "/decks {deck}", "Delete", -2),
     ("/cards {deck}", "Change all", "Move", "?"),
     ("/cards {deck}", "Change all", "?"),
     ("/cards {deck}", "1", "?", "?"),
@@ -163,13 +168,12 @@ ERRANDS = [
     ("/decks", "Deleted", "?"),
     ("/add {word} | {word}", "?"),
     ("/review {deck}", "Show answer", "Knew it"),
+    ("/review {deck}",),
     ("/undo", "?"),
     ("/undo", "/undo"),
     ("/group join",),
     ("/group share", "?", "Share it"),
 ]
-HOSTING = [("/group remove Hal", "Take out"), ("/group hosts Hal",)]
-OLD_BUTTONS = ("Undo", "Undo it", "Show answer", "Knew it", "Import", "Delete")
 
 
 class Undoer(Walker):
@@ -180,11 +184,11 @@ class Undoer(Walker):
         alone = [self.world.person(name, Platform.DISCORD) for name in ("Olga", "Hal", "Ada", "Bo")]
         self.admin = alone[0].within(self.channel, is_admin=True)
         self.host, member = (person.within(self.channel) for person in alone[1:3])
-        self.people = [self.admin, self.host, self.host, member, *alone[1:], alone[3]]
+        self.people = [self.admin, self.host, self.host, self.host, member, *alone[1:]]
+        self.deck = 0
         self.invariants = Invariants(self.world, {self.admin.sender.account})
         await self._run(self.admin, ("/group join", "/import group", "upload", "Import"))
-        await self._run(self.host, ("/group join",))
-        await self._run(self.admin, ("/group hosts Hal",))
+        await self._change_hosts()
 
     async def walk(self, steps):
         await self.set_out()
@@ -196,11 +200,12 @@ class Undoer(Walker):
                 await self._run(person, chance.choice(ERRANDS))
             elif roll < 0.83:
                 await self._press_an_old_button(person)
-            elif roll < 0.90:
+            elif roll < 0.88:
                 for _ in range(3):
                     await self._do(person, self._next_move(person))
-            elif roll < 0.96:
-                await self._run(self.admin, chance.choice(HOSTING))
+            elif roll < 0.97:
+                await self._change_hosts()
+                person = self.host
             else:
                 async with self.invariants.step():
                     await self.world.wait(days=chance.choice([0, 3, 8]))
@@ -211,7 +216,14 @@ class Undoer(Walker):
         """Stops at a button that is not there."""
         for step in errand:
             word = f"w{self._keys}"
-            if step == "upload":
+            if isinstance(step, tuple):
+                await self._run(self.chance.choice(self.people), step)
+                continue
+            if isinstance(step, int):
+                if len(tokens := self._working(person, ("Undo",))) < -step:
+                    return
+                content = Press(tokens[step])
+            elif step == "upload":
                 rows = f"front,back,tags\nuno,one,{word}\n{word},two,\n"
                 content = Upload(self.chance.choice(["a.csv", "b.csv"]), rows.encode())
             elif step.startswith("/"):
@@ -225,17 +237,41 @@ class Undoer(Walker):
                 return
             await self._do(person, content)
 
+    async def _change_hosts(self):
+        hal = await self.host.learner_id()
+        if any(row.host for row in self.invariants.last.members.values() if row.learner_id == hal):
+            await self._run(self.host, self.chance.choice(ERRANDS))
+            await self._run(self.host, _TAG)
+            await self._run(self.admin, ("/group remove Hal", "Take out"))
+            for _ in range(3):
+                await self._press_an_old_button(self.host)
+        else:
+            await self._run(self.host, ("/group join",))
+            await self._run(self.admin, ("/group hosts Hal",))
+
     async def _a_deck(self, person, step):
-        decks = (
-            await person.turn(decks_of) if "{deck}" in step and await person.learner_id() else []
-        )
-        return f"deck:{self.chance.choice(decks).id}" if decks else ""
+        """Mostly the one that was chosen last, so that changes pile up on the same cards."""
+        if "{deck}" not in step or not (learner := await person.learner_id()):
+            return ""
+        theirs = {deck.id for deck in await person.turn(decks_of)}
+        rows = self.invariants.last.rows[MEMORY].values()
+        filled = theirs & {row.deck_id for row in rows if row.learner_id == learner}
+        if self.deck not in theirs or self.chance.random() < 0.25:
+            self.deck = self.chance.choice(sorted(filled) or [0])
+        return f"deck:{self.deck}" if self.deck else ""
 
     async def _press_an_old_button(self, person):
-        labels = self.chance.choice([("Undo",), ("Undo",), OLD_BUTTONS, None])
-        if tokens := _pressable(person.chat.screens[-self.chance.choice([12, 60]) :], labels):
+        """Mostly one of the last few that still work, as its activity has not moved on."""
+        labels = self.chance.choice([("Undo",), ("Undo",), ("Undo",), ("Show answer",), None])
+        tokens = self._working(person, labels)[-3:] if labels else _pressable(person.chat.screens)
+        if tokens:
             await self._do(person, Press(self.chance.choice(tokens)))
-            await self._run(person, (self.chance.choice(["Undo it", "Knew it"]),))
+            await self._run(person, ("Undo it" if labels == ("Undo",) else "Knew it",))
+
+    def _working(self, person, labels):
+        current = tuple(f"{a.id}.{a.step}." for a in self.invariants.last.activities.values())
+        tokens = dict.fromkeys(_pressable(person.chat.screens, labels))
+        return [token for token in tokens if token.startswith(current)]
 
     async def _do(self, person, content):
         self._keys += 1
@@ -244,7 +280,7 @@ class Undoer(Walker):
             await person.do(content)
 
 
-def _pressable(screens, labels):
+def _pressable(screens, labels=None):
     return [
         screen.token(button.action)
         for screen in screens

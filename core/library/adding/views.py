@@ -67,7 +67,8 @@ def _added(state: Added) -> Screen:
 
 
 def undoes(state: Added) -> str:
-    return f"Added {count(len(state.card_ids), 'card')} to {_title(state.deck)}. {WHERE_THEY_GO}"
+    added = f"Added {count(len(state.card_ids), 'card')} to {_title(state.deck)}."
+    return f"{added} What you added would go, and wait {WHERE_THEY_GO}."
 
 
 def _title(deck: str) -> str:

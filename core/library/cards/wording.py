@@ -27,7 +27,7 @@ def in_brief(content: Content) -> tuple[str, str]:
     return brief(front, 70), clip(content.answer, 50) if is_cloze else brief(content.back, 50)
 
 
-WHERE_THEY_GO = "Cards that go wait under “Deleted” in /decks for a week."
+WHERE_THEY_GO = "under “Deleted” in /decks for a week"
 
 DONE = {
     Verb.SUSPEND: "Suspended {}.",

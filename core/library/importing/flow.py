@@ -249,7 +249,7 @@ def _undoable(done: Imported, turn: Turn) -> int:
 def _undo(done: Imported, turn: Turn) -> Ended:
     turn.use(IMPORTS).undo(_undoable(done, turn), turn.now)
     sweep_soon(turn)
-    kept = f" {WHERE_THEY_GO}" if done.report.cards else ""
+    kept = f" Its cards wait {WHERE_THEY_GO}." if done.report.cards else ""
     return Ended(f"↩️ The import of {done.report.title} is undone.{kept}")
 
 

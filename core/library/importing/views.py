@@ -76,7 +76,7 @@ def view(state: State) -> Screen:
             return _listing(state)
         case Undoing(done, reviews):
             loss = f"Its cards have had {count(reviews, 'review')} here, which would go with them."
-            loss += f" {WHERE_THEY_GO}"
+            loss += f" They would wait {WHERE_THEY_GO}."
             yes, no = act("Undo it", "sure"), cancel("back").renamed_from("Keep it")
             return confirm(f"Undo {done.report.title}?", loss, yes=yes, no=no)
         case Ended(reason, is_failure=True):
@@ -90,7 +90,7 @@ def view(state: State) -> Screen:
 def undoes(report: Report) -> str:
     parts = (
         f"Imported {clip(report.title, 60)}.",
-        report.cards and f"Its {count(report.cards, 'card')} would go. {WHERE_THEY_GO}",
+        report.cards and f"Its {count(report.cards, 'card')} would go, and wait {WHERE_THEY_GO}.",
         report.updated and f"Its changes to {count(report.updated, 'card')} would go.",
         report.reviews and f"It brought {count(report.reviews, 'review')}, which would go too.",
         report.chapters and "It would leave your library.",
