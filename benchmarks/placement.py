@@ -46,6 +46,7 @@ def some_run(chance: Random) -> Brief:
             card_id=at,
             quiz=Quiz((), ()),
             content=Side(text(name)) if at < NEW_A_RUN else Side(),
+            fact=text("More on it."),
             place=(1, at),
         )
         for at, name in enumerate(_NAMES[: NEW_A_RUN + chance.randint(0, DUE_AMONG_NEW)])

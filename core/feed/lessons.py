@@ -6,10 +6,11 @@ from enum import StrEnum
 from itertools import combinations, cycle, islice
 from random import Random
 
-from core.engine.text import Text, text
+from core.engine.text import Text, plain, text
 from core.feed.concepts import Concept, Quiz
 from core.feed.outlining.links import FEWEST_RIVALS
 from core.study.cards.card import Side
+from core.study.prose.terms import mentions
 from core.study.scheduling.fsrs_state import Phase
 
 RUN_ITEMS = 10
@@ -32,6 +33,7 @@ class Lesson:
     phase: Phase = Phase.NEW  # as the run began
     mastery: float = 0  # FSRS's chance of recall
     struggled: bool = False  # it has been forgotten, or missed of late
+    options_from: int | None = None  # a deck, until its quiz comes up and has options built
 
 
 class Beat(StrEnum):
@@ -57,27 +59,52 @@ class Item:
 def arrange(lessons: Sequence[Lesson]) -> tuple[Item, ...]:
     """Order a run's screens.
 
-    Due concepts take the first quizzes, and fill in when new ones run out.
+    Due concepts take the first quizzes. A beat that has nothing to show goes to a quiz, and no quiz
+    follows a screen that gives it away.
     """
     new = [at for at, lesson in enumerate(lessons) if lesson.content]
-    due = [at for at, lesson in enumerate(lessons) if not lesson.content]
-    items: list[Item] = []
-    unasked: list[int] = []
+    unasked = [at for at, lesson in enumerate(lessons) if not lesson.content]
     untold: list[int] = []
+    items: list[Item] = []
+    size = 0
     for beat in islice(cycle(RHYTHM), 4 * RUN_ITEMS):
-        if len(items) == RUN_ITEMS or not (new or due or unasked):
+        if size == RUN_ITEMS or not (new or unasked):
             break
+        fair = [at for at in unasked if not (items and gives_away(items[-1], at, lessons))]
         if beat is Beat.CONTENT and new:
-            unasked.append(new.pop(0))
-            untold.append(unasked[-1])
-            items.append(Item(Beat.CONTENT, (unasked[-1],)))
+            items.append(Item(Beat.CONTENT, (at := new.pop(0),)))
+            unasked.append(at)
+            untold += [at] if lessons[at].fact else []
         elif beat is Beat.FACT and untold:
-            latest = next((at for at in reversed(untold) if lessons[at].fact), untold[-1])
-            untold = untold[untold.index(latest) + 1 :]
-            items.append(Item(Beat.FACT, (latest,)))
-        elif due or unasked:
-            items.append(Item(Beat.QUIZ, (due.pop(0) if due else unasked.pop(),)))
-    return _with_syntheses(items, lessons)
+            items.append(Item(Beat.FACT, (untold[-1],)))
+            untold.clear()
+        elif fair:
+            # The run's exercise covers its earlier concepts, so the closing quizzes take the rest.
+            at = fair[-1] if lessons[fair[0]].content and not new else fair[0]
+            items.append(Item(Beat.QUIZ, (at,)))
+            unasked.remove(at)
+        else:
+            continue
+        size += 1
+        if size % ITEMS_A_SYNTHESIS == 0:
+            among = covered(items[-ITEMS_A_SYNTHESIS:], ITEMS_A_SYNTHESIS)
+            joined = [item.lessons for item in items if item.beat is Beat.SYNTHESIS]
+            items.append(Item(Beat.SYNTHESIS, _pair(among, lessons, joined)))
+    return tuple(items)
+
+
+def gives_away(item: Item, at: int, lessons: Sequence[Lesson]) -> bool:
+    """Whether an item is about this lesson, or happens to state its concept."""
+    theirs, concept = lessons[item.lessons[0]], lessons[at].concept
+    words = plain({Beat.CONTENT: theirs.content.text, Beat.FACT: theirs.fact}.get(item.beat, ()))
+    stated = concept.definition.casefold() in words.casefold() and mentions(words, concept.name)
+    return at in item.lessons or stated
+
+
+def is_fair_at(position: int, tested: Sequence[int], items: Sequence[Item]) -> bool:
+    """Whether an exercise can come here: not after its own passage, nor before its own quiz."""
+    beside = zip(items[position - 1 : position + 1], (Beat.CONTENT, Beat.QUIZ), strict=False)
+    return not any(item.beat is beat and item.lessons[0] in tested for item, beat in beside)
 
 
 def room_for_due(new: int) -> int:
@@ -99,24 +126,27 @@ def quiz_of(question: Side, answer: Side, key: str, rivals: Sequence[str], chanc
     )
 
 
-def _with_syntheses(items: Sequence[Item], lessons: Sequence[Lesson]) -> tuple[Item, ...]:
-    result: list[Item] = []
-    for start in range(0, len(items), ITEMS_A_SYNTHESIS):
-        block = items[start : start + ITEMS_A_SYNTHESIS]
-        result += block
-        if len(block) == ITEMS_A_SYNTHESIS:
-            result.append(Item(Beat.SYNTHESIS, _pair(covered(block, len(block)), lessons)))
-    return tuple(result)
+def _pair(
+    among: Sequence[int], lessons: Sequence[Lesson], joined: Sequence[tuple[int, ...]]
+) -> tuple[int, ...]:
+    """Two concepts to connect: a story's first and last, or else one and its prerequisite.
 
+    If no two are related, it is the hardest one alone.
+    """
 
-def _pair(among: Sequence[int], lessons: Sequence[Lesson]) -> tuple[int, ...]:
-    """Two concepts to connect: a story's first and last, or else one and its prerequisite."""
-
-    def fit(pair: tuple[int, int]) -> tuple[bool, int, bool, bool]:
+    def fit(pair: tuple[int, int]) -> tuple[bool, int, bool]:
         one, other = (lessons[at].concept for at in pair)
         both_new = all(lessons[at].content for at in pair)
         apart = abs(pair[1] - pair[0]) if one.is_event and other.is_event else 0
-        return both_new, apart, one.name in other.prerequisites, one.is_linked_to(other)
+        return both_new, apart, one.name in other.prerequisites
 
-    pairs = list(combinations(sorted(among, key=lambda at: lessons[at].place), 2))
-    return max(pairs, key=fit) if pairs else tuple(among)
+    def are_related(one: Concept, other: Concept) -> bool:
+        return one.is_linked_to(other) or (one.is_event and other.is_event)
+
+    pairs = [
+        pair
+        for pair in combinations(sorted(among, key=lambda at: lessons[at].place), 2)
+        if pair not in joined and are_related(*(lessons[at].concept for at in pair))
+    ]
+    hardest = max(among, key=lambda at: ((at,) not in joined, lessons[at].concept.complexity))
+    return max(pairs, key=fit) if pairs else (hardest,)

@@ -7,10 +7,11 @@ from core.engine.turn import Turn
 from core.feed.concepts import Check
 from core.feed.exercises.exercise import Kind
 from core.feed.jobs import PLACE_BY_MODEL, PLACE_BY_RULES
-from core.feed.lessons import Beat, Lesson, arrange, covered, quiz_of
+from core.feed.lessons import Beat, Lesson, arrange, covered, is_fair_at, quiz_of
 from core.feed.outlining.links import CHECKS
 from core.feed.placement import Brief, Placement, fall_back, fallback_position
 from core.feed.sources.choosing import Source
+from core.feed.sources.decks import with_options
 from core.feed.sources.material import Material
 from core.feed.states import Answered, Checking, Previewing, Probe, Run, Showing, Summary
 from core.feed.store import CONCEPTS, RUNS
@@ -53,10 +54,20 @@ def onward(run: Run, turn: Turn) -> Previewing | Showing | Summary:
     """What comes at the run's position: an exercise, an item or the end."""
     if run.placements is None and run.done >= fallback_position(run.brief.items):
         run = with_placements(run, fall_back(run.brief), turn)
-    if run.placements and run.placements[0].position <= run.done:
-        return Previewing(replace(run, placements=run.placements[1:]), run.placements[0])
-    if run.done == len(run.brief.items):
+    items = run.brief.items
+    is_over = run.done == len(items)
+    if (
+        run.placements
+        and (due := run.placements[0]).position <= run.done
+        and (is_over or is_fair_at(run.done, due.exercise.lessons, items))
+    ):
+        return Previewing(replace(run, placements=run.placements[1:]), due)
+    if is_over:
         return finish(run, turn)
+    if run.item.beat is Beat.QUIZ and run.lesson.options_from:
+        lessons = list(run.lessons)
+        lessons[run.item.lessons[0]] = with_options(run.lesson, turn)
+        run = replace(run, brief=replace(run.brief, lessons=tuple(lessons)))
     return Showing(run)
 
 

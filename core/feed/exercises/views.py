@@ -82,17 +82,18 @@ def _preview(state: Previewing) -> Screen:
 
 
 def _example(exercise: Exercise) -> Screen:
-    first = exercise.slots[0]
-    solved = _line(exercise, 0, exercise.options[first.solution])
+    """The last slot, solved: the others would leave its answer anyway, and it is asked last."""
+    last = exercise.slots[-1]
+    solved = _line(exercise, -1, exercise.options[last.solution])
     how = {
         Kind.MATCHING: "One is done here to show you how. Next, you tap the partner of each.",
-        Kind.SEQUENCING: "This one comes first. Next, you tap them all from first to last.",
+        Kind.SEQUENCING: "This one comes last. Next, you tap them all from first to last.",
         Kind.FILLING: "One is done here to show you how. Next, you tap or type each missing word.",
     }
     body = paragraphs(
         text(_title(exercise), " · worked example"), quote(solved), how[exercise.kind]
     )
-    return Screen(body, (row(_NEXT, _SKIP),), media=first.media, tone=Tone.PURPLE)
+    return Screen(body, (row(_NEXT, _SKIP),), media=last.media, tone=Tone.PURPLE)
 
 
 def _board(state: Working) -> Screen:

@@ -1,9 +1,8 @@
 """Takes a run's lessons from a deck, whose cards are the concepts, within the day's limits."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
-from functools import cache
 from itertools import islice
 from random import Random
 
@@ -11,22 +10,22 @@ from core.engine.text import bold, dim, lines, pages, paragraphs, plain, text
 from core.engine.turn import Turn
 from core.feed.concepts import Check, Concept
 from core.feed.exercises.building import FEWEST_ITEMS
-from core.feed.lessons import NEW_A_RUN, RUN_ITEMS, Lesson, quiz_of, room_for_due
+from core.feed.lessons import NEW_A_RUN, RUN_ITEMS, Beat, Lesson, arrange, quiz_of, room_for_due
 from core.feed.outlining.cards import concept_of
-from core.feed.outlining.links import CHECKS_KEPT, FEWEST_RIVALS, foundations, linked
+from core.feed.outlining.links import CHECKS, CHECKS_KEPT, FEWEST_RIVALS, foundations, linked
 from core.feed.outlining.rules import MEANING_CHARS
 from core.feed.sources.material import Exhausted, Material, with_standing
 from core.feed.store import RUNS
 from core.study.cards.card import CardKind, Content, Deck, Side
 from core.study.cards.selection import Selection
-from core.study.cards.store import CARDS, Studied
+from core.study.cards.store import CARDS, Studied, decks_of
 from core.study.options.cards import options_for
 from core.study.people.learners import learner_of
 from core.study.scheduling.fsrs_state import Phase
-from core.study.scheduling.queue import QUEUE, Line, Plan, plan
+from core.study.scheduling.queue import QUEUE, Line, Plan, plan, pool_of
 
 CARDS_IN_VIEW = 16  # the run's own, and others to draw checks and facts from
-NEIGHBOURS = 120  # fewer than in a round, since all of a run's questions are made in one turn
+NEIGHBOURS = 120  # fewer than in a round, since a run's first turn makes its checks too
 CONTENT_CHARS = 700
 
 
@@ -47,27 +46,40 @@ def from_deck(deck: Deck, turn: Turn, *, past_limits: bool) -> Material | Exhaus
     seen = [card_id for card_id in others if card_id not in unseen]
     due += seen[: max(FEWEST_ITEMS - len(new) - len(due), 0)]  # enough for an exercise
     facts = [concepts[card_id] for card_id in unseen if concepts[card_id].definition]
-    near = turn.use(CARDS).neighbours(list(cards), planned.pool.deck_ids, NEIGHBOURS)
-    choices = cache(lambda at: _choices(cards[at].card.content, near[at], turn.chance))
     lessons = []
     for place, card_id in enumerate(card_id for card_id in (*new, *due) if card_id in cards):
         studied = cards[card_id]
         content = studied.card.content
-        key, rivals = choices(card_id)
         lesson = Lesson(
             concept=concepts[card_id],
             card_id=card_id,
-            quiz=quiz_of(content.front, _both_sides(content), key, rivals, turn.chance),
+            quiz=quiz_of(content.front, _both_sides(content), "", (), turn.chance),
             content=_taught(content) if card_id in new else Side(),
             fact=lines(dim("Still to come in this deck:"), facts.pop(0).statement) if facts else (),
             heading=studied.card.deck.title,
             place=(0, place),
+            options_from=deck.id,
         )
         lessons.append(with_standing(lesson, studied, learner, planned.pool.today))
     first = not turn.use(RUNS).has_run_on(learner.id, deck.id)
     # A check on a card that has a schedule would spoil its next review.
-    checks = _checks([*new, *unseen] if first else [], cards, concepts, choices)
-    return Material(tuple(lessons), tuple(islice(checks, CHECKS_KEPT)), deck_id=deck.id)
+    askable = {concepts[at]: cards[at] for at in (*new, *unseen) if first and at in cards}
+    checks = _checks(askable, lessons, planned.pool.deck_ids, turn)
+    return Material(tuple(lessons), tuple(islice(checks, CHECKS)), deck_id=deck.id)
+
+
+def with_options(lesson: Lesson, turn: Turn) -> Lesson:
+    """The lesson with options for its quiz. They are costly, so each waits until it is asked."""
+    if (studied := turn.use(CARDS).studied(turn.learner_id, lesson.card_id)) is None:
+        return lesson
+    decks, quiz = decks_of(turn), lesson.quiz
+    if lesson.options_from not in {deck.id for deck in decks}:
+        return lesson
+    pool = pool_of(turn, learner_of(turn), Selection(lesson.options_from), decks)
+    near = turn.use(CARDS).neighbours([lesson.card_id], pool.deck_ids, NEIGHBOURS)
+    key, rivals = _choices(studied.card.content, near[lesson.card_id], turn.chance)
+    sides = Side(quiz.question, quiz.media), Side(quiz.answer, quiz.answer_media)
+    return replace(lesson, quiz=quiz_of(*sides, key, rivals, turn.chance), options_from=None)
 
 
 def _in_view(chosen: Sequence[int], planned: Plan, turn: Turn) -> dict[int, Studied]:
@@ -103,16 +115,18 @@ def _choices(
 
 
 def _checks(
-    card_ids: Sequence[int],
-    cards: Mapping[int, Studied],
-    concepts: Mapping[int, Concept],
-    choices: Callable[[int], tuple[str, tuple[str, ...]]],
+    cards: Mapping[Concept, Studied], lessons: Sequence[Lesson], decks: Sequence[int], turn: Turn
 ) -> Iterator[Check]:
-    ids = {concepts[at]: at for at in card_ids if at in cards and concepts[at].definition}
-    for concept in foundations(list(ids)):
-        key, rivals = choices(ids[concept])
+    """Checks on the cards that others build on. Those that the run will quiz come last."""
+    quizzed = [lessons[i.lessons[0]].concept for i in arrange(lessons) if i.beat is Beat.QUIZ]
+    unquizzed = [one for one in foundations(list(cards)) if one not in quizzed]
+    chosen = [one for one in (*unquizzed, *quizzed[::-1]) if one in cards and one.definition]
+    asked = {concept: cards[concept].card for concept in chosen[:CHECKS_KEPT]}
+    near = turn.use(CARDS).neighbours([card.id for card in asked.values()], decks, NEIGHBOURS)
+    for concept, card in asked.items():
+        key, rivals = _choices(card.content, near[card.id], turn.chance)
         if rivals:
-            yield Check(cards[ids[concept]].card.content.front.text, key, rivals, concept.statement)
+            yield Check(card.content.front.text, key, rivals, concept.statement)
 
 
 def _both_sides(content: Content) -> Side:

@@ -49,7 +49,7 @@ async def test_a_run_keeps_the_rhythm_and_ends_with_xp_and_the_reflection(ada):
     await ada.send("/feed")
     passed = await play_to(ada)
     c, q, f, s = Beat.CONTENT, Beat.QUIZ, Beat.FACT, Beat.SYNTHESIS
-    assert beats(passed) == [c, q, c, f, c, s, q, c, f, c, q, s]
+    assert beats(passed) == [c, c, q, c, q, s, c, f, c, q, q, s]
     earned = await ada.turn(lambda turn: turn.use(LEDGER).total(turn.learner_id, XpKind.COMBAT))
     assert earned > 0
     assert f"+{earned} XP" in ada.text
@@ -61,7 +61,7 @@ async def test_only_the_first_run_has_a_check_and_a_miss_brings_a_refresher(ada,
     await shelve(ada)
     await ada.send("/feed")
     assert "Skip" in ada.labels
-    await ada.press("meander")
+    await ada.press("erosion")
     await ada.press("Not sure")
     assert "refresher" in ada.text
     assert "aquifer: a layer of rock" in ada.text
@@ -149,8 +149,8 @@ async def test_a_subtitles_passage_links_to_its_moment(ada, world):
 async def test_a_typed_synthesis_goes_to_the_journal_and_is_compared(ada):
     await shelve(ada)
     await ada.send("/feed")
-    await play_to(ada, states.Answered)
     while "Put it together" not in ada.text:
+        await play_to(ada, states.Answered)
         await ada.press("Next")
     await ada.send("A spring is where an aquifer leaks.")
     assert "Saved in your journal" in ada.text
