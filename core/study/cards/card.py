@@ -63,6 +63,7 @@ class Content:
     kind: CardKind = CardKind.BASIC
     accepted: tuple[str, ...] = ()  # further right answers
     origin: Origin | None = None
+    wrong_options: tuple[str, ...] = ()  # the author's own; with any, it is a choice card
 
     @classmethod
     def basic(cls, front: str, back: str) -> "Content":
