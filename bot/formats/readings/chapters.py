@@ -1,14 +1,17 @@
 """Dividing a document into chapters: which level of its contents list a reader means by that."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import accumulate, compress, pairwise
 
 from bot.formats.readings import titles
 from bot.formats.readings.boilerplate import is_imprint, is_prose, without_gutenberg
+from bot.formats.readings.captions import with_captions
 from bot.formats.readings.document import Block, Document, Entry, body_length
 from bot.formats.readings.headings import contents_from_headings, looks_like_title
+from bot.formats.readings.references import with_references
 from bot.formats.readings.titles import Division
 from core.engine.text import clip, pages, plain
 from core.study.readings.reading import MAX_TITLE, Chapter, Paragraph, ParagraphKind, ReadingFile
@@ -22,7 +25,8 @@ _CAPTION = 400  # characters that a title page may hold and still say nothing
 _WHOLE_BOOK = 0.9  # an entry with this share of the text is the book itself
 _FEW = 4  # entries; among more, even the longest is a chapter
 _TITLE_BLOCKS = 3
-_CONTENT = (ParagraphKind.BULLET, ParagraphKind.STEP, ParagraphKind.CODE)
+_EMAIL = re.compile(r"[^@\s]+@[\w.-]+")
+_CONTENT = (ParagraphKind.BULLET, ParagraphKind.STEP, ParagraphKind.CODE, ParagraphKind.TABLE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +38,15 @@ class _Section:
     end: int
     children: tuple["_Section", ...] = ()
     part: str = ""
+    parts: tuple[str, ...] = ()  # the entries that it stands under
+    opens_page: bool = False
 
 
 def into_chapters(document: Document, fallback_title: str) -> ReadingFile:
     document = without_gutenberg(document)
+    document = _without_blanks(document, with_references(with_captions(document.blocks)))
+    if titles.is_default(document.title):
+        document = replace(document, title="")
     blocks = document.blocks
     sections = _choose(blocks, document.contents, document.title)
     if len(sections) < 2 and not document.is_article:
@@ -47,7 +56,10 @@ def into_chapters(document: Document, fallback_title: str) -> ReadingFile:
     language = _language(document.language)
     if len(sections) < 2:
         return ReadingFile(title, (_chapter(title, blocks),), language)
-    chapters = [_chapter(name, blocks[one.start : one.end]) for name, one in _named(sections)]
+    chapters = [
+        replace(_chapter(name, blocks[one.start : one.end]), parts=one.parts)
+        for name, one in _named(sections)
+    ]
     opening = _opening(lead, [one.title for one in sections])
     if body_length(opening) >= _LONG_OPENING:
         names = (block.line for block in lead if titles.is_unnumbered_chapter(block.line))
@@ -73,7 +85,24 @@ def in_parts(chapter: Chapter) -> list[Chapter]:
                 room = _PART
             parts[-1].append(replace(paragraph, text=piece))
             room -= len(plain(piece))
-    return [Chapter(f"{chapter.title} ({n})", tuple(part)) for n, part in enumerate(parts, 1)]
+    return [
+        replace(chapter, title=f"{chapter.title} ({number})", paragraphs=tuple(part))
+        for number, part in enumerate(parts, 1)
+    ]
+
+
+def _without_blanks(document: Document, blocks: Sequence[Block]) -> Document:
+    """The document with these blocks, less those that have neither text nor a picture."""
+    is_kept = [bool(block.text or block.picture) for block in blocks]
+    before = [0, *accumulate(is_kept)]
+    return replace(
+        document,
+        blocks=tuple(compress(blocks, is_kept)),
+        contents=tuple(
+            entry._replace(start=before[min(entry.start, len(blocks))])
+            for entry in document.contents
+        ),
+    )
 
 
 def _language(tag: str) -> str:
@@ -83,7 +112,8 @@ def _language(tag: str) -> str:
 
 def _shown_title(lead: Sequence[Block]) -> str:
     """The largest heading at the top, or else a first line that looks like one."""
-    top = [block for block in lead[:_TITLE_BLOCKS] if not titles.is_apparatus(block.line)]
+    worded = [block for block in lead[: 3 * _TITLE_BLOCKS] if titles.is_wording(block.line)]
+    top = [block for block in worded[:_TITLE_BLOCKS] if not titles.is_apparatus(block.line)]
     if headings := [block for block in top if block.is_heading]:
         return min(headings, key=lambda block: block.rank).line
     is_bare = top and top[0].kind is ParagraphKind.PROSE and "\n" not in top[0].plain
@@ -115,7 +145,8 @@ def _tree(entries: Sequence[Entry], end: int, level: int = 0) -> tuple[_Section,
     for at, following in pairwise([*tops, len(entries)]):
         stop = entries[following].start if following < len(entries) else end
         children = _tree(entries[at + 1 : following], stop, level + 1)
-        sections.append(_Section(entries[at].title, entries[at].start, stop, children))
+        title, _, start, opens_page = entries[at]
+        sections.append(_Section(title, start, stop, children, opens_page=opens_page))
     return tuple(sections)
 
 
@@ -131,29 +162,52 @@ def _whole_book(sections: Sequence[_Section], blocks: Sequence[Block]) -> _Secti
 
 
 def _open_parts(
-    sections: Sequence[_Section], blocks: Sequence[Block], part: str = ""
+    sections: Sequence[_Section], blocks: Sequence[Block], parts: tuple[str, ...] = ()
 ) -> Iterator[_Section]:
     """Put the chapters of each part in its place."""
+    part = parts[-1] if parts else ""
+    are_parts = _are_roman_parts(sections)
     for section in sections:
         if titles.division(section.title) in (Division.VOLUME, Division.PART):
             part = section.title
-        if _holds_chapters(section, body_length(blocks[section.start : section.end])):
-            yield _Section(section.title, section.start, section.children[0].start, part=part)
-            yield from _open_parts(section.children, blocks, section.title)
+        if section.children and (are_parts or _holds_chapters(section, blocks)):
+            within = (*parts, clip(section.title, MAX_TITLE))
+            end = section.children[0].start
+            yield _Section(section.title, section.start, end, part=section.title, parts=within)
+            yield from _open_parts(section.children, blocks, within)
         else:
-            yield replace(section, part=part)
+            yield replace(section, part=part, parts=parts)
 
 
-def _holds_chapters(section: _Section, length: int) -> bool:
-    if not section.children:
-        return False
+def _are_roman_parts(sections: Sequence[_Section]) -> bool:
+    """Whether these are "I Basics", "II Graphs" and so on, over entries that each start a page."""
+    holders = [section for section in sections if section.children]
+    labels = [titles.label(section.title) for section in holders]
+    roman = sum(
+        bool(one and one.division is Division.NUMBER and one.number.isalpha()) for one in labels
+    )
+    inner = [child.opens_page for section in holders for child in section.children]
+    return 2 * roman > len(holders) and sum(inner) > 0.8 * len(inner)
+
+
+def _holds_chapters(section: _Section, blocks: Sequence[Block]) -> bool:
     own = titles.label(section.title)
+    printed = [
+        titles.label(child.title)
+        or next((titles.label(one.line) for one in blocks[child.start : child.start + 1]), None)
+        for child in section.children
+    ]
+    chapters = [one for one in printed if one and one.division is Division.CHAPTER]
+    word = own.number.split()[0] if own else ""
+    if 2 * sum(one.number.split()[0] != word for one in chapters) > max(len(printed), 2):
+        return True  # as a unit or an unnumbered part is, over "Chapter 1" and "Chapter 2"
     if own and (own.division is Division.CHAPTER or own.number.isdecimal()):
         return False
     if (own and own.division is not Division.NUMBER) or titles.is_apparatus(section.title):
         return True
     inner = Counter(titles.division(child.title) for child in section.children)
     named = inner[Division.CHAPTER] + inner[Division.PART]
+    length = body_length(blocks[section.start : section.end])
     if own or length > _LONG_OPENING * len(section.children):
         named += inner[Division.NUMBER]
     return 2 * named >= len(section.children)
@@ -201,6 +255,7 @@ def _opening(lead: Sequence[Block], chapter_titles: Sequence[str]) -> list[Block
         for block in lead
         if titles.letters(block.line) not in listed
         and (is_prose(block) or (block.kind in _CONTENT and not is_listing))
+        and not _EMAIL.fullmatch(block.line)
     ]
 
 
@@ -218,10 +273,18 @@ def _below_title(title: str, blocks: Sequence[Block]) -> Sequence[Block]:
         shown, label = titles.letters(block.line), titles.label(block.line)
         if label and block.is_heading and (label.rest or label.division is not Division.NUMBER):
             shown = titles.letters(label.rest)
-        if shown not in wanted:
+        if shown not in wanted or block.picture:
             return blocks[at:]
     return blocks[_TITLE_BLOCKS:]
 
 
 def _paragraphs(blocks: Sequence[Block]) -> tuple[Paragraph, ...]:
-    return tuple(Paragraph(block.text, block.kind) for block in blocks)
+    """The blocks, with each heading's level counted from the headings that it stands under."""
+    paragraphs: list[Paragraph] = []
+    above: list[int] = []
+    for body, kind, rank, latex, picture in blocks:
+        if is_heading := kind is ParagraphKind.HEADING:
+            above = [*(one for one in above if one < rank), rank]
+        level = len(above) if is_heading else 0
+        paragraphs.append(Paragraph(body, kind, level=level, latex=latex, picture=picture))
+    return tuple(paragraphs)

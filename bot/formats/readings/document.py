@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from core.engine.screen import Media
 from core.engine.text import Text, plain
 from core.study.readings.reading import ParagraphKind
 
@@ -14,6 +15,8 @@ class Block(NamedTuple):
     text: Text
     kind: ParagraphKind = ParagraphKind.PROSE
     rank: int = 0
+    latex: tuple[str, ...] = ()
+    picture: Media | None = None
 
     @property
     def plain(self) -> str:
@@ -34,6 +37,7 @@ class Entry(NamedTuple):
     title: str
     depth: int
     start: int
+    opens_page: bool = False  # it starts a page or a file, as a chapter does and a section need not
 
 
 @dataclass(frozen=True, slots=True)

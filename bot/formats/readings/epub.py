@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
@@ -14,7 +15,9 @@ from bot.formats.readings.document import Block, Document, Entry
 from bot.formats.readings.html import parse, read_page
 from bot.formats.readings.limits import MAX_MARKUP, MAX_PAGES, require_within
 from bot.formats.readings.package import read_xml, resolve, text_of
+from bot.formats.readings.pictures import Gallery
 from core.engine.errors import Refusal
+from core.engine.screen import Media
 
 CONTAINER = "META-INF/container.xml"
 
@@ -34,7 +37,7 @@ class _Link(NamedTuple):
     fragment: str
 
 
-def read_epub(archive: Archive) -> Document:
+def read_epub(archive: Archive, gallery: Gallery | None = None) -> Document:
     _refuse_drm(archive)
     root = read_xml(archive, CONTAINER).find(".//{*}rootfile")
     if root is None:
@@ -49,10 +52,10 @@ def read_epub(archive: Archive) -> Document:
         if (key := ref.get("idref")) in items and "html" in items[key].get("media-type", "html")
     ]
     require_within(len(spine), MAX_PAGES, "parts")
-    blocks, places, notices = _read_spine(archive, spine)
+    blocks, places, notices = _read_spine(archive, spine, gallery or Gallery())
     lists = {members[key]: item for key, item in items.items() if members[key] in archive}
     contents = [
-        Entry(link.title, link.depth, places.get((link.member, link.fragment), start))
+        Entry(link.title, link.depth, at := places.get(link[2:], start), opens_page=at == start)
         for link in _links(archive, lists)
         if (start := places.get((link.member, ""))) is not None
     ]
@@ -78,7 +81,7 @@ def _refuse_drm(archive: Archive) -> None:
 
 
 def _read_spine(
-    archive: Archive, spine: list[str]
+    archive: Archive, spine: list[str], gallery: Gallery
 ) -> tuple[list[Block], dict[tuple[str, str], int], tuple[str, ...]]:
     blocks: list[Block] = []
     places: dict[tuple[str, str], int] = {}
@@ -90,11 +93,17 @@ def _read_spine(
         require_within(size, MAX_MARKUP, "characters of markup")
         source, own = decode_with_notices(markup)
         notices = notices or own
-        page = read_page(parse(source).body)
+        page = read_page(parse(source).body, partial(_picture, archive, gallery, member))
         for fragment, at in (*page.anchors.items(), ("", 0)):
             places[member, fragment] = len(blocks) + at
         blocks += page.blocks
     return blocks, places, notices
+
+
+def _picture(archive: Archive, gallery: Gallery, member: str, address: str) -> Media | None:
+    if ":" in address:
+        return gallery.add_address(address)
+    return gallery.add_member(archive, resolve(member, address))
 
 
 def _links(archive: Archive, items: dict[str, Element]) -> list[_Link]:

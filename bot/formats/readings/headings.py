@@ -11,9 +11,10 @@ from bot.formats.readings.boilerplate import ends_sentence
 from bot.formats.readings.document import Block, Entry, body_length
 from bot.formats.readings.titles import Division, Label
 from core.engine.text import Style
-from core.study.readings.reading import ParagraphKind
+from core.study.readings.reading import RUNNING_TEXT, ParagraphKind
 
 _LONGEST_SUBTITLE = 80
+_UNITS = ("unit", "module", "unidad")  # a chapter by itself, and a part over chapters or lessons
 _SHORTEST_LIST = 3
 _BARE_TITLE = regex.compile(r"[\p{Lu}\p{Lo}][^\n.:;!?。、]{1,58}[\w)?]")
 _LONGEST_ARTICLE = 20_000
@@ -45,7 +46,7 @@ def _labelled(blocks: Sequence[Block]) -> list[Entry]:
     found = {
         at: label
         for at, block in enumerate(blocks)
-        if block.kind is not ParagraphKind.CODE
+        if (block.is_heading or block.kind in RUNNING_TEXT)
         and (label := titles.label(block.line))
         and label.division is not Division.NUMBER
     }
@@ -56,7 +57,12 @@ def _labelled(blocks: Sequence[Block]) -> list[Entry]:
     numbered = [at for at in kept if not found[at].number.startswith("appendix")]
     if len(numbered) < 2 or (len(marked) < 2 and len(kept) < _SHORTEST_LIST < headings):
         return []
-    return [Entry(_full_title(blocks, at), found[at].division, at) for at in kept]
+    units = {at for at in kept if found[at].number.startswith(_UNITS)}
+    has_chapters = any(found[at].division is Division.CHAPTER for at in {*numbered} - units)
+    depths = {
+        at: Division.PART if has_chapters and at in units else found[at].division for at in kept
+    }
+    return [Entry(_full_title(blocks, at), depth, at) for at, depth in depths.items()]
 
 
 def _after_contents(blocks: Sequence[Block], found: dict[int, Label]) -> dict[int, Label]:
@@ -163,7 +169,7 @@ def _bare(blocks: Sequence[Block]) -> list[Entry]:
         if block.kind is ParagraphKind.PROSE
         and _BARE_TITLE.fullmatch(line := block.plain)
         and (line[-1] != "?" or line.istitle())
-        and not looks_like_title(blocks[at + 1].line)
+        and (blocks[at + 1].picture or not looks_like_title(blocks[at + 1].line))
     ]
     length = body_length(blocks)
     is_book = length > _LONGEST_ARTICLE and length > _SHORTEST_BARE_CHAPTER * len(found)
@@ -178,7 +184,8 @@ def _stands_out(block: Block) -> bool:
     ):
         return False
     is_bold = all(span.style & Style.BOLD for span in block.text if span.text.strip())
-    return is_bold or (block.line.isupper() and block.line[0].isalnum())
+    is_loud = is_bold or (block.line.isupper() and block.line[0].isalnum())
+    return is_loud and titles.is_wording(block.line)
 
 
 def looks_like_title(line: str) -> bool:
@@ -192,7 +199,7 @@ def _full_title(blocks: Sequence[Block], at: int) -> str:
     if not label or label.rest or at + 2 >= len(blocks):
         return line
     below = blocks[at + 1]
-    if titles.label(below.line) or (below.is_heading and below.line[0].isdigit()):
+    if not below.line or titles.label(below.line) or (below.is_heading and below.line[0].isdigit()):
         return line
     if blocks[at].is_heading:
         # Under "Chapter 1", one lesser heading is its title, and several are its sections.

@@ -1,19 +1,25 @@
 """The paragraphs of an HTML document, and the places in it that a link can point to."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from html import unescape
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from bot.formats.markup.html import html_to_side
+from bot.formats.markup.maths import readable
 from bot.formats.readings.document import Block
 from bot.formats.readings.limits import MAX_NESTING
+from bot.formats.readings.mathml import with_latex
 from bot.formats.readings.wrapping import split_lines
 from core.engine.errors import Refusal
+from core.engine.screen import Media
 from core.engine.text import Style, Text, lines, plain, styled, text
 from core.study.readings.reading import ParagraphKind
+
+FindPicture: TypeAlias = Callable[[str], Media | None]
 
 _HEADINGS = {f"h{rank}": rank for rank in range(1, 7)}
 _CONTAINERS = frozenset(
@@ -25,7 +31,7 @@ _CONTAINERS = frozenset(
 _HOLDS_BLOCKS = ",".join(sorted(_CONTAINERS))
 _LAYOUT = "h1, h2, h3, h4, pre, td table, td p + p + p"  # in a table, these mean it lays out a page
 _UNREAD = (
-    "script, style, template, noscript, iframe, svg, button, select, textarea, nav, img, video, "
+    "script, style, template, noscript, iframe, svg, button, select, textarea, nav, video, "
     "audio, [hidden], [role=navigation], [role=doc-pagebreak], [role=doc-toc], .pagenum, .pageno, "
     r"[epub\:type~=pagebreak], [epub\:type~=toc], .headerlink, .mw-editsection, "
     "[style*='display:none' i], [style*='display: none' i], [style*='visibility:hidden' i], "
@@ -33,6 +39,7 @@ _UNREAD = (
 )
 _NOTE_MARKS = (
     r"[epub\:type~=noteref], [role=doc-noteref], [role=doc-backlink], sup.reference, a.fnanchor, "
+    "a.footnote-back, a.footnote-backref, .mw-cite-backlink, a[href^='#endnote-ref'], "
     "a.footnote-reference, a[href^='#footnote-ref'], sup:has(> a[href^='#']), a[href^='#'] > sup"
 )
 _SCRIPT = re.compile(r"<script\b[^<>]*(?<!/)>.*?(?:</script>|\Z)", re.IGNORECASE | re.DOTALL)
@@ -43,6 +50,17 @@ _NESTING = re.compile(
     re.IGNORECASE,
 )
 _LINK_LIST = 0.8  # a paragraph that is this much links within the document is navigation
+# What a book or a converter calls an element, in `epub:type`, `role`, `class` or `id`.
+_ROLES = {
+    ParagraphKind.REFERENCE: re.compile(
+        r"(?:doc-)?biblio(?:graphy|entry)|csl-(?:entry|bib-body)|references|ref-?list"
+    ),
+    ParagraphKind.FOOTNOTE: re.compile(r"(?:doc-)?(?:foot|end|rear)note(?:s|-\d+)?"),
+    ParagraphKind.FIGURE: re.compile(r"(?:fig|thumb|image-|os-)?caption(?:-container|-text)?"),
+}
+_FORMULA = re.compile(r"\\\((?P<inline>.{1,5000}?)\\\)|\\\[(?P<display>.{1,5000}?)\\\]", re.DOTALL)
+_CODE = re.compile(r"<(code|kbd|samp|tt)\b.*?</\1>", re.DOTALL)
+_PICTURE = re.compile(r"<img\b(?:[^<>\"]|\"[^\"]*\")*>")
 
 
 class Page(NamedTuple):
@@ -72,9 +90,15 @@ def parse(markup: str) -> LexborHTMLParser:
     return LexborHTMLParser(markup)
 
 
-def read_page(root: LexborNode | None) -> Page:
-    walk = _Walk()
+def no_picture(_address: str) -> None:
+    """For a document that is read without its pictures."""
+
+
+def read_page(root: LexborNode | None, find_picture: FindPicture = no_picture) -> Page:
+    """`find_picture` is given the address of each picture."""
+    walk = _Walk(find_picture)
     if root is not None:
+        with_latex(root)
         for node in reversed(root.css(f"{_UNREAD}, {_NOTE_MARKS}")):
             _blank(node)
         walk.over(root)
@@ -92,7 +116,8 @@ def _blank(node: LexborNode) -> None:
 class _Walk:
     """One pass over a document. It keeps its own stack, since sloppy pages nest deeply."""
 
-    def __init__(self) -> None:
+    def __init__(self, find_picture: FindPicture) -> None:
+        self._find_picture = find_picture
         self.blocks: list[Block] = []
         self.anchors: dict[str, int] = {}
         self._inline: list[LexborNode] = []
@@ -118,24 +143,43 @@ class _Walk:
         if not (is_data or node.tag == "pre" or node.tag in _HEADINGS):
             return False
         self._anchors_in(node)
-        body = html_to_side(node.html or "").text
+        markup = _PICTURE.sub("", node.html or "")
+        body = html_to_side(markup).text
         if node.tag in _HEADINGS:
             if line := " ".join(plain(body).split()):
                 self.blocks.append(Block(text(line), ParagraphKind.HEADING, _HEADINGS[node.tag]))
-        elif body and not (is_data and _is_navigation([node], body)):
-            self.blocks.append(Block(text(plain(body)), ParagraphKind.CODE))
+        elif node.tag == "pre":
+            self.blocks += [Block(text(plain(body)), ParagraphKind.CODE)] * bool(body)
+        elif body and not _is_navigation([node], body):
+            self._table(node)
+        self._pictures([node])
         return True
+
+    def _table(self, node: LexborNode) -> None:
+        if caption := node.css_first("caption"):
+            words = html_to_side(_PICTURE.sub("", caption.inner_html or "")).text
+            self.blocks.append(Block(words, ParagraphKind.FIGURE))
+            caption.decompose()
+        markup = _PICTURE.sub("", node.html or "")
+        rows = text(re.sub(r"(?m)[ |]+$", "", plain(html_to_side(markup).text)))
+        self.blocks.append(Block(rows, ParagraphKind.TABLE, latex=_latex_in(markup)))
 
     def _flush(self, setting: _Setting) -> None:
         nodes, self._inline = self._inline, []
         for node in nodes:
             self._anchors_in(node)
         markup = "".join(node.html or "" for node in nodes if not node.is_comment_node)
-        body = html_to_side(markup.replace("\u00ad", "")).text
-        if body and not _is_navigation(nodes, body):
-            for piece in _at_empty_lines(body):
-                shown = styled(Style.QUOTE, piece) if setting.quoted else piece
-                self.blocks.append(Block(shown, setting.kind))
+        markup = _PICTURE.sub("", markup).replace("\u00ad", "")
+        blocks = list(_paragraphs(markup, setting))
+        if blocks and not _is_navigation(nodes, text(*(block.text for block in blocks))):
+            self.blocks += blocks
+        self._pictures(nodes)
+
+    def _pictures(self, nodes: list[LexborNode]) -> None:
+        for image in (one for node in nodes if node.is_element_node for one in node.css("img")):
+            address = (image.attributes.get("src") or "").strip()
+            if address and (picture := self._find_picture(address)):
+                self.blocks.append(Block((), ParagraphKind.FIGURE, picture=picture))
 
     def _anchors_in(self, node: LexborNode) -> None:
         if node.is_element_node:
@@ -147,6 +191,40 @@ class _Walk:
             self.anchors.setdefault(name, len(self.blocks))
 
 
+def _paragraphs(markup: str, setting: _Setting) -> Iterator[Block]:
+    """The text of inline markup, cut at each formula that is displayed."""
+    at = 0
+    for found in _formulas(markup):
+        is_alone = found.end() - found.start() > len(markup.strip()) - 2 and "=" in found[0]
+        if found["display"] or (is_alone and setting.kind is ParagraphKind.PROSE):
+            yield from _prose(markup[at : found.start()], setting)
+            latex = _source(found)
+            yield Block(text(readable(latex)), ParagraphKind.FORMULA, latex=(latex,))
+            at = found.end() + (markup[found.end() : found.end() + 1] in ".,")
+    yield from _prose(markup[at:], setting)
+
+
+def _prose(markup: str, setting: _Setting) -> Iterator[Block]:
+    latex = _latex_in(markup)
+    for piece in _at_empty_lines(html_to_side(markup).text):
+        own = tuple(one for one in latex if readable(one) in plain(piece))
+        yield Block(styled(Style.QUOTE, piece) if setting.quoted else piece, setting.kind, 0, own)
+
+
+def _formulas(markup: str) -> Iterator[re.Match[str]]:
+    if "\\" in markup:
+        yield from _FORMULA.finditer(_CODE.sub(lambda code: " " * len(code[0]), markup))
+
+
+def _latex_in(markup: str) -> tuple[str, ...]:
+    return tuple(map(_source, _formulas(markup)))
+
+
+def _source(formula: re.Match[str]) -> str:
+    written = re.sub(r"<[^<>]*>", " ", formula["inline"] or formula["display"])
+    return unescape(written).strip()
+
+
 def _is_block(node: LexborNode) -> bool:
     return node.is_element_node and (
         node.tag in _CONTAINERS or node.css_first(_HOLDS_BLOCKS) is not None
@@ -154,6 +232,10 @@ def _is_block(node: LexborNode) -> bool:
 
 
 def _inside(node: LexborNode, outer: _Setting) -> _Setting:
+    if kind := _role(node):
+        return outer._replace(kind=kind)
+    if outer.kind in _ROLES:
+        return outer
     match node.tag:
         case "ul":
             return outer._replace(items=ParagraphKind.BULLET)
@@ -167,6 +249,13 @@ def _inside(node: LexborNode, outer: _Setting) -> _Setting:
             return outer._replace(kind=ParagraphKind.PROSE)
         case _:
             return outer
+
+
+def _role(node: LexborNode) -> ParagraphKind | None:
+    attributes = node.attributes
+    keys = ("epub:type", "role", "class", *("id",) * (node.tag == "li"))
+    names = " ".join([node.tag or "", *(attributes.get(key) or "" for key in keys)]).split()
+    return next((kind for kind, role in _ROLES.items() if any(map(role.fullmatch, names))), None)
 
 
 def _follows_paragraph(node: LexborNode) -> bool:

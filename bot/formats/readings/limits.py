@@ -8,6 +8,10 @@ MAX_TAGS = 4_000_000  # in a zipped document; a novel has about 10,000
 MAX_PAGES = 10_000
 MAX_CHAPTERS = 5_000
 MAX_NESTING = 2_000
+MAX_PICTURES = 2_000  # a 1,400-page anatomy has about 900
+MAX_PICTURE_MB = 150  # all of them together, once they are made small
+MAX_PIXELS = 50_000_000  # of one picture
+MAX_SCANNED_PAGES = 60  # each takes about five seconds of a core
 
 
 def require_within(amount: int, limit: int, unit: str) -> None:

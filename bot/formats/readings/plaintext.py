@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from bot.formats.readings import titles
 from bot.formats.readings.boilerplate import ends_sentence, is_contents_line
 from bot.formats.readings.document import Block, Document, body_length
-from bot.formats.readings.wrapping import Mender, list_item
+from bot.formats.readings.wrapping import Mender, ends_in_broken_word, list_item
 from core.engine.text import Text, italic, text
 from core.study.readings.reading import MAX_TITLE, ParagraphKind
 
@@ -130,6 +130,8 @@ def _paragraphs(run: Sequence[str], layout: _Layout) -> Iterator[str]:
 
 def _is_wrapped(previous: str, line: str, width: int) -> bool:
     """Whether the line's first word had no room on the line before."""
+    if ends_in_broken_word(previous, line):
+        return True
     needed = _columns(previous) + 1 + min(_columns(line.split()[0]), 20)
     return width > 0 and needed >= (0.5 if line[0].islower() else _FULL_LINE) * width
 

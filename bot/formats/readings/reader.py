@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 
 from bot.formats.archive import is_zip, open_archive
 from bot.formats.encoding import decode_with_notices
+from bot.formats.media import kind_of
 from bot.formats.readings import docx, epub, slides
 from bot.formats.readings.chapters import in_parts, into_chapters
 from bot.formats.readings.document import Document
@@ -19,10 +20,13 @@ from bot.formats.readings.limits import (
 )
 from bot.formats.readings.markdown import is_markdown, read_markdown
 from bot.formats.readings.pdf.book import is_pdf, read_pdf
+from bot.formats.readings.pdf.scans import has_ocr, read_photo
+from bot.formats.readings.pictures import Gallery
 from bot.formats.readings.plaintext import as_typed, read_plain
 from bot.formats.readings.subtitles import into_paragraphs, is_subtitles, read_cues
 from bot.formats.readings.webpage import is_html, read_webpage
 from core.engine.errors import Refusal
+from core.engine.screen import MediaKind
 from core.engine.text import clean, clip
 from core.study.readings.reading import MAX_TITLE, Chapter, ReadingFile
 
@@ -34,52 +38,65 @@ _UNKNOWN_ZIP = (
 )
 
 
-def read_reading(path: Path, name: str) -> ReadingFile:
-    """Read a file as a reading. `name` only ever supplies a missing title."""
+def read_reading(
+    path: Path, name: str, media_dir: Path | None = None, *, sample: bool = False
+) -> ReadingFile:
+    """Read a file as a reading. `name` only ever supplies a missing title.
+
+    Its pictures are written into `media_dir` under their digests, and without one none is kept.
+    Of a scan, a `sample` is the first pages only.
+    """
     with path.open("rb") as source:
         head = source.read(1_024)
+    gallery = Gallery(media_dir)
     if is_zip(head):
-        document = _read_zip(path)
-        reading = _checked(into_chapters(document, _title_from(name)))
-        return replace(reading, notices=document.notices)
+        return _divided(_read_zip(path, gallery), _title_from(name), gallery)
     if is_pdf(head):
-        return _checked(into_chapters(read_pdf(path), _title_from(name)))
+        return _divided(read_pdf(path, gallery, sample=sample), _title_from(name), gallery)
+    if has_ocr() and kind_of(head) is MediaKind.PICTURE:
+        return _divided(read_photo(path), _title_from(name), gallery)
     require_within(path.stat().st_size, MAX_MARKUP, "bytes of text")
     content, notices = decode_with_notices(path.read_bytes())
-    return replace(read_text(content, name), notices=notices)
+    reading = read_text(content, name, media_dir)
+    return replace(reading, notices=(*notices, *reading.notices))
 
 
-def read_text(source: str, name: str) -> ReadingFile:
+def read_text(source: str, name: str, media_dir: Path | None = None) -> ReadingFile:
     """Read the text of a file that is already decoded."""
-    return _read_titled(source, _title_from(name))
+    return _read_titled(source, _title_from(name), Gallery(media_dir))
 
 
 def read_pasted(source: str) -> ReadingFile:
     """Read pasted text. If it shows no title, its first words are used."""
-    return _read_titled(source, clip(source[:1_000], _FIRST_WORDS))
+    return _read_titled(source, clip(source[:1_000], _FIRST_WORDS), Gallery())
 
 
-def _read_titled(source: str, title: str) -> ReadingFile:
+def _read_titled(source: str, title: str, gallery: Gallery) -> ReadingFile:
     source = unicodedata.normalize("NFC", source).replace("\u00a0", " ")
     if is_html(source):
-        return _checked(into_chapters(as_typed(read_webpage(source)), title))
+        return _divided(as_typed(read_webpage(source, gallery)), title, gallery)
     require_within(len(source), MAX_CHARACTERS, "characters")
     if is_subtitles(source):
         paragraphs = tuple(into_paragraphs(read_cues(source)))
         return _checked(ReadingFile(title, (Chapter(title, paragraphs),)))
-    read = read_markdown if is_markdown(source) else read_plain
-    return _checked(into_chapters(read(source), title))
+    document = read_markdown(source, gallery) if is_markdown(source) else read_plain(source)
+    return _divided(document, title, gallery)
 
 
-def _read_zip(path: Path) -> Document:
+def _read_zip(path: Path, gallery: Gallery) -> Document:
     with open_archive(path, MAX_TAGS) as archive:
         if epub.CONTAINER in archive:
-            return epub.read_epub(archive)
+            return epub.read_epub(archive, gallery)
         if docx.BODY in archive:
-            return as_typed(docx.read_docx(path, archive))
+            return as_typed(docx.read_docx(path, archive, gallery))
         if slides.SHOW in archive:
-            return slides.read_slides(archive)
+            return slides.read_slides(archive, gallery)
     raise Refusal(_UNKNOWN_ZIP)
+
+
+def _divided(document: Document, title: str, gallery: Gallery) -> ReadingFile:
+    reading = _checked(into_chapters(document, title))
+    return replace(reading, notices=(*document.notices, *gallery.notices))
 
 
 def _title_from(name: str) -> str:

@@ -3,24 +3,33 @@
 python-pptx read 6 of 8 files alike, but missed SmartArt and exponents, and it knows no sections.
 """
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from bot.formats.archive import Archive
+from bot.formats.markup.maths import readable
 from bot.formats.markup.symbols import lowered, raised
+from bot.formats.readings import omml
 from bot.formats.readings.document import Block, Document, Entry, body_length
 from bot.formats.readings.limits import MAX_PAGES, require_within
 from bot.formats.readings.package import office_title, read_xml, relations
+from bot.formats.readings.pictures import Gallery
 from core.engine.text import Part, Style, Text, plain, styled, text
 from core.study.readings.reading import ParagraphKind
 
 SHOW = "ppt/presentation.xml"
 
 _RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
+_EMBEDDED = _RELATION.removesuffix("id") + "embed"
+_FIXED = re.compile("courier|consol|mono(?!type)|menlo", re.IGNORECASE)
+_LOGO = 1_000_000  # English Metric Units, or about an inch; a picture that is less wide and high
 _TITLES = ("title", "ctrTitle")
 _FURNITURE = ("sldNum", "dt", "ftr", "hdr", "sldImg")
 _CHAPTER_SLIDE = 1_000  # characters a slide, on average, for each to stand as a chapter
+_DIAGRAM = 3  # free shapes with a few words each
+_LABEL_WORDS = 3
 _LISTS = ("body", "obj")
 _LOOKS = {"b": Style.BOLD, "i": Style.ITALIC}
 
@@ -31,7 +40,7 @@ class _Slide(NamedTuple):
     opens_section: bool
 
 
-def read_slides(archive: Archive) -> Document:
+def read_slides(archive: Archive, gallery: Gallery | None = None) -> Document:
     """Read a presentation. Its sections are the chapters, and brief slides with none make one."""
     show = read_xml(archive, SHOW)
     members = {key: member for key, _, member in relations(archive, SHOW)}
@@ -46,7 +55,7 @@ def read_slides(archive: Archive) -> Document:
     contents: list[Entry] = []
     first_title = ""
     for item in listed:
-        slide = _slide(archive, members.get(item.get(_RELATION, ""), ""))
+        slide = _slide(archive, members.get(item.get(_RELATION, ""), ""), gallery or Gallery())
         first_title = first_title or slide.title
         if len(sections) > 1 and item.get("id") in sections:
             contents.append(Entry(sections[item.get("id")] or slide.title, 0, len(blocks)))
@@ -62,8 +71,10 @@ def read_slides(archive: Archive) -> Document:
     return Document(tuple(blocks), title, tuple(contents), is_article=is_brief)
 
 
-def _slide(archive: Archive, member: str) -> _Slide:
+def _slide(archive: Archive, member: str, gallery: Gallery) -> _Slide:
     root = read_xml(archive, member)
+    for fallback in root.findall(".//{*}Fallback"):
+        fallback.clear()  # a picture of the equation that stands beside it
     shapes = root.iterfind(".//{*}sp")
     heading = next((shape for shape in shapes if _role(shape) in _TITLES), None)
     parts = () if heading is None else heading.iterfind(".//{*}p")
@@ -71,8 +82,12 @@ def _slide(archive: Archive, member: str) -> _Slide:
     blocks = [Block(text(title), ParagraphKind.HEADING, 1)] if title else []
     blocks += _contents(root, bulleted=True)
     opens_section = False
-    for _, kind, target in relations(archive, member):
-        if kind == "diagramData":
+    is_cover = heading is not None and _role(heading) == "ctrTitle"
+    shown = [] if is_cover else list(_pictures(root))
+    for key, kind, target in relations(archive, member):
+        if key in shown and (picture := gallery.add_member(archive, target)):
+            blocks.append(Block((), ParagraphKind.FIGURE, picture=picture))
+        elif kind == "diagramData":
             blocks += _paragraphs(read_xml(archive, target), ParagraphKind.BULLET)
         elif kind == "notesSlide":
             blocks += _contents(read_xml(archive, target), bulleted=False)
@@ -81,19 +96,42 @@ def _slide(archive: Archive, member: str) -> _Slide:
     return _Slide(title, blocks, opens_section and bool(title))
 
 
+def _pictures(root: Element) -> Iterator[str]:
+    """The relation of each picture on a slide, logos and icons aside."""
+    for picture in root.iterfind(".//{*}pic"):
+        size, file = picture.find(".//{*}xfrm/{*}ext"), picture.find(".//{*}blip")
+        sides = [] if size is None else [side for side in size.attrib.values() if side.isdecimal()]
+        if file is not None and max(map(int, sides), default=_LOGO) >= _LOGO:
+            yield file.get(_EMBEDDED, "")
+
+
 def _role(shape: Element) -> str:
     placeholder = shape.find("{*}nvSpPr/{*}nvPr/{*}ph")
     return "" if placeholder is None else placeholder.get("type", "obj")
 
 
 def _contents(root: Element, *, bulleted: bool) -> Iterator[Block]:
+    """The text of the shapes. The labels of a drawn diagram come last, as its caption."""
+    labels = {one: label for one in root.iterfind(".//{*}sp") if (label := _label(one))}
+    labels = labels if len(labels) >= _DIAGRAM else {}
     for shape in root.iter():
         tag = shape.tag.rpartition("}")[2]
         if tag == "sp" and (role := _role(shape)) not in (*_TITLES, *_FURNITURE):
             is_list = bulleted and role in _LISTS
-            yield from _paragraphs(shape, ParagraphKind.BULLET if is_list else ParagraphKind.PROSE)
+            usual = ParagraphKind.BULLET if is_list else ParagraphKind.PROSE
+            yield from () if shape in labels else _paragraphs(shape, usual)
         elif tag == "tbl" and (table := _table(shape)):
-            yield Block(text(table), ParagraphKind.CODE)
+            yield Block(text(table), ParagraphKind.TABLE)
+    if labels:
+        listed = " · ".join(dict.fromkeys(labels.values()))
+        yield Block(text(f"[{listed}]"), ParagraphKind.FIGURE)
+
+
+def _label(shape: Element) -> str:
+    """The words of a free shape that has only a few."""
+    words = " ".join(plain(_runs(one)) for one in shape.iterfind(".//{*}p")).split()
+    is_brief = len(words) <= _LABEL_WORDS and len("".join(words)) <= 10 * _LABEL_WORDS
+    return " ".join(words) if is_brief and not _role(shape) else ""
 
 
 def _paragraphs(shape: Element, usual: ParagraphKind) -> Iterator[Block]:
@@ -102,10 +140,18 @@ def _paragraphs(shape: Element, usual: ParagraphKind) -> Iterator[Block]:
         "buChar": ParagraphKind.BULLET,
         "buAutoNum": ParagraphKind.STEP,
     }
-    for paragraph in shape.iterfind(".//{*}p"):
-        if plain(body := _runs(paragraph)).strip():
-            own = (markers.get(mark.tag.rpartition("}")[2]) for mark in paragraph.iterfind("*/*"))
-            yield Block(body, next(filter(None, own), usual))
+    filled = [(one, _runs(one)) for one in shape.iterfind(".//{*}p")]
+    filled = [(one, body) for one, body in filled if plain(body).strip()]
+    spans = [span for _, body in filled for span in body if span.text.strip()]
+    if spans and all(Style.CODE in span.style for span in spans):
+        yield Block(text("\n".join(plain(body) for _, body in filled)), ParagraphKind.CODE)
+        return
+    for paragraph, body in filled:
+        own = (markers.get(mark.tag.rpartition("}")[2]) for mark in paragraph.iterfind("*/*"))
+        latex = tuple(map(omml.to_latex, paragraph.iterfind(".//{*}oMath")))
+        is_formula = latex and paragraph.find("{*}r") is None
+        kind = ParagraphKind.FORMULA if is_formula else next(filter(None, own), usual)
+        yield Block(body, kind, latex=latex)
 
 
 def _runs(paragraph: Element) -> Text:
@@ -114,12 +160,18 @@ def _runs(paragraph: Element) -> Text:
         if run.tag.endswith("}br"):
             parts.append("\n")
             continue
+        if equations := run.findall(".//{*}oMath"):
+            parts += (readable(omml.to_latex(equation)) for equation in equations)
+            continue
         words = "".join(piece.text or "" for piece in run.iterfind(".//{*}t"))
         properties = run.find("{*}rPr")
         looks = {} if properties is None else properties.attrib
         if (baseline := looks.get("baseline", "0")) != "0":
             words = lowered(words) if baseline.startswith("-") else raised(words)
         style = sum(look for name, look in _LOOKS.items() if looks.get(name) in ("1", "true"))
+        font = run.find("{*}rPr/{*}latin")
+        if font is not None and _FIXED.search(font.get("typeface", "")):
+            style = Style.CODE
         parts.append(styled(Style(style), words))
     return text(*parts)
 

@@ -95,7 +95,20 @@ _APPARATUS = regex.compile(
     r"(?:[A-Z] )?(?:general |subject |concept |author |name |.*(?:function|variable) )?index|"
     r"about the (?:authors?|publisher)|(?:also|other books|more books) by .+|praise for .+|"
     r"transcriber['’]?s notes?|.*project gutenberg.*licen[cs]e|couverture|page de titre|portada|"
-    r"cubierta|titelseite|impressum|обложка|表紙|奥付|封面|版权页?)[.:]?",
+    r"cubierta|titelseite|(?:stichwort|sach)verzeichnis|"
+    r"impressum|обложка|表紙|奥付|封面|版权页?)[.:]?",
+    regex.IGNORECASE,
+)
+_WORD = regex.compile(r"\p{Lo}|[\p{L}\p{M}]{2,}|^\p{Lu}[+#]*$")
+_RELATION = regex.compile(r"[=≤≥∑∫√^]")
+# What a program puts in a file's properties when its author gives no title.
+_DEFAULT = regex.compile(
+    r"(?:untitled|microsoft (?:word|powerpoint)|powerpoint|no (?:slide )?title)\b.*|"
+    r".*\.(?:docx?|pptx?|pdf|tex|dvi|rtf|odt|txt|indd|qxd|html?)|"
+    r"(?:slide|folie|diapositiva|diapositive|dia|слайд|幻灯片|スライド|presentation|präsentation|"
+    r"presentación|présentation|apresentação|презентация|document[oe]?|dokument|документ|scan|"
+    r"unknown|title|sin título|sans titre|ohne titel|unbenannt)"
+    r"(?:[ -](?:de |do )?powerpoint)?[\s_\d-]*",
     regex.IGNORECASE,
 )
 _CONTENTS_TITLE = regex.compile(rf"(?:{_CONTENTS})[.:]?", regex.IGNORECASE)
@@ -127,6 +140,20 @@ def is_apparatus(title: str) -> bool:
 
 def is_contents(title: str) -> bool:
     return bool(_CONTENTS_TITLE.fullmatch(title))
+
+
+def is_default(title: str) -> bool:
+    """Whether a declared title is only what the program filled in, such as "Slide 1"."""
+    return bool(_DEFAULT.fullmatch(title))
+
+
+def is_wording(title: str) -> bool:
+    """Whether a line could name something: it is words or a chapter's number, and no formula."""
+    written = "".join(title.split())
+    worded = sum(map(len, _WORD.findall(title)))
+    if _RELATION.search(title):
+        return worded >= 0.6 * len(written)
+    return worded >= 0.3 * len(written) > 0 or label(title) is not None
 
 
 def letters(title: str) -> str:

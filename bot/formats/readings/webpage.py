@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from bot.formats.readings import titles
 from bot.formats.readings.document import Document, body_length
 from bot.formats.readings.html import parse, read_page
+from bot.formats.readings.pictures import Gallery
 
 _OPENING = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body|meta|title)[\s>]",
@@ -25,6 +26,7 @@ _SITE_PARTS = (
     "#footer, .navbox, .breadcrumb, .breadcrumbs, .share, .related, .newsletter, .advert, .ad, "
     "[class*=cookie-], [id*=cookie-], .navheader, .navfooter"
 )
+_ASIDES = "aside:not(.footnotes, .footnote, [role^=doc-]), footer, form"
 _LONGEST_ARTICLE = 60_000  # characters
 
 
@@ -35,12 +37,12 @@ def is_html(source: str) -> bool:
     return bool(_FRAGMENT.match(head)) and "</" in head and not _MARKDOWN_HEADING.search(source)
 
 
-def read_webpage(source: str) -> Document:
+def read_webpage(source: str, gallery: Gallery | None = None) -> Document:
     tree = parse(source)
     title = _title(tree)
     language = tree.root.attributes.get("lang") if tree.root else ""
     from_a_site = tree.css_first("article, nav, [role=navigation], meta[property^='og:']")
-    blocks = tuple(read_page(_main_part(tree)).blocks)
+    blocks = tuple(read_page(_main_part(tree), (gallery or Gallery()).add_address).blocks)
     document = Document(blocks, title, language=language or "")
     numbered = sum(
         titles.division(block.line) is titles.Division.CHAPTER
@@ -71,9 +73,9 @@ def _main_part(tree: LexborHTMLParser) -> LexborNode | None:
     for selector in _MAIN:
         best = max(tree.css(selector)[:50], key=_prose_length, default=None)
         if best is not None and _prose_length(best) > 0.6 * remaining:
-            _remove(best, "aside, footer, form", whole)
+            _remove(best, _ASIDES, whole)
             return best
-    _remove(tree.body, "aside, footer, form", whole)
+    _remove(tree.body, _ASIDES, whole)
     return tree.body
 
 

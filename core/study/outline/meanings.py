@@ -160,10 +160,8 @@ def _as_subject(setting: Setting, grammar: Grammar, is_known: bool) -> Iterator[
     owner = r" <of> <article>?[\w-]+(?: [\w-]+){0,2}?|(?: (?!<relative>|that|<joins> )[\w-]+){1,2}?"
     between = owner if is_known else r" <of> (?:an?|una?|eine[sr]) [\w-]+"
     if (  # noqa: SIM102
-        (not grammar.match(verb, after)
-        and not grammar.opens_with_verb(after[1:]))
-        or (not grammar.is_english
-        and not grammar.match(verb, after))
+        (not grammar.match(verb, after) and not grammar.opens_with_verb(after[1:]))
+        or (not grammar.is_english and not grammar.match(verb, after))
     ):
         if skipped := grammar.match(rf"(?:{between}|, [^,]+,){verb}", after):
             after = after[skipped.end() :]
@@ -183,10 +181,8 @@ def _as_subject(setting: Setting, grammar: Grammar, is_known: bool) -> Iterator[
         grammar.opens_noun_phrase(after[cue.end() :]) or (is_known and not grammar.is_english)
     ):
         yield Meaning(after[cue.end() :], Frame.COPULA)
-    elif (
-        (after[:1] == " "
-        and grammar.opens_with_verb(after[1:]))
-        or grammar.match(" <copula> ", after)
+    elif (after[:1] == " " and grammar.opens_with_verb(after[1:])) or grammar.match(
+        " <copula> ", after
     ):
         yield Meaning(after, Frame.PREDICATE, Form.PREDICATE)
 
@@ -258,15 +254,12 @@ def _to_comma(rest: str, grammar: Grammar, is_inside: bool) -> str:
                 is_inside
                 and (
                     regex.match(r"R?[EB]|[SN][DJ]", tags)
-                    or (grammar.has_verb(following)
-                    and tags[0] in "DOP")
+                    or (grammar.has_verb(following) and tags[0] in "DOP")
                 )
             )
         else:
-            goes_on = (
-                is_inside
-                or (grammar.match("<joins> ", following)
-                and "," not in rest[: comma.start()])
+            goes_on = is_inside or (
+                grammar.match("<joins> ", following) and "," not in rest[: comma.start()]
             )
         if goes_on and length_of(rest[: comma.start()]) > 2:
             return rest[: comma.end()]

@@ -269,11 +269,8 @@ class TermFinder:
         is_common = (
             length_of(text) == 1 and tags != "N" and text.lower() in self.grammar.language.stop
         )
-        return (
-            (bool(regex.fullmatch(r"[^VO]*[NSPJG]\)?", tags))
-            and not is_common)
-            or (is_rare(text, self.grammar)
-            and " " not in text)
+        return (bool(regex.fullmatch(r"[^VO]*[NSPJG]\)?", tags)) and not is_common) or (
+            is_rare(text, self.grammar) and " " not in text
         )
 
 

@@ -37,7 +37,7 @@ class ParagraphKind(StrEnum):
     REFERENCE = "reference"  # an entry of a bibliography
 
 
-_RUNNING_TEXT = (ParagraphKind.PROSE, ParagraphKind.BULLET, ParagraphKind.STEP)
+RUNNING_TEXT = (ParagraphKind.PROSE, ParagraphKind.BULLET, ParagraphKind.STEP)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +58,7 @@ class Paragraph:
     @property
     def is_running_text(self) -> bool:
         """Whether these are the author's own sentences, which a question can be asked on."""
-        return self.kind in _RUNNING_TEXT
+        return self.kind in RUNNING_TEXT
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,12 +71,16 @@ class Chapter:
 
     @property
     def plain(self) -> str:
-        return "\n\n".join(paragraph.plain for paragraph in self.paragraphs)
+        return "\n\n".join(paragraph.plain for paragraph in self.paragraphs if paragraph.text)
 
     @property
     def words(self) -> int:
         whole = self.plain
         return len(whole.split()) + len(_UNSPACED.findall(whole)) // 2
+
+    @property
+    def pictures(self) -> set[Media]:
+        return {paragraph.picture for paragraph in self.paragraphs if paragraph.picture}
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,1 +1,1 @@
-"""PDF, which keeps only where letters stand: lines first, then paragraphs."""
+"""PDF, which keeps only where letters stand: runs of letters first, then lines, then paragraphs."""

@@ -1,32 +1,43 @@
 """Lines into paragraphs, judged by their spacing, their indents and where they stop."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
 from bot.formats.readings import titles
 from bot.formats.readings.boilerplate import ends_sentence
+from bot.formats.readings.captions import is_caption
 from bot.formats.readings.document import Block
+from bot.formats.readings.pdf.boxes import Box, around
+from bot.formats.readings.pdf.displays import displayed, is_maths
+from bot.formats.readings.pdf.footnotes import footnote_lines, opens_note
 from bot.formats.readings.pdf.lines import Line
+from bot.formats.readings.pdf.tables import table_lines
 from bot.formats.readings.wrapping import Mender, list_item
-from core.engine.text import text
+from core.engine.text import Span, Style, Text, cut, plain, text
 from core.study.readings.reading import MAX_TITLE, ParagraphKind
 
 _LARGER = 1.12  # than the text, to be a heading
-_SMALLER = 0.92  # than the text, to be a footnote
+_SMALLER = 0.85  # than the text, to be a stray label
 _PARAGRAPH_GAP = 1.18  # times the usual distance between lines
 _WIDEST_LEADING = 1.45  # the same in the middle of a sentence, where a raised letter makes room
+_CODE_GAP = 2.8  # the same in code, which may have an empty line
 _SMALLEST_RANK = 1_000
 _MOST_LINES = 300  # of one paragraph
+_MOST_FLOATS = 8  # figures and captions that may interrupt one sentence
+_PROGRAM = re.compile(r"(?m)'.*'|;$|\+--|^\| ")  # code that is set in the text's font
+_LETTERS = re.compile(r"[^\W\d_]{2}|[^\0-\u2e7f]")
+_ENTRY_NUMBER = re.compile(r"\[\w{1,8}\] [A-Z]")
 
 
 class Placed(NamedTuple):
-    """A paragraph and its first line."""
+    """A paragraph and its first line. `box` is the part of the page to keep as its picture."""
 
     block: Block
     first: Line
+    box: Box | None = None
 
 
 def body_size(pages: Sequence[Sequence[Line]]) -> float:
@@ -39,11 +50,11 @@ def body_size(pages: Sequence[Sequence[Line]]) -> float:
 
 
 class Layout:
-    """The habits of one document's typesetting."""
+    """The habits of one document's typesetting. On `slides`, nothing runs on to the next page."""
 
-    def __init__(self, pages: Sequence[Sequence[Line]]) -> None:
-        self._pages = pages
-        lines = [line for page in pages for line in page]
+    def __init__(self, pages: Sequence[Sequence[Line]], *, slides: bool = False) -> None:
+        self._pages, self._slides = pages, slides
+        lines = [line for page in pages for line in page if line.text]
         self._size = body_size(pages)
         self._leading = _usual_leading(lines, self._size)
         self._margins = [_right_margins(page) for page in pages]
@@ -52,39 +63,65 @@ class Layout:
         self._fixed_counts = sum(line.fixed for line in lines) < 0.7 * len(lines)
         broken = sum(line.text.endswith("-") for line in lines)
         self._mender = Mender((line.text for line in lines), hyphenated=broken > len(lines) / 200)
+        self._rows = {row for page in pages for row in table_lines(page, _LARGER * self._size)}
+        self._slide_titles = {_title_of(page, self._size) for page in pages if slides}
+        self._displayed: dict[Line, int] = {}  # the lines of each formula share a number
+        for number, formula in enumerate(one for page in pages for one in displayed(page)):
+            if any(line.stacked for line in formula):
+                self._rows.difference_update(formula)
+            self._displayed |= {line: number for line in formula if line not in self._rows}
 
     def paragraphs(self) -> Iterator[Placed]:
         """The document's paragraphs.
 
-        A footnote comes after the paragraph that it would interrupt.
+        A footnote or a figure comes after the paragraph that it would interrupt.
         """
-        run: list[Line] = []
-        notes: list[Line] = []
-        for page in self._pages:
-            split = self._footnotes_start(page)
-            for line in page[:split]:
-                if run and not self._continues(run, line):
-                    yield self._paragraph(run)
-                    yield from map(self._paragraph, self._runs(notes))
-                    run, notes = [], []
-                run.append(line)
-            notes += page[split:]
-        yield from map(self._paragraph, self._runs(run) + self._runs(notes))
-
-    def _runs(self, lines: Sequence[Line]) -> list[list[Line]]:
         runs: list[list[Line]] = []
-        for line in lines:
-            if runs and self._continues(runs[-1], line):
-                runs[-1].append(line)
-            else:
-                runs.append([line])
-        return runs
+        notes: list[list[Line]] = []
+        due: dict[int, list[list[Line]]] = {}  # the footnotes that follow each run
+        for page in self._pages:
+            low = set() if self._slides else footnote_lines(page, self._size, after_one=bool(notes))
+            for line in page:
+                if line not in low:
+                    self._add(line, runs)
+            notes = notes[-1:] if low else []
+            for line in (one for one in page if one in low and one.text):
+                if notes and not opens_note(line):
+                    notes[-1].append(line)
+                else:
+                    notes.append([line])
+                    due.setdefault(len(runs) - 1, []).append(notes[-1])
+        for at in range(-1, len(runs)):
+            if at >= 0 and (paragraph := self._paragraph(runs[at])):
+                yield paragraph
+            for note in due.get(at, ()):
+                yield Placed(Block(self._joined(note), ParagraphKind.FOOTNOTE), note[0])
 
-    def _footnotes_start(self, page: Sequence[Line]) -> int:
-        at = len(page)
-        while at and page[at - 1].size < _SMALLER * self._size and not page[at - 1].fixed:
-            at -= 1
-        return at if at > len(page) / 2 else len(page)
+    def _add(self, line: Line, runs: list[list[Line]]) -> None:
+        if runs and self._continues(runs[-1], line):
+            runs[-1].append(line)
+        elif (interrupted := self._interrupted(runs, line)) is not None:
+            interrupted.append(line)
+        else:
+            runs.append([line])
+
+    def _interrupted(self, runs: Sequence[list[Line]], line: Line) -> list[Line] | None:
+        """The paragraph that this line goes on with, past a figure and its caption."""
+        is_other = self._is_set_off(line) or self._is_code(line) or is_caption(line.text)
+        if is_other or line.bold or self._slides:
+            return None
+        is_captioned = False
+        for run in runs[: -_MOST_FLOATS - 2 : -1]:
+            last = run[-1]
+            if is_caption(run[0].text):
+                is_captioned = True
+            elif not (self._is_set_off(last) or self._is_code(last)):
+                goes_on = is_captioned and self._flows(last) and last.size == line.size
+                return run if goes_on and self._is_full(last, line) else None
+        return None
+
+    def _is_set_off(self, line: Line) -> bool:
+        return line.is_figure or line in self._rows or line in self._displayed
 
     def _is_code(self, line: Line) -> bool:
         return line.fixed and self._fixed_counts and not self._is_large(line)
@@ -94,8 +131,30 @@ class Layout:
 
     def _continues(self, run: Sequence[Line], line: Line) -> bool:
         last = run[-1]
+        turns = line.page != last.page or last.y - line.y < -line.size  # to a new page or column
+        if line.is_figure or last.is_figure or (self._slides and turns):
+            return False
+        if line in self._rows or last in self._rows:
+            return line in self._rows and last in self._rows and not turns
+        if line in self._displayed or last in self._displayed:
+            return self._displayed.get(line) == self._displayed.get(last)
+        if not (line.text and last.text):
+            return not turns
+        return not self._opens_item(run, line, turns=turns) and self._runs_on(
+            run, line, turns=turns
+        )
+
+    def _opens_item(self, run: Sequence[Line], line: Line, *, turns: bool) -> bool:
+        """Whether the line starts a caption, or the next entry of a list with no bullets."""
+        if _ENTRY_NUMBER.match(line.text) and _ENTRY_NUMBER.match(run[0].text):
+            return True
+        if is_caption(line.text) and (turns or not self._flows(run[-1])):
+            return True
+        return not (turns or self._is_code(line)) and _ends_hanging(run, line)
+
+    def _runs_on(self, run: Sequence[Line], line: Line, *, turns: bool) -> bool:
+        last = run[-1]
         drop = last.y - line.y
-        turns = line.page != last.page or drop < -line.size  # to a new page or column
         is_full = self._is_full(last, line)
         if abs(line.size - last.size) > 0.1 * line.size or len(run) >= _MOST_LINES:
             return False
@@ -103,10 +162,14 @@ class Layout:
             return not turns and drop < 1.7 * line.size and not _is_numbered(line.text)
         runs_on = is_full and self._flows(last) and line.text[0].islower()
         gap = _WIDEST_LEADING if runs_on else _PARAGRAPH_GAP
+        if self._is_code(last) and self._is_code(line):
+            gap = _CODE_GAP
         if not turns and drop > gap * self._leading * line.size:
             return False
         if self._is_code(run[0]) or self._is_code(line):
-            return self._is_code(run[0]) == self._is_code(line) or (is_full and self._flows(last))
+            ends_in_code = not last.fixed and last.spans and Style.CODE in last.spans[-1].style
+            is_inline = is_full and bool(self._flows(last) or ends_in_code) and not turns
+            return self._is_code(run[0]) == self._is_code(line) or is_inline
         if list_item(line.text) and (
             not is_full or list_item(run[0].text) or not self._flows(last)
         ):
@@ -123,7 +186,7 @@ class Layout:
     def _is_full(self, last: Line, line: Line) -> bool:
         """Whether the next line's first word would not have fitted on this one."""
         first_word = line.text.partition(" ")[0] if " " in line.text else line.text[:12]
-        needed = (len(first_word) + 2) * (line.right - line.left) / len(line.text)
+        needed = (len(first_word) + 2) * (line.right - line.left) / max(len(line.text), 1)
         margin = self._margins[last.page][_column(last)]
         return last.right + needed + (2 * last.size if self._flows(last) else 0) >= margin
 
@@ -131,25 +194,72 @@ class Layout:
         if self._flows(run[-1]):
             return False
         if not turns:
-            hangs = len(run) == 1 and list_item(run[0].text)
+            hangs = len(run) == 1 and (list_item(run[0].text) or _ENTRY_NUMBER.match(run[0].text))
             return line.left > run[-1].left + 0.7 * line.size and not hangs
         below = [one.left for one in self._pages[line.page] if 0 < line.y - one.y < 2 * line.size]
         return any(0.7 * line.size < line.left - left < 5 * line.size for left in below)
 
-    def _paragraph(self, run: Sequence[Line]) -> Placed:
+    def _paragraph(self, run: Sequence[Line]) -> Placed | None:
         first = run[0]
+        if first.is_figure:
+            return Placed(Block((), ParagraphKind.FIGURE), first, first.box)
+        if first in self._rows:
+            table = "\n".join(" | ".join(line.cells or [line.text]) for line in run)
+            return Placed(Block(text(table), ParagraphKind.TABLE), first)
         if all(map(self._is_code, run)):
             return Placed(Block(text(_listing(run)), ParagraphKind.CODE), first)
-        body = reduce(self._mender.join, (line.text for line in run))
-        could_be_title = len(body) <= MAX_TITLE and any(map(str.isalnum, body))
-        if could_be_title and self._is_large(first) and len(run) < 5:
-            rank = max(_SMALLEST_RANK - 2 * round(first.size), 1)
+        if first in self._displayed or (all(map(is_maths, run)) and not list_item(first.text)):
+            return _formula(run, is_displayed=first in self._displayed)
+        styled = self._joined(run)
+        body = plain(styled)
+        is_stray = first.size < _SMALLER * self._size or not any(map(str.isalnum, body))
+        if is_stray and not any(line.words for line in run):
+            return None
+        if rank := self._rank(run, body):
             return Placed(Block(text(body), ParagraphKind.HEADING, rank), first)
-        is_bold = self._bold_counts and all(line.bold for line in run)
-        if could_be_title and is_bold and len(run) < 3 and body[-1] not in ".,;:。":
-            return Placed(Block(text(body), ParagraphKind.HEADING, _SMALLEST_RANK), first)
+        if not _LETTERS.search(body) and not (titles.label(body) or list_item(body)):
+            return _formula(run)
         kind, item = list_item(body) or (ParagraphKind.PROSE, body)
-        return Placed(Block(text(item), kind), first)
+        return Placed(Block(cut(styled, len(body) - len(item)), kind), first)
+
+    def _joined(self, run: Sequence[Line]) -> Text:
+        usual = Style.BOLD * (not self._bold_counts) | Style.CODE * (not self._fixed_counts)
+        joined = self._mender.join_styled([line.spans or text(line.text) for line in run])
+        return text(tuple(Span(span.text, Style(span.style & ~usual)) for span in joined))
+
+    def _rank(self, run: Sequence[Line], body: str) -> int:
+        """The paragraph's rank as a heading, or 0 if it is none."""
+        if len(body) > MAX_TITLE or not titles.is_wording(body):
+            return 0
+        if run[0] in self._slide_titles:
+            return 1
+        if self._is_large(run[0]) and len(run) < 5:
+            return max(_SMALLEST_RANK - 2 * round(run[0].size), 1)
+        is_bold = self._bold_counts and all(line.bold for line in run)
+        return _SMALLEST_RANK if is_bold and len(run) < 3 and body[-1] not in ".,;:。" else 0
+
+
+def _title_of(slide: Sequence[Line], body_size: float) -> Line | None:
+    """A slide's title is its highest line, and is often hardly larger than its text."""
+    top = max((line for line in slide if line.words), key=lambda line: line.y, default=None)
+    return top if top and top.size > body_size and not list_item(top.text) else None
+
+
+def _formula(run: Sequence[Line], *, is_displayed: bool = False) -> Placed:
+    """A displayed formula that one line of text cannot show is kept as a picture too."""
+    body = text("\n".join(line.text for line in run if line.text))
+    if _PROGRAM.search(plain(body)) and not any(line.maths for line in run):
+        return Placed(Block(body, ParagraphKind.CODE), run[0])
+    if not (is_displayed and any(line.stacked for line in run)):
+        return Placed(Block(body, ParagraphKind.FORMULA), run[0])
+    box = around(line.box for line in run if line.page == run[0].page)
+    return Placed(Block(body, ParagraphKind.FORMULA), run[0], box)
+
+
+def _ends_hanging(run: Sequence[Line], line: Line) -> bool:
+    """Whether the line starts another item of a list whose further lines are indented."""
+    is_hanging = len(run) > 1 and 0.7 * line.size < run[-1].left - run[0].left < 5 * line.size
+    return is_hanging and abs(line.left - run[0].left) < 0.3 * line.size
 
 
 def _is_chapter_label(line: str) -> bool:
@@ -196,5 +306,5 @@ def _right_margins(page: Sequence[Line]) -> dict[int, float]:
 
 def _listing(run: Sequence[Line]) -> str:
     left = min(line.left for line in run)
-    indents = (min(round((line.left - left) / (0.55 * line.size)), 40) for line in run)
+    indents = (min(round((line.left - left) / (0.57 * line.size)), 40) for line in run)
     return "\n".join(" " * indent + line.text for indent, line in zip(indents, run, strict=True))

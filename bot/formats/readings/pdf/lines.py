@@ -1,30 +1,37 @@
 """The lines of a page, with where they stand and how they are set."""
 
-import ctypes
-import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-import pypdfium2.raw as pdfium
+import regex
 
+from bot.formats.markup.symbols import FUNCTIONS
+from bot.formats.readings.pdf.boxes import Box, around
+from bot.formats.readings.pdf.formulas import folded, main_run, shift_of, spaced, with_scripts
+from bot.formats.readings.pdf.runs import CELL_GAP, HYPHEN_MARKS, Run, page_runs
 from bot.formats.readings.wrapping import SOFT_HYPHEN
-from core.engine.text import clean
+from core.engine.text import Span, Style, Text, clean, plain, text
 
-# PDFium runs a hyphenated line into the next and marks the place.
-_HYPHEN_MARKS = "\ufffe\x02"
-_LINE = re.compile(rf"[^\s{_HYPHEN_MARKS}][^\r\n{_HYPHEN_MARKS}]*[{_HYPHEN_MARKS}]?")
+_MOST_WORDS = 3  # in a formula
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _LOOSE_ACCENT = re.compile("([´¨ˆ˜ˇ˚])([A-Za-zı])")
 _COMBINING = dict(zip("´¨ˆ˜ˇ˚", "\u0301\u0308\u0302\u0303\u030c\u030a", strict=True))
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\uffff]")
-_BOLD = re.compile(rb"bold|black|heavy|demi|medi\b|cmbx|sfbx", re.IGNORECASE)
-_FIXED = re.compile(rb"mono|courier|consol|menlo|cm(?:sl)?tt|sftt|nimbusmon", re.IGNORECASE)
+_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ufffe\uffff]+")
+_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]+|[\p{Ll}\p{Lu}\p{Lo}\p{M}]{3,}")
+_CALL = re.compile(r"\b[a-z][A-Za-z]*(?=[(\[])")
+_SIGN = regex.compile(r"[\p{Sm}·²³¹\u2070-\u209c]|\d\W+\d")
+_NOTE_MARK = re.compile(r"\d{1,3}(?:[,–-]\d{1,3})*|[*∗†‡§]{1,3}")
+# What a citation's mark follows and a power does not: a word longer than a unit, or punctuation.
+_BEFORE_A_MARK = regex.compile(r"(?r)(?:\p{L}\p{Ll}{3}|[\p{L})][.,;:!?”’\"]{1,2})$")
+_BEFORE_A_NOTE = regex.compile(r"(?r)(?:\p{L}{2}\)?|\p{Han}|[.,;:!?”’\"。]|\d{4})$")
 
 
 class Line(NamedTuple):
-    """A line of text.
+    """A line of text, or the place of a figure.
 
     Measures are in points, and `y` is the baseline's height above the page's foot.
     """
@@ -37,81 +44,163 @@ class Line(NamedTuple):
     size: float
     bold: bool = False
     fixed: bool = False
+    spans: Text = ()  # the text with its styles
+    cells: tuple[str, ...] = ()  # the text cut at its wide gaps, if it has any
+    maths: int = 0  # how many of its letters are in a font for formulas
+    stacked: bool = False  # it has a matrix or the like, which its text does not show
+    marked: bool = False  # it opens with a raised mark, as a footnote does
+    is_figure: bool = False
+    extent: Box | None = None
+
+    @property
+    def box(self) -> Box:
+        return self.extent or Box(self.left, self.y - self.size / 4, self.right, self.y + self.size)
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """Its words of three letters or more, less those of mathematics."""
+        return _words(self.text)
+
+    @property
+    def is_formula(self) -> bool:
+        """Whether it is mostly signs, numbers and single letters."""
+        if (
+            self.fixed
+            or len(self.words) > _MOST_WORDS
+            or not (self.maths or _SIGN.search(self.text))
+        ):
+            return False
+        letters = len(self.text.replace(" ", ""))
+        return sum(map(len, self.words)) < 0.35 * letters or self.maths > 0.5 * letters
 
 
-class _Letter(NamedTuple):
-    x: float
-    y: float
-    size: float
-    font: bytes
+@lru_cache(maxsize=1_024)
+def _words(line: str) -> tuple[str, ...]:
+    return tuple(word for word in _WORD.findall(_CALL.sub("", line)) if word not in FUNCTIONS)
 
 
-def page_lines(textpage: Any, page: int) -> list[Line]:
-    lines: list[Line] = []
-    for line in _pieces(textpage, page):
-        if lines and _continues(lines[-1], line):
-            lines[-1] = _joined(lines[-1], line)
+def page_lines(textpage: Any, page: int, rules: Sequence[Box] = ()) -> list[Line]:
+    """`rules` are the page's thin level strokes, among which are the bars of its fractions."""
+    rows = list(_rows(folded(list(page_runs(textpage)), rules)))
+    notes = {row[0].text.strip() for row in rows if _opens_with_mark(row, main_run(row))}
+    return [line for row in rows if (line := _line(row, page, notes)).text or line.stacked]
+
+
+def _rows(runs: Sequence[Run]) -> Iterator[list[Run]]:
+    """PDFium's lines, mended where it broke one at a power or a fraction."""
+    row: list[Run] = []
+    level: Run | None = None  # the largest run so far that stands on the baseline
+    for run in runs:
+        if row and (run.opens or _is_far(row[-1], run)):
+            if not _continues(row[-1], level, run):
+                yield row
+                row, level = [], None
+            elif run.left - max(one.right for one in row[-3:]) > 0.15 * (level or run).size:
+                row[-1] = row[-1]._replace(text=row[-1].text + " ")
+        row.append(run)
+        if not run.large and (level is None or run.size >= level.size or len(run.text) > 8):
+            level = run
+    if row:
+        yield row
+
+
+def _is_far(last: Run, run: Run) -> bool:
+    """Whether two runs are lines apart, though PDFium has them on one. A drop capital is not."""
+    is_exempt = last.large or run.large or len(last.text) < 3
+    return not is_exempt and abs(last.y - run.y) > 2 * max(last.size, run.size)
+
+
+def _continues(last: Run, level: Run | None, run: Run) -> bool:
+    size = max((level or last).size, run.size)
+    if run.large and level and run.y < level.y:
+        return False  # a large sign hangs from above the baseline of its own line
+    reach = 1.8 if level is None or run.large else 0.62
+    back = last.left if last.size < size or last.large else last.right  # under a power
+    is_onward = back - size < run.left < last.right + 3 * size
+    return is_onward and abs((level or last).y - run.y) < reach * size
+
+
+def _opens_with_mark(row: Sequence[Run], main: Run) -> bool:
+    is_mark = shift_of(row[0], main) > 0 and _NOTE_MARK.fullmatch(row[0].text.strip())
+    return bool(is_mark) and any(_WORD.search(run.text) for run in row[1:])
+
+
+def _line(row: Sequence[Run], page: int, notes: Collection[str]) -> Line:
+    main = main_run(row)
+    marked = _opens_with_mark(row, main)
+    runs = list(spaced(list(with_scripts(list(_unmarked(row, main, notes)), main))))
+    spans = _spans(runs)
+    worded = [run for run in row if not run.maths and any(map(str.isalpha, run.text))] or row
+    return Line(
+        plain(spans),
+        page,
+        min(run.left for run in row),
+        max(run.right for run in row),
+        main.y,
+        main.size,
+        all(Style.BOLD in run.style for run in worded),
+        all(Style.CODE in run.style for run in worded)
+        and 2 * sum(len(run.text) for run in row if Style.CODE in run.style) > len(plain(spans)),
+        spans,
+        _cells(runs, main.size),
+        sum(len(run.text.strip()) for run in row if run.maths),
+        any(run.stacked for run in row),
+        marked,
+        extent=around(run.box for run in row),
+    )
+
+
+def _unmarked(row: Sequence[Run], main: Run, notes: Collection[str]) -> Iterator[Run]:
+    """The runs without the raised marks that point to a footnote or a reference."""
+    before = main._replace(text="")
+    for is_raised, group in groupby(row, lambda run: shift_of(run, main) > 0):
+        runs = list(group)
+        mark = "".join(run.text for run in runs).replace(" ", "")
+        follows = _BEFORE_A_NOTE if mark in notes else _BEFORE_A_MARK
+        is_word = not before.maths or not before.text[-1:].isalpha()
+        if is_raised and _NOTE_MARK.fullmatch(mark) and is_word and follows.search(before.text):
+            yield before._replace(text=" " * runs[-1].text.endswith(" "), right=runs[-1].right)
         else:
-            lines.append(line)
-    return lines
+            yield from runs
+        before = runs[-1]._replace(text="".join(run.text for run in runs[-3:]).rstrip())
 
 
-def _pieces(textpage: Any, page: int) -> Iterator[Line]:
-    source = textpage.get_text_range(errors="replace")
-    is_narrow = len(source.encode("utf-16-le")) == 2 * len(source)
-    for found in _LINE.finditer(source):
-        raw = found[0].rstrip()
-        if not (body := _tidy(raw)):
-            continue
-        marks = (0, len(raw) // 3, 2 * len(raw) // 3, len(raw) - 1)
-        offsets = [found.start() + len(raw[: at + 1].rstrip()) - 1 for at in marks]
-        if not is_narrow:
-            offsets = [len(source[:at].encode("utf-16-le")) // 2 for at in offsets]
-        places = [pdfium.FPDFText_GetCharIndexFromTextIndex(textpage.raw, at) for at in offsets]
-        letters = [_letter(textpage.raw, at) for at in places]
-        # The usual letter, which is neither a drop capital nor a footnote's mark.
-        usual = sorted(letters, key=lambda letter: letter.size)[2]
-        left, right = sorted((letters[0].x, letters[-1].x))
-        yield Line(
-            body,
-            page,
-            left,
-            right + usual.size / 2,
-            usual.y,
-            usual.size,
-            all(_BOLD.search(letter.font) for letter in letters),
-            all(_FIXED.search(letter.font) for letter in letters),
-        )
+def _spans(runs: Sequence[Run]) -> Text:
+    pieces = [
+        ("".join(run.text for run in group), style)
+        for style, group in groupby(runs, lambda run: run.style)
+    ]
+    last, style = pieces[-1]
+    if last.endswith(tuple(HYPHEN_MARKS)):
+        pieces[-1] = last[:-1] + "-", style
+    spans: list[Span] = []
+    is_apart = False
+    for at, (raw, style) in enumerate(pieces, 1):
+        body = _tidy(raw, is_last=at == len(pieces))
+        if words := body.strip():
+            look = style if _WORD.search(words) else style & ~Style.ITALIC  # a variable is no term
+            if spans and (is_apart or body[0] == " "):
+                spans.append(Span(" ", look & spans[-1].style))
+            spans.append(Span(words, look))
+        is_apart = body.endswith(" ") or (is_apart and not words)
+    return text(tuple(spans))
 
 
-def _letter(textpage: Any, at: int) -> _Letter:
-    x, y, matrix = ctypes.c_double(), ctypes.c_double(), pdfium.FS_MATRIX()
-    font = ctypes.create_string_buffer(128)
-    pdfium.FPDFText_GetCharOrigin(textpage, at, x, y)
-    pdfium.FPDFText_GetMatrix(textpage, at, matrix)
-    pdfium.FPDFText_GetFontInfo(textpage, at, font, len(font), None)
-    size = pdfium.FPDFText_GetFontSize(textpage, at) * math.hypot(matrix.c, matrix.d)
-    measures = [value if math.isfinite(value) else 0.0 for value in (x.value, y.value, abs(size))]
-    return _Letter(measures[0], measures[1], max(round(2 * measures[2]) / 2, 1.0), font.value)
-
-
-def _tidy(raw: str) -> str:
-    body = raw[:-1] + "-" if raw[-1] in _HYPHEN_MARKS else raw
-    body = " ".join(_CONTROLS.sub(" ", clean(body)).split())
+def _tidy(raw: str, *, is_last: bool) -> str:
+    body = _BLANKS.sub(" ", clean(raw))
     if body.isascii():
         return body
     body = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), body)
     body = _LOOSE_ACCENT.sub(lambda found: found[2].replace("ı", "i") + _COMBINING[found[1]], body)
-    return unicodedata.normalize("NFC", body[:-1].replace(SOFT_HYPHEN, "") + body[-1])
+    ending = SOFT_HYPHEN * (is_last and body.rstrip().endswith(SOFT_HYPHEN))
+    return unicodedata.normalize("NFC", body.replace(SOFT_HYPHEN, "") + ending)
 
 
-def _continues(before: Line, after: Line) -> bool:
-    """Whether two pieces are one line, which PDFium broke at a superscript or subscript."""
-    size = max(before.size, after.size)
-    return abs(before.y - after.y) < 0.6 * size and -size < after.left - before.right < 3 * size
-
-
-def _joined(before: Line, after: Line) -> Line:
-    longer = max(before, after, key=lambda line: len(line.text))
-    gap = " " if after.left - before.right > 0.2 * longer.size else ""
-    return longer._replace(text=before.text + gap + after.text, left=before.left, right=after.right)
+def _cells(runs: Sequence[Run], size: float) -> tuple[str, ...]:
+    gaps = [
+        at
+        for at, (before, run) in enumerate(pairwise(runs), 1)
+        if run.left - before.right > CELL_GAP * size
+    ]
+    cuts = pairwise((0, *gaps, len(runs))) if gaps else ()
+    return tuple(plain(_spans(runs[start:end])) for start, end in cuts)

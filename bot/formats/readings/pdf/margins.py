@@ -46,6 +46,16 @@ def without_furniture(pages: Sequence[list[Line]], body_size: float) -> list[lis
     return [_without_contents([one for one in page if one not in furniture]) for page in pages]
 
 
+def without_overlays(slides: Sequence[Sequence[Line]]) -> set[int]:
+    """The slides that are not just a step on the way to the next, which shows all they do."""
+    shown = [{line.text for line in slide} for slide in slides]
+    return {
+        at
+        for at, lines in enumerate(shown)
+        if at + 1 == len(shown) or len(lines) < 2 or not lines <= shown[at + 1]
+    }
+
+
 def _edges(page: Sequence[Line]) -> list[Line]:
     """The lines at the head and the foot that white space sets apart from the rest."""
     rows = sorted({round(line.y) for line in page})

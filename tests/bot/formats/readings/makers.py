@@ -11,11 +11,11 @@ PROSE = "The tide rises twice a day, because the moon pulls the sea towards itse
 RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
 
-def read(data, name="book.bin"):
+def read(data, name="book.bin", media=None):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "upload"
         path.write_bytes(data.encode() if isinstance(data, str) else data)
-        return read_reading(path, name)
+        return read_reading(path, name, media)
 
 
 def titles(reading):
@@ -134,28 +134,51 @@ def typeset(*lines, top=700, left=72):
     return "\n".join(commands) + "\n"
 
 
+def runs(y, *pieces, left=72):
+    """A line of pieces. One that is no plain string gives its font, and may give size and rise."""
+    commands = []
+    for piece in pieces:
+        given = (piece,) if isinstance(piece, str) else piece
+        words, font, size, rise = given + ("", "F", 11, 0)[len(given) :]
+        commands.append(f"/{font} {size} Tf {rise} Ts ({words}) Tj")
+    return f"q BT {left} {y} Td {' '.join(commands)} ET Q\n"
+
+
+FONTS = "".join(
+    f"/{key} << /Type /Font /Subtype /Type1 /BaseFont /{name} >> "
+    for key, name in {"B": "Times-Bold", "I": "Times-Italic", "C": "Courier"}.items()
+)
 PICTURE = "q 600 0 0 780 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 80> EI Q"
 
 
+def _outline(bookmarks, first):
+    objects = []
+    for at, (title, page, *under) in enumerate(bookmarks, 1):
+        number = first + len(objects)
+        inner = _outline(under[0], number + 1) if under else []
+        links = f"/First {number + 1} 0 R " * bool(inner)
+        links += f"/Next {number + 1 + len(inner)} 0 R" * (at < len(bookmarks))
+        objects += [f"<< /Title ({title}) /Dest [{5 + 2 * page} 0 R /Fit] {links} >>", *inner]
+    return objects
+
+
 def pdf(pages, bookmarks=(), trailer=""):
-    """`pages` are drawing commands, and each bookmark is a title and the index of its page."""
+    """`pages` are drawing commands. A bookmark is a title, its page's index and any under it."""
     first_mark = 5 + 2 * len(pages)
     kids = " ".join(f"{5 + 2 * at} 0 R" for at in range(len(pages)))
     objects = [
         "<< /Type /Catalog /Pages 2 0 R /Outlines 4 0 R >>",
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>",
-        "<< /Type /Font /Subtype /Type1 /BaseFont /Times-Roman >>",
+        "<< /Type /Font /Subtype /Type1 /BaseFont /Times-Roman /Encoding /WinAnsiEncoding >>",
         f"<< /First {first_mark} 0 R >>" if bookmarks else "<< >>",
     ]
     for at, commands in enumerate(pages):
         objects += [
             f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents {6 + 2 * at} 0 R "
-            "/Resources << /Font << /F 3 0 R >> >> >>",
+            f"/Resources << /Font << /F 3 0 R {FONTS}>> >> >>",
             f"<< /Length {len(commands)} >>\nstream\n{commands}\nendstream",
         ]
-    for at, (title, page) in enumerate(bookmarks, 1):
-        following = f"/Next {first_mark + at} 0 R" if at < len(bookmarks) else ""
-        objects.append(f"<< /Title ({title}) /Dest [{5 + 2 * page} 0 R /Fit] {following} >>")
+    objects += _outline(bookmarks, first_mark)
     body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
         table += f"{len(body):010} 00000 n \n"

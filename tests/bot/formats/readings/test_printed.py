@@ -1,0 +1,131 @@
+"""A PDF is read as it is printed: its parts, its styles, its formulas and its figures."""
+
+import pytest
+from PIL import Image
+
+from bot.formats.readings.pdf import scans
+from core.engine.errors import Refusal
+from core.engine.text import Span, Style
+from core.study.readings.figures import figure_for
+from tests.bot.formats.readings.makers import (
+    PICTURE,
+    PROSE,
+    kinds,
+    pdf,
+    read,
+    runs,
+    texts,
+    titles,
+    typeset,
+)
+
+FULL = "The height of every tide on this coast depends on the moon and on the shape of the"
+GRAPH = "200 560 40 30 re S 320 560 40 30 re S 240 575 m 320 575 l S\n"
+
+
+def only(reading):
+    (chapter,) = reading.chapters
+    return chapter.paragraphs
+
+
+def test_the_chapters_under_parts_are_the_chapters_and_keep_their_sections():
+    names = ["Sorting", "Searching", "Trees", "Paths"]
+    pages = [typeset((name, 20), PROSE, ("Uses", 14), f"{name}. {PROSE}") for name in names]
+    marks = [
+        ("I Basics", 0, [("Sorting", 0), ("Searching", 1)]),
+        ("II Graphs", 2, [("Trees", 2), ("Paths", 3)]),
+    ]
+    reading = read(pdf(pages, marks))
+    assert titles(reading) == names
+    assert [one.parts for one in reading.chapters] == [("I Basics",)] * 2 + [("II Graphs",)] * 2
+    assert [(one.plain, one.level) for one in reading.chapters[0].paragraphs[1:2]] == [("Uses", 1)]
+
+
+def test_roman_chapters_are_not_taken_for_parts():
+    pages = [typeset((name, 20), PROSE, ("Uses", 14), PROSE) for name in ("I Ebb", "II Flood")]
+    marks = [("I Ebb", 0, [("Uses", 0)]), ("II Flood", 1, [("Uses", 1)])]
+    assert titles(read(pdf(pages, marks))) == ["I Ebb", "II Flood"]
+
+
+def test_a_bold_term_stays_whole_over_a_line_break():
+    page = runs(700, f"{FULL} ", ("spring", "B")) + runs(687, ("tide", "B"), " is ", ("high", "I"))
+    (paragraph,) = only(read(pdf([page])))
+    assert Span("spring tide", Style.BOLD) in paragraph.text
+    assert paragraph.text[-1] == Span("high", Style.ITALIC)
+
+
+def test_powers_are_kept_and_a_footnotes_mark_is_not_part_of_its_word():
+    up, down = ("F", 7, 4), ("F", 7, -2)
+    page = (
+        runs(
+            700, "This algorithm", ("1", *up), " adds 1", ("2", *up), " + 2", ("2", *up), " to it."
+        )
+        + runs(670, "It takes 3 \\327 10", ("9", *up), " steps for 5 km", ("2", *up), " of ground.")
+        + runs(640, "The sea is mostly H", ("2", *down), "O, as is known.", ("12", *up))
+        + runs(80, ("1", "F", 6, 3), (" Euclid knew it already.", "F", 8))
+    )
+    reading = read(pdf([page]))
+    assert texts(reading) == [
+        "This algorithm adds 1² + 2² to it.",
+        "It takes 3 × 10⁹ steps for 5 km² of ground.",
+        "The sea is mostly H₂O, as is known.",
+        "¹ Euclid knew it already.",
+    ]
+    assert kinds(reading)[-1] == "footnote"
+
+
+def test_a_displayed_fraction_is_a_formula():
+    formula = (
+        runs(660, "h = ", left=250)
+        + runs(668, "a + b", left=270)
+        + "270 662.6 22.5 0.4 re f\n"
+        + runs(652, "2", left=278.5)
+    )
+    reading = read(pdf([typeset(FULL, "bay, so") + formula + typeset(PROSE, top=640)]))
+    assert list(zip(kinds(reading), texts(reading), strict=True))[1] == ("formula", "h = (a + b)/2")
+
+
+def test_code_a_table_and_references_are_no_running_text():
+    table = "".join(
+        runs(y, first) + runs(y, second, left=200)
+        for y, first, second in ((600, "Port", "Range"), (587, "Dover", "six metres"))
+    )
+    listed = typeset(("References", 14), "[1] I. Newton. Principia. London, 1687.", top=540)
+    page = typeset(PROSE, "", FULL, "bay [1].") + runs(630, ("tide = moon + sun", "C"))
+    reading = read(pdf([page + table + listed]))
+    assert kinds(reading) == ["prose", "prose", "code", "table", "heading", "reference"]
+    assert texts(reading)[3] == "Port | Range\nDover | six metres"
+    assert Span("[1]", Style.DIM) in only(reading)[1].text
+
+
+def test_a_drawing_becomes_a_picture_with_its_caption_and_leaves_no_debris(tmp_path):
+    labels = runs(570, "A", left=215) + runs(570, "B", left=335) + runs(580, "7", left=278)
+    caption = runs(535, "Figure 2: Two ports.", left=200)
+    page = typeset(f"{PROSE} See Fig. 2.", "", PROSE) + GRAPH + labels + caption
+    reading = read(pdf([page + typeset(PROSE, top=500)]), media=tmp_path)
+    assert kinds(reading) == ["prose", "prose", "figure", "prose"]
+    figure = figure_for(reading.chapters[0], 0)
+    assert figure.plain == "Figure 2: Two ports."
+    with Image.open(tmp_path / figure.picture.digest) as picture:
+        assert 3 < picture.width / picture.height < 5
+    assert figure_for(reading.chapters[0], 3) is None
+
+
+@pytest.mark.parametrize(
+    ("largest", "title"), [("Tides and Currents", "Tides and Currents"), ("x2 + y2 = 1", "Week 3")]
+)
+def test_a_default_title_gives_way_to_the_printed_one_or_the_files_name(largest, title):
+    page = typeset((largest, 24), PROSE, PROSE)
+    reading = read(pdf([page], trailer="/Info << /Title (Slide 1) >>"), "week_3.pdf")
+    assert [reading.title, *titles(reading)] == [title, title]
+
+
+def test_pages_that_are_only_pictures_are_counted_in_a_notice():
+    reading = read(pdf([typeset(PROSE), PICTURE]))
+    assert reading.notices == ("No text was read on 1 page with only pictures.",)
+
+
+def test_without_the_extra_a_scan_says_what_is_needed(monkeypatch):
+    monkeypatch.setattr(scans, "has_ocr", lambda: False)
+    with pytest.raises(Refusal, match=r"lorebound\[ocr\]"):
+        read(pdf([PICTURE]))
