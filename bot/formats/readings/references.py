@@ -33,7 +33,7 @@ _CITATION = regex.compile(
 )
 _NUMBERED_CITATION = regex.compile(r"(?<=\p{L}{3}\.? )\[[1-9]\d{0,2}(?:[,–-] ?\d{1,3}){0,9}\]")
 _LONGEST_ENTRY = 1_000  # characters
-_ENTRIES = (*RUNNING_TEXT, ParagraphKind.FOOTNOTE, ParagraphKind.FORMULA)
+_ENTRIES = (*RUNNING_TEXT, ParagraphKind.FORMULA)
 
 
 def with_references(blocks: Sequence[Block]) -> list[Block]:
@@ -64,7 +64,7 @@ def _listed(blocks: Sequence[Block]) -> Iterator[int]:
         )
         under = range(start + 1, next(ends, limit))
         for is_heading, group in groupby(under, lambda at: blocks[at].is_heading):
-            places = [] if is_heading else list(group)
+            places = [] if is_heading else [at for at in group if blocks[at].kind in _ENTRIES]
             cited = [at for at in places if _is_entry(blocks[at])]
             if cited and 2 * len(cited) >= cited[-1] + 1 - places[0]:
                 is_whole = 2 * len(cited) >= len(places)
