@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from bot.settings import Settings
 from bot.work.sandbox import isolated
 from core.engine.registry import Feature
+from core.library import concepts
 from core.study.outline.store import ANALYSER, OUTLINES
 from core.study.outline.types import Outline
 from core.study.readings.reading import Chapter
@@ -29,4 +30,5 @@ def _in_this_process(chapters: Sequence[Chapter]) -> list[Outline]:
 
 
 def wire(_settings: Settings) -> Feature:
-    return (OUTLINES.provided_by(SqlOutlines), ANALYSER.provided_by(lambda _sql: _analyse))
+    analyser = ANALYSER.provided_by(lambda _sql: _analyse)
+    return (*concepts.FEATURE, OUTLINES.provided_by(SqlOutlines), analyser)

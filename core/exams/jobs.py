@@ -22,7 +22,7 @@ from core.exams.store import EXAMS
 from core.study.cards.card import Owner
 from core.study.model.port import Completion, LanguageModel, ModelFailure, Request
 from core.study.model.token_caps import Metered
-from core.study.outline.loading import load_outlines
+from core.study.outline.loading import load_outlines, outline_of_text
 from core.study.people.groups import owners_of
 from core.study.readings.store import SHELF
 
@@ -125,7 +125,8 @@ class Workshop:
             materials = [pasted(order.text)]
         try:
             if order.by_rule:
-                drafts = await self._apart(materials, drafting.drafts_by_rule, materials[0])
+                material = await _outlined(materials[0], chapter_id, bench)
+                drafts = await self._apart(materials, drafting.drafts_by_rule, material)
             elif order.is_topic:
                 drafts = await drafting.drafts_from_topic(model, order.text)
             else:
@@ -163,6 +164,12 @@ class _Narrated:
             return call.result()
         finally:
             call.cancel()
+
+
+async def _outlined(material: Material, chapter_id: int | None, bench: Workbench) -> Material:
+    if chapter_id:
+        return replace(material, outline=(await load_outlines([chapter_id], bench))[0])
+    return replace(material, outline=await outline_of_text(material.chapter, bench))
 
 
 async def for_planning(

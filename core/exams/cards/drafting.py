@@ -1,6 +1,6 @@
 """Cards drafted from a text, a topic or a missed question."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from pydantic import BaseModel
@@ -9,16 +9,23 @@ from core.exams.model_replies import normalised
 from core.exams.packing import MAX_QUOTATIONS, Pack
 from core.exams.paper import Material, Quotation, quoted
 from core.study.model.port import Invalid, LanguageModel, Prompt, ask, at_most
-from core.study.prose.analysis import Analysis, analyse
+from core.study.outline.building import outline_of
+from core.study.outline.citations import without_citations
+from core.study.outline.keys import holds
+from core.study.outline.structure import running_text
+from core.study.outline.types import Concept, Outline
+from core.study.prose.analysis import analyse
 from core.study.prose.gaps import GAP, gaps_in
-from core.study.prose.terms import Term, pattern_of
 
 MIN_DRAFTS = 6
 MAX_DRAFTS = 15
-MAX_DEFINITIONS = 100
+MAX_DEFINITIONS = 250
 MAX_SIDE = 500
 DRAFTING_TOKENS = 3500
 FAIR_GAP = 1.0
+FAIR_DEFINITION = 0.6  # the learner sees each draft, so this is less than `SURE`
+MARKED_SHARE = 0.2
+SHORT_TEXT = 1000  # words
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +35,7 @@ class Draft:
     front: str
     back: str
     evidence: tuple[Quotation, ...] = ()
+    concept: str = ""  # the key of the concept that it is on, if any
 
 
 class _Card(BaseModel):
@@ -64,33 +72,56 @@ async def drafts_from_topic(model: LanguageModel, topic: str) -> list[Draft]:
 
 
 def drafts_by_rule(material: Material) -> list[Draft]:
-    """The text's definitions, then clozes on its other key terms, in the order of the text."""
-    analysis = analyse(material.chapter, material.language)
-    found = dict(_definitions(analysis))
-    asked: list[Term] = [term for term in analysis.terms if _defines(analysis, term)]
+    """A card for each concept, in the order of the text.
+
+    A story or a short text that defines too little also gets gaps in its telling sentences.
+    """
+    outline = material.outline or outline_of(material.chapter, material.language)
+    drafts = [draft for draft in map(draft_on, _card_concepts(outline)) if draft]
+    is_short = material.chapter.words < SHORT_TEXT and len(drafts) < MIN_DRAFTS
+    if outline.is_story or is_short or not drafts:
+        drafts += _gaps(material, outline, drafts)
+    texts = [paragraph.plain for paragraph in material.chapter.paragraphs]
+
+    def place(draft: Draft) -> list[tuple[int, int]]:
+        return [(one.paragraph, texts[one.paragraph].find(one.text)) for one in draft.evidence]
+
+    return list(_distinct(sorted(drafts, key=place)))
+
+
+def draft_on(concept: Concept) -> Draft | None:
+    """The term and its definition, or else the sentence that brings the term in, with a gap."""
+    sentence = concept.sentence
+    evidence = (Quotation(0, sentence.paragraph, sentence.text),) if sentence else ()
+    if concept.definition and concept.confidence >= FAIR_DEFINITION:
+        return Draft(concept.term, concept.definition, evidence, concept.key)
+    return Draft(concept.cloze, concept.term, evidence, concept.key) if concept.cloze else None
+
+
+def _card_concepts(outline: Outline) -> list[Concept]:
+    """Authors who mark their terms have chosen what to learn, so then no other gets a card."""
+    marked = [concept for concept in outline.concepts if concept.marked]
+    enough = len(marked) >= max(MIN_DRAFTS, len(outline.concepts) * MARKED_SHARE)
+    return (marked if enough else list(outline.concepts))[:MAX_DEFINITIONS]
+
+
+def _gaps(material: Material, outline: Outline, drafts: Sequence[Draft]) -> list[Draft]:
+    analysis = analyse(running_text(material.chapter), material.language)
+    used = {one.text for draft in drafts for one in draft.evidence}
+    asked = [*outline.dropped, *(one.term for one in outline.concepts)]
+    found: list[Draft] = []
     for gap in gaps_in(analysis):
-        if len(found) >= MAX_DRAFTS or (len(found) >= MIN_DRAFTS and gap.worth < FAIR_GAP):
+        total, term = len(drafts) + len(found), gap.term.text
+        if total >= MAX_DRAFTS or (total >= MIN_DRAFTS and gap.worth < FAIR_GAP):
             break
-        if gap.sentence.index not in found and not any(map(gap.term.overlaps, asked)):
-            asked.append(gap.term)
-            front = f"{gap.before}{GAP}{gap.after}"
-            found[gap.sentence.index] = Draft(front, gap.hidden, quoted(0, [gap.sentence]))
-    return list(_distinct(found[index] for index in sorted(found)))
-
-
-def _defines(analysis: Analysis, term: Term) -> bool:
-    return any(item.term.casefold() == term.key for item in analysis.definitions)
-
-
-def _definitions(analysis: Analysis) -> Iterator[tuple[int, Draft]]:
-    for item in analysis.definitions[:MAX_DEFINITIONS]:
-        sentence, evidence = item.sentence, quoted(0, [item.sentence])
-        if sentence.text.find(item.meaning) > 0:
-            yield sentence.index, Draft(item.term, item.meaning, evidence)
-        else:
-            # "Water crosses by a process called osmosis" reads well only as a whole.
-            front = pattern_of(item.term).sub(GAP, sentence.text)
-            yield sentence.index, Draft(front, item.term, evidence)
+        is_asked = any(holds(one, term) or holds(term, one) for one in asked)
+        if gap.sentence.text not in used and not is_asked:
+            asked.append(term)
+            used.add(gap.sentence.text)
+            front = without_citations(f"{gap.before}{GAP}{gap.after}")
+            if GAP in front:
+                found.append(Draft(front, gap.hidden, quoted(0, [gap.sentence])))
+    return found
 
 
 def _usable(reply: Cards, pack: Pack | None) -> list[Draft]:

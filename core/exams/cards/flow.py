@@ -5,12 +5,21 @@ from dataclasses import replace
 from core.dialogs.readings import choose_chapter, named
 from core.engine.activity import Activity, Advance, Destination, Leave, Move, Resume, Stay
 from core.engine.errors import Refusal
-from core.engine.inputs import Input, JobDone, JobFailed, JobProgress, Pressed, Stopped, Typed
+from core.engine.inputs import (
+    Input,
+    JobDone,
+    JobFailed,
+    JobProgress,
+    Pressed,
+    Resumed,
+    Stopped,
+    Typed,
+)
 from core.engine.screen import Go, Screen
 from core.engine.text import count
 from core.engine.turn import Turn
 from core.exams.cards import notes, views
-from core.exams.cards.drafting import MAX_SIDE
+from core.exams.cards.drafting import MAX_SIDE, draft_on
 from core.exams.cards.saving import deck_named, keep
 from core.exams.cards.states import (
     Batch,
@@ -28,6 +37,7 @@ from core.exams.cards.states import (
 from core.exams.jobs import DRAFT_CARDS, PICK_CARDS, CardOrder, Drafted, Setback
 from core.exams.paper import Source
 from core.study.model.token_caps import has_model
+from core.study.outline.loading import stored_outline
 from core.study.prose.sentences import length_of
 from core.study.readings.store import readings_of
 
@@ -122,12 +132,18 @@ def _arrived(order: CardOrder, result: Drafted | Setback, turn: Turn) -> State:
     if order.is_topic and not order.by_rule:
         return Offering(Batch(result.drafts, deck_named(order.text), ()))
     source = result.source or Source(notes.TITLE, 1, notes.TITLE)
-    return Offering(Batch(result.drafts, deck_named(source.reading), (source,)))
+    return Offering(
+        Batch(result.drafts, deck_named(source.reading), (source,), 0, order.chapter_id)
+    )
 
 
 def _decide(state: Deciding, given: Input, turn: Turn) -> Move[State]:
     batch = state.batch
     match given:
+        case Resumed() if isinstance(state, Offering | Sorting):
+            fresh = _corrected(batch, turn)
+            if fresh != batch:
+                return Advance(replace(state, batch=fresh) if fresh.drafts else _past(0, fresh))
         case Pressed("sort"):
             return Advance(Sorting(batch))
         case Pressed("edit"):
@@ -148,10 +164,26 @@ def _decide(state: Deciding, given: Input, turn: Turn) -> Move[State]:
     return Stay(state)
 
 
+def _corrected(batch: Batch, turn: Turn) -> Batch:
+    """The batch after whatever the learner has done to its concepts."""
+    outline = stored_outline(batch.chapter_id, turn) if batch.chapter_id else None
+    if not outline:
+        return batch
+    drafts = []
+    for draft in batch.drafts:
+        concept = outline.concept(draft.concept)
+        if not draft.concept:
+            drafts.append(draft)
+        elif concept:
+            drafts.append(draft_on(concept) or draft)
+    return replace(batch, drafts=tuple(drafts))
+
+
 def _edited(batch: Batch, typed: str, front: bool) -> Batch:
     if len(typed) > MAX_SIDE:
         raise Refusal(f"A side takes up to {MAX_SIDE} characters. Send a shorter one.")
     first, *rest = batch.drafts
+    first = replace(first, concept="")  # it is now the learner's own, whatever becomes of that
     edited = replace(first, front=typed) if front else replace(first, back=typed)
     return replace(batch, drafts=(edited, *rest))
 

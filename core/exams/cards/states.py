@@ -16,6 +16,7 @@ class Batch:
     deck: str
     sources: tuple[Source, ...]
     kept: int = 0
+    chapter_id: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

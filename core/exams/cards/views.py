@@ -1,5 +1,6 @@
 """The screens of `/make`."""
 
+from core.dialogs.concepts import concept_button
 from core.dialogs.confirming import cancel
 from core.dialogs.piped import with_released_order
 from core.dialogs.waiting import failed, retry, working
@@ -85,7 +86,9 @@ def _one(batch: Batch) -> Screen:
     )
     this = row(act("Keep", "keep", Look.PRIMARY), act("Edit", "edit"), act("Drop", "drop"))
     rest = row(act("Keep the rest", "keep-all"), act("Drop the rest", "drop-all"))
-    return Screen(body, rows(this, rest if len(batch.drafts) > 1 else None))
+    chapter_id = batch.chapter_id if draft.concept else None
+    fix = row(concept_button(chapter_id, draft.concept)) if chapter_id else None
+    return Screen(body, rows(this, rest if len(batch.drafts) > 1 else None, fix))
 
 
 def _label(batch: Batch) -> Text:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import regex
 
 from core.engine.text import Style
+from core.study.outline.grammar import MAX_TERM_WORDS
 from core.study.outline.structure import Block, Role
 from core.study.outline.types import Passage, ReviewQuestion
 from core.study.prose.sentences import length_of
@@ -15,7 +16,7 @@ MAX_ENTRY_WORDS = 7
 
 _ENTRY = regex.compile(r"(?P<term>.{1,70}?)(?:: |：|\t| ?— ?| [-–=|] )\s*(?P<meaning>.+)")
 _ANSWER = regex.compile(
-    r"(?is)(?:(?:correct )?answer|ans\.|solution|respuesta|réponse|antwort|resposta|risposta) ?: *(.+)"  # noqa: E501
+    r"(?is)(?:(?:correct )?answer|ans\.|solution|respuesta|réponse|antwort|r[ei]sposta) ?: *(.+)"
 )
 _OPTION = regex.compile(r"\(?[a-hA-H][.)] +(.+)")
 _NUMBER = regex.compile(r"^(?:\d+(?:\.\d+)*[.)]) +")
@@ -45,9 +46,9 @@ def glossary_in(blocks: Sequence[Block]) -> Iterator[GlossaryEntry]:
     for number, (line, block) in enumerate(lines):
         following = lines[number + 1][0] if number + 1 < len(lines) else ""
         term, meaning = _split(line, block)
-        if not meaning and length_of(following) > MAX_ENTRY_WORDS - 3 and number != taken:  # noqa: SIM102
-            if not _split(*lines[number + 1])[1]:
-                meaning, taken = following, number + 1
+        is_prose = length_of(following) > MAX_TERM_WORDS and not _split(*lines[number + 1])[1]
+        if not meaning and is_prose and number != taken:
+            meaning, taken = following, number + 1
         if number != taken and 0 < length_of(term) <= MAX_ENTRY_WORDS:
             yield GlossaryEntry(term, meaning.rstrip("."), Passage(line, block.index))
 

@@ -4,21 +4,25 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from core.study.outline.aids import glossary_in, objectives_in, questions_in
 from core.study.outline.concepts import concept_of, facts_on, uses_in
 from core.study.outline.grammar import Grammar, grammar_of
 from core.study.outline.keys import key_of
+from core.study.outline.marked import glossary_term, listed_terms, styled_terms
 from core.study.outline.relations import causes_in, contrasts_among, examples_of
 from core.study.outline.statements import Concordance, Mention
 from core.study.outline.structure import Role, blocks_of, with_only
-from core.study.outline.terms import Term, TermFinder
+from core.study.outline.terms import Term
 from core.study.outline.types import Concept, Contrast, Outline, Passage
+from core.study.outline.unmarked import unmarked_terms
 from core.study.prose.analysis import is_story
 from core.study.prose.languages import language_of
 from core.study.prose.sentences import sentences_of
 from core.study.readings.reading import Chapter
 
+MAX_CONCEPTS = 400
 MAX_CAUSES = 3  # of one concept
 
 Held = dict[int, list[tuple[Term, Mention]]]
@@ -33,8 +37,13 @@ def outline_of(chapter: Chapter, language: str = "") -> Outline:
     concordance = Concordance(sentences, blocks)
     sections = tuple(block.section for block in blocks if block.role is Role.HEADING)
     story = is_story(sentences, spoken)
-    finder = TermFinder(concordance, grammar, (chapter.title, *sections))
-    terms = finder.terms(glossary_in(blocks), marked_only=story)
+    entries = islice(glossary_in(blocks), MAX_CONCEPTS)
+    terms = _merged(
+        *(glossary_term(entry, concordance, grammar) for entry in entries),
+        *styled_terms(concordance, grammar),
+        *listed_terms(concordance, grammar),
+        *(() if story else unmarked_terms(concordance, grammar, (chapter.title, *sections))),
+    )
     summary = sentences_of(with_only(chapter, blocks, Role.SUMMARY), spoken)
     outline = Outline(
         spoken.code,
@@ -54,6 +63,21 @@ def outlines_from(chapters: Sequence[Chapter]) -> list[Outline]:
     return [outline_of(chapter) for chapter in chapters]
 
 
+def _merged(*terms: Term) -> list[Term]:
+    """One term for each key, the first found. Another name of a term is no term of its own."""
+    found: dict[str, Term] = {}
+    aliases: set[str] = set()
+    for term in terms:
+        first = found.get(term.key)
+        if not first and term.key and (term.marked or term.key not in aliases):
+            found[term.key] = term
+            aliases.update(map(key_of, term.aliases))
+        elif first and term.marked and (first.entry or term.confidence > first.confidence):
+            # A glossary says what a term means, and bold shows where the text brings it in.
+            found[term.key] = replace(first, introduced=term.introduced, meaning=term.meaning)
+    return list(found.values())[:MAX_CONCEPTS]
+
+
 def _held(terms: Sequence[Term]) -> Held:
     """The terms in each statement, by its index. Of two that overlap, only the longer counts."""
     held: Held = defaultdict(list)
@@ -66,7 +90,7 @@ def _held(terms: Sequence[Term]) -> Held:
 
 
 def _named_in(text: str, keys: Sequence[str]) -> tuple[str, ...]:
-    """The keys that the text holds, other than inside a longer one. `keys` has the longest first."""  # noqa: E501
+    """The keys that the text holds, other than inside a longer one. The longest come first."""
     words, found = f" {key_of(text)} ", []
     for key in keys:
         if f" {key} " in words:
@@ -95,13 +119,13 @@ def _related(
     related = []
     for term, concept in zip(terms, concepts, strict=True):
         key, others = concept.key, [one for one in keys if one != concept.key]
-        term.mentions = own[key]
-        statements = list({one.statement.index: one.statement for one in term.mentions}.values())
+        alone = replace(term, mentions=own[key])
+        statements = list({one.statement.index: one.statement for one in own[key]}.values())
         needed = _named_in(f"{concept.term} | {concept.definition}", others)
         full = replace(
             concept,
-            facts=facts_on(term, statements, grammar),
-            examples=examples_of(term, concordance, grammar),
+            facts=facts_on(alone, statements, grammar),
+            examples=examples_of(alone, concordance, grammar),
             causes=tuple(one for one, _, effect in sides if key in effect)[:MAX_CAUSES],
             effects=tuple(one for one, cause, _ in sides if key in cause)[:MAX_CAUSES],
             contrasts=tuple(contrasts[key].values()),

@@ -9,7 +9,8 @@ _CITATION = regex.compile(
     rf" ?\((?:[^()]{{0,80}}\p{{Lu}}[^()\d]{{1,60}},? \[?)?(?:{_YEAR}|n\.d\.)(?![–-]\d)"
     r"(?:[,;:/\]][^()]{0,200})?\)| ?\(pp?\. ?\d[^()]{0,12}\)"
     # [12], [3, 4–7] and [Knu73], but not an index such as a[3]
-    r"| \[(?:\p{Lu}[\p{L}+]{1,5})?\d{1,3}(?:[,–-] ?\d{1,3})*\]|(?<=[.,])\[\d{1,3}\]"
+    r"|(?<=[\p{L}.)]{2}) \[(?:\p{Lu}[\p{L}+]{1,5}\d|[1-9])\d{0,2}(?:[,–-] ?\d{1,3})*\]"
+    r"|(?<=[.,])\[\d{1,3}\]"
     r"|\[\^\w+\]|(?<=\p{L}{3}[.,;”])[⁰¹²³⁴-⁹]+"
     # (Figure 3.2) and (see chapter 4)
     rf"| ?\((?i:(?:see|cf\.|vea|véase|voir|siehe|vgl\.) |(?:the |la )*{_FLOAT})"
@@ -18,7 +19,8 @@ _CITATION = regex.compile(
 _REFERENCE = regex.compile(
     rf"(?:\[\w{{1,8}}\] )?\p{{Lu}}[\p{{L}}'’ -]{{1,30}}, \p{{Lu}}(?:\.|\p{{Ll}}+[ .,]).{{0,300}}?"
     rf"(?:\({_YEAR}[^()]{{0,20}}\)\.|(?<!\p{{Ll}}{{2}} \p{{Ll}}+)\. {_YEAR}\. )"
-    rf"|\[\w{{1,8}}\] .*\b{_YEAR}\b|.{{0,400}}(?:\bdoi: ?10\.|doi\.org/|\bISBN[ :-]|Retrieved from )"  # noqa: E501
+    rf"|\[\w{{1,8}}\] .*\b{_YEAR}\b"
+    r"|.{0,400}(?:\bdoi: ?10\.|doi\.org/|\bISBN[ :-]|Retrieved from )"
 )
 
 

@@ -1,13 +1,15 @@
 """Turns a term that was found into a concept: its spelling, its definition and its cloze."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 import regex
 
+from core.study.outline.clozes import cloze_of, gapped
+from core.study.outline.definitions.frames import Frame
 from core.study.outline.grammar import Grammar
 from core.study.outline.keys import holds, key_of, words_in
 from core.study.outline.kinds import kind_of, parent_of
-from core.study.outline.meanings import Frame, uncapitalised
 from core.study.outline.statements import Concordance, Statement
 from core.study.outline.terms import Term, is_rare
 from core.study.outline.types import Basis, Concept, Form, Passage, Use
@@ -16,7 +18,6 @@ from core.study.prose.sentences import length_of
 
 MAX_FACTS = 3
 FACT_WORDS = range(7, 41)
-MAX_CLOZE_WORDS = 70
 RECURRING = 8  # mentions, from which an everyday word is taken to be meant as a term
 
 
@@ -43,26 +44,21 @@ def concept_of(term: Term, concordance: Concordance, grammar: Grammar) -> Concep
         section=statement.section if statement else "",
         position=sentence.paragraph if sentence else 0,
         form=form,
-        cloze=_cloze(term, concordance, grammar),
+        cloze=cloze_of(term, concordance, grammar),
     )
 
 
 def _spelling(term: Term, grammar: Grammar) -> str:
-    """The term without a capital that it only has for opening a sentence or a line."""
-    if term.entry and not term.text[0].isupper():
+    """The term without a capital that it only has for opening a sentence."""
+    first, rest = term.text[0], term.text[1:]
+    is_listed = term.meaning and term.meaning.frame is Frame.LISTED
+    if is_listed or rest != rest.lower():
         return term.text
-    if term.introduced and term.meaning and term.meaning.frame is Frame.LISTED and not term.entry:
-        return term.text
-    if term.introduced and term.introduced.start and term.introduced.term == term.text:
-        return term.text
-    if inner := [one.term[0] for one in term.mentions if one.start > 1]:
-        is_lower = sum(map(str.islower, inner)) * 2 >= len(inner) and term.text[1:2].islower()
-        return (
-            term.text[0].lower() + term.text[1:]
-            if (is_lower and not term.text.istitle()) or (is_lower and " " not in term.text)
-            else term.text
-        )
-    return uncapitalised(term.text, grammar)
+    inner = [one.term[0] for one in term.mentions if one.start > 1]
+    if not inner:
+        return grammar.uncapitalised(term.text)
+    is_lower = sum(map(str.islower, inner)) * 2 >= len(inner)
+    return first.lower() + rest if is_lower else term.text
 
 
 def _definition(term: Term, grammar: Grammar) -> tuple[str, float, Basis, Form]:
@@ -72,84 +68,20 @@ def _definition(term: Term, grammar: Grammar) -> tuple[str, float, Basis, Form]:
     meaning = term.meaning
     if not meaning or not meaning.text:
         return "", 0, Basis.NONE, Form.NOUN
-    text = meaning.text
-    if meaning.frame is Frame.LISTED:
-        text = regex.sub(r"^(?:This|These) (?:is|are) ", "", text)
     # A sentence may be well formed and yet be about something that is no term.
-    return text, min(meaning.confidence, 0.45 + term.likelihood * 0.6), Basis.TEXT, meaning.form
+    confidence = min(meaning.confidence, 0.5 + term.likelihood * 0.6)
+    return meaning.text, confidence, Basis.TEXT, meaning.form
 
 
 def _from_glossary(term: Term, meaning: str, grammar: Grammar) -> str:
-    """A glossary's words, less those that give the term away or only name it again."""
+    """A glossary's words, up to those that give the term away or only name it again."""
     meaning = regex.sub(r"^\((?:also|plural|singular|también)\b[^()]*\)[ ,]*", "", meaning)
-    parts = meaning.split("; ")
-    kept = [
-        part
-        for part in parts
-        if not holds(part, term.text) and not grammar.match(r"also (?:called|known)|see ", part)
-    ]
-    if kept and kept[0] == parts[0]:
-        meaning = "; ".join(kept)
-    else:
-        meaning = gapped(parts[0], [term.text]).replace(GAP, "…")
-    return meaning if length_of(meaning) > 1 or len(meaning) > 3 else ""
-
-
-def _cloze(term: Term, concordance: Concordance, grammar: Grammar) -> str:
-    if not term.introduced:
-        return ""
-    statement = term.introduced.statement
-    before, after = concordance.beside(statement, -1), concordance.beside(statement, 1)
-    told = [statement]
-    if before and _leans(statement, grammar):
-        told.insert(0, before)
-    is_bare = not term.meaning or (length_of(statement.text) < 12 and len(told) == 1)
-    if (
-        after
-        and is_bare
-        and (
-            _leans(after, grammar) or holds(after.text, term.text) or length_of(statement.text) < 14
-        )
-    ):
-        told.append(after)
-    while len(told) > 1 and sum(length_of(one.text) for one in told) > MAX_CLOZE_WORDS:
-        told.pop(-1 if told[-1] is after else 0)
-    words = " ".join(one.text for one in told)
-    cloze = gapped(
-        words.replace(term.introduced.term, term.text, 1) if "(" in term.introduced.term else words,
-        [term.text],
+    first, *others = regex.split(r"(?=; )|(?<=\p{Ll}{3})(?=\. \p{Lu})", meaning)
+    kept = takewhile(
+        lambda part: not holds(part, term.text) and not grammar.match(r". (?:also|see) ", part),
+        others,
     )
-    cloze = regex.sub(
-        rf"(?<={GAP}) \([^()]*\)",
-        lambda aside: (
-            "" if any(holds(aside[0], one) for one in term.aliases) or "=" in aside[0] else aside[0]
-        ),
-        cloze,
-    )
-    return cloze if GAP in cloze and length_of(cloze) >= 6 else ""
-
-
-def _leans(statement: Statement, grammar: Grammar) -> bool:
-    opening = " ".join(statement.text.split()[:5])
-    pronoun = grammar.match(
-        r"(?:it|its|they|their|he|she|such|that|instead|the (?:other|second|third))\b", opening
-    )
-    return bool(pronoun or grammar.pattern(r"\b<pointing>\b").search(opening))
-
-
-def gapped(text: str, names: Sequence[str]) -> str:
-    """The text with a gap for each of the names, in whatever spelling it has them."""
-    for name in names:
-        size, words = len(key_of(name).split()), list(words_in(text))
-        spans = [
-            (words[at].start(), words[at + size - 1].end()) for at in range(len(words) - size + 1)
-        ]
-        same = [(start, end) for start, end in spans if key_of(text[start:end]) == key_of(name)]
-        for start, end in reversed(same):
-            text = f"{text[:start]}{GAP}{text[end:]}"
-        if not same and holds(text, name):
-            text = text.replace(name, GAP)
-    return text
+    return grammar.uncapitalised(gapped(first, term.text).replace(GAP, "…") + "".join(kept))
 
 
 def facts_on(term: Term, statements: Sequence[Statement], grammar: Grammar) -> tuple[Passage, ...]:

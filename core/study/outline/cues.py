@@ -17,6 +17,8 @@ class Cues:
     called: str = NEVER  # … called X
     is_called: str = NEVER  # what stands between a subject and `called`: … is often called X
     happens: str = NEVER  # X occurs when …; what follows it is kept
+    states: str = NEVER  # X holds that …
+    consists: str = NEVER  # X consists of …
     condition: str = NEVER  # a graph is X if …
     relative: str = NEVER  # X, which …
     that_is: str = NEVER  # X, that is, …
@@ -26,6 +28,7 @@ class Cues:
     of: str = NEVER  # the X of a substance is …
     joins: str = NEVER  # …, and X is …
     pointing: str = NEVER  # words that refer to something outside the sentence
+    vague: str = NEVER  # words that pick a thing out, and are no part of its name
     opinion: str = NEVER  # an opening that judges a thing and does not define it
 
 
@@ -34,16 +37,25 @@ _CUES = {
     "en": Cues(
         copula=r"is|are|was|were",
         defines=rf"(?:is|are|was|(?:can|may) be) {_ADVERB}(?:defined|described|understood"
-        r"|thought of|translated) as|refers? to|referred to(?! as)|means?(?: that)?|denotes?"
+        r"|thought of|characteri[sz]ed|translated) as|refers? to|referred to(?! as)"
+        r"|means?(?: that)?|denotes?"
         r"|stands for|(?:(?:is|are) (?:an? |the )?(?:\w+ )??(?:term |word |name )?(?:that is )?"
         r"used(?: \w+ \w+)?? )?to (?:describe|refer to|denote|mean)"
         r"|describes?(?= an? | the )|is (?:an?|the) (?:\w+ )?(?:term|name|word) (?:for|given to)",
         called=r"called|termed|known(?: \w+ly)? as|referred to(?: \w+ly)? as|dubbed"
-        r"|(?:what|which) (?:\w+ ){1,2}calls?|(?:we|they) call (?:this|these|it|them)",
+        r"|(?:what|which) (?:\w+ ){1,2}(?:calls?|called)|(?:we|they) call (?:this|these|it|them)"
+        r"|said to be",
         is_called=rf"(?:is|are|was|were|became|(?:can|may|came to) be|has been) {_ADVERB}",
         happens=r"(?:occurs?|happens?|arises?|results?|takes? place|exists?|is|are)"
+        r"(?: in an? \w+)?"
         r"(?= (?:when|whenever|where|if) )",
-        condition=r"if and only if|exactly when|if|when|because",
+        states=r"(?:\w+ly )?(?:(?:state|hold|say|assert|argue|claim|propose|posit|maintain|suggest"
+        r"|predict|stipulate)s?|held|stated)(?: only)? that",
+        consists=r"(?:\w+ly )?(?:consists? of|involves?|encompass(?:es)?|comprises?|describes?"
+        r"|measures?|represents?|forms? the|(?:serves?|acts?) as|focus(?:es)? on|deals? with"
+        r"|studies|(?:is|are) (?:composed of|made (?:up )?(?:of|from)|characteri[sz]ed by"
+        r"|marked by|formed by|responsible for|concerned with))",
+        condition=r"if and only if|exactly when|if|when",
         relative=r"which|who",
         that_is=r"that is,|i\.e\.,?|meaning(?: that)?|which means(?: that)?|in other words,"
         r"|defined as|or(?= the | an? )",
@@ -55,10 +67,18 @@ _CUES = {
         joins=r"and|but|while|whereas|so",
         pointing=r"this|these|here|(?:the )?following|above(?= \w+ )(?<=the above)|the latter"
         r"|the former|the figure|such(?= an? )|our example|another(?<=^another)",
-        opinion=r"not|no|also|still|only(?! \w+ that)|very|quite|more|less|so|too|just|perhaps"
+        vague=r"other|another|same|such|many|most|more|several|few|various|different|certain|own"
+        r"|first|second|third|last|next|final|latter|former|main|only|important|entire|possible"
+        r"|similar|additional|typical|best|better|simplest|easiest|examples?|ways?|things?|kind"
+        r"|types?|idea|reason|result|answer|question|goal|purpose|point|part|difference|chapter"
+        r"|section|book|figure|advantage|benefit|downside|drawback|task|term|solution(?= to)",
+        opinion=r"(?:(?:first|later) )?(?:developed|proposed|introduced|coined|related|compared)"
+        r"|like|plays?|(?:the )?opposite|(?:another|one|the (?:second|third|final|last|other))"
+        r" (?:\w+ )?(?:type|form|class|kind|way|error|category)|not|no|also|still"
+        r"|only(?! \w+ that)|very|quite|more|less|so|too|just|perhaps"
         r"|(?:one of )?(?:an? |the )?(?:(?:very|most|more|particularly) )?(?:important|good|great"
-        r"|useful|key|essential|crucial|difficult|interesting|popular|same|different|similar|best"
-        r"|easy|critical|example|bit|lot|little|topic|subject|focus|first step)",
+        r"|useful|key|essential|crucial|difficult|interesting|popular|same|different|similar"
+        r"|(?<=most )common|easy|critical|example|bit|lot|little|topic|subject|focus|first step)",
     ),
     "es": Cues(
         copula=r"es|son|era|fue",
@@ -68,6 +88,8 @@ _CUES = {
         r"|(?:llamad|denominad)[oa]s?|conocid[oa]s? como|reciben? el nombre de|llamamos",
         is_called=r"(?=se |recibe)|(?:es|son) ",
         happens=r"(?:ocurren?|se (?:produce|forma|da)n?)(?= cuando )",
+        states=r"(?:afirma|establece|dice|sostiene) que",
+        consists=r"est[aá]n? (?:formad|compuest)[oa]s? (?:por|de)|constan? de|describen?|miden?",
         condition=r"si|cuando",
         relative=r"que",
         that_is=r"es decir,|o sea,|lo que significa que",
@@ -77,6 +99,7 @@ _CUES = {
         of=r"del?|en",
         joins=r"y|pero|mientras que",
         pointing=r"est[aeo]s?|es[ao]s?|aquí|siguientes?",
+        vague=r"otr[oa]s?|cada|sus?|más|dos|tres|uno|ejemplos?|resultado|forma|ahora|tipos?",
         opinion=r"no|muy|más|también|(?:una? |el |la )?(?:ejemplo|buen[oa]?|mism[oa]|importante)",
     ),
     "fr": Cues(

@@ -18,7 +18,15 @@ _NOUNS = regex.compile(r"[JNSP]*[NSP]")
 _OF_NOUNS = regex.compile(r"oD?[JNSP]*[NSP]")
 _NOUN_PHRASE = regex.compile(r"[“\"]?(?:D|#|(?:R?[JE][,C]{0,2})*[NSP]|G[DJNSP“])")
 # A verb that no "which" or "that" accounts for.
-_MAIN_VERB = regex.compile(r"^[^W]*?(?:V|[NSPO]R?E[D#O])")
+_MAIN_VERB = regex.compile(
+    r"^(?![DJ]*[NSP]*O)[^W]*?(?:V|[NSP]R?E[D#O]|^[DJ]*PE)|^R?,?OR?[VEB]|^[^W]*,OR?[VEB]"
+)
+_DIGRESSION = r" ?\((?:e\.g\.|for example|such as|[^()]{45})[^()]*\)"
+_TURN = (
+    r";|[,—] ?(?:for example|for instance|e\.g\.|however|although|whereas|que se \w+rá)\b"
+    r"|(?P<join>, <joins> )"
+)
+_ADDITION = r", (?:<relative>|<joins>|such as|\w+ing) |[:—]"
 _BRACKETS = regex.compile(r" ?\([^()]*\)")
 
 
@@ -47,7 +55,7 @@ class Grammar:
 
     def ending(self, source: str, text: str) -> regex.Match[str] | None:
         """The match of a pattern at the very end of the text."""
-        return self.pattern(f"(?:{source})$").search(text, max(len(text) - 70, 0))
+        return self.pattern(f"(?r){source}").match(text)
 
     def without_article(self, text: str) -> str:
         return self.pattern("^<article>").sub("", text)
@@ -62,7 +70,7 @@ class Grammar:
         if self.is_english:
             return bool(_MAIN_VERB.match(tags_of(_BRACKETS.sub("", text))))
         head = self.pattern(r"\b<relative>\b").split(text)[0]
-        return bool(self.pattern(r"\b<copula>\b").search(head))
+        return bool(self.pattern(r"\b(?:<copula>|<defines>|<consists>)\b").search(head))
 
     def opens_with_verb(self, text: str) -> bool:
         words = WORD.findall(text[:60])
@@ -72,8 +80,8 @@ class Grammar:
             return len(words[0]) > 3 and not self.match(r"(?:<article>|<of> |<joins> )", text)
         tags = tags_of(" ".join(words[:3]))
         word = words[1] if tags[0] == "R" and len(words) > 1 else words[0]
-        tag = tags_of(word)[0]
-        return tag in "VBE" or (tag in "NSJ" and can_be_verb(word) and tags[1:2] != "V")
+        tag = tags_of(f"it {word}")[1]
+        return tag in "VBE" or (tag in "NSJ" and can_be_verb(word) and tags[1:2] not in ("V", "o"))
 
     def is_qualified(self, phrase: str) -> bool:
         """Whether a noun phrase goes on past its noun, to say which of that class is meant."""
@@ -93,47 +101,77 @@ class Grammar:
                 if end - nouns.start() <= MAX_TERM_WORDS + (end > nouns.end()):
                     yield tokens.spans[nouns.start()][0], tokens.spans[end - 1][1]
 
+    def is_vague(self, phrase: str) -> bool:
+        """Whether it picks a thing out, as "the second reason" does, and is not its name."""
+        return bool(self.pattern(r"\b(?:<vague>|<pointing>)\b").search(phrase))
+
+    def uncapitalised(self, text: str) -> str:
+        """The text without the capital that only opened its sentence."""
+        word = text.partition(" ")[0]
+        if self.is_english:
+            is_name = bool(regex.match(r"P|[^DI]P", tags_of(text[:40]))) or word == "I"
+        else:
+            is_name = self.language.code == "de" and not self.match("<article>", text)
+        is_symbol = len(word) == 1 and word not in "AOE"
+        if is_name or is_symbol or word[1:] != word[1:].lower():
+            return text
+        return text[:1].lower() + text[1:]
+
+    def up_to_comma(self, text: str, interrupts: bool) -> str:
+        """A phrase that a comma set off, up to where its sentence goes on.
+
+        One that `interrupts` stands between a subject and its verb.
+        """
+        for comma in regex.finditer(r",[”\"]? ", text):
+            rest = text[comma.end() :]
+            if self.is_english:
+                tags = tags_of(f", {rest}")[1:]
+                is_verb = self.opens_with_verb(rest) and regex.match(r"R?(?:[EB]|[SN][DJ])", tags)
+                is_clause = tags[:1] in "DOP" and self.has_verb(rest)
+                goes_on = regex.match(r"C?R?V|C[DO]|T|S[DO]", tags) or (
+                    interrupts and (is_verb or is_clause)
+                )
+            else:
+                goes_on = self.match("<copula> |pero ", rest) or (
+                    interrupts and self.opens_with_verb(rest)
+                )
+            if goes_on and length_of(text[: comma.start()]) > 2:
+                return text[: comma.end()]
+        return text
+
     def trimmed(self, meaning: str) -> str:
-        """The words up to where the sentence turns to something else."""
-        meaning = self.pattern(r" ?\((?:e\.g\.|for example|such as|[^()]{45})[^()]*\)").sub(
-            "", meaning
-        )
-        turns = (
-            r";|[,—] ?(?:for example|for instance|e\.g\.|however|although|whereas)\b|,? <joins> "
-        )
-        for turn in self.pattern(turns).finditer(meaning):
+        """The words up to where the sentence turns to something else, or nothing if none can."""
+        meaning = self.pattern(_DIGRESSION).sub("", meaning)
+        for turn in self.pattern(_TURN).finditer(meaning):
             head, rest = meaning[: turn.start()], meaning[turn.end() :]
-            is_join = self.match(",? <joins> ", turn[0]) and "whereas" not in turn[0]
-            if is_balanced(head) and length_of(head) > 1:  # noqa: SIM102
-                if not is_join or (turn[0][0] == "," and self._is_new_clause(head, rest)):
-                    meaning = head
-                    break
-        while length_of(meaning) > MAX_MEANING_WORDS and (
-            cuts := list(
-                self.pattern(r", (?:<relative>|<joins>|such as|\w+ing) |[:—]").finditer(meaning)
-            )
-        ):
-            meaning = meaning[: cuts[-1].start()]
+            is_whole = is_balanced(head) and length_of(head) > 1
+            if is_whole and (not turn["join"] or self._is_new_clause(head, rest)):
+                meaning = head
+                break
+        for addition in reversed(list(self.pattern(_ADDITION).finditer(meaning))):
+            if length_of(meaning) > MAX_MEANING_WORDS:
+                meaning = meaning[: addition.start()]
         meaning = regex.sub(r"[.,](?=[”\"]$)", "", meaning.strip(" ,.:;—–。，"))
         return meaning if is_balanced(meaning) else ""
 
     def _is_new_clause(self, head: str, rest: str) -> bool:
-        if self.is_english:
-            subject = regex.match(
-                r"(?:I[^,]*,)?R?,?(?:O|D|[JNSP]).{0,8}?V", tags_of(f", {rest}")[1:]
-            )
-            return bool(subject) and (
-                self.has_verb(rest) and ("," not in head[-25:] or rest[:3] == "it ")
-            )
-        return self.has_verb(rest)
+        """Whether "and" between these starts a clause with its own subject, and ends no list."""
+        if not self.is_english:
+            return self.has_verb(rest) and not self.opens_with_verb(rest)
+        has_subject = regex.match(r",(?:I[^,]*,)?R?,?[ODJNSP].{0,8}?V", tags_of(f", {rest}"))
+        ends_list = "," in head[-25:] and not rest.startswith(("it ", "they "))
+        return bool(has_subject) and self.has_verb(rest) and not ends_list
 
     def _beside_cues(self, text: str) -> Iterator[tuple[int, int]]:
-        word = r"(?!<article>|<joins> |<relative> |<copula> |se )[\p{L}\p{M}-]+"
+        word = r"(?!<article>|<joins> |<relative> |<copula> "
+        word += r"|<vague> |<pointing> |(?:se|o|\w+mente) )[\p{L}\p{M}-]+"
         places = (
-            rf"^<article>?(?P<term>{word}(?: {word}){{0,3}}?)(?: \([^()]*\))?"
-            rf"(?: <of> <article>\w+)? (?:<copula>|<defines>|<happens>)\b",
+            rf"(?:^<article>?|, <article>)(?P<term>{word}(?: {word}){{0,3}}?)(?: \([^()]*\))?"
+            rf"(?: <of> <article>\w+(?: \w+)?)? (?:<copula>|<defines>|<happens>|<consists>)\b",
+            rf"\b<article>(?P<term>{word}(?: {word}){{0,2}}?)(?: \([^()]*\))?"
+            r"(?=, (?:<article>|<that_is> |<relative> <copula> ))",
             rf"\b<called> <article>?[“«„]?(?P<term>{word}(?: {word}){{0,3}}?)"
-            r"(?=[,.;:(”»“。，]| \(| <joins> | <relative> | <condition> |$)",
+            r"(?=[,.;:(”»“。，]| \(| o | en | von | <joins> | <relative> | <condition> |$)",
         )
         for place in places:
             for found in self.pattern(place).finditer(text):

@@ -8,9 +8,10 @@ import regex
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:['’]s\b|\+\+|[#*](?!\w))?")
 # Endings are cut alike from the singular and the plural, so a key need not be a word.
-_ENDING = regex.compile(r"(?<=\w{3})(?:ies|ie|y|[iu]ses|[iu]s|ae|um|a|i|es|e|(?<!s)s)$")
+_ENDING = regex.compile(r"(?<=\w{3})(?:um|[aeiu]|(?<!s)s){1,4}$")
 
 
+@lru_cache(maxsize=2000)
 def key_of(term: str) -> str:
     """The term without case, accents, punctuation or number. Corrections are stored under it."""
     return " ".join(stem(word[0]) for word in words_in(term))
@@ -23,7 +24,8 @@ def words_in(text: str) -> Iterator[regex.Match[str]]:
 @lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     word = regex.sub(r"['’]s$|[\u0300-\u036f]", "", unicodedata.normalize("NFKD", word.casefold()))
-    return _ENDING.sub("", _ENDING.sub("", regex.sub(r"(?<=\w{3})[ei]x(?:es)?$", "ic", word)))
+    word = regex.sub(r"(?<=\w{3})[ei]x(?:es)?$", "ic", regex.sub(r"ies?$", "y", word))
+    return _ENDING.sub("", word)
 
 
 def holds(text: str, term: str) -> bool:

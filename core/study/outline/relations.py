@@ -1,12 +1,13 @@
 """What a chapter says about its terms beyond defining them: examples, causes and contrasts."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
 import regex
 
+from core.study.outline.definitions.setting import setting_of
 from core.study.outline.grammar import Grammar
 from core.study.outline.keys import holds
-from core.study.outline.meanings import setting_of, uncapitalised
 from core.study.outline.statements import Concordance, Mention, Statement
 from core.study.outline.tagging import tags_of
 from core.study.outline.terms import Term
@@ -31,7 +32,11 @@ _LEADS_TO = (
 _CAUSED_BY = (
     r" (?:(?:is|are|was|were|can be) (?:\w+ly |often )?(?:caused by|due to)|results? from) "
 )
-_BETWEEN = r"\b(?:whereas|while|unlike|rather than|as opposed to|in contrast|differs? from|mientras que|tandis que|während)\b"  # noqa: E501
+_BETWEEN = (
+    r"\b(?:whereas|while|unlike|rather than|as opposed to|in contrast|differs? from"
+    r"|mientras que|tandis que|während)\b"
+)
+_SIDE = rf"(?:^|, |{_BETWEEN}(?: to)? |between |between .+ and )(?:<within> )?<article>?"
 _OPPOSING = r"(?:unlike|whereas|while|in contrast to|a diferencia de) |.*\bdifferences? between\b"
 _IN_TURN = (
     r".{0,50}\b(?:(?:in|by) contrast|on the other hand|conversely|en cambio|por el contrario)\b"
@@ -63,7 +68,7 @@ def _named_examples(mention: Mention, grammar: Grammar) -> Iterator[Example]:
         ):
             them = cue["them"]
     elif (cue := grammar.ending(_IS_EXAMPLE, setting.before)) and setting.after[:1] in ".,;":
-        them = uncapitalised(setting.before[: cue.start()], grammar)
+        them = grammar.uncapitalised(setting.before[: cue.start()])
         them = them if grammar.opens_noun_phrase(them) and not grammar.has_verb(them) else ""
     if 0 < length_of(them) < CLAUSE_WORDS.stop and _is_whole(them, grammar):
         yield Example(them.strip(" ,"), mention.statement.passage)
@@ -94,9 +99,7 @@ def causes_in(statements: Sequence[Statement], grammar: Grammar) -> Iterator[Cau
     for statement in statements:
         if statement.stands_alone and (parts := _cause_in(statement.text, grammar)):
             cause, effect, link = parts
-            cause, effect = (
-                uncapitalised(grammar.trimmed(one), grammar) for one in (cause, effect)
-            )
+            cause, effect = (grammar.uncapitalised(grammar.trimmed(one)) for one in (cause, effect))
             sizes = CLAUSE_WORDS if link == "because" else range(1, CLAUSE_WORDS.stop)
             is_sized = length_of(cause) in sizes and length_of(effect) in sizes
             if (
@@ -135,7 +138,7 @@ def _cause_in(text: str, grammar: Grammar) -> tuple[str, str, str] | None:
 def _is_subject(words: str, grammar: Grammar) -> bool:
     if grammar.is_english and not regex.fullmatch(r"[^,;:W]*[NSP)]", tags_of(words)):
         return False
-    return grammar.opens_noun_phrase(uncapitalised(words, grammar)) and not grammar.has_verb(words)
+    return grammar.opens_noun_phrase(grammar.uncapitalised(words)) and not grammar.has_verb(words)
 
 
 def contrasts_among(
@@ -158,7 +161,7 @@ def _opposed(
             term
             for term, mention in found
             if grammar.ending(
-                rf"(?:^|, |{_BETWEEN}(?: to)? |between |and (?<=between .*))(?:<within> )?<article>?",  # noqa: E501
+                _SIDE,
                 mention.before,
             )
         ]
@@ -171,7 +174,7 @@ def _opposed(
         (term.introduced.statement, term) for term in terms if term.introduced and term.meaning
     ]
     defined.sort(key=lambda pair: pair[0].index)
-    for (first, one), (second, other) in zip(defined, defined[1:], strict=False):  # noqa: RUF007
+    for (first, one), (second, other) in pairwise(defined):
         is_near = 0 < second.index - first.index <= 4 and first.section == second.section
         if is_near and grammar.match(_IN_TURN, second.text):
             yield one, other, second

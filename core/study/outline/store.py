@@ -10,7 +10,7 @@ from core.study.outline.types import Outline
 from core.study.readings.reading import Chapter
 
 # Raise this when the analysis changes, and each stored outline is rebuilt at its next use.
-VERSION = 2
+VERSION = 3
 
 
 @dataclass(frozen=True, slots=True)

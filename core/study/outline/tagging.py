@@ -8,12 +8,13 @@ A text's tags are a string with a letter for each token, so that a phrase is a r
     I preposition  o "of"   T "to"   W "which", "that"   C conjunction   punctuation as itself
 """
 
-import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.metadata import distribution
 
-_TOKEN = re.compile(r"[^\W_]+(?:[-–'’/][^\W_]+)*(?:(?<=s)[’'](?= \w))?|\S")
+import regex
+
+_TOKEN = regex.compile(r"[^\W_]+(?:[-–'’/][^\W_]+)*(?:(?<=s)[’'](?= \w))?|\S")
 _LETTERS = {
     "D": "DT PRP$ PDT",
     "J": "JJ JJR JJS",
@@ -35,27 +36,33 @@ _LETTERS = {
 _FIXED = {"of": "o", "that": "W", "such": "R", "one": "#", "like": "I", "including": "I"}
 _FIXED |= dict.fromkeys(("was", "were", "had", "did", "became", "cannot"), "V")
 _BY_ENDING = (
-    (re.compile(r"\d[\d,.–/-]*$"), "#"),
-    (re.compile(r".*[^e]ed$"), "E"),
-    (re.compile(r".*ing$"), "G"),
-    (re.compile(r".*ly$"), "R"),
-    (re.compile(r".*(?:al|ic|ous|ive|ble|ar|ary|ful|less)$"), "J"),
-    (re.compile(r".*(?:izes|ifies)$"), "V"),
-    (re.compile(r".*[^siu]s$"), "S"),
+    (regex.compile(r"\d[\d,.–/-]*$"), "#"),
+    (regex.compile(r".*[^e]ed$"), "E"),
+    (regex.compile(r".*ing$"), "G"),
+    (regex.compile(r".*ly$"), "R"),
+    (regex.compile(r".*(?:al|ic|ous|ive|ble|ar|ary|ful|less)$"), "J"),
+    (regex.compile(r".*(?:izes|ifies)$"), "V"),
+    (regex.compile(r".*[^siu]s$"), "S"),
 )
 # The lexicon gives a word's commonest tag, and these mend it from its neighbours, in order.
 # "s" and "n" are nouns that can be verbs, and "k" is a word such as "called".
 _CONTEXT = tuple(
-    (re.compile(pattern), tag)
+    (regex.compile(pattern), tag)
     for pattern, tag in (
-        (r"(?<=[DJo])B|^B(?=[VE])|(?<=[kI])B|(?<=[Nn])B(?=[V,.(o])", "N"),
-        (r"(?<=[NnPW)])s(?=[DJO#])|(?<=[NnP]R)s|(?<=W)s|(?<=[Nn])s(?=[Ss]|[Nn][^V])", "V"),
-        (r"(?<=[Ss])[nB](?=[DJOSsIT#W])|(?<=[SsWO])B|(?<=[SsWO]R)B|(?<=O)[ns]", "V"),
+        (r"(?<=[DJo])B|^B(?=[VEo])|(?<=[kI])B|(?<=[Nn])B(?=[V,.(o])", "N"),
+        (
+            r"(?<=[NnPW)])s(?=[DO#])|(?<=[NnP])s(?=J)|(?<=[NnP]R)s|(?<=W)s|(?<=[Nn])s(?=[Ss]|[Nn][^V])|(?<=^D[JNn]*[Nn])s(?=[IT][^V]*$)",
+            "V",
+        ),
+        (
+            r"(?<=[Ss])[nBJ](?=D)|(?<=[Ss])[nB](?=[JOSsIT#W])|(?<=[SsWO])B|(?<=[SsWO]R)B|(?<=O)[ns]",
+            "V",
+        ),
         (r"(?<=[DJkoI])E(?=[JNnSsP])|^E(?=[JNnSsP])|(?<=[DJk])G(?=[JNnSsP])", "J"),
         (r"(?<=[DJk])G|(?<=[Nn])G(?=[V,.:(])|^G(?=[V,(])|^G(?=[NnSs]V)", "N"),
     )
 )
-_NAMING = re.compile(r"(?:called|termed|named|dubbed|(?:known|to) as)$")
+_NAMING = regex.compile(r"(?:called|termed|named|dubbed|(?:known|to) as)$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +95,7 @@ def tags_of(text: str) -> str:
 def can_be_verb(word: str) -> bool:
     """Whether the word is a form of a verb, however seldom it is used as one."""
     lexicon = _lexicon()
-    base = re.sub(r"ies$", "y", word).removesuffix("s")
+    base = regex.sub(r"ies$", "y", word).removesuffix("s")
     forms = (f"{base}ing", f"{base.removesuffix('e')}ing", f"{base}{base[-1:]}ing")
     return lexicon.get(word, "?") in "VBE" or any(lexicon.get(form, "?") in "GN" for form in forms)
 
@@ -100,7 +107,7 @@ def _tag(word: str, opens: bool) -> str:
     lower, lexicon = word.lower(), _lexicon()
     if word != lower and not (opens and word[1:] == lower[1:]):
         return "O" if word == "I" else "P"
-    if re.search(r"['’]s?$", word):
+    if regex.search(r"['’]s?$", word):
         return "J" if word == lower else "P"
     tag = _FIXED.get(lower) or lexicon.get(lower)
     if not tag and word != lower and lexicon.get(word) == "P":

@@ -11,7 +11,7 @@ from core.exams.model_replies import faults_in
 from core.exams.paper import Format, Material, Source
 from core.study.options.terms import as_choice
 from core.study.prose.analysis import analyse
-from core.study.prose.gaps import GAP, Gap, gaps_in
+from core.study.prose.gaps import Gap, gaps_in
 from core.study.prose.terms import Term, TermKind
 from core.study.readings.reading import Chapter, Paragraph
 from tests.core.exams.books import RIVERS, assert_meets_its_preset, materials_of
@@ -86,7 +86,7 @@ def test_notes_become_definitions_and_clozes():
         ("Osmosis", "movement of water across a membrane"),
         ("ATP", "the cell's energy carrier"),
         ("ribosome", "a particle that builds proteins"),
-        (f"The jelly that fills a cell is called {GAP}.", "cytoplasm"),
+        ("cytoplasm", "the jelly that fills a cell"),
     ]
     assert cards[4][1] in ("Robert Hooke", "1665")
 

@@ -132,6 +132,13 @@ async def exams(world):
     await books.answer_all(person)
 
 
+async def correcting(world):
+    person = await learner(world, cards=None)
+    await books.shelve(person)
+    await goes(person, "/make rivers 2", "One by one", "Fix concept", "Edit definition")
+    await goes(person, "the wearing down of rock", "All concepts")
+
+
 async def feed(world):
     person = await learner(world, cards=None)
     await player.shelve(person)
@@ -227,6 +234,6 @@ async def messages_on_their_way(world):
 
 WITHOUT_MODEL = (
     *(reminders, reviewing, battling, caring_for_cards, prompts, importing, reading, exams, feed),
-    *(rounds, typed_round, group_decks, administering),
+    *(correcting, rounds, typed_round, group_decks, administering),
 )
 WITH_MODEL = (exams_by_model, group_exam, feed_by_model, forgotten, messages_on_their_way)

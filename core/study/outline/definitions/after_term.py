@@ -1,0 +1,137 @@
+"""Definitions that follow their term."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import regex
+
+from core.study.outline.definitions.frames import Frame, Meaning
+from core.study.outline.definitions.setting import Setting
+from core.study.outline.grammar import Grammar
+from core.study.outline.tagging import tags_of
+from core.study.outline.types import Form
+from core.study.prose.sentences import length_of
+
+_VERB = r"(?= (?:<defines>|<copula>|<happens>) )"
+# What may stand between a subject and its verb: "the density of a substance is".
+_OWNER = r" <of> (?:an?|una?|eine[sr]) [\w-]+(?: \([^()]*\))?"
+_ANY_OWNER = (
+    r"(?: <of> <article>?[\w-]+(?: [\w-]+){0,3}?|(?: (?!<relative> |that |<joins> )[\w-]+){1,2}?)"
+    r"(?: \([^()]*\))?"
+)
+_HEDGE = r"(?:(?:simply|basically|essentially|generally|typically|usually|thus|therefore) )?"
+_DASH = r" ?[:：—] ?| [–=-] "
+_HAS_QUALITY = r"(?:[^,]+, )?(?P<it>[^,]{1,40}?) (?:<copula>|has|<is_called><called>) $"
+
+
+def as_subject(setting: Setting, grammar: Grammar, is_known: bool) -> Iterator[Meaning]:
+    """ "X is …". More may come before the verb if X `is_known` to be a term."""
+    after = setting.after
+    is_used = grammar.ending(r"\b(?:uses?|used|utiliza\w*|usa\w*) ", setting.before)
+    if is_used and (cue := grammar.match(" <defines> ", after)):
+        yield Meaning(after[cue.end() :], Frame.DEFINES)
+    if not opens_clause(setting.before, grammar):
+        return
+    has_verb = grammar.match(_VERB, after) or (
+        grammar.is_english and grammar.opens_with_verb(after[1:])
+    )
+    between = rf"(?:{_ANY_OWNER if is_known else _OWNER}|, [^,]+,){_VERB}"
+    if not has_verb and (skipped := grammar.match(between, after)):
+        after = after[skipped.end() :]
+    if meaning := _predicate(after, grammar, is_known):
+        yield meaning
+
+
+def opens_clause(before: str, grammar: Grammar) -> bool:
+    """Whether what follows these words is the subject of a clause."""
+    if not before.strip() or grammar.ending(r"[;:—] ?|\b(?:while|whereas|is that) ", before):
+        return True
+    if grammar.ending(r", <joins> ", before):
+        return grammar.has_verb(before)
+    return before.endswith(", ") and not grammar.match(r"(?:if|when|si|wenn) ", before)
+
+
+def _predicate(after: str, grammar: Grammar, is_known: bool) -> Meaning | None:
+    if cue := grammar.match(rf" {_HEDGE}<defines>,? ", after):
+        return _phrase(after[cue.end() :], Frame.DEFINES, grammar)
+    if cue := grammar.match(" <happens> ", after):
+        return Meaning(after[cue.end() :], Frame.HAPPENS, Form.CLAUSE)
+    for frame, verb in ((Frame.STATES, " <states> "), (Frame.CONSISTS, " <consists> ")):
+        if grammar.match(verb, after):
+            return Meaning(after, frame, Form.PREDICATE)
+    if grammar.match(" <is_called><called> ", after):
+        return None
+    cue = grammar.match(rf" <copula> {_HEDGE}", after)
+    rest = after[cue.end() :] if cue else ""
+    if cue and (grammar.opens_noun_phrase(rest) or (is_known and not grammar.is_english)):
+        return Meaning(rest, Frame.COPULA)
+    if cue or (after[:1] == " " and grammar.opens_with_verb(after[1:])):
+        return Meaning(after, Frame.PREDICATE, Form.PREDICATE)
+    return None
+
+
+def _phrase(text: str, frame: Frame, grammar: Grammar) -> Meaning:
+    is_noun = grammar.opens_noun_phrase(text) and not grammar.has_verb(grammar.trimmed(text))
+    return Meaning(text, frame, Form.NOUN if is_noun else Form.CLAUSE)
+
+
+def as_quality(setting: Setting, grammar: Grammar) -> Iterator[Meaning]:
+    """ "A graph is X if it has no cycle", as "said of a graph if it has no cycle"."""
+    cue = grammar.match(r"(?: <of> \w+)?,? (?=<condition> )", setting.after)
+    if cue and (subject := grammar.match(_HAS_QUALITY, setting.before)):
+        it, condition = grammar.uncapitalised(subject["it"]), setting.after[cue.end() :]
+        text = f"said of {it} {condition}" if grammar.is_english else f"{it}, {condition}"
+        if grammar.opens_noun_phrase(it):
+            yield Meaning(text, Frame.CONDITION, Form.CLAUSE)
+
+
+def set_off(setting: Setting, grammar: Grammar, opens_line: bool) -> Iterator[Meaning]:
+    """What brackets, a dash, a colon or a comma add to a term."""
+    before, after = setting.before, setting.after
+    if setting.gloss and grammar.opens_noun_phrase(setting.gloss):
+        yield Meaning(setting.gloss, Frame.APPOSITION)
+    if dash := grammar.match(_DASH, after):
+        rest = after[dash.end() :]
+        rest = rest if opens_line or "—" not in dash[0] else rest.partition("—")[0]
+        rest = grammar.pattern("^(?:<that_is>|or|(?:this|these) <copula>) ").sub("", rest)
+        if opens_line:
+            yield _phrase(rest, Frame.LISTED, grammar)
+        elif "=" not in dash[0] and not grammar.match(r"(?:<joins>|such as|for|like) ", rest):
+            yield _phrase(rest, Frame.APPOSITION, grammar)
+    elif grammar.match(r", | (?:in which|whereby) ", after):
+        yield from _after_comma(before, after.removeprefix(",")[1:], grammar)
+
+
+def _after_comma(before: str, rest: str, grammar: Grammar) -> Iterator[Meaning]:
+    is_subject = not grammar.has_verb(before)
+    if cue := grammar.match("<that_is> ", rest):
+        phrase = grammar.up_to_comma(rest[cue.end() :], is_subject)
+        yield _phrase(phrase, Frame.APPOSITION, grammar)
+    elif cue := grammar.match("<relative> ", rest):
+        phrase = grammar.up_to_comma(rest[cue.end() :], is_subject)
+        if meaning := _predicate(f" {phrase}", grammar, is_known=False):
+            yield replace(meaning, frame=Frame.APPOSITION) if meaning.form is Form.NOUN else meaning
+    elif cue := grammar.match("(?:in which|by which|whereby|wherein|when) ", rest):
+        phrase = grammar.up_to_comma(rest[cue.end() :], is_subject)
+        yield Meaning(phrase, Frame.WITHIN, Form.CLAUSE)
+    elif within := grammar.ending(r"(?:^|[,;] )<within> ", before):
+        if not grammar.has_verb(before[: within.start()]):
+            yield Meaning(rest, Frame.WITHIN, Form.CLAUSE)
+    elif _renames(before, phrase := grammar.up_to_comma(rest, is_subject), grammar):
+        yield Meaning(phrase, Frame.APPOSITION)
+
+
+def _renames(before: str, phrase: str, grammar: Grammar) -> bool:
+    """Whether a phrase after a term and a comma renames it, and is no next item or main clause."""
+    phrase = grammar.trimmed(phrase)
+    if grammar.has_verb(phrase) or not grammar.opens_noun_phrase(phrase):
+        return False
+    if not grammar.is_english:
+        is_item = regex.search("[,(]", " ".join(phrase.split()[:3])) or length_of(phrase) < 4
+        return not is_item and not grammar.match("<within> ", before)
+    tags = tags_of(f", {phrase}")[1:]
+    is_item = regex.match(r"D?[JNSP]*[NSP](?:[,C(]|$)|D?[JNSP]+oD?[JNSP]+(?:,C?D|$)|G", tags)
+    is_opening = regex.match(r"[IGTWR]", tags_of(before)) and not grammar.has_verb(before)
+    if is_item or (is_opening and regex.match(r"[^W]*?[NSP]R?E", tags)):
+        return False
+    return tags[0] == "D" or not before.endswith(", ")

@@ -1,0 +1,67 @@
+"""Definitions that come before their term."""
+
+from collections.abc import Iterator
+
+import regex
+
+from core.study.outline.definitions.frames import Frame, Meaning
+from core.study.outline.definitions.setting import Setting
+from core.study.outline.grammar import Grammar
+from core.study.outline.tagging import tagged
+from core.study.outline.types import Form
+
+_WHEN = r"(?P<clause>(?:when|if|cuando|si) .+), (?:it|this|they|that|esto|(?:this|the) \w+)$"
+_DANGLES = r"\b(?:<relative>|that|what|<joins>|it|they|<pointing>)"
+_ENDS = r"[.,;:。，]|$| (?:<joins>|or|because) "
+
+
+def naming(setting: Setting, grammar: Grammar) -> Iterator[Meaning]:
+    """ "… is called X", "… a membrane called X" and "… is the X"."""
+    before, after = setting.before, setting.after
+    if cue := grammar.ending(r",? \b<is_called><called> ", before):
+        yield Meaning("", Frame.NAMED)
+        if not grammar.match(",? <condition> ", after):
+            yield from _called(before[: cue.start()], grammar)
+    elif cue := grammar.ending(r"(?:, | \(| |—)(?:also |often |\w+ly )?<called> ", before):
+        yield Meaning("", Frame.NAMED)
+        if grammar.is_english:
+            yield from _named(before[: cue.start()], after, grammar)
+    elif grammar.match(_ENDS, after) and (cue := grammar.ending(" <copula> ", before)):
+        subject = _last_clause(before[: cue.start()], grammar)
+        if grammar.match("<article>", subject) and not grammar.has_verb(subject):
+            yield Meaning(subject, Frame.REVERSED)
+
+
+def _called(before: str, grammar: Grammar) -> Iterator[Meaning]:
+    subject = _last_clause(before, grammar)
+    is_noun = grammar.opens_noun_phrase(subject) or not grammar.language.articles
+    if case := grammar.match(_WHEN, before):
+        yield Meaning(grammar.uncapitalised(case["clause"]), Frame.CALLED, Form.CLAUSE)
+    elif grammar.ending(_DANGLES, subject):
+        return
+    elif is_noun and not grammar.has_verb(subject):
+        yield Meaning(subject, Frame.CALLED)
+
+
+def _named(before: str, after: str, grammar: Grammar) -> Iterator[Meaning]:
+    """In "… a muscle called X that lifts a hair", the noun phrase and what follows the term."""
+    phrase, tokens = _last_clause(before, grammar), tagged(before)
+    is_whole = grammar.opens_noun_phrase(phrase) and not grammar.has_verb(phrase)
+    if is_whole and grammar.is_qualified(phrase) and "," not in phrase:
+        yield Meaning(phrase, Frame.CALLED)
+        return
+    nouns = regex.search(r"D?(?:R?[JE],?)*[NS]+$", tokens.tags)
+    if nouns and (tail := regex.match(r",? (that|which|where|in which) ", after)):
+        phrase = grammar.uncapitalised(before[tokens.spans[nouns.start()][0] :])
+        rest = grammar.up_to_comma(after[tail.end() :], not grammar.has_verb(before))
+        link = "that" if tail[1] == "which" else tail[1]
+        yield Meaning(f"{phrase} {link} {rest}", Frame.APPOSITION)
+
+
+def _last_clause(text: str, grammar: Grammar) -> str:
+    """The text from its last clause on, and without an opening such as "In general,"."""
+    text = grammar.pattern(r"[;:] |, <joins> (?=<article>)").split(text)[-1]
+    opening, comma, rest = text.partition(", ")
+    if comma and not grammar.opens_noun_phrase(grammar.uncapitalised(opening)):
+        text = rest
+    return grammar.uncapitalised(text.strip())
