@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from sqlalchemy import delete, exists, false, func, select, true, update
+from sqlalchemy import bindparam, delete, exists, false, func, select, true, update
 
 from core.engine.documents import Codec
 from core.library.importing.planning import Plan
 from core.library.importing.report import Report
 from core.study.cards.card import Owner
 from core.study.readings.reading import ReadingFile
-from storage.db.sql import Sql
+from storage.db.sql import Sql, among
 from storage.features.importing.changes import UNDO, Changes, Undo, move_cards
 from storage.features.importing.staging import Claim
 from storage.study import rows
@@ -93,9 +93,10 @@ def show_decks(sql: Sql, held: Claim) -> None:
     owned = select(DECK.c.name, DECK.c.id).where(rows.owned_by(DECK, held.owner))
     live = {deck.name: deck.id for deck in sql.all(owned.where(LIVE))}
     staged = DECK.c.import_id == held.import_id
-    for name, deck_id in sql.all(owned.where(staged)):
-        if name in live:
-            for table in (CARD, MEMORY):
-                sql.run(update(table).where(table.c.deck_id == deck_id).values(deck_id=live[name]))
-            sql.run(delete(DECK).where(DECK.c.id == deck_id))
+    new = sql.all(owned.where(staged))
+    if twins := [{"new": deck_id, "old": live[name]} for name, deck_id in new if name in live]:
+        for table in (CARD, MEMORY):
+            moved = update(table).where(table.c.deck_id == bindparam("new"))
+            sql.connection.execute(moved.values(deck_id=bindparam("old")), twins)
+        sql.run(delete(DECK).where(among(DECK.c.id, [twin["new"] for twin in twins])))
     sql.run(update(DECK).where(staged).values(state=DeckState.LIVE, hidden_at=None))
