@@ -73,9 +73,10 @@ class SqlCards(GuardedStore):
         if owner.learner_id is None:
             hand_out(sql, card_ids)
             return card_ids
+        blank = rows.memory_values(Memory()) | {"learner_id": owner.learner_id}
         memories = [
-            rows.memory_values(Memory(position=card["position"]))
-            | {"learner_id": owner.learner_id, "card_id": card_id}
+            blank
+            | {"card_id": card_id, "position": card["position"], "rank": card["position"]}
             | {"deck_id": card["deck_id"], "note_id": card["note_id"]}
             for card_id, card in zip(card_ids, cards, strict=True)
             if not card["unusable"]

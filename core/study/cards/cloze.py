@@ -7,10 +7,11 @@ as it is, so it may be plain, HTML or Markdown.
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import cycle, starmap
 from typing import TypeAlias
 
 from core.engine.errors import Refusal
-from core.engine.text import bold, text
+from core.engine.text import Span, Style, text
 from core.study.cards.card import CardKind, Content, Side
 
 MAX_NESTING = 20
@@ -131,7 +132,8 @@ def _fenced(part: str) -> str:
 
 def _emphasised(fenced: str) -> Side:
     pieces = re.split(f"[{_START}{_END}]", fenced)
-    return Side(text(*(bold(piece) if at % 2 else piece for at, piece in enumerate(pieces))))
+    spans = zip(pieces, cycle((Style.PLAIN, Style.BOLD)))
+    return Side(text(tuple(starmap(Span, spans))))
 
 
 def _close(numbers: str, parts: list[_Part]) -> _Deletion:
