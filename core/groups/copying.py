@@ -67,6 +67,8 @@ def _carry(load: _Load, turn: Turn) -> None:
     after = 0 if many_decks else turn.use(CARRIER).carry(me, load.targets, to, load.after, turn.now)
     if after is not None:
         turn.schedule(CARRY, replace(load, after=after), turn.now, key)
+    elif load.group_id and len(load.targets) > DECKS_AT_ONCE:  # spreading needs a turn of its own
+        turn.schedule(CARRY, _Load({}, load.group_id), turn.now, key)
     elif load.group_id:
         spread(load.group_id, turn)
 

@@ -11,7 +11,7 @@ from core.engine.turn import Turn
 from core.groups import copying, greeting, leaving, membership, schedule
 from core.groups.menu import boards, cards, decks, home, members, settings, timetable
 from core.groups.menu.pages import DRAW_BOARD, GroupMenu, number
-from core.groups.rounds import private_answers, results, starting
+from core.groups.rounds import closing, private_answers, results, starting
 from core.groups.rounds.flow import ROUND
 from core.groups.rounds.store import ANSWERS, QUESTIONS
 from core.study.hooks import AFTER_LINK, HOME_OFFERS
@@ -85,7 +85,10 @@ FEATURE: Feature = (
     leaving.PARTING,
     DRAW_BOARD.run_by(boards.draw),
     schedule.SCHEDULED,
+    closing.REVIEW_ANSWERS,
+    results.COUNT.run_by(results.count_answers),
     results.RECAP,
+    results.MORE_RECAPS,
     copying.CARRY,
     membership.HAND_ROUND,
     membership.ALIGN,

@@ -14,6 +14,7 @@ from core.study.cards.card import Deck
 from core.study.people.groups import GROUPS
 
 GROUPS_AT_ONCE = 5
+MANY_DECKS = 1_000  # reading them takes as long as a turn should
 
 
 def join(turn: Turn, group_id: int) -> None:
@@ -44,7 +45,11 @@ def hand_round(group_id: int, turn: Turn) -> None:
 
 def spread(group_id: int, turn: Turn) -> None:
     """Hand out a group's new cards, and enrol members in any decks that they lack."""
-    _align(_Progress(tuple(deck.id for deck in group_decks(turn, group_id))), turn)
+    members = _Progress(tuple(deck.id for deck in group_decks(turn, group_id)))
+    if len(members.deck_ids) > MANY_DECKS:
+        _align_later(members, turn)
+    else:
+        _align(members, turn)
     hand_round(group_id, turn)
 
 
@@ -90,8 +95,11 @@ class _Progress:
 def _align(members: _Progress, turn: Turn) -> None:
     if member := turn.use(GROUP_DECKS).next_enrolled(members.deck_ids, members.after):
         _fill(turn, member, _Progress(members.deck_ids))
-        rest = replace(members, after=member)
-        turn.schedule_for(None, ALIGN, rest, turn.now, f"align:{rest.key}")
+        _align_later(replace(members, after=member), turn)
+
+
+def _align_later(members: _Progress, turn: Turn) -> None:
+    turn.schedule_for(None, ALIGN, members, turn.now, f"align:{members.key}")
 
 
 def _fill(turn: Turn, learner_id: int, cards: _Progress) -> None:

@@ -1,7 +1,7 @@
 """Certainty-based marking, under which honest certainty scores best."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -79,15 +79,42 @@ def review_for(marked: Marked, *, typed: bool, new: bool) -> Answer | None:
     )
 
 
+@dataclass(frozen=True, slots=True)
+class Score:
+    """One member's answers in sum: at each certainty, how many were given, right and wrong."""
+
+    levels: Mapping[Certainty, Sequence[int]]
+
+    @property
+    def answers(self) -> int:
+        return sum(given for given, _, _ in self.levels.values())
+
+    @property
+    def points(self) -> int:
+        return sum(
+            right * STAKES[level].right + wrong * STAKES[level].wrong
+            for level, (_, right, wrong) in self.levels.items()
+        )
+
+    @property
+    def calibration(self) -> float:
+        """1 − mean of |stated confidence − observed accuracy|."""
+        gap = sum(
+            abs(right - given * STAKES[level].chance)
+            for level, (given, right, _) in self.levels.items()
+        )
+        return 1 - gap / self.answers if self.levels else 0.0
+
+
 def calibration(answers: Iterable[Marked]) -> float:
-    """Calibration: 1 − mean of |stated confidence − observed accuracy|."""
-    given: Counter[Certainty] = Counter()
-    right: Counter[Certainty] = Counter()
+    verdicts = defaultdict(list)
     for answer in answers:
-        given[answer.certainty] += 1
-        right[answer.certainty] += answer.right
-    gap = sum(abs(right[level] - times * STAKES[level].chance) for level, times in given.items())
-    return 1 - gap / given.total() if given else 0.0
+        verdicts[answer.certainty].append(answer.verdict)
+    levels = {
+        level: (len(given), given.count(Verdict.RIGHT), given.count(Verdict.WRONG))
+        for level, given in verdicts.items()
+    }
+    return Score(levels).calibration
 
 
 def by_member(answers: Iterable[Marked]) -> dict[int, list[Marked]]:

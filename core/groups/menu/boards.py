@@ -1,5 +1,6 @@
 """The raid, the standings and the agenda. They read many reviews, so a job draws them."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from datetime import date, timedelta
 from functools import partial
@@ -79,15 +80,17 @@ def _week(visit: Visit, monday: date) -> tuple[Standing, ...]:
     turn, group_id = visit.turn, visit.group.id
     names = {m.id: m.name or "A member" for m in visit.roster.members(group_id) if not m.hidden}
     week = {monday + timedelta(ahead) for ahead in range(7)}
-    answers = turn.use(ANSWERS).of_group(group_id, _calendar(visit).start_of(monday - timedelta(1)))
-    calendars = {m: turn.use(LEARNERS).get(m).calendar for m in {a.learner_id for _, a in answers}}
-    played = [(calendars[answer.learner_id].day_of(at), answer) for at, answer in answers]
+    since, theirs = _calendar(visit).start_of(monday - timedelta(1)), defaultdict(list)
+    for timed in turn.use(ANSWERS).of_group(group_id, since):
+        theirs[timed[1].learner_id].append(timed)
     days = [(e.learner_id, e.day) for e in turn.use(EFFORTS).efforts(group_id, monday)]
-    days += [(answer.learner_id, day) for day, answer in played]
-    points = weekly_points(
-        [(member, day) for member, day in days if day in week],
-        [answer for day, answer in played if day in week],
-    )
+    played = []
+    for member, answers in theirs.items():  # each read of a learner lets other turns run
+        day_of = turn.use(LEARNERS).get(member).calendar.day_of
+        dated = [(day_of(at), answer) for at, answer in answers]
+        days += {(member, day) for day, _ in dated}
+        played += [answer for day, answer in dated if day in week]
+    points = weekly_points([(member, day) for member, day in days if day in week], played)
     return ranked({member: won for member, won in points.items() if member in names}, names)
 
 

@@ -56,7 +56,7 @@ def _size(top: Deck, decks: Sequence[Deck], sizes: dict[int, int]) -> int:
 def deck_page(visit: Visit, deck_id: str) -> Page:
     top, decks, turn = visit.deck(deck_id), visit.decks, visit.turn
     store = turn.use(GROUP_DECKS)
-    size, held = _size(top, decks, store.sizes(tree_ids(top, decks))), store.held(top.id)
+    size, held = store.size(tree_ids(top, decks)), store.held(top.id)
     reviewed = store.is_reviewed(turn.acting_for or 0, top.id)
     waiting = f"{sum(lesson.cards for lesson in held):,} not yet released" if held else None
     choice = ("Leave out of my reviews", "off") if reviewed else ("Add to my reviews", "on")

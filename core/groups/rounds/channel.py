@@ -30,9 +30,10 @@ def note_end(ended: Ended, turn: Turn, *, heard: bool) -> Ended:
     store = turn.use(ROSTER)
     channel = store.channel(ended.round.room)
     rules = replace(channel.rules, trouble="") if heard else channel.rules
+    played = ended.players or ended.counting
     if not ended.round.host:
-        rules = replace(rules, unplayed=0 if ended.players else rules.unplayed + 1)
-    elif ended.players and rules.unplayed < MOST_UNPLAYED:
+        rules = replace(rules, unplayed=0 if played else rules.unplayed + 1)
+    elif played and rules.unplayed < MOST_UNPLAYED:
         rules = replace(rules, unplayed=0)
     store.save_channel(replace(channel, rules=rules))
     if ended.round.host or rules.unplayed < MOST_UNPLAYED:

@@ -1,10 +1,11 @@
-"""Closing a question: marks, reviews and the count of answers, all in one transaction."""
+"""Closing a question: the marks and the count of answers at once, and the reviews in batches."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from core.engine.turn import Turn
+from core.engine.work import Task
 from core.groups.rounds.states import Asking, Question, Revealed, Round, Split
 from core.groups.rounds.store import ANSWERS, QUESTIONS, Paper
 from core.groups.scoring import Certainty, Marked, review_for
@@ -16,6 +17,14 @@ from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.recording import record
 
 SHARED_ANSWERS = 3
+REVIEWS_AT_ONCE = 50
+
+
+@dataclass(frozen=True, slots=True)
+class _Batch:
+    round_id: int
+    typed: bool
+    answers: tuple[Marked, ...]
 
 
 def paper_of(round_: Round, round_id: int) -> Paper:
@@ -25,14 +34,21 @@ def paper_of(round_: Round, round_id: int) -> Paper:
 def close(state: Asking, turn: Turn) -> Revealed:
     question, paper = state.question, paper_of(state.round, turn.activity_id)
     card, given = turn.use(QUESTIONS).card(question.card_id), turn.use(ANSWERS).all_given(paper)
-    verdicts = {said: _verdict(question, said, card, turn) for said, _ in set(given.values())}
+    answers_said = {said for said, _ in given.values()}
+    verdicts = {said: _verdict(question, said, card, turn) for said in answers_said}
     answers = [
         Marked(member, card.id if card else None, said, sure or Certainty.UNSURE, verdicts[said])
         for member, (said, sure) in given.items()
     ]
     turn.use(ANSWERS).mark(paper, answers)
-    for answer in answers:
-        _review(answer, question, turn)
+    for at in range(0, len(answers), REVIEWS_AT_ONCE):
+        some = tuple(answers[at : at + REVIEWS_AT_ONCE])
+        batch = _Batch(paper.round_id, not question.options, some)
+        if len(answers) <= REVIEWS_AT_ONCE:
+            _review(batch, turn)
+        else:
+            key = f"round reviews:{paper.round_id}:{paper.number}:{at}"
+            turn.schedule_for(None, REVIEW_ANSWERS, batch, turn.now, key)
     unanswered = 0 if answers else state.round.unanswered + 1
     round_ = replace(state.round, last_closed=paper.number, unanswered=unanswered)
     return Revealed(round_, question, _split(question, answers))
@@ -46,18 +62,23 @@ def _verdict(question: Question, said: str, card: Card | None, turn: Turn) -> Ve
     ).verdict
 
 
-def _review(marked: Marked, question: Question, turn: Turn) -> None:
-    """Record an answer as a review in the member's own schedule.
+def _review(batch: _Batch, turn: Turn) -> None:
+    """Record each answer as a review in the member's own schedule.
 
     The learner is not locked. A press holds that lock while it waits for the round's, so taking it
     here could deadlock.
     """
-    studied = turn.use(CARDS).studied(marked.learner_id, question.card_id)
-    if studied is None:
-        return
-    new = studied.memory.schedule.phase is Phase.NEW
-    if answer := review_for(marked, typed=not question.options, new=new):
-        record(turn, turn.use(LEARNERS).get(marked.learner_id), studied, answer)
+    turn.activity_id = batch.round_id  # the reviews' sitting
+    for marked in batch.answers:
+        if marked.card_id and (
+            studied := turn.use(CARDS).studied(marked.learner_id, marked.card_id)
+        ):
+            new = studied.memory.schedule.phase is Phase.NEW
+            if answer := review_for(marked, typed=batch.typed, new=new):
+                record(turn, turn.use(LEARNERS).get(marked.learner_id), studied, answer)
+
+
+REVIEW_ANSWERS = Task("round reviews", _Batch, _review)
 
 
 def _split(question: Question, answers: Sequence[Marked]) -> Split:

@@ -10,6 +10,8 @@ from core.engine.errors import Refusal
 from core.engine.inputs import (
     Delivered,
     Input,
+    JobDone,
+    JobFailed,
     Pressed,
     Resumed,
     Stopped,
@@ -24,7 +26,7 @@ from core.groups.roster import Room
 from core.groups.rounds import answering, channel, views
 from core.groups.rounds.closing import close
 from core.groups.rounds.questions import deal, next_question
-from core.groups.rounds.results import end
+from core.groups.rounds.results import end, when_counted
 from core.groups.rounds.states import (
     Asking,
     Ended,
@@ -77,6 +79,8 @@ class RoundActivity(Activity[Playing]):
 
     def step(self, state: Playing, given: Input, turn: Turn) -> Move[Playing]:
         if isinstance(state, Ended):
+            if isinstance(given, JobDone | JobFailed):
+                return Advance(when_counted(state, given, turn))
             return Stay(state)
         if isinstance(given, Pressed) and given.name in HOSTS_ONLY:
             _require_host(state.round, turn)

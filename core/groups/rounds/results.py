@@ -1,21 +1,22 @@
 """The end of a round: the standings for the channel, and a reflection for each member."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from functools import partial
 
 from core.engine.activity import Destination
 from core.engine.errors import Refusal
+from core.engine.inputs import JobDone, JobFailed
 from core.engine.screen import HOME, Look, Screen, go, row, rows
 from core.engine.text import Text, bold, clip, count, dim, lines, paragraphs, text
 from core.engine.turn import Turn
-from core.engine.work import Task
+from core.engine.work import Job, Lane, Task, Workbench
 from core.groups.roster import ROSTER
 from core.groups.rounds.channel import aside
 from core.groups.rounds.states import Ended, Miss, Round, Standing
 from core.groups.rounds.store import ANSWERS, QUESTIONS
-from core.groups.scoring import STAKES, Marked, by_member, calibration, signed
+from core.groups.scoring import STAKES, Marked, signed
 from core.study.cards.card import Card, Content
 from core.study.options.cards import option_text
 from core.study.people.learners import learner_of
@@ -24,31 +25,47 @@ from core.study.reflection.journal import Figures, Occasion, reflect
 MOST_STANDINGS = 10
 MOST_MISSES = 5
 MOST_OWN_MISSES = 10
+RECAPS_AT_ONCE = 100
 ASK_WITHIN = timedelta(hours=20)
+COUNTED_AT_ONCE = 5_000  # answers
+
+COUNT = Job("count a round", Lane.QUICK, Ended, Ended)
 
 
 def end(round_: Round, turn: Turn, remark: str = "") -> Ended:
-    round_id, group_id = turn.activity_id, round_.room.group_id
-    answers = turn.use(ANSWERS).of_round(round_id)
-    theirs = by_member(answers)
+    """A job counts the answers of a large round, and `when_counted` then fills in the result."""
+    ended = Ended(replace(round_, cards=()), turn.activity_id, remark)
+    _queue_recaps(_Recaps(round_.room.group_id, ended.round_id), turn)
+    if not turn.use(ANSWERS).has_more_than(ended.round_id, COUNTED_AT_ONCE):
+        return _counted(ended, turn)
+    turn.start(COUNT, ended)
+    return replace(ended, counting=True)
+
+
+def when_counted(ended: Ended, given: JobDone | JobFailed, turn: Turn) -> Ended:
+    return COUNT.result(given) if isinstance(given, JobDone) else _counted(ended, turn)
+
+
+async def count_answers(ended: Ended, bench: Workbench) -> Ended:
+    return await bench.read(partial(_counted, ended))
+
+
+def _counted(ended: Ended, turn: Turn) -> Ended:
+    theirs, group_id = turn.use(ANSWERS).scores(ended.round_id), ended.round.room.group_id
     members = [member for member in turn.use(ROSTER).members(group_id) if member.id in theirs]
-    for member in members:
-        key = f"recap:{round_id}:{member.id}"
-        turn.schedule_for(member.id, RECAP, _Recap(round_id, member.account), turn.now, key)
     names = {member.id: member.name or "A member" for member in members if not member.hidden}
-    points = {member: sum(answer.points for answer in theirs[member]) for member in names}
+    points = {member: theirs[member].points for member in names}
     points = {member: won for member, won in points.items() if won > 0}  # the rest go unnamed
-    most = max(map(len, theirs.values()), default=0)
-    steady = [member for member in points if 2 * len(theirs[member]) >= most]
-    best = max(steady, key=lambda m: (round(calibration(theirs[m]), 6), points[m]), default=None)
-    return Ended(
-        replace(round_, cards=()),
-        round_id,
-        remark,
-        len(theirs),
-        ranked(points, names),
-        names[best] if best else "",
-        _misses(answers, turn),
+    most = max((score.answers for score in theirs.values()), default=0)
+    steady = [member for member in points if 2 * theirs[member].answers >= most]
+    best = max(steady, key=lambda m: (round(theirs[m].calibration, 6), points[m]), default=None)
+    return replace(
+        ended,
+        players=len(theirs),
+        standings=ranked(points, names),
+        calibrated=names[best] if best else "",
+        misses=_misses(ended.round_id, turn),
+        counting=False,
     )
 
 
@@ -65,11 +82,10 @@ def front_line(content: Content) -> str:
     return clip(content.front.plain, 70) or "(a picture or sound)"
 
 
-def _misses(answers: Sequence[Marked], turn: Turn) -> tuple[Miss, ...]:
-    missed = Counter(answer.card_id for answer in answers if not answer.right)
+def _misses(round_id: int, turn: Turn) -> tuple[Miss, ...]:
     return tuple(
         Miss(front_line(card.content), option_text(card.content), times)
-        for card_id, times in missed.most_common(MOST_MISSES)
+        for card_id, times in turn.use(ANSWERS).most_missed(round_id, MOST_MISSES)
         if (card := _card(card_id, turn))
     )
 
@@ -82,6 +98,25 @@ def _card(card_id: int | None, turn: Turn) -> Card | None:
 class _Recap:
     round_id: int
     account: str
+
+
+@dataclass(frozen=True, slots=True)
+class _Recaps:
+    group_id: int
+    round_id: int
+    after: int = 0  # the last player whose recap is queued
+
+
+def _queue_recaps(recaps: _Recaps, turn: Turn) -> None:
+    round_id = recaps.round_id
+    players = turn.use(ANSWERS).players(round_id, recaps.after, RECAPS_AT_ONCE)
+    for member in turn.use(ROSTER).members(recaps.group_id):
+        if member.id in players:
+            key = f"recap:{round_id}:{member.id}"
+            turn.schedule_for(member.id, RECAP, _Recap(round_id, member.account), turn.now, key)
+    if len(players) == RECAPS_AT_ONCE:
+        rest = replace(recaps, after=max(players))
+        turn.schedule_for(None, MORE_RECAPS, rest, turn.now, f"recaps:{round_id}")
 
 
 def open_recap(args: str, turn: Turn) -> Destination:
@@ -145,3 +180,4 @@ def _own_miss(answer: Marked, card: Card) -> Text:
 
 
 RECAP = Task("round recap", _Recap, _send_recap)
+MORE_RECAPS = Task("more round recaps", _Recaps, _queue_recaps)

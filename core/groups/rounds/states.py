@@ -141,6 +141,7 @@ class Ended:
     standings: tuple[Standing, ...] = ()
     calibrated: str = ""
     misses: tuple[Miss, ...] = ()
+    counting: bool = False  # a job is still working out the four above
 
 
 Running = Lobby | Asking | Revealed | PausedAsking | PausedRevealed

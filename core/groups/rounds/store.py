@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple, Protocol
 
 from core.engine.ports import Port
-from core.groups.scoring import Certainty, Marked
+from core.groups.scoring import Certainty, Marked, Score
 from core.study.cards.card import Card, Content
 from core.study.cards.selection import Selection
 
@@ -61,6 +61,17 @@ class AnswerStore(Protocol):
 
     def of_round(self, round_id: int, learner_id: int | None = None) -> list[Marked]:
         """The marked answers of a round, in the order of the questions."""
+
+    def scores(self, round_id: int) -> dict[int, Score]:
+        """The same in sum, by learner id."""
+
+    def players(self, round_id: int, after: int, limit: int) -> set[int]:
+        """The next by id of those who pressed or typed anything."""
+
+    def has_more_than(self, round_id: int, answers: int) -> bool: ...
+
+    def most_missed(self, round_id: int, limit: int) -> list[tuple[int | None, int]]:
+        """Cards, each with how many of its answers were not right."""
 
     def of_group(self, group_id: int, since: datetime) -> list[tuple[datetime, Marked]]:
         """The marked answers of the group's present members, each with its time."""

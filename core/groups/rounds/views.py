@@ -207,6 +207,8 @@ def _ended(state: Ended) -> Screen:
     deck = f" deck:{round_.selection.deck_id}" if round_.selection.deck_id else ""
     onward = row(go("Another round", "round", f"lobby{deck}"), go("Group", "group"))
     heading = lines(text(bold("🏁 Round over"), f" · {clip(round_.title, 60)}"), state.remark)
+    if state.counting:
+        return Screen(paragraphs(heading, "⏳ Counting the answers…"), (onward,))
     if not state.players:
         return Screen(heading, (onward,), tone=Tone.DIM)
     played = f"and {unlisted} more played" if state.standings else f"{unlisted} played"

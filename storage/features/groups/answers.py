@@ -1,12 +1,13 @@
 """Members' answers in rounds."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
 from sqlalchemy import and_, bindparam, exists, func, select, update
 
 from core.groups.rounds.store import Given, Paper
-from core.groups.scoring import Certainty, Marked
+from core.groups.scoring import Certainty, Marked, Score
 from core.study.grading import Verdict
 from storage.db.batches import delete_some
 from storage.db.prepared import Prepared
@@ -14,7 +15,8 @@ from storage.db.sql import AnyRow, Store
 from storage.tables.groups import GROUP, MEMBER
 from storage.tables.groups import ROUND_ANSWER as ANSWER
 
-PRUNED = 200  # in one batch
+PRUNED, FETCHED = 200, 1_000  # in one batch
+LATEST = 5_000  # answers, among which a group's recent players are looked for
 
 _ON_PAPER = and_(ANSWER.c.sitting == bindparam("round"), ANSWER.c.number == bindparam("question"))
 _MINE = and_(_ON_PAPER, ANSWER.c.learner_id == bindparam("learner"))
@@ -69,23 +71,57 @@ class SqlAnswers(Store):
             self.sql.connection.execute(_MARK, marks)
 
     def of_round(self, round_id: int, learner_id: int | None = None) -> list[Marked]:
-        answers = _MARKED.where(ANSWER.c.sitting == round_id).order_by(*ANSWER.primary_key)
-        if learner_id is not None:
-            answers = answers.where(ANSWER.c.learner_id == learner_id)
+        answers = _MARKED.order_by(ANSWER.c.number, ANSWER.c.learner_id)
+        if learner_id is None:
+            answers = answers.where(ANSWER.c.sitting == round_id)
+        else:  # by the learner's index
+            theirs = ANSWER.c.sitting + 0 == round_id, ANSWER.c.learner_id == learner_id
+            answers = answers.where(*theirs)
         return [_marked(row) for row in self.sql.all(answers)]
+
+    def scores(self, round_id: int) -> dict[int, Score]:
+        whose = ANSWER.c.learner_id, ANSWER.c.certainty
+        right, wrong = (ANSWER.c.verdict == one.value for one in (Verdict.RIGHT, Verdict.WRONG))
+        sums = select(*whose, func.count(), func.count().filter(right), func.count().filter(wrong))
+        sums = sums.where(ANSWER.c.sitting == round_id, ANSWER.c.verdict.is_not(None))
+        levels: dict[int, dict[Certainty, Sequence[int]]] = defaultdict(dict)
+        for member, certainty, *counts in self.sql.all(sums.group_by(*whose)):
+            levels[member][Certainty(certainty)] = counts
+        return {member: Score(theirs) for member, theirs in levels.items()}
+
+    def players(self, round_id: int, after: int, limit: int) -> set[int]:
+        players = select(ANSWER.c.learner_id).where(ANSWER.c.sitting == round_id)
+        return set(sorted(p for p in self.sql.scalars(players.distinct()) if p > after)[:limit])
+
+    def has_more_than(self, round_id: int, answers: int) -> bool:
+        given = select(ANSWER.c.number).where(ANSWER.c.sitting == round_id)
+        return self.sql.first(given.offset(answers).limit(1)) is not None
+
+    def most_missed(self, round_id: int, limit: int) -> list[tuple[int | None, int]]:
+        missed = (
+            select(func.min(ANSWER.c.card_id), func.count())
+            .where(ANSWER.c.sitting == round_id, ANSWER.c.verdict != Verdict.RIGHT.value)
+            .group_by(ANSWER.c.number)
+            .order_by(func.count().desc(), ANSWER.c.number)
+        )
+        return [(card_id, times) for card_id, times in self.sql.all(missed.limit(limit))]
 
     def of_group(self, group_id: int, since: datetime) -> list[tuple[datetime, Marked]]:
         recent = _MARKED.where(ANSWER.c.group_id == group_id, ANSWER.c.at >= since, _OF_MEMBER)
-        return [(row.at, _marked(row)) for row in self.sql.all(recent.order_by(ANSWER.c.at))]
+        # A read gives up the event loop each time that it fetches more rows.
+        recent = recent.order_by(ANSWER.c.at).execution_options(yield_per=FETCHED)
+        return [(row.at, _marked(row)) for row in self.sql.connection.execute(recent)]
 
     def recent_players(self, group_id: int, since: datetime, limit: int) -> list[int]:
-        players = (
-            select(ANSWER.c.learner_id)
+        latest = (
+            select(ANSWER.c.learner_id, ANSWER.c.at)
             .where(ANSWER.c.group_id == group_id, ANSWER.c.at >= since, _OF_MEMBER)
-            .group_by(ANSWER.c.learner_id)
-            .order_by(func.max(ANSWER.c.at).desc())
+            .order_by(ANSWER.c.at.desc())
+            .limit(LATEST)
+            .subquery()
         )
-        return self.sql.scalars(players.limit(limit))
+        players = select(latest.c.learner_id).group_by(latest.c.learner_id)
+        return self.sql.scalars(players.order_by(func.max(latest.c.at).desc()).limit(limit))
 
     def prune(self, before: datetime) -> bool:
         by_index = ANSWER.c.group_id.in_(select(GROUP.c.id))

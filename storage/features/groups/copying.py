@@ -44,9 +44,10 @@ class SqlCarrier(Store):
     def carry(
         self, learner_id: int, targets: dict[int, int], to: Owner, after: int, now: datetime
     ) -> int | None:
-        ours = among(CARD.c.deck_id, targets), *_CARRIED
+        ours = among(CARD.c.deck_id, "decks"), *_CARRIED
         notes = select(CARD.c.note_id).where(*ours, CARD.c.note_id > after).distinct()
-        note_ids = self.sql.scalars(notes.order_by(CARD.c.note_id).limit(NOTES_AT_ONCE))
+        notes = notes.order_by(CARD.c.note_id).limit(NOTES_AT_ONCE)
+        note_ids = self.sql.scalars(notes, decks=list(targets))
         theirs = _CARDS.where(*_CARRIED, CARD.c.note_id.in_(note_ids)).order_by(CARD.c.id)
         cards = [card for card in self.sql.all(theirs) if card.deck_id in targets]
         goals = {targets[card.deck_id] for card in cards}

@@ -1,9 +1,20 @@
 """A group's decks: who has them, which lessons are held back, and which were deleted."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
 
-from sqlalchemy import BigInteger, bindparam, case, delete, exists, func, literal, select
+from sqlalchemy import (
+    BigInteger,
+    String,
+    bindparam,
+    case,
+    cast,
+    delete,
+    exists,
+    func,
+    literal,
+    select,
+)
 
 from core.groups.decks import HeldLesson
 from core.groups.lessons import Lesson, Placed
@@ -66,6 +77,9 @@ class SqlGroupDecks(SqlDeckCare):
     def sizes(self, deck_ids: Sequence[int]) -> dict[int, int]:
         counted = select(CARD.c.deck_id, func.count()).where(among(CARD.c.deck_id, deck_ids))
         return {row[0]: row[1] for row in self.sql.all(counted.group_by(CARD.c.deck_id))}
+
+    def size(self, deck_ids: Sequence[int]) -> int:
+        return int(self.sql.scalar(select(func.count()).where(among(CARD.c.deck_id, deck_ids))))
 
     def placed(self, deck_ids: Sequence[int]) -> list[Placed]:
         cards = select(CARD.c.id, CARD.c.deck_id, NOTE.c.tags).join_from(CARD, NOTE)
@@ -141,15 +155,16 @@ class SqlGroupDecks(SqlDeckCare):
         return astray[-1].id if len(astray) == CHANGED else last
 
     def discarded(self, group_id: int | None, had_by: int | None) -> list[list[Deck]]:
-        gone = DECK_ROW.add_columns(DECK.c.hidden_at).where(
+        when = cast(DECK.c.hidden_at, String)  # only compared, and parsing each would take long
+        gone = DECK_ROW.add_columns(when).where(
             DECK.c.state == DeckState.DELETED.value, DECK.c.hidden_at.is_not(None)
         )
         if group_id is not None:
             gone = gone.where(DECK.c.group_id == group_id)
         if had_by is not None:
             gone = gone.join(ENROLMENT).where(ENROLMENT.c.learner_id == had_by)
-        rows = self.sql.all(
-            gone.order_by(DECK.c.group_id, DECK.c.hidden_at.desc(), func.length(DECK.c.name))
-        )
-        together = groupby(rows, lambda row: (row.group_id, row.hidden_at))
-        return [decks_from([row[:-1] for row in tree]) for _, tree in together]
+        trees = defaultdict(list)
+        for *deck, hidden_at in self.sql.all(gone):
+            trees[hidden_at, deck[3]].append(deck)  # a group deletes one tree at a time
+        latest_first = (decks_from(trees[key]) for key in sorted(trees, reverse=True))
+        return [sorted(tree, key=lambda deck: len(deck.name)) for tree in latest_first]

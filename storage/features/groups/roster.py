@@ -16,8 +16,9 @@ from storage.tables.people import ACCOUNT, LEARNER
 _GROUP_RULES = Codec(GroupRules, terse=True)
 _CHANNEL_RULES = Codec(ChannelRules, terse=True)
 
+# `+ ""` keeps the planner on the learner's index, and off that of all the platform's accounts.
 _ACCOUNT_THERE = select(func.min(ACCOUNT.c.external_id)).where(
-    ACCOUNT.c.learner_id == MEMBER.c.learner_id, ACCOUNT.c.platform == GROUP.c.platform
+    ACCOUNT.c.learner_id == MEMBER.c.learner_id, ACCOUNT.c.platform + "" == GROUP.c.platform
 )
 _MEMBERS = (
     select(

@@ -75,7 +75,7 @@ def test_the_parent_is_the_nearest_deck_that_holds_one():
 @pytest.mark.parametrize("steps", [("#Rename", "{} II"), ("#Delete", "#Undo"), ()])
 async def test_changing_a_tree_takes_as_many_statements_whatever_its_size(world, statements, steps):
     counts = []
-    for lessons in (30, 90):
+    for lessons in (60, 120):  # each more than one read of the queue takes
         ada = world.person()
         await ada.has_notes(course(lessons))
         statements.clear()
