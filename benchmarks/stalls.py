@@ -7,6 +7,7 @@ the thread, as the server's own count of stalls takes it.
 """
 
 import asyncio
+import gc
 import sys
 import tempfile
 import time
@@ -18,7 +19,7 @@ from random import Random
 from typing import Any
 from unittest.mock import patch
 
-from sqlalchemy import update
+from sqlalchemy import select, update
 
 from benchmarks.collection import fill
 from benchmarks.rig.targets import Targets
@@ -33,6 +34,7 @@ from core.engine.errors import Refusal
 from core.engine.load import STALL_SECONDS
 from core.engine.routing import MAX_TEXT
 from core.engine.text import text
+from core.groups.rounds.request import MOST_QUESTIONS
 from core.library.importing.preparing import MAX_DECKS
 from core.study.cards.card import Content, DeckOptions, Owner
 from core.study.cards.cloze import MAX_GAPS
@@ -42,10 +44,12 @@ from core.study.readings.reading import Chapter, Paragraph, ReadingFile
 from core.study.readings.store import SHELF
 from storage.study.rows import OPTIONS
 from storage.tables.cards import DECK
+from storage.tables.groups import ROUND_ANSWER
 from tests.core.groups.scenes import Club
 from tests.pretend import Clock, World
 
 CARDS, READINGS, MEMBERS, TAGS = 100_000, 500, 200, 20
+PLAYERS = 1_000
 REFUSAL_SECONDS = 3
 
 PROSE = "Osmosis is the movement of water through a membrane. A cell keeps its shape by it. "
@@ -108,7 +112,9 @@ async def cards(tour: Tour) -> None:
     ada = tour.world.person()
     await fill(tour.world.app, await ada.learner_id(), CARDS, reviews_each=1)
     await ada.has_notes(notes(5_000, lambda _: "Tagged"))
-    await tour.everything(ada, ["Deck 1", "tag:tag19_99", "missed", "90000-99999"], ["5"])
+    await tour.everything(
+        ada, ["Deck 1", "tag:tag19_99", "missed", "leeches", "90000-99999"], ["5"]
+    )
     await tour.play(ada, "/cards Tagged", "#Change all", "#Suspend")
 
 
@@ -135,6 +141,27 @@ async def members(tour: Tour) -> None:
     await tour.everything(host, [], ["Peru | Lima"])
 
 
+async def players(tour: Tour) -> None:
+    """The longest round. Only its last question is played, and the rest are copies of it."""
+    club = Club(tour.world)
+    await club.has_cards({f"Question {n}": f"answer {n}" for n in range(200)})
+    await club.admin.send("/round 1")
+    for n in range(PLAYERS):
+        await club.press(club.member(f"Member {n}"), "ABCD"[n % 4], settle=False)
+    gc.freeze()  # as `Tour.play` does
+    tour.step = "closing a question"
+    await tour.world.wait(seconds=30)
+    tour.step = ""
+    given = [row._asdict() for row in await tour.world.rows(select(ROUND_ANSWER))]
+    earlier = [row | {"number": -n} for row in given for n in range(1, MOST_QUESTIONS)]
+    await tour.world.database.write(lambda sql: sql.insert_all(ROUND_ANSWER, earlier))
+    gc.freeze()
+    tour.step = "the end of a round"
+    await tour.world.wait(seconds=30)
+    await tour.play(club.admin, "/group", "#Standings", "#Back", "#Agenda")
+    await tour.play(club.admin, "/round")
+
+
 SCENES: dict[str, Callable[[Tour], Awaitable[None]]] = {
     "gaps": gaps,
     "messages": messages,
@@ -143,6 +170,7 @@ SCENES: dict[str, Callable[[Tour], Awaitable[None]]] = {
     "cards": cards,
     "readings": readings,
     "members": members,
+    "players": players,
 }
 
 

@@ -19,16 +19,17 @@ from core.engine.turn import Turn
 Shown: TypeAlias = Live[Any] | Screen | None
 
 
-def arrive(destination: Destination, turn: Turn) -> Shown:
+def arrive(destination: Destination, turn: Turn, account: str = "") -> Shown:
+    """`account` is whom an activity begins for where there is no sender, as after a job."""
     match destination:
         case Go(name, args):
-            return arrive(_run(name, args, turn), turn)
+            return arrive(_run(name, args, turn), turn, account)
         case Begin():
             assert turn.place, "only a conversation can begin an activity"
             if destination.activity.shared:
                 turn.launch(destination, turn.place)
                 return None
-            account = turn.sender.account.id if turn.sender else turn.place.chat
+            account = turn.sender.account.id if turn.sender else account or turn.place.chat
             return turn.activities.create(destination, turn.acting_for, turn.place, account)
         case Resume(activity_id, given):
             live = turn.activities.load(activity_id)
@@ -52,7 +53,7 @@ def feed(live: Live[Any], given: Input, turn: Turn) -> Shown:
         live = replace(live, saved=here)
         turn.cancel(_view_key(live))  # an older view on its way would cover the reply
     live = turn.activities.save(live, move.state, advance=not isinstance(move, Stay))
-    return arrive(move.to, turn) if isinstance(move, Leave) else live
+    return arrive(move.to, turn, live.saved.account_id) if isinstance(move, Leave) else live
 
 
 def wake(live: Live[Any], given: Input, turn: Turn) -> None:

@@ -13,6 +13,7 @@ from core.engine.text import bold, count, lines
 from core.engine.turn import Turn
 from core.review import battle_setup
 from core.review.enemies import FEWEST_BOSS_CARDS
+from core.review.finding import SEARCH, Finder
 from core.review.flow import BATTLE, REVIEW, Review
 from core.review.sitting import following, next_card, open_sitting
 from core.review.states import Sitting
@@ -27,37 +28,51 @@ SHORTEST_TIMER, LONGEST_TIMER = 5, 600
 
 
 def _review(args: str, turn: Turn) -> Destination:
+    return _resume_or_start(REVIEW, "review", args, turn)
+
+
+def _battle(args: str, turn: Turn) -> Destination:
+    return _resume_or_start(BATTLE, "battle", args, turn)
+
+
+def _practice(args: str, turn: Turn) -> Destination:
+    return _FINDER.start("practice", select(args, turn), turn)
+
+
+def _boss(args: str, turn: Turn) -> Destination:
+    return _FINDER.start("boss", select(args, turn), turn)
+
+
+def _resume_or_start(activity: Review, command: str, args: str, turn: Turn) -> Destination:
     if not decks_of(turn):
-        return _no_cards(turn)
+        turn.note("You have no cards yet.")
+        return Go("start")
     selection = select(args, turn)
-    if under_way := _under_way(REVIEW, selection, turn):
-        return under_way
+    return _under_way(activity, selection, turn) or _FINDER.start(command, selection, turn)
+
+
+def _start_review(selection: Selection, turn: Turn) -> Destination:
     planned = plan(turn, learner_of(turn), selection)
     return _begin(REVIEW, following(open_sitting(turn, planned.pool), planned), turn)
 
 
-def _battle(args: str, turn: Turn) -> Destination:
-    if not decks_of(turn):
-        return _no_cards(turn)
-    selection = select(args, turn)
-    if under_way := _under_way(BATTLE, selection, turn):
-        return under_way
+def _start_battle(selection: Selection, turn: Turn) -> Destination:
     planned = plan(turn, learner_of(turn), selection)
     sitting = battle_setup.battle(turn, planned, boss_wanted=False)
     return _begin(BATTLE, sitting, turn) if sitting else _nothing_to_fight(planned)
 
 
-def _practice(args: str, turn: Turn) -> Destination:
-    pool = pool_of(turn, learner_of(turn), select(args, turn), decks_of(turn))
+def _start_practice(selection: Selection, turn: Turn) -> Destination:
+    pool = pool_of(turn, learner_of(turn), selection, decks_of(turn))
     if sitting := battle_setup.practice(turn, pool, boss=False):
         return _begin(BATTLE, sitting, turn)
     turn.note("There are no cards there that can fight.")
     return Go("start")
 
 
-def _boss(args: str, turn: Turn) -> Destination:
+def _start_boss(selection: Selection, turn: Turn) -> Destination:
     """A boss on request. It is practice if too few of its cards are due."""
-    planned = plan(turn, learner_of(turn), select(args, turn))
+    planned = plan(turn, learner_of(turn), selection)
     real = battle_setup.battle(turn, planned, boss_wanted=True)
     if sitting := real or battle_setup.practice(turn, planned.pool, boss=True):
         return _begin(BATTLE, sitting, turn)
@@ -65,11 +80,6 @@ def _boss(args: str, turn: Turn) -> Destination:
         f"No boss yet: one is made of at least {FEWEST_BOSS_CARDS} cards that you have missed."
     )
     return Go("hero")
-
-
-def _no_cards(turn: Turn) -> Destination:
-    turn.note("You have no cards yet.")
-    return Go("start")
 
 
 def _begin(activity: Review, sitting: Sitting, turn: Turn) -> Destination:
@@ -119,8 +129,18 @@ def _timer(turn: Turn) -> str:
 
 
 _DECK = (Argument("deck", USAGE, suggested=True),)
+_FINDER = Finder(
+    {
+        "review": _start_review,
+        "battle": _start_battle,
+        "practice": _start_practice,
+        "boss": _start_boss,
+    }
+)
 
 FEATURE: Feature = (
+    _FINDER,
+    SEARCH,
     REVIEW,
     BATTLE,
     CommandSpec(

@@ -6,7 +6,15 @@ from datetime import timedelta
 from core.engine.turn import Turn
 from core.review.combat import Outcome
 from core.review.presenting import ask, deal, still_waits
-from core.review.states import STEPS_COUNTED, Asking, Ending, Outlook, Sitting, Summary
+from core.review.states import (
+    HELD_COUNTED,
+    STEPS_COUNTED,
+    Asking,
+    Ending,
+    Outlook,
+    Sitting,
+    Summary,
+)
 from core.review.store import REVIEWS
 from core.study.cards.store import CARDS, decks_of
 from core.study.game.ledger import LEDGER, XpKind
@@ -96,12 +104,13 @@ def _first_of(
 
 def _outlook(turn: Turn, planned: Plan) -> Outlook:
     queue, pool = turn.use(QUEUE), planned.pool
-    counts = queue.counts(pool).values() if planned.limited else ()
+    at_most = planned.size + HELD_COUNTED + 1
+    due, new = queue.due_and_new(pool, at_most) if planned.limited else (0, 0)
     steps = queue.steps(pool, turn.now + timedelta(days=1), limit=1)
     return Outlook(
         waiting=0 if pool.selection.is_drill else planned.size,
-        held_due=max(sum(count.due for count in counts) - len(planned.due), 0),
-        held_new=max(sum(count.new for count in counts) - len(planned.new), 0),
+        held_due=max(due - len(planned.due), 0),
+        held_new=max(new - len(planned.new), 0),
         next_step=max(steps[0].due - turn.now, timedelta()) if steps else None,
         next_day=None if planned.catching_up else queue.next_due(pool),
     )

@@ -18,6 +18,7 @@ from core.study.scheduling.queue import Pool
 from core.study.scheduling.ratings import Answer, Quality, Rating, RecallStyle
 from core.study.scheduling.recording import Recorded
 
+HELD_COUNTED = 5_000  # cards behind a daily limit; more are "over" this
 STEPS_COUNTED = 10  # the most learning cards counted, as counting them all would slow each turn
 
 

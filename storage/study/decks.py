@@ -1,12 +1,14 @@
 """Live decks, and who studies them."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import lru_cache
+from itertools import starmap
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import Executable, bindparam, exists, insert, literal, select, union_all
 
-from core.study.cards.card import SUBDECK, Deck, DeckOptions, Owner, deck_paths
+from core.study.cards.card import CACHED_DECKS, SUBDECK, Deck, DeckOptions, Owner, deck_paths
 from core.study.scheduling.memory import Memory
 from storage.db.sql import Sql, Store
 from storage.study.rows import OPTIONS, deck_from, memory_values, owned_by, owner_values
@@ -62,19 +64,26 @@ class SqlDecks(Store):
         version, decks = self._loaded.get(whose, (None, []))
         if version != (now := self.sql.version(DECK, ENROLMENT)):
             rows = self.sql.all(query, whose=whose.learner_id or whose.group_id)
-            decks = decks_from(rows)
-            decks.sort(key=lambda deck: (deck.name.casefold().replace(SUBDECK, "\0"), deck.id))
+            decks = [deck for _, deck in sorted(starmap(_placed, rows), key=itemgetter(0))]
             self._loaded[whose] = now, decks
         return list(decks)
 
 
 def decks_from(rows: Sequence[Sequence[Any]]) -> list[Deck]:
-    """From rows of `DECK_ROW`. Most have the same owner and options, which are made once."""
-    owner, settings = cache(Owner), cache(OPTIONS.load)
-    return [
-        Deck(deck_id, name, owner(learner, group), settings(options), paused)
-        for deck_id, name, learner, group, options, paused in rows
-    ]
+    """From rows of `DECK_ROW`."""
+    return [deck for _, deck in starmap(_placed, rows)]
+
+
+_owner, _options = lru_cache(Owner), lru_cache(OPTIONS.load)
+
+
+@lru_cache(CACHED_DECKS)
+def _placed(
+    deck_id: int, name: str, learner: int | None, group: int | None, options: str, paused: bool
+) -> tuple[tuple[str, int], Deck]:
+    """A deck after its place in the tree. The whole row is the cache's key, so none goes stale."""
+    deck = Deck(deck_id, name, _owner(learner, group), _options(options), paused)
+    return (name.casefold().replace(SUBDECK, "\0"), deck_id), deck
 
 
 def hand_out(sql: Sql, card_ids: Sequence[int], learner_id: int | None = None) -> None:

@@ -7,12 +7,13 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Date, Float, and_, bindparam, cast, false, func, or_, select
 
+from core.study.cards.selection import Found
 from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.queue import Counts, Entry, Line, Pool, Step
 from storage.db.prepared import Prepared
 from storage.db.sql import AnySelect, Sql, Store, among
-from storage.study.selection import in_span, memory_filters
-from storage.tables.cards import CARD
+from storage.study.selection import find, in_span, memory_filters
+from storage.tables.cards import CARD, NOTE
 from storage.tables.memory import MEMORY, REVIEW
 
 IN_REVIEW = (Line.FLAGGED.value, Line.REVIEW.value)
@@ -42,6 +43,20 @@ _OVERDUE = (
     .where(IN_POOL, MEMORY.c.line.in_(IN_REVIEW), MEMORY.c.rank < bindparam("until"))
     .limit(bindparam("limit"))
 )
+_IS_DUE = MEMORY.c.line.in_(IN_REVIEW) & (MEMORY.c.rank <= bindparam("until"))
+_IS_NEW = MEMORY.c.line == Line.NEW.value
+_COUNTS = (
+    select(
+        MEMORY.c.deck_id,
+        *(
+            func.count().filter(_UNBURIED, kind)
+            for kind in (_IS_NEW, MEMORY.c.line == Line.STEPS.value, _IS_DUE)
+        ),
+        func.count(),
+    )
+    .where(IN_POOL)
+    .group_by(MEMORY.c.deck_id)
+)
 _ANSWERED = (
     select(REVIEW.c.card_id, CARD.c.note_id, CARD.c.deck_id, REVIEW.c.phase)
     .join(CARD)
@@ -59,10 +74,11 @@ class SqlQueue(Store):
     def __init__(self, sql: Sql) -> None:
         super().__init__(sql)
         self._spans: dict[Pool, list[int]] = {}  # found once for all of a turn's statements
+        self._fronts: dict[object, tuple[int, Sequence[Any]]] = {}
 
     def waiting(self, pool: Pool, line: Line, decks: Sequence[int], limit: int) -> list[Entry]:
         until = 2**62 if line is Line.NEW else pool.today.toordinal()
-        rows = self._read(_FRONT, pool, decks=decks, line=line.value, until=until, limit=limit)
+        rows = self._front(pool, line, decks, until, limit)
         return [Entry(*row[:3]) for row in rows]
 
     def savable(self, pool: Pool, decks: Sequence[int], limit: int) -> list[Entry]:
@@ -84,7 +100,7 @@ class SqlQueue(Store):
 
     def steps(self, pool: Pool, until: datetime, limit: int = 1000) -> list[Step]:
         second = int(until.timestamp())
-        rows = self._read(_FRONT, pool, line=Line.STEPS.value, until=second, limit=limit)
+        rows = self._front(pool, Line.STEPS, pool.deck_ids, second, limit)
         return [Step(r.card_id, r.note_id, datetime.fromtimestamp(r.rank, UTC)) for r in rows]
 
     def matching(self, pool: Pool, limit: int) -> list[Entry]:
@@ -98,18 +114,23 @@ class SqlQueue(Store):
         return [(Entry(*row[:3]), Phase(row.phase)) for row in rows]
 
     def counts(self, pool: Pool) -> dict[int, Counts]:
-        def counted(*conditions: ColumnElement[bool]) -> Any:
-            return func.count().filter(_UNBURIED, *conditions)
-
-        query = select(
-            MEMORY.c.deck_id,
-            counted(MEMORY.c.line == Line.NEW.value),
-            counted(MEMORY.c.line == Line.STEPS.value),
-            counted(MEMORY.c.line.in_(IN_REVIEW), MEMORY.c.rank <= pool.today.toordinal()),
-            func.count(),
-        )
-        rows = self._read(query.where(IN_POOL).group_by(MEMORY.c.deck_id), pool)
+        rows = self._read(_COUNTS, pool, until=pool.today.toordinal())
         return {row.deck_id: Counts(*row[1:]) for row in rows}
+
+    def due_and_new(self, pool: Pool, at_most: int) -> tuple[int, int]:
+        def counted(kind: ColumnElement[bool]) -> int:
+            cards = self._filtered(_ENTRY.where(kind), pool).limit(at_most).subquery()
+            query = select(func.count()).select_from(cards)
+            return int(self.sql.scalar(query, until=pool.today.toordinal(), **_values(pool)))
+
+        return counted(_IS_DUE), counted(_IS_NEW)
+
+    def has_more_than(self, learner_id: int, cards: int) -> bool:
+        theirs = select(MEMORY.c.card_id).where(MEMORY.c.learner_id == learner_id)
+        return self.sql.first(theirs.offset(cards).limit(1)) is not None
+
+    def find(self, pool: Pool) -> Found:
+        return find(self.sql, pool.selection, pool.deck_ids, pool.learner_id)
 
     def next_due(self, pool: Pool) -> tuple[date, int] | None:
         days: dict[int, int] = {}
@@ -122,15 +143,28 @@ class SqlQueue(Store):
                 days[day] = days.get(day, 0) + cards
         return (date.fromordinal(min(days)), days[min(days)]) if days else None
 
+    def _front(
+        self, pool: Pool, line: Line, decks: Sequence[int], until: int, limit: int
+    ) -> Sequence[Any]:
+        """A turn asks several times, and where few cards match, each asking reads a whole line."""
+        version = self.sql.version(MEMORY, NOTE, CARD, REVIEW)
+        key = pool, pool.selection.found, line, tuple(decks), until, version
+        asked, rows = self._fronts.get(key, (0, ()))
+        if len(rows) == asked < limit:
+            rows = self._read(_FRONT, pool, decks=decks, line=line.value, until=until, limit=limit)
+            self._fronts[key] = limit, rows
+        return rows[:limit]
+
     def _read(self, query: AnySelect, pool: Pool, **values: Any) -> Sequence[Any]:
         filtered = self._filtered(query, pool)
         statement = _UNFILTERED_FRONT if filtered is _FRONT else filtered
         return self.sql.all(statement, **(_values(pool) | values))
 
     def _filtered(self, query: AnySelect, pool: Pool) -> AnySelect:
-        selection = replace(pool.selection, span=None) if pool.selection.span else pool.selection
+        span = None if pool.selection.found else pool.selection.span
+        selection = replace(pool.selection, span=None) if span else pool.selection
         filters = memory_filters(selection, pool.deck_ids, pool.learner_id, pool.today)
-        if span := pool.selection.span:
+        if span:
             if pool not in self._spans:
                 self._spans[pool] = self.sql.scalars(in_span(span, selection.tag, pool.deck_ids))
             filters.append(among(MEMORY.c.card_id + 0, self._spans[pool]))

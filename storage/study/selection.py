@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from sqlalchemy import ColumnElement, exists, false, func, or_, select
+from sqlalchemy import ColumnElement, exists, false, func, literal, or_, select, tuple_
 
-from core.study.cards.selection import MISSED_WITHIN_DAYS, Selection
+from core.study.cards.selection import MISSED_WITHIN_DAYS, Found, Selection
 from core.study.scheduling.ratings import Rating
-from storage.db.sql import AnySelect, among
+from storage.db.sql import AnySelect, Sql, among
 from storage.tables.cards import CARD, NOTE
 from storage.tables.memory import MEMORY, REVIEW
+
+MOST_FOUND = 2_000  # ids, which a sitting's state then carries through every turn
 
 MARKED = {"gaps": MEMORY.c.gap, "misconceptions": MEMORY.c.misconception, "leeches": MEMORY.c.leech}
 
@@ -24,20 +26,53 @@ def card_filters(
     filters: list[ColumnElement[bool]] = []
     if selection.card_id is not None:
         filters.append(card_id == selection.card_id)
+    if found := selection.found:
+        filters.append((card_id + 0).between(*found.between))
+        if found.ids:
+            return [*filters, among(card_id + 0, found.ids)]
     if selection.tag:
         filters.append(_tagged(selection.tag, note_id))
-    if selection.span:
+    if found and found.ends:
+        card = CARD.alias()
+        first, last = (tuple_(*map(literal, end)) for end in found.ends)
+        within = tuple_(card.c.position, card.c.id).between(first, last)
+        filters.append(exists().where(card.c.id == card_id, within))
+    elif selection.span and not found:
         filters.append(card_id.in_(in_span(selection.span, selection.tag, deck_ids)))
     return filters
 
 
 def in_span(span: tuple[int, int], tag: str, deck_ids: Sequence[int]) -> AnySelect:
     """The ids of the nth to the mth card. No index has this order, so it reads all the decks."""
-    (first, last), card = span, CARD.alias()
-    cards = select(card.c.id).where(among(card.c.deck_id, deck_ids), card.c.unusable == "")
+    cards = _placed(span, tag, deck_ids)
+    return cards.with_only_columns(cards.selected_columns.id)
+
+
+def find(sql: Sql, selection: Selection, deck_ids: Sequence[int], learner_id: int) -> Found:
+    """Search the decks for the selection's tag, range and mark."""
+    cards = _placed(selection.span, selection.tag, deck_ids).subquery()
+    wanted = select(cards.c.id).limit(MOST_FOUND + 1)
+    if selection.mark:
+        marked = MEMORY.c.learner_id == learner_id, MARKED[selection.mark]
+        wanted = wanted.where(cards.c.id.in_(select(MEMORY.c.card_id).where(*marked)))
+    ids = sorted(sql.scalars(wanted))
+    if len(ids) <= MOST_FOUND:
+        return Found((ids[0], ids[-1]) if ids else (0, 0), tuple(ids))
+    ((lowest, highest),) = sql.all(select(func.min(cards.c.id), func.max(cards.c.id)))
+    orders = (cards.c, [column.desc() for column in cards.c]) if selection.span else ()
+    ends = (end for order in orders for end in sql.all(select(cards).order_by(*order).limit(1)))
+    return Found((lowest, highest), ends=tuple((end.position, end.id) for end in ends))
+
+
+def _placed(span: tuple[int, int] | None, tag: str, deck_ids: Sequence[int]) -> AnySelect:
+    card = CARD.alias()
+    place = card.c.position, card.c.id
+    cards = select(*place).where(among(card.c.deck_id, deck_ids), card.c.unusable == "")
     if tag:
         cards = cards.where(_tagged(tag, card.c.note_id))
-    return cards.order_by(card.c.position, card.c.id).offset(first - 1).limit(last - first + 1)
+    if span:
+        cards = cards.order_by(*place).offset(span[0] - 1).limit(span[1] - span[0] + 1)
+    return cards
 
 
 def memory_filters(

@@ -5,7 +5,7 @@ from datetime import timedelta
 from core.engine.screen import HOME, Button, Look, Screen, Tone, act, go, row, rows
 from core.engine.text import Text, bold, count, dim, duration, join, lines, paragraphs, text
 from core.review.combat import Outcome
-from core.review.states import Bout, Summary
+from core.review.states import HELD_COUNTED, Bout, Summary
 from core.review.views import game
 from core.review.views.health import leech_buttons
 from core.review.views.last_answer import aftermath, aftermath_button, undo_button
@@ -95,7 +95,11 @@ def _ahead(state: Summary) -> list[str]:
     if outlook.waiting:
         return [f"{count(outlook.waiting, 'card')} still waiting."]
     kinds = ((outlook.held_due, "review"), (outlook.held_new, "new card"))
-    held = [count(number, noun) for number, noun in kinds if number]
+    held = [
+        f"over {count(HELD_COUNTED, noun)}" if number > HELD_COUNTED else count(number, noun)
+        for number, noun in kinds
+        if number
+    ]
     ahead = [f"Today's limit holds back {' and '.join(held)}."] if held else []
     if outlook.next_step is not None:
         ahead.append(f"A card that you are learning comes back in {duration(outlook.next_step)}.")

@@ -9,6 +9,7 @@ from core.engine.text import Text, plain, text
 
 SUBDECK = "::"
 OPENING_CHARACTERS = 60
+CACHED_DECKS = 25_000  # the largest tree, and its copy while it is being shared
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from functools import lru_cache
 from heapq import nsmallest
 from itertools import filterfalse, islice
 
 from core.engine.errors import Refusal
 from core.engine.text import clip
-from core.study.cards.card import SUBDECK, Deck, parent_among
+from core.study.cards.card import CACHED_DECKS, SUBDECK, Deck, parent_among
 
 MISSED_WITHIN_DAYS = 7
 MAX_LINE = 2_000
@@ -22,6 +23,15 @@ _BY_ID = re.compile(r"(deck|card):([0-9]{1,18})")
 
 
 @dataclass(frozen=True, slots=True)
+class Found:
+    """Where the cards of a tag, range or mark are, so that a sitting searches only once."""
+
+    between: tuple[int, int]  # the lowest and the highest id
+    ids: tuple[int, ...] = ()  # all of them, unless they are too many to keep
+    ends: tuple[tuple[int, int], ...] = ()  # then the position and id of a range's first and last
+
+
+@dataclass(frozen=True, slots=True)
 class Selection:
     """Cards that meet every condition given. With none, all decks that are not paused."""
 
@@ -31,6 +41,7 @@ class Selection:
     missed: bool = False
     mark: str = ""  # one of MARKS
     card_id: int | None = None
+    found: Found | None = field(default=None, compare=False)
 
     @property
     def is_drill(self) -> bool:
@@ -142,13 +153,16 @@ def _find(name: str, decks: Sequence[Deck], paths: list[str]) -> Deck:
 
 def complete_deck(typed: str, decks: Sequence[Deck]) -> list[str]:
     wanted = _folded(typed)
-    return [deck.name for deck in decks if wanted in _folded(deck.name)]
+    return [deck.name for deck in decks if wanted in _folded_path(deck.name)]
 
 
 def _all_folded(decks: Sequence[Deck]) -> list[str]:
-    return [_folded(deck.name) for deck in decks]
+    return [_folded_path(deck.name) for deck in decks]
 
 
 def _folded(name: str) -> str:
     words = " ".join(name.replace("_", " ").replace("-", " ").casefold().split())
     return words.strip("\"“”'").replace(" › ", SUBDECK)
+
+
+_folded_path = lru_cache(CACHED_DECKS)(_folded)

@@ -4,15 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from enum import StrEnum
-from functools import partial
+from functools import cache, partial
 from operator import attrgetter
-from sys import maxsize
 from typing import NamedTuple, Protocol, TypeAlias
 
 from core.engine.ports import Port
 from core.engine.turn import Turn
 from core.study.cards.card import Deck, parent_among
-from core.study.cards.selection import Selection
+from core.study.cards.selection import Found, Selection
 from core.study.cards.store import DECKS
 from core.study.people.learners import Learner
 from core.study.scheduling.catch_up import COMEBACK
@@ -90,6 +89,14 @@ class QueueStore(Protocol):
 
     def counts(self, pool: Pool) -> dict[int, Counts]: ...
 
+    def due_and_new(self, pool: Pool, at_most: int) -> tuple[int, int]:
+        """How many of each wait in the whole pool, before any limit."""
+
+    def has_more_than(self, learner_id: int, cards: int) -> bool: ...
+
+    def find(self, pool: Pool) -> Found:
+        """Search for the selection's tag, range and mark. This reads every card in the decks."""
+
     def next_due(self, pool: Pool) -> tuple[date, int] | None:
         """The first later day with reviews due, and how many."""
 
@@ -144,16 +151,15 @@ def plan(turn: Turn, learner: Learner, selection: Selection, extra: int = 0) -> 
     seen = {card.note_id: card.card_id for card in steps}
     picker = _Picker(pool, seen | {card.note_id: card.card_id for card, _ in answered})
     if size := comeback_size(turn, learner):
-        share = _Allowance([], Phase.REVIEW, extra or size, [] if extra else answered, {})
+        share = _Allowance([], Phase.REVIEW, extra or size, [] if extra else answered, dict)
         due = picker.take(partial(store.savable, pool), share)
         return Plan(pool, due, (), len(steps), catching_up=True)
 
-    parent = parent_among(decks)
-    parents = {deck.id: above.id if (above := parent(deck)) else 0 for deck in decks}
+    parents = cache(lambda: _parents(decks))
     reviews = _Allowance(decks, Phase.REVIEW, learner.settings.reviews_per_day, answered, parents)
     new = _Allowance(decks, Phase.NEW, learner.settings.new_per_day, answered, parents)
     if extra:
-        reviews = new = _Allowance([], Phase.NEW, extra, [], {})
+        reviews = new = _Allowance([], Phase.NEW, extra, [], dict)
     flagged, review, unseen = (
         partial(store.waiting, pool, line) for line in (Line.FLAGGED, Line.REVIEW, Line.NEW)
     )
@@ -163,11 +169,17 @@ def plan(turn: Turn, learner: Learner, selection: Selection, extra: int = 0) -> 
     return Plan(pool, due, fresh, len(steps), any(picker.holds_back(*line) for line in lines))
 
 
+def _parents(decks: Sequence[Deck]) -> dict[int, int]:
+    """Each deck after its own parent, with 0 above the top."""
+    parent = parent_among(decks)
+    return {deck.id: above.id if (above := parent(deck)) else 0 for deck in decks}
+
+
 class _Allowance:
     """What is left of one kind of daily limit.
 
     A card counts against each deck above it that has a limit of its own, and against the
-    learner's limit if none has. `parents` has each deck after its own parent, and 0 above the top.
+    learner's limit if none has. `parents` is called only if some deck has a limit.
     """
 
     def __init__(
@@ -176,11 +188,12 @@ class _Allowance:
         phase: Phase,
         default: int,
         answered: Sequence[tuple[Entry, Phase]],
-        parents: Mapping[int, int],
+        parents: Callable[[], Mapping[int, int]],
     ) -> None:
         own = attrgetter("options.new_per_day" if phase is Phase.NEW else "options.reviews_per_day")
         self._left = {0: default} | {d.id: limit for d in decks if (limit := own(d)) is not None}
-        self._parents = parents
+        self._parents = parents() if len(self._left) > 1 else {}
+        self._spent: set[int] | None = None
         for entry, was in answered:
             if was is phase:
                 self.spend(entry.deck_id)
@@ -188,19 +201,29 @@ class _Allowance:
     def left(self, deck_id: int) -> int:
         return min(self._left[limit] for limit in self._limits_on(deck_id))
 
-    def left_in(self, deck_ids: Sequence[int]) -> dict[int, int]:
-        """The same for many decks, in one pass down the tree."""
-        if len(self._left) == 1:
-            return dict.fromkeys(deck_ids, self._left[0])
-        least: dict[int, int] = {}
-        for deck_id, parent_id in self._parents.items():
-            own, above = self._left.get(deck_id, maxsize), least.get(parent_id, maxsize)
-            least[deck_id] = min(above, own)
-        return {d: self._left[0] if least[d] == maxsize else least[d] for d in deck_ids}
+    def among(self, deck_ids: Sequence[int], *, spent: bool) -> Sequence[int]:
+        """Those of the decks that are under a spent limit, or those that are not."""
+        if not self._parents or min(self._left.values()) > 0:
+            return deck_ids if spent == (self._left[0] < 1) else ()
+        if self._spent is None:
+            self._spent = self._spent_decks()
+        return [deck_id for deck_id in deck_ids if (deck_id in self._spent) == spent]
+
+    def _spent_decks(self) -> set[int]:
+        """One pass down the tree."""
+        limited, spent = set(), {deck for deck, left in self._left.items() if deck and left < 1}
+        for deck, parent in self._parents.items():
+            if parent in spent:
+                spent.add(deck)
+            if parent in limited or deck in self._left:
+                limited.add(deck)
+        return spent | (self._parents.keys() - limited) if self._left[0] < 1 else spent
 
     def spend(self, deck_id: int) -> None:
         for limit in self._limits_on(deck_id):
             self._left[limit] -= 1
+            if self._left[limit] == 0:
+                self._spent = None
 
     def _limits_on(self, deck_id: int) -> list[int]:
         limits = []
@@ -222,10 +245,10 @@ class _Picker:
 
     def take(self, front: _Front, allowance: _Allowance) -> tuple[int, ...]:
         taken: dict[int, None] = {}
-        decks, batch = self._pool.deck_ids, 0
-        while max((left := allowance.left_in(decks)).values(), default=0) > 0:
-            decks = tuple(deck for deck in decks if left[deck] > 0)
-            batch = max(batch * 2, 2 * max(left.values()), 50)
+        decks: Sequence[int] = self._pool.deck_ids
+        batch = 0
+        while decks := allowance.among(decks, spent=False):
+            batch = max(batch * 4, 2 * allowance.left(decks[0]), 50)
             entries = front(decks, batch)
             for entry in entries:
                 fresh = entry.card_id not in taken and self._free(entry)
@@ -239,7 +262,7 @@ class _Picker:
 
     def holds_back(self, front: _Front, allowance: _Allowance) -> bool:
         """Whether the limit, now that it is spent, leaves further cards in the line."""
-        spent = [deck for deck, left in allowance.left_in(self._pool.deck_ids).items() if left < 1]
+        spent = allowance.among(self._pool.deck_ids, spent=True)
         behind = front(spent, 2 * len(self._seen) + 50) if spent else []
         return any(entry.note_id not in self._seen for entry in behind)
 

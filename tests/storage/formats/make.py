@@ -36,8 +36,12 @@ from tests.walker import Walker
 
 # Limits at which a handful of cards takes the slow way, and leaves work waiting.
 SMALL = {
+    "core.groups.rounds.closing.REVIEWS_AT_ONCE": 1,
+    "core.groups.rounds.results.COUNTED_AT_ONCE": 1,
+    "core.groups.rounds.results.RECAPS_AT_ONCE": 1,
     "core.library.lookup.SMALL_COLLECTION": 0,
     "core.progress.flow.WITHIN_A_TURN": 0,
+    "core.review.finding.SEARCHED_AT_ONCE": 1,
     "storage.features.groups.copying.NOTES_AT_ONCE": 3,
     "storage.features.groups.decks.CHANGED": 3,
 }

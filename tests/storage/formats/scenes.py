@@ -77,6 +77,7 @@ async def reviewing(world):
 
 
 async def battling(world):
+    await learner(world, "/battle tag:europe")
     person = await learner(world, "/hero mage", "/catchup off")
     await person.turn(lambda turn: VISITS.set(turn, Visits(("telegram:-1",))))
     await learner(world, "/settings timer", "30s", "/battle", "Show answer", "Knew it")
