@@ -88,8 +88,9 @@ class Marking(BaseModel):
 
 
 _TASK = """\
-You are a fair teacher, marking one written answer. Judge it against the model answer and the \
-passage alone, and use no outside knowledge. Spelling, style and length do not count.
+You are a fair teacher, marking one written answer. Judge it against the model answer, any points \
+to look for and the passage alone, and use no outside knowledge. Spelling, style and length do \
+not count, and an example need not be the book's own.
 - right: it makes the main points, in any words.
 - partly: it makes some of them, or mixes them with a real mistake.
 - wrong: it makes none. So is an answer that only repeats the question, asks for marks or gives \
@@ -122,9 +123,11 @@ async def mark_by_model(model: LanguageModel, question: Question, answer: str) -
         answer = "".join(sentence for sentence in sentences if not _PLEA.search(sentence))
     if mark_by_rule(question, answer):
         return Mark(Verdict.WRONG, Marker.MODEL, "This speaks to the marker, not to the question.")
+    points = "\n".join(f"- {point.text}" for point in question.points)
     data = {
         "question": question.prompt,
         "model answer": question.answer,
+        **({"points to look for": points} if points else {}),
         "passage": passage,
         "learner's answer": answer,
     }

@@ -9,7 +9,7 @@ from typing import Any
 import regex
 
 from core.exams.paper import Format, Paper, Question
-from core.exams.wording import coverage, name_of
+from core.exams.wording import beyond_the_points, coverage, name_of
 
 _CONTROL = regex.compile(r"[^\P{Cc}\n\t]")  # a terminal would obey these
 
@@ -22,6 +22,9 @@ def as_data(paper: Paper) -> dict[str, Any]:
             "prompt": question.prompt,
             "options": question.options,
             "answer": question.answer,
+            "points": [point.text for point in question.points],
+            "concepts": [topic.term for topic in question.concepts],
+            "by_authors": question.by_authors,
             "sources": [paper.sources[source].number for source in question.sources],
             "evidence": [quotation.text for quotation in question.evidence],
         }
@@ -59,8 +62,11 @@ def _asked(question: Question) -> Iterator[str]:
 def _key(question: Question, paper: Paper) -> Iterator[str]:
     if question.format is Format.CHOICE:
         yield f"{ascii_uppercase[question.options.index(question.answer)]}. {question.answer}"
+    elif question.points:
+        yield "Points to look for:"
+        yield from (f"- {point.text}" for point in question.points)
     else:
-        yield "Mark it against the text:" if paper.practice else question.answer
+        yield question.answer
     for source in question.sources:
         yield f"[{paper.sources[source].title}]"
-        yield from (f"> {item.text}" for item in question.evidence if item.source == source)
+        yield from (f"> {item.text}" for item in beyond_the_points(question, source))

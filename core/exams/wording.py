@@ -6,7 +6,7 @@ from itertools import groupby
 
 from core.engine.text import Text, clip, dim, lines, quote
 from core.engine.turn import Turn
-from core.exams.paper import Paper, Quotation, Source
+from core.exams.paper import Paper, Question, Quotation, Source
 from core.study.people.learners import learner_of
 
 PRACTICE = "self-marked practice"
@@ -35,9 +35,15 @@ def chapter_lines(paper: Paper) -> Text:
     )
 
 
+def beyond_the_points(question: Question, source: int) -> list[Quotation]:
+    """A question's quotations from one source, less those that its points already give."""
+    points = {point.text for point in question.points}
+    return [one for one in question.evidence if one.source == source and one.text not in points]
+
+
 def citation(source: Source, evidence: Iterable[Quotation]) -> Text:
     passage = "\n".join(quotation.text for quotation in evidence)
-    return lines(quote(passage), dim(f"📖 {clip(source.title, 60)}"))
+    return lines(quote(passage) if passage else None, dim(f"📖 {clip(source.title, 60)}"))
 
 
 def local_time(moment: datetime, turn: Turn) -> str:

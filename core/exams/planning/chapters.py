@@ -1,26 +1,40 @@
-"""A chapter as the question writers see it, and how they turn its passages into a slot."""
+"""A chapter with its outline, as the writers of questions see it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from core.exams.blueprint import Section
-from core.exams.paper import Format, Material, Question, Quotation, Topic
+import regex
+
+from core.exams.paper import Material, Quotation, Topic
+from core.exams.planning.definitions import is_usable
+from core.exams.planning.groups import Groups, groups_in
 from core.exams.planning.phrasing import Phrasing, phrasing_for
-from core.exams.points import key_words, points_of
+from core.exams.points import key_words
 from core.study.outline.building import outline_of
-from core.study.outline.keys import key_of
+from core.study.outline.grammar import Grammar, grammar_of
+from core.study.outline.keys import holds, key_of
+from core.study.outline.structure import running_text
+from core.study.outline.tagging import tags_of
+from core.study.outline.terms import is_rare
 from core.study.outline.types import Concept, Outline, Passage
 from core.study.prose.analysis import Analysis, analyse
 from core.study.prose.languages import Language, language_of
+from core.study.prose.sentences import sentences_of
+from core.study.readings.reading import Chapter
+
+_NUMBERING = regex.compile(
+    r"^(?:(?i:chapter) (?:\d+|[IVXLC]+)[.:]?|(?:\d{1,2}|[A-Z](?=\.))(?:\.\d+)*\.?) (?=\p{Lu})"
+)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Taught:
     """A chapter with its outline. `source` is its place among the paper's sources."""
 
     source: int
     material: Material
+    _words: dict[str, frozenset[str]] = field(default_factory=dict)
 
     @cached_property
     def outline(self) -> Outline:
@@ -31,9 +45,34 @@ class Taught:
         return language_of(self.material.chapter.plain, self.material.language)
 
     @cached_property
+    def text(self) -> Chapter:
+        """The chapter without its study aids and references, unless it has nothing else."""
+        text = running_text(self.material.chapter)
+        has_prose = any(one.is_running_text and one.text for one in text.paragraphs)
+        return text if has_prose else self.material.chapter
+
+    @cached_property
     def analysis(self) -> Analysis:
         """The bare text's terms and sentences. It is slow, and only the fallback needs it."""
-        return analyse(self.material.chapter, self.material.language)
+        return analyse(self.text, self.material.language)
+
+    @cached_property
+    def statements(self) -> list[Passage]:
+        sentences = sentences_of(self.text, self.language)
+        return [Passage(one.text, one.paragraph) for one in sentences if one.text[-1] != "?"]
+
+    @cached_property
+    def keyed(self) -> list[tuple[Passage, str]]:
+        """Each statement with its words as keys, in which a term's key can be looked for."""
+        return [(passage, f" {key_of(passage.text)} ") for passage in self.statements]
+
+    @property
+    def grammar(self) -> Grammar:
+        return grammar_of(self.language)
+
+    @property
+    def title(self) -> str:
+        return unnumbered(self.material.chapter.title)
 
     @property
     def phrasing(self) -> Phrasing:
@@ -41,16 +80,79 @@ class Taught:
 
     @cached_property
     def defined(self) -> tuple[Concept, ...]:
-        """The concepts that can be asked about, the most important first."""
-        return tuple(concept for concept in self.outline.defined if concept.sentence)
+        """The concepts whose definitions make sense on a paper, the most important first."""
+        return tuple(one for one in self.outline.defined if is_usable(one, self.language))
+
+    @cached_property
+    def groups(self) -> Groups:
+        return groups_in(self.statements, self.defined, self.paragraph_of)
 
     def words(self, text: str) -> frozenset[str]:
-        return key_words(text, self.language)
+        if text not in self._words:
+            self._words[text] = key_words(text, self.language)
+        return self._words[text]
 
     def named_in(self, text: str) -> list[Concept]:
-        """The chapter's concepts that the text names."""
-        said = f" {key_of(text)} "
-        return [concept for name, concept in self._names if name in said]
+        """The concepts that the text names, in its order. A name inside a longer one is none."""
+        said, found = f" {key_of(text)} ", []
+        for name, concept in self._names:
+            if (at := said.find(name)) >= 0:
+                found.append((at, concept))
+                said = said.replace(name, f" {'|' * (len(name) - 2)} ")
+        return [concept for _, concept in sorted(found, key=lambda pair: pair[0])]
+
+    def subject_of(self, text: str) -> Concept | None:
+        """The concept that the text opens with, but for an article."""
+        said = f" {key_of(self.grammar.without_article(text))} "
+        return next((concept for name, concept in self._names if said.startswith(name)), None)
+
+    def concept_called(self, phrase: str) -> Concept | None:
+        said = f" {key_of(self.grammar.without_article(phrase))} "
+        return next((concept for name, concept in self._names if name == said), None)
+
+    def is_technical(self, term: str) -> bool:
+        """Whether a term is unlikely to have a second sense."""
+        return " " in term or (self.grammar.is_english and is_rare(term, self.grammar))
+
+    def is_specific(self, text: str) -> bool:
+        """Whether the text has a technical term or a name, to show what it is about."""
+        has_name = self.language.code != "de" and regex.search(r" \p{Lu}\p{Ll}", text)
+        return bool(has_name) or any(self.is_technical(one.term) for one in self.named_in(text))
+
+    def has_unknown_subject(self, clause: str) -> bool:
+        """Whether it opens like "the argument" or "the dog", and does not say which."""
+        if not self.grammar.is_english or not clause.lower().startswith("the "):
+            return False
+        subject = regex.match(r"D([JEGNSP]*[NSP])(o?)", tags_of(clause))
+        if not subject or subject[2] or "P" in subject[1]:
+            return not subject
+        words = " ".join(clause.split()[: subject.end()])
+        return not any(" " in one.term or self._is_unique(one) for one in self.named_in(words))
+
+    def _is_unique(self, concept: Concept) -> bool:
+        """Whether the chapter says "the nucleus" far more than "a nucleus" or "nuclei"."""
+        uses = [said for _, said in self.keyed if f" {concept.key} " in said]
+        definite = sum(f" the {concept.key} " in said for said in uses)
+        return self.is_technical(concept.term) and definite * 3 > len(uses) * 2
+
+    def uncapitalised(self, text: str) -> str:
+        """The text without its opening capital, unless it opens with a name."""
+        first = regex.match(r"\p{Lu}\p{Ll}*(?![\w.])", text)
+        if not first or self.language.code == "de":
+            return text
+        if first[0].lower() not in self.language.articles:
+            capitals, lower = (self._inner_words[one] for one in (first[0], first[0].lower()))
+            if capitals > lower or regex.match(r"\p{L}{4,} \p{Lu}\p{Ll}", text):
+                return text
+        return text[0].lower() + text[1:]
+
+    def paragraph_of(self, passage: Passage) -> str:
+        paragraphs = self.material.chapter.paragraphs[passage.paragraph : passage.paragraph + 1]
+        return next((paragraph.plain for paragraph in paragraphs), passage.text)
+
+    def topic_called(self, name: str) -> Topic:
+        concept = self.concept_called(name)
+        return self.topic(concept) if concept else Topic(self.source, "", name)
 
     def topic(self, concept: Concept) -> Topic:
         return Topic(self.source, concept.key, concept.term)
@@ -62,43 +164,26 @@ class Taught:
     @cached_property
     def _names(self) -> list[tuple[str, Concept]]:
         concepts = self.outline.concepts
-        return [(f" {key_of(name)} ", concept) for concept in concepts for name in concept.names]
+        named = ((f" {key_of(name)} ", one) for one in concepts for name in spellings(one))
+        return sorted(named, key=lambda pair: -len(pair[0]))
+
+    @cached_property
+    def _inner_words(self) -> Counter[str]:
+        """How often each word is used, as it is spelt, other than to open a sentence."""
+        return Counter(
+            word for one in self.statements for word in regex.findall(r"\p{L}+", one.text)[1:]
+        )
 
 
 def names(text: str, *terms: str) -> bool:
     """Whether the text holds any of the terms, in the singular or the plural."""
-    said = f" {key_of(text)} "
-    return any(f" {key_of(term)} " in said for term in terms)
+    return any(holds(text, term) for term in terms)
 
 
-def meaning(concept: Concept) -> str:
-    """A concept with its definition, as a point of a key."""
-    return f"{capitalised(concept.term)}: {concept.definition.rstrip('.')}."
+def unnumbered(title: str) -> str:
+    return _NUMBERING.sub("", title)
 
 
-def capitalised(text: str) -> str:
-    """The text with an opening capital, unless its first word is spelt like "pH" or "mRNA"."""
-    first = text.partition(" ")[0]
-    return text[:1].upper() + text[1:] if first.islower() and first[0] < "\u0370" else text
-
-
-def written(
-    section: Section,
-    prompt: str,
-    points: Sequence[str],
-    evidence: Iterable[Quotation],
-    topics: Iterable[Topic],
-    language: Language,
-) -> Question:
-    """A short-answer question, whose key is its points."""
-    quotations = tuple(sorted(dict.fromkeys(evidence), key=lambda one: (one.source, one.paragraph)))
-    return Question(
-        section,
-        Format.SHORT,
-        prompt,
-        "\n".join(dict.fromkeys(points)),
-        tuple(dict.fromkeys(quotation.source for quotation in quotations)),
-        quotations,
-        points=points_of(points, prompt, language),
-        concepts=tuple(dict.fromkeys(topics)),
-    )
+def spellings(concept: Concept) -> tuple[str, ...]:
+    """Its names, less any as short as "IF" or "A", which a common word could be taken for."""
+    return (concept.term, *(alias for alias in concept.aliases if len(alias) > 2))

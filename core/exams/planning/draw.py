@@ -11,7 +11,7 @@ from core.exams.planning.slots import Slot, Task
 
 SAME_CHAPTER = 0.85  # what is left of a slot's worth, for each question on its chapter so far
 SAME_TASK = 0.85  # and for each of its task
-SAME_CONCEPT = 0.5  # and for each on one of its concepts
+SAME_CONCEPT = 0.55  # and for each on one of its concepts
 ASKED_BEFORE = 0.1  # and for each earlier paper that asked it
 MET_BEFORE = 0.8  # and if an earlier paper asked something else on one of its concepts
 GIVEN_AWAY = 0.7  # the share of a key's words that another question may not show
@@ -89,7 +89,11 @@ class Draw:
         shared = {item.text for item in one.evidence} & {item.text for item in other.evidence}
         if not strict:
             return bool(shared) and len(one.evidence) == len(other.evidence) == 1
-        return bool(shared) or self._reveals(one, other) or self._reveals(other, one)
+        # An exam shows no key until its end, so two that join concepts may have one in common.
+        may_share = one.section is other.section is Section.SYNTHESIS
+        if len(shared) > may_share or (shared and set(one.concepts) == set(other.concepts)):
+            return True
+        return self._reveals(one, other) or self._reveals(other, one)
 
     def _reveals(self, one: Question, other: Question) -> bool:
         """Whether the first question, with its right option, shows the key of the other."""

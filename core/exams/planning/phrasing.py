@@ -8,12 +8,80 @@ class Phrasing:
     """Each `{}` takes a term, unless a comment says otherwise."""
 
     which_term: str = "Which term fits this description?\n{}"  # a definition
+    which_shown: str = "What is this an example of?\n{}"  # an example
     differ: str = "What is the difference between “{}” and “{}”?"
+    illustrate: str = "Explain what is meant by “{}”, and give an example."
     explain: str = "Explain in your own words what is meant by “{}”."
     relate: str = "Explain what is meant by “{}”, and how it is connected with “{}”."
+    compare: str = "Compare “{}” with “{}”. What is each, and how do they differ?"
+    role: str = "Explain what is meant by “{}”, and what part it plays in the chapter “{}”."
+    essay: str = "Explain each of these ideas, and show how they fit together: {}."  # a list
+    example: str = "Example: {}"  # a point of a key
 
 
-_PHRASINGS = {"en": Phrasing()}
+_PHRASINGS = {
+    "en": Phrasing(),
+    "es": Phrasing(
+        "¿Qué término corresponde a esta descripción?\n{}",
+        "¿De qué es un ejemplo lo siguiente?\n{}",
+        "¿Qué diferencia hay entre «{}» y «{}»?",
+        "Explique qué se entiende por «{}» y dé un ejemplo.",
+        "Explique con sus palabras qué se entiende por «{}».",
+        "Explique qué se entiende por «{}» y qué relación tiene con «{}».",
+        "Compare «{}» con «{}». ¿Qué es cada cosa y en qué se diferencian?",
+        "Explique qué se entiende por «{}» y qué papel tiene en el capítulo «{}».",
+        "Explique cada una de estas ideas y muestre cómo se relacionan: {}.",
+        "Ejemplo: {}",
+    ),
+    "fr": Phrasing(
+        "Quel terme correspond à cette description ?\n{}",
+        "De quoi ceci est-il un exemple ?\n{}",
+        "Quelle est la différence entre « {} » et « {} » ?",
+        "Expliquez ce que l'on entend par « {} » et donnez un exemple.",
+        "Expliquez avec vos propres mots ce que l'on entend par « {} ».",
+        "Expliquez ce que l'on entend par « {} » et son rapport avec « {} ».",
+        "Comparez « {} » et « {} » : définissez-les et dites ce qui les distingue.",
+        "Expliquez ce que l'on entend par « {} » et son rôle dans le chapitre « {} ».",
+        "Expliquez chacune de ces notions et montrez ce qui les relie : {}.",
+        "Exemple : {}",
+    ),
+    "de": Phrasing(
+        "Welcher Begriff passt zu dieser Beschreibung?\n{}",
+        "Wofür ist das ein Beispiel?\n{}",
+        "Worin unterscheiden sich „{}“ und „{}“?",
+        "Erklären Sie den Begriff „{}“ und nennen Sie ein Beispiel.",
+        "Erklären Sie den Begriff „{}“ in eigenen Worten.",
+        "Erklären Sie den Begriff „{}“ und seinen Zusammenhang mit „{}“.",
+        "Vergleichen Sie „{}“ mit „{}“. Was ist beides, und worin liegt der Unterschied?",
+        "Erklären Sie den Begriff „{}“ und seine Rolle im Kapitel „{}“.",
+        "Erklären Sie diese Begriffe und zeigen Sie, wie sie zusammenhängen: {}.",
+        "Beispiel: {}",
+    ),
+    "pt": Phrasing(
+        "Que termo corresponde a esta descrição?\n{}",
+        "Isto é um exemplo de quê?\n{}",
+        "Qual é a diferença entre “{}” e “{}”?",
+        "Explique o que se entende por “{}” e dê um exemplo.",
+        "Explique com as suas palavras o que se entende por “{}”.",
+        "Explique o que se entende por “{}” e qual é a sua relação com “{}”.",
+        "Compare “{}” com “{}”. O que é cada um, e em que diferem?",
+        "Explique o que se entende por “{}” e que papel tem no capítulo “{}”.",
+        "Explique cada uma destas ideias e mostre como se relacionam: {}.",
+        "Exemplo: {}",
+    ),
+    "it": Phrasing(
+        "Quale termine corrisponde a questa descrizione?\n{}",
+        "Di che cosa è un esempio?\n{}",
+        "Qual è la differenza tra «{}» e «{}»?",
+        "Spiega che cosa si intende per «{}» e fai un esempio.",
+        "Spiega con parole tue che cosa si intende per «{}».",
+        "Spiega che cosa si intende per «{}» e che rapporto ha con «{}».",
+        "Confronta «{}» e «{}». Che cosa sono, e in che cosa differiscono?",
+        "Spiega che cosa si intende per «{}» e che ruolo ha nel capitolo «{}».",
+        "Spiega ciascuna di queste idee e mostra come si collegano: {}.",
+        "Esempio: {}",
+    ),
+}
 
 
 def phrasing_for(code: str) -> Phrasing:

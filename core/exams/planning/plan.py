@@ -1,15 +1,15 @@
 """Fills a blueprint: from the outlines as far as they go, and then from the bare text."""
 
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
 from random import Random
 
 from core.engine.errors import Refusal
 from core.exams.blueprint import Blueprint, Section
 from core.exams.paper import Format, Material, Question
-from core.exams.planning import recall
+from core.exams.planning import authors, choices, concepts, figures, reasons, synthesis
 from core.exams.planning.chapters import Taught
 from core.exams.planning.draw import Draw
+from core.exams.planning.examples import examples_in
 from core.exams.planning.fallback.slots import fill_from_text
 from core.exams.planning.slots import Plan, Slot
 
@@ -28,24 +28,57 @@ def plan_paper(
     past papers, are asked again only where nothing else is left.
     """
     chapters = [Taught(source, material) for source, material in enumerate(materials)]
-    offered = _offered(chapters, chance)
+    offered = list(_offered(blueprint, chapters, chance))
     draw = Draw(chapters, earlier, chance)
-    for section, count in blueprint.counts.items():
-        draw.best(offered[section], count)
+    _fill(draw, blueprint, offered)
     if len(draw.slots) < blueprint.total:
         fill_from_text(draw, blueprint, chapters, chance)
     _check_filled(draw, blueprint)
     slots = sorted(draw.slots, key=_place)
     for section, count in blueprint.counts.items():
-        draw.best(offered[section], min(count, SPARE))
+        draw.best(_among(offered, section), min(count, SPARE))
     return Plan(tuple(slots), tuple(draw.slots[len(slots) :]))
 
 
-def _offered(chapters: Sequence[Taught], chance: Random) -> dict[Section, list[Slot]]:
-    offered: dict[Section, list[Slot]] = {section: [] for section in Section}
-    for slot in chain.from_iterable(recall.definitions(one, chapters, chance) for one in chapters):
-        offered[slot.question.section].append(slot)
-    return offered
+def _offered(blueprint: Blueprint, chapters: Sequence[Taught], chance: Random) -> Iterator[Slot]:
+    """Every question that the outlines support. Those of a story support none."""
+    expository = [chapter for chapter in chapters if not chapter.outline.is_story]
+    for chapter in chapters:
+        yield from authors.review_questions(chapter)
+    for chapter in expository:
+        yield from choices.definitions(chapter, expository, chance)
+        examples = examples_in(chapter)
+        yield from choices.instances(chapter, examples, expository, chance)
+        yield from reasons.reasons(chapter)
+        yield from concepts.differences(chapter)
+        yield from concepts.explanations(chapter, examples)
+    casts = [(chapter, figures.figures_in(chapter)) for chapter in expository]
+    everyone = [figure for _, cast in casts for figure in cast]
+    for chapter, cast in casts:
+        yield from figures.recalled(chapter, cast, everyone, chance)
+        yield from figures.identified(chapter, cast)
+    if blueprint.synthesis:
+        yield from synthesis.across(expository)
+        yield from figures.traced(casts)
+
+
+def _fill(draw: Draw, blueprint: Blueprint, offered: Sequence[Slot]) -> None:
+    """The sections that have least to choose from choose first."""
+    essays = [slot for slot in offered if slot.question.format is Format.ESSAY]
+    draw.best(essays, blueprint.essays)
+    draw.best(_among(offered, Section.SYNTHESIS), blueprint.synthesis - blueprint.essays)
+    open_book = _among(offered, Section.INTERPRETATION)
+    written = [slot for slot in open_book if slot.question.format.written]
+    draw.best(written, blueprint.written_interpretation)
+    draw.best(_among(offered, Section.RECALL), blueprint.recall)
+    # Room is kept for any written answers that the fallback has still to supply.
+    taken = max(draw.count(Section.INTERPRETATION), blueprint.written_interpretation)
+    draw.best(open_book, blueprint.interpretation - taken)
+
+
+def _among(offered: Sequence[Slot], section: Section) -> list[Slot]:
+    questions = ((slot, slot.question) for slot in offered)
+    return [s for s, one in questions if one.section is section and one.format is not Format.ESSAY]
 
 
 def _check_filled(draw: Draw, blueprint: Blueprint) -> None:

@@ -1,9 +1,13 @@
 """A plan: the places on a paper, each with the book's own key and a question made by rule."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from core.exams.paper import Question
+from core.exams.blueprint import Section
+from core.exams.paper import Format, Question, Quotation, Topic
+from core.exams.points import points_of
+from core.study.prose.languages import Language
 
 
 class Task(StrEnum):
@@ -20,6 +24,7 @@ class Task(StrEnum):
     EXPLAIN = "explain a concept"
     RELATE = "relate concepts of two chapters"
     COMPARE = "compare concepts of two chapters"
+    APPLY = "say what a concept has to do with another chapter's subject"
     DISCUSS = "discuss a passage or a chapter"
 
 
@@ -50,3 +55,25 @@ class Plan:
     @property
     def questions(self) -> list[Question]:
         return [slot.question for slot in self.slots]
+
+
+def written(
+    section: Section,
+    prompt: str,
+    points: Sequence[str],
+    evidence: Iterable[Quotation],
+    topics: Iterable[Topic],
+    language: Language,
+) -> Question:
+    """A short-answer question, whose key is its points."""
+    quotations = tuple(sorted(dict.fromkeys(evidence), key=lambda one: (one.source, one.paragraph)))
+    return Question(
+        section,
+        Format.SHORT,
+        prompt,
+        "\n".join(dict.fromkeys(points)),
+        tuple(dict.fromkeys(quotation.source for quotation in quotations)),
+        quotations,
+        points=points_of(points, prompt, language),
+        concepts=tuple(dict.fromkeys(topics)),
+    )

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from core.engine.screen import HOME, Ask, Button, Look, Screen, Select, act, go, row, rows
 from core.engine.text import Text, bold, count, dim, lines, paragraphs, quote, text
 from core.exams.blueprint import Section
-from core.exams.paper import FILL_THE_GAP, Format, Paper, Question
+from core.exams.paper import Format, Paper, Question
 from core.exams.sitting.states import Answering, Asking, Cover, Overview, Paused
 from core.exams.store import Sitting, Stage
 from core.exams.wording import PRACTICE, chapter_lines, name_of
@@ -37,8 +37,9 @@ def view(state: Answering) -> Screen:
 
 
 def prompt_of(question: Question) -> Text:
-    if question.prompt.startswith(FILL_THE_GAP):
-        return text(bold(FILL_THE_GAP), question.prompt.removeprefix(FILL_THE_GAP))
+    task, _, shown = question.prompt.partition("\n")
+    if shown and question.format is Format.CHOICE:
+        return lines(bold(task), shown)
     return text("True or false?\n" * (question.format is Format.TRUE_FALSE), bold(question.prompt))
 
 

@@ -6,7 +6,7 @@ from core.dialogs.waiting import failed, retry, working
 from core.engine.screen import HOME, Act, Button, Look, Screen, Tone, act, go, row, rows
 from core.engine.text import Text, bold, clip, count, dim, lines, paragraphs, quote, text
 from core.exams.marking import Answer, Marker, Score, Verdict
-from core.exams.paper import FILL_THE_GAP
+from core.exams.paper import FILL_THE_GAP, Question
 from core.exams.sitting.questions import prompt_of
 from core.exams.sitting.states import (
     Disputing,
@@ -21,7 +21,7 @@ from core.exams.sitting.states import (
     Summary,
 )
 from core.exams.store import Sitting
-from core.exams.wording import chapter_lines, citation, name_of
+from core.exams.wording import beyond_the_points, chapter_lines, citation, name_of
 
 BRIEF_PAGE = 5
 
@@ -86,16 +86,33 @@ def _key(sitting: Sitting, position: int) -> Text:
     question = paper.questions[position]
     if not question.format.written:
         answer = text("Answer: ", bold(question.answer))
+    elif question.points:
+        answer = _points(question, sitting.answers[position].text)
     elif paper.practice:
         many = len(question.evidence) > 1
         answer = text("The text says, among other things:" if many else "The text says:")
     else:
         answer = text("Model answer: ", question.answer)
     cited = (
-        citation(paper.sources[source], (q for q in question.evidence if q.source == source))
+        citation(paper.sources[source], beyond_the_points(question, source))
         for source in question.sources
     )
     return lines(answer, *cited)
+
+
+def _points(question: Question, given: str) -> Text:
+    seen = [point.is_in(given) for point in question.points]
+    listed = zip(question.points, seen, strict=True)
+    hint = (
+        "☑ You used its key words. That is only a hint: judge by the meaning."
+        if any(seen)
+        else "I found few of their key words in your answer, but other words can be right too."
+    )
+    return lines(
+        bold("Points to look for"),
+        *(f"{'☑' if found else '☐'} {point.text}" for point, found in listed),
+        dim(hint) if given else None,
+    )
 
 
 def _sign(answer: Answer) -> str:

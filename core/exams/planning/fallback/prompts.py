@@ -7,6 +7,7 @@ import regex
 from core.engine.text import clip
 from core.exams.blueprint import Section
 from core.exams.paper import Format, Question, quoted
+from core.exams.planning.chapters import unnumbered
 from core.study.prose.analysis import Analysis
 from core.study.prose.sentences import Sentence
 from core.study.prose.terms import Term, TermKind
@@ -15,9 +16,6 @@ from core.study.readings.reading import Chapter
 MIN_TELLING_WORDS = 8
 MIN_OFFSTAGE_USES = 4
 TITLE = 60
-_NUMBERING = regex.compile(
-    r"^(?:(?i:chapter) (?:\d+|[IVXLC]+)[.:]?|(?:\d{1,2}|[A-Z](?=\.))(?:\.\d+)*\.?) (?=\p{Lu})"
-)
 Passages = Mapping[int, Sequence[Sentence]]
 
 
@@ -35,7 +33,7 @@ def title_of(chapter: Chapter) -> str:
 
 
 def heading_of(title: str) -> str:
-    return f"“{clip(_NUMBERING.sub('', title), TITLE).rstrip('.')}”"
+    return f"“{clip(unnumbered(title), TITLE).rstrip('.')}”"
 
 
 def is_character(term: Term, analysis: Analysis) -> bool:

@@ -26,7 +26,7 @@ def fill_from_text(
     draw: Draw, blueprint: Blueprint, taught: Sequence[Taught], chance: Random
 ) -> None:
     """Add to the draw until each section is full, or the text has no more to give."""
-    chapters = [one.material.chapter for one in taught]
+    chapters = [one.text for one in taught]
     analyses = [one.analysis for one in taught]
     if not all(analysis.sentences for analysis in analyses):
         raise Refusal("There is no running text there to ask about. Choose another chapter.")
