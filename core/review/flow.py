@@ -7,7 +7,7 @@ from core.engine.inputs import Input, Pressed, Resumed, Stopped, TimerFired, Typ
 from core.engine.screen import Go, Screen
 from core.engine.text import clip, dim
 from core.engine.turn import Turn
-from core.review import views
+from core.review import choosing, views
 from core.review.journal import felt
 from core.review.moves import Moves
 from core.review.presenting import ask, in_hand
@@ -52,8 +52,11 @@ class Review(Activity[Reviewing]):
         moves = Moves(turn, learner)
         match state, given:
             case Asking(), Typed(typed, forwarded):
+                typed = choosing.spelt_out(state.hand.face, typed)
                 meant = not forwarded and is_an_attempt(typed, state.hand)
                 return Advance(moves.answer(state, typed)) if meant else Decline()
+            case Asking(), Pressed("pick", at):
+                return Advance(moves.answer(state, choosing.picked(state.hand.face, int(at))))
             case Asking(), Pressed("show"):
                 return Advance(moves.reveal(state))
             case Asking(), TimerFired(disturbed=True):

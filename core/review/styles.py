@@ -90,6 +90,8 @@ def fitting_styles(content: Content) -> set[RecallStyle]:
     """The styles that make sense for a card. A Combo also needs a partner."""
     front, back = content.front, content.back
     styles = {RecallStyle.QUICK_STRIKE}
+    if content.wrong_options:  # its question may make no sense without its options
+        return styles
     if _has_something_to_explain(content):
         styles.add(RecallStyle.LECTURE)
     if content.kind is CardKind.BASIC and _can_be_asked_backwards(content):

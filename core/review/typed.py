@@ -1,6 +1,7 @@
 """Grades a typed answer in a review or battle, and judges its speed."""
 
 from core.engine.turn import Turn
+from core.review.choosing import grade_option
 from core.review.states import Hand
 from core.review.store import REVIEWS
 from core.study.cards.card import Card
@@ -14,11 +15,14 @@ QUICK_MILLIS, QUICK_MILLIS_A_CHARACTER = 6_000, 400
 
 def is_an_attempt(typed: str, hand: Hand) -> bool:
     """Whether the text is short enough to be an answer, and not something like pasted notes."""
-    return hand.style.self_rated or len(typed) <= 2 * len(hand.face.content.answer) + 60
+    short = len(typed) <= 2 * len(hand.face.content.answer) + 60
+    return hand.style.self_rated or short or bool(grade_option(hand.face, typed))
 
 
 def graded(typed: str, hand: Hand, card: Card, turn: Turn) -> Grade:
     """Grade a typed answer. A Parry accepts any front in the deck that has the same back."""
+    if chosen := grade_option(hand.face, typed):
+        return chosen
     if hand.style is RecallStyle.PARRY:
         store = turn.use(REVIEWS)
         context = DeckContext(

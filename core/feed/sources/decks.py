@@ -76,6 +76,11 @@ def with_options(lesson: Lesson, turn: Turn) -> Lesson:
     if lesson.options_from not in {deck.id for deck in decks}:
         return lesson
     pool = pool_of(turn, learner_of(turn), Selection(lesson.options_from), decks)
+    if studied.card.content.wrong_options and (
+        own := options_for(studied.card.content, (), turn.chance)
+    ):
+        quiz = replace(quiz, options=own.shown, key=own.shown.index(own.key))
+        return replace(lesson, quiz=quiz, options_from=None)
     near = turn.use(CARDS).neighbours([lesson.card_id], pool.deck_ids, NEIGHBOURS)
     key, rivals = _choices(studied.card.content, near[lesson.card_id], turn.chance)
     sides = Side(quiz.question, quiz.media), Side(quiz.answer, quiz.answer_media)

@@ -58,7 +58,7 @@ def _question(card_id: int, round_: Round, turn: Turn) -> Question | None:
         return None
     decks = group_decks(turn, round_.room.group_id)
     top, content = top_of(card.deck, decks), card.content
-    if not (round_.format.typed and content.answer):
+    if content.wrong_options or not (round_.format.typed and content.answer):
         others = store.neighbours(card, tree_ids(top, decks), NEIGHBOURS)
         if options := options_for(content, others, turn.chance):
             return Question(card_id, top.id, content, *options)

@@ -17,10 +17,11 @@ from core.library.adding.states import Added, Adding, ChoosingDeck, HalfWritten,
 from core.library.cards.changes import Change, Verb, apply
 from core.library.cards.store import CARE
 from core.library.cards.wording import in_brief
-from core.study.cards.card import CardKind, Deck, Owner
+from core.study.cards.card import CardKind, Content, Deck, Owner
+from core.study.cards.choices import require_few_options
 from core.study.cards.drafts import CardDraft, NoteDraft
 from core.study.cards.store import CARDS, DECKS
-from core.study.cards.syntax import MAX_LINES, Typing, basic, both_ways, read_notes, side
+from core.study.cards.syntax import MAX_LINES, Typing, as_choice, basic, both_ways, read_notes, side
 from core.study.hooks import HOME_BUTTONS, TEXT_USES, WELCOME_BUTTONS, TextUse
 from core.study.people.learners import Preference
 
@@ -64,6 +65,8 @@ class Add(Activity[Adding]):
                 return Advance(_take(*_parts(given), deck, turn))
             case Added(), Pressed("reverse"):
                 return Advance(_reversed(state, turn))
+            case Added(), Pressed("choices"):
+                return Advance(_as_choices(state, turn))
             case Added(), Pressed("undo"):
                 turn.note(_taken_back(state, turn))
                 return Advance(Ready(state.deck))
@@ -109,11 +112,29 @@ def _store(typing: Typing, deck_name: str, turn: Turn) -> Added:
         deck.name,
         deck.id,
         tuple(cards),
-        tuple(card_id for card_id, content in cards.items() if content.kind is CardKind.BASIC),
+        tuple(card_id for card_id, content in cards.items() if _is_one_way(content)),
         tuple(map(in_brief, list(cards.values())[: views.SHOWN])),
         sum(map(len, typing.notes)) - len(cards),
         typing.unused,
+        tuple(card_id for card_id, content in cards.items() if as_choice(content)),
     )
+
+
+def _is_one_way(content: Content) -> bool:
+    return content.kind is CardKind.BASIC and not content.wrong_options
+
+
+def _as_choices(state: Added, turn: Turn) -> Added:
+    cards, shown = turn.use(CARDS), dict(zip(state.card_ids, state.shown, strict=False))
+    for card_id in state.barred:
+        studied = cards.studied(turn.learner_id, card_id)
+        if studied and (content := as_choice(studied.card.content)):
+            require_few_options((content.back.plain, *content.wrong_options))
+            cards.set_content(card_id, content)
+            if card_id in shown:
+                shown[card_id] = in_brief(content)
+    one_way = tuple(card_id for card_id in state.one_way if card_id not in state.barred)
+    return replace(state, one_way=one_way, barred=(), shown=tuple(shown.values()))
 
 
 def _reversed(state: Added, turn: Turn) -> Added:
@@ -124,7 +145,8 @@ def _reversed(state: Added, turn: Turn) -> Added:
             cards.set_content(card_id, forward)
             card_ids.append(turn.use(CARE).add_reverse(turn.learner_id, studied.card, reverse))
             shown.append(in_brief(reverse))
-    return replace(state, card_ids=tuple(card_ids), one_way=(), shown=tuple(shown[: views.SHOWN]))
+    state = replace(state, one_way=(), barred=())
+    return replace(state, card_ids=tuple(card_ids), shown=tuple(shown[: views.SHOWN]))
 
 
 def _taken_back(state: Added, turn: Turn) -> str:

@@ -33,6 +33,7 @@ class Added:
     shown: tuple[tuple[str, str], ...]
     duplicates: int = 0
     unused: tuple[str, ...] = ()
+    barred: tuple[int, ...] = ()  # cards with bars in their backs, perhaps meant to part options
 
 
 @dataclass(frozen=True, slots=True)

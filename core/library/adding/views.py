@@ -36,6 +36,7 @@ def _ready(state: Ready) -> Screen:
         lines("Send one card a line:", code("capital of Peru | Lima")),
         lines("Asked both ways:", code("perro || dog")),
         lines("With gaps to fill:", code("Water boils at {{100}} °C")),
+        lines("Multiple choice, the right option first:", code("| 7 × 8 | 56 | 54 | 64 |")),
         "Or send a photo or a sound, with its answer as the caption.",
     )
     return Screen(body, (row(_CHANGE_DECK, HOME),), _CARDS)
@@ -62,6 +63,7 @@ def _added(state: Added) -> Screen:
         row(go("Review", "review", f"deck:{state.deck_id}", Look.PRIMARY)),
         row(reverse, _CHANGE_DECK),
         row(act("Undo", "undo") if added else None, HOME),
+        row(act("Make it multiple choice", "choices") if state.barred else None),
     )
     return Screen(body, controls, _CARDS, tone=Tone.GREEN if added else Tone.PLAIN)
 

@@ -7,9 +7,10 @@ from enum import StrEnum
 
 from core.engine.errors import Refusal
 from core.engine.screen import Media
-from core.engine.text import Style, Text, plain
+from core.engine.text import Style, Text, plain, text
 from core.library.cards.formatting import in_looks, is_unstyled, looks_of, revised
 from core.study.cards.card import CardKind, Content, Side
+from core.study.cards.choices import require_few_options, right_options, tidy_options
 from core.study.cards.cloze import cloze_cards
 from core.study.cards.expected_answer import gist
 from core.study.cards.syntax import numbered_gaps
@@ -26,15 +27,19 @@ class Field(StrEnum):
     BACK = "back"
     EXTRA = "extra"
     TEXT = "text"
+    OPTIONS = "options"  # a choice card's wrong ones, one a line
 
     def of(self, content: Content) -> Side:
+        if self is Field.OPTIONS:
+            return Side(text("\n".join(content.wrong_options)))
         return {Field.BACK: content.back, Field.EXTRA: content.extra}.get(self, content.front)
 
 
 def fields_of(content: Content) -> tuple[Field, ...]:
     if content.kind is CardKind.CLOZE:
         return Field.TEXT, Field.EXTRA
-    return Field.FRONT, Field.BACK, Field.EXTRA
+    options = (Field.OPTIONS,) if content.wrong_options else ()
+    return Field.FRONT, Field.BACK, Field.EXTRA, *options
 
 
 def as_typed(field: Field, ordinal: int, siblings: Siblings) -> str:
@@ -58,6 +63,8 @@ def rewritten(
     old = field.of(content)
     if field is Field.TEXT:
         return _recloze(ordinal, siblings, typed, media)
+    if field is Field.OPTIONS:
+        return {ordinal: _with_options(content, typed, media)}
     words = old.text if typed is None else revised(old.text, typed)
     new = Side(words, old.media if media is None else media)
     if not new and field is not Field.EXTRA:
@@ -78,7 +85,21 @@ def _with(content: Content, field: Field, side: Side) -> Content:
         return replace(content, front=side)
     if side.text == content.back.text:
         return replace(content, back=side)
-    return replace(content, back=side, answer=gist(side.text), accepted=())
+    changed = replace(content, back=side, answer=gist(side.text), accepted=())
+    if set(right_options(changed)) & set(content.wrong_options):  # the key is being corrected
+        options = (*content.wrong_options, *right_options(content))
+        wrong = tuple(one for one in options if one not in right_options(changed))
+        return replace(changed, wrong_options=wrong)
+    return changed
+
+
+def _with_options(content: Content, typed: str | None, media: tuple[Media, ...] | None) -> Content:
+    if media or typed is None:
+        raise Refusal("Options are text only, so nothing was changed. Send them one a line.")
+    options = tidy_options(typed.split("\n"))
+    require_few_options(options)
+    wrong = tuple(option for option in options if option not in right_options(content))
+    return replace(content, wrong_options=wrong)
 
 
 def _recloze(

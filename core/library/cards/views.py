@@ -101,6 +101,9 @@ def _card(state: Viewing) -> Screen:
     body = paragraphs(
         bold(_shortened(content.front.text)),
         _shortened(content.back.text),
+        clip(f"Wrong options: {' · '.join(content.wrong_options)}", 400)
+        if content.wrong_options
+        else None,
         italic(_shortened(content.extra.text)),
         dim(clip(f"Also right: {', '.join(content.accepted)}", 200)) if content.accepted else None,
         lines(dim(join(" · ", (clip(card.deck.title, 80), tags))), join(" · ", _standing(state))),
@@ -179,8 +182,12 @@ def _editing(state: Editing) -> Screen:
         if side.media
         else dim("Or send a photo or a sound to put with it."),
     )
+    if field is Field.OPTIONS:
+        body = lines(bold("Send the wrong options, one a line"), block(state.current))
     others = (act(f"Edit {one}", f"edit:{one}") for one in fields_of(content) if one is not field)
-    may_be_wordless = field is Field.EXTRA or (side.media and field is not Field.TEXT)
+    may_be_wordless = field in (Field.EXTRA, Field.OPTIONS) or (
+        side.media and field is not Field.TEXT
+    )
     removals = row(
         act("Remove media", "strip") if side.media else None,
         act("Remove text", "clear") if side.text and may_be_wordless else None,

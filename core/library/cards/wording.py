@@ -23,6 +23,9 @@ def in_brief(content: Content) -> tuple[str, str]:
     front = content.front
     if content.kind is CardKind.CONCEPT:  # its first line only names its book
         front = Side(text(front.plain.split("\n", 1)[-1]))
+    if content.wrong_options:
+        wrong = clip(", ".join(content.wrong_options), 40)
+        return brief(front, 70), f"{brief(content.back, 50)} (not {wrong})"
     is_cloze = content.kind is CardKind.CLOZE and content.answer
     return brief(front, 70), clip(content.answer, 50) if is_cloze else brief(content.back, 50)
 

@@ -1,6 +1,7 @@
 """The screens of a card: the question, the rating, and a correction that stands alone."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import NamedTuple
 
 from core.engine.screen import Ask, Button, Look, Screen, act, go, row, rows
@@ -17,6 +18,7 @@ from core.engine.text import (
     quote,
     text,
 )
+from core.review import choosing
 from core.review.rating_buttons import choices
 from core.review.states import STEPS_COUNTED, Asking, Correcting, Face, Hand, Judging, Sitting
 from core.review.views import game, health, sides
@@ -60,6 +62,8 @@ def asking(state: Asking) -> Screen:
     content, wording = hand.face.content, _WORDING[hand.style]
     typable = hand.style.self_rated or bool(content.answer)
     how = "Type the answer, or think of it and tap “Show answer”."
+    if letters := choosing.buttons(hand.face):
+        how = "Pick a letter, or type the answer."
     body = paragraphs(
         aftermath(sitting),
         lines(
@@ -67,6 +71,7 @@ def asking(state: Asking) -> Screen:
             join("\n➕\n", (sides.front(face.content) for face in hand.faces)),
             text("💡 ", content.hint) if state.hinted else None,
         ),
+        choosing.listed(hand.face),
         lines(
             health.health(hand.face.marks),
             game.last_move(sitting),
@@ -83,7 +88,8 @@ def asking(state: Asking) -> Screen:
         row(undo_button(sitting), _STOP),
     )
     ask = wording.ask if typable else None
-    return Screen(body, controls, ask, content.front.media, tone(hand.face.marks))
+    screen = Screen(body, rows(letters, *controls), ask, content.front.media, tone(hand.face.marks))
+    return replace(screen, piped_rows=(*controls, letters)) if letters else screen
 
 
 def judging(state: Judging) -> Screen:

@@ -119,9 +119,9 @@ def require_few_enough(cards: int) -> None:
 
 
 def fingerprint(content: Content) -> str:
-    """A hash of a card's words, pictures and sound that ignores their formatting."""
+    """A hash of a card's words, options, pictures and sound that ignores their formatting."""
     parts = []
     for side in (content.front, content.back, content.extra):
         parts += [side.plain, *[media.digest for media in side.media], ""]
-    words = " ".join("\0".join(parts).split())
+    words = " ".join("\0".join([*parts, *sorted(content.wrong_options)]).split())
     return hashlib.blake2b(words.encode(), digest_size=8).hexdigest()

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from core.engine.text import clip
 from core.study.cards.card import CardKind, Content
 from core.study.options.answers import WORD, Answer, stems
+from core.study.options.authored import authored_options
 from core.study.options.builder import WRONG_OPTIONS, wrong_options
 
 NEIGHBOURS = 250  # the cards that are considered
@@ -34,7 +35,9 @@ class Options(NamedTuple):
 def options_for(
     content: Content, others: Sequence[Content], chance: Random, fewest: int = WRONG_OPTIONS
 ) -> Options | None:
-    """None if the other cards, which come nearest first, cannot supply fair ones."""
+    """The author's own, or else None if the other cards, nearest first, have no fair ones."""
+    if authored := authored_options(content, chance, WRONG_OPTIONS):
+        return Options(*authored)
     key, pool = _answer(content), [_answer(other) for other in others]
     if not key.text:
         return None
