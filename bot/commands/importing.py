@@ -30,6 +30,9 @@ def declare(subcommands: Subcommands) -> argparse.ArgumentParser:
         help="overrule what the content suggests",
     )
     parser.add_argument("--deck", metavar="NAME", help="the deck that takes the cards")
+    parser.add_argument(
+        "--likelier", action="store_true", help="take the other reading that a warning offers"
+    )
     return parser
 
 
@@ -50,9 +53,17 @@ async def run(arguments: argparse.Namespace, settings: Settings) -> None:
             owner = Owner(
                 group_id=await bench.write(lambda turn: turn.use(GROUPS).ensure(place).id)
             )
-        layout = Layout(purpose=arguments.purpose, deck=arguments.deck)
+        layout = Layout(
+            purpose=arguments.purpose,
+            deck=arguments.deck,
+            likelier=getattr(arguments, "likelier", False),
+        )
         report = await Importer(settings).store_file(arguments.file, layout, owner, bench)
 
+    sys.stderr.writelines(f"Warning: {warning}\n" for warning in report.warnings)
+    if report.likelier:
+        advice = "For that, undo this import from /import in chat, and add --likelier."
+        sys.stderr.write(f"{report.likelier}\n{advice}\n")
     if arguments.json:
         counts = {name: getattr(report, name) for name in _COUNTS}
         print(json.dumps(counts | {"skipped": [entry._asdict() for entry in report.skipped]}))

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path, PurePath
 
+from bot.formats.decks.doubts import with_doubts
 from bot.formats.decks.reader import is_deck, read_deck
 from bot.formats.detect import Format
 from bot.formats.encoding import decode_with_notices
@@ -23,7 +24,17 @@ def read_file(
 ) -> DeckFile | ReadingFile:
     """Read a file of the format `found`. `name` only ever names the deck or the reading."""
     file = _read(path, found, name, layout, media_dir)
-    if isinstance(file, DeckFile) and not file.notes and found is not Format.ANKI_PACKAGE:
+    if isinstance(file, ReadingFile):
+        return file
+    if found is Format.ANKI_PACKAGE:
+        return with_doubts(file, layout, None)
+
+    def again(other: Layout) -> DeckFile:
+        read = _read(path, found, name, replace(other, purpose=Purpose.DECK), media_dir)
+        assert isinstance(read, DeckFile)
+        return read
+
+    if not file.notes:
         cause = "It has no rows of cards"
         if file.skipped:
             cause = f"Look at {file.skipped[0].where}: {file.skipped[0].reason.rstrip('.')}"
@@ -31,7 +42,7 @@ def read_file(
             f"I found no cards in this, so nothing was imported. {cause}. Each card needs a front "
             "and a back, in two columns or with a tab, comma or dash between them."
         )
-    return file
+    return with_doubts(file, layout, again if file.columns else None)
 
 
 def _read(
@@ -40,8 +51,13 @@ def _read(
     if found is Format.TEXT:
         return _read_text(path, name, layout)
     if found is Format.DOCUMENT:
+        from bot.formats.decks.word import read_word_list
         from bot.formats.readings.reader import read_reading
 
+        if layout.purpose is not Purpose.READING:
+            listed = read_word_list(path, _deck_name(name), layout)
+            if listed and (listed.notes or layout.purpose):
+                return listed
         return _as_wanted(read_reading(path, name), name, layout)
     if layout.purpose is Purpose.READING:
         raise Refusal("This file holds cards, so it cannot be a reading. Import it as a deck.")

@@ -10,7 +10,8 @@ from core.study.cards.card import Side
 
 _TAGS = "b|i|u|s|em|strong|sub|sup|span|div|p|font|a|li|td|code|pre|ruby|small|mark|h[1-6]|style"
 _MARKUP = re.compile(
-    rf"<({_TAGS})(?:\s[^<>]*)?>.{{1,2000}}?</\1>|\S\s?<br ?/?>\s?[\w<]|<img\s[^<>]*src="
+    rf"<({_TAGS})(?:\s[^<>]*)?>.{{1,2000}}?</\1>|<img\s[^<>]*src="
+    r"|\S\s?<br ?/?>\s?[^\s.,;:?!)\"'`”’]|[^\s\"'`“‘(]<br ?/?>"
     r"|\w&(?:nbsp|amp|quot|#\d+);|&nbsp;\w|\s&amp;\s|\[sound:",
     re.IGNORECASE | re.DOTALL,
 )

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 
-from bot.formats.decks.headings import Role
-from bot.formats.decks.rows import Row
+from bot.formats.decks.headings import SIDES, Role, role_of
+from bot.formats.decks.rows import Row, UnreadableTable
+from core.engine.text import clip
 
 _SAMPLE_ROWS = 400
 
@@ -16,7 +17,7 @@ _GROUPED = re.compile(r"\d{1,3}(?:[,.' \u202f]\d{3}){3,}")
 _MEDIA = re.compile(
     r"(?:\[sound:[^\]]+\]|<img[^>]+>)+|\S+\.(?:mp3|ogg|wav|jpe?g|png|gif)|https?://\S+"
 )
-_WORD_CLASS = re.compile(
+WORD_CLASS = re.compile(
     r"(?:n|v|adj|adv|prep|noun|verb|adjective|adverb|preposition|pronoun|conjunction|phrase"
     r"|m|f|der|die|das|[abc][12])\.?",
     re.IGNORECASE,
@@ -26,6 +27,8 @@ _ROMANISED = re.compile(
     r"(?:(?:[kgsztdnhbpmrwyfj]|sh|ch|ts|kk|ss|tt|pp)?y?[aiueo]|[n '-])++"
     r"|(?:(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?[aeiouüáàéèíìóòúùāēīōūǎěǐǒǔǘǚǜ]{1,3}(?:ng|n)?[ ']?)++"
 )
+_HAN = re.compile(r"[\u4e00-\u9fff]")
+_KANA = re.compile(r"[\u3040-\u30ff\s()（）～~/;,、-]+")
 _NOT_LATIN = re.compile(r"[^\W\d\x00-\u036f\u1e00-\u1eff]")
 
 
@@ -45,6 +48,7 @@ def choose_sides(columns: list[list[str]], roles: Mapping[int, Role]) -> tuple[i
     free = [at for at in used if roles.get(at) in (None, Role.FRONT, Role.BACK, Role.SIDE)]
     if len(free) < 2:
         spare = [at for at in used if roles.get(at) in (Role.EXTRA, Role.BOOKKEEPING)]
+        spare.sort(key=lambda at: is_ids(columns[at]))
         free = sorted(free + spare[: 2 - len(free)])
     fullest = max((sum(map(bool, columns[at])) for at in free), default=0)
     for unfit in (
@@ -64,6 +68,64 @@ def choose_sides(columns: list[list[str]], roles: Mapping[int, Role]) -> tuple[i
         return front, len(columns)
     foreign = any(_share(columns[at], _NOT_LATIN.search) > 0.5 for at in (front, *others))
     return front, min(others, key=lambda at: _doubt(columns[front], columns[at], foreign))
+
+
+def fullest_sides(columns: list[list[str]], front: int, back: int) -> tuple[int, int]:
+    """The sides that make cards of most rows, changing as little as will do that."""
+
+    def cards(sides: tuple[int, int]) -> int:
+        both = zip(*(columns[at] if at < len(columns) else () for at in sides), strict=False)
+        return sum(bool(one and other) and one != other for one, other in both)
+
+    fit = [at for at, values in enumerate(columns) if any(values) and not _is_no_side(values)]
+    pairs = [(front, back), *((front, at) for at in fit), *((at, back) for at in fit)]
+    counts = {pair: cards(pair) for pair in (*pairs, *combinations(fit[:10], 2))}
+    return next(pair for pair, made in counts.items() if made >= 0.95 * max(counts.values()))
+
+
+def require_words(columns: list[list[str]], headings: Sequence[str], sides: Sequence[int]) -> None:
+    """Raise if a side's column is empty, or if only the serial numbers are left for it.
+
+    A deck that teaches the numbers themselves has no empty column, and no heading such as "No.".
+    """
+    names = dict(enumerate(headings))
+    serial = next((at for at in sides if at < len(columns) and is_ids(columns[at])), None)
+    if serial is None or any(map(any, columns[:serial])):
+        for side, other in (sides, sides[::-1]) if columns else ():
+            is_empty = names.get(side) and not any(map(any, columns[side : side + 1]))
+            if is_empty and stand_in(columns, side, other) is None:
+                name = clip(names[side], 40)
+                raise UnreadableTable(f"The column “{name}” is empty. Fill it in, or delete it")
+        return
+    last = max(at for at, values in enumerate(columns) if any(values))
+    for at in range(serial + 1, max(last, len(headings))):
+        is_empty = at >= len(columns) or not any(columns[at])
+        name = names.get(at, "")
+        if is_empty and (role_of(name) in (None, *SIDES) if name else at < last):
+            column = f"The column “{clip(name, 40)}”" if name else f"Column {at + 1}"
+            raise UnreadableTable(
+                f"{column} is empty, which leaves only serial numbers for one side of the cards. "
+                "Fill it in"
+            )
+    heading = names.get(serial, "")
+    if role_of(heading) is Role.BOOKKEEPING and not heading.lower().startswith("num"):
+        raise UnreadableTable(
+            f"“{clip(heading, 40)}” only numbers the rows, which leaves one side for each card. "
+            "Add a column with the other"
+        )
+
+
+def stand_in(columns: list[list[str]], side: int, other: int) -> int | None:
+    """The column that has a word where `side` has none, as kana do for one without kanji."""
+    values = columns[side] if side < len(columns) else [""]
+    if all(values) or (any(values) and _share(values, _HAN.search) < 0.5):
+        return None
+    spelt = (at for at, words in enumerate(columns) if _share(words, _KANA.fullmatch) > 0.7)
+    return next((at for at in spelt if at not in (side, other)), None)
+
+
+def _is_no_side(values: list[str]) -> bool:
+    return is_ids(values) or _share(values, _MEDIA.fullmatch) > 0.8 or _is_category(values)
 
 
 def is_ids(values: list[str]) -> bool:
@@ -91,7 +153,7 @@ def _size_of_long_number(value: str) -> int:
 def _is_category(values: list[str]) -> bool:
     filled = [value for value in values if value]
     repetitive = len(set(filled)) <= max(len(filled) // 5, 1) and len(filled) >= 3
-    return repetitive or _share(filled, _WORD_CLASS.fullmatch) > 0.8
+    return repetitive or _share(filled, WORD_CLASS.fullmatch) > 0.8
 
 
 def _doubt(fronts: list[str], values: list[str], foreign: bool) -> int:

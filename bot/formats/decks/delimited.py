@@ -14,6 +14,9 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n')
 _LIST_MARK = re.compile(r"\s*(?:[-*•]|\d{1,4}[.)])\s+(?=\S)")
 _BOLD_EDGE = re.compile(r"^\*\*|\*\*$")
 _DASHES = (" - ", " – ", " — ")
+_ANY_SEPARATOR = tuple(
+    map(re.compile, (r"\t", r" [-=|] | ?[–—→] ?", r": |：|=|  +", r"- | -", ";", ",", " "))
+)
 _COMMENT = re.compile(r"(?:#|//) ")
 
 
@@ -33,6 +36,8 @@ def delimited_table(text: str, deck: str, layout: Layout) -> Table:
     if separator in _DASHES:
         text = _with_one_dash(text, separator)
     rows = [row for row in split_rows(text, separator) if not _is_comment(row)]
+    if layout.likelier:
+        rows = [_divided_anyhow(row) for row in rows]
     if separator == "  ":
         rows = [Row(row.number, list(filter(str.strip, row.cells)) or [""]) for row in rows]
     table = under_header(deck, rows, layout, "line")
@@ -49,6 +54,15 @@ def delimited_table(text: str, deck: str, layout: Layout) -> Table:
 def _with_one_dash(text: str, dash: str) -> str:
     """A word processor turns some of a list's hyphens into longer dashes, and leaves others."""
     return re.sub(rf"(?m)^(?!.*{dash})(\S.{{0,40}}?) [-–—] ", rf"\1{dash}", text)
+
+
+def _divided_anyhow(row: Row) -> Row:
+    """A line that lacks the file's separator, divided at the surest one that it has."""
+    for separator in _ANY_SEPARATOR if row.filled == 1 else ():
+        cells = separator.split("".join(row.cells).strip(), maxsplit=1)
+        if len(cells) == 2 and all(cells):
+            return Row(row.number, cells)
+    return row
 
 
 def _is_comment(row: Row) -> bool:

@@ -1,11 +1,10 @@
 """Recognising a table's header row, and what each heading means."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from bot.formats.decks.rows import Row
+from bot.formats.decks.choice_columns import named_choices
+from bot.formats.decks.rows import Row, heading_words
 
 _TITLE_ROWS = 10
 
@@ -53,16 +52,15 @@ _NAMES = {
     Role.GUID: "guid, uuid",
     Role.NOTE_TYPE: "notetype, note type",
     Role.BOOKKEEPING: """id, #, no, nr, n, num, number, index, row, rank, card id, note id, created,
-        modified, due, interval, ease""",
+        modified, due, interval, ease, sr no, s no, sl no, serial, stt, 序号, 编号, 番号, 번호""",
 }
 _ROLES = {name.strip(): role for role, names in _NAMES.items() for name in names.split(",")}
-_SIDES = (Role.FRONT, Role.BACK, Role.SIDE)
+SIDES = (Role.FRONT, Role.BACK, Role.SIDE)
 
 
 def role_of(heading: str) -> Role | None:
     """The role that a heading names: "English meaning" a back, "Example translation" an extra."""
-    bare = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", heading.casefold()))
-    words = re.findall(r"[^\W_]+|^#$", unicodedata.normalize("NFC", bare).strip())
+    words = heading_words(heading)
     name = " ".join(words)
     if role := _ROLES.get(name) or (len(name) > 3 and _ROLES.get(name.removesuffix("s"))):
         return role
@@ -77,12 +75,25 @@ def find_header(rows: Sequence[Row]) -> int | None:
     """Where the header stands, which may be under a title. `rows` holds no blank row."""
     wide = [at for at, row in enumerate(rows[:_TITLE_ROWS]) if row.filled > 1]
     for at in wide:
+        if (quiz := named_choices(rows[at].cells)) and quiz.key is not None:
+            return at
+    for at in wide:
         below = rows[at + 1 : at + 50]
         if at != wide[0] and not _are_titles(rows[:at], rows[at]):
             continue
-        if _named(rows[at]) or (at == wide[0] and _stands_out(rows[at], below)):
+        if (
+            _named(rows[at])
+            or _is_quiz(rows[at])
+            or (at == wide[0] and _stands_out(rows[at], below))
+        ):
             return at
     return None
+
+
+def _is_quiz(row: Row) -> bool:
+    """Whether the row heads options with no key. "Pick one,1,2,3" is a question, not a header."""
+    quiz = named_choices(row.cells)
+    return quiz is not None and role_of(row.cell(quiz.question)) is Role.FRONT
 
 
 def _are_titles(above: Sequence[Row], header: Row) -> bool:
@@ -101,7 +112,7 @@ def _named(row: Row) -> bool:
     if len(roles) == 2 and len(known) == 2:
         return known[0] is not known[1] or known[0] is Role.SIDE
     short = all(len(cell) <= 40 for cell in row.cells)
-    return short and len(known) >= 2 and any(role in _SIDES for role in known)
+    return short and len(known) >= 2 and any(role in SIDES for role in known)
 
 
 def _stands_out(row: Row, below: Sequence[Row]) -> bool:

@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 
 from bot.formats.decks.cells import Cells
-from bot.formats.decks.markdown_cards import DeckTag, Gapped, Grid, Pair, find_cards
+from bot.formats.decks.markdown_cards import DeckTag, Grid, find_cards
+from bot.formats.decks.markdown_lines import Gapped, Pair
 from bot.formats.decks.notes import clozed, two_sided
 from bot.formats.decks.rows import Row
 from bot.formats.decks.table import Table, read_tables, under_header
@@ -18,8 +19,16 @@ from core.study.cards.file_layout import Direction, Layout
 _SAMPLE_CHARS = 200_000
 _INTRODUCTION_CHARS = 500
 _OBSIDIAN = re.compile(r"(?m)#flashcards\b|<!--SR:|^(?:tags:.*| *- )flashcards\b")
+_LOGSEQ = re.compile(
+    r"(?im)(?<![^\s?？])#card(?:-reverse)?(?![\w/-])(?! *\{)|\[\[card\]\]|\{\{cloze "
+)
 _WIKI_LINK = re.compile(r"(!?)\[\[(?:[^\[\]|]*+\|)?(?![\d\s,.]*+\])([^\[\]]++)\]\]")
 _NOT_PLAIN = re.compile(r"[\n\\`*_~$<>&\[#|]|^[-+=\d]")
+
+
+def is_declared(markdown: str) -> bool:
+    """Whether the text has the tags by which Obsidian or Logseq would find cards in it."""
+    return bool(_OBSIDIAN.search(markdown) or _LOGSEQ.search(markdown))
 
 
 def card_share(markdown: str) -> float:
@@ -34,7 +43,7 @@ def card_share(markdown: str) -> float:
                 cards += len(source)
             case Grid(rows):
                 tables += sum(len(cell) + 3 for row in rows for cell in row.cells)
-    if (cards or tables) and _OBSIDIAN.search(sample):
+    if (cards or tables) and is_declared(sample):
         return 1.0
     whole = len(re.sub(r"(?m)^#.*|^[ \t|:-]+$| {2,}", "", sample)) or 1
     if whole - cards - tables > _INTRODUCTION_CHARS:  # articles have tables too
@@ -55,8 +64,8 @@ def read_markdown(markdown: str, deck: str, layout: Layout) -> DeckFile:
                 tables.append(_table(rows, deck, layout))
             case Pair():
                 notes.append(_pair(found, deck, layout.direction, cells))
-            case Gapped(line, source):
-                cards = clozed(deck, source, lambda part: _side(part, cells))
+            case Gapped(line, source, extra):
+                cards = clozed(deck, source, lambda part: _side(part, cells), _side(extra, cells))
                 where = f"line {line}"
                 no_gap = Skipped(where, "It has nothing in [brackets] to hide")
                 notes.append(NoteDraft(cards, where=where) if cards else no_gap)

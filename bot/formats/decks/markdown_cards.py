@@ -6,43 +6,26 @@ from dataclasses import dataclass
 from itertools import count
 from typing import TypeAlias
 
+from bot.formats.decks.logseq import is_tagged, tagged_cards
+from bot.formats.decks.markdown_lines import Gapped, Line, Pair, deletion, lines_of
 from bot.formats.decks.rows import Row
 
-_FRONT_MATTER = re.compile(r"\A\s*---\n(?:[\w-]+ ?[:=].*\n)(?:.*\n)*?---[ \t]*(?:\n|\Z)")
-_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
-_BLOCK_ID = re.compile(r"(?m) \^[a-z0-9]{6}$")
-_FENCE = re.compile(r"\s*(```|~~~)")
+_MOST_JOINED = 10
+
 _LABEL = re.compile(
     r"\s*(?:[-*] )?(?:\*\*)?(Q|A|C|Question|Answer)\d*(?:\*\*)? ?[:：](?:\*\*(?=\s|$))?(?![:\\]) ?",
     re.IGNORECASE,
 )
 _DIVIDER = re.compile(r"\s*(?:-{3,}|\*{3,})\s*$|#{1,6} ")
 _DECK_TAG = re.compile(r"(?<!\S)#flashcards(?:/([\w/-]+))?(?!\S)")
-_LITERAL = re.compile(r"`[^`]*`|\$[^\s$][^$]*\$|\{\{c\d.*?\}\}")
+_LITERAL = re.compile(r"`[^`]*`|\\\$|\$[^\s$][^$]*\$|\{\{c\d.*?\}\}")
 _BULLET = re.compile(r"^\s*(?:[-*+]|\d+[.)])\s+")
 _RULE_ROW = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+$")
 _BRACKETED = re.compile(r"`[^`]*`|\$[^$]*\$|\\.|!?\[[^\[\]]*\]\([^()]*\)|\[([^\[\]]+)\]")
 _HIGHLIGHTED = re.compile(
     r"(?s:```.*?```)|`[^`]*`|==(?=[^\s=])(.{1,500}?)(?<=[^\s=])==(?:\^\[([^\]]*)\])?"
+    r"(?:\[\^(\d\d?)\](?!:))?"
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Pair:
-    """A front and a back, in Markdown. Either may be missing."""
-
-    line: int
-    front: str
-    back: str
-    both_ways: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Gapped:
-    """Markdown with its deletions in Anki's notation."""
-
-    line: int
-    source: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,38 +45,21 @@ class DeckTag:
 Found: TypeAlias = Pair | Gapped | Grid | DeckTag
 
 
-@dataclass(frozen=True, slots=True)
-class _Line:
-    number: int
-    text: str
-    in_code: bool
-
-    def matches(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        return None if self.in_code else pattern.match(self.text)
-
-
 def find_cards(markdown: str) -> Iterator[Found]:
-    for block in _blocks(_lines(markdown)):
+    lines = list(lines_of(markdown))
+    if is_tagged(lines) and not _DECK_TAG.search(markdown):
+        yield from tagged_cards(lines)
+        return
+    for block in _with_tables_joined(_blocks(iter(lines))):
         if block[0].matches(_LABEL):
             yield _labelled(block)
         else:
             yield from _paragraph(block)
 
 
-def _lines(markdown: str) -> Iterator[_Line]:
-    for hidden in (_FRONT_MATTER, _COMMENT, _BLOCK_ID):
-        markdown = hidden.sub(lambda found: "\n" * found[0].count("\n"), markdown)
-    fence = ""
-    for number, line in enumerate(markdown.split("\n"), 1):
-        mark = _FENCE.match(line)
-        yield _Line(number, line.rstrip(), in_code=bool(fence or mark))
-        if mark and fence in ("", mark[1]) and line.count(mark[1]) == 1:
-            fence = "" if fence else mark[1]
-
-
-def _blocks(lines: Iterator[_Line]) -> Iterator[list[_Line]]:
+def _blocks(lines: Iterator[Line]) -> Iterator[list[Line]]:
     """Paragraphs, except that a `Q:` or `C:` runs on to the next one, or to a rule or heading."""
-    block: list[_Line] = []
+    block: list[Line] = []
     for line in lines:
         label = line.matches(_LABEL)
         is_option = bool(block) and block[-1].text.startswith("B:")  # of a multiple choice
@@ -105,13 +71,50 @@ def _blocks(lines: Iterator[_Line]) -> Iterator[list[_Line]]:
             block = []
         if not ends:
             block.append(line)
-        elif tag := _DECK_TAG.search(line.text):
-            yield [_Line(line.number, tag[0], in_code=False)]
+        elif line.text:  # a rule or a heading, of which only a deck's tag matters
+            tag = _DECK_TAG.search(line.text)
+            yield [Line(line.number, tag[0] if tag else "", in_code=False)]
     if block:
         yield block
 
 
-def _labelled(block: list[_Line]) -> Pair | Gapped:
+def _with_tables_joined(blocks: Iterator[list[Line]]) -> Iterator[list[Line]]:
+    """The paragraphs, joined where a blank line only sets off a table or a card's "?"."""
+    group: list[list[Line]] = []
+    for block in blocks:
+        if group and not _continues(group, block):
+            yield from _as_one_card(group)
+            group = []
+        group.append(block)
+    yield from _as_one_card(group)
+
+
+def _continues(group: list[list[Line]], block: list[Line]) -> bool:
+    last = group[-1]
+    if any(
+        part[0].matches(_LABEL) or not _DECK_TAG.sub("", _joined(part)) for part in (last, block)
+    ):
+        return False
+    if any(map(_asks, block)) and any(_asks(line) for part in group for line in part):
+        return False
+    if any(map(_inline, last)) and not any(map(_asks, last)):
+        return False
+    is_table = any(line.matches(_RULE_ROW) for line in block[1:2])
+    return _asks(last[-1]) or _asks(block[0]) or (is_table and len(group) < _MOST_JOINED)
+
+
+def _as_one_card(group: list[list[Line]]) -> list[list[Line]]:
+    if not any(_asks(line) for block in group for line in block):
+        return group
+    return [[line for block in group for line in (*block, Line(0, "", in_code=False))]]
+
+
+def _asks(line: Line) -> bool:
+    """Whether it is the "?" or "??" between a card's sides."""
+    return not line.in_code and line.text.strip() in ("?", "??")
+
+
+def _labelled(block: list[Line]) -> Pair | Gapped:
     parts: dict[str, list[str]] = {"Q": [], "A": [], "C": []}
     current: list[str] = []
     for line in block:
@@ -127,13 +130,13 @@ def _labelled(block: list[_Line]) -> Pair | Gapped:
     return Gapped(block[0].number, cloze if "{{c" in cloze else _numbered(_BRACKETED, cloze))
 
 
-def _paragraph(block: list[_Line]) -> Iterator[Found]:
+def _paragraph(block: list[Line]) -> Iterator[Found]:
     for at, line in enumerate(block):
         if not line.in_code and (tag := _DECK_TAG.search(line.text)):
             yield DeckTag(tag[1] or "")
-            block[at] = _Line(line.number, _DECK_TAG.sub("", line.text).strip(), in_code=False)
+            block[at] = Line(line.number, _DECK_TAG.sub("", line.text).strip(), in_code=False)
     for at, line in enumerate(block):
-        if not line.in_code and line.text.strip() in ("?", "??"):
+        if _asks(line):
             front, back = _joined(block[:at]), _joined(block[at + 1 :])
             yield Pair(block[0].number, front, back, both_ways="??" in line.text)
             return
@@ -147,7 +150,7 @@ def _paragraph(block: list[_Line]) -> Iterator[Found]:
         yield Grid([_row(line) for line in (block[rule - 1], *block[rule + 1 :])])
 
 
-def _inline(line: _Line) -> Pair | None:
+def _inline(line: Line) -> Pair | None:
     masked = _LITERAL.sub(lambda literal: "x" * len(literal[0]), line.text)
     mark = None if line.in_code else re.search(" :::? |:::", masked) or re.search("::", masked)
     if not mark or not line.text[: mark.start()].strip():
@@ -158,23 +161,31 @@ def _inline(line: _Line) -> Pair | None:
 
 def _numbered(gaps: re.Pattern[str], source: str) -> str:
     """The source with each gap as a numbered cloze. Code, maths and links are left alone."""
-    numbers = count(1)
+    parsed = [_gap(found) for found in gaps.finditer(source) if found[1] is not None]
+    numbers = count(max((number for number, _, _ in parsed), default=0) + 1)
 
-    def deletion(gap: re.Match[str]) -> str:
-        if gap[1] is None:
-            return gap[0]
-        # An empty comment keeps braces and colons in the text from being read as notation.
-        hidden = gap[1].replace("::", ":<!---->:")
-        hidden = hidden.replace("}}", "} }") + " " * hidden.endswith("}")
-        return f"{{{{c{next(numbers)}::{'::'.join([hidden, *filter(None, gap.groups()[1:])])}}}}}"
+    def written(found: re.Match[str]) -> str:
+        if found[1] is None:
+            return found[0]
+        number, hidden, hint = _gap(found)
+        return deletion(number or next(numbers), hidden, hint)
 
-    return gaps.sub(deletion, source)
+    return gaps.sub(written, source)
 
 
-def _row(line: _Line) -> Row:
+def _gap(found: re.Match[str]) -> tuple[int, str, str]:
+    """A gap's number or 0, its text and its hint. Obsidian writes `==1;;text;;hint==`."""
+    if found.re is not _HIGHLIGHTED:
+        return 0, found[1], ""
+    parts = found[1].split(";;")
+    number = parts.pop(0) if len(parts) > 1 and re.fullmatch(r"\d\d?", parts[0]) else found[3]
+    return int(number or 0), parts[0], " ".join(parts[1:]) or found[2] or ""
+
+
+def _row(line: Line) -> Row:
     cells = re.split(r"(?<!\\)\|", line.text.strip().removeprefix("|").removesuffix("|"))
     return Row(line.number, [cell.replace("\\|", "|").strip() for cell in cells])
 
 
-def _joined(lines: list[_Line]) -> str:
+def _joined(lines: list[Line]) -> str:
     return "\n".join(line.text for line in lines).strip()

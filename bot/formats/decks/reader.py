@@ -6,7 +6,7 @@ from statistics import median
 
 from bot.formats.decks.anki_text import anki_table, is_anki_text
 from bot.formats.decks.delimited import delimited_table, is_delimited
-from bot.formats.decks.markdown import card_share, read_markdown
+from bot.formats.decks.markdown import card_share, is_declared, read_markdown
 from bot.formats.decks.own_csv import is_own_csv, read_own_csv
 from bot.formats.decks.records import find_marks
 from bot.formats.decks.separators import SAMPLE_CHARS, best_split
@@ -16,6 +16,10 @@ from core.study.cards.file_layout import Layout
 
 _QUESTION_AND_ANSWER = re.compile(r"[^\t?]+\? +[\w\"“(][^\t?]{0,200}")
 _FENCED = re.compile(r"```\w*\n(.*)\n```", re.DOTALL)
+# A tag that stands as it does in a note, and not in a table's cell.
+_OWN_LINE = re.compile(
+    r"(?im)^[> ]*#flashcards\S*$|^[ \t]*- .*(?:#card|\[\[card|\{\{cloze )|^[^\t\n]* #card\S*$"
+)
 _MARKDOWN_MARKS = re.compile(r"(?m)^(?:[QC]:|\?\??\s*$|[\s|:]*-{2,}[\s:]*\||#flashcards)")
 
 
@@ -52,6 +56,8 @@ def _as_typed(text: str) -> str:
 def _is_markdown(text: str) -> bool:
     """Whether the text is Markdown cards, and not a CSV that has `::`, `==` or clozes in a cell."""
     split = best_split(text)
+    if is_declared(sample := text[:SAMPLE_CHARS]) and _OWN_LINE.search(sample):
+        return card_share(text) > 0
     if (marks := find_marks(text)) and marks.within == "\t":
         return False
     if not split or not split.convincing:

@@ -1,6 +1,7 @@
 """Splitting text into rows of cells."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -21,6 +22,16 @@ class Row(NamedTuple):
 
     def cell(self, column: int | None) -> str:
         return self.cells[column].strip() if column is not None and column < len(self.cells) else ""
+
+
+class UnreadableTable(Exception):
+    """No row of a table can be a card. The message says why and what to do, with no full stop."""
+
+
+def heading_words(heading: str) -> list[str]:
+    """A heading's words, in small letters and without accents."""
+    bare = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", heading.casefold()))
+    return re.findall(r"[^\W_]+|^#$", unicodedata.normalize("NFC", bare).strip())
 
 
 def split_rows(text: str, separator: str, first_line: int = 1) -> Iterator[Row]:

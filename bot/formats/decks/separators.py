@@ -19,6 +19,7 @@ _WEIGHTS = {
 }  # fmt: skip
 _CUSTOM_WEIGHT = 1.15
 _CUSTOM = re.compile(r"[-=~#*@$%^+|/\\<>:;_]{2,6}|[~@^§¦]")
+_GAP = re.compile(r"\{\{c\d+::[^{}\n]*\}\}")
 _EMPHASIS = re.compile(r"\*\*[^*\n]+\*\*")
 _PUNCTUATION = (",", ";", ":", "，", "：", "-", "—", "–", "  ")
 _SENTENCE_END = re.compile(r"[.!?。！？,;:，][\"”’»)]?$")
@@ -68,20 +69,25 @@ class Split:
 
 
 def best_split(text: str) -> Split | None:
-    sample = text[:SAMPLE_CHARS]
+    sample = _GAP.sub("{{c1}}", text[:SAMPLE_CHARS])  # what stands in a gap parts no cells
     candidates = dict.fromkeys([*_WEIGHTS, *custom_marks(sample)])
     splits = [split for mark in candidates if mark in sample and (split := _try(sample, mark))]
     return max(splits, key=lambda split: split.score, default=None)
 
 
 def custom_marks(sample: str) -> list[str]:
-    marks = Counter(_CUSTOM.findall(_EMPHASIS.sub("", sample)))
+    marks = Counter(_CUSTOM.findall(_EMPHASIS.sub("", _GAP.sub("", sample))))
     return [mark for mark, _ in marks.most_common(3)]
+
+
+def _is_bare_cloze(row: Row) -> bool:
+    """A cloze needs no back, so it is a whole row with only an empty cell after it."""
+    return len(row.cells) > 1 and "{{c" in row.cells[0]
 
 
 def _try(sample: str, separator: str) -> Split | None:
     rows = [row for row in islice(split_rows(sample, separator), _SAMPLE_ROWS) if row.filled]
-    divided = [row for row in rows if row.filled > 1]
+    divided = [row for row in rows if row.filled > 1 or _is_bare_cloze(row)]
     if not divided or (separator == "|" and not any(row.cell(0) for row in divided)):
         return None  # bars at the start of every line make a Markdown table
     # Titles above a table, and rows that only lack their back, do not count against it.

@@ -2,13 +2,26 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from bot.formats.decks.cells import Cells
-from bot.formats.decks.columns import choose_sides, is_ids, values_by_column
+from bot.formats.decks.choice_columns import named_choices, unnamed_choices
+from bot.formats.decks.choice_keys import Notation
+from bot.formats.decks.choice_rows import ChoiceRows
+from bot.formats.decks.columns import (
+    choose_sides,
+    fullest_sides,
+    is_ids,
+    require_words,
+    stand_in,
+    values_by_column,
+)
 from bot.formats.decks.headings import Role, find_header, role_of
 from bot.formats.decks.notes import answered, clozed, two_sided
-from bot.formats.decks.rows import Row
+from bot.formats.decks.rows import Row, UnreadableTable
+from bot.formats.decks.spans import with_spans_joined
+from core.engine.errors import Refusal
 from core.engine.text import clip, lines
 from core.study.cards.card import Content, Side
 from core.study.cards.drafts import CardDraft, DeckFile, NoteDraft, Skipped
@@ -44,9 +57,9 @@ def under_header(deck: str, rows: Iterable[Row], layout: Layout, place: str = "r
     if not body or (at is None and not layout.header):
         return Table(deck, body[start:], place=place)
     header = body[start].cells
-    headings = [cell.strip() for cell in header]
-    roles = {column: role for column, name in enumerate(headings) if (role := role_of(name))}
     below = [row for row in body[start + 1 :] if row.cells != header]
+    headings, below = with_spans_joined([cell.strip() for cell in header], below)
+    roles = {column: role for column, name in enumerate(headings) if (role := role_of(name))}
     return Table(deck, below, headings, roles, place=place)
 
 
@@ -63,25 +76,37 @@ def read_tables(tables: Sequence[Table], layout: Layout) -> DeckFile:
     cells = Cells()
     notes: list[NoteDraft] = []
     skipped: list[Skipped] = []
-    first: _Reader | None = None
+    readers: list[_Reader] = []
     for table in tables:
-        alike = first is None or first.shape == _shape(table)
-        reader = _Reader(table, layout if alike else Layout(direction=layout.direction), cells)
-        first = first or reader
-        for row in table.rows:
+        alike = not readers or readers[0].shape == _shape(table)
+        try:
+            reader = _Reader(
+                table, layout if alike else replace(layout, front=None, back=None), cells
+            )
+        except UnreadableTable as fault:
+            if len(tables) == 1:
+                raise Refusal(f"{fault}. Nothing was imported.") from fault
+            skipped.append(Skipped(_name(table), str(fault)))
+            continue
+        readers.append(reader)
+        for row in filter(reader.is_entry, table.rows):
             note = reader.note(row)
             if isinstance(note, Skipped):
                 skipped.append(note)
             else:
                 notes.append(note)
-    columns = first.columns() if first else None
     return DeckFile(
         tuple(notes),
         skipped=tuple(skipped),
-        notices=cells.notices(),
-        columns=columns,
+        notices=(*cells.notices(), *dict.fromkeys(filter(None, (r.notice for r in readers)))),
+        columns=readers[0].columns() if readers else None,
         turnable=True,
     )
+
+
+def _name(table: Table) -> str:
+    sheet, comma, _ = table.place.rpartition(", ")
+    return sheet if comma else f"the table at {table.place} {table.rows[0].number}"
 
 
 def _shape(table: Table) -> tuple[Sequence[str], int]:
@@ -95,9 +120,12 @@ class _Reader:
         self.shape = _shape(table)
         self._table, self._cells, self._direction = table, cells, layout.direction
         self._values = values_by_column(table.rows)[:MAX_COLUMNS]
-        front, back = table.sides or choose_sides(self._values, table.roles)
-        self._front = front if layout.front is None else layout.front
-        self._back = back if layout.back is None else layout.back
+        self._quiz = self._choice_rows(layout)
+        self._front, self._back = self._sides(layout)
+        self._stand_ins = {
+            side: stand_in(self._values, side, other)
+            for side, other in ((self._front, self._back), (self._back, self._front))
+        }
         roles = {
             at: role for at, role in table.roles.items() if at not in (self._front, self._back)
         }
@@ -110,7 +138,52 @@ class _Reader:
             if at not in (self._front, self._back)
             and roles.get(at) in (None, Role.FRONT, Role.BACK, Role.SIDE, Role.EXTRA)
             and not (at < min(self._front, len(self._values)) and is_ids(self._values[at]))
+            and (not self._quiz or at in self._quiz.columns.explanations)
         ]
+
+    def _choice_rows(self, layout: Layout) -> ChoiceRows | None:
+        """A reader of questions with options, unless the learner chose a back of their own."""
+        table = self._table
+        found = named_choices(table.headings) if table.headings else None
+        if found is None or found.key is None:
+            found = (None if table.sides else unnamed_choices(self._values)) or found
+        if found is None or layout.back not in (None, found.key):
+            return None
+        if layout.front is not None:
+            found = replace(found, question=layout.front)
+        side = partial(self._cells.side, html=table.html)
+        return ChoiceRows(found, table.headings, table.rows, side)
+
+    def _sides(self, layout: Layout) -> tuple[int, int]:
+        if self._quiz:
+            found = self._quiz.columns
+            return found.question, found.options[0] if found.key is None else found.key
+        front, back = self._table.sides or choose_sides(self._values, self._table.roles)
+        if layout.likelier:
+            front, back = fullest_sides(self._values, front, back)
+        if layout.front is None and layout.back is None and not self._has_clozes:
+            require_words(self._values, self._table.headings, (front, back))
+        return (
+            front if layout.front is None else layout.front,
+            back if layout.back is None else layout.back,
+        )
+
+    @property
+    def _has_clozes(self) -> bool:
+        return any("{{c" in value for values in self._values for value in values)
+
+    @property
+    def notice(self) -> str:
+        """How the keys were read, where a learner could have meant them otherwise."""
+        if self._quiz and self._quiz.notation in (Notation.FROM_ONE, Notation.FROM_ZERO):
+            return f"Each key was read as {self._quiz.notation.value}."
+        return ""
+
+    def is_entry(self, row: Row) -> bool:
+        """False for a row of a form that has only its serial number, and was never filled in."""
+        first = next((cell.strip() for cell in row.cells if cell.strip()), "")
+        is_serial = first.isdecimal() and first not in map(row.cell, (self._front, self._back))
+        return not (is_serial and row.filled == 1)
 
     def columns(self) -> Columns:
         headings = dict(enumerate(self._table.headings))
@@ -141,20 +214,26 @@ class _Reader:
             return f"It is over {MAX_ROW_CHARS:,} characters long"
         if "{{c" in whole and (cards := self._clozes(row, deck)):
             return cards
-        front, back = (
-            cells.side(row.cell(self._front), html),
-            cells.side(row.cell(self._back), html),
+        asked, told = (
+            row.cell(side) or row.cell(self._stand_ins[side]) for side in (self._front, self._back)
         )
+        front, back = cells.side(asked, html), cells.side(told, html)
         if not front.text:
             return f"“{clip(back.plain, 40)}” has no front" if back else "It has no front or back"
-        if not back.text:
-            return f"“{clip(front.plain, 40)}” has no back"
         hint = (
             cells.note(row.cell(self._column[Role.HINT]), html).text
             if Role.HINT in self._column
             else ()
         )
-        extra = self._extra(row, self._extras, row.cell(self._front)) if self._extras else Side()
+        shown = (asked,) if row.cell(self._back) else (asked, told)
+        extra = self._extra(row, self._extras, *shown) if self._extras else Side()
+        if self._quiz:
+            content = self._quiz.content(row, front)
+            if isinstance(content, str):
+                return content
+            return (CardDraft(deck, replace(content, extra=extra, hint=hint)),)
+        if not back.text:
+            return f"“{clip(front.plain, 40)}” has no back"
         back, answer = answered(front, back)
         return two_sided(deck, Content(front, back, answer, extra, hint), self._direction_of(row))
 
@@ -171,9 +250,8 @@ class _Reader:
                 return clozed(deck, source, self._cells.markup, extra)
         return ()
 
-    def _extra(self, row: Row, columns: list[int], asked: str) -> Side:
-        cells = dict.fromkeys(filter(None, map(row.cell, columns)))
-        cells.pop(asked, None)
+    def _extra(self, row: Row, columns: list[int], *shown: str) -> Side:
+        cells = dict.fromkeys(cell for cell in map(row.cell, columns) if cell and cell not in shown)
         return Side(lines(*(self._cells.note(cell, self._table.html).text for cell in cells)))
 
     def _direction_of(self, row: Row) -> Direction:

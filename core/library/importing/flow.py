@@ -154,6 +154,8 @@ def _layout(state: State, given: Input, layout: Layout) -> Layout | None:
     match state, given:
         case Previewing(), Pressed("direction"):
             return replace(layout, direction=_NEXT_DIRECTION[layout.direction])
+        case Previewing(), Pressed("likelier"):
+            return layout.as_likelier()
         case Previewing(), Pressed("purpose", purpose):
             return replace(layout, purpose=Purpose(purpose))
         case ChoosingColumn(_, front), Pressed("column", column):

@@ -79,5 +79,5 @@ def _completed(theirs: Content, ours: Content, carried: Container[str]) -> Conte
         back=side(theirs.back, ours.back),
         extra=side(theirs.extra, ours.extra),
         origin=ours.origin,
-        accepted=ours.accepted if theirs.answer == ours.answer else (),
+        accepted=ours.accepted if theirs.answer == ours.answer else theirs.accepted,
     )

@@ -161,6 +161,8 @@ def plan(file: DeckFile, deck: str | None, holdings: Holdings, read: ReadStandin
         skipped=skipped,
         notices=(*file.notices, *_notices(file, for_group=learner is None)),
         decks=tuple(preparing.top_decks(file)[:2]),
+        warnings=file.warnings,
+        likelier=file.likelier,
     )
     return Plan(
         file=file,

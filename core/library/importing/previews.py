@@ -3,6 +3,7 @@
 from itertools import chain, islice
 
 from core.engine.text import clip
+from core.library.cards.wording import in_brief
 from core.library.importing.planning import Plan
 from core.library.importing.preparing import cards_of
 from core.library.importing.report import DeckPreview, ReadingPreview, Report
@@ -20,7 +21,8 @@ def deck_preview(plan: Plan, *, readable: bool) -> DeckPreview:
     added = (card for addition in plan.additions for card in addition.note.cards)
     usable = (card.content for card in chain(added, cards_of(plan.file)) if not card.unusable)
     samples = dict.fromkeys(map(_sample, islice(chain(updated, usable), 2 * SAMPLE_CARDS)))
-    two_sided = (card.content.kind is not CardKind.CLOZE for card in cards_of(plan.file))
+    contents = (card.content for card in cards_of(plan.file))
+    two_sided = (one.kind is not CardKind.CLOZE and not one.wrong_options for one in contents)
     return DeckPreview(
         report=plan.report.for_chat(),
         samples=tuple(samples)[:SAMPLE_CARDS],
@@ -49,6 +51,8 @@ def reading_preview(reading: ReadingFile, report: Report) -> ReadingPreview:
 
 
 def _sample(content: Content) -> tuple[str, str]:
+    if content.wrong_options:
+        return in_brief(content)
     is_cloze = content.kind is CardKind.CLOZE and content.answer
     return _line(content.front), clip(content.answer, 60) if is_cloze else _line(content.back)
 

@@ -26,6 +26,8 @@ class Report:
     reading_id: int | None = None
     import_id: int | None = None  # set if it can be undone
     restored: bool = False  # from one of our own exports
+    warnings: tuple[str, ...] = ()  # signs that the file was misread
+    likelier: str = ""  # what a likelier reading of it would give
 
     @property
     def changes_something(self) -> bool:

@@ -178,6 +178,7 @@ def _deck_preview(state: Previewing, deck: DeckPreview, whose: Button | None) ->
     if direction is not Direction.FORWARD:
         choices.append(f"Asked {_DIRECTIONS[direction]}")
     body = paragraphs(
+        lines(*(bold(f"⚠️ {warning}") for warning in report.warnings), report.likelier),
         lines(bold(f"🃏 {report.title}"), _summary(report, done=False)),
         lines(*(text("• ", front, " → ", bold(back)) for front, back in deck.samples)),
         dim(" · ".join(choices)),
@@ -194,7 +195,12 @@ def _deck_preview(state: Previewing, deck: DeckPreview, whose: Button | None) ->
         whose,
     )
     ask = _MORE_TEXT if state.source.pasted else None
-    return Screen(body, rows(_decision(report), changes, others), ask)
+    controls = rows(_decision(report), changes, others)
+    tone = Tone.YELLOW if report.warnings else Tone.PLAIN
+    if not report.likelier:
+        return Screen(body, controls, ask, tone=tone)
+    offer = row(act("Read it that way", "likelier", Look.PRIMARY))
+    return Screen(body, (offer, *controls), ask, tone=tone, piped_rows=(*controls, offer))
 
 
 def _decision(report: Report) -> tuple[Button, ...]:

@@ -107,6 +107,8 @@ class DeckFile:
     notices: tuple[str, ...] = ()  # sentences for the learner about the file as a whole
     columns: Columns | None = None  # if it is a table
     turnable: bool = False  # whether `Layout.direction` can swap its sides
+    warnings: tuple[str, ...] = ()  # signs that it was misread, to be said before all else
+    likelier: str = ""  # what `Layout.likelier` would give, if that is better
 
 
 def require_few_enough(cards: int) -> None:

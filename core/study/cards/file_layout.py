@@ -1,6 +1,6 @@
 """How a file is to be read, where the learner overrules what its content suggests."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 
@@ -29,6 +29,10 @@ class Layout:
     header: bool | None = None
     direction: Direction = Direction.FORWARD
     deck: str | None = None
+    likelier: bool = False  # take the columns and separators that make cards of most rows
+
+    def as_likelier(self) -> "Layout":
+        return replace(self, front=None, back=None, likelier=True)
 
 
 @dataclass(frozen=True, slots=True)

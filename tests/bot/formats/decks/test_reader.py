@@ -1,5 +1,6 @@
 import csv
 import io
+from contextlib import suppress
 from random import Random
 
 import pytest
@@ -249,7 +250,8 @@ def test_jumbled_notation_never_gives_a_card_without_a_front():
     for _ in range(600):
         content = chance.choice(starts) + "".join(chance.choices(pieces, k=chance.randrange(30)))
         is_deck(content)
-        assert all(card.content.front for card in cards(content)), content
+        with suppress(Refusal):
+            assert all(card.content.front for card in cards(content)), content
 
 
 @pytest.mark.parametrize(("usual", "other"), [("-", "–"), ("–", "-"), ("-", "—")])

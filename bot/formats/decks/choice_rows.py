@@ -1,0 +1,72 @@
+"""The rows of a quiz sheet as choice cards."""
+
+from collections.abc import Callable, Sequence
+
+from bot.formats.decks.choice_columns import ChoiceColumns
+from bot.formats.decks.choice_keys import (
+    AmbiguousKey,
+    Notation,
+    Question,
+    listed_options,
+    notation_of,
+    right_and_wrong,
+)
+from bot.formats.decks.rows import Row, UnreadableTable
+from core.engine.text import clip
+from core.study.cards.card import Content, Side
+from core.study.cards.choices import MAX_OPTIONS, choice_card
+
+_SAMPLE_ROWS = 2000
+
+
+class ChoiceRows:
+    """Reads the rows of one sheet, whose keys are all written in one way."""
+
+    def __init__(
+        self,
+        columns: ChoiceColumns,
+        headings: Sequence[str],
+        rows: Sequence[Row],
+        side: Callable[[str], Side],
+    ) -> None:
+        self.columns, self._side = columns, side
+        sample = [self._question(row) for row in rows[:: len(rows) // _SAMPLE_ROWS + 1]]
+        heading = "".join(headings[columns.key :][:1]) if columns.key is not None else ""
+        if sample and not any(question.key for question in sample):
+            cause = f"The column “{clip(heading, 40)}” is empty" if heading else "It has no key"
+            raise UnreadableTable(
+                f"{cause}, so I cannot tell which option is right. Give each right option's "
+                "letter in a column headed “Correct”"
+            )
+        try:
+            self.notation = Notation.APART if columns.only_wrong else notation_of(sample, heading)
+        except AmbiguousKey as doubt:
+            raise UnreadableTable(
+                f"{doubt}. Write the keys as letters, or head their column “Correct text” "
+                "or “Correct number”, counting from 1"
+            ) from doubt
+
+    def content(self, row: Row, front: Side) -> Content | str:
+        """The row's card, or why it has none."""
+        question, name = self._question(row), f"“{clip(front.plain, 40)}”"
+        if not question.key:
+            return f"{name} has no right answer"
+        if len(question.options) > MAX_OPTIONS:
+            return f"{name} has over {MAX_OPTIONS} options"
+        notation = self.notation if any(question.options) else Notation.APART
+        if options := right_and_wrong(question, notation):
+            return choice_card(front, *options)
+        return f"{name} has the key “{clip(question.key, 30)}”, which is none of its options"
+
+    def _question(self, row: Row) -> Question:
+        cells = [self._side(row.cell(at)).plain for at in self.columns.options]
+        options = listed_options(cells[0]) if self._is_list else tuple(cells)
+        if self.columns.key is not None:
+            return Question(self._side(row.cell(self.columns.key)).plain, options)
+        bare = tuple(option.strip("*").strip() for option in options)
+        starred = (new for new, old in zip(bare, options, strict=True) if new and new != old)
+        return Question("\n".join(starred), bare)
+
+    @property
+    def _is_list(self) -> bool:
+        return len(self.columns.options) == 1

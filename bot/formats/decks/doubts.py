@@ -1,0 +1,79 @@
+"""Signs that a file of cards was misread, and whether another reading of it does better."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from core.engine.errors import Refusal
+from core.engine.text import clip, count
+from core.study.cards.card import CardKind, Content
+from core.study.cards.drafts import DeckFile
+from core.study.cards.file_layout import Layout
+
+MOST_SKIPPED = 0.1
+
+
+def with_doubts(
+    file: DeckFile, layout: Layout, read: Callable[[Layout], DeckFile] | None
+) -> DeckFile:
+    """The file with its warnings. `read` reads it again, if there is more than one way to."""
+    skipped, repeats = _skipped(file), _repeats(file)
+    total = skipped + _kept(file)
+    warnings = []
+    if skipped > MOST_SKIPPED * total:
+        unit = "row" if file.columns else "card"
+        warnings.append(f"{skipped:,} of {count(total, unit)} cannot be used.")
+    if repeats:
+        example = f"“{clip(repeats[0].front.plain, 40)}”"
+        warnings.append(
+            f"The back of {example} only repeats its front."
+            if len(repeats) == 1
+            else f"The backs of {len(repeats):,} cards only repeat their fronts, as with {example}."
+        )
+    if not warnings:
+        return file
+    likelier = _likelier(file, layout, read) if read and not layout.likelier else ""
+    return replace(file, warnings=tuple(warnings), likelier=likelier)
+
+
+def _likelier(file: DeckFile, layout: Layout, read: Callable[[Layout], DeckFile]) -> str:
+    """What the other reading gives, in a sentence, if it has at most half the faults."""
+    try:
+        other = read(layout.as_likelier())
+    except Refusal:
+        return ""
+    before, after = (_skipped(each) + len(_repeats(each)) for each in (file, other))
+    known = {_sides(note.cards[0].content) for note in file.notes}
+    changed = [note.cards[0].content for note in other.notes]
+    changed = [content for content in changed if _sides(content) not in known]
+    if 2 * after > before or not changed:
+        return ""
+    front, back = (clip(side, 40) for side in _sides(changed[0]))
+    cards = count(sum(len(note.cards) for note in other.notes), "card")
+    return f"Read another way, it has {cards}, such as {front} → {back}"
+
+
+def _sides(content: Content) -> tuple[str, str]:
+    return content.front.plain, content.back.plain
+
+
+def _kept(file: DeckFile) -> int:
+    if file.columns:
+        return len(file.notes)
+    return sum(not card.unusable for note in file.notes for card in note.cards)
+
+
+def _skipped(file: DeckFile) -> int:
+    """A whole sheet that is left out, being hidden or a cover page, is no sign of a misreading."""
+    return sum(not (at.startswith("sheet") and at.endswith("”")) for at, _ in file.skipped)
+
+
+def _repeats(file: DeckFile) -> list[Content]:
+    contents = (card.content for note in file.notes for card in note.cards if not card.unusable)
+    return [
+        content
+        for content in contents
+        if content.front.plain == content.back.plain
+        and content.front.text
+        and content.kind is not CardKind.CLOZE
+        and set(content.back.media) <= set(content.front.media)
+    ]

@@ -1,0 +1,94 @@
+"""A Word document's paragraphs and tables as cards, with their tabs and cells intact."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from bot.formats.archive import is_zip, open_archive
+from bot.formats.decks.markdown import card_share
+from bot.formats.decks.reader import read_deck
+from bot.formats.decks.rows import Row
+from bot.formats.decks.separators import best_split
+from bot.formats.decks.table import read_tables, under_header
+from bot.formats.markup.symbols import lowered, raised
+from bot.formats.readings.package import read_xml
+from core.engine.text import clean
+from core.study.cards.drafts import DeckFile
+from core.study.cards.file_layout import Layout, Purpose
+
+_BODY = "word/document.xml"
+_NO_ENTRY = re.compile(r"(?i)title|subtitle|heading|toc|contents")
+_MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_SHIFTS = {"superscript": raised, "subscript": lowered}
+_MOSTLY = 0.7
+
+
+def read_word_list(path: Path, deck: str, layout: Layout) -> DeckFile | None:
+    """The document as a deck. None if it is no DOCX, or is prose and no deck was asked for."""
+    if (body := _body(path)) is None:
+        return None
+    entries = (_words(item) for item in _within(body, "p") if not _NO_ENTRY.match(_style(item)))
+    text = "\n\n".join(entry.strip() for entry in entries if entry.strip())
+    grids = [rows for table in _within(body, "tbl") if (rows := _rows(table))]
+    tabled = sum(len(cell) for rows in grids for row in rows for cell in row.cells)
+    is_wanted = layout.purpose is Purpose.DECK
+    if tabled > (0.5 if is_wanted else _MOSTLY) * (tabled + len(text)):
+        tables = [
+            under_header(deck, rows, layout, f"table {at}, row") for at, rows in enumerate(grids, 1)
+        ]
+        return read_tables(tables, layout)
+    return read_deck(text, deck, layout) if is_wanted or _is_list(text) else None
+
+
+def _body(path: Path) -> Element | None:
+    with path.open("rb") as file:
+        if not is_zip(file.read(4)):
+            return None
+    with open_archive(path) as archive:
+        return read_xml(archive, _BODY).find("{*}body") if _BODY in archive else None
+
+
+def _is_list(text: str) -> bool:
+    """A stricter test than for a text file, as most documents are for reading."""
+    split = best_split(text)
+    if split and split.convincing and split.separator not in ",;，" and len(split.rows) > 1:
+        return split.coverage >= _MOSTLY
+    return card_share(text) >= _MOSTLY
+
+
+def _within(parent: Element, name: str) -> Iterator[Element]:
+    """The children of that name, and those in a content control."""
+    yield from parent.iterfind(f"{{*}}{name}")
+    yield from parent.iterfind(f"{{*}}sdt/{{*}}sdtContent/{{*}}{name}")
+
+
+def _rows(table: Element) -> list[Row]:
+    """A table's rows, if it has two columns. A merged cell is followed by empty ones."""
+    rows = []
+    for number, row in enumerate(_within(table, "tr"), 1):
+        cells = []
+        for cell in _within(row, "tc"):
+            span = _value(cell.find("{*}tcPr/{*}gridSpan"))
+            cells.append("\n".join(map(_words, cell.iterfind(".//{*}p"))).strip())
+            cells += [""] * (int(span) - 1 if re.fullmatch(r"\d\d?", span) else 0)
+        rows.append(Row(number, cells))
+    return rows if any(row.filled > 1 for row in rows) else []
+
+
+def _words(paragraph: Element) -> str:
+    words = ""
+    for run in paragraph.iterfind(".//{*}r"):
+        names = ((part.tag.rpartition("}")[2], part.text or "") for part in run)
+        piece = "".join(text if name == "t" else _MARKS.get(name, "") for name, text in names)
+        words += _SHIFTS.get(_value(run.find("{*}rPr/{*}vertAlign")), str)(piece)
+    return clean(words).replace("\xa0", " ")
+
+
+def _style(paragraph: Element) -> str:
+    return _value(paragraph.find("{*}pPr/{*}pStyle"))
+
+
+def _value(setting: Element | None) -> str:
+    items = () if setting is None else setting.items()
+    return next((value for key, value in items if key.endswith("}val")), "")

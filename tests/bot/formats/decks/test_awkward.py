@@ -1,0 +1,235 @@
+"""Kinds of file that people really have, and that are easily misread."""
+
+import zipfile
+
+import pytest
+
+from bot.formats.decks.reader import is_deck
+from bot.formats.detect import detect
+from bot.formats.intake import read_file
+from core.engine.errors import Refusal
+from core.study.cards.file_layout import Layout, Purpose
+from core.study.readings.reading import ReadingFile
+from tests.bot.formats.decks.test_reader import cards, read, sides
+from tests.bot.formats.decks.workbooks import write_ods, write_xlsx
+
+PART_FILLED = (
+    "No.,English,Kana,Kanji\n1,mouth,くち,口\n2,hello,こんにちは,\n3,eye,め,目\n4,this,これ,"
+)
+TABLE = "| one | many |\n| --- | --- |\n| mouse | ... |"
+
+
+def opened(path, **choices):
+    return read_file(path, detect(path), "Words", Layout(**choices), path.parent)
+
+
+def pairs(file):
+    return [(c.content.front.plain, c.content.back.plain) for n in file.notes for c in n.cards]
+
+
+def grid(content):
+    return [line.split(",") for line in content.split("\n")]
+
+
+def write_docx(path, body):
+    space = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+    with zipfile.ZipFile(path, "w") as archive:
+        document = f"<w:document {space}><w:body>{body}</w:body></w:document>"
+        archive.writestr("word/document.xml", document)
+    return path
+
+
+def paragraph(words):
+    pieces = "<w:tab/>".join(f"<w:t>{piece}</w:t>" for piece in words.split("\t"))
+    return f"<w:p><w:r>{pieces}</w:r></w:p>"
+
+
+@pytest.mark.parametrize("header", ["Text,Extra\n", ""])
+@pytest.mark.parametrize("separator", ",;\t")
+def test_cloze_rows_with_an_empty_second_column_are_a_card_each(header, separator):
+    content = header + "The {{c1::Nile}} flows north.,\nThe {{c1::Amazon}} flows east.,"
+    content = content.replace(",", separator)
+    assert is_deck(content)
+    assert [back for _, back in sides(content)] == [
+        "The Nile flows north.",
+        "The Amazon flows east.",
+    ]
+
+
+def test_kana_stand_in_for_a_word_without_kanji():
+    assert sides(PART_FILLED) == [
+        ("口", "mouth"),
+        ("こんにちは", "hello"),
+        ("目", "eye"),
+        ("これ", "this"),
+    ]
+    assert [card.content.extra.plain for card in cards(PART_FILLED)] == ["くち", "", "め", ""]
+
+
+def test_each_sheet_is_judged_by_itself(tmp_path):
+    sheets = {
+        "Full": grid("No.,English,Kana,Kanji\n1,hand,て,手"),
+        "Part": grid(PART_FILLED),
+        "None": grid("No.,English,Kana,Kanji\n1,yes,はい,\n2,no,いいえ,"),
+        "Blank": grid("No.,English,Kana,Kanji\n1,,やま,\n2,,かわ,"),
+    }
+    file = opened(write_xlsx(tmp_path / "file", sheets))
+    assert len(file.notes) == 7
+    assert [(at, "“English” is empty" in why) for at, why in file.skipped] == [
+        ("sheet “Blank”", True)
+    ]
+
+
+@pytest.mark.parametrize("write", [write_xlsx, write_ods])
+@pytest.mark.parametrize(
+    "header",
+    ["Word,Translation,,\n,noun,verb,adjective", ",Translation,,\nWord,noun,verb,adjective"],
+)
+def test_a_heading_that_spans_columns_takes_every_sense(tmp_path, write, header):
+    rows = grid(f"{header}\nbook,libro,reservar,\neat,,comer,\nred,,,rojo")
+    file = opened(write(tmp_path / "file", {"Words": rows}))
+    assert pairs(file) == [
+        ("book", "libro (noun); reservar (verb)"),
+        ("eat", "comer (verb)"),
+        ("red", "rojo (adjective)"),
+    ]
+    assert not file.skipped
+
+
+def test_notes_in_a_column_without_a_heading_are_no_senses():
+    assert sides("Word,Meaning,\nuno,one,easy\ndos,two,") == [("uno", "one"), ("dos", "two")]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("序号,英文,中文\n1,,山\n2,,河", "“英文” is empty"),
+        ("No.,Word,Meaning\n1,hill,\n2,river,", "“Meaning” is empty"),
+        ("1,,山\n2,,河", "Column 2 is empty"),
+        ("No.,Word\n1,hill\n2,river", "“No.” only numbers the rows"),
+    ],
+)
+def test_serial_numbers_never_become_a_side(content, cause):
+    with pytest.raises(Refusal, match=cause):
+        read(content)
+
+
+@pytest.mark.parametrize("header", ["", "Number,Spanish\n"])
+def test_a_deck_may_teach_the_numbers(header):
+    assert sides(header + "1,uno\n2,dos") == [("1", "uno"), ("2", "dos")]
+
+
+@pytest.mark.parametrize("between", ["\t\t", " – "])
+def test_a_list_in_word_is_a_deck_from_its_first_line(tmp_path, between):
+    words = [("ue", "up"), ("shita", "down"), ("Anomaly", "something unusual")]
+    path = write_docx(tmp_path / "file", "".join(paragraph(between.join(w)) for w in words))
+    assert pairs(opened(path)) == words
+    assert isinstance(opened(path, purpose=Purpose.READING), ReadingFile)
+
+
+def test_a_table_in_word_is_a_deck_and_prose_is_not(tmp_path):
+    rows = (
+        "".join(f"<w:tc>{paragraph(cell)}</w:tc>" for cell in row)
+        for row in grid("Word,Meaning\nuno,one\ndos,two")
+    )
+    table = "<w:tbl>" + "".join(f"<w:tr>{row}</w:tr>" for row in rows) + "</w:tbl>"
+    assert pairs(opened(write_docx(tmp_path / "a", table))) == [("uno", "one"), ("dos", "two")]
+    prose = paragraph("The moon pulls on the sea – and the sea rises.") + paragraph("It falls too.")
+    assert isinstance(opened(write_docx(tmp_path / "b", prose + table)), ReadingFile)
+
+
+@pytest.mark.parametrize(
+    ("cell", "back"),
+    [
+        ("- iodine<br>- bromine", "- iodine\n- bromine"),
+        ("-5<br>-7", "-5\n-7"),
+        ("a <br /> (b)", "a\n(b)"),
+        ("the tag `<br>`", "the tag `<br>`"),
+    ],
+)
+def test_a_break_before_a_sign_is_a_break(cell, back):
+    assert sides(f"front,back\nName two,{cell}") == [("Name two", back)]
+
+
+def test_a_table_after_a_blank_line_stays_on_its_side():
+    content = (
+        f"#flashcards\n\nFill in the plural.\n\n{TABLE}\n?\nmice\n\nDecline.\n?\nSo:\n\n{TABLE}"
+    )
+    (front, back), (question, answer) = sides(content)
+    assert (front.split("\n")[0], back) == ("Fill in the plural.", "mice")
+    assert (question, answer.split("\n")[0]) == ("Decline.", "So:")
+    assert "mouse" in front
+    assert "mouse" in answer
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (
+            "#flashcards\n\nWater is ==1;;hydrogen== and ==1;;oxygen==.\n\n"
+            "It is ==Nairobi;;city==.",
+            [
+                ("Water is [...] and [...].", "Water is hydrogen and oxygen."),
+                ("It is [city].", "It is Nairobi."),
+            ],
+        ),
+        ("#flashcards\n\n==a== ==1;;b;;x==", [("a [x]", "a b"), ("[...] b", "a b")]),
+        (
+            "> #flashcards\n>\n> Largest planet?::Jupiter\n<!--SR:!2027-01-01,1,230-->",
+            [("Largest planet?", "Jupiter")],
+        ),
+        (
+            "#flashcards\n\n> [!note]- Planets\n> Largest?\n> ?\n> Jupiter\n\n> A quotation.",
+            [("Largest?", "Jupiter")],
+        ),
+        (f"#flashcards\n\nOne\n?\nuno\n<!--SR:!2027-01-01,1,230-->\n\n{TABLE}", [("One", "uno")]),
+        (
+            "- Capital of Chile? #card\n  card-repeats:: 2\n\t- Santiago\n"
+            "- It ends in the {{cloze Black Sea}} #card",
+            [
+                ("Capital of Chile?", "Santiago"),
+                ("It ends in the [...]", "It ends in the Black Sea"),
+            ],
+        ),
+        (
+            "title:: Gases\n\n- Notes\n\t- Two [[noble]] ones [[card]]\n\t  id:: 64\n\t\t- neon\n"
+            "\t\t- argon\n\t- No card",
+            [("Two noble ones", "• neon\n• argon")],
+        ),
+        ("## Largest planet? #card\nJupiter\n\nProse.", [("Largest planet?", "Jupiter")]),
+        (
+            "#flashcards\n\nExtend the path::PATH=$HOME/bin:$PATH\nAdd $a+$b::the $n$th, for $5",
+            [("Extend the path", "PATH=$HOME/bin:$PATH"), ("Add $a+$b", "the nth, for $5")],
+        ),
+        ("#flashcards\n\nIs $5 much?::Less than $6", [("Is $5 much?", "Less than $6")]),
+    ],
+)
+def test_notes_give_the_cards_that_their_own_program_would(content, expected):
+    assert is_deck(content)
+    assert sides(content) == expected
+    assert not read(content).skipped
+
+
+@pytest.mark.parametrize(
+    ("content", "warning", "likelier"),
+    [
+        ("Word,Meaning,English\nuno,,one\ndos,2,two\ntres,,three", "2 of 3 rows", "uno → one"),
+        ("Front,Back,Notes\nuno,uno,one\ndos,dos,two", "backs of 2 cards", "uno → one"),
+        ("uno\tone\n\ndos\ttwo\n\ntres - three", "1 of 3 rows", "tres → three"),
+        ("hotel,hotel\nuno,one", "“hotel” only repeats", ""),
+        ("uno,one\ndos,\ntres,three", "1 of 3 rows", ""),
+    ],
+)
+def test_a_doubtful_reading_is_named_and_a_likelier_one_offered(
+    tmp_path, content, warning, likelier
+):
+    (path := tmp_path / "file").write_text(content)
+    file = opened(path)
+    assert warning in file.warnings[0]
+    assert file.likelier.partition("such as ")[2] == likelier
+    assert bool(opened(path, likelier=True).warnings) == (not likelier)
+
+
+def test_a_tenth_of_the_rows_may_be_skipped_without_a_warning(tmp_path):
+    (path := tmp_path / "file").write_text("".join(f"w{n}x,m{n}x\n" for n in range(9)) + "last,")
+    assert (len(opened(path).skipped), opened(path).warnings) == (1, ())
