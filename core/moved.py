@@ -128,6 +128,7 @@ MODULES = {
 
 # A module that some of its names have left, and the modules in which to look for those.
 NAMES = {
+    "bot.formats.readings.limits": ("core.study.readings.reading",),
     "core.feed.outlining.links": ("core.study.options.answers", "core.retired.options"),
     "core.engine.work": ("core.engine.queue",),
     "core.exams.wording": ("core.retired.exam_paging",),

@@ -8,6 +8,7 @@ from bot.formats.anki.reader import is_package
 from bot.formats.archive import is_zip, open_archive
 from bot.formats.encoding import decode
 from bot.formats.media import extension_of, kind_of
+from bot.formats.readings.ocr_extra import NEEDS_OCR, has_ocr
 from core.engine.errors import Refusal
 from core.engine.screen import MediaKind
 
@@ -17,7 +18,7 @@ class Format(Enum):
 
     ANKI_PACKAGE = auto()
     WORKBOOK = auto()
-    DOCUMENT = auto()  # PDF, EPUB, DOCX or PPTX
+    DOCUMENT = auto()  # PDF, EPUB, DOCX, PPTX or a photo of text
     EXPORT = auto()  # our own JSON
     TEXT = auto()
 
@@ -60,9 +61,14 @@ def detect(path: Path) -> Format:
     if (unread := extension_of(head, _UNREAD)) and (b"\0" in head or unread == ".rtf"):
         raise _unread(*_UNREAD[unread])
     if b"\0" in head and (media := kind_of(head)) is not MediaKind.FILE:
+        is_picture = media is MediaKind.PICTURE
+        if is_picture and has_ocr():
+            return Format.DOCUMENT
         raise Refusal(
             f"This is a {media}, not a deck or a reading. Nothing was imported. "
             "To put a picture or a sound on a card, use /add."
+            + f" For a photo of notes, {NEEDS_OCR}"
+            * is_picture
         )
     return Format.EXPORT if _is_export(head, path) else Format.TEXT
 

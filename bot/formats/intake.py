@@ -20,10 +20,13 @@ MAX_TEXT_MB = 600
 
 
 def read_file(
-    path: Path, found: Format, name: str, layout: Layout, media_dir: Path
+    path: Path, found: Format, name: str, layout: Layout, media_dir: Path, *, sample: bool = False
 ) -> DeckFile | ReadingFile:
-    """Read a file of the format `found`. `name` only ever names the deck or the reading."""
-    file = _read(path, found, name, layout, media_dir)
+    """Read a file of the format `found`. `name` only ever names the deck or the reading.
+
+    A `sample` is enough for a preview: of a scan, it is the first pages only.
+    """
+    file = _read(path, found, name, layout, media_dir, sample=sample)
     if isinstance(file, ReadingFile):
         return file
     if found is Format.ANKI_PACKAGE:
@@ -46,10 +49,10 @@ def read_file(
 
 
 def _read(
-    path: Path, found: Format, name: str, layout: Layout, media_dir: Path
+    path: Path, found: Format, name: str, layout: Layout, media_dir: Path, *, sample: bool = False
 ) -> DeckFile | ReadingFile:
     if found is Format.TEXT:
-        return _read_text(path, name, layout)
+        return _read_text(path, name, layout, media_dir)
     if found is Format.DOCUMENT:
         from bot.formats.decks.word import read_word_list
         from bot.formats.readings.reader import read_reading
@@ -58,7 +61,7 @@ def _read(
             listed = read_word_list(path, _deck_name(name), layout)
             if listed and (listed.notes or layout.purpose):
                 return listed
-        return _as_wanted(read_reading(path, name), name, layout)
+        return _as_wanted(read_reading(path, name, media_dir, sample=sample), name, layout)
     if layout.purpose is Purpose.READING:
         raise Refusal("This file holds cards, so it cannot be a reading. Import it as a deck.")
     if found is Format.WORKBOOK:
@@ -70,16 +73,16 @@ def _read(
     return read_package(path, media_dir)
 
 
-def _read_text(path: Path, name: str, layout: Layout) -> DeckFile | ReadingFile:
+def _read_text(path: Path, name: str, layout: Layout, media_dir: Path) -> DeckFile | ReadingFile:
     if path.stat().st_size > MAX_TEXT_MB << 20:
         raise Refusal(
             f"A text file can be up to {MAX_TEXT_MB} MB. Nothing was imported. Send it in parts."
         )
     content, notices = decode_with_notices(path.read_bytes())
-    return _with_notices(_parse_text(content, name, layout), notices)
+    return _with_notices(_parse_text(content, name, layout, media_dir), notices)
 
 
-def _parse_text(content: str, name: str, layout: Layout) -> DeckFile | ReadingFile:
+def _parse_text(content: str, name: str, layout: Layout, media_dir: Path) -> DeckFile | ReadingFile:
     if not content.strip():
         raise Refusal("There is no text in this file. Nothing was imported.")
     if not (is_html(content) or is_subtitles(content)):
@@ -88,7 +91,7 @@ def _parse_text(content: str, name: str, layout: Layout) -> DeckFile | ReadingFi
             return read_deck(content, _deck_name(name), layout)
     from bot.formats.readings.reader import read_text
 
-    return _as_wanted(read_text(content, name), name, layout)
+    return _as_wanted(read_text(content, name, media_dir), name, layout)
 
 
 def _as_wanted(reading: ReadingFile, name: str, layout: Layout) -> DeckFile | ReadingFile:

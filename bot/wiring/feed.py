@@ -8,7 +8,9 @@ from bot.settings import Settings
 from bot.work.sandbox import isolated
 from core.engine.registry import Feature
 from core.feed.commands import feature
+from core.feed.regrouping import follow_chapters
 from core.feed.store import CONCEPTS, RUNS
+from core.study.hooks import AFTER_NEW_CHAPTERS
 from core.study.readings.reading import Chapter
 from storage.features.feed import SqlConcepts, SqlRuns
 
@@ -26,4 +28,9 @@ async def _offload(analysis: Callable[[Chapter, str], T], chapter: Chapter, lang
 
 
 def wire(_settings: Settings) -> Feature:
-    return (*feature(_offload), CONCEPTS.provided_by(SqlConcepts), RUNS.provided_by(SqlRuns))
+    return (
+        *feature(_offload),
+        AFTER_NEW_CHAPTERS.add(follow_chapters),
+        CONCEPTS.provided_by(SqlConcepts),
+        RUNS.provided_by(SqlRuns),
+    )

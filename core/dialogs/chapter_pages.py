@@ -5,7 +5,8 @@ from itertools import groupby
 
 from core.dialogs.paging import Paging
 from core.engine.text import Text, bold, clip, dim, pages, paragraphs, plain
-from core.study.readings.reading import Chapter, ParagraphKind, shown
+from core.study.cards.card import Side
+from core.study.readings.reading import Chapter, shown
 
 PAGE = 900  # characters
 _ROOM_FOR_A_START = 200  # that a heading needs under it
@@ -13,9 +14,27 @@ _BREAK = 20  # the room that an empty line takes
 
 
 def paginate(chapter: Chapter, video_url: str = "") -> list[Text]:
-    """Pages end with a paragraph where they can, and never with a heading."""
+    return [page.text for page in illustrated(chapter, video_url)]
+
+
+def illustrated(chapter: Chapter, video_url: str = "") -> list[Side]:
+    """The pages, each with its picture if it has one.
+
+    A page ends with a paragraph where it can, never with a heading, and always after a picture.
+    """
+    result = []
+    for _, group in groupby(_pieces(chapter, video_url), lambda piece: piece[0]):
+        _, indices, bodies = zip(*group, strict=True)
+        picture = chapter.paragraphs[indices[-1]].picture
+        result.append(Side(paragraphs(*bodies), (picture,) if picture else ()))
+    return result or [Side()]
+
+
+def first_paragraphs(chapter: Chapter, video_url: str = "") -> list[tuple[int, str]]:
+    """For each page, the paragraph that it starts in and its first words."""
     by_page = groupby(_pieces(chapter, video_url), lambda piece: piece[0])
-    return [paragraphs(*(body for _, _, body in pieces)) for _, pieces in by_page] or [()]
+    firsts = (next(pieces) for _, pieces in by_page)
+    return [(at, plain(body)[:40]) for _, at, body in firsts] or [(0, "")]
 
 
 def page_with(chapter: Chapter, paragraph: int, words: str = "") -> int:
@@ -35,11 +54,13 @@ def _pieces(chapter: Chapter, video_url: str = "") -> Iterator[tuple[int, int, T
     """Each paragraph, or part of a long one, after the number of its page and its own index."""
     page, used, after_heading = 0, 0, False
     for at, body in enumerate(shown(chapter.paragraphs, video_url)):
-        is_heading = chapter.paragraphs[at].kind is ParagraphKind.HEADING
+        is_heading = chapter.paragraphs[at].is_heading
+        if at and chapter.paragraphs[at - 1].picture:
+            page, used = page + 1, 0
         for piece in pages(body, PAGE) if len(plain(body)) > PAGE else [body]:
             size = len(plain(piece))
             needed = size + (_ROOM_FOR_A_START if is_heading else 0)
-            stays = after_heading and used < PAGE
+            stays = (after_heading and used < PAGE) or not chapter.paragraphs[at].text
             if used + needed > PAGE and used > PAGE // 2 and not stays:
                 page, used = page + 1, 0
             yield page, at, piece

@@ -16,6 +16,7 @@ from core.exams.store import Sitting
 from core.study.cards.card import Origin
 from core.study.cards.store import CARDS
 from core.study.people.groups import owners_of
+from core.study.readings.passages import find_passage
 from core.study.readings.store import SHELF, readings_of
 
 TITLE = 48
@@ -81,7 +82,8 @@ def passage_for(sitting: Sitting, position: int, turn: Turn) -> Destination:
     for source in question.sources:
         cited = ((one.paragraph, one.text) for one in question.evidence if one.source == source)
         title = clip(sitting.paper.sources[source].title, TITLE)
-        bookmarks.append(Bookmark(sitting.chapter_ids[source] or 0, title, *next(cited, (0, ""))))
+        then = Bookmark(sitting.chapter_ids[source] or 0, title, *next(cited, (0, "")))
+        bookmarks.append(_as_it_is_now(then, turn))
     return PASSAGE.begin(_opened(Browsing(turn.activity_id, tuple(bookmarks)), None, turn))
 
 
@@ -99,14 +101,23 @@ def passage_of_card(args: str, turn: Turn) -> Destination:
 
 def _bookmarks(origin: Origin, turn: Turn) -> Iterator[Bookmark]:
     """The chapters that match a card's origin by title and by words, since titles can repeat."""
+    for reading in (one for one in readings_of(turn) if one.title == origin.reading):
+        if found := find_passage(origin.words, reading.id, origin.chapter, turn.use(SHELF)):
+            entry, paragraph = found
+            yield Bookmark(entry.id, clip(entry.title, TITLE), paragraph, origin.words)
+
+
+def _as_it_is_now(bookmark: Bookmark, turn: Turn) -> Bookmark:
+    """Since the paper was set, its chapter may have been split, joined or read again."""
     shelf = turn.use(SHELF)
-    for reading in readings_of(turn):
-        entries = shelf.contents(reading.id) if reading.title == origin.reading else []
-        for entry in entries[origin.chapter - 1 : origin.chapter]:
-            chapter = shelf.chapter(entry.id)
-            for at, paragraph in enumerate(chapter.paragraphs if chapter else ()):
-                if origin.words in paragraph.plain:
-                    yield Bookmark(entry.id, clip(entry.title, TITLE), at, origin.words)
+    entry, chapter = shelf.entry(bookmark.chapter_id), shelf.chapter(bookmark.chapter_id)
+    cited = chapter.paragraphs[bookmark.paragraph : bookmark.paragraph + 1] if chapter else ()
+    if entry is None or any(bookmark.words in one.plain for one in cited):
+        return bookmark
+    if found := find_passage(bookmark.words, entry.reading_id, entry.number, shelf):
+        title = clip(found.chapter.title, TITLE)
+        return Bookmark(found.chapter.id, title, found.paragraph, bookmark.words)
+    return bookmark
 
 
 def _opened(state: Browsing, page: int | None, turn: Turn) -> Browsing:

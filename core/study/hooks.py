@@ -1,6 +1,6 @@
 """The places where one feature adds to another's screens and rules."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from core.engine.activity import Destination
@@ -43,6 +43,11 @@ AGENDA_SECTIONS: Hook[Callable[[int, Turn], Text]] = Hook("agenda sections, by g
 AFTER_CALENDAR_CHANGE: Hook[Callable[[Turn], None]] = Hook("after calendar change")
 # Given the id of the learner who was merged into the turn's, and is gone.
 AFTER_LINK: Hook[Callable[[int, Turn], None]] = Hook("after link")
+# Given the ids of chapters, and of those that their text is in now, while all are still stored.
+# A chapter may be among both. Rows that only refer to a chapter are moved to the first new one.
+AFTER_NEW_CHAPTERS: Hook[Callable[[Sequence[int], Sequence[int], Turn], None]] = Hook(
+    "after chapters are split, joined or read again"
+)
 # Given a topic and a sentence for the operator.
 ALERTS: Hook[Callable[[str, str, Turn], None]] = Hook("alerts")
 

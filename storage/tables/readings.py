@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlmodel import SQLModel
+from sqlmodel import Field, SQLModel
 
 from storage.db.columns import NEVER_REUSE_IDS, part_of, serial, table_of
 
@@ -37,6 +37,16 @@ class ChapterRow(SQLModel, table=True):
     document: str
 
 
+class ChapterMediaRow(SQLModel, table=True):
+    """Keeps a picture in the media store for as long as a chapter shows it."""
+
+    __tablename__ = "chapter_media"
+
+    chapter_id: int = part_of("chapter", primary=True, index=False)
+    digest: str = Field(primary_key=True, index=True)
+    name: str
+
+
 class BookmarkRow(SQLModel, table=True):
     """Where a learner is in a reading. Pages count from 0."""
 
@@ -52,3 +62,4 @@ class BookmarkRow(SQLModel, table=True):
 BOOKMARK = table_of(BookmarkRow)
 READING = table_of(ReadingRow)
 CHAPTER = table_of(ChapterRow)
+CHAPTER_MEDIA = table_of(ChapterMediaRow)

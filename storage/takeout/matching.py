@@ -10,12 +10,13 @@ from sqlalchemy import Table, UniqueConstraint
 from storage.db.sql import Sql
 from storage.tables.cards import CARD, DECK, NOTE
 from storage.tables.engine import MEDIA
+from storage.tables.feed import OUTLINE
 from storage.tables.imports import IMPORT
 from storage.tables.memory import MEMORY, REVIEW
 from storage.tables.people import LEARNER, XP
 from storage.tables.readings import CHAPTER, READING
 from storage.takeout.checking import Values
-from storage.takeout.media import MEDIA_LISTS, completed, files_of, linked_only_to
+from storage.takeout.media import MEDIA_LISTS, completed, files_of, linked_only_to, showing_only
 from storage.takeout.scope import Scope, learner_column, parents, personal_tables, target_of
 
 Tables: TypeAlias = Mapping[Table, Sequence[Values]]
@@ -93,6 +94,8 @@ class _Matcher:
         files = brought | files_of(self._sql, self._scope)
         found.new[CARD] = [linked_only_to(files, card) for card in found.new[CARD]]
         found.completed = list(completed(found.twins[CARD], files))
+        for table in (CHAPTER, OUTLINE):
+            found.new[table] = [showing_only(files, row) for row in found.new[table]]
         for table in MEDIA_LISTS:
             found.new[table] = [row for row in found.new[table] if row["digest"] in files]
 

@@ -1,17 +1,20 @@
 """Which stored files a restore may show. A digest in a backup proves nothing without its bytes."""
 
+import json
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from core.study.cards.card import Side
 from storage.db.sql import Sql
 from storage.study.rows import CONTENT
 from storage.tables.cards import NOTE_MEDIA
 from storage.tables.imports import IMPORT_MEDIA
+from storage.tables.readings import CHAPTER_MEDIA
 from storage.takeout.checking import Values
 from storage.takeout.scope import Scope
 
-MEDIA_LISTS = (NOTE_MEDIA, IMPORT_MEDIA)
+MEDIA_LISTS = (NOTE_MEDIA, IMPORT_MEDIA, CHAPTER_MEDIA)
 
 
 def files_of(sql: Sql, scope: Scope) -> set[str]:
@@ -32,6 +35,21 @@ def linked_only_to(files: Container[str], card: Values) -> Values:
         return card
     front, back, extra = map(linked, sides)
     return card | {"content": CONTENT.dump(replace(content, front=front, back=back, extra=extra))}
+
+
+def showing_only(files: Container[str], row: Values) -> Values:
+    """A row whose document has paragraphs, with only these files left as their pictures."""
+    lost = []
+
+    def checked(value: dict[str, Any]) -> dict[str, Any]:
+        if "digest" in value and value["digest"] not in files:
+            lost.append(value)
+            return value | {"digest": ""}
+        return value
+
+    document = json.loads(row["document"], object_hook=checked)
+    written = json.dumps(document, ensure_ascii=False, separators=(",", ":"))
+    return row | {"document": written} if lost else row
 
 
 def completed(

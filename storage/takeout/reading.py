@@ -28,7 +28,7 @@ from storage.study.rows import CONTENT, OPTIONS, memory_from
 from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA
 from storage.tables.imports import IMPORT_MEDIA, IMPORT_SOURCE
 from storage.tables.memory import MEMORY, REVIEW
-from storage.tables.readings import CHAPTER, READING
+from storage.tables.readings import CHAPTER, CHAPTER_MEDIA, READING
 from storage.takeout.scope import Scope
 
 _BATCH = 2000
@@ -76,6 +76,11 @@ class Takeout:
         rows = chain(self.rows(NOTE_MEDIA), self.rows(IMPORT_MEDIA))
         named = dict.fromkeys((row.digest, row.name) for row in rows)
         return [MediaFile(digest, name, 0) for digest, name in named]
+
+    def pictures(self) -> list[MediaFile]:
+        """The pictures of the readings in the scope."""
+        rows = self.rows(CHAPTER_MEDIA) if CHAPTER_MEDIA in self.scope.tables else ()
+        return [MediaFile(row.digest, row.name, 0) for row in rows]
 
     def media(self, digest: str) -> bytes | None:
         return SqlMedia(self._sql).get(digest)

@@ -102,6 +102,7 @@ def _readings(takeout: Takeout) -> Iterator[dict[str, Any]]:
 
 
 def _media(takeout: Takeout) -> Iterator[dict[str, str]]:
-    for digest, name in {file.digest: file.name for file in takeout.media_files()}.items():
+    files = (*takeout.pictures(), *takeout.media_files())
+    for digest, name in {file.digest: file.name for file in files}.items():
         if (content := takeout.media(digest)) is not None:
             yield {"name": name, "sha256": digest, "base64": b64encode(content).decode()}

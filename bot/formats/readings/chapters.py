@@ -14,9 +14,14 @@ from bot.formats.readings.headings import contents_from_headings, looks_like_tit
 from bot.formats.readings.references import with_references
 from bot.formats.readings.titles import Division
 from core.engine.text import clip, pages, plain
-from core.study.readings.reading import MAX_TITLE, Chapter, Paragraph, ParagraphKind, ReadingFile
-
-LONGEST_CHAPTER = 400_000  # characters
+from core.study.readings.reading import (
+    LONGEST_CHAPTER,
+    MAX_TITLE,
+    Chapter,
+    Paragraph,
+    ParagraphKind,
+    ReadingFile,
+)
 
 _PART = 40_000
 _MAX_DEPTH = 8

@@ -6,7 +6,6 @@ MAX_CHARACTERS = 30_000_000  # a 2,000-page book has about 6 million
 MAX_MARKUP = 4 * MAX_CHARACTERS
 MAX_TAGS = 4_000_000  # in a zipped document; a novel has about 10,000
 MAX_PAGES = 10_000
-MAX_CHAPTERS = 5_000
 MAX_NESTING = 2_000
 MAX_PICTURES = 2_000  # a 1,400-page anatomy has about 900
 MAX_PICTURE_MB = 150  # all of them together, once they are made small

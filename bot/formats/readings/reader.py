@@ -12,15 +12,15 @@ from bot.formats.readings import docx, epub, slides
 from bot.formats.readings.chapters import in_parts, into_chapters
 from bot.formats.readings.document import Document
 from bot.formats.readings.limits import (
-    MAX_CHAPTERS,
     MAX_CHARACTERS,
     MAX_MARKUP,
     MAX_TAGS,
     require_within,
 )
 from bot.formats.readings.markdown import is_markdown, read_markdown
+from bot.formats.readings.ocr_extra import has_ocr
 from bot.formats.readings.pdf.book import is_pdf, read_pdf
-from bot.formats.readings.pdf.scans import has_ocr, read_photo
+from bot.formats.readings.pdf.scans import read_photo
 from bot.formats.readings.pictures import Gallery
 from bot.formats.readings.plaintext import as_typed, read_plain
 from bot.formats.readings.subtitles import into_paragraphs, is_subtitles, read_cues
@@ -28,7 +28,7 @@ from bot.formats.readings.webpage import is_html, read_webpage
 from core.engine.errors import Refusal
 from core.engine.screen import MediaKind
 from core.engine.text import clean, clip
-from core.study.readings.reading import MAX_TITLE, Chapter, ReadingFile
+from core.study.readings.reading import MAX_CHAPTERS, MAX_TITLE, Chapter, ReadingFile
 
 _FIRST_WORDS = 40  # characters
 _EMPTY = "This file has no text to read. Nothing was stored. Check that it is the one you meant."

@@ -13,14 +13,17 @@ from bot.formats.intake import read_file
 from bot.work.importing.restoring import preview_backup, restore
 from bot.work.importing.running import PAUSE, Errand, in_batches
 from core.engine.errors import Refusal
-from core.library.importing.jobs import HOSTS_ONLY
+from core.library.importing.editions import Edition, earlier_edition
+from core.library.importing.jobs import HOSTS_ONLY, Upgrade
 from core.library.importing.planning import Plan, plan
-from core.library.importing.previews import deck_preview, reading_preview, reading_report
+from core.library.importing.previews import deck_preview, edition_report, reading_preview
 from core.library.importing.report import BackupPreview, Preview, Report
+from core.library.readings.succession import succession
 from core.study.cards.drafts import DeckFile, MediaFile
 from core.study.readings.reading import ReadingFile
 from storage.db.database import SqlDatabase, connect
 from storage.db.sql import Sql
+from storage.engine.media import SqlMedia
 from storage.features.importing.changes import Changes
 from storage.features.importing.existing import SqlHoldings
 from storage.features.importing.imports import clear
@@ -31,6 +34,7 @@ from storage.features.importing.publishing import (
     settle,
 )
 from storage.features.importing.staging import Claim, Stage, claim
+from storage.features.library.chapters import SqlChapters
 from storage.study.readings import SqlShelf
 
 T = TypeVar("T")
@@ -45,30 +49,27 @@ def examine(errand: Errand) -> Preview:
     if found is Format.EXPORT:
         backup = partial(preview_backup, path=errand.path, owner=errand.owner)
         return BackupPreview(_with_database(errand, backup))
-    file = _read(errand, found)
+    file = _read(errand, found, sample=True)
 
     def preview(sql: Sql) -> Preview:
         if isinstance(file, ReadingFile):
-            return reading_preview(file, reading_report(file, errand.owner, SqlShelf(sql)))
+            return reading_preview(file, _compared(sql, file, errand)[0])
         planned = plan(file, errand.layout.deck, SqlHoldings(sql, errand.owner), standing)
         return deck_preview(planned, readable=found in (Format.TEXT, Format.DOCUMENT))
 
     return _with_database(errand, lambda database: database.read(preview))
 
 
-def store(errand: Errand, import_id: int) -> Report:
+def store(errand: Errand, import_id: int) -> Report | Upgrade:
     found = detect(errand.path)
 
-    async def write(database: SqlDatabase) -> Report:
+    async def write(database: SqlDatabase) -> Report | Upgrade:
         held = await database.write(lambda sql: claim(sql, import_id, errand.now))
         if found is Format.EXPORT:
             return replace(await restore(database, errand.path, held), restored=True)
         file = _read(errand, found)
         if isinstance(file, ReadingFile):
-            report = await database.read(
-                lambda sql: reading_report(file, held.owner, SqlShelf(sql))
-            )
-            return await database.write(lambda sql: publish_reading(sql, held, file, report))
+            return await _store_reading(database, held, file, errand)
         for _ in range(_TRIES):
             if stored := await _store_cards(database, held, file, errand):
                 return stored
@@ -77,7 +78,7 @@ def store(errand: Errand, import_id: int) -> Report:
     return _with_database(errand, write)
 
 
-def _read(errand: Errand, found: Format) -> DeckFile | ReadingFile:
+def _read(errand: Errand, found: Format, *, sample: bool = False) -> DeckFile | ReadingFile:
     """Read the file.
 
     An Anki package is read with garbage collection off, as nearly all stays in use.
@@ -85,7 +86,9 @@ def _read(errand: Errand, found: Format) -> DeckFile | ReadingFile:
     if found is Format.ANKI_PACKAGE:
         gc.disable()
     try:
-        return read_file(errand.path, found, errand.name, errand.layout, errand.scratch)
+        return read_file(
+            errand.path, found, errand.name, errand.layout, errand.scratch, sample=sample
+        )
     finally:
         gc.freeze()
         gc.enable()
@@ -100,6 +103,34 @@ def _with_database(errand: Errand, use: Callable[[SqlDatabase], Awaitable[T]]) -
             await database.close()
 
     return asyncio.run(run())
+
+
+def _compared(sql: Sql, file: ReadingFile, errand: Errand) -> tuple[Report, Edition | None]:
+    earlier = (
+        None if errand.layout.keep_both else earlier_edition(file, errand.owner, SqlShelf(sql))
+    )
+    return edition_report(file, earlier, may_update=errand.may_update), earlier
+
+
+async def _store_reading(
+    database: SqlDatabase, held: Claim, file: ReadingFile, errand: Errand
+) -> Report | Upgrade:
+    def keep(sql: Sql, pictures: Sequence[bytes]) -> None:
+        held.renew(sql)
+        for picture in pictures:
+            SqlMedia(sql).put(picture, held.now)
+
+    report, earlier = await database.read(lambda sql: _compared(sql, file, errand))
+    digests = {one.digest for chapter in file.chapters for one in chapter.pictures}
+    files = [MediaFile(one, "", (errand.scratch / one).stat().st_size) for one in digests]
+    for batch in _by_size(files if report.chapters else []):
+        loaded = [(errand.scratch / one.digest).read_bytes() for one in batch]
+        await database.write(partial(keep, pictures=loaded))
+        await asyncio.sleep(PAUSE)
+    if earlier and report.upgrades:
+        places = await database.read(lambda sql: SqlChapters(sql).bookmarks_in(earlier.reading.id))
+        return Upgrade(report, succession(earlier.chapters, file.chapters, places))
+    return await database.write(lambda sql: publish_reading(sql, held, file, report))
 
 
 async def _store_cards(

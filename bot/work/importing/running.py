@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from bot.formats.readings.ocr_extra import has_ocr
 from bot.settings import Settings
 from bot.work.sandbox import isolated
 from core.engine.errors import Refusal
@@ -21,7 +22,9 @@ from core.library.importing.jobs import (
     STAGED_FOR,
     Order,
     Source,
+    Upgrade,
     announce,
+    apply_upgrade,
     may_update_cards,
     owner_of,
 )
@@ -33,6 +36,7 @@ from core.study.cards.file_layout import Layout
 MEGABYTES = 4096
 SECONDS = 120
 SECONDS_A_MEGABYTE = 30  # a megabyte of Anki package can hold tens of thousands of reviews
+SECONDS_TO_SCAN = 1200  # for the longest scan that text recognition takes
 MOST_SECONDS = 3600
 
 PAUSE = 0.005  # between batches: SQLite keeps no queue of the processes that wait to write
@@ -61,8 +65,9 @@ class Importer:
         self._database, self._folder = settings.database, settings.data_dir / "importing"
 
     async def examine(self, source: Source, bench: Workbench) -> Preview:
+        may_update = await bench.read(partial(may_update_cards, source))
         async with self._errand(source, bench) as errand:
-            preview: Preview = await _run("examine", errand)
+            preview: Preview = await _run("examine", replace(errand, may_update=may_update))
         return preview
 
     async def store(self, order: Order, bench: Workbench) -> Report:
@@ -76,7 +81,7 @@ class Importer:
         may_update = await bench.read(partial(may_update_cards, order.source))
         async with self._errand(order.source, bench) as errand:
             errand = replace(errand, may_update=may_update)
-            running = asyncio.ensure_future(_run("store", errand, order.import_id))
+            running = asyncio.ensure_future(_store(errand, order.import_id, bench))
             try:
                 while not (await asyncio.wait([running], timeout=_PROGRESS_SECONDS))[0]:
                     done = await bench.read(lambda turn: turn.use(IMPORTS).percent(order.import_id))
@@ -84,8 +89,7 @@ class Importer:
             finally:
                 running.cancel()
                 await asyncio.wait([running])
-        stored: Report = running.result()
-        return stored
+        return running.result()
 
     async def store_file(
         self, path: Path, layout: Layout, owner: Owner, bench: Workbench
@@ -97,7 +101,7 @@ class Importer:
         try:
             with self._scratch() as scratch:
                 errand = Errand(self._database, path, path.name, layout, owner, Path(scratch), now)
-                report: Report = await _run("store", errand, import_id)
+                report = await _store(errand, import_id, bench)
         finally:
             await bench.write(lambda turn: turn.use(IMPORTS).abandon(import_id))
             await in_batches(lambda: bench.write(lambda turn: turn.use(IMPORTS).sweep()))
@@ -141,8 +145,17 @@ async def in_batches(write: Callable[[], Awaitable[bool]]) -> None:
         await asyncio.sleep(PAUSE)
 
 
+async def _store(errand: Errand, import_id: int, bench: Workbench) -> Report:
+    """An upgrade is finished here, since the features that must follow it are in this process."""
+    stored: Report | Upgrade = await _run("store", errand, import_id)
+    if isinstance(stored, Upgrade):
+        return await bench.write(partial(apply_upgrade, stored, import_id))
+    return stored
+
+
 async def _run(function: str, errand: Errand, *args: int) -> Any:
     size = errand.path.stat().st_size >> 20
-    seconds = min(SECONDS + SECONDS_A_MEGABYTE * size, MOST_SECONDS)
+    scanning = SECONDS_TO_SCAN if has_ocr() and function == "store" else 0
+    seconds = min(SECONDS + SECONDS_A_MEGABYTE * size + scanning, MOST_SECONDS)
     target = f"bot.work.importing.child:{function}"
     return await isolated(target, errand, *args, seconds=seconds, megabytes=MEGABYTES)

@@ -49,7 +49,7 @@ from core.library.importing.states import (
     Waiting,
 )
 from core.library.importing.store import IMPORTS
-from core.library.ownership import may_change
+from core.library.ownership import may_change, vouch_for_job
 from core.study.cards.card import SUBDECK, Owner
 from core.study.cards.file_layout import Direction, Layout, Purpose
 from core.study.cards.store import DECKS
@@ -156,6 +156,8 @@ def _layout(state: State, given: Input, layout: Layout) -> Layout | None:
             return replace(layout, direction=_NEXT_DIRECTION[layout.direction])
         case Previewing(), Pressed("likelier"):
             return layout.as_likelier()
+        case Previewing(), Pressed("both"):
+            return replace(layout, keep_both=True)
         case Previewing(), Pressed("purpose", purpose):
             return replace(layout, purpose=Purpose(purpose))
         case ChoosingColumn(_, front), Pressed("column", column):
@@ -190,6 +192,7 @@ def _afterwards(state: State, given: Input, turn: Turn) -> State | None:
 
 
 def _examine(source: Source, turn: Turn, earlier: Previewing | None = None) -> Examining:
+    vouch_for_job(turn)
     turn.start(EXAMINE, source)
     return Examining(source, earlier)
 

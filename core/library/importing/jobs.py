@@ -8,6 +8,8 @@ from core.engine.work import Job, Lane, Task
 from core.library.importing.report import Preview, Report
 from core.library.importing.store import IMPORTS
 from core.library.ownership import may_change
+from core.library.readings.replacing import replace_chapters
+from core.library.readings.succession import Succession
 from core.study.cards.card import Owner
 from core.study.cards.file_layout import Layout
 from core.study.hooks import AFTER_CALENDAR_CHANGE
@@ -37,6 +39,14 @@ class Order:
     import_id: int
 
 
+@dataclass(frozen=True, slots=True)
+class Upgrade:
+    """A better edition of a stored reading, ready to take its place. Its pictures are stored."""
+
+    report: Report
+    plan: Succession
+
+
 EXAMINE: Job[Source, Preview] = Job("import.examine", Lane.PREVIEWS, Source, Preview)
 STORE = Job("import.store", Lane.FILES, Order, Report)
 
@@ -51,6 +61,12 @@ def may_update_cards(source: Source, turn: Turn) -> bool:
     Only an anonymous admin imports with no learner.
     """
     return turn.acting_for is None or may_change(owner_of(source.group_id, turn), turn)
+
+
+def apply_upgrade(upgrade: Upgrade, import_id: int, turn: Turn) -> Report:
+    turn.use(IMPORTS).finish(import_id, upgrade.report, turn.now)
+    replace_chapters(upgrade.plan, turn)
+    return upgrade.report
 
 
 def announce(report: Report, group_id: int | None, turn: Turn) -> None:

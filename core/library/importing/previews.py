@@ -1,9 +1,11 @@
 """What the learner is shown of a file before it is stored."""
 
+from dataclasses import replace
 from itertools import chain, islice
 
 from core.engine.text import clip
 from core.library.cards.wording import in_brief
+from core.library.importing.editions import Edition, earlier_edition
 from core.library.importing.planning import Plan
 from core.library.importing.preparing import cards_of
 from core.library.importing.report import DeckPreview, ReadingPreview, Report
@@ -13,6 +15,12 @@ from core.study.readings.store import Shelf
 
 SAMPLE_CARDS = 3
 SAMPLE_CHAPTERS = 5
+
+_SAME = "It is in the library already."
+_UPGRADE = (
+    "This upgrades the copy in the library: its text and chapters are replaced, for good. "
+    "Cards, reviews, places, papers and feed progress are kept."
+)
 
 
 def deck_preview(plan: Plan, *, readable: bool) -> DeckPreview:
@@ -33,20 +41,29 @@ def deck_preview(plan: Plan, *, readable: bool) -> DeckPreview:
 
 
 def reading_report(reading: ReadingFile, owner: Owner, shelf: Shelf) -> Report:
-    """A reading that the owner has, chapter for chapter, is not added again."""
-    outline = [(chapter.title, len(chapter.plain.split())) for chapter in reading.chapters]
-    for other in shelf.owned_by([owner]):
-        if other.title == reading.title and outline == [
-            (entry.title, entry.words) for entry in shelf.contents(other.id)
-        ]:
-            notices = ("It is in the library already.", *reading.notices)
-            return Report(reading.title, duplicates=1, notices=notices)
-    return Report(reading.title, chapters=len(reading.chapters), notices=reading.notices)
+    """What importing a reading would do, given what its owner has."""
+    return edition_report(reading, earlier_edition(reading, owner, shelf))
+
+
+def edition_report(
+    reading: ReadingFile, earlier: Edition | None, *, may_update: bool = True
+) -> Report:
+    """A reading that the owner has is upgraded in place, or left alone if it is the same."""
+    pictures = len({one.digest for chapter in reading.chapters for one in chapter.pictures})
+    new = Report(reading.title, media=pictures, chapters=len(reading.chapters))
+    if earlier is None:
+        return replace(new, notices=reading.notices)
+    title = earlier.reading.title
+    if earlier.is_same or not may_update:
+        notice = _SAME if earlier.is_same else f"{_SAME} Only a host can upgrade it."
+        return Report(title, duplicates=1, notices=(notice, *reading.notices))
+    notices = (_UPGRADE, *reading.notices)
+    return replace(new, title=title, notices=notices, reading_id=earlier.reading.id, upgrades=True)
 
 
 def reading_preview(reading: ReadingFile, report: Report) -> ReadingPreview:
     titles = tuple(chapter.title for chapter in reading.chapters[:SAMPLE_CHAPTERS])
-    words = sum(len(chapter.plain.split()) for chapter in reading.chapters)
+    words = sum(chapter.words for chapter in reading.chapters)
     return ReadingPreview(report, titles, len(reading.chapters), words)
 
 

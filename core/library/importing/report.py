@@ -28,6 +28,7 @@ class Report:
     restored: bool = False  # from one of our own exports
     warnings: tuple[str, ...] = ()  # signs that the file was misread
     likelier: str = ""  # what a likelier reading of it would give
+    upgrades: bool = False  # its chapters replace those of the reading `reading_id`
 
     @property
     def changes_something(self) -> bool:

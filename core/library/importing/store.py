@@ -19,6 +19,9 @@ class ImportStore(Protocol):
     def report(self, import_id: int) -> Report | None:
         """None unless it is published."""
 
+    def finish(self, import_id: int, report: Report, now: datetime) -> None:
+        """Publish an import that cannot be undone. It is refused if it was abandoned."""
+
     def abandon(self, import_id: int) -> None:
         """Make sure that it is never published, unless it already is."""
 

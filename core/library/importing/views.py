@@ -114,12 +114,14 @@ def too_large(upload: OversizeUpload) -> Screen:
 
 def tally(report: Report, *, done: bool) -> list[str]:
     """A line for each count that is not zero."""
+    is_reading = report.chapters and not report.cards
     counts = (
         (report.cards, "card" if report.reviews else "new card", "", ""),
         (report.updated, "card", "", "updated" if done else "to update"),
         (report.reviews, "past review", "", ""),
-        (report.media, "picture or sound", "pictures and sounds", ""),
+        (0 if is_reading else report.media, "picture or sound", "pictures and sounds", ""),
         (report.chapters, "chapter", "", ""),
+        (report.media if is_reading else 0, "picture", "", ""),
         (report.duplicates, "duplicate", "", "left out"),
         (report.left_out, "item", "", "skipped"),
     )
@@ -150,6 +152,7 @@ def _preview(state: Previewing) -> Screen:
             return _deck_preview(state, deck, whose)
         case ReadingPreview(report, titles, chapters, words):
             size = f"{count(chapters, 'chapter')} · {count(words, 'word')}"
+            size += f" · {count(report.media, 'picture')}" if report.media else ""
             listed = [f"{at}. {clip(title, 50)}" for at, title in enumerate(titles, 1)]
             contents = lines(*listed, "…" if chapters > len(titles) else None)
             body = paragraphs(
@@ -157,7 +160,8 @@ def _preview(state: Previewing) -> Screen:
                 contents if len(titles) > 1 else None,
                 *map(dim, report.notices),
             )
-            others = row(act("Read as cards", "purpose:deck"), whose)
+            both = act("Keep both", "both") if report.upgrades or report.duplicates else None
+            others = row(act("Read as cards", "purpose:deck"), whose, both)
             ask = _MORE_TEXT if source.pasted else None
             return Screen(body, (_decision(report), others), ask)
         case BackupPreview(report):

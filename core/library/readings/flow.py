@@ -14,6 +14,7 @@ from core.engine.text import clip
 from core.engine.turn import Turn
 from core.library.ownership import hosted_groups, may_change, require_change
 from core.library.readings import views
+from core.library.readings.chapters.flow import ARRANGE, checked_title, counting, listed
 from core.library.readings.reading import READ, contents
 from core.library.readings.states import (
     Binding,
@@ -33,7 +34,7 @@ from core.library.readings.store import LIBRARY
 from core.study.cards.card import Owner
 from core.study.hooks import HOME_BUTTONS, READING_BUTTONS
 from core.study.people.groups import GROUP_BUTTONS, GROUPS
-from core.study.readings.reading import MAX_TITLE, ReadingFile
+from core.study.readings.reading import ReadingFile
 from core.study.readings.store import (
     SHELF,
     Reading,
@@ -74,6 +75,9 @@ class Library(Activity[Browsing]):
                 return Leave(state, READ.begin(contents(own_reading(spine.reading.id, turn), turn)))
             case (Opened() as opened) | Managing(opened), Pressed(name) if name in _PROMPTS:
                 return Advance(_PROMPTS[name](opened))
+            case Managing(opened), Pressed("level" | "edit" as wanted):
+                opening = counting if wanted == "level" else listed
+                return Leave(state, ARRANGE.begin(opening(opened.spine.reading, turn)))
             case Managing(opened), Pressed("gather"):
                 return Advance(_gathering((opened.spine.reading,), 0, turn))
             case Gathering(chosen) | Binding(chosen), Pressed("page", page):
@@ -87,7 +91,7 @@ class Library(Activity[Browsing]):
             case Gathering(chosen), Pressed("bind"):
                 return Advance(Binding(chosen))
             case Binding(chosen), Typed(title):
-                return Advance(_bound(chosen, _title(title), turn))
+                return Advance(_bound(chosen, checked_title(title), turn))
             case Renaming(opened) | Linking(opened) | Sharing(opened) | Deleting(
                 opened
             ), Typed() | Pressed():
@@ -139,7 +143,7 @@ def _changed(state: Browsing, opened: Opened, given: Input, turn: Turn) -> Brows
     store, reading = turn.use(LIBRARY), _changeable(opened.spine.reading, turn)
     match state, given:
         case Renaming(), Typed(title):
-            store.rename(reading.id, _title(title))
+            store.rename(reading.id, checked_title(title))
         case Linking(), Typed(address) if opened.video:
             store.set_video(opened.video.id, _address(address))
         case Linking(), Pressed("unlink") if opened.video:
@@ -172,12 +176,6 @@ def _bound(chosen: tuple[Reading, ...], title: str, turn: Turn) -> Opened:
     return _opened(own_reading(book_id, turn), turn)
 
 
-def _title(typed: str) -> str:
-    if len(title := " ".join(typed.split())) > MAX_TITLE:
-        raise Refusal(f"Send a title of up to {MAX_TITLE} characters.")
-    return title
-
-
 def _address(typed: str) -> str:
     if not (found := _ADDRESS.fullmatch(typed.strip("<> "))):
         raise Refusal("That is not a web address. Send one such as https://youtu.be/….")
@@ -190,6 +188,7 @@ def _library(args: str, turn: Turn) -> Destination:
 
 FEATURE: Feature = (
     BOOKSHELF,
+    ARRANGE,
     CommandSpec(
         "library",
         _library,

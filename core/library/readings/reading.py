@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from core.dialogs.chapter_pages import page_text, paginate
+from core.dialogs.chapter_pages import illustrated, page_text
 from core.dialogs.paging import NEXT, PAGE_SIZE, PREVIOUS, Paging, page_of, picker
 from core.dialogs.readings import chapter_label
 from core.engine.activity import Activity, Advance, CommandSpec, Destination, Move, Stay
@@ -12,7 +12,7 @@ from core.engine.errors import Refusal
 from core.engine.gateway import Argument
 from core.engine.inputs import Input, Pressed
 from core.engine.registry import Feature
-from core.engine.screen import HOME, Button, Go, Look, Screen, act, go, grid, row, rows
+from core.engine.screen import HOME, Button, Go, Look, Media, Screen, act, go, grid, row, rows
 from core.engine.text import Text, bold, clip, lines
 from core.engine.turn import Turn
 from core.library.readings.store import LIBRARY, Bookmark
@@ -42,6 +42,7 @@ class Page:
     previous_id: int | None
     next_id: int | None
     offers: tuple[Button, ...]
+    media: tuple[Media, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +101,7 @@ def _turn_to(place: Bookmark, turn: Turn) -> Page:
     if entry is None or chapter is None:
         raise Refusal(GONE)
     reading = own_reading(entry.reading_id, turn)
-    pages = paginate(chapter, entry.video_url)
+    pages = illustrated(chapter, entry.video_url)
     paging = Paging.of(len(pages), place.page, size=1)
     bookmark = Bookmark(entry.id, paging.number)
     turn.use(LIBRARY).set_bookmark(turn.learner_id, reading.id, bookmark, turn.now)
@@ -108,7 +109,8 @@ def _turn_to(place: Bookmark, turn: Turn) -> Page:
     is_studied = paging.is_last and not is_about_the_book(entry.title)
     offers = [offer(entry.id) for offer in turn.all(CHAPTER_BUTTONS)] if is_studied else []
     before, after = ids.get(entry.number - 1), ids.get(entry.number + 1)
-    return Page(entry, paging, pages[paging.number], before, after, tuple(offers))
+    page = pages[paging.number]
+    return Page(entry, paging, page.text, before, after, tuple(offers), page.media)
 
 
 def _page_screen(page: Page) -> Screen:
@@ -125,7 +127,7 @@ def _page_screen(page: Page) -> Screen:
         act("Chapters", "contents") if has_chapters else None, go("Library", "library"), HOME
     )
     controls = rows(row(previous, onward), *grid(page.offers, 2)[:3], last)
-    return Screen(page_text(chapter.title, page.text, paging, ending), controls)
+    return Screen(page_text(chapter.title, page.text, paging, ending), controls, media=page.media)
 
 
 def _contents_screen(state: Contents) -> Screen:

@@ -1,5 +1,7 @@
 """The screens of `/library`."""
 
+from dataclasses import replace
+
 from core.dialogs.confirming import cancel, confirm
 from core.dialogs.paging import picker
 from core.dialogs.piped import with_released_order
@@ -94,14 +96,15 @@ def _changing(state: Changing) -> Screen:
     back = act("Back", f"open:{reading.id}")
     match state:
         case Managing():
-            buttons = row(
-                act("Rename", "rename"),
-                act("Group into a book", "gather"),
+            names = act("Rename", "rename"), act("Group into a book", "gather")
+            chapters = act("Chapter level", "level"), act("Edit chapters", "edit")
+            others = row(
                 act("Link the video", "link") if opened.video else None,
                 act("Give to a group", "share") if opened.groups else None,
                 act("Delete", "delete", Look.DANGER),
             )
-            return Screen(bold(reading.title), (*grid(buttons, 2), row(back)))
+            screen = Screen(bold(reading.title), (names, chapters, others, row(back)))
+            return replace(screen, piped_rows=(*grid((*names, *others), 2), row(back), chapters))
         case Renaming():
             body = lines(bold("What should it be called?"), code(reading.title))
             return Screen(body, (row(back),), Ask("New title", clip(reading.title, 100)))

@@ -30,6 +30,7 @@ class Layout:
     direction: Direction = Direction.FORWARD
     deck: str | None = None
     likelier: bool = False  # take the columns and separators that make cards of most rows
+    keep_both: bool = False  # a reading is added even if the library has an edition of it
 
     def as_likelier(self) -> "Layout":
         return replace(self, front=None, back=None, likelier=True)

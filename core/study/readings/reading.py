@@ -10,7 +10,10 @@ from core.engine.screen import Media
 from core.engine.text import Text, block, bold, dim, italic, link, plain, text
 
 MAX_TITLE = 150
+MAX_CHAPTERS = 5_000
+LONGEST_CHAPTER = 400_000  # characters, since a whole chapter is loaded to show each page
 WORDS_A_MINUTE = 220
+PICTURE_MARK = "[picture]"  # where one with no caption stands in the text
 
 # Scripts with no spaces, in which two characters make about one word.
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
@@ -54,6 +57,10 @@ class Paragraph:
     @property
     def plain(self) -> str:
         return plain(self.text)
+
+    @property
+    def is_heading(self) -> bool:
+        return self.kind is ParagraphKind.HEADING
 
     @property
     def is_running_text(self) -> bool:
@@ -113,6 +120,8 @@ def shown(paragraphs: Iterable[Paragraph], video_url: str = "") -> Iterator[Text
                 yield text(f"{step}. ", paragraph.text)
             case ParagraphKind.CODE | ParagraphKind.TABLE:
                 yield block(paragraph.plain)
+            case ParagraphKind.FORMULA | ParagraphKind.FIGURE if not paragraph.text:
+                yield dim(PICTURE_MARK)
             case ParagraphKind.FORMULA:
                 yield paragraph.text
             case ParagraphKind.FIGURE:

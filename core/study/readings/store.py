@@ -50,6 +50,11 @@ class Shelf(Protocol):
 
     def chapter(self, chapter_id: int) -> Chapter | None: ...
 
+    def mentioning(
+        self, reading_id: int, phrase: str, words: Sequence[str], near: int
+    ) -> list[int]:
+        """The chapters that have all these words: first those with the phrase, then the nearest."""
+
 
 SHELF: Port[Shelf] = Port("shelf")
 

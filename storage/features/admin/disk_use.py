@@ -17,7 +17,7 @@ from storage.tables.groups import GROUP
 from storage.tables.imports import IMPORT, IMPORT_MEDIA, IMPORT_SOURCE
 from storage.tables.memory import MEMORY, REVIEW
 from storage.tables.people import ACCOUNT, LEARNER
-from storage.tables.readings import CHAPTER, READING
+from storage.tables.readings import CHAPTER, CHAPTER_MEDIA, READING
 from storage.tables.usage import MODEL_USAGE
 
 _OWNERS = ("learner_id", "group_id")
@@ -37,6 +37,7 @@ _BULK: tuple[tuple[Table, FromClause, tuple[ColumnElement[Any], ...]], ...] = (
 _FILES: tuple[tuple[Table, FromClause, ColumnElement[Any]], ...] = (
     (NOTE, NOTE_MEDIA.join(NOTE), NOTE_MEDIA.c.digest),
     (IMPORT, IMPORT_MEDIA.join(IMPORT), IMPORT_MEDIA.c.digest),
+    (READING, CHAPTER_MEDIA.join(CHAPTER).join(READING), CHAPTER_MEDIA.c.digest),
     (LOOSE_FILE, LOOSE_FILE, LOOSE_FILE.c.digest),
 )
 

@@ -21,7 +21,7 @@ from storage.tables.groups import GROUP, MEMBER
 from storage.tables.imports import IMPORT, IMPORT_MEDIA
 from storage.tables.memory import REVIEW
 from storage.tables.people import ACCOUNT, LEARNER
-from storage.tables.readings import READING
+from storage.tables.readings import CHAPTER, CHAPTER_MEDIA, READING
 from storage.tables.usage import CARRIED_TOKENS, MODEL_USAGE
 from storage.takeout.scope import learner_column, personal_tables
 
@@ -63,7 +63,9 @@ class SqlEraser(Store):
         return bool(gone)
 
     def _files(self, learner_id: int) -> bool:
+        chapters = select(CHAPTER.c.id).where(CHAPTER.c.reading_id.in_(_ids(READING, learner_id)))
         for table, theirs in (
+            (CHAPTER_MEDIA, CHAPTER_MEDIA.c.chapter_id.in_(chapters)),
             (LOOSE_FILE, LOOSE_FILE.c.learner_id == learner_id),
             (IMPORT_MEDIA, IMPORT_MEDIA.c.import_id.in_(_ids(IMPORT, learner_id))),
         ):

@@ -9,7 +9,7 @@ from core.study.cards.card import Owner, deck_paths
 from storage.db.sql import Sql
 from storage.features.importing.changes import UNDO, take_back
 from storage.features.importing.publishing import REPORT, settle
-from storage.features.importing.staging import cards_of
+from storage.features.importing.staging import cards_of, claim
 from storage.study import rows
 from storage.study.decks import LIVE
 from storage.study.rights import GuardedStore
@@ -40,6 +40,11 @@ class SqlImports(GuardedStore):
     def report(self, import_id: int) -> Report | None:
         stored = self.sql.scalar(_REPORTS.where(IMPORT.c.id == import_id))
         return REPORT.load(stored) if stored else None
+
+    def finish(self, import_id: int, report: Report, now: datetime) -> None:
+        claim(self.sql, import_id, now).renew(self.sql, state=ImportState.PUBLISHED)
+        receipt = {"report": REPORT.dump(report), "undo": "", "settled": True, "undoable": False}
+        self.sql.insert_all(IMPORT_RECEIPT, [{"import_id": import_id, **receipt}])
 
     def abandon(self, import_id: int) -> None:
         self.sql.run(_DISCARD.where(IMPORT.c.id == import_id, _STAGED))

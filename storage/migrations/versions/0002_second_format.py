@@ -22,6 +22,7 @@ def upgrade() -> None:
     _add_model_replies()
     _add_outlines()
     _add_feed_listings()
+    _add_chapter_media()
 
 
 def _never_reuse_ids() -> None:
@@ -62,6 +63,19 @@ def _forget_tags_of_former_notes() -> None:
                 sa.text("UPDATE checkpoint SET document = :document WHERE id = :id"),
                 {"document": json.dumps(before), "id": checkpoint},
             )
+
+
+def _add_chapter_media() -> None:
+    big = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+    key = sa.ForeignKey("chapter.id", name=op.f("fk_chapter_media_chapter_id"), ondelete="CASCADE")
+    op.create_table(
+        "chapter_media",
+        sa.Column("chapter_id", big, key, nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("chapter_id", "digest", name=op.f("pk_chapter_media")),
+    )
+    op.create_index(op.f("ix_chapter_media_digest"), "chapter_media", ["digest"])
 
 
 def _add_feed_listings() -> None:

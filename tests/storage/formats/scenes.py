@@ -16,6 +16,7 @@ from tests.core.exams import books
 from tests.core.feed import player
 from tests.core.feed.test_model import MARKS, OUTLINE, places
 from tests.core.groups.scenes import CAPITALS, Club, study
+from tests.core.library.test_chapters import illustrated_book
 from tests.core.reminders.scenes import answer, opt_in
 from tests.standins.openai import says
 
@@ -122,6 +123,13 @@ async def importing(world):
 async def reading(world):
     person = await learner(world, " ".join(player.RIVERS), "Keep as a reading", "Done", cards=None)
     await goes(person, "/library", "/read")
+
+
+async def dividing(world):
+    person = await learner(world, cards=None)
+    await person.upload("tides.epub", illustrated_book())
+    await goes(person, "Import", "/library tides", "Manage", "Chapter level", "4 sections")
+    await goes(person, "1. Causes", "Split")
 
 
 async def exams(world):
@@ -235,6 +243,6 @@ async def messages_on_their_way(world):
 
 WITHOUT_MODEL = (
     *(reminders, reviewing, battling, caring_for_cards, prompts, importing, reading, exams, feed),
-    *(correcting, rounds, typed_round, group_decks, administering),
+    *(dividing, correcting, rounds, typed_round, group_decks, administering),
 )
 WITH_MODEL = (exams_by_model, group_exam, feed_by_model, forgotten, messages_on_their_way)

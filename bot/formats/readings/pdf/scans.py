@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING, Any
 
 from bot.formats.readings.document import Document
 from bot.formats.readings.limits import MAX_SCANNED_PAGES
+from bot.formats.readings.ocr_extra import NEEDS_OCR, has_ocr
 from bot.formats.readings.pdf.layout import Layout, body_size
 from bot.formats.readings.pdf.lines import Line
 from bot.formats.readings.pdf.margins import without_furniture
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 LONGEST_SIDE = 1_800  # pixels
 SAMPLE_PAGES = 2
 
-NEEDS_OCR = "whoever runs this bot can add text recognition: pip install 'lorebound[ocr]'"
 _SCANNED = (
     "This PDF is scanned: its pages are pictures, with no text in them. Nothing was stored. "
     "Run it through text recognition (OCR), for example with OCRmyPDF, and send the result. "
@@ -40,10 +39,6 @@ _RECOGNISED = "The text was recognised from pictures. Expect some slips, and no 
 _BODY = 11.0  # points
 _LARGER = 1.35  # than the usual line, to be a heading; a line's measured height is rough
 _LEAST_LETTERS = 20
-
-
-def has_ocr() -> bool:
-    return bool(find_spec("rapidocr") and find_spec("onnxruntime"))
 
 
 def read_photo(path: Path) -> Document:

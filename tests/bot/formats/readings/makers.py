@@ -5,6 +5,8 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+from PIL import Image
+
 from bot.formats.readings.reader import read_reading
 
 PROSE = "The tide rises twice a day, because the moon pulls the sea towards itself."
@@ -28,6 +30,11 @@ def texts(reading):
 
 def kinds(reading):
     return [paragraph.kind for chapter in reading.chapters for paragraph in chapter.paragraphs]
+
+
+def png(size=(300, 200), colour="teal"):
+    Image.new("RGB", size, colour).save(saved := io.BytesIO(), "PNG")
+    return saved.getvalue()
 
 
 def zipped(members):

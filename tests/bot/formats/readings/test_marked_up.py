@@ -1,7 +1,5 @@
 """Formulas, figures, notes and references in HTML, EPUB, Word, Markdown and slides."""
 
-import io
-
 import pytest
 from PIL import Image
 
@@ -12,6 +10,7 @@ from tests.bot.formats.readings.makers import (
     docx_members,
     epub_members,
     kinds,
+    png,
     pptx_members,
     read,
     texts,
@@ -20,11 +19,6 @@ from tests.bot.formats.readings.makers import (
 )
 
 OFFICE_MATH = 'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"'
-
-
-def png(size=(300, 200), colour="teal"):
-    Image.new("RGB", size, colour).save(saved := io.BytesIO(), "PNG")
-    return saved.getvalue()
 
 
 def illustrated(*files):

@@ -1,0 +1,9 @@
+"""Whether the optional `ocr` extra is installed. Asking loads none of it."""
+
+from importlib.util import find_spec
+
+NEEDS_OCR = "whoever runs this bot can add text recognition: pip install 'lorebound[ocr]'"
+
+
+def has_ocr() -> bool:
+    return bool(find_spec("rapidocr") and find_spec("onnxruntime"))

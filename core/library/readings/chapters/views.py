@@ -1,0 +1,82 @@
+"""The screens on which a reading's chapters are changed."""
+
+from core.dialogs.paging import picker
+from core.dialogs.readings import chapter_label
+from core.dialogs.waiting import working
+from core.engine.screen import HOME, Ask, Button, Screen, act, go, grid, row
+from core.engine.text import Text, bold, clip, code, count, dim, lines, paragraphs, text
+from core.library.readings.chapters.states import (
+    Arranging,
+    Editing,
+    Level,
+    Levels,
+    Listed,
+    Retitling,
+    Splitting,
+    Working,
+)
+from core.study.readings.store import Reading
+
+
+def screen(state: Arranging) -> Screen:
+    match state:
+        case Listed(reading, chapters, paging):
+            body = lines(bold(reading.title), "Which chapter do you want to rename, split or join?")
+            options = (act(chapter_label(one), f"edit:{one.id}") for one in chapters)
+            return picker(body, options, paging, row(_back_to(reading), HOME))
+        case Editing():
+            return _editing(state)
+        case Retitling(chapter):
+            body = lines(bold("What should this chapter be called?"), code(chapter.title))
+            back = row(act("Back", f"edit:{chapter.id}"))
+            return Screen(body, (back,), Ask("New title", clip(chapter.title, 100)))
+        case Splitting(chapter, starts, paging):
+            body = lines(
+                bold(f"Split “{clip(chapter.title, 60)}”"),
+                "Pick where the new chapter starts, or type its first words.",
+            )
+            options = (act(label, f"at:{at}") for at, label in starts)
+            back = row(act("Back", f"edit:{chapter.id}"))
+            return picker(body, options, paging, back, ask=Ask("First words"))
+        case Levels():
+            return _levels(state)
+        case Working(reading, is_dividing):
+            doing = "Dividing" if is_dividing else "Looking through"
+            return working(f"{doing} “{clip(reading.title, 60)}”")
+
+
+def _back_to(reading: Reading) -> Button:
+    return go("Back", "library", f"reading:{reading.id}")
+
+
+def _editing(state: Editing) -> Screen:
+    chapter, following = state.chapter, state.following
+    body = lines(
+        bold(chapter.title),
+        dim(f"Chapter {chapter.number} · {count(chapter.words, 'word')}"),
+        f"The next is “{clip(following.title, 60)}”." if following else None,
+    )
+    join = act("Join with next", "join") if following else None
+    changes = row(act("Rename", "rename"), act("Split", "split"), join)
+    return Screen(body, (changes, row(act("Back", "list"), HOME)))
+
+
+def _levels(state: Levels) -> Screen:
+    last = row(_back_to(state.reading), act("Edit chapters", "page:0"))
+    if len(state.levels) < 2:
+        why = "It has no parts or headings to go by. You can still split and join chapters by hand."
+        return Screen(lines(bold(state.reading.title), why), (last,))
+    body = paragraphs(bold("What should count as a chapter?"), *map(_level, state.levels))
+    others = [act(_name(one), f"level:{one.steps}") for one in state.levels if one.steps]
+    return Screen(body, (*grid(others, 2), last))
+
+
+def _name(level: Level) -> str:
+    kinds = {-2: "volume", -1: "part", 0: "chapter", 1: "section", 2: "subsection"}
+    return count(level.chapters, kinds[level.steps])
+
+
+def _level(level: Level) -> Text:
+    titles = ", ".join(f"“{clip(title, 30)}”" for title in level.titles)
+    more = "…" * (level.chapters > len(level.titles))
+    return lines(text(bold(_name(level)), "" if level.steps else " (as now)"), dim(titles + more))
