@@ -1,12 +1,14 @@
 """How well your own model sets papers: the share that are valid, tokens and time.
 
-    python -m benchmarks.model FILE [--chapters 1-3] [--preset quiz] [--papers 5]
+    python -m benchmarks.model FILE [--chapters 1-3] [--preset quiz] [--papers 5] [--quiet]
 
-It reads the bot's own settings, makes real calls and is under no token cap.
+It reads the bot's own settings, makes real calls and is under no token cap. Each paper is printed
+with its key. A local model is started afresh for each, and its CPU time is given too.
 """
 
 import argparse
 import asyncio
+import os
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,16 +16,16 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from bot.commands.exam import materials_in
-from bot.settings import load
-from bot.wiring.exams import PackSettings
+from bot.commands.exam import materials_in, paper_by
+from bot.settings import Settings, load
 from bot.wiring.model import ModelSettings
+from bot.work.local_model.process import LocalModel
 from core.engine.errors import Refusal
 from core.exams.blueprint import Difficulty, Options, Preset
-from core.exams.making import model_paper
-from core.exams.packing import Pack, pack
-from core.exams.paper import Material
-from core.study.model.port import Completion, LanguageModel, ModelFailure, Request
+from core.exams.paper import Material, Paper
+from core.exams.printing import as_text
+from core.exams.wording import authorship
+from core.study.model.port import Completion, LanguageModel, Mode, ModelFailure, Request
 
 
 @dataclass
@@ -42,46 +44,73 @@ class Counted:
 
 
 class Trial(NamedTuple):
-    """One paper, with its retry if it needed one."""
+    """One attempt at a paper. `cpu` is the seconds that a local model's process took."""
 
-    valid: bool
+    paper: Paper | None
     calls: int
     tokens: int
     seconds: float
+    cpu: float
     remark: str
+
+    def __str__(self) -> str:
+        cpu = f", {self.cpu:.0f} CPU-s" if self.cpu else ""
+        return f"{self.tokens:,} tokens, {self.seconds:.0f} s{cpu}. {self.remark}"
 
 
 async def trial(
-    model: LanguageModel, options: Options, materials: Sequence[Material], packed: Pack
+    model: LanguageModel,
+    own: ModelSettings,
+    options: Options,
+    materials: Sequence[Material],
+    seed: int,
 ) -> Trial:
-    counted, start = Counted(model), time.monotonic()
+    counted, start, cpu = Counted(model), time.monotonic(), _children_cpu()
     try:
-        questions = (await model_paper(counted, options, materials, packed, seed=0)).questions
-        quoting = sum(bool(question.evidence) for question in questions)
-        valid, remark = True, f"Valid. {quoting} of {len(questions)} questions quote the text."
+        paper = await paper_by(counted, own, options, materials, seed)
+        quoting = sum(bool(question.evidence) for question in paper.questions)
+        quoted = f"{quoting} of {len(paper.questions)} questions quote the text."
+        remark = f"Valid. {authorship(paper) or quoted}"
     except ModelFailure as failure:
-        valid, remark = False, str(failure)
-    return Trial(valid, counted.calls, counted.tokens, time.monotonic() - start, remark)
+        paper, remark = None, str(failure)
+    if isinstance(model, LocalModel):
+        model.stop()  # a child's time is counted when it ends
+    seconds = time.monotonic() - start
+    return Trial(paper, counted.calls, counted.tokens, seconds, _children_cpu() - cpu, remark)
+
+
+def _children_cpu() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 async def measure(arguments: argparse.Namespace) -> None:
-    model = load(ModelSettings).client
-    if model is None:
-        raise Refusal("Set LOREBOUND_MODEL to the model that you want to measure.")
+    own = load(ModelSettings)
+    if (model := own.chosen(load(Settings))) is None:
+        raise Refusal("Set LOREBOUND_MODEL or LOREBOUND_LOCAL_MODEL to the model to measure.")
     materials = await materials_in(arguments.file, arguments.chapters)
-    options = Options(arguments.preset, arguments.difficulty)
-    packed, trials = pack(materials, load(PackSettings).budget), []
-    for number in range(1, max(arguments.papers, 1) + 1):
-        last = await trial(model, options, materials, packed)
-        trials.append(last)
-        print(f"{number}. {last.tokens:,} tokens, {last.seconds:.0f} s. {last.remark}", flush=True)
-    valid = [item for item in trials if item.valid]
-    print(
-        f"{model.name}: {len(valid)} of {len(trials)} papers valid "
-        f"({len(valid) / len(trials):.0%}), {sum(item.calls == 1 for item in valid)} at the first "
-        f"try. Median {median(item.tokens for item in trials):,.0f} tokens and "
+    options, trials = Options(arguments.preset, arguments.difficulty), []
+    for seed in range(max(arguments.papers, 1)):
+        trials.append(last := await trial(model, own, options, materials, seed))
+        if last.paper and not arguments.quiet:
+            print(as_text(last.paper), end="\n\n")
+        print(f"{seed + 1}. {last}", flush=True)
+    print(f"{model.name}: {_summary(trials, own.mode)}")
+
+
+def _summary(trials: Sequence[Trial], mode: Mode) -> str:
+    papers = [item.paper for item in trials if item.paper]
+    if mode is Mode.QUESTION:
+        counts = (sum(question.by_model for question in paper.questions) for paper in papers)
+        how = f"with at least {min(counts, default=0)} questions by the model"
+    else:
+        how = f"{sum(item.calls == 1 for item in trials if item.paper)} at the first try"
+    cpu = median(item.cpu for item in trials)
+    return (
+        f"{len(papers)} of {len(trials)} papers valid ({len(papers) / len(trials):.0%}), {how}. "
+        f"Median {median(item.tokens for item in trials):,.0f} tokens and "
         f"{median(item.seconds for item in trials):.0f} s a paper."
-    )
+    ) + (f" The model took {cpu:.0f} CPU-s." if cpu else "")
 
 
 def main() -> None:
@@ -91,6 +120,7 @@ def main() -> None:
     parser.add_argument("--preset", type=Preset, choices=Preset, default=Preset.QUIZ)
     parser.add_argument("--difficulty", type=Difficulty, choices=Difficulty, default="standard")
     parser.add_argument("--papers", type=int, default=5)
+    parser.add_argument("--quiet", action="store_true", help="print the figures alone")
     try:
         asyncio.run(measure(parser.parse_args()))
     except Refusal as refusal:

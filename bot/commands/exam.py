@@ -4,6 +4,8 @@ import argparse
 import asyncio
 import json
 import secrets
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +15,9 @@ from core.engine.errors import Refusal
 from core.exams.blueprint import MAX_CHAPTERS, MIN_CHAPTERS, Difficulty, Options, Preset
 
 if TYPE_CHECKING:
-    from core.exams.paper import Material
+    from bot.wiring.model import ModelSettings
+    from core.exams.paper import Material, Paper
+    from core.study.model.port import LanguageModel
 
 
 def declare(subcommands: Subcommands) -> argparse.ArgumentParser:
@@ -30,22 +34,19 @@ def declare(subcommands: Subcommands) -> argparse.ArgumentParser:
 
 
 async def run(arguments: argparse.Namespace, _settings: Settings) -> None:
-    from bot.wiring.exams import PackSettings
     from bot.wiring.model import ModelSettings
-    from core.exams.making import model_paper, practice_paper
-    from core.exams.packing import pack
+    from core.exams.making import practice_paper
     from core.exams.printing import as_data, as_text
     from core.study.model.port import ModelFailure
 
     options = Options(Preset(arguments.preset), Difficulty(arguments.difficulty))
     materials = await materials_in(arguments.file, arguments.chapters)
-    model = None if arguments.practice else load(ModelSettings).client
-    if model is None:
+    own = None if arguments.practice else load(ModelSettings)
+    if own is None or (model := own.chosen(_settings)) is None:
         paper = practice_paper(options, materials, seed=0)
     else:
-        packed = pack(materials, load(PackSettings).budget)
         try:
-            paper = await model_paper(model, options, materials, packed, secrets.randbits(32))
+            paper = await paper_by(model, own, options, materials, secrets.randbits(32))
         except ModelFailure as failure:
             raise Refusal(f"{failure}\n--practice makes a paper with no model.") from None
     print(
@@ -53,6 +54,32 @@ async def run(arguments: argparse.Namespace, _settings: Settings) -> None:
         if arguments.json
         else as_text(paper)
     )
+
+
+async def paper_by(
+    model: "LanguageModel",
+    own: "ModelSettings",
+    options: Options,
+    materials: Sequence["Material"],
+    seed: int,
+) -> "Paper":
+    """A paper in the mode of these settings, under no token cap."""
+    from bot.wiring.exams import PackSettings
+    from core.exams.making import model_paper
+    from core.exams.packing import pack
+    from core.exams.singly.papers import plan_for_model, worded_paper
+    from core.study.model.port import Mode, WithSpare
+
+    model = WithSpare(model, own.thinking)
+    if own.mode is Mode.QUESTION:
+        plan = plan_for_model(options, materials, seed)
+        return await worded_paper(model, options, materials, plan, seed, _show_progress)
+    packed = pack(materials, load(PackSettings).budget)
+    return await model_paper(model, options, materials, packed, seed)
+
+
+def _show_progress(number: int, total: int) -> None:
+    print(f"Writing question {number} of {total}…", file=sys.stderr)
 
 
 async def materials_in(path: Path, chapters: str | None) -> list["Material"]:

@@ -15,6 +15,7 @@ from core.exams.building.waiting import WAITING, Commission, generate
 from core.exams.cards.flow import CARD_MAKER, from_text, is_worth_cards, make
 from core.exams.jobs import PaperOrder
 from core.exams.passage import PASSAGE, passage_of_card
+from core.exams.singly.ahead import write_ahead
 from core.exams.sitting.flow import SIT, open_sitting
 from core.exams.store import EXAMS, Record
 from core.exams.wording import coverage, name_of
@@ -119,6 +120,7 @@ FEATURE: Feature = (
     hooks.READING_BUTTONS.add(lambda key: go("Build Exam", "exam", f"reading:{key}")),
     hooks.CHAPTER_BUTTONS.add(lambda key: go("Quick Check", "check", f"chapter:{key}")),
     hooks.CHAPTER_BUTTONS.add(lambda key: go("Make cards", "make", f"chapter:{key}")),
+    hooks.ON_CHAPTER_OPENED.add(write_ahead),
     hooks.TEXT_USES.add(hooks.TextUse("make", "Make cards", is_worth_cards, from_text)),
     GROUP_BUTTONS.add(go("Exam", "groupexam")),
     hooks.AGENDA_SECTIONS.add(group.agenda_section),

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
@@ -18,10 +19,13 @@ from core.exams.making import blueprint_for, model_paper, practice_paper
 from core.exams.marking import Mark, mark_by_model
 from core.exams.packing import Budget, pack
 from core.exams.paper import Material, Paper, Question, Source
+from core.exams.singly.cards import plan_cards, topic_cards, worded_cards
+from core.exams.singly.papers import Planned, plan_for_model, worded_paper
 from core.exams.store import EXAMS
 from core.study.cards.card import Owner
 from core.study.model.port import Completion, LanguageModel, ModelFailure, Request
-from core.study.model.token_caps import Metered
+from core.study.model.small_model import Narrated, model_for_work_ahead
+from core.study.model.token_caps import Metered, is_small_model
 from core.study.outline.loading import load_outlines, outline_of_text
 from core.study.people.groups import owners_of
 from core.study.readings.store import SHELF
@@ -84,6 +88,7 @@ PICK_CARDS: Job[CardOrder, Drafted | Setback] = Job(
     "pick cards", Lane.QUICK, CardOrder, Drafted | Setback
 )
 MARK_ANSWERS = Job("mark answers", Lane.MODEL, int, int)
+WRITE_AHEAD = Job("write ahead", Lane.AHEAD, int, int)
 
 
 @dataclass(frozen=True)
@@ -99,6 +104,7 @@ class Workshop:
             *(job.run_by(self._set_paper) for job in (SET_PAPER, SET_PRACTICE)),
             *(job.run_by(self._draft_cards) for job in (DRAFT_CARDS, PICK_CARDS)),
             MARK_ANSWERS.run_by(_mark_answers),
+            WRITE_AHEAD.run_by(self._write_ahead),
         )
 
     async def _set_paper(self, order: PaperOrder, bench: Workbench) -> Paper | Setback:
@@ -108,13 +114,45 @@ class Workshop:
             return await self._apart(
                 materials, practice_paper, order.options, materials, order.seed, earlier
             )
+        write = self._by_question if await bench.read(is_small_model) else self._in_one_call
+        try:
+            return await write(order, materials, bench)
+        except ModelFailure as failure:
+            return Setback(failure.cause.value)
+
+    async def _in_one_call(
+        self, order: PaperOrder, materials: Sequence[Material], bench: Workbench
+    ) -> Paper:
         total = blueprint_for(order.options, materials).total
         packed = await self._apart(materials, pack, materials, self.budget)
         model = _Narrated(Metered(bench, order.group_id), bench, f"Writing {total} questions…")
-        try:
-            return await model_paper(model, order.options, materials, packed, order.seed)
-        except ModelFailure as failure:
-            return Setback(failure.cause.value)
+        return await model_paper(model, order.options, materials, packed, order.seed)
+
+    async def _by_question(
+        self, order: PaperOrder, materials: Sequence[Material], bench: Workbench
+    ) -> Paper:
+        plan = await self._plan(order, materials, bench)
+        work = Narrated(bench, "Writing question", order.group_id)
+        return await worded_paper(
+            work.model, order.options, materials, plan, order.seed, work.reached
+        )
+
+    async def _write_ahead(self, chapter_id: int, bench: Workbench) -> int:
+        """Write the learner's next check on a chapter, only so that its replies are kept."""
+        with suppress(ModelFailure):  # the check itself will meet it, and say so
+            if await bench.read(is_small_model):
+                materials = await bench.read(partial(_load, [chapter_id], None))
+                plan = await self._plan(PaperOrder((chapter_id,)), materials, bench)
+                await worded_paper(model_for_work_ahead(bench), None, materials, plan, seed=0)
+        return chapter_id
+
+    async def _plan(
+        self, order: PaperOrder, materials: Sequence[Material], bench: Workbench
+    ) -> list[Planned]:
+        materials, earlier = await for_planning(order, materials, bench)
+        # A check depends only on what was asked before, so that it can be written ahead.
+        seed = order.seed if order.options else len(earlier)
+        return await self._apart(materials, plan_for_model, order.options, materials, seed, earlier)
 
     async def _draft_cards(self, order: CardOrder, bench: Workbench) -> Drafted | Setback:
         model, source = _Narrated(Metered(bench), bench, "Writing cards…"), None
@@ -127,6 +165,8 @@ class Workshop:
             if order.by_rule:
                 material = await _outlined(materials[0], chapter_id, bench)
                 drafts = await self._apart(materials, drafting.drafts_by_rule, material)
+            elif await bench.read(is_small_model):
+                drafts = await self._card_by_card(order, materials[0], bench)
             elif order.is_topic:
                 drafts = await drafting.drafts_from_topic(model, order.text)
             else:
@@ -135,6 +175,16 @@ class Workshop:
         except ModelFailure as failure:
             return Setback(failure.cause.value)
         return Drafted(tuple(drafts), source)
+
+    async def _card_by_card(
+        self, order: CardOrder, material: Material, bench: Workbench
+    ) -> list[Draft]:
+        work = Narrated(bench, "Writing card")
+        if order.is_topic:
+            return await topic_cards(work.model, order.text, work.reached)
+        material = await _outlined(material, order.chapter_id, bench)
+        plan = await self._apart([material], plan_cards, material)
+        return await worded_cards(work.model, plan, work.reached)
 
     async def _apart(self, materials: Sequence[Material], work: Callable[..., T], *args: Any) -> T:
         if sum(len(material.chapter.plain) for material in materials) < INLINE_CHARACTERS:

@@ -7,6 +7,7 @@ from random import Random
 
 from core.exams.blueprint import Options, Section
 from core.exams.points import Point
+from core.study.model.port import Mode
 from core.study.outline.types import Outline
 from core.study.prose.sentences import Sentence
 from core.study.readings.reading import Chapter
@@ -79,6 +80,7 @@ class Question:
     points: tuple[Point, ...] = ()  # what to look for in a written answer
     concepts: tuple[Topic, ...] = ()
     by_authors: bool = False  # one of the book's own review questions, with its own key
+    by_model: bool = False  # a small model worded it, and the key is still the book's
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +91,12 @@ class Paper:
     sources: tuple[Source, ...]
     questions: tuple[Question, ...]
     practice: bool  # made with no model, so its written answers are self-marked
+    mode: Mode = Mode.PAPER  # how a model wrote it, if one did
+
+    @property
+    def is_self_marked(self) -> bool:
+        """Whether its keys are the book's. A small model passes too many wrong answers to mark."""
+        return self.practice or self.mode is Mode.QUESTION
 
     @property
     def title(self) -> str:

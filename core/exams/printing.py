@@ -9,7 +9,7 @@ from typing import Any
 import regex
 
 from core.exams.paper import Format, Paper, Question
-from core.exams.wording import beyond_the_points, coverage, name_of
+from core.exams.wording import authorship, beyond_the_points, coverage, name_of
 
 _CONTROL = regex.compile(r"[^\P{Cc}\n\t]")  # a terminal would obey these
 
@@ -18,6 +18,7 @@ def as_data(paper: Paper) -> dict[str, Any]:
     questions = [
         {
             "section": question.section,
+            "written_by": _writer(question, paper),
             "format": question.format,
             "prompt": question.prompt,
             "options": question.options,
@@ -35,9 +36,15 @@ def as_data(paper: Paper) -> dict[str, Any]:
     return about | {"questions": questions}
 
 
+def _writer(question: Question, paper: Paper) -> str:
+    if question.by_authors:
+        return "book"
+    return "rule" if paper.is_self_marked and not question.by_model else "model"
+
+
 def as_text(paper: Paper) -> str:
     minutes = f" · {paper.options.minutes}" if paper.options else ""
-    blocks = [f"{name_of(paper)}{minutes}\n{coverage(paper)}"]
+    blocks = [f"{name_of(paper)}{minutes}\n{coverage(paper)}\n{authorship(paper)}".rstrip()]
     numbered = list(enumerate(paper.questions, 1))
     for section, group in groupby(numbered, lambda item: item[1].section):
         book = "open" if paper.is_open_book(section) else "closed"

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from datetime import datetime
 from itertools import groupby
 
-from core.engine.text import Text, clip, dim, lines, quote
+from core.engine.text import Text, clip, count, dim, lines, quote
 from core.engine.turn import Turn
 from core.exams.paper import Paper, Question, Quotation, Source
+from core.study.model.port import Mode
 from core.study.people.learners import learner_of
 
 PRACTICE = "self-marked practice"
@@ -16,6 +17,21 @@ def name_of(paper: Paper) -> str:
     """A paper's name, such as "Quiz · challenging · self-marked practice"."""
     difficulty = paper.options.difficulty if paper.options else ""
     return " · ".join(filter(None, (paper.title, difficulty, PRACTICE * paper.practice)))
+
+
+def authorship(paper: Paper) -> str:
+    """Who wrote the questions of a paper set in question mode. For any other it is empty."""
+    if paper.mode is not Mode.QUESTION:
+        return ""
+    total = len(paper.questions)
+    model = sum(question.by_model for question in paper.questions)
+    authors = sum(question.by_authors for question in paper.questions)
+    shares = (
+        f"{model} by the model",
+        f"{authors} from the book" if authors else "",
+        f"{total - model - authors} made by rule",
+    )
+    return f"{count(total, 'question')}: {', '.join(filter(None, shares))}."
 
 
 def coverage(paper: Paper) -> str:

@@ -41,6 +41,8 @@ STATS_SECTIONS: Hook[Callable[[Turn], Text]] = Hook("stats sections")
 AGENDA_SECTIONS: Hook[Callable[[int, Turn], Text]] = Hook("agenda sections, by group id")
 
 AFTER_CALENDAR_CHANGE: Hook[Callable[[Turn], None]] = Hook("after calendar change")
+# Given the id of a chapter that the learner has begun or gone back to reading.
+ON_CHAPTER_OPENED: Hook[Callable[[int, Turn], None]] = Hook("on chapter opened")
 # Given the id of the learner who was merged into the turn's, and is gone.
 AFTER_LINK: Hook[Callable[[int, Turn], None]] = Hook("after link")
 # Given the ids of chapters, and of those that their text is in now, while all are still stored.

@@ -11,6 +11,6 @@ async def test_the_benchmark_counts_valid_papers_and_their_retries(monkeypatch, 
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)
         monkeypatch.setenv("LOREBOUND_MODEL", "local")
         paper = {"preset": Preset.QUIZ, "difficulty": Difficulty.STANDARD}
-        await measure(Namespace(file=RIVERS, chapters="1-2", papers=3, **paper))
+        await measure(Namespace(file=RIVERS, chapters="1-2", papers=3, quiet=False, **paper))
     summary = capsys.readouterr().out.splitlines()[-1]
     assert "2 of 3 papers valid (67%), 1 at the first try. Median 200 tokens" in summary

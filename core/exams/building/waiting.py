@@ -1,4 +1,4 @@
-"""The wait while a paper is set. Nothing is stored until the whole of it has arrived."""
+"""The wait while a paper is set. The paper is stored only when the whole of it has arrived."""
 
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -134,7 +134,9 @@ def generate(commission: Commission, turn: Turn) -> Destination:
 
 
 def _generating(commission: Commission, practice: bool, turn: Turn) -> Generating:
-    order = replace(commission.order, practice=practice, seed=turn.chance.getrandbits(32))
+    # Trying again keeps the seed, and so whatever a small model has written so far.
+    seed = turn.chance.getrandbits(32)
+    order = replace(commission.order, practice=practice, seed=commission.order.seed or seed)
     turn.start(SET_PRACTICE if practice else SET_PAPER, order)
     return Generating(replace(commission, order=order))
 

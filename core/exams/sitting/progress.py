@@ -49,7 +49,7 @@ def onward(sitting: Sitting, turn: Turn) -> State:
     if not sitting.is_check and sitting.stage is not Stage.SUBMITTED:
         return next_blank(sitting, 0)
     if sitting.to_mark:
-        if sitting.paper.practice or not has_model(turn):
+        if sitting.paper.is_self_marked or not has_model(turn):
             return SelfMarking(sitting, sitting.to_mark[0])
         turn.start(MARK_ANSWERS, sitting.id)
         return Marking(sitting)

@@ -9,7 +9,7 @@ from core.exams.blueprint import Section
 from core.exams.paper import Format, Paper, Question
 from core.exams.sitting.states import Answering, Asking, Cover, Overview, Paused
 from core.exams.store import Sitting, Stage
-from core.exams.wording import PRACTICE, chapter_lines, name_of
+from core.exams.wording import PRACTICE, authorship, chapter_lines, name_of
 from core.study.prose.sentences import length_of
 
 SHOWN_CHARACTERS = 900
@@ -56,7 +56,7 @@ def _cover(paper: Paper, closes: str) -> Screen:
     body = paragraphs(
         bold(f"📝 {name_of(paper)}"),
         chapter_lines(paper),
-        lines(*sections),
+        lines(*sections, dim(authorship(paper)) if authorship(paper) else None),
         lines(
             f"⏱ About {paper.options.minutes}, but nothing is timed." if paper.options else None,
             f"Submit by {closes} to count for the group." if closes else None,
@@ -76,6 +76,7 @@ def _question(sitting: Sitting, position: int) -> Screen:
     body = paragraphs(
         lines(
             dim(f"{paper.title} · {PRACTICE}") if first_of_check and paper.practice else None,
+            dim(authorship(paper)) if first_of_check and authorship(paper) else None,
             text(bold(f"▌{name}"), f" · {book} · {progress}")
             if opens
             else dim(f"{name} · {book} · {progress}"),

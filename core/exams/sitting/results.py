@@ -88,7 +88,7 @@ def _key(sitting: Sitting, position: int) -> Text:
         answer = text("Answer: ", bold(question.answer))
     elif question.points:
         answer = _points(question, sitting.answers[position].text)
-    elif paper.practice:
+    elif paper.is_self_marked:
         many = len(question.evidence) > 1
         answer = text("The text says, among other things:" if many else "The text says:")
     else:

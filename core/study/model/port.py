@@ -145,6 +145,18 @@ class LanguageModel(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
+class WithSpare:
+    """A model that is under no cap, and whose every call may take these `tokens` to think."""
+
+    model: LanguageModel
+    tokens: int
+
+    async def complete(self, request: Request) -> Completion:
+        spare = request.spare_tokens + self.tokens
+        return await self.model.complete(replace(request, spare_tokens=spare))
+
+
+@dataclass(frozen=True, slots=True)
 class Prompt(Generic[Shape]):
     """Our own `instructions`, the `data` to work on, and the shape of the reply.
 
@@ -191,6 +203,8 @@ async def ask(
         try:
             return accept(parse(completion, prompt.shape, partial=prompt.partial))
         except Invalid as problem:
+            if prompt.partial and completion.ending is Ending.CUT_OFF:
+                problem.args = (f"{_CUT_OFF} {problem}",)
             refused = completion.ending is Ending.REFUSED
             failure = ModelFailure(Cause.REFUSED if refused else Cause.INVALID, str(problem))
             request = _corrected(first, completion, problem)
@@ -254,7 +268,7 @@ def parse(completion: Completion, shape: type[Shape], *, partial: bool = False) 
     except ValidationError as error:
         raise Invalid(*map(describe, error.errors())) from None
     except (ValueError, RecursionError):
-        raise Invalid(_CUT_OFF if cut_off else "The reply was not a valid JSON object.") from None
+        raise Invalid("The reply was not a valid JSON object.") from None
 
 
 def _cleaned(value: Any) -> Any:

@@ -1,5 +1,6 @@
 """A small book of our own, and a model's part in the exams on it."""
 
+import json
 import re
 from functools import cache
 from pathlib import Path
@@ -97,3 +98,21 @@ async def answer_all(person, written="It is water.", option="Water"):
             usual = [label for label in ("Lock and go on", "False", "A") if label in person.labels]
             await person.press(letter[1] if letter else usual[0])
     await person.press("Submit")
+
+
+def small_model(body):
+    """A question that passes the checks for most kinds, made from the material's own words."""
+    task, given = body["messages"][0]["content"], json.loads(body["messages"][-1]["content"])
+    topics = " and ".join(given.get("topics", "").split("; "))
+    if "answer" in given:
+        said = re.sub(rf"(?i){re.escape(given['answer'])}\w*:?|[.?]", "", given["text"])
+        question = f"What is {said.strip()}?"
+    elif "about" in given:
+        question = f"{'Why is it that' if 'asks why' in task else 'What happens'} {given['about']}?"
+    elif "differ" in task:
+        question = f"How do {topics} differ?"
+    elif "related" in task:
+        question = f"How are {topics} related?"
+    else:
+        question = f"What is an example of {topics or given['text'].rstrip('.')}?"
+    return {"question": question}

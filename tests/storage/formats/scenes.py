@@ -6,10 +6,12 @@ from core.engine.events import MemberLeft, Platform
 from core.engine.inbox import Received
 from core.engine.screen import Screen
 from core.engine.text import text
+from core.exams.jobs import WRITE_AHEAD
 from core.feed import states
 from core.feed.insight import FAVOURITE
 from core.study.cards.card import Owner
 from core.study.hooks import alert
+from core.study.model.kept_replies import REPLIES
 from core.study.people.groups import group_here
 from tests.core.admin.test_forgetting import forget
 from tests.core.exams import books
@@ -206,6 +208,15 @@ async def exams_by_model(world):
     await goes(person, "In brief", "1")
 
 
+async def writing_ahead(world):
+    person = await learner(world, cards=None)
+    await person.turn(lambda turn: turn.use(REPLIES).keep(turn.learner_id, "0", "{}", turn.now))
+    await person.turn(
+        lambda turn: turn.start_ahead(WRITE_AHEAD, 1, turn.now, f"ahead:{turn.learner_id}")
+    )
+    await world.worker.drain()
+
+
 async def group_exam(world):
     host = Club(world).admin
     await books.shelve(host, Owner(group_id=(await host.turn(group_here)).id))
@@ -243,6 +254,6 @@ async def messages_on_their_way(world):
 
 WITHOUT_MODEL = (
     *(reminders, reviewing, battling, caring_for_cards, prompts, importing, reading, exams, feed),
-    *(dividing, correcting, rounds, typed_round, group_decks, administering),
+    *(writing_ahead, dividing, correcting, rounds, typed_round, group_decks, administering),
 )
 WITH_MODEL = (exams_by_model, group_exam, feed_by_model, forgotten, messages_on_their_way)

@@ -1,0 +1,173 @@
+"""What a small model is asked for each kind of question. It follows examples better than rules."""
+
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from core.study.model.short_prompts import Fields, ShortPrompt
+
+
+class Wording(BaseModel):
+    """The model's reply."""
+
+    question: str
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    """A kind of question. In English, one that asks what its key answers matches `form`."""
+
+    prompt: ShortPrompt[Wording]
+    form: str = ""
+    advice: str = ""  # for the model, after a question of another form
+
+
+def _prompt(task: str, *examples: tuple[Fields, str]) -> ShortPrompt[Wording]:
+    replies = tuple((given, {"question": question}) for given, question in examples)
+    return ShortPrompt(f"You write one exam question. {task}", Wording, replies)
+
+
+TERM = Kind(
+    _prompt(
+        "Its answer is given. Describe that with the facts in the text, and never name it.",
+        (
+            {"text": "Inflation: a general rise in prices", "answer": "inflation"},
+            "What is the term for a general rise in prices?",
+        ),
+        (
+            {
+                "text": "Most weather occurs in the troposphere, the lowest layer of the air.",
+                "answer": "troposphere",
+            },
+            "In which layer of the air, the lowest, does most weather occur?",
+        ),
+    ),
+    r"\b(?:what|which|who|whom|whose|where)\b",
+    "Ask with What, Which or Who.",
+)
+EXAMPLE = Kind(
+    _prompt(
+        "Repeat the whole text, and ask what it is an example of.",
+        (
+            {"text": "Ana buys less tea when it gets dearer."},
+            "Ana buys less tea when it gets dearer. What is this an example of?",
+        ),
+        ({"text": "granite and basalt"}, "What are granite and basalt examples of?"),
+    ),
+    r"\b(?:examples?|illustrates?|shows?)\b",
+    "Ask what it is an example of.",
+)
+REASON = Kind(
+    _prompt(
+        "It asks why something is so. Never give the reason away.",
+        (
+            {
+                "text": "However, ice does not sink because it is less dense than water.",
+                "about": "ice does not sink",
+            },
+            "Why does ice not sink?",
+        ),
+        (
+            {
+                "text": "The bank raised its rates in 1980 in order to slow inflation.",
+                "about": "The bank raised its rates in 1980",
+            },
+            "Why did the bank raise its rates in 1980?",
+        ),
+    ),
+    r"\bwhy\b|\bwhat (?:causes?|caused|leads?|led)\b",
+    "Start with Why.",
+)
+RESULT = Kind(
+    _prompt(
+        "It asks what happens as a result. Never give the result away.",
+        (
+            {"text": "When warm air rises, clouds form.", "about": "When warm air rises"},
+            "What happens when warm air rises?",
+        ),
+        (
+            {"text": "If a harvest fails, prices go up.", "about": "If a harvest fails"},
+            "What happens to prices if a harvest fails?",
+        ),
+    ),
+    r"\b(?:happens?|happened|results?|effects?|affects?|consequences?|outcome|leads? to)\b",
+    "Ask what happens as a result.",
+)
+DIFFERENCE = Kind(
+    _prompt(
+        "It asks how the two topics differ, and calls each by its name. It adds nothing.",
+        (
+            {
+                "text": "Weathering breaks rock where it lies. Erosion carries the pieces away.",
+                "topics": "weathering; erosion",
+            },
+            "How do weathering and erosion differ in what they do to rock?",
+        ),
+        (
+            {"text": "A tariff taxes imports. A quota limits them.", "topics": "tariff; quota"},
+            "What is the difference between a tariff and a quota?",
+        ),
+    ),
+    r"\b(?:differ\w*|distinguish\w*|compare|contrast)\b",
+    "Ask how the two differ.",
+)
+CONNECTION = Kind(
+    _prompt(
+        "It asks what the first topic is, and how it is related to the second. It adds nothing.",
+        (
+            {
+                "text": "Deposition: the settling of silt. Delta: land built by deposition.",
+                "topics": "delta; deposition",
+            },
+            "What is a delta, and how is it related to deposition?",
+        ),
+        (
+            {
+                "text": "Tariff: a tax on imports. Protectionism: shielding trade by tariffs.",
+                "topics": "protectionism; tariff",
+            },
+            "What is protectionism, and how is it related to tariffs?",
+        ),
+    ),
+    r"^(?!.*\bdiffer).*\b(?:how|why|role|part|relat\w+|connect\w+)\b",
+    "Ask how the two are related.",
+)
+MEANING = Kind(
+    _prompt(
+        "It names the topic, and the whole text is its answer. Never give that away.",
+        (
+            {"text": "Levee: a bank of earth that holds back floods.", "topics": "levee"},
+            "What is a levee, and what does it do?",
+        ),
+        (
+            {"text": "Deflation: a general fall in prices.", "topics": "deflation"},
+            "What is meant by deflation?",
+        ),
+    )
+)
+ILLUSTRATION = Kind(
+    _prompt(
+        "It asks what the topic is, and for an example. Never give the answer away.",
+        (
+            {"text": "Biome: a region of one climate. Example: tundra", "topics": "biome"},
+            "Explain what a biome is, and give an example.",
+        ),
+    ),
+    r"\bexamples?\b",
+    "Ask for an example too.",
+)
+PASSAGE = Kind(
+    _prompt(
+        "It starts with Why or How, and the text answers it. Never give the answer away.",
+        (
+            {"text": "A glacier carves its valley by dragging rocks along the floor."},
+            "How does a glacier carve its valley?",
+        ),
+        (
+            {"text": "Fearing arrest, the king fled from Paris at night."},
+            "Why did the king flee from Paris?",
+        ),
+    ),
+    r"\b(?:why|how)\b",
+    "Start with Why or How.",
+)
