@@ -30,18 +30,24 @@ from bot.formats.readings.reader import read_reading
 from bot.serving import garbage_collection
 from bot.serving.warming import warm_up
 from bot.settings import Settings
+from bot.work.importing import child
+from bot.work.importing.running import Errand
 from core.engine.errors import Refusal
-from core.engine.load import STALL_SECONDS
+from core.engine.load import STALL_SECONDS, Held
 from core.engine.routing import MAX_TEXT
 from core.engine.text import text
 from core.groups.rounds.request import MOST_QUESTIONS
 from core.library.importing.preparing import MAX_DECKS
+from core.library.importing.store import IMPORTS
 from core.study.cards.card import Content, DeckOptions, Owner
 from core.study.cards.cloze import MAX_GAPS
 from core.study.cards.drafts import CardDraft, NoteDraft
+from core.study.cards.file_layout import Layout
 from core.study.cards.syntax import MAX_LINES
 from core.study.readings.reading import Chapter, Paragraph, ReadingFile
 from core.study.readings.store import SHELF
+from storage.db.sql import Sql
+from storage.db.writer import Writer
 from storage.study.rows import OPTIONS
 from storage.tables.cards import DECK
 from storage.tables.groups import ROUND_ANSWER
@@ -49,7 +55,7 @@ from tests.core.groups.scenes import Club
 from tests.pretend import Clock, World
 
 CARDS, READINGS, MEMBERS, TAGS = 100_000, 500, 200, 20
-PLAYERS = 1_000
+PLAYERS, IMPORTED = 1_000, 20_000
 REFUSAL_SECONDS = 3
 
 PROSE = "Osmosis is the movement of water through a membrane. A cell keeps its shape by it. "
@@ -162,6 +168,31 @@ async def players(tour: Tour) -> None:
     await tour.play(club.admin, "/round")
 
 
+async def imports(tour: Tour) -> None:
+    """The subprocess's own code, run on a thread here so that its transactions are measured."""
+    ada, engine, path = tour.world.person(), tour.world.engine, tour.world.database.path
+    owner, file, write = Owner(await ada.learner_id()), path.with_name("a.txt"), Writer.write
+
+    def measured(writer: Writer, change: Callable[[Sql], object]) -> object:
+        return write(writer, engine.load.holding(Held.LOCK, "the subprocess")(change))
+
+    for step, front, back, decks in (
+        ("new notes", "Question", "answer", 10),
+        ("each of them changed", "Question", "changed", 10),
+        ("new notes in 10,000 new decks", "Second", "answer", MAX_DECKS - 1),
+        ("more notes for those decks", "Third", "answer", MAX_DECKS - 1),
+    ):
+        rows = (f"{front} {n}\t{back} {n}\t{decks}::Lesson {n % decks}\n" for n in range(IMPORTED))
+        file.write_text("#separator:tab\n#deck column:3\n" + "".join(rows))
+        import_id = await ada.turn(lambda turn: turn.use(IMPORTS).begin(owner, turn.now))
+        now = engine.clock()
+        errand = Errand(f"sqlite:///{path}", file, file.name, Layout(), owner, path.parent, now)
+        tour.step = f"importing {IMPORTED:,}: {step}"
+        with patch.object(Writer, "write", measured):
+            await asyncio.to_thread(child.store, errand, import_id)
+        tour.step = ""
+
+
 SCENES: dict[str, Callable[[Tour], Awaitable[None]]] = {
     "gaps": gaps,
     "messages": messages,
@@ -171,6 +202,7 @@ SCENES: dict[str, Callable[[Tour], Awaitable[None]]] = {
     "readings": readings,
     "members": members,
     "players": players,
+    "imports": imports,
 }
 
 
