@@ -38,7 +38,7 @@ def read_request(line: str, channel: Channel, decks: Sequence[Deck], turn: Turn)
     form, words = channel.rules.format, line.split()
     if words and re.fullmatch(r"-?[0-9]+", words[0]) and not _named(" ".join(words), decks):
         form = replace(form, questions=read_questions(words.pop(0)))
-    name = next((n for n in range(len(words), 0, -1) if _named(" ".join(words[:n]), decks)), 0)
+    name = _words_of_name(words, decks)
     rest = " ".join(words[name:])
     if found := _SPAN.search(rest):
         form = replace(form, seconds=read_seconds(found[0]), by_hand=False)
@@ -62,7 +62,7 @@ def read_request(line: str, channel: Channel, decks: Sequence[Deck], turn: Turn)
 
 def read_selection(line: str, default: int | None, decks: Sequence[Deck], turn: Turn) -> Selection:
     """Parse a choice of cards, which may name only the group's `decks`."""
-    if exact := _named(line, decks):
+    if line and (exact := _named(line, decks)):
         return Selection(exact.id)
     lesson = _LESSON.search(line)
     selection, name = take_filters(_LESSON.sub(" ", line))
@@ -96,6 +96,14 @@ def read_seconds(typed: str) -> int:
             "Write it like 45s, 2m or 6h."
         )
     return seconds
+
+
+def _words_of_name(words: list[str], decks: Sequence[Deck]) -> int:
+    """How many of the first words are a deck's name. No more are tried than a name has."""
+    first = words[0].casefold() if words else ""
+    likely = [deck for deck in decks if first in deck.name.casefold()] if words else []
+    most = min(len(words), max((deck.name.count(" ") + 1 for deck in likely), default=0))
+    return next((n for n in range(most, 0, -1) if _named(" ".join(words[:n]), likely)), 0)
 
 
 def _named(line: str, decks: Sequence[Deck]) -> Deck | None:

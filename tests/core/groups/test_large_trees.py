@@ -4,6 +4,7 @@ import pytest
 from sqlalchemy import select
 
 from core.groups import copying
+from core.groups.rounds import request
 from core.study.cards.card import Content, Deck, Owner, parent_among
 from core.study.cards.drafts import CardDraft, NoteDraft
 from core.study.cards.store import DECKS, decks_of
@@ -86,3 +87,13 @@ async def test_changing_a_tree_takes_as_many_statements_whatever_its_size(world,
         assert top.name == ("Course II" if "#Rename" in steps else "Course")
         assert sum(map(top.holds, rest)) == lessons
     assert counts[1] <= counts[0]
+
+
+async def test_a_round_tries_no_more_words_as_a_name_than_any_deck_has(world, monkeypatch):
+    tried, named = [], request._named
+    monkeypatch.setattr(request, "_named", lambda *given: tried.append(1) or named(*given))
+    club = Club(world)
+    await club.has_cards(deck="Course::Lesson one")
+    await club.admin.send("/round Lesson one" + " manual" * 200)
+    assert "Question 1" in club.text
+    assert len(tried) == 2
