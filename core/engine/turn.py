@@ -109,10 +109,20 @@ class Turn:
         work = Work(WorkKind.JOB, job.lane, job.name, job.payloads.dump(payload), self.now)
         self._jobs.append((work, not job.patient))
 
-    def start_ahead(self, job: Schedulable[T], payload: T, due: datetime, key: str) -> None:
-        """Queue a job whose result goes to no activity, in place of any under the same key."""
+    def start_ahead(
+        self,
+        job: Schedulable[T],
+        payload: T,
+        due: datetime,
+        key: str,
+        learner_id: int | None = None,
+    ) -> None:
+        """Queue a job whose result goes to no activity, in place of any under the same key.
+
+        It is this turn's learner's, unless a chore names one.
+        """
         work = Work(WorkKind.JOB, job.lane, job.name, job.payloads.dump(payload), due, key)
-        self._queue(replace(work, priority=Priority.BULK, learner_id=self.acting_for))
+        self._queue(replace(work, priority=Priority.BULK, learner_id=learner_id or self.acting_for))
 
     def set_timer(self, name: str, due: datetime) -> None:
         """Wake the activity on which this turn ends, if by then it is still at that step."""

@@ -52,6 +52,7 @@ class ImportSourceRow(SQLModel, table=True):
     import_id: int = part_of("file_import", primary=True, index=False)
     key: str = Field(primary_key=True)
     source: str
+    rendering: int = 0  # the `RENDERING` that the cards of its notes have had
 
 
 class ImportMediaRow(SQLModel, table=True):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from bot.formats.anki.fields import NameMedia, cloze_html, media_html, side_html
 from bot.formats.anki.notetype import NoteType
@@ -33,9 +34,32 @@ class Editor:
         """The fields, changed as little as will make them show the card as it is now."""
         if self.kind.is_cloze:
             return self._cloze(fields, card)
+        if chosen := self._choice(fields, card):
+            return chosen
         for asking in (True, False):
             fields = self._in_place(fields, card, asking) or self._rewritten(fields, card, asking)
         return fields
+
+    def _choice(self, fields: str, card: Placement) -> str | None:
+        """The fields after an edit to a choice card. None if it is no longer asked as one."""
+        choices, now = self.kind.choices, self.siblings[card.ordinal]
+        (shown,) = Note(self.kind, fields, self.tags, self.find_media).cards([card])
+        was = shown.content
+        if choices is None or not (now.wrong_options or _alike(was.back, now.back)):
+            return None
+        values = self.kind.values(fields)
+        convert = partial(html_to_side, find_media=self.find_media)
+        if (was.back.plain, was.wrong_options) != (now.back.plain, now.wrong_options):
+            values |= choices.filled(values, now, convert)
+        for names, before, after in (
+            ([choices.question], was.front, now.front),
+            (choices.explanations, was.extra, now.extra),
+        ):
+            if names and not _alike(before, after):
+                others = _without(before, Side.joined([convert(values[name]) for name in names]))
+                values |= dict.fromkeys(names, "")
+                values[names[0]] = side_html(_without(after, others), self.name_media)
+        return FIELD_SEPARATOR.join(values.values())
 
     def _cloze(self, fields: str, card: Placement) -> str:
         """The fields after an edit to a cloze.
@@ -108,7 +132,8 @@ class Editor:
         return sorted(names, key=lambda name: "{{c" not in values[name])
 
     def _shown(self, fields: str, card: Placement, asking: bool) -> Side | None:
-        (shown,) = Note(self.kind, fields, self.tags, self.find_media).cards([card])
+        note = Note(self.kind, fields, self.tags, self.find_media, choices=False)
+        (shown,) = note.cards([card])
         return None if shown.unusable else _side(shown.content, asking)
 
     def _rewritten(self, fields: str, card: Placement, asking: bool) -> str:

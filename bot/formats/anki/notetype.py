@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from bot.formats.anki.choices import ChoiceFields
 from bot.formats.anki.layout import FRONT_SIDE, SPECIAL_FIELDS, Layout, lay_out
 from bot.formats.anki.modern import Json
 from bot.formats.anki.rows import FIELD_SEPARATOR
@@ -39,6 +40,7 @@ class NoteType:
         written = "".join(template.question + template.answer for template in self.templates)
         css = str(document.get("css") or "")
         self.occludes = 'id="io-overlay"' in written  # as the add-on for it does
+        self.choices = None if self.is_cloze else ChoiceFields.among(self.fields)
         self.stylesheet = Stylesheet(css + "".join(_STYLE.findall(written)))
         self.special_fields = tuple(
             name

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from functools import cache
 
+from bot.formats.anki.choices import as_lines, shuffled_options
 from bot.formats.anki.fields import NameMedia, cloze_html, media_html, side_html
 from bot.formats.anki.modern import Json
 from core.study.cards.card import CardKind, Content, Side
+from core.study.cards.choices import right_options
 from core.study.cards.drafts import CardDraft
 
 # The ids never change, so that Anki knows these note types again in a later export.
@@ -18,6 +20,10 @@ def own_note(cards: Sequence[CardDraft], name: NameMedia) -> tuple[Json, list[st
     """The plainest note type that gives these cards at their ordinals, and the note's fields."""
     by_ordinal = {card.ordinal: card.content for card in cards}
     first = cards[0].content
+    if first.wrong_options and by_ordinal.keys() == {0}:
+        question, _, *notes = _fields(first, name)
+        key = as_lines(right_options(first)) + media_html(first.back.media, name)
+        return _choice_type(), [question, as_lines(shuffled_options(first)), key, *notes]
     if all(_same_cloze(content, first) for content in by_ordinal.values()) and (
         text := cloze_html(first.back.text, by_ordinal)
     ):
@@ -52,6 +58,13 @@ def _fields(content: Content | None, name: NameMedia) -> list[str]:
 def _cloze_type() -> Json:
     template = "{{cloze:Text}}", "{{cloze:Text}}<br>{{Extra}}"
     return _note_type(-1, "Lorebound cloze", ("Text", "Extra"), [template]) | {"type": 1}
+
+
+@cache
+def _choice_type() -> Json:
+    fields = ("Question", "Options", "Correct text", "Extra", "Hint")
+    question, answer = _template(fields[0], *fields[2:])
+    return _note_type(-2, "Lorebound choice", fields, [(question + "<p>{{Options}}</p>", answer)])
 
 
 @cache

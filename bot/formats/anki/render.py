@@ -3,10 +3,12 @@
 import html
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
 from bot.formats.anki.attachments import with_latex_pictures
+from bot.formats.anki.choices import NO_KEY, ChoiceFields
 from bot.formats.anki.filters import FILTERS, kana, kanji
 from bot.formats.anki.layout import Layout
 from bot.formats.anki.notetype import NoteType
@@ -48,8 +50,12 @@ class Rendered(NamedTuple):
 class Note:
     """One note, whose cards share the work of converting its fields."""
 
-    def __init__(self, kind: NoteType, joined: str, tags: str, find_media: FindMedia) -> None:
+    def __init__(
+        self, kind: NoteType, joined: str, tags: str, find_media: FindMedia, choices: bool = True
+    ) -> None:
+        """Without `choices`, a multiple-choice note gives only what its template shows."""
         self._kind = kind
+        self._choices = kind.choices if choices else None
         self._tags = tags
         self._find_media = find_media
         self._occluded = kind.occludes or _MASK in joined
@@ -86,9 +92,18 @@ class Note:
         if self._lacks_deletion(ordinal) if self._kind.is_cloze else layout.blank:
             return self._unusable(EMPTY)
         front = self._side(layout.front, ordinal, asking=True)
+        back = self._back(layout, ordinal, front) if front else _NOTHING
+        if self._choices and self._choices.question in layout.asked:
+            if content := self._choice_card(self._choices, layout, ordinal, front, back):
+                return Rendered(content)
+            if (
+                front
+                and set(back.plain.split("\n")) <= {"", *front.plain.split("\n")}
+                and not back.media
+            ):
+                return self._unusable(NO_KEY)
         if not front:
             return self._unusable(UNSEEN)
-        back = self._back(layout, ordinal, front)
         hint = self._side(layout.hints, ordinal, asking=True) if layout.hints else _NOTHING
         extra = self._side(layout.extras, ordinal) if layout.extras else _NOTHING
         if hint.media:
@@ -108,6 +123,32 @@ class Note:
             paired = len(family) > 1 and self._is_paired(layout, card, family)
             kind = CardKind.PAIRED if paired else CardKind.BASIC
         return Rendered(Content(front, back, answers[0], extra, hint.text, kind, answers[1:]))
+
+    def _choice_card(
+        self, choices: ChoiceFields, layout: Layout, ordinal: int, front: Side, back: Side
+    ) -> Content | None:
+        """Other fields stay on the side where the template shows them."""
+        parts = {*choices.options, choices.key}
+        told = {piece.field for piece in layout.back + layout.extras if isinstance(piece, Slot)}
+        if parts.isdisjoint(layout.asked | told):
+            return None
+        sides = {name: self._converted(self._values[name]) for name in self._kind.fields}
+        others = [name for name in sides if name not in parts and sides[name]]
+        asked = [
+            name
+            for name in others
+            if name == choices.question or (name in layout.asked and _shows(front, sides[name]))
+        ]
+        notes = [
+            sides[name]
+            for name in others
+            if name in told.difference(asked)
+            and (name in choices.explanations or _shows(back, sides[name]))
+        ]
+        question = Side.joined([sides[name] for name in asked])
+        content = choices.card(self._values, question, self._converted) if question else None
+        hint = self._side(layout.hints, ordinal, asking=True).text if layout.hints else ()
+        return content and replace(content, extra=Side.joined(notes), hint=hint)
 
     def _unusable(self, reason: str) -> Rendered:
         """A card that cannot be studied. Its front serves only to identify it."""
@@ -206,6 +247,12 @@ class Note:
                 if layout.answers[0].field in other.asked:
                     return True
         return False
+
+
+def _shows(side: Side, field: Side) -> bool:
+    """Whether a field is to be seen on a side. A bare digit is a setting for the script."""
+    words = field.plain.strip()
+    return bool({*field.media} & {*side.media}) or (len(words) > 1 and words[:40] in side.plain)
 
 
 def _is_no_answer(answer: str, front: Side, back: Side) -> bool:

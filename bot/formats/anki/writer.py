@@ -147,6 +147,9 @@ class _Builder:
             self._kind(key, shared)
             self.media.add_unnamed()
         kind_id, kind = self._kinds[key]
+        edited = (card.content for card in note.cards if card.edited and card.content.wrong_options)
+        if kind.choices and not all(map(kind.choices.holds, edited)):
+            return self._own(note)
         fields = unedited = self.media.adopt(source.fields, source.media)
         siblings = {card.ordinal: card.content for card in note.cards if not card.unusable}
         editor = Editor(kind, source.tags, siblings, self.media.find, self.media.name)

@@ -7,9 +7,11 @@ from typing import NamedTuple
 from bot.formats.decks.rows import Row, split_rows
 from core.engine.text import text
 from core.study.cards.card import CardKind, Content, Side
+from core.study.cards.choices import tidy_options
 from core.study.cards.drafts import CardDraft, DeckFile, NoteDraft, Skipped
 
 COLUMNS = ("front", "back", "extra", "deck", "tags", "guid", "answer")
+WRONG_OPTIONS = "wrong options"  # one more column, in a file that has choice cards
 
 _HEAD_CHARS = 2000
 _GUARD = re.compile(r"^'(?='*[=+\-@\t\r\n])")
@@ -24,6 +26,7 @@ class _Entry(NamedTuple):
     tags: str
     guid: str
     answer: str
+    wrong_options: str = ""
 
 
 def is_own_csv(content: str) -> bool:
@@ -60,7 +63,8 @@ def _header(content: str) -> tuple[str, int, list[int]] | None:
         for row in split_rows(content[:_HEAD_CHARS], separator):
             names = [cell.strip().lower() for cell in row.cells]
             if set(COLUMNS) <= set(names):
-                return separator, row.number, [names.index(name) for name in COLUMNS]
+                present = (name for name in (*COLUMNS, WRONG_OPTIONS) if name in names)
+                return separator, row.number, [names.index(name) for name in present]
     return None
 
 
@@ -76,5 +80,6 @@ def _card(entry: _Entry, ordinal: int, siblings: list[_Entry], deck: str) -> Car
     elif any(other is not entry and other.front == entry.back for other in siblings):
         kind = CardKind.PAIRED
     front, back, extra = (Side(text(words)) for words in (entry.front, entry.back, entry.extra))
-    content = Content(front, back, entry.answer, extra, kind=kind)
+    wrong = tidy_options(entry.wrong_options.split("\n"))
+    content = Content(front, back, entry.answer, extra, kind=kind, wrong_options=wrong)
     return CardDraft(entry.deck or deck, content, ordinal)

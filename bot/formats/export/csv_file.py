@@ -4,7 +4,7 @@ import csv
 import re
 from typing import TextIO
 
-from bot.formats.decks.own_csv import COLUMNS
+from bot.formats.decks.own_csv import COLUMNS, WRONG_OPTIONS
 from core.library.exporting.order import Tally
 from core.study.cards.drafts import DeckFile
 
@@ -14,7 +14,8 @@ _FORMULA = re.compile(r"^(?='*[=+\-@\t\r\n])")
 def write_csv(file: TextIO, deck_file: DeckFile) -> Tally:
     # Quoted throughout: where a spreadsheet splits at semicolons, no cell may begin mid-text.
     writer = csv.writer(file, quoting=csv.QUOTE_ALL)
-    csv.writer(file).writerow(COLUMNS)
+    has_choices = any(card.content.wrong_options for n in deck_file.notes for card in n.cards)
+    csv.writer(file).writerow((*COLUMNS, WRONG_OPTIONS) if has_choices else COLUMNS)
     written = textless = 0
     for note in deck_file.notes:
         for card in note.cards:
@@ -26,6 +27,7 @@ def write_csv(file: TextIO, deck_file: DeckFile) -> Tally:
                 textless += 1
                 continue
             cells = front, back, extra, card.deck, " ".join(note.tags), note.guid, content.answer
-            writer.writerow(_FORMULA.sub("'", cell) for cell in cells)
+            wrong = ("\n".join(content.wrong_options),) if has_choices else ()
+            writer.writerow(_FORMULA.sub("'", cell) for cell in (*cells, *wrong))
             written += 1
     return Tally(written, textless=textless)

@@ -71,6 +71,7 @@ def _cards(takeout: Takeout, calendar: Calendar) -> Iterator[dict[str, Any]]:
             "difficulty": schedule.difficulty,
             "tier": memory.marks.tier.name.lower(),
             "suspended": memory.suspended or bool(row.unusable),
+            **({"wrong_options": content.wrong_options} if content.wrong_options else {}),
         }
 
 

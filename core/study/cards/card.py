@@ -1,11 +1,11 @@
 """Decks and cards: what is studied, apart from anyone's memory of it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from core.engine.screen import Media
-from core.engine.text import Text, plain, text
+from core.engine.text import Text, lines, plain, text
 
 SUBDECK = "::"
 OPENING_CHARACTERS = 60
@@ -25,6 +25,12 @@ class Side:
     @property
     def plain(self) -> str:
         return plain(self.text)
+
+    @classmethod
+    def joined(cls, sides: Sequence["Side"]) -> "Side":
+        """The sides as one, each starting on a line of its own."""
+        media = dict.fromkeys(item for side in sides for item in side.media)
+        return cls(lines(*(side.text for side in sides)), tuple(media))
 
 
 class CardKind(StrEnum):

@@ -93,7 +93,7 @@ class SqlHoldings:
         return self._newest(IMPORT_SOURCE)
 
     def _newest(self, table: Table) -> dict[str, str]:
-        _, key, value = table.c
+        _, key, value, *_ = table.c
         published = (
             select(key, value)
             .join_from(table, IMPORT)

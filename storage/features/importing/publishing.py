@@ -6,6 +6,7 @@ from sqlalchemy import bindparam, delete, exists, false, func, select, true, upd
 
 from core.engine.documents import Codec
 from core.library.importing.planning import Plan
+from core.library.importing.refreshing import RENDERING
 from core.library.importing.report import Report
 from core.study.cards.card import Owner
 from core.study.readings.reading import ReadingFile
@@ -44,7 +45,8 @@ def publish_cards(sql: Sql, held: Claim, plan: Plan, changes: Changes, seen: int
     report = _record(sql, held, plan.report, changes.undo)
     changes.apply(sql)
     sources = [{"key": key, "source": text} for key, text in plan.sources.items()]
-    sql.insert_all(IMPORT_SOURCE, [{"import_id": held.import_id, **row} for row in sources])
+    common: dict[str, int | str] = {"import_id": held.import_id, "rendering": RENDERING}
+    sql.insert_all(IMPORT_SOURCE, [common | row for row in sources])
     if report.reviews:
         settle(sql, held.import_id, held.owner.learner_id)
     show_decks(sql, held)

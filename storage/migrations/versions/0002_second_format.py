@@ -23,6 +23,7 @@ def upgrade() -> None:
     _add_outlines()
     _add_feed_listings()
     _add_chapter_media()
+    _add_renderings()
 
 
 def _never_reuse_ids() -> None:
@@ -82,6 +83,13 @@ def _add_feed_listings() -> None:
     op.add_column("outline", sa.Column("listing", sa.String(), nullable=False, server_default=""))
     with op.batch_alter_table("outline") as outline:
         outline.alter_column("listing", server_default=None)
+
+
+def _add_renderings() -> None:
+    column = sa.Column("rendering", sa.Integer(), nullable=False, server_default="0")
+    op.add_column("import_source", column)
+    with op.batch_alter_table("import_source") as sources:
+        sources.alter_column("rendering", server_default=None)
 
 
 def _add_inbox() -> None:

@@ -9,10 +9,12 @@ from core.engine.text import text
 from core.exams.jobs import WRITE_AHEAD
 from core.feed import states
 from core.feed.insight import FAVOURITE
+from core.library.importing.refreshing import refresh_soon
 from core.study.cards.card import Owner
 from core.study.hooks import alert
 from core.study.model.kept_replies import REPLIES
 from core.study.people.groups import group_here
+from storage.tables.imports import IMPORT_SOURCE
 from tests.core.admin.test_forgetting import forget
 from tests.core.exams import books
 from tests.core.feed import player
@@ -120,6 +122,12 @@ async def importing(world):
         await twin.upload(name, data)
         await twin.press(next(label for label in twin.labels if label.startswith("Import")))
     await goes(twin, "/undo")
+
+
+async def refreshing(world):
+    await world.database.write(lambda sql: sql.run(IMPORT_SOURCE.update().values(rendering=0)))
+    await world.engine.write(refresh_soon)
+    await world.worker.drain()
 
 
 async def reading(world):
@@ -254,6 +262,7 @@ async def messages_on_their_way(world):
 
 WITHOUT_MODEL = (
     *(reminders, reviewing, battling, caring_for_cards, prompts, importing, reading, exams, feed),
+    refreshing,
     *(writing_ahead, dividing, correcting, rounds, typed_round, group_decks, administering),
 )
 WITH_MODEL = (exams_by_model, group_exam, feed_by_model, forgotten, messages_on_their_way)
