@@ -16,41 +16,41 @@ from pathlib import Path
 from benchmarks.rig.targets import Targets
 from bot.app import open_app
 from bot.serving.maintenance import UpkeepSettings
-from bot.serving.throttling import BUSY, Door
+from bot.serving.throttling import BUSY, Throttle
 from bot.settings import Settings
 from core.engine.events import Account, Event, Place, Platform, Press, Sender
 
 LEARNERS, SECONDS, FACTOR = 500, 8, 2
 
 
-async def press(door: Door, number: int, due: float) -> tuple[bool, float]:
+async def press(throttle: Throttle, number: int, due: float) -> tuple[bool, float]:
     """Whether it was served, and how long after it was due the reply came."""
     account = Account(Platform.TELEGRAM, str(number % LEARNERS))
     event = Event(uuid.uuid4().hex, Sender(account), Place.private(account), Press("/start"))
-    return (await door.handle(event)).toast != BUSY, time.monotonic() - due
+    return (await throttle.handle(event)).toast != BUSY, time.monotonic() - due
 
 
-async def flood(door: Door, a_second: float, seconds: float) -> list[tuple[bool, float]]:
+async def flood(throttle: Throttle, a_second: float, seconds: float) -> list[tuple[bool, float]]:
     began, presses = time.monotonic(), []
     for number in range(int(a_second * seconds)):
         if (early := (due := began + number / a_second) - time.monotonic()) > 0:
             await asyncio.sleep(early)
-        presses.append(asyncio.create_task(press(door, number, due)))
+        presses.append(asyncio.create_task(press(throttle, number, due)))
     return await asyncio.gather(*presses)
 
 
 async def measure(settings: Settings) -> int:
     targets, medians = Targets(), []
     async with open_app(settings) as app:
-        queueing = Door(app.engine, 0, bool)
-        shedding = Door(app.engine, 0, bool, UpkeepSettings().busy_seconds)
+        queueing = Throttle(app.engine, 0, bool)
+        shedding = Throttle(app.engine, 0, bool, UpkeepSettings().busy_seconds)
         for _ in range(2):  # the first time makes the learners
             began = time.monotonic()
             await asyncio.gather(*(press(queueing, n, began) for n in range(LEARNERS)))
         capacity = LEARNERS / (time.monotonic() - began)
         print(f"{FACTOR * capacity:,.0f} presses a second for {SECONDS} s, {FACTOR}× the capacity:")
-        for name, door in (("queued", queueing), ("with the busy reply", shedding)):
-            replies = await flood(door, FACTOR * capacity, SECONDS)
+        for name, throttle in (("queued", queueing), ("with the busy reply", shedding)):
+            replies = await flood(throttle, FACTOR * capacity, SECONDS)
             served = [seconds for was_served, seconds in replies if was_served]
             medians.append(statistics.median(served))
             print(

@@ -128,6 +128,11 @@ MODULES = {
 
 # A module that some of its names have left, and the modules in which to look for those.
 NAMES = {
+    "bot.adapters.telegram.entities": ("bot.retired.renamed",),
+    "bot.serving.throttling": ("bot.retired.renamed",),
+    "core.admin.policy": ("core.retired.renamed",),
+    "core.library.cards.states": ("core.retired.renamed",),
+    "core.reminders.timing": ("core.retired.renamed",),
     "bot.formats.readings.limits": ("core.study.readings.reading",),
     "core.feed.outlining.links": ("core.study.options.answers", "core.retired.options"),
     "core.engine.work": ("core.engine.queue",),

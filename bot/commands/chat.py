@@ -18,7 +18,7 @@ async def run(_arguments: argparse.Namespace, settings: Settings) -> None:
     from bot.app import open_app
     from bot.serving.maintenance import Upkeep, UpkeepSettings
     from bot.work.worker import Worker
-    from core.admin.policy import House
+    from core.admin.policy import OperatorPolicy
     from core.engine.work import Lane
 
     async with open_app(settings) as app:
@@ -42,4 +42,4 @@ async def run(_arguments: argparse.Namespace, settings: Settings) -> None:
 
             await front.run(conversation, settled)
         if not isinstance(front, Piped):  # whoever studies only here runs no server to do this
-            await Upkeep(app, load(UpkeepSettings), House()).look_round({})
+            await Upkeep(app, load(UpkeepSettings), OperatorPolicy()).look_round({})

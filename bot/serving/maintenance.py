@@ -14,7 +14,7 @@ from bot.app import App
 from bot.serving import garbage_collection
 from bot.settings import Section
 from core.admin import alerts
-from core.admin.policy import MB, House
+from core.admin.policy import MB, OperatorPolicy
 from core.engine.delivery import Courier
 from core.engine.errors import Refusal, Unavailable
 from core.engine.events import Event, Reply
@@ -48,7 +48,7 @@ def log_stall(held: Held, doing: str, seconds: float) -> None:
 class Upkeep:
     """Makes backups and watches the disk, outside the worker so as not to hold the write lock."""
 
-    def __init__(self, app: App, own: UpkeepSettings, house: House) -> None:
+    def __init__(self, app: App, own: UpkeepSettings, house: OperatorPolicy) -> None:
         self._engine, self._own, self._house = app.engine, own, house
         self._file = app.database.path if isinstance(app.database, SqliteDatabase) else None
         self._next_backup = app.engine.clock()

@@ -14,7 +14,7 @@ from bot.app import open_app
 from bot.serving import garbage_collection
 from bot.serving.maintenance import Upkeep, UpkeepSettings, log_stall
 from bot.serving.platforms import DiscordSettings, adapter_for, tokens
-from bot.serving.throttling import Door
+from bot.serving.throttling import Throttle
 from bot.settings import Section, Settings, load
 from bot.wiring.users import HouseSettings
 from bot.work.worker import Worker
@@ -60,22 +60,24 @@ async def serve(settings: Settings, role: str | None = None) -> int:
         app = await stack.enter_async_context(open_app(settings))
         presence = await stack.enter_async_context(Presence(app.database, platforms))
         upkeep = Upkeep(app, limits, load(HouseSettings).house)
-        door = Door(app.engine, limits.events_per_minute, upkeep.disk_is_low, limits.busy_seconds)
+        throttle = Throttle(
+            app.engine, limits.events_per_minute, upkeep.disk_is_low, limits.busy_seconds
+        )
         app.engine.load.observers.append(log_stall)
-        door.observers.append(upkeep.observe)
+        throttle.observers.append(upkeep.observe)
         if watch.monitor_port:
             from bot.diagnostics.monitor import Monitor
 
             monitor = Monitor(app)
-            door.observers.append(monitor.observe)
-            door.on_busy = monitor.count_busy
+            throttle.observers.append(monitor.observe)
+            throttle.on_busy = monitor.count_busy
             await stack.enter_async_context(
                 monitor.listening(watch.monitor_host, watch.monitor_port)
             )
         adapters: dict[str, Adapter] = {}
         for platform in platforms:
             processes = partial(presence.serving, platform)
-            adapters[platform] = adapter_for(platform, settings, door, processes)
+            adapters[platform] = adapter_for(platform, settings, throttle, processes)
             stack.push_async_callback(adapters[platform].aclose)
         lanes = Lane if role in (None, WORKER) else ()
         shards = load(DiscordSettings).shards if Platform.DISCORD in platforms else None

@@ -47,14 +47,14 @@ Observer = Callable[[Event, Reply, float], None]  # the last is in seconds
 
 
 @dataclass(slots=True)
-class _Visitor:
+class _Allowance:
     credit: float
     seen: float
     warned: bool = False
     unmeasured: int = 0
 
 
-class Door:
+class Throttle:
     """Implements `Gateway`. What it knows is in memory, so a press costs the database nothing."""
 
     def __init__(
@@ -68,7 +68,7 @@ class Door:
         self._busy_seconds, self._warming = busy_seconds, Warming()
         self.observers: list[Observer] = []
         self._engine, self._per_minute, self._disk_is_low = engine, per_minute, disk_is_low
-        self._visitors: LRUCache[Account, _Visitor] = LRUCache(_MOST_ACCOUNTS)
+        self._allowances: LRUCache[Account, _Allowance] = LRUCache(_MOST_ACCOUNTS)
 
     @property
     def menu(self) -> Sequence[MenuEntry]:
@@ -81,12 +81,12 @@ class Door:
     async def handle(self, event: Event) -> Reply:
         if self._overloaded and _can_be_repeated(event):
             return await self._busy(event)
-        visitor = self._visitor(event.sender.account)
-        if not self._pays(visitor, UPLOAD_COST if isinstance(event.content, Upload) else 1):
-            return _slow_down(event, visitor)
+        allowance = self._allowance(event.sender.account)
+        if not self._pays(allowance, UPLOAD_COST if isinstance(event.content, Upload) else 1):
+            return _slow_down(event, allowance)
         began = time.monotonic()
         try:
-            await self._check_room(event, visitor)
+            await self._check_room(event, allowance)
         except Refusal as refusal:
             return _turn_away(event, str(refusal))
         await self._warming.before(event)
@@ -99,7 +99,7 @@ class Door:
         await self._engine.notify(notice)
 
     async def suggest(self, sender: Sender, place: Place, command: str, typed: str) -> list[str]:
-        if self._overloaded or not self._pays(self._visitor(sender.account), 1):
+        if self._overloaded or not self._pays(self._allowance(sender.account), 1):
             return []
         return await self._engine.suggest(sender, place, command, typed)
 
@@ -117,35 +117,35 @@ class Door:
             await self._engine.notify(Outage(event.place.platform))
         return Reply(toast=BUSY)
 
-    def _visitor(self, account: Account) -> _Visitor:
+    def _allowance(self, account: Account) -> _Allowance:
         now, most = self._engine.clock().timestamp(), self._per_minute * SAVED_MINUTES
-        visitor = self._visitors.setdefault(account, _Visitor(most, now))
-        earned = max(now - visitor.seen, 0) * self._per_minute / 60
-        visitor.credit, visitor.seen = min(visitor.credit + earned, most), now
-        visitor.warned &= visitor.credit < self._per_minute
-        return visitor
+        allowance = self._allowances.setdefault(account, _Allowance(most, now))
+        earned = max(now - allowance.seen, 0) * self._per_minute / 60
+        allowance.credit, allowance.seen = min(allowance.credit + earned, most), now
+        allowance.warned &= allowance.credit < self._per_minute
+        return allowance
 
-    def _pays(self, visitor: _Visitor, cost: int) -> bool:
-        if self._per_minute and visitor.credit < 1:
+    def _pays(self, allowance: _Allowance, cost: int) -> bool:
+        if self._per_minute and allowance.credit < 1:
             return False
-        visitor.credit -= cost
+        allowance.credit -= cost
         return True
 
-    async def _check_room(self, event: Event, visitor: _Visitor) -> None:
+    async def _check_room(self, event: Event, allowance: _Allowance) -> None:
         match event.content:
             case Upload(data=data):
                 if self._disk_is_low():
                     raise Refusal(NO_ROOM)
                 incoming = len(data)
             case Message(typed) | Command(args=typed):
-                visitor.unmeasured += (incoming := len(typed))
-                if visitor.unmeasured < MEASURE_EVERY or incoming < LONG_TEXT:
+                allowance.unmeasured += (incoming := len(typed))
+                if allowance.unmeasured < MEASURE_EVERY or incoming < LONG_TEXT:
                     return
             case _:
                 return
         with suppress(Unavailable):  # the turn will say so
             await self._engine.read(lambda turn: check_room(event, incoming, turn))
-        visitor.unmeasured = 0
+        allowance.unmeasured = 0
 
 
 def _can_be_repeated(event: Event) -> bool:
@@ -157,11 +157,11 @@ def _can_be_repeated(event: Event) -> bool:
     return isinstance(content, Press) or (isinstance(content, Command) and not content.args)
 
 
-def _slow_down(event: Event, visitor: _Visitor) -> Reply:
+def _slow_down(event: Event, allowance: _Allowance) -> Reply:
     """Tell an account to slow down, only once, so that a flood cannot use up the rate budget."""
     if isinstance(event.content, Press):
         return Reply(toast=TOO_FAST)
-    warned, visitor.warned = visitor.warned, True
+    warned, allowance.warned = allowance.warned, True
     return Reply() if warned else _turn_away(event, TOO_FAST)
 
 

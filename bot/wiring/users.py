@@ -8,7 +8,7 @@ from pydantic_settings import NoDecode
 
 from bot.settings import Section, Settings, load
 from core.admin import access, alerts, flow, forgetting, quotas
-from core.admin.policy import HOUSE, House, subject_in
+from core.admin.policy import POLICY, OperatorPolicy, subject_in
 from core.admin.store import ERASER, HOLDINGS, RULES
 from core.engine.registry import Feature
 from storage.features.admin.disk_use import SqlHoldings
@@ -21,7 +21,7 @@ class HouseSettings(Section):
 
     allow: Annotated[frozenset[str], NoDecode] = frozenset()
     admins: Annotated[frozenset[str], NoDecode] = frozenset()
-    quota_mb: int = Field(House().disk_mb, ge=1)
+    quota_mb: int = Field(OperatorPolicy().disk_mb, ge=1)
 
     @field_validator("allow", "admins", mode="before")
     @classmethod
@@ -35,8 +35,8 @@ class HouseSettings(Section):
         return subjects
 
     @property
-    def house(self) -> House:
-        return House(self.allow, self.admins, self.quota_mb)
+    def house(self) -> OperatorPolicy:
+        return OperatorPolicy(self.allow, self.admins, self.quota_mb)
 
 
 def wire(_settings: Settings) -> Feature:
@@ -47,7 +47,7 @@ def wire(_settings: Settings) -> Feature:
         *alerts.FEATURE,
         *flow.feature(house),
         *forgetting.FEATURE,
-        HOUSE.provided_by(lambda _sql: house),
+        POLICY.provided_by(lambda _sql: house),
         RULES.provided_by(SqlRules),
         HOLDINGS.provided_by(SqlHoldings),
         ERASER.provided_by(SqlEraser),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from core.admin.policy import HOUSE, Access, Rule, group_subject
+from core.admin.policy import POLICY, Access, Rule, group_subject
 from core.admin.store import HOLDINGS, RULES
 from core.engine.capabilities import capabilities_at
 from core.engine.errors import Refusal
@@ -55,8 +55,8 @@ def _is_way_out(event: Event, turn: Turn) -> bool:
 
 
 def _let_in(event: Event, turn: Turn) -> None:
-    house, account = turn.use(HOUSE), str(event.sender.account)
-    if account in house.admins or capabilities_at(event.place).on_host:
+    policy, account = turn.use(POLICY), str(event.sender.account)
+    if account in policy.admins or capabilities_at(event.place).on_host:
         return
     group = group_subject(event.place)
     decided = turn.use(RULES).access(account, group)
@@ -64,9 +64,9 @@ def _let_in(event: Event, turn: Turn) -> None:
         raise Refusal("This bot’s admins have blocked your account. Nothing of yours was deleted.")
     if decided.get(group) is Access.BLOCKED:
         raise Refusal("This bot’s admins have blocked this group. Nothing in it was deleted.")
-    if not house.allowed or account in house.allowed or decided.get(account) is Access.ADMITTED:
+    if not policy.allowed or account in policy.allowed or decided.get(account) is Access.ADMITTED:
         return
-    if group in house.allowed or decided.get(group) is Access.ADMITTED:
+    if group in policy.allowed or decided.get(group) is Access.ADMITTED:
         if isinstance(event.content, Command) and turn.acting_for is not None:
             _note_visit(group, turn)
         return
@@ -91,8 +91,8 @@ def _is_vouched_for(turn: Turn) -> bool:
     groups = turn.use(GROUPS).of_member(turn.acting_for)
     subjects = {f"{group.platform}:{group.key}" for group in groups}
     subjects.update(VISITS.get(turn).groups, map(str, turn.use(LEARNERS).accounts(turn.acting_for)))
-    house = turn.use(HOUSE)
-    access = dict.fromkeys(subjects & (house.allowed | house.admins), Access.ADMITTED)
+    policy = turn.use(POLICY)
+    access = dict.fromkeys(subjects & (policy.allowed | policy.admins), Access.ADMITTED)
     rules = turn.use(RULES).of(subjects)
     access |= {rule.subject: rule.access for rule in rules if rule.access is not Access.USUAL}
     return Access.ADMITTED in access.values()
@@ -105,7 +105,7 @@ def _follow_move(notice: Notice, turn: Turn) -> None:
     store, old = turn.use(RULES), group_subject(notice.place)
     new = group_subject(replace(notice.place, group=notice.new_group))
     rule = next(iter(store.of([old])), Rule(old))
-    if rule.access is Access.USUAL and old in turn.use(HOUSE).allowed:
+    if rule.access is Access.USUAL and old in turn.use(POLICY).allowed:
         rule = replace(rule, access=Access.ADMITTED)
     if not store.of([new]):
         store.save(replace(rule, subject=new), turn.now)

@@ -3,7 +3,7 @@
 import logging
 from datetime import timedelta
 
-from core.admin.policy import HOUSE, House, account_of
+from core.admin.policy import POLICY, OperatorPolicy, account_of
 from core.admin.store import RULES, Alert
 from core.engine.delivery import Delivery
 from core.engine.events import Place
@@ -18,7 +18,7 @@ QUIET = timedelta(days=1)
 log = logging.getLogger(__name__)
 
 
-def messages(topic: str, sentence: str, house: House) -> list[Delivery]:
+def messages(topic: str, sentence: str, house: OperatorPolicy) -> list[Delivery]:
     body = paragraphs(
         bold(f"⚠️ The bot needs you: {topic}"),
         sentence,
@@ -31,7 +31,7 @@ def messages(topic: str, sentence: str, house: House) -> list[Delivery]:
 def _tell(topic: str, sentence: str, turn: Turn) -> None:
     if turn.use(RULES).raise_alert(Alert(topic, sentence, turn.now), turn.now - QUIET):
         log.warning("Something is wrong with the %s. Run lorebound doctor", topic)
-        for delivery in messages(topic, sentence, turn.use(HOUSE)):
+        for delivery in messages(topic, sentence, turn.use(POLICY)):
             turn.send(delivery)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from core.admin import views
-from core.admin.policy import HOUSE, Access, House, Rule, subject_in
+from core.admin.policy import POLICY, Access, OperatorPolicy, Rule, subject_in
 from core.admin.report import MEASURE, measure
 from core.admin.states import Measuring, Page, Quota, Reading, Ruling, SettingQuota, State
 from core.admin.store import HOLDINGS, RULES
@@ -83,7 +83,7 @@ def _command(args: str, turn: Turn) -> Destination:
 
 def _require_admin(turn: Turn) -> None:
     account = str(turn.sender.account) if turn.sender else ""
-    if account not in turn.use(HOUSE).admins:
+    if account not in turn.use(POLICY).admins:
         raise Refusal(f"/admin is for the accounts in LOREBOUND_ADMINS. Yours is {account}.")
 
 
@@ -109,7 +109,7 @@ def _ruling(subject: str, turn: Turn) -> Ruling:
         _rule(subject, turn),
         holder.name if holder else "",
         holder.owner.group_id is not None if holder else ":-" in subject,
-        turn.use(HOUSE).disk_mb,
+        turn.use(POLICY).disk_mb,
         allowance.day if allowance else None,
     )
 
@@ -119,7 +119,7 @@ def _rule(subject: str, turn: Turn) -> Rule:
 
 
 def _set_access(subject: str, access: Access, turn: Turn) -> Ruling:
-    if access is Access.BLOCKED and turn.use(HOUSE).admins & set(_with_linked(subject, turn)):
+    if access is Access.BLOCKED and turn.use(POLICY).admins & set(_with_linked(subject, turn)):
         raise Refusal("That is an admin. Take them out of LOREBOUND_ADMINS first.")
     return _change(subject, turn, access=access)
 
@@ -144,7 +144,7 @@ def _with_linked(subject: str, turn: Turn) -> tuple[str, ...]:
     return holder.subjects if holder else (subject,)
 
 
-def feature(house: House) -> Feature:
+def feature(house: OperatorPolicy) -> Feature:
     """The parts of `/admin`. With no admins, the command is left out of the menus."""
     summary = "Usage, access and quotas (admins only)" if house.admins else ""
     order = Argument("order", "Such as: admit telegram:123, or block discord:456")

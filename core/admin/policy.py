@@ -13,7 +13,7 @@ _SUBJECT = re.compile(r"(?:telegram|discord):-?[1-9][0-9]{0,19}|terminal:local")
 
 
 @dataclass(frozen=True, slots=True)
-class House:
+class OperatorPolicy:
     """The access and quota settings.
 
     A subject is an account or a group, such as "telegram:42"; no platform gives both the same id.
@@ -24,7 +24,7 @@ class House:
     disk_mb: int = 1000
 
 
-HOUSE: Port[House] = Port("house rules")
+POLICY: Port[OperatorPolicy] = Port("operator policy")
 
 
 class Access(StrEnum):

@@ -1,6 +1,6 @@
 """How much of the disk, and of the model, one learner or group may take."""
 
-from core.admin.policy import HOUSE, MB, group_subject, size_of
+from core.admin.policy import MB, POLICY, group_subject, size_of
 from core.admin.store import HOLDINGS, RULES
 from core.engine.errors import Refusal
 from core.engine.events import Event
@@ -19,7 +19,7 @@ def check_room(event: Event, incoming: int, turn: Turn) -> None:
         holder = holdings.find(subject)
         rules = turn.use(RULES).of(holder.subjects if holder else [subject])
         own = [rule.disk_mb for rule in rules if rule.disk_mb is not None]
-        quota = max(own, default=turn.use(HOUSE).disk_mb) * MB
+        quota = max(own, default=turn.use(POLICY).disk_mb) * MB
         used = holdings.size(holder.owner) if holder else 0
         if used + incoming > quota:
             raise Refusal(

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 
-from core.admin.policy import HOUSE, Rule
+from core.admin.policy import POLICY, Rule
 from core.admin.store import HOLDINGS, RULES, Alert
 from core.engine.turn import Turn
 from core.engine.work import Job, Lane, Workbench
@@ -66,7 +66,7 @@ def _report(turn: Turn) -> Report:
         size=sum(sizes.values()),
         tokens=turn.use(USAGE).since(month),
         month_cap=allowance.month if allowance else None,
-        private=bool(turn.use(HOUSE).allowed),
+        private=bool(turn.use(POLICY).allowed),
         learners=listed(groups=False),
         groups=listed(groups=True),
         rules=tuple(rules.latest(MOST_RULES)),

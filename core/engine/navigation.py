@@ -128,6 +128,10 @@ def _run(name: str, args: str, turn: Turn) -> Destination:
         )
     if turn.place and spec.scope is Scope.PRIVATE and turn.place.public:
         fits = len(f"{spec.name} {args}".encode()) <= MAX_PRIVATE_BYTES
-        door = Button("Continue in private", Private(spec.name, args if fits else ""), Look.PRIMARY)
-        return Screen(text("That one is just for you, so it opens in our own chat."), ((door,),))
+        to_private = Button(
+            "Continue in private", Private(spec.name, args if fits else ""), Look.PRIMARY
+        )
+        return Screen(
+            text("That one is just for you, so it opens in our own chat."), ((to_private,),)
+        )
     return spec.run(args.strip(), turn)

@@ -20,7 +20,7 @@ from core.reminders.agenda import AGENDA, Agenda, Call
 from core.reminders.choices import CHOICES, Choices, Kind, destination
 from core.reminders.history import habits_of
 from core.reminders.messages import Brief
-from core.reminders.timing import Manners
+from core.reminders.timing import SendTiming
 from core.study.people.learners import Learner, learner_of
 
 COMPOSERS: dict[Kind, Callable[[Brief, Turn], Screen | None]] = {
@@ -34,18 +34,18 @@ def _ring(_payload: str, turn: Turn) -> None:
     learner, choices, agenda = learner_of(turn), CHOICES.get(turn), AGENDA.get(turn)
     account, habits = destination(turn, choices, learner.id), habits_of(turn, learner.id)
     terminal = not capabilities(account.platform).always_reachable
-    manners = Manners(choices, turn.now, habits.last_studied, terminal)
+    timing = SendTiming(choices, turn.now, habits.last_studied, terminal)
     ready = [
         agenda.latest(call, choices, turn.now) for call in agenda.calls if call.due <= turn.now
     ]
-    for call in sorted(ready, key=lambda call: manners.precedence.index(call.kind)):
-        moment = manners.moment_for(call, agenda)
+    for call in sorted(ready, key=lambda call: timing.precedence.index(call.kind)):
+        moment = timing.moment_for(call, agenda)
         if moment and moment > turn.now:
             agenda = agenda.with_call(replace(call, due=moment))
             continue
         if moment and (screen := COMPOSERS[call.kind](Brief(call, learner, account, habits), turn)):
             delivery = Delivery(Place.private(account), screen, Priority.BULK, once=True)
-            _send(turn, delivery, manners.expiry(call, agenda))
+            _send(turn, delivery, timing.expiry(call, agenda))
             agenda = replace(agenda, last_sent=turn.now)
         agenda = agenda.past(call, choices, turn.now)
     set_alarm(turn, agenda)

@@ -17,7 +17,7 @@ PATIENCE = {Kind.REVIEW: CATCH_UP, Kind.JOURNAL: CATCH_UP, Kind.WEEKLY: timedelt
 
 
 @dataclass(frozen=True, slots=True)
-class Manners:
+class SendTiming:
     """What decides when a learner's reminder may be sent.
 
     A terminal shows it on opening, however late.

@@ -20,7 +20,7 @@ _USER = re.compile(r"user:([0-9]+)")
 _WEB_ADDRESS = re.compile(r"https?://[^\s/]+\S*", re.IGNORECASE)
 
 
-class Mark(NamedTuple):
+class Entity(NamedTuple):
     """An entity, from `start` to `end` in UTF-16 units. `target` is an address or a user's id."""
 
     kind: str
@@ -36,20 +36,20 @@ class Mark(NamedTuple):
         return MessageEntity(self.kind, self.start, length, url=self.target or None)
 
 
-def marks(spans: Text) -> list[Mark]:
+def marks(spans: Text) -> list[Entity]:
     """The entities for a text, with outer ones first."""
-    quotes: list[Mark] = []
-    inner: list[Mark] = []
+    quotes: list[Entity] = []
+    inner: list[Entity] = []
     start, before = 0, Style.PLAIN
     for span in spans:
         end = start + units(span.text)
         same_side = (Style.QUOTE in span.style) == (Style.QUOTE in before)
         if Style.QUOTE in span.style:
-            quotes.append(Mark("blockquote", quotes.pop().start if same_side else start, end))
+            quotes.append(Entity("blockquote", quotes.pop().start if same_side else start, end))
         for kind, target in _looks(span):
             follows = inner and (inner[-1].kind, inner[-1].end) == (kind, start)
             joined = kind == "pre" and follows and same_side
-            inner.append(Mark(kind, inner.pop().start if joined else start, end, target))
+            inner.append(Entity(kind, inner.pop().start if joined else start, end, target))
         start, before = end, span.style
     return sorted(quotes + inner, key=lambda mark: (mark.start, -mark.end))
 

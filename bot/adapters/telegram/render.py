@@ -6,7 +6,7 @@ from telegram import InlineKeyboardMarkup, MessageEntity
 from telegram.constants import MessageLimit
 
 from bot.adapters.messages import units
-from bot.adapters.telegram.entities import Mark, marks, without_pings
+from bot.adapters.telegram.entities import Entity, marks, without_pings
 from bot.adapters.telegram.keyboard import Keyboard, keyboard
 from bot.adapters.telegram.links import DeepLinks
 from core.engine.screen import Media, MediaKind, Screen
@@ -25,7 +25,7 @@ class Part:
     """One message. With `media`, its text is the caption."""
 
     text: str = ""
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[Entity, ...] = ()
     media: Media | None = None
     keyboard: Keyboard = ()
 

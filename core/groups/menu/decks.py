@@ -99,9 +99,11 @@ def _browse(visit: Visit, deck_id: str) -> Outcome:
 def _share(visit: Visit, page: str) -> Outcome:
     visit.enter()
     if visit.public:
-        door = Button("Choose in private", Private("share", str(visit.group.id)), Look.PRIMARY)
+        to_private = Button(
+            "Choose in private", Private("share", str(visit.group.id)), Look.PRIMARY
+        )
         advice = "Your own decks are private, so you choose one in our own chat."
-        return visit.page(advice, controls=(row(door, BACK),))
+        return visit.page(advice, controls=(row(to_private, BACK),))
     heading, out = (
         bold(f"Share a deck with {clip(visit.group.title, 60) or 'the group'}"),
         row(way_out(visit)),

@@ -19,7 +19,7 @@ from core.groups.rounds.states import Asking, Ended, Playing
 from core.groups.rounds.store import ANSWERS, Given
 from core.groups.rounds.views import CERTAINTIES, letters, posed
 
-_DOOR = re.compile(r"([0-9]{1,18}) (\w+)")
+_LINK = re.compile(r"([0-9]{1,18}) (\w+)")
 _CURRENT = act("Current question", "look")
 
 
@@ -112,10 +112,10 @@ def _slip(live: Live[Playing], turn: Turn) -> Slip:
 
 
 def _open(args: str, turn: Turn) -> Destination:
-    if door := _DOOR.fullmatch(args):
-        for channel in turn.use(ROSTER).channels(int(door[1])):
+    if link := _LINK.fullmatch(args):
+        for channel in turn.use(ROSTER).channels(int(link[1])):
             live = running(channel.room, turn)
-            if live and live.state.round.secret == door[2]:
+            if live and live.state.round.secret == link[2]:
                 return SLIP.begin(_slip(live, turn))
     raise Refusal("That round is over. /round in the group starts another.")
 

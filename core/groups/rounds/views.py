@@ -132,8 +132,8 @@ def _asking(state: Asking) -> Screen:
     status = join(" · ", (_clock(state), f"{state.answered} answered"))
     answers = letters(question)
     if not answers and round_.public:
-        door = Private("answer", f"{round_.room.group_id} {round_.secret}")
-        answers = (Button("Answer in private", door, Look.PRIMARY),)
+        to_private = Private("answer", f"{round_.room.group_id} {round_.secret}")
+        answers = (Button("Answer in private", to_private, Look.PRIMARY),)
     pause = None if round_.format.by_hand else act("Pause", "pause")
     return Screen(
         paragraphs(posed(round_, question), lines(status, dim(advice))),

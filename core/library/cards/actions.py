@@ -12,7 +12,7 @@ from core.engine.turn import Turn
 from core.library.cards.changes import Before, Change, Verb, apply, rewrite, tagging, take_back
 from core.library.cards.editing import Field, as_typed, fields_of, rewritten
 from core.library.cards.states import (
-    Caring,
+    CardState,
     Editing,
     Gone,
     History,
@@ -38,7 +38,7 @@ def viewing(card_id: int, origin: Origin, turn: Turn, before: Before | None = No
     return Viewing(studied, tags, learner_of(turn).today(turn.now), changeable, origin, before)
 
 
-def step(state: Caring, given: Input, turn: Turn) -> Move[Caring]:
+def step(state: CardState, given: Input, turn: Turn) -> Move[CardState]:
     card = state if isinstance(state, Viewing) else state.card
     match state, given:
         case _, Pressed("back"):
@@ -76,7 +76,7 @@ def _afresh(card: Viewing, turn: Turn, before: Before | None = None) -> Viewing:
     return viewing(card.studied.card.id, card.origin, turn, before)
 
 
-def _changed(card: Viewing, change: Change, turn: Turn) -> Caring:
+def _changed(card: Viewing, change: Change, turn: Turn) -> CardState:
     target = _afresh(card, turn).studied.card
     before = apply(change, [target.id], turn)
     if change.verb is Verb.DELETE:
@@ -99,7 +99,7 @@ def _editing(card: Viewing, name: str, turn: Turn) -> Editing:
     return Editing(card, field, as_typed(field, own, contents))
 
 
-def _edit(state: Editing, given: Input, turn: Turn) -> Move[Caring]:
+def _edit(state: Editing, given: Input, turn: Turn) -> Move[CardState]:
     match given:
         case Typed(typed):
             return Advance(_rewrite(state, typed, None, turn))

@@ -76,8 +76,8 @@ class Gone:
     before: Before
 
 
-Caring: TypeAlias = Viewing | Editing | Tagging | Moving | History | Gone
-Browsing: TypeAlias = Looking | Results | Caring
+CardState: TypeAlias = Viewing | Editing | Tagging | Moving | History | Gone
+Browsing: TypeAlias = Looking | Results | CardState
 
 
 @dataclass(frozen=True, slots=True)

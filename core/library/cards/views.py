@@ -24,7 +24,7 @@ from core.engine.text import (
 from core.library.cards.editing import Field, fields_of
 from core.library.cards.searching import Line, Results
 from core.library.cards.states import (
-    Caring,
+    CardState,
     Editing,
     Gone,
     History,
@@ -77,7 +77,7 @@ def _line(number: int, line: Line) -> Text:
     return text(bold(f"{number}."), " ", line.front, dim(" → "), line.back, paused)
 
 
-def card_screen(state: Caring) -> Screen:
+def card_screen(state: CardState) -> Screen:
     match state:
         case Viewing():
             return _card(state)

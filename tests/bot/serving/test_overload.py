@@ -11,7 +11,7 @@ from sqlalchemy import select
 
 from bot.diagnostics.monitor import Monitor
 from bot.serving.maintenance import log_stall
-from bot.serving.throttling import BUSY, BUSY_TURNS, Door
+from bot.serving.throttling import BUSY, BUSY_TURNS, Throttle
 from bot.work import worker
 from core.engine.delivery import Delivery, Priority
 from core.engine.events import Command, Message, Platform, Press, Upload
@@ -54,23 +54,23 @@ def waiting(world, turns, seconds):
 
 
 async def test_overload_turns_a_press_away_and_the_same_press_works_afterwards(world, ada):
-    door = Door(world.engine, 0, bool, 0.5)
+    throttle = Throttle(world.engine, 0, bool, 0.5)
     await ada.has_cards({"Peru": "Lima"})
     await ada.send("/review")
     show = Press(ada.token("Show answer"))
     with waiting(world, BUSY_TURNS, 0.6):
-        assert await knock(door, ada, show) == BUSY
-        assert await knock(door, ada, Command("help")) == BUSY
+        assert await knock(throttle, ada, show) == BUSY
+        assert await knock(throttle, ada, Command("help")) == BUSY
     assert world.engine.steady_since(Platform.TELEGRAM) == world.clock.now  # timers are excused
-    assert "Lima" in await knock(door, ada, show)
+    assert "Lima" in await knock(throttle, ada, show)
 
 
 async def test_words_and_files_are_never_turned_away(world, ada):
-    door = Door(world.engine, 0, bool, 0.5)
+    throttle = Throttle(world.engine, 0, bool, 0.5)
     with waiting(world, BUSY_TURNS, 60):
-        await knock(door, ada, Command("add", "Peru | Lima"))
-        await knock(door, ada, Message("Chile | Santiago"))
-        assert await knock(door, ada, Upload("cards.csv", b"Cuba,Havana\n")) != BUSY
+        await knock(throttle, ada, Command("add", "Peru | Lima"))
+        await knock(throttle, ada, Message("Chile | Santiago"))
+        assert await knock(throttle, ada, Upload("cards.csv", b"Cuba,Havana\n")) != BUSY
     assert len(await world.rows(select(CARD.c.id))) == 2
 
 
@@ -79,17 +79,17 @@ async def test_words_and_files_are_never_turned_away(world, ada):
 )
 async def test_one_slow_turn_or_a_short_burst_is_no_overload(world, ada, turns, seconds, limit):
     with waiting(world, turns, seconds):
-        assert await knock(Door(world.engine, 0, bool, limit), ada, Press("/help")) != BUSY
+        assert await knock(Throttle(world.engine, 0, bool, limit), ada, Press("/help")) != BUSY
 
 
 async def test_word_lists_load_once_at_the_first_typed_text_and_off_the_loop(
     world, ada, monkeypatch
 ):
-    door, loads = Door(world.engine, 0, bool), []
+    throttle, loads = Throttle(world.engine, 0, bool), []
     monkeypatch.setattr("bot.serving.warming.warm_up", lambda: loads.append(threading.get_ident()))
-    await knock(door, ada, Press("/help"))
+    await knock(throttle, ada, Press("/help"))
     assert not loads
-    await asyncio.gather(*(knock(door, world.person(), Message("Lima")) for _ in range(2)))
+    await asyncio.gather(*(knock(throttle, world.person(), Message("Lima")) for _ in range(2)))
     assert len(loads) == 1
     assert loads != [threading.get_ident()]
 

@@ -12,7 +12,7 @@ from sqlalchemy import make_url, select
 from bot.app import open_app
 from bot.diagnostics.monitor import Monitor
 from bot.serving.maintenance import Upkeep, UpkeepSettings
-from bot.serving.throttling import NO_ROOM, TOO_FAST, Door
+from bot.serving.throttling import NO_ROOM, TOO_FAST, Throttle
 from bot.settings import Settings, load
 from bot.wiring.users import HouseSettings
 from bot.work import exporting
@@ -29,8 +29,8 @@ from tests.ports import free_port
 _keys = itertools.count()
 
 
-async def knock(door, person, content):
-    reply = await door.handle(Event(f"k{next(_keys)}", person.sender, person.place, content))
+async def knock(throttle, person, content):
+    reply = await throttle.handle(Event(f"k{next(_keys)}", person.sender, person.place, content))
     return plain(reply.screen.text) if reply.screen else reply.toast
 
 
@@ -47,26 +47,26 @@ def upkeep_of(world, **limits):
 
 
 async def test_a_flood_is_told_once_and_slows_nobody_else(world, ada):
-    door = Door(world.engine, 2, bool)
-    said = [await knock(door, ada, Command("help")) for _ in range(13)]
+    throttle = Throttle(world.engine, 2, bool)
+    said = [await knock(throttle, ada, Command("help")) for _ in range(13)]
     assert TOO_FAST not in said[:10]
     assert said[10:] == [TOO_FAST, "", ""]
-    assert await knock(door, ada, Press("/help")) == TOO_FAST
-    assert await knock(door, world.person("Bob"), Command("help")) == said[0]
+    assert await knock(throttle, ada, Press("/help")) == TOO_FAST
+    assert await knock(throttle, world.person("Bob"), Command("help")) == said[0]
     world.clock.now += timedelta(seconds=30)
-    assert await knock(door, ada, Command("help")) == said[0]
+    assert await knock(throttle, ada, Command("help")) == said[0]
 
 
 async def test_a_quota_stops_files_and_long_texts_but_not_study(world, ada, root):
-    door = Door(world.engine, 0, bool)
+    throttle = Throttle(world.engine, 0, bool)
     await root.send(f"/admin quota {ada.sender.account} disk 1 MB")
-    assert "does not fit" not in await knock(door, ada, Upload("a.bin", b"a" * 950_000))
-    assert "of 1 MB is taken" in await knock(door, ada, Upload("b.bin", b"b" * 700_000))
-    assert "does not fit" in await knock(door, ada, Message("word " * 30_000))
-    assert "does not fit" not in await knock(door, ada, Message("Lima"))
+    assert "does not fit" not in await knock(throttle, ada, Upload("a.bin", b"a" * 950_000))
+    assert "of 1 MB is taken" in await knock(throttle, ada, Upload("b.bin", b"b" * 700_000))
+    assert "does not fit" in await knock(throttle, ada, Message("word " * 30_000))
+    assert "does not fit" not in await knock(throttle, ada, Message("Lima"))
     assert len(await world.rows(select(MEDIA.c.digest))) == 1
     await root.send(f"/admin quota {ada.sender.account} disk usual")
-    assert "does not fit" not in await knock(door, ada, Upload("b.bin", b"b" * 700_000))
+    assert "does not fit" not in await knock(throttle, ada, Upload("b.bin", b"b" * 700_000))
 
 
 async def test_exports_are_never_refused_and_never_pile_up(world, ada, root, monkeypatch):
@@ -75,15 +75,15 @@ async def test_exports_are_never_refused_and_never_pile_up(world, ada, root, mon
         return Tally(cards=1)
 
     monkeypatch.setattr(exporting, "export_to", write_file)
-    door = Door(world.engine, 0, bool)
+    throttle = Throttle(world.engine, 0, bool)
     await ada.upload("mine.bin", b"mine")
     await root.send(f"/admin quota {ada.sender.account} disk 1 MB")
     for _ in range(6):
-        await knock(door, ada, Command("export", "all json"))
+        await knock(throttle, ada, Command("export", "all json"))
         await world.worker.drain()
         assert await world.engine.media(ada.screen.media[0].digest)
     assert sorted(await world.rows(select(MEDIA.c.size))) == [(4,), *[(400_000,)] * 3]
-    assert "1.1 MB of 1 MB is taken" in await knock(door, ada, Upload("a.bin", b"a"))
+    assert "1.1 MB of 1 MB is taken" in await knock(throttle, ada, Upload("a.bin", b"a"))
 
 
 async def test_a_heap_of_one_learners_jobs_waits_behind_anothers_first(world, ada, monkeypatch):
@@ -102,7 +102,10 @@ async def test_a_heap_of_one_learners_jobs_waits_behind_anothers_first(world, ad
 @on_sqlite
 async def test_a_nearly_full_disk_takes_no_files_and_admins_hear(world, ada, root):
     upkeep = upkeep_of(world, reserve_mb=10**12)
-    assert await knock(Door(world.engine, 0, upkeep.disk_is_low), ada, Upload("a", b"a")) == NO_ROOM
+    assert (
+        await knock(Throttle(world.engine, 0, upkeep.disk_is_low), ada, Upload("a", b"a"))
+        == NO_ROOM
+    )
     await upkeep.look_round({})
     await world.worker.drain()
     assert "of the disk is free" in root.text
@@ -114,15 +117,15 @@ async def test_a_full_disk_is_explained_reported_and_outlived(world, ada, root):
         pragma = f"PRAGMA max_page_count = {pages}"
         await world.database.write(lambda sql: sql.connection.exec_driver_sql(pragma).all())
 
-    upkeep, door = upkeep_of(world, backup_mb=0), Door(world.engine, 0, bool)
-    door.observers.append(upkeep.observe)
+    upkeep, throttle = upkeep_of(world, backup_mb=0), Throttle(world.engine, 0, bool)
+    throttle.observers.append(upkeep.observe)
     await allow_pages(1)  # as many as it has
-    assert await knock(door, ada, Upload("a.bin", b"a" * 99_999)) == FULL
+    assert await knock(throttle, ada, Upload("a.bin", b"a" * 99_999)) == FULL
     await upkeep.look_round(dict.fromkeys(Platform, world))
     await world.worker.drain()
     assert "disk is full" in root.text
     await allow_pages(10**6)
-    assert await knock(door, ada, Upload("a.bin", b"a" * 99_999)) != FULL
+    assert await knock(throttle, ada, Upload("a.bin", b"a" * 99_999)) != FULL
 
 
 @on_sqlite
@@ -146,9 +149,9 @@ async def fetch(port, path):
 
 
 async def test_the_monitor_counts_turns_and_waiting_work(world, ada):
-    monitor, door, port = Monitor(world.app), Door(world.engine, 0, bool), free_port()
-    door.observers.append(monitor.observe)
-    await knock(door, ada, Upload("cards.csv", b"Peru,Lima\n"))
+    monitor, throttle, port = Monitor(world.app), Throttle(world.engine, 0, bool), free_port()
+    throttle.observers.append(monitor.observe)
+    await knock(throttle, ada, Upload("cards.csv", b"Peru,Lima\n"))
     async with monitor.listening("127.0.0.1", port):
         assert await fetch(port, "/healthz") == (200, "ok\n")
         _, metrics = await fetch(port, "/metrics")
