@@ -99,9 +99,10 @@ class ChoiceFields:
         if set(question.key.split()) == {"0"} and " " in question.key:
             return Notation.MASK
         try:
-            return notation_of([question], self.key)
+            notation = notation_of([question], self.key)
         except AmbiguousKey:
             return None
+        return None if notation is Notation.APART else notation  # one note is too little to tell
 
 
 def as_lines(options: Sequence[str]) -> str:

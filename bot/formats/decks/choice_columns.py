@@ -30,7 +30,8 @@ _SURE_KEY = re.compile(
     rf"(?:{_NOUN} ?)?(?:{_RIGHT})(?: ?(?:{_NOUN}|letter|number|no|index|idx|id|text|key))*"
     rf"|(?:{_ANSWER}) (?:letter|number|no|index|idx)"
 )
-_KEY = re.compile(rf"{_ANSWER}|answer text|back")
+_KEY = re.compile(rf"{_ANSWER}|answer text")
+_NAMED_OPTION = re.compile(r"opt|opc|opz|choice|选项|選項|選択肢")
 _QUESTION = re.compile(
     r"(?:question|ques|prompt|stem|frage|pregunta|pergunta|domanda|soal|pertanyaan|вопрос|题目|题干"
     r"|问题|問題|문제)s?(?: text| stem| title)?|q|front|text"
@@ -41,6 +42,7 @@ _EXPLANATION = re.compile(
 )
 _FEWEST_UNNAMED = 3  # options, if no heading calls them that
 _QUESTION_WORDS = 4
+_SHORT = 4  # characters, below which lengths do not differ much
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,36 +54,44 @@ class ChoiceColumns:
     key: int | None  # the column that gives or names the right option
     only_wrong: bool = False  # the options are headed as wrong, so the key is the right one itself
     explanations: tuple[int, ...] = ()
+    may_be_wrong: bool = False  # "Option 1" may stand beside the answer; "Alternative 1" may be one
 
 
 def named_choices(headings: Sequence[str]) -> ChoiceColumns | None:
     """The columns, if the headings are those of a quiz."""
     names = [_name(heading) for heading in headings]
     wrong = _matching(_WRONG_COLUMN, names)
-    options = wrong or _series(names) or _matching(_LIST_COLUMN, names)[:1]
-    keys = [*_matching(_SURE_KEY, names), *_matching(_KEY, names)]
+    sure = _matching(_SURE_KEY, names)
+    options = wrong or _series(names) or _matching(_LIST_COLUMN, names)
+    options = options or [at for at, name in enumerate(names) if sure and name == "answers"][:1]
+    is_named = any(_NAMED_OPTION.match(names[at]) for at in options)
+    backs = [at for at, name in enumerate(names) if name == "back" and (wrong or is_named)]
+    keys = [*sure, *_matching(_KEY, names), *backs]
     key = next((at for at in keys if at not in options), None)
     if not options or (key is None and (wrong or len(options) < _FEWEST_UNNAMED)):
         return None
     notes = tuple(at for at, name in enumerate(names) if _EXPLANATION.search(name))
     free = [at for at in range(options[0]) if at not in (*keys, *notes) and headings[at].strip()]
     asked = [at for at in _matching(_QUESTION, names) if "#" not in headings[at]]
-    if not (asked or free):
+    if not (asked or (free and key is not None)) or (key is None and names[options[0]].isdigit()):
         return None
     question = asked[0] if asked else free[-1]
-    return ChoiceColumns(question, tuple(options), key, bool(wrong), notes)
+    return ChoiceColumns(question, tuple(options), key, bool(wrong), notes, is_named)
 
 
 def unnamed_choices(columns: Sequence[Sequence[str]]) -> ChoiceColumns | None:
     """The columns, if their values are questions, then options, with a key before or after."""
     used = [at for at, values in enumerate(columns) if any(values)]
-    question = next((at for at in used if _are_questions(columns[at])), None)
-    after = [at for at in used if question is not None and at > question]
-    if question is None or len(after) <= _FEWEST_UNNAMED:
+    if len(used) < _FEWEST_UNNAMED + 2:
         return None
+    asking = next((at for at in used if _are_questions(columns[at])), None)
+    worded = next((at for at in used if any(map(str.isalpha, "".join(columns[at])))), used[0])
+    question = worded if asking is None else asking
+    after = [at for at in used if at > question]
     orders = [(after[end], after[:end]) for end in range(_FEWEST_UNNAMED, min(len(after), 9))]
-    for key, options in (*orders, (after[0], after[1:9])):
-        if _names_options(columns[key], [columns[at] for at in options]):
+    for key, options in (*orders, (after[0], after[1:9])) if orders else ():
+        values = [columns[at] for at in options]
+        if _are_alike(values) and _names_options(columns[key], values, asking is not None):
             rest = tuple(at for at in after if at > max(key, *options))
             return ChoiceColumns(question, tuple(options), key, explanations=rest)
     return None
@@ -117,12 +127,20 @@ def _are_questions(values: Sequence[str]) -> bool:
     return 2 * asking >= len(values) or median(len(v.split()) for v in values) >= _QUESTION_WORDS
 
 
-def _names_options(keys: Sequence[str], options: Sequence[Sequence[str]]) -> bool:
-    """Whether nearly every key is an option's letter, number or text, and not always the same."""
-    marks = {*"ABCDEFGH"[: len(options)], *map(str, range(len(options) + 1))}
+def _are_alike(options: Sequence[Sequence[str]]) -> bool:
+    """Whether the columns could swap places, as a word, its meaning and its example could not."""
+    lengths = [median(len(value) + _SHORT for value in values if value) for values in options]
+    return max(lengths) <= 2 * min(lengths)
+
+
+def _names_options(keys: Sequence[str], options: Sequence[Sequence[str]], asks: bool) -> bool:
+    """Whether nearly every key names an option, and not always the same one.
+
+    Letters are sign enough. Numbers and repeated words are so only beside questions.
+    """
+    numbers = map(str, range(len(options) + 1)) if asks else ()
+    marks = {*"ABCDEFGH"[: len(options)], *numbers}
     rows = [(key, cells) for key, *cells in zip(keys, *options, strict=True) if key]
     by_mark = [key.upper() for key, _ in rows if key.upper() in marks]
-    by_text = [cells.index(key) for key, cells in rows if key in cells]
-    return any(
-        len(found) >= 0.8 * len(keys) and len(set(found)) > 1 for found in (by_mark, by_text)
-    )
+    by_text = [cells.index(key) for key, cells in rows if asks and key in cells]
+    return any(len(seen) >= 0.8 * len(keys) and len(set(seen)) > 1 for seen in (by_mark, by_text))

@@ -73,7 +73,7 @@ def notation_of(questions: Sequence[Question], heading: str) -> Notation:
     }
     most = max(sum(map(bool, places)) for places in found.values())
     best = [notation for notation, places in found.items() if sum(map(bool, places)) == most]
-    if 2 * most < len(keyed) and not any(_is_mark(question.key) for question in keyed[:1]):
+    if 2 * most < len(keyed) and 2 * sum(map(_hints_at_an_option, keyed)) <= len(keyed):
         return Notation.APART
     best = [notation for notation in best if notation in _declared(heading)] or best
     if Notation.FROM_ONE in best and not re.search(r"(?i)index|idx", heading):
@@ -147,8 +147,12 @@ def _declared(heading: str) -> tuple[Notation, ...]:
     return (Notation.TEXT,) * ("text" in words) + (Notation.LETTER,) * ("letter" in words)
 
 
-def _is_mark(key: str) -> bool:
-    return bool(_LETTERS.fullmatch(key)) or key in tuple("012345")
+def _hints_at_an_option(question: Question) -> bool:
+    """Whether the key is like a letter or a number, or holds an option's words and more."""
+    key, words = question.key, set(heading_words(question.key))
+    held = (set(heading_words(option)) for option in unlabelled(question.options))
+    is_mark = _LETTERS.fullmatch(key) or _LABEL.match(key) or key in tuple("012345")
+    return bool(is_mark) or any(option and option <= words for option in held)
 
 
 def _by_text(key: str, options: Sequence[str]) -> list[int]:

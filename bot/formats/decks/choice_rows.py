@@ -30,7 +30,8 @@ class ChoiceRows:
         side: Callable[[str], Side],
     ) -> None:
         self.columns, self._side = columns, side
-        sample = [self._question(row) for row in rows[:: len(rows) // _SAMPLE_ROWS + 1]]
+        asked = [row for row in rows if row.cell(columns.question)]
+        sample = [self._question(row) for row in asked[:: len(asked) // _SAMPLE_ROWS + 1]]
         heading = "".join(headings[columns.key :][:1]) if columns.key is not None else ""
         if sample and not any(question.key for question in sample):
             cause = f"The column “{clip(heading, 40)}” is empty" if heading else "It has no key"
@@ -45,6 +46,18 @@ class ChoiceRows:
                 f"{doubt}. Write the keys as letters, or head their column “Correct text” "
                 "or “Correct number”, counting from 1"
             ) from doubt
+
+    @property
+    def is_quiz(self) -> bool:
+        """False if the options may as well be further right answers."""
+        beside = self.columns.only_wrong or self.columns.may_be_wrong
+        return beside or self.notation is not Notation.APART
+
+    @property
+    def notice(self) -> str:
+        """How the keys were read, where their author could have meant them otherwise."""
+        is_plain = self.columns.only_wrong or self.notation in (Notation.TEXT, Notation.LETTER)
+        return "" if is_plain else f"Each key was read as {self.notation.value}."
 
     def content(self, row: Row, front: Side) -> Content | str:
         """The row's card, or why it has none."""

@@ -46,18 +46,21 @@ def choose_sides(columns: list[list[str]], roles: Mapping[int, Role]) -> tuple[i
         role: at for at, role in sorted(roles.items(), key=lambda item: (item[0] in used, -item[0]))
     }
     free = [at for at in used if roles.get(at) in (None, Role.FRONT, Role.BACK, Role.SIDE)]
-    if len(free) < 2:
+    fullest = max((sum(map(bool, columns[at])) for at in free), default=0)
+    full = sum(sum(map(bool, columns[at])) * 2 >= fullest for at in free)
+    if full < 2:
         spare = [at for at in used if roles.get(at) in (Role.EXTRA, Role.BOOKKEEPING)]
         spare.sort(key=lambda at: is_ids(columns[at]))
-        free = sorted(free + spare[: 2 - len(free)])
-    fullest = max((sum(map(bool, columns[at])) for at in free), default=0)
+        free = sorted(free + spare[: 2 - full])
     for unfit in (
         lambda values: sum(map(bool, values)) * 2 < fullest,
         is_ids,
         lambda values: _share(values, _MEDIA.fullmatch) > 0.8,
-        _is_category,
+        is_category,
     ):
         fit = [at for at in free if not unfit(columns[at])]
+        if len(fit) == 1 and fit[0] != free[-1]:  # such as a subject, a statement and "true"
+            fit = free[free.index(fit[0]) :]
         free = fit if len(fit) >= 2 else free
 
     front = named.get(Role.FRONT, next((at for at in free if at != named.get(Role.BACK)), 0))
@@ -125,7 +128,7 @@ def stand_in(columns: list[list[str]], side: int, other: int) -> int | None:
 
 
 def _is_no_side(values: list[str]) -> bool:
-    return is_ids(values) or _share(values, _MEDIA.fullmatch) > 0.8 or _is_category(values)
+    return is_ids(values) or _share(values, _MEDIA.fullmatch) > 0.8 or is_category(values)
 
 
 def is_ids(values: list[str]) -> bool:
@@ -150,7 +153,7 @@ def _size_of_long_number(value: str) -> int:
     return len(value) if _GROUPED.fullmatch(value) else 0
 
 
-def _is_category(values: list[str]) -> bool:
+def is_category(values: list[str]) -> bool:
     filled = [value for value in values if value]
     repetitive = len(set(filled)) <= max(len(filled) // 5, 1) and len(filled) >= 3
     return repetitive or _share(filled, WORD_CLASS.fullmatch) > 0.8

@@ -31,7 +31,8 @@ def with_doubts(
         )
     if not warnings:
         return file
-    likelier = _likelier(file, layout, read) if read and not layout.likelier else ""
+    is_widespread = skipped + len(repeats) > MOST_SKIPPED * total
+    likelier = _likelier(file, layout, read) if read and is_widespread else ""
     return replace(file, warnings=tuple(warnings), likelier=likelier)
 
 

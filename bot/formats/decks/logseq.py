@@ -43,7 +43,9 @@ def _is_card(line: Line) -> bool:
     if line.in_code or not ("card" in line.text.lower() or "{{cloze" in line.text):
         return False
     text = _CODE.sub("", line.text)
-    return bool(_TAG.search(text) or _CLOZE.search(text))
+    tag = _TAG.search(text)  # prose may mention one, but hardly in a list or last on its line
+    is_set = tag and (_BULLET.match(text) or not text[tag.end() :].strip(" ").partition("#")[0])
+    return bool(is_set or _CLOZE.search(text))
 
 
 def _blocks(lines: Sequence[Line]) -> list[list[Line]]:

@@ -18,7 +18,7 @@ from core.study.cards.file_layout import Direction, Layout
 
 _SAMPLE_CHARS = 200_000
 _INTRODUCTION_CHARS = 500
-_OBSIDIAN = re.compile(r"(?m)#flashcards\b|<!--SR:|^(?:tags:.*| *- )flashcards\b")
+_OBSIDIAN = re.compile(r"(?m)#flashcards\b|<!--SR:|<!--ID: \d|^(?:tags:.*| *- )flashcards\b")
 _LOGSEQ = re.compile(
     r"(?im)(?<![^\s?？])#card(?:-reverse)?(?![\w/-])(?! *\{)|\[\[card\]\]|\{\{cloze "
 )

@@ -17,6 +17,9 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _DIVIDER = re.compile(r"\s*(?:-{3,}|\*{3,})\s*$|#{1,6} ")
+_BEFORE_HEADING = re.compile(r"(?m)^(?=#{1,6} )")
+_ANKI_ID = re.compile(r"<!--ID: \d+-->")
+_OTHER_NOTATION = re.compile(r"(?m)^(?:Q:|START|\?\??$)|::|#card|#flashcard")
 _DECK_TAG = re.compile(r"(?<!\S)#flashcards(?:/([\w/-]+))?(?!\S)")
 _LITERAL = re.compile(r"`[^`]*`|\\\$|\$[^\s$][^$]*\$|\{\{c\d.*?\}\}")
 _BULLET = re.compile(r"^\s*(?:[-*+]|\d+[.)])\s+")
@@ -46,6 +49,10 @@ Found: TypeAlias = Pair | Gapped | Grid | DeckTag
 
 
 def find_cards(markdown: str) -> Iterator[Found]:
+    sections = list(_synced_sections(markdown))
+    if 2 * len(sections) > markdown.count("<!--ID: "):
+        yield from sections
+        return
     lines = list(lines_of(markdown))
     if is_tagged(lines) and not _DECK_TAG.search(markdown):
         yield from tagged_cards(lines)
@@ -55,6 +62,17 @@ def find_cards(markdown: str) -> Iterator[Found]:
             yield _labelled(block)
         else:
             yield from _paragraph(block)
+
+
+def _synced_sections(markdown: str) -> Iterator[Pair]:
+    """Obsidian to Anki's cards of a heading and its text, under each of which it puts an id."""
+    line = 1
+    for section in _BEFORE_HEADING.split(markdown) if "<!--ID: " in markdown else ():
+        heading, _, rest = section.partition("\n")
+        back, *after = _ANKI_ID.split(rest)
+        if heading.startswith("#") and len(after) == 1 and not _OTHER_NOTATION.search(section):
+            yield Pair(line, heading.lstrip("#").strip(), back.strip())
+        line += section.count("\n")
 
 
 def _blocks(lines: Iterator[Line]) -> Iterator[list[Line]]:

@@ -18,7 +18,8 @@ _QUESTION_AND_ANSWER = re.compile(r"[^\t?]+\? +[\w\"“(][^\t?]{0,200}")
 _FENCED = re.compile(r"```\w*\n(.*)\n```", re.DOTALL)
 # A tag that stands as it does in a note, and not in a table's cell.
 _OWN_LINE = re.compile(
-    r"(?im)^[> ]*#flashcards\S*$|^[ \t]*- .*(?:#card|\[\[card|\{\{cloze )|^[^\t\n]* #card\S*$"
+    r"(?im)^<!--ID: |^[> ]*#flashcards\S*$"
+    r"|^[ \t]*- .*(?:#card|\[\[card|\{\{cloze )|^[^\t\n]* #card\S*$"
 )
 _MARKDOWN_MARKS = re.compile(r"(?m)^(?:[QC]:|\?\??\s*$|[\s|:]*-{2,}[\s:]*\||#flashcards)")
 

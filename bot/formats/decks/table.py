@@ -7,7 +7,6 @@ from functools import partial
 
 from bot.formats.decks.cells import Cells
 from bot.formats.decks.choice_columns import named_choices, unnamed_choices
-from bot.formats.decks.choice_keys import Notation
 from bot.formats.decks.choice_rows import ChoiceRows
 from bot.formats.decks.columns import (
     choose_sides,
@@ -31,6 +30,7 @@ MAX_COLUMNS = 200
 MAX_ROW_CHARS = 200_000
 
 _LABEL_CHARS = 24
+_NO_OPTIONS = (Role.FRONT, Role.SIDE, Role.EXTRA)
 _BOTH_WAYS = re.compile(r"and reversed|umgekehrte|invertid|inversée|反転|翻转", re.IGNORECASE)
 
 
@@ -146,13 +146,16 @@ class _Reader:
         table = self._table
         found = named_choices(table.headings) if table.headings else None
         if found is None or found.key is None:
-            found = (None if table.sides else unnamed_choices(self._values)) or found
+            guess = None if table.sides else unnamed_choices(self._values)
+            if guess and not any(table.roles.get(at) in _NO_OPTIONS for at in guess.options):
+                found = guess
         if found is None or layout.back not in (None, found.key):
             return None
         if layout.front is not None:
             found = replace(found, question=layout.front)
         side = partial(self._cells.side, html=table.html)
-        return ChoiceRows(found, table.headings, table.rows, side)
+        rows = ChoiceRows(found, table.headings, table.rows, side)
+        return rows if rows.is_quiz else None
 
     def _sides(self, layout: Layout) -> tuple[int, int]:
         if self._quiz:
@@ -174,10 +177,7 @@ class _Reader:
 
     @property
     def notice(self) -> str:
-        """How the keys were read, where a learner could have meant them otherwise."""
-        if self._quiz and self._quiz.notation in (Notation.FROM_ONE, Notation.FROM_ZERO):
-            return f"Each key was read as {self._quiz.notation.value}."
-        return ""
+        return self._quiz.notice if self._quiz else ""
 
     def is_entry(self, row: Row) -> bool:
         """False for a row of a form that has only its serial number, and was never filled in."""

@@ -72,7 +72,8 @@ def _rows(table: Element) -> list[Row]:
             span = _value(cell.find("{*}tcPr/{*}gridSpan"))
             cells.append("\n".join(map(_words, cell.iterfind(".//{*}p"))).strip())
             cells += [""] * (int(span) - 1 if re.fullmatch(r"\d\d?", span) else 0)
-        rows.append(Row(number, cells))
+        if len(list(_within(row, "tc"))) > 1:  # a cell across the whole table heads a section
+            rows.append(Row(number, cells))
     return rows if any(row.filled > 1 for row in rows) else []
 
 

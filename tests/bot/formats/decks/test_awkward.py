@@ -233,3 +233,28 @@ def test_a_doubtful_reading_is_named_and_a_likelier_one_offered(
 def test_a_tenth_of_the_rows_may_be_skipped_without_a_warning(tmp_path):
     (path := tmp_path / "file").write_text("".join(f"w{n}x,m{n}x\n" for n in range(9)) + "last,")
     assert (len(opened(path).skipped), opened(path).warnings) == (1, ())
+
+
+@pytest.mark.parametrize(
+    ("content", "first"),
+    [
+        ("Word,Explanation,Mark\nthe,這,\nbe,是,\nwill,將,*", ("the", "這")),
+        (
+            "".join(f"2,Loops,Fact number {n} holds.,T\n" for n in range(4)),
+            ("Fact number 0 holds.", "T"),
+        ),
+        ("문제,정답,url\n수도는?,서울,\n강은?,한강,", ("수도는?", "서울")),
+        (
+            "# Notes\n## Largest planet\nJupiter\n<!--ID: 1675-->\n\n## Prose\nMore.",
+            ("Largest planet", "Jupiter"),
+        ),
+    ],
+)
+def test_marks_categories_and_headings_are_no_sides(content, first):
+    assert is_deck(content)
+    assert sides(content)[0] == first
+    assert not read(content).skipped
+
+
+def test_prose_that_mentions_a_tag_is_no_deck():
+    assert not is_deck("Style the #card element with a border.\n\nThen reload the page to see it.")

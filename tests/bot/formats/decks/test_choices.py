@@ -109,3 +109,33 @@ def test_odd_rows_are_read_or_reported():
         ("line 6", "“Smallest?” has the key “C”, which is none of its options"),
         ("line 7", "“Oldest?” has no right answer"),
     )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Capital of Peru;Cusco;Lima;Quito;B;Lands\nTop of Tatras;Rysy;Giewont;Gerlach;C;Hills",
+        'question,answers,correct\nCapital of Peru,"Cusco,Lima,Quito",2',
+        "Question,Option,Option,Option,Answer\nCapital of Peru,Cusco,Lima,Quito,Lima",
+    ],
+)
+def test_options_need_no_numbered_headings(content):
+    assert quiz(content)[0] == ("Capital of Peru", "Lima", {"Cusco", "Quito"})
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Question,Answer,Alternative 1,Alternative 2\nbig,grande,gran,enorme",
+        "Front,Back,Alternatives\nbig,grande,gran; enorme",
+        "Word,Meaning,1,2,3\nbig,grande,x,x,",
+        "big,grande,adj,A big house stood there.,A\nred,rojo,adj,The red door was shut.,B",
+    ],
+)
+def test_other_columns_are_never_taken_for_wrong_options(content):
+    assert quiz(content)[0] == ("big", "grande", set())
+
+
+def test_a_key_with_more_words_than_its_option_never_makes_that_option_wrong():
+    file = read("Question,Option A,Option B,Answer\nCapital?,Lima,Cusco,It is Lima")
+    assert (file.notes, len(file.skipped)) == ((), 1)
