@@ -25,7 +25,6 @@ def as_data(paper: Paper) -> dict[str, Any]:
             "answer": question.answer,
             "points": [point.text for point in question.points],
             "concepts": [topic.term for topic in question.concepts],
-            "by_authors": question.by_authors,
             "sources": [paper.sources[source].number for source in question.sources],
             "evidence": [quotation.text for quotation in question.evidence],
         }

@@ -1,15 +1,19 @@
 """A chapter with its outline, as the writers of questions see it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import regex
 
-from core.exams.paper import Material, Quotation, Topic
-from core.exams.planning.definitions import is_usable
+from core.exams.blueprint import Section
+from core.exams.paper import Material, Question, Quotation, Topic
+from core.exams.planning.definitions import explanation, is_described, is_usable
 from core.exams.planning.groups import Groups, groups_in
 from core.exams.planning.phrasing import Phrasing, phrasing_for
+from core.exams.planning.slots import written
+from core.exams.planning.standalone import capitalised, tidied
 from core.exams.points import key_words
 from core.study.outline.building import outline_of
 from core.study.outline.grammar import Grammar, grammar_of
@@ -23,6 +27,7 @@ from core.study.prose.languages import Language, language_of
 from core.study.prose.sentences import sentences_of
 from core.study.readings.reading import Chapter
 
+_QUANTIFIERS = {"all", "few", "many", "most", "some", "several", "both", "other"}
 _NUMBERING = regex.compile(
     r"^(?:(?i:chapter) (?:\d+|[IVXLC]+)[.:]?|(?:\d{1,2}|[A-Z](?=\.))(?:\.\d+)*\.?) (?=\p{Lu})"
 )
@@ -35,6 +40,7 @@ class Taught:
     source: int
     material: Material
     _words: dict[str, frozenset[str]] = field(default_factory=dict)
+    _explained: dict[str, tuple[str, tuple[Quotation, ...]]] = field(default_factory=dict)
 
     @cached_property
     def outline(self) -> Outline:
@@ -84,8 +90,32 @@ class Taught:
         return tuple(one for one in self.outline.defined if is_usable(one, self.language))
 
     @cached_property
+    def described(self) -> tuple[Concept, ...]:
+        """Those, and the others that a passage explains well enough for a written answer."""
+        others = (one for one in self.outline.concepts if is_described(one, self.language))
+        return (*self.defined, *others)
+
+    @cached_property
+    def terms(self) -> tuple[Concept, ...]:
+        """Those, and the other terms that the authors mark. Any can be an option."""
+        others = (one for one in self.outline.concepts if one.marked and one.sentence)
+        return tuple({one.key: one for one in (*self.described, *others)}.values())
+
+    def explained(self, concept: Concept) -> tuple[str, tuple[Quotation, ...]]:
+        """What a written answer should say of a concept, and where the chapter says so."""
+        if concept.key not in self._explained:
+            first = concept.sentence
+            paragraph = [
+                one for one in self.statements if first and one.paragraph == first.paragraph
+            ]
+            following = paragraph[paragraph.index(first) + 1 :] if first in paragraph else []
+            text, more = explanation(concept, following, self.language)
+            self._explained[concept.key] = text, self.quoted(first, *more)
+        return self._explained[concept.key]
+
+    @cached_property
     def groups(self) -> Groups:
-        return groups_in(self.statements, self.defined, self.paragraph_of)
+        return groups_in(self.statements, self.terms, self.paragraph_of)
 
     def words(self, text: str) -> frozenset[str]:
         if text not in self._words:
@@ -124,8 +154,10 @@ class Taught:
         if not self.grammar.is_english or not clause.lower().startswith("the "):
             return False
         subject = regex.match(r"D([JEGNSP]*[NSP])(o?)", tags_of(clause))
-        if not subject or subject[2] or "P" in subject[1]:
+        if not subject or "P" in subject[1]:
             return not subject
+        if subject[2]:
+            return self.has_unknown_subject(clause.partition(" of ")[2])
         words = " ".join(clause.split()[: subject.end()])
         return not any(" " in one.term or self._is_unique(one) for one in self.named_in(words))
 
@@ -140,7 +172,7 @@ class Taught:
         first = regex.match(r"\p{Lu}\p{Ll}*(?![\w.])", text)
         if not first or self.language.code == "de":
             return text
-        if first[0].lower() not in self.language.articles:
+        if first[0].lower() not in self.language.articles | _QUANTIFIERS:
             capitals, lower = (self._inner_words[one] for one in (first[0], first[0].lower()))
             if capitals > lower or regex.match(r"\p{L}{4,} \p{Lu}\p{Ll}", text):
                 return text
@@ -173,6 +205,26 @@ class Taught:
         return Counter(
             word for one in self.statements for word in regex.findall(r"\p{L}+", one.text)[1:]
         )
+
+
+def on_concepts(
+    section: Section,
+    prompt: str,
+    concepts: Sequence[tuple[Taught, Concept]],
+    facts: Sequence[tuple[Taught, Passage]] = (),
+) -> Question:
+    """A written question whose key explains each of the concepts, and then gives the facts."""
+    parts = [home.explained(concept) for home, concept in concepts]
+    parts += ((capitalised(tidied(fact.text)), home.quoted(fact)) for home, fact in facts)
+    texts = [text for text, _ in parts]
+    return written(
+        section,
+        prompt,
+        [text for text in texts if not any(text in other != text for other in texts)],
+        (quotation for _, evidence in parts for quotation in evidence),
+        (home.topic(concept) for home, concept in concepts),
+        concepts[0][0].language,
+    )
 
 
 def names(text: str, *terms: str) -> bool:

@@ -1,111 +1,159 @@
 """Multiple choice: the term that a definition describes, or that an example shows."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from random import Random
+from typing import NamedTuple
+
+import regex
 
 from core.exams.blueprint import Section
-from core.exams.paper import Format, Question
+from core.exams.paper import FILL_THE_GAP, Format, Question
 from core.exams.planning.chapters import Taught, names, spellings
 from core.exams.planning.definitions import worth_of
 from core.exams.planning.examples import Examples
 from core.exams.planning.siblings import CLOSE, closeness, likeness, overlap
 from core.exams.planning.slots import Slot, Task
-from core.exams.planning.standalone import capitalised, tidied
+from core.exams.planning.standalone import capitalised, stands_alone, tidied
 from core.study.options.answers import Answer
 from core.study.options.builder import wrong_options
-from core.study.outline.types import Concept, Passage
+from core.study.outline.keys import key_of
+from core.study.outline.types import Basis, Concept, Passage
+from core.study.prose.gaps import GAP
 
-MOST_CONCEPTS = 30  # of a chapter; this bounds the cost
-SHORTLIST = 7
+MOST_CONCEPTS = 36  # of a chapter; this bounds the cost
+FEWEST_DEFINED = 3
+GAP_KEY_WORDS = range(6, 20)
+ROOT = 5  # letters
+SHORTLIST = 14
 FEWEST_KEY_WORDS = 3  # a description with fewer fits too many things
-SOUND = 0.5  # the worth below which a concept may be no term at all
+ALSO_TRUE = 0.75  # the share of a clue's words from which a rival may be right too
+GAP_WORTH = 0.3
 MISFIT = 4  # against a wrong option, for each step that it is from being a sibling
-SIBLINGS_ONLY = 0.8  # an example may show several things, unless the options exclude each other
+SIBLINGS_ONLY = 0.6  # an example may show several things, unless the options exclude each other
+
+_ARTICLE = regex.compile(rf"\b([Aa])n? (?={GAP})")
 
 
-def definitions(chapter: Taught, chapters: Sequence[Taught], chance: Random) -> Iterator[Slot]:
-    for concept in chapter.defined[:MOST_CONCEPTS]:
-        prompt = chapter.phrasing.which_term
-        choice = _Choice(concept, tidied(concept.definition), chapter, chapters)
-        yield from choice.slots(Section.RECALL, Task.NAME, prompt, concept.sentence, chance)
+class _Rival(NamedTuple):
+    concept: Concept
+    home: Taught
+    closeness: float
 
 
-def instances(
+class _Clue(NamedTuple):
+    """Words of the chapter that fit one concept alone, and the prompt that shows them."""
+
+    task: Task
+    text: str
+    prompt: str
+    passage: Passage | None
+
+
+def choices(
     chapter: Taught, examples: Examples, chapters: Sequence[Taught], chance: Random
 ) -> Iterator[Slot]:
-    prompt = chapter.phrasing.which_shown
-    for concept in chapter.defined:
+    if sum(len(one.defined) for one in chapters) < FEWEST_DEFINED:
+        return  # what such a text marks are more likely keys to press than terms
+    for concept in chapter.terms[:MOST_CONCEPTS]:
+        clues = list(_clues(concept, examples, chapter))
+        rivals = _rivals(concept, chapter, chapters) if clues else []
+        for clue in clues:
+            if not names(clue.text, *spellings(concept)):
+                yield from _slot(concept, clue, rivals, chapter, chance)
+
+
+def _clues(concept: Concept, examples: Examples, chapter: Taught) -> Iterator[_Clue]:
+    phrasing = chapter.phrasing
+    if concept in chapter.defined:
+        text = tidied(concept.definition)
+        if len(chapter.words(text)) >= FEWEST_KEY_WORDS:
+            yield _Clue(Task.NAME, text, phrasing.which_term.format(_sentence(text)), None)
         for example in examples[concept.key][:2]:
-            choice = _Choice(concept, example.text, chapter, chapters)
-            asked = (Section.INTERPRETATION, Task.CLASSIFY, prompt, example.passage)
-            for slot in choice.slots(*asked, chance):
-                if slot.worth > worth_of(concept) * SIBLINGS_ONLY:
-                    yield replace(slot, worth=slot.worth * 1.2)
+            prompt = phrasing.which_shown.format(_sentence(example.text))
+            yield _Clue(Task.CLASSIFY, example.text, prompt, example.passage)
+    elif concept.basis is not Basis.CORRECTION and concept.cloze.count(GAP) == 1:
+        text = _ARTICLE.sub(r"\1(n) ", capitalised(tidied(concept.cloze)))
+        is_full = len(chapter.words(text)) in GAP_KEY_WORDS and text.endswith(".")
+        if is_full and stands_alone(text.replace(GAP, "term"), chapter.language):
+            yield _Clue(Task.FILL, text, FILL_THE_GAP + text, None)
 
 
-class _Choice:
-    """A concept to be picked out from its siblings, given a `clue`."""
+def _rivals(concept: Concept, chapter: Taught, chapters: Sequence[Taught]) -> list[_Rival]:
+    """The concepts that are nearest to it, but are neither it nor a wider or narrower one."""
+    ranked = sorted(
+        (
+            _Rival(
+                other, home, (closeness if home is chapter else likeness)(concept, other, chapter)
+            )
+            for home in chapters
+            for other in home.terms
+            if other.key != concept.key
+        ),
+        key=lambda rival: -rival.closeness,
+    )
+    return [
+        rival
+        for rival in ranked[:SHORTLIST]
+        if rival.closeness >= 0 and not overlap(concept, rival.concept, chapter)
+        if (rival.concept.key, concept.key) not in chapter.groups.divided
+        if key_of(concept.section) != rival.concept.key
+    ]
 
-    def __init__(
-        self, concept: Concept, clue: str, chapter: Taught, chapters: Sequence[Taught]
-    ) -> None:
-        self.concept, self.clue, self.chapter, self.chapters = concept, clue, chapter, chapters
 
-    def slots(
-        self, section: Section, task: Task, prompt: str, passage: Passage | None, chance: Random
-    ) -> Iterator[Slot]:
-        """One slot, or none if it cannot be a fair question."""
-        concept, chapter = self.concept, self.chapter
-        is_vague = task is Task.NAME and len(chapter.words(self.clue)) < FEWEST_KEY_WORDS
-        if is_vague or names(self.clue, *spellings(concept)):
-            return
-        rivals = self._rivals()
-        plural = _is_plural(concept.term)
-        candidates = [
-            Answer(term, misfit=MISFIT * ((_is_plural(term) != plural) - close))
-            for term, close in rivals.items()
-        ]
-        wrong = wrong_options(Answer(concept.term), candidates, chance)
-        if not wrong or self._echo(concept.term) > max(map(self._echo, wrong)):
-            return
-        question = Question(
-            section,
-            Format.CHOICE,
-            prompt.format(capitalised(self.clue).rstrip(".") + "."),
-            concept.term,
-            (chapter.source,),
-            chapter.quoted(concept.sentence, passage),
-            (concept.term, *wrong),
-            concepts=(chapter.topic(concept),),
-        )
-        fit = sum(min(rivals[term] / CLOSE, 1) for term in wrong) / len(wrong)
-        yield Slot(question, task, worth_of(concept) * (0.6 + 0.4 * max(fit, 0)))
+def _slot(
+    concept: Concept, clue: _Clue, rivals: Sequence[_Rival], chapter: Taught, chance: Random
+) -> Iterator[Slot]:
+    """One slot, or none if it cannot be a fair question."""
+    shown, plural = chapter.words(clue.text), _is_plural(concept.term)
+    near = {
+        one.concept.term: one.closeness - (_is_plural(one.concept.term) != plural)
+        for one in rivals
+        if not _may_fit(one, clue, concept)
+        if clue.task is not Task.FILL or _is_plural(one.concept.term) == plural
+    }
+    candidates = [Answer(term, misfit=-MISFIT * close) for term, close in near.items()]
+    wrong = wrong_options(Answer(concept.term), candidates, chance)
+    # A guesser would choose the option that shares most words with the clue.
+    roots = {word[:ROOT] for word in shown}
+    echoes = [
+        sum(word[:ROOT] in roots for word in chapter.words(term)) for term in (concept.term, *wrong)
+    ]
+    if not wrong or echoes[0] > max(echoes[1:]):
+        return
+    fit = sum(min(max(near[term] / CLOSE, 0), 1) for term in wrong) / len(wrong)
+    if clue.task is Task.CLASSIFY and fit < SIBLINGS_ONLY:
+        return
+    question = Question(
+        Section.INTERPRETATION if clue.task is Task.CLASSIFY else Section.RECALL,
+        Format.CHOICE,
+        clue.prompt,
+        concept.term,
+        (chapter.source,),
+        chapter.quoted(concept.sentence, clue.passage),
+        (concept.term, *wrong),
+        concepts=(chapter.topic(concept),),
+    )
+    worth = GAP_WORTH if clue.task is Task.FILL else worth_of(concept)
+    yield Slot(question, clue.task, worth * (0.55 + 0.45 * fit) * (1 + 0.2 * bool(clue.passage)))
 
-    def _rivals(self) -> dict[str, float]:
-        """The terms that are nearest to the concept but not right too, each with its closeness."""
-        concept, chapter = self.concept, self.chapter
-        ranked = sorted(
-            (
-                ((closeness if home is chapter else likeness)(concept, other, chapter), other)
-                for home in self.chapters
-                for other in home.defined
-                if other.key != concept.key
-            ),
-            key=lambda pair: -pair[0],
-        )
-        return {
-            other.term: close * min(worth_of(other) / SOUND, 1)
-            for close, other in ranked[: SHORTLIST * 2]
-            if close >= 0 and not overlap(concept, other, chapter)
-            if not names(self.clue, *spellings(other))
-            if (other.key, concept.key) not in chapter.groups.divided
-            if not chapter.words(other.term) <= chapter.words(f"{self.clue} {concept.term}")
-        }
 
-    def _echo(self, term: str) -> int:
-        """How many of the term's words the clue has, by which a guesser would choose it."""
-        return len(self.chapter.words(term) & self.chapter.words(self.clue))
+def _may_fit(rival: _Rival, clue: _Clue, concept: Concept) -> bool:
+    """Whether the clue names the rival, or says little that is not said of the rival too."""
+    other, words = rival.concept, rival.home.words
+    shown = words(clue.text)
+    if names(clue.text, *spellings(other)) or words(other.term) <= shown | words(concept.term):
+        return True
+    said = other.definition if other.is_sure else " ".join(one.text for one in other.passages)
+    return len(shown & words(said)) >= ALSO_TRUE * len(shown) and not _is_twin(concept, other)
+
+
+def _is_twin(one: Concept, other: Concept) -> bool:
+    """Whether two sure definitions are worded alike to bring out the one way that they differ."""
+    return one.is_sure and other.is_sure and one.term.split()[1:] == other.term.split()[1:] != []
+
+
+def _sentence(text: str) -> str:
+    return capitalised(text) if text.endswith((".", ".”", "?")) else f"{capitalised(text)}."
 
 
 def _is_plural(term: str) -> bool:

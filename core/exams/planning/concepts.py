@@ -4,48 +4,40 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from core.exams.blueprint import Section
-from core.exams.planning.chapters import Taught
-from core.exams.planning.definitions import meaning, worth_of
+from core.exams.planning.chapters import Taught, on_concepts
+from core.exams.planning.definitions import worth_of
 from core.exams.planning.examples import Examples
 from core.exams.planning.siblings import CLOSE, closeness, overlap
-from core.exams.planning.slots import Slot, Task, written
+from core.exams.planning.slots import Slot, Task
+from core.study.outline.types import Kind
 
 FURTHEST = 25  # paragraphs between two concepts that are taught as alternatives
+NEAR = 2.75  # the closeness below which two concepts are not worth telling apart
 
 
 def differences(chapter: Taught) -> Iterator[Slot]:
-    for one, other in combinations(sorted(chapter.defined, key=lambda item: item.position), 2):
-        if other.position - one.position > FURTHEST:
+    for one, other in combinations(sorted(chapter.described, key=lambda item: item.position), 2):
+        if (
+            other.position - one.position > FURTHEST
+            or (one.key, other.key) in chapter.groups.divided
+        ):
             continue
-        close = closeness(one, other, chapter)
-        is_apart = (
-            not overlap(one, other, chapter) and (one.key, other.key) not in chapter.groups.divided
-        )
-        if close >= CLOSE and is_apart:
-            question = written(
-                Section.INTERPRETATION,
-                chapter.phrasing.differ.format(one.term, other.term),
-                [meaning(one, chapter.language), meaning(other, chapter.language)],
-                chapter.quoted(one.sentence, other.sentence),
-                map(chapter.topic, (one, other)),
-                chapter.language,
+        if (close := closeness(one, other, chapter)) >= NEAR and not overlap(one, other, chapter):
+            prompt = chapter.phrasing.differ.format(one.term, other.term)
+            question = on_concepts(
+                Section.INTERPRETATION, prompt, [(chapter, one), (chapter, other)]
             )
-            sure = min(0.7 + 0.1 * (close - CLOSE) + 0.2, 1.2)
+            sure = min(0.9 + 0.1 * (close - CLOSE), 1.2) if close >= CLOSE else 0.15 * close
             yield Slot(question, Task.DIFFER, min(worth_of(one), worth_of(other)) * sure)
 
 
 def explanations(chapter: Taught, examples: Examples) -> Iterator[Slot]:
     """A concept in the learner's own words, with an example where the chapter gives one."""
-    phrasing = chapter.phrasing
-    for concept in chapter.defined:
-        example = next(iter(examples[concept.key]), None)
-        shown = [phrasing.example.format(example.text)] if example else []
-        question = written(
-            Section.INTERPRETATION,
-            (phrasing.illustrate if example else phrasing.explain).format(concept.term),
-            [meaning(concept, chapter.language), *shown],
-            chapter.quoted(concept.sentence, example.passage if example else None),
-            [chapter.topic(concept)],
-            chapter.language,
+    for concept in chapter.described:
+        facts = [(chapter, example.passage) for example in examples[concept.key][:1]]
+        prompt = (chapter.phrasing.illustrate if facts else chapter.phrasing.explain).format(
+            concept.term
         )
-        yield Slot(question, Task.EXPLAIN, worth_of(concept) * (0.8 if example else 0.45))
+        question = on_concepts(Section.INTERPRETATION, prompt, [(chapter, concept)], facts)
+        worth = 0.8 if facts else 0.3 if concept.kind in (Kind.NAME, Kind.PERSON) else 0.45
+        yield Slot(question, Task.EXPLAIN, worth * worth_of(concept))

@@ -1,55 +1,100 @@
 """Judges an outline's definitions as keys, which asks more of them than a card does."""
 
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
 import regex
 
 from core.exams.planning.standalone import capitalised, is_clean, points_away, stands_alone, tidied
 from core.study.outline.keys import holds, key_of
-from core.study.outline.types import Basis, Concept, Form
+from core.study.outline.types import Basis, Concept, Form, Passage
 from core.study.prose.languages import Language
 from core.study.prose.sentences import length_of
 
 SENTENCE_WORDS = 45
+MORE_SENTENCES = 2
+NEARLY_SURE, SURE_UNMARKED = 0.62, 0.75
 TELLING_WORDS = 7  # a shorter definition seldom tells its concept from others
 
 # Words that judge a thing or place it among others, and do not say what it is.
 _PRAISE = regex.compile(
-    r"^(?:\S+ ){0,3}(?:most common|versatile|useful|important|popular|contrary|opposite|variant"
-    r"|similar|útil|importante)\b"
+    r"^(?:\S+ ){0,4}(?:the first to|most common|versatile|useful|important|popular"
+    r"|contrary|opposite|variant|similar|fundamental|efficient|general"
+    r"|alternative|more difficult|útil|importante)\b"
 )
 _GOES_ON = regex.compile(
     r",? (?!which|such as|for (?:ex|inst)|and (?:it|they|is|are)\b|como|es decir|y )\p{L}|:"
 )
+_IDENTIFIER = regex.compile(r"\b\p{Ll}{2,}\p{Lu}\p{Ll}|_")  # a name in a program
+_ELSEWHERE = regex.compile(r"(?i)\b(?:following|figur[ea]|table|chapter|section|code|we will)\b")
+
+
+class Explanation(NamedTuple):
+    """A point of a key, and the sentences after the defining one that it quotes too."""
+
+    text: str
+    more: tuple[Passage, ...] = ()
 
 
 def is_usable(concept: Concept, language: Language) -> bool:
     """Whether its definition can be read, and marked against, with nothing around it."""
     text = concept.definition
     is_whole = is_clean(text) and not points_away(text, language) and "…" not in text
-    return bool(concept.sentence) and (is_whole or concept.basis is Basis.CORRECTION)
+    is_term = concept.marked or (concept.confidence >= SURE_UNMARKED and " of " not in concept.term)
+    is_term = is_term and not _IDENTIFIER.search(concept.term)
+    return bool(concept.sentence) and ((is_whole and is_term) or concept.basis is Basis.CORRECTION)
+
+
+def is_described(concept: Concept, language: Language) -> bool:
+    """Whether a term with no sure definition is marked, and opens a sentence that tells of it."""
+    if concept.is_sure or not concept.marked or concept.confidence < NEARLY_SURE:
+        return False
+    said = tidied(concept.sentence.text) if concept.sentence else ""
+    opening = " ".join(said.split()[: len(concept.key.split()) + 1])
+    return (
+        is_usable(concept, language)
+        and holds(opening, concept.term)
+        and stands_alone(said, language)
+    )
 
 
 def worth_of(concept: Concept) -> float:
     """How good a subject it makes, up to 1, by its importance and how sure its definition is."""
     worth = (0.6 + 0.4 * concept.importance) * concept.confidence**2
     if concept.basis is Basis.TEXT:
-        worth *= 0.6 if _PRAISE.search(concept.definition) else 1
+        worth *= 0.5 if _PRAISE.search(concept.definition) else 1
         worth *= 0.7 if length_of(concept.definition) < TELLING_WORDS else 1
         worth *= 0.7 if _is_cut(concept) else 1
         worth *= 1 if concept.marked else 0.8
     return worth
 
 
-def meaning(concept: Concept, language: Language) -> str:
-    """A definition as a point of a key: the book's whole sentence, if that reads well alone."""
+def explanation(concept: Concept, following: Sequence[Passage], language: Language) -> Explanation:
+    """What a written answer should say of it. `following` is the rest of its paragraph."""
     said = tidied(concept.sentence.text) if concept.sentence else ""
-    if concept.basis is Basis.TEXT and length_of(said) <= SENTENCE_WORDS:
-        is_subject = concept.key in " ".join(key_of(said).split()[: len(concept.key.split()) + 1])
-        says_more = is_subject or concept.form is not Form.NOUN or _is_cut(concept)
-        opening = " ".join(concept.definition.split()[:6])
-        if says_more and holds(said, opening) and stands_alone(said, language):
-            return capitalised(said)
-    joint = " " if concept.form is Form.PREDICATE and concept.basis is Basis.TEXT else ": "
-    return f"{capitalised(concept.term)}{joint}{concept.definition.rstrip('.')}."
+    opening = " ".join(concept.definition.split()[:6])
+    is_readable = length_of(said) <= SENTENCE_WORDS and stands_alone(said, language)
+    is_readable = is_readable and not said.endswith(":")
+    if concept.basis is not Basis.TEXT or not is_readable or not holds(said, opening):
+        joint = " " if concept.form is Form.PREDICATE and concept.basis is Basis.TEXT else ": "
+        return Explanation(f"{capitalised(concept.term)}{joint}{concept.definition.rstrip('.')}.")
+    is_subject = concept.key in " ".join(key_of(said).split()[: len(concept.key.split()) + 1])
+    if not is_subject and concept.form is Form.NOUN and not _is_cut(concept):
+        return Explanation(f"{capitalised(concept.term)}: {concept.definition}.")
+    more = tuple(takewhile(_goes_on, following[:MORE_SENTENCES])) if _is_thin(concept) else ()
+    return Explanation(" ".join((capitalised(said), *(one.clean for one in more))), more)
+
+
+def _is_thin(concept: Concept) -> bool:
+    text = concept.definition
+    return not concept.is_sure or length_of(text) < TELLING_WORDS or bool(_PRAISE.search(text))
+
+
+def _goes_on(passage: Passage) -> bool:
+    text = passage.clean
+    is_plain = text.endswith(".") and is_clean(text) and length_of(text) <= SENTENCE_WORDS
+    return is_plain and not _ELSEWHERE.search(text)
 
 
 def _is_cut(concept: Concept) -> bool:

@@ -11,8 +11,8 @@ from core.exams.planning.slots import Slot, Task
 
 SAME_CHAPTER = 0.85  # what is left of a slot's worth, for each question on its chapter so far
 SAME_TASK = 0.85  # and for each of its task
-SAME_CONCEPT = 0.55  # and for each on one of its concepts
-ASKED_BEFORE = 0.1  # and for each earlier paper that asked it
+SAME_CONCEPT = 0.5  # and for each on one of its concepts
+ASKED_BEFORE = 0.03  # and for each earlier paper that asked it
 MET_BEFORE = 0.8  # and if an earlier paper asked something else on one of its concepts
 GIVEN_AWAY = 0.7  # the share of a key's words that another question may not show
 
@@ -35,14 +35,21 @@ class Draw:
             for slot in self.slots
         )
 
-    def best(self, offered: Iterable[Slot], most: int, strict: bool = True) -> None:
-        """Take up to `most`, the worthiest first. Unless `strict`, keys may share a sentence."""
+    def best(
+        self, offered: Iterable[Slot], most: int, least: float = 0, strict: bool = True
+    ) -> None:
+        """Take up to `most`, the worthiest first, of those that are worth at least `least`.
+
+        Unless `strict`, the keys of written questions may overlap.
+        """
         pool = [(self._appeal(slot), slot) for slot in offered] if most > 0 else []
-        wanted = len(self.slots) + most
+        pool, wanted = [pair for pair in pool if pair[0] >= least], len(self.slots) + most
         while pool and len(self.slots) < wanted:
             pool.sort(key=lambda pair: pair[0] * self._variety(pair[1]))
-            while pool and not self._admit(pool.pop()[1], strict):
-                pass
+            while pool:
+                appeal, slot = pool.pop()
+                if appeal * self._freshness(slot) >= least and self._admit(slot, strict):
+                    break
 
     def first(self, offered: Iterable[Slot], most: int) -> None:
         """Take up to `most` in the order given, but those that were asked before come last."""
@@ -60,38 +67,43 @@ class Draw:
         return slot.worth * novelty * self._chance.uniform(0.85, 1)
 
     def _variety(self, slot: Slot) -> float:
-        ours, left = slot.question, 1.0
+        ours, left = slot.question, self._freshness(slot)
         for other in self.slots:
             theirs = other.question
             if theirs.sources == ours.sources:
                 left *= SAME_CHAPTER ** (1 + (theirs.section is ours.section))
             if other.task is slot.task is not Task.AUTHORS:
                 left *= SAME_TASK
-            if not set(theirs.concepts).isdisjoint(ours.concepts):
-                left *= SAME_CONCEPT
         return left
+
+    def _freshness(self, slot: Slot) -> float:
+        ours = set(slot.question.concepts)
+        return SAME_CONCEPT ** sum(not ours.isdisjoint(one.question.concepts) for one in self.slots)
 
     def _admit(self, slot: Slot, strict: bool) -> bool:
         question = slot.question
         about = (question.prompt, *question.options, *(one.term for one in question.concepts))
         if self._dropped and names("\n".join(about), *self._dropped):
             return False
-        if any(self._clash(question, other.question, strict) for other in self.slots):
+        if any(self._clash(slot, other, strict) for other in self.slots):
             return False
         self.slots.append(slot)
         return True
 
-    def _clash(self, one: Question, other: Question, strict: bool) -> bool:
+    def _clash(self, offered: Slot, taken: Slot, strict: bool) -> bool:
+        one, other = offered.question, taken.question
         if one.prompt.casefold() == other.prompt.casefold():
             return True
         if one.options and one.answer.casefold() == other.answer.casefold():
             return True
         shared = {item.text for item in one.evidence} & {item.text for item in other.evidence}
         if not strict:
-            return bool(shared) and len(one.evidence) == len(other.evidence) == 1
+            shows_key = bool(one.options) and bool(other.concepts)
+            return bool(shared) and (shows_key or len(one.evidence) == len(other.evidence) == 1)
         # An exam shows no key until its end, so two that join concepts may have one in common.
-        may_share = one.section is other.section is Section.SYNTHESIS
-        if len(shared) > may_share or (shared and set(one.concepts) == set(other.concepts)):
+        is_exam = Section.SYNTHESIS in (one.section, other.section)
+        differ = set(one.concepts) - set(other.concepts) and set(other.concepts) - set(one.concepts)
+        if shared and not (is_exam and differ and one.points and other.points):
             return True
         return self._reveals(one, other) or self._reveals(other, one)
 

@@ -1,9 +1,8 @@
 """Questions on the people, laws and events of a chapter that tells more than it defines."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import permutations
 from random import Random
 
 import regex
@@ -25,13 +24,14 @@ MAIN_MENTIONS = 10  # from which a name is one of a chapter's main ones
 FEWEST_MENTIONS = 3
 MOST_POINTS = 3
 
-_NAME = r"(?:\p{Lu}\p{L}+ |\p{Lu}\. |(?<=\p{Ll} )of (?=\p{Lu}))+"
+_NAME = r"\p{Lu}\p{L}+ of \d{4} |(?:\p{Lu}\p{L}+ |\p{Lu}\. |(?<=\p{Ll} )of (?=\p{Lu}))+"
 # A name as the subject of its sentence, after any date.
 _SUBJECT = regex.compile(
     rf"(?:(?:In|On|By) (?:\w+ ){{0,2}}\d+(?:, \d+)?, )?(?P<the>[Tt]he )?(?:\d{{4}} )?"
     rf"(?P<name>{_NAME})(?:of \d{{4}} )?(?P<rest>\p{{Ll}}.+)"
 )
 _ASIDE = regex.compile(r"(?i)\b(?:now|also|too|again|then|instead|however|(?:an)?other)\b|[“\"]")
+_OF_A_NATION = regex.compile(r"(?:[ie]can|ish|ese|ern)$")
 _GENDER = regex.compile(r"\b(?:she|her)\b")
 _TITLES = frozenset({"General", "President", "Governor", "Lord", "King", "Sir", "Minister"})
 _TITLE = regex.compile(rf"^(?:{'|'.join(sorted(_TITLES))}) ")
@@ -60,11 +60,12 @@ class Figure:
     @property
     def sort(self) -> str:
         """What it is one of: "Act" for the Stamp Act, and nothing for a person."""
-        return self.name.partition(" of ")[0].split()[-1].removesuffix("s") if self.article else ""
+        words = self.name.partition(" of ")[0].split()
+        return words[-1].removesuffix("s") if self.article else ""
 
     @property
     def is_introduced(self) -> bool:
-        return bool(_TELLING.search(self.deeds[0].text[:90]))
+        return _is_telling(self.deeds[0])
 
     @property
     def worth(self) -> float:
@@ -73,7 +74,7 @@ class Figure:
 
 
 def figures_in(chapter: Taught) -> list[Figure]:
-    """The names of two words or more that recur, in English. A surname stands for its full name."""
+    """The names that recur, in English. A surname stands for its full name."""
     if not chapter.grammar.is_english:
         return []
     whole = " ".join(passage.text for passage in chapter.statements)
@@ -81,21 +82,40 @@ def figures_in(chapter: Taught) -> list[Figure]:
     for passage in chapter.statements:
         text = capitalised(tidied(passage.text))
         match = _SUBJECT.fullmatch(text)
-        if not match or not regex.match(r"R?[VE]", tags_of(f"it {match['rest'][:40]}")[1:]):
+        if not match or not _opens_with_verb(match["rest"]):
             continue
         article, short = "the " if match["the"] else "", match["name"].strip()
         if not article and chapter.uncapitalised(short) != short:
             continue
         name = short if article else _full_name(short, whole)
-        if " " not in name or not stands_alone(text, chapter.language):
+        is_place = (
+            len(regex.findall(rf"\b(?:in|into|across) (?:the )?{regex.escape(short)}\b", whole)) > 1
+        )
+        if not name or is_place:
             continue
         called = name if article else name.split()[-1]
         name = _TITLE.sub("", name) if name.count(" ") > 1 else name
         figure = found.setdefault(name, Figure(name, article, whole.count(called)))
-        if length_of(text) in DEED_WORDS and not _ASIDE.search(text):
+        if _is_deed(text, chapter):
             figure.deeds.append(passage)
-            figure.deeds.sort(key=lambda deed: not _TELLING.search(deed.text[:90]))
+            figure.deeds.sort(key=lambda deed: not _is_telling(deed))
     return [one for one in found.values() if one.deeds and one.mentions >= FEWEST_MENTIONS]
+
+
+def _is_telling(deed: Passage) -> bool:
+    match = _SUBJECT.fullmatch(capitalised(tidied(deed.text)))
+    return bool(match and _TELLING.match(match["rest"]))
+
+
+def _opens_with_verb(rest: str) -> bool:
+    """Whether the words after a name are its predicate, unlike "states were slower"."""
+    is_noun = regex.match(r"(?!was|has|is)\w+s ", rest) and regex.match(".[VE]", tags_of(rest[:40]))
+    return bool(regex.match(r"OR?[VE]", tags_of(f"it {rest[:40]}"))) and not is_noun
+
+
+def _is_deed(text: str, chapter: Taught) -> bool:
+    is_plain = length_of(text) in DEED_WORDS and not _ASIDE.search(text)
+    return is_plain and stands_alone(text, chapter.language)
 
 
 def _full_name(name: str, whole: str) -> str:
@@ -103,11 +123,17 @@ def _full_name(name: str, whole: str) -> str:
     surname = regex.escape(name.split()[-1])
     if regex.search(rf"\b(?:[Tt]he (?:\w+ )?|in |at ){surname}\b(?! \p{{Lu}}|’)", whole):
         return ""  # a thing or a place
-    if " " in name:
-        return name
-    before = set(regex.findall(rf"(?<=\w )(\p{{Lu}}\p{{Ll}}+) {surname}\b(?! \p{{Lu}})", whole))
-    firsts = before - _TITLES
-    return f"{firsts.pop()} {name}" if len(firsts) == 1 else ""
+    if " " not in name:
+        before = regex.findall(
+            rf"(?<=\b\p{{Ll}}+,? )((?:\p{{Lu}}\p{{Ll}}+ )+){surname}\b(?! \p{{Lu}})", whole
+        )
+        firsts = {_TITLE.sub("", one) for one in before} - {""}
+        if len(firsts) != 1:
+            return ""
+        name = firsts.pop() + name
+    first = name.split()[0]
+    is_person = first in _TITLES or not (_OF_A_NATION.search(first) or tags_of(first) in "JIRCDW")
+    return name if is_person and not name.endswith("ism") else ""
 
 
 def recalled(
@@ -120,7 +146,7 @@ def recalled(
         match = _SUBJECT.fullmatch(text)
         assert match, "every deed has a name for its subject"
         rest, own = match["rest"], chapter.words(figure.name) - chapter.words(figure.sort)
-        if own & chapter.words(rest) or not _TELLING.match(rest) or _GENDER.search(rest):
+        if not own or own & chapter.words(rest) or not _TELLING.match(rest) or _GENDER.search(rest):
             continue
         rivals = {
             one.name: Answer(one.name, misfit=-4 * (one in figures) - 4 * one.worth)
@@ -146,7 +172,8 @@ def recalled(
 def identified(chapter: Taught, figures: Sequence[Figure]) -> Iterator[Slot]:
     for figure in figures:
         deeds = figure.deeds[:MOST_POINTS]
-        if len(deeds) > 1 and figure.is_introduced and figure.name not in chapter.title:
+        is_own_subject = " " in figure.name and figure.name not in chapter.title
+        if len(deeds) > 1 and figure.is_introduced and is_own_subject:
             question = written(
                 Section.INTERPRETATION,
                 f"Explain the significance of {figure.phrase}.",
@@ -158,29 +185,52 @@ def identified(chapter: Taught, figures: Sequence[Figure]) -> Iterator[Slot]:
             yield Slot(question, Task.EXPLAIN, (0.25 + 0.07 * len(deeds)) * figure.worth)
 
 
+def _are_two_of_a_sort(one: Figure, other: Figure) -> bool:
+    is_same = one.name in other.name or other.name in one.name
+    is_sort = bool(one.sort) and one.sort == other.sort
+    return is_sort and one.is_introduced and other.is_introduced and not is_same
+
+
 def traced(casts: Sequence[tuple[Taught, Sequence[Figure]]]) -> Iterator[Slot]:
     """One figure in two chapters, or two things of one sort, such as two treaties."""
-    by_sort: dict[str, list[tuple[Taught, Figure]]] = defaultdict(list)
-    for chapter, figures in casts:
-        for figure in figures:
-            by_sort[figure.sort or figure.name].append((chapter, figure))
-    for group in by_sort.values():
-        for (here, one), (there, other) in combinations(group, 2):
-            if here is there:
-                continue
-            if one.name == other.name:
-                where = f"in “{here.title}” and in “{there.title}”"
-                prompt = f"Compare the role of {one.phrase} {where}."
-            else:
-                prompt = f"Compare {one.phrase} with {other.phrase}. What did each do?"
-            deeds = one.deeds[:2], other.deeds[:2]
-            question = written(
-                Section.SYNTHESIS,
-                prompt,
-                [capitalised(tidied(passage.text)) for passage in (*deeds[0], *deeds[1])],
-                (*here.quoted(*deeds[0]), *there.quoted(*deeds[1])),
-                (here.topic_called(one.name), there.topic_called(other.name)),
-                here.language,
-            )
-            fullness = 0.2 + 0.06 * sum(map(len, deeds))
-            yield Slot(question, Task.COMPARE, fullness * min(one.worth, other.worth))
+    for (here, ours), (there, theirs) in permutations(casts, 2):
+        first, second = (one.title for one in sorted((here, there), key=lambda one: one.source))
+        for one in ours:
+            if told := _told_of(one, there, theirs):
+                prompt = f"Compare the role of {one.phrase} in “{first}” and in “{second}”."
+                yield _comparison(prompt, (here, one), (there, told))
+            for other in theirs if here.source < there.source else ():
+                if _are_two_of_a_sort(one, other):
+                    prompt = f"Compare {one.phrase} with {other.phrase}. What did each do?"
+                    yield _comparison(prompt, (here, one), (there, other))
+
+
+def _told_of(figure: Figure, chapter: Taught, cast: Sequence[Figure]) -> Figure | None:
+    """The figure as another chapter has it, if only in sentences that open with a mention."""
+    if same := next((one for one in cast if one.name == figure.name), None):
+        return same
+    if " " not in figure.name or not any(figure.name in one.text for one in chapter.statements):
+        return None
+    called = regex.escape(figure.name if figure.article else figure.name.split()[-1])
+    opens = regex.compile(rf"(?:\w+ ){{0,6}}{called}\b(?! \p{{Lu}})")
+    deeds = [
+        passage
+        for passage in chapter.statements
+        if opens.match(text := tidied(passage.text)) and _is_deed(text, chapter)
+    ]
+    return Figure(figure.name, figure.article, figure.mentions, deeds) if deeds else None
+
+
+def _comparison(prompt: str, *sides: tuple[Taught, Figure]) -> Slot:
+    sides = tuple(sorted(sides, key=lambda side: side[0].source))
+    evidence = [one for home, figure in sides for one in home.quoted(*figure.deeds[:2])]
+    question = written(
+        Section.SYNTHESIS,
+        prompt,
+        [capitalised(tidied(one.text)) for one in evidence],
+        evidence,
+        (home.topic_called(figure.name) for home, figure in sides),
+        sides[0][0].language,
+    )
+    worth = (0.2 + 0.06 * len(evidence)) * min(figure.worth for _, figure in sides)
+    return Slot(question, Task.COMPARE, worth)

@@ -12,11 +12,11 @@ class Phrasing:
     differ: str = "What is the difference between “{}” and “{}”?"
     illustrate: str = "Explain what is meant by “{}”, and give an example."
     explain: str = "Explain in your own words what is meant by “{}”."
-    relate: str = "Explain what is meant by “{}”, and how it is connected with “{}”."
+    relate: str = "Explain the terms “{}” and “{}”, and how they are connected."
     compare: str = "Compare “{}” with “{}”. What is each, and how do they differ?"
-    role: str = "Explain what is meant by “{}”, and what part it plays in the chapter “{}”."
+    role: str = "Explain the term “{}”, and its significance in the chapter “{}”."
+    survey: str = "Choose a main idea from “{}” and one from “{}”. Explain both, and compare them."
     essay: str = "Explain each of these ideas, and show how they fit together: {}."  # a list
-    example: str = "Example: {}"  # a point of a key
 
 
 _PHRASINGS = {
@@ -27,11 +27,11 @@ _PHRASINGS = {
         "¿Qué diferencia hay entre «{}» y «{}»?",
         "Explique qué se entiende por «{}» y dé un ejemplo.",
         "Explique con sus palabras qué se entiende por «{}».",
-        "Explique qué se entiende por «{}» y qué relación tiene con «{}».",
+        "Explique los términos «{}» y «{}», y qué relación hay entre ellos.",
         "Compare «{}» con «{}». ¿Qué es cada cosa y en qué se diferencian?",
         "Explique qué se entiende por «{}» y qué papel tiene en el capítulo «{}».",
+        "Elija una idea principal de «{}» y otra de «{}». Explíquelas y compárelas.",
         "Explique cada una de estas ideas y muestre cómo se relacionan: {}.",
-        "Ejemplo: {}",
     ),
     "fr": Phrasing(
         "Quel terme correspond à cette description ?\n{}",
@@ -39,11 +39,11 @@ _PHRASINGS = {
         "Quelle est la différence entre « {} » et « {} » ?",
         "Expliquez ce que l'on entend par « {} » et donnez un exemple.",
         "Expliquez avec vos propres mots ce que l'on entend par « {} ».",
-        "Expliquez ce que l'on entend par « {} » et son rapport avec « {} ».",
+        "Expliquez les termes « {} » et « {} », et le rapport entre eux.",
         "Comparez « {} » et « {} » : définissez-les et dites ce qui les distingue.",
         "Expliquez ce que l'on entend par « {} » et son rôle dans le chapitre « {} ».",
+        "Choisissez une notion de « {} » et une de « {} ». Expliquez-les et comparez-les.",
         "Expliquez chacune de ces notions et montrez ce qui les relie : {}.",
-        "Exemple : {}",
     ),
     "de": Phrasing(
         "Welcher Begriff passt zu dieser Beschreibung?\n{}",
@@ -51,11 +51,11 @@ _PHRASINGS = {
         "Worin unterscheiden sich „{}“ und „{}“?",
         "Erklären Sie den Begriff „{}“ und nennen Sie ein Beispiel.",
         "Erklären Sie den Begriff „{}“ in eigenen Worten.",
-        "Erklären Sie den Begriff „{}“ und seinen Zusammenhang mit „{}“.",
+        "Erklären Sie die Begriffe „{}“ und „{}“ und ihren Zusammenhang.",
         "Vergleichen Sie „{}“ mit „{}“. Was ist beides, und worin liegt der Unterschied?",
         "Erklären Sie den Begriff „{}“ und seine Rolle im Kapitel „{}“.",
+        "Wählen Sie je einen Begriff aus „{}“ und aus „{}“. Erklären und vergleichen Sie beide.",
         "Erklären Sie diese Begriffe und zeigen Sie, wie sie zusammenhängen: {}.",
-        "Beispiel: {}",
     ),
     "pt": Phrasing(
         "Que termo corresponde a esta descrição?\n{}",
@@ -63,11 +63,11 @@ _PHRASINGS = {
         "Qual é a diferença entre “{}” e “{}”?",
         "Explique o que se entende por “{}” e dê um exemplo.",
         "Explique com as suas palavras o que se entende por “{}”.",
-        "Explique o que se entende por “{}” e qual é a sua relação com “{}”.",
+        "Explique os termos “{}” e “{}”, e a relação entre eles.",
         "Compare “{}” com “{}”. O que é cada um, e em que diferem?",
         "Explique o que se entende por “{}” e que papel tem no capítulo “{}”.",
+        "Escolha uma ideia principal de “{}” e outra de “{}”. Explique-as e compare-as.",
         "Explique cada uma destas ideias e mostre como se relacionam: {}.",
-        "Exemplo: {}",
     ),
     "it": Phrasing(
         "Quale termine corrisponde a questa descrizione?\n{}",
@@ -75,11 +75,11 @@ _PHRASINGS = {
         "Qual è la differenza tra «{}» e «{}»?",
         "Spiega che cosa si intende per «{}» e fai un esempio.",
         "Spiega con parole tue che cosa si intende per «{}».",
-        "Spiega che cosa si intende per «{}» e che rapporto ha con «{}».",
+        "Spiega i termini «{}» e «{}», e il rapporto tra loro.",
         "Confronta «{}» e «{}». Che cosa sono, e in che cosa differiscono?",
         "Spiega che cosa si intende per «{}» e che ruolo ha nel capitolo «{}».",
+        "Scegli un concetto di «{}» e uno di «{}». Spiegali e confrontali.",
         "Spiega ciascuna di queste idee e mostra come si collegano: {}.",
-        "Esempio: {}",
     ),
 }
 

@@ -14,6 +14,7 @@ from core.exams.planning.fallback.slots import fill_from_text
 from core.exams.planning.slots import Plan, Slot
 
 SPARE = 3  # for each section
+ROUNDS = (0.7, 0.35, 0.2, 0)  # the least worth of a slot, in each round of choosing
 
 
 def plan_paper(
@@ -25,14 +26,18 @@ def plan_paper(
     """The plan of a paper. An exam is filled exactly or refused; a check may be shorter.
 
     A material that has no outline gets one here, which is slow. The `earlier` questions, those of
-    past papers, are asked again only where nothing else is left.
+    past papers, are asked again only where the outlines have nothing else.
     """
     chapters = [Taught(source, material) for source, material in enumerate(materials)]
     offered = list(_offered(blueprint, chapters, chance))
-    draw = Draw(chapters, earlier, chance)
-    _fill(draw, blueprint, offered)
-    if len(draw.slots) < blueprint.total:
-        fill_from_text(draw, blueprint, chapters, chance)
+    # In a very short text, questions on the outline can use up the sentences that others need.
+    for usable in (offered, []) if blueprint.synthesis else (offered,):
+        draw = Draw(chapters, earlier, chance)
+        _fill(draw, blueprint, usable)
+        if len(draw.slots) < blueprint.total:
+            fill_from_text(draw, blueprint, chapters, chance)
+        if len(draw.slots) == blueprint.total:
+            break
     _check_filled(draw, blueprint)
     slots = sorted(draw.slots, key=_place)
     for section, count in blueprint.counts.items():
@@ -46,9 +51,8 @@ def _offered(blueprint: Blueprint, chapters: Sequence[Taught], chance: Random) -
     for chapter in chapters:
         yield from authors.review_questions(chapter)
     for chapter in expository:
-        yield from choices.definitions(chapter, expository, chance)
         examples = examples_in(chapter)
-        yield from choices.instances(chapter, examples, expository, chance)
+        yield from choices.choices(chapter, examples, expository, chance)
         yield from reasons.reasons(chapter)
         yield from concepts.differences(chapter)
         yield from concepts.explanations(chapter, examples)
@@ -63,17 +67,22 @@ def _offered(blueprint: Blueprint, chapters: Sequence[Taught], chance: Random) -
 
 
 def _fill(draw: Draw, blueprint: Blueprint, offered: Sequence[Slot]) -> None:
-    """The sections that have least to choose from choose first."""
+    """Sound questions are taken first, so that no weak one uses up a concept that they need."""
     essays = [slot for slot in offered if slot.question.format is Format.ESSAY]
-    draw.best(essays, blueprint.essays)
-    draw.best(_among(offered, Section.SYNTHESIS), blueprint.synthesis - blueprint.essays)
-    open_book = _among(offered, Section.INTERPRETATION)
+    recall, open_book, joining = (_among(offered, section) for section in Section)
     written = [slot for slot in open_book if slot.question.format.written]
-    draw.best(written, blueprint.written_interpretation)
-    draw.best(_among(offered, Section.RECALL), blueprint.recall)
-    # Room is kept for any written answers that the fallback has still to supply.
-    taken = max(draw.count(Section.INTERPRETATION), blueprint.written_interpretation)
-    draw.best(open_book, blueprint.interpretation - taken)
+    for least in ROUNDS:
+        essay = sum(slot.question.format is Format.ESSAY for slot in draw.slots)
+        short = draw.count(Section.SYNTHESIS) - essay
+        draw.best(essays, blueprint.essays - essay, least)
+        draw.best(joining, blueprint.synthesis - blueprint.essays - short, least)
+        draw.best(recall, blueprint.recall - draw.count(Section.RECALL), least)
+        lacking = blueprint.written_interpretation - draw.count(Section.INTERPRETATION, True)
+        draw.best(written, lacking, least)
+        # Room is kept for the written answers that are still lacking.
+        lacking = blueprint.written_interpretation - draw.count(Section.INTERPRETATION, True)
+        room = blueprint.interpretation - draw.count(Section.INTERPRETATION) - max(lacking, 0)
+        draw.best(open_book, room, least)
 
 
 def _among(offered: Sequence[Slot], section: Section) -> list[Slot]:

@@ -16,6 +16,7 @@ from core.study.prose.sentences import length_of
 CLAUSE_WORDS = range(3, 23)
 KEY_WORDS = range(3, 45)
 FEWEST_NEW_WORDS = 3  # that a key has and its question lacks
+LEAST_WORTH = 0.3
 SUBJECT_WORDS = 7  # a clause is about a concept that it names this early
 
 
@@ -40,7 +41,9 @@ def _because(after: str, before: str, prompt: str) -> tuple[_Form, ...]:
 
 _WHY = "Explain why {clause}."
 _THING = r"(?P<thing>[^,;:]{3,60}?)"
-_AIMING = "in order to|in an (?:effort|attempt) to|so that|in hopes of|with the (?:aim|goal) of"
+_AIMING = (
+    "in order to|in an (?:effort|attempt) to|(?<=, )so that|in hopes of|with the (?:aim|goal) of"
+)
 _FORMS = {
     "en": (
         *_because("because|(?<=, )since", "because", _WHY),
@@ -120,6 +123,7 @@ _UNFIT = regex.compile(
     r"(?i)[;:?“”\"—]|\b(?:i|my|you|your|we|us|also|too|then|but|while|whereas|although|though|when"
     r"|however|which|who|so|even|instead|rather|either|again|example|instance|other|similar|now"
     r"|(?:say|said|argue|claim|believe|think|thought|suggest|state|note|feel|felt|assume)\w* that"
+    r"|therefore|thus|hence|fascinating|interesting"
     r"|pero|aunque|mientras|también|ejemplo|usted|puede que)\b"
     r"|\b(?:not|is|was|are|were|be|only|partly|part|just|and|or|simply|mainly|largely|primarily"
     r"|precisely|perhaps|possibly|probably|called|named|y|es|parte)$"
@@ -155,7 +159,7 @@ def _slot(form: _Form, parts: dict[str, str], passage: Passage, chapter: Taught)
     if "when" in parts and not _is_general_rule(asked, key, chapter):
         return None
     worth = _clause_worth(asked, chapter) if name == "clause" else _thing_worth(asked, chapter)
-    if not worth:
+    if worth * form.worth < LEAST_WORTH:
         return None
     shown = parts | {name: chapter.uncapitalised(asked), "when": parts.get("when", "").lower()}
     question = written(

@@ -7,7 +7,7 @@ from math import fsum, log, sqrt
 import regex
 
 from core.exams.planning.chapters import Taught
-from core.study.outline.keys import key_of
+from core.study.outline.keys import holds, key_of
 from core.study.outline.types import Concept, Passage
 
 OWN_WORDS = 3  # the weight of a word of the term or the definition, against one of its paragraph
@@ -23,7 +23,7 @@ class Senses:
         counts = {
             (home.source, one.key): _words_around(one, home)
             for home in chapters
-            for one in home.defined
+            for one in home.described
         }
         uses = Counter(word for words in counts.values() for word in words)
         self._rarity = {word: log(1 + len(counts) / times) for word, times in uses.items()}
@@ -33,11 +33,17 @@ class Senses:
         """From 0 to 1. It is about 0.02 for two concepts that are picked at random."""
         return _cosine(self._vectors[here.source, one.key], self._vectors[there.source, other.key])
 
+    def is_defined_by(self, home: Taught, own: Concept, source: Taught, concept: Concept) -> bool:
+        """Whether the definition of `own` uses a concept, in the sense that `source` defines."""
+        if not home.words(concept.term) <= home.words(own.definition):
+            return False
+        is_same = source.is_technical(concept.term)
+        is_same = is_same or self.similarity(home, own, source, concept) >= 2 * SAME_SENSE
+        return is_same and _is_whole_phrase(concept, own.definition, home)
+
     def uses_of(self, concept: Concept, source: Taught, home: Taught) -> list[Passage]:
         """The sentences of `home` that speak of a concept in the sense that `source` defines."""
         name = f" {key_of(concept.term)} "
-        if any(concept.key == own.key for own in home.defined):
-            return []  # it is that chapter's own, in whatever sense
         found = [passage for passage, said in home.keyed if name in said]
         found = [passage for passage in found if _is_whole_phrase(concept, passage.text, home)]
         if source.is_technical(concept.term):
@@ -55,7 +61,9 @@ class Senses:
 def _words_around(concept: Concept, home: Taught) -> Counter[str]:
     said = [home.paragraph_of(concept.sentence)] if concept.sentence else []
     words = Counter(home.words(" ".join((*said, *(fact.text for fact in concept.facts)))))
-    own = home.words(concept.definition) - home.words(concept.parent) | home.words(concept.term)
+    own = home.words(concept.definition) - home.words(concept.parent)
+    if not regex.search(r"['’]s ", concept.term):  # any two theorems would seem alike
+        own |= home.words(concept.term)
     words.update(dict.fromkeys(own, OWN_WORDS))
     return words
 
@@ -72,7 +80,9 @@ def _is_whole_phrase(concept: Concept, text: str, home: Taught) -> bool:
     if not home.grammar.is_english:
         # Keys run together words that differ only in their endings, as "química" and "químico".
         singular = regex.escape(concept.term.removesuffix("s").removesuffix("e"))
-        return " " in concept.term or bool(regex.search(rf"(?i)\b{singular}e?s?\b", text))
+        return (" " in name and holds(text, concept.term)) or bool(
+            regex.search(rf"(?i)\b{singular}e?s?\b", text)
+        )
     phrases = [key_of(text[start:end]) for start, end in home.grammar.noun_phrases(text)]
     may_be_qualified = home.is_technical(concept.term)
     return any(one == name or (may_be_qualified and one.endswith(f" {name}")) for one in phrases)

@@ -29,7 +29,9 @@ def overlap(one: Concept, other: Concept, chapter: Taught) -> bool:
         opening = " ".join(narrow.definition.split()[:4])
         if names("\n".join((*spellings(narrow), narrow.parent, opening)), *spellings(wide)):
             return True
-    if one.sentence == other.sentence and one.definition == other.definition:
+    short, full = sorted((one.key, other.key), key=len)
+    is_inflected = full.startswith(short) and len(full) - len(short) <= 2  # "schemata", "schema"
+    if is_inflected or (one.sentence == other.sentence and one.definition == other.definition):
         return True
     ours, theirs = chapter.words(one.definition), chapter.words(other.definition)
     same_head = len({head_of(item.term, chapter.language.code) for item in (one, other)}) == 1

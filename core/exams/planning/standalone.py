@@ -23,7 +23,7 @@ _POINTING = {
     r"|(?:^|(?:in|at|of|for|to|on|by) )that|aforementioned|(?:just|as) (?:mentioned|described"
     r"|discussed|noted|shown)|(?:above|below|earlier|previously)(?=[,.;)]|$)|the (?:following"
     r"|previous|preceding|above|next)|figures?|tables? \d|(?:chapter|section)s?|do(?:es)? so"
-    r"|either way|our",
+    r"|either way|our|the name (?:suggests|implies)",
     "es": r"est[aeo]s?|es[aeo]s?|aquel\w*|dich[oa]s?|tal(?:es)?(?! como)|anterior\w*|siguientes?"
     r"|aquí|ell[oa]s?|figura|tabla \d|capítulo|sección",
     "fr": r"ce|ce[st]|cette|cel(?:a|ui|le)|ceci|ci-dess\w+|suivante?s?|précédente?s?|figure|ici",

@@ -7,13 +7,13 @@ from itertools import combinations, permutations, product
 from math import sqrt
 
 from core.exams.blueprint import Section
-from core.exams.paper import Format, Question
-from core.exams.planning.chapters import Taught
-from core.exams.planning.definitions import meaning, worth_of
+from core.exams.paper import Format
+from core.exams.planning.chapters import Taught, on_concepts
+from core.exams.planning.definitions import worth_of
 from core.exams.planning.senses import Senses
 from core.exams.planning.siblings import head_of, overlap
-from core.exams.planning.slots import Slot, Task, written
-from core.exams.planning.standalone import capitalised, stands_alone, tidied
+from core.exams.planning.slots import Slot, Task
+from core.exams.planning.standalone import stands_alone, tidied
 from core.study.outline.keys import holds, key_of
 from core.study.outline.types import Concept, Passage
 from core.study.prose.sentences import length_of
@@ -22,166 +22,173 @@ LINK_WORDS = range(7, 41)
 MOST_COMPARED = 40  # concepts of a chapter; this bounds the cost
 EARLY = 12  # words into a sentence
 SIMILAR = 0.04  # the least cosine of two concepts' words, for a comparison
+SOUND = 0.3  # the least worth of a concept in a comparison
+SAMPLES = 5  # concepts of a chapter that may stand in a sample key
+EVERYWHERE = 0.1  # the share of a chapter's sentences from which a concept is only its setting
 ESSAY_IDEAS = 3  # besides the one that joins them
 
 # Two things of such a class need have nothing in common.
 _BROAD = (
     "process tendency way thing idea term type kind form part law ability state act number set "
-    "group structure region area amount view proceso tipo forma número cantidad"
+    "group structure region area amount view theorem conjecture formula rule principle problem "
+    "proceso tipo forma número cantidad"
 )
 _BROAD_CLASSES = {"", *key_of(_BROAD).split()}
 
 
 @dataclass(frozen=True)
 class _Link:
-    """A concept that `source` defines, and a sentence of `home` that joins it to its own."""
+    """A concept that `source` defines, and one of `home` that is joined to it.
+
+    A sentence of `home` joins them, or if there is none the definition of `own` does.
+    """
 
     source: Taught
     borrowed: Concept
     home: Taught
     own: Concept
-    passage: Passage
-    similarity: float
+    passage: Passage | None
+    strength: float  # from 0 to 1: how much the sentence is about the two of them
 
     @property
-    def points(self) -> list[str]:
-        said = [] if self.in_definition else [capitalised(tidied(self.passage.text))]
-        return [
-            meaning(self.borrowed, self.source.language),
-            meaning(self.own, self.home.language),
-            *said,
-        ]
+    def facts(self) -> list[tuple[Taught, Passage]]:
+        return [(self.home, self.passage)] if self.passage else []
 
     @property
-    def in_definition(self) -> bool:
-        return holds(self.own.definition, self.borrowed.term)
+    def worth(self) -> float:
+        is_obvious = holds(self.own.term, self.borrowed.term)
+        return sqrt(worth_of(self.own) * worth_of(self.borrowed)) * self.strength * 0.7**is_obvious
 
 
 def across(chapters: Sequence[Taught]) -> Iterator[Slot]:
     """Every question that the chapters' outlines support, the essays among them."""
-    links, senses = list[_Link](), Senses(chapters)
+    found, senses = list[_Link](), Senses(chapters)
     for source, home in permutations(chapters, 2):
-        for borrowed in source.defined:
-            passages = senses.uses_of(borrowed, source, home)
-            links += _links(source, borrowed, home, passages, senses)
-            yield from _role(source, borrowed, home, passages)
+        its_own = {concept.key for concept in home.defined}
+        for borrowed in (one for one in source.described if one.key not in its_own):
+            told = [one for one in senses.uses_of(borrowed, source, home) if _is_fact(one, home)]
+            found += _links(source, borrowed, home, told, senses)
+            yield from _role(source, borrowed, home, told)
+    found.sort(key=lambda link: link.worth)
+    links = list({frozenset((one.own.key, one.borrowed.key)): one for one in found}.values())
     yield from map(_relation, links)
     yield from _essays(links)
+    yield from _overview(chapters)
+    yield from _surveys(chapters)
     yield from _comparisons(chapters, senses)
 
 
+def _is_fact(passage: Passage, home: Taught) -> bool:
+    text = tidied(passage.text)
+    return length_of(text) in LINK_WORDS and text[-1] == "." and stands_alone(text, home.language)
+
+
+def _words_before(concept: Concept, passage: Passage, home: Taught) -> int:
+    said = key_of(home.grammar.without_article(tidied(passage.text)))
+    return len(f" {said} ".partition(f" {concept.key} ")[0].split())
+
+
 def _links(
-    source: Taught, borrowed: Concept, home: Taught, passages: Sequence[Passage], senses: Senses
+    source: Taught, borrowed: Concept, home: Taught, told: Sequence[Passage], senses: Senses
 ) -> Iterator[_Link]:
-    for passage in passages:
-        text = tidied(passage.text)
-        whole = length_of(text) in LINK_WORDS and stands_alone(text, home.language)
-        named = home.named_in(text) if whole else []
-        subject = home.subject_of(text)
-        is_its_subject = key_of(home.grammar.without_article(text)).startswith(borrowed.key)
-        for own in home.defined:
-            defines = own.sentence == passage and holds(own.definition, borrowed.term)
-            joins = own in named and (own is subject or is_its_subject)
-            if (defines or joins) and not holds(borrowed.term, own.term):
-                similarity = senses.similarity(source, borrowed, home, own)
-                yield _Link(source, borrowed, home, own, passage, similarity)
+    named = [(passage, home.named_in(passage.text)) for passage in told]
+    uses = sum(f" {borrowed.key} " in said for _, said in home.keyed)
+    is_setting = uses > max(EVERYWHERE * len(home.keyed), 10)
+    for own in home.described:
+        ways: list[tuple[float, Passage | None]] = []
+        if senses.is_defined_by(home, own, source, borrowed):
+            ways.append((1, None))
+        for passage in (passage for passage, concepts in named if own in concepts):
+            first, second = sorted(_words_before(one, passage, home) for one in (own, borrowed))
+            # A concept that a sentence names late, or in a list, is only mentioned in passing.
+            in_passing = second > EARLY or passage.text.count(",") > 2
+            ways.append(((0.5 if first else 0.8) * 0.7**in_passing, passage))
+        if ways and not holds(borrowed.term, own.term):
+            strength, fact = max(ways, key=lambda way: way[0])
+            strength *= min(0.7 + 2 * senses.similarity(source, borrowed, home, own), 1)
+            yield _Link(source, borrowed, home, own, fact, strength * 0.5**is_setting)
 
 
 def _relation(link: _Link) -> Slot:
-    source, home = link.source, link.home
-    question = written(
-        Section.SYNTHESIS,
-        home.phrasing.relate.format(link.own.term, link.borrowed.term),
-        link.points,
-        (*source.quoted(link.borrowed.sentence), *home.quoted(link.own.sentence, link.passage)),
-        (home.topic(link.own), source.topic(link.borrowed)),
-        home.language,
+    prompt = link.home.phrasing.relate.format(link.borrowed.term, link.own.term)
+    concepts = [(link.source, link.borrowed), (link.home, link.own)]
+    return Slot(
+        on_concepts(Section.SYNTHESIS, prompt, concepts, link.facts), Task.RELATE, link.worth
     )
-    worth = sqrt(worth_of(link.own) * worth_of(link.borrowed))
-    obvious = holds(link.own.term, link.borrowed.term)
-    worth *= (1 if link.in_definition else 0.8) * 0.7**obvious * min(0.7 + 2 * link.similarity, 1.1)
-    # A concept that a sentence names late, or in a list, is only mentioned in passing.
-    before = key_of(tidied(link.passage.text)).partition(link.borrowed.key)[0]
-    in_passing = len(before.split()) > EARLY or link.passage.text.count(",") > 2
-    return Slot(question, Task.RELATE, worth * 0.75**in_passing)
 
 
 def _role(
-    source: Taught, borrowed: Concept, home: Taught, passages: Sequence[Passage]
+    source: Taught, borrowed: Concept, home: Taught, told: Sequence[Passage]
 ) -> Iterator[Slot]:
     """What a concept has to do with the subject of another chapter."""
-    told = [
-        passage
-        for passage in passages
-        for text in [tidied(passage.text)]
-        if length_of(text) in LINK_WORDS and stands_alone(text, home.language)
-        if key_of(home.grammar.without_article(text)).startswith(borrowed.key)
-    ]
-    if not told or holds(home.title, borrowed.term):
-        return
-    question = written(
-        Section.SYNTHESIS,
-        home.phrasing.role.format(borrowed.term, home.title),
-        [
-            meaning(borrowed, source.language),
-            *(capitalised(tidied(passage.text)) for passage in told[:2]),
-        ],
-        (*source.quoted(borrowed.sentence), *home.quoted(*told[:2])),
-        [source.topic(borrowed)],
-        home.language,
-    )
-    yield Slot(question, Task.APPLY, (0.5 if told[1:] else 0.3) * worth_of(borrowed))
+    facts = [(home, one) for one in told if not _words_before(borrowed, one, home)][:2]
+    if facts and borrowed.marked and not holds(home.title, borrowed.term):
+        prompt = home.phrasing.role.format(borrowed.term, home.title)
+        question = on_concepts(Section.SYNTHESIS, prompt, [(source, borrowed)], facts)
+        yield Slot(question, Task.APPLY, (0.1 + 0.2 * len(facts)) * worth_of(borrowed))
 
 
 def _essays(links: Sequence[_Link]) -> Iterator[Slot]:
     """An essay on each concept that several others are joined to."""
-    around: dict[str, dict[str, _Link]] = defaultdict(dict)
-    for link in sorted(links, key=lambda one: (not one.in_definition, -one.own.importance)):
-        around[link.borrowed.key].setdefault(link.own.key, link)
-    for joined in around.values():
-        if len(group := list(joined.values())[:ESSAY_IDEAS]) > 1:
-            parts = [_relation(link).question for link in group]
-            topics = dict.fromkeys(topic for part in parts for topic in reversed(part.concepts))
-            home = group[0].home
-            question = written(
-                Section.SYNTHESIS,
-                home.phrasing.essay.format(", ".join(topic.term for topic in topics)),
-                [point for link in group for point in link.points],
-                (quotation for part in parts for quotation in part.evidence),
-                topics,
-                home.language,
-            )
-            worth = worth_of(group[0].borrowed) * len(group) / ESSAY_IDEAS
-            yield Slot(replace(question, format=Format.ESSAY), Task.RELATE, worth)
+    around: dict[str, list[_Link]] = defaultdict(list)
+    for link in sorted(links, key=lambda one: -one.worth):
+        around[link.borrowed.key].append(link)
+    for group in (joined[:ESSAY_IDEAS] for joined in around.values() if len(joined) > 1):
+        concepts = [(group[0].source, group[0].borrowed), *((one.home, one.own) for one in group)]
+        prompt = group[0].home.phrasing.essay.format(", ".join(one.term for _, one in concepts))
+        facts = [fact for link in group for fact in link.facts]
+        question = replace(
+            on_concepts(Section.SYNTHESIS, prompt, concepts, facts), format=Format.ESSAY
+        )
+        yield Slot(question, Task.RELATE, sum(link.worth for link in group) / ESSAY_IDEAS)
+
+
+def _overview(chapters: Sequence[Taught]) -> Iterator[Slot]:
+    """An essay on the main concept of each chapter."""
+    main = {}
+    for home in filter(_sound, chapters):
+        best = max(_sound(home), key=lambda one: one.importance + holds(home.title, one.term))
+        main[best.key] = (home, best)
+    if len(concepts := list(main.values())) > 1:
+        prompt = concepts[0][0].phrasing.essay.format(", ".join(one.term for _, one in concepts))
+        question = on_concepts(Section.SYNTHESIS, prompt, concepts)
+        yield Slot(replace(question, format=Format.ESSAY), Task.RELATE, 0.25)
 
 
 def _comparisons(chapters: Sequence[Taught], senses: Senses) -> Iterator[Slot]:
     """Two concepts of which their chapters say much the same things, best if of one class."""
     for here, there in combinations(chapters, 2):
-        for one, other in product(here.defined[:MOST_COMPARED], there.defined[:MOST_COMPARED]):
+        for one, other in product(_sound(here), _sound(there)):
             similarity = senses.similarity(here, one, there, other)
             are_subjects = holds(here.title, one.term) and holds(there.title, other.term)
             if (similarity < SIMILAR and not are_subjects) or overlap(one, other, here):
                 continue
-            fit = 0.45 if one.kind is other.kind else 0.25
+            fit = (0.55 if one.kind is other.kind else 0.3) * min(one.importance, other.importance)
             fit = 1 if _are_one_class(one, other, here) else fit
-            fit = max(fit * min(0.15 + 4 * similarity, 1), 0.6 * are_subjects)
+            fit = max(fit * min(0.15 + 4 * similarity, 1), 0.5 * are_subjects)
+            concepts = [(here, one), (there, other)]
             worth = min(worth_of(one), worth_of(other)) * fit
-            yield Slot(_comparison(here, one, there, other), Task.COMPARE, worth)
+            prompt = here.phrasing.compare.format(one.term, other.term)
+            yield Slot(on_concepts(Section.SYNTHESIS, prompt, concepts), Task.COMPARE, worth)
+
+
+def _surveys(chapters: Sequence[Taught]) -> Iterator[Slot]:
+    """The learner chooses what to compare, so any two main concepts make a sample key."""
+    for here, there in combinations(chapters, 2):
+        prompt = here.phrasing.survey.format(here.title, there.title)
+        for one, other in product(_sound(here)[:SAMPLES], _sound(there)[:SAMPLES]):
+            question = on_concepts(Section.SYNTHESIS, prompt, [(here, one), (there, other)])
+            if one.key != other.key:
+                yield Slot(question, Task.DISCUSS, 0.1 + min(worth_of(one), worth_of(other)) / 10)
+
+
+def _sound(chapter: Taught) -> list[Concept]:
+    """The concepts that are nouns, and are defined well enough to be set beside another."""
+    nouns = (one for one in chapter.defined if not one.definition.startswith("said of"))
+    return [one for one in nouns if worth_of(one) >= SOUND][:MOST_COMPARED]
 
 
 def _are_one_class(one: Concept, other: Concept, chapter: Taught) -> bool:
     code = chapter.language.code
     ours, theirs = ({head_of(item.term, code), key_of(item.parent)} for item in (one, other))
     return bool(ours & theirs - _BROAD_CLASSES)
-
-
-def _comparison(here: Taught, one: Concept, there: Taught, other: Concept) -> Question:
-    return written(
-        Section.SYNTHESIS,
-        here.phrasing.compare.format(one.term, other.term),
-        [meaning(one, here.language), meaning(other, there.language)],
-        (*here.quoted(one.sentence), *there.quoted(other.sentence)),
-        (here.topic(one), there.topic(other)),
-        here.language,
-    )

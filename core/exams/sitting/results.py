@@ -1,5 +1,6 @@
 """The screens of marking and of results."""
 
+from core.dialogs.concepts import concept_button
 from core.dialogs.paging import page_of
 from core.dialogs.piped import with_released_pager
 from core.dialogs.waiting import failed, retry, working
@@ -24,6 +25,7 @@ from core.exams.store import Sitting
 from core.exams.wording import beyond_the_points, chapter_lines, citation, name_of
 
 BRIEF_PAGE = 5
+MOST_FIXES, TERM_LABEL = 2, 18
 
 _VERDICTS = {
     Verdict.RIGHT: ("✅", "Right", Tone.GREEN),
@@ -61,7 +63,8 @@ def view(state: Judging | Feedback | Disputing | Results) -> Screen:
             onward = row(act("Results" if last else "Next", "onward", Look.PRIMARY))
             # The rest of the closed-book questions come first, so the book stays shut.
             book = position + 1 >= sitting.paper.first_open
-            return _marked(sitting, position, onward, _remedies(sitting, position, book))
+            fixes = _fixes(sitting, position) if book else ()
+            return _marked(sitting, position, onward, _remedies(sitting, position, book), fixes)
         case Summary():
             return _summary(sitting)
         case InBrief():
@@ -157,6 +160,15 @@ def _remedies(sitting: Sitting, position: int, book: bool = True) -> tuple[Butto
     )
 
 
+def _fixes(sitting: Sitting, position: int) -> tuple[Button, ...]:
+    """A way to correct or drop each concept of a question, while its reading is there."""
+    return tuple(
+        concept_button(chapter_id, topic.key, f"Fix “{clip(topic.term, TERM_LABEL)}”")
+        for topic in sitting.paper.questions[position].concepts[:MOST_FIXES]
+        if topic.key and (chapter_id := sitting.chapter_ids[topic.source])
+    )
+
+
 def _summary(sitting: Sitting) -> Screen:
     paper, score = sitting.paper, Score.of(sitting.answers)
     sections = dict.fromkeys(question.section for question in paper.questions)
@@ -234,4 +246,5 @@ def _in_full(state: InFull) -> Screen:
     other = position if state.missed_only else next(iter(state.sitting.missed), 0)
     brief = act("In brief", f"brief:{len(earlier) // BRIEF_PAGE}")
     views = row(brief, _filter(state, f"filter:{other}"), _SCORES)
-    return _marked(state.sitting, position, moves, _remedies(state.sitting, position), views)
+    remedies, fixes = _remedies(state.sitting, position), _fixes(state.sitting, position)
+    return _marked(state.sitting, position, moves, remedies, views, fixes)

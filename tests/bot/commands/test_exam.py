@@ -24,7 +24,15 @@ def test_json_gives_chapter_numbers_and_verbatim_evidence(capsys):
     assert len(questions) == 12
     assert questions[-1]["format"] == "essay"
     assert {number for question in questions for number in question["sources"]} == {2, 3}
+    assert all(question["points"] for question in questions if not question["options"])
     assert all(quotation in whole for question in questions for quotation in question["evidence"])
+
+
+def test_the_printed_key_lists_the_points_to_look_for(capsys):
+    assert exam("--chapters", "1-3") == 0
+    paper, _, key = capsys.readouterr().out.partition("\nKEY\n")
+    assert "Points to look for:\n    - " in key
+    assert "Points" not in paper
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 from core.exams.blueprint import Section
 from core.exams.marking import Answer, Mark, Marker, Score, Verdict, mark_by_model
 from core.exams.paper import Format, Question, Quotation
+from core.exams.points import Point
 from tests.standins.openai import openai_server, says
 
 PASSAGE = Quotation(0, 0, "Dams trap sediment.")
@@ -21,6 +24,13 @@ async def test_an_answer_goes_in_as_data_beside_the_passage():
     assert "Mud" not in system
     assert "Mud stays behind.\n</data-" in user
     assert PASSAGE.text in user
+
+
+async def test_the_model_is_given_the_points_to_look_for():
+    question = replace(QUESTION, points=(Point("Mud stays behind the wall."),))
+    async with openai_server(GULLIBLE) as server:
+        await mark_by_model(server.model(), question, "It is held back.")
+    assert "- Mud stays behind the wall." in server.requests[0]["messages"][1]["content"]
 
 
 def test_a_partly_right_answer_is_half_a_point_and_a_flagged_one_is_left_out():

@@ -267,3 +267,52 @@ async def test_lone_chapters_from_the_whole_library_make_an_exam(world):
         await bo.press(label)
     assert "📖 Valleys" in bo.text
     assert "📖 Springs" in bo.text
+
+
+async def check_on_springs(ada):
+    await ada.send("/check")
+    while not any("Springs" in label for label in ada.labels):
+        await ada.press(ada.labels[0])
+    await ada.press(next(label for label in ada.labels if "Springs" in label))
+
+
+async def latest_paper(ada):
+    return await ada.turn(lambda turn: turn.use(EXAMS).history(turn.learner_id, 0, 1)[0].paper)
+
+
+async def test_self_marking_shows_which_points_an_answer_has(ada):
+    await check_on_springs(ada)
+    while not ada.screen.ask:
+        await ada.press("Next" if "Next" in ada.labels else "A")
+    question = next(one for one in (await latest_paper(ada)).questions if one.format.written)
+    await ada.send(question.points[0].text)
+    assert f"☑ {question.points[0].text}" in ada.text
+    assert "How right were you?" in ada.text
+    await ada.press("Right")
+    await ada.send("No idea.")
+    assert "☐" in ada.text
+    assert "☑" not in ada.text
+
+
+async def test_a_concept_dropped_from_a_result_is_left_out_of_the_next_paper(ada):
+    await begin(ada)
+    await answer_all(ada)
+    while "Wrong" in ada.labels:
+        await ada.press("Wrong")
+    await ada.press("In full")
+    term = (await latest_paper(ada)).questions[0].concepts[0].term
+    await ada.press(f"Fix “{term}”")
+    await ada.press(next(label for label in ada.labels if label.startswith("Drop")))
+    await ada.press("Back")
+    assert "1 of 12" in ada.text
+    await begin(ada)
+    assert not [q for q in (await latest_paper(ada)).questions if term in (q.prompt, *q.options)]
+
+
+async def test_a_second_exam_knows_what_the_first_asked(ada):
+    await begin(ada)
+    first = await latest_paper(ada)
+    await begin(ada)
+    second = await latest_paper(ada)
+    recalled = [{one.prompt for one in paper.questions[:3]} for paper in (first, second)]
+    assert recalled[0].isdisjoint(recalled[1])

@@ -1,0 +1,240 @@
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from core.engine.text import bold, text
+from core.exams.blueprint import Blueprint, Options, Preset
+from core.exams.making import practice_paper
+from core.exams.paper import Material, Source
+from core.exams.planning import figures, reasons, synthesis
+from core.exams.planning.chapters import Taught
+from core.exams.planning.choices import choices
+from core.exams.planning.concepts import differences
+from core.exams.planning.examples import examples_in
+from core.exams.planning.plan import plan_paper
+from core.exams.planning.slots import Task
+from core.exams.points import points_of
+from core.study.outline.building import outline_of
+from core.study.outline.keys import key_of
+from core.study.outline.linking import corrected
+from core.study.outline.store import Correction
+from core.study.prose.languages import language_of
+from core.study.readings.reading import Chapter, Paragraph, ParagraphKind
+from tests.core.exams.books import assert_meets_its_preset, materials_of
+from tests.samples import shared_file
+
+ROCKS = (
+    "An *igneous rock* is a rock that forms when molten magma cools and hardens. A *sedimentary "
+    "rock* is a rock that forms when layers of sand and mud are pressed together. A *metamorphic "
+    "rock* is a rock that heat and pressure have changed deep underground.",
+    "*Magma* is a hot liquid that collects in chambers beneath the crust. A *fossil* is a trace of "
+    "an ancient animal or plant preserved in stone. A *mineral* is a natural solid with a fixed "
+    "chemical makeup. A *fault* is a crack along which two blocks of the crust slide.",
+    "Slate is an example of a metamorphic rock.",
+)
+
+
+def material(*paragraphs, title="Rocks"):
+    """Words between stars are bold, "# " opens a heading and "- " an item of a list."""
+
+    def paragraph(line):
+        kind = {"# ": ParagraphKind.HEADING, "- ": ParagraphKind.STEP}.get(line[:2])
+        parts = (line[2:] if kind else line).split("*")
+        spans = (bold(part) if at % 2 else part for at, part in enumerate(parts))
+        return Paragraph(text(*spans), kind or ParagraphKind.PROSE)
+
+    chapter = Chapter(title, tuple(map(paragraph, paragraphs)))
+    return Material(Source("Earth", 1, title), chapter, outline=outline_of(chapter))
+
+
+def prompts(slots):
+    return [slot.question.prompt for slot in slots]
+
+
+def choices_on(*paragraphs):
+    chapter = Taught(0, material(*paragraphs))
+    return list(choices(chapter, examples_in(chapter), [chapter], Random(0)))
+
+
+def test_a_definition_is_asked_among_its_siblings():
+    asked = {s.question.answer: s.question for s in choices_on(*ROCKS) if s.task is Task.NAME}
+    question = asked["sedimentary rock"]
+    assert question.prompt.endswith("layers of sand and mud are pressed together.")
+    assert {"igneous rock", "metamorphic rock"} < set(question.options)
+
+
+def test_no_option_is_the_class_that_the_key_belongs_to():
+    basalt = "*Basalt* is a dark igneous rock that spreads over the floors of oceans."
+    slots = choices_on(*ROCKS, basalt)
+    assert "basalt" in [slot.question.answer.lower() for slot in slots]
+    for slot in slots:
+        if slot.question.answer.lower() in ("basalt", "igneous rock"):
+            assert not {"basalt", "igneous rock"} <= set(map(str.lower, slot.question.options))
+
+
+def test_an_example_is_interpretation_and_a_definition_is_recall():
+    slots = choices_on(*ROCKS)
+    (shown,) = (slot.question for slot in slots if slot.question.section == "interpretation")
+    assert (shown.prompt, shown.answer) == (
+        "What is this an example of?\nSlate.",
+        "metamorphic rock",
+    )
+
+
+def test_only_alternatives_are_told_apart_and_the_key_defines_both():
+    slots = list(differences(Taught(0, material(*ROCKS))))
+    best = max(slots, key=lambda slot: slot.worth).question
+    assert all(topic.term.endswith(" rock") for topic in best.concepts)
+    assert [point.text for point in best.points] == [one.text for one in best.evidence]
+    assert not [prompt for prompt in prompts(slots) if "fossil" in prompt]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "prompt"),
+    [
+        (
+            "However, igneous rock holds no fossils because heat melts every bone (Ode, 1999).",
+            "Explain why igneous rock holds no fossils.",
+        ),
+        (
+            "Because gas bubbles make it lighter, magma rises through the crust.",
+            "Explain why magma rises through the crust.",
+        ),
+        (
+            "When sedimentary rock is buried deeply, the grains fuse into larger crystals.",
+            "What happens when sedimentary rock is buried deeply?",
+        ),
+        (
+            "The Quarry Act aimed to protect young workers from falling stone.",
+            "What was the purpose of the Quarry Act?",
+        ),
+        ("This rock holds no fossils because great heat destroys every bone.", None),
+        ("It holds no fossils because great heat destroys every bone.", None),
+        ("The sample holds no fossils because great heat destroys every bone.", None),
+        ("Igneous rock looks dark in the figure because iron colours its crystals.", None),
+        ("Igneous rock is hard not because great heat fuses every grain.", None),
+        ("Igneous rock holds no fossils because of this old process of melting.", None),
+        ("When igneous rock cools quickly, it is called volcanic glass by most collectors.", None),
+    ],
+)
+def test_a_sentence_is_asked_about_only_if_the_question_stands_alone(sentence, prompt):
+    slots = reasons.reasons(Taught(0, material(*ROCKS, sentence)))
+    assert prompts(slots) == ([prompt] if prompt else [])
+
+
+def test_a_question_is_in_the_language_of_its_chapter():
+    chapter = material(
+        "El *basalto* es una roca oscura que se forma en el fondo de los océanos.",
+        "El basalto no contiene fósiles porque el calor destruye todos los huesos de los animales.",
+    )
+    asked = prompts(reasons.reasons(Taught(0, chapter)))
+    assert asked == ["Explique por qué el basalto no contiene fósiles."]
+
+
+def test_synthesis_joins_related_concepts_and_never_two_senses_of_a_word():
+    soils = material(
+        "*Loam* is a fertile soil that forms as sedimentary rock crumbles among roots.",
+        "*Overgrazing* is a fault that careless farmers commit by keeping too many sheep.",
+        title="Soils",
+    )
+    slots = synthesis.across([Taught(0, material(*ROCKS)), Taught(1, soils)])
+    (joined,) = (
+        s.question for s in slots if s.task is Task.RELATE and s.question.format == "short"
+    )
+    assert [topic.term.lower() for topic in joined.concepts] == ["sedimentary rock", "loam"]
+    assert joined.sources == (0, 1)
+
+
+def test_a_law_is_chosen_among_laws_and_not_people():
+    deeds = {
+        "The Quarry Act": "banned blasting at night in every parish of the county",
+        "The Mines Act": "required two shafts for each pit that was sunk after that year",
+        "The Canal Act": "granted free passage to all barges that carried building stone",
+        "The Roads Act": "imposed a toll on each cart that crossed a county bridge",
+        "Maren Holt": "wrote the first survey of all the springs and wells in the county",
+    }
+    lines = (
+        f"{name} {deed}. Many praised {name}, and few blamed {name}."
+        for name, deed in deeds.items()
+    )
+    chapter = Taught(0, material(*(line.replace("d The", "d the") for line in lines)))
+    cast = figures.figures_in(chapter)
+    slots = list(figures.recalled(chapter, cast, cast, Random(0)))
+    assert len(slots) == 4
+    assert all(option.endswith(" Act") for slot in slots for option in slot.question.options)
+
+
+def test_the_authors_questions_come_first_if_they_have_keys_and_need_no_figure():
+    reviewed = material(
+        *ROCKS,
+        "# Review Questions",
+        *("Which rock can hold fossils?", "- granite", "- shale", "- both a and b", "Answer: B"),
+        *("Which rock is shown in the figure?", "- granite", "- shale", "- slate", "Answer: A"),
+        *("Why does magma rise?", "Answer: It is hot. Hot liquid is lighter than solid stone."),
+        *("Which rock do you like best?", "Answer: Answers will vary."),
+        "How old is the oldest rock?",
+    )
+    choice, written = (q for q in practice_paper(None, [reviewed], 3).questions if q.by_authors)
+    assert (choice.options, choice.answer) == (("granite", "shale", "both a and b"), "shale")
+    assert [point.text for point in written.points] == [
+        "It is hot.",
+        "Hot liquid is lighter than solid stone.",
+    ]
+    assert all(one.paragraph < len(ROCKS) for one in (*choice.evidence, *written.evidence))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_slot_of_a_check_rests_on_the_sentence_of_another(seed):
+    plan = plan_paper(Blueprint(2, 1, 0, written=1), [material(*ROCKS)], Random(seed))
+    quoted = [one.text for slot in (*plan.slots, *plan.spare) for one in slot.question.evidence]
+    assert plan.spare
+    assert len(quoted) == len(set(quoted))
+
+
+def test_a_second_paper_asks_other_questions():
+    small, rocks = Blueprint(2, 1, 0, written=1), [material(*ROCKS)]
+    first = plan_paper(small, rocks, Random(0))
+    second = plan_paper(small, rocks, Random(0), first.questions)
+    assert set(prompts(first.slots)).isdisjoint(prompts(second.slots))
+
+
+def test_a_dropped_concept_is_never_asked_and_a_corrected_one_is_asked_anew():
+    rocks, fossil, magma = material(*ROCKS), key_of("fossil"), key_of("magma")
+    corrections = {
+        fossil: Correction(fossil, dropped=True),
+        magma: Correction(magma, definition="melted stone that has yet to reach the surface"),
+    }
+    rocks = replace(rocks, outline=corrected(rocks.outline, corrections))
+    questions = plan_paper(Blueprint(6, 4, 0, written=2), [rocks], Random(0)).questions
+    assert not [q for q in questions if "fossil" in f"{q.prompt} {q.options}".lower()]
+    on_magma = [f"{q.prompt} {q.answer}" for q in questions if magma in [t.key for t in q.concepts]]
+    assert on_magma
+    assert all("elted stone that has yet" in said for said in on_magma)
+
+
+@pytest.mark.parametrize(
+    ("answer", "seen"),
+    [
+        ("The dam TRAPPED all the sediments.", True),
+        ("Dams starve a delta.", False),
+        ("A trapezium.", False),
+        ("", False),
+    ],
+)
+def test_a_point_is_seen_by_key_words_that_the_question_does_not_show(answer, seen):
+    key = "Dams starve a delta because they trap sediment upstream."
+    (point,) = points_of([key], "Explain why dams starve a delta.", language_of(key))
+    assert point.is_in(answer) is seen
+
+
+def test_a_textbook_fills_two_different_midterms_from_its_outlines():
+    book = materials_of(shared_file("samples/textbook/psychology.md"))[1:]
+    book = [replace(one, outline=outline_of(one.chapter)) for one in book]
+    first = practice_paper(Options(Preset.MIDTERM), book, 0)
+    second = practice_paper(Options(Preset.MIDTERM), book, 0, first.questions)
+    for paper in (first, second):
+        assert_meets_its_preset(paper)
+        assert all(question.points for question in paper.questions if question.format.written)
+        assert not [q for q in paper.questions if q.section != "recall" and "___" in q.prompt]
+    assert len({q.prompt for q in first.questions} & {q.prompt for q in second.questions}) <= 3
