@@ -23,7 +23,7 @@ LONG_CHAPTER_WORDS = 4000
 async def _offload(analysis: Callable[[Chapter, str], T], chapter: Chapter, language: str) -> T:
     if chapter.words < LONG_CHAPTER_WORDS:
         return await asyncio.to_thread(analysis, chapter, language)
-    result: T = await isolated(f"{analysis.__module__}:{analysis.__name__}", chapter, language)
+    result: T = await isolated("operator:call", analysis, chapter, language)
     return result
 
 

@@ -7,14 +7,16 @@ from core.engine.registry import Feature
 from core.engine.screen import Button, Screen, go
 from core.engine.text import clip
 from core.engine.turn import Turn
-from core.feed import jobs
+from core.feed import jobs, revising
 from core.feed.exercises import marking
 from core.feed.flow import FEED, opening
 from core.feed.insight import FAVOURITE, what_works
+from core.feed.regrouping import follow_chapters
 from core.feed.sources.choosing import OfReading, Source, find_source, sources_of, suggest_sources
 from core.feed.states import Choosing, Closed, Preparing, State, Summary
 from core.feed.views import PICK
 from core.study import hooks
+from core.study.outline.store import AFTER_CORRECTION, OWN_CONCEPTS
 
 
 def _feed(args: str, turn: Turn) -> Destination:
@@ -69,5 +71,9 @@ def feature(offload: jobs.Offload) -> Feature:
         hooks.READING_BUTTONS.add(lambda reading_id: go("Feed", "feed", f"reading:{reading_id}")),
         hooks.CHAPTER_BUTTONS.add(lambda chapter_id: go("Feed", "feed", f"chapter:{chapter_id}")),
         hooks.STATS_SECTIONS.add(what_works),
+        revising.REVISE_CARDS,
+        AFTER_CORRECTION.add(revising.after_correction),
+        OWN_CONCEPTS.add(revising.own_concepts),
+        hooks.AFTER_NEW_CHAPTERS.add(follow_chapters),
         SETTINGS.add(FAVOURITE),
     )

@@ -27,6 +27,7 @@ class Form(StrEnum):
 
     MEANING = "meaning"  # "a wide bend in a river"
     USE = "use"  # "to delete the last word"
+    STATED = "stated"  # the text's own sentence on a term, with a gap wherever that stood
     MENTION = "mention"  # the words around the name, where the text defines nothing
     QUESTION = "question"  # a card's front, to which the name is the answer
     PROCESS = "process"  # ordered steps
@@ -34,15 +35,15 @@ class Form(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Cloze:
-    """A line with one GAP in it, and what belongs there."""
+    """A line with a GAP in it, and what belongs there."""
 
     line: str
     missing: str
 
     @property
     def whole(self) -> Text:
-        before, _, after = self.line.partition(GAP)
-        return text(before, bold(self.missing), after)
+        first, *rest = self.line.split(GAP)
+        return text(first, *(text(bold(self.missing), after) for after in rest))
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +78,12 @@ class Concept:
     rivals: tuple[str, ...] = ()  # wrong options for its question
     cue: Cue | None = None  # in place of a definition, where words alone cannot carry it
     aliases: tuple[str, ...] = ()
+    section: str = ""  # the heading that it stands under, if that is no category to sort it into
     original_name: str = ""  # where somebody has corrected it
+
+    @property
+    def is_term(self) -> bool:
+        return self.form in (Form.MEANING, Form.STATED)
 
     @property
     def key(self) -> str:
@@ -88,7 +94,7 @@ class Concept:
     @property
     def identity(self) -> str:
         """The same in every chapter for a term, but not for two mentions or uses of one name."""
-        if self.form is Form.MEANING:
+        if self.is_term:
             return self.key
         return f"{self.key}|{key_of(self.definition)[:IDENTITY_CHARS]}"
 
@@ -110,6 +116,8 @@ class Concept:
         match self.form:
             case Form.MEANING:
                 return text("Which term is this?\n", bold(self.definition)), self.name
+            case Form.STATED:
+                return text("Which term is missing?\n", self.definition), self.name
             case Form.USE:
                 return text("What do you use ", bold(self.definition), "?"), self.name
             case Form.MENTION | Form.QUESTION:
@@ -122,7 +130,7 @@ class Concept:
     def statement(self) -> Text:
         """The concept stated in one line."""
         match self.form:
-            case Form.MENTION:
+            case Form.MENTION | Form.STATED:
                 return Cloze(self.definition, self.name).whole
             case Form.PROCESS:
                 return text(bold(self.name), ": ", " → ".join(self.steps))
@@ -132,6 +140,10 @@ class Concept:
                 return join(" → ", (self.definition, bold(self.name)))
             case _:
                 return join(": ", (bold(self.name), self.definition))
+
+
+def key_in(identity: str) -> str:
+    return identity.partition("|")[0]
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,6 +166,7 @@ class Check:
     answer: str
     rivals: tuple[str, ...]
     refresher: Text
+    needed_by: str = ""  # of one on an earlier chapter: the identity of a concept that builds on it
 
 
 @dataclass(frozen=True, slots=True)

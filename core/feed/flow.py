@@ -5,7 +5,7 @@ from dataclasses import replace
 from core.dialogs.waiting import failed, retry
 from core.engine.activity import Activity, Advance, Leave, Move, Stay
 from core.engine.errors import Refusal
-from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Stopped, Typed
+from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Resumed, Stopped, Typed
 from core.engine.screen import HOME, Go, Screen, go, row, rows
 from core.engine.text import bold, clip, lines, plain, text
 from core.engine.turn import Turn
@@ -13,6 +13,7 @@ from core.feed import jobs
 from core.feed.exercises.playing import conclude, play
 from core.feed.lessons import Beat
 from core.feed.placement import Placement, fall_back
+from core.feed.revising import revised
 from core.feed.running import answer_quiz, begin, finish, onward, past_item, with_placements
 from core.feed.sources.choosing import PAST_LIMITS, OfReading, Source, find_source
 from core.feed.sources.material import Exhausted, Material, Unread
@@ -69,6 +70,8 @@ class Feed(Activity[State]):
                 )
             case Stopped() | Pressed("end"):
                 return Advance(_stopped(state, turn))
+            case Resumed() if isinstance(state, Showing | Revealed | Answered):
+                return _resumed(state, turn)
         match state:
             case Checking() | Refreshing():
                 return _check(state, given, turn)
@@ -147,6 +150,15 @@ def _stopped(state: Running, turn: Turn) -> Summary:
     if isinstance(state, Working | ModelMarking | SelfMarking | FellShort) and state.board.attempts:
         run = conclude(run, state.board, (), turn).run
     return finish(replace(run, done=run.done + isinstance(state, Answered)), turn)
+
+
+def _resumed(state: Showing | Revealed | Answered, turn: Turn) -> Move[State]:
+    """Carry on, with whatever concepts were corrected or dropped meanwhile."""
+    if (run := revised(state.run, turn)) is state.run:
+        return Stay(state)
+    if run.brief.items[run.done : run.done + 1] == (state.run.item,):
+        return Advance(replace(state, run=run))
+    return Advance(onward(run, turn))
 
 
 def _check(state: Checking | Refreshing, given: Input, turn: Turn) -> Move[State]:

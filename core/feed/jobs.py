@@ -10,15 +10,19 @@ from core.engine.errors import Refusal
 from core.engine.turn import Turn
 from core.engine.work import Job, Lane, Workbench
 from core.feed.advice import placement_prompt, placements_from
-from core.feed.concepts import Outline
+from core.feed.concepts import Check, Outline
 from core.feed.insight import profile_of
 from core.feed.outlining.drafting import outline_from, outline_prompt
-from core.feed.outlining.rules import FEWEST, outline_by_rules
+from core.feed.outlining.prerequisites import Earlier, check_on, needs_of, teaching_order
+from core.feed.outlining.rules import FEWEST, analyse_running_text, outline_by_rules
 from core.feed.placement import Brief, Placement, fall_back, place_by_rules
 from core.feed.store import CONCEPTS, stamp_of
 from core.study.model.port import ModelFailure, ask
 from core.study.model.token_caps import Metered
-from core.study.prose.analysis import analyse
+from core.study.options.answers import stems
+from core.study.outline import types as shared
+from core.study.outline.loading import load_outlines
+from core.study.outline.store import OUTLINES, Entry
 from core.study.readings.reading import Chapter
 from core.study.readings.store import SHELF
 
@@ -41,6 +45,16 @@ class Errand:
 
     chapter_id: int
     language: str
+
+
+@dataclass(frozen=True, slots=True)
+class Basis:
+    """What a chapter is outlined from: its text and its shared outline, as they were at `stamp`."""
+
+    chapter: Chapter
+    outline: shared.Outline
+    earlier: tuple[Entry, ...]  # what the chapters before it define
+    stamp: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,14 +87,15 @@ class Outliner:
     offload: Offload
 
     async def by_rules(self, errand: Errand, bench: Workbench) -> Analysed:
-        chapter = await _chapter(errand, bench)
-        outline = await self.offload(outline_by_rules, chapter, errand.language)
-        await bench.write(partial(_store, errand.chapter_id, outline))
+        basis = await _basis(errand, bench)
+        make = partial(outline_by_rules, outline=basis.outline)
+        await _store(errand, basis, await self.offload(make, basis.chapter, errand.language), bench)
         return Analysed()
 
     async def by_model(self, errand: Errand, bench: Workbench) -> Analysed:
-        chapter = await _chapter(errand, bench)
-        analysis = await self.offload(analyse, chapter, errand.language)
+        basis = await _basis(errand, bench)
+        chapter = basis.chapter
+        analysis = await self.offload(analyse_running_text, chapter, errand.language)
         if len(analysis.sentences) < FEWEST:
             return await self.by_rules(errand, bench)
         accept = partial(outline_from, chapter=chapter, analysis=analysis)
@@ -89,7 +104,7 @@ class Outliner:
         except ModelFailure as failure:
             await self.by_rules(errand, bench)
             return Analysed(f"{failure.cause.value} I went by the text alone.")
-        await bench.write(partial(_store, errand.chapter_id, outline))
+        await _store(errand, basis, outline, bench)
         return Analysed()
 
 
@@ -108,15 +123,39 @@ async def placing_by_model(brief: Brief, bench: Workbench) -> Placed:
     return Placed(placements or fall_back(brief))
 
 
-async def _chapter(errand: Errand, bench: Workbench) -> Chapter:
-    chapter = await bench.read(lambda turn: turn.use(SHELF).chapter(errand.chapter_id))
-    if chapter is None:
+async def _basis(errand: Errand, bench: Workbench) -> Basis:
+    await load_outlines([errand.chapter_id], bench, with_earlier=True)
+    return await bench.read(partial(_read_basis, errand.chapter_id))
+
+
+def _read_basis(chapter_id: int, turn: Turn) -> Basis:
+    """No correction is applied here, since everybody who has the reading shares the result."""
+    shelf, store = turn.use(SHELF), turn.use(OUTLINES)
+    entry, chapter = shelf.entry(chapter_id), shelf.chapter(chapter_id)
+    if entry is None or chapter is None or (outline := store.outline(chapter_id)) is None:
         raise Refusal("That chapter is no longer here.")
-    return chapter
+    earlier = tuple(
+        one for one in store.index(entry.reading_id) if one.chapter_number < entry.number
+    )
+    return Basis(chapter, outline, earlier, stamp_of(chapter_id, turn))
 
 
-def _store(chapter_id: int, outline: Outline, turn: Turn) -> None:
+def _earlier(chapter_id: int, turn: Turn) -> Earlier | None:
+    entry, outline = turn.use(SHELF).entry(chapter_id), turn.use(OUTLINES).outline(chapter_id)
+    return Earlier(entry.title, outline) if entry and outline else None
+
+
+async def _store(errand: Errand, basis: Basis, outline: Outline, bench: Workbench) -> None:
+    """Store an outline, in the order of teaching and with checks on earlier chapters."""
+    order, checks = teaching_order(outline.concepts), list[Check]()
+    words = stems(basis.chapter.plain)
+    for concept, entry in needs_of([outline.concepts[at] for at in order], basis.earlier):
+        if earlier := await bench.read(partial(_earlier, entry.chapter_id)):
+            checks += check_on(entry.key, earlier, concept, words)
+    outline = replace(outline, checks=(*checks, *outline.checks), order=order, stamp=basis.stamp)
+    await bench.write(partial(_add, errand.chapter_id, outline))
+
+
+def _add(chapter_id: int, outline: Outline, turn: Turn) -> None:
     if turn.use(SHELF).entry(chapter_id):
-        turn.use(CONCEPTS).add_outline(
-            chapter_id, replace(outline, stamp=stamp_of(chapter_id, turn))
-        )
+        turn.use(CONCEPTS).add_outline(chapter_id, outline)

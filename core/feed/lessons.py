@@ -33,6 +33,7 @@ class Lesson:
     phase: Phase = Phase.NEW  # as the run began
     mastery: float = 0  # FSRS's chance of recall
     struggled: bool = False  # it has been forgotten, or missed of late
+    chapter_id: int | None = None
     options_from: int | None = None  # a deck, until its quiz comes up and has options built
 
 
@@ -87,9 +88,7 @@ def arrange(lessons: Sequence[Lesson]) -> tuple[Item, ...]:
             continue
         size += 1
         if size % ITEMS_A_SYNTHESIS == 0:
-            among = covered(items[-ITEMS_A_SYNTHESIS:], ITEMS_A_SYNTHESIS)
-            joined = [item.lessons for item in items if item.beat is Beat.SYNTHESIS]
-            items.append(Item(Beat.SYNTHESIS, _pair(among, lessons, joined)))
+            items.append(Item(Beat.SYNTHESIS, _pair(items, lessons)))
     return tuple(items)
 
 
@@ -126,26 +125,28 @@ def quiz_of(question: Side, answer: Side, key: str, rivals: Sequence[str], chanc
     )
 
 
-def _pair(
-    among: Sequence[int], lessons: Sequence[Lesson], joined: Sequence[tuple[int, ...]]
-) -> tuple[int, ...]:
+def _pair(items: Sequence[Item], lessons: Sequence[Lesson]) -> tuple[int, ...]:
     """Two concepts to connect: a story's first and last, or else one and its prerequisite.
 
-    If no two are related, it is the hardest one alone.
+    The last few items come first. If no two are related, it is the hardest one alone.
     """
+    among = covered(items[-ITEMS_A_SYNTHESIS:], ITEMS_A_SYNTHESIS)
+    joined = [item.lessons for item in items if item.beat is Beat.SYNTHESIS]
 
-    def fit(pair: tuple[int, int]) -> tuple[bool, int, bool]:
+    def fit(pair: tuple[int, int]) -> tuple[int, bool, int, bool]:
         one, other = (lessons[at].concept for at in pair)
         both_new = all(lessons[at].content for at in pair)
         apart = abs(pair[1] - pair[0]) if one.is_event and other.is_event else 0
-        return both_new, apart, one.name in other.prerequisites
+        return len({*pair} & {*among}), both_new, apart, one.name in other.prerequisites
 
     def are_related(one: Concept, other: Concept) -> bool:
         return one.is_linked_to(other) or (one.is_event and other.is_event)
 
     pairs = [
         pair
-        for pair in combinations(sorted(among, key=lambda at: lessons[at].place), 2)
+        for pair in combinations(
+            sorted(covered(items, len(items)), key=lambda at: lessons[at].place), 2
+        )
         if pair not in joined and are_related(*(lessons[at].concept for at in pair))
     ]
     hardest = max(among, key=lambda at: ((at,) not in joined, lessons[at].concept.complexity))

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from core.feed.concepts import Concept, Form, Outline
+from core.feed.concepts import Concept, Outline, key_in
 from core.study.outline.keys import key_of
 
 
@@ -72,6 +72,10 @@ class Progress:
     def card(self, identity: str) -> ConceptCard | None:
         return self._cards.get(identity)
 
+    def cards_on(self, key: str) -> list[ConceptCard]:
+        """The cards for a term, and for any mention or use of it."""
+        return [card for identity, card in self._cards.items() if key_in(identity) == key]
+
     def unmet(self, chapter_id: int) -> list[Place]:
         """The chapter's concepts that no chapter has shown, in the order of teaching."""
         cards = {place: self.card(self._identities[place]) for place in self._places(chapter_id)}
@@ -121,4 +125,4 @@ def _has_the_identity(old: Concept, new: Concept) -> bool:
 def _has_the_name(old: Concept, new: Concept) -> bool:
     """A term that was only mentioned may be defined now, or go by another of its names."""
     names = {key_of(name) for name in (new.name, *new.aliases)} - {""}
-    return new.form is Form.MEANING and key_of(old.name) in names
+    return new.is_term and key_of(old.name) in names

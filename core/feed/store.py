@@ -34,6 +34,9 @@ class ConceptStore(Protocol):
 
     def progress(self, learner_id: int, reading_id: int) -> Progress: ...
 
+    def learners(self, reading_id: int) -> list[int]:
+        """The ids of those who have a card for any of its concepts."""
+
     def finished(self, learner_id: int, reading_id: int) -> set[int]:
         """The chapters whose every concept has been shown."""
 
@@ -58,9 +61,6 @@ class RunStore(Protocol):
 
     def last_chapter(self, learner_id: int, reading_id: int) -> int | None:
         """Where the latest run on a reading was, or None before the first."""
-
-    def move(self, chapter_ids: Sequence[int], to: int) -> None:
-        """Count the runs on these chapters as runs on another."""
 
     def has_run_on(self, learner_id: int, deck_id: int) -> bool: ...
 

@@ -1,5 +1,6 @@
 """The screens of a run, apart from its exercises."""
 
+from core.dialogs.concepts import concept_button
 from core.dialogs.confirming import cancel
 from core.dialogs.decks import deck_picker
 from core.dialogs.paging import page_of
@@ -24,6 +25,7 @@ from core.feed.states import (
     State,
     Summary,
 )
+from core.study.outline.keys import holds
 
 PICK = "sources:"
 NAME_CHARS = 60
@@ -57,7 +59,7 @@ def view(state: State) -> Screen:
             quiz = run.lesson.quiz
             body = _under_heading(run, verdict, quiz.answer)
             tone = Tone.GREEN if right else Tone.RED
-            return Screen(body, (row(_NEXT, _END),), media=quiz.answer_media, tone=tone)
+            return Screen(body, (_onward(run),), media=quiz.answer_media, tone=tone)
         case Summary():
             return _summary(state)
         case Closed():
@@ -82,7 +84,7 @@ def synthesis_question(run: Run) -> Text:
     if any(concept.form is Form.QUESTION for concept in concepts):
         return text("Without looking back: what did the last few cards say, and what links them?")
     if len(concepts) == 1:
-        return text("How would you explain ", first, " to a friend?")
+        return text("How would you explain ", first, " to a friend? Give an example if you can.")
     if all(concept.is_event for concept in concepts):
         return text("Retell the last few passages in your own words. What led to what?")
     if all(concept.form is Form.USE for concept in concepts):
@@ -90,12 +92,24 @@ def synthesis_question(run: Run) -> Text:
     words = (c.cognitive is Cognitive.FACTUAL and len(c.definition) <= WORD_CHARS for c in concepts)
     if all(words):
         return text("Make up one sentence that has both ", first, " and ", last, " in it.")
+    if concepts[0].name in concepts[1].prerequisites and concepts[1].is_term:
+        return text("Explain ", last, " in your own words. Where does ", first, " come into it?")
     return text("How are ", first, " and ", last, " connected, and how do they differ?")
 
 
-def _under_heading(run: Run, *parts: Part) -> Text:
-    progress = f"{run.done + 1}/{len(run.brief.items)}"
-    return paragraphs(dim(f"{clip(run.lesson.heading, NAME_CHARS)} · {progress}"), *parts)
+def _onward(run: Run) -> tuple[Button, ...]:
+    chapter_id, concept = run.lesson.chapter_id, run.lesson.concept
+    return row(_NEXT, _END, concept_button(chapter_id, concept.key) if chapter_id else None)
+
+
+def _under_heading(run: Run, *parts: Part, asking: bool = False) -> Text:
+    """While `asking` about a reading, it leaves out any title that may be the answer."""
+    lesson, progress = run.lesson, f"{run.done + 1}/{len(run.brief.items)}"
+    heading = lesson.heading
+    if asking and lesson.chapter_id:
+        chapter = heading.partition(" › ")[0]
+        heading = "" if holds(chapter, lesson.concept.name) else chapter
+    return paragraphs(dim(join(" · ", (clip(heading, NAME_CHARS), progress))), *parts)
 
 
 def _check(state: Checking) -> Screen:
@@ -114,7 +128,7 @@ def _asked(body: Text, quiz: Quiz, ways_out: tuple[Button, ...]) -> Screen:
 
 
 def _item(run: Run) -> Screen:
-    lesson, onward = run.lesson, (row(_NEXT, _END),)
+    lesson, onward = run.lesson, (_onward(run),)
     match run.item.beat:
         case Beat.CONTENT:
             body = _under_heading(run, lesson.content.text)
@@ -132,7 +146,7 @@ def _item(run: Run) -> Screen:
             return Screen(body, controls, Ask("Write it", long=True), tone=Tone.PURPLE)
         case Beat.QUIZ:
             label = "❓ Quiz" if lesson.content else "❓ From before"
-            body = _under_heading(run, lines(bold(label), lesson.quiz.question))
+            body = _under_heading(run, lines(bold(label), lesson.quiz.question), asking=True)
             if lesson.quiz.options:
                 return _asked(body, lesson.quiz, (act("Not sure", "unsure"), _END))
             reveal = row(act("Show answer", "reveal", Look.PRIMARY), _END)

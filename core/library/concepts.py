@@ -25,7 +25,7 @@ from core.engine.turn import Turn
 from core.library.ownership import may_change
 from core.study.outline.keys import holds
 from core.study.outline.linking import reworded
-from core.study.outline.store import OUTLINES, Correction
+from core.study.outline.store import AFTER_CORRECTION, OUTLINES, OWN_CONCEPTS, Correction
 from core.study.outline.types import Concept, Outline
 from core.study.readings.store import GONE, SHELF, Reading, own_reading
 
@@ -159,9 +159,12 @@ def _reading(place: Place, turn: Turn) -> Reading:
 
 
 def _outline(place: Place, turn: Turn) -> Outline:
-    if (outline := turn.use(OUTLINES).outline(place.chapter_id)) is None:
+    outline = turn.use(OUTLINES).outline(place.chapter_id) or Outline()
+    own = (one for find in turn.all(OWN_CONCEPTS) for one in find(place.chapter_id, turn))
+    concepts = {one.key: one for one in (*own, *outline.concepts)}
+    if not concepts:
         raise Refusal(CHANGED)
-    return outline
+    return replace(outline, concepts=tuple(concepts.values()))
 
 
 def _showing(place: Place, digest: str, turn: Turn) -> Showing:
@@ -217,12 +220,14 @@ def _reworded(state: Rewording, typed: str, turn: Turn) -> Correction:
 
 def _changed(shown: Showing, correction: Correction | None, turn: Turn) -> Showing:
     reading, store = _reading(shown.place, turn), turn.use(OUTLINES)
-    shared = may_change(reading.owner, turn)
+    shared, before = may_change(reading.owner, turn), _correction(shown, turn)
     if correction:
         store.correct(reading.id, turn.learner_id, correction, shared, turn.now)
     else:
         store.restore(reading.id, turn.learner_id, shown.key, shared)
-    turn.note("Saved. Cards and papers that you already have stay as they are.")
+    for follow in turn.all(AFTER_CORRECTION):
+        follow(reading.id, before, shared, turn)
+    turn.note("Saved. The feed's cards follow. Other cards and papers stay as they are.")
     return _showing(shown.place, digest_of(shown.key), turn)
 
 

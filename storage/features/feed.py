@@ -150,6 +150,10 @@ class SqlConcepts(Store):
         rows = self.sql.all(_OF_READING, learner=learner_id, reading=reading_id)
         return Progress(listings, [ConceptCard(*row) for row in rows])
 
+    def learners(self, reading_id: int) -> list[int]:
+        theirs = select(CONCEPT_CARD.c.learner_id).where(CONCEPT_CARD.c.chapter_id.in_(_CHAPTERS))
+        return self.sql.scalars(theirs.distinct(), reading=reading_id)
+
     def finished(self, learner_id: int, reading_id: int) -> set[int]:
         progress = self.progress(learner_id, reading_id)
         return {chapter_id for chapter_id in progress.listings if not progress.unmet(chapter_id)}
@@ -198,10 +202,6 @@ class SqlRuns(Store):
         )
         chapter_id: int | None = self.sql.scalar(latest.limit(1), reading=reading_id)
         return chapter_id
-
-    def move(self, chapter_ids: Sequence[int], to: int) -> None:
-        theirs = FEED_RUN.c.chapter_id.in_(chapter_ids)
-        self.sql.run(update(FEED_RUN).where(theirs).values(chapter_id=to))
 
     def has_run_on(self, learner_id: int, deck_id: int) -> bool:
         theirs = (FEED_RUN.c.learner_id == learner_id, FEED_RUN.c.deck_id == deck_id)

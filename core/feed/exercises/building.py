@@ -9,6 +9,7 @@ from core.engine.text import clip, plain
 from core.feed.concepts import Concept, Form
 from core.feed.exercises.exercise import MAX_OPTIONS, MAX_PAIRS, Exercise, Kind, Slot, fault_in
 from core.feed.lessons import Lesson
+from core.feed.outlining.clues import also_fits
 from core.study.options.answers import Answer, alike, shares_a_sense
 
 FEWEST_ITEMS = 3
@@ -60,7 +61,7 @@ def _matching(
     turned = {at: (name, definition) for at, (definition, name) in pairs.items()}
     if all(lessons[at].concept.form is Form.MENTION for at in pairs):
         return _paired(Kind.MATCHING, "Pair each with the line that it belongs in.", turned)
-    asked = any(lessons[at].concept.form is Form.QUESTION for at in pairs)
+    asked = any(lessons[at].concept.form in (Form.STATED, Form.QUESTION) for at in pairs)
     brief = not asked and all(len(meaning) <= BUTTON_CHARS for meaning, _ in pairs.values())
     return _paired(Kind.MATCHING, "Pair them up.", turned if brief else pairs)
 
@@ -138,7 +139,9 @@ def _twins(one: Concept, other: Concept) -> bool:
     """Whether two concepts are interchangeable as answers, like two words for "blue"."""
     if shares_a_sense(one.name, other.name):
         return True
-    if one.form in (Form.MENTION, Form.QUESTION):
+    if also_fits(one.definition, other.definition) or also_fits(other.definition, one.definition):
+        return True
+    if one.form in (Form.STATED, Form.MENTION, Form.QUESTION):
         return (one.definition.casefold(), one.cue) == (other.definition.casefold(), other.cue)
     return shares_a_sense(one.definition, other.definition)
 

@@ -35,9 +35,21 @@ _COGNITIVE = (
 def card_for(concept: Concept, source: str, video_url: str) -> Content:
     """The card for a concept. It names its source, since `/review` mixes it with other cards."""
     question, answer = concept.question
-    passage = paragraphs(*shown(concept.passage, video_url))
     front = Side(paragraphs(dim(source), question))
-    return Content(front, Side(text(answer)), answer, Side(passage), kind=CardKind.CONCEPT)
+    return Content(
+        front,
+        Side(text(answer)),
+        answer,
+        passage_of(concept, video_url),
+        kind=CardKind.CONCEPT,
+        accepted=concept.aliases,
+    )
+
+
+def passage_of(concept: Concept, video_url: str) -> Side:
+    """The text's words on a concept, with its formula and its figure."""
+    pictures = tuple(one.picture for one in concept.passage if one.picture)
+    return Side(paragraphs(*shown(concept.passage, video_url)), pictures)
 
 
 def concept_of(card: Card) -> Concept:

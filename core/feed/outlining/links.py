@@ -30,22 +30,20 @@ def linked(concepts: Sequence[Concept]) -> list[Concept]:
             for other in (*named, *near)
             if other is not concept and other.name not in needs
         )
-        complexity = (
-            1
-            + (concept.cognitive is not Cognitive.FACTUAL)
-            + (length_of(concept.definition) > LONG_DEFINITION)
-            + min(len(needs), 2)
-            + len(concept.steps) // 3
-        )
-        result.append(
-            replace(
-                concept,
-                prerequisites=tuple(needs),
-                related=tuple(related),
-                complexity=min(complexity, MAX_COMPLEXITY),
-            )
-        )
+        result.append(rated(replace(concept, prerequisites=tuple(needs), related=tuple(related))))
     return result
+
+
+def rated(concept: Concept) -> Concept:
+    """The concept with its complexity."""
+    complexity = (
+        1
+        + (concept.cognitive is not Cognitive.FACTUAL)
+        + (length_of(concept.definition) > LONG_DEFINITION)
+        + min(len(concept.prerequisites), 2)
+        + len(concept.steps) // 3
+    )
+    return replace(concept, complexity=min(complexity, MAX_COMPLEXITY))
 
 
 def foundations(concepts: Sequence[Concept]) -> list[Concept]:

@@ -6,16 +6,20 @@ from itertools import groupby
 
 import regex
 
-from core.engine.text import Text, bold, cut, text
+from core.engine.text import Style, Text, bold, clip, cut, text
+from core.study.outline.citations import without_citations
+from core.study.outline.keys import holds
 from core.study.prose.analysis import Analysis
 from core.study.prose.gaps import GAP
 from core.study.prose.sentences import Sentence
 from core.study.prose.terms import pattern_of
+from core.study.readings.figures import LABEL, figure_for
 from core.study.readings.reading import Chapter, Paragraph, ParagraphKind
 
 PASSAGE_CHARS = 450
 BREAK_CHARS = 50  # the room that a new paragraph takes on a phone
 CODE_CHARS = 300
+CAPTION_CHARS = 200
 LINE_CHARS = 140
 LONGEST_LINE = 190  # of a single clause, which is cut between words only beyond this
 ROOM_BEHIND = 30
@@ -27,6 +31,10 @@ _WORD = regex.compile(r"\s*\S{1,20}\s*")
 _DANGLING = regex.compile(r"(?:\S+ ){0,4}\S+[,;:] ")
 _QUOTES = regex.compile(r"[\"“”]")
 _EXAMPLES = (ParagraphKind.CODE, ParagraphKind.TABLE, ParagraphKind.FORMULA)
+_CLOSED = regex.compile(r"[.!?。…][)”\"’]?$")
+_ABOVE = regex.compile(r"\bthe above\b")
+_POINTS = regex.compile(r"\b(?:the (?:above|following)|shown (?:above|below))\b")
+_FIRST_SENTENCE = regex.compile(r"(?s).{30,}?[.。](?= \p{Lu}|$)|.*")
 _EDGE = " ,;:—–，；"
 
 
@@ -44,13 +52,30 @@ class Excerpts:
         room, met = PASSAGE_CHARS - len(key.text), {key.paragraph}
         while beside := [at for at in (first - 1, last + 1) if self._joins(at, key, room)]:
             leans_back = self._analysis.is_story or not self._sentences[first].stands_alone
+            if beside == [first - 1] and not (
+                leans_back or self._sentences[first - 1].stands_alone
+            ):
+                break
             at = beside[0] if leans_back else beside[-1]
             self._taken.add(at)
             first, last = min(first, at), max(last, at)
             opens = self._sentences[at].paragraph not in met
             met.add(self._sentences[at].paragraph)
             room -= len(self._sentences[at].text) + opens * BREAK_CHARS
-        return (*self._quoted(first, last, name), *self._example(self._sentences[last]))
+        below = self._shown_with(first, last)
+        while last > key.index and self._dangles(self._sentences[last].text, below):
+            last -= 1
+            below = self._shown_with(first, last)
+        quoted = list(self._quoted(first, last, name))
+        if not any(one.picture for one in below):
+            below += self._figure(key, name, " ".join(one.plain for one in quoted))
+        return (*(quoted if self._analysis.is_story else map(_uncited, quoted)), *below)
+
+    def claim(self, sentence: Sentence) -> bool:
+        """Take a sentence, unless another screen has it."""
+        is_free = sentence.index not in self._taken
+        self._taken.add(sentence.index)
+        return is_free
 
     def fact(self, after: int, before: int) -> tuple[Paragraph, ...]:
         """The best unused sentence between two positions that makes sense by itself."""
@@ -101,12 +126,44 @@ class Excerpts:
                 end = whole.index(earlier.text, end) + len(earlier.text)
         return end - len(sentence.text), end
 
-    def _example(self, last: Sentence) -> Iterator[Paragraph]:
-        """The code that follows a sentence that ends in a colon."""
-        for after in self._chapter.paragraphs[last.paragraph + 1 : last.paragraph + 2]:
-            short = after.kind in _EXAMPLES and len(after.plain) <= CODE_CHARS
-            if short and last.text.endswith(":"):
-                yield after
+    def _dangles(self, sentence: str, below: Sequence[Paragraph]) -> bool:
+        """Whether a passage's last sentence points to something that is not shown whole."""
+        if self._analysis.is_story:
+            return False
+        if not _CLOSED.search(sentence):
+            return not below or (bool(below[-1].picture) and not sentence.endswith(":"))
+        return not below and bool(_POINTS.search(sentence))
+
+    def _shown_with(self, first: int, last: int) -> list[Paragraph]:
+        """What the sentences lead up to, or else the drawing that they call "the above"."""
+        sentences, at = self._sentences[first : last + 1], self._sentences[first].paragraph
+        looks_up = any(_ABOVE.search(one.text) for one in sentences)
+        above = self._chapter.paragraphs[max(at - 1, 0) : at] if looks_up else ()
+        return list(self._below(sentences[-1])) or [one for one in above if one.picture]
+
+    def _below(self, last: Sentence) -> Iterator[Paragraph]:
+        """The code, formula or drawing that a paragraph's last sentence leads up to."""
+        paragraphs, at = self._chapter.paragraphs, last.paragraph + 1
+        if at == len(paragraphs) or not paragraphs[at - 1].plain.rstrip().endswith(last.text):
+            return
+        after = paragraphs[at]
+        is_drawing = after.kind is ParagraphKind.FIGURE and after.picture and not after.text
+        is_short = after.kind in _EXAMPLES and len(after.plain) <= CODE_CHARS
+        is_led_to = after.kind is ParagraphKind.FORMULA or last.text.endswith(":")
+        if is_drawing or (is_short and is_led_to):
+            yield after
+            for rest in self._sentences[last.index + 1 : last.index + 2]:
+                if rest.paragraph == at + 1 and rest.text[0].islower() and rest.text[-1] in ".:":
+                    yield Paragraph(text(rest.text[:-1], "."))  # "where n is…"
+
+    def _figure(self, key: Sentence, name: str, passage: str) -> Iterator[Paragraph]:
+        """The figure that the passage points to, or its paragraph's if the caption has the name."""
+        figure = figure_for(self._chapter, key.paragraph)
+        if figure and figure.text:
+            caption = clip(_FIRST_SENTENCE.findall(figure.plain)[0], CAPTION_CHARS)
+            label = regex.match(LABEL, caption)
+            if holds(figure.plain, name) or (label and holds(passage, label[0])):
+                yield replace(figure, text=text(caption))
 
 
 def line_around(before: str, after: str) -> str:
@@ -129,6 +186,15 @@ def line_around(before: str, after: str) -> str:
         line = _QUOTES.sub("", line)
     line = f"…{line.lstrip(_EDGE)}" if len(ahead) < len(left) else line
     return f"{line.rstrip(_EDGE + '.!')}…" if len(behind) < len(right) else line
+
+
+def _uncited(paragraph: Paragraph) -> Paragraph:
+    """The paragraph without its citations and its pointers to other pages."""
+    spans = (
+        span if Style.CODE in span.style else span._replace(text=without_citations(span.text))
+        for span in paragraph.text
+    )
+    return replace(paragraph, text=tuple(span for span in spans if span.text))
 
 
 def _stressed(words: Text, plain: str, name: str) -> Text:

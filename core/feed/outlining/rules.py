@@ -1,4 +1,4 @@
-"""Finds a chapter's concepts with no model: its definitions, uses, steps and key terms."""
+"""Outlines a chapter with no model: its shared outline's terms, and any uses, steps or moments."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -11,12 +11,16 @@ import regex
 from core.engine.text import clip, text
 from core.feed.concepts import Cloze, Cognitive, Concept, Form, Outline
 from core.feed.outlining.links import FEWEST_RIVALS, checks_for, linked
-from core.feed.outlining.mentions import Mention, by_stretch, cloze_of
+from core.feed.outlining.mentions import Mention, by_stretch
 from core.feed.outlining.passages import LINE_CHARS, Excerpts
+from core.feed.outlining.terms import Terms
 from core.feed.outlining.uses import use_in
 from core.study.options.answers import Answer, alike
 from core.study.options.builder import WRONG_OPTIONS, wrong_options
 from core.study.options.terms import Contexts, stand_ins
+from core.study.outline import types as shared
+from core.study.outline.building import outline_of
+from core.study.outline.structure import running_text
 from core.study.prose.analysis import Analysis, analyse
 from core.study.prose.gaps import GAP
 from core.study.prose.sentences import Sentence
@@ -32,8 +36,15 @@ STEPS = range(3, 7)
 STEP_CHARS = 90
 MAX_NAME = 48
 MEANING_CHARS = 200
+MATHEMATICAL = (
+    0.05  # the share of paragraphs with a formula, from which words in passing are no terms
+)
 
 _CONDITION = regex.compile(r"(?i)\b(?:if|when|whenever|unless)\b")
+_MATHS = regex.compile(r"[=≤≥∑√∈·²ⁿ]|\bO\(")
+_ORDERED = regex.compile(
+    r"(?i)\b(?:steps|stages|phases|in (?:this|the following) order|pasos|etapas)\b"
+)
 _FIRST = regex.compile(r"(?i)first(?:ly)?,? ")
 _NEXT = regex.compile(r"(?i)(?:then|next|after that|second(?:ly)?|third(?:ly)?|finally|lastly),? ")
 
@@ -45,20 +56,46 @@ class Found(NamedTuple):
     concept: Concept
 
 
-def outline_by_rules(chapter: Chapter, language: str) -> Outline:
-    analysis = analyse(chapter, language)
+def outline_by_rules(
+    chapter: Chapter, language: str, outline: shared.Outline | None = None
+) -> Outline:
+    """`outline` is the chapter's shared one, if that has been built."""
+    outline = outline or outline_of(chapter, language)
+    analysis = analyse_running_text(chapter, language)
+    terms = Terms(outline, chapter, analysis)
+    taken = terms.sentences
     processes = [*_listed_steps(chapter, analysis), *_told_steps(chapter, analysis)]
+    uses = list(_uses(chapter, analysis))
+    is_textbook = len(terms) >= FEWEST or (
+        len(uses) < FEWEST and _is_technical(chapter, defines=bool(terms))
+    )
+    if is_textbook:  # its lists and its "First…" are mostly of cases or reasons, in no fixed order
+        processes = [one for one in processes if _is_announced(one, chapter, analysis)]
+        uses = uses if len(uses) > len(terms) else []
     found: list[Found] = []
-    for one in (*processes, *_definitions(analysis), *_uses(chapter, analysis)):
-        if len(found) < MAX_CONCEPTS and is_fresh(one, found):
+    for one in (*processes, *uses):
+        if len(found) < MAX_CONCEPTS and one.key not in taken and is_fresh(one, found):
             found.append(one)
     timed = any(paragraph.seconds is not None for paragraph in chapter.paragraphs)
-    analysis = replace(analysis, is_story=analysis.is_story or (timed and not found))
+    analysis = replace(analysis, is_story=analysis.is_story or (timed and not (found or terms)))
     wanted = min(max(chapter.words // WORDS_A_MENTION, FEWEST_WANTED), MOST_MENTIONS)
-    if len(found) < wanted:
-        found = _with_mentions(found, analysis, wanted)
-    concepts = linked(with_passages(found, chapter, analysis))
+    if len(found) + len(terms) < wanted and not is_textbook:
+        found = _with_mentions(found, analysis, wanted - len(terms))
+        found = [one for one in found if one.key not in taken and not terms.has(one.concept.name)]
+    found.sort(key=lambda one: one.key.index)
+    excerpts = Excerpts(chapter, analysis, [s.index for s in (*taken, *(f.key for f in found))])
+    places = [(one.key.paragraph, one.key.index) for one in found]
+    placed = [
+        *terms.concepts(excerpts),
+        *zip(places, linked(with_passages(found, chapter, analysis, excerpts)), strict=True),
+    ]
+    concepts = [concept for _, concept in sorted(placed, key=lambda pair: pair[0])]
     return Outline(tuple(concepts), checks_for(concepts))
+
+
+def analyse_running_text(chapter: Chapter, language: str) -> Analysis:
+    """The analysis of a chapter without its objectives, exercises, references and the like."""
+    return analyse(running_text(chapter), language)
 
 
 def is_fresh(one: Found, others: Sequence[Found]) -> bool:
@@ -73,11 +110,13 @@ def is_fresh(one: Found, others: Sequence[Found]) -> bool:
     )
 
 
-def with_passages(found: Sequence[Found], chapter: Chapter, analysis: Analysis) -> list[Concept]:
+def with_passages(
+    found: Sequence[Found], chapter: Chapter, analysis: Analysis, excerpts: Excerpts | None = None
+) -> list[Concept]:
     """The concepts in text order, each with its passage, fact, heading and wrong options."""
     found = sorted(found, key=lambda one: one.key.index)
     keys = [one.key.index for one in found]
-    excerpts = Excerpts(chapter, analysis, keys)
+    excerpts = excerpts or Excerpts(chapter, analysis, keys)
     passages = [concept.passage or excerpts.passage(key, concept.name) for key, concept in found]
     ends = [*keys[1:], len(analysis.sentences)]
     contexts = analysis.contexts()
@@ -108,17 +147,22 @@ def process(name: str, steps: Sequence[str]) -> Concept | None:
     return Concept(name, definition, Form.PROCESS, Cognitive.PROCEDURAL, steps=steps, rivals=rivals)
 
 
-def _definitions(analysis: Analysis) -> Iterator[Found]:
-    for item in analysis.definitions:
-        term = next((t.text for t in analysis.terms if t.key == item.term.casefold()), item.term)
-        meaning = clip(item.meaning, MEANING_CHARS)
-        if mentions(meaning, term) or (meaning.endswith("…") and not item.listed):
-            continue
-        if not item.listed and meaning.partition(" ")[0].lower() in analysis.language.articles:
-            meaning = meaning[0].lower() + meaning[1:]
-        cognitive = Cognitive.CONDITIONAL if _CONDITION.match(meaning) else Cognitive.CONCEPTUAL
-        cloze = cloze_of(item.sentence.text, term)
-        yield Found(item.sentence, Concept(term, meaning, Form.MEANING, cognitive, cloze=cloze))
+def _is_technical(chapter: Chapter, *, defines: bool) -> bool:
+    """Whether it is full of formulas. Code counts too, unless it defines nothing, like a manual."""
+    kinds = (ParagraphKind.FORMULA, ParagraphKind.CODE) if defines else (ParagraphKind.FORMULA,)
+    formulas = sum(
+        one.kind in kinds or (one.is_running_text and bool(_MATHS.search(one.plain)))
+        for one in chapter.paragraphs
+    )
+    return formulas >= max(MATHEMATICAL * len(chapter.paragraphs), FEWEST)
+
+
+def _is_announced(one: Found, chapter: Chapter, analysis: Analysis) -> bool:
+    """Whether the sentence or the heading before a list says that these are steps, all whole."""
+    before = analysis.sentences[max(one.key.index - 1, 0)].text
+    heading = _heading_over(one.key.paragraph, chapter)
+    is_cut = any(step.endswith("…") for step in one.concept.steps)
+    return bool(_ORDERED.search(f"{heading} {before}")) and not is_cut
 
 
 def _uses(chapter: Chapter, analysis: Analysis) -> Iterator[Found]:

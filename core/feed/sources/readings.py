@@ -7,21 +7,26 @@ from functools import cache
 
 from core.engine.text import Text, bold, clip, paragraphs, plain
 from core.engine.turn import Turn
-from core.feed.concepts import Concept, Form, Outline
+from core.feed.concepts import Check, Concept, Form, Outline
+from core.feed.corrections import corrected, corrected_check, is_dropped
 from core.feed.exercises.building import FEWEST_ITEMS
 from core.feed.lessons import NEW_A_RUN, Lesson, quiz_of, room_for_due
-from core.feed.outlining.cards import card_for
+from core.feed.outlining.cards import card_for, passage_of
 from core.feed.progress import ConceptCard, Place
 from core.feed.sources.material import Exhausted, Material, Unread, with_standing
 from core.feed.store import CONCEPTS, RULES_STAMP, RUNS, stamp_of
-from core.study.cards.card import SUBDECK, Origin, Owner, Side
+from core.study.cards.card import SUBDECK, Content, Origin, Owner, Side
 from core.study.cards.drafts import CardDraft, NoteDraft
 from core.study.cards.store import CARDS
+from core.study.outline.keys import key_of
+from core.study.outline.store import OUTLINES, Correction
 from core.study.people.learners import learner_of
 from core.study.readings.reading import shown
 from core.study.readings.store import SHELF, ChapterEntry, Reading, main_matter
+from core.study.scheduling.fsrs_state import Phase
 
 TOP_DECK = "Feed"
+KNOWN = 0.9  # the chance of recall from which a prerequisite needs no check
 
 _FAR_OFF = datetime(3000, 1, 1, tzinfo=UTC)
 
@@ -38,8 +43,10 @@ class ReadingSource:
         self._reading, self._turn = reading, turn
         self._learner, self._store = learner_of(turn), turn.use(CONCEPTS)
         self._chapters = {entry.id: entry for entry in turn.use(SHELF).contents(reading.id)}
+        self._title = clip(reading.title, 60).replace(SUBDECK, ":").strip(": ")
         self._outline = cache(self._store.outline)
         self._progress = self._store.progress(self._learner.id, reading.id)
+        self.corrections = turn.use(OUTLINES).corrections(reading.id, self._learner.id)
 
     def gather(self, chapter_id: int | None) -> Material | Unread | Exhausted:
         """The lessons for a run, from this chapter or the last run's.
@@ -53,7 +60,7 @@ class ReadingSource:
             listing = progress.listings.get(entry.id)
             if listing is None or listing.stamp != stamp_of(entry.id, turn):
                 return Unread(entry.id, entry.title)
-            for place in progress.unmet(entry.id):
+            for place in self._unmet(entry.id):
                 unmet.setdefault(progress.identity(place), place)
             if len(unmet) >= FEWEST_ITEMS:
                 break
@@ -70,8 +77,66 @@ class ReadingSource:
         if not lessons:
             return Exhausted(_ALL_MET)
         first = new[0].chapter_id if new else last or old[0].chapter_id
-        checks = () if last else (self._outline(first) or Outline()).checks
-        return Material(lessons, checks, first)
+        return Material(lessons, self._checks(new, lessons, is_first=not last), first)
+
+    def revised(self, lesson: Lesson) -> Lesson:
+        """A lesson of a run under way, as its concept stands now."""
+        cards = self._progress.cards_on(lesson.concept.key)
+        card = next((card for card in cards if card.card_id == lesson.card_id), None)
+        fresh = card and self._lesson(
+            self._progress.current(card.place), card._replace(shown=not lesson.content)
+        )
+        if not fresh or fresh.concept == lesson.concept:
+            return lesson
+        return replace(lesson, concept=fresh.concept, quiz=fresh.quiz, content=fresh.content)
+
+    def revise_cards(self, before: Correction) -> None:
+        """Reword a changed concept's card, or suspend it for as long as the concept is dropped."""
+        now, cards = self.corrections.get(before.key, Correction(before.key)), self._turn.use(CARDS)
+        for card in self._progress.cards_on(before.key):
+            if (studied := cards.studied(self._learner.id, card.card_id)) is None:
+                continue
+            if (now.term, now.definition) != (before.term, before.definition):
+                cards.set_content(card.card_id, self._content(self._progress.current(card.place)))
+            if now.dropped != before.dropped:
+                memory = replace(studied.memory, suspended=now.dropped)
+                cards.save_memory(self._learner.id, studied.card, memory)
+
+    def _checks(
+        self, new: Sequence[Place], lessons: Sequence[Lesson], *, is_first: bool
+    ) -> tuple[Check, ...]:
+        """Checks on what the new concepts need from earlier chapters, unless that is well known.
+
+        A reading's opening has nothing before it, so its first run asks about its own concepts.
+        """
+        chapter_ids = list(dict.fromkeys(place.chapter_id for place in new))
+        checks = [
+            check for one in chapter_ids for check in (self._outline(one) or Outline()).checks
+        ]
+        taught = {lesson.concept.identity for lesson in lessons if lesson.content}
+        asked = {lesson.concept.identity for lesson in lessons}
+        needed = [
+            check
+            for check in checks
+            if check.needed_by in taught
+            and (key := key_of(check.answer)) not in asked
+            and not self._knows(key)
+        ]
+        opening = main_matter(list(self._chapters.values()))[0].number
+        is_opening = is_first and bool(new) and self._chapters[new[0].chapter_id].number <= opening
+        own = [check for check in checks if not check.needed_by and is_opening]
+        return tuple(
+            filter(None, (corrected_check(one, self.corrections) for one in needed or own))
+        )
+
+    def _knows(self, identity: str) -> bool:
+        card, turn = self._progress.card(identity), self._turn
+        studied = card and turn.use(CARDS).studied(self._learner.id, card.card_id)
+        if not studied or studied.memory.schedule.phase is not Phase.REVIEW:
+            return False
+        scheduler = self._learner.scheduler(studied.card.deck.options)
+        recall = scheduler.recall(studied.memory.schedule, self._learner.today(turn.now))
+        return (recall or 0) >= KNOWN
 
     def _unfinished(self, start: int | None, chosen: int | None) -> list[ChapterEntry]:
         """The chapters still to be taught.
@@ -83,34 +148,43 @@ class ReadingSource:
         finished = {
             chapter_id
             for chapter_id, listing in self._progress.listings.items()
-            if listing.stamp.startswith(RULES_STAMP) and not self._progress.unmet(chapter_id)
+            if listing.stamp.startswith(RULES_STAMP) and not self._unmet(chapter_id)
         }
         wanted = {chosen, *(entry.id for entry in main_matter(entries))} - finished
         return [entry for entry in entries[at:] + entries[:at] if entry.id in wanted]
 
     def _due(self, now: datetime, today: date, limit: int) -> list[ConceptCard]:
-        return self._store.due(self._learner.id, self._reading.id, now, today, limit)
+        cards = self._store.due(self._learner.id, self._reading.id, now, today, limit)
+        return [card for card in cards if not self._is_dropped(card.place)]
+
+    def _unmet(self, chapter_id: int) -> list[Place]:
+        return [place for place in self._progress.unmet(chapter_id) if not self._is_dropped(place)]
+
+    def _is_dropped(self, place: Place) -> bool:
+        return is_dropped(self._progress.identity(place), self.corrections)
 
     def _concept(self, chapter_id: int, number: int) -> Concept | None:
         concepts = (self._outline(chapter_id) or Outline()).concepts
-        return concepts[number] if 0 <= number < len(concepts) else None
+        return (
+            corrected(concepts[number], self.corrections) if 0 <= number < len(concepts) else None
+        )
 
     def _rank(self, place: Place) -> int:
         order = self._progress.listings[place.chapter_id].order
         return order.index(place.number) if place.number in order else len(order) + place.number
 
+    def _content(self, place: Place) -> Content:
+        entry, concept = self._chapters[place.chapter_id], self._concept(*place)
+        assert concept, "a place is counted from its outline"
+        source = " · ".join(dict.fromkeys((self._title, clip(entry.title, 60))))
+        opening = concept.passage[0].plain if concept.passage else concept.name
+        content = card_for(concept, source, entry.video_url)
+        origin = Origin.of(self._reading.title, entry.number, opening)
+        return content if concept.steps else replace(content, origin=origin)
+
     def _new_cards(self, places: Sequence[Place]) -> dict[Place, ConceptCard]:
-        title = clip(self._reading.title, 60).replace(SUBDECK, ":").strip(": ")
-        deck = f"{TOP_DECK}{SUBDECK}{title or 'Untitled'}"
-        notes = []
-        for place in places:
-            entry, concept = self._chapters[place.chapter_id], self._concept(*place)
-            assert concept, "a new place is counted from its outline"
-            source = " · ".join(dict.fromkeys((title, clip(entry.title, 60))))
-            origin = Origin.of(self._reading.title, entry.number, concept.passage[0].plain)
-            content = card_for(concept, source, entry.video_url)
-            quoted = content if concept.steps else replace(content, origin=origin)
-            notes.append(NoteDraft((CardDraft(deck, quoted),)))
+        deck = f"{TOP_DECK}{SUBDECK}{self._title or 'Untitled'}"
+        notes = [NoteDraft((CardDraft(deck, self._content(place)),)) for place in places]
         ids = (
             self._turn.use(CARDS).add(Owner(self._learner.id), notes, self._turn.now)
             if notes
@@ -129,14 +203,18 @@ class ReadingSource:
             return None
         question, answer = concept.question
         quiz = quiz_of(Side(question), Side(concept.statement), answer, concept.rivals, turn.chance)
-        passage = paragraphs(_title_of(concept), *shown(concept.passage, entry.video_url))
+        passage = passage_of(concept, entry.video_url)
+        content = replace(passage, text=paragraphs(_title_of(concept), passage.text))
         lesson = Lesson(
             concept=replace(concept, passage=(), fact=()),
             card_id=card.card_id,
             quiz=quiz,
-            content=Side() if card.shown else Side(passage),
+            content=Side() if card.shown else content,
             fact=paragraphs(*shown(concept.fact, entry.video_url)),
-            heading=" › ".join(dict.fromkeys(filter(None, (entry.title, concept.category)))),
+            heading=" › ".join(
+                dict.fromkeys(filter(None, (entry.title, concept.section or concept.category)))
+            ),
+            chapter_id=place.chapter_id,
             place=(entry.number, self._rank(place)),
         )
         return with_standing(lesson, studied, self._learner, self._learner.today(turn.now))
@@ -144,8 +222,10 @@ class ReadingSource:
 
 def _title_of(concept: Concept) -> Text:
     """The name, with the definition where the passage does not have it in so many words."""
-    if concept.form is Form.MENTION:
-        return ()
     passage = " ".join(plain(paragraph.text) for paragraph in concept.passage).casefold()
+    if concept.form is Form.MENTION or passage.startswith(
+        f"{concept.name}: {concept.definition}".casefold()
+    ):
+        return ()
     told = concept.form is not Form.MEANING or concept.definition.casefold() in passage
     return bold(concept.name) if told else concept.statement

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
-from core.engine.ports import Port
-from core.study.outline.types import Outline
+from core.engine.ports import Hook, Port
+from core.engine.turn import Turn
+from core.study.outline.types import Concept, Outline
 from core.study.readings.reading import Chapter
 
 # Raise this when the analysis changes, and each stored outline is rebuilt at its next use.
@@ -65,3 +66,7 @@ Analyser = Callable[[Sequence[Chapter]], Awaitable[list[Outline]]]
 OUTLINES: Port[Outlines] = Port("outlines")
 # Runs `building.outlines_from` off the event loop.
 ANALYSER: Port[Analyser] = Port("analyser")
+# Concepts that a feature found by itself in the chapter of this id, which can be corrected too.
+OWN_CONCEPTS: Hook[Callable[[int, Turn], Sequence[Concept]]] = Hook("a feature's own concepts")
+# Given the reading's id, the concept's former correction, and whether the change is shared.
+AFTER_CORRECTION: Hook[Callable[[int, Correction, bool, Turn], None]] = Hook("after correction")

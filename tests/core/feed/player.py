@@ -20,7 +20,7 @@ RIVERS = (
     "An estuary is a drowned valley where fresh and salt water mix.",
     "A levee is a raised bank that floods leave beside a channel.",
     "A gorge is a narrow cut with steep walls on either side.",
-    "A tributary is a stream that feeds a larger one.",
+    "A creek is a stream that feeds a larger river.",
 )
 STORY = (
     "Mira reached the landing at dusk, and she found the ferry tied to a post.",

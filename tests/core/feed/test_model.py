@@ -117,7 +117,7 @@ async def test_a_failed_outline_goes_by_the_text(ada, world, monkeypatch):
         await shelve(ada)
         await ada.send("/feed")
     assert "I went by the text alone." in ada.text
-    assert "meander" in ada.labels
+    assert "erosion" in ada.labels
 
 
 async def test_the_learner_need_not_wait_for_the_models_outline(ada, world, monkeypatch):
@@ -125,7 +125,7 @@ async def test_the_learner_need_not_wait_for_the_models_outline(ada, world, monk
         await shelve(ada)
         await ada.send("/feed", settle=False)
         await ada.press("Go by the text alone")
-    assert "meander" in ada.labels
+    assert "erosion" in ada.labels
     assert len(server.requests) == 1
 
 

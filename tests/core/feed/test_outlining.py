@@ -28,7 +28,8 @@ def test_definitions_become_linked_concepts_with_their_own_passages():
     assert meander.definition == "a wide bend that erosion cuts in soft ground"
     assert meander.cognitive is Cognitive.CONCEPTUAL
     assert meander.prerequisites == ("erosion",)
-    assert "floodplain" in meander.related
+    assert meander.is_linked_to(found["floodplain"])
+    assert not meander.is_linked_to(found["delta"])
     assert meander.complexity > found["erosion"].complexity
     assert [one.plain for one in meander.passage] == [RIVERS[3]]
     assert [one.plain for one in meander.fact] == [RIVERS[4]]

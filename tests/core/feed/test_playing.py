@@ -19,6 +19,7 @@ async def at_exercise(person, kind=Kind.MATCHING):
     await person.send("/feed")
     if kind is Kind.FILLING:
         await play_to(person)
+        await person.world.wait(days=60)  # so that the next run has four concepts to draw on
         await person.press("Another run")
     await play_to(person, states.Working)
     assert (await state_of(person)).board.exercise.kind is kind

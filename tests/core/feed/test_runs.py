@@ -64,7 +64,7 @@ async def test_only_the_first_run_has_a_check_and_a_miss_brings_a_refresher(ada,
     await ada.press("erosion")
     await ada.press("Not sure")
     assert "refresher" in ada.text
-    assert "aquifer: a layer of rock" in ada.text
+    assert "delta: a fan of land" in ada.text
     await ada.press("Next")
     assert RIVERS[0] in ada.text
     assert not await world.rows(select(REVIEW))
@@ -106,7 +106,8 @@ async def test_due_concepts_are_asked_among_new_ones_and_not_shown_first(ada, wo
     await world.wait(days=60)
     await ada.send("/feed")
     shown = [state.run for state in await play_to(ada) if isinstance(state, states.Showing)]
-    assert [run.item.beat for run in shown if not run.lesson.content] == [Beat.QUIZ] * 2
+    due = [run.item.beat for run in shown if not run.lesson.content]
+    assert [beat for beat in due if beat is not Beat.SYNTHESIS] == [Beat.QUIZ] * 2
     assert "5 new concepts" in ada.text
     assert "2 concepts revisited" in ada.text
 
@@ -154,7 +155,7 @@ async def test_a_typed_synthesis_goes_to_the_journal_and_is_compared(ada):
         await ada.press("Next")
     await ada.send("A spring is where an aquifer leaks.")
     assert "Saved in your journal" in ada.text
-    assert "a layer of rock" in ada.text
+    assert "a place where groundwater" in ada.text
 
 
 async def test_a_story_gets_every_type_in_turn(ada, world):
@@ -265,4 +266,4 @@ async def test_a_long_chapter_is_analysed_in_a_process_of_its_own(ada, monkeypat
     monkeypatch.setattr("bot.wiring.feed.LONG_CHAPTER_WORDS", 10)
     await shelve(ada)
     await ada.send("/feed")
-    assert "meander" in ada.labels
+    assert "erosion" in ada.labels

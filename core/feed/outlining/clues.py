@@ -1,0 +1,207 @@
+"""Decides what a term of the shared outline is asked by, or that nothing in the text is fit to."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from functools import reduce
+from itertools import dropwhile
+from typing import NamedTuple
+
+import regex
+
+from core.engine.text import clip
+from core.feed.concepts import Form
+from core.study.options.answers import stems
+from core.study.outline import types as shared
+from core.study.outline.citations import without_citations
+from core.study.outline.clozes import gapped
+from core.study.outline.grammar import Grammar
+from core.study.outline.keys import holds, key_of
+from core.study.outline.tagging import tags_of
+from core.study.prose.gaps import GAP
+from core.study.prose.languages import WORD
+from core.study.prose.sentences import is_balanced, length_of
+
+MAX_NAME = 48
+MAX_MEANING = 240
+MAX_CLUE = 320
+MISSPELT = 0.86  # how like a word another has to be
+CLASS_WORDS = 3  # as in "a data structure"
+ROOT = 6  # letters that two words share if one gives the other away
+FEWEST_WORDS = 2  # that say something, in a definition
+CONTENT_TAGS = frozenset("NSPJVBEG")
+FEWEST_IN_PASSING = 8  # in sentences that only describe the term
+
+# Words, perhaps with a number in front or inside; not a formula, nor a label such as "Example 2".
+_NAME = regex.compile(
+    r"(?!.*\p{Ll}[ .]?\d{1,2}$|.* [b-z]$|\p{Lu}\w+ing (?:an?|the) |(?:The|An?) \p{Ll})"
+    r"(?=.*(?:\p{L}[\p{L}+#]|\p{Han}))[\p{L}\p{M}\d]+"
+    r"(?:(?:[ ’'–/-]|[.,] |s[’'] )[\p{L}\p{M}\d]+)*(?:\+\+|#)?"
+)
+_PRAISE = regex.compile(
+    r"(?i)\b(?:important|useful|efficient|fundamental|classic|famous|well-known|popular|powerful"
+    r"|general|interesting|alternative|another|several|many|various|straightforward)\b"
+)
+_BARE_CLASS = regex.compile(
+    r"(?:^|\bis )an? (?:[\w-]+ ){0,4}"
+    r"(?:technique|method|algorithm|approach|problem|concept|tool)\.?$"
+)
+_PRONOUN = regex.compile(r"(?i)\b(?:its?|their|them|such|a more)\b")
+_LOOKS_AT = regex.compile(
+    r"(?i)\b(?:(?:the|as) follow(?:ing|s)|the above|shown|below|above[,.]|chapter|let[’']s"
+    r"|let us|our|we (?:will|have|next|now)|fig(?:ure|ura)|tab(?:le|la) \d)(?!\w)"
+)
+_ASIDE = regex.compile(r"(?i)(?:for (?:example|instance)|as an example|note|now|here|next)\b")
+_OPENS = regex.compile(rf"(?:\S+ ){{0,2}}{GAP}")
+_DEFINES = regex.compile(
+    rf"^(?:\S+ ){{0,2}}{GAP}(?:(?! is | if )[^.]){{0,45}}? (?:is (?:an?|the) |equals |estimates "
+    rf"|are (?!\w+ed |\w+ly |often )|measures |means |states that|refers? to|consists? of (?!n ))"
+    rf"|^{GAP}[^.]{{0,20}}:|\b(?:is|are) (?:an? |the )?{GAP}(?: of \w+)?,? (?:if|when|exactly)\b"
+    rf"|\b(?:called|known as|say that .+ is) (?:an? |the |its )?{GAP}|{GAP}, i\.e\."
+)
+_IN_PASSING = regex.compile(rf"{GAP}[^.]{{0,30}} (?:is|are) (?:used,|defined if)|the resulting")
+_DEFINES_ANOTHER = regex.compile(rf"{GAP} (?:is|are) (?:called )?(?:an? )?\w+ (?:if|when) ")
+# The segmenter takes a variable at the end of a sentence for an initial.
+_AFTER_VARIABLE = regex.compile(r"(?<= \p{L}\.) (?=(?:An?|The|This|Then|For|If|In|Note|We)\b[^.])")
+_BREAKS_OFF = regex.compile(r"\b(?:form|formula|that|when|is)$")
+_ENDED = regex.compile(r"[.。][)”\"]?$")
+
+
+class Clue(NamedTuple):
+    """A definition, or the text's own words with a gap for the term."""
+
+    form: Form
+    text: str
+
+
+def is_name(term: str) -> bool:
+    return len(term) <= MAX_NAME and bool(_NAME.fullmatch(term))
+
+
+def clue_for(concept: shared.Concept, told: Sequence[str], grammar: Grammar) -> Clue | None:
+    """`told` is the sentence that introduces the term, and any that follows in its paragraph."""
+    if not is_name(concept.term):
+        return None
+    if concept.basis is shared.Basis.GLOSSARY and concept.is_sure:
+        return Clue(Form.MEANING, _shortened(concept.definition))
+    line = stated(concept, told, grammar) if concept.marked or concept.is_sure else ""
+    if told and _DEFINES_ANOTHER.search(_with_gaps(told[0], concept)):
+        return None  # "A path is a cycle if…"
+    goes_on = f"{concept.definition}, and " in line
+    if told and not goes_on and _is_whole_meaning(concept, told[0], grammar):
+        return Clue(Form.MEANING, concept.definition)
+    return Clue(Form.STATED, line) if line else None
+
+
+def stated(concept: shared.Concept, told: Sequence[str], grammar: Grammar) -> str:
+    """The text's words on the term, with gaps, if they single it out without their paragraph."""
+    parted = (_with_gaps(part, concept) for one in told for part in _AFTER_VARIABLE.split(one))
+    lines = list(dropwhile(lambda line: GAP not in line, parted))
+    if not lines or not stands_alone(line := lines[0], grammar):
+        return ""
+    is_definition = _DEFINES.search(line) if grammar.is_english else concept.is_sure
+    if _IN_PASSING.search(line) and not is_definition:
+        return ""
+    if is_definition and not _is_vague(line, concept, grammar):
+        fewest = FEWEST_WORDS
+    elif is_definition or concept.is_sure or _OPENS.match(line):
+        fewest, more = FEWEST_IN_PASSING, lines[1] if lines[1:] else ""
+        is_fit = is_complete(more) and not _ASIDE.match(more) and not _spells_out(more, concept)
+        if is_fit and len(line + more) < MAX_CLUE:
+            line = f"{line} {more}"
+    else:
+        return ""
+    is_enough = len(_telling(line, concept, grammar)) >= fewest and len(line) <= MAX_CLUE
+    return line if is_enough and not _spells_out(line, concept) else ""
+
+
+def defines(sentence: str, concept: shared.Concept) -> bool:
+    line = _with_gaps(sentence, concept)
+    return bool(_DEFINES.search(line)) and not _PRAISE.search(line)
+
+
+def also_fits(clue: str, other: str) -> bool:
+    """Whether what is said of another term has all that the clue says, beyond the term's class."""
+    asked = stems(" ".join(clue.split()[CLASS_WORDS:]))
+    return len(asked) > FEWEST_WORDS and asked - {"that", "which"} <= stems(other)
+
+
+def is_complete(sentence: str) -> bool:
+    """Whether it is a whole statement, which points to no picture, formula or other page."""
+    is_closed = bool(_ENDED.search(sentence)) and is_balanced(sentence)
+    return is_closed and not sentence[0].islower() and not _LOOKS_AT.search(sentence)
+
+
+def stands_alone(sentence: str, grammar: Grammar) -> bool:
+    opening = sentence.split()[:4]
+    leans = opening and opening[0].lower().rstrip(",") in grammar.language.leaning - {"if", "we"}
+    points = grammar.pattern(r"\b<pointing>\b").search(" ".join(opening))
+    return is_complete(sentence) and not (leans or points or _ASIDE.match(sentence))
+
+
+def _is_whole_meaning(concept: shared.Concept, sentence: str, grammar: Grammar) -> bool:
+    """Not "the number of its neighbours", nor a phrase that breaks off at a formula."""
+    meaning = concept.definition
+    if not concept.is_sure or concept.form is not shared.Form.NOUN or len(meaning) > MAX_MEANING:
+        return False
+    if not holds(sentence, concept.term) or ": " in sentence[: len(concept.term) + 2]:
+        return True  # a line of a word list
+    rest = sentence.partition(meaning[1:])[2]
+    is_cut = (
+        sentence.endswith(":")
+        or _BREAKS_OFF.search(meaning)
+        or regex.match(r", ?(?:\.|…|\d)|,\S", rest)
+    )
+    is_of_something = regex.search(rf"{GAP} of ", _with_gaps(sentence, concept))
+    opening = " ".join(meaning.split()[:6])
+    leans = _PRONOUN.search(opening) or grammar.pattern(r"\b<pointing>\b").search(meaning)
+    is_weak = _is_vague(meaning, concept, grammar) or _spells_out(meaning, concept)
+    return not (is_cut or is_of_something or leans or is_weak or _LOOKS_AT.search(meaning))
+
+
+def _is_vague(words: str, concept: shared.Concept, grammar: Grammar) -> bool:
+    """Whether they say little, or praise the thing, like "a fundamental design problem"."""
+    is_own_class = (
+        concept.parent and holds(concept.term, concept.parent) and words.endswith(concept.parent)
+    )
+    is_bland = (
+        is_own_class or _PRAISE.search(" ".join(words.split()[:7])) or _BARE_CLASS.search(words)
+    )
+    fewest = FEWEST_IN_PASSING if is_bland else FEWEST_WORDS
+    return len(_telling(words, concept, grammar)) < fewest
+
+
+def _telling(words: str, concept: shared.Concept, grammar: Grammar) -> set[str]:
+    """The words and equations that say something about the term."""
+    found = {word.lower() for word in WORD.findall(_PRAISE.sub("", words))}
+    if grammar.is_english:  # its list of stop words has "number", "point" and "width"
+        found = {word for word in found if len(word) > 3 and tags_of(word) in CONTENT_TAGS}
+    else:
+        found -= grammar.language.stop
+    long = {key_of(word) for word in found if len(word) > 2 or length_of(word) > 1}
+    return {*long, *regex.findall(r"\S* ?[=<>≤≥+] ?\S*", words)} - set(concept.key.split())
+
+
+def _spells_out(clue: str, concept: shared.Concept) -> bool:
+    """Whether the clue has every word of the term, perhaps with another ending or misspelt."""
+    words = key_of(clue).split()
+
+    def is_there(word: str) -> bool:
+        root = word.removesuffix("ing")[:ROOT]
+        is_begun = len(root) > 3 and any(one.startswith(root) for one in words)
+        return is_begun or bool(get_close_matches(word, words, 1, MISSPELT))
+
+    return all(map(is_there, concept.key.split()))
+
+
+def _with_gaps(sentence: str, concept: shared.Concept) -> str:
+    """The sentence with a gap for each of the term's names, and one for two that stand together."""
+    line = reduce(gapped, concept.names, " ".join(without_citations(sentence).split()))
+    return regex.sub(rf"{GAP}(?: \([^()]*{GAP}[^()]*\)|,? or (?:an? )?{GAP},?)", GAP, line)
+
+
+def _shortened(meaning: str) -> str:
+    """A glossary's entry, less its later parts if it is long."""
+    meaning = regex.sub(r"(?<=\p{Ll}{3})\. \p{Lu}[^.]*….*", "", meaning)  # it names the term again
+    while len(meaning) > MAX_MEANING and "; " in meaning:
+        meaning = meaning.rpartition("; ")[0]
+    return clip(meaning, MAX_CLUE)
