@@ -143,6 +143,7 @@ NAMES = {
     "core.groups.menu.pages": ("core.study.people.groups",),
     "core.study.cards": ("core.study.cards.card",),
     "core.study.hooks": ("core.dialogs.settings",),
+    "core.review.styles": ("core.retired.combos",),
     "core.study.model": ("core.study.model.port",),
     "core.study.readings": ("core.study.readings.reading",),
     "core.study.reflection": ("core.study.reflection.journal",),

@@ -4,6 +4,7 @@ import asyncio
 
 from core.engine.events import Event, Message
 from core.study.grading.lexicon import languages_of
+from core.study.grading.meanings import are_opposed
 from core.study.grading.numerals import is_name_of
 from core.study.time.zones import suggest_zones
 
@@ -12,6 +13,7 @@ def warm_up() -> None:
     for word in ("word", "слово"):  # these scripts have many languages each
         languages_of(word)
         is_name_of("1", word)
+    are_opposed("big", "small")
     suggest_zones("")
 
 

@@ -64,8 +64,9 @@ class Review(Activity[Reviewing]):
             # The timer counts only while this is the learner's current activity.
             case Asking(), TimerFired() if turn.activities.attended(turn.activity_id, learner.id):
                 return Advance(moves.time_out(state))
-            case Judging(), Pressed("rate", key):
-                return Advance(moves.rate(state, chosen(state, key)))
+            case Judging(), Pressed("rate" | "wrong", key):
+                rated = moves.rate(state, chosen(state, key)) if key else moves.mark_wrong(state)
+                return Advance(rated)
             case Correcting(), Pressed("next"):
                 return Advance(moves.go_on(state))
             case _, Pressed("passage", card_id):

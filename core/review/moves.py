@@ -20,7 +20,7 @@ from core.review.states import (
     Reviewing,
     Sitting,
 )
-from core.review.typed import graded, quality_of
+from core.review.typed import gives_up, graded, quality_of
 from core.review.views.sides import shares_a_screen
 from core.study.cards.store import Studied
 from core.study.people.learners import Learner
@@ -53,10 +53,27 @@ class Moves:
         if quality.right:
             judging = self._judging(state.sitting, hand.style, cards, millis)
             return replace(judging, typed=typed, quality=quality, reason=result.reason)
+        if not result.sure or gives_up(typed):
+            judging = self._judging(state.sitting, hand.style, cards, millis)
+            return replace(judging, unmarked=typed, timed=bool(state.seconds))
         answer = Answer(quality, rating_for(quality, None), None, hand.style, typed, millis)
-        sitting = score(self._turn, self._learner, state.sitting, hand, cards, answer)
         correction = Correction(hand, answer, result.reason)
-        if state.seconds or not shares_a_screen(correction):
+        return self._correct(state.sitting, correction, cards, timed=bool(state.seconds))
+
+    def mark_wrong(self, state: Judging) -> Reviewing:
+        """Count an unmarked answer as wrong, for a piped script, which expects no rating here."""
+        if not (cards := in_hand(self._turn, self._learner, state.hand)):
+            return self._pass_over(state.sitting)
+        style, typed = state.hand.style, state.unmarked
+        answer = Answer(Quality.WRONG, Rating.AGAIN, None, style, typed, state.millis)
+        return self._correct(state.sitting, Correction(state.hand, answer), cards, state.timed)
+
+    def _correct(
+        self, before: Sitting, correction: Correction, cards: list[Studied], timed: bool
+    ) -> Reviewing:
+        hand = correction.hand
+        sitting = score(self._turn, self._learner, before, hand, cards, correction.answer)
+        if timed or not shares_a_screen(correction):
             return Correcting(sitting, correction)
         following = self._next(replace(sitting, last=correction))
         if isinstance(following, Asking) and following.hand.face.card_id == hand.face.card_id:
@@ -67,14 +84,17 @@ class Moves:
         if not (cards := in_hand(self._turn, self._learner, state.hand)):
             return self._pass_over(state.sitting)
         card, style = cards[0].card, state.hand.style
+        reworded = "" if gives_up(state.unmarked) else state.unmarked
+        typed = state.typed or reworded
         answer = Answer(
-            choice.quality, choice.rating, choice.confidence, style, state.typed, state.millis
+            choice.quality, choice.rating, choice.confidence, style, typed, state.millis
         )
         sitting = score(self._turn, self._learner, state.sitting, state.hand, cards, answer)
         # A group's card is everybody's, and a Parry's answer is no answer to the front.
         own = card.deck.owner.learner_id == self._learner.id
-        if state.overruled and own and style is RecallStyle.QUICK_STRIKE:
-            sitting = replace(sitting, last=Overruled(card.id, state.typed))
+        vouched = state.overruled or (reworded and choice.quality.right)
+        if vouched and own and style is RecallStyle.QUICK_STRIKE:
+            sitting = replace(sitting, last=Overruled(card.id, typed))
         return self._next(sitting)
 
     def time_out(self, state: Asking) -> Reviewing:

@@ -3,9 +3,10 @@
 from datetime import date, timedelta
 
 from core.engine.turn import Turn
+from core.review.relating import related
 from core.review.states import Asking, Hand, Sitting
 from core.review.store import REVIEWS
-from core.review.styles import SMALL_DECK, choose_style, fitting_styles, relatives, styles_are_on
+from core.review.styles import choose_style, fitting_styles, styles_are_on
 from core.study.cards.store import CARDS, Studied
 from core.study.people.learners import Learner
 from core.study.scheduling.fsrs_state import Phase
@@ -73,8 +74,7 @@ def _partner(turn: Turn, sitting: Sitting, studied: Studied) -> Studied | None:
     card, store = studied.card, turn.use(REVIEWS)
     ids = (card.id, *sitting.upcoming[:PARTNERS_CONSIDERED])
     traits = {each.card_id: each for each in store.traits(card.deck.id, ids)}
-    size = store.deck_size(card.deck.id, limit=SMALL_DECK + 1)
-    for card_id in relatives(traits.pop(card.id), list(traits.values()), size)[:PARTNERS_TRIED]:
+    for card_id in related(traits.pop(card.id), list(traits.values()))[:PARTNERS_TRIED]:
         other = turn.use(CARDS).studied(turn.learner_id, card_id)
         if (
             other

@@ -203,6 +203,8 @@ class Judging:
     reason: str = ""
     overruled: bool = False
     expanded: bool = False
+    unmarked: str = ""  # what was typed, if the grader could not settle it or it was "idk"
+    timed: bool = False  # whether a timer ran while that was typed
 
 
 @dataclass(frozen=True, slots=True)

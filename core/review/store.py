@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from core.engine.ports import Port
-from core.study.cards.card import Card
+from core.study.cards.card import Card, Content
 from core.study.scheduling.ratings import Answer
 
 
@@ -36,6 +36,9 @@ class ReviewStore(Protocol):
 
         If the list is cut short, `typed` is kept in it.
         """
+
+    def asking_the_same(self, card: Card) -> list[Content]:
+        """Other notes' cards with the very same front, among those added near it in its deck."""
 
     def is_another_front(self, card: Card, typed: str) -> bool: ...
 

@@ -1,14 +1,16 @@
-"""Which of the four recall styles a card is asked in, and which cards make a Combo."""
+"""Which of the four recall styles a card is asked in."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from random import Random
 
 import regex
 
 from core.engine.screen import MediaKind
-from core.review.store import Traits
 from core.study.cards.card import CardKind, Content, DeckOptions, Side
+from core.study.grading.folding import tidy
+from core.study.grading.grader import right_answers
+from core.study.grading.meanings import stem
+from core.study.grading.sentences import content_of
 from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.ratings import RecallStyle
 
@@ -29,30 +31,15 @@ LONGEST_RUN = 3
 LONG_FRONT = 40
 LONG_FOR_COMBO = 400  # characters; two such cards fill a phone
 FEWEST_TO_EXPLAIN = 5  # consecutive words
-SMALL_DECK = 60
-COMMON_TAG = 1 / 3  # a tag on more of the cards than this names the deck, not a topic in it
 
-# A word long enough to carry meaning, or one Han character, which is a word by itself.
-_WORD = regex.compile(r"\p{Han}|[^\W\d\p{Han}]{5,}")
+_LONGEST_READ = 600
+
+_WORD = regex.compile(r"\p{L}+|\d+")
 _BETWEEN_SENSES = regex.compile(r"[,;/\n、，；]")
 _ASIDE = regex.compile(r"\([^()]*\)")
 _SPOKEN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,3}|\p{L}[\p{L}\p{M}'’-]*")
 _ASKS_WHY = regex.compile(
     r"^(?:why|how (?:do|does|did|is|are|can) (?!you )|explain|describe)", regex.I
-)
-_FILLER = frozenset(
-    {
-        "about",
-        "after",
-        "called",
-        "their",
-        "there",
-        "these",
-        "where",
-        "which",
-        "someone",
-        "something",
-    }
 )
 # Nobody recalls the wording of a question, so such a front is never asked for.
 _QUESTION = regex.compile(
@@ -119,8 +106,19 @@ def _can_be_asked_backwards(content: Content) -> bool:
         and not _QUESTION.search(front)
         and not any(media.kind is MediaKind.PICTURE for media in content.front.media)
         and bool(content.answer)
-        and front.casefold() not in back.casefold()
+        and not _gives_away(back, front)
     )
+
+
+def _gives_away(shown: str, answer: str) -> bool:
+    """Whether the text has any form of the answer that the grader would take, however inflected."""
+    shown = tidy(shown).casefold()
+    stems = set(map(stem, _WORD.findall(shown[:_LONGEST_READ])))
+    for form in (answer, *right_answers(answer)):
+        words = content_of(_WORD.findall(form.casefold()))
+        if form.casefold() in shown or (words and stems.issuperset(map(stem, words))):
+            return True
+    return False
 
 
 def backwards(content: Content) -> Content:
@@ -133,33 +131,3 @@ def backwards(content: Content) -> Content:
     back = Side(content.front.text, content.front.media + sounds)
     front = Side(content.back.text, pictures)
     return Content(front, back, content.front.plain, content.extra, origin=content.origin)
-
-
-def relatives(card: Traits, others: Sequence[Traits], deck_size: int) -> list[int]:
-    """The ids of the cards of one deck that could join `card` in a Combo, the closest first.
-
-    Cards are related by a shared word or tag, the rarer the closer, and all those of a small deck
-    are on one topic. A sibling is the same fact again, so it is left out.
-    """
-    tagged = Counter(tag for other in others for tag in _tags(other))
-    own = _words(card) | {tag for tag in _tags(card) if tagged[tag] <= COMMON_TAG * len(others)}
-    shared = {
-        other: own & (_words(other) | _tags(other))
-        for other in others
-        if other.note_id != card.note_id
-    }
-    spread = Counter(term for terms in shared.values() for term in terms)
-    ranked = sorted(
-        (-sum(1 / spread[term] for term in terms), abs(other.note_id - card.note_id), other.card_id)
-        for other, terms in shared.items()
-        if terms or deck_size <= SMALL_DECK
-    )
-    return [card_id for *_, card_id in ranked]
-
-
-def _words(card: Traits) -> set[str]:
-    return set(_WORD.findall(card.words)) - _FILLER
-
-
-def _tags(card: Traits) -> set[str]:
-    return {f"#{tag}" for tag in card.tags.split()}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import ColumnElement, bindparam, false, func, select
 
 from core.review.store import Traits
-from core.study.cards.card import Card
+from core.study.cards.card import Card, Content
 from core.study.scheduling.ratings import Answer, Confidence, Quality, Rating, RecallStyle
 from storage.db.sql import Store
 from storage.study import rows
@@ -15,6 +15,7 @@ from storage.tables.memory import REVIEW
 _LOOK_BACK = 200
 _MOST_SYNONYMS = 30
 _WORDS = 400
+_NEARBY, _MOST_TWINS = 2_000, 5
 
 _LATEST = (
     select(REVIEW.c.quality, REVIEW.c.rating, REVIEW.c.confidence, REVIEW.c.style)
@@ -71,6 +72,16 @@ class SqlReviews(Store):
         )
         found = self.sql.scalars(same.order_by(_has_front(typed).desc()).limit(_MOST_SYNONYMS))
         return [rows.CONTENT.load(content).front.plain for content in found]
+
+    def asking_the_same(self, card: Card) -> list[Content]:
+        same = select(CARD.c.content).where(
+            CARD.c.id.between(card.id - _NEARBY, card.id + _NEARBY),
+            CARD.c.deck_id + 0 == card.deck.id,
+            CARD.c.note_id != card.note_id,
+            _has_front(card.content.front.plain[:_WORDS]),
+        )
+        found = map(rows.CONTENT.load, self.sql.scalars(same.limit(_MOST_TWINS)))
+        return [content for content in found if content.front == card.content.front]
 
     def is_another_front(self, card: Card, typed: str) -> bool:
         other = select(CARD.c.id).where(

@@ -10,8 +10,9 @@ from core.groups.rounds.states import Asking, Question, Revealed, Round, Split
 from core.groups.rounds.store import ANSWERS, QUESTIONS, Paper
 from core.groups.scoring import Certainty, Marked, review_for
 from core.study.cards.card import Card
+from core.study.cards.expected_answer import expected_for
 from core.study.cards.store import CARDS, grading_context
-from core.study.grading import Verdict, answer_key, grade
+from core.study.grading import Grade, Verdict, answer_key, grade
 from core.study.people.learners import LEARNERS
 from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.recording import record
@@ -35,14 +36,15 @@ def close(state: Asking, turn: Turn) -> Revealed:
     question, paper = state.question, paper_of(state.round, turn.activity_id)
     card, given = turn.use(QUESTIONS).card(question.card_id), turn.use(ANSWERS).all_given(paper)
     answers_said = {said for said, _ in given.values()}
-    verdicts = {said: _verdict(question, said, card, turn) for said in answers_said}
+    grades = {said: _grade(question, said, card, turn) for said in answers_said}
+    card_id = card.id if card else None
     answers = [
-        Marked(member, card.id if card else None, said, sure or Certainty.UNSURE, verdicts[said])
+        Marked(member, card_id, said, sure or Certainty.UNSURE, grades[said].verdict)
         for member, (said, sure) in given.items()
     ]
     turn.use(ANSWERS).mark(paper, answers)
     for at in range(0, len(answers), REVIEWS_AT_ONCE):
-        some = tuple(answers[at : at + REVIEWS_AT_ONCE])
+        some = tuple(one for one in answers[at : at + REVIEWS_AT_ONCE] if grades[one.said].sure)
         batch = _Batch(paper.round_id, not question.options, some)
         if len(answers) <= REVIEWS_AT_ONCE:
             _review(batch, turn)
@@ -54,12 +56,11 @@ def close(state: Asking, turn: Turn) -> Revealed:
     return Revealed(round_, question, _split(question, answers))
 
 
-def _verdict(question: Question, said: str, card: Card | None, turn: Turn) -> Verdict:
+def _grade(question: Question, said: str, card: Card | None, turn: Turn) -> Grade:
     if question.options:
-        return Verdict.RIGHT if said == question.key else Verdict.WRONG
-    return grade(
-        question.content.answer, said, grading_context(card, turn) if card else None
-    ).verdict
+        return Grade(Verdict.RIGHT if said == question.key else Verdict.WRONG)
+    context = grading_context(card, turn) if card else None
+    return grade(expected_for(question.content), said, context)
 
 
 def _review(batch: _Batch, turn: Turn) -> None:

@@ -9,6 +9,8 @@ from core.groups.decks import group_decks, top_of, tree_ids
 from core.groups.roster import ROSTER
 from core.groups.rounds.states import Asking, Question, Round
 from core.groups.rounds.store import ANSWERS, QUESTIONS
+from core.study.grading import can_be_settled
+from core.study.options.builder import WRONG_OPTIONS
 from core.study.options.cards import NEIGHBOURS, option_text, options_for
 
 SPARES = 3  # cards drawn for each question, since siblings and picture answers drop out
@@ -58,8 +60,10 @@ def _question(card_id: int, round_: Round, turn: Turn) -> Question | None:
         return None
     decks = group_decks(turn, round_.room.group_id)
     top, content = top_of(card.deck, decks), card.content
-    if content.wrong_options or not (round_.format.typed and content.answer):
+    typable = can_be_settled(content.answer)  # nobody can rate a paraphrase in a round
+    if content.wrong_options or not (round_.format.typed and typable):
         others = store.neighbours(card, tree_ids(top, decks), NEIGHBOURS)
-        if options := options_for(content, others, turn.chance):
+        fewest = WRONG_OPTIONS if typable or not content.answer else 1
+        if options := options_for(content, others, turn.chance, fewest):
             return Question(card_id, top.id, content, *options)
-    return Question(card_id, top.id, content, key, ()) if content.answer else None
+    return Question(card_id, top.id, content, key, ()) if typable else None

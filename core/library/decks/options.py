@@ -73,8 +73,16 @@ _OPTIONS: tuple[Setting[DeckOptions, DeckOptions], ...] = (
         lambda typed, now: replace(now, styles=amounts.switch(typed)),
         ("On", "Off"),
     ),
+    Setting(
+        "articles",
+        "Require articles",
+        "When it is on, “Hund” is only close to “der Hund”.",
+        lambda now: "on" if now.require_articles else "off",
+        lambda typed, now: replace(now, require_articles=amounts.switch(typed)),
+        ("On", "Off"),
+    ),
 )
 OPTIONS = {option.name: option for option in _OPTIONS}
 
 # The queue carries a limit down to the subdecks. The others are read from a card's own deck.
-INHERITED = ("retention", "strict", "styles")
+INHERITED = ("retention", "strict", "styles", "articles")

@@ -1,7 +1,7 @@
 """The screens of `/decks`."""
 
 from core.dialogs.paging import page_of, picker
-from core.dialogs.piped import with_released_options
+from core.dialogs.piped import with_released_options, with_released_order
 from core.dialogs.settings import setting_screen, settings_screen, values
 from core.engine.screen import HOME, Ask, Look, Screen, Select, act, go, row, rows
 from core.engine.text import (
@@ -32,6 +32,7 @@ from core.library.decks.tree import KEEP_DELETED
 from core.library.lookup import LOOKING, Looking
 from core.study.cards.card import SUBDECK, Deck
 
+_RELEASED = 5  # the options that piped scripts number before Back
 _BACK = act("Back", "back")
 
 
@@ -49,10 +50,10 @@ def screen(state: Browsing) -> Screen:
             return Screen(body, (row(_BACK),), Ask("New name", clip(deck.name, 100)))
         case Tuning(deck):
             entries = [option.entry(deck.options) for option in OPTIONS.values()]
-            buttons = (act(label, f"option:{name}") for name, label, _ in entries)
-            return settings_screen(
-                values(f"Options of {_title(deck)}", entries), buttons, row(_BACK)
-            )
+            buttons = [act(label, f"option:{name}") for name, label, _ in entries]
+            body = values(f"Options of {_title(deck)}", entries)
+            screen = settings_screen(body, buttons, row(_BACK))
+            return with_released_order(screen, *buttons[:_RELEASED], _BACK, *buttons[_RELEASED:])
         case Setting(deck, name):
             one = OPTIONS[name]
             choices = [act(label, f"set:{value}") for label, value in one.offered(deck.options)]

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-from core.engine.screen import Ask, Button, Look, Screen, act, go, row, rows
+from core.engine.screen import Act, Ask, Button, Look, Screen, act, go, row, rows
 from core.engine.text import (
     Text,
     bold,
@@ -21,6 +21,7 @@ from core.engine.text import (
 from core.review import choosing
 from core.review.rating_buttons import choices
 from core.review.states import STEPS_COUNTED, Asking, Correcting, Face, Hand, Judging, Sitting
+from core.review.typed import gives_up
 from core.review.views import game, health, sides
 from core.review.views.last_answer import OVERRULE, aftermath, aftermath_button, undo_button
 from core.study.cards.card import CardKind
@@ -54,6 +55,7 @@ _WORDING = {
     ),
 }
 _STOP = act("Stop", "stop")
+_WRONG = act("Count as wrong", "wrong")
 _LONGEST_DECK = 30
 
 
@@ -118,7 +120,10 @@ def judging(state: Judging) -> Screen:
     )
     controls = rows(*ratings, _tools(state.sitting, hand, state.expanded))
     media = sides.back_media(*(face.content for face in hand.faces))
-    return Screen(body, controls, media=media, tone=tone(hand.face.marks))
+    screen = Screen(body, controls, media=media, tone=tone(hand.face.marks))
+    return (
+        replace(screen, hidden=(_WRONG,), piped_answer=Act("wrong")) if state.unmarked else screen
+    )
 
 
 def correcting(state: Correcting) -> Screen:
@@ -145,6 +150,8 @@ def _task(hand: Hand) -> Text:
 
 
 def _verdict(state: Judging) -> Text:
+    if state.unmarked and not gives_up(state.unmarked):
+        return lines(bold("🤔 I can't tell if that means the same."), f"You said: {state.unmarked}")
     if not state.typed:
         return ()
     if state.hand.style.self_rated:

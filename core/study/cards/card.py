@@ -91,6 +91,7 @@ class DeckOptions:
     strict_spelling: bool = False
     styles: bool | None = None  # recall styles; None is on, except in `/review` if `from_anki`
     from_anki: bool = False
+    require_articles: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,8 @@ from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from core.engine.text import Style, Text, plain
+from core.study.cards.card import Content
+from core.study.grading.readings import readings_among
 
 MAX_TYPED_CHARS = 300
 _ESSAY_CHARS = 1200  # the first line of so long a back is its opening, not its answer
@@ -27,6 +29,7 @@ _LEAD = re.compile(
 )
 _PREAMBLE = re.compile(rf"/[^/]+/|\[[^\]]+\]|\([^)]+\)|{_WORD_CLASS_NAME}", re.IGNORECASE)
 _BULLET = re.compile(r"^(?:[•◦*-]|\d{1,2}[.)])\s+")
+_DOT = re.compile(r"^[•◦*-]\s+")
 _SENTENCE_BREAK = re.compile(r"(?<=[^\W\d]{3})[.!?]\s+(?=[\"“¿¡]?[A-ZÀ-ÞА-Я])")
 _SENTENCE_END = re.compile(r"[.!?。！？][\"”»)]?$")
 _FRAGMENT_WORDS = 4
@@ -50,6 +53,9 @@ def gist(back: Text) -> str:
     if head.text.endswith(":") and any(line.text for line in rest):
         head, *rest = dropwhile(lambda line: not line.text, rest)
     opening = _LEAD.sub("", head.text)
+    if len(spaced := _spaced_items([head, *rest])) > 1:
+        answer = "\n".join(spaced)
+        return answer if len(answer) <= MAX_TYPED_CHARS else ""
     first = _without_notes(opening)
     if first != opening:
         rest = []
@@ -58,6 +64,36 @@ def gist(back: Text) -> str:
         items = [_BULLET.sub("", item).rstrip(",;") for item in items]
     answer = ", ".join(items)
     return answer if len(answer) <= MAX_TYPED_CHARS else ""
+
+
+def expected_for(content: Content) -> str:
+    """The stored answer or, if the back is a list with bullets, all its items, one to a line.
+
+    Under a front of one word, bullets with no blank line between them are that word's senses.
+    """
+    lines = _lines(content.back.text, content.back.plain) if content.answer else []
+    items = _bulleted(lines)
+    is_whole = len(items) > 1 and content.answer == ", ".join(items)
+    is_cut_short = items[:1] == [content.answer] and _spaced_items(lines)
+    is_list = is_cut_short or (is_whole and len(content.front.plain.split()) > 1)
+    return "\n".join(items) if is_list else content.answer
+
+
+def readings_of(content: Content) -> tuple[str, ...]:
+    """How the answer is read, where the card shows that under it or in its notes."""
+    below = content.back.plain.removeprefix(content.answer)
+    notes = f"{below[:80]}\n{content.extra.plain}"
+    return readings_among(notes, content.answer, content.front.plain)
+
+
+def _bulleted(lines: list[_Line]) -> list[str]:
+    """The items of the list that the lines begin with, whatever blank lines are between them."""
+    written = (line.text for line in lines if line.text)
+    return [_DOT.sub("", item).rstrip(",;") for item in takewhile(_DOT.match, written)]
+
+
+def _spaced_items(lines: list[_Line]) -> list[str]:
+    return _bulleted(lines) if len(lines) > 2 and not lines[1].text else []
 
 
 def _lines(back: Text, whole: str) -> list[_Line]:

@@ -10,6 +10,7 @@ from core.engine.ports import Port
 from core.engine.turn import Turn
 from core.study.cards.card import Card, CardKind, Content, Deck, DeckOptions, Owner
 from core.study.cards.drafts import NoteDraft
+from core.study.cards.expected_answer import readings_of
 from core.study.cards.selection import Selection, complete_deck, parse_selection
 from core.study.grading import DeckContext
 from core.study.scheduling.memory import Memory, Review
@@ -93,6 +94,8 @@ def grading_context(card: Card, turn: Turn) -> DeckContext:
         strict_spelling=card.deck.options.strict_spelling,
         is_other_answer=lambda key: cards.has_answer(card.deck.id, key, card.note_id),
         question=_question(card.content),
+        readings=readings_of(card.content),
+        require_articles=card.deck.options.require_articles,
     )
 
 

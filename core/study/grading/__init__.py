@@ -2,7 +2,7 @@
 
 from core.study.grading.difference import difference
 from core.study.grading.folding import answer_key
-from core.study.grading.grader import grade
+from core.study.grading.grader import can_be_settled, grade
 from core.study.grading.verdicts import DeckContext, Grade, Verdict
 
-__all__ = ["DeckContext", "Grade", "Verdict", "answer_key", "difference", "grade"]
+__all__ = ["DeckContext", "Grade", "Verdict", "answer_key", "can_be_settled", "difference", "grade"]

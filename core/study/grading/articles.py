@@ -7,7 +7,7 @@ import regex
 from core.study.grading.lexicon import frequency
 
 _ENGLISH = frozenset({"the", "a", "an"})
-_LEADING = _ENGLISH | frozenset(
+ARTICLES = _ENGLISH | frozenset(
     regex.findall(
         r"\S+",
         "to der die das ein eine le la les l un une el los las una il lo gli uno o os as um uma "
@@ -48,6 +48,11 @@ def without_articles(
         yield _drop(inner, wanted), _drop(inner, given)
 
 
+def lacks_article(wanted: list[str], given: list[str]) -> bool:
+    """Whether the answer opens with an article and what was typed does not."""
+    return _article(_detached(wanted)) not in ("", "to") and not _article(_detached(given))
+
+
 def _detached(words: list[str]) -> list[str]:
     """The words with the Arabic article, which is written as a prefix, split off."""
     if words and words[0].startswith("ال") and len(words[0]) > 4:
@@ -56,7 +61,7 @@ def _detached(words: list[str]) -> list[str]:
 
 
 def _article(words: list[str]) -> str:
-    if len(words) < 2 or words[0] not in _LEADING or not words[1][0].isalnum():
+    if len(words) < 2 or words[0] not in ARTICLES or not words[1][0].isalnum():
         return ""
     article, noun = words[:2]
     if article in _ONLY_IN and not frequency(noun, _ONLY_IN[article]):

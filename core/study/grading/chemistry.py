@@ -43,3 +43,16 @@ def is_formula_of(formula: str, name: str) -> bool:
         return False  # "iron oxide (Fe)" only notes the metal
     is_plainly_one = len(elements) > 1 and bool(regex.search(r"[a-z\d]", formula))
     return is_plainly_one or _BY_NAME.get(american(words[0])) == elements[0]
+
+
+def is_formula(text: str) -> bool:
+    """Whether the text is a formula with a count or a charge, or an element's symbol."""
+    return bool(_FORMULA.fullmatch(text)) and (not text.isalpha() or len(text) <= 2)
+
+
+def may_be_formula_of(formula: str, name: str) -> bool:
+    """Whether one is a formula and the other could be its name, as with H2O and water."""
+    found = _FORMULA.fullmatch(formula)
+    if not found or not regex.fullmatch(r"\p{L}\p{Ll}{2,}(?: \p{L}\p{Ll}+)?", name):
+        return False
+    return is_formula_of(formula, name)

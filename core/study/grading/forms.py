@@ -15,6 +15,7 @@ _MOST_FORMS = 40
 _BRACKETS = regex.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]")
 _ESSENTIAL = regex.compile(r"[IVX]+|[RSEZDL]|[-+]|\d|not|no|non-?|un-?")  # iron(III), (R)-
 _PLURAL_NOTE = regex.compile(r""", ?(?:-|[¨"] ?-?)[\p{L}¨"]{0,4}(?:[,/] ?-?\p{L}{1,3})*$""")
+_FEMININE = regex.compile(r"(?<=^\p{L}{3,})o, ?-a$")  # guapo, -a
 _CASED_WORD = regex.compile(r"\p{Ll}+")
 _ENDINGS = ("", "n", "ne", "en", "ed", "st", "est")
 _GENDER_ENDING = regex.compile(r"(\p{L}{3,}?)(os?)?/-?(as?|e|in)")
@@ -54,7 +55,9 @@ def forms(answer: str, question: str) -> list[str]:
     """Every text that is a whole right answer, beginning with the answer as written."""
     if len(answer) > _LONGEST_STRUCTURED:
         return list(dict.fromkeys([answer, _lead(answer)]))
-    wholes = [answer, _lead(answer), _PLURAL_NOTE.sub("", answer)]
+    if regex.match("[-*•] .*\n", answer):
+        return list(dict.fromkeys([answer, _lead(answer)]))
+    wholes = [answer, _lead(answer), _PLURAL_NOTE.sub("", answer), _FEMININE.sub("a", answer)]
     found = [
         form
         for whole in dict.fromkeys(wholes)
@@ -89,8 +92,11 @@ def is_series(items: Sequence[str]) -> bool:
 def _lead(answer: str) -> str:
     """The answer up to its first blank line, after which come examples or notes.
 
-    Code stays whole.
+    Code stays whole, and so does a list with blank lines between its items.
     """
+    answer = (
+        regex.sub(r"\n\s*\n(?=[-*•] )", "\n", answer) if regex.match("[-*•] ", answer) else answer
+    )
     return answer if is_notation(answer.partition("\n")[0]) else answer.partition("\n\n")[0]
 
 

@@ -7,7 +7,7 @@ sorted, a word to a line, so they are kept here as compressed pages and searched
 import gzip
 import zlib
 from bisect import bisect_right
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 import regex
@@ -30,6 +30,7 @@ def languages_of(word: str) -> list[str]:
     ]
 
 
+@lru_cache(maxsize=4096)
 def frequency(word: str, language: str) -> int:
     """How often the word was seen in that language's corpus; 0 if it is not listed."""
     first_words, pages = _pages(language)

@@ -1,5 +1,7 @@
 """Maths, code and formulas, in which symbols and sometimes capitals carry the meaning."""
 
+from functools import lru_cache
+
 import regex
 
 from core.study.grading.chemistry import ELEMENT
@@ -29,14 +31,25 @@ _SAME_MEANING = [
         (r"(?<=\d)\s+(?=\d)", "\0"),
         (r"(?<=[\w)])[.;]$", ""),
         (r"\s+|(?<=\d)\.0(?!\d)", ""),
-        (r"(?<=\d)\*(?=[\p{L}(])", ""),
+        (r"(?<=[\w)])\*\*(?=[\w(])", "^"),
+        (r"(?<!\p{L}{2})pi(?!\p{L}{2})", "π"),
+        (r"(?<=\d)\*(?=[\p{L}(])|(?<=(?<!\p{Latin}{2})\p{L}|\))\*(?=\p{L}(?!\p{L})|\()", ""),
         (r"(?<=\p{L})\^(?=\d)|\^(?=\d?[-+](?![\w(]))", ""),
         (r"(?<=sin|cos|tan|log|ln|√|sqrt)\((\w)\)", r"\1"),
         (r"sqrt", "√"),
+        (r"\+/?-(?=\D)", "±"),
         (r"(?<!\p{L}{2})pi", "π"),
         (r'"', "'"),
     )
 ]
+
+_SIGNS = {
+    "times": "*", "multiplied by": "*", "divided by": "/", "over": "/", "plus": "+", "minus": "-",
+    "equals": "=", "squared": "^2", "cubed": "^3", "infinity": "∞", "square root of": "√",
+    "alpha": "α", "beta": "β", "gamma": "γ", "theta": "θ", "lambda": "λ", "mu": "μ", "pi": "π",
+    "rho": "ρ", "sigma": "σ", "omega": "ω", "delta": "δ",
+}  # fmt: skip
+_SPELT_SIGN = regex.compile(rf"\b(?:{'|'.join(_SIGNS)})\b", regex.IGNORECASE)
 
 _FORMULA = regex.compile(rf"(?:{ELEMENT}){{1,8}}")
 _GENOTYPE = regex.compile(r"(?:([a-z])\1){1,4}", regex.IGNORECASE)
@@ -44,21 +57,32 @@ _ALSO_WORDS = frozenset({"no", "in", "as", "he", "be", "os", "ii", "xx"})
 _LETTERS = regex.compile(r"(\d ?)?(\p{L}+)")
 
 
+@lru_cache(maxsize=256)
 def is_notation(text: str) -> bool:
     return bool(_IS_NOTATION.search(text)) and not _SCIENTIFIC.fullmatch(text)
 
 
 def same_notation(expected: str, typed: str) -> bool:
     """Whether two formulas or pieces of code agree in every symbol, and for code in case too."""
-    wanted, given = _compact(expected), _compact(typed)
+    wanted, given = compact(expected), compact(typed)
     if _IS_CODE.search(expected):
         return wanted == given
     return wanted.lower() == given.lower()
 
 
 def with_flat_signs(text: str, other: str) -> str:
-    """`text` with a flat such as Bb written as B♭, if `other` writes flats that way."""
-    return regex.sub(r"(?<=\b[A-Ga-g])b(?!\p{L})", "♭", text) if "♭" in other else text
+    """`text` with sharps and flats (Bb, B♭, B flat) written as `other` writes them."""
+    if "#" in other:
+        text = regex.sub(r"(?<=\b[A-Ga-g])[ -]sharp\b", "#", text)
+    if regex.search(r"\b[A-G]b\b", other):
+        text = regex.sub(r"(?<=\b[A-Ga-g])[ -]flat\b", "b", text)
+    flat = r"(?<=\b[A-Ga-g])(?:b|[ -]flat)(?!\p{L})"
+    return regex.sub(flat, "♭", text) if "♭" in other else text
+
+
+def with_signs_for_words(text: str) -> str:
+    """`text` with words such as "times" and "alpha" written as signs."""
+    return _SPELT_SIGN.sub(lambda word: _SIGNS.get(word[0].lower(), word[0]), text)
 
 
 def capitals_change_meaning(expected: str, typed: str) -> bool:
@@ -83,7 +107,7 @@ def _are_rivals(expected: str, typed: str, *, is_measure: bool, is_alone: bool) 
     return bool(_FORMULA.fullmatch(expected) and _FORMULA.fullmatch(typed))
 
 
-def _compact(text: str) -> str:
+def compact(text: str) -> str:
     for pattern, replacement in _SAME_MEANING:
         text = pattern.sub(replacement, text)
     return text

@@ -1,13 +1,13 @@
 """Compares what was typed with one form of the answer, word by word."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 
 import regex
 
 from core.study.grading import accents
-from core.study.grading.articles import without_articles
+from core.study.grading.articles import lacks_article, without_articles
 from core.study.grading.english import american, without_contractions
 from core.study.grading.folding import as_hiragana, fold_case
 from core.study.grading.lexicon import frequency, languages_of
@@ -19,6 +19,7 @@ from core.study.grading.verdicts import (
     ACCENT,
     EXACT,
     MISSPELT,
+    NO_ARTICLE,
     RIGHT,
     SLIP,
     WRONG,
@@ -50,7 +51,7 @@ _FRACTION = regex.compile(r"\d+/\d+")
 _VERSION = regex.compile(r"\p{Lu}\p{L}+ \d+\.\d+$")
 
 
-def compare(answer: str, typed: str, *, strict: bool) -> Grade:
+def compare(answer: str, typed: str, *, strict: bool, needs_article: bool = False) -> Grade:
     """Grade `typed` against one alternative of the answer. Both must already be tidied."""
     if capitals_change_meaning(answer, typed):
         return WRONG
@@ -63,11 +64,22 @@ def compare(answer: str, typed: str, *, strict: bool) -> Grade:
         grades.append(_compare_words(wanted, given, strict))
         if grades[-1].exact:
             break
+        at_best = NO_ARTICLE if needs_article and lacks_article(wanted, given) else RIGHT
         grades += [
-            replace(_compare_words(*pair, strict), exact=False)
+            worst((at_best, _compare_words(*pair, strict)))
             for pair in without_articles(answer, wanted, given)
         ]
     return best(grades)
+
+
+def plain_words(text: str) -> list[str]:
+    """The words in lower case and American spelling, with amounts in digits."""
+    return [american(word) for word in _with_amounts(text)]
+
+
+@lru_cache(maxsize=256)
+def _with_amounts(text: str) -> tuple[str, ...]:
+    return tuple(with_plain_quantities(_split(text)))
 
 
 def _readings(answer: str, typed: str) -> Iterator[tuple[list[str], list[str]]]:
@@ -76,16 +88,21 @@ def _readings(answer: str, typed: str) -> Iterator[tuple[list[str], list[str]]]:
     # 6/8 time is not 3/4 time, and Python 3.10 is not Python 3.1.
     is_label = (_FRACTION.search(answer) and _FRACTION.search(typed)) or _VERSION.match(answer)
     if not is_label:
-        plain = with_plain_quantities(wanted), with_plain_quantities(given)
+        plain = list(_with_amounts(answer)), list(_with_amounts(typed))
         if plain != (wanted, given):
             yield plain
 
 
 def _words(text: str) -> list[str]:
+    return list(_split(text))
+
+
+@lru_cache(maxsize=256)  # one grading reads the same few texts many times
+def _split(text: str) -> tuple[str, ...]:
     text = without_contractions(text)
     for pattern, replacement in _PUNCTUATION:
         text = pattern.sub(replacement, text)
-    return [fold_case(word) for word in _WORD.findall(text)]
+    return tuple(map(fold_case, _WORD.findall(text)))
 
 
 def _compare_words(wanted: list[str], given: list[str], strict: bool) -> Grade:

@@ -22,7 +22,12 @@ _ORDINALS = {regex.sub("y$", "ie", word) + "th": word for word in _CARDINALS | _
     "ninth": "nine", "twelfth": "twelve",
 }  # fmt: skip
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "eighth": 8, "tenth": 10}
-_MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
+MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
+
+
+def _month(short: regex.Match[str]) -> str:
+    return next(month for month in MONTHS.split("|") if month.startswith(short[0]))
+
 
 _N = r"\d[\d/]*"
 # Applied in order to the words joined by spaces, once amounts are digits.
@@ -33,14 +38,18 @@ _REWRITES = [
         (rf"(?:^(?:minus|negative) |(?<!\S)- )(?={_N})", "-"),
         (r"^\+ (?=\d)", ""),
         (r"(?<=\d \p{L}+ )/(?= )", "per"),
+        (r"(?<=\d )mph\b", "mile per hour"),
+        (r"(?<=\d )(?:kph|kmh)\b", "kilometer per hour"),
+        (r"(?<=\b\d{3}0 )second\b", "s"),  # the 1960s
         (r"(?<=\d )per cent\b", "percent"),
         (r"(?<=\d )(?:degree )?([cf])(?:elsius|ahrenheit)?$", r"degree \1"),
         (rf"(?<!\S)(dollar|euro|pound|yen) ({_N})", r"\2 \1"),
         (r"(?<=\d )(?:b c e|b c|bce)\b", "bc"),
         (r"(?<=\d )(?:a d|c e|ce)\b", "ad"),
         (r"^(?:ad|a d) (\d+)$", r"\1 ad"),
-        (rf"\b({_MONTHS}) (?:the )?(\d\d?)(?:th)?\b", r"\2 \1"),
-        (rf"\b(\d\d?)th (?:of )?({_MONTHS})\b", r"\1 \2"),
+        (r"\b(jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b(?= \d)", _month),
+        (rf"\b({MONTHS}) (?:the )?(\d\d?)(?:th)?\b", r"\2 \1"),
+        (rf"\b(\d\d?)th (?:of )?({MONTHS})\b", r"\1 \2"),
         (r"(?<=\p{L}) the (\d+)th$", r" \1"),
     )
 ]
@@ -52,7 +61,9 @@ def with_plain_quantities(words: Sequence[str]) -> list[str]:
     plain: list[str] = []
     at = 0
     while at < len(words):
-        amount, used = _amount(words, at)
+        amount, used = (
+            ("", 0) if plain[-1:] == ["per"] and words[at] == "second" else _amount(words, at)
+        )
         if used:
             plain.append(amount)
         elif words[at] in "$€£¥" or (plain and _takes_a_unit(plain[-1])):
@@ -69,7 +80,7 @@ def with_plain_quantities(words: Sequence[str]) -> list[str]:
 
 
 def _takes_a_unit(before: str) -> bool:
-    return before in ("per", "/") or before[0].isdigit()
+    return before in ("per", "/") or before.lstrip("#")[:1].isdigit()
 
 
 def _amount(words: Sequence[str], at: int) -> tuple[str, int]:

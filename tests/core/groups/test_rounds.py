@@ -300,6 +300,31 @@ async def test_typed_answers_go_through_the_grader(club, ann, ben):
     assert "secret" not in club.everything
 
 
+async def test_a_typed_round_offers_options_for_an_answer_that_could_be_reworded(world):
+    club = Club(world)
+    await club.has_cards(
+        {
+            "osmosis": "Water crosses a membrane towards the saltier side.",
+            "mitosis": "One nucleus divides into two that are alike.",
+        }
+    )
+    await club.admin.send("/round typed")
+    assert "saltier side" in club.text + "".join(club.channel.labels)
+    assert club.channel.screen.ask is None
+
+
+async def test_a_possible_paraphrase_in_a_round_is_no_review(world):
+    club = Club(world)
+    await club.has_cards({"aufgeben": "to give up"})
+    ann = club.member("Ann")
+    await ann.send("/round typed")
+    await ann.send("to quit", prompt=club.channel.screen.address)
+    await club.press(ann, "Certain")
+    await club.press(ann, "Next")
+    assert "to give up" in club.everything
+    assert await ratings(ann) == []
+
+
 async def test_a_deck_without_options_is_typed_in_a_private_chat(world):
     chat = Club(world, world.person().place.platform)
     await chat.has_cards({"France": "Paris", "Spain": "Madrid"})

@@ -4,8 +4,9 @@ from random import Random
 
 import pytest
 
+from core.review.relating import related
 from core.review.store import Traits
-from core.review.styles import WEIGHTS, choose_style, fitting_styles, relatives
+from core.review.styles import WEIGHTS, choose_style, fitting_styles
 from core.study.cards.card import CardKind, Content
 from core.study.scheduling.fsrs_state import Phase
 
@@ -70,7 +71,7 @@ def test_a_lecture_needs_something_to_explain(front, back, fits):
     assert (LECTURE in fitting_styles(Content.basic(front, back))) == fits
 
 
-def test_cards_are_related_by_a_word_a_rare_tag_or_a_small_deck():
+def test_cards_are_related_by_a_word_or_a_rare_tag():
     train = Traits(1, 1, "電車\ntrain", " travel n5 ")
     others = [
         Traits(2, 9, "犬\ndog", " n5 "),
@@ -79,5 +80,34 @@ def test_cards_are_related_by_a_word_a_rare_tag_or_a_small_deck():
         Traits(5, 5, "電話\ntelephone", " n5 "),
         Traits(6, 1, "train\n電車", " n5 "),
     ]
-    assert relatives(train, others, deck_size=700) == [4, 5]
-    assert relatives(train, others, deck_size=20) == [4, 5, 3, 2]
+    assert related(train, others) == [4, 5]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "are_related"),
+    [
+        ("enzyme\na protein that speeds a reaction", "substrate\nwhat enzymes act on", True),
+        ("perro\ndog", "mesa\ntable", False),
+        ("miser\na person who hoards something", "hermit\na person who lives alone", False),
+        ("wie\nhow\nwie geht die geschichte?", "alt\nold\neine alte geschichte", False),
+    ],
+)
+def test_everyday_words_examples_and_a_level_relate_no_cards(one, other, are_related):
+    rest = [Traits(n, n, f"{n}\n{n}", "") for n in range(3, 12)]
+    tags = " leech noun unit_3 "
+    assert bool(related(Traits(1, 1, one, tags), [Traits(2, 2, other, tags), *rest])) is are_related
+
+
+@pytest.mark.parametrize(
+    ("front", "back"),
+    [
+        ("temper (2)", "soften.\n\nShe tried to temper her words."),
+        ("to carry", "llevar. He carries it."),
+        ("die Ansage, -n", "announcement (Ansage)"),
+        ("猫[ねこ]", "cat, ねこ"),
+        ("big; large", "not small, large"),
+    ],
+)
+def test_parry_never_shows_its_own_answer(front, back):
+    assert PARRY not in fitting_styles(Content.basic(front, back))
+    assert PARRY in fitting_styles(Content.basic(front, "quite other words"))

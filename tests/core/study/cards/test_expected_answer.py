@@ -10,6 +10,7 @@ from core.study.cards.expected_answer import gist
         ("to meet, to see", "to meet, to see"),
         ("north\nsouth", "north, south"),
         ("• red\n• green\nThese mix to yellow.", "red, green"),
+        ("- neon\n\n- argon\n\nBoth glow.", "neon\nargon"),
         ("house\n\nla casa grande", "house"),
         ("house\nLa casa es muy grande.", "house"),
         ("house\nExample: mi casa", "house"),

@@ -1,6 +1,6 @@
 import pytest
 
-from core.study.grading import DeckContext, answer_key, grade
+from core.study.grading import DeckContext, answer_key, can_be_settled, grade
 
 STRICT = DeckContext(strict_spelling=True)
 
@@ -15,6 +15,7 @@ def deck_with(*answers):
         ("サン", "さん", "right", "wrong"),
         ("Mediterranean", "Mediteranean", "right", "close"),
         ("Mädchen", "Maedchen", "right", "close"),
+        ("ねこ", "neko", "right", "wrong"),
         ("huit", "8", "right", "wrong"),
         ("Canberra", "canberra!", "right", "right"),
     ],
@@ -119,3 +120,54 @@ def test_a_dictionarys_senses_are_alternatives_and_a_sentences_halves_are_not():
 def test_sharps_and_flats_are_typed_with_the_keys_that_people_have():
     verdicts = [grade("F♯ B♭", typed).verdict for typed in ("F# Bb", "F Bb", "F# B")]
     assert verdicts == ["right", "wrong", "wrong"]
+
+
+def test_another_cards_answer_settles_what_might_be_a_paraphrase():
+    assert not grade("to give up", "to wake early", deck_with("to sleep")).sure
+    assert grade("to give up", "to wake early", deck_with("To wake early")).sure
+
+
+@pytest.mark.parametrize(
+    ("question", "expected", "typed"),
+    [
+        ("neko", "ねこ", "neko"),
+        ("ね", "ne", "ね"),
+        ("ねこ", "猫[ねこ]", "ねこ"),
+        ("What does NATO stand for?", "North Atlantic Treaty Organization", "NATO"),
+        ("What was Lincoln's full name?", "Abraham Lincoln", "Lincoln"),
+        ("Expand x(x + 1)", "x² + x", "x(x+1)"),
+    ],
+)
+def test_what_the_question_shows_is_no_answer_to_it(question, expected, typed):
+    assert grade(expected, typed, DeckContext(question=question)).verdict == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("expected", "typed", "verdict"),
+    [
+        ("der Hund", "Hund", "close"),
+        ("l'école", "école", "close"),
+        ("die Antwort, -en", "die Antwort", "right"),
+        ("der Hund", "die Hund", "wrong"),
+        ("to eat", "eat", "right"),
+        ("Hund", "der Hund", "right"),
+    ],
+)
+def test_a_deck_may_require_articles(expected, typed, verdict):
+    assert grade(expected, typed, DeckContext(require_articles=True)).verdict == verdict
+
+
+def test_blank_lines_do_not_end_a_list():
+    verdicts = [grade("- neon\n\n- argon", typed).verdict for typed in ("neon, argon", "neon")]
+    assert verdicts == ["right", "close"]
+
+
+def test_terms_can_be_settled_and_prose_cannot():
+    terms = ["Paris", "to eat", "9.81 m/s²", "E = mc²", "shy - He is too shy to ask.", "猫"]
+    prose = [
+        "",
+        "Water moves to the saltier side.",
+        "a law that punishes past acts",
+        "植物が光を使って糖を作るはたらき",
+    ]
+    assert [answer for answer in terms + prose if can_be_settled(answer)] == terms

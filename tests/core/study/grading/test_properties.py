@@ -30,6 +30,7 @@ def test_any_two_texts_get_a_consistent_grade_and_a_faithful_difference():
     for expected, typed in zip(jumbles(2, 1500), jumbles(3, 1500), strict=True):
         result = grade(expected, typed)
         assert result.verdict == "right" or not result.exact
+        assert result.verdict == "wrong" or result.sure
         assert result.verdict != "close" or result.reason
         assert tuple(map(plain, difference(expected, typed))) == (typed.strip(), expected.strip())
 
@@ -46,7 +47,8 @@ def test_a_changed_digit_is_never_credited(template):
         changed = (
             digits[:at] + chance.choice("0123456789".replace(digits[at], "")) + digits[at + 1 :]
         )
-        assert grade(template.format(digits), template.format(changed)).verdict == "wrong"
+        result = grade(template.format(digits), template.format(changed))
+        assert (result.verdict, result.sure) == ("wrong", True)
 
 
 @pytest.mark.parametrize("unit", ["a", "1", "(", "a, ", "1 ", "a/", "ma1", "é", "one ", "(a) "])

@@ -1,0 +1,45 @@
+"""An amount without its unit, and a date in another form or in part."""
+
+import regex
+
+from core.study.grading.phrases import plain_words
+from core.study.grading.quantities import MONTHS
+from core.study.grading.units import is_unit
+from core.study.grading.verdicts import INCOMPLETE, NO_UNIT, RIGHT, WRONG, Grade
+
+_MEASURE = regex.compile(r"(-?\d[\d.,/]*(?: ?\* ?10\^-?\d+)?) ?(°?\p{L}[\p{L}\d/^*·° -]*)\.?")
+_DATE = regex.compile(rf"(?:(\d\d?) )?({MONTHS}) (\d{{3,4}})")
+_IN_DIGITS = regex.compile(r"\d+([-./])\d+\1\d+")
+_YEARS = regex.compile(r"(\d\d)(\d\d) to \1(\d\d)")
+_THINGS = regex.compile(
+    r"AD|CE|(?!pairs|dozens|times|weeks|months|decades|centuries|inches|yards|tons|\w*ions$)"
+    r"\p{Ll}{3,}s"
+)
+_NAMED_IN_QUESTIONS = frozenset({"day", "year", "hour", "minute", "second", "degree"})
+
+
+def compare_amounts(answer: str, typed: str) -> Grade:
+    wanted, given = plain_words(answer), plain_words(typed)
+    if date := _DATE.fullmatch(" ".join(wanted)):
+        if date[1] and _IN_DIGITS.fullmatch(typed):
+            day, month, year = int(date[1]), MONTHS.split("|").index(date[2]) + 1, int(date[3])
+            orders = ([day, month, year], [month, day, year], [year, month, day])
+            return RIGHT if [*map(int, regex.findall(r"\d{1,4}", typed))] in orders else WRONG
+        return INCOMPLETE if given in (wanted[-1:], wanted[-2:]) and given != wanted else WRONG
+    if years := _YEARS.fullmatch(" ".join(wanted)):
+        return RIGHT if given == [years[1] + years[2], "to", str(int(years[3]))] else WRONG
+    measure = _MEASURE.fullmatch(answer)
+    if not measure or plain_words(measure[1]) != given or ("/" in typed and typed != measure[1]):
+        return WRONG
+    if _is_unit_of_measure(measure[2]):
+        return NO_UNIT
+    is_count = _THINGS.fullmatch(measure[2]) and not is_unit(measure[2]) and " " in answer
+    return RIGHT if is_count else WRONG
+
+
+def _is_unit_of_measure(text: str) -> bool:
+    """A question tends to name days or degrees, so leaving those out may be right."""
+    units = regex.findall(r"(?!per\b)\b\p{L}+", text)
+    if len(units) == 1 and units[0].removesuffix("s") in ("", *_NAMED_IN_QUESTIONS):
+        return False
+    return text in ("°C", "°F") or all(map(is_unit, units))

@@ -1,0 +1,95 @@
+"""Other wordings that rules can vouch for, and the parts of an answer that are close to it."""
+
+from collections.abc import Iterator
+
+import regex
+
+from core.study.grading.algebra import is_restated
+from core.study.grading.lists import Compare
+from core.study.grading.measures import compare_amounts
+from core.study.grading.names import short_names
+from core.study.grading.notation import same_notation, with_signs_for_words
+from core.study.grading.phrases import plain_words
+from core.study.grading.quantities import MONTHS
+from core.study.grading.romaji import is_romaji_for
+from core.study.grading.sentences import FUNCTION_WORDS, NEGATIONS
+from core.study.grading.verdicts import INCOMPLETE, RIGHT, Grade, worst
+
+_TYPED_OPENING = regex.compile(
+    r"^(?:i think |i guess )?(?:(?:it|that|he|she|the answer)(?:'s| is| was)"
+    r"|they(?:'re| are| were))(?: called)? |^i (?:think|guess) ",
+    regex.IGNORECASE,
+)
+_BEFORE_A_NUMBER = regex.compile(
+    rf"^(?:(?:in|on|about|around|roughly|approximately|approx\.|circa|ca?\.) |[~≈] ?)+"
+    rf"(?=-?\d|(?:{MONTHS}) \d)",
+    regex.IGNORECASE,
+)
+# A sentence that only leads up to a number, a name or a thing: "It was signed in 1215."
+_LEAD_UP = regex.compile(
+    r"^(?:It|They|He|She|This|There)(?:'s| is| was| are| were)? (?:(?:\p{Ll}+ed|born|built"
+    r"|written|made|found|began|fell) )?(?:(?:in|on|at|by) (?=\d|the |\p{Lu})|(?<=called |named )"
+    r"|(?<=There \w+ )(?=\d)|(?<=(?:'s|is) )(?=(?:an?|the) \S+ \S+ ))"
+)
+_PLACEHOLDER = regex.compile(
+    r"(?<=^to \w.*) (?:something|someone|somebody|sth|sb|s\.o)\b\.?(?: (?:to|for) s\w+\.?$)?"
+)
+_YES_OR_NO = regex.compile(
+    r"(yes|no|true|false)(?:[,.;:!]| -) "
+    r"(?:(because|since|as)|it|they|he|she|there|this|the|only)\b",
+    regex.IGNORECASE,
+)
+_UNSTRESSED = frozenset({"the", "a", "an", "its", "their"})
+_VERBS = frozenset({"is", "are", "was", "were", "has"})
+_OPENS_A_CLAUSE = frozenset({"if", "when", "because", "at", "in", "during", "after", "before"})
+_ASKS_FOR_A_FORM = regex.compile(r"factor|expand|simplif|commut", regex.IGNORECASE)
+_FEWEST_IN_A_PHRASE = 3
+
+
+def reworded(
+    answer: str, typed: str, question: str, compare: Compare, *, strict: bool
+) -> Iterator[Grade]:
+    """Grades for `typed` as another wording of one form of the answer. None is exact."""
+    bare = _PLACEHOLDER.sub("", _BEFORE_A_NUMBER.sub("", _TYPED_OPENING.sub("", typed)))
+    fact = _PLACEHOLDER.sub("", _BEFORE_A_NUMBER.sub("", _LEAD_UP.sub("", answer)))
+    for short in dict.fromkeys((answer, fact, *short_names(fact, question))):
+        if (short, bare) != (answer, typed):
+            yield worst((RIGHT, compare(short, bare)))
+    if not strict and is_romaji_for(answer, typed):
+        yield RIGHT
+    signed = with_signs_for_words(answer), with_signs_for_words(bare)
+    if signed != (answer, bare) and same_notation(*signed):
+        yield RIGHT
+    if is_restated(answer, signed[1]) and not _ASKS_FOR_A_FORM.search(question):
+        yield RIGHT
+    yield compare_amounts(fact, bare)
+    wanted, given, asked = plain_words(answer), plain_words(bare), plain_words(question[:400])
+    if _is_rearranged(wanted, given) and not regex.search(r". A\b|\d/", answer):
+        yield RIGHT
+    if _is_all_that_is_new(wanted, given, asked) and question.rstrip().endswith("?"):
+        yield RIGHT
+    if (said := _YES_OR_NO.match(answer)) and given == [said[1].lower()]:
+        yield INCOMPLETE if said[2] or "why" in asked else RIGHT
+
+
+def _is_rearranged(wanted: list[str], given: list[str]) -> bool:
+    """Whether a phrase differs only in "its" and the like, or in where a clause stands."""
+    if wanted == given or not FUNCTION_WORDS.intersection(wanted[1:-1]):
+        return False
+    wanted, given = ([word for word in each if word not in _UNSTRESSED] for each in (wanted, given))
+    if len(wanted) != len(given) or len(wanted) < _FEWEST_IN_A_PHRASE:
+        return False
+    return wanted == given or any(
+        given == wanted[at:] + wanted[:at] and _OPENS_A_CLAUSE.intersection((wanted[0], given[0]))
+        for at in range(2, len(wanted) - 1)
+    )
+
+
+def _is_all_that_is_new(wanted: list[str], given: list[str], asked: list[str]) -> bool:
+    """Whether the answer is the typed words, in a sentence that otherwise repeats the question."""
+    size = len(given)
+    at = next((at for at in range(len(wanted)) if wanted[at : at + size] == given), None)
+    if at is None or FUNCTION_WORDS.issuperset(given) or set(given) <= set(asked):
+        return False
+    rest = {*wanted[:at], *wanted[at + size :]} - _UNSTRESSED - _VERBS
+    return bool(rest) and rest <= set(asked) and NEGATIONS.isdisjoint(rest)

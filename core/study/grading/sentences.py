@@ -1,0 +1,166 @@
+"""Finds where typed words contradict an answer's: another number, a negation, an opposite."""
+
+from difflib import SequenceMatcher
+from fractions import Fraction
+
+import regex
+
+from core.study.grading.articles import ARTICLES
+from core.study.grading.lexicon import frequency
+from core.study.grading.meanings import are_opposed, are_synonyms, stem
+from core.study.grading.units import is_unit
+
+NEGATIONS = frozenset(
+    regex.findall(
+        r"\S+",
+        "not no never neither nor non without nicht kein keine keinen nie pas jamais nunca não "
+        "niet geen не нет ни inte ikke değil δεν 안 못 لا ليس לא नहीं",
+    )
+)
+FUNCTION_WORDS = ARTICLES | frozenset(
+    regex.findall(
+        r"\S+",
+        "of in on at by for from with into and or is are was were be been it its that which who "
+        "this they their there do does did has have had will can when ne",
+    )
+)
+_POLES = ({"yes", "true", "oui", "ja", "sí", "да"}, {"no", "false", "non", "nein", "нет"})
+_SYMMETRIC = frozenset({"and", "or", "is", "are", "equals", "times", "plus", "with", "of"})
+_NUMBER = regex.compile(r"#?(-?\d[\d./]*)(?:th)?")
+_IN_UNITS = frozenset({"per", "2", "3", "am", "c", "f"})
+_PARTICLES = frozenset({"up", "down", "in", "out", "on", "off", "away", "back", "over", "after"})
+_TECHNICAL = 2_000  # a word that the English corpus has fewer times is a term
+_NEAR = 0.75  # the share of their letters that two near words have in common
+
+
+def content_of(words: list[str]) -> list[str]:
+    return [word for word in words if word not in FUNCTION_WORDS and any(map(str.isalnum, word))]
+
+
+def likeness(one: str, other: str) -> float:
+    return SequenceMatcher(None, one, other).ratio()
+
+
+def contradicts(wanted: list[str], given: list[str]) -> bool:
+    """Both are lists of plain words, in which numbers are digits."""
+    if any(wanted[0] in one and given[0] in other for one, other in (_POLES, _POLES[::-1])):
+        return True
+    if _has_other_number(wanted, given) or _is_swapped(wanted, given):
+        return True
+    if _is_negated(wanted) != _is_negated(given):
+        return _negates(wanted, given) or _negates(given, wanted)
+    return _has_rival_word(wanted, given)
+
+
+def _is_english(words: list[str]) -> bool:
+    spelt = [word for word in words if word.isalpha()]
+    return sum(not frequency(word, "en") for word in spelt) * 4 < max(len(spelt), 1)
+
+
+def _is_negated(words: list[str]) -> bool:
+    return not NEGATIONS.isdisjoint(words)
+
+
+def _negates(negative: list[str], positive: list[str]) -> bool:
+    """Whether one denies what the other says, and does not just put it another way."""
+    denied = [stem(word) for word in content_of(negative) if word not in NEGATIONS]
+    said = [stem(word) for word in content_of(positive)]
+    if denied == said or not _is_negated(negative):
+        return _is_negated(negative)
+    at = next(at for at, word in enumerate(negative) if word in NEGATIONS)
+    after = [stem(word) for word in content_of(negative[at + 1 :])]
+    added = [word for word in said if word not in denied and word[:5] not in "".join(denied)]
+    return bool(after) and set(after) <= set(said) and not added
+
+
+def _numbers(words: list[str]) -> dict[str, str]:
+    """Each number with the word after it."""
+    following = zip(words, [*words[1:], ""], strict=True)
+    return {found[1]: after for word, after in following if (found := _NUMBER.fullmatch(word))}
+
+
+def _has_other_number(wanted: list[str], given: list[str]) -> bool:
+    theirs, mine = _numbers(wanted), _numbers(given)
+    lost, gained = theirs.keys() - mine.keys(), mine.keys() - theirs.keys()
+    if wanted[0] == given[0] and _has_other_unit(wanted, given):
+        return True
+    if lost and mine and not gained and set(given) < set(wanted) and len(wanted) <= 3:
+        return True  # half of a date or a range
+    pairs = [(one, other) for one in lost for other in gained]
+    if not pairs or any(_is_rounded(*pair) or _is_rounded(*pair[::-1]) for pair in pairs):
+        return False
+    # With another unit it may be the same amount: 1 km and 1000 m.
+    return any(
+        stem(theirs[one]) == stem(mine[other])
+        or not mine[other]
+        or not (theirs[one] or is_unit(mine[other]) or mine[other] == "century")
+        for one, other in pairs
+    )
+
+
+def _has_other_unit(wanted: list[str], given: list[str]) -> bool:
+    """Whether one amount is followed by two different units."""
+    tails = [words[1:] for words in (wanted, given) if _NUMBER.fullmatch(words[0])]
+    if len(tails) < 2 or not all(tails) or tails[0] == tails[1] or ["degree"] in tails:
+        return False
+    return all(is_unit(word) or word in _IN_UNITS for tail in tails for word in tail)
+
+
+def _is_rounded(exact: str, rounded: str) -> bool:
+    """Whether `rounded` is a decimal with fewer places, as 9.8 is of 9.81."""
+    if not all(regex.fullmatch(r"-?\d{1,12}/[1-9]\d{0,12}", each) for each in (exact, rounded)):
+        return False
+    return any(round(Fraction(exact), places) == Fraction(rounded) for places in range(1, 8))
+
+
+def _is_swapped(wanted: list[str], given: list[str]) -> bool:
+    """Whether two words have changed places, as in "man bites dog"."""
+    if len(wanted) != len(given):
+        return False
+    moved = [at for at, word in enumerate(wanted) if word != given[at]]
+    if len(moved) != 2 or [wanted[at] for at in moved] != [given[at] for at in moved[::-1]]:
+        return False
+    between = set(wanted[moved[0] + 1 : moved[1]]) - ARTICLES.difference({"to"})
+    if moved[0] == 0 and not _is_english(wanted):
+        return False  # German may open with any part of a sentence
+    return not between <= _SYMMETRIC or are_opposed(wanted[moved[0]], wanted[moved[1]])
+
+
+def _has_rival_word(wanted: list[str], given: list[str]) -> bool:
+    """Whether the wording is kept, but for a word that is replaced by its opposite or the like."""
+    english = {"the", "a", "an", "to"} if len(wanted) != len(given) else set()
+    wanted, given = ([word for word in each if word not in english] for each in (wanted, given))
+    edits = SequenceMatcher(None, wanted, given, autojunk=False).get_opcodes()
+    changes = [(wanted[a:b], given[c:d]) for kind, a, b, c, d in edits if kind != "equal"]
+    if sum(len(mine) for _, mine in changes) > 2:
+        return False
+    replaced = [(old[0], new[0]) for old, new in changes if len(old) == len(new) == 1]
+    if len(changes) == len(replaced) == 1 and _are_rivals(*replaced[0], wanted):
+        return True
+    moved = {word for old, _ in changes for word in old} & {w for _, new in changes for w in new}
+    opposed = [
+        (one, other)
+        for old, new in changes
+        for one in content_of(old) or old
+        for other in new
+        if are_opposed(one, other) and not are_synonyms(one, other)
+        if len(old) == len(new) == 1 or one not in FUNCTION_WORDS
+    ]
+    return len(opposed) == 1 and not content_of(list(moved))
+
+
+def _are_rivals(one: str, other: str, phrase: list[str]) -> bool:
+    """Whether the only word that differs is a near word, or another article, letter or unit."""
+    if are_synonyms(one, other):
+        return False
+    if {one, other} <= ARTICLES or len(one) == len(other) == 1 or (is_unit(one) and is_unit(other)):
+        return not {one, other} <= {"a", "an", "the"}
+    if len(phrase) == 2 and {one, other} <= _PARTICLES:
+        return True
+    is_typo = len(phrase) > 3 and not frequency(other, "en")
+    if _is_english(phrase) and (is_typo or stem(one) == stem(other)):
+        return False  # another ending, or a typo, hardly changes what an English phrase says
+    # Terms such as monoxide and dioxide, or eigenvalue and eigenvector.
+    is_kin = len(one) > 7 and (one[-5:] == other[-5:] or one[:6] == other[:6])
+    is_kin = is_kin and len(phrase) <= 4 and frequency(one, "en") < _TECHNICAL
+    return (is_kin or likeness(one, other) >= _NEAR) and one not in FUNCTION_WORDS
