@@ -8,7 +8,7 @@ from random import Random
 
 import regex
 
-from core.study.grading.notation import is_notation
+from core.study.grading.notation import is_notation, same_notation
 
 _FUNCTIONS: dict[str, Callable[[complex], complex]] = {
     "sin": cmath.sin, "cos": cmath.cos, "tan": cmath.tan, "exp": cmath.exp,
@@ -64,12 +64,16 @@ def is_restated(answer: str, typed: str) -> bool:
     if is_solved and mine[:-1] in ([], theirs[:2]):
         return theirs[2] == mine[-1] or _is_reordered(theirs[2], mine[-1])
     if len(theirs) == len(mine) == 3:
-        return mine[1] == MIRRORED.get(theirs[1]) != "=" and theirs[::2] == mine[::-2]
-    return is_notation(answer) and _is_reordered(answer, typed)
+        is_assignment = theirs[1] == "=" and all(map(str.isalnum, theirs[::2]))
+        are_exchanged = all(map(same_notation, theirs[::2], mine[::-2]))
+        return mine[1] == MIRRORED.get(theirs[1]) and are_exchanged and not is_assignment
+    return (is_notation(answer) or is_notation(typed)) and _is_reordered(answer, typed)
 
 
 def _is_reordered(answer: str, typed: str) -> bool:
-    if _ORDER_MATTERS.search(answer) or regex.search(r"\p{L}\d|--|\+\+|\|", typed):
+    if _ORDER_MATTERS.search(answer.removesuffix(" + C")) or regex.search(
+        r"\p{L}\d|--|\+\+|\|", typed
+    ):
         return False
     has_letters = bool(regex.search(r"\p{L}", answer))
     return has_letters and _shape(answer) == _shape(typed) and bool(are_equal(answer, typed))

@@ -31,6 +31,7 @@ class Bearing(Enum):
 
 _BRACKETED = regex.compile(r"(?<!\S)[(\[]([^()\[\]]*)[)\]]")
 _DEFINITION = regex.compile(r"(?:[^\s?\[]+ ){4,}[^\s?\[]+")  # its back is the term defined
+_DIGITS = regex.compile(r"\d")
 _STOP = regex.compile(r"\p{L}\.$")
 _DESCRIBES = regex.compile(r"\w{2,}(?:ed|en|ly|ous|ful|ive|[ai]ble|[ae]nt|ish|less|ing|ate|id)")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]")
@@ -88,6 +89,8 @@ def _is_aside(aside: str, typed: str) -> bool:
 
 def _weigh(answer: str, typed: str, is_gloss: bool, has_reading: bool) -> Bearing:
     if capitals_change_meaning(answer, typed) or _differs_in_signs(answer, typed):
+        return Bearing.CONTRADICTS
+    if _differs_in_one_place(answer, typed) and _DIGITS.sub("", answer) == _DIGITS.sub("", typed):
         return Bearing.CONTRADICTS
     if _UNSPACED.search(answer):
         return _weigh_unspaced(answer, typed, has_reading)
@@ -153,7 +156,7 @@ def _weigh_overlap(
         is_list = is_name(answer) and len(gained) > 2 and is_name(typed)
         is_list |= "or" in gained and not answer[0].islower()
         return _possible_if(not is_hedged and not is_list)
-    if is_name(answer) and len(lost) == len(gained) == 1 and len(wanted) == len(given):
+    if is_name(answer) and len(lost) == len(gained) == 1 and len(set(given) - {"the"}) > 1:
         (one,), (other,) = lost, gained
         is_nickname = is_given_name(one) and not is_given_name(other)
         return _possible_if(
@@ -251,7 +254,9 @@ def _weigh_notation(answer: str, typed: str) -> Bearing:
             return Bearing.CONTRADICTS
         if not are_equal(theirs[0], mine[0]):
             letters = [set(regex.findall(r"\p{L}", text.lower())) for text in (answer, typed)]
-            return _possible_if(letters[0] == letters[1] or are_equal(theirs[2], mine[2]))
+            has_powers = [bool(regex.search(r"\^|√|sqrt|log|ln", text)) for text in (answer, typed)]
+            may_be_solved = letters[0] <= letters[1] and has_powers[0] == has_powers[1]
+            return _possible_if(may_be_solved or are_equal(theirs[2], mine[2]))
     if {*theirs[1::2], *mine[1::2]} <= {"="} or len(theirs) == len(mine) == 3:
         equal = are_equal(
             regex.sub(r" ?\+ ?C$", "", theirs[-1]), regex.sub(r" ?\+ ?[Cc]$", "", mine[-1])

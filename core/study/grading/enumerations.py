@@ -5,8 +5,9 @@ Commas alone do not say which it is. The question may, and so may items that can
 
 import regex
 
-from core.study.grading.forms import CONJUNCTION, split
+from core.study.grading.forms import CONJUNCTION, is_series, split
 from core.study.grading.lexicon import frequency
+from core.study.grading.quantities import with_plain_quantities
 
 _GAP = "[...]"
 _FEWEST_WORDS = 4  # a shorter front, such as "two days", is a phrase to translate
@@ -32,6 +33,7 @@ _ASKS_FOR_ONE = regex.compile(
     r"|translat\w+|(?:word|term|name)s? for|you say|called|known as|signifi\w+|bedeutet|значит)\b"
     r"|^what(?: is|'s) (?:an? )?\S+(?: in \w+)?$"
 )
+_ASKS_FOR_ORDER = regex.compile(r"\b(?:order|sequence|steps|stages|phases)\b", regex.IGNORECASE)
 # A question of fact. A question that is only a phrase to translate has a person in it.
 _ASKS_FOR_FACTS = regex.compile(r"(?:what|which|who|name|state|give)\b(?!.*\b(?:i|you|your|we)\b)")
 _TOPIC = regex.compile(
@@ -61,6 +63,13 @@ def one_item_a_line(answer: str, question: str) -> str:
         and (_are_rivals(items) or (";" not in answer and _asks_for_several(question)))
     )
     return "\n".join(items) if is_list else answer
+
+
+def is_ordered(answer: str, question: str) -> bool:
+    """Whether a list's order is known to matter: it is asked for, or the items show it."""
+    items = split(r"[,;\n]", answer)
+    are_numbers = all(word[0].isdigit() for word in with_plain_quantities(items))
+    return bool(_ASKS_FOR_ORDER.search(question)) or are_numbers or is_series(items)
 
 
 def _asks_for(items: int, question: str) -> bool:

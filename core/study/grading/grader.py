@@ -9,7 +9,7 @@ from core.study.grading import folding
 from core.study.grading.accents import with_tone_marks
 from core.study.grading.aliases import is_given_away
 from core.study.grading.doubt import may_be_right
-from core.study.grading.enumerations import one_item_a_line
+from core.study.grading.enumerations import is_ordered, one_item_a_line
 from core.study.grading.forms import CONJUNCTION, forms
 from core.study.grading.lists import compare_alternatives, compare_list
 from core.study.grading.names import is_name
@@ -102,7 +102,9 @@ def _grades(answer: str, typed: str, context: DeckContext) -> Iterator[Grade]:
     as_list = best(compare_list(form, typed, compare_phrase) for form in whole_answers)
     # "spicy" is half of one sense of "hot and spicy; salty", but may be a sense by itself.
     is_a_sense = as_list == INCOMPLETE and ";" in whole_answers[0] and "\n" not in whole_answers[0]
-    yield UNSURE if is_a_sense and CONJUNCTION.search(whole_answers[0]) else as_list
+    is_a_sense = is_a_sense and bool(CONJUNCTION.search(whole_answers[0]))
+    may_be_a_set = as_list == MISORDERED and not is_ordered(whole_answers[0], question)
+    yield UNSURE if is_a_sense or may_be_a_set else as_list
     if as_list != MISORDERED:
         yield compare_alternatives(whole_answers, typed, compare_phrase)
     if len(answer + typed) <= _LONGEST_READ and not is_given_away(typed, question):

@@ -1,4 +1,4 @@
-"""An amount without its unit, and a date in another form or in part."""
+"""An amount without its unit, and a date or a time in another form or in part."""
 
 import regex
 
@@ -10,6 +10,7 @@ from core.study.grading.verdicts import INCOMPLETE, NO_UNIT, RIGHT, WRONG, Grade
 _MEASURE = regex.compile(r"(-?\d[\d.,/]*(?: ?\* ?10\^-?\d+)?) ?(°?\p{L}[\p{L}\d/^*·° -]*)\.?")
 _DATE = regex.compile(rf"(?:(\d\d?) )?({MONTHS}) (\d{{3,4}})")
 _IN_DIGITS = regex.compile(r"\d+([-./])\d+\1\d+")
+_CLOCK = regex.compile(r"([012]?\d)(?::([0-5]\d))?(?: ?([ap])\.?m\.?)?")
 _YEARS = regex.compile(r"(\d\d)(\d\d) to \1(\d\d)")
 _THINGS = regex.compile(
     r"AD|CE|(?!pairs|dozens|times|weeks|months|decades|centuries|inches|yards|tons|\w*ions$)"
@@ -19,6 +20,8 @@ _NAMED_IN_QUESTIONS = frozenset({"day", "year", "hour", "minute", "second", "deg
 
 
 def compare_amounts(answer: str, typed: str) -> Grade:
+    if (theirs := _time_of_day(answer)) and theirs == _time_of_day(typed):
+        return RIGHT
     wanted, given = plain_words(answer), plain_words(typed)
     if date := _DATE.fullmatch(" ".join(wanted)):
         if date[1] and _IN_DIGITS.fullmatch(typed):
@@ -35,6 +38,14 @@ def compare_amounts(answer: str, typed: str) -> Grade:
         return NO_UNIT
     is_count = _THINGS.fullmatch(measure[2]) and not is_unit(measure[2]) and " " in answer
     return RIGHT if is_count else WRONG
+
+
+def _time_of_day(text: str) -> tuple[int, int] | None:
+    time = _CLOCK.fullmatch(text.lower())
+    if not time or not (time[2] or time[3]) or (not time[3] and len(time[1]) < 2):
+        return None
+    hour = int(time[1]) % 12 + 12 * (time[3] == "p") if time[3] else int(time[1])
+    return hour, int(time[2] or 0)
 
 
 def _is_unit_of_measure(text: str) -> bool:

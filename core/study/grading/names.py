@@ -54,7 +54,9 @@ def _of_a_person(name: str, question: str) -> list[str]:
     is_asked_who = question.startswith("Who ") and not frequency(first.lower(), "en")
     if not (is_given_name(first) or is_asked_who or regex.match(r"\p{Lu}\.", first)):
         return []
-    return [last, person["particle"] + last, regex.sub(r" \p{Lu}\. ", " ", name)]
+    after_first = name.partition(" ")[2]
+    both_surnames = "" if is_given_name(after_first.split()[0]) else after_first
+    return [last, person["particle"] + last, both_surnames, regex.sub(r" \p{Lu}\. ", " ", name)]
 
 
 def _initials(name: str) -> str:

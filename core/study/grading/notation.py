@@ -44,7 +44,8 @@ _SAME_MEANING = [
 ]
 
 _SIGNS = {
-    "times": "*", "multiplied by": "*", "divided by": "/", "over": "/", "plus": "+", "minus": "-",
+    "times": "*", "multiplied by": "*", "divided by": "/", "over": "/",
+    "per unit": "/", "empty set": "∅", "plus": "+", "minus": "-",
     "equals": "=", "squared": "^2", "cubed": "^3", "infinity": "∞", "square root of": "√",
     "alpha": "α", "beta": "β", "gamma": "γ", "theta": "θ", "lambda": "λ", "mu": "μ", "pi": "π",
     "rho": "ρ", "sigma": "σ", "omega": "ω", "delta": "δ",

@@ -38,14 +38,16 @@ _EXAMPLE = regex.compile(
     r"|esempio|exemplo|пример)(?:\.?:|\.) |[ ,;.]*例[文句]?:)(?![^(]*\))"
 )
 _REMARK = regex.compile(
-    r""" --? |(?<=\p{Ll})-(?=\p{Lu}\S* )| \| | // |: |; (?=it |they )| (?="\p{Lu})"""
+    r""" --? |(?<=\p{Ll})-(?=\p{Lu}\S* )| \| | // |: | (?="\p{Lu})"""
+    r"|; (?=it |they )|(?<!Yes|No|True|False), (?=because )"
 )
 _FULL_STOP = regex.compile(r"(?<=\p{L}{4}|\p{Ll}{3}|\d\d|\)|\b(?:No|Yes)|^\p{Han}{1,4})\. ?(?=\D)")
 _SENTENCE = regex.compile(
     r"""["¿¡]?(?:\p{Lu}\S*(?: \S+)+[.!?]|\p{Lu}.*(?: \p{Ll}\S*){2}.*|\p{Lo}.{3,}[.!?])"?"""
     r"(?: ?\(.*\))?"
 )
-_NUMBERED = regex.compile(r"(?:^|[;,.]? )\(?(\d)[.)](?: |(?=\p{L}))")
+_NUMBERED = regex.compile(r"(?:^|[;,.]? )\(?(\d|[a-d](?=\) ))[.)](?: |(?=\p{L}))")
+_LETTERED = str.maketrans("abcd", "1234")
 _HEAD_WORDS, _MOST_SENSES = 4, 3
 
 
@@ -59,7 +61,7 @@ def without_notes(answer: str) -> str:
     if "\n" in answer:
         return answer
     first, *rest = _NUMBERED.split(answer)
-    numbers, items = "".join(rest[::2]), rest[1::2]
+    numbers, items = "".join(rest[::2]).translate(_LETTERED), rest[1::2]
     if len(items) > 1 and "123456789".startswith(numbers) and _is_only_notes(first):
         return ("; " if len(items) <= _MOST_SENSES else "\n").join(map(_sense, items))
     return _sense(answer)
@@ -71,6 +73,7 @@ def _is_only_notes(text: str) -> bool:
 
 def _sense(text: str) -> str:
     bare = _OPENING.sub(lambda found: "; " if found.start() else "", text)
+    bare = _OPENING.sub("", bare) if _OPENING.match(bare) else bare  # "fem. noun: table"
     bare = regex.sub(r" ?[;,]? ?; ", "; ", bare) if bare != text else text
     bare = _headword(_EXAMPLE.split(bare, maxsplit=1)[0])
     bare = _HOMOGRAPH.sub("", bare)

@@ -17,7 +17,8 @@ from core.study.grading.verdicts import INCOMPLETE, RIGHT, Grade, worst
 
 _TYPED_OPENING = regex.compile(
     r"^(?:i think |i guess )?(?:(?:it|that|he|she|the answer)(?:'s| is| was)"
-    r"|they(?:'re| are| were))(?: called)? |^i (?:think|guess) ",
+    r"|they(?:'re| are| were))(?: called)? |^i (?:think|guess) "
+    r"|^(?:the )?(?:planet|element|city of|year) ",
     regex.IGNORECASE,
 )
 _BEFORE_A_NUMBER = regex.compile(
@@ -30,6 +31,13 @@ _LEAD_UP = regex.compile(
     r"^(?:It|They|He|She|This|There)(?:'s| is| was| are| were)? (?:(?:\p{Ll}+ed|born|built"
     r"|written|made|found|began|fell) )?(?:(?:in|on|at|by) (?=\d|the |\p{Lu})|(?<=called |named )"
     r"|(?<=There \w+ )(?=\d)|(?<=(?:'s|is) )(?=(?:an?|the) \S+ \S+ ))"
+)
+# The opening of a definition or a reason, which says nothing by itself.
+_SUBJECT = regex.compile(
+    r"^(?:because )?(?:it(?:'s| is)? |they(?:'re| are)? |(?<=because )"
+    r"|(?:something|someone|an? (?:person|thing|word|substance|device)) (?:that|who|which) )"
+    r"(?=\S+ \S)(?!was |were |will |had )",
+    regex.IGNORECASE,
 )
 _PLACEHOLDER = regex.compile(
     r"(?<=^to \w.*) (?:something|someone|somebody|sth|sb|s\.o)\b\.?(?: (?:to|for) s\w+\.?$)?"
@@ -52,9 +60,12 @@ def reworded(
     """Grades for `typed` as another wording of one form of the answer. None is exact."""
     bare = _PLACEHOLDER.sub("", _BEFORE_A_NUMBER.sub("", _TYPED_OPENING.sub("", typed)))
     fact = _PLACEHOLDER.sub("", _BEFORE_A_NUMBER.sub("", _LEAD_UP.sub("", answer)))
-    for short in dict.fromkeys((answer, fact, *short_names(fact, question))):
-        if (short, bare) != (answer, typed):
-            yield worst((RIGHT, compare(short, bare)))
+    pairs = [(short, bare) for short in (answer, fact, *short_names(fact, question))]
+    if {answer.lower()[:2], typed.lower()[:2]} != {"it", "th"}:  # "it" is not "they"
+        pairs.append((_SUBJECT.sub("", answer), _SUBJECT.sub("", typed)))
+    for pair in dict.fromkeys(pairs):
+        if pair != (answer, typed):
+            yield worst((RIGHT, compare(*pair)))
     if not strict and is_romaji_for(answer, typed):
         yield RIGHT
     signed = with_signs_for_words(answer), with_signs_for_words(bare)

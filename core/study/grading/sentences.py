@@ -2,6 +2,7 @@
 
 from difflib import SequenceMatcher
 from fractions import Fraction
+from itertools import product
 
 import regex
 
@@ -26,10 +27,12 @@ FUNCTION_WORDS = ARTICLES | frozenset(
 )
 _POLES = ({"yes", "true", "oui", "ja", "sí", "да"}, {"no", "false", "non", "nein", "нет"})
 _SYMMETRIC = frozenset({"and", "or", "is", "are", "equals", "times", "plus", "with", "of"})
+_LINKS = FUNCTION_WORDS - ARTICLES  # a phrase that opens with one keeps its role when it moves
 _NUMBER = regex.compile(r"#?(-?\d[\d./]*)(?:th)?")
 _IN_UNITS = frozenset({"per", "2", "3", "am", "c", "f"})
 _PARTICLES = frozenset({"up", "down", "in", "out", "on", "off", "away", "back", "over", "after"})
 _TECHNICAL = 2_000  # a word that the English corpus has fewer times is a term
+_BEYOND_YEARS = 10_000
 _NEAR = 0.75  # the share of their letters that two near words have in common
 
 
@@ -100,30 +103,40 @@ def _has_other_number(wanted: list[str], given: list[str]) -> bool:
 
 def _has_other_unit(wanted: list[str], given: list[str]) -> bool:
     """Whether one amount is followed by two different units."""
-    tails = [words[1:] for words in (wanted, given) if _NUMBER.fullmatch(words[0])]
+    tails = [
+        words[3:] if words[1:2] == [":"] else words[1:]
+        for words in (wanted, given)
+        if _NUMBER.fullmatch(words[0])
+    ]
     if len(tails) < 2 or not all(tails) or tails[0] == tails[1] or ["degree"] in tails:
         return False
     return all(is_unit(word) or word in _IN_UNITS for tail in tails for word in tail)
 
 
 def _is_rounded(exact: str, rounded: str) -> bool:
-    """Whether `rounded` is a decimal with fewer places, as 9.8 is of 9.81."""
-    if not all(regex.fullmatch(r"-?\d{1,12}/[1-9]\d{0,12}", each) for each in (exact, rounded)):
+    """Whether `rounded` is the same amount less exactly, as 9.8 is of 9.81."""
+    if not all(regex.fullmatch(r"-?\d{1,30}(?:/[1-9]\d{0,12})?", n) for n in (exact, rounded)):
         return False
-    return any(round(Fraction(exact), places) == Fraction(rounded) for places in range(1, 8))
+    value, rough = Fraction(exact), Fraction(rounded)
+    is_count = value.denominator == 1 and abs(value) < _BEYOND_YEARS
+    is_near = abs(value - rough) * 50 <= abs(value)
+    return is_near and not is_count and any(round(value, at) == rough for at in range(-25, 8))
 
 
 def _is_swapped(wanted: list[str], given: list[str]) -> bool:
-    """Whether two words have changed places, as in "man bites dog"."""
-    if len(wanted) != len(given):
+    """Whether two words or short phrases have changed places, as in "man bites dog"."""
+    if wanted == given or sorted(wanted) != sorted(given):
         return False
     moved = [at for at, word in enumerate(wanted) if word != given[at]]
-    if len(moved) != 2 or [wanted[at] for at in moved] != [given[at] for at in moved[::-1]]:
-        return False
-    between = set(wanted[moved[0] + 1 : moved[1]]) - ARTICLES.difference({"to"})
     if moved[0] == 0 and not _is_english(wanted):
         return False  # German may open with any part of a sentence
-    return not between <= _SYMMETRIC or are_opposed(wanted[moved[0]], wanted[moved[1]])
+    theirs, mine = (words[moved[0] : moved[-1] + 1] for words in (wanted, given))
+    for first, last in product((1, 2, 3), repeat=2):
+        one, between, other = theirs[:first], theirs[first:-last], theirs[-last:]
+        if between and [*other, *between, *one] == mine and {one[0], other[0]}.isdisjoint(_LINKS):
+            is_symmetric = set(between) - (ARTICLES - {"to"}) <= _SYMMETRIC
+            return not is_symmetric or are_opposed(one[0], other[0])
+    return False
 
 
 def _has_rival_word(wanted: list[str], given: list[str]) -> bool:
