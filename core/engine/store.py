@@ -152,6 +152,9 @@ class MediaStore(Protocol):
     def put_sent(self, data: bytes, learner_id: int | None, now: datetime) -> str:
         """A file from a learner, which counts against their quota."""
 
+    def sent_by(self, learner_id: int, start: str) -> str | None:
+        """The digest that starts so, of a file that this learner sent lately."""
+
     def put_made(self, data: bytes, learner_id: int, now: datetime) -> str:
         """An export or a chart. No quota refuses one, so only a learner's last few are kept."""
 

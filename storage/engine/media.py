@@ -37,6 +37,12 @@ class SqlMedia(Store):
         self.sql.insert(LOOSE_FILE, learner_id=learner_id, digest=digest, made=False, at=now)
         return digest
 
+    def sent_by(self, learner_id: int, start: str) -> str | None:
+        theirs = select(LOOSE_FILE.c.digest).filter_by(learner_id=learner_id, made=False)
+        named = LOOSE_FILE.c.digest.startswith(start, autoescape=True)
+        digest: str | None = self.sql.scalar(theirs.where(named).limit(1))
+        return digest
+
     def put_made(self, data: bytes, learner_id: int, now: datetime) -> str:
         theirs = select(LOOSE_FILE.c.id).filter_by(learner_id=learner_id, made=True)
         older = self.sql.scalars(theirs.order_by(LOOSE_FILE.c.id.desc()).offset(KEEP_MADE - 1))

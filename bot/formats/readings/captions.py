@@ -10,7 +10,10 @@ from core.study.readings.figures import LABEL
 from core.study.readings.reading import ParagraphKind
 
 # After the number comes a mark or a capital: "Figure 3 shows that" is a sentence.
-_CAPTION = regex.compile(rf"(?:{LABEL})(?:\s*[.:|—–](?!\d)|\s+-|\s*$|\s+(?-i:[\p{{Lu}}\p{{Lo}}¿]))")
+_CAPTION = regex.compile(
+    rf"(?:{LABEL})"
+    r"(?:\s*[.:|—–](?!\d)|\s+-|\s*$|\s+(?:\([a-z]\) )?[“«¿]?[\p{Lu}\p{Lo}]|\s+\(cr[eé]dit)"
+)
 _NO_PICTURE = regex.compile(r"\[.* · |(?i:listing)")
 _LONGEST = 1_500  # characters
 _ORNAMENT = 3  # a picture with no caption that is used so often only decorates

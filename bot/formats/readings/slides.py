@@ -5,6 +5,7 @@ python-pptx read 6 of 8 files alike, but missed SmartArt and exponents, and it k
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -16,7 +17,8 @@ from bot.formats.readings.document import Block, Document, Entry, body_length
 from bot.formats.readings.limits import MAX_PAGES, require_within
 from bot.formats.readings.package import office_title, read_xml, relations
 from bot.formats.readings.pictures import Gallery
-from core.engine.text import Part, Style, Text, plain, styled, text
+from bot.formats.readings.wrapping import list_item
+from core.engine.text import Part, Style, Text, cut, plain, styled, text
 from core.study.readings.reading import ParagraphKind
 
 SHOW = "ppt/presentation.xml"
@@ -31,6 +33,11 @@ _CHAPTER_SLIDE = 1_000  # characters a slide, on average, for each to stand as a
 _DIAGRAM = 3  # free shapes with a few words each
 _LABEL_WORDS = 3
 _LISTS = ("body", "obj")
+_MARKERS = {
+    "buNone": ParagraphKind.PROSE,
+    "buChar": ParagraphKind.BULLET,
+    "buAutoNum": ParagraphKind.STEP,
+}
 _LOOKS = {"b": Style.BOLD, "i": Style.ITALIC}
 
 
@@ -55,7 +62,9 @@ def read_slides(archive: Archive, gallery: Gallery | None = None) -> Document:
     contents: list[Entry] = []
     first_title = ""
     for item in listed:
-        slide = _slide(archive, members.get(item.get(_RELATION, ""), ""), gallery or Gallery())
+        is_cover = item is listed[0] and len(listed) > 1  # whose pictures are logos
+        member = members.get(item.get(_RELATION, ""), "")
+        slide = _slide(archive, member, Gallery() if is_cover or not gallery else gallery)
         first_title = first_title or slide.title
         if len(sections) > 1 and item.get("id") in sections:
             contents.append(Entry(sections[item.get("id")] or slide.title, 0, len(blocks)))
@@ -82,8 +91,7 @@ def _slide(archive: Archive, member: str, gallery: Gallery) -> _Slide:
     blocks = [Block(text(title), ParagraphKind.HEADING, 1)] if title else []
     blocks += _contents(root, bulleted=True)
     opens_section = False
-    is_cover = heading is not None and _role(heading) == "ctrTitle"
-    shown = [] if is_cover else list(_pictures(root))
+    shown = list(_pictures(root))
     for key, kind, target in relations(archive, member):
         if key in shown and (picture := gallery.add_member(archive, target)):
             blocks.append(Block((), ParagraphKind.FIGURE, picture=picture))
@@ -135,23 +143,28 @@ def _label(shape: Element) -> str:
 
 
 def _paragraphs(shape: Element, usual: ParagraphKind) -> Iterator[Block]:
-    markers = {
-        "buNone": ParagraphKind.PROSE,
-        "buChar": ParagraphKind.BULLET,
-        "buAutoNum": ParagraphKind.STEP,
-    }
-    filled = [(one, _runs(one)) for one in shape.iterfind(".//{*}p")]
-    filled = [(one, body) for one, body in filled if plain(body).strip()]
-    spans = [span for _, body in filled for span in body if span.text.strip()]
-    if spans and all(Style.CODE in span.style for span in spans):
-        yield Block(text("\n".join(plain(body) for _, body in filled)), ParagraphKind.CODE)
-        return
-    for paragraph, body in filled:
-        own = (markers.get(mark.tag.rpartition("}")[2]) for mark in paragraph.iterfind("*/*"))
-        latex = tuple(map(omml.to_latex, paragraph.iterfind(".//{*}oMath")))
-        is_formula = latex and paragraph.find("{*}r") is None
-        kind = ParagraphKind.FORMULA if is_formula else next(filter(None, own), usual)
-        yield Block(body, kind, latex=latex)
+    blocks = (_paragraph(one, usual) for one in shape.iterfind(".//{*}p"))
+    for is_code, group in groupby((one for one in blocks if one.line), _is_code):
+        if is_code:
+            yield Block(text("\n".join(one.plain for one in group)), ParagraphKind.CODE)
+        else:
+            yield from group
+
+
+def _paragraph(paragraph: Element, usual: ParagraphKind) -> Block:
+    body = _runs(paragraph)
+    latex = tuple(map(omml.to_latex, paragraph.iterfind(".//{*}oMath")))
+    if latex and paragraph.find("{*}r") is None:
+        return Block(body, ParagraphKind.FORMULA, latex=latex)
+    own = (_MARKERS.get(mark.tag.rpartition("}")[2]) for mark in paragraph.iterfind("*/*"))
+    block = Block(body, next(filter(None, own), usual), latex=latex)
+    if not _is_code(block) and (typed := list_item(block.plain)):
+        return block._replace(text=cut(body, len(block.plain) - len(typed[1])), kind=typed[0])
+    return block
+
+
+def _is_code(block: Block) -> bool:
+    return all(Style.CODE in span.style for span in block.text if span.text.strip())
 
 
 def _runs(paragraph: Element) -> Text:

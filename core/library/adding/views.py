@@ -1,11 +1,11 @@
 """The screens of `/add`."""
 
 from core.dialogs.decks import deck_screen
-from core.engine.screen import HOME, Ask, Look, Screen, Tone, act, go, row, rows
+from core.engine.screen import HOME, Ask, Button, Look, MediaKind, Screen, Tone, act, go, row, rows
 from core.engine.text import bold, clip, code, count, dim, lines, paragraphs, quote, text
 from core.library.adding.states import Added, Adding, ChoosingDeck, HalfWritten, Ready
 from core.library.cards.wording import WHERE_THEY_GO, brief
-from core.study.cards.card import SUBDECK
+from core.study.cards.card import SUBDECK, Side
 
 SHOWN = 5
 
@@ -23,11 +23,17 @@ def screen(state: Adding) -> Screen:
                 lines(bold("What is on the back?"), "Type it, or send a photo or a sound."),
             )
             ask = Ask("Write the back", long=True, file=True)
-            return Screen(body, (row(act("Cancel", "back")),), ask)
+            return Screen(body, (row(act("Cancel", "back"), _as_notes(state.front)),), ask)
         case Added():
             return _added(state)
         case ChoosingDeck():
             return deck_screen(state.decks)
+
+
+def _as_notes(front: Side) -> Button | None:
+    """A photo that comes by itself may be of a page, and not for a card."""
+    photos = [] if front.text else [one for one in front.media if one.kind is MediaKind.PICTURE]
+    return go("Read as notes", "import", f"photo:{photos[0].digest[:24]}") if photos else None
 
 
 def _ready(state: Ready) -> Screen:

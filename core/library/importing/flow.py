@@ -57,6 +57,7 @@ from core.study.hooks import HOME_BUTTONS, READING_BUTTONS, TEXT_USES, WELCOME_B
 from core.study.people.groups import GROUPS, group_here, is_here, may_host, owners_of, vouch
 
 PASTED = "Pasted"
+PHOTO = "photo:"  # before the start of the digest of a picture that was sent for a card
 
 _CANCELLED = Ended("Cancelled. Nothing was imported.")
 _NEXT_DIRECTION = {
@@ -285,6 +286,11 @@ def _group_id(turn: Turn) -> int | None:
 
 def _command(args: str, turn: Turn) -> Destination:
     group_id = group_here(turn).id if args == "group" else _group_id(turn)
+    if args.startswith(PHOTO):
+        if not (digest := turn.use(MEDIA).sent_by(turn.learner_id, args.removeprefix(PHOTO))):
+            raise Refusal("I no longer have that photo. Send /import, and then the photo again.")
+        source = Source("Photo of notes", digest, Layout(Purpose.READING), group_id)
+        return IMPORTING.begin(_examine(source, turn))
     if _looks_like_cards(args):
         return IMPORTING.begin(_examine(_pasted(args, group_id, turn), turn))
     if capabilities_at(turn.place).on_host:

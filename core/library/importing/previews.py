@@ -18,7 +18,7 @@ SAMPLE_CHAPTERS = 5
 
 _SAME = "It is in the library already."
 _UPGRADE = (
-    "This upgrades the copy in the library: its text and chapters are replaced, for good. "
+    "The copy in the library is upgraded in place: its text and chapters are replaced, for good. "
     "Cards, reviews, places, papers and feed progress are kept."
 )
 

@@ -133,7 +133,7 @@ def _waiting(state: Waiting) -> Screen:
         bold("📥 Send a file for the group" if state.group_id else "📥 Send me a file"),
         lines(
             text(bold("Cards: "), "Anki, Quizlet, CSV, Excel or Markdown"),
-            text(bold("Reading: "), "EPUB, PDF, Word, slides, a web page or subtitles"),
+            text(bold("Reading: "), "EPUB, PDF, Word, slides, a web page, subtitles or a scan"),
         ),
         text("Or paste cards, one a line:\n", code("el perro - the dog")),
         dim("You see a preview before anything is stored."),

@@ -7,7 +7,9 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import select
 
+from bot.formats.readings.ocr_extra import has_ocr
 from core.dialogs.chapter_pages import first_paragraphs
+from core.engine.events import Press
 from core.engine.store import MEDIA
 from core.engine.text import text
 from core.library.readings import dividing
@@ -108,11 +110,11 @@ async def test_a_level_is_chosen_and_chosen_back_and_the_place_is_kept(ada):
     assert "Part 1 on Defences" in ada.text
     await manage(ada, "tides", "Chapter level")
     assert "2 chapters (as now)" in ada.text
-    await ada.press("4 sections")
+    await ada.press("4 chapters")
     assert await titles(ada) == [["Causes", "Signs", "Surges", "Defences"]]
     await ada.send("/read")
     assert "Part 1 on Defences" in ada.text
-    await manage(ada, "tides", "Chapter level", "2 parts")
+    await manage(ada, "tides", "Chapter level", "2 chapters")
     assert await titles(ada) == [["Ebb", "Flood"]]
     await ada.send("/read")
     assert "Part 1 on Defences" in ada.text
@@ -165,6 +167,23 @@ async def test_cards_passages_reviews_papers_and_the_feed_outlast_a_join_and_a_s
     assert "Erosion is the wearing away" in ada.text
 
 
+async def test_a_papers_passage_is_found_in_the_chapter_that_has_it_now(ada):
+    await books.shelve(ada)
+    await books.choose(ada, "/exam", "Generate", "Start")
+    await press(ada, "Overview", "Lock and go on", "Passage")
+    while ada.text.startswith("Springs"):  # the first chapter, whose text will not move
+        await press(ada, "Back to the question", "Next", "Passage")
+    cited = max(ada.text.split("\n\n"), key=len)
+    await ada.press("Back to the question")
+    question = ada.screen
+    await manage(ada, "rivers", "Edit chapters")
+    await press(ada, ada.labels[0], "Join with next", "Join with next", "Rename")
+    await ada.send("All")
+    await ada.press("Passage", on=question)
+    assert ada.text.startswith("All")
+    assert any(sentence in ada.text for sentence in cited.split(". "))
+
+
 async def test_a_book_that_the_release_stored_is_upgraded_in_place(ada, world):
     flat = [
         Paragraph(text(one.plain), one.kind if one.is_heading else ParagraphKind.PROSE)
@@ -176,7 +195,7 @@ async def test_a_book_that_the_release_stored_is_upgraded_in_place(ada, world):
     while "Part 1 on Surges" not in ada.text:
         await ada.press("Next")
     await ada.upload("tides.epub", illustrated_book())
-    assert "upgrades the copy" in ada.text
+    assert "upgraded in place" in ada.text
     await ada.press("Import")
     assert "Undo" not in ada.labels
     assert await titles(ada) == [["Ebb", "Flood"]]
@@ -253,3 +272,14 @@ async def test_pictures_go_with_an_export_and_with_their_owner(ada, world):
     await ben.press("Import")
     await ben.send("/read")
     assert await world.engine.media(ben.screen.media[0].digest)
+
+
+@pytest.mark.skipif(has_ocr(), reason="it is about a bot without the extra")
+async def test_a_photo_can_be_read_as_notes_by_its_sender_only(ada, world):
+    await ada.upload("page.png", png())
+    button = ada.token("Read as notes")
+    await ada.press("Read as notes")
+    assert "lorebound[ocr]" in ada.text
+    ben = world.person("Ben")
+    await ben.do(Press(button))
+    assert "no longer have that photo" in ben.toast

@@ -138,7 +138,7 @@ async def reading(world):
 async def dividing(world):
     person = await learner(world, cards=None)
     await person.upload("tides.epub", illustrated_book())
-    await goes(person, "Import", "/library tides", "Manage", "Chapter level", "4 sections")
+    await goes(person, "Import", "/library tides", "Manage", "Chapter level", "4 chapters")
     await goes(person, "1. Causes", "Split")
 
 

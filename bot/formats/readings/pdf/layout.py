@@ -27,7 +27,8 @@ _CODE_GAP = 2.8  # the same in code, which may have an empty line
 _SMALLEST_RANK = 1_000
 _MOST_LINES = 300  # of one paragraph
 _MOST_FLOATS = 8  # figures and captions that may interrupt one sentence
-_PROGRAM = re.compile(r"(?m)'.*'|;$|\+--|^\| ")  # code that is set in the text's font
+_PROGRAM = re.compile(r"(?m)'.*'|[;{]$|\+--|^\| ")  # code that is set in the text's font
+_SECTION = re.compile(r"\d{1,2}(?:\.\d{1,2}){1,2}\.? [A-Z][a-z][^.,;:=\d]{2,50}")
 _LETTERS = re.compile(r"[^\W\d_]{2}|[^\0-\u2e7f]")
 _ENTRY_NUMBER = re.compile(r"\[\w{1,8}\] [A-Z]")
 
@@ -235,6 +236,8 @@ class Layout:
             return 1
         if self._is_large(run[0]) and len(run) < 5:
             return max(_SMALLEST_RANK - 2 * round(run[0].size), 1)
+        if len(run) == 1 and _SECTION.fullmatch(body):
+            return _SMALLEST_RANK
         is_bold = self._bold_counts and all(line.bold for line in run)
         return _SMALLEST_RANK if is_bold and len(run) < 3 and body[-1] not in ".,;:。" else 0
 

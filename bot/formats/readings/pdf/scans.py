@@ -76,6 +76,7 @@ def _recogniser() -> Callable[["Image"], list[tuple[Any, str]]]:
     """Gives each piece of text in a picture, after its four corners, clockwise from top left."""
     settings = {
         "Global.log_level": "critical",
+        "Global.use_cls": False,  # it turns some upright lines over, and they are lost
         "EngineConfig.onnxruntime.intra_op_num_threads": 1,
         "EngineConfig.onnxruntime.inter_op_num_threads": 1,
     }

@@ -67,16 +67,16 @@ def _levels(state: Levels) -> Screen:
         why = "It has no parts or headings to go by. You can still split and join chapters by hand."
         return Screen(lines(bold(state.reading.title), why), (last,))
     body = paragraphs(bold("What should count as a chapter?"), *map(_level, state.levels))
-    others = [act(_name(one), f"level:{one.steps}") for one in state.levels if one.steps]
+    others = [
+        act(count(one.chapters, "chapter"), f"level:{one.steps}")
+        for one in state.levels
+        if one.steps
+    ]
     return Screen(body, (*grid(others, 2), last))
-
-
-def _name(level: Level) -> str:
-    kinds = {-2: "volume", -1: "part", 0: "chapter", 1: "section", 2: "subsection"}
-    return count(level.chapters, kinds[level.steps])
 
 
 def _level(level: Level) -> Text:
     titles = ", ".join(f"“{clip(title, 30)}”" for title in level.titles)
     more = "…" * (level.chapters > len(level.titles))
-    return lines(text(bold(_name(level)), "" if level.steps else " (as now)"), dim(titles + more))
+    size = "as now" if not level.steps else "shorter" if level.steps > 0 else "longer"
+    return lines(text(bold(count(level.chapters, "chapter")), f" ({size})"), dim(titles + more))

@@ -1,7 +1,9 @@
 """A PDF is read as it is printed: its parts, its styles, its formulas and its figures."""
 
+import io
+
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from bot.formats.readings.pdf import scans
 from core.engine.errors import Refusal
@@ -129,3 +131,37 @@ def test_without_the_extra_a_scan_says_what_is_needed(monkeypatch):
     monkeypatch.setattr(scans, "has_ocr", lambda: False)
     with pytest.raises(Refusal, match=r"lorebound\[ocr\]"):
         read(pdf([PICTURE]))
+
+
+def recognised(*columns):
+    """Stands in for the recogniser: these columns of lines, on a page that is tilted."""
+
+    def corners(left, top, words):
+        right = left + 9 * len(words)
+        upright = ((left, top), (right, top), (right, top + 20), (left, top + 20))
+        return [(x - 0.03 * y, y + 0.03 * x) for x, y in upright]
+
+    found = [
+        (corners(50 + 500 * across, 100 + 24 * down, words), words)
+        for across, column in enumerate(columns)
+        for down, words in enumerate(column)
+    ]
+    return lambda: lambda _picture: sorted(found, key=lambda piece: piece[0][0][1])
+
+
+def test_a_tilted_scan_in_two_columns_is_read_in_order(monkeypatch):
+    left = ("The moon pulls the sea towards it-", "self, and so the water rises on the")
+    right = ("side of the earth that faces it, and", "on the far side of the earth as well.")
+    monkeypatch.setattr(scans, "has_ocr", lambda: True)
+    monkeypatch.setattr(scans, "_recogniser", recognised(left, right))
+    assert texts(read(pdf([PICTURE]))) == [" ".join(left + right).replace("- ", "")]
+    with pytest.raises(Refusal, match="more than 60 pages"):
+        read(pdf([PICTURE] * 61))
+
+
+@pytest.mark.skipif(not scans.has_ocr(), reason="it needs the ocr extra")
+def test_a_photo_of_a_page_is_recognised():
+    page = Image.new("RGB", (900, 200), "white")
+    ImageDraw.Draw(page).text((20, 60), "The tide rises twice a day.", "black", font_size=48)
+    page.save(photo := io.BytesIO(), "JPEG")
+    assert texts(read(photo.getvalue())) == ["The tide rises twice a day."]
