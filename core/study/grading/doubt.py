@@ -50,6 +50,8 @@ def may_be_right(forms: Sequence[str], typed: str, question: str, *, has_reading
     is_note = is_grammar_note(typed) and not is_notation(forms[0])
     if is_note or not regex.search(r"[^\p{P}\s]", typed):
         return False
+    if any(_differs_in_one_digit(form, typed) for form in forms):
+        return False
     if _DEFINITION.fullmatch(question) and _is_sister_term(forms[0], typed):
         return False
     bare = [
@@ -89,8 +91,6 @@ def _is_aside(aside: str, typed: str) -> bool:
 
 def _weigh(answer: str, typed: str, is_gloss: bool, has_reading: bool) -> Bearing:
     if capitals_change_meaning(answer, typed) or _differs_in_signs(answer, typed):
-        return Bearing.CONTRADICTS
-    if _differs_in_one_place(answer, typed) and _DIGITS.sub("", answer) == _DIGITS.sub("", typed):
         return Bearing.CONTRADICTS
     if _UNSPACED.search(answer):
         return _weigh_unspaced(answer, typed, has_reading)
@@ -167,6 +167,10 @@ def _weigh_overlap(
 
 def _differs_in_one_place(one: str, other: str) -> bool:
     return len(one) == len(other) and sum(map(str.__ne__, one, other)) == 1
+
+
+def _differs_in_one_digit(one: str, other: str) -> bool:
+    return _differs_in_one_place(one, other) and _DIGITS.sub("", one) == _DIGITS.sub("", other)
 
 
 def _is_prose(text: str) -> bool:
