@@ -38,7 +38,7 @@ class Finder(Activity[Finding]):
         self._starts = starts
 
     def start(self, command: str, selection: Selection, turn: Turn) -> Destination:
-        searches = selection.tag or selection.span or selection.mark
+        searches = selection.tags or selection.without_tags or selection.span or selection.mark
         if not (searches and turn.use(QUEUE).has_more_than(turn.learner_id, SEARCHED_AT_ONCE)):
             return self._starts[command](selection, turn)
         turn.start(_FIND, selection)

@@ -166,7 +166,7 @@ class SqlQueue(Store):
         filters = memory_filters(selection, pool.deck_ids, pool.learner_id, pool.today)
         if span:
             if pool not in self._spans:
-                self._spans[pool] = self.sql.scalars(in_span(span, selection.tag, pool.deck_ids))
+                self._spans[pool] = self.sql.scalars(in_span(pool.selection, pool.deck_ids))
             filters.append(among(MEMORY.c.card_id + 0, self._spans[pool]))
         return query.where(*filters) if filters else query
 

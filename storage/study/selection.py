@@ -1,5 +1,6 @@
 """A `Selection` as SQL."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 
@@ -30,27 +31,26 @@ def card_filters(
         filters.append((card_id + 0).between(*found.between))
         if found.ids:
             return [*filters, among(card_id + 0, found.ids)]
-    if selection.tag:
-        filters.append(_tagged(selection.tag, note_id))
+    filters += _tag_filters(selection, note_id)
     if found and found.ends:
         card = CARD.alias()
         first, last = (tuple_(*map(literal, end)) for end in found.ends)
         within = tuple_(card.c.position, card.c.id).between(first, last)
         filters.append(exists().where(card.c.id == card_id, within))
     elif selection.span and not found:
-        filters.append(card_id.in_(in_span(selection.span, selection.tag, deck_ids)))
+        filters.append(card_id.in_(in_span(selection, deck_ids)))
     return filters
 
 
-def in_span(span: tuple[int, int], tag: str, deck_ids: Sequence[int]) -> AnySelect:
+def in_span(selection: Selection, deck_ids: Sequence[int]) -> AnySelect:
     """The ids of the nth to the mth card. No index has this order, so it reads all the decks."""
-    cards = _placed(span, tag, deck_ids)
+    cards = _placed(selection, deck_ids)
     return cards.with_only_columns(cards.selected_columns.id)
 
 
 def find(sql: Sql, selection: Selection, deck_ids: Sequence[int], learner_id: int) -> Found:
     """Search the decks for the selection's tag, range and mark."""
-    cards = _placed(selection.span, selection.tag, deck_ids).subquery()
+    cards = _placed(selection, deck_ids).subquery()
     wanted = select(cards.c.id).limit(MOST_FOUND + 1)
     if selection.mark:
         marked = MEMORY.c.learner_id == learner_id, MARKED[selection.mark]
@@ -64,13 +64,12 @@ def find(sql: Sql, selection: Selection, deck_ids: Sequence[int], learner_id: in
     return Found((lowest, highest), ends=tuple((end.position, end.id) for end in ends))
 
 
-def _placed(span: tuple[int, int] | None, tag: str, deck_ids: Sequence[int]) -> AnySelect:
+def _placed(selection: Selection, deck_ids: Sequence[int]) -> AnySelect:
     card = CARD.alias()
     place = card.c.position, card.c.id
     cards = select(*place).where(among(card.c.deck_id, deck_ids), card.c.unusable == "")
-    if tag:
-        cards = cards.where(_tagged(tag, card.c.note_id))
-    if span:
+    cards = cards.where(*_tag_filters(selection, card.c.note_id))
+    if span := selection.span:
         cards = cards.order_by(*place).offset(span[0] - 1).limit(span[1] - span[0] + 1)
     return cards
 
@@ -93,12 +92,28 @@ def memory_filters(
     return filters
 
 
+def holds(column: ColumnElement[str], text: str) -> ColumnElement[bool]:
+    """Whether the column contains the text, where `*` is any characters and `\\*` is a star."""
+    pattern = re.sub(r"(?<!\\)\*+", "%", re.sub(r"[/%_]", r"/\g<0>", text)).replace("\\*", "*")
+    return column.like(f"%{pattern}%", escape="/")
+
+
+def _tag_filters(selection: Selection, note_id: ColumnElement[int]) -> list[ColumnElement[bool]]:
+    wanted = [_tagged(tag, note_id) for tag in selection.tags]
+    return wanted + [~_tagged(tag, note_id) for tag in selection.without_tags]
+
+
+def _has_tag(tags: ColumnElement[str], tag: str) -> ColumnElement[bool]:
+    roughly = or_(*(holds(tags, f" {tag}{ending}") for ending in (" ", "::")))
+    if not re.search(r"(?<!\\)\*", tag.strip("*")):
+        return roughly
+    # LIKE would let a * in the middle run on from one tag into the next.
+    pattern = "[^ ]*".join(map(re.escape, tag.split("*")))
+    return roughly & tags.regexp_match(f" {pattern}( |::)")
+
+
 def _tagged(tag: str, note_id: ColumnElement[int]) -> ColumnElement[bool]:
     note = NOTE.alias()
-    matches = (
-        # SQLite's lower() knows only ASCII, so the tag is tried as typed too.
-        column.contains(f" {spelling}{ending}", autoescape=True)
-        for column, spelling in ((func.lower(note.c.tags), tag.lower()), (note.c.tags, tag))
-        for ending in (" ", "::")
-    )
+    # SQLite's lower() knows only ASCII, so the tag is tried as typed too.
+    matches = _has_tag(func.lower(note.c.tags), tag.lower()), _has_tag(note.c.tags, tag)
     return exists().where(note.c.id == note_id, note.c.tags != "", or_(*matches))

@@ -146,7 +146,7 @@ OF_CHANNEL = (
     _either(
         "answers",
         "Answers",
-        "Members pick one of four options, or type. A card with no fair options is always typed.",
+        "Members pick one of four options, or type. A short answer with no fair options is typed.",
         ("Choices", "Typed"),
         lambda visit: visit.channel.rules.format.typed,
         lambda visit, typed: _set_format(visit, typed=typed),

@@ -11,7 +11,7 @@ from core.engine.activity import (
     Stay,
 )
 from core.engine.gateway import Argument
-from core.engine.inputs import Input, Pressed, Typed
+from core.engine.inputs import Input, JobDone, Pressed, Typed
 from core.engine.registry import Feature
 from core.engine.screen import Screen
 from core.engine.turn import Turn
@@ -19,6 +19,7 @@ from core.library.cards import actions, batches, views
 from core.library.cards.bulk import CHANGE_CARDS
 from core.library.cards.searching import MAX_SEARCH, RESULTS, Query, Results, parse_search
 from core.library.cards.states import Browsing, Choosing, Gone, Origin, Viewing
+from core.library.cards.tag_list import TAGS, TAGS_JOB, TagList, tag_screen
 from core.library.cards.wording import DONE, in_brief
 from core.library.lookup import LOOKING, Looking
 from core.study.cards.store import decks_of
@@ -33,6 +34,8 @@ class Cards(Activity[Browsing]):
     def view(self, state: Browsing) -> Screen:
         if isinstance(state, Looking):
             return LOOKING
+        if isinstance(state, TagList):
+            return tag_screen(state)
         return (
             views.results_screen(state) if isinstance(state, Results) else views.card_screen(state)
         )
@@ -45,7 +48,10 @@ class Cards(Activity[Browsing]):
 
     def step(self, state: Browsing, given: Input, turn: Turn) -> Move[Browsing]:
         if isinstance(state, Looking):
-            return RESULTS.step(given, turn)
+            are_tags = isinstance(given, JobDone) and given.job == TAGS_JOB
+            return (TAGS if are_tags else RESULTS).step(given, turn)
+        if isinstance(state, TagList):
+            return _among_tags(state, given, turn)
         if isinstance(state, Results):
             return _listed(state, given, turn)
         origin = state.origin if isinstance(state, Viewing) else state.card.origin
@@ -64,6 +70,8 @@ def _listed(results: Results, given: Input, turn: Turn) -> Move[Browsing]:
             return Advance(RESULTS.ask(Query(results.search, int(page)), turn))
         case Pressed("open", card_id):
             return Advance(actions.viewing(int(card_id), Origin(results.query), turn))
+        case Pressed("tags"):
+            return Advance(TAGS.ask(Query(results.search), turn))
         case Pressed("all"):
             return Leave(results, CHANGE_CARDS.begin(Choosing(results)))
         case Typed(typed, forwarded) if forwarded or len(typed) > MAX_SEARCH:
@@ -71,6 +79,17 @@ def _listed(results: Results, given: Input, turn: Turn) -> Move[Browsing]:
         case Typed(typed):
             return Advance(_found(typed, turn))
     return Stay(results)
+
+
+def _among_tags(state: TagList, given: Input, turn: Turn) -> Move[Browsing]:
+    match given:
+        case Pressed("page", page):
+            return Advance(TAGS.ask(Query(state.search, int(page)), turn))
+        case Pressed("tag", at):
+            return Advance(RESULTS.ask(Query(state.narrowed(int(at))), turn))
+        case Pressed("back"):
+            return Advance(RESULTS.ask(Query(state.search), turn))
+    return Stay(state)
 
 
 def _found(line: str, turn: Turn) -> Browsing:
@@ -90,12 +109,17 @@ FEATURE: Feature = (
     CARD_BROWSER,
     CHANGE_CARDS,
     RESULTS.runner,
+    TAGS.runner,
     batches.CHANGE_ALL.run_by(batches.change_all),
     batches.UNDO_ALL.run_by(batches.undo_all),
     CommandSpec(
         "cards",
         _cards,
         "Find and change cards",
-        (Argument("words", "Words on the card, tag:NAME, deck:NAME, missed or leeches"),),
+        (
+            Argument(
+                "words", "Words on the card, tag:NAME, -tag:NAME, deck:NAME, missed or leeches"
+            ),
+        ),
     ),
 )

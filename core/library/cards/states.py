@@ -10,6 +10,7 @@ from core.library.cards.changes import Before, Change
 from core.library.cards.editing import Field
 from core.library.cards.searching import Query, Results
 from core.library.cards.store import Answered
+from core.library.cards.tag_list import TagList
 from core.library.lookup import Looking
 from core.study.cards.store import Studied
 
@@ -77,7 +78,7 @@ class Gone:
 
 
 CardState: TypeAlias = Viewing | Editing | Tagging | Moving | History | Gone
-Browsing: TypeAlias = Looking | Results | CardState
+Browsing: TypeAlias = Looking | Results | TagList | CardState
 
 
 @dataclass(frozen=True, slots=True)

@@ -57,6 +57,9 @@ class CareStore(Protocol):
     def page(self, scope: Scope, start: int, size: int) -> tuple[int, list[int]]:
         """How many cards match, and a run of their ids. Past the end, it finds nothing."""
 
+    def tag_counts(self, scope: Scope) -> list[tuple[list[str], int]]:
+        """Each set of tags among the cards that match, with how many cards have it."""
+
     def contents(self, card_ids: Sequence[int]) -> dict[int, Content]: ...
 
     def history(self, learner_id: int, card_id: int) -> list[Answered]:

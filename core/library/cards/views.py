@@ -51,7 +51,7 @@ _OUTCOMES = {
 
 
 def results_screen(results: Results) -> Screen:
-    ask = Ask("Search", "words, tag:NAME, deck:NAME, missed, leeches")
+    ask = Ask("Search", "words, tag:NAME, -tag:NAME, deck:NAME, missed, leeches")
     if not results.total:
         heading = f"No cards match {results.label}" if results.label else "No cards yet"
         advice = (
@@ -68,8 +68,11 @@ def results_screen(results: Results) -> Screen:
         lines(results.paging.label, dim("Tap a number to open a card, or type to search.")),
     )
     numbers = grid([act(str(number), f"open:{line.card_id}") for number, line in numbered], 4)
-    last = row(act("Change all", "all") if results.total > 1 else None, HOME)
-    return Screen(body, rows(*numbers, results.paging.buttons, last), ask)
+    above = (*numbers, results.paging.buttons)
+    change = act("Change all", "all") if results.total > 1 else None
+    tags = act("By tag", "tags") if results.total > 1 else None
+    released = rows(*above, row(change, HOME, tags))
+    return Screen(body, rows(*above, row(tags, change, HOME)), ask, piped_rows=released)
 
 
 def _line(number: int, line: Line) -> Text:

@@ -14,11 +14,13 @@ from core.study.cards.card import CACHED_DECKS, SUBDECK, Deck, parent_among
 
 MISSED_WITHIN_DAYS = 7
 MAX_LINE = 2_000
+MAX_TAGS, MAX_WILDCARDS = 12, 4
 MOST_COMPARED = 300  # decks, the topmost, that a misspelt name may be taken for
 MARKS = ("gaps", "misconceptions", "leeches")
-USAGE = "A deck, and if you like tag:NAME, a range such as 1-50, or missed"
+USAGE = "A deck, and if you like tag:NAME, -tag:NAME, a range such as 1-50, or missed"
 
 _RANGE = re.compile(r"([0-9]{1,7})(?:-|–|\.\.)([0-9]{1,7})")
+_TAG = re.compile(r"([-–−]?)tag:(.+)", re.IGNORECASE)
 _BY_ID = re.compile(r"(deck|card):([0-9]{1,18})")
 
 
@@ -42,6 +44,20 @@ class Selection:
     mark: str = ""  # one of MARKS
     card_id: int | None = None
     found: Found | None = field(default=None, compare=False)
+    more_tags: tuple[str, ...] = ()  # wanted as well as `tag`
+    without_tags: tuple[str, ...] = ()
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        """Every tag that a card must have. In each, `*` stands for any characters."""
+        return (self.tag, *self.more_tags) if self.tag else self.more_tags
+
+    def with_tag(self, tag: str) -> "Selection":
+        """Narrowed by a tag, which takes the place of any that is above it."""
+        below = f"{tag}{SUBDECK}".casefold()
+        kept = [one for one in self.tags if not below.startswith(f"{one}{SUBDECK}".casefold())]
+        first, *more = (*kept, tag)
+        return replace(self, tag=first, more_tags=tuple(more))
 
     @property
     def is_drill(self) -> bool:
@@ -53,7 +69,8 @@ class Selection:
         """The command arguments that give this selection again."""
         words = (
             self.deck_id and f"deck:{self.deck_id}",
-            self.tag and f"tag:{self.tag}",
+            *(f"tag:{tag}" for tag in self.tags),
+            *(f"-tag:{tag}" for tag in self.without_tags),
             self.span and "{}-{}".format(*self.span),
             self.missed and "missed",
             self.mark,
@@ -80,7 +97,8 @@ class Selection:
 
     def label(self, known: Sequence[Deck]) -> str:
         parts = [deck.title for deck in known if deck.id == self.deck_id]
-        parts += [f"#{self.tag}"] if self.tag else []
+        parts += [f"#{tag}" for tag in self.tags]
+        parts += [f"not #{tag}" for tag in self.without_tags]
         parts += ["cards {}–{}".format(*self.span)] if self.span else []
         parts += ["recent misses"] if self.missed else []
         return " · ".join([*parts, self.mark] if self.mark else parts)
@@ -115,8 +133,8 @@ def take_filters(line: str) -> tuple[Selection, str]:
         elif found := _RANGE.fullmatch(lower):
             first, last = sorted((max(int(found[1]), 1), max(int(found[2]), 1)))
             selection = replace(selection, span=(first, last))
-        elif lower.startswith("tag:") and lower[4:]:
-            selection = replace(selection, tag=word[4:])
+        elif found := _TAG.fullmatch(word):
+            selection = _tagged(selection, found[2], is_wanted=not found[1])
         elif lower in ("missed", "misses"):
             selection = replace(selection, missed=True)
         elif lower in MARKS:
@@ -124,6 +142,17 @@ def take_filters(line: str) -> tuple[Selection, str]:
         else:
             rest.append(word)
     return selection, " ".join(rest)
+
+
+def _tagged(selection: Selection, tag: str, *, is_wanted: bool) -> Selection:
+    tag = re.sub(r"\*+", "*", tag)
+    if len(selection.tags + selection.without_tags) >= MAX_TAGS:
+        raise Refusal(f"That is over {MAX_TAGS} tags. One with a * in it can stand for several.")
+    if tag.count("*") > MAX_WILDCARDS:
+        raise Refusal(f"A tag can have up to {MAX_WILDCARDS} * in it.")
+    if is_wanted:
+        return selection.with_tag(tag)
+    return replace(selection, without_tags=(*selection.without_tags, tag))
 
 
 def find_deck(name: str, decks: Sequence[Deck]) -> Deck:

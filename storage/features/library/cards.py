@@ -17,7 +17,7 @@ from storage.db.sql import AnySelect, Values, among
 from storage.study import rows
 from storage.study.decks import LIVE, hand_out
 from storage.study.rights import GuardedStore
-from storage.study.selection import memory_filters
+from storage.study.selection import holds, memory_filters
 from storage.tables.cards import CARD, DECK, NOTE, DeckState
 from storage.tables.memory import MEMORY, REVIEW
 
@@ -54,6 +54,12 @@ class SqlCare(GuardedStore):
         ordered = select(total, found.c.card_id).order_by(found.c.card_id)
         page = self.sql.all(ordered.offset(start).limit(size))
         return page[0][0] if page else 0, [row.card_id for row in page]
+
+    def tag_counts(self, scope: Scope) -> list[tuple[list[str], int]]:
+        found = _matching(scope).order_by(None).add_columns(MEMORY.c.note_id).subquery()
+        tagged = select(NOTE.c.tags, func.count()).join(found, found.c.note_id == NOTE.c.id)
+        counted = self.sql.all(tagged.where(NOTE.c.tags != "").group_by(NOTE.c.tags))
+        return [(tags.split(), cards) for tags, cards in counted]
 
     def contents(self, card_ids: Sequence[int]) -> dict[int, Content]:
         cards = select(CARD.c.id, CARD.c.content).where(CARD.c.id.in_(card_ids))
@@ -169,7 +175,7 @@ def _matching(scope: Scope) -> AnySelect:
         query = query.where(MEMORY.c.line == Line.SUSPENDED.value)
     if not search.phrases:
         return query.where(among(MEMORY.c.deck_id + 0, scope.deck_ids))
-    holds = (CARD.c.search.contains(rows.searchable(p), autoescape=True) for p in search.phrases)
+    has_words = (holds(CARD.c.search, rows.searchable(p)) for p in search.phrases)
     # In the order of the key, the cards are read from one end of their table to the other.
     joined = query.join(CARD, CARD.c.id == MEMORY.c.card_id).order_by(MEMORY.c.card_id)
-    return joined.where(*holds, among(CARD.c.deck_id + 0, scope.deck_ids))
+    return joined.where(*has_words, among(CARD.c.deck_id + 0, scope.deck_ids))

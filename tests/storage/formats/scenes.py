@@ -102,6 +102,7 @@ async def prompts(world):
         *(("/decks Capitals", label) for label in ("Rename", "Options")),
         *(("/cards France", "1", label) for label in ("Edit", "Move")),
         *(("/cards a", "Change all", label) for label in ("Tag", "Move")),
+        ("/cards a", "By tag"),
         ("/add", "Change deck", "Capitals"),
         ("/export", "One deck", "/stop"),
         ("/exam",),
