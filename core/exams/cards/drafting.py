@@ -13,7 +13,7 @@ from core.study.outline.building import outline_of
 from core.study.outline.citations import without_citations
 from core.study.outline.keys import holds
 from core.study.outline.structure import running_text
-from core.study.outline.types import Concept, Outline
+from core.study.outline.types import FAIR, Concept, Outline
 from core.study.prose.analysis import analyse
 from core.study.prose.gaps import GAP, gaps_in
 
@@ -23,7 +23,6 @@ MAX_DEFINITIONS = 250
 MAX_SIDE = 500
 DRAFTING_TOKENS = 3500
 FAIR_GAP = 1.0
-FAIR_DEFINITION = 0.6  # the learner sees each draft, so this is less than `SURE`
 MARKED_SHARE = 0.2
 SHORT_TEXT = 1000  # words
 
@@ -93,7 +92,7 @@ def draft_on(concept: Concept) -> Draft | None:
     """The term and its definition, or else the sentence that brings the term in, with a gap."""
     sentence = concept.sentence
     evidence = (Quotation(0, sentence.paragraph, sentence.text),) if sentence else ()
-    if concept.definition and concept.confidence >= FAIR_DEFINITION:
+    if concept.definition and concept.confidence >= FAIR:
         return Draft(concept.term, concept.definition, evidence, concept.key)
     return Draft(concept.cloze, concept.term, evidence, concept.key) if concept.cloze else None
 

@@ -79,19 +79,22 @@ def questions_in(blocks: Sequence[Block]) -> list[ReviewQuestion]:
     """The questions under headings such as "Review questions", each with what follows it."""
     found: list[ReviewQuestion] = []
     last = -1  # the paragraph that the open question has reached
+    is_key = False  # the line before was "Answer", by itself
     for block in blocks:
         if block.role is not Role.QUESTIONS:
             continue
         for line in map(str.strip, _lines(block)):
             question = found[-1] if found and last >= block.index - 1 else None
             answer, option = _ANSWER.fullmatch(line), _option(line, block)
-            if question and not question.answer and answer:
+            if question and not question.answer and is_key:
+                found[-1] = _answered(question, line)
+            elif question and not question.answer and answer:
                 found[-1] = _answered(question, answer[1].strip())
             elif question and not question.answer and option:
                 found[-1] = replace(question, options=(*question.options, option))
             elif not answer and length_of(line) > 2:
                 found.append(ReviewQuestion(_NUMBER.sub("", line), block.index))
-            last = block.index
+            last, is_key = block.index, bool(_ANSWER.fullmatch(f"{line.rstrip(':')}: …"))
     return [one for one in found if one.answer or _ASKS.search(one.prompt)]
 
 

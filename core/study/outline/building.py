@@ -23,6 +23,9 @@ from core.study.prose.sentences import sentences_of
 from core.study.readings.reading import Chapter
 
 MAX_CONCEPTS = 400
+# Where the authors mark their terms, a phrase that they did not mark is seldom one.
+MANY_MARKED = 6
+LIKELY_THOUGH_UNMARKED = 0.5
 MAX_CAUSES = 3  # of one concept
 
 Held = dict[int, list[tuple[Term, Mention]]]
@@ -38,12 +41,12 @@ def outline_of(chapter: Chapter, language: str = "") -> Outline:
     sections = tuple(block.section for block in blocks if block.role is Role.HEADING)
     story = is_story(sentences, spoken)
     entries = islice(glossary_in(blocks), MAX_CONCEPTS)
-    terms = _merged(
-        *(glossary_term(entry, concordance, grammar) for entry in entries),
-        *styled_terms(concordance, grammar),
-        *listed_terms(concordance, grammar),
-        *(() if story else unmarked_terms(concordance, grammar, (chapter.title, *sections))),
-    )
+    marked = [glossary_term(entry, concordance, grammar) for entry in entries]
+    marked += [*styled_terms(concordance, grammar), *listed_terms(concordance, grammar)]
+    unmarked = [] if story else unmarked_terms(concordance, grammar, (chapter.title, *sections))
+    if len(marked) >= max(MANY_MARKED, len(unmarked) / 3):
+        unmarked = [term for term in unmarked if term.likelihood >= LIKELY_THOUGH_UNMARKED]
+    terms = _merged(*marked, *unmarked)
     summary = sentences_of(with_only(chapter, blocks, Role.SUMMARY), spoken)
     outline = Outline(
         spoken.code,
@@ -113,6 +116,7 @@ def _related(
     concepts = [concept_of(term, concordance, grammar) for term in terms]
     keys = sorted((one.key for one in concepts), key=len, reverse=True)
     order = {one.key: (one.position, len(one.key), one.key) for one in concepts}
+    teachable = {one.key for one in concepts if one.is_sure or one.marked}
     sides = [
         (one, _named_in(one.cause, keys), _named_in(one.effect, keys)) for one in outline.causes
     ]
@@ -129,7 +133,7 @@ def _related(
             causes=tuple(one for one, _, effect in sides if key in effect)[:MAX_CAUSES],
             effects=tuple(one for one, cause, _ in sides if key in cause)[:MAX_CAUSES],
             contrasts=tuple(contrasts[key].values()),
-            builds_on=tuple(one for one in needed if order[one] < order[key]),
+            builds_on=tuple(one for one in needed if one in teachable and order[one] < order[key]),
         )
         related.append(replace(full, uses=uses_in(full, concordance, grammar)))
     return related

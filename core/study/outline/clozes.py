@@ -26,7 +26,8 @@ def cloze_of(term: Term, concordance: Concordance, grammar: Grammar) -> str:
     is_named = term.meaning is not None and term.meaning.frame is Frame.NAMED
     told = _told(term, term.introduced.statement, is_named, concordance, grammar)
     words = " ".join(one.text for one in told)
-    if words.endswith((":", "?")) or (not term.meaning and _is_item(term.introduced, grammar)):
+    is_explained = term.meaning or told[-1] is not term.introduced.statement
+    if words.endswith((":", "?")) or not (is_explained or _is_telling(term.introduced, grammar)):
         return ""
     cloze = gapped(words.replace(term.introduced.term, GAP, "(" in term.introduced.term), term.text)
     for aside in regex.findall(rf"(?<={GAP}) \([^()]*\)", cloze):
@@ -60,11 +61,14 @@ def _leans(statement: Statement, grammar: Grammar) -> bool:
     return bool(points or grammar.match(_PRONOUN, opening))
 
 
-def _is_item(mention: Mention, grammar: Grammar) -> bool:
-    """Whether the term is one of a list, with nothing to tell it from the others."""
+def _is_telling(mention: Mention, grammar: Grammar) -> bool:
+    """Whether a sentence that does not define the term still says enough to tell it from others."""
     setting = setting_of(mention, grammar)
+    if setting.gloss or grammar.match(r" \([^()=]*\w{4}[^()=]*\)", mention.after):
+        return True
     is_last = grammar.ending(_ITEM_BEFORE, setting.before) and setting.after[:1] in ".,;—"
-    return not setting.gloss and bool(is_last or grammar.match(_ITEM_AFTER, setting.after))
+    is_item = is_last or grammar.match(_ITEM_AFTER, setting.after)
+    return not is_item and length_of(mention.statement.text) >= FULL_SENTENCE
 
 
 def gapped(text: str, term: str) -> str:

@@ -51,7 +51,7 @@ def concept_of(term: Term, concordance: Concordance, grammar: Grammar) -> Concep
 def _spelling(term: Term, grammar: Grammar) -> str:
     """The term without a capital that it only has for opening a sentence."""
     first, rest = term.text[0], term.text[1:]
-    is_listed = term.meaning and term.meaning.frame is Frame.LISTED
+    is_listed = term.meaning and term.meaning.frame is Frame.LISTED and not term.entry
     if is_listed or rest != rest.lower():
         return term.text
     inner = [one.term[0] for one in term.mentions if one.start > 1]

@@ -44,6 +44,7 @@ _CUES = {
         r"|describes?(?= an? | the )|is (?:an?|the) (?:\w+ )?(?:term|name|word) (?:for|given to)",
         called=r"called|termed|known(?: \w+ly)? as|referred to(?: \w+ly)? as|dubbed"
         r"|(?:what|which) (?:\w+ ){1,2}(?:calls?|called)|(?:we|they) call (?:this|these|it|them)"
+        r"|classified as|described as(?<=(?:is|are) described as)|(?:he|she|they) (?:titled|named)"
         r"|said to be",
         is_called=rf"(?:is|are|was|were|became|(?:can|may|came to) be|has been) {_ADVERB}",
         happens=r"(?:occurs?|happens?|arises?|results?|takes? place|exists?|is|are)"
@@ -75,7 +76,7 @@ _CUES = {
         opinion=r"(?:(?:first|later) )?(?:developed|proposed|introduced|coined|related|compared)"
         r"|like|plays?|(?:the )?opposite|(?:another|one|the (?:second|third|final|last|other))"
         r" (?:\w+ )?(?:type|form|class|kind|way|error|category)|not|no|also|still"
-        r"|only(?! \w+ that)|very|quite|more|less|so|too|just|perhaps"
+        r"|only(?! \w+ that)|very|quite|more|less|so|too|somewhat|just|perhaps"
         r"|(?:one of )?(?:an? |the )?(?:(?:very|most|more|particularly) )?(?:important|good|great"
         r"|useful|key|essential|crucial|difficult|interesting|popular|same|different|similar"
         r"|(?<=most )common|easy|critical|example|bit|lot|little|topic|subject|focus|first step)",
@@ -85,11 +86,13 @@ _CUES = {
         defines=r"se definen? como|se refieren? a|significa|designa|consisten? en"
         r"|para (?:referir\w+ a|describir|designar)",
         called=r"se (?:le |les )?(?:llama|denomina)n?|se (?:le |les )?conocen? como"
-        r"|(?:llamad|denominad)[oa]s?|conocid[oa]s? como|reciben? el nombre de|llamamos",
+        r"|(?:llamad|denominad)[oa]s?|conocid[oa]s? como"
+        r"|se clasifican? como|son l[oa]s llamad[oa]s|reciben? el nombre de|llamamos",
         is_called=r"(?=se |recibe)|(?:es|son) ",
         happens=r"(?:ocurren?|se (?:produce|forma|da)n?)(?= cuando )",
         states=r"(?:afirma|establece|dice|sostiene) que",
-        consists=r"est[aá]n? (?:formad|compuest)[oa]s? (?:por|de)|constan? de|describen?|miden?",
+        consists=r"presentan?|contienen?|indican?"
+        r"|est[aá]n? (?:formad|compuest)[oa]s? (?:por|de)|constan? de|describen?|miden?",
         condition=r"si|cuando",
         relative=r"que",
         that_is=r"es decir,|o sea,|lo que significa que",

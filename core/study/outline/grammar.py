@@ -19,12 +19,12 @@ _OF_NOUNS = regex.compile(r"oD?[JNSP]*[NSP]")
 _NOUN_PHRASE = regex.compile(r"[“\"]?(?:D|#|(?:R?[JE][,C]{0,2})*[NSP]|G[DJNSP“])")
 # A verb that no "which" or "that" accounts for.
 _MAIN_VERB = regex.compile(
-    r"^(?![DJ]*[NSP]*O)[^W]*?(?:V|[NSP]R?E[D#O]|^[DJ]*PE)|^R?,?OR?[VEB]|^[^W]*,OR?[VEB]"
+    r"^(?![DJ]*[NSP]*O)[^W]*?(?:V|[NSP]R?B[DI]|[NSP]R?E[D#O]|^[DJ]*PE)|^R?,?OR?[VEB]|^[^W]*,OR?[VEB]"
 )
-_DIGRESSION = r" ?\((?:e\.g\.|for example|such as|[^()]{45})[^()]*\)"
+_DIGRESSION = r" ?\((?:e\.g\.|for example|such as|[^()]{45}|[^()]*= ?“)[^()]*\)"
 _TURN = (
     r";|[,—] ?(?:for example|for instance|e\.g\.|however|although|whereas|que se \w+rá)\b"
-    r"|(?P<join>, <joins> )"
+    r"|(?P<join>, <joins> | while )"
 )
 _ADDITION = r", (?:<relative>|<joins>|such as|\w+ing) |[:—]"
 _BRACKETS = regex.compile(r" ?\([^()]*\)")
@@ -81,6 +81,10 @@ class Grammar:
         tags = tags_of(" ".join(words[:3]))
         word = words[1] if tags[0] == "R" and len(words) > 1 else words[0]
         tag = tags_of(f"it {word}")[1]
+        if self.match(r"[\w-]+(?: (?!that|which)[\w-]+){1,2} <copula> ", text) and tag != "E":
+            return bool(regex.match(r".[DWI]", tags))
+        if tag == "N" and tags[1:2] == "S" and can_be_verb(words[1]):
+            return False  # "phase lasts"
         return tag in "VBE" or (tag in "NSJ" and can_be_verb(word) and tags[1:2] not in ("V", "o"))
 
     def is_qualified(self, phrase: str) -> bool:
@@ -135,16 +139,22 @@ class Grammar:
                 goes_on = self.match("<copula> |pero ", rest) or (
                     interrupts and self.opens_with_verb(rest)
                 )
-            if goes_on and length_of(text[: comma.start()]) > 2:
+            if goes_on and not self._is_unfinished(text[: comma.start()]):
                 return text[: comma.end()]
         return text
+
+    def _is_unfinished(self, phrase: str) -> bool:
+        """Whether it is too short to say anything, or stops inside a "that" clause."""
+        if self.is_english and regex.search(r"W[^VEB]*$", tags_of(phrase)):
+            return " that " in phrase
+        return length_of(phrase) <= 2
 
     def trimmed(self, meaning: str) -> str:
         """The words up to where the sentence turns to something else, or nothing if none can."""
         meaning = self.pattern(_DIGRESSION).sub("", meaning)
         for turn in self.pattern(_TURN).finditer(meaning):
             head, rest = meaning[: turn.start()], meaning[turn.end() :]
-            is_whole = is_balanced(head) and length_of(head) > 1
+            is_whole = is_balanced(head) and not (turn["join"] and self._is_unfinished(head))
             if is_whole and (not turn["join"] or self._is_new_clause(head, rest)):
                 meaning = head
                 break
@@ -166,10 +176,12 @@ class Grammar:
         word = r"(?!<article>|<joins> |<relative> |<copula> "
         word += r"|<vague> |<pointing> |(?:se|o|\w+mente) )[\p{L}\p{M}-]+"
         places = (
-            rf"(?:^<article>?|, <article>)(?P<term>{word}(?: {word}){{0,3}}?)(?: \([^()]*\))?"
-            rf"(?: <of> <article>\w+(?: \w+)?)? (?:<copula>|<defines>|<happens>|<consists>)\b",
+            rf"(?:^<article>?|(?:,| <joins>) <article>)"
+            rf"(?P<term>{word}(?: {word}){{0,3}}?)(?: \([^()]*\))?"
+            rf"(?: <of> <article>\w+(?: \w+)?(?: \([^()]*\))?)?"
+            r" (?:<copula>|<defines>|<happens>|<consists>)\b",
             rf"\b<article>(?P<term>{word}(?: {word}){{0,2}}?)(?: \([^()]*\))?"
-            r"(?=, (?:<article>|<that_is> |<relative> <copula> ))",
+            r"(?=, (?:<article>|<that_is> |<relative> |\w+ <relative> )| \(\p{L}{1,4}\))",
             rf"\b<called> <article>?[“«„]?(?P<term>{word}(?: {word}){{0,3}}?)"
             r"(?=[,.;:(”»“。，]| \(| o | en | von | <joins> | <relative> | <condition> |$)",
         )

@@ -5,25 +5,24 @@ from itertools import pairwise
 
 import regex
 
-from core.study.outline.definitions.setting import setting_of
+from core.study.outline.definitions.setting import setting_of, widened
 from core.study.outline.grammar import Grammar
 from core.study.outline.keys import holds
 from core.study.outline.statements import Concordance, Mention, Statement
 from core.study.outline.tagging import tags_of
 from core.study.outline.terms import Term
-from core.study.outline.types import Cause, Contrast, Example
+from core.study.outline.types import SURE, Cause, Contrast, Example
 from core.study.prose.sentences import is_balanced, length_of
 
 MAX_EXAMPLES = 4
 CLAUSE_WORDS = range(3, 32)
 
-_SUCH_AS = (
-    r",? (?:such as|like(?<=, like)|tales como|como por ejemplo|tels? que) (?P<them>[^.;:()—]+)"
-)
+_SUCH_AS = r",? (?:such as|tales como|como por ejemplo|tels? que) (?P<them>[^.;:()—]+)"
 _IN_BRACKETS = r" \((?:e\.g\.,?|for example,|such as|por ejemplo,|z\. ?B\.) (?P<them>[^()]+)\)"
 _EXAMPLES_OF = r"(?:^|, )(?:\w+ ){0,2}(?:examples? of|ejemplos? de) "
-_IS_EXAMPLE = r" <copula> (?:an? |un |both |all )?(?:\w+ )?(?:examples? of|ejemplos? de) "
+_IS_EXAMPLE = r" <copula> (?:an? |un |both |all )?(?:(?!not )\w+ )?(?:examples? of|ejemplos? de) "
 _FOR_EXAMPLE = r"(?:for (?:example|instance)|por ejemplo|par exemple|zum beispiel|por exemplo), "
+_ONLY_BEGINS = r"(?:imagine|suppose|consider|think|say|let|take)\b"
 _BECAUSE = r",? (?:because(?! of)|porque|ya que|parce que|weil|perché) "
 _LEADS_TO = (
     r" (?P<link>(?:(?:can|may|will|often|\w+ly) )?(?:causes?|caused(?! by)|leads? to|led to"
@@ -45,11 +44,12 @@ _IN_TURN = (
 
 def examples_of(term: Term, concordance: Concordance, grammar: Grammar) -> tuple[Example, ...]:
     found = [one for mention in term.mentions for one in _named_examples(mention, grammar)]
-    if term.introduced and term.meaning:
+    if term.introduced and term.confidence >= SURE:
         following = concordance.beside(term.introduced.statement, 1)
         if following and (cue := grammar.match(_FOR_EXAMPLE, following.text)):
             scene = following.text[cue.end() :]
-            if length_of(scene) >= 8 and scene.endswith(".") and _is_whole(scene, grammar):
+            is_told = scene.endswith(".") and not grammar.match(_ONLY_BEGINS, scene)
+            if length_of(scene) >= 8 and is_told and _is_whole(scene, grammar):
                 found.append(Example(scene[0].upper() + scene[1:], following.passage, True))
     names = (term.text, *term.aliases)
     fair = (one for one in found if not any(holds(one.text, name) for name in names))
@@ -59,7 +59,8 @@ def examples_of(term: Term, concordance: Concordance, grammar: Grammar) -> tuple
 def _named_examples(mention: Mention, grammar: Grammar) -> Iterator[Example]:
     setting, them = setting_of(mention, grammar), ""
     # In "parts of a cell, such as the nucleus", the examples are not of cells.
-    is_object = grammar.ending(r"\b<of> <article>?", mention.before)
+    is_object = grammar.ending(r"\b(?:<of>|and|or) <article>?", mention.before)
+    is_object = is_object or widened(mention, grammar).start < mention.start
     if cue := grammar.match(_IN_BRACKETS, mention.after) or grammar.match(_SUCH_AS, setting.after):
         them = "" if is_object else _noun_list(cue["them"], grammar)
     elif grammar.ending(_EXAMPLES_OF, setting.before):
@@ -123,6 +124,7 @@ def _cause_in(text: str, grammar: Grammar) -> tuple[str, str, str] | None:
         )
         is_claim = not grammar.is_english or grammar.has_verb(effect)
         is_simple = not regex.search("[;:]", effect) and effect.count(",") < 2
+        is_simple = is_simple and grammar.opens_noun_phrase(grammar.uncapitalised(effect))
         return (
             (text[cue.end() :], effect, "because")
             if is_claim and is_simple and not hedged
@@ -136,7 +138,8 @@ def _cause_in(text: str, grammar: Grammar) -> tuple[str, str, str] | None:
 
 
 def _is_subject(words: str, grammar: Grammar) -> bool:
-    if grammar.is_english and not regex.fullmatch(r"[^,;:W]*[NSP)]", tags_of(words)):
+    # "The condition" stands for something that an earlier sentence names.
+    if grammar.is_english and not regex.fullmatch(r"(?!D[NS]$)[^,;:W]*[NSP)]", tags_of(words)):
         return False
     return grammar.opens_noun_phrase(grammar.uncapitalised(words)) and not grammar.has_verb(words)
 

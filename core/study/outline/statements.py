@@ -61,12 +61,18 @@ class Concordance:
         self.statements = list(_statements(sentences, blocks))
         self._words = [list(words_in(one.text)) for one in self.statements]
         self._stems = [[stem(word[0]) for word in words] for words in self._words]
+        self._found: dict[str, list[Mention]] = {}
         self._places: dict[str, list[tuple[int, int]]] = defaultdict(list)
         for index, stems in enumerate(self._stems):
             for place, one in enumerate(stems):
                 self._places[one].append((index, place))
 
     def mentions(self, term: str) -> list[Mention]:
+        if term not in self._found:
+            self._found[term] = self._search(term)
+        return self._found[term]
+
+    def _search(self, term: str) -> list[Mention]:
         if UNSPACED.search(term):
             found = ((one, one.text.find(term)) for one in self.statements)
             return [Mention(one, at, at + len(term)) for one, at in found if at >= 0]

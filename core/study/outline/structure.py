@@ -6,8 +6,11 @@ from enum import Enum, auto
 
 import regex
 
+from core.engine.text import Style
 from core.study.outline.citations import is_reference
 from core.study.readings.reading import Chapter, Paragraph, ParagraphKind
+
+LONG_PARAGRAPH = 300  # characters
 
 
 class Role(Enum):
@@ -19,6 +22,7 @@ class Role(Enum):
     SUMMARY = auto()
     QUESTIONS = auto()
     GLOSSARY = auto()
+    WORKED = auto()  # the solution of an example
     OTHER = auto()  # references, captions, code, formulas, and the headings of study aids
 
 
@@ -44,9 +48,10 @@ _HEADINGS = {
     r"|résumé|zusammenfassung|resumo|riassunto",
     Role.QUESTIONS: r"(?:[\w-]+ ){0,2}(?:review|thinking|study|discussion|practice|application"
     r"|check|link|conceptual|choice|test) (?:questions|problems|exercises)|questions(?: for .+)?"
-    r"|exercises?|problems|quiz|self[ -](?:check|test)|check your \w+|solutions?|answers?(?: key)?"
+    r"|exercises?|problems|quiz|self[ -](?:check|test)|answer key|answers|solutions"
     r"|(?:ejercicios|exerc[ií]c\w+s|esercizi|preguntas|übungs?\w*)(?: de .+)?|aufgaben?"
-    r"|soluci[oó]n|respuestas?|lösung(?:en)?|compruebe .+",
+    r"|respuestas|lösungen",
+    Role.WORKED: r"solution|answer|check your \w+|try it|soluci[oó]n|respuesta|compruebe .+|lösung",
     Role.OTHER: r"references?|bibliogra\w+|works cited|(?:foot|end)notes|sources|contents"
     r"|(?:further|suggested|recommended) (?:readings?|resources)|acknowledge?ments?|see also"
     r"|external links|refer[eê]ncias|références|literatur(?:verzeichnis)?",
@@ -62,7 +67,7 @@ _PROMISE = regex.compile(
 )
 _CAPTION = regex.compile(
     r"(?i:fig(?:ure|ura|\.)|tab(?:le|la|elle|leau)|abb(?:\.|ildung)|listing|exhibit) ?"
-    r"[\dA-Z]?\d*(?:[.-]\d+)*(?<=\d)(?:[:.]| [^\p{Ll}]|$)"
+    r"[\dA-Z]?\d*(?:[.-]\d+)*(?<=\d)(?:[:.](?!\d)| [^\p{Ll}]|$)"
 )
 _CODE = regex.compile(r"^(?:>>>|\$ |#include)|[;{}]$(?<=[=(].*)")
 _WORDS = regex.compile(r"\p{L}[\p{L}\p{M}]+")
@@ -86,27 +91,39 @@ def with_only(chapter: Chapter, blocks: list[Block], *roles: Role) -> Chapter:
 
 def _blocks(chapter: Chapter) -> Iterator[Block]:
     under = Role.GLOSSARY if _announced(chapter.title) is Role.GLOSSARY else Role.TEXT
-    whole, section, level, listing = under, "", 0, False
+    whole, section, level, previous = under, "", 0, None
     for index, paragraph in enumerate(chapter.paragraphs):
         words = paragraph.plain.strip()
         is_heading = paragraph.kind is ParagraphKind.HEADING
         announced = _announced(words) if is_heading or _is_label(paragraph) else None
-        if announced:
-            under, level, listing, role = announced, paragraph.level, False, Role.OTHER
+        if announced is Role.WORKED and under is Role.QUESTIONS:
+            role = under
+        elif announced:
+            under, level, role = announced, paragraph.level, Role.OTHER
         elif is_heading and under is not Role.TEXT and 0 < level < paragraph.level:
             role = Role.OTHER  # a part of the summary or of the exercises
         elif is_heading:
             under, section, role = whole, _NUMBER.sub("", words), Role.HEADING
         elif under in (Role.TEXT, Role.OBJECTIVES) and _PROMISE.fullmatch(words):
-            under, level, listing, role = Role.OBJECTIVES, 0, False, Role.OTHER
+            under, level, role = Role.OBJECTIVES, 0, Role.OTHER
         else:
-            # Objectives are a list, and the text goes on after it with no heading.
-            if under is Role.OBJECTIVES and paragraph.kind in _LISTS:
-                listing = True
-            elif under is Role.OBJECTIVES and (listing or len(words) > 250):
+            if _text_resumes(paragraph, under, previous):
                 under = Role.TEXT
             role = under if _is_wording(paragraph, under) else Role.OTHER
-        yield Block(index, paragraph, role, section)
+        previous = Block(index, paragraph, role, section)
+        yield previous
+
+
+def _text_resumes(paragraph: Paragraph, under: Role, previous: Block | None) -> bool:
+    """Whether the running text goes on here, as it does with no heading after some boxes."""
+    if paragraph.kind is not ParagraphKind.PROSE or previous is None:
+        return False
+    is_long = len(paragraph.plain) > LONG_PARAGRAPH
+    if under is Role.OBJECTIVES:
+        return is_long or previous.paragraph.kind in _LISTS
+    is_first = previous.paragraph.kind is ParagraphKind.HEADING
+    has_term = any(Style.BOLD in span.style for span in paragraph.text[1:])
+    return under is Role.WORKED and not is_first and (is_long or has_term)
 
 
 def _announced(heading: str) -> Role | None:

@@ -1,21 +1,19 @@
 """A term, and the best of what its chapter says that it means."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import regex
 
 from core.study.grading.lexicon import frequency
 from core.study.outline.aids import GlossaryEntry
-from core.study.outline.definitions.after_term import opens_clause
-from core.study.outline.definitions.frames import Frame, Meaning
-from core.study.outline.definitions.meanings import meaning_of
+from core.study.outline.definitions.frames import CONFIDENCE, Frame, Meaning
+from core.study.outline.definitions.sequels import filled_out, meanings_from
 from core.study.outline.definitions.setting import setting_of, widened
 from core.study.outline.grammar import Grammar
 from core.study.outline.keys import holds, key_of
 from core.study.outline.statements import Concordance, Mention
-from core.study.outline.types import SURE, Form
-from core.study.prose.sentences import length_of
+from core.study.outline.types import FAIR
 
 MENTIONS_READ = 12
 RARE = 1500  # times in the corpus of the word list
@@ -26,7 +24,8 @@ _LABEL = regex.compile(
     r"(?i)(?:(?:\w+ )?notes?|tips?|warning|caution|hint|sources?|see|also|e\.g|update|answer"
     r"|question|summary|remember|important|credit|https?|nota|beweis|bemerkung"
     r"|(?:step|figure|table|chapter|part|example|exercise|ejemplo|paso|beispiel)s?(?: [\dA-Z.]+)?"
-    r"|\w+ \d+(?:\.\d+)+|(?:definition|theorem|lemma|corollary|case|premise|problem|satz) \d+)"
+    r"|\w+ \d+(?:\.\d+)+|(?:definition|theorem|lemma|corollary|case|premise|problem|solution|satz)"
+    r" \d+)"
 )
 
 
@@ -73,64 +72,40 @@ def read_term(
     mentions = concordance.mentions(text)
     at = introduced.statement.index if introduced else 0
     nearest = sorted(mentions, key=lambda one: abs(one.statement.index - at - 0.5))
-    term = Term(text, mentions, introduced or next(iter(mentions), None))
-    for mention in filter(None, (introduced, *nearest[:MENTIONS_READ])):
+    readings: list[tuple[Mention, Meaning]] = []
+    for mention in dict.fromkeys(filter(None, (introduced, *nearest[:MENTIONS_READ]))):
         distance = abs(mention.statement.index - at) if introduced else 0
-        is_same = not distance and introduced is not None
-        if not is_same and widened(mention, grammar).start < mention.start:
+        is_known = introduced is not None and not distance
+        if not is_known and widened(mention, grammar).start < mention.start:
             continue  # "memory" in "motor memory"
-        if meaning := _with_sequel(mention, is_same, concordance, grammar):
-            doubt = 0 if not distance else 0.07 if distance <= NEARBY else 0.19
-            if meaning.confidence - doubt > max(term.confidence, FAINT):
-                meaning = replace(meaning, confidence=meaning.confidence - doubt)
-                term = replace(term, introduced=mention, meaning=meaning)
+        doubt = 0 if not distance else 0.07 if distance <= NEARBY else 0.19
+        readings += (
+            (mention, replace(meaning, confidence=meaning.confidence - doubt))
+            for meaning in meanings_from(mention, is_known, concordance, grammar)
+            if distance <= NEARBY or _is_explicit(meaning, grammar)
+        )
+    readings.sort(key=lambda reading: -reading[1].confidence)
+    term = Term(text, mentions, introduced or next(iter(mentions), None))
+    if readings and readings[0][1].confidence > FAINT:
+        best, meaning = readings[0]
+        near = (
+            other
+            for mention, other in readings[1:]
+            if abs(mention.statement.index - best.statement.index) <= NEARBY
+        )
+        meaning = filled_out(meaning, near)
+        if meaning.confidence >= FAIR or best.statement.index == at or not introduced:
+            term = replace(term, introduced=best, meaning=meaning)
     settings = (setting_of(one, grammar) for one in (introduced, term.introduced) if one)
     return with_aliases(term, *(alias for setting in settings for alias in setting.aliases))
+
+
+def _is_explicit(meaning: Meaning, grammar: Grammar) -> bool:
+    """Whether it is plainly a definition, and so counts wherever in the chapter it stands."""
+    is_aside = meaning.frame is Frame.APPOSITION and not grammar.is_english
+    return meaning.confidence >= CONFIDENCE[Frame.CONDITION] and not is_aside
 
 
 def with_aliases(term: Term, *aliases: str) -> Term:
     others = {key_of(one): one for one in (*term.aliases, *aliases) if not holds(term.text, one)}
     return replace(term, aliases=tuple(others.values()))
-
-
-def _with_sequel(
-    mention: Mention, is_known: bool, concordance: Concordance, grammar: Grammar
-) -> Meaning | None:
-    """A mention's meaning, helped by a next sentence that goes on with "It" or "This"."""
-    meaning = meaning_of(mention, grammar, is_known)
-    if not is_known or (meaning and meaning.confidence >= SURE + 0.05):
-        return meaning
-    for pronoun in _pronouns(mention, concordance, grammar):
-        sequel = meaning_of(pronoun, grammar, is_known=False)
-        if not sequel or not sequel.text or holds(sequel.text, mention.term):
-            continue
-        if meaning and meaning.text and sequel.frame is not Frame.DEFINES:
-            link = "; it " if sequel.form is Form.PREDICATE else "; "
-            link = "; they " if link != "; " and _is_plural(pronoun) else link
-            confidence = max(meaning.confidence, sequel.confidence - 0.1)
-            if length_of(meaning.text) < 16 and min(meaning.confidence, sequel.confidence) > 0.4:
-                return replace(
-                    meaning, text=meaning.text + link + sequel.text, confidence=confidence
-                )
-        if sequel.confidence - 0.08 > (meaning.confidence if meaning else 0):
-            return replace(sequel, confidence=sequel.confidence - 0.08)
-    return meaning
-
-
-def _is_plural(pronoun: Mention) -> bool:
-    return pronoun.term.startswith(("They", "These"))
-
-
-def _pronouns(mention: Mention, concordance: Concordance, grammar: Grammar) -> Iterator[Mention]:
-    """The subject of the next sentence, if it can only stand for the term."""
-    following = concordance.beside(mention.statement, 1)
-    if not following or not grammar.is_english:
-        return
-    setting = setting_of(mention, grammar)
-    is_subject = not grammar.has_verb(setting.before) and opens_clause(setting.before, grammar)
-    is_topic = is_subject or (setting.after == "." and grammar.ending(" <copula> ", setting.before))
-    if (it := regex.match(r"(?:It|They|These|This)(?= )", following.text)) and is_topic:
-        yield Mention(following, 0, it.end())
-    this = regex.match(r"(?:This|These) (?:[\w-]+ )??(\w+)(?= )", following.text)
-    if this and (is_subject or holds(mention.term, this[1])) and not grammar.has_verb(this[0]):
-        yield Mention(following, 0, this.end())

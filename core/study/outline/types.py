@@ -7,6 +7,8 @@ from core.study.outline.citations import without_citations
 
 # A definition with at least this confidence is fit to be the key of a card or a question.
 SURE = 0.7
+# One with at least this is fit for a draft, which the learner sees before keeping it.
+FAIR = 0.6
 
 
 class Kind(StrEnum):

@@ -2,7 +2,7 @@
 
 Any noun phrase can look defined, as "the result" does in "the result is a new cell". So each gets
 a likelihood of being a term: its log-odds are the sum of the weights of the signs that it shows.
-The weights are rounded from a logistic regression on the glossaries of five textbooks.
+The weights come from a logistic regression on five textbooks' glossaries, adjusted by hand.
 """
 
 import math
@@ -19,7 +19,7 @@ from core.study.outline.tagging import tags_of
 from core.study.outline.terms import FAINT, Term, could_be_term, is_rare, read_term
 from core.study.prose.languages import WORD
 
-LIKELY = 0.25  # the least likelihood at which a phrase is kept
+LIKELY = 0.29  # the least likelihood at which a phrase is kept
 MAX_UNMARKED = 200
 SHORT_TEXT = 100  # sentences, below which a term has less and less chance to recur
 
@@ -34,26 +34,28 @@ _FRAME_WEIGHTS = {
     Frame.CONSISTS: -2.4,
     Frame.REVERSED: -2.8,
     Frame.STATES: -2.8,
-    Frame.APPOSITION: -3.0,
+    Frame.APPOSITION: -2.8,
     Frame.WITHIN: -3.6,
     Frame.PREDICATE: -4.1,
 }
+_EXPLAINING = (Frame.APPOSITION, Frame.CALLED, Frame.NAMED)
 _WEIGHTS = {
     "other name": 1.5,
     "heading": 1.3,
     "rare": 1.0,
     "short text": 0.8,
     "doctrine": 1.0,
+    "beside a cue": 0.8,
     "recurs": 0.6,
     "taken up": 0.6,
     "generic": 0.5,
     "in a heading": 0.4,
     "compound": 0.4,
-    "named thing": 0.5,
+    "explained name": 1.3,
     "long": -0.5,
-    "translation": -0.6,
+    "translation": -1.0,
     "used earlier": -0.7,
-    "second name": -0.8,
+    "second name": -1.1,
     "stressed": -1.0,
     "person": -1.0,
     "past": -1.3,
@@ -107,6 +109,7 @@ def signs(
     last_tag = tags_of(statement.text[: mention.end])[-1] if grammar.is_english else ""
     is_name = last_tag == "P" and not text.isupper()
     has_article = bool(grammar.ending(r"\b<article>", mention.before))
+    is_person = is_name and not has_article and not text.endswith("s") and "’s" not in text
     is_owned = grammar.ending(r"\b(?:its|their|his|her|<pointing>) ", mention.before)
     brevity = min(max(math.log(SHORT_TEXT / len(concordance.statements)), 0), 2.5)
     has_symbol = any(len(word) == 1 for word in words[-1:]) and not is_name
@@ -116,6 +119,7 @@ def signs(
         "taken up": any(0 < distance <= 3 for distance in distances),
         "used earlier": math.log1p(sum(distance < -2 for distance in distances)),
         "short text": brevity * (_FRAME_WEIGHTS[meaning.frame] >= _FRAME_WEIGHTS[Frame.CONSISTS]),
+        "beside a cue": not grammar.is_english,  # other languages offer no other phrases
         "heading": key in headings,
         "in a heading": any(f" {key} " in f" {heading} " for heading in headings),
         "stressed": text in statement.italic or mention.before.endswith(("“", '"')),
@@ -129,8 +133,8 @@ def signs(
         "doctrine": text.lower().endswith(("ism", "ismo")),
         "vague": grammar.is_vague(text) or bool(is_owned) or has_symbol,
         "cut short": last_tag == "J" or setting.after.startswith((" of ", "’s")),
-        "named thing": is_name and len(words) > 1 and has_article,
-        "person": is_name and not has_article and not text.endswith("s"),
+        "explained name": is_name and not is_person and meaning.frame in _EXPLAINING,
+        "person": is_person,
         "past": bool(grammar.match(r" (?:was|were|had|\w+ed) ", setting.after)),
         "translation": meaning.text.startswith(("“", '"')),
         "generic": bool(grammar.ending(r"\b(?:an?|una?) ", mention.before)),

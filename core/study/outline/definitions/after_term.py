@@ -8,7 +8,7 @@ import regex
 from core.study.outline.definitions.frames import Frame, Meaning
 from core.study.outline.definitions.setting import Setting
 from core.study.outline.grammar import Grammar
-from core.study.outline.tagging import tags_of
+from core.study.outline.tagging import tagged, tags_of
 from core.study.outline.types import Form
 from core.study.prose.sentences import length_of
 
@@ -64,10 +64,19 @@ def _predicate(after: str, grammar: Grammar, is_known: bool) -> Meaning | None:
     cue = grammar.match(rf" <copula> {_HEDGE}", after)
     rest = after[cue.end() :] if cue else ""
     if cue and (grammar.opens_noun_phrase(rest) or (is_known and not grammar.is_english)):
-        return Meaning(rest, Frame.COPULA)
+        return Meaning(_in_two(rest, grammar), Frame.COPULA)
     if cue or (after[:1] == " " and grammar.opens_with_verb(after[1:])):
         return Meaning(after, Frame.PREDICATE, Form.PREDICATE)
     return None
+
+
+def _in_two(text: str, grammar: Grammar) -> str:
+    """ "The deepest layer and holds the skin" as "the deepest layer that holds the skin"."""
+    tokens = tagged(text) if grammar.is_english else None
+    if not tokens or not (first := regex.match(r"[^WV,]*(?=C(?:V|S[DJ]))", tokens.tags)):
+        return text
+    start, end = tokens.spans[first.end()]
+    return f"{text[:start]}that{text[end:]}" if text[start:end] == "and" else text
 
 
 def _phrase(text: str, frame: Frame, grammar: Grammar) -> Meaning:
@@ -77,29 +86,40 @@ def _phrase(text: str, frame: Frame, grammar: Grammar) -> Meaning:
 
 def as_quality(setting: Setting, grammar: Grammar) -> Iterator[Meaning]:
     """ "A graph is X if it has no cycle", as "said of a graph if it has no cycle"."""
-    cue = grammar.match(r"(?: <of> \w+)?,? (?=<condition> )", setting.after)
+    cue = grammar.match(r"(?: <of> \w+)?(?:,(?! when))? (?=<condition> )", setting.after)
     if cue and (subject := grammar.match(_HAS_QUALITY, setting.before)):
         it, condition = grammar.uncapitalised(subject["it"]), setting.after[cue.end() :]
         text = f"said of {it} {condition}" if grammar.is_english else f"{it}, {condition}"
-        if grammar.opens_noun_phrase(it):
+        if grammar.opens_noun_phrase(it) and not grammar.match("the ", it):
             yield Meaning(text, Frame.CONDITION, Form.CLAUSE)
 
 
 def set_off(setting: Setting, grammar: Grammar, opens_line: bool) -> Iterator[Meaning]:
     """What brackets, a dash, a colon or a comma add to a term."""
     before, after = setting.before, setting.after
-    if setting.gloss and grammar.opens_noun_phrase(setting.gloss):
+    if setting.gloss and (not grammar.is_english or grammar.opens_noun_phrase(setting.gloss)):
         yield Meaning(setting.gloss, Frame.APPOSITION)
     if dash := grammar.match(_DASH, after):
         rest = after[dash.end() :]
         rest = rest if opens_line or "—" not in dash[0] else rest.partition("—")[0]
         rest = grammar.pattern("^(?:<that_is>|or|(?:this|these) <copula>) ").sub("", rest)
         if opens_line:
-            yield _phrase(rest, Frame.LISTED, grammar)
+            yield _phrase(_unpointed(rest, grammar), Frame.LISTED, grammar)
         elif "=" not in dash[0] and not grammar.match(r"(?:<joins>|such as|for|like) ", rest):
             yield _phrase(rest, Frame.APPOSITION, grammar)
     elif grammar.match(r", | (?:in which|whereby) ", after):
         yield from _after_comma(before, after.removeprefix(",")[1:], grammar)
+
+
+def _unpointed(text: str, grammar: Grammar) -> str:
+    """ "This ridge extends along the jaw" as "the ridge that extends along the jaw"."""
+    if not grammar.is_english or not text.startswith(("This ", "These ")):
+        return text
+    tokens = tagged(text)
+    if not (subject := regex.match(r"D[^VW]*?[NS)](?=R?V)", tokens.tags)):
+        return text
+    end = tokens.spans[subject.end() - 1][1]
+    return f"the {text[:end].partition(' ')[2]} that{text[end:]}"
 
 
 def _after_comma(before: str, rest: str, grammar: Grammar) -> Iterator[Meaning]:
@@ -124,7 +144,8 @@ def _after_comma(before: str, rest: str, grammar: Grammar) -> Iterator[Meaning]:
 def _renames(before: str, phrase: str, grammar: Grammar) -> bool:
     """Whether a phrase after a term and a comma renames it, and is no next item or main clause."""
     phrase = grammar.trimmed(phrase)
-    if grammar.has_verb(phrase) or not grammar.opens_noun_phrase(phrase):
+    is_class = not grammar.is_english and grammar.match(r"\w{4,}(?: \w+)? <relative> ", phrase)
+    if grammar.has_verb(phrase) or not (is_class or grammar.opens_noun_phrase(phrase)):
         return False
     if not grammar.is_english:
         is_item = regex.search("[,(]", " ".join(phrase.split()[:3])) or length_of(phrase) < 4

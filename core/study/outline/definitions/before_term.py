@@ -9,6 +9,7 @@ from core.study.outline.definitions.setting import Setting
 from core.study.outline.grammar import Grammar
 from core.study.outline.tagging import tagged
 from core.study.outline.types import Form
+from core.study.prose.sentences import length_of
 
 _WHEN = r"(?P<clause>(?:when|if|cuando|si) .+), (?:it|this|they|that|esto|(?:this|the) \w+)$"
 _DANGLES = r"\b(?:<relative>|that|what|<joins>|it|they|<pointing>)"
@@ -24,8 +25,9 @@ def naming(setting: Setting, grammar: Grammar) -> Iterator[Meaning]:
             yield from _called(before[: cue.start()], grammar)
     elif cue := grammar.ending(r"(?:, | \(| |—)(?:also |often |\w+ly )?<called> ", before):
         yield Meaning("", Frame.NAMED)
-        if grammar.is_english:
-            yield from _named(before[: cue.start()], after, grammar)
+        yield from _named(before[: cue.start()], after, grammar)
+    elif grammar.ending(r"\b(?:term|name|word) for [^,;]+ <copula> ", before):
+        yield Meaning("", Frame.NAMED)
     elif grammar.match(_ENDS, after) and (cue := grammar.ending(" <copula> ", before)):
         subject = _last_clause(before[: cue.start()], grammar)
         if grammar.match("<article>", subject) and not grammar.has_verb(subject):
@@ -45,11 +47,16 @@ def _called(before: str, grammar: Grammar) -> Iterator[Meaning]:
 
 def _named(before: str, after: str, grammar: Grammar) -> Iterator[Meaning]:
     """In "… a muscle called X that lifts a hair", the noun phrase and what follows the term."""
-    phrase, tokens = _last_clause(before, grammar), tagged(before)
+    phrase = _last_clause(before, grammar)
     is_whole = grammar.opens_noun_phrase(phrase) and not grammar.has_verb(phrase)
+    # Without parts of speech, only a short phrase can be trusted to hold no verb.
+    is_whole = is_whole and (grammar.is_english or length_of(phrase) <= 6)
     if is_whole and grammar.is_qualified(phrase) and "," not in phrase:
         yield Meaning(phrase, Frame.CALLED)
         return
+    if not grammar.is_english:
+        return
+    tokens = tagged(before)
     nouns = regex.search(r"D?(?:R?[JE],?)*[NS]+$", tokens.tags)
     if nouns and (tail := regex.match(r",? (that|which|where|in which) ", after)):
         phrase = grammar.uncapitalised(before[tokens.spans[nouns.start()][0] :])

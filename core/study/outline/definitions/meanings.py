@@ -18,9 +18,7 @@ _SYMBOL = regex.compile(r"[^\p{L}\p{M}\s,’'“”-]")
 _OF_A_SUBJECT = (Frame.COPULA, Frame.PREDICATE, Frame.HAPPENS, Frame.CONSISTS)
 _ADDRESS = regex.compile(r"://|\w\.(?:com|org|net)\b")
 _INCIDENTAL = r"(?:can|may|might|could|will|would|should|ha(?:s|ve) been|do(?:es)? not|also) "
-_UNFINISHED = (
-    r"\b(?:as|that|of|by|follows|parts|types|steps|ways|the (?:form|formula)|<copula>|<condition>)"
-)
+_UNFINISHED = r"\b(?:as|that|of|by|follows|parts|types|steps|ways|the (?:form|formula)|because|<copula>|<condition>)"
 
 
 def meaning_of(mention: Mention, grammar: Grammar, is_known: bool) -> Meaning | None:
@@ -68,6 +66,8 @@ def _doubt(meaning: Meaning, setting: Setting, grammar: Grammar) -> float:
         (length < 2 and not is_listed, 0.1),
         (length < 3 and not is_listed, 0.1),
         ((is_bare or length < 4) and not is_listed, 0.15),
+        (is_bare and grammar.is_vague(text) and not is_listed, 0.15),
+        (length < 7 and grammar.pattern(r"\b(?:they|them|it)\b").search(text), 0.15),
         (meaning.frame is Frame.PREDICATE and length < 7, 0.07),
         (grammar.match(r"(?:<copula> )?<opinion>\b", text), 0.12 if is_restricted else 0.32),
         (grammar.pattern(r"\b<pointing>\b").search(text) and not is_listed, 0.22),

@@ -1,0 +1,155 @@
+from random import Random
+
+import pytest
+
+from bot.formats.readings.reader import read_text
+from core.exams.cards.notes import pasted
+from core.study.outline.building import outline_of
+from core.study.outline.keys import holds, key_of
+from core.study.outline.types import Basis, Form, Kind
+from core.study.prose.gaps import GAP
+
+
+def concept(notes, term, language=""):
+    return outline_of(pasted(notes).chapter, language).concept(key_of(term))
+
+
+# fmt: off
+DEFINED = [
+    ("A **levee** is a bank of silt that holds a river in (Ames & Roy, 1999).",
+     "a bank of silt that holds a river in"),
+    ("**Runoff** refers to water that flows over the ground; we return to it later.",
+     "water that flows over the ground"),
+    ("The line between two river basins is called a **divide**.",
+     "the line between two river basins"),
+    ("The **thalweg**, the deepest line of a channel, shifts after each flood.",
+     "the deepest line of a channel"),
+    ("Wells tap an **aquifer**, which is a layer of rock that holds water.",
+     "a layer of rock that holds water"),
+    ("**Flooding** occurs when a channel cannot hold its water.",
+     "when a channel cannot hold its water"),
+    ("When a river takes over the headwaters of another, it is called **piracy**.",
+     "when a river takes over the headwaters of another"),
+    ("A stream is **perennial** if it flows all through the year.",
+     "said of a stream if it flows all through the year"),
+    ("The river drops a ridge called a **bar** that splits the channel in two.",
+     "a ridge that splits the channel in two"),
+    ("The **discharge** of a river is the volume of water that passes each second.",
+     "the volume of water that passes each second"),
+    ("An **ephemeral** stream is one that flows only after rain.",
+     "one that flows only after rain"),
+    ("**Gradualism** is the view that valleys, and thus hills, are made by slow change.",
+     "the view that valleys, and thus hills, are made by slow change"),
+    ("A **fjord** is a deep inlet. It lies in a valley that a glacier once cut.",
+     "a deep inlet; lies in a valley that a glacier once cut"),
+    ("Un **meandro** es una curva que forma un río en el terreno llano.",
+     "una curva que forma un río en el terreno llano"),
+    ("Ein **Mäander** ist eine Schleife, die ein Fluss in der Ebene bildet.",
+     "eine Schleife, die ein Fluss in der Ebene bildet"),
+    ("Un **méandre** est une courbe que forme une rivière dans la plaine.",
+     "une courbe que forme une rivière dans la plaine"),
+]
+# fmt: on
+
+
+@pytest.mark.parametrize(("sentence", "definition"), DEFINED)
+def test_a_marked_term_gets_its_definition(sentence, definition):
+    found = concept(sentence, sentence.split("**")[1])
+    assert (found.definition, found.marked, found.basis) == (definition, True, Basis.TEXT)
+    assert found.is_sure
+
+
+@pytest.mark.parametrize(
+    ("sentence", "term"),
+    [
+        ("A levee is a bank of silt that holds a river in.", "levee"),
+        ("The line between two river basins is called a watershed.", "watershed"),
+        ("La erosión es el desgaste de la roca por el agua y el viento.", "erosión"),
+        ("Эрозия — это разрушение горных пород водой и ветром.", "Эрозия"),
+        ("侵蚀是指水和风对岩石的破坏过程。", "侵蚀"),
+    ],
+)
+def test_a_term_needs_no_mark(sentence, term):
+    found = concept(sentence, term)
+    assert found.definition in sentence.replace("The", "the")
+    assert (found.is_sure, found.marked) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "**Erosion** is an important topic.",
+        "**Erosion** is the opposite of deposition.",
+        "**Erosion** is the second kind of change.",
+        "**Erosion** is the cause of this problem.",
+        "**Erosion** is a sum of the form",
+        "Is **erosion** a process that wears rock away?",
+        "They studied **erosion**, the soil, and the weather of the valley.",
+        "**Erosion** is the erosion of rock by water.",
+    ],
+)
+def test_what_is_no_definition_is_not_sure(sentence):
+    assert not concept(sentence, "erosion").is_sure
+
+
+def test_a_phrase_that_only_looks_defined_is_no_concept():
+    notes = "The main reason is the slope of the land. The result is a valley with steep sides."
+    assert outline_of(pasted(notes).chapter).concepts == ()
+
+
+def test_other_names_the_class_and_the_kind_are_kept():
+    found = concept(
+        "**Mass wasting (MW)**, also called slumping, is the movement of soil down a slope.",
+        "mass wasting",
+    )
+    assert (found.term, set(found.aliases)) == ("mass wasting", {"MW", "slumping"})
+    assert (found.abbreviation, found.parent) == ("MW", "movement")
+    assert (found.kind, found.form) == (Kind.PROCESS, Form.NOUN)
+
+
+def test_a_term_that_is_only_named_has_a_cloze_with_what_it_leans_on():
+    found = concept(
+        "A bend is cut off and holds still water. This is known as an **oxbow**.", "oxbow"
+    )
+    assert found.cloze == f"A bend is cut off and holds still water. This is known as an {GAP}."
+    assert not found.definition
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Stimulus", "stimuli"),
+        ("short-term memory", "Short term memories"),
+        ("mnemonic device", "mnemonic devices"),
+        ("matrix", "matrices"),
+        ("teoría", "teorías"),
+        ("ion metálico", "iones metálicos"),
+    ],
+)
+def test_spellings_of_a_term_share_a_key(one, other):
+    assert key_of(one) == key_of(other)
+
+
+def test_different_terms_do_not():
+    terms = ["monarch", "monarchy", "C", "C++", "mitosis", "meiosis", "class", "clause"]
+    assert len(set(map(key_of, terms))) == len(terms)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_shuffled_words_break_no_promise(seed):
+    chance, words = Random(seed), " ".join(sentence for sentence, _ in DEFINED[:13]).split()
+    pieces = (" ".join(words[at : at + 5]) for at in chance.choices(range(len(words)), k=120))
+    source = "# Rivers\n\n" + "".join(
+        one + chance.choice([" ", " ", ". ", "\n\n"]) for one in pieces
+    )
+    chapter = read_text(source, "rivers.md").chapters[0]
+    outline = outline_of(chapter)
+    keys = [one.key for one in outline.concepts]
+    assert keys
+    assert len(set(keys)) == len(keys)
+    for one in outline.concepts:
+        assert not holds(one.definition, one.term)
+        assert not holds(one.cloze, one.term)
+        assert 0 <= one.confidence <= 1
+        assert all(one.key not in outline.concept(key).builds_on for key in one.builds_on)
+        assert all(said.text in chapter.paragraphs[said.paragraph].plain for said in one.passages)
