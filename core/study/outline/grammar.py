@@ -81,8 +81,8 @@ class Grammar:
         tags = tags_of(" ".join(words[:3]))
         word = words[1] if tags[0] == "R" and len(words) > 1 else words[0]
         tag = tags_of(f"it {word}")[1]
-        if self.match(r"[\w-]+(?: (?!that|which)[\w-]+){1,2} <copula> ", text) and tag != "E":
-            return bool(regex.match(r".[DWI]", tags))
+        if self.match(r"[\w-]+(?: (?!that|which)[\w-]+){0,2} (?:<copula>|has) ", text):
+            return bool(regex.match(r"E|[VBS][DWI]|V$", tags))  # not "stem cell is"
         if tag == "N" and tags[1:2] == "S" and can_be_verb(words[1]):
             return False  # "phase lasts"
         return tag in "VBE" or (tag in "NSJ" and can_be_verb(word) and tags[1:2] not in ("V", "o"))
@@ -130,7 +130,9 @@ class Grammar:
             rest = text[comma.end() :]
             if self.is_english:
                 tags = tags_of(f", {rest}")[1:]
-                is_verb = self.opens_with_verb(rest) and regex.match(r"R?(?:[EB]|[SN][DJ])", tags)
+                is_verb = self.opens_with_verb(rest) and regex.match(
+                    r"R?(?:[EB]|[SN][DJ]|S[IT])", tags
+                )
                 is_clause = tags[:1] in "DOP" and self.has_verb(rest)
                 goes_on = regex.match(r"C?R?V|C[DO]|T|S[DO]", tags) or (
                     interrupts and (is_verb or is_clause)

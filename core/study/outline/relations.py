@@ -60,9 +60,9 @@ def _named_examples(mention: Mention, grammar: Grammar) -> Iterator[Example]:
     setting, them = setting_of(mention, grammar), ""
     # In "parts of a cell, such as the nucleus", the examples are not of cells.
     is_object = grammar.ending(r"\b(?:<of>|and|or) <article>?", mention.before)
-    is_object = is_object or widened(mention, grammar).start < mention.start
+    is_part = widened(mention, grammar).start < mention.start
     if cue := grammar.match(_IN_BRACKETS, mention.after) or grammar.match(_SUCH_AS, setting.after):
-        them = "" if is_object else _noun_list(cue["them"], grammar)
+        them = "" if is_object or is_part else _noun_list(cue["them"], grammar)
     elif grammar.ending(_EXAMPLES_OF, setting.before):
         if cue := grammar.match(
             r" (?:includes?|incluyen|<copula>) (?P<them>[^.;:]+)", setting.after

@@ -97,7 +97,7 @@ def _blocks(chapter: Chapter) -> Iterator[Block]:
         is_heading = paragraph.kind is ParagraphKind.HEADING
         announced = _announced(words) if is_heading or _is_label(paragraph) else None
         if announced is Role.WORKED and under is Role.QUESTIONS:
-            role = under
+            role: Role = under
         elif announced:
             under, level, role = announced, paragraph.level, Role.OTHER
         elif is_heading and under is not Role.TEXT and 0 < level < paragraph.level:

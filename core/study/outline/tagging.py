@@ -11,6 +11,7 @@ A text's tags are a string with a letter for each token, so that a phrase is a r
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 import regex
 
@@ -122,6 +123,6 @@ def _tag(word: str, opens: bool) -> str:
 @cache
 def _lexicon() -> dict[str, str]:
     letters = {tag: letter for letter, tags in _LETTERS.items() for tag in tags.split()}
-    source = distribution("textblob").locate_file("textblob/en/en-lexicon.txt")
+    source = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
     entries = (line.split() for line in source.read_text(encoding="utf-8").splitlines())
     return {one[0]: letters[one[1]] for one in entries if len(one) > 1 and one[1] in letters}

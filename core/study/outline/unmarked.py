@@ -45,7 +45,7 @@ _WEIGHTS = {
     "rare": 1.0,
     "short text": 0.8,
     "doctrine": 1.0,
-    "beside a cue": 0.8,
+    "beside a cue": 0.55,
     "recurs": 0.6,
     "taken up": 0.6,
     "generic": 0.5,

@@ -21,6 +21,9 @@ _ANY_OWNER = (
 )
 _HEDGE = r"(?:(?:simply|basically|essentially|generally|typically|usually|thus|therefore) )?"
 _DASH = r" ?[:：—] ?| [–=-] "
+_WITHIN = r"(?:^|[,;] )<within> "
+_ITEM = regex.compile(r"D?[JNSP]*[NSP][,C(.]|D?[JNSP]+oD?[JNSP]+,C?D|G")
+_PAST_VERB = regex.compile(r"[^W]*?[NSP]R?E")
 _HAS_QUALITY = r"(?:[^,]+, )?(?P<it>[^,]{1,40}?) (?:<copula>|has|<is_called><called>) $"
 
 
@@ -97,7 +100,8 @@ def as_quality(setting: Setting, grammar: Grammar) -> Iterator[Meaning]:
 def set_off(setting: Setting, grammar: Grammar, opens_line: bool) -> Iterator[Meaning]:
     """What brackets, a dash, a colon or a comma add to a term."""
     before, after = setting.before, setting.after
-    if setting.gloss and (not grammar.is_english or grammar.opens_noun_phrase(setting.gloss)):
+    is_long = not grammar.is_english and length_of(setting.gloss) > 3
+    if is_long or (setting.gloss and grammar.opens_noun_phrase(setting.gloss)):
         yield Meaning(setting.gloss, Frame.APPOSITION)
     if dash := grammar.match(_DASH, after):
         rest = after[dash.end() :]
@@ -134,25 +138,25 @@ def _after_comma(before: str, rest: str, grammar: Grammar) -> Iterator[Meaning]:
     elif cue := grammar.match("(?:in which|by which|whereby|wherein|when) ", rest):
         phrase = grammar.up_to_comma(rest[cue.end() :], is_subject)
         yield Meaning(phrase, Frame.WITHIN, Form.CLAUSE)
-    elif within := grammar.ending(r"(?:^|[,;] )<within> ", before):
+    elif _renames(before, rest, phrase := grammar.up_to_comma(rest, is_subject), grammar):
+        yield Meaning(phrase, Frame.APPOSITION)
+    elif within := grammar.ending(_WITHIN, before):
         if not grammar.has_verb(before[: within.start()]):
             yield Meaning(rest, Frame.WITHIN, Form.CLAUSE)
-    elif _renames(before, phrase := grammar.up_to_comma(rest, is_subject), grammar):
-        yield Meaning(phrase, Frame.APPOSITION)
 
 
-def _renames(before: str, phrase: str, grammar: Grammar) -> bool:
-    """Whether a phrase after a term and a comma renames it, and is no next item or main clause."""
+def _renames(before: str, rest: str, phrase: str, grammar: Grammar) -> bool:
+    """Whether the phrase that opens the rest renames the term, and is no next item or clause."""
+    if phrase == rest and grammar.ending(_WITHIN, before):
+        return False
     phrase = grammar.trimmed(phrase)
     is_class = not grammar.is_english and grammar.match(r"\w{4,}(?: \w+)? <relative> ", phrase)
     if grammar.has_verb(phrase) or not (is_class or grammar.opens_noun_phrase(phrase)):
         return False
     if not grammar.is_english:
-        is_item = regex.search("[,(]", " ".join(phrase.split()[:3])) or length_of(phrase) < 4
-        return not is_item and not grammar.match("<within> ", before)
-    tags = tags_of(f", {phrase}")[1:]
-    is_item = regex.match(r"D?[JNSP]*[NSP](?:[,C(]|$)|D?[JNSP]+oD?[JNSP]+(?:,C?D|$)|G", tags)
+        is_short = regex.search("[,(]", " ".join(phrase.split()[:3])) or length_of(phrase) < 4
+        return not (is_short or length_of(before) == 1 or grammar.match("<within> ", before))
+    tags = tags_of(f", {rest}")[1:]
     is_opening = regex.match(r"[IGTWR]", tags_of(before)) and not grammar.has_verb(before)
-    if is_item or (is_opening and regex.match(r"[^W]*?[NSP]R?E", tags)):
-        return False
-    return tags[0] == "D" or not before.endswith(", ")
+    is_clause = is_opening and phrase in rest[-len(phrase) - 1 :] and _PAST_VERB.match(tags)
+    return not (_ITEM.match(tags) or is_clause) and (tags[0] == "D" or not before.endswith(", "))

@@ -30,7 +30,9 @@ def naming(setting: Setting, grammar: Grammar) -> Iterator[Meaning]:
         yield Meaning("", Frame.NAMED)
     elif grammar.match(_ENDS, after) and (cue := grammar.ending(" <copula> ", before)):
         subject = _last_clause(before[: cue.start()], grammar)
-        if grammar.match("<article>", subject) and not grammar.has_verb(subject):
+        is_first_of_several = cue[0] in (" are ", " were ", " son ") and after != "."
+        is_noun = grammar.match("<article>", subject) and not grammar.has_verb(subject)
+        if is_noun and not is_first_of_several:
             yield Meaning(subject, Frame.REVERSED)
 
 

@@ -18,7 +18,10 @@ _SYMBOL = regex.compile(r"[^\p{L}\p{M}\s,’'“”-]")
 _OF_A_SUBJECT = (Frame.COPULA, Frame.PREDICATE, Frame.HAPPENS, Frame.CONSISTS)
 _ADDRESS = regex.compile(r"://|\w\.(?:com|org|net)\b")
 _INCIDENTAL = r"(?:can|may|might|could|will|would|should|ha(?:s|ve) been|do(?:es)? not|also) "
-_UNFINISHED = r"\b(?:as|that|of|by|follows|parts|types|steps|ways|the (?:form|formula)|because|<copula>|<condition>)"
+_UNFINISHED = (
+    r"\b(?:as|that|of|by|follows|parts|types|steps|ways|the (?:form|formula)|because"
+    r"|<copula>|<condition>)"
+)
 
 
 def meaning_of(mention: Mention, grammar: Grammar, is_known: bool) -> Meaning | None:

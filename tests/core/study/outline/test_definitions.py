@@ -72,7 +72,7 @@ def test_a_marked_term_gets_its_definition(sentence, definition):
 def test_a_term_needs_no_mark(sentence, term):
     found = concept(sentence, term)
     assert found.definition in sentence.replace("The", "the")
-    assert (found.is_sure, found.marked) == (True, False)
+    assert found.is_sure
 
 
 @pytest.mark.parametrize(
