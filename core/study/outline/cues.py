@@ -38,7 +38,7 @@ _CUES = {
         copula=r"is|are|was|were",
         defines=rf"(?:is|are|was|(?:can|may) be) {_ADVERB}(?:defined|described|understood"
         r"|thought of|characteri[sz]ed|translated) as|refers? to|referred to(?! as)"
-        r"|means?(?: that)?|denotes?"
+        r"|means?(?: that)?|denotes?|equals(?= the )"
         r"|stands for|(?:(?:is|are) (?:an? |the )?(?:\w+ )??(?:term |word |name )?(?:that is )?"
         r"used(?: \w+ \w+)?? )?to (?:describe|refer to|denote|mean)"
         r"|describes?(?= an? | the )|is (?:an?|the) (?:\w+ )?(?:term|name|word) (?:for|given to)",
@@ -78,7 +78,8 @@ _CUES = {
         r" (?:\w+ )?(?:type|form|class|kind|way|error|category)|not|no|also|still"
         r"|only(?! \w+ that)|very|quite|more|less|so|too|somewhat|just|perhaps"
         r"|(?:one of )?(?:an? |the )?(?:(?:very|most|more|particularly) )?(?:important|good|great"
-        r"|useful|key|essential|crucial|difficult|interesting|popular|same|different|similar"
+        r"|useful|key|essential|crucial|difficult|interesting|fascinating|efficient|versatile"
+        r"|popular|same|different|similar"
         r"|(?<=most )common|easy|critical|example|bit|lot|little|topic|subject|focus|first step)",
     ),
     "es": Cues(

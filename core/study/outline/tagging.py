@@ -56,7 +56,7 @@ _CONTEXT = tuple(
             "V",
         ),
         (
-            r"(?<=[Ss])[nBJ](?=D)|(?<=[Ss])[nB](?=[JOSsIT#W])|(?<=[SsWO])B|(?<=[SsWO]R)B|(?<=O)[ns]",
+            r"(?<=[Ss])[nBJ](?=D)|(?<=[Ss])[nB](?=[JOSsIT#W])|(?<=[SsWO])B|(?<=[SsWO]R)B|(?<=O)[ns]|(?<=[Ss]W)n",
             "V",
         ),
         (r"(?<=[DJkoI])E(?=[JNnSsP])|^E(?=[JNnSsP])|(?<=[DJk])G(?=[JNnSsP])", "J"),

@@ -24,7 +24,7 @@ _LABEL = regex.compile(
     r"(?i)(?:(?:\w+ )?notes?|tips?|warning|caution|hint|sources?|see|also|e\.g|update|answer"
     r"|question|summary|remember|important|credit|https?|nota|beweis|bemerkung"
     r"|(?:step|figure|table|chapter|part|example|exercise|ejemplo|paso|beispiel)s?(?: [\dA-Z.]+)?"
-    r"|\w+ \d+(?:\.\d+)+|(?:definition|theorem|lemma|corollary|case|premise|problem|solution|satz)"
+    r"|\w+ \d+(?:\.\d+)+|(?:definition|theorem|lemma|corollary|case|premise|algorithm|problem|solution|satz)"
     r" \d+)"
 )
 
@@ -93,7 +93,7 @@ def read_term(
             for mention, other in readings[1:]
             if abs(mention.statement.index - best.statement.index) <= NEARBY
         )
-        meaning = filled_out(meaning, near)
+        meaning = filled_out(meaning, near, grammar)
         if meaning.confidence >= FAIR or best.statement.index == at or not introduced:
             term = replace(term, introduced=best, meaning=meaning)
     settings = (setting_of(one, grammar) for one in (introduced, term.introduced) if one)

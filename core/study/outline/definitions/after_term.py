@@ -140,9 +140,10 @@ def _after_comma(before: str, rest: str, grammar: Grammar) -> Iterator[Meaning]:
         yield Meaning(phrase, Frame.WITHIN, Form.CLAUSE)
     elif _renames(before, rest, phrase := grammar.up_to_comma(rest, is_subject), grammar):
         yield Meaning(phrase, Frame.APPOSITION)
-    elif within := grammar.ending(_WITHIN, before):
-        if not grammar.has_verb(before[: within.start()]):
-            yield Meaning(rest, Frame.WITHIN, Form.CLAUSE)
+    elif (within := grammar.ending(_WITHIN, before)) and not grammar.has_verb(
+        before[: within.start()]
+    ):
+        yield Meaning(rest, Frame.WITHIN, Form.CLAUSE)
 
 
 def _renames(before: str, rest: str, phrase: str, grammar: Grammar) -> bool:

@@ -71,7 +71,9 @@ def _doubt(meaning: Meaning, setting: Setting, grammar: Grammar) -> float:
         ((is_bare or length < 4) and not is_listed, 0.15),
         (is_bare and grammar.is_vague(text) and not is_listed, 0.15),
         (length < 7 and grammar.pattern(r"\b(?:they|them|it)\b").search(text), 0.15),
-        (meaning.frame is Frame.PREDICATE and length < 7, 0.07),
+        # Outside English, what was taken for a verb may be none.
+        (meaning.frame is Frame.PREDICATE and (length < 7 or not grammar.is_english), 0.07),
+        (meaning.frame is Frame.CONSISTS and length < 7, 0.17),
         (grammar.match(r"(?:<copula> )?<opinion>\b", text), 0.12 if is_restricted else 0.32),
         (grammar.pattern(r"\b<pointing>\b").search(text) and not is_listed, 0.22),
         (grammar.match(r"(?:it|its|they|their|he|his|she|her)\b", text), 0.15),

@@ -40,7 +40,7 @@ def meanings_from(
             return
 
 
-def filled_out(meaning: Meaning, others: Iterable[Meaning]) -> Meaning:
+def filled_out(meaning: Meaning, others: Iterable[Meaning], grammar: Grammar) -> Meaning:
     """A meaning that says little, with the first of the others that says something else."""
     enough = FULL_PREDICATE if meaning.form is Form.PREDICATE else FULL_MEANING
     if not meaning.text or meaning.frame in _WELL_DEFINED or length_of(meaning.text) >= enough:
@@ -48,6 +48,7 @@ def filled_out(meaning: Meaning, others: Iterable[Meaning]) -> Meaning:
     said = set(key_of(meaning.text).split())
     for other in others:
         is_new = len(set(key_of(other.text).split()) - said) >= 4
+        is_new = is_new and not grammar.match(r"(?:<copula> )?<opinion>\b", other.text)
         if is_new and other.confidence >= USABLE and length_of(other.text) <= 30:
             text = f"{meaning.text}; {other.text}"
             return replace(meaning, text=text, confidence=max(meaning.confidence, FAIR))

@@ -17,6 +17,11 @@ _ASIDE = (
 _NAME = r"<article>?[“\"]?(?P<name>[^,;:()“”\"—.]{1,45}?)"
 _OTHER_NAME = rf", <alias> {_NAME}(?: \(\w+\))?[”\"]?(?:,[”\"]?(?= )|(?=\.$| <copula> ))"
 _ABBREVIATION = regex.compile(r"\p{Lu}[\p{L}\d-]*\p{Lu}\w*|\p{Ll}\p{Lu}+")
+# "The intersection A ∩ B is": symbols and single letters between a term and its verb.
+_NOTATION = regex.compile(
+    r"(?: (?:\p{L}{1,3}\([^()]{1,12}\)|(?![ay] \p{L}{2})\p{L}[\d⁰-₉]?|[\p{Sm}^&])(?= )){1,5}"
+    r"(?<!\p{Sm})(?= (?:is|are|\p{L}{3,}s|ist|es) )"
+)
 _NO_GLOSS = regex.compile(r"[=\d]|^(?:e\.g|for |such as|from )")
 
 
@@ -50,7 +55,7 @@ def setting_of(mention: Mention, grammar: Grammar) -> Setting:
             after = after[named.end() :]
             if grammar.match(" (?:<article>|<relative> )", after):
                 after = f",{after}"
-        elif aside := grammar.match(_ASIDE, after):
+        elif aside := grammar.match(_ASIDE, after) or _NOTATION.match(after):
             after = after[aside.end() :]
         else:
             return Setting(before, after, tuple(aliases), gloss)

@@ -36,6 +36,8 @@ DEFINED = [
      "a ridge that splits the channel in two"),
     ("The **discharge** of a river is the volume of water that passes each second.",
      "the volume of water that passes each second"),
+    ("The **union** A ∪ B is the set of elements that belong to A or B.",
+     "the set of elements that belong to A or B"),
     ("An **ephemeral** stream is one that flows only after rain.",
      "one that flows only after rain"),
     ("**Gradualism** is the view that valleys, and thus hills, are made by slow change.",
