@@ -24,7 +24,8 @@ _LABEL = regex.compile(
     r"(?i)(?:(?:\w+ )?notes?|tips?|warning|caution|hint|sources?|see|also|e\.g|update|answer"
     r"|question|summary|remember|important|credit|https?|nota|beweis|bemerkung"
     r"|(?:step|figure|table|chapter|part|example|exercise|ejemplo|paso|beispiel)s?(?: [\dA-Z.]+)?"
-    r"|\w+ \d+(?:\.\d+)+|(?:definition|theorem|lemma|corollary|case|premise|algorithm|problem|solution|satz)"
+    r"|\w+ \d+(?:\.\d+)+"
+    r"|(?:definition|theorem|lemma|corollary|case|premise|algorithm|problem|solution|satz)"
     r" \d+)"
 )
 
