@@ -66,7 +66,9 @@ class ChoiceRows:
             return f"{name} has no right answer"
         if len(question.options) > MAX_OPTIONS:
             return f"{name} has over {MAX_OPTIONS} options"
-        notation = self.notation if any(question.options) else Notation.APART
+        counts = self.notation in (Notation.FROM_ONE, Notation.FROM_ZERO)
+        is_open = not any(question.options) and not (counts and question.key.isdecimal())
+        notation = Notation.APART if is_open else self.notation
         if options := right_and_wrong(question, notation):
             return choice_card(front, *options)
         return f"{name} has the key “{clip(question.key, 30)}”, which is none of its options"

@@ -43,7 +43,7 @@ _NAMES = {
         日本語, 英語, 中文, 英文, en, es, fr, de, country, capital, state, element, symbol, name,
         event, year, date, description, formula, abbreviation, acronym, command, source, target,
         verb, infinitive, native, foreign, column, field""",
-    Role.EXTRA: """extra, back extra, note, comment, example, example sentence, sentence, reading,
+    Role.EXTRA: """extra, back extra, note, comment, remark, example, example sentence, sentence, reading,
         pronunciation, kana, hiragana, furigana, romaji, pinyin, ipa, traditional, gender, plural,
         part of speech, pos, type, level, explanation, mnemonic, image, picture, audio, sound,
         beispiel, ejemplo, exemple, пример, 読み, 例文, 拼音""",

@@ -6,6 +6,7 @@ from statistics import median
 
 from bot.formats.decks.anki_text import anki_table, is_anki_text
 from bot.formats.decks.delimited import delimited_table, is_delimited
+from bot.formats.decks.headings import find_header
 from bot.formats.decks.markdown import card_share, is_declared, read_markdown
 from bot.formats.decks.own_csv import is_own_csv, read_own_csv
 from bot.formats.decks.records import find_marks
@@ -60,6 +61,8 @@ def _is_markdown(text: str) -> bool:
     if is_declared(sample := text[:SAMPLE_CHARS]) and _OWN_LINE.search(sample):
         return card_share(text) > 0
     if (marks := find_marks(text)) and marks.within == "\t":
+        return False
+    if split and split.separator in ",;\t" and "{{c" in text and find_header(split.rows) == 0:
         return False
     if not split or not split.convincing:
         return card_share(text) > 0

@@ -81,8 +81,8 @@ def custom_marks(sample: str) -> list[str]:
 
 
 def _is_bare_cloze(row: Row) -> bool:
-    """A cloze needs no back, so it is a whole row with only an empty cell after it."""
-    return len(row.cells) > 1 and "{{c" in row.cells[0]
+    """A cloze needs no back, so it is a whole row with only an empty cell beside it."""
+    return len(row.cells) > 1 and any("{{c" in cell for cell in row.cells)
 
 
 def _try(sample: str, separator: str) -> Split | None:

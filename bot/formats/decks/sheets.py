@@ -1,9 +1,10 @@
 """XLSX, XLS and ODS workbooks. Each sheet of cards becomes a subdeck."""
 
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime, time
+from itertools import islice
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -16,10 +17,12 @@ from bot.formats.decks.table import Table, read_tables, under_header
 from core.engine.errors import Refusal
 from core.engine.text import clean
 from core.study.cards.card import SUBDECK
-from core.study.cards.drafts import DeckFile, Skipped
+from core.study.cards.drafts import MAX_CARDS, DeckFile, Skipped
 from core.study.cards.file_layout import Layout
 
 MAX_TAGS = 30_000_000  # 60 for each of the most cards that a file may hold
+
+_Merged = frozenset[tuple[int, int]]
 
 _BARE_VALUES = (
     "An XLS file gives bare values: 21% comes as 0.21, and a date before 1900 as 00:00. "
@@ -31,11 +34,11 @@ def read_workbook(path: Path, deck: str, layout: Layout) -> DeckFile:
     tables: dict[str, Table] = {}
     skipped = []
     shown = _displayed(path)
-    for name, rows in _sheets(path, shown or {}):
+    for name, rows, merged in _sheets(path, shown or {}):
         if rows is None:
             skipped.append(Skipped(f"sheet “{name}”", "It is hidden"))
         elif table := _table(rows, deck, layout):
-            tables[name] = table
+            tables[name] = replace(table, merged=merged)
         elif rows:
             skipped.append(Skipped(f"sheet “{name}”", "It has no two columns of cards"))
     if len(tables) > 1:
@@ -59,26 +62,40 @@ def _displayed(path: Path) -> dict[Place, str] | None:
         return displayed(archive)
 
 
-def _sheets(path: Path, shown: Mapping[Place, str]) -> Iterator[tuple[str, list[Row] | None]]:
+def _sheets(
+    path: Path, shown: Mapping[Place, str]
+) -> Iterator[tuple[str, list[Row] | None, _Merged]]:
     try:
         with path.open("rb") as file:  # given a path, the library would trust its extension
             workbook = CalamineWorkbook.from_filelike(file)
         for sheet in workbook.sheets_metadata:
             if sheet.visible != SheetVisibleEnum.Visible:
-                yield sheet.name, None
+                yield sheet.name, None, frozenset()
             elif sheet.typ == SheetTypeEnum.WorkSheet:
-                grid = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                content = workbook.get_sheet_by_name(sheet.name)
+                grid = content.to_python(skip_empty_area=False)
                 rows = (
                     Row(n, [_text(shown.get((sheet.name, n, at), v)) for at, v in enumerate(cells)])
                     for n, cells in enumerate(grid, 1)
                     if cells.count("") < len(cells)
                 )
-                yield sheet.name, [row for row in rows if row.filled]
+                filled = [row for row in rows if row.filled]
+                yield sheet.name, filled, _merged(content.merged_cell_ranges or (), len(grid))
     except CalamineError as error:
         raise Refusal(
             "This spreadsheet is damaged or has a password. Nothing was imported. "
             "Save it again as XLSX or CSV and send that."
         ) from error
+
+
+def _merged(ranges: Iterable[tuple[tuple[int, int], tuple[int, int]]], height: int) -> _Merged:
+    """The cells that continue the one above them. The library counts rows from 0."""
+    cells = (
+        (row + 1, column)
+        for (top, column), (bottom, _) in ranges
+        for row in range(top + 1, min(bottom + 1, height))
+    )
+    return frozenset(islice(cells, MAX_CARDS))
 
 
 def _table(rows: list[Row], deck: str, layout: Layout) -> Table | None:

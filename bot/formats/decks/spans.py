@@ -1,6 +1,6 @@
-"""A heading that spans columns, as "Translation" does over "noun", "verb" and "adjective"."""
+"""Merged cells: a heading over several columns, and a value beside several rows."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import takewhile
 
 from bot.formats.decks.columns import WORD_CLASS
@@ -27,12 +27,33 @@ def with_spans_joined(headings: Sequence[str], rows: Sequence[Row]) -> tuple[lis
         joined = [*names[: classes[0]], "Meaning", *names[classes[0] + 1 :]]
         return joined, [_joined(row, classes, Row(0, names)) for row in body]
     for span in spans:
-        if role_of(names[span[0]]) is not Role.BOOKKEEPING and _are_alternatives(span, body):
-            body = [_joined(row, span, labels) for row in body]
+        senses = [at for at in span if role_of(labels.cell(at)) is not Role.EXTRA] or span
+        if role_of(names[span[0]]) is not Role.BOOKKEEPING and _are_alternatives(senses, body):
+            body = [_joined(row, senses, labels) for row in body]
         elif labels.filled:  # columns in their own right, such as "Verb" over its forms
             for at in span[1:]:
                 names[at] = labels.cell(at)
     return names[: max(len(headings), len(labels.cells))], body
+
+
+def with_merges_filled(
+    rows: Sequence[Row], merged: Container[tuple[int, int]], front: int
+) -> list[Row]:
+    """The rows, with those that share a merged front as one, and other merged values repeated.
+
+    `merged` has the row's number and the column of each cell that continues the one above it.
+    """
+    kept: list[Row] = []
+    for row in rows:
+        above = kept[-1] if kept else Row(0, [])
+        columns = range(max(len(row.cells), len(above.cells)))
+        if kept and (row.number, front) in merged:
+            both = ((above.cell(at), row.cell(at)) for at in columns)
+            kept[-1] = Row(above.number, ["; ".join(filter(None, pair)) for pair in both])
+        else:
+            cells = [(above if (row.number, at) in merged else row).cell(at) for at in columns]
+            kept.append(Row(row.number, cells))
+    return kept
 
 
 def _span(names: Sequence[str], start: int) -> list[int]:

@@ -19,7 +19,7 @@ from bot.formats.decks.columns import (
 from bot.formats.decks.headings import Role, find_header, role_of
 from bot.formats.decks.notes import answered, clozed, two_sided
 from bot.formats.decks.rows import Row, UnreadableTable
-from bot.formats.decks.spans import with_spans_joined
+from bot.formats.decks.spans import with_merges_filled, with_spans_joined
 from core.engine.errors import Refusal
 from core.engine.text import clip, lines
 from core.study.cards.card import Content, Side
@@ -47,6 +47,7 @@ class Table:
     tags: tuple[str, ...] = ()
     note_type: str = ""
     place: str = "row"  # what comes before a row's number
+    merged: frozenset[tuple[int, int]] = frozenset()  # row numbers and columns, merged upwards
 
 
 def under_header(deck: str, rows: Iterable[Row], layout: Layout, place: str = "row") -> Table:
@@ -89,7 +90,7 @@ def read_tables(tables: Sequence[Table], layout: Layout) -> DeckFile:
             skipped.append(Skipped(_name(table), str(fault)))
             continue
         readers.append(reader)
-        for row in filter(reader.is_entry, table.rows):
+        for row in reader.rows():
             note = reader.note(row)
             if isinstance(note, Skipped):
                 skipped.append(note)
@@ -179,7 +180,13 @@ class _Reader:
     def notice(self) -> str:
         return self._quiz.notice if self._quiz else ""
 
-    def is_entry(self, row: Row) -> bool:
+    def rows(self) -> Iterable[Row]:
+        rows, merged = self._table.rows, self._table.merged
+        return filter(
+            self._is_entry, with_merges_filled(rows, merged, self._front) if merged else rows
+        )
+
+    def _is_entry(self, row: Row) -> bool:
         """False for a row of a form that has only its serial number, and was never filled in."""
         first = next((cell.strip() for cell in row.cells if cell.strip()), "")
         is_serial = first.isdecimal() and first not in map(row.cell, (self._front, self._back))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -10,7 +11,7 @@ from bot.formats.decks.markdown import card_share
 from bot.formats.decks.reader import read_deck
 from bot.formats.decks.rows import Row
 from bot.formats.decks.separators import best_split
-from bot.formats.decks.table import read_tables, under_header
+from bot.formats.decks.table import Table, read_tables, under_header
 from bot.formats.markup.symbols import lowered, raised
 from bot.formats.readings.package import read_xml
 from core.engine.text import clean
@@ -30,13 +31,11 @@ def read_word_list(path: Path, deck: str, layout: Layout) -> DeckFile | None:
         return None
     entries = (_words(item) for item in _within(body, "p") if not _NO_ENTRY.match(_style(item)))
     text = "\n\n".join(entry.strip() for entry in entries if entry.strip())
-    grids = [rows for table in _within(body, "tbl") if (rows := _rows(table))]
-    tabled = sum(len(cell) for rows in grids for row in rows for cell in row.cells)
+    grids = [_table(item, deck, layout, at) for at, item in enumerate(_within(body, "tbl"), 1)]
+    tables = [table for table in grids if any(row.filled > 1 for row in table.rows)]
+    tabled = sum(len(cell) for table in tables for row in table.rows for cell in row.cells)
     is_wanted = layout.purpose is Purpose.DECK
     if tabled > (0.5 if is_wanted else _MOSTLY) * (tabled + len(text)):
-        tables = [
-            under_header(deck, rows, layout, f"table {at}, row") for at, rows in enumerate(grids, 1)
-        ]
         return read_tables(tables, layout)
     return read_deck(text, deck, layout) if is_wanted or _is_list(text) else None
 
@@ -63,18 +62,22 @@ def _within(parent: Element, name: str) -> Iterator[Element]:
     yield from parent.iterfind(f"{{*}}sdt/{{*}}sdtContent/{{*}}{name}")
 
 
-def _rows(table: Element) -> list[Row]:
-    """A table's rows, if it has two columns. A merged cell is followed by empty ones."""
-    rows = []
+def _table(table: Element, deck: str, layout: Layout, place: int) -> Table:
+    """A cell that spans columns is followed by empty ones. One across all heads a section."""
+    rows, merged = [], set()
     for number, row in enumerate(_within(table, "tr"), 1):
-        cells = []
-        for cell in _within(row, "tc"):
+        cells: list[str] = []
+        for cell in (written := list(_within(row, "tc"))):
+            merge = cell.find("{*}tcPr/{*}vMerge")
+            if merge is not None and _value(merge) != "restart":
+                merged.add((number, len(cells)))
             span = _value(cell.find("{*}tcPr/{*}gridSpan"))
             cells.append("\n".join(map(_words, cell.iterfind(".//{*}p"))).strip())
             cells += [""] * (int(span) - 1 if re.fullmatch(r"\d\d?", span) else 0)
-        if len(list(_within(row, "tc"))) > 1:  # a cell across the whole table heads a section
+        if len(written) > 1:
             rows.append(Row(number, cells))
-    return rows if any(row.filled > 1 for row in rows) else []
+    found = under_header(deck, rows, layout, f"table {place}, row")
+    return replace(found, merged=frozenset(merged))
 
 
 def _words(paragraph: Element) -> str:

@@ -258,3 +258,27 @@ def test_marks_categories_and_headings_are_no_sides(content, first):
 
 def test_prose_that_mentions_a_tag_is_no_deck():
     assert not is_deck("Style the #card element with a border.\n\nThen reload the page to see it.")
+
+
+def test_a_cell_merged_down_rows_counts_for_each(tmp_path):
+    rows = grid("Word,Meaning,Topic\nbank,orilla,land\n,banco,\nbig,grande,\nlarge,,")
+    merged = ("A2:A3", "B4:B5", "C2:C5")
+    file = opened(write_xlsx(tmp_path / "file", {"Words": rows}, merged=merged))
+    assert pairs(file) == [("bank", "orilla; banco"), ("big", "grande"), ("large", "grande")]
+    assert {note.tags for note in file.notes} == {("land",)}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Extra,Text\n,A {{c1::b}}.\n,C {{c1::d}}.",
+        "Text, Extra\nA {{c1::b}}., \nx y, \nC {{c1::d}}., ",
+    ],
+)
+def test_a_cloze_table_is_never_read_as_one_paragraph(content):
+    assert sides(content) == [("A [...].", "A b."), ("C [...].", "C d.")]
+
+
+def test_a_labelled_note_under_a_spanning_heading_is_no_sense():
+    content = "Word,Translation,,\n,noun,verb,Remarks\nbook,libro,,easy\neat,,comer,"
+    assert sides(content) == [("book", "libro (noun)"), ("eat", "comer (verb)")]

@@ -87,6 +87,10 @@ def test_a_heading_settles_what_a_key_means(heading, back):
     assert sides(f"Question,A,B,C,{heading}\n1 + 1?,2,3,4,2") == [("1 + 1?", back)]
 
 
+def test_a_row_of_totals_is_no_question():
+    assert len(read("Question,A,B,Correct\nOne?,x,y,2\nTwo?,y,x,1\nTotal,,,3").notes) == 2
+
+
 def test_odd_rows_are_read_or_reported():
     content = (
         "Question,A,B,C,Key,Explanation,Topic\n"

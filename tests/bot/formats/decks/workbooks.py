@@ -9,7 +9,7 @@ MAIN = f'xmlns="{OFFICE}/spreadsheetml/2006/main"'
 ODF = "urn:oasis:names:tc:opendocument:xmlns"
 
 
-def write_xlsx(path, sheets, hidden=()):
+def write_xlsx(path, sheets, hidden=(), merged=()):
     def cell(column, number, value):
         place = f'r="{chr(65 + column)}{number}"'
         if isinstance(value, str):
@@ -32,7 +32,9 @@ def write_xlsx(path, sheets, hidden=()):
                 f'<row r="{n}">{"".join(cell(c, n, value) for c, value in enumerate(row))}</row>'
                 for n, row in enumerate(rows, 1)
             )
-            sheet = f"<worksheet {MAIN}><sheetData>{data}</sheetData></worksheet>"
+            merges = "".join(f'<mergeCell ref="{cells}"/>' for cells in merged)
+            merges = merges and f"<mergeCells>{merges}</mergeCells>"
+            sheet = f"<worksheet {MAIN}><sheetData>{data}</sheetData>{merges}</worksheet>"
             archive.writestr(f"xl/worksheets/sheet{at}.xml", sheet)
         book = f'<workbook {MAIN} xmlns:r="{RELATION}"><sheets>{listed}</sheets></workbook>'
         parts = [("worksheet", f"worksheets/sheet{at + 1}.xml") for at in range(len(sheets))]
