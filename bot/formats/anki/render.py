@@ -24,6 +24,7 @@ from core.study.cards.expected_answer import MAX_TYPED_CHARS, gist
 EMPTY = "Anki calls this card empty."
 OCCLUSION = "Image occlusion cannot be shown in a chat."
 UNSEEN = "Its front needs a script, a voice or a missing file, so there is nothing to show."
+SCRIPTED = "Its answer needs a script, so its back would only repeat its front."
 
 _SPOKEN = re.compile(r"\[anki:tts\b.*?(?:\[/anki:tts\]|$)", re.DOTALL)
 _OPENER = re.compile(r"\{\{c[\d,]+::")
@@ -96,11 +97,7 @@ class Note:
         if self._choices and self._choices.question in layout.asked:
             if content := self._choice_card(self._choices, layout, ordinal, front, back):
                 return Rendered(content)
-            if (
-                front
-                and set(back.plain.split("\n")) <= {"", *front.plain.split("\n")}
-                and not back.media
-            ):
+            if front and back.plain in ("", front.plain) and not back.media:
                 return self._unusable(NO_KEY)
         if not front:
             return self._unusable(UNSEEN)
@@ -118,6 +115,9 @@ class Note:
                 back = _without_front(back, front, answers[0])
             if _is_no_answer(answers[0], front, back):
                 answers = ("",)
+            is_repeat = back == front and not (answers[0] or extra)
+            if is_repeat and "<script" in self._kind.template(ordinal).answer:
+                return self._unusable(SCRIPTED)
             if not front.text and answers[0]:  # a sound is answered by what it says, too
                 answers = tuple(dict.fromkeys((*answers, *_heard(front, back))))
             paired = len(family) > 1 and self._is_paired(layout, card, family)

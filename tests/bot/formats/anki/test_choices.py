@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bot.formats.anki.choices import NO_KEY
+from bot.formats.anki.render import SCRIPTED
 from core.engine.text import text
 from core.study.cards.card import Side
 from core.study.cards.choices import choice_card
@@ -55,6 +56,11 @@ def test_a_note_may_have_several_right_options_or_none(key, back):
 def test_a_note_without_a_sure_key_is_skipped(fields):
     values, front, _ = scripted(fields)
     assert rendered(values, front, front).unusable == NO_KEY
+
+
+def test_an_unknown_note_type_whose_script_draws_the_answer_is_skipped():
+    values, front, _ = scripted({"Pairs": "a=b|c=d"})
+    assert rendered(values, front, front).unusable == SCRIPTED
 
 
 def test_pictures_are_shown_with_the_question():
