@@ -101,6 +101,20 @@ class Note:
                 return self._unusable(NO_KEY)
         if not front:
             return self._unusable(UNSEEN)
+        content = self._content(layout, card, family, front, back)
+        is_repeat = content.back == front and not (content.answer or content.extra)
+        if (
+            is_repeat
+            and not self._kind.is_cloze
+            and "<script" in self._kind.template(ordinal).answer
+        ):
+            return self._unusable(SCRIPTED)
+        return Rendered(content)
+
+    def _content(
+        self, layout: Layout, card: Placement, family: Sequence[Placement], front: Side, back: Side
+    ) -> Content:
+        ordinal = card.ordinal
         hint = self._side(layout.hints, ordinal, asking=True) if layout.hints else _NOTHING
         extra = self._side(layout.extras, ordinal) if layout.extras else _NOTHING
         if hint.media:
@@ -115,14 +129,11 @@ class Note:
                 back = _without_front(back, front, answers[0])
             if _is_no_answer(answers[0], front, back):
                 answers = ("",)
-            is_repeat = back == front and not (answers[0] or extra)
-            if is_repeat and "<script" in self._kind.template(ordinal).answer:
-                return self._unusable(SCRIPTED)
             if not front.text and answers[0]:  # a sound is answered by what it says, too
                 answers = tuple(dict.fromkeys((*answers, *_heard(front, back))))
             paired = len(family) > 1 and self._is_paired(layout, card, family)
             kind = CardKind.PAIRED if paired else CardKind.BASIC
-        return Rendered(Content(front, back, answers[0], extra, hint.text, kind, answers[1:]))
+        return Content(front, back, answers[0], extra, hint.text, kind, answers[1:])
 
     def _choice_card(
         self, choices: ChoiceFields, layout: Layout, ordinal: int, front: Side, back: Side
