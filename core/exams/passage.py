@@ -21,6 +21,8 @@ from core.study.readings.store import SHELF, readings_of
 
 TITLE = 48
 
+_SEARCHED_READINGS = 10  # the newest
+
 
 @dataclass(frozen=True, slots=True)
 class Bookmark:
@@ -100,9 +102,12 @@ def passage_of_card(args: str, turn: Turn) -> Destination:
 
 
 def _bookmarks(origin: Origin, turn: Turn) -> Iterator[Bookmark]:
-    """The chapters that match a card's origin by title and by words, since titles can repeat."""
-    for reading in (one for one in readings_of(turn) if one.title == origin.reading):
-        if found := find_passage(origin.words, reading.id, origin.chapter, turn.use(SHELF)):
+    """Where a card's words stand: in a reading of its title, or one that was renamed or grouped."""
+    readings = readings_of(turn)
+    named = [one for one in readings if one.title == origin.reading]
+    number = origin.chapter if named else 0
+    for reading in named or readings[: -_SEARCHED_READINGS - 1 : -1]:
+        if found := find_passage(origin.words, reading.id, number, turn.use(SHELF)):
             entry, paragraph = found
             yield Bookmark(entry.id, clip(entry.title, TITLE), paragraph, origin.words)
 

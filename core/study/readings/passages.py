@@ -26,9 +26,9 @@ def bare(text: str) -> str:
 
 
 def find_passage(words: str, reading_id: int, number: int, shelf: Shelf) -> Found | None:
-    """Where a reading has these words. They were in the chapter of this `number`."""
+    """Where a reading has these words. They were in the chapter of this `number`, if not 0."""
     words, entries = words[:_QUOTED], shelf.contents(reading_id)
-    for entry in entries[number - 1 : number]:
+    for entry in entries[max(number - 1, 0) : number]:
         if found := _in_chapter(words, entry, shelf):
             return found
     by_id = {entry.id: entry for entry in entries}

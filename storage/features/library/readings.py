@@ -12,6 +12,7 @@ from core.study.cards.card import Owner
 from storage.study.readings import CHAPTERS
 from storage.study.rights import GuardedStore
 from storage.study.rows import owner_values
+from storage.tables.outlines import CONCEPT_CORRECTION
 from storage.tables.readings import BOOKMARK, CHAPTER, READING
 
 
@@ -46,6 +47,11 @@ class SqlLibrary(GuardedStore):
         places = select(BOOKMARK).where(BOOKMARK.c.reading_id.in_(reading_ids))
         for place in self.sql.all(places.order_by(BOOKMARK.c.read_at)):
             self.sql.upsert(BOOKMARK, **(place._asdict() | {"reading_id": book_id}))
+        corrections = select(CONCEPT_CORRECTION).where(
+            CONCEPT_CORRECTION.c.reading_id.in_(reading_ids)
+        )
+        for correction in self.sql.all(corrections.order_by(CONCEPT_CORRECTION.c.at)):
+            self.sql.upsert(CONCEPT_CORRECTION, **(correction._asdict() | {"reading_id": book_id}))
         self.sql.run(delete(READING).where(READING.c.id.in_(reading_ids)))
 
     def bookmarks(self, learner_id: int) -> dict[int, Bookmark]:

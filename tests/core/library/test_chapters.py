@@ -16,6 +16,7 @@ from core.library.readings import dividing
 from core.library.readings.store import Bookmark
 from core.library.readings.succession import Stored, succession
 from core.study.cards.card import Owner
+from core.study.outline.store import OUTLINES, Correction
 from core.study.readings.reading import Chapter, Paragraph, ParagraphKind, ReadingFile
 from core.study.readings.store import SHELF, ChapterEntry, readings_of
 from storage.features.admin.disk_use import SqlHoldings
@@ -24,6 +25,7 @@ from storage.tables.engine import MEDIA as FILES
 from storage.tables.exams import PAPER_SOURCE
 from storage.tables.feed import CONCEPT_CARD
 from storage.tables.memory import REVIEW
+from storage.tables.outlines import CONCEPT_CORRECTION
 from storage.tables.readings import CHAPTER, CHAPTER_MEDIA
 from tests.bot.formats.readings.makers import epub_members, png, read, zipped
 from tests.core.admin.test_forgetting import forget
@@ -182,6 +184,22 @@ async def test_a_papers_passage_is_found_in_the_chapter_that_has_it_now(ada):
     await ada.press("Passage", on=question)
     assert ada.text.startswith("All")
     assert any(sentence in ada.text for sentence in cited.split(". "))
+
+
+async def test_grouping_into_a_book_keeps_a_cards_passage_and_corrections(ada, world):
+    await bring(ada)
+    reading_id = await books.shelve(ada)
+    await ada.send("/make rivers 2")
+    await ada.press("Keep all")
+    dropped = Correction("silt", "silt", "", dropped=True)
+    await ada.turn(
+        lambda t: t.use(OUTLINES).correct(reading_id, t.learner_id, dropped, False, t.now)
+    )
+    await manage(ada, "tides", "Group into a book", "Rivers", "Done")
+    await ada.send("Water")
+    assert await world.rows(select(CONCEPT_CORRECTION.c.key)) == [("silt",)]
+    await ada.send(f"/passage {(await world.rows(select(CARD)))[0].id}")
+    assert ada.text.startswith("Valleys")
 
 
 async def test_a_book_that_the_release_stored_is_upgraded_in_place(ada, world):
