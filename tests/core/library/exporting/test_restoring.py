@@ -12,17 +12,20 @@ from bot.app import open_app
 from bot.formats.export.backup import read_backup
 from bot.settings import Settings
 from core.engine.errors import Refusal
+from core.feed.concepts import Outline
 from core.groups import membership
 from core.study.cards.card import Content, Owner
 from core.study.cards.drafts import CardDraft, NoteDraft
 from core.study.cards.store import CARDS, DECKS
 from core.study.people.groups import group_here
+from storage.features.feed import outline_values
 from storage.tables.cards import CARD, NOTE
 from storage.tables.groups import GROUP
 from storage.tables.memory import REVIEW
 from storage.tables.people import LEARNER
 from storage.takeout import restoring
 from storage.takeout.matching import NEVER_RESTORED, same_by
+from storage.takeout.media import files_of
 from storage.takeout.scope import LEFT_OUT, Scope, parents, personal_tables, target_of
 from tests.bot.formats.anki.oracle import PNG, opened
 from tests.core.library.exporting.taking import take, take_json
@@ -149,12 +152,13 @@ async def test_a_row_of_any_table_comes_back_once(world, ada, backup):
     checked = {
         "exercise": worded,
         "practice": worded,
-        "outline": {"concepts": 0, "document": '{"concepts":[]}'},
+        "outline": outline_values(Outline()),
     }
     scope, unproven = Scope(await ada.learner_id()), {*NEVER_RESTORED, "xp", "preference"}
     models = {model.__tablename__: model for model in SQLModel.__subclasses__()}
 
     def fill(sql):
+        checked["chapter_media"] = {"digest": min(files_of(sql, scope))}  # a file that is there
         for table in personal_tables():
             ids = {
                 column.name: to in scope.tables and sql.scalar(scope.rows(to, to.c.id))
