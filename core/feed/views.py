@@ -109,6 +109,8 @@ def _under_heading(run: Run, *parts: Part, asking: bool = False) -> Text:
     if asking and lesson.chapter_id:
         chapter = heading.partition(" › ")[0]
         heading = "" if holds(chapter, lesson.concept.name) else chapter
+    elif len(heading) > NAME_CHARS:
+        heading = heading.rpartition(" › ")[2]
     return paragraphs(dim(join(" · ", (clip(heading, NAME_CHARS), progress))), *parts)
 
 

@@ -33,13 +33,13 @@ FEWEST_IN_PASSING = 8  # in sentences that only describe the term
 
 # Words, perhaps with a number in front or inside; not a formula, nor a label such as "Example 2".
 _NAME = regex.compile(
-    r"(?!.*\p{Ll}[ .]?\d{1,2}$|.* [b-z]$|\p{Lu}\w+ing (?:an?|the) |(?:The|An?) \p{Ll})"
-    r"(?=.*(?:\p{L}[\p{L}+#]|\p{Han}))[\p{L}\p{M}\d]+"
+    r"(?!.*\p{Ll}{4}[ .]?\d{1,2}$|.* [b-z]$|\p{Lu}\w+ing (?:an?|the) |(?:The|An?) \p{Ll})"
+    r"(?=.*(?:\p{L}[\p{L}\d+#]|\p{Han}))[\p{L}\p{M}\d]+"
     r"(?:(?:[ ’'–/-]|[.,] |s[’'] )[\p{L}\p{M}\d]+)*(?:\+\+|#)?"
 )
 _PRAISE = regex.compile(
     r"(?i)\b(?:important|useful|efficient|fundamental|classic|famous|well-known|popular|powerful"
-    r"|general|interesting|alternative|another|several|many|various|straightforward)\b"
+    r"|general|interesting|alternative|another|several|many|various|straightforward|usual)\b"
 )
 _BARE_CLASS = regex.compile(
     r"(?:^|\bis )an? (?:[\w-]+ ){0,4}"
@@ -48,16 +48,19 @@ _BARE_CLASS = regex.compile(
 _PRONOUN = regex.compile(r"(?i)\b(?:its?|their|them|such|a more)\b")
 _LOOKS_AT = regex.compile(
     r"(?i)\b(?:(?:the|as) follow(?:ing|s)|the above|shown|below|above[,.]|chapter|let[’']s"
-    r"|let us|our|we (?:will|have|next|now)|fig(?:ure|ura)|tab(?:le|la) \d)(?!\w)"
+    r"|let us|our|we (?:will|have|next|now)|fig(?:ure|ura)"
+    r"|(?:tab(?:le|la)|scenario|example|case|step|equation|section) \d+)(?!\w)"
 )
 _ASIDE = regex.compile(r"(?i)(?:for (?:example|instance)|as an example|note|now|here|next)\b")
 _OPENS = regex.compile(rf"(?:\S+ ){{0,2}}{GAP}")
 _DEFINES = regex.compile(
     rf"^(?:\S+ ){{0,2}}{GAP}(?:(?! is | if )[^.]){{0,45}}? (?:is (?:an?|the) |equals |estimates "
     rf"|are (?!\w+ed |\w+ly |often )|measures |means |states that|refers? to|consists? of (?!n ))"
-    rf"|^{GAP}[^.]{{0,20}}:|\b(?:is|are) (?:an? |the )?{GAP}(?: of \w+)?,? (?:if|when|exactly)\b"
+    rf"|\b(?:is|are) (?:an? |the )?{GAP}(?: of \w+)?,? (?:if|when|exactly)\b"
     rf"|\b(?:called|known as|say that .+ is) (?:an? |the |its )?{GAP}|{GAP}, i\.e\."
 )
+_LABELLED = regex.compile(rf"{GAP}[^.]{{0,20}}:")
+_ROLE = regex.compile(r"\b(?:plays?|has|have) an? \w+ (?:role|part)\b")
 _IN_PASSING = regex.compile(rf"{GAP}[^.]{{0,30}} (?:is|are) (?:used,|defined if)|the resulting")
 _DEFINES_ANOTHER = regex.compile(rf"{GAP} (?:is|are) (?:called )?(?:an? )?\w+ (?:if|when) ")
 # The segmenter takes a variable at the end of a sentence for an initial.
@@ -98,8 +101,10 @@ def stated(concept: shared.Concept, told: Sequence[str], grammar: Grammar) -> st
     lines = list(dropwhile(lambda line: GAP not in line, parted))
     if not lines or not stands_alone(line := lines[0], grammar):
         return ""
-    is_definition = _DEFINES.search(line) if grammar.is_english else concept.is_sure
-    if _IN_PASSING.search(line) and not is_definition:
+    is_definition = bool(_DEFINES.search(line)) if grammar.is_english else concept.is_sure
+    if _LABELLED.match(line):  # "Tip:" and "Senator:" are set like a term
+        is_definition = concept.is_sure
+    if (_IN_PASSING.search(line) or _LABELLED.match(line)) and not is_definition:
         return ""
     if is_definition and not _is_vague(line, concept, grammar):
         fewest = FEWEST_WORDS
@@ -116,7 +121,9 @@ def stated(concept: shared.Concept, told: Sequence[str], grammar: Grammar) -> st
 
 def defines(sentence: str, concept: shared.Concept) -> bool:
     line = _with_gaps(sentence, concept)
-    return bool(_DEFINES.search(line)) and not _PRAISE.search(line)
+    after = regex.search(rf"{GAP} (\p{{Ll}}{{4,}}) ", line)
+    is_modifier = after and tags_of(after[1]) == "N"  # as in "the _____ distribution is…"
+    return bool(_DEFINES.search(line)) and not (is_modifier or _PRAISE.search(line))
 
 
 def also_fits(clue: str, other: str) -> bool:
@@ -141,10 +148,12 @@ def stands_alone(sentence: str, grammar: Grammar) -> bool:
 def _is_whole_meaning(concept: shared.Concept, sentence: str, grammar: Grammar) -> bool:
     """Not "the number of its neighbours", nor a phrase that breaks off at a formula."""
     meaning = concept.definition
-    if not concept.is_sure or concept.form is not shared.Form.NOUN or len(meaning) > MAX_MEANING:
+    if not concept.is_sure or len(meaning) > MAX_MEANING:
         return False
     if not holds(sentence, concept.term) or ": " in sentence[: len(concept.term) + 2]:
-        return True  # a line of a word list
+        return not holds(meaning, concept.term)  # a line of a word list
+    if concept.form is not shared.Form.NOUN:
+        return False
     rest = sentence.partition(meaning[1:])[2]
     is_cut = (
         sentence.endswith(":")
@@ -167,7 +176,7 @@ def _is_vague(words: str, concept: shared.Concept, grammar: Grammar) -> bool:
         is_own_class or _PRAISE.search(" ".join(words.split()[:7])) or _BARE_CLASS.search(words)
     )
     fewest = FEWEST_IN_PASSING if is_bland else FEWEST_WORDS
-    return len(_telling(words, concept, grammar)) < fewest
+    return len(_telling(words, concept, grammar)) < fewest or bool(_ROLE.search(words))
 
 
 def _telling(words: str, concept: shared.Concept, grammar: Grammar) -> set[str]:

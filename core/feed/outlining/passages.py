@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, islice
 
 import regex
 
@@ -19,7 +19,8 @@ from core.study.readings.reading import Chapter, Paragraph, ParagraphKind
 PASSAGE_CHARS = 450
 BREAK_CHARS = 50  # the room that a new paragraph takes on a phone
 CODE_CHARS = 300
-CAPTION_CHARS = 200
+CAPTION_CHARS = 240
+FIGURE_REACH = 4  # paragraphs
 LINE_CHARS = 140
 LONGEST_LINE = 190  # of a single clause, which is cut between words only beyond this
 ROOM_BEHIND = 30
@@ -34,7 +35,7 @@ _EXAMPLES = (ParagraphKind.CODE, ParagraphKind.TABLE, ParagraphKind.FORMULA)
 _CLOSED = regex.compile(r"[.!?。…][)”\"’]?$")
 _ABOVE = regex.compile(r"\bthe above\b")
 _POINTS = regex.compile(r"\b(?:the (?:above|following)|shown (?:above|below))\b")
-_FIRST_SENTENCE = regex.compile(r"(?s).{30,}?[.。](?= \p{Lu}|$)|.*")
+_CAPTION_BREAK = regex.compile(r"(?<=[\p{Ll})]{2}[.。]) (?=\p{Lu}|\()")
 _EDGE = " ,;:—–，；"
 
 
@@ -157,13 +158,29 @@ class Excerpts:
                     yield Paragraph(text(rest.text[:-1], "."))  # "where n is…"
 
     def _figure(self, key: Sentence, name: str, passage: str) -> Iterator[Paragraph]:
-        """The figure that the passage points to, or its paragraph's if the caption has the name."""
+        """The figure that the passage points to, or else one nearby on the same thing."""
         figure = figure_for(self._chapter, key.paragraph)
-        if figure and figure.text:
-            caption = clip(_FIRST_SENTENCE.findall(figure.plain)[0], CAPTION_CHARS)
-            label = regex.match(LABEL, caption)
-            if holds(figure.plain, name) or (label and holds(passage, label[0])):
-                yield replace(figure, text=text(caption))
+        label = regex.match(LABEL, figure.plain) if figure else None
+        if figure and label and holds(passage, label[0]):
+            yield _captioned(figure, name)
+        else:
+            yield from self.figure_near(key.paragraph, name)
+
+    def figure_near(self, paragraph: int, name: str) -> Iterator[Paragraph]:
+        """The nearest figure whose caption has the name."""
+        paragraphs = self._chapter.paragraphs
+        near = range(max(paragraph - 1, 0), min(paragraph + FIGURE_REACH + 1, len(paragraphs)))
+        figures = (paragraphs[at] for at in sorted(near, key=lambda at: at < paragraph))
+        named = (one for one in figures if one.picture and holds(one.plain, name))
+        yield from (_captioned(one, name) for one in islice(named, 1))
+
+
+def _captioned(figure: Paragraph, name: str) -> Paragraph:
+    """The figure with its caption's first sentence, and the one that has the name."""
+    sentences = _CAPTION_BREAK.split(without_citations(figure.plain))
+    named = [one for one in sentences if holds(one, name)][:1]
+    caption = " ".join(dict.fromkeys((sentences[0], *named)))
+    return replace(figure, text=text(clip(caption, CAPTION_CHARS)))
 
 
 def line_around(before: str, after: str) -> str:

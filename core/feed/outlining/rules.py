@@ -62,16 +62,17 @@ def outline_by_rules(
     """`outline` is the chapter's shared one, if that has been built."""
     outline = outline or outline_of(chapter, language)
     analysis = analyse_running_text(chapter, language)
-    terms = Terms(outline, chapter, analysis)
+    terms, uses = Terms(outline, chapter, analysis), list(_uses(chapter, analysis))
+    if len(uses) > max(len(terms), 1):  # a manual, which says what things are for
+        terms = Terms(shared.Outline(), chapter, analysis)
     taken = terms.sentences
     processes = [*_listed_steps(chapter, analysis), *_told_steps(chapter, analysis)]
-    uses = list(_uses(chapter, analysis))
     is_textbook = len(terms) >= FEWEST or (
         len(uses) < FEWEST and _is_technical(chapter, defines=bool(terms))
     )
     if is_textbook:  # its lists and its "First…" are mostly of cases or reasons, in no fixed order
         processes = [one for one in processes if _is_announced(one, chapter, analysis)]
-        uses = uses if len(uses) > len(terms) else []
+        uses = []
     found: list[Found] = []
     for one in (*processes, *uses):
         if len(found) < MAX_CONCEPTS and one.key not in taken and is_fresh(one, found):

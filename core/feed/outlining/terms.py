@@ -98,8 +98,11 @@ class Terms:
         most = MOST_LISTED if words < LIST_WORDS_A_TERM * len(concepts) else MOST_TERMS
         chosen: dict[shared.Concept, Clue] = {}
         used = set[object]()
-        for one in (terms := key_terms(self._outline)):
-            for version in _versions(one) if len(chosen) < most else ():
+        terms = key_terms(self._outline)
+        introductions = {one.sentence for one in terms}
+        for one in terms:
+            facts = tuple(fact for fact in one.facts if fact not in introductions)
+            for version in _versions(replace(one, facts=facts)) if len(chosen) < most else ():
                 if version.sentence in used and one.basis is shared.Basis.GLOSSARY:
                     version = replace(version, sentence=None)
                 clue = clue_for(version, self._told(version), self._grammar)
@@ -147,7 +150,9 @@ class Terms:
 
     def _passage(self, concept: shared.Concept, excerpts: Excerpts) -> tuple[Paragraph, ...]:
         sentence = self._sentence(concept.sentence)
-        return excerpts.passage(sentence, concept.term) if sentence else ()
+        if sentence is None:
+            return tuple(excerpts.figure_near(concept.position, concept.term))
+        return excerpts.passage(sentence, concept.term)
 
     def _fact(self, concept: shared.Concept, excerpts: Excerpts) -> tuple[Paragraph, ...]:
         """An example of the term, a statement on it or a reason given beside it, for one screen."""

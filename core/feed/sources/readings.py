@@ -60,6 +60,8 @@ class ReadingSource:
             listing = progress.listings.get(entry.id)
             if listing is None or listing.stamp != stamp_of(entry.id, turn):
                 return Unread(entry.id, entry.title)
+            if entry.id == chapter_id and not listing.order and len(self._chapters) > 1:
+                turn.note(f"I found nothing defined clearly enough in “{clip(entry.title, 60)}”.")
             for place in self._unmet(entry.id):
                 unmet.setdefault(progress.identity(place), place)
             if len(unmet) >= FEWEST_ITEMS:
@@ -150,8 +152,12 @@ class ReadingSource:
             for chapter_id, listing in self._progress.listings.items()
             if listing.stamp.startswith(RULES_STAMP) and not self._unmet(chapter_id)
         }
-        wanted = {chosen, *(entry.id for entry in main_matter(entries))} - finished
-        return [entry for entry in entries[at:] + entries[:at] if entry.id in wanted]
+        wanted = {entry.id for entry in main_matter(entries)} - finished
+        return [
+            entry
+            for entry in entries[at:] + entries[:at]
+            if entry.id in wanted or entry.id == chosen
+        ]
 
     def _due(self, now: datetime, today: date, limit: int) -> list[ConceptCard]:
         cards = self._store.due(self._learner.id, self._reading.id, now, today, limit)
@@ -177,7 +183,7 @@ class ReadingSource:
         entry, concept = self._chapters[place.chapter_id], self._concept(*place)
         assert concept, "a place is counted from its outline"
         source = " · ".join(dict.fromkeys((self._title, clip(entry.title, 60))))
-        opening = concept.passage[0].plain if concept.passage else concept.name
+        opening = next((one.plain for one in concept.passage if not one.picture), concept.name)
         content = card_for(concept, source, entry.video_url)
         origin = Origin.of(self._reading.title, entry.number, opening)
         return content if concept.steps else replace(content, origin=origin)
