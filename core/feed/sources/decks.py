@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
-from itertools import islice
+from itertools import accumulate, islice
 from random import Random
 
 from core.engine.text import bold, dim, lines, pages, paragraphs, plain, text
@@ -27,6 +27,7 @@ from core.study.scheduling.queue import QUEUE, Line, Plan, plan, pool_of
 CARDS_IN_VIEW = 16  # the run's own, and others to draw checks and facts from
 NEIGHBOURS = 120  # fewer than in a round, since a run's first turn makes its checks too
 CONTENT_CHARS = 700
+CHECKED_CHARS = 160  # of all the answers that a run's first turn finds wrong options for
 
 
 def from_deck(deck: Deck, turn: Turn, *, past_limits: bool) -> Material | Exhausted:
@@ -126,7 +127,9 @@ def _checks(
     quizzed = [lessons[i.lessons[0]].concept for i in arrange(lessons) if i.beat is Beat.QUIZ]
     unquizzed = [one for one in foundations(list(cards)) if one not in quizzed]
     chosen = [one for one in (*unquizzed, *quizzed[::-1]) if one in cards and one.definition]
-    asked = {concept: cards[concept].card for concept in chosen[:CHECKS_KEPT]}
+    lengths = accumulate(len(cards[one].card.content.answer) for one in chosen[:CHECKS_KEPT])
+    affordable = max(sum(length <= CHECKED_CHARS for length in lengths), 1)
+    asked = {concept: cards[concept].card for concept in chosen[:affordable]}
     near = turn.use(CARDS).neighbours([card.id for card in asked.values()], decks, NEIGHBOURS)
     for concept, card in asked.items():
         key, rivals = _choices(card.content, near[card.id], turn.chance)

@@ -38,8 +38,13 @@ _TERM_WORDS, _LONGEST_TERM, _LONGEST_FORMULA = 3, 36, 20  # words, bytes and cha
 _OFFERS_A_CHOICE = regex.compile(r"\bor\b|\[\.\.\.\]")
 
 
-def grade(expected: str, typed: str, context: DeckContext | None = None) -> Grade:
-    """Mark `typed` against the card's answer and any others that the learner has accepted."""
+def grade(
+    expected: str, typed: str, context: DeckContext | None = None, *, doubt: bool = True
+) -> Grade:
+    """Mark `typed` against the card's answer and any others that the learner has accepted.
+
+    Without `doubt`, a possible paraphrase is wrong, which spares loading the word lists.
+    """
     context = context or _NO_CONTEXT
     given = folding.tidy(typed)
     if not given:
@@ -53,7 +58,7 @@ def grade(expected: str, typed: str, context: DeckContext | None = None) -> Grad
             if candidate.exact:
                 return candidate
             result = best((result, candidate))
-    if result == WRONG and _is_in_doubt(answer, given, context, bool(readings)):
+    if doubt and result == WRONG and _is_in_doubt(answer, given, context, bool(readings)):
         result = UNSURE
     if (result.reason or not result.sure) and context.is_other_answer(folding.answer_key(typed)):
         return WRONG

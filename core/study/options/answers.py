@@ -59,7 +59,8 @@ class Answer:
 
     def accepts(self, text: str) -> bool:
         """Whether the grader would call `text` right, on a deck that forgives slips."""
-        return grade(self.text, text, DeckContext(self.accepted)).verdict is Verdict.RIGHT
+        graded = grade(self.text, text, DeckContext(self.accepted), doubt=False)
+        return graded.verdict is Verdict.RIGHT
 
 
 def stems(text: str) -> set[str]:
