@@ -106,9 +106,11 @@ def stated(concept: shared.Concept, told: Sequence[str], grammar: Grammar) -> st
         is_definition = concept.is_sure
     if (_IN_PASSING.search(line) or _LABELLED.match(line)) and not is_definition:
         return ""
+    if not concept.marked and f"{GAP} consist" in line:  # as much else does that is no term
+        return ""
     if is_definition and not _is_vague(line, concept, grammar):
         fewest = FEWEST_WORDS
-    elif is_definition or concept.is_sure or _OPENS.match(line):
+    elif is_definition or (concept.marked and (concept.is_sure or _OPENS.match(line))):
         fewest, more = FEWEST_IN_PASSING, lines[1] if lines[1:] else ""
         is_fit = is_complete(more) and not _ASIDE.match(more) and not _spells_out(more, concept)
         if is_fit and len(line + more) < MAX_CLUE:
