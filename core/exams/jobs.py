@@ -33,7 +33,7 @@ from core.study.readings.store import SHELF
 T = TypeVar("T")
 
 # Less text than this is analysed in this process, as starting another would take longer.
-INLINE_CHARACTERS = 20_000
+INLINE_CHARACTERS = 10_000
 MINUTE = 60
 GONE = "A chapter that you chose has been deleted since. Choose again."
 
@@ -188,7 +188,7 @@ class Workshop:
 
     async def _apart(self, materials: Sequence[Material], work: Callable[..., T], *args: Any) -> T:
         if sum(len(material.chapter.plain) for material in materials) < INLINE_CHARACTERS:
-            return work(*args)
+            return await asyncio.to_thread(work, *args)
         result: T = await self.isolated(f"{work.__module__}:{work.__name__}", *args)
         return result
 

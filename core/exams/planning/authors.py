@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from math import sqrt
+from string import ascii_lowercase
 
 import regex
 
@@ -67,7 +68,10 @@ def _question(asked: ReviewQuestion, passage: Passage, chapter: Taught) -> Quest
     about = chapter.named_in(asked.answer if asked.options else "") or chapter.named_in(prompt)
     topics = tuple(map(chapter.topic, about[:2]))
     if not asked.options:
-        sentences = _SENTENCE_END.split(asked.answer)
+        task, *parts = prompt.split("\n")
+        if "(a)" in asked.answer and "(a)" not in prompt:  # the parts lost their letters as a list
+            prompt = "\n".join((task, *map("({}) {}".format, ascii_lowercase, parts)))
+        sentences = _SENTENCE_END.split(asked.answer.removeprefix("Answer: "))
         points = [*sentences[: MOST_POINTS - 1], " ".join(sentences[MOST_POINTS - 1 :])]
         points = list(filter(None, points))
         return written(Section.INTERPRETATION, prompt, points, evidence, topics, chapter.language)

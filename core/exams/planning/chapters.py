@@ -9,7 +9,7 @@ import regex
 
 from core.exams.blueprint import Section
 from core.exams.paper import Material, Question, Quotation, Topic
-from core.exams.planning.definitions import explanation, is_described, is_usable
+from core.exams.planning.definitions import explanation, is_described, is_term, is_usable
 from core.exams.planning.groups import Groups, groups_in
 from core.exams.planning.phrasing import Phrasing, phrasing_for
 from core.exams.planning.slots import written
@@ -98,7 +98,9 @@ class Taught:
     @cached_property
     def terms(self) -> tuple[Concept, ...]:
         """Those, and the other terms that the authors mark. Any can be an option."""
-        others = (one for one in self.outline.concepts if one.marked and one.sentence)
+        others = (
+            one for one in self.outline.concepts if one.marked and one.sentence and is_term(one)
+        )
         return tuple({one.key: one for one in (*self.described, *others)}.values())
 
     def explained(self, concept: Concept) -> tuple[str, tuple[Quotation, ...]]:

@@ -17,7 +17,8 @@ from core.exams.planning.standalone import capitalised, stands_alone, tidied
 from core.study.options.answers import Answer
 from core.study.options.builder import wrong_options
 from core.study.outline.keys import key_of
-from core.study.outline.types import Basis, Concept, Passage
+from core.study.outline.tagging import tags_of
+from core.study.outline.types import Basis, Concept, Kind, Passage
 from core.study.prose.gaps import GAP
 
 MOST_CONCEPTS = 36  # of a chapter; this bounds the cost
@@ -91,13 +92,33 @@ def _rivals(concept: Concept, chapter: Taught, chapters: Sequence[Taught]) -> li
         ),
         key=lambda rival: -rival.closeness,
     )
-    return [
-        rival
-        for rival in ranked[:SHORTLIST]
-        if rival.closeness >= 0 and not overlap(concept, rival.concept, chapter)
-        if (rival.concept.key, concept.key) not in chapter.groups.divided
-        if key_of(concept.section) != rival.concept.key
-    ]
+    rivals: list[_Rival] = []
+    for rival in ranked[:SHORTLIST]:
+        other = rival.concept
+        is_wider = (other.key, concept.key) in chapter.groups.divided
+        if is_wider or key_of(concept.section) == other.key or overlap(concept, other, chapter):
+            continue
+        is_alike = _is_adjective(other, chapter) == _is_adjective(concept, chapter)
+        if (
+            rival.closeness >= 0
+            and is_alike
+            and not any(_are_one(other, r.concept) for r in rivals)
+        ):
+            rivals.append(rival)
+    return rivals
+
+
+def _are_one(one: Concept, other: Concept) -> bool:
+    """Whether two terms may be names of one thing, which a guesser would rule out together."""
+    is_same = one.definition == other.definition and one.sentence == other.sentence
+    return is_same or other.term in one.aliases or one.term in other.aliases
+
+
+def _is_adjective(concept: Concept, chapter: Taught) -> bool:
+    is_english = chapter.grammar.is_english
+    return (
+        is_english and concept.kind is Kind.PROPERTY and tags_of(f"is {concept.term}")[-1] in "JE"
+    )
 
 
 def _slot(
@@ -143,7 +164,9 @@ def _may_fit(rival: _Rival, clue: _Clue, concept: Concept) -> bool:
     shown = words(clue.text)
     if names(clue.text, *spellings(other)) or words(other.term) <= shown | words(concept.term):
         return True
-    said = other.definition if other.is_sure else " ".join(one.text for one in other.passages)
+    said = other.definition
+    if not other.is_sure and other.sentence and other.position != concept.position:
+        said = rival.home.paragraph_of(other.sentence)
     return len(shown & words(said)) >= ALSO_TRUE * len(shown) and not _is_twin(concept, other)
 
 

@@ -7,12 +7,12 @@ from core.exams.blueprint import Section
 from core.exams.planning.chapters import Taught, on_concepts
 from core.exams.planning.definitions import worth_of
 from core.exams.planning.examples import Examples
-from core.exams.planning.siblings import CLOSE, closeness, overlap
+from core.exams.planning.siblings import CLOSE, closeness, likeness, overlap
 from core.exams.planning.slots import Slot, Task
 from core.study.outline.types import Kind
 
 FURTHEST = 25  # paragraphs between two concepts that are taught as alternatives
-NEAR = 2.75  # the closeness below which two concepts are not worth telling apart
+NEAR, ALIKE = 2.75, 1.75  # the closeness, and the likeness, of two that may still be told apart
 
 
 def differences(chapter: Taught) -> Iterator[Slot]:
@@ -22,7 +22,9 @@ def differences(chapter: Taught) -> Iterator[Slot]:
             or (one.key, other.key) in chapter.groups.divided
         ):
             continue
-        if (close := closeness(one, other, chapter)) >= NEAR and not overlap(one, other, chapter):
+        close = closeness(one, other, chapter)
+        is_pair = close >= CLOSE or (close >= NEAR and likeness(one, other, chapter) >= ALIKE)
+        if is_pair and not overlap(one, other, chapter):
             prompt = chapter.phrasing.differ.format(one.term, other.term)
             question = on_concepts(
                 Section.INTERPRETATION, prompt, [(chapter, one), (chapter, other)]

@@ -26,8 +26,10 @@ _PRAISE = regex.compile(
 _GOES_ON = regex.compile(
     r",? (?!which|such as|for (?:ex|inst)|and (?:it|they|is|are)\b|como|es decir|y )\p{L}|:"
 )
-_IDENTIFIER = regex.compile(r"\b\p{Ll}{2,}\p{Lu}\p{Ll}|_")  # a name in a program
-_ELSEWHERE = regex.compile(r"(?i)\b(?:following|figur[ea]|table|chapter|section|code|we will)\b")
+# A name in a program, or the label of a step or a case.
+_NO_TERM = regex.compile(r"\b\p{Ll}{2,}\p{Lu}\p{Ll}|_|^\p{L}+ \d$|^\p{Lu}\w+ing (?:an?|the) ")
+_NO_MEANING = regex.compile(r"(?i)(?:we|to) ")
+_ELSEWHERE = regex.compile(r"(?i)\b(?:following|figur[ea]|table|chapter|section|code|we|now)\b")
 
 
 class Explanation(NamedTuple):
@@ -41,9 +43,13 @@ def is_usable(concept: Concept, language: Language) -> bool:
     """Whether its definition can be read, and marked against, with nothing around it."""
     text = concept.definition
     is_whole = is_clean(text) and not points_away(text, language) and "…" not in text
-    is_term = concept.marked or (concept.confidence >= SURE_UNMARKED and " of " not in concept.term)
-    is_term = is_term and not _IDENTIFIER.search(concept.term)
-    return bool(concept.sentence) and ((is_whole and is_term) or concept.basis is Basis.CORRECTION)
+    is_meant = concept.marked or (
+        concept.confidence >= SURE_UNMARKED and " of " not in concept.term
+    )
+    is_whole = is_whole and not (concept.basis is Basis.TEXT and _NO_MEANING.match(text))
+    return bool(concept.sentence) and (
+        (is_whole and is_meant and is_term(concept)) or concept.basis is Basis.CORRECTION
+    )
 
 
 def is_described(concept: Concept, language: Language) -> bool:
@@ -57,6 +63,10 @@ def is_described(concept: Concept, language: Language) -> bool:
         and holds(opening, concept.term)
         and stands_alone(said, language)
     )
+
+
+def is_term(concept: Concept) -> bool:
+    return not _NO_TERM.search(concept.term)
 
 
 def worth_of(concept: Concept) -> float:

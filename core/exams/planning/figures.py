@@ -123,6 +123,8 @@ def _full_name(name: str, whole: str) -> str:
     surname = regex.escape(name.split()[-1])
     if regex.search(rf"\b(?:[Tt]he (?:\w+ )?|in |at ){surname}\b(?! \p{{Lu}}|’)", whole):
         return ""  # a thing or a place
+    if f" {name.lower()} " in whole:
+        return ""  # a common word that opens its sentence
     if " " not in name:
         before = regex.findall(
             rf"(?<=\b\p{{Ll}}+,? )((?:\p{{Lu}}\p{{Ll}}+ )+){surname}\b(?! \p{{Lu}})", whole
@@ -152,6 +154,7 @@ def recalled(
             one.name: Answer(one.name, misfit=-4 * (one in figures) - 4 * one.worth)
             for one in others
             if one.sort == figure.sort and not own & chapter.words(one.name)
+            if one.article or one.name.split()[-1] != figure.name.split()[-1]
             if one.name.split()[-1 if not one.article else 0] not in rest
         }
         if wrong := wrong_options(Answer(figure.name), list(rivals.values()), chance):

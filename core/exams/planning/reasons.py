@@ -120,7 +120,8 @@ _FORMS = {
 }
 # A clause that is not a plain claim of its own, or whose reason may belong to a part of it.
 _UNFIT = regex.compile(
-    r"(?i)[;:?“”\"—]|\b(?:i|my|you|your|we|us|also|too|then|but|while|whereas|although|though|when"
+    r"(?i)[;:?“”\"—]|\d \+|\bO\("
+    r"|\b(?:i|my|you|your|we|us|also|too|then|but|while|whereas|although|though|when"
     r"|however|which|who|so|even|instead|rather|either|again|example|instance|other|similar|now"
     r"|(?:say|said|argue|claim|believe|think|thought|suggest|state|note|feel|felt|assume)\w* that"
     r"|therefore|thus|hence|fascinating|interesting"

@@ -22,7 +22,8 @@ LINK_WORDS = range(7, 41)
 MOST_COMPARED = 40  # concepts of a chapter; this bounds the cost
 EARLY = 12  # words into a sentence
 SIMILAR = 0.04  # the least cosine of two concepts' words, for a comparison
-SOUND = 0.3  # the least worth of a concept in a comparison
+FEW_PAIRS = 60
+SOUND = 0.25  # the least worth of a concept in a comparison
 SAMPLES = 5  # concepts of a chapter that may stand in a sample key
 EVERYWHERE = 0.1  # the share of a chapter's sentences from which a concept is only its setting
 ESSAY_IDEAS = 3  # besides the one that joins them
@@ -30,8 +31,8 @@ ESSAY_IDEAS = 3  # besides the one that joins them
 # Two things of such a class need have nothing in common.
 _BROAD = (
     "process tendency way thing idea term type kind form part law ability state act number set "
-    "group structure region area amount view theorem conjecture formula rule principle problem "
-    "proceso tipo forma número cantidad"
+    "group structure region area amount view theory theorem conjecture formula rule "
+    "principle problem proceso tipo forma número cantidad"
 )
 _BROAD_CLASSES = {"", *key_of(_BROAD).split()}
 
@@ -122,7 +123,8 @@ def _role(
 ) -> Iterator[Slot]:
     """What a concept has to do with the subject of another chapter."""
     facts = [(home, one) for one in told if not _words_before(borrowed, one, home)][:2]
-    if facts and borrowed.marked and not holds(home.title, borrowed.term):
+    is_term = borrowed.marked and source.is_technical(borrowed.term)
+    if facts and is_term and not holds(home.title, borrowed.term):
         prompt = home.phrasing.role.format(borrowed.term, home.title)
         question = on_concepts(Section.SYNTHESIS, prompt, [(source, borrowed)], facts)
         yield Slot(question, Task.APPLY, (0.1 + 0.2 * len(facts)) * worth_of(borrowed))
@@ -144,28 +146,42 @@ def _essays(links: Sequence[_Link]) -> Iterator[Slot]:
 
 
 def _overview(chapters: Sequence[Taught]) -> Iterator[Slot]:
-    """An essay on the main concept of each chapter."""
-    main = {}
-    for home in filter(_sound, chapters):
-        best = max(_sound(home), key=lambda one: one.importance + holds(home.title, one.term))
-        main[best.key] = (home, best)
-    if len(concepts := list(main.values())) > 1:
-        prompt = concepts[0][0].phrasing.essay.format(", ".join(one.term for _, one in concepts))
-        question = on_concepts(Section.SYNTHESIS, prompt, concepts)
-        yield Slot(replace(question, format=Format.ESSAY), Task.RELATE, 0.25)
+    """An essay on the concepts that the chapters are named after, or on the learner's choice."""
+    subjects = {
+        concept.key: (home, concept)
+        for home in chapters
+        for concept in [one for one in _sound(home) if holds(home.title, one.term)][:1]
+    }
+    taught = [home for home in chapters if _sound(home)]
+    if len(concepts := list(subjects.values())) > 1:
+        prompt = taught[0].phrasing.essay.format(", ".join(one.term for _, one in concepts))
+    elif len(taught) > 1:
+        concepts = [(home, one) for home in (taught[0], taught[-1]) for one in _sound(home)[:2]]
+        prompt = taught[0].phrasing.survey.format(taught[0].title, taught[-1].title)
+    else:
+        return
+    question = on_concepts(Section.SYNTHESIS, prompt, concepts)
+    yield Slot(replace(question, format=Format.ESSAY), Task.DISCUSS, 0.25)
 
 
 def _comparisons(chapters: Sequence[Taught], senses: Senses) -> Iterator[Slot]:
     """Two concepts of which their chapters say much the same things, best if of one class."""
     for here, there in combinations(chapters, 2):
-        for one, other in product(_sound(here), _sound(there)):
+        pairs = list(product(_sound(here), _sound(there)))
+        # Among few concepts, a remote pair with a sure key is still better than bare extracts.
+        least = SIMILAR if len(pairs) > FEW_PAIRS else 0
+        for one, other in pairs:
             similarity = senses.similarity(here, one, there, other)
             are_subjects = holds(here.title, one.term) and holds(there.title, other.term)
-            if (similarity < SIMILAR and not are_subjects) or overlap(one, other, here):
+            if (
+                one.key == other.key
+                or similarity < least / (1 + are_subjects)
+                or overlap(one, other, here)
+            ):
                 continue
             fit = (0.55 if one.kind is other.kind else 0.3) * min(one.importance, other.importance)
             fit = 1 if _are_one_class(one, other, here) else fit
-            fit = max(fit * min(0.15 + 4 * similarity, 1), 0.5 * are_subjects)
+            fit = max(fit * min(0.15 + 4 * similarity, 1), 0.4 * are_subjects)
             concepts = [(here, one), (there, other)]
             worth = min(worth_of(one), worth_of(other)) * fit
             prompt = here.phrasing.compare.format(one.term, other.term)
@@ -184,7 +200,7 @@ def _surveys(chapters: Sequence[Taught]) -> Iterator[Slot]:
 
 def _sound(chapter: Taught) -> list[Concept]:
     """The concepts that are nouns, and are defined well enough to be set beside another."""
-    nouns = (one for one in chapter.defined if not one.definition.startswith("said of"))
+    nouns = (one for one in chapter.described if not one.definition.startswith("said of"))
     return [one for one in nouns if worth_of(one) >= SOUND][:MOST_COMPARED]
 
 

@@ -184,12 +184,29 @@ def test_the_authors_questions_come_first_if_they_have_keys_and_need_no_figure()
     assert all(one.paragraph < len(ROCKS) for one in (*choice.evidence, *written.evidence))
 
 
+def test_the_parts_of_an_authors_question_keep_the_letters_that_its_key_uses():
+    asked = ("Say which sort of rock each is:", "- basalt", "- slate")
+    reviewed = material(*ROCKS, "# Exercises", *asked, "Answer: (a) igneous; (b) metamorphic")
+    (question,) = (q for q in practice_paper(None, [reviewed], 0).questions if q.by_authors)
+    assert question.prompt.endswith("is:\n(a) basalt\n(b) slate")
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_no_slot_of_a_check_rests_on_the_sentence_of_another(seed):
     plan = plan_paper(Blueprint(2, 1, 0, written=1), [material(*ROCKS)], Random(seed))
     quoted = [one.text for slot in (*plan.slots, *plan.spare) for one in slot.question.evidence]
     assert plan.spare
     assert len(quoted) == len(set(quoted))
+
+
+def test_a_check_is_shorter_rather_than_lean_on_a_figure():
+    leaning = (
+        f"In the figure, the Varga Quarry lies beside {place} and its old stone bridge."
+        for place in ("Askdale", "Holtby", "Finnmoor", "Oakes Cross", "Pike End")
+    )
+    plan = plan_paper(Blueprint(9, 0, 0, written=0), [material(*ROCKS, *leaning)], Random(0))
+    assert 3 <= len(plan.slots) < 9
+    assert not [prompt for prompt in prompts(plan.slots) if "figure" in prompt]
 
 
 def test_a_second_paper_asks_other_questions():

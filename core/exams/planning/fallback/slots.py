@@ -12,6 +12,7 @@ from core.exams.planning.chapters import Taught
 from core.exams.planning.draw import Draw
 from core.exams.planning.fallback import explanations, synthesis
 from core.exams.planning.slots import Slot, Task
+from core.exams.planning.standalone import stands_alone, tidied
 from core.exams.points import points_of
 from core.study.options.terms import as_choice
 from core.study.prose.analysis import Analysis
@@ -20,6 +21,7 @@ from core.study.prose.terms import Term
 
 RECALL, INTERPRETATION, SYNTHESIS = Section
 WORTH = 0.1
+FEWEST_IN_A_CHECK = 3
 
 
 def fill_from_text(
@@ -33,24 +35,50 @@ def fill_from_text(
 
     def take(section: Section, questions: Iterable[Question], most: int) -> None:
         room = blueprint.counts[section] - draw.count(section)
-        draw.first((_slot(section, one, taught) for one in questions), min(most, room))
+        # A check on a textbook is left shorter rather than made worse.
+        may_lean = bool(blueprint.synthesis) or len(draw.slots) < FEWEST_IN_A_CHECK
+        fair = _fairest_first(questions, taught, may_lean)
+        draw.first((_slot(section, one, taught) for one in fair), min(most, room))
 
     kinds = [explanations.by_kind(at, item, analyses) for at, item in enumerate(chapters)]
     explain = _in_turn(_in_turn(chance.sample(lists, len(lists))) for lists in kinds)
     last = _in_turn(
         explanations.paraphrases(at, chapters[at], item) for at, item in enumerate(analyses)
     )
-    gaps = _gap_fills(analyses, chance)
-    take(RECALL, gaps, blueprint.recall)
+    take(RECALL, _gap_fills(analyses, chance), blueprint.recall)
     take(INTERPRETATION, chain(explain, last), blueprint.interpretation)
     if not draw.slots:  # a check so short that it has no open-book part
         draw.first((_slot(INTERPRETATION, one, taught) for one in last), 1)
     # In an open book a gap is only a look-up, so it is the last resort.
-    take(INTERPRETATION, gaps, blueprint.interpretation - blueprint.written_interpretation)
+    choices = blueprint.interpretation - blueprint.written_interpretation
+    if draw.count(INTERPRETATION) < blueprint.interpretation:
+        room = choices - draw.count(INTERPRETATION, written=False)
+        take(INTERPRETATION, _gap_fills(analyses, chance), room)
     if blueprint.synthesis:
         if blueprint.essays and all(one.question.format is not Format.ESSAY for one in draw.slots):
             take(SYNTHESIS, [synthesis.essay(chapters, analyses)], 1)
         take(SYNTHESIS, synthesis.comparisons(chapters, analyses), blueprint.synthesis)
+
+
+def _fairest_first(
+    questions: Iterable[Question], taught: Sequence[Taught], may_lean: bool
+) -> Iterator[Question]:
+    """Those that make sense away from their page, and then, if they `may_lean`, the others."""
+    leaning = []
+    for question in questions:
+        chapter = taught[question.sources[0]]
+        if chapter.analysis.is_story or _makes_sense(question, chapter):
+            yield question
+        elif may_lean:
+            leaning.append(question)
+    yield from leaning
+
+
+def _makes_sense(question: Question, chapter: Taught) -> bool:
+    shown = [tidied(one.text) for one in question.evidence]
+    if len(shown) > 1:  # extracts, which only the key shows
+        return sum(stands_alone(text, chapter.language) for text in shown) * 2 > len(shown)
+    return stands_alone(shown[0], chapter.language) and not chapter.has_unknown_subject(shown[0])
 
 
 def _slot(section: Section, question: Question, taught: Sequence[Taught]) -> Slot:

@@ -139,6 +139,9 @@ def _shared_terms(analyses: Sequence[Analysis], least: int) -> list[tuple[Term, 
     for source, analysis in enumerate(analyses):
         for term in analysis.terms:
             everyday = term.kind is TermKind.NOUN and not term.marked and " " not in term.text
+            # An everyday word may have two senses, so it is left to the last round.
+            if everyday and least > 1:
+                continue
             if len(telling(analysis, term)) >= least * (2 if everyday else 1):
                 uses.setdefault(term.key, []).append((term.weight, source, term))
     best = [sorted(group, key=lambda use: -use[0])[:2] for group in uses.values() if len(group) > 1]
