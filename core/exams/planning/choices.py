@@ -11,7 +11,7 @@ from core.exams.paper import FILL_THE_GAP, Format, Question
 from core.exams.planning.chapters import Taught, names, spellings
 from core.exams.planning.definitions import worth_of
 from core.exams.planning.examples import Examples
-from core.exams.planning.siblings import CLOSE, closeness, likeness, overlap
+from core.exams.planning.siblings import CLOSE, are_one, closeness, likeness, overlap
 from core.exams.planning.slots import Slot, Task
 from core.exams.planning.standalone import capitalised, stands_alone, tidied
 from core.study.options.answers import Answer
@@ -99,19 +99,9 @@ def _rivals(concept: Concept, chapter: Taught, chapters: Sequence[Taught]) -> li
         if is_wider or key_of(concept.section) == other.key or overlap(concept, other, chapter):
             continue
         is_alike = _is_adjective(other, chapter) == _is_adjective(concept, chapter)
-        if (
-            rival.closeness >= 0
-            and is_alike
-            and not any(_are_one(other, r.concept) for r in rivals)
-        ):
+        if rival.closeness >= 0 and is_alike and not any(are_one(other, r.concept) for r in rivals):
             rivals.append(rival)
     return rivals
-
-
-def _are_one(one: Concept, other: Concept) -> bool:
-    """Whether two terms may be names of one thing, which a guesser would rule out together."""
-    is_same = one.definition == other.definition and one.sentence == other.sentence
-    return is_same or other.term in one.aliases or one.term in other.aliases
 
 
 def _is_adjective(concept: Concept, chapter: Taught) -> bool:

@@ -23,15 +23,22 @@ def head_of(term: str, language: str) -> str:
     return words[words.index("of", 1) - 1] if "of" in words[1:] else words[-1]
 
 
+def are_one(one: Concept, other: Concept) -> bool:
+    """Whether two terms may be names of one thing."""
+    short, full = sorted((one.key, other.key), key=len)
+    is_inflected = full.startswith(short) and len(full) - len(short) <= 2  # "schemata", "schema"
+    is_alias = other.term in one.aliases or one.term in other.aliases
+    is_twin = one.sentence == other.sentence and one.definition == other.definition
+    return is_inflected or is_alias or is_twin
+
+
 def overlap(one: Concept, other: Concept, chapter: Taught) -> bool:
     """Whether one may be the other or a kind of it, so that what is true of it is true of both."""
     for wide, narrow in ((one, other), (other, one)):
         opening = " ".join(narrow.definition.split()[:4])
         if names("\n".join((*spellings(narrow), narrow.parent, opening)), *spellings(wide)):
             return True
-    short, full = sorted((one.key, other.key), key=len)
-    is_inflected = full.startswith(short) and len(full) - len(short) <= 2  # "schemata", "schema"
-    if is_inflected or (one.sentence == other.sentence and one.definition == other.definition):
+    if are_one(one, other):
         return True
     ours, theirs = chapter.words(one.definition), chapter.words(other.definition)
     same_head = len({head_of(item.term, chapter.language.code) for item in (one, other)}) == 1

@@ -75,7 +75,7 @@ def across(chapters: Sequence[Taught]) -> Iterator[Slot]:
     yield from map(_relation, links)
     yield from _essays(links)
     yield from _overview(chapters)
-    yield from _surveys(chapters)
+    yield from _surveys(chapters, senses)
     yield from _comparisons(chapters, senses)
 
 
@@ -181,21 +181,26 @@ def _comparisons(chapters: Sequence[Taught], senses: Senses) -> Iterator[Slot]:
                 continue
             fit = (0.55 if one.kind is other.kind else 0.3) * min(one.importance, other.importance)
             fit = 1 if _are_one_class(one, other, here) else fit
-            fit = max(fit * min(0.15 + 4 * similarity, 1), 0.4 * are_subjects)
+            fit = max(
+                fit * min(0.15 + 4 * similarity, 1),
+                0.55 * are_subjects * (similarity >= SIMILAR / 2),
+            )
             concepts = [(here, one), (there, other)]
             worth = min(worth_of(one), worth_of(other)) * fit
             prompt = here.phrasing.compare.format(one.term, other.term)
             yield Slot(on_concepts(Section.SYNTHESIS, prompt, concepts), Task.COMPARE, worth)
 
 
-def _surveys(chapters: Sequence[Taught]) -> Iterator[Slot]:
+def _surveys(chapters: Sequence[Taught], senses: Senses) -> Iterator[Slot]:
     """The learner chooses what to compare, so any two main concepts make a sample key."""
     for here, there in combinations(chapters, 2):
         prompt = here.phrasing.survey.format(here.title, there.title)
         for one, other in product(_sound(here)[:SAMPLES], _sound(there)[:SAMPLES]):
             question = on_concepts(Section.SYNTHESIS, prompt, [(here, one), (there, other)])
             if one.key != other.key:
-                yield Slot(question, Task.DISCUSS, 0.1 + min(worth_of(one), worth_of(other)) / 10)
+                fit = min(senses.similarity(here, one, there, other), 0.1)
+                worth = 0.1 + fit / 2 + min(worth_of(one), worth_of(other)) / 10
+                yield Slot(question, Task.DISCUSS, worth)
 
 
 def _sound(chapter: Taught) -> list[Concept]:

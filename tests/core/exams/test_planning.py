@@ -136,6 +136,7 @@ def test_synthesis_joins_related_concepts_and_never_two_senses_of_a_word():
     soils = material(
         "*Loam* is a fertile soil that forms as sedimentary rock crumbles among roots.",
         "*Overgrazing* is a fault that careless farmers commit by keeping too many sheep.",
+        "*Erosion* is the fault of rain that cracks the crust and makes two blocks of soil slide.",
         title="Soils",
     )
     slots = synthesis.across([Taught(0, material(*ROCKS)), Taught(1, soils)])
