@@ -15,15 +15,18 @@ from core.study.prose.languages import Language
 
 MAX_TEXT = 700  # characters; a longer text is slow to read, and a small model loses its way
 
+# The kinds of question that a task may be set as, the usual one first.
 _ON_A_CLAUSE = {
-    Task.WHY: prompts.REASON,
-    Task.PURPOSE: prompts.REASON,
-    Task.FOLLOWS: prompts.RESULT,
+    Task.WHY: (prompts.REASON,),
+    Task.PURPOSE: (prompts.PURPOSE,),
+    Task.FOLLOWS: (prompts.RESULT, prompts.RESPONSE),
 }
-_ON_TWO_CONCEPTS = {
-    Task.DIFFER: prompts.DIFFERENCE,
-    Task.COMPARE: prompts.DIFFERENCE,
-    Task.RELATE: prompts.CONNECTION,
+_ON_TOPICS = {
+    Task.DIFFER: (prompts.DIFFERENCE,),
+    Task.COMPARE: (prompts.DIFFERENCE,),
+    Task.RELATE: (prompts.CONNECTION,),
+    Task.APPLY: (prompts.CONNECTION,),
+    Task.EXPLAIN: (prompts.ILLUSTRATION, prompts.SIGNIFICANCE, prompts.MEANING),
 }
 _BEFORE_A_TITLE = regex.compile(r"(?i)^(?:(?:chapter )?[\d.]+\W+)?(?:the |an? )?")
 
@@ -65,28 +68,37 @@ def _for_choice(task: Task, question: Question, chapters: list[Taught]) -> Brief
 
 def _for_written(task: Task, question: Question, chapters: list[Taught]) -> Brief | None:
     language, text = chapters[question.sources[0]].language, _evidence(question)
-    terms = tuple(topic.term for topic in question.concepts)
-
-    def on_topics(kind: Kind, *topics: str) -> Brief:
-        material = {"text": question.answer, "topics": "; ".join(topics)}
-        return Brief(kind, material, language, topics=topics, key=question.answer)
-
-    if task in _ON_A_CLAUSE:
-        clause = _in_common(question.prompt, text)
-        material = {"text": text, "about": clause}
-        return Brief(_ON_A_CLAUSE[task], material, language, clause, key=question.answer)
-    if task in _ON_TWO_CONCEPTS and len(terms) == 2:
-        return on_topics(_ON_TWO_CONCEPTS[task], *terms)
-    if task is Task.EXPLAIN and terms:
-        with_example = len(question.points) > 1
-        return on_topics(prompts.ILLUSTRATION if with_example else prompts.MEANING, terms[0])
-    if task is Task.APPLY and terms:
-        home = max(set(question.sources) - {question.concepts[0].source})
-        title = _BEFORE_A_TITLE.sub("", chapters[home].material.chapter.title)
-        return on_topics(prompts.CONNECTION, terms[0], title)
     if task is Task.DISCUSS and len(question.sources) == 1:
         return Brief(prompts.PASSAGE, {"text": text}, language, key=text)
-    return None
+    if (kind := _kind(task, question, language)) is None:
+        return None
+    if task in _ON_A_CLAUSE:
+        text = question.answer
+        cue = " ".join(word for word in _words(question.prompt) if word in _words(text))
+        material = {"text": text, "about": _in_common(question.prompt, text)}
+        return Brief(kind, material, language, cue, key=text)
+    topics = tuple(dict.fromkeys(topic.term for topic in question.concepts))
+    if task is Task.APPLY:
+        home = max(set(question.sources) - {question.concepts[0].source})
+        topics += (_BEFORE_A_TITLE.sub("", chapters[home].material.chapter.title),)
+    if len(topics) != (1 if task is Task.EXPLAIN else 2):
+        return None
+    material = {"text": question.answer, "topics": "; ".join(topics)}
+    return Brief(kind, material, language, topics=topics, key=question.answer)
+
+
+def _kind(task: Task, question: Question, language: Language) -> Kind | None:
+    """The kind that the rule's own question is of, since the key answers only that."""
+    kinds = (_ON_A_CLAUSE | _ON_TOPICS).get(task, ())
+    if language.code == "en":
+        return next((kind for kind in kinds if kind.fits(question.prompt)), None)
+    if task is Task.EXPLAIN and len(question.points) == 1:
+        return prompts.MEANING
+    return kinds[0] if kinds else None
+
+
+def _words(text: str) -> list[str]:
+    return [word.strip(".,;?¿").casefold() for word in text.split()]
 
 
 def _evidence(question: Question) -> str:
@@ -95,8 +107,5 @@ def _evidence(question: Question) -> str:
 
 def _in_common(prompt: str, text: str) -> str:
     """The longest run of the text's words that the prompt has."""
-    ours, theirs = (
-        [word.strip(".,;?").casefold() for word in one.split()] for one in (text, prompt)
-    )
-    run = SequenceMatcher(None, ours, theirs, autojunk=False).find_longest_match()
+    run = SequenceMatcher(None, _words(text), _words(prompt), autojunk=False).find_longest_match()
     return " ".join(text.split()[run.a : run.a + run.size]).strip(".,;")

@@ -16,7 +16,6 @@ from core.study.outline.keys import key_of
 from core.study.prose.languages import Language
 
 MAX_QUESTION = 350
-COVERED = 0.5  # the least share of the cue's key words that a question must have
 LEAKED = 0.5  # the share of a key's own words that gives it away
 NEW_WORDS = 1  # the most that it may add to the text's, since a new word is often a new claim
 REPEATED = 0.8  # the share of two questions' words that makes them one
@@ -39,7 +38,8 @@ _NEGATION = regex.compile(r"(?i)\b(?:not|no|never|cannot|neither|without|unable)
 _FRAME = """term name called known refers describes type kind concept process part role play main
 primary purpose function difference differ compare related relationship connected result effect
 affect happens lead cause reason example meant involves considered characterized defined occurs
-explain provide contribute terms context specific structure responsible used word"""
+achieve response significant important structure explain provide contribute terms
+context specific responsible used word"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +88,7 @@ def repeats(question: str, others: Sequence[str], language: Language) -> bool:
 
 
 def _faults_in_english(question: str, brief: Brief) -> Iterator[str]:
-    if not regex.search(brief.kind.form, question, regex.IGNORECASE):
+    if not brief.kind.fits(question):
         yield brief.kind.advice
     if _DANGLING.match(question):
         yield "Name the subject, and do not call it this, it or they."
@@ -107,7 +107,8 @@ def _faults_in_words(question: str, brief: Brief, text: str) -> Iterator[str]:
         yield "Do not give the answer away."
     if not all(names(question, term) for term in brief.topics):
         yield "Name each topic in the question."
-    if len(words & cue) < COVERED * len(cue) or not words & key_words(text, language):
+    cue -= key_words(_FRAME, language)
+    if len(words & cue) < brief.kind.covered * len(cue) or not words & key_words(text, language):
         yield "Use more of the text's own words."
     # In another language, the words that frame a question count as new.
     allowed = NEW_WORDS + 2 * (language.code != "en")

@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass
 
+import regex
 from pydantic import BaseModel
 
 from core.study.model.short_prompts import Fields, ShortPrompt
+
+_NEARLY_ALL = 0.75
+_DIFFER = r"\bdiffer(?:s|ed|ent|ences?)?\b"
 
 
 class Wording(BaseModel):
@@ -20,6 +24,10 @@ class Kind:
     prompt: ShortPrompt[Wording]
     form: str = ""
     advice: str = ""  # for the model, after a question of another form
+    covered: float = 0.5  # the least share of the cue's key words that a question must have
+
+    def fits(self, question: str) -> bool:
+        return bool(regex.search(self.form, question, regex.IGNORECASE))
 
 
 def _prompt(task: str, *examples: tuple[Fields, str]) -> ShortPrompt[Wording]:
@@ -56,6 +64,7 @@ EXAMPLE = Kind(
     ),
     r"\b(?:examples?|illustrates?|shows?)\b",
     "Ask what it is an example of.",
+    _NEARLY_ALL,
 )
 REASON = Kind(
     _prompt(
@@ -77,6 +86,7 @@ REASON = Kind(
     ),
     r"\bwhy\b|\bwhat (?:causes?|caused|leads?|led)\b",
     "Start with Why.",
+    _NEARLY_ALL,
 )
 RESULT = Kind(
     _prompt(
@@ -92,6 +102,35 @@ RESULT = Kind(
     ),
     r"\b(?:happens?|happened|results?|effects?|affects?|consequences?|outcome|leads? to)\b",
     "Ask what happens as a result.",
+    _NEARLY_ALL,
+)
+PURPOSE = Kind(
+    _prompt(
+        "It asks what something is for. Never give the purpose away.",
+        (
+            {"text": "The Corn Laws aimed to protect farmers.", "about": "The Corn Laws"},
+            "What were the Corn Laws meant to achieve?",
+        ),
+        (
+            {"text": "A levee serves to hold back floods.", "about": "A levee"},
+            "What is the function of a levee?",
+        ),
+    ),
+    r"\b(?:purpose|function|goal|aim|role|achieve|meant to|responsible for)\b",
+    "Ask for its purpose.",
+    _NEARLY_ALL,
+)
+RESPONSE = Kind(
+    _prompt(
+        "It asks what somebody did in response. Never give that away.",
+        (
+            {"text": "In response to the riots, Peel founded a police.", "about": "to the riots"},
+            "What did Peel do in response to the riots?",
+        ),
+    ),
+    r"\b(?:respond|response|react)\b",
+    "Ask what they did in response.",
+    _NEARLY_ALL,
 )
 DIFFERENCE = Kind(
     _prompt(
@@ -108,7 +147,7 @@ DIFFERENCE = Kind(
             "What is the difference between a tariff and a quota?",
         ),
     ),
-    r"\b(?:differ\w*|distinguish\w*|compare|contrast)\b",
+    rf"{_DIFFER}|\b(?:distinguish\w*|compare|contrast)\b",
     "Ask how the two differ.",
 )
 CONNECTION = Kind(
@@ -129,7 +168,7 @@ CONNECTION = Kind(
             "What is protectionism, and how is it related to tariffs?",
         ),
     ),
-    r"^(?!.*\bdiffer).*\b(?:how|why|role|part|relat\w+|connect\w+)\b",
+    rf"^(?!.*{_DIFFER}).*\b(?:how|why|role|part|relat\w+|connect\w+)\b",
     "Ask how the two are related.",
 )
 MEANING = Kind(
@@ -143,7 +182,9 @@ MEANING = Kind(
             {"text": "Deflation: a general fall in prices.", "topics": "deflation"},
             "What is meant by deflation?",
         ),
-    )
+    ),
+    r"\b(?:what|define)\b",
+    "Ask what it is.",
 )
 ILLUSTRATION = Kind(
     _prompt(
@@ -155,6 +196,17 @@ ILLUSTRATION = Kind(
     ),
     r"\bexamples?\b",
     "Ask for an example too.",
+)
+SIGNIFICANCE = Kind(
+    _prompt(
+        "It asks why the topic mattered. It adds nothing.",
+        (
+            {"text": "Peel founded a police. Peel ended the Corn Laws.", "topics": "Peel"},
+            "What did Peel do, and why was that significant?",
+        ),
+    ),
+    r"\b(?:significan\w+|importan\w+|role)\b",
+    "Ask for its significance.",
 )
 PASSAGE = Kind(
     _prompt(
