@@ -5,7 +5,16 @@ from dataclasses import replace
 from core.dialogs.waiting import failed, retry
 from core.engine.activity import Activity, Advance, Leave, Move, Stay
 from core.engine.errors import Refusal
-from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Resumed, Stopped, Typed
+from core.engine.inputs import (
+    Input,
+    JobDone,
+    JobFailed,
+    JobProgress,
+    Pressed,
+    Resumed,
+    Stopped,
+    Typed,
+)
 from core.engine.screen import HOME, Go, Screen, go, row, rows
 from core.engine.text import bold, clip, lines, plain, text
 from core.engine.turn import Turn
@@ -117,6 +126,8 @@ def _prepare(state: Preparing, given: Input, turn: Turn) -> Move[State]:
             if remark:
                 turn.note(remark)
             return _reopened(state, turn, by_model=state.by_model and not remark)
+        case JobProgress(_, note):
+            return Stay(replace(state, note=note))
         case Pressed("rules"):
             turn.abandon()
             return _reopened(state, turn, by_model=False)

@@ -12,17 +12,20 @@ from core.engine.work import Job, Lane, Workbench
 from core.feed.advice import placement_prompt, placements_from
 from core.feed.concepts import Check, Outline
 from core.feed.insight import profile_of
+from core.feed.outlining.defining import with_definitions
 from core.feed.outlining.drafting import outline_from, outline_prompt
 from core.feed.outlining.prerequisites import Earlier, check_on, needs_of, teaching_order
 from core.feed.outlining.rules import FEWEST, analyse_running_text, outline_by_rules
 from core.feed.placement import Brief, Placement, fall_back, place_by_rules
 from core.feed.store import CONCEPTS, stamp_of
 from core.study.model.port import ModelFailure, ask
-from core.study.model.token_caps import Metered
+from core.study.model.small_model import Narrated
+from core.study.model.token_caps import Metered, is_small_model
 from core.study.options.answers import stems
 from core.study.outline import types as shared
 from core.study.outline.loading import load_outlines
 from core.study.outline.store import OUTLINES, Entry
+from core.study.prose.languages import language_of
 from core.study.readings.reading import Chapter
 from core.study.readings.store import SHELF
 
@@ -93,6 +96,8 @@ class Outliner:
         return Analysed()
 
     async def by_model(self, errand: Errand, bench: Workbench) -> Analysed:
+        if await bench.read(is_small_model):
+            return await self._term_by_term(errand, bench)
         basis = await _basis(errand, bench)
         chapter = basis.chapter
         analysis = await self.offload(analyse_running_text, chapter, errand.language)
@@ -106,6 +111,18 @@ class Outliner:
             return Analysed(f"{failure.cause.value} I went by the text alone.")
         await _store(errand, basis, outline, bench)
         return Analysed()
+
+    async def _term_by_term(self, errand: Errand, bench: Workbench) -> Analysed:
+        basis, remark = await _basis(errand, bench), ""
+        make = partial(outline_by_rules, outline=basis.outline)
+        outline = await self.offload(make, basis.chapter, errand.language)
+        work, language = Narrated(bench, "Defining term"), language_of("", basis.outline.language)
+        try:
+            outline = await with_definitions(work.model, outline, language, work.reached)
+        except ModelFailure as failure:
+            remark = f"{failure.cause.value} I went by the text alone."
+        await _store(errand, basis, outline, bench)
+        return Analysed(remark)
 
 
 async def placing_by_rules(brief: Brief, bench: Workbench) -> Placed:

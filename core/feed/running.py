@@ -17,7 +17,7 @@ from core.feed.states import Answered, Checking, Previewing, Probe, Run, Showing
 from core.feed.store import CONCEPTS, RUNS
 from core.study.cards.card import Side
 from core.study.cards.store import CARDS
-from core.study.model.token_caps import has_model
+from core.study.model.token_caps import has_large_model
 from core.study.people.learners import learner_of
 from core.study.reflection.journal import Figures, Occasion, reflect
 from core.study.scheduling.ratings import Answer, Quality, RecallStyle, rating_for
@@ -29,7 +29,7 @@ def begin(
 ) -> Checking | Previewing | Showing | Summary:
     brief = Brief(material.lessons, arrange(material.lessons), turn.chance.getrandbits(32))
     run_id = turn.use(RUNS).begin(turn.learner_id, turn.now, material.chapter_id, material.deck_id)
-    turn.start(PLACE_BY_MODEL if has_model(turn) else PLACE_BY_RULES, brief)
+    turn.start(PLACE_BY_MODEL if has_large_model(turn) else PLACE_BY_RULES, brief)
     run = Run(run_id, source.args, source.key, source.title, brief)
     probes = tuple(
         Probe(

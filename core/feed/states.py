@@ -71,6 +71,7 @@ class Preparing:
     args: str
     title: str
     by_model: bool
+    note: str = ""
 
 
 @dataclass(frozen=True, slots=True)

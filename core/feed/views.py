@@ -42,7 +42,7 @@ def view(state: State) -> Screen:
         case Preparing():
             doing = f"Finding the key ideas in {clip(state.title, NAME_CHARS)}"
             sooner = act("Go by the text alone", "rules") if state.by_model else None
-            return working(doing, instead=sooner, leave=cancel("end"))
+            return working(doing, state.note or None, instead=sooner, leave=cancel("end"))
         case Checking():
             return _check(state)
         case Refreshing(_, probes, at):

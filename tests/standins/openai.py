@@ -7,6 +7,7 @@ A behaviour is an async function from the request's JSON body to a response.
 import asyncio
 import json
 from contextlib import asynccontextmanager
+from functools import cache
 
 import jsonschema
 from aiohttp import web
@@ -124,6 +125,11 @@ def strictness_problem(node):
     return strictness_problem(list(node.values()))
 
 
+@cache
+def _check_schema(schema):
+    jsonschema.Draft202012Validator.check_schema(json.loads(schema))
+
+
 class OpenAIStandIn:
     def __init__(self, script, otherwise):
         self.script = list(script)
@@ -142,7 +148,7 @@ class OpenAIStandIn:
         self.keys.append(request.headers.get("Authorization"))
         self.called.set()
         if schema := body.get("response_format", {}).get("json_schema", {}).get("schema"):
-            jsonschema.Draft202012Validator.check_schema(schema)
+            _check_schema(json.dumps(schema))
             if problem := strictness_problem(schema):
                 return await fails(400, f"Invalid schema: {problem}")(body)
         return await (self.script.pop(0) if self.script else self.otherwise)(body)

@@ -16,7 +16,7 @@ from core.exams.sitting.states import (
 )
 from core.exams.store import EXAMS, Sitting, Stage
 from core.exams.wording import local_time
-from core.study.model.token_caps import has_model
+from core.study.model.token_caps import has_large_model
 
 
 def saved(sitting: Sitting, position: int, answer: Answer, turn: Turn) -> Sitting:
@@ -49,7 +49,7 @@ def onward(sitting: Sitting, turn: Turn) -> State:
     if not sitting.is_check and sitting.stage is not Stage.SUBMITTED:
         return next_blank(sitting, 0)
     if sitting.to_mark:
-        if sitting.paper.is_self_marked or not has_model(turn):
+        if sitting.paper.is_self_marked or not has_large_model(turn):
             return SelfMarking(sitting, sitting.to_mark[0])
         turn.start(MARK_ANSWERS, sitting.id)
         return Marking(sitting)

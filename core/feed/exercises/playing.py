@@ -27,7 +27,7 @@ from core.feed.states import (
 from core.feed.store import RUNS
 from core.study.cards.store import CARDS
 from core.study.game.ledger import LEDGER, XpKind
-from core.study.model.token_caps import has_model
+from core.study.model.token_caps import has_large_model
 from core.study.people.learners import learner_of
 from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.ratings import Answer, Quality, Rating, RecallStyle
@@ -135,7 +135,7 @@ def _submitted(run: Run, board: Board, turn: Turn) -> State:
     accepted, doubts = settle(board)
     if not doubts:
         return _marked(run, board.submitted(accepted), (), turn)
-    if not has_model(turn):
+    if not has_large_model(turn):
         return SelfMarking(run, board, accepted, doubts)
     turn.start(MARK, Doubts(doubts))
     return ModelMarking(run, board, accepted, doubts)

@@ -78,6 +78,11 @@ def is_small_model(turn: Turn) -> bool:
     return allowance is not None and allowance.mode is Mode.QUESTION
 
 
+def has_large_model(turn: Turn) -> bool:
+    """Whether there is a model that is trusted to judge, as in marking an answer."""
+    return has_model(turn) and not is_small_model(turn)
+
+
 def month_start(now: datetime) -> datetime:
     return now.astimezone(UTC).replace(day=1, hour=0, minute=0, second=0, microsecond=0)
 

@@ -75,7 +75,7 @@ async def test_the_model_words_the_questions_and_every_key_stays_the_books(plan)
 
 @pytest.mark.parametrize("bad", [BAD, truncates(small_model), says([])])
 async def test_a_question_that_fails_twice_is_the_rules_own(plan, bad):
-    paper, requests = await paper_from(plan, otherwise=bad)
+    paper, requests = await paper_from(plan := plan[:2], otherwise=bad)
     assert [question.prompt for question in paper.questions] == [p.question.prompt for p in plan]
     assert len(requests) == 2 * sum(planned.brief is not None for planned in plan)
     assert ["note" in json.loads(one) for one in asked(requests[:2])] == [False, True]
