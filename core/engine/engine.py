@@ -25,7 +25,7 @@ from core.engine.events import (
 from core.engine.gateway import MenuEntry
 from core.engine.inbox import INBOX, Inbox
 from core.engine.load import DOING, Held, Load
-from core.engine.registry import ON_NOTICE, Registry
+from core.engine.registry import BEFORE_SENDING, ON_NOTICE, Registry
 from core.engine.routing import Router
 from core.engine.screen import HOME, Screen, go
 from core.engine.store import CONVERSATIONS, MEDIA, Database
@@ -154,7 +154,10 @@ class Engine:
             return []
 
     async def media(self, digest: str) -> bytes | None:
-        return await self.read(lambda turn: turn.use(MEDIA).get(digest))
+        data = await self.read(lambda turn: turn.use(MEDIA).get(digest))
+        for prepare in self.registry.hooks.get(BEFORE_SENDING, ()):
+            data = data and await prepare(data, self)
+        return data
 
     async def _refuse(self, event: Event, refusal: Refusal) -> Reply:
         if not isinstance(event.content, Command | Press):

@@ -1,8 +1,8 @@
 """The parts that features are made of, sorted for look-up."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Awaitable, Callable, Iterable
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 from core.engine.activity import Activity, CommandSpec, Destination
 from core.engine.events import Event, Notice, OversizeUpload
@@ -12,6 +12,7 @@ from core.engine.ports import Extension, Hook, Port, Provision
 from core.engine.turn import Turn
 from core.engine.work import Runner, Task
 
+T = TypeVar("T")
 K = TypeVar("K")
 V = TypeVar("V")
 
@@ -21,6 +22,15 @@ Stray: TypeAlias = Typed | Uploaded | OversizeUpload
 # Does one short batch of tidying, and gives what is left to do.
 Chore: TypeAlias = Callable[[Turn], "Chore | None"]
 
+
+class Reader(Protocol):
+    """Runs a query outside any turn."""
+
+    async def read(self, query: Callable[[Turn], T]) -> T: ...
+
+
+# Each may put another file in the place of a stored one, or None if it is not to be shown.
+BEFORE_SENDING: Hook[Callable[[bytes, Reader], Awaitable[bytes | None]]] = Hook("before sending")
 # Runs before each event is routed, and may raise Refusal.
 BEFORE_EVENT: Hook[Callable[[Event, Turn], None]] = Hook("before event")
 # Offered text and files that no activity wants, until one gives a destination.

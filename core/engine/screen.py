@@ -131,6 +131,7 @@ class Media:
     digest: str
     kind: MediaKind
     name: str
+    parts: tuple[str, ...] = ()  # for a picture that is drawn from a recipe, the files it needs
 
 
 class Tone(StrEnum):

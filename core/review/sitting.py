@@ -16,6 +16,7 @@ from core.review.states import (
     Summary,
 )
 from core.review.store import REVIEWS
+from core.study.cards.drawing import draw_ahead
 from core.study.cards.store import CARDS, decks_of
 from core.study.game.ledger import LEDGER, XpKind
 from core.study.game.xp import RATINGS_JUDGED, is_discerning
@@ -96,6 +97,7 @@ def _first_of(
             upcoming.remove(card_id)
         studied = turn.use(CARDS).studied(learner.id, card_id)
         if studied and (card_id in stepping or still_waits(studied, sitting)):
+            draw_ahead(turn, learner.id, studied.card, upcoming)
             others = len(stepping - {card_id, *upcoming})
             rest = replace(sitting, upcoming=tuple(upcoming), steps=others)
             return ask(turn, learner, rest, deal(turn, learner, rest, studied))

@@ -130,4 +130,5 @@ def backwards(content: Content) -> Content:
     sounds = tuple(media for media in content.back.media if media not in pictures)
     back = Side(content.front.text, content.front.media + sounds)
     front = Side(content.back.text, pictures)
-    return Content(front, back, content.front.plain, content.extra, origin=content.origin)
+    answer = content.front.plain
+    return Content(front, back, answer, content.extra, origin=content.origin, more=content.more)

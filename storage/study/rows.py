@@ -58,17 +58,15 @@ def note_values(owner: Owner, note: NoteDraft, now: datetime) -> dict[str, Any]:
 
 
 def media_values(note_id: int, contents: Iterable[Content]) -> list[dict[str, Any]]:
-    names = {
-        media.digest: media.name
-        for content in contents
-        for side in (content.front, content.back, content.extra)
-        for media in side.media
-    }
+    shown = [media for content in contents for side in content.sides for media in side.media]
+    names = {part: part for media in shown for part in media.parts}
+    names |= {media.digest: media.name for media in shown}
     return [{"note_id": note_id, "digest": digest, "name": name} for digest, name in names.items()]
 
 
 def content_values(content: Content) -> dict[str, Any]:
-    sides = (content.front.plain, content.back.plain, content.extra.plain)
+    sides = [content.front.plain, content.back.plain, content.extra.plain]
+    sides += [content.more.plain] if content.more else []
     return {
         "content": CONTENT.dump(content),
         "kind": content.kind.value,

@@ -133,7 +133,7 @@ def _deck(row: Values) -> None:
 
 def _card(row: Values) -> None:
     content = CONTENT.load(row["content"])
-    _only_text((content.front.text, content.back.text, content.extra.text, content.hint))
+    _only_text((*(side.text for side in content.sides), content.hint))
     row["answer_key"] = row["answer_key"][:MAX_KEY]
 
 

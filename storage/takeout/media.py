@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from core.engine.screen import Media
 from core.study.cards.card import Side
 from storage.db.sql import Sql
 from storage.study.rows import CONTENT
@@ -25,16 +26,19 @@ def files_of(sql: Sql, scope: Scope) -> set[str]:
 def linked_only_to(files: Container[str], card: Values) -> Values:
     """The card with only these files linked. Any other is shown as missing."""
 
+    def is_whole(one: Media) -> bool:
+        return all(digest in files for digest in (one.digest, *one.parts))
+
     def linked(side: Side) -> Side:
-        media = (one if one.digest in files else replace(one, digest="") for one in side.media)
+        media = (one if is_whole(one) else replace(one, digest="", parts=()) for one in side.media)
         return replace(side, media=tuple(media))
 
     content = CONTENT.load(card["content"])
-    sides = content.front, content.back, content.extra
-    if all(one.digest in files for side in sides for one in side.media):
+    if all(is_whole(one) for side in content.sides for one in side.media):
         return card
-    front, back, extra = map(linked, sides)
-    return card | {"content": CONTENT.dump(replace(content, front=front, back=back, extra=extra))}
+    front, back, extra, more = map(linked, content.sides)
+    content = replace(content, front=front, back=back, extra=extra, more=more)
+    return card | {"content": CONTENT.dump(content)}
 
 
 def showing_only(files: Container[str], row: Values) -> Values:

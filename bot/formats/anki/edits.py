@@ -8,12 +8,13 @@ from functools import partial
 from bot.formats.anki.fields import NameMedia, cloze_html, media_html, side_html
 from bot.formats.anki.notetype import NoteType
 from bot.formats.anki.patching import patches
-from bot.formats.anki.render import Note, Placement
+from bot.formats.anki.render import Note, Placement, without_lines_of
 from bot.formats.anki.rows import FIELD_SEPARATOR
 from bot.formats.anki.template import Piece, Slot
 from bot.formats.markup.html import FindMedia, html_to_side
+from bot.formats.pictures.shapes import MARK
 from core.engine.screen import Media
-from core.engine.text import cut, join, paragraphs
+from core.engine.text import paragraphs
 from core.library.cards.formatting import changes
 from core.study.cards.card import Content, Side
 
@@ -32,6 +33,8 @@ class Editor:
 
     def apply(self, fields: str, card: Placement) -> str:
         """The fields, changed as little as will make them show the card as it is now."""
+        if self.kind.occludes or MARK in fields:
+            return fields
         if self.kind.is_cloze:
             return self._cloze(fields, card)
         if chosen := self._choice(fields, card):
@@ -43,7 +46,7 @@ class Editor:
     def _choice(self, fields: str, card: Placement) -> str | None:
         """The fields after an edit to a choice card. None if it is no longer asked as one."""
         choices, now = self.kind.choices, self.siblings[card.ordinal]
-        (shown,) = Note(self.kind, fields, self.tags, self.find_media).cards([card])
+        (shown,) = Note(self.kind, fields, self.tags, self.find_media).undotted_cards([card])
         was = shown.content
         if choices is None or not (now.wrong_options or _alike(was.back, now.back)):
             return None
@@ -56,9 +59,11 @@ class Editor:
             (choices.explanations, was.extra, now.extra),
         ):
             if names and not _alike(before, after):
-                others = _without(before, Side.joined([convert(values[name]) for name in names]))
+                others = without_lines_of(
+                    before, Side.joined([convert(values[name]) for name in names])
+                )
                 values |= dict.fromkeys(names, "")
-                values[names[0]] = side_html(_without(after, others), self.name_media)
+                values[names[0]] = side_html(without_lines_of(after, others), self.name_media)
         return FIELD_SEPARATOR.join(values.values())
 
     def _cloze(self, fields: str, card: Placement) -> str:
@@ -128,12 +133,13 @@ class Editor:
         if not (asking or self.kind.is_cloze):
             likeliest = [slot.field for slot in layout.answers]
             names = [name for name in likeliest + names if name not in layout.asked]
-        names = [name for name in dict.fromkeys(names) if name in values]
+        shown = values.keys() - {slot.field for slot in layout.revealed}
+        names = [name for name in dict.fromkeys(names) if name in shown]
         return sorted(names, key=lambda name: "{{c" not in values[name])
 
     def _shown(self, fields: str, card: Placement, asking: bool) -> Side | None:
         note = Note(self.kind, fields, self.tags, self.find_media, choices=False)
-        (shown,) = note.cards([card])
+        (shown,) = note.undotted_cards([card])
         return None if shown.unusable else _side(shown.content, asking)
 
     def _rewritten(self, fields: str, card: Placement, asking: bool) -> str:
@@ -148,7 +154,7 @@ class Editor:
             if side.plain not in after.plain or not set(side.media) <= set(after.media):
                 values[name] = ""
         kept = self._around(values, main, card, asking)
-        rest = _without(after, kept)
+        rest = without_lines_of(after, kept)
         if not self.kind.is_cloze:
             values[main] = side_html(rest, self.name_media)
         elif marked := cloze_html(rest.text, self.siblings):
@@ -177,14 +183,3 @@ def _alike(shown: Side | None, wanted: Side) -> bool:
         and shown.plain.split() == wanted.plain.split()
         and {item.digest for item in shown.media} == {item.digest for item in wanted.media}
     )
-
-
-def _without(side: Side, other: Side) -> Side:
-    taken = {line.strip() for line in other.plain.split("\n")}
-    lines, start = [], 0
-    for line in side.plain.split("\n"):
-        if line.strip() not in taken:
-            lines.append(cut(side.text, start, start + len(line)))
-        start += len(line) + 1
-    digests = {item.digest for item in other.media}
-    return Side(join("\n", lines), tuple(item for item in side.media if item.digest not in digests))

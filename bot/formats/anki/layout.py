@@ -44,6 +44,7 @@ class Layout:
     repeats: bool  # the back shows fields of the front again
     adds: bool  # the back shows fields that the front does not
     blank: bool  # Anki calls the card empty
+    revealed: tuple[Slot, ...] = ()  # the fields behind buttons
 
 
 def lay_out(

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.formats.anki.choices import ChoiceFields
 from bot.formats.anki.layout import FRONT_SIDE, SPECIAL_FIELDS, Layout, lay_out
 from bot.formats.anki.modern import Json
+from bot.formats.anki.reveals import behind_buttons
 from bot.formats.anki.rows import FIELD_SEPARATOR
 from bot.formats.anki.stylesheet import Stylesheet
 from bot.formats.anki.template import BrokenTemplate, fields_in, parse
@@ -75,7 +76,10 @@ class NoteType:
                 known = name in self.fields or name in SPECIAL_FIELDS
                 if name and not known and not _CARD_NUMBER.fullmatch(name):
                     raise BrokenTemplate(f"there is no field {name}")
-            layout = self._layouts[ordinal, filled] = lay_out(
+            layout = lay_out(
                 template.name, question, answer, self.fields, filled | {f"c{ordinal + 1}"}
             )
+            hidden = behind_buttons(layout.front + layout.back, self.stylesheet, ordinal)
+            revealed = tuple(slot for slot in hidden if slot.field in self.fields)
+            layout = self._layouts[ordinal, filled] = replace(layout, revealed=revealed)
         return layout

@@ -8,6 +8,8 @@ from pathlib import PurePosixPath
 from typing import TypeAlias
 
 from bot.formats.anki.attachments import MEDIA_LIST, referenced, with_names
+from bot.formats.pictures.drawing import draw_all
+from bot.formats.pictures.recipes import recipe_in
 from core.engine.screen import Media, MediaKind
 from core.study.cards.drafts import MediaFile
 
@@ -60,8 +62,16 @@ class MediaPack:
     def write(self, package: zipfile.ZipFile, read: ReadMedia) -> int:
         listing: dict[str, str] = {}
         for name, digest in self._files.values():
-            if (content := read(digest)) is not None:
+            if (content := _as_shown(digest, read)) is not None:
                 package.writestr(str(len(listing)), content, zipfile.ZIP_STORED)
                 listing[str(len(listing))] = name
         package.writestr(MEDIA_LIST, json.dumps(listing))
         return len(listing)
+
+
+def _as_shown(digest: str, read: ReadMedia) -> bytes | None:
+    """A file, drawn if it is a recipe: an occlusion card whose Anki note is lost has one."""
+    content = read(digest)
+    if not (content and (recipe := recipe_in(content))):
+        return content
+    return draw_all([recipe], {part: read(part) or b"" for part in recipe.parts})[0] or None

@@ -25,6 +25,7 @@ from bot.formats.anki.sources import (
     pack,
 )
 from bot.formats.archive import DAMAGED, Archive, open_archive
+from bot.formats.pictures.recipes import RecipeFolder
 from core.engine.errors import Refusal
 from core.engine.text import clean, clip
 from core.study.cards.card import SUBDECK
@@ -64,9 +65,10 @@ class _Deck:
 
 
 class _Package:
-    def __init__(self, collection: Collection, attachments: Attachments) -> None:
+    def __init__(self, collection: Collection, attachments: Attachments, folder: Path) -> None:
         self._collection = collection
         self._attachments = attachments
+        self._recipes = RecipeFolder(folder)
         self._skipped: list[Skipped] = []
         self._decks = {key: self._deck(key) for key in {*collection.decks, DEFAULT_DECK}}
         self._types: dict[int, tuple[NoteType, str]] = {}
@@ -97,6 +99,7 @@ class _Package:
             media=tuple(self._attachments.files.values()),
             skipped=tuple(self._skipped),
             shared=self._shared,
+            recipes=tuple(self._recipes.added.values()),
         )
 
     def _deck(self, key: int) -> _Deck:
@@ -143,7 +146,8 @@ class _Package:
             Placement(card.ord, home.draft.name, card.id, card.flags % 8)
             for card, home in zip(cards, homes, strict=True)
         ]
-        shown = Note(kind, row.flds, row.tags, self._attachments.find).cards(placements)
+        note = Note(kind, row.flds, row.tags, self._attachments.find, recipes=self._recipes)
+        shown = note.cards(placements)
         media = self._attachments.used_by(row.flds)
         return NoteDraft(
             cards=tuple(map(self._card, cards, homes, shown)),
@@ -204,7 +208,7 @@ def _open(archive: Archive, media_dir: Path) -> _Package:
         with database.open("wb") as target:
             target.writelines(archive.chunks(name, zstandard=zstandard))
         collection = read_collection(database)
-    return _Package(collection, Attachments(archive, media_dir, zstandard))
+    return _Package(collection, Attachments(archive, media_dir, zstandard), media_dir)
 
 
 def _review(row: LogRow) -> PastReview:

@@ -30,8 +30,7 @@ def rendered_again(note_type: str, cards: Sequence[KeptCard]) -> list[Content | 
 def _rendered(kind: NoteType, card: KeptCard) -> Content | None:
     if (note := unpack(NoteSource, card.note_source)) is None:
         return None
-    sides = card.content.front, card.content.back, card.content.extra
-    known = {media.digest: media for side in sides for media in side.media}
+    known = {media.digest: media for side in card.content.sides for media in side.media}
 
     def find(name: str) -> Media | None:
         if (digest := note.media.get(name)) is None:

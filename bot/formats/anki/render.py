@@ -9,26 +9,31 @@ from typing import NamedTuple
 
 from bot.formats.anki.attachments import with_latex_pictures
 from bot.formats.anki.choices import NO_KEY, ChoiceFields
+from bot.formats.anki.colours import with_dots
 from bot.formats.anki.filters import FILTERS, kana, kanji
 from bot.formats.anki.layout import Layout
 from bot.formats.anki.notetype import NoteType
+from bot.formats.anki.occlusion import occlusion
 from bot.formats.anki.template import BrokenTemplate, Piece, Slot
 from bot.formats.markup.html import LINKED_PICTURE, FindMedia, html_to_side
 from bot.formats.markup.maths import readable
+from bot.formats.pictures.recipes import RecipeFolder
+from bot.formats.pictures.shapes import MARK, Undrawable
 from core.engine.screen import MediaKind
-from core.engine.text import clip, cut, lines
+from core.engine.text import bold, clip, cut, lines, paragraphs, text
 from core.study.cards.card import SUBDECK, CardKind, Content, Side
 from core.study.cards.cloze import Cloze
 from core.study.cards.expected_answer import MAX_TYPED_CHARS, gist
 
 EMPTY = "Anki calls this card empty."
-OCCLUSION = "Image occlusion cannot be shown in a chat."
+OCCLUSION = "Its image occlusion cannot be drawn."
+WHAT_IS_HIDDEN = "What is under the marked mask?"
 UNSEEN = "Its front needs a script, a voice or a missing file, so there is nothing to show."
 SCRIPTED = "Its answer needs a script, so its back would only repeat its front."
 
 _SPOKEN = re.compile(r"\[anki:tts\b.*?(?:\[/anki:tts\]|$)", re.DOTALL)
 _OPENER = re.compile(r"\{\{c[\d,]+::")
-_MASK = "::image-occlusion:"
+_LATEX = re.compile(r"\\|[_^]\{")
 _NOTHING = Side()
 
 
@@ -52,19 +57,39 @@ class Note:
     """One note, whose cards share the work of converting its fields."""
 
     def __init__(
-        self, kind: NoteType, joined: str, tags: str, find_media: FindMedia, choices: bool = True
+        self,
+        kind: NoteType,
+        joined: str,
+        tags: str,
+        find_media: FindMedia,
+        choices: bool = True,
+        recipes: RecipeFolder | None = None,
     ) -> None:
-        """Without `choices`, a multiple-choice note gives only what its template shows."""
+        """Without `choices`, a multiple-choice note gives only what its template shows.
+
+        Image occlusion needs `recipes`, the folder that holds the note's files.
+        """
+        self._recipes = recipes
         self._kind = kind
         self._choices = kind.choices if choices else None
         self._tags = tags
         self._find_media = find_media
-        self._occluded = kind.occludes or _MASK in joined
+        self._occluded = kind.occludes or MARK in joined
         self._values = kind.values(joined)
         self._sides: dict[str, Side] = {}
         self._clozes: dict[str, Cloze] = {}
 
     def cards(self, placements: Sequence[Placement]) -> list[Rendered]:
+        cards = self.undotted_cards(placements)
+        if not (dotted := with_dots(self._values)):
+            return cards
+        as_written, self._values = self._values, self._values | dotted
+        marked = self.undotted_cards(placements)
+        self._values = as_written
+        return list(map(_with_sides_of, cards, marked))
+
+    def undotted_cards(self, placements: Sequence[Placement]) -> list[Rendered]:
+        """The cards without the dots that stand in for colours."""
         return [self._card(placement, placements) for placement in placements]
 
     def layout(self, card: Placement) -> Layout:
@@ -87,11 +112,11 @@ class Note:
             layout = self.layout(card)
         except BrokenTemplate as error:
             return self._unusable(f"Its template is broken: {clip(str(error), 80)}.")
-        if self._occluded:
-            return self._unusable(OCCLUSION)
         ordinal = card.ordinal
         if self._lacks_deletion(ordinal) if self._kind.is_cloze else layout.blank:
             return self._unusable(EMPTY)
+        if self._occluded:
+            return self._occlusion_card(layout, ordinal)
         front = self._side(layout.front, ordinal, asking=True)
         back = self._back(layout, ordinal, front) if front else _NOTHING
         if self._choices and self._choices.question in layout.asked:
@@ -102,7 +127,7 @@ class Note:
         if not front:
             return self._unusable(UNSEEN)
         content = self._content(layout, card, family, front, back)
-        is_repeat = content.back == front and not (content.answer or content.extra)
+        is_repeat = content.back == front and not (content.answer or content.extra or content.more)
         if (
             is_repeat
             and not self._kind.is_cloze
@@ -133,7 +158,41 @@ class Note:
                 answers = tuple(dict.fromkeys((*answers, *_heard(front, back))))
             paired = len(family) > 1 and self._is_paired(layout, card, family)
             kind = CardKind.PAIRED if paired else CardKind.BASIC
-        return Content(front, back, answers[0], extra, hint.text, kind, answers[1:])
+        content = Content(front, back, answers[0], extra, hint.text, kind, answers[1:])
+        return self._with_more(content, layout, ordinal)
+
+    def _occlusion_card(self, layout: Layout, ordinal: int) -> Rendered:
+        """The masked pictures, with whatever else the template shows."""
+        if self._recipes is None:
+            return self._unusable(OCCLUSION)
+        try:
+            masked = occlusion(self._kind, self._values, ordinal, self._find_media, self._recipes)
+        except Undrawable as reason:
+            return self._unusable(f"{OCCLUSION[:-1]}: {reason}.")
+        as_written, self._values = self._values, self._values | dict.fromkeys(masked.fields, "")
+        asked = self._side(layout.front, ordinal, asking=True)
+        told = Side.joined([self._side(part, ordinal) for part in (layout.back, layout.extras)])
+        # Another field may hold the bare picture too.
+        others = (media for media in asked.media if media.digest not in masked.question.parts)
+        content = Content(
+            front=Side(asked.text or text(WHAT_IS_HIDDEN), (masked.question, *others)),
+            back=Side(media=(masked.answer,)),
+            answer="",
+            extra=without_lines_of(told, asked),
+            hint=self._side(layout.hints, ordinal, asking=True).text,
+        )
+        content = self._with_more(content, layout, ordinal)
+        self._values = as_written
+        return Rendered(content)
+
+    def _with_more(self, content: Content, layout: Layout, ordinal: int) -> Content:
+        """With the fields that are behind buttons, each under its name."""
+        if not layout.revealed:
+            return content
+        filled = ((slot, self._filled(slot, ordinal, asking=False)) for slot in layout.revealed)
+        sides = {slot.field: side for slot, value in filled if (side := self._converted(value))}
+        words = paragraphs(*(lines(bold(name), side.text) for name, side in sides.items()))
+        return replace(content, more=Side(words, Side.joined([*sides.values()]).media))
 
     def _choice_card(
         self, choices: ChoiceFields, layout: Layout, ordinal: int, front: Side, back: Side
@@ -164,7 +223,7 @@ class Note:
     def _unusable(self, reason: str) -> Rendered:
         """A card that cannot be studied. Its front serves only to identify it."""
         texts = (self._converted(value).plain for value in self._values.values())
-        label = next((text for text in texts if text and _MASK not in text), "")
+        label = next((words for words in texts if words and MARK not in words), "")
         return Rendered(Content.basic(clip(label or self._kind.name, 200), ""), reason)
 
     def _back(self, layout: Layout, ordinal: int, front: Side) -> Side:
@@ -224,7 +283,7 @@ class Note:
             in_maths = "\\(" in value or "\\[" in value
             for part in self._cloze(value).answers(ordinal + 1):
                 words = " ".join(self._converted(part).plain.split())
-                parts.append(readable(words) if in_maths and "\\" in words else words)
+                parts.append(readable(words) if in_maths and _LATEX.search(words) else words)
         answer = ", ".join(filter(None, parts))
         if len(answer) > MAX_TYPED_CHARS:
             return ("",)
@@ -260,6 +319,14 @@ class Note:
         return False
 
 
+def _with_sides_of(card: Rendered, marked: Rendered) -> Rendered:
+    """The card as `marked` shows it, with its own answers. Options would give a colour away."""
+    if card.unusable or marked.unusable or card.content.wrong_options:
+        return card
+    own = card.content
+    return Rendered(replace(marked.content, answer=own.answer, accepted=own.accepted))
+
+
 def _shows(side: Side, field: Side) -> bool:
     """Whether a field is to be seen on a side. A bare digit is a setting for the script."""
     words = field.plain.strip()
@@ -284,8 +351,20 @@ def _split(back: Side, cloze: str, extra: Side) -> tuple[Side, Side]:
     if not (cloze and back.plain.startswith(cloze + "\n")):
         return back, extra
     below = cut(back.text, len(back.plain) - len(back.plain[len(cloze) :].lstrip("\n")))
-    text = cut(back.text, 0, len(cloze))
-    return Side(text, back.media), Side(lines(below, extra.text), extra.media)
+    return Side(cut(back.text, 0, len(cloze)), back.media), Side(
+        lines(below, extra.text), extra.media
+    )
+
+
+def without_lines_of(side: Side, other: Side) -> Side:
+    """A side without the lines and the media that another has."""
+    repeated, kept, start = {line.strip() for line in other.plain.split("\n")}, [], 0
+    for line in side.plain.split("\n"):
+        if line.strip() not in repeated:
+            kept.append(cut(side.text, start, start + len(line)))
+        start += len(line) + 1
+    digests = {item.digest for item in other.media}
+    return Side(lines(*kept), tuple(item for item in side.media if item.digest not in digests))
 
 
 def _without_front(back: Side, front: Side, answer: str) -> Side:

@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from bot.formats.anki.collection import Collection
+from bot.formats.anki.colours import without_dots
 from bot.formats.anki.database import write_collection
 from bot.formats.anki.edits import Editor
 from bot.formats.anki.history import FIRST_DAY, log_rows, scheduled
@@ -151,7 +152,11 @@ class _Builder:
         if kind.choices and not all(map(kind.choices.holds, edited)):
             return self._own(note)
         fields = unedited = self.media.adopt(source.fields, source.media)
-        siblings = {card.ordinal: card.content for card in note.cards if not card.unusable}
+        siblings = {
+            card.ordinal: without_dots(card.content, fields)
+            for card in note.cards
+            if not card.unusable
+        }
         editor = Editor(kind, source.tags, siblings, self.media.find, self.media.name)
         for card in note.cards:
             if card.edited and not card.unusable:

@@ -133,7 +133,7 @@ class _Page:
     def _element(self, node: LexborNode, tag: str, outer: _Context) -> None:
         style, link, depth, lists, keeps_lines = outer
         if attributes := node.attributes:
-            if _is_hidden(attributes):
+            if is_hidden(attributes):
                 return
             look = _look(attributes.get("style"))
             style, keeps_lines = _both(style, look.style), keeps_lines or look.keeps_lines
@@ -222,7 +222,7 @@ class _Page:
         is_numbered = node.tag == "ol"
         for child in node.iter(include_text=True):
             tag = child.tag or "-comment"
-            if tag == "li" and is_numbered and not _is_hidden(child.attributes):
+            if tag == "li" and is_numbered and not is_hidden(child.attributes):
                 self._item(child, f"{number}.", context._replace(depth=context.depth + 1))
                 number += 1
             elif tag == "-text":
@@ -273,13 +273,13 @@ def _look(attribute: str | None) -> _Look:
     return _Look(style, bool(_CSS_HIDDEN.search(css)), "white-space:pre" in css)
 
 
-def _is_hidden(attributes: dict[str, str | None]) -> bool:
+def is_hidden(attributes: dict[str, str | None]) -> bool:
     return "hidden" in attributes or _look(attributes.get("style")).hidden
 
 
 def _shown(parent: LexborNode) -> list[LexborNode]:
     elements = (node for node in parent.iter() if node.is_element_node)
-    return [node for node in elements if not _is_hidden(node.attributes)]
+    return [node for node in elements if not is_hidden(node.attributes)]
 
 
 def _grid(rows: list[list[str]]) -> str:

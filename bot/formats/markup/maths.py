@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from bot.formats.markup import symbols
+from bot.formats.markup import chemistry, symbols
 from bot.formats.markup.symbols import lowered, raised
 from core.engine.text import Span, Style, Text, cut, text
 
@@ -14,6 +14,14 @@ _DELIMITED = re.compile(
     r"|\\\[(?P<display>(?:(?!(?<!\\)\\\[).)+?)\\\]"
     r"|\[(?P<tag>\$\$?|latex)\](?P<tagged>(?:(?!\[(?P=tag)\]).)+?)\[/(?P=tag)\]",
     re.DOTALL,
+)
+_COMMENT = re.compile(r"(?<!\\)%.*\n?")
+_PROSE_MATHS = re.compile(
+    r"(?<!\\)\$+|\\[()]|(?<!\\)\\[\[\]]"
+    r"|\\(?:begin|end)\{(?:equation|align|gather|eqnarray|displaymath|math)\*?\}"
+)
+_LIST_PART = re.compile(
+    r"\\(begin|end)\{(itemize|enumerate|description)\}|\\item\b(?:\[([^\[\]]*)\])?"
 )
 _ONE_TERM = re.compile(
     r"[∂√d]?(?:[\d.]+|[^\W\d])[\u0300-\u036f\u20d7²³¹\u1d2c-\u1d6a\u2070-\u209c!]*"
@@ -55,10 +63,30 @@ def readable(latex: str) -> str:
 
 def _prose(latex: str) -> str:
     """Running text with formulas between dollar signs."""
-    pieces = re.split(r"(?<!\\)\$+", latex)
-    return "".join(
-        readable(piece) if at % 2 or "\\" in piece else piece for at, piece in enumerate(pieces)
+    pieces = _PROSE_MATHS.split(_with_lists(_COMMENT.sub("", latex)))
+    words = "".join(
+        readable(piece) if at % 2 else _Formula(piece).read() if "\\" in piece else piece
+        for at, piece in enumerate(pieces)
     )
+    return "\n".join(" ".join(line.split()) for line in words.split("\n") if line.strip())
+
+
+def _with_lists(latex: str) -> str:
+    """LaTeX in which each item of a list is a line with its bullet or number."""
+    counts: list[int | None] = []  # for each open list, the last number, if it has numbers
+
+    def rewrite(found: re.Match[str]) -> str:
+        edge, kind, label = found.groups()
+        if edge == "begin":
+            counts.append(0 if kind == "enumerate" else None)
+        elif edge:
+            del counts[-1:]
+        elif counts and (count := counts[-1]) is not None:
+            counts[-1] = count + 1
+            label = label or f"{count + 1}."
+        return "\\\\ " if edge else f"\\\\ {label or '•'} "
+
+    return _LIST_PART.sub(rewrite, latex)
 
 
 def _term(formula: str) -> str:
@@ -75,12 +103,13 @@ class _Formula:
         self._depth = 0
         self._in_text = False
         self._in_matrix = False
+        self._is_chemistry = False  # where a script may open a term, as an isotope's does
 
     def read(self, until: str = "") -> str:
         pieces: list[str] = []
         while self._tokens and (token := self._tokens.pop()) != until:
             piece = self._element(token)
-            if token in "^_" and pieces and pieces[-1].endswith(" "):
+            if token in "^_" and pieces and pieces[-1].endswith(" ") and not self._is_chemistry:
                 pieces[-1], piece = pieces[-1].rstrip(), piece + " "
             elif token.endswith("frac") and self._next_is_factor():
                 piece = f"({piece})"
@@ -99,6 +128,18 @@ class _Formula:
     def _argument(self) -> str:
         self._skip_space()
         return self._element(self._tokens.pop()) if self._tokens else ""
+
+    def _source_of_argument(self) -> str:
+        self._skip_space()
+        if not self._take("{"):
+            return self._tokens.pop() if self._tokens else ""
+        source, depth = [], 1
+        while self._tokens:
+            token = self._tokens.pop()
+            if not (depth := depth + (token == "{") - (token == "}")):
+                break
+            source.append(token)
+        return "".join(source)
 
     def _skip_space(self) -> None:
         while self._tokens and self._tokens[-1].isspace():
@@ -177,9 +218,11 @@ class _Formula:
             case "overset" | "stackrel" | "underset":
                 script = (lowered if name == "underset" else raised)(self._argument())
                 return f"{self._argument().strip()}{script} "
-            case "ce":
-                formula = self._argument().replace("->", "→")
-                return re.sub(r"(?<=[A-Za-z)])[0-9]+", lambda count: lowered(count[0]), formula)
+            case "ce" | "pu":
+                rewrite = chemistry.reaction if name == "ce" else chemistry.quantity
+                inner = _Formula(rewrite(self._source_of_argument()))
+                inner._depth, inner._is_chemistry = self._depth, True
+                return inner.read()
             case "begin":
                 return self._environment(self._argument())
             case "\\" | "newline":

@@ -108,6 +108,7 @@ def _card(state: Viewing) -> Screen:
         if content.wrong_options
         else None,
         italic(_shortened(content.extra.text)),
+        _shortened(content.more.text),
         dim(clip(f"Also right: {', '.join(content.accepted)}", 200)) if content.accepted else None,
         lines(dim(join(" · ", (clip(card.deck.title, 80), tags))), join(" · ", _standing(state))),
     )
@@ -128,7 +129,7 @@ def _card(state: Viewing) -> Screen:
         ),
         row(_way_back(state.origin), HOME),
     )
-    media = dict.fromkeys((*content.front.media, *content.back.media, *content.extra.media))
+    media = dict.fromkeys(item for side in content.sides for item in side.media)
     return Screen(
         body, controls, media=tuple(media)[:_MOST_MEDIA], tone=health_labels.tone(memory.marks)
     )

@@ -78,6 +78,7 @@ def _completed(theirs: Content, ours: Content, carried: Container[str]) -> Conte
         front=side(theirs.front, ours.front),
         back=side(theirs.back, ours.back),
         extra=side(theirs.extra, ours.extra),
+        more=side(theirs.more, ours.more),
         origin=ours.origin,
         accepted=ours.accepted if theirs.answer == ours.answer else theirs.accepted,
     )

@@ -132,6 +132,7 @@ def plan(file: DeckFile, deck: str | None, holdings: Holdings, read: ReadStandin
     notes = _note_changes(matches, drifts)
     stored_media, stored_sources = holdings.media(), holdings.sources()
     media = [media for media in file.media if stored_media.get(media.name) != media.digest]
+    recipes = [one for one in file.recipes if stored_media.get(one.name) != one.digest]
 
     added = [card for addition in additions for card in addition.note.cards]
     outcomes = [(found, merge[1]) for found, merge in zip(matches, merges, strict=True)]
@@ -176,7 +177,7 @@ def plan(file: DeckFile, deck: str | None, holdings: Holdings, read: ReadStandin
         notes=notes,
         histories=histories,
         moves=moves,
-        media=media,
+        media=[*media, *recipes],
         sources={key: text for key, text in file.shared.items() if stored_sources.get(key) != text},
         schedulers=schedulers,
     )

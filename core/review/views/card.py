@@ -119,7 +119,7 @@ def judging(state: Judging) -> Screen:
         for choice_row in offered
     )
     controls = rows(*ratings, _tools(state.sitting, hand, state.expanded))
-    media = sides.back_media(*(face.content for face in hand.faces))
+    media = sides.back_media(*(face.content for face in hand.faces), expanded=state.expanded)
     screen = Screen(body, controls, media=media, tone=tone(hand.face.marks))
     return (
         replace(screen, hidden=(_WRONG,), piped_answer=Act("wrong")) if state.unmarked else screen
@@ -140,7 +140,8 @@ def correcting(state: Correcting) -> Screen:
         health.leech_buttons(sitting),
         _tools(sitting, correction.hand, state.expanded),
     )
-    return Screen(body, controls, media=sides.back_media(face.content), tone=tone(face.marks))
+    media = sides.back_media(face.content, expanded=state.expanded)
+    return Screen(body, controls, media=media, tone=tone(face.marks))
 
 
 def _task(hand: Hand) -> Text:

@@ -19,18 +19,25 @@ def front(content: Content) -> Text:
 
 
 def both_sides(content: Content, expanded: bool) -> Text:
-    extra = content.extra.text if expanded or not has_more(content) else None
+    extra = content.extra.text if expanded or not _has_long_notes(content) else None
+    more = content.more.text if expanded else None
     if content.kind is CardKind.CLOZE:
-        return paragraphs(content.back.text, extra)
+        return paragraphs(content.back.text, extra, more)
     back = text("→ ", content.back.text) if content.back.text else None
-    return lines(front(content), back, italic(extra) if not expanded else extra)
+    return paragraphs(lines(front(content), back, extra if expanded else italic(extra)), more)
 
 
-def back_media(*contents: Content) -> tuple[Media, ...]:
-    return tuple(dict.fromkeys(m for each in contents for m in each.back.media + each.extra.media))
+def back_media(*contents: Content, expanded: bool = False) -> tuple[Media, ...]:
+    shown = [side for each in contents for side in (each.back, each.extra)]
+    shown += [each.more for each in contents if expanded]
+    return tuple(dict.fromkeys(media for side in shown for media in side.media))
 
 
 def has_more(content: Content) -> bool:
+    return bool(content.more) or _has_long_notes(content)
+
+
+def _has_long_notes(content: Content) -> bool:
     return len(content.extra.plain) > SHORT_EXTRA
 
 
@@ -47,7 +54,7 @@ def corrected(last: Correction, expanded: bool = False) -> Text:
     match last.answer.quality:
         case Quality.PARTIAL:
             yours, right = difference(content.answer, typed)
-            same = content.back.plain == content.answer and not content.extra
+            same = content.back.plain == content.answer and not (content.extra or content.more)
             return lines(
                 join(": ", (bold("🟡 Close"), last.reason)),
                 front(content) if same else sides,

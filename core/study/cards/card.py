@@ -71,6 +71,11 @@ class Content:
     accepted: tuple[str, ...] = ()  # further right answers
     origin: Origin | None = None
     wrong_options: tuple[str, ...] = ()  # the author's own; with any, it is a choice card
+    more: Side = Side()  # what the author put behind buttons, shown with the back on request
+
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        return self.front, self.back, self.extra, self.more
 
     @classmethod
     def basic(cls, front: str, back: str) -> "Content":

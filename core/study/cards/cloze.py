@@ -21,6 +21,8 @@ MAX_GAPS = 100
 MAX_CHARACTERS = 500_000
 
 _TOKEN = re.compile(r"\{\{c(\d{1,4}(?:,\d{1,4})*)::|\}\}")
+_BRACE = re.compile(r"\{\{c\d[\d,]*::|\\.|[{}]", re.DOTALL)
+_LATEX_GROUP = re.compile(r"(?:\\[a-zA-Z]+|[_^])\s?[{\[]")
 _START, _END = "\ue000", "\ue001"
 
 
@@ -46,8 +48,11 @@ class Cloze:
         levels: list[list[_Part]] = [[]]
         openers: list[re.Match[str]] = []
         at = 0
-        for token in _TOKEN.finditer(source):
+        after = 0
+        while token := _TOKEN.search(source, after):
+            after = token.end()
             if token[1] and len(openers) < MAX_NESTING:
+                after = _end_of_formula(source, after)
                 levels[-1].append(source[at : token.start()])
                 levels.append([])
                 openers.append(token)
@@ -124,6 +129,20 @@ def cloze_cards(source: str, extra: Side = Side()) -> dict[int, Content]:
         )
         for number in numbers
     }
+
+
+def _end_of_formula(source: str, start: int) -> int:
+    """Where a gap closes if it holds LaTeX, whose own `}}` does not close it. Else `start`."""
+    depth = 0
+    for brace in _BRACE.finditer(source, start):
+        if brace[0] == "}" and not depth:
+            closes = source.startswith("}}", brace.start())
+            is_formula = closes and _LATEX_GROUP.search(source, start, brace.start())
+            return brace.start() if is_formula else start
+        if brace[0].startswith("{{"):
+            break
+        depth += (brace[0] == "{") - (brace[0] == "}")
+    return start
 
 
 def _fenced(part: str) -> str:

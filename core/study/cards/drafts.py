@@ -109,6 +109,7 @@ class DeckFile:
     turnable: bool = False  # whether `Layout.direction` can swap its sides
     warnings: tuple[str, ...] = ()  # signs that it was misread, to be said before all else
     likelier: str = ""  # what `Layout.likelier` would give, if that is better
+    recipes: tuple[MediaFile, ...] = ()  # files made by the reader, from which pictures are drawn
 
 
 def require_few_enough(cards: int) -> None:

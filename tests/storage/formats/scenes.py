@@ -11,6 +11,7 @@ from core.feed import states
 from core.feed.insight import FAVOURITE
 from core.library.importing.refreshing import refresh_soon
 from core.study.cards.card import Owner
+from core.study.cards.drawing import DRAW_AHEAD, Upcoming
 from core.study.hooks import alert
 from core.study.model.kept_replies import REPLIES
 from core.study.people.groups import group_here
@@ -123,6 +124,13 @@ async def importing(world):
         await twin.upload(name, data)
         await twin.press(next(label for label in twin.labels if label.startswith("Import")))
     await goes(twin, "/undo")
+
+
+async def drawing_ahead(world):
+    person = await learner(world)
+    upcoming = Upcoming(await person.learner_id(), ())
+    await person.turn(lambda turn: turn.start_ahead(DRAW_AHEAD, upcoming, turn.now, "drawing"))
+    await world.worker.drain()
 
 
 async def refreshing(world):
@@ -263,7 +271,7 @@ async def messages_on_their_way(world):
 
 WITHOUT_MODEL = (
     *(reminders, reviewing, battling, caring_for_cards, prompts, importing, reading, exams, feed),
-    refreshing,
+    *(refreshing, drawing_ahead),
     *(writing_ahead, dividing, correcting, rounds, typed_round, group_decks, administering),
 )
 WITH_MODEL = (exams_by_model, group_exam, feed_by_model, forgotten, messages_on_their_way)

@@ -216,3 +216,61 @@ def test_no_template_or_css_breaks_the_renderer():
         assert card.unusable or card.content.front
         usable += not card.unusable
     assert usable > 300
+
+
+@pytest.mark.parametrize(
+    ("text", "front", "answer"),
+    [
+        (r"It is {{c1::\(\frac{x^{2}}{2}\)}}.", "It is [...].", "x²/2"),
+        (r"\(y = {{c1::e^{x^{2}}}}\) {{c2::z}}", "y = [...] z", "e^(x²)"),
+        (r"\({{c1::\sqrt{2}::root}}\)", "[root]", "√2"),
+        (r"\(\frac{{{c1::\sqrt{2}}}}{3}\)", "([...])/3", "√2"),
+        ("{{c1::if (x) {}} y }}", "[...] y }}", "if (x) {"),
+    ],
+)
+def test_a_formulas_braces_do_not_close_its_gap(text, front, answer):
+    card = shown({"Text": text}, "{{cloze:Text}}", "{{cloze:Text}}", cloze=True)
+    assert (card.front.plain, card.answer) == (front, answer)
+
+
+def test_a_latex_block_without_its_picture_reads_as_prose():
+    block = (
+        r"[latex]% lecture 3<br>A set $G$ with \emph{two} things: \begin{enumerate}<br>"
+        r"\item an identity $e$ and<br>\item 100\% inverses\end{enumerate}[/latex]"
+    )
+    assert html_to_side(block).plain == (
+        "A set G with two things:\n1. an identity e and\n2. 100% inverses"
+    )
+
+
+@pytest.mark.parametrize(
+    ("part", "more"),
+    [
+        ('<button>Go</button> <div style="display: none">{{Notes}}</div>', "Notes\nwhy"),
+        ("<p id=n class=off>{{Notes}}</p><a onclick=\"show('n')\"></a>", "Notes\nwhy"),
+        ("<div hidden>{{Notes}}</div><button>Flip</button>", ""),
+        ("<button>Go</button><script hidden>{{Notes}}</script>", ""),
+        ("{{Notes}}<button>Go</button><div hidden>{{Notes}}</div>", ""),
+    ],
+)
+def test_only_a_field_behind_a_button_is_kept_for_more(part, more):
+    fields = {"Front": "Q", "Back": "A", "Notes": "why[sound:n.mp3]"}
+    card = shown(fields, "{{Front}}", "{{Back}}<br>" + part, css=".off { display: none }")
+    assert (card.more.plain, names(card.more)) == (more, ["n.mp3"] if more else [])
+    assert card.answer == "A"
+
+
+@pytest.mark.parametrize(
+    ("field", "expected"),
+    [
+        ('Name the one in red: <font color="#e00">ulnar</font>', "Name the one in red: 🔴ulnar"),
+        ('<span style="color: rgba(0, 0, 255, 0.9)"><b>Hund</b></span>', "🔵Hund"),
+        ('<span style="color: rgb(32, 33, 36)">Hund</span>', "Hund"),
+        ('<span style="background-color: red">Hund</span>', "Hund"),
+        ('It is only <b style="color: red">stressed</b> here', "It is only stressed here"),
+    ],
+)
+def test_colour_with_a_meaning_gets_a_dot_that_is_no_part_of_the_answer(field, expected):
+    card = shown({"Front": "Q", "Back": field}, "{{Front}}", "{{Back}}")
+    assert card.back.plain == expected
+    assert card.answer == html_to_side(field).plain

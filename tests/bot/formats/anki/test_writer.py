@@ -206,7 +206,7 @@ def edited(deck_file, **sides):
         (
             "Basic",
             ["q", f"{RED}a</span><br>b<br><i>c</i> \\(x^2\\)"],
-            {"back": "a, z\nc x²"},
+            {"back": "🔴a, z\nc x²"},
             ["q", f"{RED}a</span>, z<br><i>c</i> \\(x^2\\)"],
         ),
         ("Basic (and reversed card)", ["q", "a"], {"back": "b"}, ["q", "b"]),

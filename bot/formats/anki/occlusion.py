@@ -1,0 +1,76 @@
+"""The two pictures of an image occlusion card: Anki's own, or the Enhanced add-on's."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from bot.formats.anki.notetype import NoteType, Template
+from bot.formats.markup.html import FindMedia, html_to_side
+from bot.formats.pictures.drawing import size_of
+from bot.formats.pictures.recipes import Recipe, RecipeFolder
+from bot.formats.pictures.shapes import MARK, Shape, Undrawable, read_shapes
+from bot.formats.pictures.svg import MAX_BYTES, fitted
+from core.engine.screen import Media
+
+_FIELD_IN = r"""id=["']?{}\b[^<>]*>\s*\{{\{{(?:[^{{}}:]*:)*\s*([^{{}}:]+?)\s*\}}\}}"""
+_OVERLAY = re.compile(_FIELD_IN.format("io-overlay"))
+_ORIGINAL = re.compile(_FIELD_IN.format("(?:io-original|image-occlusion-container)"))
+
+
+class Occlusion(NamedTuple):
+    """The masked pictures, and the fields that they were made from."""
+
+    question: Media
+    answer: Media
+    fields: tuple[str, ...]
+
+
+def occlusion(
+    kind: NoteType, values: Mapping[str, str], ordinal: int, find: FindMedia, folder: RecipeFolder
+) -> Occlusion:
+    """Raises `Undrawable` unless the question is sure to have its mask."""
+    template = kind.template(ordinal)
+    pictured = _field(_ORIGINAL, template.question) or next(
+        (name for name, value in values.items() if "<img" in value), ""
+    )
+    picture = _file(values.get(pictured, ""), find, folder, "picture")
+    size = size_of(folder.path / picture)
+    if kind.occludes:
+        fields = _overlays(template)
+        masks = [_file(values.get(name, ""), find, folder, "mask") for name in fields]
+        for digest, asking in zip(masks, (True, False), strict=True):
+            with (folder.path / digest).open("rb") as file:
+                fitted(file.read(MAX_BYTES + 1), size, must_cover=asking)
+        number = 0
+    else:
+        fields = tuple(name for name, value in values.items() if MARK in value)
+        written, number = "".join(values[name] for name in fields), ordinal + 1
+        asked = [shape for shape in read_shapes(written) if number in shape.numbers]
+        if not any(map(_covers, asked)):
+            raise Undrawable("its mask covers no part of the picture")
+        masks = [folder.add(written.encode(), ".txt").digest] * 2
+    return Occlusion(
+        folder.picture(Recipe(picture, masks[0], True, number)),
+        folder.picture(Recipe(picture, masks[1], False, number)),
+        (pictured, *fields),
+    )
+
+
+def _overlays(template: Template) -> tuple[str, ...]:
+    return _field(_OVERLAY, template.question), _field(_OVERLAY, template.answer)
+
+
+def _field(place: re.Pattern[str], side: str) -> str:
+    return found[1] if (found := place.search(side)) else ""
+
+
+def _file(value: str, find: FindMedia, folder: RecipeFolder, called: str) -> str:
+    media = html_to_side(value, find).media
+    if not (media and (folder.path / media[0].digest).is_file()):
+        raise Undrawable(f"its {called} is missing")
+    return media[0].digest
+
+
+def _covers(shape: Shape) -> bool:
+    reaches = -shape.width < shape.left < 1 and -shape.height < shape.top < 1
+    return shape.width > 0 and shape.height > 0 and (reaches or bool(shape.degrees))

@@ -1,0 +1,105 @@
+"""Turns stored recipes into pictures: in the sandbox, several at a time, and into a bounded cache."""
+
+import asyncio
+import hashlib
+import logging
+from collections.abc import Sequence
+from functools import partial
+
+from cachetools import LRUCache
+
+from bot.formats.pictures.recipes import Recipe, recipe_in
+from bot.work.sandbox import isolated
+from core.engine.errors import Refusal
+from core.engine.registry import Reader
+from core.engine.store import MEDIA
+from core.engine.turn import Turn
+from core.engine.work import Workbench
+from core.study.cards.drawing import DRAWINGS, Upcoming, drawn_in
+from core.study.cards.store import CARDS
+
+CACHED_BYTES = 64 << 20
+NEEDED_SOON, DRAWN_AT_ONCE = 6, 16  # pictures, of which a card has two
+
+_ENTRY_BYTES = 200
+_READ_BYTES = 48 << 20  # for one call
+_SECONDS, _MEGABYTES, _PROCESSES = 30, 1536, 2
+
+log = logging.getLogger(__name__)
+
+
+class Drawer:
+    """One process's pictures. An empty one stands for a recipe that cannot be drawn."""
+
+    def __init__(self) -> None:
+        self._pictures: LRUCache[str, bytes] = LRUCache(
+            CACHED_BYTES, getsizeof=lambda picture: len(picture) + _ENTRY_BYTES
+        )
+        self._drawing: dict[str, asyncio.Task[None]] = {}
+        self._slots = asyncio.Semaphore(_PROCESSES)
+
+    async def shown(self, data: bytes, reader: Reader) -> bytes | None:
+        """A file as it is sent. A recipe gives its picture or nothing, never the bare picture."""
+        if recipe_in(data) is None:
+            return data
+        digest = hashlib.sha256(data).hexdigest()
+        await self._have([digest], reader)
+        return self._pictures.get(digest) or None
+
+    async def draw_ahead(self, upcoming: Upcoming, bench: Workbench) -> int:
+        """Waits until a picture is needed soon, since starting the sandbox costs several."""
+        digests = await bench.read(partial(_recipes_of, upcoming))
+        if all(digest in self._pictures for digest in digests[:NEEDED_SOON]):
+            return 0
+        await self._have(digests, bench)
+        return len(digests)
+
+    async def _have(self, digests: Sequence[str], reader: Reader) -> None:
+        wanted = [digest for digest in digests if digest not in self._pictures]
+        if new := [digest for digest in wanted if digest not in self._drawing]:
+            self._drawing |= dict.fromkeys(new, asyncio.create_task(self._draw(new, reader)))
+        # Others may wait for the same pictures, so a caller that is cancelled stops nothing.
+        for task in {self._drawing[digest] for digest in wanted}:
+            await asyncio.shield(task)
+
+    async def _draw(self, digests: Sequence[str], reader: Reader) -> None:
+        try:
+            async with self._slots:
+                recipes, files = await reader.read(partial(_with_files, digests))
+                if recipes:
+                    pictures = await isolated(
+                        "bot.formats.pictures.drawing:draw_all",
+                        list(recipes.values()),
+                        files,
+                        seconds=_SECONDS,
+                        megabytes=_MEGABYTES,
+                    )
+                    self._pictures.update(zip(recipes, pictures, strict=True))
+        except Refusal as refusal:
+            log.warning("A picture could not be drawn: %s", refusal)
+        finally:
+            for digest in digests:
+                del self._drawing[digest]
+
+
+def _recipes_of(upcoming: Upcoming, turn: Turn) -> list[str]:
+    digests: list[str] = []
+    for card_id in upcoming.card_ids:
+        if studied := turn.use(CARDS).studied(upcoming.learner_id, card_id):
+            digests += drawn_in(studied.card.content)
+        if len(digests) >= DRAWN_AT_ONCE:
+            break
+    return list(dict.fromkeys(digests))
+
+
+def _with_files(digests: Sequence[str], turn: Turn) -> tuple[dict[str, Recipe], dict[str, bytes]]:
+    media, recipes = turn.use(MEDIA), {}
+    files: dict[str, bytes] = {}
+    for digest in digests:
+        recipe = recipe_in(media.get(digest) or b"")
+        if recipe and turn.use(DRAWINGS).share_a_note((digest, *recipe.parts)):
+            recipes[digest] = recipe
+            files |= {part: media.get(part) or b"" for part in recipe.parts if part not in files}
+        if sum(map(len, files.values())) > _READ_BYTES:
+            break
+    return recipes, files

@@ -1,0 +1,43 @@
+"""Having the masked pictures of a sitting's next cards drawn before they are shown."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from core.engine.ports import Port
+from core.engine.turn import Turn
+from core.engine.work import Job, Lane
+from core.study.cards.card import Card, Content
+
+_LOOKED_AT = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Upcoming:
+    """A learner's next cards, in order."""
+
+    learner_id: int
+    card_ids: tuple[int, ...]
+
+
+class DrawingStore(Protocol):
+    """Says which files a recipe may be drawn from."""
+
+    def share_a_note(self, digests: Collection[str]) -> bool:
+        """Whether one note has all of these files."""
+
+
+DRAWINGS: Port[DrawingStore] = Port("drawings")
+DRAW_AHEAD = Job("draw ahead", Lane.QUICK, Upcoming, int)
+
+
+def drawn_in(content: Content) -> list[str]:
+    """The digests of a card's recipes."""
+    return [media.digest for side in content.sides for media in side.media if media.parts]
+
+
+def draw_ahead(turn: Turn, learner_id: int, card: Card, following: Sequence[int]) -> None:
+    """Only a card that is drawn itself queues the job, so that other decks pay nothing."""
+    if drawn_in(card.content):
+        upcoming = Upcoming(learner_id, (card.id, *following[:_LOOKED_AT]))
+        turn.start_ahead(DRAW_AHEAD, upcoming, turn.now, f"{DRAW_AHEAD.name}:{learner_id}")
