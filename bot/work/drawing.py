@@ -1,4 +1,4 @@
-"""Turns stored recipes into pictures: in the sandbox, several at a time, and into a bounded cache."""
+"""Draws stored recipes in the sandbox, several at a time, into a bounded cache."""
 
 import asyncio
 import hashlib

@@ -33,7 +33,7 @@ SCRIPTED = "Its answer needs a script, so its back would only repeat its front."
 
 _SPOKEN = re.compile(r"\[anki:tts\b.*?(?:\[/anki:tts\]|$)", re.DOTALL)
 _OPENER = re.compile(r"\{\{c[\d,]+::")
-_LATEX = re.compile(r"\\|[_^]\{")
+_LATEX = re.compile(r"\\|_[{\d]|\^[^(]")
 _NOTHING = Side()
 
 

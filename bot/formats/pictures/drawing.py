@@ -110,6 +110,9 @@ def _svg(shapes: Sequence[Shape], recipe: Recipe, width: int, height: int) -> st
             other = f'fill="{shape.fill or _OTHER}" stroke="{_EDGE}" stroke-width="{line}"'
             place = f"translate({shape.left * width} {shape.top * height}) rotate({shape.degrees})"
             element = _element(shape, width, height)
+            if is_asked and not recipe.asking:  # so that the outline shows on a red picture
+                halo = f'fill="none" stroke="white" stroke-width="{6 * line}"'
+                elements.append(f'<g transform="{place}" {halo}>{element}</g>')
             elements.append(f'<g transform="{place}" {asked if is_asked else other}>{element}</g>')
     size = f'width="{width}" height="{height}"'
     return f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{"".join(elements)}</svg>'

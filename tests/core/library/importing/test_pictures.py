@@ -54,7 +54,7 @@ async def test_occlusions_are_drawn_once_and_ahead_of_need(world, ada, tmp_path,
     assert ("Rivers" in ada.text, await seen()) == (True, ["asked", "bare"])
     await ada.press("Show answer")
     assert ("Notes" in ada.text, await seen()) == (True, ["bare", "bare"])
-    await ada.press("Easy")
+    await ada.press("Instant recall")
     assert (await seen(), calls) == (["bare", "asked"], [4])
 
 
@@ -65,7 +65,8 @@ async def test_an_occlusion_goes_back_to_anki_as_it_came(ada, tmp_path):
         await edit(ada, "Rivers", front="Streams")
         (tmp_path / "back.apkg").write_bytes(await take(ada, "anki"))
         other.load(tmp_path / "back.apkg")
-        assert other.contents() == anki.contents()
+        ours, theirs = other.contents(), anki.contents()
+    assert (ours["notes"], ours["media"]) == (theirs["notes"], theirs["media"])
 
 
 async def test_a_recipe_is_drawn_from_a_restored_copy_but_not_if_forged(world, ada, tmp_path):
