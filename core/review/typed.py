@@ -51,7 +51,7 @@ def graded(typed: str, hand: Hand, card: Card, turn: Turn) -> Grade:
         for twin in store.asking_the_same(card):
             theirs = replace(context, accepted=twin.accepted, readings=readings_of(twin))
             if grade(expected_for(twin), typed, theirs).exact:
-                return Grade(Verdict.RIGHT, reason="that is another card's answer to this")
+                return Grade(Verdict.RIGHT, reason="it fits another card with this front")
     return result
 
 

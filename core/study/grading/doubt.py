@@ -185,9 +185,9 @@ def _has_real_words(words: list[str]) -> bool:
 def _differs_in_signs(answer: str, typed: str) -> bool:
     """Whether a short answer's letters are kept and a sign is not: B♭ and B, its and it's."""
     theirs, mine = (regex.sub(r"[\W_]", "", text.lower()) for text in (answer, typed))
-    is_short = len(answer.split()) <= 3 and any(map(str.isalnum, answer))
-    is_rearranged = answer.lower() != typed.lower() and are_equal(answer, typed)
-    return theirs == mine and is_short and not is_rearranged
+    if not theirs or theirs != mine or len(answer.split()) > 3:
+        return False
+    return answer.lower() == typed.lower() or not are_equal(answer, typed)
 
 
 def _is_other_number_of(wanted: list[str], given: list[str]) -> bool:

@@ -1,7 +1,7 @@
 """Grades against every form of every accepted answer, and returns the best verdict."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 import regex
 
@@ -82,9 +82,10 @@ def right_answers(expected: str) -> list[str]:
     return [*_whole_answers(answer, ""), *readings_in(answer[:200])]
 
 
-def _whole_answers(answer: str, question: str) -> list[str]:
+@lru_cache(maxsize=64)  # a round grades many answers to one card
+def _whole_answers(answer: str, question: str) -> tuple[str, ...]:
     bare = without_notes(answer) if len(answer) <= _LONGEST_READ else answer
-    return forms(one_item_a_line(bare, question), question)
+    return tuple(forms(one_item_a_line(bare, question), question))
 
 
 def _grades(answer: str, typed: str, context: DeckContext) -> Iterator[Grade]:

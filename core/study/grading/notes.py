@@ -4,14 +4,19 @@ import regex
 
 from core.study.grading.notation import is_notation
 
-_CLASS = r"n|v|vt|vi|vtr|vb|adj|adv|prep|conj|pron|interj|num|abbr|phr|nm|nf|сущ|гл|прил|нар"
+_CLASS = (
+    r"n|v\.[ti]|v|vt|vi|vtr|vb|adj|adv|prep|conj|pron|interj|num|abbr|phr|nm|nf|сущ|гл|прил|нар"
+)
 _CLASS_NAME = (
     r"(?:(?:in)?transitive |phrasal |proper |(?:un)?countable )?(?:noun|verb)|adjective|adverb"
     r"|preposition|conjunction|pronoun|interjection|idiom|phrase|sustantivo|verbo|adjetivo|nom"
     r"|verbe|adjectif|substantiv|adjektiv|名[词詞]|[动動][词詞]|形容[词詞]|副[词詞]"
 )
 _GENDER = r"m|f|n|nt|mf|masc|fem|neut|pl|sg|sing|[mfn] ?pl|м|ж|ср|мн"
-_MARK = rf"(?:(?:{_CLASS}|{_GENDER}|{_CLASS.upper()})\.(?:[/&, ]{{0,3}}(?:{_CLASS}|{_GENDER})\.)*)"
+_MARK = (
+    rf"(?:(?:{_CLASS}|{_GENDER}|(?i:{_CLASS})(?<=\p{{Lu}}))\."
+    rf"(?:[/&, ]{{0,3}}(?:{_CLASS}|{_GENDER})\.)*)"
+)
 _GRAMMAR = regex.compile(
     rf"(?:{_CLASS}|{_GENDER}|{_CLASS_NAME}|masculine|feminine|neuter|plural)\.?", regex.IGNORECASE
 )

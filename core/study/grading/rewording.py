@@ -18,7 +18,7 @@ from core.study.grading.verdicts import INCOMPLETE, RIGHT, Grade, worst
 _TYPED_OPENING = regex.compile(
     r"^(?:i think |i guess )?(?:(?:it|that|he|she|the answer)(?:'s| is| was)"
     r"|they(?:'re| are| were))(?: called)? |^i (?:think|guess) "
-    r"|^(?:the )?(?:planet|element|city of|year) ",
+    r"|^(?:the )?(?:planet|element|city of|year|sir) ",
     regex.IGNORECASE,
 )
 _BEFORE_A_NUMBER = regex.compile(

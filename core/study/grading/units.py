@@ -16,6 +16,7 @@ _OTHERS = {
     "h": "hour", "hr": "hour", "min": "minute", "sec": "second", "K": "kelvin", "mi": "mile",
     "ft": "foot", "feet": "foot", "lb": "pound", "oz": "ounce", "°": "degree", "%": "percent",
     "$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "yr": "year", "day": "day",
+    "yrs": "year", "hrs": "hour", "mins": "minute", "secs": "second", "lbs": "pound",
     "mmHg": "mmhg",
 }  # fmt: skip
 

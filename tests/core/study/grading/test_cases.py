@@ -7,7 +7,7 @@ import pytest
 
 from core.study.grading import DeckContext, grade
 
-# The cases that the rules get wrong. `docs/reference/grading.md` says why, under "Limits".
+# The cases that the rules get wrong. `docs/reference/grading.md` says why.
 DISAGREEMENTS = {
     "typed-answers.tsv": set(),
     "typed-backs.tsv": {("to give up", "to quit")},
