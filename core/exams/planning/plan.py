@@ -38,6 +38,8 @@ def plan_paper(
             fill_from_text(draw, blueprint, chapters, chance)
         if len(draw.slots) == blueprint.total:
             break
+    if not blueprint.synthesis:  # a check makes up for lacking recall with open-book questions
+        draw.best(_among(offered, Section.INTERPRETATION), blueprint.total - len(draw.slots))
     _check_filled(draw, blueprint)
     slots = sorted(draw.slots, key=_place)
     for section, count in blueprint.counts.items():

@@ -69,6 +69,10 @@ def test_a_check_asks_closed_book_facts_first_and_mixes_formats():
     assert Format.SHORT in {question.format for question in paper.questions[3:]}
 
 
+def test_a_short_chapter_gets_a_question_for_every_25_words():
+    assert [len(practice_paper(None, [one], 0).questions) for one in BOOK[:3]] == [5, 5, 4]
+
+
 def test_one_sentence_still_gets_a_check():
     assert len(practice_paper(None, [notes("Rain falls.")], 0).questions) == 1
 

@@ -6,8 +6,8 @@ from itertools import chain, zip_longest
 from random import Random
 
 from core.engine.errors import Refusal
-from core.exams.blueprint import Blueprint, Section
-from core.exams.paper import FILL_THE_GAP, Format, Question, quoted
+from core.exams.blueprint import CHECK_QUESTIONS, Blueprint, Section
+from core.exams.paper import FILL_THE_GAP, Format, Question, Quotation, quoted
 from core.exams.planning.chapters import Taught
 from core.exams.planning.draw import Draw
 from core.exams.planning.fallback import explanations, synthesis
@@ -15,6 +15,7 @@ from core.exams.planning.slots import Slot, Task
 from core.exams.planning.standalone import stands_alone, tidied
 from core.exams.points import points_of
 from core.study.options.terms import as_choice
+from core.study.outline.types import Basis
 from core.study.prose.analysis import Analysis
 from core.study.prose.gaps import Gap, gaps_in
 from core.study.prose.terms import Term
@@ -35,8 +36,8 @@ def fill_from_text(
 
     def take(section: Section, questions: Iterable[Question], most: int) -> None:
         room = blueprint.counts[section] - draw.count(section)
-        # A check on a textbook is left shorter rather than made worse.
-        may_lean = bool(blueprint.synthesis) or len(draw.slots) < FEWEST_IN_A_CHECK
+        # A full check is left shorter rather than made worse. A short text has too few sentences.
+        may_lean = blueprint.total != CHECK_QUESTIONS or len(draw.slots) < FEWEST_IN_A_CHECK
         fair = _fairest_first(questions, taught, may_lean)
         draw.first((_slot(section, one, taught) for one in fair), min(most, room))
 
@@ -67,11 +68,19 @@ def _fairest_first(
     leaning = []
     for question in questions:
         chapter = taught[question.sources[0]]
+        if any(_was_corrected(one, taught[one.source]) for one in question.evidence):
+            continue
         if chapter.analysis.is_story or _makes_sense(question, chapter):
             yield question
         elif may_lean:
             leaning.append(question)
     yield from leaning
+
+
+def _was_corrected(quotation: Quotation, chapter: Taught) -> bool:
+    """Whether the sentence gives a definition that somebody has replaced."""
+    corrected = (one for one in chapter.defined if one.basis is Basis.CORRECTION)
+    return any(one.sentence and one.sentence.text == quotation.text for one in corrected)
 
 
 def _makes_sense(question: Question, chapter: Taught) -> bool:
@@ -83,10 +92,12 @@ def _makes_sense(question: Question, chapter: Taught) -> bool:
 
 def _slot(section: Section, question: Question, taught: Sequence[Taught]) -> Slot:
     question = replace(question, section=section)
+    chapter = taught[question.sources[0]]
     if question.options:
-        return Slot(question, Task.FILL, WORTH)
-    language = taught[question.sources[0]].language
-    points = points_of((one.text for one in question.evidence), question.prompt, language)
+        concept = chapter.concept_called(question.answer)
+        topics = (chapter.topic(concept),) if concept else ()
+        return Slot(replace(question, concepts=topics), Task.FILL, WORTH)
+    points = points_of((one.text for one in question.evidence), question.prompt, chapter.language)
     return Slot(replace(question, points=points), Task.DISCUSS, WORTH)
 
 
