@@ -24,5 +24,6 @@ def imports_on_a_thread():
         patch.setattr("bot.work.exporting.isolated", on_a_thread)
         patch.setattr("bot.work.importing.running.isolated", on_a_thread)
         patch.setattr("bot.work.drawing.isolated", on_a_thread)
+        patch.setattr("bot.work.importing.refreshing.isolated", on_a_thread)
         patch.setattr("gc.freeze", lambda: None)
         yield

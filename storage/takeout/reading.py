@@ -88,7 +88,7 @@ class Takeout:
     def deck_file(self, with_reviews: bool = True) -> DeckFile:
         history: defaultdict[int, list[PastReview]] = defaultdict(list)
         for review in self.reviews() if with_reviews else ():
-            history[review.card_id].append(_past_review(review))
+            history[review.card_id].append(past_review(review))
         families: defaultdict[int, list[CardDraft]] = defaultdict(list)
         own = {deck.id for deck in self.rows(DECK) if deck.group_id is None}
         for row, deck, content, memory in self.cards():
@@ -120,7 +120,7 @@ class Takeout:
         yield from self._sql.connection.execute(statement.execution_options(yield_per=_BATCH))
 
 
-def _past_review(row: Any) -> PastReview:
+def past_review(row: Any) -> PastReview:
     return PastReview(
         row.at,
         Rating(row.rating),

@@ -1,17 +1,23 @@
 """Finds and rewrites the cards that were imported before the present rendering."""
 
+import hashlib
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import select, update
+from sqlalchemy import false, select, update
 
-from core.library.importing.refreshing import RENDERING, KeptCard
-from core.study.cards.card import Content, Owner
+from core.library.importing.refreshing import RENDERING, KeptCard, Past, Refreshed
+from core.study.cards.card import Owner
 from core.study.cards.drafts import fingerprint
-from storage.db.sql import Store
+from storage.db.sql import AnyRow, Store
 from storage.features.importing.existing import SqlHoldings
+from storage.features.importing.staging import keep_media
 from storage.study import rows
+from storage.study.decks import hand_out
 from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA
-from storage.tables.imports import IMPORT, IMPORT_SOURCE
+from storage.tables.imports import IMPORT, IMPORT_MEDIA, IMPORT_SOURCE
+from storage.tables.memory import MEMORY, REVIEW
+from storage.takeout.reading import past_review
 
 _OLD = IMPORT_SOURCE.c.rendering < RENDERING
 
@@ -29,32 +35,83 @@ class SqlRefreshes(Store):
         newest = SqlHoldings(self.sql, owner).sources()
         return {key: source for key, source in newest.items() if key in old}
 
-    def cards(self, owner: Owner, note_type: str, after: int, limit: int) -> list[KeptCard]:
-        columns = CARD.c.id, CARD.c.ordinal, DECK.c.name, CARD.c.content, CARD.c.original
-        theirs = select(*columns, NOTE.c.source).join_from(CARD, NOTE).join_from(CARD, DECK)
-        theirs = theirs.where(
-            rows.owned_by(NOTE, owner),
-            NOTE.c.source.contains(f'"{note_type}"', autoescape=True),
-            CARD.c.unusable == "",
-            CARD.c.id > after,
-        )
-        return [
-            KeptCard(key, ordinal, deck, rows.CONTENT.load(content), original, source)
-            for key, ordinal, deck, content, original, source in self.sql.all(
-                theirs.order_by(CARD.c.id).limit(limit)
+    def cards(
+        self, owner: Owner, note_type: str, after: int, limit: int, *, skipped: bool
+    ) -> list[KeptCard]:
+        theirs = select(CARD, DECK.c.name, DECK.c.options, NOTE.c.source.label("note_source"))
+        theirs = (
+            theirs.join_from(CARD, NOTE)
+            .join_from(CARD, DECK)
+            .where(
+                rows.owned_by(NOTE, owner),
+                NOTE.c.source.contains(f'"{note_type}"', autoescape=True),
+                CARD.c.unusable != "" if skipped else CARD.c.unusable == "",
+                CARD.c.id > after,
             )
+        )
+        found = self.sql.all(theirs.order_by(CARD.c.id).limit(limit))
+        pasts = self._pasts(owner, found) if skipped else {}
+        return [
+            KeptCard(
+                id=row.id,
+                ordinal=row.ordinal,
+                deck=row.name,
+                content=rows.CONTENT.load(row.content),
+                original=row.original,
+                note_source=row.note_source,
+                source=row.source,
+                unusable=row.unusable,
+                past=pasts.get(row.id),
+            )
+            for row in found
         ]
 
-    def rewrite(self, changes: Sequence[tuple[KeptCard, Content]]) -> None:
-        ids = [card.id for card, _ in changes]
-        stored = select(CARD.c.id, CARD.c.note_id, CARD.c.content).where(CARD.c.id.in_(ids))
+    def _pasts(self, owner: Owner, cards: Sequence[AnyRow]) -> dict[int, Past]:
+        if (learner := SqlHoldings(self.sql, owner).learner()) is None:
+            return {}
+        reviews = defaultdict(list)
+        counted = REVIEW.c.card_id.in_([card.id for card in cards]), REVIEW.c.voided == false()
+        for row in self.sql.all(select(REVIEW).where(*counted).order_by(REVIEW.c.at)):
+            reviews[row.card_id].append(past_review(row))
+        return {
+            c.id: Past(learner, rows.OPTIONS.load(c.options), c.position, tuple(reviews[c.id]))
+            for c in cards
+        }
+
+    def rewrite(self, owner: Owner, changes: Sequence[Refreshed]) -> None:
+        stored = select(CARD).where(CARD.c.id.in_([change.card.id for change in changes]))
         now = {row.id: row for row in self.sql.all(stored.with_for_update())}
-        for card, content in changes:
-            if card.id in now and rows.CONTENT.load(now[card.id].content) == card.content:
-                values = rows.content_values(content) | {"original": fingerprint(content)}
-                self.sql.run(update(CARD).where(CARD.c.id == card.id).values(values))
-                for media in rows.media_values(now[card.id].note_id, [content]):
-                    self.sql.insert_if_new(NOTE_MEDIA, **media)
+        for card, content, files, memory in changes:
+            row = now.get(card.id)
+            if not row or (rows.CONTENT.load(row.content), row.source) != (
+                card.content,
+                card.source,
+            ):
+                continue
+            links = rows.media_values(row.note_id, [content])
+            made = {hashlib.sha256(file).hexdigest() for file in files}
+            if not self._are_theirs(owner, row.note_id, {link["digest"] for link in links} - made):
+                continue
+            values = rows.content_values(content) | {"unusable": ""}
+            if card.unusable or fingerprint(card.content) == card.original:
+                values["original"] = fingerprint(content)
+            self.sql.run(update(CARD).where(CARD.c.id == card.id).values(values))
+            keep_media(self.sql, links)
+            if memory:
+                place = {"card_id": row.id, "deck_id": row.deck_id, "note_id": row.note_id}
+                values = rows.memory_values(memory) | place
+                self.sql.insert_if_new(MEMORY, learner_id=owner.learner_id, **values)
+            elif card.unusable:
+                hand_out(self.sql, [card.id])
+
+    def _are_theirs(self, owner: Owner, note_id: int, digests: set[str]) -> bool:
+        """A note's source may name any file, if it was restored from an export."""
+        if not digests:
+            return True
+        linked = select(NOTE_MEDIA.c.digest).where(NOTE_MEDIA.c.note_id == note_id)
+        imported = select(IMPORT_MEDIA.c.digest).join_from(IMPORT_MEDIA, IMPORT)
+        imported = imported.where(rows.owned_by(IMPORT, owner), IMPORT_MEDIA.c.digest.in_(digests))
+        return digests <= {*self.sql.scalars(linked), *self.sql.scalars(imported)}
 
     def finish(self, owner: Owner) -> None:
         theirs = select(IMPORT.c.id).where(rows.owned_by(IMPORT, owner))

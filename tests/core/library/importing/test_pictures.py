@@ -1,13 +1,22 @@
 """Anki cards that hide a part of themselves, through the conversation."""
 
 import io
+from dataclasses import replace
 
 from PIL import Image
 
+from bot.formats.anki.render import Note
 from bot.work import drawing
 from core.engine.store import MEDIA
+from core.library.importing.refreshing import refresh_soon
+from core.study.cards.drafts import fingerprint
+from storage.study.rows import CONTENT, memory_from
+from storage.tables.cards import CARD
+from storage.tables.imports import IMPORT_SOURCE
+from storage.tables.memory import MEMORY
 from tests.bot.formats.anki.oracle import PNG, opened
 from tests.bot.formats.anki.test_occlusion import LEFT, RIGHT, looks, occluded
+from tests.core.groups.scenes import Club
 from tests.core.library.exporting.test_flow import take
 from tests.core.library.importing.looking import bring, edit, visible
 from tests.unsandboxed import imports_on_a_thread  # noqa: F401
@@ -82,3 +91,72 @@ async def test_a_recipe_is_drawn_from_a_restored_copy_but_not_if_forged(world, a
         return turn.use(MEDIA).put(turn.use(MEDIA).get(digest) + b" ", turn.now)
 
     assert await world.engine.media(await ada.turn(forge)) is None
+
+
+def as_released(patch):
+    patch.setattr(Note, "_occlusion_card", lambda note, *_: note._unusable("Not in a chat."))
+    patch.setattr(Note, "_with_more", lambda _note, content, *_: content)
+    patch.setattr(Note, "cards", Note.undotted_cards)
+
+
+async def upgrade(world):
+    await world.database.write(lambda sql: sql.run(IMPORT_SOURCE.update().values(rendering=0)))
+    await world.engine.write(refresh_soon)
+    await world.worker.drain()
+
+
+async def test_skipped_occlusions_come_back_as_a_new_import_would_have_them(
+    world, ada, tmp_path, monkeypatch
+):
+    with opened(tmp_path) as anki:
+        anki.add("uno", "one")
+        for ratings in [(), (3,), (4,), (4, 1), (4, 3)]:
+            (card,) = occluded(anki, LEFT).cards()
+            anki.answer(card, *ratings)
+        anki.col.sched.suspend_cards([card.id])
+        package = anki.export().read_bytes()
+    with monkeypatch.context() as patch:
+        as_released(patch)
+        await bring(ada, "map.apkg", package)
+    assert len(await visible(world)) == 1
+    await upgrade(world)
+    await upgrade(world)
+    contents = [content for _, _, content in await visible(world)]
+    picture = await world.engine.media(contents[-1].front.media[0].digest)
+    assert looks(picture, (0.2, 0.2)) == ["asked"]
+
+    await bring(world.person("Bo"), "map.apkg", package)
+    assert [content for _, _, content in await visible(world)] == contents * 2
+    rows = await world.rows(MEMORY.select().order_by(MEMORY.c.card_id))
+    memories = [replace(memory_from(row), position=0) for row in rows]
+    assert memories[:6] == memories[6:]
+
+
+async def test_a_groups_members_get_its_revived_cards(world, tmp_path, monkeypatch):
+    club = Club(world)
+    with opened(tmp_path) as anki, monkeypatch.context() as patch:
+        anki.add("uno", "one")
+        occluded(anki, LEFT)
+        as_released(patch)
+        await bring(club.admin, "map.apkg", anki.export().read_bytes())
+    await club.admin.send("/group join")
+    assert len(await world.rows(MEMORY.select())) == 1
+    await upgrade(world)
+    assert len(await world.rows(MEMORY.select())) == 2
+
+
+async def test_an_edited_card_keeps_its_words_and_gains_its_more(world, ada, tmp_path, monkeypatch):
+    with opened(tmp_path) as anki, monkeypatch.context() as patch:
+        kind = anki.note_type("Med", ["Front", "Back", "Lecture"], ("{{Front}}", REVEALING))
+        for front in ("Nerve?", "Vein?"):
+            anki.add(front, '<font color="red">ulnar</font>', "why", kind=kind)
+        as_released(patch)
+        await bring(ada, "med.apkg", anki.export().read_bytes())
+    await edit(ada, "Vein?", back="Mine")
+    await upgrade(world)
+    rows = await world.rows(CARD.select().order_by(CARD.c.id))
+    cards = [(CONTENT.load(row.content), row.original) for row in rows]
+    assert [(c.back.plain, c.more.plain, fingerprint(c) == original) for c, original in cards] == [
+        ("🔴ulnar", "Lecture\nwhy", True),
+        ("Mine", "Lecture\nwhy", False),
+    ]
