@@ -24,11 +24,12 @@ from core.study.prose.sentences import is_balanced, length_of
 MAX_NAME = 48
 MAX_MEANING = 240
 MAX_CLUE = 320
-MISSPELT = 0.86  # how like a word another has to be
+MISSPELT = 0.85  # how like a word another has to be
 CLASS_WORDS = 3  # as in "a data structure"
 ROOT = 6  # letters that two words share if one gives the other away
 FEWEST_WORDS = 2  # that say something, in a definition
 CONTENT_TAGS = frozenset("NSPJVBEG")
+FEWEST_IN_ONE = 6  # in a plain statement on the term
 FEWEST_IN_PASSING = 8  # in sentences that only describe the term
 
 # Words, perhaps with a number in front or inside; not a formula, nor a label such as "Example 2".
@@ -52,17 +53,22 @@ _LOOKS_AT = regex.compile(
     r"|(?:tab(?:le|la)|scenario|example|case|step|equation|section) \d+)(?!\w)"
 )
 _ASIDE = regex.compile(r"(?i)(?:for (?:example|instance)|as an example|note|now|here|next)\b")
+_GOES_ON = regex.compile(r"(?:The|Its?|This|They|Their|Then|Both|Initially|At each)\b")
 _OPENS = regex.compile(rf"(?:\S+ ){{0,2}}{GAP}")
 _DEFINES = regex.compile(
     rf"^(?:\S+ ){{0,2}}{GAP}(?:(?! is | if )[^.]){{0,45}}? (?:is (?:an?|the) |equals |estimates "
-    rf"|are (?!\w+ed |\w+ly |often )|measures |means |states that|refers? to|consists? of (?!n ))"
-    rf"|\b(?:is|are) (?:an? |the )?{GAP}(?: of \w+)?,? (?:if|when|exactly)\b"
+    rf"|are (?!\w+ed |\w+ly |often )|measures |means (?!to )|states that|refers? to"
+    r"|consists? of (?!n ))"
+    rf"|\b(?:is|are) (?:an? |the )?{GAP}(?: o[fr] \w+)?,? (?:if|when|exactly)\b"
     rf"|\b(?:called|known as|say that .+ is) (?:an? |the |its )?{GAP}|{GAP}, i\.e\."
 )
 _LABELLED = regex.compile(rf"{GAP}[^.]{{0,20}}:")
 _ROLE = regex.compile(r"\b(?:plays?|has|have) an? \w+ (?:role|part)\b")
+_CIRCULAR = regex.compile(rf"is {GAP} if .*{GAP}")
 _IN_PASSING = regex.compile(rf"{GAP}[^.]{{0,30}} (?:is|are) (?:used,|defined if)|the resulting")
-_DEFINES_ANOTHER = regex.compile(rf"{GAP} (?:is|are) (?:called )?(?:an? )?\w+ (?:if|when) ")
+_DEFINES_ANOTHER = regex.compile(
+    rf"{GAP} (?:is|are) (?:called )?(?:an? )?\w+(?: or \w+)? (?:if|when) "
+)
 # The segmenter takes a variable at the end of a sentence for an initial.
 _AFTER_VARIABLE = regex.compile(r"(?<= \p{L}\.) (?=(?:An?|The|This|Then|For|If|In|Note|We)\b[^.])")
 _BREAKS_OFF = regex.compile(r"\b(?:form|formula|that|when|is)$")
@@ -85,7 +91,7 @@ def clue_for(concept: shared.Concept, told: Sequence[str], grammar: Grammar) -> 
     if not is_name(concept.term):
         return None
     if concept.basis is shared.Basis.GLOSSARY and concept.is_sure:
-        return Clue(Form.MEANING, _shortened(concept.definition))
+        return Clue(Form.MEANING, _shortened(without_citations(concept.definition)))
     line = stated(concept, told, grammar) if concept.marked or concept.is_sure else ""
     if told and _DEFINES_ANOTHER.search(_with_gaps(told[0], concept)):
         return None  # "A path is a cycle if…"
@@ -106,19 +112,26 @@ def stated(concept: shared.Concept, told: Sequence[str], grammar: Grammar) -> st
         is_definition = concept.is_sure
     if (_IN_PASSING.search(line) or _LABELLED.match(line)) and not is_definition:
         return ""
+    if _CIRCULAR.search(line) or _ROLE.search(line):
+        return ""
     if not concept.marked and f"{GAP} consist" in line:  # as much else does that is no term
         return ""
     if is_definition and not _is_vague(line, concept, grammar):
         fewest = FEWEST_WORDS
     elif is_definition or (concept.marked and (concept.is_sure or _OPENS.match(line))):
         fewest, more = FEWEST_IN_PASSING, lines[1] if lines[1:] else ""
+        goes_on = GAP in more or _GOES_ON.match(more) or not grammar.is_english
         is_fit = is_complete(more) and not _ASIDE.match(more) and not _spells_out(more, concept)
-        if is_fit and len(line + more) < MAX_CLUE:
+        if goes_on and is_fit and len(line + more) < MAX_CLUE:
             line = f"{line} {more}"
+        elif not _is_vague(line, concept, grammar):
+            fewest = FEWEST_IN_ONE
     else:
         return ""
     is_enough = len(_telling(line, concept, grammar)) >= fewest and len(line) <= MAX_CLUE
-    return line if is_enough and not _spells_out(line, concept) else ""
+    # "A graph is directed if… one direction…" still takes knowing the word.
+    is_natural = f"is {GAP} if " in line
+    return line if is_enough and (is_natural or not _spells_out(line, concept)) else ""
 
 
 def defines(sentence: str, concept: shared.Concept) -> bool:
@@ -156,6 +169,8 @@ def _is_whole_meaning(concept: shared.Concept, sentence: str, grammar: Grammar) 
         return not holds(meaning, concept.term)  # a line of a word list
     if concept.form is not shared.Form.NOUN:
         return False
+    if grammar.is_english and not _opens_as_noun(meaning, _with_gaps(sentence, concept)):
+        return False
     rest = sentence.partition(meaning[1:])[2]
     is_cut = (
         sentence.endswith(":")
@@ -167,6 +182,14 @@ def _is_whole_meaning(concept: shared.Concept, sentence: str, grammar: Grammar) 
     leans = _PRONOUN.search(opening) or grammar.pattern(r"\b<pointing>\b").search(meaning)
     is_weak = _is_vague(meaning, concept, grammar) or _spells_out(meaning, concept)
     return not (is_cut or is_of_something or leans or is_weak or _LOOKS_AT.search(meaning))
+
+
+def _opens_as_noun(meaning: str, line: str) -> bool:
+    """Not "each of which…", nor "modifying…" unless the text says that the term is that."""
+    first, *rest = meaning.split()
+    is_verb = tags_of(first) in ("G", "E") and tags_of(" ".join(rest[:1])) not in ("N", "S")
+    is_said = tags_of(first) == "G" and regex.search(rf"{GAP} (?:is|means|refers to) ", line)
+    return "which" not in rest[:2] and bool(is_said or not is_verb)
 
 
 def _is_vague(words: str, concept: shared.Concept, grammar: Grammar) -> bool:
@@ -206,13 +229,16 @@ def _spells_out(clue: str, concept: shared.Concept) -> bool:
 
 def _with_gaps(sentence: str, concept: shared.Concept) -> str:
     """The sentence with a gap for each of the term's names, and one for two that stand together."""
-    line = reduce(gapped, concept.names, " ".join(without_citations(sentence).split()))
-    return regex.sub(rf"{GAP}(?: \([^()]*{GAP}[^()]*\)|,? or (?:an? )?{GAP},?)", GAP, line)
+    line = reduce(gapped, concept.names, without_citations(" ".join(sentence.split())))
+    also = "(?:or|also (?:called|known as))"
+    return regex.sub(rf"{GAP}(?: \([^()]*{GAP}[^()]*\)|,? {also} (?:an? )?{GAP},?)", GAP, line)
 
 
 def _shortened(meaning: str) -> str:
     """A glossary's entry, less its later parts if it is long."""
     meaning = regex.sub(r"(?<=\p{Ll}{3})\. \p{Lu}[^.]*….*", "", meaning)  # it names the term again
-    while len(meaning) > MAX_MEANING and "; " in meaning:
-        meaning = meaning.rpartition("; ")[0]
+    while len(meaning) > MAX_MEANING and (
+        last := regex.search(r"(?r)(?<=\p{Ll}{3}|”)[;.] ", meaning)
+    ):
+        meaning = meaning[: last.start()]
     return clip(meaning, MAX_CLUE)

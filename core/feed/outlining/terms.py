@@ -38,6 +38,7 @@ FEWEST_LISTED = 8  # a glossary of fewer terms does not cover its chapter
 SHARED_WORDS = 2  # between a glossary's entry and a sentence that says the same
 FACT_PARAGRAPHS = 15  # further away, the same word may mean something else
 SUBJECT_WORDS = 5
+ARTICLE_CHARS = 4
 FORMULA_CHARS = 70
 GAP_LINE_CHARS = 220
 OTHER_KIND = 4  # against a wrong option, on the scale of `Answer.misfit`
@@ -102,7 +103,9 @@ class Terms:
         introductions = {one.sentence for one in terms}
         for one in terms:
             facts = tuple(fact for fact in one.facts if fact not in introductions)
-            for version in _versions(replace(one, facts=facts)) if len(chosen) < most else ():
+            if one.marked and one.basis is not shared.Basis.GLOSSARY:
+                facts = tuple(self._opening_with(one))
+            for version in _versions(one, facts) if len(chosen) < most else ():
                 if version.sentence in used and one.basis is shared.Basis.GLOSSARY:
                     version = replace(version, sentence=None)
                 clue = clue_for(version, self._told(version), self._grammar)
@@ -116,6 +119,12 @@ class Terms:
                     used |= {clue.text.casefold(), version.sentence} - {None}
                     break
         return chosen
+
+    def _opening_with(self, concept: shared.Concept) -> Iterator[shared.Passage]:
+        term = concept.term.casefold()
+        for sentence in self._analysis.sentences:
+            if term in sentence.text[: len(term) + ARTICLE_CHARS].casefold():
+                yield shared.Passage(sentence.text, sentence.paragraph)
 
     def _needs(self, one: shared.Concept, other: shared.Concept) -> bool:
         """Whether one's clue rests on the other, which its section may only come to later."""
@@ -206,11 +215,15 @@ def key_terms(outline: shared.Outline) -> list[shared.Concept]:
     return marked if len(marked) >= max(FEW_MARKED, len(named) / 2) else named
 
 
-def _versions(concept: shared.Concept) -> list[shared.Concept]:
+def _versions(concept: shared.Concept, others: Sequence[shared.Passage]) -> list[shared.Concept]:
     """The concept with each sentence that could introduce it, the best first."""
     if concept.basis is shared.Basis.GLOSSARY:
         # The text may only use a term that the glossary defines, and then that is shown alone.
-        whole = [one for one in concept.passages if one.text.endswith((".", "”", ")", "。"))]
+        whole = [
+            one
+            for one in (concept.sentence, *others)
+            if one and one.text.endswith((".", "”", ")", "。"))
+        ]
         meaning = stems(concept.definition) - stems(concept.term)
         shares = {one: len(stems(one.text) & meaning) for one in whole}
         fitting = [one for one in whole if shares[one] >= min(SHARED_WORDS, len(meaning))]
@@ -218,13 +231,13 @@ def _versions(concept: shared.Concept) -> list[shared.Concept]:
         return [
             replace(concept, sentence=best, position=best.paragraph if best else concept.position)
         ]
-    others = [
+    defining = [
         replace(concept, sentence=fact, position=fact.paragraph, confidence=0)
-        for fact in concept.facts
-        if concept.marked and defines(fact.text, concept)
+        for fact in others
+        if concept.marked and fact != concept.sentence and defines(fact.text, concept)
     ]
     is_defined = concept.is_sure or (concept.sentence and defines(concept.sentence.text, concept))
-    return [concept, *others] if is_defined else [*others, concept]
+    return [concept, *defining] if is_defined else [*defining, concept]
 
 
 def _misfit(one: shared.Concept, key: shared.Concept, language: str) -> int:

@@ -51,6 +51,12 @@ def test_a_manual_teaches_what_each_thing_is_for(line, name, purpose, cognitive)
     assert (concept.form, concept.definition, concept.cognitive) == (Form.USE, purpose, cognitive)
 
 
+def test_a_word_list_keeps_the_entries_that_begin_with_a_verb():
+    entries = {"seq": "print numbers", "fold": "wrap lines of text", "toe": "table of terminals"}
+    found = concepts_in("# Tools\n\n" + "".join(f"- `{k}`: {v}\n" for k, v in entries.items()))
+    assert {name: one.definition for name, one in found.items()} == entries
+
+
 @pytest.mark.parametrize("line", ["Use `tar` to do this.", "Use `-n` for numbers."])
 def test_a_use_that_leans_on_its_neighbours_is_no_concept(line):
     found = concepts_in(f"# Tools\n\n- {line}\n- Keep notes.\n").values()

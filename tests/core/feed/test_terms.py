@@ -65,6 +65,12 @@ def test_names_with_marks_and_digits_are_terms(name):
             "_____ is a useful technique. It starts at one point and marks every free "
             "neighbour until no unmarked one remains.",
         ),
+        (
+            "**Flooding** marks every free point that a single stone can reach. Some are big.",
+            "_____ marks every free point that a single stone can reach.",
+        ),
+        ("The stones come in **batches**, each of which has ten black ones.", None),
+        ("**Tip**: keep the black stones apart from the white ones.", None),
         ("**Flooding** is an important technique.", None),
         ("For example, the following picture shows a **tiling**:", None),
         ("A **walk** is a loop if the first and last point is the same.", None),

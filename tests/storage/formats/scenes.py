@@ -9,11 +9,13 @@ from core.engine.text import text
 from core.exams.jobs import WRITE_AHEAD
 from core.feed import states
 from core.feed.insight import FAVOURITE
+from core.feed.revising import REVISE_CARDS, Change
 from core.library.importing.refreshing import refresh_soon
 from core.study.cards.card import Owner
 from core.study.cards.drawing import DRAW_AHEAD, Upcoming
 from core.study.hooks import alert
 from core.study.model.kept_replies import REPLIES
+from core.study.outline.store import Correction
 from core.study.people.groups import group_here
 from storage.tables.imports import IMPORT_SOURCE
 from tests.core.admin.test_forgetting import forget
@@ -176,6 +178,13 @@ async def feed(world):
     await goes(person, "/feed")
 
 
+async def feed_card_revision(world):
+    person = await learner(world, cards=None)
+    change = Change(await player.shelve(person), Correction("delta"))
+    due = world.clock.now.replace(year=2100)
+    await person.turn(lambda turn: turn.schedule(REVISE_CARDS, change, due, "feed card"))
+
+
 async def rounds(world):
     club = await club_of(world)
     ann, ben = club.member("Ann"), club.member("Ben")
@@ -270,6 +279,7 @@ async def messages_on_their_way(world):
 
 
 WITHOUT_MODEL = (
+    feed_card_revision,
     *(reminders, reviewing, battling, caring_for_cards, prompts, importing, reading, exams, feed),
     *(refreshing, drawing_ahead),
     *(writing_ahead, dividing, correcting, rounds, typed_round, group_decks, administering),
