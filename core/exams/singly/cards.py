@@ -16,7 +16,11 @@ from core.study.model.short_prompts import ShortPrompt, ask_for_one
 from core.study.prose.gaps import GAP
 from core.study.prose.languages import language_of
 
-TOPIC_CARDS = 8
+# Asked only for "another card", a small model repeats its first. So each has its own angle.
+ANGLES = (
+    *("what it is", "a main part", "a cause", "a result"),
+    *("a key term", "an example", "a place or person", "a use"),
+)
 MAX_BACK = 120
 
 
@@ -28,12 +32,11 @@ class Card(BaseModel):
 
 
 _ON_A_TOPIC = ShortPrompt(
-    "You write one more flashcard for a beginner, on a well-known fact about the topic that no "
-    "card has yet. Its back is a few words.",
+    "You write one flashcard for a beginner, on a well-known fact. Its back is a few words.",
     Card,
     (
         (
-            {"topic": "volcanoes", "cards": "What is molten rock below the ground called? Magma."},
+            {"topic": "volcanoes", "about": "a famous one"},
             {"front": "Which volcano buried Pompeii?", "back": "Vesuvius"},
         ),
     ),
@@ -74,7 +77,7 @@ async def worded_cards(
 
 
 async def topic_cards(model: LanguageModel, topic: str, progress: Progress) -> list[Draft]:
-    """Cards from the model's own knowledge, until one fails twice. Their facts are unchecked."""
+    """Cards from the model's own knowledge, whose facts nothing here can check."""
     drafts: list[Draft] = []
 
     def accept(card: Card) -> Draft:
@@ -88,13 +91,10 @@ async def topic_cards(model: LanguageModel, topic: str, progress: Progress) -> l
             raise Invalid(*faults)
         return Draft(card.front, card.back)
 
-    for number in range(1, TOPIC_CARDS + 1):
-        progress(number, TOPIC_CARDS)
-        cards = " ".join(f"{draft.front} {draft.back}." for draft in drafts)
-        draft = await ask_for_one(model, _ON_A_TOPIC, {"topic": topic, "cards": cards}, accept)
-        if draft is None:
-            break
-        drafts.append(draft)
+    for number, angle in enumerate(ANGLES, 1):
+        progress(number, len(ANGLES))
+        if draft := await ask_for_one(model, _ON_A_TOPIC, {"topic": topic, "about": angle}, accept):
+            drafts.append(draft)
     if not drafts:
         raise ModelFailure(Cause.INVALID)
     return drafts

@@ -198,7 +198,7 @@ async def test_a_card_has_the_models_question_or_else_stays_as_the_rules_made_it
     assert f"What is {second.back[:20]}" in ada.text
 
 
-async def test_cards_on_a_topic_stop_when_the_model_only_repeats_itself(world, monkeypatch):
+async def test_cards_on_a_topic_leave_out_what_the_model_repeats(world, monkeypatch):
     ada = world.person()
     cards = {
         "Which gas do plants take in?": "Carbon dioxide",
@@ -208,7 +208,7 @@ async def test_cards_on_a_topic_stop_when_the_model_only_repeats_itself(world, m
     async with in_question_mode(world, monkeypatch, *script, otherwise=script[0]) as server:
         await ada.send("/make photosynthesis")
     assert [ada.text.count(front) for front in cards] == [1, 1]
-    assert len(server.requests) == 4
+    assert len(server.requests) == 2 + 2 * 6
 
 
 async def test_the_shell_command_prints_progress_apart_and_names_each_writer(capsys, monkeypatch):
