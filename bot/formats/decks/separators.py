@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from statistics import median
 
 from bot.formats.decks.rows import Row, split_rows
@@ -85,6 +85,14 @@ def _is_bare_cloze(row: Row) -> bool:
     return len(row.cells) > 1 and any("{{c" in cell for cell in row.cells)
 
 
+def _is_spaced(row: Row, *, decimals: bool) -> bool:
+    """Whether a space follows each separator, except those inside numbers if it has `decimals`."""
+    return all(
+        after[:1] == " " or (decimals and before[-1:].isdigit() and after[:1].isdigit())
+        for before, after in pairwise(row.cells)
+    )
+
+
 def _try(sample: str, separator: str) -> Split | None:
     rows = [row for row in islice(split_rows(sample, separator), _SAMPLE_ROWS) if row.filled]
     divided = [row for row in rows if row.filled > 1 or _is_bare_cloze(row)]
@@ -95,7 +103,8 @@ def _try(sample: str, separator: str) -> Split | None:
     halves = sum(row.filled == 1 and row.cells[-1] == "" for row in rows[titles:])
     excused = titles + (halves if separator in "\t;" or len(divided) > halves else 0)
     usual = Counter(len(row.cells) for row in divided).most_common(1)[0][1]
-    spaced = sum(all(cell[:1] == " " for cell in row.cells[1:]) for row in divided)
+    is_ragged = separator == "," and usual * 2 <= len(divided)
+    spaced = sum(_is_spaced(row, decimals=is_ragged) for row in divided)
     return Split(
         separator,
         divided,

@@ -218,6 +218,8 @@ def test_brackets_make_clozes_except_in_links_code_and_maths():
         "Intro. " * 90 + "\n\n| a | b |\n| - | - |\n| 1 | 2 |\n",
         "ANN: Hello there.\nBOB: Good day.\nANN: All well?\nBOB: Quite well.",
         "\tThe first paragraph is indented.\n\tSo is the second one, of course.",
+        "El agua pesa 1,0 g por mililitro.\n\nEl hielo, que flota, pesa 0,92 g.\n\n"
+        "El oro pesa 19,3 g y la plata 10,5 g.\n\nPor eso, sin duda, 2,5 g de oro ocupan 0,13 ml.",
     ],
 )
 def test_prose_is_not_a_deck(prose):
