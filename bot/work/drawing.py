@@ -1,9 +1,8 @@
-"""Draws stored recipes in the sandbox, several at a time, into a bounded cache."""
+"""Draws recipes and figures in the sandbox, several at a time, into a bounded cache."""
 
 import asyncio
-import hashlib
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from cachetools import LRUCache
@@ -16,6 +15,7 @@ from core.engine.store import MEDIA
 from core.engine.turn import Turn
 from core.engine.work import Workbench
 from core.study.cards.drawing import DRAWINGS, Upcoming, drawn_in
+from core.study.cards.figures import figures_in, is_figure
 from core.study.cards.store import CARDS
 
 CACHED_BYTES = 64 << 20
@@ -38,11 +38,10 @@ class Drawer:
         self._drawing: dict[str, asyncio.Task[None]] = {}
         self._slots = asyncio.Semaphore(_PROCESSES)
 
-    async def shown(self, data: bytes, reader: Reader) -> bytes | None:
+    async def shown(self, digest: str, data: bytes | None, reader: Reader) -> bytes | None:
         """A file as it is sent. A recipe gives its picture or nothing, never the bare picture."""
-        if recipe_in(data) is None:
+        if not (is_figure(digest) or recipe_in(data or b"")):
             return data
-        digest = hashlib.sha256(data).hexdigest()
         await self._have([digest], reader)
         return self._pictures.get(digest) or None
 
@@ -65,21 +64,24 @@ class Drawer:
     async def _draw(self, digests: Sequence[str], reader: Reader) -> None:
         try:
             async with self._slots:
-                recipes, files = await reader.read(partial(_with_files, digests))
+                if sheets := {key: figures_in(key) for key in digests if is_figure(key)}:
+                    await self._run("typesetting:typeset_all", sheets)
+                stored = [digest for digest in digests if digest not in sheets]
+                recipes, files = await reader.read(partial(_with_files, stored))
                 if recipes:
-                    pictures = await isolated(
-                        "bot.formats.pictures.drawing:draw_all",
-                        list(recipes.values()),
-                        files,
-                        seconds=_SECONDS,
-                        megabytes=_MEGABYTES,
-                    )
-                    self._pictures.update(zip(recipes, pictures, strict=True))
+                    await self._run("drawing:draw_all", recipes, files)
         except Refusal as refusal:
             log.warning("A picture could not be drawn: %s", refusal)
         finally:
             for digest in digests:
                 del self._drawing[digest]
+
+    async def _run(self, function: str, orders: Mapping[str, object], *args: object) -> None:
+        target = f"bot.formats.pictures.{function}"
+        pictures = await isolated(
+            target, list(orders.values()), *args, seconds=_SECONDS, megabytes=_MEGABYTES
+        )
+        self._pictures.update(zip(orders, pictures, strict=True))
 
 
 def _recipes_of(upcoming: Upcoming, turn: Turn) -> list[str]:

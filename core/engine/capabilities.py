@@ -16,6 +16,7 @@ class Capabilities:
     sharded: bool = False
     blocked: str = "I could not reach you"  # why a private message is refused,
     unblock: str = "Let me write to you"  # and what the learner can do about it
+    shows_pictures: bool = True  # else it can only name their files
 
 
 CAPABILITIES = {
@@ -35,6 +36,7 @@ CAPABILITIES = {
         max_file_bytes=100 << 20,  # a file passes through the database
         always_reachable=False,
         on_host=True,
+        shows_pictures=False,
     ),
 }
 

@@ -156,7 +156,7 @@ class Engine:
     async def media(self, digest: str) -> bytes | None:
         data = await self.read(lambda turn: turn.use(MEDIA).get(digest))
         for prepare in self.registry.hooks.get(BEFORE_SENDING, ()):
-            data = data and await prepare(data, self)
+            data = await prepare(digest, data, self)
         return data
 
     async def _refuse(self, event: Event, refusal: Refusal) -> Reply:

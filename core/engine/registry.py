@@ -29,8 +29,10 @@ class Reader(Protocol):
     async def read(self, query: Callable[[Turn], T]) -> T: ...
 
 
-# Each may put another file in the place of a stored one, or None if it is not to be shown.
-BEFORE_SENDING: Hook[Callable[[bytes, Reader], Awaitable[bytes | None]]] = Hook("before sending")
+# Given a digest and its stored file, if any, each gives the file to send, or None.
+BEFORE_SENDING: Hook[Callable[[str, bytes | None, Reader], Awaitable[bytes | None]]] = Hook(
+    "before sending"
+)
 # Runs before each event is routed, and may raise Refusal.
 BEFORE_EVENT: Hook[Callable[[Event, Turn], None]] = Hook("before event")
 # Offered text and files that no activity wants, until one gives a destination.

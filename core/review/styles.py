@@ -128,7 +128,7 @@ def backwards(content: Content) -> Content:
     """
     pictures = tuple(media for media in content.back.media if media.kind is MediaKind.PICTURE)
     sounds = tuple(media for media in content.back.media if media not in pictures)
-    back = Side(content.front.text, content.front.media + sounds)
-    front = Side(content.back.text, pictures)
+    back = Side(content.front.text, content.front.media + sounds, content.front.figures)
+    front = Side(content.back.text, pictures, content.back.figures)
     answer = content.front.plain
     return Content(front, back, answer, content.extra, origin=content.origin, more=content.more)

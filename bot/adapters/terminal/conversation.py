@@ -24,6 +24,7 @@ from core.engine.events import (
 )
 from core.engine.gateway import Gateway
 from core.engine.screen import Button, Link, Media, MediaKind, Screen
+from core.study.cards.figures import is_figure
 
 MAX_UPLOAD = 100 << 20
 
@@ -111,7 +112,7 @@ class Conversation:
         return Press(screen.token(button.action))
 
     async def _show(self, screen: Screen) -> None:
-        files = [await self._saved(media) for media in screen.media]
+        files = [await self._saved(media) for media in screen.media if not is_figure(media.digest)]
         if self.piped and screen.piped_rows:
             screen = replace(screen, rows=screen.piped_rows)
         self.screen, self.behind = screen, None

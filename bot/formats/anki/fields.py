@@ -34,7 +34,13 @@ class _Deletion(NamedTuple):
 
 
 def side_html(side: Side, name: NameMedia) -> str:
-    return _text_html(side.text) + media_html(side.media, name)
+    """A formula that was kept for drawing goes back as LaTeX."""
+    markup = _text_html(side.text)
+    for figure in sorted(side.figures, key=lambda figure: -len(figure.words)):
+        if figure.latex:
+            latex = html.escape(" ".join(_CONTROL.sub("", figure.latex).split()), quote=False)
+            markup = markup.replace(_span_html(Span(figure.words)), f"\\({latex}\\)")
+    return markup + media_html(side.media, name)
 
 
 def media_html(media: Sequence[Media], name: NameMedia) -> str:

@@ -143,7 +143,7 @@ class Note:
         hint = self._side(layout.hints, ordinal, asking=True) if layout.hints else _NOTHING
         extra = self._side(layout.extras, ordinal) if layout.extras else _NOTHING
         if hint.media:
-            extra = Side(extra.text, tuple(dict.fromkeys(extra.media + hint.media)))
+            extra = replace(extra, media=tuple(dict.fromkeys(extra.media + hint.media)))
         if self._kind.is_cloze:
             kind, answers = CardKind.CLOZE, self._hidden(layout, ordinal)
             if layout.adds:
@@ -192,7 +192,7 @@ class Note:
         filled = ((slot, self._filled(slot, ordinal, asking=False)) for slot in layout.revealed)
         sides = {slot.field: side for slot, value in filled if (side := self._converted(value))}
         words = paragraphs(*(lines(bold(name), side.text) for name, side in sides.items()))
-        return replace(content, more=Side(words, Side.joined([*sides.values()]).media))
+        return replace(content, more=replace(Side.joined([*sides.values()]), text=words))
 
     def _choice_card(
         self, choices: ChoiceFields, layout: Layout, ordinal: int, front: Side, back: Side
@@ -351,9 +351,8 @@ def _split(back: Side, cloze: str, extra: Side) -> tuple[Side, Side]:
     if not (cloze and back.plain.startswith(cloze + "\n")):
         return back, extra
     below = cut(back.text, len(back.plain) - len(back.plain[len(cloze) :].lstrip("\n")))
-    return Side(cut(back.text, 0, len(cloze)), back.media), Side(
-        lines(below, extra.text), extra.media
-    )
+    notes = Side.joined([Side(below, figures=back.figures), extra])
+    return replace(back, text=cut(back.text, 0, len(cloze))), notes
 
 
 def without_lines_of(side: Side, other: Side) -> Side:
@@ -376,4 +375,4 @@ def _without_front(back: Side, front: Side, answer: str) -> Side:
     dropped = takewhile(lambda line: line.strip() in repeated, shown[:last])
     start = sum(len(line) + 1 for line in dropped)
     media = tuple(item for item in back.media if item not in front.media)
-    return Side(cut(back.text, start), media) or back
+    return Side(cut(back.text, start), media, back.figures) or back

@@ -7,6 +7,7 @@ from bot.formats.markup.html import html_to_side
 from bot.formats.markup.maths import with_readable_maths
 from core.engine.text import Span, count, dim
 from core.study.cards.card import Side
+from core.study.cards.figures import Figure
 
 _TAGS = "b|i|u|s|em|strong|sub|sup|span|div|p|font|a|li|td|code|pre|ruby|small|mark|h[1-6]|style"
 _MARKUP = re.compile(
@@ -33,7 +34,10 @@ class Cells:
         if html:
             return self.markup(cell)
         spans = (Span(cell),) if cell else ()
-        return Side(with_readable_maths(spans) if "\\" in cell else spans)
+        if "\\" not in cell:
+            return Side(spans)
+        figures: list[Figure] = []
+        return Side(with_readable_maths(spans, figures), figures=tuple(figures))
 
     def as_html(self, cell: str, html: bool | None) -> str:
         if html:

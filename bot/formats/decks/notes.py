@@ -22,7 +22,7 @@ def answered(front: Side, back: Side) -> tuple[Side, str]:
         return back, gist(back.text)
     if whole.startswith(question + "\n"):
         below = whole[len(question) :].lstrip("\n")
-        back = Side(cut(back.text, len(whole) - len(below)), back.media)
+        back = replace(back, text=cut(back.text, len(whole) - len(below)))
     elif "\n" in question and whole.startswith(question[: question.index("\n") + 1]):
         return back, ""  # the front again with its blanks filled, which cannot be typed
     return back, gist(back.text)

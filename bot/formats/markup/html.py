@@ -8,13 +8,15 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from bot.formats.markup.maths import readable, with_readable_maths
+from bot.formats.markup.figures import table_figure
+from bot.formats.markup.maths import noted, with_readable_maths
 from bot.formats.markup.simple import simple_text
 from bot.formats.markup.symbols import lowered, raised
 from bot.formats.markup.writer import Writer
 from core.engine.screen import Media
 from core.engine.text import Span, Style, clean, display_width, plain
 from core.study.cards.card import Side
+from core.study.cards.figures import Figure
 
 FindMedia: TypeAlias = Callable[[str], Media | None]
 
@@ -96,8 +98,8 @@ def html_to_side(html: str, find_media: FindMedia = no_media) -> Side:
         page.children(body, _TOP)
     spans = page.writer.written()
     if "\\" in html or "[/" in html:
-        spans = with_readable_maths(spans)
-    return Side(spans, tuple(page.media))
+        spans = with_readable_maths(spans, page.figures)
+    return Side(spans, tuple(page.media), tuple(page.figures))
 
 
 class _Page:
@@ -106,6 +108,7 @@ class _Page:
     def __init__(self, find_media: FindMedia) -> None:
         self.writer = Writer()
         self.media: dict[Media, None] = {}
+        self.figures: list[Figure] = []
         self._find_media = find_media
 
     def children(self, parent: LexborNode, context: _Context) -> None:
@@ -165,7 +168,10 @@ class _Page:
                 if reading := self._flat(node, context):
                     self._text(f"({reading})", context)
             case "anki-mathjax":
-                self._text(readable(node.text()), context)
+                self._text(noted(node.text(), self.figures), context)
+            case "span" if latex := node.attributes.get("data-latex"):
+                noted(latex, self.figures)
+                self.children(node, context)
             case "img":
                 self._picture(node, context)
             case "audio" | "video" | "source" | "object":
@@ -243,15 +249,18 @@ class _Page:
                 self._element(section, "caption", context)
             for row in _shown(section):
                 cells = [
-                    with_readable_maths(self._apart(cell, context).written())
+                    with_readable_maths(self._apart(cell, context).written(), self.figures)
                     for cell in (_shown(row) if row.tag == "tr" else ())
                     if cell.tag in ("td", "th")
                 ]
                 if any(cells):
                     rows.append(cells)
-        if grid := _grid([[plain(cell) for cell in cells] for cells in rows]):
+        words = [[plain(cell) for cell in cells] for cells in rows]
+        if grid := _grid(words):
             self.writer.verbatim(grid, Style.BLOCK)
             return
+        if figure := table_figure(words):
+            self.figures.append(figure)
         for cells in rows:
             self.writer.edge(1)
             for at, cell in enumerate(cells):

@@ -23,5 +23,11 @@ def _parser() -> MarkdownIt:
         allow_space=False,
         allow_digits=False,
         double_inline=True,
-        renderer=lambda latex, _options: escape(readable(latex)).replace("\n", "<br>"),
+        renderer=_formula,
     )
+
+
+def _formula(latex: str, _options: object) -> str:
+    latex = latex.replace("<b>", "").replace("</b>", "")  # the marks of a gap
+    words = escape(readable(latex)).replace("\n", "<br>")
+    return f'<span data-latex="{escape(latex)}">{words}</span>'

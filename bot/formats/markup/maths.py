@@ -4,8 +4,10 @@ import re
 import unicodedata
 
 from bot.formats.markup import chemistry, symbols
+from bot.formats.markup.figures import formula_figure
 from bot.formats.markup.symbols import lowered, raised
 from core.engine.text import Span, Style, Text, cut, text
+from core.study.cards.figures import Figure
 
 _MAX_DEPTH = 40
 _TOKEN = re.compile(r"\\[a-zA-Z]+\*?|\\.|\s+|.", re.DOTALL)
@@ -29,8 +31,12 @@ _ONE_TERM = re.compile(
 _BRACKETED = re.compile(r"\([^()]*\)|\|[^|]*\||‖[^‖]*‖")
 
 
-def with_readable_maths(spans: Text) -> Text:
-    """Rewrite what stands between MathJax's or Anki's delimiters, except in code."""
+def with_readable_maths(spans: Text, figures: list[Figure] | None = None) -> Text:
+    """Rewrite what stands between MathJax's or Anki's delimiters, except in code.
+
+    The formulas that need a picture are added to `figures`.
+    """
+    figures = [] if figures is None else figures
     searchable = "".join(
         "\0" * len(span.text) if span.style & (Style.CODE | Style.BLOCK) else span.text
         for span in spans
@@ -41,9 +47,9 @@ def with_readable_maths(spans: Text) -> Text:
         if "\0" in found[0]:
             continue
         if found["tag"] == "latex":
-            formula = _prose(found["tagged"])
+            formula = _prose(found["tagged"], figures)
         else:
-            formula = readable(found["inline"] or found["display"] or found["tagged"])
+            formula = noted(found["inline"] or found["display"] or found["tagged"], figures)
         if found["display"]:
             before, after = searchable[at : found.start()], searchable[found.end() :][:1]
             formula = "\n" * (found.start() > 0 and not before.endswith("\n")) + formula
@@ -61,11 +67,19 @@ def readable(latex: str) -> str:
     return unicodedata.normalize("NFC", tidy)
 
 
-def _prose(latex: str) -> str:
+def noted(latex: str, figures: list[Figure]) -> str:
+    """A formula as Unicode. It is added to `figures` if that is hard to read."""
+    words = readable(latex)
+    if figure := formula_figure(latex, words):
+        figures.append(figure)
+    return words
+
+
+def _prose(latex: str, figures: list[Figure]) -> str:
     """Running text with formulas between dollar signs."""
     pieces = _PROSE_MATHS.split(_with_lists(_COMMENT.sub("", latex)))
     words = "".join(
-        readable(piece) if at % 2 else _Formula(piece).read() if "\\" in piece else piece
+        noted(piece, figures) if at % 2 else _Formula(piece).read() if "\\" in piece else piece
         for at, piece in enumerate(pieces)
     )
     return "\n".join(" ".join(line.split()) for line in words.split("\n") if line.strip())

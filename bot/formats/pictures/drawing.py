@@ -3,14 +3,14 @@
 import io
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from functools import lru_cache
 from html import escape
-from importlib.metadata import distribution
 from pathlib import Path
 
 from PIL import ExifTags, Image, ImageFont, ImageOps
 from resvg_py import svg_to_bytes
 
+from bot.formats.pictures.fonts import FAMILY, font_file
 from bot.formats.pictures.recipes import Recipe
 from bot.formats.pictures.shapes import Shape, Undrawable, read_shapes
 from bot.formats.pictures.svg import fitted
@@ -21,7 +21,6 @@ MAX_PIXELS = 50_000_000
 _FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF", "AVIF")
 _LONGEST_SIDE, _SMALL = 2048, 800
 _SIDEWAYS = (5, 6, 7, 8)  # EXIF orientations
-_FONT = "DejaVu Sans"
 _ASKED, _OTHER, _EDGE, _FOUND = "#ff8e8e", "#ffeba2", "#212121", "#e00000"
 _LINE_HEIGHT = 1.15
 
@@ -70,10 +69,10 @@ def _draw(recipe: Recipe, picture: bytes, masks: bytes) -> bytes:
     rendered = svg_to_bytes(
         svg,
         skip_system_fonts=svg.isascii(),
-        font_files=[_font_file()],
-        font_family=_FONT,
-        serif_family=_FONT,
-        sans_serif_family=_FONT,
+        font_files=[font_file()],
+        font_family=FAMILY,
+        serif_family=FAMILY,
+        sans_serif_family=FAMILY,
     )
     layer = Image.open(io.BytesIO(rendered)).convert("RGBA")
     if recipe.asking and not layer.getbbox():
@@ -134,7 +133,7 @@ def _element(shape: Shape, width: int, height: int) -> str:
 
 def _label(shape: Shape, size: float) -> str:
     lines = [" ".join(line.split()) for line in clean(shape.text).split("\n")]
-    font = ImageFont.truetype(_font_file(), 100)
+    font = ImageFont.truetype(font_file(), 100)
     # A wide character comes from another font, and is about twice as wide as this one's stand-in.
     ems = max(font.getlength(line) / 100 + (display_width(line) - len(line)) / 2 for line in lines)
     box = f'width="{(ems + 0.1) * size}" height="{len(lines) * _LINE_HEIGHT * size}"'
@@ -144,10 +143,3 @@ def _label(shape: Shape, size: float) -> str:
     )
     look = f'stroke="none" fill="{shape.fill or "black"}" font-size="{size}"'
     return f'<g {look}><rect {box} fill="white"/>{rows}</g>'
-
-
-@cache
-def _font_file() -> str:
-    return str(
-        distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf")
-    )

@@ -67,7 +67,7 @@ class AnswerSlip(Activity[Slip]):
                     paragraphs(posed(asking.round, question), status, advice),
                     rows(letters(question), CERTAINTIES, row(_CURRENT, HOME)),
                     Ask(),
-                    question.content.front.media,
+                    question.content.front.shown,
                 )
             case Between():
                 body = text("No question is open. When the group has the next, type your answer.")

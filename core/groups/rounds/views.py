@@ -62,7 +62,7 @@ def view(state: Playing) -> Screen:
         case PausedAsking(asking):
             note = f"⏸ Paused. {count(asking.answered, 'answer')} kept."
             body = paragraphs(posed(state.round, asking.question), note)
-            return Screen(body, _PAUSED, media=asking.question.content.front.media)
+            return Screen(body, _PAUSED, media=asking.question.content.front.shown)
         case PausedRevealed(revealed):
             return _revealed(revealed, *_PAUSED, note="⏸ Paused.")
         case Ended():
@@ -74,7 +74,7 @@ def left_behind(state: Playing, remark: str) -> Screen:
     match state:
         case (Asking() as asking) | PausedAsking(asking):
             body = paragraphs(posed(state.round, asking.question), dim(remark))
-            return Screen(body, media=asking.question.content.front.media, tone=Tone.DIM)
+            return Screen(body, media=asking.question.content.front.shown, tone=Tone.DIM)
         case (Revealed() as revealed) | PausedRevealed(revealed):
             return _revealed(revealed)
         case _:
@@ -139,7 +139,7 @@ def _asking(state: Asking) -> Screen:
         paragraphs(posed(round_, question), lines(status, dim(advice))),
         rows(answers, CERTAINTIES, row(act("Next", "next"), pause, act("Skip", "skip"), _STOP)),
         None if answers else Ask(),
-        question.content.front.media,
+        question.content.front.shown,
         Tone.CYAN,
     )
 
@@ -168,7 +168,7 @@ def _revealed(state: Revealed, *controls: Row, note: str = "") -> Screen:
         note,
     )
     flag = Button("Flag this card", Private("flag", str(question.card_id)))
-    media = tuple(dict.fromkeys(content.front.media + content.back.media))
+    media = tuple(dict.fromkeys(content.front.shown + content.back.shown))
     return Screen(body, (*controls, row(flag)), media=media, tone=Tone.GREEN)
 
 

@@ -66,7 +66,7 @@ def rewritten(
     if field is Field.OPTIONS:
         return {ordinal: _with_options(content, typed, media)}
     words = old.text if typed is None else revised(old.text, typed)
-    new = Side(words, old.media if media is None else media)
+    new = Side(words, old.media if media is None else media, old.figures)
     if not new and field is not Field.EXTRA:
         raise Refusal(f"That would leave the {field} empty, so nothing was changed.")
     changed = {ordinal: _with(content, field, new)}

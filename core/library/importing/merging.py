@@ -71,7 +71,7 @@ def _completed(theirs: Content, ours: Content, carried: Container[str]) -> Conte
         if len(new.media) >= len(old.media):
             return new
         kept = [media for media in old.media if media in new.media or media.name not in carried]
-        return Side(new.text, tuple(dict.fromkeys([*kept, *new.media])))
+        return replace(new, media=tuple(dict.fromkeys([*kept, *new.media])))
 
     return replace(
         theirs,

@@ -80,14 +80,19 @@ def refresh_soon(turn: Turn) -> None:
 
 
 def gained(card: KeptCard, rendered: Content | None) -> Content | None:
-    """The card's new content, if it has one. One that was edited here gains only its "More"."""
+    """The card's new content, if it has one. One that was edited here keeps its words."""
     stored = card.content
     if rendered is None or card.unusable:
         return rendered
     is_edited = fingerprint(stored) != card.original
     is_same = (fingerprint(rendered), rendered.answer) == (card.original, stored.answer)
     if is_edited or is_same or _loses_media(stored, rendered):
-        content = replace(stored, more=stored.more or rendered.more)
+        front, back, extra = (
+            replace(old, figures=new.figures)
+            for old, new in zip(stored.sides[:3], rendered.sides, strict=False)
+        )
+        more = stored.more or rendered.more
+        content = replace(stored, front=front, back=back, extra=extra, more=more)
     else:
         accepted = tuple(dict.fromkeys(stored.accepted + rendered.accepted))
         content = replace(rendered, kind=stored.kind, accepted=accepted, origin=stored.origin)

@@ -90,7 +90,7 @@ def asking(state: Asking) -> Screen:
         row(undo_button(sitting), _STOP),
     )
     ask = wording.ask if typable else None
-    screen = Screen(body, rows(letters, *controls), ask, content.front.media, tone(hand.face.marks))
+    screen = Screen(body, rows(letters, *controls), ask, content.front.shown, tone(hand.face.marks))
     return replace(screen, piped_rows=(*controls, letters)) if letters else screen
 
 

@@ -30,7 +30,7 @@ def both_sides(content: Content, expanded: bool) -> Text:
 def back_media(*contents: Content, expanded: bool = False) -> tuple[Media, ...]:
     shown = [side for each in contents for side in (each.back, each.extra)]
     shown += [each.more for each in contents if expanded]
-    return tuple(dict.fromkeys(media for side in shown for media in side.media))
+    return tuple(dict.fromkeys(media for side in shown for media in side.shown))
 
 
 def has_more(content: Content) -> bool:
@@ -44,7 +44,7 @@ def _has_long_notes(content: Content) -> bool:
 def shares_a_screen(correction: Correction) -> bool:
     content = correction.hand.face.content
     size = len(content.front.plain + content.back.plain + content.extra.plain)
-    has_media = content.front.media or back_media(content)
+    has_media = content.front.shown or back_media(content)
     return size <= SHORT_CORRECTION and not has_media and not has_more(content)
 
 

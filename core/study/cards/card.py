@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from core.engine.screen import Media
 from core.engine.text import Text, lines, plain, text
+from core.study.cards.figures import Figure, picture_of
 
 SUBDECK = "::"
 OPENING_CHARACTERS = 60
@@ -18,6 +19,7 @@ class Side:
 
     text: Text = ()
     media: tuple[Media, ...] = ()
+    figures: tuple[Figure, ...] = ()
 
     def __bool__(self) -> bool:
         return bool(self.text or self.media)
@@ -26,11 +28,17 @@ class Side:
     def plain(self) -> str:
         return plain(self.text)
 
+    @property
+    def shown(self) -> tuple[Media, ...]:
+        """Its media, after a picture of its figures if it has any."""
+        return picture_of(self.figures, self.plain) + self.media if self.figures else self.media
+
     @classmethod
     def joined(cls, sides: Sequence["Side"]) -> "Side":
         """The sides as one, each starting on a line of its own."""
         media = dict.fromkeys(item for side in sides for item in side.media)
-        return cls(lines(*(side.text for side in sides)), tuple(media))
+        figures = tuple(figure for side in sides for figure in side.figures)
+        return cls(lines(*(side.text for side in sides)), tuple(media), figures)
 
 
 class CardKind(StrEnum):

@@ -1,13 +1,15 @@
-"""Having the masked pictures of a sitting's next cards drawn before they are shown."""
+"""Having the pictures of a sitting's next cards drawn before they are shown."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from core.engine.capabilities import capabilities_at
 from core.engine.ports import Port
 from core.engine.turn import Turn
 from core.engine.work import Job, Lane
 from core.study.cards.card import Card, Content
+from core.study.cards.figures import is_figure
 
 _LOOKED_AT = 30
 
@@ -32,12 +34,13 @@ DRAW_AHEAD = Job("draw ahead", Lane.QUICK, Upcoming, int)
 
 
 def drawn_in(content: Content) -> list[str]:
-    """The digests of a card's recipes."""
-    return [media.digest for side in content.sides for media in side.media if media.parts]
+    """The digests of a card's recipes, and the keys of its figures."""
+    shown = (media for side in content.sides for media in side.shown)
+    return [media.digest for media in shown if media.parts or is_figure(media.digest)]
 
 
 def draw_ahead(turn: Turn, learner_id: int, card: Card, following: Sequence[int]) -> None:
     """Only a card that is drawn itself queues the job, so that other decks pay nothing."""
-    if drawn_in(card.content):
+    if drawn_in(card.content) and capabilities_at(turn.place).shows_pictures:
         upcoming = Upcoming(learner_id, (card.id, *following[:_LOOKED_AT]))
         turn.start_ahead(DRAW_AHEAD, upcoming, turn.now, f"{DRAW_AHEAD.name}:{learner_id}")

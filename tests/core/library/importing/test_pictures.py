@@ -8,8 +8,10 @@ from PIL import Image
 from bot.formats.anki.render import Note
 from bot.work import drawing
 from core.engine.store import MEDIA
+from core.library.cards.editing import Field, rewritten
 from core.library.importing.refreshing import refresh_soon
 from core.study.cards.drafts import fingerprint
+from core.study.cards.figures import figures_in
 from storage.study.rows import CONTENT, memory_from
 from storage.tables.cards import CARD
 from storage.tables.imports import IMPORT_SOURCE
@@ -160,3 +162,34 @@ async def test_an_edited_card_keeps_its_words_and_gains_its_more(world, ada, tmp
         ("🔴ulnar", "Lecture\nwhy", True),
         ("Mine", "Lecture\nwhy", False),
     ]
+
+
+FICK = r"Fick: \(Q = \frac{ {{c1::VO_2}} }{C_aO_2 - C_vO_2}\)"
+
+
+async def test_a_formula_is_drawn_with_its_gap_and_never_outlives_an_edit(world, ada, tmp_path):
+    with opened(tmp_path) as anki:
+        anki.add(FICK, "Note", kind="Cloze")
+        await bring(ada, "maths.apkg", anki.export().read_bytes())
+    await ada.send("/review")
+    (question,) = ada.screen.media
+    assert "([...])/(CₐO₂ - CᵥO₂)" in ada.text
+    assert "VO_2" not in figures_in(question.digest)[0].latex
+    assert (await world.engine.media(question.digest)).startswith(PNG)
+    await ada.press("Show answer")
+    assert "VO_2" in figures_in(ada.screen.media[0].digest)[0].latex
+
+    ((_, _, content),) = await visible(world)
+    for typed, pictures in (("By Fick: Q = ({{c1::VO₂}})/(CₐO₂ - CᵥO₂)", 1), ("{{c1::No}}", 0)):
+        edited = rewritten(Field.TEXT, 0, {0: content}, typed, None)[0]
+        assert (len(edited.front.shown), len(edited.back.shown)) == (pictures, pictures)
+
+
+async def test_stored_formulas_gain_their_pictures(world, ada, tmp_path, monkeypatch):
+    with opened(tmp_path) as anki, monkeypatch.context() as patch:
+        anki.add(FICK, kind="Cloze")
+        patch.setattr("bot.formats.markup.maths.formula_figure", lambda *_: None)
+        await bring(ada, "maths.apkg", anki.export().read_bytes())
+    assert not (await visible(world))[0][2].front.shown
+    await upgrade(world)
+    assert (await visible(world))[0][2].front.shown
