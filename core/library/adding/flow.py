@@ -1,6 +1,7 @@
 """`/add`: each message is stored at once, and can then be reversed, moved or undone."""
 
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from core.dialogs.decks import chosen_deck, deck_list, named_deck
@@ -8,6 +9,7 @@ from core.engine.activity import Activity, Advance, CommandSpec, Decline, Destin
 from core.engine.errors import Refusal
 from core.engine.gateway import Argument
 from core.engine.inputs import Input, Pressed, Typed, Uploaded
+from core.engine.ports import Hook
 from core.engine.registry import ON_STRAY, Feature, Stray
 from core.engine.screen import Media, MediaKind, Screen, go
 from core.engine.text import count
@@ -21,7 +23,16 @@ from core.study.cards.card import CardKind, Content, Deck, Owner
 from core.study.cards.choices import require_few_options
 from core.study.cards.drafts import CardDraft, NoteDraft
 from core.study.cards.store import CARDS, DECKS
-from core.study.cards.syntax import MAX_LINES, Typing, as_choice, basic, both_ways, read_notes, side
+from core.study.cards.syntax import (
+    MAX_LINES,
+    Note,
+    Typing,
+    as_choice,
+    basic,
+    both_ways,
+    read_notes,
+    side,
+)
 from core.study.hooks import HOME_BUTTONS, TEXT_USES, WELCOME_BUTTONS, TextUse
 from core.study.people.learners import Preference
 
@@ -36,6 +47,9 @@ class Habit:
 
 
 HABIT = Preference("adding", Habit())
+BEFORE_STORING: Hook[Callable[[Sequence[Note]], Sequence[Note]]] = Hook(
+    "before storing typed notes"
+)
 
 
 class Add(Activity[Adding]):
@@ -98,7 +112,10 @@ def _take(typed: str, media: tuple[Media, ...], deck: str, turn: Turn) -> Adding
 
 def _store(typing: Typing, deck_name: str, turn: Turn) -> Added:
     deck, care = named_deck(deck_name, turn), turn.use(CARE)
-    distinct = {tuple(note.values()): note for note in typing.notes}.values()
+    typed: Sequence[Note] = typing.notes
+    for rewrite in turn.all(BEFORE_STORING):
+        typed = rewrite(typed)
+    distinct = {tuple(note.values()): note for note in typed}.values()
     notes = [note for note in distinct if not care.has_card(deck.id, note[min(note)])]
     drafts = [
         NoteDraft(

@@ -3,6 +3,7 @@
 import io
 from dataclasses import replace
 
+import pytest
 from PIL import Image
 
 from bot.formats.anki.render import Note
@@ -193,3 +194,24 @@ async def test_stored_formulas_gain_their_pictures(world, ada, tmp_path, monkeyp
     assert not (await visible(world))[0][2].front.shown
     await upgrade(world)
     assert (await visible(world))[0][2].front.shown
+
+
+@pytest.mark.parametrize(
+    ("typed", "front", "answer", "pictures"),
+    [
+        (
+            r"Inverse of \(\begin{bmatrix} 2 \\ 1 \end{bmatrix}\) | \(x^2\)",
+            "Inverse of [2; 1]",
+            "x²",
+            1,
+        ),
+        (FICK, "Fick: Q = ([...])/(CₐO₂ - CᵥO₂)", "VO₂", 1),
+        (r"Area: {{c1::\(\frac{x^{2}}{2}\)}}", "Area: [...]", "x²/2", 0),
+        (r"{{c1::top_k}} of \(x^2\)", "[...] of x²", "top_k", 0),
+        (r"Path? | C:\temp\x_1", "Path?", r"C:\temp\x_1", 0),
+    ],
+)
+async def test_typed_formulas_are_read_and_drawn(world, ada, typed, front, answer, pictures):
+    await ada.send(f"/add {typed}")
+    ((_, _, card),) = await visible(world)
+    assert (card.front.plain, card.answer, len(card.front.shown)) == (front, answer, pictures)
