@@ -32,6 +32,20 @@ class SqlMedia(Store):
             self.sql.insert_if_new(MEDIA, digest=digest, size=len(data), stored_at=now, data=data)
         return digest
 
+    def put_all(self, files: Iterable[bytes], now: datetime) -> None:
+        """As `put`, in two statements however many files there are."""
+        named = {hashlib.sha256(data).hexdigest(): data for data in files}
+        renewed = update(MEDIA).where(MEDIA.c.digest.in_(named)).values(stored_at=now)
+        known = set(self.sql.scalars(renewed.returning(MEDIA.c.digest)))
+        new = [
+            {"digest": digest, "size": len(data), "stored_at": now, "data": data}
+            for digest, data in named.items()
+            if digest not in known
+        ]
+        if new:
+            unless_there = self.sql.conflicting_insert(MEDIA).on_conflict_do_nothing()
+            self.sql.connection.execute(unless_there, new)
+
     def put_sent(self, data: bytes, learner_id: int | None, now: datetime) -> str:
         digest = self.put(data, now)
         self.sql.insert(LOOSE_FILE, learner_id=learner_id, digest=digest, made=False, at=now)

@@ -134,8 +134,7 @@ class Stage:
 
     def write_media(self, sql: Sql, files: Sequence[tuple[MediaFile, bytes]]) -> None:
         self._held.renew(sql)
-        for _, data in files:
-            SqlMedia(sql).put(data, self._held.now)
+        SqlMedia(sql).put_all((data for _, data in files), self._held.now)
         own = {"import_id": self._held.import_id}
         sql.insert_all(IMPORT_MEDIA, [own | {"name": f.name, "digest": f.digest} for f, _ in files])
 
