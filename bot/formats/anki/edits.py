@@ -8,8 +8,9 @@ from functools import partial
 from bot.formats.anki.fields import NameMedia, cloze_html, media_html, side_html
 from bot.formats.anki.notetype import NoteType
 from bot.formats.anki.patching import patches
-from bot.formats.anki.render import Note, Placement, without_lines_of
+from bot.formats.anki.render import Note, Placement
 from bot.formats.anki.rows import FIELD_SEPARATOR
+from bot.formats.anki.sides import without_lines_of
 from bot.formats.anki.template import Piece, Slot
 from bot.formats.markup.html import FindMedia, html_to_side
 from bot.formats.pictures.shapes import MARK

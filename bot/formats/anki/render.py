@@ -14,13 +14,20 @@ from bot.formats.anki.filters import FILTERS, kana, kanji
 from bot.formats.anki.layout import Layout
 from bot.formats.anki.notetype import NoteType
 from bot.formats.anki.occlusion import occlusion
+from bot.formats.anki.sides import (
+    heard,
+    is_no_answer,
+    shows,
+    split_cloze,
+    without_front,
+    without_lines_of,
+)
 from bot.formats.anki.template import BrokenTemplate, Piece, Slot
-from bot.formats.markup.html import LINKED_PICTURE, FindMedia, html_to_side
+from bot.formats.markup.html import FindMedia, html_to_side
 from bot.formats.markup.maths import readable
 from bot.formats.pictures.recipes import RecipeFolder
 from bot.formats.pictures.shapes import MARK, Undrawable
-from core.engine.screen import MediaKind
-from core.engine.text import bold, clip, cut, lines, paragraphs, text
+from core.engine.text import bold, clip, lines, paragraphs, text
 from core.study.cards.card import SUBDECK, CardKind, Content, Side
 from core.study.cards.cloze import Cloze
 from core.study.cards.expected_answer import MAX_TYPED_CHARS, gist
@@ -147,15 +154,15 @@ class Note:
         if self._kind.is_cloze:
             kind, answers = CardKind.CLOZE, self._hidden(layout, ordinal)
             if layout.adds:
-                back, extra = _split(back, self._side(layout.front, ordinal).plain, extra)
+                back, extra = split_cloze(back, self._side(layout.front, ordinal).plain, extra)
         else:
             answers = self._answers(layout, ordinal, front, back)
             if layout.repeats:
-                back = _without_front(back, front, answers[0])
-            if _is_no_answer(answers[0], front, back):
+                back = without_front(back, front, answers[0])
+            if is_no_answer(answers[0], front, back):
                 answers = ("",)
             if not front.text and answers[0]:  # a sound is answered by what it says, too
-                answers = tuple(dict.fromkeys((*answers, *_heard(front, back))))
+                answers = tuple(dict.fromkeys((*answers, *heard(front, back))))
             paired = len(family) > 1 and self._is_paired(layout, card, family)
             kind = CardKind.PAIRED if paired else CardKind.BASIC
         content = Content(front, back, answers[0], extra, hint.text, kind, answers[1:])
@@ -207,13 +214,13 @@ class Note:
         asked = [
             name
             for name in others
-            if name == choices.question or (name in layout.asked and _shows(front, sides[name]))
+            if name == choices.question or (name in layout.asked and shows(front, sides[name]))
         ]
         notes = [
             sides[name]
             for name in others
             if name in told.difference(asked)
-            and (name in choices.explanations or _shows(back, sides[name]))
+            and (name in choices.explanations or shows(back, sides[name]))
         ]
         question = Side.joined([sides[name] for name in asked])
         content = choices.card(self._values, question, self._converted) if question else None
@@ -325,54 +332,3 @@ def _with_sides_of(card: Rendered, marked: Rendered) -> Rendered:
         return card
     own = card.content
     return Rendered(replace(marked.content, answer=own.answer, accepted=own.accepted))
-
-
-def _shows(side: Side, field: Side) -> bool:
-    """Whether a field is to be seen on a side. A bare digit is a setting for the script."""
-    words = field.plain.strip()
-    return bool({*field.media} & {*side.media}) or (len(words) > 1 and words[:40] in side.plain)
-
-
-def _is_no_answer(answer: str, front: Side, back: Side) -> bool:
-    """Whether a candidate answer only repeats the front, or only stands in for a picture."""
-    is_heading = answer == front.plain and len(back.plain) > MAX_TYPED_CHARS
-    return is_heading or answer == LINKED_PICTURE
-
-
-def _heard(front: Side, back: Side) -> tuple[str, ...]:
-    """For a listening card, the first line of the back, which holds the spoken words."""
-    is_spoken = all(media.kind is MediaKind.SOUND for media in front.media)
-    first = gist(cut(back.text, 0, len(back.plain.partition("\n")[0])))
-    return (first,) if is_spoken and first else ()
-
-
-def _split(back: Side, cloze: str, extra: Side) -> tuple[Side, Side]:
-    """The back and the extra. What a template puts below a cloze's text is the extra."""
-    if not (cloze and back.plain.startswith(cloze + "\n")):
-        return back, extra
-    below = cut(back.text, len(back.plain) - len(back.plain[len(cloze) :].lstrip("\n")))
-    notes = Side.joined([Side(below, figures=back.figures), extra])
-    return replace(back, text=cut(back.text, 0, len(cloze))), notes
-
-
-def without_lines_of(side: Side, other: Side) -> Side:
-    """A side without the lines and the media that another has."""
-    repeated, kept, start = {line.strip() for line in other.plain.split("\n")}, [], 0
-    for line in side.plain.split("\n"):
-        if line.strip() not in repeated:
-            kept.append(cut(side.text, start, start + len(line)))
-        start += len(line) + 1
-    digests = {item.digest for item in other.media}
-    return Side(lines(*kept), tuple(item for item in side.media if item.digest not in digests))
-
-
-def _without_front(back: Side, front: Side, answer: str) -> Side:
-    """Drop the opening lines, and the media, that only repeat the front."""
-    repeated = {line.strip() for line in front.plain.split("\n")} | {""}
-    shown = back.plain.split("\n")
-    # The answer may be one of the choices that the front lists.
-    last = max((at for at, line in enumerate(shown) if answer and line == answer), default=None)
-    dropped = takewhile(lambda line: line.strip() in repeated, shown[:last])
-    start = sum(len(line) + 1 for line in dropped)
-    media = tuple(item for item in back.media if item not in front.media)
-    return Side(cut(back.text, start), media, back.figures) or back
