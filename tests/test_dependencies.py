@@ -9,8 +9,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 OURS = ("bot", "core", "storage")
-# SQLAlchemy loads its drivers by name, two are read as data, and one is a part of Python 3.14.
-NEVER_IMPORTED = {"aiosqlite", "asyncpg", "pyspellchecker", "tzdata", "backports-zstd"}
+# SQLAlchemy loads its drivers by name, three are read as data, and one is a part of Python 3.14.
+NEVER_IMPORTED = {"aiosqlite", "asyncpg", "pyspellchecker", "textblob", "tzdata", "backports-zstd"}
 IMPORT = re.compile(
     r"""(?mx) ^\ *import\ (\w+)[\w.]*(?:\ as\ \w+)?(?:\ \ \#.*)?$
     | ^\ *from\ (\w+)[\w.]*\ import\b

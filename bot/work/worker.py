@@ -32,7 +32,7 @@ CONCURRENCY: Mapping[str, int] = {
     Platform.TERMINAL: 1,
 }
 # How many of a lane's slots one learner's jobs may hold: one is always left for the others.
-SHARE: Mapping[str, int] = {lane: CONCURRENCY[lane] - 1 for lane in Lane if lane != Lane.TASKS}
+SHARE: Mapping[str, int] = {lane: CONCURRENCY[lane] - 1 for lane in Lane if CONCURRENCY[lane] > 1}
 TICK_SECONDS, RENEW_SECONDS, CHORE_SECONDS = 1, 3, 3600
 LEASE = timedelta(seconds=15)
 GRACE_SECONDS = 10

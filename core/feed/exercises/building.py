@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from random import Random
 
 from core.engine.text import clip, plain
@@ -131,6 +132,7 @@ def _distinct(
     return chosen
 
 
+@lru_cache(maxsize=512)  # each type and place of an exercise asks about the same few names
 def _passes_for(one: str, other: str) -> bool:
     return alike(one, other) or Answer(one).accepts(other) or Answer(other).accepts(one)
 
