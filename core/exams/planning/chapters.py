@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 
 import regex
 
@@ -111,6 +112,8 @@ class Taught:
                 one for one in self.statements if first and one.paragraph == first.paragraph
             ]
             following = paragraph[paragraph.index(first) + 1 :] if first in paragraph else []
+            of_others = {one.sentence for one in self.described}
+            following = list(takewhile(lambda one: one not in of_others, following))
             text, more = explanation(concept, following, self.language)
             self._explained[concept.key] = text, self.quoted(first, *more)
         return self._explained[concept.key]

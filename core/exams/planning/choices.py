@@ -29,6 +29,7 @@ SHORTLIST = 14
 FEWEST_KEY_WORDS = 3  # a description with fewer fits too many things
 ALSO_TRUE = 0.75  # the share of a clue's words from which a rival may be right too
 GAP_WORTH = 0.3
+HALF_GUESSED = 0.5  # what is left of its worth, if the clue's words rule out most wrong options
 MISFIT = 4  # against a wrong option, for each step that it is from being a sibling
 SIBLINGS_ONLY = 0.6  # an example may show several things, unless the options exclude each other
 
@@ -145,7 +146,9 @@ def _slot(
         concepts=(chapter.topic(concept),),
     )
     worth = GAP_WORTH if clue.task is Task.FILL else worth_of(concept)
-    yield Slot(question, clue.task, worth * (0.55 + 0.45 * fit) * (1 + 0.2 * bool(clue.passage)))
+    if echoes[0] > sorted(echoes[1:])[len(wrong) // 2]:
+        worth *= HALF_GUESSED
+    yield Slot(question, clue.task, worth * (0.4 + 0.6 * fit) * (1 + 0.2 * bool(clue.passage)))
 
 
 def _may_fit(rival: _Rival, clue: _Clue, concept: Concept) -> bool:

@@ -9,10 +9,11 @@ from core.exams.planning.definitions import worth_of
 from core.exams.planning.examples import Examples
 from core.exams.planning.siblings import CLOSE, closeness, likeness, overlap
 from core.exams.planning.slots import Slot, Task
-from core.study.outline.types import Kind
+from core.study.outline.types import Concept, Kind
 
 FURTHEST = 25  # paragraphs between two concepts that are taught as alternatives
 NEAR, ALIKE = 2.75, 1.75  # the closeness, and the likeness, of two that may still be told apart
+SAID_OF_WORDS = 7
 
 
 def differences(chapter: Taught) -> Iterator[Slot]:
@@ -24,13 +25,27 @@ def differences(chapter: Taught) -> Iterator[Slot]:
             continue
         close = closeness(one, other, chapter)
         is_pair = close >= CLOSE or (close >= NEAR and likeness(one, other, chapter) >= ALIKE)
-        if is_pair and not overlap(one, other, chapter):
+        is_pair = is_pair and _is_title(one.term) == _is_title(other.term)
+        if is_pair and not overlap(one, other, chapter) and not _is_said_of(other, one, chapter):
             prompt = chapter.phrasing.differ.format(one.term, other.term)
             question = on_concepts(
                 Section.INTERPRETATION, prompt, [(chapter, one), (chapter, other)]
             )
             sure = min(0.9 + 0.1 * (close - CLOSE), 1.2) if close >= CLOSE else 0.15 * close
             yield Slot(question, Task.DIFFER, min(worth_of(one), worth_of(other)) * sure)
+
+
+def _is_title(term: str) -> bool:
+    """Whether it is a proper name of several words, as "Iron Law of Wages" is."""
+    return " " in term and term[0].isupper() and term.split()[-1].istitle()
+
+
+def _is_said_of(concept: Concept, subject: Concept, chapter: Taught) -> bool:
+    """Whether it is introduced as something that the other is or has: "Deltas are wetlands"."""
+    if not concept.sentence or concept.sentence == subject.sentence:
+        return False
+    opening = " ".join(concept.sentence.clean.split()[:SAID_OF_WORDS])
+    return chapter.subject_of(opening) == subject and concept in chapter.named_in(opening)
 
 
 def explanations(chapter: Taught, examples: Examples) -> Iterator[Slot]:

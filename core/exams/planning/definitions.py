@@ -26,9 +26,17 @@ _PRAISE = regex.compile(
 _GOES_ON = regex.compile(
     r",? (?!which|such as|for (?:ex|inst)|and (?:it|they|is|are)\b|como|es decir|y )\p{L}|:"
 )
-# A name in a program, or the label of a step or a case.
-_NO_TERM = regex.compile(r"\b\p{Ll}{2,}\p{Lu}\p{Ll}|_|^\p{L}+ \d$|^\p{Lu}\w+ing (?:an?|the) ")
-_NO_MEANING = regex.compile(r"(?i)(?:we|to) ")
+# A name in a program, the label of a step or a case, or a title.
+_NO_TERM = regex.compile(
+    r"\b\p{Ll}{2,}\p{Lu}\p{Ll}|_|^\p{L}+ \d$|^\p{Lu}\w+ing (?:an?|the) |^The \p{Lu}"
+)
+# It goes on from another sentence, speaks of the word, or gives only a class or a rank.
+_NO_MEANING = regex.compile(
+    r"(?i:we|to|others|some|they) |(?:Those|People) who |an? \w+ (?:one|term|word|concept)\b"
+    r"|an? (?:\w+ )?(?:type|kind|form|part|example) of(?: [\w-]+){1,2}(?:;|$)"
+    r"|the (?:first|second|third|last|next)(?: [\w-]+){1,3}$"
+)
+_ONE_SENSE = regex.compile(r"\((?:of|in) ")  # as a glossary says of a word that has several
 _ELSEWHERE = regex.compile(r"(?i)\b(?:following|figur[ea]|table|chapter|section|code|we|now)\b")
 
 
@@ -43,6 +51,7 @@ def is_usable(concept: Concept, language: Language) -> bool:
     """Whether its definition can be read, and marked against, with nothing around it."""
     text = concept.definition
     is_whole = is_clean(text) and not points_away(text, language) and "…" not in text
+    is_whole = is_whole and not _ONE_SENSE.match(text)
     is_meant = concept.marked or (
         concept.confidence >= SURE_UNMARKED and " of " not in concept.term
     )
@@ -92,7 +101,10 @@ def explanation(concept: Concept, following: Sequence[Passage], language: Langua
     is_subject = concept.key in " ".join(key_of(said).split()[: len(concept.key.split()) + 1])
     if not is_subject and concept.form is Form.NOUN and not _is_cut(concept):
         return Explanation(f"{capitalised(concept.term)}: {concept.definition}.")
-    more = tuple(takewhile(_goes_on, following[:MORE_SENTENCES])) if _is_thin(concept) else ()
+    if not is_subject and concept.form is Form.PREDICATE and not _is_cut(concept):
+        return Explanation(f"{capitalised(concept.term)} {concept.definition}.")
+    wanted = 0 if not _is_thin(concept) else 1 if concept.is_sure else MORE_SENTENCES
+    more = tuple(takewhile(_goes_on, following[:wanted]))
     return Explanation(" ".join((capitalised(said), *(one.clean for one in more))), more)
 
 

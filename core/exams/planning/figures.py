@@ -88,10 +88,7 @@ def figures_in(chapter: Taught) -> list[Figure]:
         if not article and chapter.uncapitalised(short) != short:
             continue
         name = short if article else _full_name(short, whole)
-        is_place = (
-            len(regex.findall(rf"\b(?:in|into|across) (?:the )?{regex.escape(short)}\b", whole)) > 1
-        )
-        if not name or is_place:
+        if not name or _is_place(short, whole):
             continue
         called = name if article else name.split()[-1]
         name = _TITLE.sub("", name) if name.count(" ") > 1 else name
@@ -100,6 +97,11 @@ def figures_in(chapter: Taught) -> list[Figure]:
             figure.deeds.append(passage)
             figure.deeds.sort(key=lambda deed: not _is_telling(deed))
     return [one for one in found.values() if one.deeds and one.mentions >= FEWEST_MENTIONS]
+
+
+def _is_place(name: str, text: str, times: int = 2) -> bool:
+    found = regex.findall(rf"\b(?:[Ii]n|into|across) (?:the )?{regex.escape(name)}\b", text)
+    return len(found) >= times
 
 
 def _is_telling(deed: Passage) -> bool:
@@ -220,13 +222,15 @@ def _told_of(figure: Figure, chapter: Taught, cast: Sequence[Figure]) -> Figure 
         passage
         for passage in chapter.statements
         if opens.match(text := tidied(passage.text)) and _is_deed(text, chapter)
+        if not _is_place(figure.name, text, times=1)
     ]
     return Figure(figure.name, figure.article, figure.mentions, deeds) if deeds else None
 
 
 def _comparison(prompt: str, *sides: tuple[Taught, Figure]) -> Slot:
     sides = tuple(sorted(sides, key=lambda side: side[0].source))
-    evidence = [one for home, figure in sides for one in home.quoted(*figure.deeds[:2])]
+    told = [(home, list(filter(_is_telling, one.deeds)) or one.deeds) for home, one in sides]
+    evidence = [one for home, deeds in told for one in home.quoted(*deeds[:2])]
     question = written(
         Section.SYNTHESIS,
         prompt,

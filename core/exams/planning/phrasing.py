@@ -17,6 +17,8 @@ class Phrasing:
     role: str = "Explain the term “{}”, and its significance in the chapter “{}”."
     survey: str = "Choose a main idea from “{}” and one from “{}”. Explain both, and compare them."
     essay: str = "Explain each of these ideas, and show how they fit together: {}."  # a list
+    both: str = "Explain (a) “{}” and (b) “{}”, in a sentence or two each."
+    sample: str = "For example: {}"  # a point of the key to an open question
 
 
 _PHRASINGS = {
@@ -32,6 +34,8 @@ _PHRASINGS = {
         "Explique qué se entiende por «{}» y qué papel tiene en el capítulo «{}».",
         "Elija una idea principal de «{}» y otra de «{}». Explíquelas y compárelas.",
         "Explique cada una de estas ideas y muestre cómo se relacionan: {}.",
+        "Explique (a) «{}» y (b) «{}», en una o dos frases cada uno.",
+        "Por ejemplo: {}",
     ),
     "fr": Phrasing(
         "Quel terme correspond à cette description ?\n{}",
@@ -44,6 +48,8 @@ _PHRASINGS = {
         "Expliquez ce que l'on entend par « {} » et son rôle dans le chapitre « {} ».",
         "Choisissez une notion de « {} » et une de « {} ». Expliquez-les et comparez-les.",
         "Expliquez chacune de ces notions et montrez ce qui les relie : {}.",
+        "Expliquez (a) « {} » et (b) « {} », en une ou deux phrases chacun.",
+        "Par exemple : {}",
     ),
     "de": Phrasing(
         "Welcher Begriff passt zu dieser Beschreibung?\n{}",
@@ -56,6 +62,8 @@ _PHRASINGS = {
         "Erklären Sie den Begriff „{}“ und seine Rolle im Kapitel „{}“.",
         "Wählen Sie je einen Begriff aus „{}“ und aus „{}“. Erklären und vergleichen Sie beide.",
         "Erklären Sie diese Begriffe und zeigen Sie, wie sie zusammenhängen: {}.",
+        "Erklären Sie (a) „{}“ und (b) „{}“ in je ein bis zwei Sätzen.",
+        "Zum Beispiel: {}",
     ),
     "pt": Phrasing(
         "Que termo corresponde a esta descrição?\n{}",
@@ -68,6 +76,8 @@ _PHRASINGS = {
         "Explique o que se entende por “{}” e que papel tem no capítulo “{}”.",
         "Escolha uma ideia principal de “{}” e outra de “{}”. Explique-as e compare-as.",
         "Explique cada uma destas ideias e mostre como se relacionam: {}.",
+        "Explique (a) “{}” e (b) “{}”, em uma ou duas frases cada.",
+        "Por exemplo: {}",
     ),
     "it": Phrasing(
         "Quale termine corrisponde a questa descrizione?\n{}",
@@ -80,6 +90,8 @@ _PHRASINGS = {
         "Spiega che cosa si intende per «{}» e che ruolo ha nel capitolo «{}».",
         "Scegli un concetto di «{}» e uno di «{}». Spiegali e confrontali.",
         "Spiega ciascuna di queste idee e mostra come si collegano: {}.",
+        "Spiega (a) «{}» e (b) «{}», in una o due frasi ciascuno.",
+        "Per esempio: {}",
     ),
 }
 

@@ -15,6 +15,7 @@ from core.exams.planning.slots import Plan, Slot
 
 SPARE = 3  # for each section
 ROUNDS = (0.7, 0.35, 0.2, 0)  # the least worth of a slot, in each round of choosing
+RELATED = 0.24  # the worth from which a synthesis question is taken before the other sections
 
 
 def plan_paper(
@@ -69,15 +70,17 @@ def _offered(blueprint: Blueprint, chapters: Sequence[Taught], chance: Random) -
 
 
 def _fill(draw: Draw, blueprint: Blueprint, offered: Sequence[Slot]) -> None:
-    """Sound questions are taken first, so that no weak one uses up a concept that they need."""
+    """Scarce and sound questions are taken first, so that no other uses up their concepts."""
     essays = [slot for slot in offered if slot.question.format is Format.ESSAY]
     recall, open_book, joining = (_among(offered, section) for section in Section)
     written = [slot for slot in open_book if slot.question.format.written]
+    draw.best(essays, blueprint.essays)
+    lacking_essays = blueprint.essays - draw.count(Section.SYNTHESIS)
+    related = [slot for slot in joining if slot.worth >= RELATED]
+    draw.best(related, blueprint.synthesis - blueprint.essays, RELATED / 2)
     for least in ROUNDS:
-        essay = sum(slot.question.format is Format.ESSAY for slot in draw.slots)
-        short = draw.count(Section.SYNTHESIS) - essay
-        draw.best(essays, blueprint.essays - essay, least)
-        draw.best(joining, blueprint.synthesis - blueprint.essays - short, least)
+        short = blueprint.synthesis - lacking_essays - draw.count(Section.SYNTHESIS)
+        draw.best(joining, short, least)
         draw.best(recall, blueprint.recall - draw.count(Section.RECALL), least)
         lacking = blueprint.written_interpretation - draw.count(Section.INTERPRETATION, True)
         draw.best(written, lacking, least)

@@ -135,6 +135,8 @@ _NO_EVENT = regex.compile(
     r"(?i)\b(?:called|known as|referred to|termed|said to|considered|means?|you|we|your|should"
     r"|must|recommended|would)\b"
 )
+# "They did not do it in order to…" denies the aim, and not the deed.
+_DENIED_AIM = regex.compile(rf"(?:\bnot|n['’]t|\bnever) [^,]+ (?:{_AIMING}) ")
 _PAST = regex.compile(r"\b(?:was|were|had|did|became)\b")
 _SUBJECT_AND_VERB = regex.compile(r"[D#]?[JNSPGEC]*[NSPG](?:[oI]D?[JNSP#]+)*R?[VEB]")
 
@@ -156,6 +158,8 @@ def _slot(form: _Form, parts: dict[str, str], passage: Passage, chapter: Taught)
     if length_of(key) not in KEY_WORDS or not is_clean(key) or points_away(key, chapter.language):
         return None
     if len(chapter.words(key) - chapter.words(asked)) < FEWEST_NEW_WORDS:
+        return None
+    if form.task is Task.WHY and _DENIED_AIM.search(passage.text):
         return None
     if "when" in parts and not _is_general_rule(asked, key, chapter):
         return None

@@ -85,6 +85,6 @@ def _is_whole_phrase(concept: Concept, text: str, home: Taught) -> bool:
         )
     phrases = [key_of(text[start:end]) for start, end in home.grammar.noun_phrases(text)]
     may_be_qualified = home.is_technical(concept.term)
-    if not may_be_qualified and f" {name} of " in f" {key_of(text)} ":
+    if not (may_be_qualified and concept.marked) and f" {name} of " in f" {key_of(text)} ":
         return False  # "the concept of" and "a function of" are only turns of speech
     return any(one == name or (may_be_qualified and one.endswith(f" {name}")) for one in phrases)

@@ -7,11 +7,11 @@ from itertools import combinations, permutations, product
 from math import sqrt
 
 from core.exams.blueprint import Section
-from core.exams.paper import Format
+from core.exams.paper import Format, Question
 from core.exams.planning.chapters import Taught, on_concepts
 from core.exams.planning.definitions import worth_of
 from core.exams.planning.senses import Senses
-from core.exams.planning.siblings import head_of, overlap
+from core.exams.planning.siblings import are_one, head_of, overlap
 from core.exams.planning.slots import Slot, Task
 from core.exams.planning.standalone import stands_alone, tidied
 from core.study.outline.keys import holds, key_of
@@ -22,9 +22,8 @@ LINK_WORDS = range(7, 41)
 MOST_COMPARED = 40  # concepts of a chapter; this bounds the cost
 EARLY = 12  # words into a sentence
 SIMILAR = 0.04  # the least cosine of two concepts' words, for a comparison
-FEW_PAIRS = 60
 SOUND = 0.25  # the least worth of a concept in a comparison
-SAMPLES = 5  # concepts of a chapter that may stand in a sample key
+MOST_PAIRED = 12  # concepts of a chapter that may be asked beside an unrelated one
 EVERYWHERE = 0.1  # the share of a chapter's sentences from which a concept is only its setting
 ESSAY_IDEAS = 3  # besides the one that joins them
 
@@ -32,7 +31,8 @@ ESSAY_IDEAS = 3  # besides the one that joins them
 _BROAD = (
     "process tendency way thing idea term type kind form part law ability state act number set "
     "group structure region area amount view theory theorem conjecture formula rule "
-    "principle problem proceso tipo forma número cantidad"
+    "principle problem array series collection pattern system piece change measure point "
+    "proceso tipo forma número cantidad"
 )
 _BROAD_CLASSES = {"", *key_of(_BROAD).split()}
 
@@ -75,7 +75,7 @@ def across(chapters: Sequence[Taught]) -> Iterator[Slot]:
     yield from map(_relation, links)
     yield from _essays(links)
     yield from _overview(chapters)
-    yield from _surveys(chapters, senses)
+    yield from _pairs(chapters, senses)
     yield from _comparisons(chapters, senses)
 
 
@@ -103,6 +103,11 @@ def _links(
             first, second = sorted(_words_before(one, passage, home) for one in (own, borrowed))
             # A concept that a sentence names late, or in a list, is only mentioned in passing.
             in_passing = second > EARLY or passage.text.count(",") > 2
+            is_everyday = not (home.is_technical(own.term) or source.is_technical(borrowed.term))
+            if is_everyday and (first or second > EARLY // 2):
+                continue
+            if first and in_passing:
+                continue
             ways.append(((0.5 if first else 0.8) * 0.7**in_passing, passage))
         if ways and not holds(borrowed.term, own.term):
             strength, fact = max(ways, key=lambda way: way[0])
@@ -155,52 +160,45 @@ def _overview(chapters: Sequence[Taught]) -> Iterator[Slot]:
     taught = [home for home in chapters if _sound(home)]
     if len(concepts := list(subjects.values())) > 1:
         prompt = taught[0].phrasing.essay.format(", ".join(one.term for _, one in concepts))
+        question = on_concepts(Section.SYNTHESIS, prompt, concepts)
     elif len(taught) > 1:
-        concepts = [(home, one) for home in (taught[0], taught[-1]) for one in _sound(home)[:2]]
-        prompt = taught[0].phrasing.survey.format(taught[0].title, taught[-1].title)
+        question = _open_choice(taught[0], taught[-1])
     else:
         return
-    question = on_concepts(Section.SYNTHESIS, prompt, concepts)
     yield Slot(replace(question, format=Format.ESSAY), Task.DISCUSS, 0.25)
 
 
+def _open_choice(here: Taught, there: Taught) -> Question:
+    """The learner chooses what to compare, so the key says that it is only a sample."""
+    prompt = here.phrasing.survey.format(here.title, there.title)
+    concepts = [(home, _sound(home)[0]) for home in (here, there)]
+    question = on_concepts(Section.SYNTHESIS, prompt, concepts)
+    points = [replace(one, text=here.phrasing.sample.format(one.text)) for one in question.points]
+    return replace(question, answer="\n".join(one.text for one in points), points=tuple(points))
+
+
 def _comparisons(chapters: Sequence[Taught], senses: Senses) -> Iterator[Slot]:
-    """Two concepts of which their chapters say much the same things, best if of one class."""
+    """Two concepts of one class, of which their chapters say much the same things."""
     for here, there in combinations(chapters, 2):
-        pairs = list(product(_sound(here), _sound(there)))
-        # Among few concepts, a remote pair with a sure key is still better than bare extracts.
-        least = SIMILAR if len(pairs) > FEW_PAIRS else 0
-        for one, other in pairs:
+        for one, other in product(_sound(here), _sound(there)):
             similarity = senses.similarity(here, one, there, other)
-            are_subjects = holds(here.title, one.term) and holds(there.title, other.term)
-            if (
-                one.key == other.key
-                or similarity < least / (1 + are_subjects)
-                or overlap(one, other, here)
-            ):
-                continue
-            fit = (0.55 if one.kind is other.kind else 0.3) * min(one.importance, other.importance)
-            fit = 1 if _are_one_class(one, other, here) else fit
-            fit = max(
-                fit * min(0.15 + 4 * similarity, 1),
-                0.55 * are_subjects * (similarity >= SIMILAR / 2),
-            )
-            concepts = [(here, one), (there, other)]
-            worth = min(worth_of(one), worth_of(other)) * fit
-            prompt = here.phrasing.compare.format(one.term, other.term)
-            yield Slot(on_concepts(Section.SYNTHESIS, prompt, concepts), Task.COMPARE, worth)
+            if similarity >= SIMILAR and _are_alternatives(one, other, here):
+                worth = min(worth_of(one), worth_of(other)) * min(0.15 + 4 * similarity, 1)
+                prompt = here.phrasing.compare.format(one.term, other.term)
+                question = on_concepts(Section.SYNTHESIS, prompt, [(here, one), (there, other)])
+                yield Slot(question, Task.COMPARE, worth)
 
 
-def _surveys(chapters: Sequence[Taught], senses: Senses) -> Iterator[Slot]:
-    """The learner chooses what to compare, so any two main concepts make a sample key."""
+def _pairs(chapters: Sequence[Taught], senses: Senses) -> Iterator[Slot]:
+    """The last resort: a main concept of each chapter, with no claim that they are connected."""
     for here, there in combinations(chapters, 2):
-        prompt = here.phrasing.survey.format(here.title, there.title)
-        for one, other in product(_sound(here)[:SAMPLES], _sound(there)[:SAMPLES]):
-            question = on_concepts(Section.SYNTHESIS, prompt, [(here, one), (there, other)])
-            if one.key != other.key:
+        for one, other in product(_sound(here)[:MOST_PAIRED], _sound(there)[:MOST_PAIRED]):
+            if not are_one(one, other):
+                prompt = here.phrasing.both.format(one.term, other.term)
+                question = on_concepts(Section.SYNTHESIS, prompt, [(here, one), (there, other)])
                 fit = min(senses.similarity(here, one, there, other), 0.1)
-                worth = 0.1 + fit / 2 + min(worth_of(one), worth_of(other)) / 10
-                yield Slot(question, Task.DISCUSS, worth)
+                worth = fit / 4 + min(worth_of(one), worth_of(other)) ** 2 / 5
+                yield Slot(question, Task.PAIR, worth)
 
 
 def _sound(chapter: Taught) -> list[Concept]:
@@ -209,7 +207,10 @@ def _sound(chapter: Taught) -> list[Concept]:
     return [one for one in nouns if worth_of(one) >= SOUND][:MOST_COMPARED]
 
 
-def _are_one_class(one: Concept, other: Concept, chapter: Taught) -> bool:
+def _are_alternatives(one: Concept, other: Concept, chapter: Taught) -> bool:
+    """Whether they are of one class, and neither is defined by the other."""
     code = chapter.language.code
     ours, theirs = ({head_of(item.term, code), key_of(item.parent)} for item in (one, other))
-    return bool(ours & theirs - _BROAD_CLASSES)
+    if not ours & theirs - _BROAD_CLASSES or overlap(one, other, chapter):
+        return False
+    return not (holds(one.definition, other.term) or holds(other.definition, one.term))

@@ -26,6 +26,7 @@ _ON_TOPICS = {
     Task.COMPARE: (prompts.DIFFERENCE,),
     Task.RELATE: (prompts.CONNECTION,),
     Task.APPLY: (prompts.CONNECTION,),
+    Task.PAIR: (prompts.MEANINGS,),
     Task.EXPLAIN: (prompts.ILLUSTRATION, prompts.SIGNIFICANCE, prompts.MEANING),
 }
 _BEFORE_A_TITLE = regex.compile(r"(?i)^(?:(?:chapter )?[\d.]+\W+)?(?:the |an? )?")

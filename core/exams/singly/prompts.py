@@ -186,6 +186,17 @@ MEANING = Kind(
     r"\b(?:what|define)\b",
     "Ask what it is.",
 )
+MEANINGS = Kind(
+    _prompt(
+        "It asks what each of the two topics is, and no more. Never give the answers away.",
+        (
+            {"text": "Levee: a bank against floods. Quota: a limit.", "topics": "levee; quota"},
+            "What is a levee, and what is a quota?",
+        ),
+    ),
+    rf"^(?!.*(?:{_DIFFER}|\b(?:how|why|relat|connect))).*\b(?:what|explain)\b",
+    "Ask only what each one is.",
+)
 ILLUSTRATION = Kind(
     _prompt(
         "It asks what the topic is, and for an example. Never give the answer away.",

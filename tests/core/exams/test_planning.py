@@ -110,6 +110,7 @@ def test_only_alternatives_are_told_apart_and_the_key_defines_both():
             "What was the purpose of the Quarry Act?",
         ),
         ("This rock holds no fossils because great heat destroys every bone.", None),
+        ("Parliament did not pass the Quarry Act in order to punish the owners of pits.", None),
         ("It holds no fossils because great heat destroys every bone.", None),
         ("The sample holds no fossils because great heat destroys every bone.", None),
         ("Igneous rock looks dark in the figure because iron colours its crystals.", None),
@@ -256,3 +257,63 @@ def test_a_textbook_fills_two_different_midterms_from_its_outlines():
         assert all(question.points for question in paper.questions if question.format.written)
         assert not [q for q in paper.questions if q.section != "recall" and "___" in q.prompt]
     assert len({q.prompt for q in first.questions} & {q.prompt for q in second.questions}) <= 3
+
+
+WEATHER = (
+    "A *breeze* is a gentle wind that blows from the sea on warm afternoons. A *drizzle* is a fine "
+    "rain that falls from low and shallow clouds.",
+)
+
+
+def test_unrelated_concepts_are_only_explained_and_an_open_essay_has_a_sample_key():
+    chapters = [Taught(0, material(*ROCKS)), Taught(1, material(*WEATHER, title="Weather"))]
+    asked = [slot.question for slot in synthesis.across(chapters)]
+    (essay,) = (question for question in asked if question.format == "essay")
+    assert [point.text[:12] for point in essay.points] == ["For example:"] * 2
+    assert {question.prompt[:11] for question in asked if question != essay} == {"Explain (a)"}
+
+
+@pytest.mark.parametrize(
+    ("term", "sentence"),
+    [
+        ("boulder", "The term *boulder* is a loose one and can refer to stones of many sizes."),
+        ("schist", "*Schist* is a common type of layered stone."),
+        ("weathering", "*Weathering* is the first stage of erosion."),
+        ("hoarding", "*Hoarding*: Others keep every stone and refuse to trade a single one."),
+    ],
+)
+def test_words_that_do_not_say_what_a_term_means_are_no_key(term, sentence):
+    chapter = Taught(0, material(*ROCKS, sentence))
+    assert key_of(term) in [concept.key for concept in chapter.outline.concepts]
+    assert key_of(term) not in [concept.key for concept in chapter.described]
+
+
+def test_a_key_stops_before_the_definition_of_the_next_term():
+    pair = (
+        "*Active volcanoes* are mountains that still erupt. "
+        "*Extinct volcanoes* are mountains that never erupt."
+    )
+    (slot,) = differences(Taught(0, material(pair)))
+    assert slot.question.answer.split("\n") == pair.replace("*", "").replace(". ", ".|").split("|")
+
+
+def test_a_thing_is_not_told_apart_from_what_it_is_said_to_be():
+    lines = (
+        "*Salt marshes* are wetlands where grasses root in mud that each tide covers.",
+        "Salt marshes are often *nursery marshes*, meaning that young fish shelter in the mud.",
+    )
+    chapter = Taught(0, material(*lines))
+    assert len(chapter.described) == 2
+    assert not list(differences(chapter))
+
+
+def test_a_place_is_not_followed_through_two_chapters():
+    coast = "In the Varga Republic, the winter sun stays up for only six hours of the day."
+    state = (
+        "The Varga Republic established a survey of all the springs and wells in the land. "
+        "Many praised the Varga Republic, and few blamed the Varga Republic."
+    )
+    chapters = [Taught(0, material(state)), Taught(1, material(coast, title="Seasons"))]
+    casts = [(chapter, figures.figures_in(chapter)) for chapter in chapters]
+    assert casts[0][1]
+    assert not list(figures.traced(casts))
