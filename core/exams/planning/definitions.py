@@ -30,11 +30,14 @@ _GOES_ON = regex.compile(
 _NO_TERM = regex.compile(
     r"\b\p{Ll}{2,}\p{Lu}\p{Ll}|_|^\p{L}+ \d$|^\p{Lu}\w+ing (?:an?|the) |^The \p{Lu}"
 )
-# It goes on from another sentence, speaks of the word, or gives only a class or a rank.
+# It goes on from another sentence, remarks on the word, or gives only a class or a rank.
 _NO_MEANING = regex.compile(
     r"(?i:we|to|others|some|they) |(?:Those|People) who |an? \w+ (?:one|term|word|concept)\b"
     r"|an? (?:\w+ )?(?:type|kind|form|part|example) of(?: [\w-]+){1,2}(?:;|$)"
     r"|the (?:first|second|third|last|next)(?: [\w-]+){1,3}$"
+    r"|(?:each|all|both) of the |some(?:thing|one) |the most [\w-]+ [\w-]+$"
+    r"|one of (?:\S+ ){1,2}most |an? (?:conclusion|fact|finding|discovery|topic) (?:that|which) "
+    r"|(?:produc|caus|giv|leav|result|includ|promis|provid|allow)ing "
 )
 _ONE_SENSE = regex.compile(r"\((?:of|in) ")  # as a glossary says of a word that has several
 _ELSEWHERE = regex.compile(r"(?i)\b(?:following|figur[ea]|table|chapter|section|code|we|now)\b")

@@ -216,7 +216,9 @@ def _told_of(figure: Figure, chapter: Taught, cast: Sequence[Figure]) -> Figure 
         return same
     if " " not in figure.name or not any(figure.name in one.text for one in chapter.statements):
         return None
-    called = regex.escape(figure.name if figure.article else figure.name.split()[-1])
+    called = regex.escape(figure.name)
+    if not figure.article:  # a surname too, unless it follows somebody else's first name
+        called = rf"(?:{called}|(?<!\w \p{{Lu}}\w+ ){regex.escape(figure.name.split()[-1])})"
     opens = regex.compile(rf"(?:\w+ ){{0,6}}{called}\b(?! \p{{Lu}})")
     deeds = [
         passage

@@ -279,6 +279,7 @@ def test_unrelated_concepts_are_only_explained_and_an_open_essay_has_a_sample_ke
         ("boulder", "The term *boulder* is a loose one and can refer to stones of many sizes."),
         ("schist", "*Schist* is a common type of layered stone."),
         ("weathering", "*Weathering* is the first stage of erosion."),
+        ("quartz", "*Quartz* is one of the jeweller's most trusted stones, and sells well."),
         ("hoarding", "*Hoarding*: Others keep every stone and refuse to trade a single one."),
     ],
 )
@@ -307,13 +308,19 @@ def test_a_thing_is_not_told_apart_from_what_it_is_said_to_be():
     assert not list(differences(chapter))
 
 
-def test_a_place_is_not_followed_through_two_chapters():
-    coast = "In the Varga Republic, the winter sun stays up for only six hours of the day."
-    state = (
-        "The Varga Republic established a survey of all the springs and wells in the land. "
-        "Many praised the Varga Republic, and few blamed the Varga Republic."
+@pytest.mark.parametrize(
+    ("name", "later"),
+    [
+        ("the Varga Republic", "In the Varga Republic, the sun stays up for only six hours a day."),
+        ("Maren Holt", "Farmers and Piet Holt dug a canal to the far coast. Few knew Maren Holt."),
+    ],
+)
+def test_neither_a_place_nor_a_namesake_is_followed_through_two_chapters(name, later):
+    first = (
+        f"{name[0].upper()}{name[1:]} established a survey of all the springs and wells in the "
+        f"land. Many praised {name}, and few blamed {name}."
     )
-    chapters = [Taught(0, material(state)), Taught(1, material(coast, title="Seasons"))]
+    chapters = [Taught(0, material(first)), Taught(1, material(later, title="Seasons"))]
     casts = [(chapter, figures.figures_in(chapter)) for chapter in chapters]
     assert casts[0][1]
     assert not list(figures.traced(casts))
