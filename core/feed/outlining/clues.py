@@ -86,9 +86,14 @@ def is_name(term: str) -> bool:
     return len(term) <= MAX_NAME and bool(_NAME.fullmatch(term))
 
 
+def is_named(concept: shared.Concept) -> bool:
+    """Whether its term is a name. A single letter is one where the authors list it."""
+    return is_name(concept.term) or (concept.marked and len(concept.term) == 1)
+
+
 def clue_for(concept: shared.Concept, told: Sequence[str], grammar: Grammar) -> Clue | None:
     """`told` is the sentence that introduces the term, and any that follows in its paragraph."""
-    if not is_name(concept.term):
+    if not is_named(concept):
         return None
     if concept.basis is shared.Basis.GLOSSARY and concept.is_sure:
         return Clue(Form.MEANING, _shortened(without_citations(concept.definition)))

@@ -13,7 +13,7 @@ from core.feed.outlining.clues import (
     also_fits,
     clue_for,
     defines,
-    is_name,
+    is_named,
     stands_alone,
     stated,
 )
@@ -209,7 +209,7 @@ def rivals_for(concept: shared.Concept, clue: str, outline: shared.Outline) -> t
 
 def key_terms(outline: shared.Outline) -> list[shared.Concept]:
     """The concepts that the authors list or mark or, if those are too few, all that it defines."""
-    named = [one for one in outline.concepts if is_name(one.term) and (one.marked or one.is_sure)]
+    named = [one for one in outline.concepts if is_named(one) and (one.marked or one.is_sure)]
     listed = [one for one in named if one.basis is shared.Basis.GLOSSARY]
     marked = listed if len(listed) >= FEWEST_LISTED else [one for one in named if one.marked]
     return marked if len(marked) >= max(FEW_MARKED, len(named) / 2) else named

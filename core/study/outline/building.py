@@ -42,8 +42,13 @@ def outline_of(chapter: Chapter, language: str = "") -> Outline:
     story = is_story(sentences, spoken)
     entries = islice(glossary_in(blocks), MAX_CONCEPTS)
     marked = [glossary_term(entry, concordance, grammar) for entry in entries]
-    marked += [*styled_terms(concordance, grammar), *listed_terms(concordance, grammar)]
+    styled = styled_terms(concordance, grammar)
     unmarked = [] if story else unmarked_terms(concordance, grammar, (chapter.title, *sections))
+    has_bold = any(one.bold for one in concordance.statements)
+    if not has_bold and len(styled) * 2 < len(unmarked):
+        # So few italics are not the authors' choice of what to learn.
+        styled, unmarked = [], [*(replace(one, marked=False) for one in styled), *unmarked]
+    marked += [*styled, *listed_terms(concordance, grammar)]
     if len(marked) >= max(MANY_MARKED, len(unmarked) / 3):
         unmarked = [term for term in unmarked if term.likelihood >= LIKELY_THOUGH_UNMARKED]
     terms = _merged(*marked, *unmarked)

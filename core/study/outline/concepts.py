@@ -6,7 +6,7 @@ from itertools import takewhile
 import regex
 
 from core.study.outline.clozes import cloze_of, gapped
-from core.study.outline.definitions.frames import Frame
+from core.study.outline.definitions.frames import CONFIDENCE, Frame
 from core.study.outline.grammar import Grammar
 from core.study.outline.keys import holds, key_of, words_in
 from core.study.outline.kinds import kind_of, parent_of
@@ -19,6 +19,9 @@ from core.study.prose.sentences import length_of
 MAX_FACTS = 3
 FACT_WORDS = range(7, 41)
 RECURRING = 8  # mentions, from which an everyday word is taken to be meant as a term
+
+# "At the full moon, the tide is high": such a clause may say anything of an unmarked phrase.
+_IN_PASSING = (Frame.APPOSITION, Frame.WITHIN)
 
 
 def concept_of(term: Term, concordance: Concordance, grammar: Grammar) -> Concept:
@@ -70,6 +73,8 @@ def _definition(term: Term, grammar: Grammar) -> tuple[str, float, Basis, Form]:
         return "", 0, Basis.NONE, Form.NOUN
     # A sentence may be well formed and yet be about something that is no term.
     confidence = min(meaning.confidence, 0.5 + term.likelihood * 0.6)
+    if not term.marked and meaning.form is Form.CLAUSE and meaning.frame in _IN_PASSING:
+        confidence = min(confidence, CONFIDENCE[Frame.PREDICATE])
     return meaning.text, confidence, Basis.TEXT, meaning.form
 
 

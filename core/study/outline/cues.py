@@ -30,6 +30,7 @@ class Cues:
     pointing: str = NEVER  # words that refer to something outside the sentence
     vague: str = NEVER  # words that pick a thing out, and are no part of its name
     opinion: str = NEVER  # an opening that judges a thing and does not define it
+    remark: str = NEVER  # an opening that comments on a thing or its name, whatever follows
 
 
 _ADVERB = r"(?:(?:\w+ly|also|often|sometimes|now|then|thus|therefore|best|together) )*"
@@ -44,8 +45,8 @@ _CUES = {
         r"|describes?(?= an? | the )|is (?:an?|the) (?:\w+ )?(?:term|name|word) (?:for|given to)",
         called=r"called|termed|known(?: \w+ly)? as|referred to(?: \w+ly)? as|dubbed"
         r"|(?:what|which) (?:\w+ ){1,2}(?:calls?|called)|(?:we|they) call (?:this|these|it|them)"
-        r"|classified as|described as(?<=(?:is|are) described as)|(?:he|she|they) (?:titled|named)"
-        r"|said to be",
+        r"|(?:classifi|categori[sz])ed as|described as(?<=(?:is|are) described as)"
+        r"|(?:he|she|they) (?:titled|named)|said to be",
         is_called=rf"(?:is|are|was|were|became|(?:can|may|came to) be|has been) {_ADVERB}",
         happens=r"(?:occurs?|happens?|arises?|results?|takes? place|exists?|is|are)"
         r"(?: in an? \w+)?"
@@ -54,6 +55,7 @@ _CUES = {
         r"|predict|stipulate)s?|held|stated)(?: only)? that",
         consists=r"(?:\w+ly )?(?:consists? of|involves?|encompass(?:es)?|comprises?|describes?"
         r"|measures?|represents?|forms? the|(?:serves?|acts?) as|focus(?:es)? on|deals? with"
+        r"|relates? to(?= the )"
         r"|studies|(?:is|are) (?:composed of|made (?:up )?(?:of|from)|characteri[sz]ed by"
         r"|marked by|formed by|responsible for|concerned with))",
         condition=r"if and only if|exactly when|if|when",
@@ -81,6 +83,18 @@ _CUES = {
         r"|useful|key|essential|crucial|difficult|interesting|fascinating|efficient|versatile"
         r"|popular|same|different|similar"
         r"|(?<=most )common|easy|critical|example|bit|lot|little|topic|subject|focus|first step)",
+        remark=r"(?:an?|the) (?:[\w-]+ )?(?:conclusion|finding|fact)(?= that (?:was|is|has)\b)"
+        r"|an? (?:\w+ )?(?:name|word|phrase|term)"
+        r" (?:they|we|\w+ (?:used|coined)|invented|coined|derived)"
+        r"|(?:an?|the) (?:(?:relatively|fairly|very) )?(?:recent|huge|vast|beautiful|amorphous"
+        r"|familiar|famous|controversial|(?:often|much|widely)[ -]\w+ed)"
+        r"|the (?:simplest|easiest|second|third|fourth|next)(?: \([^()]*\))?"
+        r" (?:kind|type|form|sort|style)"
+        r"|the first \w+ (?:that|to|we)|(?:each|some|both|either) of (?:the|them)"
+        r"|(?:often|sometimes|frequently|rarely|seldom)(?! \w+ed)|being an?"
+        r"|the (?:more|less)|each with|(?:everything )?from|do(?:es)? not"
+        r"|one of the (?:\S+ most|standard|dominant)"
+        r"|meaning|literally|\w+(?<=french|latin|greek|german) for",
     ),
     "es": Cues(
         copula=r"es|son|era|fue",

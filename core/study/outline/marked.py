@@ -7,19 +7,31 @@ from dataclasses import replace
 import regex
 
 from core.study.outline.aids import GlossaryEntry
-from core.study.outline.definitions.frames import CONFIDENCE, Frame
+from core.study.outline.clozes import gapped
+from core.study.outline.definitions.frames import CONFIDENCE, Frame, Meaning
 from core.study.outline.definitions.meanings import meaning_of
-from core.study.outline.grammar import MAX_TERM_WORDS, Grammar
+from core.study.outline.grammar import MAX_MEANING_WORDS, MAX_TERM_WORDS, Grammar
 from core.study.outline.statements import Concordance, Mention, Statement
 from core.study.outline.tagging import tags_of
-from core.study.outline.terms import Term, could_be_term, is_rare, read_term, with_aliases
+from core.study.outline.terms import (
+    Term,
+    could_be_term,
+    is_rare,
+    opens_lines,
+    read_term,
+    with_aliases,
+)
+from core.study.outline.types import Form
+from core.study.prose.gaps import GAP
 from core.study.prose.sentences import length_of
 
 FEW_BOLD = 3  # with fewer words in bold, authors mark their terms in italics
-ITALIC_SHARE = 0.35
+ITALIC_SHARE = 0.3
 MAX_MARKS = 600
 LIST_SHARE = 1 / 8  # of the sentences, from which "term: meaning" is a list and not only a colon
+LONG_LIST = 8  # entries, among which one is taken on trust if it is a letter or repeats its term
 
+_LETTER = regex.compile(r"[f-z]")  # earlier letters label a list's items
 _LINE = regex.compile(r"(?P<term>[^:：=\t—]{1,60}?)(?: \([^()]*\))?(?:: |：| [-–=] | ?—)")
 
 
@@ -58,7 +70,9 @@ def _in_italics(concordance: Concordance, grammar: Grammar) -> list[Term]:
         and term.confidence >= CONFIDENCE[Frame.NAMED]
         and not grammar.is_vague(words)
     ]
-    return defined if len(defined) >= len(marks) * ITALIC_SHARE else []
+    if len(defined) < len(marks) * ITALIC_SHARE:
+        return []
+    return [term for term in defined if not opens_lines(term.text, concordance)]
 
 
 def _styled(
@@ -82,14 +96,27 @@ def listed_terms(concordance: Concordance, grammar: Grammar) -> Iterator[Term]:
         for one in concordance.statements
         if one.opens_paragraph
         and (entry := _LINE.match(one.text))
-        and _is_headword(entry["term"], grammar)
+        and (_is_headword(entry["term"], grammar) or _LETTER.fullmatch(entry["term"]))
     ]
+    if sum(len(one.term) > 1 for one in lines) < LONG_LIST:
+        lines = [one for one in lines if not _LETTER.fullmatch(one.term)]
     times = Counter(one.term for one in lines)
     lines = [one for one in lines if times[one.term] <= 2]
     if len(lines) >= len(concordance.statements) * LIST_SHARE:
         for line in lines[:MAX_MARKS]:
-            if (meaning := meaning_of(line, grammar, is_known=True)) and meaning.text:
+            meaning = meaning_of(line, grammar, is_known=True)
+            if not meaning and len(lines) >= LONG_LIST:
+                meaning = _without_headword(line, grammar)
+            if meaning and meaning.text:
                 yield Term(line.term, concordance.mentions(line.term), line, meaning, marked=True)
+
+
+def _without_headword(line: Mention, grammar: Grammar) -> Meaning | None:
+    """The meaning of an entry that repeats its headword, with "…" in that word's place."""
+    text = gapped(grammar.trimmed(line.after), line.term).replace(GAP, "…")
+    if "…" not in text or length_of(text) > MAX_MEANING_WORDS or not regex.search(r"\w{4}", text):
+        return None
+    return Meaning(text, Frame.LISTED, Form.CLAUSE, CONFIDENCE[Frame.LISTED])
 
 
 def _is_headword(text: str, grammar: Grammar) -> bool:

@@ -60,6 +60,7 @@ _CONTEXT = tuple(
             "V",
         ),
         (r"(?<=[DJkoI])E(?=[JNnSsP])|^E(?=[JNnSsP])|(?<=[DJk])G(?=[JNnSsP])", "J"),
+        (r"(?<=DJ*)J(?=[V.])", "N"),
         (r"(?<=[DJk])G|(?<=[Nn])G(?=[V,.:(])|^G(?=[V,(])|^G(?=[NnSs]V)", "N"),
     )
 )
@@ -111,7 +112,8 @@ def _tag(word: str, opens: bool) -> str:
     if regex.search(r"['’]s?$", word):
         return "J" if word == lower else "P"
     tag = _FIXED.get(lower) or lexicon.get(lower)
-    if not tag and word != lower and lexicon.get(word) == "P":
+    is_known_as_common = tag not in (None, "P") and lower != "french"  # as in "french fries"
+    if word != lower and not is_known_as_common and lexicon.get(word) in ("P", "J"):
         return "P"
     if not tag or tag == "P":
         tag = next((tag for ending, tag in _BY_ENDING if ending.match(lower)), "N")

@@ -20,6 +20,7 @@ RARE = 1500  # times in the corpus of the word list
 NEARBY = 4  # sentences
 FAINT = 0.5  # a meaning with less confidence than this is none
 
+_NOTATION = regex.compile(r"[=\[\]{}!?]|^\W |^\p{Lm}+$")  # the last is only sub- and superscripts
 _LABEL = regex.compile(
     r"(?i)(?:(?:\w+ )?notes?|tips?|warning|caution|hint|sources?|see|also|e\.g|update|answer"
     r"|question|summary|remember|important|credit|https?|nota|beweis|bemerkung"
@@ -55,10 +56,15 @@ class Term:
 def could_be_term(text: str, grammar: Grammar) -> bool:
     letters, language = sum(map(str.isalpha, text)), grammar.language
     is_small = text.lower() in language.leaning | language.articles
-    is_words = (
-        letters > 1 and letters * 2 > len(text) and not regex.search(r"[=\[\]{}!?]|^\W ", text)
-    )
+    is_words = letters > 1 and letters * 2 > len(text) and not _NOTATION.search(text)
     return is_words and not is_small and not _LABEL.fullmatch(text)
+
+
+def opens_lines(text: str, concordance: Concordance) -> bool:
+    """Whether it labels line after line, as "Solution:" does."""
+    return (
+        sum(not one.start and one.after.startswith(":") for one in concordance.mentions(text)) > 2
+    )
 
 
 def is_rare(word: str, grammar: Grammar) -> bool:
@@ -77,8 +83,8 @@ def read_term(
     for mention in dict.fromkeys(filter(None, (introduced, *nearest[:MENTIONS_READ]))):
         distance = abs(mention.statement.index - at) if introduced else 0
         is_known = introduced is not None and not distance
-        if not is_known and widened(mention, grammar).start < mention.start:
-            continue  # "memory" in "motor memory"
+        if not is_known and _is_of_another(mention, grammar):
+            continue
         doubt = 0 if not distance else 0.07 if distance <= NEARBY else 0.19
         readings += (
             (mention, replace(meaning, confidence=meaning.confidence - doubt))
@@ -99,6 +105,12 @@ def read_term(
             term = replace(term, introduced=best, meaning=meaning)
     settings = (setting_of(one, grammar) for one in (introduced, term.introduced) if one)
     return with_aliases(term, *(alias for setting in settings for alias in setting.aliases))
+
+
+def _is_of_another(mention: Mention, grammar: Grammar) -> bool:
+    """Whether it names something else: "memory" in "motor memory", "memory span", "this memory"."""
+    is_one_case = grammar.is_english and grammar.ending(r"\w (?:this|these) ", mention.before)
+    return bool(is_one_case) or widened(mention, grammar) != mention
 
 
 def _is_explicit(meaning: Meaning, grammar: Grammar) -> bool:

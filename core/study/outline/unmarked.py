@@ -16,7 +16,7 @@ from core.study.outline.grammar import Grammar
 from core.study.outline.keys import key_of
 from core.study.outline.statements import Concordance, Mention, Statement
 from core.study.outline.tagging import tags_of
-from core.study.outline.terms import FAINT, Term, could_be_term, is_rare, read_term
+from core.study.outline.terms import FAINT, Term, could_be_term, is_rare, opens_lines, read_term
 from core.study.prose.languages import WORD
 
 LIKELY = 0.29  # the least likelihood at which a phrase is kept
@@ -72,6 +72,8 @@ def unmarked_terms(concordance: Concordance, grammar: Grammar, titles: Sequence[
     for statement in concordance.statements:
         rivals: dict[str, tuple[float, Mention]] = {}  # two phrases cannot share one meaning
         for mention, meaning in _defined_in(statement, grammar):
+            if meaning.frame is Frame.LISTED and opens_lines(mention.term, concordance):
+                continue
             shown = signs(mention, meaning, concordance, grammar, headings)
             odds = _FRAME_WEIGHTS[meaning.frame] + sum(_WEIGHTS[one] * shown[one] for one in shown)
             slot, likelihood = meaning.text or str(mention.start), 1 / (1 + math.exp(-odds))

@@ -22,7 +22,10 @@ _ANY_OWNER = (
 _HEDGE = r"(?:(?:simply|basically|essentially|generally|typically|usually|thus|therefore) )?"
 _DASH = r" ?[:：—] ?| [–=-] "
 _WITHIN = r"(?:^|[,;] )<within> "
+_WE_DEFINE = r"(?<!\b(?:not|to) )\bdefine[sd]? (?:(?:an?|the) \w+[’']s )?"
+_AS = r",?(?: \([^()]*\),?)? (?:as|to be) "
 _ITEM = regex.compile(r"D?[JNSP]*[NSP][,C(.]|D?[JNSP]+oD?[JNSP]+,C?D|G")
+_ENDS_IN_ITEM = regex.compile(r"(?<!^)[VEIGo]D?[JNSP]*[NSP],$")
 _PAST_VERB = regex.compile(r"[^W]*?[NSP]R?E")
 _HAS_QUALITY = r"(?:[^,]+, )?(?P<it>[^,]{1,40}?) (?:<copula>|has|<is_called><called>) $"
 
@@ -33,6 +36,8 @@ def as_subject(setting: Setting, grammar: Grammar, is_known: bool) -> Iterator[M
     is_used = grammar.ending(r"\b(?:uses?|used|utiliza\w*|usa\w*) ", setting.before)
     if is_used and (cue := grammar.match(" <defines> ", after)):
         yield Meaning(after[cue.end() :], Frame.DEFINES)
+    if grammar.ending(_WE_DEFINE, setting.before) and (cue := grammar.match(_AS, after)):
+        yield _phrase(after[cue.end() :], Frame.DEFINES, grammar)
     if not opens_clause(setting.before, grammar):
         return
     has_verb = grammar.match(_VERB, after) or (
@@ -128,7 +133,9 @@ def _unpointed(text: str, grammar: Grammar) -> str:
 
 def _after_comma(before: str, rest: str, grammar: Grammar) -> Iterator[Meaning]:
     is_subject = not grammar.has_verb(before)
-    if cue := grammar.match("<that_is> ", rest):
+    if rest.startswith("or ") and _ENDS_IN_ITEM.search(tags_of(before)):
+        return  # "a lake, a pond, or a marsh"
+    if cue := grammar.match("<that_is> ", rest) or _or_in_other_words(rest, grammar):
         phrase = grammar.up_to_comma(rest[cue.end() :], is_subject)
         yield _phrase(phrase, Frame.APPOSITION, grammar)
     elif cue := grammar.match("<relative> ", rest):
@@ -144,6 +151,12 @@ def _after_comma(before: str, rest: str, grammar: Grammar) -> Iterator[Meaning]:
         before[: within.start()]
     ):
         yield Meaning(rest, Frame.WITHIN, Form.CLAUSE)
+
+
+def _or_in_other_words(rest: str, grammar: Grammar) -> regex.Match[str] | None:
+    """The "or" of "silt, or soil carried by a river", which offers no second thing."""
+    is_explained = grammar.is_english and regex.match(r"CJ*[NS]+(?:E[IT]|W)", tags_of(rest))
+    return grammar.match("or ", rest) if is_explained else None
 
 
 def _renames(before: str, rest: str, phrase: str, grammar: Grammar) -> bool:

@@ -13,6 +13,11 @@ from core.study.prose.sentences import length_of
 
 _WHEN = r"(?P<clause>(?:when|if|cuando|si) .+), (?:it|this|they|that|esto|(?:this|the) \w+)$"
 _DANGLES = r"\b(?:<relative>|that|what|<joins>|it|they|<pointing>)"
+_CALLS = (
+    r"(?:[^,]+, )?(?!<article>)(?:(?!<copula> |what |which )\w+ ){1,2}call(?:s|ed)? (?:such )?"
+    r"(?P<it><article>[^;:]+) $"
+)
+_PARTICIPLE = regex.compile(r", \p{Ll}+ing (?=an? |the )")  # "…, leaving a ridge called X"
 _ENDS = r"[.,;:。，]|$| (?:<joins>|or|because) "
 
 
@@ -26,6 +31,8 @@ def naming(setting: Setting, grammar: Grammar) -> Iterator[Meaning]:
     elif cue := grammar.ending(r"(?:, | \(| |—)(?:also |often |\w+ly )?<called> ", before):
         yield Meaning("", Frame.NAMED)
         yield from _named(before[: cue.start()], after, grammar)
+    elif it := _what_is_called(setting, grammar):
+        yield Meaning(it, Frame.CALLED)
     elif grammar.ending(r"\b(?:term|name|word) for [^,;]+ <copula> ", before):
         yield Meaning("", Frame.NAMED)
     elif grammar.match(_ENDS, after) and (cue := grammar.ending(" <copula> ", before)):
@@ -34,6 +41,16 @@ def naming(setting: Setting, grammar: Grammar) -> Iterator[Meaning]:
         is_noun = grammar.match("<article>", subject) and not grammar.has_verb(subject)
         if is_noun and not is_first_of_several:
             yield Meaning(subject, Frame.REVERSED)
+
+
+def _what_is_called(setting: Setting, grammar: Grammar) -> str:
+    """In "Geographers call a bend in a river a meander", the phrase before the term."""
+    cue = grammar.is_english and grammar.match(_CALLS, setting.before)
+    if not cue or not grammar.match(_ENDS, setting.after):
+        return ""
+    it: str = cue["it"]
+    is_whole = tagged(it).tags[-1] in "NS" and not grammar.has_verb(it)
+    return it if is_whole and grammar.is_qualified(it) else ""
 
 
 def _called(before: str, grammar: Grammar) -> Iterator[Meaning]:
@@ -49,8 +66,10 @@ def _called(before: str, grammar: Grammar) -> Iterator[Meaning]:
 
 def _named(before: str, after: str, grammar: Grammar) -> Iterator[Meaning]:
     """In "… a muscle called X that lifts a hair", the noun phrase and what follows the term."""
-    phrase = _last_clause(before, grammar)
+    phrase = _last_clause(_PARTICIPLE.split(before)[-1], grammar)
     is_whole = grammar.opens_noun_phrase(phrase) and not grammar.has_verb(phrase)
+    # With nothing else in the sentence, the phrase must hold its verb.
+    is_whole = is_whole and not (after == "." and len(phrase) == len(before))
     # Without parts of speech, only a short phrase can be trusted to hold no verb.
     is_whole = is_whole and (grammar.is_english or length_of(phrase) <= 6)
     if is_whole and grammar.is_qualified(phrase) and "," not in phrase:

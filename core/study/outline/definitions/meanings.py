@@ -18,6 +18,11 @@ _SYMBOL = regex.compile(r"[^\p{L}\p{M}\s,’'“”-]")
 _OF_A_SUBJECT = (Frame.COPULA, Frame.PREDICATE, Frame.HAPPENS, Frame.CONSISTS)
 _ADDRESS = regex.compile(r"://|\w\.(?:com|org|net)\b")
 _INCIDENTAL = r"(?:can|may|might|could|will|would|should|ha(?:s|ve) been|do(?:es)? not|also) "
+_OTHER_TERM = regex.compile(r"the (?:\p{Ll}+ ){2}\(\p{Lu}{2,3}\)")  # of which this is one case
+_SUPPOSED = r"(?:there|we|you) (?:would|might|could) "
+_DANGLING = r"\b(?:what|which|that) (?:he|she|we|they)"
+_LIKENED = r" (?:can|may) be thought of as "
+_LEANING = r"\b(?:where|when|which) (?:it|they) "
 _UNFINISHED = (
     r"\b(?:as|that|of|by|follows|parts|types|steps|ways|the (?:form|formula)|because"
     r"|<copula>|<condition>)"
@@ -80,5 +85,10 @@ def _doubt(meaning: Meaning, setting: Setting, grammar: Grammar) -> float:
         (meaning.frame in _OF_A_SUBJECT and one_case.search(setting.before), 0.15),
         (len(_SYMBOL.findall(text)) * 5 > len(text) or _ADDRESS.search(text), 0.4),
         (grammar.match(_INCIDENTAL, text), 0.1),
+        (grammar.match(r"<remark>\b", text) and not is_listed, 0.36),
+        (grammar.match(_SUPPOSED, text) or grammar.ending(_DANGLING, text), 0.36),
+        (meaning.frame is Frame.COPULA and _OTHER_TERM.match(text), 0.36),
+        (length < 7 and grammar.match(_LIKENED, setting.after), 0.36),
+        (meaning.frame is Frame.REVERSED and grammar.pattern(_LEANING).search(text), 0.15),
     )
     return sum(cost for fault, cost in faults if fault)

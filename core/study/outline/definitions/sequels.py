@@ -56,7 +56,7 @@ def filled_out(meaning: Meaning, others: Iterable[Meaning], grammar: Grammar) ->
 
 
 def _pronouns(mention: Mention, concordance: Concordance, grammar: Grammar) -> Iterator[Mention]:
-    """The subject of the next sentence, if it can only stand for the term."""
+    """The words of the next sentence that can only stand for the term."""
     following = concordance.beside(mention.statement, 1)
     if not following or not grammar.is_english:
         return
@@ -65,6 +65,11 @@ def _pronouns(mention: Mention, concordance: Concordance, grammar: Grammar) -> I
     is_topic = is_subject or (setting.after == "." and grammar.ending(" <copula> ", setting.before))
     if (it := _PRONOUN.match(following.text)) and is_topic:
         yield Mention(following, 0, it.end())
+    quality, _, noun = mention.term.partition(" ")
+    if noun and holds(following.text, noun):  # "…a braided river. A river is braided when…"
+        again = regex.search(rf"\b{regex.escape(quality)}(?= (?:if|when) )", following.text)
+        if again:
+            yield Mention(following, *again.span())
     this = _POINTER.search(following.text)
     if this and (is_topic or holds(mention.term, this[1])) and not grammar.has_verb(this[0]):
         yield Mention(following, *this.span())

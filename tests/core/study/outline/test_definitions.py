@@ -44,6 +44,20 @@ DEFINED = [
      "the view that valleys, and thus hills, are made by slow change"),
     ("A **fjord** is a deep inlet. It lies in a valley that a glacier once cut.",
      "a deep inlet; lies in a valley that a glacier once cut"),
+    ("Geographers call the flat land beside a river a **floodplain**.",
+     "the flat land beside a river"),
+    ("We define a river’s **load** as the mass of rock that it carries.",
+     "the mass of rock that it carries"),
+    ("A much debated source is **silt**, or soil carried by running water.",
+     "soil carried by running water"),
+    ("The ice melts, leaving a long ridge of gravel called an **esker**.",
+     "a long ridge of gravel"),
+    ("A **weir** is a low dam across a river (2 m) [20], [21].",
+     "a low dam across a river (2 m)"),
+    ("French peasants who worked a lord’s land were called **villeins**.",
+     "French peasants who worked a lord’s land"),
+    ("The third kind is the **braided river**. A river is braided when bars split its channel.",
+     "said of a river when bars split its channel"),
     ("Un **meandro** es una curva que forma un río en el terreno llano.",
      "una curva que forma un río en el terreno llano"),
     ("Ein **Mäander** ist eine Schleife, die ein Fluss in der Ebene bildet.",
@@ -66,6 +80,7 @@ def test_a_marked_term_gets_its_definition(sentence, definition):
     [
         ("A levee is a bank of silt that holds a river in.", "levee"),
         ("The line between two river basins is called a watershed.", "watershed"),
+        ("A tributary is a stream that feeds a larger river.", "tributary"),
         ("La erosión es el desgaste de la roca por el agua y el viento.", "erosión"),
         ("Эрозия — это разрушение горных пород водой и ветром.", "Эрозия"),
         ("侵蚀是指水和风对岩石的破坏过程。", "侵蚀"),
@@ -88,6 +103,17 @@ def test_a_term_needs_no_mark(sentence, term):
         "Is **erosion** a process that wears rock away?",
         "They studied **erosion**, the soil, and the weather of the valley.",
         "**Erosion** is the erosion of rock by water.",
+        "**Erosion** is the simplest kind of change that a valley undergoes.",
+        "**Erosion** is a recent concern of the farmers in the valley.",
+        "He blamed **erosion**, a conclusion that was soon confirmed by others.",
+        "Then comes **erosion** (meaning a gnawing away in old books).",
+        "Each of the stages is called **erosion**.",
+        "**Erosion** can be thought of as a tax on a hill.",
+        "The loss of soil results in what he referred to as **erosion**.",
+        "The second survey deals with the loss of soil, also known as **erosion**.",
+        "We turn to **erosion**. The erosion rate is the depth of soil that is lost in a year.",
+        "We turn to **erosion**. Dunes show this erosion—a sight for the tourists of the coast.",
+        "Living with a flood, an **erosion**, or a drought brings hardship to the farms of a town.",
     ],
 )
 def test_what_is_no_definition_is_not_sure(sentence):
@@ -97,6 +123,19 @@ def test_what_is_no_definition_is_not_sure(sentence):
 def test_a_phrase_that_only_looks_defined_is_no_concept():
     notes = "The main reason is the slope of the land. The result is a valley with steep sides."
     assert outline_of(pasted(notes).chapter).concepts == ()
+
+
+def test_a_clause_beside_an_unmarked_phrase_is_no_key():
+    found = concept("In solifluction, wet soil creeps down a frozen slope.", "solifluction")
+    assert not (found and found.is_sure)
+
+
+def test_a_word_list_keeps_a_letter_and_an_entry_that_repeats_its_term():
+    tools = ["cut", "tee", "seq", "cal", "env", "nl", "bc", "toe"]
+    lines = [f"{tool}: does job number {n} on files" for n, tool in enumerate(tools)]
+    notes = "\n\n".join([*lines, "w: shows who is logged in", "column: sets text in columns"])
+    assert concept(notes, "w").definition == "shows who is logged in"
+    assert concept(notes, "column").definition == "sets text in …"
 
 
 def test_other_names_the_class_and_the_kind_are_kept():
