@@ -227,7 +227,8 @@ def _spells_out(clue: str, concept: shared.Concept) -> bool:
     def is_there(word: str) -> bool:
         root = word.removesuffix("ing")[:ROOT]
         is_begun = len(root) > 3 and any(one.startswith(root) for one in words)
-        return is_begun or bool(get_close_matches(word, words, 1, MISSPELT))
+        # Short stems are alike by chance, as those of "levee" and "leave" are.
+        return is_begun or bool(get_close_matches(word, words, 1, MISSPELT if word[4:] else 1))
 
     return all(map(is_there, concept.key.split()))
 

@@ -147,6 +147,8 @@ class Grammar:
 
     def _is_unfinished(self, phrase: str) -> bool:
         """Whether it is too short to say anything, or stops inside a "that" clause."""
+        if regex.search(r" that, (?:if|when|unless|although) [^,]*$", phrase):
+            return True
         if self.is_english and regex.search(r"W(?:E[SN])?[^VEB]*$", tags_of(phrase)):
             return " that " in phrase
         return length_of(phrase) <= 2

@@ -93,6 +93,7 @@ def test_the_example_file_names_every_setting_and_no_other():
 )
 def test_every_command_names_an_old_sqlite(settings, monkeypatch, capsys, tmp_path, command):
     (tmp_path / "a.csv").write_text("uno,one")
+    monkeypatch.delenv("LOREBOUND_DATABASE_URL", raising=False)
     monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
     monkeypatch.setattr("sqlite3.sqlite_version", "3.34.1")
     monkeypatch.setattr("bot.diagnostics.logs.configure", lambda *_, **__: None)

@@ -109,7 +109,7 @@ async def test_a_failed_lookup_says_why_and_can_be_retried(ada, monkeypatch):
         raise Refusal("The disk is busy.")
 
     await ada.has_cards({"France": "Paris"})
-    monkeypatch.setattr(stats, "WITHIN_A_TURN", -1)
+    monkeypatch.setattr(stats, "WITHIN_A_TURN", 0)
     with monkeypatch.context() as patch:
         patch.setattr("core.progress.report.decks_of", refuse)
         await ada.send("/stats", settle=False)

@@ -32,7 +32,7 @@ from storage.features import exams, feed
 from storage.features.groups import roster
 from storage.features.importing import changes, publishing
 from storage.schema import FORMAT
-from storage.study import learners, readings, rows
+from storage.study import learners, outlines, readings, rows
 from storage.tables.engine import ACTIVITY, WORK
 from tests.pretend import Person, check_fits
 from tests.samples import ROOT
@@ -57,6 +57,8 @@ DOCUMENTS = {
     "card.content": rows.CONTENT,
     "channel.document": roster._CHANNEL_RULES,
     "chapter.document": readings.CHAPTERS,
+    "chapter_outline.document": outlines._OUTLINES,
+    "chapter_outline.terms": outlines._TERMS,
     "checkpoint.document": lambda row, of: CHECKPOINTS[of.kinds[row.activity_id]],
     "deck.options": rows.OPTIONS,
     "focus.screen": Codec(Screen),
@@ -64,7 +66,9 @@ DOCUMENTS = {
     "import_receipt.undo": changes.UNDO,
     "learner.settings": learners.SETTINGS,
     "memory.marks": rows.MARKS,
+    "model_reply.reply": Codec(dict),
     "outline.document": feed.OUTLINES,
+    "outline.listing": feed._LISTINGS,
     "paper.document": exams._DOCUMENT,
     "preference.document": lambda row, of: of.preferences[row.name]._codec,
     "study_group.rules": roster._GROUP_RULES,

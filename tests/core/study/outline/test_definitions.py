@@ -5,9 +5,11 @@ import pytest
 from bot.formats.readings.reader import read_text
 from core.exams.cards.notes import pasted
 from core.study.outline.building import outline_of
+from core.study.outline.grammar import grammar_of
 from core.study.outline.keys import holds, key_of
 from core.study.outline.types import Basis, Form, Kind
 from core.study.prose.gaps import GAP
+from core.study.prose.languages import language_of
 
 
 def concept(notes, term, language=""):
@@ -194,3 +196,9 @@ def test_shuffled_words_break_no_promise(seed):
         assert 0 <= one.confidence <= 1
         assert all(one.key not in outline.concept(key).builds_on for key in one.builds_on)
         assert all(said.text in chapter.paragraphs[said.paragraph].plain for said in one.passages)
+
+
+def test_a_phrase_does_not_end_inside_a_condition_that_interrupts_it():
+    grammar = grammar_of(language_of("", "en"))
+    phrase = "rules that, if all crews followed them, would keep every ship safe"
+    assert grammar.up_to_comma(phrase, interrupts=False) == phrase
