@@ -128,6 +128,8 @@ MODULES = {
 
 # A module that some of its names have left, and the modules in which to look for those.
 NAMES = {
+    "core.exams.model_replies": ("core.retired.paper_shapes",),
+    "core.library.importing.previews": ("core.retired.reading_reports",),
     "bot.adapters.telegram.entities": ("bot.retired.renamed",),
     "bot.serving.throttling": ("bot.retired.renamed",),
     "core.admin.policy": ("core.retired.renamed",),

@@ -91,10 +91,6 @@ def parts_of(blueprint: Blueprint) -> list[Part]:
     return [part for part in parts if part.size]
 
 
-def paper_shape(blueprint: Blueprint) -> type[BaseModel]:
-    return shape_of(parts_of(blueprint))
-
-
 def shape_of(parts: Sequence[Part]) -> type[BaseModel]:
     """A reply with these lists. A malformed question is read as its error, and spoils no other."""
     lists: dict[str, Any] = {

@@ -5,13 +5,12 @@ from itertools import chain, islice
 
 from core.engine.text import clip
 from core.library.cards.wording import in_brief
-from core.library.importing.editions import Edition, earlier_edition
+from core.library.importing.editions import Edition
 from core.library.importing.planning import Plan
 from core.library.importing.preparing import cards_of
 from core.library.importing.report import DeckPreview, ReadingPreview, Report
-from core.study.cards.card import CardKind, Content, Owner, Side
+from core.study.cards.card import CardKind, Content, Side
 from core.study.readings.reading import ReadingFile
-from core.study.readings.store import Shelf
 
 SAMPLE_CARDS = 3
 SAMPLE_CHAPTERS = 5
@@ -38,11 +37,6 @@ def deck_preview(plan: Plan, *, readable: bool) -> DeckPreview:
         turnable=plan.file.turnable and any(two_sided),
         readable=readable,
     )
-
-
-def reading_report(reading: ReadingFile, owner: Owner, shelf: Shelf) -> Report:
-    """What importing a reading would do, given what its owner has."""
-    return edition_report(reading, earlier_edition(reading, owner, shelf))
 
 
 def edition_report(
