@@ -6,13 +6,16 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c d
 # Tests and benchmarks start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test check bench soak
+.PHONY: run test test-long check bench soak
 
 run: $(VENV)/.installed
 	@$(BIN)/lorebound
 
 test: $(VENV)/.developing
-	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal -m 'not long' $(ARGS)
+
+test-long: $(VENV)/.developing
+	$(BIN)/pytest -n auto --dist worksteal -m long $(ARGS)
 
 check: $(VENV)/.developing
 	$(BIN)/ruff check .
