@@ -12,7 +12,7 @@ from core.study.cards.card import Owner
 from core.study.cards.drafts import NoteDraft
 from core.study.cards.selection import Selection
 from core.study.cards.store import CARDS, decks_of
-from core.study.hooks import HOME_BUTTONS, HOME_OFFERS, WELCOME_BUTTONS
+from core.study.hooks import HOME_BUTTONS, HOME_OFFERS, NEXT_STEPS, WELCOME_BUTTONS, Offer
 from core.study.people.groups import owners_of
 from core.study.people.learners import learner_of, streak_of
 from core.study.readings.store import SHELF
@@ -45,6 +45,9 @@ def _start(_args: str, turn: Turn) -> Destination:
     learner = learner_of(turn)
     planned, streak = plan(turn, learner, Selection()), streak_of(turn, learner)
     offers = [offer for make in turn.all(HOME_OFFERS) if (offer := make(turn))]
+    steps = [step for propose in turn.all(NEXT_STEPS) if (step := propose(turn))]
+    steps.sort(key=lambda step: step.rank)
+    offers[:0] = [Offer(step.text, (step.button,)) for step in steps]
     freezes = f"❄️ {count(streak.freezes, 'freeze')}" if streak.freezes else None
     body = paragraphs(
         lines(

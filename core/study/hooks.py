@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import IntEnum, auto
 
 from core.engine.activity import Destination
 from core.engine.ports import Hook
@@ -29,10 +30,32 @@ class Offer:
     hides_count: bool = False  # at home, it stands in for the number of cards that are waiting
 
 
+class Rank(IntEnum):
+    """The kinds of next step, the most pressing first."""
+
+    ASSIGNMENT = auto()
+    GOAL = auto()
+    UNFINISHED = auto()
+    WAITING_CARDS = auto()
+    BOSS = auto()
+    QUEST = auto()
+    MORE_TO_LEARN = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class NextStep:
+    """Something to do now, proposed for home: a line and a `Go` button. The best rank leads."""
+
+    rank: Rank
+    text: Text
+    button: Button
+
+
 # Buttons here are `Go` buttons, since the screen that shows them is not their feature's.
 HOME_BUTTONS: Hook[Button] = Hook("home buttons")
 WELCOME_BUTTONS: Hook[Button] = Hook("welcome buttons")
 HOME_OFFERS: Hook[Callable[[Turn], Offer | None]] = Hook("home offers")
+NEXT_STEPS: Hook[Callable[[Turn], NextStep | None]] = Hook("next steps")
 TEXT_USES: Hook[TextUse] = Hook("text uses")
 SUMMARY_OFFERS: Hook[Callable[[Turn], Offer | None]] = Hook("offers after a review or battle")
 READING_BUTTONS: Hook[Callable[[int], Button]] = Hook("buttons for a reading, by its id")
