@@ -20,6 +20,7 @@ class GroupRow(SQLModel, table=True):
     title: str
     host_role: str = ""
     rules: str = "{}"
+    kind: str = Field(default="club", sa_column_kwargs={"server_default": "club"})
 
 
 class MemberRow(SQLModel, table=True):
@@ -35,6 +36,7 @@ class MemberRow(SQLModel, table=True):
     pinged: bool = False
     joined_at: datetime
     vouched_until: datetime | None = None  # counts as the platform's admin until then
+    agreed_at: datetime | None = None  # when they agreed that a class's hosts see their work
 
 
 class ChannelRow(SQLModel, table=True):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from enum import StrEnum
 from typing import Protocol
 
 from core.engine.errors import Refusal
@@ -16,6 +17,13 @@ KEEP_DELETED_FOR_GROUPS = timedelta(days=30)  # time for every member to take a 
 VOUCHED_FOR = timedelta(hours=1)
 
 
+class GroupKind(StrEnum):
+    """In a club hosts see only totals. In a class they see the work of each member who agrees."""
+
+    CLUB = "club"
+    CLASS = "class"
+
+
 @dataclass(frozen=True, slots=True)
 class Group:
     """A Discord server or a Telegram chat. `key` is its id on the platform."""
@@ -25,6 +33,11 @@ class Group:
     key: str
     title: str
     host_role: str = ""
+    kind: GroupKind = GroupKind.CLUB
+
+    @property
+    def is_class(self) -> bool:
+        return self.kind is GroupKind.CLASS
 
 
 class GroupStore(Protocol):
@@ -40,6 +53,9 @@ class GroupStore(Protocol):
     def of_member(self, learner_id: int) -> list[Group]: ...
 
     def join(self, group_id: int, learner_id: int, now: datetime) -> None: ...
+
+    def agreed(self, group_id: int) -> set[int]:
+        """The members whose work on the group's material its hosts may see. A club has none."""
 
     def vouch(self, group_id: int, learner_id: int, until: datetime) -> None:
         """Until then, a member counts as a host where the platform cannot be asked."""

@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy import bindparam, select, update
 
 from core.engine.events import Place, Platform
-from core.study.people.groups import Group
+from core.study.people.groups import Group, GroupKind
 from storage.db.sql import AnyRow, Store
 from storage.tables.groups import GROUP, MEMBER
 
@@ -44,6 +44,11 @@ class SqlGroups(Store):
     def join(self, group_id: int, learner_id: int, now: datetime) -> None:
         self.sql.insert_if_new(MEMBER, group_id=group_id, learner_id=learner_id, joined_at=now)
 
+    def agreed(self, group_id: int) -> set[int]:
+        members = select(MEMBER.c.learner_id).join(GROUP).where(MEMBER.c.group_id == group_id)
+        agreed = members.where(GROUP.c.kind == GroupKind.CLASS, MEMBER.c.agreed_at.is_not(None))
+        return {row.learner_id for row in self.sql.all(agreed)}
+
     def vouch(self, group_id: int, learner_id: int, until: datetime) -> None:
         member = update(MEMBER).filter_by(group_id=group_id, learner_id=learner_id)
         self.sql.run(member.values(vouched_until=until))
@@ -59,4 +64,5 @@ class SqlGroups(Store):
 
 
 def _group(row: AnyRow) -> Group:
-    return Group(row.id, Platform(row.platform), row.key, row.title, row.host_role)
+    platform, kind = Platform(row.platform), GroupKind(row.kind)
+    return Group(row.id, platform, row.key, row.title, row.host_role, kind)

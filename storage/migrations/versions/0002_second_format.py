@@ -24,6 +24,7 @@ def upgrade() -> None:
     _add_feed_listings()
     _add_chapter_media()
     _add_renderings()
+    _add_classes()
 
 
 def _never_reuse_ids() -> None:
@@ -77,6 +78,12 @@ def _add_chapter_media() -> None:
         sa.PrimaryKeyConstraint("chapter_id", "digest", name=op.f("pk_chapter_media")),
     )
     op.create_index(op.f("ix_chapter_media_digest"), "chapter_media", ["digest"])
+
+
+def _add_classes() -> None:
+    kind = sa.Column("kind", sa.String(), nullable=False, server_default="club")
+    op.add_column("study_group", kind)
+    op.add_column("member", sa.Column("agreed_at", sa.DateTime(timezone=True)))
 
 
 def _add_feed_listings() -> None:
