@@ -60,8 +60,10 @@ def in_hand(turn: Turn, learner: Learner, hand: Hand) -> list[Studied] | None:
 def still_waits(studied: Studied, sitting: Sitting) -> bool:
     """Whether a planned card is still to be asked, and was not answered, suspended or buried."""
     today = sitting.pool.today
-    due = (studied.memory.schedule.due_day or today) <= today
-    wanted = due or sitting.practice or sitting.pool.selection.is_drill
+    schedule = studied.memory.schedule
+    due = (schedule.due_day or today) <= today
+    early = sitting.pool.early and schedule.last_day != today
+    wanted = due or early or sitting.practice or sitting.pool.selection.is_drill
     return wanted and not _put_away(studied, today)
 
 

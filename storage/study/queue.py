@@ -45,6 +45,13 @@ _OVERDUE = (
 )
 _IS_DUE = MEMORY.c.line.in_(IN_REVIEW) & (MEMORY.c.rank <= bindparam("until"))
 _IS_NEW = MEMORY.c.line == Line.NEW.value
+_AMONG = _ENTRY.where(among(MEMORY.c.card_id, "ids"))
+_NEW_AMONG = _AMONG.where(MEMORY.c.phase == Phase.NEW.value, ~MEMORY.c.suspended)
+_REVIEWS_AMONG = _AMONG.where(
+    MEMORY.c.phase == Phase.REVIEW.value,
+    ~MEMORY.c.suspended,
+    MEMORY.c.last_day < bindparam("today"),
+)
 _COUNTS = (
     select(
         MEMORY.c.deck_id,
@@ -94,6 +101,15 @@ class SqlQueue(Store):
         given = _values(pool) | {"decks": decks, "until": pool.today.toordinal()}
         rows = (row for line in IN_REVIEW for row in self.sql.all(query, line=line, **given))
         return [Entry(*row[:3]) for row in sorted(rows, key=lambda row: row.faded)[:limit]]
+
+    def unanswered(self, pool: Pool, card_ids: Sequence[int], *, new: bool) -> list[Entry]:
+        rows = (
+            self._read(_NEW_AMONG if new else _REVIEWS_AMONG, pool, ids=card_ids)
+            if card_ids
+            else ()
+        )
+        found = {row.card_id: Entry(*row) for row in rows}
+        return [found[card_id] for card_id in card_ids if card_id in found]
 
     def overdue(self, pool: Pool, at_most: int) -> int:
         return len(self._read(_OVERDUE, pool, until=pool.today.toordinal(), limit=at_most))

@@ -1,14 +1,14 @@
 """Which cards are waiting, in what order, and how many the day's limits let through."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from enum import StrEnum
 from functools import cache, partial
 from operator import attrgetter
 from typing import NamedTuple, Protocol, TypeAlias
 
-from core.engine.ports import Port
+from core.engine.ports import Hook, Port
 from core.engine.turn import Turn
 from core.study.cards.card import Deck, parent_among
 from core.study.cards.selection import Found, Selection
@@ -64,6 +64,23 @@ class Pool:
     deck_ids: tuple[int, ...]
     selection: Selection
     today: date
+    early: bool = field(default=False, compare=False)  # its plan has reviews that may not be due
+
+
+@dataclass(frozen=True, slots=True)
+class Extra:
+    """Cards that a feature wants served today, in order, whatever the daily limits.
+
+    The queue passes over those that are outside the learner's selection, suspended, buried or
+    already answered today. They come first. New ones use up the day's limit, and reviews do not.
+    """
+
+    new: Sequence[int] = ()
+    reviews: Sequence[int] = ()  # due or not
+
+
+# Asked whenever the day's cards are counted, also in a read-only turn, so it must be quick.
+EXTRA_CARDS: Hook[Callable[[Learner, Turn], Extra | None]] = Hook("extra cards")
 
 
 class QueueStore(Protocol):
@@ -74,6 +91,9 @@ class QueueStore(Protocol):
 
     def savable(self, pool: Pool, decks: Sequence[int], limit: int) -> list[Entry]:
         """Review cards that are due today, the highest chance of recall first."""
+
+    def unanswered(self, pool: Pool, card_ids: Sequence[int], *, new: bool) -> list[Entry]:
+        """Those of the cards that are new, or else in review and unanswered today, in order."""
 
     def overdue(self, pool: Pool, at_most: int) -> int:
         """How many cards in review were due before today."""
@@ -150,23 +170,31 @@ def plan(turn: Turn, learner: Learner, selection: Selection, extra: int = 0) -> 
     steps = store.steps(pool, turn.now + LEARN_AHEAD)
     seen = {card.note_id: card.card_id for card in steps}
     picker = _Picker(pool, seen | {card.note_id: card.card_id for card, _ in answered})
+    wanted = [cards for ask in turn.all(EXTRA_CARDS) if (cards := ask(learner, turn))]
+    review_ids = dict.fromkeys(card for cards in wanted for card in cards.reviews)
+    new_ids = dict.fromkeys(card for cards in wanted for card in cards.new)
+    first_due = picker.admit(store.unanswered(pool, list(review_ids), new=False))
+    first_new = picker.admit(unseen_first := store.unanswered(pool, list(new_ids), new=True))
+    answered = [(card, phase) for card, phase in answered if card.card_id not in review_ids]
+    served = replace(pool, early=bool(first_due))
     if size := comeback_size(turn, learner):
         share = _Allowance([], Phase.REVIEW, extra or size, [] if extra else answered, dict)
         due = picker.take(partial(store.savable, pool), share)
-        return Plan(pool, due, (), len(steps), catching_up=True)
+        return Plan(served, first_due + due, first_new, len(steps), catching_up=True)
 
     parents = cache(lambda: _parents(decks))
+    begun = answered + [(card, Phase.NEW) for card in unseen_first]
     reviews = _Allowance(decks, Phase.REVIEW, learner.settings.reviews_per_day, answered, parents)
-    new = _Allowance(decks, Phase.NEW, learner.settings.new_per_day, answered, parents)
+    new = _Allowance(decks, Phase.NEW, learner.settings.new_per_day, begun, parents)
     if extra:
         reviews = new = _Allowance([], Phase.NEW, extra, [], dict)
     flagged, review, unseen = (
         partial(store.waiting, pool, line) for line in (Line.FLAGGED, Line.REVIEW, Line.NEW)
     )
-    due = picker.take(flagged, reviews) + picker.take(review, reviews)
-    fresh = picker.take(unseen, new)
+    due = first_due + picker.take(flagged, reviews) + picker.take(review, reviews)
+    fresh = first_new + picker.take(unseen, new)
     lines = ((flagged, reviews), (review, reviews), (unseen, new))
-    return Plan(pool, due, fresh, len(steps), any(picker.holds_back(*line) for line in lines))
+    return Plan(served, due, fresh, len(steps), any(picker.holds_back(*line) for line in lines))
 
 
 def _parents(decks: Sequence[Deck]) -> dict[int, int]:
@@ -242,6 +270,11 @@ class _Picker:
 
     def __init__(self, pool: Pool, seen: dict[int, int]) -> None:
         self._pool, self._seen = pool, seen
+
+    def admit(self, entries: Sequence[Entry]) -> tuple[int, ...]:
+        """Take all of these, siblings too, and from then on no card of their notes."""
+        self._seen |= {entry.note_id: 0 for entry in entries}
+        return tuple(entry.card_id for entry in entries)
 
     def take(self, front: _Front, allowance: _Allowance) -> tuple[int, ...]:
         taken: dict[int, None] = {}
