@@ -26,6 +26,7 @@ from bot.wiring import (
     reminders,
     review,
     study,
+    sync,
     users,
 )
 from core.engine.engine import Engine, wall_clock
@@ -45,6 +46,7 @@ FEATURES = (
     cards,
     importing,
     exporting,
+    sync,
     optimising,
     readings,
     outlines,

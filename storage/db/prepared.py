@@ -9,6 +9,7 @@ from collections import namedtuple
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import Dialect, Select
@@ -53,6 +54,20 @@ class Prepared:
         inputs = _converted(map(given.__getitem__, plan.inputs), plan.going_in)
         rows, changed = execute(driver, plan.text, inputs)
         return [plan.row._make(_converted(row, plan.coming_out)) for row in rows], changed
+
+    def run_many(
+        self,
+        driver: sqlite3.Connection,
+        dialect: Dialect,
+        names: Sequence[str],
+        rows: Iterable[Sequence[Any]],
+    ) -> None:
+        """Run it for each row of values, which give every parameter and need no conversion."""
+        plan = self._plan(dialect, tuple(names))
+        try:
+            driver.executemany(plan.text, map(itemgetter(*map(names.index, plan.inputs)), rows))
+        except sqlite3.Error as error:
+            raise DBAPIError.instance(plan.text, None, error, sqlite3.Error) from error
 
     def _compile(self, dialect: Dialect, names: tuple[str, ...], *lengths: int) -> _Plan:
         compiled = self.statement.compile(dialect=dialect, column_keys=list(names))

@@ -78,6 +78,16 @@ class Sql:
         """Execute a statement, and return the number of rows that it changed."""
         return self._execute(statement, values)[1]
 
+    def run_many(
+        self, statement: Prepared, names: Sequence[str], rows: Sequence[Sequence[Any]]
+    ) -> None:
+        """Execute a statement for each row, whose values are plain numbers, text or bytes."""
+        if self._driver:
+            statement.run_many(self._driver, self.connection.dialect, names, rows)
+        elif rows:
+            named = [dict(zip(names, row, strict=True)) for row in rows]
+            self.connection.execute(statement.statement, named)
+
     def insert(self, table: Table, **values: Any) -> int:
         """Insert a row, and return its id."""
         return int(self.scalar(_insert_returning(table), **values))

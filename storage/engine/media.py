@@ -12,6 +12,7 @@ from storage.tables.cards import NOTE_MEDIA
 from storage.tables.engine import LOOSE_FILE, MEDIA
 from storage.tables.imports import IMPORT_MEDIA
 from storage.tables.readings import CHAPTER_MEDIA
+from storage.tables.sync import MIRROR_MEDIA
 
 KEEP_LOOSE = timedelta(days=7)
 KEEP_MADE = 3  # more than one, since an earlier one may still be on its way
@@ -19,7 +20,7 @@ LOOKED_AT, DELETED_BYTES = 500, 4 * 2**20  # in one batch
 
 _UNNAMED = [
     ~exists().where(table.c.digest == MEDIA.c.digest)
-    for table in (NOTE_MEDIA, IMPORT_MEDIA, CHAPTER_MEDIA, LOOSE_FILE)
+    for table in (NOTE_MEDIA, IMPORT_MEDIA, CHAPTER_MEDIA, MIRROR_MEDIA, LOOSE_FILE)
 ]
 
 

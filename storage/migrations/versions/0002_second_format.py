@@ -1,6 +1,7 @@
 """The second format: SQLite never gives out an id twice."""
 
 import json
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
@@ -24,6 +25,7 @@ def upgrade() -> None:
     _add_feed_listings()
     _add_chapter_media()
     _add_renderings()
+    _add_sync()
     _add_classes()
 
 
@@ -97,6 +99,64 @@ def _add_renderings() -> None:
     op.add_column("import_source", column)
     with op.batch_alter_table("import_source") as sources:
         sources.alter_column("rendering", server_default=None)
+
+
+def _add_sync() -> None:
+    big, small = sa.BigInteger().with_variant(sa.Integer, "sqlite"), sa.Integer()
+    words, moment, flag = sa.String(), sa.DateTime(timezone=True), sa.Boolean()
+
+    def create(
+        table: str,
+        parent: str,
+        key: list[str],
+        columns: dict[str, Any],
+        unique: str = "",
+        optional: str = "",
+    ) -> None:
+        name = op.f(f"fk_{table}_{parent}_id")
+        owner = sa.ForeignKey(f"{parent}.id", name=name, ondelete="CASCADE")
+        op.create_table(
+            table,
+            *([sa.Column("id", big, nullable=False)] if key == ["id"] else []),
+            sa.Column(f"{parent}_id", big, owner, nullable=False),
+            *(sa.Column(name, kind, nullable=name == optional) for name, kind in columns.items()),
+            sa.PrimaryKeyConstraint(*key, name=op.f(f"pk_{table}")),
+            *([sa.UniqueConstraint(unique, name=op.f(f"uq_{table}_{unique}"))] if unique else []),
+            sqlite_autoincrement=key == ["id"],
+        )
+        if key == ["id"]:
+            index(table, f"{parent}_id")
+
+    def index(table: str, *columns: str) -> None:
+        op.create_index(op.f(f"ix_{table}_{'_'.join(columns)}"), table, list(columns))
+
+    def index_unmapped(table: str, *columns: str) -> None:
+        name, where = f"ix_{table}_unmapped", sa.text("unmapped")
+        op.create_index(name, table, list(columns), sqlite_where=where, postgresql_where=where)
+
+    columns: dict[str, Any] = {"username": words, "digest": words}
+    create("sync_login", "learner", ["learner_id"], columns, unique="username")
+    columns = {"digest": words, "client": words, "seen_at": moment, "synced_at": moment}
+    create("sync_device", "learner", ["id"], columns, unique="digest", optional="synced_at")
+    columns = {"state": words, "crt": big, "mod": big, "scm": big}
+    columns |= dict.fromkeys(("usn", "notes", "cards", "reviews"), small)
+    columns |= {"size": big, "at": moment, "session": words, "progress": words}
+    create("mirror", "learner", ["id"], columns)
+    columns = {"kind": small, "anki_id": big, "parent": big, "usn": small}
+    columns |= {"unmapped": flag, "document": words}
+    create("mirror_item", "mirror", ["mirror_id", "kind", "anki_id"], columns, optional="document")
+    index("mirror_item", "mirror_id", "kind", "usn", "anki_id")
+    index("mirror_item", "mirror_id", "kind", "parent", "anki_id")
+    index_unmapped("mirror_item", "mirror_id", "kind", "anki_id", "usn")
+    create("mirror_staged", "mirror", ["id"], {"document": words})
+    columns = {"number": small, "data": sa.LargeBinary()}
+    create("mirror_file", "mirror", ["mirror_id", "number"], columns)
+    columns = {"name": words, "usn": small, "sha1": words, "digest": words}
+    columns |= {"size": big, "unmapped": flag}
+    create("mirror_media", "learner", ["learner_id", "name"], columns)
+    index("mirror_media", "digest")
+    index("mirror_media", "learner_id", "usn")
+    index_unmapped("mirror_media", "learner_id", "usn")
 
 
 def _add_inbox() -> None:

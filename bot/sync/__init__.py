@@ -1,0 +1,1 @@
+"""The server that Anki's apps sync with."""

@@ -1,0 +1,156 @@
+"""The mirror: every row of a learner's Anki collection, and how it meets their cards here.
+
+Devices change it through the protocol. The chat changes it only in `Mapper.send`.
+"""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Protocol
+
+from core.engine.ports import Hook, Port
+from core.engine.turn import Turn
+from core.engine.work import Workbench
+from core.sync.rows import AnkiCard, AnkiNote, AnkiReview, Kind, MediaFile, Object
+
+
+class State(StrEnum):
+    """A learner has at most one mirror that is loading, applying or ready: their current one."""
+
+    RECEIVING = "receiving"  # an upload's file is being stored
+    LOADING = "loading"  # its file is being read into rows
+    APPLYING = "applying"  # a finished sync is being written into its rows
+    READY = "ready"
+    REPLACED = "replaced"  # by an upload or a restore, and still in rows
+    KEPT = "kept"  # replaced, and packed into a file
+    DISCARDED = "discarded"
+
+
+@dataclass(frozen=True, slots=True)
+class Mirror:
+    """One collection. A full upload or a restore makes a new one, with a new id."""
+
+    id: int
+    learner_id: int
+    state: State
+    crt: int  # seconds
+    mod: int  # milliseconds
+    scm: int  # milliseconds
+    usn: int
+    notes: int
+    cards: int
+    reviews: int
+    size: int  # in bytes, of its rows and its file
+    at: datetime  # when it was made or, once replaced, when that happened
+
+
+class MirrorRows(Protocol):
+    """The rows of one mirror. Readers leave out what is deleted or was never there."""
+
+    def notes(self, ids: Collection[int]) -> dict[int, AnkiNote]: ...
+
+    def cards(self, ids: Collection[int]) -> dict[int, AnkiCard]: ...
+
+    def reviews(self, ids: Collection[int]) -> dict[int, AnkiReview]: ...
+
+    def cards_of(self, note_ids: Collection[int]) -> list[AnkiCard]: ...
+
+    def reviews_of(self, card_ids: Collection[int]) -> list[AnkiReview]:
+        """Oldest first."""
+
+    def objects(self, kind: Kind, ids: Collection[int] | None = None) -> dict[int, Object]:
+        """Note types, decks or presets: those with these ids, or all."""
+
+    def config(self) -> Object: ...
+
+    def ids(self, kind: Kind, after: int, limit: int, parent: int | None = None) -> list[int]:
+        """In order. A parent is a note's type, a card's note or a review's card."""
+
+    def buried(self, kind: Kind, ids: Collection[int]) -> set[int]:
+        """Those of these notes, cards or decks that have a grave."""
+
+    def put(self, rows: Iterable[AnkiNote | AnkiCard | AnkiReview]) -> None:
+        """Add or replace rows, for devices to fetch. Their usn is set, and their `mod` is not.
+
+        A review whose id is taken is dropped, as in Anki. A note's tags join the tag list.
+        """
+
+    def put_objects(self, kind: Kind, objects: Iterable[Object]) -> None: ...
+
+    def put_config(self, config: Object) -> None: ...
+
+    def bury(self, kind: Kind, ids: Collection[int]) -> None:
+        """Delete notes with their cards, cards, or decks alone. Reviews stay."""
+
+    def unmapped(
+        self, kind: Kind, limit: int, ids: Collection[int] | None = None
+    ) -> dict[int, int]:
+        """The usn by id, in order of id, of rows and graves from devices that wait to be mapped."""
+
+    def mark_mapped(self, kind: Kind, usns: Mapping[int, int]) -> None:
+        """Takes what `unmapped` gave, and passes over a row that has changed again since."""
+
+    def mark_unmapped(self, kind: Kind, ids: Collection[int]) -> None: ...
+
+
+class MediaFolder(Protocol):
+    """One learner's media by name. It outlasts their mirrors, as it does in Anki."""
+
+    def files(self, names: Collection[str]) -> dict[str, MediaFile]:
+        """Deleted ones are left out."""
+
+    def put(self, name: str, data: bytes | None, now: datetime, *, arrived: bool = False) -> None:
+        """Add, replace or with None delete a file. One that has `arrived` waits to be mapped."""
+
+    def unmapped(self, limit: int) -> list[MediaFile]: ...
+
+    def mark_mapped(self, files: Sequence[MediaFile]) -> None: ...
+
+    def usn(self) -> int: ...
+
+    def count(self) -> int: ...
+
+    def changes(self, after_usn: int, limit: int) -> list[MediaFile]: ...
+
+
+class MirrorStore(Protocol):
+    """Learners' mirrors."""
+
+    def current(self, learner_id: int) -> Mirror | None: ...
+
+    def ready(self, learner_id: int) -> Mirror | None:
+        """The current mirror, unless it is half written. `Mapper.arrived` follows the rest."""
+
+    def rows(self, mirror: Mirror) -> MirrorRows: ...
+
+    def media(self, learner_id: int) -> MediaFolder: ...
+
+
+class Mapper(Protocol):
+    """What joins a mirror to the learner's cards. Turns and benches act for that learner."""
+
+    def waiting(self, mirror: Mirror, turn: Turn) -> bool:
+        """Whether the chat has changes for the mirror. Every sync asks, in a read."""
+
+    async def send(self, bench: Workbench) -> None:
+        """Write the chat's changes into the ready mirror, as a sync or a download starts.
+
+        Each write must leave a sound collection, since a long run is cancelled between two.
+        """
+
+    def finished(self, usn: int, min_usn: int, turn: Turn) -> None:
+        """A sync has ended. Its rows have `usn`, and it had not seen those from `min_usn` on."""
+
+    def replaced(self, turn: Turn) -> None:
+        """An upload or a restore has become the ready mirror, and all its rows are unmapped."""
+
+    def arrived(self, turn: Turn) -> None:
+        """Queue the mapping of the ready mirror's unmapped rows and media."""
+
+    def forget(self, turn: Turn) -> None:
+        """The learner has no mirror any more."""
+
+
+MIRRORS: Port[MirrorStore] = Port("mirrors")
+MAPPERS: Hook[Mapper] = Hook("mappers")

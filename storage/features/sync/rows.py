@@ -1,0 +1,166 @@
+"""The rows of one mirror. Every query goes by an index, so a sync costs what changed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from pydantic_core import from_json
+from sqlalchemy import bindparam, func, select, update
+
+from core.sync.items import ROW_TYPES, Item, config_item, grave, object_item, row_item, tag_item
+from core.sync.rows import AnkiCard, AnkiNote, AnkiReview, Kind, Object
+from storage.db.prepared import Prepared
+from storage.db.sql import Sql, Store, among, conflicting
+from storage.tables.sync import MIRROR, MIRROR_ITEM, UNMAPPED
+
+_ITEM = MIRROR_ITEM.c
+_OF_KIND = (_ITEM.mirror_id == bindparam("mirror"), _ITEM.kind == bindparam("of"))
+_PRESENT = _ITEM.document.is_not(None)
+_LISTED = among(_ITEM.anki_id, "ids")
+_DOCUMENTS = select(_ITEM.anki_id, _ITEM.document).where(*_OF_KIND, _PRESENT)
+_ALL = Prepared(_DOCUMENTS)
+_BY_ID = Prepared(_DOCUMENTS.where(_LISTED))
+_BY_PARENT = Prepared(_DOCUMENTS.where(among(_ITEM.parent, "ids")))
+_SIZES = Prepared(select(_ITEM.anki_id, func.length(_ITEM.document)).where(*_OF_KIND, _LISTED))
+_THIS = MIRROR.c.id == bindparam("mirror")
+_USN = Prepared(select(MIRROR.c.usn).where(_THIS))
+_TOTALS = ("notes", "cards", "reviews", "size", "mod")
+_ADD = Prepared(
+    update(MIRROR)
+    .where(_THIS)
+    .values({name: MIRROR.c[name] + bindparam(f"more_{name}") for name in _TOTALS})
+)
+_KINDS = {row: kind for kind, row in ROW_TYPES.items()}
+
+
+class SqlMirrorRows(Store):
+    """Implements `MirrorRows`."""
+
+    def __init__(self, sql: Sql, mirror_id: int) -> None:
+        super().__init__(sql)
+        self._id = mirror_id
+
+    def notes(self, ids: Collection[int]) -> dict[int, AnkiNote]:
+        return {row[0]: AnkiNote(*row) for row in self._read(_BY_ID, Kind.NOTE, ids)}
+
+    def cards(self, ids: Collection[int]) -> dict[int, AnkiCard]:
+        return {row[0]: AnkiCard(*row) for row in self._read(_BY_ID, Kind.CARD, ids)}
+
+    def reviews(self, ids: Collection[int]) -> dict[int, AnkiReview]:
+        return {row[0]: AnkiReview(*row) for row in self._read(_BY_ID, Kind.REVIEW, ids)}
+
+    def cards_of(self, note_ids: Collection[int]) -> list[AnkiCard]:
+        return sorted(AnkiCard(*row) for row in self._read(_BY_PARENT, Kind.CARD, note_ids))
+
+    def reviews_of(self, card_ids: Collection[int]) -> list[AnkiReview]:
+        return sorted(AnkiReview(*row) for row in self._read(_BY_PARENT, Kind.REVIEW, card_ids))
+
+    def objects(self, kind: Kind, ids: Collection[int] | None = None) -> dict[int, Object]:
+        found = self._all(_ALL, kind) if ids is None else self._all(_BY_ID, kind, ids=list(ids))
+        return {anki_id: from_json(document) for anki_id, document in found}
+
+    def config(self) -> Object:
+        return self.objects(Kind.CONFIG).get(0, {})
+
+    def ids(self, kind: Kind, after: int, limit: int, parent: int | None = None) -> list[int]:
+        later = select(_ITEM.anki_id).where(*_OF_KIND, _PRESENT, _ITEM.anki_id > after)
+        if parent is not None:
+            later = later.where(_ITEM.parent == parent)
+        return [row[0] for row in self._all(later.order_by(_ITEM.anki_id).limit(limit), kind)]
+
+    def buried(self, kind: Kind, ids: Collection[int]) -> set[int]:
+        return {anki_id for anki_id, size in self._sizes(kind, ids).items() if size is None}
+
+    def put(self, rows: Iterable[AnkiNote | AnkiCard | AnkiReview]) -> None:
+        usn, items = self._usn(), []
+        for row in rows:
+            items.append(row_item(_KINDS[type(row)], row, usn))
+            if isinstance(row, AnkiNote):
+                items += [tag_item(name, usn) for name in row.tags.split()]
+        self.write(items, arrived=False)
+
+    def put_objects(self, kind: Kind, objects: Iterable[Object]) -> None:
+        usn = self._usn()
+        self.write([object_item(kind, given, usn) for given in objects], arrived=False)
+
+    def put_config(self, config: Object) -> None:
+        self.write([config_item(config, self._usn())], arrived=False)
+
+    def bury(self, kind: Kind, ids: Collection[int]) -> None:
+        usn, cards = self._usn(), self.cards_of(ids) if kind is Kind.NOTE else ()
+        graves = [grave(Kind.CARD, card.id, usn) for card in cards]
+        self.write([*graves, *(grave(kind, anki_id, usn) for anki_id in ids)], arrived=False)
+
+    def write(self, items: Iterable[Item], *, arrived: bool) -> None:
+        """Store items, and keep the mirror's totals. A change from the chat adds one to `mod`."""
+        by_kind: dict[int, dict[int, Item]] = defaultdict(dict)
+        for item in items:
+            by_kind[item.kind][item.anki_id] = item
+        rows, counts, size = [], Counter[int](), 0
+        for kind, given in by_kind.items():
+            sizes = self._sizes(kind, given)
+            for item in given.values():
+                before = sizes.get(item.anki_id)
+                if before is None or kind not in (Kind.REVIEW, Kind.TAG):
+                    rows.append((self._id, *item, arrived and kind != Kind.TAG))
+                    counts[kind] += (item.document is not None) - (before is not None)
+                    size += len(item.document or "") - (before or 0)
+        if rows:
+            self.sql.run_many(_upsert(self.sql.is_sqlite), _WRITTEN, rows)
+            more = (
+                counts[Kind.NOTE],
+                counts[Kind.CARD],
+                counts[Kind.REVIEW],
+                size,
+                int(not arrived),
+            )
+            totals = {f"more_{name}": value for name, value in zip(_TOTALS, more, strict=True)}
+            self.sql.run(_ADD, mirror=self._id, **totals)
+
+    def unmapped(
+        self, kind: Kind, limit: int, ids: Collection[int] | None = None
+    ) -> dict[int, int]:
+        waiting = select(_ITEM.anki_id, _ITEM.usn).where(*_OF_KIND, UNMAPPED)
+        if ids is not None:
+            waiting = waiting.where(among(_ITEM.anki_id, ids))
+        return dict(self._all(waiting.order_by(_ITEM.anki_id).limit(limit), kind))
+
+    def mark_mapped(self, kind: Kind, usns: Mapping[int, int]) -> None:
+        now = self.unmapped(kind, len(usns), usns)
+        self._mark(kind, [anki_id for anki_id, usn in now.items() if usns[anki_id] == usn], False)
+
+    def mark_unmapped(self, kind: Kind, ids: Collection[int]) -> None:
+        self._mark(kind, ids, True)
+
+    def _mark(self, kind: Kind, ids: Collection[int], unmapped: bool) -> None:
+        marking = update(MIRROR_ITEM).where(*_OF_KIND, _LISTED).values(unmapped=unmapped)
+        self._all(marking, kind, ids=list(ids))
+
+    def _usn(self) -> int:
+        return int(self.sql.scalar(_USN, mirror=self._id))
+
+    def _sizes(self, kind: int, ids: Collection[int]) -> dict[int, int | None]:
+        return dict(self._all(_SIZES, kind, ids=list(ids)))
+
+    def _read(self, statement: Prepared, kind: Kind, ids: Collection[int]) -> list[Any]:
+        return [from_json(row[1]) for row in self._all(statement, kind, ids=list(ids))]
+
+    def _all(self, statement: Any, kind: int, **values: Any) -> Sequence[Any]:
+        return self.sql.all(statement, mirror=self._id, of=int(kind), **values)
+
+
+_WRITTEN = ("mirror_id", *Item._fields, "unmapped")
+
+
+@cache
+def _upsert(is_sqlite: bool) -> Prepared:
+    statement = conflicting(MIRROR_ITEM, is_sqlite)
+    new = statement.excluded
+    changes = {name: new[name] for name in ("parent", "usn", "document")}
+    return Prepared(
+        statement.on_conflict_do_update(
+            index_elements=list(MIRROR_ITEM.primary_key),
+            set_={**changes, "unmapped": _ITEM.unmapped | new.unmapped},
+        )
+    )
