@@ -36,4 +36,4 @@ async def test_extra_cards_come_first_and_pass_the_daily_limit(ada, wanted):
     wanted[0] = Extra(new=[*cards[30:], cards[0], 10**6], reviews=cards[:2])
     assert (await planned(ada)).cards == (cards[0], *cards[30:])
     await ada.send("/review")
-    assert "word 0" in ada.text
+    assert "1 due, 30 new" in ada.text
