@@ -7,7 +7,7 @@ from core.engine.inputs import Input, Pressed, Resumed, Stopped, TimerFired, Typ
 from core.engine.screen import Go, Screen
 from core.engine.text import clip, dim
 from core.engine.turn import Turn
-from core.review import choosing, views
+from core.review import choosing, teaching, views
 from core.review.journal import felt
 from core.review.moves import Moves
 from core.review.presenting import ask, in_hand
@@ -19,6 +19,7 @@ from core.review.states import (
     Correction,
     Disputable,
     Hand,
+    Introducing,
     Judging,
     Overruled,
     Reviewing,
@@ -51,6 +52,8 @@ class Review(Activity[Reviewing]):
         learner = learner_of(turn)
         moves = Moves(turn, learner)
         match state, given:
+            case (_, Pressed("teach")) | (Introducing(), Pressed("learnt" | "known")):
+                return _teaching(state, given, learner, turn)
             case Asking(), Typed(typed, forwarded):
                 typed = choosing.spelt_out(state.hand.face, typed)
                 meant = not forwarded and is_an_attempt(typed, state.hand)
@@ -75,14 +78,9 @@ class Review(Activity[Reviewing]):
                 return Advance(_taken_back(state, name, moves, learner, turn))
             case Summary(), Pressed("continue" | "extra" | "felt"):
                 return _after_the_end(state, given, learner, turn)
-            case Asking() | Judging() | Correcting(), Pressed("stop") | Stopped():
+            case Introducing() | Asking() | Judging() | Correcting(), Pressed("stop") | Stopped():
                 return Advance(summary(turn, learner, state.sitting.quiet()))
-            case _, Pressed("suspend", card_id):
-                _suspend(int(card_id), learner, turn)
-                return _refreshed(_quiet(state), learner, turn)
-            case _, Resumed():
-                return _refreshed(state, learner, turn)
-        return Stay(_toggled(state, given, learner, turn))
+        return _in_any_phase(state, given, learner, turn)
 
 
 class Battle(Review):
@@ -92,6 +90,26 @@ class Battle(Review):
 
 
 REVIEW, BATTLE = Review(), Battle()
+
+
+def _in_any_phase(state: Reviewing, given: Input, learner: Learner, turn: Turn) -> Move[Reviewing]:
+    match given:
+        case Pressed("suspend", card_id):
+            _suspend(int(card_id), learner, turn)
+            return _refreshed(_quiet(state), learner, turn)
+        case Resumed():
+            return _refreshed(state, learner, turn)
+    return Stay(_toggled(state, given, learner, turn))
+
+
+def _teaching(state: Reviewing, given: Input, learner: Learner, turn: Turn) -> Move[Reviewing]:
+    match state, given:
+        case Introducing(), Pressed("learnt"):
+            return Advance(next_card(turn, learner, teaching.introduced(state)))
+        case Introducing(), Pressed("known"):
+            return Advance(Moves(turn, learner).skip_ahead(state))
+    accepted = replace(state, sitting=teaching.accept_offer(turn, state.sitting))
+    return _refreshed(accepted, learner, turn)
 
 
 def _taken_back(
@@ -118,21 +136,24 @@ def _after_the_end(state: Summary, given: Input, learner: Learner, turn: Turn) -
 
 def _refreshed(state: Reviewing, learner: Learner, turn: Turn) -> Move[Reviewing]:
     """Reload the card, which may have been edited or suspended, and restart its timer."""
-    if not isinstance(state, Asking | Judging):
+    if not isinstance(state, Introducing | Asking | Judging):
         return Stay(state)
     if not (cards := in_hand(turn, learner, state.hand)):
         return Advance(next_card(turn, learner, state.sitting.quiet()))
     hand = Hand.of(state.hand.style, cards)
     if isinstance(state, Judging):
         return Stay(replace(state, hand=hand))
-    return Stay(replace(ask(turn, learner, state.sitting, hand), hinted=state.hinted))
+    asked = ask(turn, learner, state.sitting, hand)
+    if isinstance(state, Asking) and isinstance(asked, Asking):
+        return Stay(replace(asked, hinted=state.hinted))
+    return Advance(asked)
 
 
 def _toggled(state: Reviewing, given: Input, learner: Learner, turn: Turn) -> Reviewing:
     match state, given, state.sitting.last:
         case Asking(), Pressed("hint"), _:
             return replace(state, hinted=True)
-        case Judging() | Correcting(), Pressed("more"), _:
+        case Introducing() | Judging() | Correcting(), Pressed("more"), _:
             return replace(state, expanded=True)
         case _, Pressed("accept"), Overruled() as last:
             _accept(last, learner, turn)

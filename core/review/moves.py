@@ -15,6 +15,7 @@ from core.review.states import (
     Correction,
     Disputable,
     Hand,
+    Introducing,
     Judging,
     Overruled,
     Reviewing,
@@ -24,7 +25,14 @@ from core.review.typed import gives_up, graded, quality_of
 from core.review.views.sides import shares_a_screen
 from core.study.cards.store import Studied
 from core.study.people.learners import Learner
-from core.study.scheduling.ratings import Answer, Quality, Rating, RecallStyle, rating_for
+from core.study.scheduling.ratings import (
+    Answer,
+    Confidence,
+    Quality,
+    Rating,
+    RecallStyle,
+    rating_for,
+)
 from core.study.scheduling.scheduler import wait
 
 LONGEST_STORED_MILLIS = 3_600_000
@@ -35,6 +43,15 @@ class Moves:
 
     def __init__(self, turn: Turn, learner: Learner) -> None:
         self._turn, self._learner = turn, learner
+
+    def skip_ahead(self, state: Introducing) -> Reviewing:
+        """Take the learner's word that they know a new card, as for "Instant recall"."""
+        if not (cards := in_hand(self._turn, self._learner, state.hand)):
+            return self._pass_over(state.sitting)
+        millis = self._time_taken(state)
+        answer = Answer(Quality.CORRECT, Rating.EASY, Confidence.INSTANT, millis=millis)
+        sitting = score(self._turn, self._learner, state.sitting, state.hand, cards, answer)
+        return self._next(sitting)
 
     def reveal(self, state: Asking, explanation: str = "") -> Reviewing:
         if not (cards := in_hand(self._turn, self._learner, state.hand)):
@@ -111,7 +128,7 @@ class Moves:
         last = Disputable(answer) if answer.typed else None
         return self._next(replace(state.sitting.quiet(), last=last))
 
-    def take_back(self) -> Asking:
+    def take_back(self) -> Reviewing:
         sitting, style, cards = undo(self._turn, self._learner)
         self._turn.note(dim("↩️ Undone."))
         return ask(self._turn, self._learner, sitting, Hand.of(style, cards))
@@ -139,6 +156,6 @@ class Moves:
         self._turn.note(dim("That card was answered or put away elsewhere, so I moved on."))
         return self._next(sitting.quiet())
 
-    def _time_taken(self, state: Asking) -> int:
+    def _time_taken(self, state: Asking | Introducing) -> int:
         millis = (self._turn.now - state.shown_at) // timedelta(milliseconds=1)
         return min(max(millis, 0), LONGEST_STORED_MILLIS)

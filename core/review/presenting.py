@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 from core.engine.turn import Turn
 from core.review.relating import related
-from core.review.states import Asking, Hand, Sitting
+from core.review.states import Asking, Hand, Introducing, Sitting
 from core.review.store import REVIEWS
 from core.review.styles import choose_style, fitting_styles, styles_are_on
 from core.study.cards.store import CARDS, Studied
@@ -36,7 +36,9 @@ def deal(turn: Turn, learner: Learner, sitting: Sitting, studied: Studied) -> Ha
     return Hand.of(style, [studied])
 
 
-def ask(turn: Turn, learner: Learner, sitting: Sitting, hand: Hand) -> Asking:
+def ask(turn: Turn, learner: Learner, sitting: Sitting, hand: Hand) -> Asking | Introducing:
+    if hand.face.to_teach and hand.face.card_id not in sitting.taught:
+        return Introducing(sitting, hand, turn.now)
     seconds = learner.settings.battle_seconds if sitting.bout else 0
     seconds *= TIME_TO_EXPLAIN if hand.style.self_rated else 1
     if seconds:

@@ -9,6 +9,7 @@ from core.review.combat import Blow, Move, Outcome
 from core.review.heroes import HERO
 from core.review.states import Bout, Change, Checkpoint, Ending, Face, Hand, News, Sitting, Tally
 from core.review.styles import LONGEST_RUN
+from core.review.teaching import with_offer
 from core.study.cards.store import CARDS, Studied
 from core.study.game.ledger import LEDGER, XpKind
 from core.study.game.xp import Earned
@@ -51,6 +52,7 @@ def score(
         tally=_tallied(before, hand.face, answered, answer, recorded),
         last=None,
     )
+    sitting = with_offer(turn, sitting, cards[0], answer)
     blows: tuple[Blow, ...] = ()
     if sitting.bout:
         moves = [Move.of(answer, card.memory) for card in answered]

@@ -9,9 +9,9 @@ from core.review.presenting import ask, deal, still_waits
 from core.review.states import (
     HELD_COUNTED,
     STEPS_COUNTED,
-    Asking,
     Ending,
     Outlook,
+    Reviewing,
     Sitting,
     Summary,
 )
@@ -47,7 +47,7 @@ def following(sitting: Sitting, planned: Plan) -> Sitting:
     return replace(sitting, pool=planned.pool, upcoming=window, beyond=beyond, new=len(planned.new))
 
 
-def next_card(turn: Turn, learner: Learner, sitting: Sitting) -> Asking | Summary:
+def next_card(turn: Turn, learner: Learner, sitting: Sitting) -> Reviewing:
     if sitting.bout is None:
         return _next_in_review(turn, learner, sitting)
     if sitting.bout.ending:
@@ -70,7 +70,7 @@ def summary(turn: Turn, learner: Learner, sitting: Sitting) -> Summary:
     )
 
 
-def _next_in_review(turn: Turn, learner: Learner, sitting: Sitting) -> Asking | Summary:
+def _next_in_review(turn: Turn, learner: Learner, sitting: Sitting) -> Reviewing:
     """Learning cards that are due, then the plan, then learning cards early."""
     # A link may have given the learner another id since the plan was made.
     stale = (learner.id, learner.today(turn.now)) != (sitting.pool.learner_id, sitting.pool.today)
@@ -90,7 +90,7 @@ def _next_in_review(turn: Turn, learner: Learner, sitting: Sitting) -> Asking | 
 
 def _first_of(
     turn: Turn, learner: Learner, sitting: Sitting, order: tuple[int, ...], stepping: set[int]
-) -> Asking | None:
+) -> Reviewing | None:
     upcoming = list(sitting.upcoming)
     for card_id in order:
         if card_id in upcoming:

@@ -33,6 +33,7 @@ class Face:
     phase: Phase
     marks: Marks
     reps: int
+    to_teach: bool = False  # it was never answered, and its deck teaches before testing
 
     @classmethod
     def of(cls, studied: Studied, style: RecallStyle) -> "Face":
@@ -45,6 +46,7 @@ class Face:
             phase=memory.schedule.phase,
             marks=memory.marks,
             reps=memory.schedule.reps,
+            to_teach=bool(card.deck.options.teach) and memory.schedule.phase is Phase.NEW,
         )
 
 
@@ -142,6 +144,15 @@ class Overruled:
 
 
 @dataclass(frozen=True, slots=True)
+class TeachingOffer:
+    """An offer to teach a deck's cards before testing them, made `after` so many answers."""
+
+    deck_id: int
+    deck: str
+    after: int
+
+
+@dataclass(frozen=True, slots=True)
 class Sitting:
     """The state of a review or a battle, apart from the card being asked."""
 
@@ -161,6 +172,8 @@ class Sitting:
     bout: Bout | None = None
     news: News | None = None
     last: Correction | Disputable | Overruled | None = None
+    taught: tuple[int, ...] = ()  # the latest cards that were introduced
+    offer: TeachingOffer | None = None
 
     @property
     def practice(self) -> bool:
@@ -177,6 +190,16 @@ class Sitting:
     def quiet(self) -> "Sitting":
         """The sitting without the result of the last answer."""
         return replace(self, news=None, last=None) if self.news or self.last else self
+
+
+@dataclass(frozen=True, slots=True)
+class Introducing:
+    """A new card is showing with its answer. Nothing is recorded, and no timer runs."""
+
+    sitting: Sitting
+    hand: Hand
+    shown_at: datetime
+    expanded: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -250,4 +273,4 @@ class Checkpoint:
     ending: Ending | None
 
 
-Reviewing = Asking | Judging | Correcting | Summary
+Reviewing = Introducing | Asking | Judging | Correcting | Summary

@@ -1,11 +1,11 @@
 """What battles and styles need from storage, beyond the queue and the cards."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from core.engine.ports import Port
-from core.study.cards.card import Card, Content
-from core.study.scheduling.ratings import Answer
+from core.study.cards.card import Card, Content, DeckOptions
+from core.study.scheduling.ratings import Answer, Rating
 
 
 class Traits(NamedTuple):
@@ -30,6 +30,12 @@ class ReviewStore(Protocol):
         """The words and tags of each of `card_ids` that is in this deck."""
 
     def deck_size(self, deck_id: int, limit: int) -> int: ...
+
+    def first_ratings(self, learner_id: int, deck_id: int, limit: int) -> list[Rating]:
+        """The ratings that the deck's cards got when they were new."""
+
+    def set_options(self, options: Mapping[int, DeckOptions]) -> None:
+        """By deck id. A deck that the learner may not change is passed over."""
 
     def fronts_sharing_back(self, card: Card, typed: str) -> list[str]:
         """Fronts in the card's deck that have the same back.

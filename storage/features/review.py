@@ -1,15 +1,16 @@
 """The reads behind battles and recall styles."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from sqlalchemy import ColumnElement, bindparam, false, func, select
+from sqlalchemy import ColumnElement, bindparam, false, func, select, update
 
 from core.review.store import Traits
-from core.study.cards.card import Card, Content
+from core.study.cards.card import Card, Content, DeckOptions
+from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.ratings import Answer, Confidence, Quality, Rating, RecallStyle
-from storage.db.sql import Store
 from storage.study import rows
-from storage.tables.cards import CARD, NOTE
+from storage.study.rights import GuardedStore
+from storage.tables.cards import CARD, DECK, NOTE
 from storage.tables.memory import REVIEW
 
 _LOOK_BACK = 200
@@ -43,9 +44,16 @@ _TRAITS = (
     )
 )
 _IN_DECK = select(CARD.c.id).where(CARD.c.deck_id == bindparam("deck")).limit(bindparam("limit"))
+_FIRST_RATINGS = (
+    select(REVIEW.c.rating)
+    .join_from(CARD, REVIEW)
+    .where(CARD.c.deck_id == bindparam("deck"), REVIEW.c.learner_id + 0 == bindparam("learner"))
+    .where(REVIEW.c.phase == Phase.NEW.value, REVIEW.c.voided == false())
+    .limit(bindparam("limit"))
+)
 
 
-class SqlReviews(Store):
+class SqlReviews(GuardedStore):
     """Implements `ReviewStore`."""
 
     def latest_right(self, learner_id: int, limit: int) -> list[Answer]:
@@ -64,6 +72,16 @@ class SqlReviews(Store):
 
     def deck_size(self, deck_id: int, limit: int) -> int:
         return len(self.sql.all(_IN_DECK, deck=deck_id, limit=limit))
+
+    def first_ratings(self, learner_id: int, deck_id: int, limit: int) -> list[Rating]:
+        found = self.sql.scalars(_FIRST_RATINGS, learner=learner_id, deck=deck_id, limit=limit)
+        return [Rating(rating) for rating in found]
+
+    def set_options(self, options: Mapping[int, DeckOptions]) -> None:
+        for wanted in set(options.values()):
+            ids = [deck_id for deck_id, theirs in options.items() if theirs == wanted]
+            decks = update(DECK).where(DECK.c.id.in_(ids), self.changeable(DECK))
+            self.sql.run(decks.values(options=rows.OPTIONS.dump(wanted)))
 
     def fronts_sharing_back(self, card: Card, typed: str) -> list[str]:
         key = rows.content_values(card.content)["answer_key"]

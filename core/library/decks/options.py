@@ -81,8 +81,16 @@ _OPTIONS: tuple[Setting[DeckOptions, DeckOptions], ...] = (
         lambda typed, now: replace(now, require_articles=amounts.switch(typed)),
         ("On", "Off"),
     ),
+    Setting(
+        "teach",
+        "Teach before testing",
+        "When it is on, a new card is shown with its answer first, and asked a few cards later.",
+        lambda now: "on" if now.teach else "off",
+        lambda typed, now: replace(now, teach=amounts.switch(typed)),
+        ("On", "Off"),
+    ),
 )
 OPTIONS = {option.name: option for option in _OPTIONS}
 
 # The queue carries a limit down to the subdecks. The others are read from a card's own deck.
-INHERITED = ("retention", "strict", "styles", "articles")
+INHERITED = ("retention", "strict", "styles", "articles", "teach")

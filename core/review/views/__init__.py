@@ -3,15 +3,21 @@
 from typing import assert_never
 
 from core.engine.screen import Screen
-from core.review.states import Asking, Correcting, Judging, Reviewing, Summary
-from core.review.views import card, ending
+from core.review.states import Asking, Correcting, Introducing, Judging, Reviewing, Summary
+from core.review.views import card, ending, teaching
 from core.review.views.ending import EXTRA_CARDS
 
 __all__ = ["EXTRA_CARDS", "screen"]
 
 
 def screen(state: Reviewing) -> Screen:
+    return teaching.with_offer(_of_phase(state), state)
+
+
+def _of_phase(state: Reviewing) -> Screen:
     match state:
+        case Introducing():
+            return teaching.introducing(state)
         case Asking():
             return card.asking(state)
         case Judging():

@@ -105,6 +105,7 @@ class DeckOptions:
     styles: bool | None = None  # recall styles; None is on, except in `/review` if `from_anki`
     from_anki: bool = False
     require_articles: bool = False
+    teach: bool | None = None  # show new cards before asking them; None is off, and not yet offered
 
 
 @dataclass(frozen=True, slots=True)
