@@ -52,7 +52,7 @@ def read_collection(path: Path) -> Collection:
         database.execute("PRAGMA trusted_schema = OFF")
         _check(database)
         created, config, note_types, decks, presets = _settings(database)
-        calendar, first_day = _days(created, config)
+        calendar, first_day = days_of(created, config)
         return Collection(
             calendar=calendar,
             first_day=first_day,
@@ -101,15 +101,21 @@ def _by_id(documents: list[Json]) -> dict[int, Json]:
     return {int(item["id"]): item | {"id": int(item["id"])} for item in documents}
 
 
-def _days(created: int, config: Json) -> tuple[Calendar, date]:
-    """The collection's calendar and first day. Anki's offsets are minutes west of UTC."""
+def days_of(created: int, config: Json) -> tuple[Calendar, date]:
+    """The collection's calendar and first day. Anki's offsets are minutes west of UTC.
+
+    A whole collection has a `rollover`, and beside it the device's offset unless that is 0.
+    An exported deck has neither, and at most says where its collection was created.
+    """
+    config = {key: value for key, value in config.items() if value is not None}
     rollover = int(config.get("rollover", DEFAULT_ROLLOVER)) % 24
-    west = config.get("creationOffset")
-    if west is None:
+    west = config.get("localOffset", 0 if "rollover" in config else None)
+    west_then = config.get("creationOffset", west)
+    if west_then is None:
         # Older collections name no zone, but were created at the rollover hour in it.
-        west = (created // 60 - rollover * 60 + 13 * 60) % _DAY_MINUTES - 13 * 60
-    first_day = datetime.fromtimestamp(created - west * 60, UTC).date()
-    west = int(config.get("localOffset") or west)
+        west_then = (created // 60 - rollover * 60 + 13 * 60) % _DAY_MINUTES - 13 * 60
+    first_day = datetime.fromtimestamp(created - west_then * 60, UTC).date()
+    west = int(west_then if west is None else west)
     hours, minutes = divmod(abs(west) % _DAY_MINUTES, 60)
     return Calendar(f"UTC{'-' if west > 0 else '+'}{hours:02}:{minutes:02}", rollover), first_day
 

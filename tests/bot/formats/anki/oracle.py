@@ -73,7 +73,9 @@ class Anki:
         return {(card.note().guid, card.ord): card for card in cards}
 
     def today(self):
-        return (datetime.fromtimestamp(self.col.sched.day_cutoff, UTC) - timedelta(1)).date()
+        """By this machine's zone, as Anki counts it."""
+        cutoff = datetime.fromtimestamp(self.col.sched.day_cutoff, UTC).astimezone()
+        return cutoff.date() - timedelta(1)
 
     def due_day(self, card):
         return self.today() + timedelta(card.due - self.col.sched.today)

@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from bot.formats.anki import collection
+from bot.formats.anki.collection import days_of
 from bot.formats.anki.protobuf import Message
 from core.engine.errors import Refusal
 from core.engine.screen import MediaKind
@@ -15,6 +16,7 @@ from core.study.cards.card import CardKind, DeckOptions
 from core.study.scheduling.fsrs_state import Phase, Schedule
 from core.study.scheduling.ratings import Rating
 from core.study.scheduling.scheduler import Policy
+from core.study.time.study_days import Calendar
 from tests.bot.formats.anki.oracle import MP3, PNG, cards_of, read, write
 
 DAY = 86_400_000
@@ -144,6 +146,23 @@ def test_due_days_count_from_the_day_that_the_collection_began_where_it_was(anki
     script = f"UPDATE col SET crt={four_in_auckland}, conf='{json.dumps(config)}';"
     card = only_card(altered(anki.export(legacy=True), script + "UPDATE cards SET due=5"))
     assert card.schedule.due_day == date(2020, 1, 15)
+
+
+@pytest.mark.parametrize(
+    ("offsets", "first_day", "zone"),
+    [
+        ({"creationOffset": -780, "localOffset": 300}, 10, "UTC-05:00"),
+        ({"creationOffset": -780, "localOffset": 0}, 10, "UTC+00:00"),
+        ({"creationOffset": -780}, 10, "UTC+00:00"),
+        ({"localOffset": -780}, 10, "UTC+13:00"),
+        ({"localOffset": 300}, 9, "UTC-05:00"),
+        ({}, 9, "UTC+00:00"),
+    ],
+)
+def test_a_whole_collection_that_names_no_offset_is_in_utc(offsets, first_day, zone):
+    four_in_auckland = int(datetime(2020, 1, 9, 15, tzinfo=UTC).timestamp())
+    found = days_of(four_in_auckland, {"rollover": 5, **offsets})
+    assert found == (Calendar(zone, 5), date(2020, 1, first_day))
 
 
 def test_ankis_memory_state_is_kept(anki):
