@@ -38,6 +38,7 @@ MODULES = {
     "core.exams.replies": "core.exams.model_replies",
     "core.exams.setting": "core.exams.model_paper",
     "core.groups.carrying": "core.groups.copying",
+    "core.groups.lessons": "core.study.cards.lessons",
     "core.groups.marking": "core.groups.scoring",
     "core.groups.rounds.disguises": "core.retired.options",
     "core.groups.rounds.options": "core.study.options.cards",

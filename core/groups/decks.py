@@ -7,8 +7,8 @@ from typing import NamedTuple, Protocol
 
 from core.engine.ports import Port
 from core.engine.turn import Turn
-from core.groups.lessons import Lesson, Placed, lessons_of
 from core.study.cards.card import SUBDECK, Deck, Owner
+from core.study.cards.lessons import Lesson, Placed, lessons_of
 from core.study.cards.store import DECKS
 
 

@@ -17,8 +17,8 @@ from sqlalchemy import (
 )
 
 from core.groups.decks import HeldLesson
-from core.groups.lessons import Lesson, Placed
 from core.study.cards.card import SUBDECK, Deck
+from core.study.cards.lessons import Lesson, Placed
 from core.study.scheduling.fsrs_state import Phase
 from storage.db.prepared import Prepared
 from storage.db.sql import among

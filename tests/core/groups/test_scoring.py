@@ -2,10 +2,10 @@ from datetime import date, timedelta
 
 import pytest
 
-from core.groups.lessons import Placed, lessons_of
 from core.groups.scoring import STAKES, Certainty, Marked, calibration, review_for
 from core.groups.weeks import Effort, raid_of, weekly_points
 from core.study.cards.card import Deck, Owner
+from core.study.cards.lessons import Placed, lessons_of
 from core.study.grading import Verdict
 from core.study.scheduling.ratings import Rating
 
