@@ -6,10 +6,13 @@ from bot.settings import Section, Settings, load
 from bot.work.sandbox import isolated
 from core.engine.registry import Feature
 from core.exams import commands
+from core.exams.hosting.store import HOSTING
 from core.exams.jobs import Workshop
 from core.exams.packing import Budget
 from core.exams.store import EXAMS
+from core.study.people.exams import GROUP_EXAMS
 from storage.features.exams import SqlExams
+from storage.features.group_exams import SqlGroupExams
 
 MIN_PACK = 200
 
@@ -27,4 +30,10 @@ class PackSettings(Section):
 
 def wire(_settings: Settings) -> Feature:
     workshop = Workshop(load(PackSettings).budget, isolated)
-    return (*commands.FEATURE, *workshop.runners, EXAMS.provided_by(SqlExams))
+    return (
+        *commands.FEATURE,
+        *workshop.runners,
+        EXAMS.provided_by(SqlExams),
+        GROUP_EXAMS.provided_by(SqlGroupExams),
+        HOSTING.provided_by(SqlGroupExams),
+    )

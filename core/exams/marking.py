@@ -33,6 +33,7 @@ class Marker(StrEnum):
     MODEL = "model"
     SELF = "self"
     DISPUTE = "dispute"  # the learner, in place of the model
+    HOST = "host"  # of a group's exam, and final
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,11 +43,12 @@ class Mark:
     verdict: Verdict
     by: Marker
     feedback: str = ""
+    overruled: Verdict | None = None  # the model's verdict, which a group counts in a dispute
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """What a learner has done about one question. A flagged question is left out of the score."""
+    """What a learner has done about one question. A flag leaves it out of their own score."""
 
     text: str = ""
     mark: Mark | None = None

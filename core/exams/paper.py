@@ -46,6 +46,7 @@ class Material:
     chapter: Chapter
     language: str = ""
     outline: Outline | None = None
+    withheld: tuple["Question", ...] = ()  # not to be asked, as they are in a group's open exam
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +82,15 @@ class Question:
     concepts: tuple[Topic, ...] = ()
     by_authors: bool = False  # one of the book's own review questions, with its own key
     by_model: bool = False  # a small model worded it, and the key is still the book's
+    left_out: bool = False  # of a group's results, by a host
+
+    def repeats(self, other: "Question") -> bool:
+        """Whether it asks the same, even if reworded or turned round."""
+        if self.prompt.casefold() == other.prompt.casefold():
+            return True
+        ours, theirs = ({item.text for item in one.evidence} for one in (self, other))
+        same_key = self.answer.casefold() == other.answer.casefold()
+        return bool(ours & theirs) and (same_key or ours == theirs)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +102,9 @@ class Paper:
     questions: tuple[Question, ...]
     practice: bool  # made with no model, so its written answers are self-marked
     mode: Mode = Mode.PAPER  # how a model wrote it, if one did
+    deck: str = ""  # the cards that a group's paper draws on, in place of sources
+    name: str = ""  # what a host has called it
+    keys_wait: bool = False  # members see no key or mark until a group's deadline
 
     @property
     def is_self_marked(self) -> bool:

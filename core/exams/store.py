@@ -11,6 +11,7 @@ from core.exams.blueprint import Section
 from core.exams.marking import Answer, Score
 from core.exams.paper import Paper, Question
 from core.study.cards.card import Owner
+from core.study.people.exams import Result
 
 
 class Stage(StrEnum):
@@ -80,6 +81,7 @@ class Tally:
     paper: Paper
     sitters: int
     scores: tuple[Score, ...]
+    results: tuple[Result, ...] = ()  # the same, with what is self-marked or unchecked
 
 
 class ExamStore(Protocol):

@@ -19,6 +19,11 @@ def name_of(paper: Paper) -> str:
     return " · ".join(filter(None, (paper.title, difficulty, PRACTICE * paper.practice)))
 
 
+def title_of(paper: Paper) -> str:
+    """What a group's paper is called, such as "Quiz on Rivers, ch. 1, 3"."""
+    return paper.name or f"{paper.title} on {coverage(paper)}"
+
+
 def authorship(paper: Paper) -> str:
     """Who wrote the questions of a paper set in question mode. For any other it is empty."""
     if paper.mode is not Mode.QUESTION:
@@ -35,8 +40,8 @@ def authorship(paper: Paper) -> str:
 
 
 def coverage(paper: Paper) -> str:
-    """The chapters that a paper covers, such as "Rivers, ch. 1, 3"."""
-    return "; ".join(
+    """The chapters that a paper covers, such as "Rivers, ch. 1, 3", or its deck."""
+    return clip(paper.deck, 60) or "; ".join(
         f"{clip(reading, 40)}, ch. {', '.join(str(source.number) for source in sources)}"
         for reading, sources in groupby(paper.sources, lambda source: source.reading)
     )

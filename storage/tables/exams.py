@@ -8,7 +8,7 @@ from storage.db.columns import NEVER_REUSE_IDS, part_of, refers_to, serial, tabl
 
 
 class PaperRow(SQLModel, table=True):
-    """A learner's paper, or a group's, which has a code and a deadline."""
+    """A learner's paper, or a group's, which has a code and a deadline once it is posted."""
 
     __tablename__ = "paper"
     __table_args__ = NEVER_REUSE_IDS
@@ -43,6 +43,7 @@ class SittingRow(SQLModel, table=True):
     stage: str
     started_at: datetime
     submitted_at: datetime | None = None
+    deadline: datetime | None = None  # extra time on a group's paper
 
 
 class AnswerRow(SQLModel, table=True):
@@ -57,6 +58,7 @@ class AnswerRow(SQLModel, table=True):
     marker: str
     feedback: str
     flagged: bool
+    overruled: str | None = None  # the model's verdict, while the learner disputes it
 
 
 PAPER = table_of(PaperRow)

@@ -18,6 +18,7 @@ from core.groups.roster import span_text
 from core.groups.rounds.request import read_questions, read_seconds, read_selection
 from core.groups.schedule import arm_all
 from core.study.cards.selection import take_filters
+from core.study.people.groups import AFTER_ZONE_CHANGE
 from core.study.time.zones import ADVICE, read_zone, zone_label
 
 _Setting: TypeAlias = Setting[Visit, None]
@@ -82,6 +83,8 @@ def _deck_choices(visit: Visit) -> Choices:
 def _set_zone(value: str, visit: Visit) -> None:
     _set_rules(visit, zone=read_zone(value, visit.turn.now))
     arm_all(visit.group.id, visit.turn)
+    for tell in visit.turn.all(AFTER_ZONE_CHANGE):
+        tell(visit.group.id, visit.turn)
 
 
 def _choose_channels(visit: Visit, chosen: bool) -> None:

@@ -34,6 +34,7 @@ class Group:
     title: str
     host_role: str = ""
     kind: GroupKind = GroupKind.CLUB
+    zone: str = "UTC"
 
     @property
     def is_class(self) -> bool:
@@ -69,6 +70,7 @@ GROUPS: Port[GroupStore] = Port("groups")
 GROUP_BUTTONS: Hook[Button] = Hook("buttons on a group's home")
 # Given the id of a group that may have decks or cards which its members lack.
 AFTER_NEW_DECKS: Hook[Callable[[int, Turn], None]] = Hook("after a group's new decks")
+AFTER_ZONE_CHANGE: Hook[Callable[[int, Turn], None]] = Hook("after a group's new time zone")
 
 
 def group_here(turn: Turn) -> Group:

@@ -13,7 +13,7 @@ from storage.tables.cards import DECK, ENROLMENT
 from storage.tables.groups import CHANNEL, GROUP, MEMBER
 from storage.tables.people import ACCOUNT, LEARNER
 
-_GROUP_RULES = Codec(GroupRules, terse=True)
+GROUP_RULES = Codec(GroupRules, terse=True)
 _CHANNEL_RULES = Codec(ChannelRules, terse=True)
 
 # `+ ""` keeps the planner on the learner's index, and off that of all the platform's accounts.
@@ -43,10 +43,10 @@ class SqlRoster(Store):
 
     def rules(self, group_id: int) -> GroupRules:
         document = self.sql.scalar(select(GROUP.c.rules).where(GROUP.c.id == group_id))
-        return _GROUP_RULES.load(document or "{}")
+        return GROUP_RULES.load(document or "{}")
 
     def set_rules(self, group_id: int, rules: GroupRules) -> None:
-        self._change(group_id, rules=_GROUP_RULES.dump(rules))
+        self._change(group_id, rules=GROUP_RULES.dump(rules))
 
     def set_host_role(self, group_id: int, role: str) -> None:
         self._change(group_id, host_role=role)

@@ -25,6 +25,7 @@ def upgrade() -> None:
     _add_feed_listings()
     _add_chapter_media()
     _add_renderings()
+    _add_exam_hosting()
     _add_sync()
     _add_classes()
 
@@ -92,6 +93,11 @@ def _add_feed_listings() -> None:
     op.add_column("outline", sa.Column("listing", sa.String(), nullable=False, server_default=""))
     with op.batch_alter_table("outline") as outline:
         outline.alter_column("listing", server_default=None)
+
+
+def _add_exam_hosting() -> None:
+    op.add_column("exam_sitting", sa.Column("deadline", sa.DateTime(timezone=True)))
+    op.add_column("exam_answer", sa.Column("overruled", sa.String()))
 
 
 def _add_renderings() -> None:
