@@ -1,7 +1,7 @@
 """Cards, and each learner's memory and reviews of them."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 
 from sqlalchemy import Executable, and_, bindparam, exists, func, or_, select, update
@@ -10,8 +10,9 @@ from core.study.cards.card import Card, Content, DeckOptions, Owner
 from core.study.cards.drafts import NoteDraft
 from core.study.cards.store import Studied
 from core.study.scheduling.memory import Memory, Review
+from core.study.scheduling.queue import Line
 from storage.db.prepared import Prepared
-from storage.db.sql import Sql
+from storage.db.sql import Sql, among
 from storage.study import rows
 from storage.study.decks import LIVE, SqlDecks, hand_out
 from storage.study.neighbours import neighbours
@@ -19,6 +20,11 @@ from storage.study.rights import GuardedStore
 from storage.tables.cards import CARD, DECK, ENROLMENT, NOTE, NOTE_MEDIA
 from storage.tables.groups import HELD_CARD, MEMBER
 from storage.tables.memory import MEMORY, REVIEW
+
+# Places among new cards, ahead of all that `next_position` gives. Equals are in the order of ids.
+FIRST, SECOND = 0, 1
+JUST_NOW = timedelta(hours=12)
+LONG_LIST = 20
 
 _MINE = and_(MEMORY.c.card_id == bindparam("card"), MEMORY.c.learner_id == bindparam("learner"))
 _STATE = [column for column in MEMORY.c if not column.foreign_keys]
@@ -83,6 +89,15 @@ class SqlCards(GuardedStore):
         ]
         sql.insert_all(MEMORY, memories)
         return card_ids
+
+    def put_first(self, learner_id: int, card_ids: Sequence[int], now: datetime) -> None:
+        new = update(MEMORY).where(MEMORY.c.line == Line.NEW.value)
+        earlier = exists().where(NOTE.c.id == MEMORY.c.note_id, NOTE.c.created_at < now - JUST_NOW)
+        older = new.where(MEMORY.c.learner_id == learner_id, MEMORY.c.rank == FIRST, earlier)
+        self.sql.run(older.values(position=SECOND, rank=SECOND))
+        place = FIRST if len(card_ids) <= LONG_LIST else SECOND
+        these = new.where(MEMORY.c.learner_id + 0 == learner_id, among(MEMORY.c.card_id, card_ids))
+        self.sql.run(these.values(position=place, rank=place))
 
     def studied(self, learner_id: int, card_id: int) -> Studied | None:
         row = self.sql.first(_STUDIED, learner=learner_id, card=card_id)

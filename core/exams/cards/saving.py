@@ -45,7 +45,9 @@ def keep(drafts: Sequence[Draft], deck: str, sources: Sequence[Source], turn: Tu
     notes = {note.guid: note for note in made}
     known = turn.use(EXAMS).known_notes(turn.learner_id, list(notes))
     new = [note for guid, note in notes.items() if guid not in known]
-    return len(turn.use(CARDS).add(Owner(turn.learner_id), new, turn.now))
+    card_ids = turn.use(CARDS).add(Owner(turn.learner_id), new, turn.now)
+    turn.use(CARDS).put_first(turn.learner_id, card_ids, turn.now)
+    return len(card_ids)
 
 
 def _origin(draft: Draft, sources: Sequence[Source], shelved: Collection[str]) -> Origin | None:

@@ -124,6 +124,7 @@ def _store(typing: Typing, deck_name: str, turn: Turn) -> Added:
         for note in notes
     ]
     card_ids = turn.use(CARDS).add(deck.owner, drafts, turn.now)
+    turn.use(CARDS).put_first(turn.learner_id, card_ids, turn.now)
     cards = dict(zip(card_ids, (one for note in notes for one in note.values()), strict=True))
     return Added(
         deck.name,

@@ -46,6 +46,12 @@ class CardStore(Protocol):
     def add(self, owner: Owner, notes: Sequence[NoteDraft], now: datetime) -> list[int]:
         """Store new cards for their owner, or for all who are enrolled, and give their ids."""
 
+    def put_first(self, learner_id: int, card_ids: Sequence[int], now: datetime) -> None:
+        """Move new cards that the learner has just written ahead of their other new cards.
+
+        Those of one day keep their order. A long list goes behind them, as a backlog of its own.
+        """
+
     def studied(self, learner_id: int, card_id: int) -> Studied | None:
         """A card with the learner's memory of it, or None if deleted or hidden.
 

@@ -103,7 +103,8 @@ class SqlCare(GuardedStore):
             CARD, **rows.card_values(draft, card.note_id, card.deck.id, position)
         )
         ids = {"card_id": card_id, "deck_id": card.deck.id, "note_id": card.note_id}
-        memory = rows.memory_values(Memory(position=position))
+        front = self.memories(learner_id, [card.id]).get(card.id)
+        memory = rows.memory_values(Memory(position=front.position if front else position))
         self.sql.upsert(MEMORY, learner_id=learner_id, **ids, **memory)
         return card_id
 

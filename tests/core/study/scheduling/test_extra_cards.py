@@ -37,3 +37,15 @@ async def test_extra_cards_come_first_and_pass_the_daily_limit(ada, wanted):
     assert (await planned(ada)).cards == (cards[0], *cards[30:])
     await ada.send("/review")
     assert "1 due, 30 new" in ada.text
+
+
+async def test_a_card_that_was_just_added_comes_before_every_backlog(world, ada):
+    backlog = await ada.has_cards(words(60))
+    await ada.send("/add " + "\n".join(f"long {n} | list {n}" for n in range(25)))
+    await ada.send("/add Peru | Lima")
+    await ada.send("/add Chile | Santiago")
+    listed, peru, chile = backlog[-1] + 1, backlog[-1] + 26, backlog[-1] + 27
+    assert (await planned(ada)).new[:4] == (peru, chile, backlog[0], listed)
+    await world.wait(days=1)
+    await ada.send("/add Cuba | Havana")
+    assert (await planned(ada)).new[0] == chile + 1
