@@ -47,6 +47,8 @@ class Administering(Activity[State]):
                 return Advance(Reading(MEASURE.result(given)))
             case Measuring(), JobFailed(_, reason):
                 return Leave(state, not_loaded(reason, Go("admin")))
+            case Reading(), Pressed("turn", number):
+                return Advance(replace(state, number=int(number)))
             case Reading(report), Pressed("page", page):
                 return Advance(Reading(report, Page(page)))
             case Ruling(rule), Pressed("access", access):

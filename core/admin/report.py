@@ -11,8 +11,8 @@ from core.engine.work import Job, Lane, Workbench
 from core.study.cards.card import Owner
 from core.study.model.token_caps import ALLOWANCE, USAGE, month_start
 
-MOST_LISTED = 10
-MOST_RULES = 20
+MOST_LISTED = 40
+MOST_RULES = 200
 _RECENT = timedelta(days=7)
 
 

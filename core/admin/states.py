@@ -34,6 +34,7 @@ class Reading:
 
     report: Report
     page: Page = Page.OVERVIEW
+    number: int = 0  # of the page within a long list
 
 
 @dataclass(frozen=True, slots=True)

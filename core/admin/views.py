@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from core.admin.policy import Access, Rule, size_of
 from core.admin.report import MOST_LISTED, MOST_RULES, Report, Use
 from core.admin.states import Measuring, Page, Quota, Reading, Ruling, SettingQuota, State
+from core.dialogs.paging import Paging, page_of, picker
+from core.dialogs.piped import with_released_options
 from core.dialogs.settings import setting_screen
 from core.dialogs.waiting import working
-from core.engine.screen import HOME, Look, Screen, Select, act, go, row, rows
+from core.engine.screen import HOME, MAX_CHOICES, Act, Button, Look, Screen, act, go, row
 from core.engine.text import Text, bold, clip, code, count, dim, lines, paragraphs, text
 
 _OVERVIEW = go("Overview", "admin")
@@ -20,12 +22,12 @@ def view(state: State) -> Screen:
     match state:
         case Measuring():
             return working("Adding up")
-        case Reading(report, Page.LEARNERS):
-            return _uses("Learners", report.learners, report.learner_count)
-        case Reading(report, Page.GROUPS):
-            return _uses("Groups", report.groups, report.group_count)
-        case Reading(report, Page.RULES):
-            return _rules(report.rules)
+        case Reading(report, Page.LEARNERS, number):
+            return _uses("Learners", report.learners, report.learner_count, number)
+        case Reading(report, Page.GROUPS, number):
+            return _uses("Groups", report.groups, report.group_count, number)
+        case Reading(report, Page.RULES, number):
+            return _rules(report.rules, number)
         case Reading(report):
             return _overview(report)
         case Ruling():
@@ -55,7 +57,8 @@ def _overview(report: Report) -> Screen:
     return Screen(body, (row(*pages), row(HOME)))
 
 
-def _uses(title: str, uses: Sequence[Use], total: int) -> Screen:
+def _uses(title: str, uses: Sequence[Use], total: int, page: int) -> Screen:
+    shown, paging = page_of(uses, page)
     cut = f"The top {MOST_LISTED} by disk and by tokens, of {total:,}." if len(uses) < total else ""
     body = paragraphs(
         text(bold(title), dim(" · disk, and tokens this month")),
@@ -64,23 +67,30 @@ def _uses(title: str, uses: Sequence[Use], total: int) -> Screen:
                 text(bold(clip(use.name, 30)), " " if use.name else "", code(use.subject)),
                 f"{size_of(use.size)} · {count(use.tokens, 'token')}",
             )
-            for use in uses
+            for use in shown
         ),
         dim(cut) if uses else "None yet.",
     )
     options = tuple(go(clip(use.name, 24) or use.subject, "admin", use.subject) for use in uses)
-    return Screen(body, rows(Select("Choose one", options), _BACK))
+    return _listing(body, options, paging)
 
 
-def _rules(rules: Sequence[Rule]) -> Screen:
+def _listing(body: Text, options: Sequence[Button], paging: Paging) -> Screen:
+    turns = paging.buttons_to(lambda number: Act(f"turn:{number}"))
+    screen = picker(body, paging.cut(options), paging, _BACK, turns=turns)
+    return with_released_options(screen, paging, options[:MAX_CHOICES])
+
+
+def _rules(rules: Sequence[Rule], page: int) -> Screen:
+    shown, paging = page_of(rules, page)
     body = paragraphs(
         bold("Rules"),
-        lines(*(text(code(rule.subject), f" {_summary(rule)}") for rule in rules))
+        lines(*(text(code(rule.subject), f" {_summary(rule)}") for rule in shown))
         or "Nobody has been admitted, blocked or given a quota here.",
         dim(f"These are the latest {MOST_RULES}.") if len(rules) == MOST_RULES else None,
     )
     options = tuple(go(rule.subject, "admin", rule.subject) for rule in rules)
-    return Screen(body, rows(Select("Choose one", options), _BACK))
+    return _listing(body, options, paging)
 
 
 def _summary(rule: Rule) -> str:

@@ -9,7 +9,7 @@ from core.engine.errors import Refusal
 from core.engine.gateway import Argument
 from core.engine.inputs import Input, Pressed, Typed
 from core.engine.registry import Feature
-from core.engine.screen import MAX_CHOICES, Screen, go
+from core.engine.screen import Screen, go
 from core.engine.text import clip
 from core.engine.turn import Turn
 from core.library.ownership import hosted_groups, may_change, require_change
@@ -80,6 +80,8 @@ class Library(Activity[Browsing]):
                 return Leave(state, ARRANGE.begin(opening(opened.spine.reading, turn)))
             case Managing(opened), Pressed("gather"):
                 return Advance(_gathering((opened.spine.reading,), 0, turn))
+            case Sharing(opened), Pressed("page", page):
+                return Advance(Sharing(opened, int(page)))
             case Gathering(chosen) | Binding(chosen), Pressed("page", page):
                 return Advance(_gathering(chosen, int(page), turn))
             case Gathering(chosen, _, paging), Pressed("pick", reading_id):
@@ -129,7 +131,7 @@ def _opened(reading: Reading, turn: Turn) -> Opened:
         tuple(offer(reading.id) for offer in turn.all(READING_BUTTONS)),
         may_change(reading.owner, turn),
         current if current.timed else None,
-        tuple((group.id, group.title) for group in groups[:MAX_CHOICES]),
+        tuple((group.id, group.title) for group in groups),
     )
 
 

@@ -64,6 +64,7 @@ class Sharing:
     """Waiting for a group."""
 
     opened: Opened
+    page: int = 0
 
 
 @dataclass(frozen=True, slots=True)

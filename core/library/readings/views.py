@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from core.dialogs.confirming import cancel, confirm
-from core.dialogs.paging import picker
-from core.dialogs.piped import with_released_order
-from core.engine.screen import HOME, Ask, Look, Screen, Select, act, go, grid, row
+from core.dialogs.paging import page_of, picker
+from core.dialogs.piped import with_released_options, with_released_order
+from core.engine.screen import HOME, MAX_CHOICES, Ask, Look, Screen, act, go, grid, row
 from core.engine.text import Text, bold, clip, code, count, dim, join, lines, link, paragraphs
 from core.library.readings.states import (
     Binding,
@@ -116,15 +116,16 @@ def _changing(state: Changing) -> Screen:
                 act("Remove link", "unlink") if opened.video and opened.video.video_url else None
             )
             return Screen(body, (row(back, remove),), Ask("Address", "https://…"))
-        case Sharing():
+        case Sharing(_, page):
             body = lines(
                 bold(f"Give “{clip(reading.title, 60)}” to which group?"),
                 "Its members can then read it, and its hosts can rename or delete it.",
             )
-            groups = tuple(
-                act(clip(title, 40) or "Group", f"give:{at}") for at, title in opened.groups
+            groups = [act(clip(title, 40) or "Group", f"give:{at}") for at, title in opened.groups]
+            shown, paging = page_of(groups, page)
+            return with_released_options(
+                picker(body, shown, paging, row(back)), paging, groups[:MAX_CHOICES]
             )
-            return Screen(body, (Select("Group", groups), row(back)))
         case Deleting():
             yes, no = act("Yes, delete", "erase"), cancel(f"open:{reading.id}").renamed_from("Back")
             loss = "This cannot be undone. Cards that were made from it stay."
