@@ -8,7 +8,7 @@ from core.engine.gateway import Argument, Scope
 from core.engine.registry import CHORES, ON_NOTICE, Chore, Feature
 from core.engine.screen import go
 from core.engine.turn import Turn
-from core.groups import copying, greeting, leaving, membership, schedule
+from core.groups import consent, copying, greeting, leaving, membership, schedule
 from core.groups.menu import boards, cards, decks, home, members, settings, timetable
 from core.groups.menu.pages import DRAW_BOARD, GroupMenu, number
 from core.groups.rounds import closing, private_answers, results, starting
@@ -43,7 +43,14 @@ def _share(group_id: str, turn: Turn) -> Destination:
 
 
 def _leave(group_id: str, turn: Turn) -> Destination:
-    return MENU.open(number(group_id), "leave", turn) if group_id else home.my_groups(turn)
+    if not group_id or group_id.startswith("page:"):
+        return home.my_groups(turn, number(group_id.removeprefix("page:")))
+    return MENU.open(number(group_id), "leave", turn)
+
+
+def _agree(args: str, turn: Turn) -> Destination:
+    group_id, _, choice = args.partition(" ")
+    return MENU.open(number(group_id), f"agree {choice}", turn)
 
 
 def _flag(card_id: str, turn: Turn) -> Destination:
@@ -77,6 +84,7 @@ FEATURE: Feature = (
     CommandSpec("recap", results.open_recap),
     CommandSpec("share", _share),
     CommandSpec("leave", _leave),
+    CommandSpec("agree", _agree),
     CommandSpec("flag", _flag),
     CommandSpec("keep", decks.keep_copy),
     MENU,
@@ -89,6 +97,7 @@ FEATURE: Feature = (
     results.COUNT.run_by(results.count_answers),
     results.RECAP,
     results.MORE_RECAPS,
+    consent.ASK,
     copying.CARRY,
     membership.HAND_ROUND,
     membership.ALIGN,
@@ -97,6 +106,7 @@ FEATURE: Feature = (
     AFTER_NEW_DECKS.add(membership.spread),
     AFTER_LINK.add(_after_link),
     HOME_OFFERS.add(decks.offer_copy),
+    HOME_OFFERS.add(consent.offer),
     SETTINGS_BUTTONS.add(go("Groups", "leave")),
     ON_NOTICE.add(schedule.hear),
     ON_NOTICE.add(greeting.hear),

@@ -8,7 +8,7 @@ from core.engine.events import Place
 from core.engine.ports import Port
 from core.engine.text import count
 from core.engine.turn import Turn
-from core.study.people.groups import Group
+from core.study.people.groups import Group, GroupKind
 from core.study.time.clock_times import Timetable
 
 SLOW_SECONDS = 3600
@@ -22,6 +22,7 @@ class GroupRules:
     hosts_start: bool = False  # only hosts may start a round
     chosen_channels: bool = False  # a channel has rounds only once it is opened
     ping_role: str = ""
+    notices: tuple[str, str] | None = None  # the chat and topic of the room for a class's notices
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,8 +97,9 @@ class Member:
     account: str
     host: bool = False
     follows: bool = False  # takes every deck, and not only those that they play or pick
-    hidden: bool = False  # from all standings
+    hidden: bool = False  # from all standings, as everybody is in a class
     pinged: bool = False
+    agreed: bool = False  # that a class's hosts see their work
 
 
 class RosterStore(Protocol):
@@ -111,6 +113,9 @@ class RosterStore(Protocol):
 
     def set_host_role(self, group_id: int, role: str) -> None: ...
 
+    def set_kind(self, group_id: int, kind: GroupKind) -> None:
+        """Also forget who had agreed."""
+
     def channel(self, room: Room) -> Channel: ...
 
     def channels(self, group_id: int) -> list[Channel]: ...
@@ -122,7 +127,9 @@ class RosterStore(Protocol):
     def members(self, group_id: int) -> list[Member]:
         """The group's members, the latest to join first."""
 
-    def change_member(self, group_id: int, learner_id: int, **values: bool | datetime) -> None: ...
+    def change_member(
+        self, group_id: int, learner_id: int, **values: bool | datetime | None
+    ) -> None: ...
 
     def remove_member(self, group_id: int, learner_id: int) -> None:
         """Remove a member. Their memory and reviews stay, and count again if they come back."""

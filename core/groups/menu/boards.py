@@ -95,6 +95,8 @@ def _week(visit: Visit, monday: date) -> tuple[Standing, ...]:
 
 
 def _standings(visit: Visit) -> Page:
+    if visit.group.is_class:
+        return visit.page("A class has no standings: nothing about one member is posted here.")
     monday = monday_of(_today(visit))
     now, before = _week(visit, monday), _week(visit, monday - WEEK)
     winners = ", ".join(clip(standing.name, 32) for standing in before if standing.place == 1)

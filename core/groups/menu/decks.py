@@ -138,7 +138,10 @@ def _offer(visit: Visit, deck_id: str) -> Page:
     return visit.page(
         bold(f"Share “{clip(top.title, 60)}”?"),
         "It becomes the group's deck, with its subdecks, and from then on its hosts edit it. You "
-        "go on studying it with all your history, which nobody else sees.",
+        "go on studying it with all your history, which nobody else sees."
+        if not visit.group.is_class
+        else "It becomes the class's deck, with its subdecks, and from then on its hosts edit it. "
+        "You go on studying it with all your history, which counts as your work in the class.",
         controls=(row(act("Share it", f"give:{top.id}", Look.PRIMARY), back_to("share")),),
     )
 

@@ -1,26 +1,30 @@
 """The group's home, and joining and leaving."""
 
 from core.dialogs.confirming import confirm
+from core.dialogs.paging import page_of, picker
 from core.dialogs.piped import with_released_order
-from core.engine.screen import HOME, MAX_CHOICES, Look, Screen, Select, Tone, act, go, grid, row
-from core.engine.text import Text, bold, clip, count, dim, lines, text
+from core.engine.errors import Refusal
+from core.engine.screen import HOME, Go, Look, Screen, Tone, act, go, grid, row
+from core.engine.text import Text, bold, clip, count, dim, lines, paragraphs, text
 from core.engine.turn import Turn
-from core.groups import copying, membership
+from core.groups import consent, copying, membership
 from core.groups.decks import FLAGS, tops
 from core.groups.leaving import decks_had
 from core.groups.menu.decks import way_out
-from core.groups.menu.pages import Outcome, Page, Route, Visit, Who
+from core.groups.menu.pages import NOT_YOURS, Outcome, Page, Route, Visit, Who
 from core.groups.menu.timetable import next_line
 from core.groups.rounds.starting import ADD_DECK
 from core.groups.weeks import boss_of, monday_of
 from core.study.cards.card import Deck
-from core.study.people.groups import GROUP_BUTTONS, GROUPS, Group, is_here
+from core.study.people.groups import CLASS_BUTTONS, GROUP_BUTTONS, GROUPS, Group, is_here
 from core.study.time.study_days import Calendar
 
 NAMED_DECKS = 3
 
-_JOIN, _LEAVE = go("Join", "group", "join", Look.GOOD), go("Leave", "group", "leave")
-_TAKE_ALL = go("Take every deck", "group", "join")
+# These say what was on offer, since a club's button may be pressed after it has become a class.
+_JOIN = go("Join", "group", "join club", Look.GOOD)
+_TAKE_ALL = go("Take every deck", "group", "join club")
+_LEAVE = go("Leave", "group", "leave")
 
 
 def home(visit: Visit, _value: str) -> Page:
@@ -35,9 +39,13 @@ def home(visit: Visit, _value: str) -> Page:
     inbox = go(f"Flags ({flags})", "group", "flags") if flags else None
     follows = member is not None and member.follows
     join, offer = _JOIN, "Join puts the group's decks into your own reviews."
-    if member and not visit.public:
+    if group.is_class:
+        follows = member is not None and member.agreed
+        join, offer = consent.JOIN_CLASS, f"{offer} {consent.TERMS}"
+    elif member and not visit.public:
         join, offer = _TAKE_ALL, "You get each deck that you play, or take them all, now and later."
-    places = ("Decks", "Schedule", "Settings", "Raid", "Standings", "Agenda")
+    places: tuple[str, ...] = ("Decks", "Schedule", "Settings", "Raid", "Standings", "Agenda")
+    places = tuple(place for place in places if not (group.is_class and place == "Standings"))
     return visit.page(
         lines(bold(f"🏰 {clip(group.title, 60) or 'Study group'}"), dim(count(members, "member"))),
         lines(_decks_line(decks), next_line(visit), f"🐉 This week's raid: {boss_of(monday)}")
@@ -51,6 +59,7 @@ def home(visit: Visit, _value: str) -> Page:
             *grid([go(place, "group", place.lower()) for place in places], 3),
             row(*turn.all(GROUP_BUTTONS), inbox),
             row(
+                *(turn.all(CLASS_BUTTONS) if group.is_class else ()),
                 join if visit.public or not follows else None,
                 _LEAVE if visit.public or member else None,
             ),
@@ -65,9 +74,33 @@ def _decks_line(decks: list[Deck]) -> Text:
     return text(f"📚 {names}", f" and {more} more" if more > 0 else None)
 
 
-def _join(visit: Visit, _value: str) -> Outcome:
-    membership.join(visit.turn, visit.group.id)
-    return visit.done("You are in. The group's decks are now in your /review.", home)
+def _join(visit: Visit, offered: str) -> Outcome:
+    """To join a class is to agree to its terms."""
+    turn, group = visit.turn, visit.group
+    if group.is_class and offered == "club":
+        turn.toast("This group is a class now. Read what its hosts see, and press Join again.")
+        return home(visit, "")
+    membership.join(turn, group.id)
+    if not group.is_class:
+        return visit.done("You are in. The group's decks are now in your /review.", home)
+    visit.roster.change_member(group.id, turn.learner_id, agreed_at=turn.now)
+    return visit.done(f"You are in. {consent.TERMS}", home)
+
+
+def _agree(visit: Visit, choice: str) -> Outcome:
+    """Give or take back consent, or with no choice show how it stands."""
+    turn, group = visit.turn, visit.group
+    if not group.is_class:
+        raise Refusal("That group is a club, so its hosts see nobody's work.")
+    if choice in ("yes", "no"):
+        agreed_at = turn.now if choice == "yes" else None
+        visit.roster.change_member(group.id, turn.learner_id, agreed_at=agreed_at)
+    if (member := visit.member) is None or visit.public:
+        raise Refusal(NOT_YOURS)
+    if not member.agreed:
+        return consent.question(group)
+    body = paragraphs(bold(f"✅ You share your work with {_title(group)}"), consent.TERMS)
+    return Screen(body, (row(go("Stop sharing", "agree", f"{group.id} no"), HOME),))
 
 
 def _leave(visit: Visit, choice: str) -> Outcome:
@@ -93,20 +126,28 @@ def _leave(visit: Visit, choice: str) -> Outcome:
     return visit.page(said, controls=(row(way_out(visit)),))
 
 
-def my_groups(turn: Turn) -> Screen:
+def my_groups(turn: Turn, page: int = 0) -> Screen:
     """The learner's groups, in a private chat, so that they can leave one that they cannot open."""
-    groups = turn.use(GROUPS).of_member(turn.learner_id)[:MAX_CHOICES]
+    groups, paging = page_of(turn.use(GROUPS).of_member(turn.learner_id), page)
     if not groups:
         advice = "You are in no study group. Add me to a group or a server, and send /group there."
         return Screen(text(advice), (row(HOME),))
     listed = (f"• {_title(group)}, on {group.platform.title()}" for group in groups)
     options = tuple(go(_title(group), "leave", str(group.id)) for group in groups)
     body = lines(bold("🏰 Your study groups"), *listed)
-    return Screen(body, (Select("Leave one…", options), row(HOME)))
+    turns = paging.buttons_to(lambda to: Go("leave", f"page:{to}"))
+    return picker(
+        paragraphs(body, "Pick one to leave it."), options, paging, row(HOME), turns=turns
+    )
 
 
 def _title(group: Group) -> str:
     return clip(group.title, 40) or "Study group"
 
 
-ROUTES = {"home": Route(home), "join": Route(_join), "leave": Route(_leave, Who.MEMBER_ANYWHERE)}
+ROUTES = {
+    "home": Route(home),
+    "join": Route(_join),
+    "agree": Route(_agree, Who.MEMBER_ANYWHERE),
+    "leave": Route(_leave, Who.MEMBER_ANYWHERE),
+}

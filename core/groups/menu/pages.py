@@ -210,7 +210,7 @@ def _admit(visit: Visit, who: Who) -> None:
             raise Refusal("That is done in the group itself. Send /group there.")
         return
     if who is Who.ADMIN and not (turn.sender and turn.sender.is_admin):
-        raise Refusal("Only the group's admins name its hosts. Nothing was changed.")
+        raise Refusal("Only the group's admins set its hosts and its kind. Nothing was changed.")
     if who is Who.HOST and not visit.hosts:
         raise Refusal("That is for the group's admins and hosts. Nothing was changed.")
     visit.vouch()

@@ -11,6 +11,7 @@ from core.dialogs.settings import Choices, Setting, setting_screen, settings_scr
 from core.engine.errors import Refusal
 from core.engine.screen import act, row
 from core.engine.text import clip, dim, paragraphs
+from core.groups import consent
 from core.groups.decks import tops
 from core.groups.menu.members import member_named
 from core.groups.menu.pages import BACK, Page, Route, Visit, Who, back_to, number, turns_of
@@ -18,12 +19,12 @@ from core.groups.roster import span_text
 from core.groups.rounds.request import read_questions, read_seconds, read_selection
 from core.groups.schedule import arm_all
 from core.study.cards.selection import take_filters
-from core.study.people.groups import AFTER_ZONE_CHANGE
+from core.study.people.groups import AFTER_ZONE_CHANGE, GroupKind
 from core.study.time.zones import ADVICE, read_zone, zone_label
 
 _Setting: TypeAlias = Setting[Visit, None]
 
-_FOR_ADMINS = ("hosts", "role")
+_FOR_ADMINS = ("hosts", "role", "kind")
 _ROLE = re.compile(r"<@&([0-9]{1,20})>|([0-9]{5,20})")
 
 
@@ -91,6 +92,12 @@ def _choose_channels(visit: Visit, chosen: bool) -> None:
     _set_rules(visit, chosen_channels=chosen)
     if chosen:
         _set_channel(visit, open=True)
+
+
+def _set_kind(visit: Visit, is_class: bool) -> None:
+    consent.set_kind(visit.group, GroupKind.CLASS if is_class else GroupKind.CLUB, visit.turn)
+    if is_class:
+        visit.turn.note("/assign sets work, and /gradebook shows you in private how it is going.")
 
 
 def _hosts(visit: Visit) -> str:
@@ -205,6 +212,15 @@ OF_GROUP = (
         _name_host,
         _host_choices,
         typed=True,
+    ),
+    _either(
+        "kind",
+        "Kind",
+        "In a class, hosts set work and see how each member who agrees does on the class's "
+        "material, and the channel has no standings. In a club, hosts see only totals.",
+        ("Club", "Class"),
+        lambda visit: visit.group.is_class,
+        _set_kind,
     ),
 )
 ROLES = (

@@ -68,8 +68,11 @@ class GroupStore(Protocol):
 GROUPS: Port[GroupStore] = Port("groups")
 
 GROUP_BUTTONS: Hook[Button] = Hook("buttons on a group's home")
+CLASS_BUTTONS: Hook[Button] = Hook("further buttons on a class's home")
 # Given the id of a group that may have decks or cards which its members lack.
 AFTER_NEW_DECKS: Hook[Callable[[int, Turn], None]] = Hook("after a group's new decks")
+# Given the id of a group that has become a class, or a club again.
+AFTER_NEW_KIND: Hook[Callable[[int, Turn], None]] = Hook("after a group's new kind")
 AFTER_ZONE_CHANGE: Hook[Callable[[int, Turn], None]] = Hook("after a group's new time zone")
 
 

@@ -7,7 +7,7 @@ from sqlmodel import SQLModel
 
 from core.engine.documents import Codec
 from core.groups.roster import Channel, ChannelRules, GroupRules, Member, Room
-from core.study.people.groups import Group
+from core.study.people.groups import Group, GroupKind
 from storage.db.sql import AnyRow, Store
 from storage.tables.cards import DECK, ENROLMENT
 from storage.tables.groups import CHANNEL, GROUP, MEMBER
@@ -25,7 +25,11 @@ _MEMBERS = (
         MEMBER.c.learner_id,
         LEARNER.c.name,
         func.coalesce(_ACCOUNT_THERE.scalar_subquery(), ""),
-        *(MEMBER.c[name] for name in ("host", "follows", "hidden", "pinged")),
+        MEMBER.c.host,
+        MEMBER.c.follows,
+        MEMBER.c.hidden | (GROUP.c.kind == GroupKind.CLASS.value),
+        MEMBER.c.pinged,
+        MEMBER.c.agreed_at.is_not(None),
     )
     .join_from(MEMBER, LEARNER)
     .join(GROUP, GROUP.c.id == MEMBER.c.group_id)
@@ -51,6 +55,10 @@ class SqlRoster(Store):
     def set_host_role(self, group_id: int, role: str) -> None:
         self._change(group_id, host_role=role)
 
+    def set_kind(self, group_id: int, kind: GroupKind) -> None:
+        self._change(group_id, kind=kind.value)
+        self.sql.run(update(MEMBER).filter_by(group_id=group_id).values(agreed_at=None))
+
     def channel(self, room: Room) -> Channel:
         row = self.sql.first(select(CHANNEL).filter_by(**room._asdict()))
         return _channel(row) if row else Channel(room)
@@ -71,7 +79,9 @@ class SqlRoster(Store):
     def members(self, group_id: int) -> list[Member]:
         return [Member(*row) for row in self.sql.all(_MEMBERS.where(MEMBER.c.group_id == group_id))]
 
-    def change_member(self, group_id: int, learner_id: int, **values: bool | datetime) -> None:
+    def change_member(
+        self, group_id: int, learner_id: int, **values: bool | datetime | None
+    ) -> None:
         self.sql.run(update(MEMBER).where(_member(group_id, learner_id)).values(values))
 
     def remove_member(self, group_id: int, learner_id: int) -> None:
