@@ -13,15 +13,20 @@ from core.exams import group
 from core.exams.building.flow import BUILDER, exam, group_exam
 from core.exams.building.waiting import WAITING, Commission, generate
 from core.exams.cards.flow import CARD_MAKER, from_text, is_worth_cards, make
+from core.exams.hosting import notice
+from core.exams.hosting.draft import DRAFTING
+from core.exams.hosting.posted import HOSTED_EXAM, host_exam
 from core.exams.jobs import PaperOrder
 from core.exams.passage import PASSAGE, passage_of_card
 from core.exams.singly.ahead import write_ahead
 from core.exams.sitting.flow import SIT, open_sitting
-from core.exams.store import EXAMS, Record
+from core.exams.sitting.terms import with_terms
+from core.exams.store import EXAMS, Record, Stage
 from core.exams.wording import coverage, name_of
 from core.study import hooks
 from core.study.model.token_caps import has_model
-from core.study.people.groups import GROUP_BUTTONS
+from core.study.people.exams import AFTER_EXAM_CHANGE
+from core.study.people.groups import AFTER_ZONE_CHANGE, GROUP_BUTTONS
 from core.study.people.learners import learner_of
 from core.study.readings.store import suggest_readings
 from core.study.time.study_days import Calendar
@@ -71,7 +76,7 @@ def _history(args: str, turn: Turn) -> Destination:
     older = f"The latest {HISTORY_SHOWN} of {count(total, 'paper')}" * (total > HISTORY_SHOWN)
     body = paragraphs(
         lines(bold("📝 History"), dim(older)),
-        *(_record(number, record, calendar) for number, record in records),
+        *(_record(number, record, calendar, turn) for number, record in records),
         lines(paging.label, dim("Tap a number to see the results, retake it or go on.")),
     )
     numbers = tuple(go(str(number), "paper", str(record.sitting_id)) for number, record in records)
@@ -79,8 +84,11 @@ def _history(args: str, turn: Turn) -> Destination:
     return with_released_pager(Screen(body, rows(numbers, turns, back)), paging)
 
 
-def _record(number: int, record: Record, calendar: Calendar) -> Text:
+def _record(number: int, record: Record, calendar: Calendar, turn: Turn) -> Text:
     outcome = f"{record.score} · {record.score.percent}" if record.score else "Unfinished"
+    sitting = record.paper.keys_wait and turn.use(EXAMS).sitting(record.sitting_id, turn.learner_id)
+    if sitting and sitting.stage is Stage.SUBMITTED and with_terms(sitting, turn).keys_wait:
+        outcome = "Handed in"
     day = calendar.local(record.started_at)
     return lines(
         text(bold(f"{number}. {outcome}"), dim(f" · {day.day} {day:%b %Y}")),
@@ -95,7 +103,12 @@ FEATURE: Feature = (
     SIT,
     PASSAGE,
     CARD_MAKER,
-    group.GROUP_EXAM,
+    DRAFTING,
+    HOSTED_EXAM,
+    notice.GROUP_EXAM,
+    notice.REDRAW,
+    AFTER_EXAM_CHANGE.add(notice.redraw),
+    AFTER_ZONE_CHANGE.add(notice.redraw_open),
     CommandSpec(
         "check", _check, "A quick check on one chapter", _READING, suggest=suggest_readings
     ),
@@ -107,7 +120,14 @@ FEATURE: Feature = (
         "Draft cards from a chapter, text or topic",
         (Argument("from", "A reading's title, some text, or a topic"),),
     ),
-    CommandSpec("groupexam", group_exam, "Set one exam for the whole group", scope=Scope.GROUP),
+    CommandSpec(
+        "groupexam",
+        group_exam,
+        "Set one exam for the whole group",
+        (Argument("exam", "As in: chapters 1-3 by friday, or a deck"),),
+        Scope.GROUP,
+    ),
+    CommandSpec("hostexam", host_exam),
     CommandSpec("comprehension", _comprehension),
     CommandSpec("paper", lambda args, turn: open_sitting(number_in(args), turn)),
     CommandSpec("passage", passage_of_card),

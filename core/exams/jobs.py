@@ -15,7 +15,9 @@ from core.exams.blueprint import Options
 from core.exams.cards import drafting
 from core.exams.cards.drafting import Draft
 from core.exams.cards.notes import pasted
-from core.exams.making import blueprint_for, model_paper, practice_paper
+from core.exams.hosting.from_deck import deck_paper
+from core.exams.hosting.store import HOSTING
+from core.exams.making import another_question, blueprint_for, model_paper, practice_paper
 from core.exams.marking import Mark, mark_by_model
 from core.exams.packing import Budget, pack
 from core.exams.paper import Material, Paper, Question, Source
@@ -40,13 +42,16 @@ GONE = "A chapter that you chose has been deleted since. Choose again."
 
 @dataclass(frozen=True, slots=True)
 class PaperOrder:
-    """A request for a paper. With no options it is a quick check."""
+    """A request for a paper. With no options it is a quick check, or one question `instead_of`."""
 
     chapter_ids: tuple[int, ...]
     options: Options | None = None
     group_id: int | None = None
     practice: bool = False
     seed: int = 0
+    cards: str = ""  # with no chapters, a selection of the group's cards
+    instead_of: Question | None = None
+    avoid: tuple[Question, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +113,17 @@ class Workshop:
         )
 
     async def _set_paper(self, order: PaperOrder, bench: Workbench) -> Paper | Setback:
-        materials = await bench.read(lambda turn: _load(order.chapter_ids, order.group_id, turn))
+        if order.group_id and not order.chapter_ids:
+            size = order.options.blueprint.total if order.options else 1
+            avoid = await bench.read(partial(_withheld, order))
+            paper = await deck_paper(order.group_id, order.cards, size, avoid, order.seed, bench)
+            return replace(paper, options=order.options)
+        materials = await bench.read(partial(_materials_for, order))
+        if order.instead_of:
+            materials, earlier = await for_planning(order, materials, bench)
+            return await self._apart(
+                materials, another_question, order.instead_of, materials, order.seed, earlier
+            )
         if order.practice:
             materials, earlier = await for_planning(order, materials, bench)
             return await self._apart(
@@ -141,8 +156,9 @@ class Workshop:
         """Write the learner's next check on a chapter, only so that its replies are kept."""
         with suppress(ModelFailure):  # the check itself will meet it, and say so
             if await bench.read(is_small_model):
-                materials = await bench.read(partial(_load, [chapter_id], None))
-                plan = await self._plan(PaperOrder((chapter_id,)), materials, bench)
+                order = PaperOrder((chapter_id,))
+                materials = await bench.read(partial(_materials_for, order))
+                plan = await self._plan(order, materials, bench)
                 await worded_paper(model_for_work_ahead(bench), None, materials, plan, seed=0)
         return chapter_id
 
@@ -235,6 +251,19 @@ async def for_planning(
 
     pairs = zip(materials, outlines, strict=True)
     return [replace(one, outline=outline) for one, outline in pairs], await bench.read(asked)
+
+
+def _withheld(order: PaperOrder, turn: Turn) -> tuple[Question, ...]:
+    """What a paper may not ask: above all, what is in an open exam of the learner's groups."""
+    group_ids = {order.group_id, *(owner.group_id for owner in owners_of(turn))}
+    return *turn.use(HOSTING).open_questions([*filter(None, group_ids)], turn.now), *order.avoid
+
+
+def _materials_for(order: PaperOrder, turn: Turn) -> list[Material]:
+    withheld = _withheld(order, turn)
+    return [
+        replace(one, withheld=withheld) for one in _load(order.chapter_ids, order.group_id, turn)
+    ]
 
 
 def _load(chapter_ids: Sequence[int], group_id: int | None, turn: Turn) -> list[Material]:

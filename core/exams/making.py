@@ -1,6 +1,7 @@
 """From chosen chapters to a whole paper, with a model or without."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
 from core.engine.errors import Refusal
@@ -11,11 +12,12 @@ from core.exams.blueprint import (
     MIN_CHAPTERS,
     Blueprint,
     Options,
+    Section,
     check_blueprint,
 )
 from core.exams.model_paper import set_questions
 from core.exams.packing import Pack
-from core.exams.paper import Material, Paper, Question, assemble
+from core.exams.paper import Format, Material, Paper, Question, assemble
 from core.exams.planning.plan import plan_paper
 from core.study.model.port import LanguageModel
 from core.study.prose.sentences import length_of
@@ -48,6 +50,23 @@ def practice_paper(
     chance = Random(seed)
     plan = plan_paper(blueprint_for(options, materials), materials, chance, earlier)
     return assemble(options, materials, plan.questions, chance, practice=True)
+
+
+def another_question(
+    old: Question, materials: Sequence[Material], seed: int, earlier: Sequence[Question] = ()
+) -> Paper:
+    """A paper of one question, made by rule, that can take the place of `old`."""
+    chance, counts = Random(seed), (int(section is old.section) for section in Section)
+    recall, interpretation, synthesis = counts
+    written = int(old.format.written and not recall)
+    blueprint = Blueprint(
+        recall, interpretation, synthesis, written, int(old.format is Format.ESSAY)
+    )
+    try:
+        found = plan_paper(blueprint, materials, chance, earlier).questions[0]
+    except Refusal:
+        raise Refusal("These chapters have no other such question. Edit it, or drop it.") from None
+    return assemble(None, materials, [replace(found, section=old.section)], chance, practice=True)
 
 
 async def model_paper(

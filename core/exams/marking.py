@@ -114,6 +114,8 @@ def mark_by_rule(question: Question, answer: str) -> Mark | None:
         return Mark(Verdict.RIGHT if answer == question.answer else Verdict.WRONG, Marker.RULE)
     if not regex.search(r"\w", answer):
         return Mark(Verdict.WRONG, Marker.RULE)
+    if not question.sources and answer.split() == question.answer.split():  # a card's or a host's
+        return Mark(Verdict.RIGHT, Marker.RULE)
     return None
 
 

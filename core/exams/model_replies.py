@@ -140,7 +140,8 @@ class Collected:
                 problems += (describe(error, (part.key, index)) for error in item.errors())
                 continue
             question = _question(part.section, item, self._pack)
-            if faults := list(faults_in(question, self.questions, len(self._pack.data))):
+            taken = (*self.questions, *self._pack.withheld)
+            if faults := list(faults_in(question, taken, len(self._pack.data))):
                 problems += (f"{part.key} question {index + 1} {fault}." for fault in faults)
                 continue
             self._kept[part.key].append(question)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from core.exams.paper import Material, Quotation
+from core.exams.paper import Material, Question, Quotation
 from core.study.model.port import estimate_tokens
 from core.study.prose.languages import language_of
 from core.study.prose.sentences import Sentence, sentences_of
@@ -28,6 +28,7 @@ class Pack:
 
     data: dict[str, str]
     sentences: dict[int, Quotation]
+    withheld: tuple[Question, ...] = ()  # may not be asked, and are not shown
 
     def quotations(self, numbers: Iterable[int], sources: Sequence[int]) -> tuple[Quotation, ...]:
         """The cited sentences, less any that was not shown or is from another source."""
@@ -36,10 +37,7 @@ class Pack:
 
 
 def pack(materials: Sequence[Material], budget: Budget) -> Pack:
-    chapters = [
-        sentences_of(item.chapter, language_of(item.chapter.plain, item.language))
-        for item in materials
-    ]
+    chapters = [_usable(item) for item in materials]
     costs = [[_cost(sentence) for sentence in chapter] for chapter in chapters]
     shares = _shares([min(sum(cost), budget.chapter) for cost in costs], budget.total)
     data, numbered = {}, dict[int, Quotation]()
@@ -53,7 +51,15 @@ def pack(materials: Sequence[Material], budget: Budget) -> Pack:
             lines.append(f"[{len(numbered)}] {' '.join(sentence.text.split())}")
             expected = index + 1
         data[f"source {source + 1}"] = "\n".join(lines)
-    return Pack(data, numbered)
+    return Pack(data, numbered, tuple({one: None for item in materials for one in item.withheld}))
+
+
+def _usable(material: Material) -> Sequence[Sentence]:
+    """Without the sentences that prove a withheld question, unless there are no others."""
+    chapter = material.chapter
+    sentences = sentences_of(chapter, language_of(chapter.plain, material.language))
+    taken = {item.text for question in material.withheld for item in question.evidence}
+    return [sentence for sentence in sentences if sentence.text not in taken] or sentences
 
 
 def _cost(sentence: Sentence) -> int:

@@ -82,6 +82,7 @@ class Question:
     concepts: tuple[Topic, ...] = ()
     by_authors: bool = False  # one of the book's own review questions, with its own key
     by_model: bool = False  # a small model worded it, and the key is still the book's
+    key_by_host: bool = False  # so the text's own words are no longer the answer
     left_out: bool = False  # of a group's results, by a host
 
     def repeats(self, other: "Question") -> bool:
@@ -114,6 +115,12 @@ class Paper:
     @property
     def title(self) -> str:
         return self.options.preset.capitalize() if self.options else "Quick Check"
+
+    @property
+    def minutes(self) -> str:
+        """How long it takes, if that is known: only while it is as its preset made it."""
+        is_whole = self.options and len(self.questions) == self.options.blueprint.total
+        return self.options.minutes if self.options and is_whole and self.sources else ""
 
     def is_open_book(self, section: Section) -> bool:
         if section is Section.SYNTHESIS:

@@ -23,6 +23,18 @@ class Stage(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Terms:
+    """How a member's sitting of a group's exam stands."""
+
+    zone: str
+    is_late: bool  # it was handed in after their deadline, or can no longer be in time
+    keys_at: datetime | None  # until then they see no key or mark
+    in_class: bool
+    is_seen: bool  # by the hosts
+    result: Result | None
+
+
+@dataclass(frozen=True, slots=True)
 class Sitting:
     """One learner's attempt at a paper, with an answer for every question, if only a blank."""
 
@@ -33,7 +45,12 @@ class Sitting:
     answers: tuple[Answer, ...]
     stage: Stage
     group_id: int | None = None
-    deadline: datetime | None = None  # of a group's paper
+    deadline: datetime | None = None  # of a group's paper, with any extra time
+    terms: Terms | None = None  # not stored, since they change with the time
+
+    @property
+    def keys_wait(self) -> bool:
+        return bool(self.terms and self.terms.keys_at)
 
     @property
     def is_check(self) -> bool:

@@ -1,20 +1,19 @@
 """Phrases that several of the screens share."""
 
 from collections.abc import Iterable
-from datetime import datetime
 from itertools import groupby
 
 from core.engine.text import Text, clip, count, dim, lines, quote
-from core.engine.turn import Turn
 from core.exams.paper import Paper, Question, Quotation, Source
 from core.study.model.port import Mode
-from core.study.people.learners import learner_of
 
 PRACTICE = "self-marked practice"
 
 
 def name_of(paper: Paper) -> str:
     """A paper's name, such as "Quiz · challenging · self-marked practice"."""
+    if paper.name:
+        return paper.name
     difficulty = paper.options.difficulty if paper.options else ""
     return " · ".join(filter(None, (paper.title, difficulty, PRACTICE * paper.practice)))
 
@@ -65,9 +64,3 @@ def beyond_the_points(question: Question, source: int) -> list[Quotation]:
 def citation(source: Source, evidence: Iterable[Quotation]) -> Text:
     passage = "\n".join(quotation.text for quotation in evidence)
     return lines(quote(passage) if passage else None, dim(f"📖 {clip(source.title, 60)}"))
-
-
-def local_time(moment: datetime, turn: Turn) -> str:
-    """A moment as text, such as "Tue 12 Jan, 14:00 CET"."""
-    local = learner_of(turn).calendar.local(moment)
-    return f"{local:%a} {local.day} {local:%b, %H:%M %Z}"

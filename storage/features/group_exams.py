@@ -71,7 +71,8 @@ class SqlGroupExams(Store):
     def to_sit(self, learner_id: int, now: datetime) -> list[SetExam]:
         groups = select(MEMBER.c.group_id).where(MEMBER.c.learner_id == learner_id)
         theirs = (SITTING.c.paper_id == PAPER.c.id) & (SITTING.c.learner_id == learner_id)
-        due = _POSTED.add_columns(OWN_DEADLINE.label("due")).outerjoin(SITTING, theirs & IS_FIRST)
+        due = _POSTED.add_columns(OWN_DEADLINE.label("due"))
+        due = due.outerjoin_from(PAPER, SITTING, theirs & IS_FIRST)
         due = due.where(PAPER.c.group_id.in_(groups), _AWAITED, now < OWN_DEADLINE)
         return [_entry(row, row.due) for row in self.sql.all(due.order_by("due", PAPER.c.id))]
 

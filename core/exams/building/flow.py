@@ -8,7 +8,7 @@ from core.dialogs.readings import LABEL, NO_READINGS, chapter_label, named, uplo
 from core.engine.activity import Activity, Advance, Destination, Leave, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, Pressed, Typed
-from core.engine.screen import HOME, Screen, go, row
+from core.engine.screen import HOME, Screen, go, row, rows
 from core.engine.text import bold, clip, paragraphs
 from core.engine.turn import Turn
 from core.exams.blueprint import (
@@ -20,18 +20,23 @@ from core.exams.blueprint import (
     Preset,
 )
 from core.exams.building import views
-from core.exams.building.scope import books_among, chapter_numbers, usable_chapters
+from core.exams.building.scope import books_among, chapters_numbered, usable_chapters
 from core.exams.building.states import (
     Choices,
     ChoosingChapters,
+    ChoosingDeck,
     ChoosingOptions,
     ChoosingPreset,
     ChoosingReading,
     Page,
     State,
 )
-from core.exams.building.waiting import Commission, generate
+from core.exams.building.waiting import Commission, Posting, generate
+from core.exams.building.words import read_exam
 from core.exams.group import hosted_group
+from core.exams.hosting.deadlines import read_deadline
+from core.exams.hosting.from_deck import decks_of_group, read_cards
+from core.exams.hosting.store import HOSTING, Setup
 from core.exams.jobs import PaperOrder
 from core.study.model.token_caps import has_model
 from core.study.readings.store import ChapterEntry, main_matter
@@ -54,6 +59,13 @@ class Builder(Activity[State]):
         match state, given:
             case ChoosingOptions(), Pressed(name, value):
                 return _set_option(state, name, value, turn)
+            case ChoosingOptions(), Typed(typed):
+                due = read_deadline(typed, turn.now, choices.zone)
+                return Advance(replace(state, choices=replace(choices, due=due)))
+            case ChoosingDeck(), Pressed("page" | "deck") | Typed():
+                return Advance(_choose_cards(choices, given, turn))
+            case _, Pressed("source", source):
+                return Stay(ChoosingPreset(replace(choices, from_deck=source == "deck")))
             case ChoosingChapters(), Pressed("tick", key):
                 return Stay(replace(state, choices=_ticked(choices, int(key), turn)))
             case ChoosingChapters(), Typed(typed):
@@ -82,34 +94,60 @@ class Builder(Activity[State]):
 BUILDER = Builder()
 
 
-def exam(args: str, turn: Turn) -> Destination:
-    return _build(args, None, turn)
-
-
 def group_exam(args: str, turn: Turn) -> Destination:
-    return _build(args, hosted_group(turn).id, turn)
+    """Words that name the chapters or cards lead straight to the preview, or ask for a date."""
+    group = hosted_group(turn)
+    has_decks = bool(decks_of_group(group.id, turn))
+    has_chapters = sum(map(len, usable_chapters(group.id, turn).values())) >= MIN_CHAPTERS
+    has_exams = bool(turn.use(HOSTING).papers(group.id, 1))
+    if not (has_decks or has_chapters):
+        screen = _nothing_to_ask(group.id, turn)
+        return replace(
+            screen,
+            rows=rows(row(views.exams_button(group.id) if has_exams else None), *screen.rows),
+        )
+    choices = Choices(
+        Options(),
+        group_id=group.id,
+        zone=group.zone,
+        in_class=group.is_class,
+        keys_wait=group.is_class,
+        from_deck=not has_chapters,
+        has_both=has_decks and has_chapters,
+        has_exams=has_exams,
+    )
+    choices = read_exam(args, choices, turn)
+    if not (choices.chapters or choices.cards):
+        return BUILDER.begin(ChoosingPreset(choices))
+    if choices.due is None:
+        return BUILDER.begin(ChoosingOptions(choices, has_model(turn)))
+    return _generate(choices, None, turn, preview=True)
 
 
-def _build(args: str, group_id: int | None, turn: Turn) -> Destination:
-    usable = usable_chapters(group_id, turn)
-    if not usable:
-        empty = "This group has no readings yet. Upload one for the whole group first."
+def _nothing_to_ask(group_id: int | None, turn: Turn) -> Screen:
+    if not usable_chapters(group_id, turn):
+        empty = "This group has no readings or decks yet. Upload one for the whole group first."
         body = paragraphs(bold("📝 Build Exam"), empty if group_id else NO_READINGS)
         return Screen(body, (row(upload_button(for_group=bool(group_id)), HOME),))
+    reason = (
+        f"An exam needs {MIN_CHAPTERS} chapters of at least {MIN_CHAPTER_WORDS} words each, "
+        "and the library has fewer. Add another reading, or take a Quick Check, which suits "
+        "any length."
+    )
+    body = paragraphs(bold("📝 Build Exam"), reason)
+    return Screen(body, (row(go("Quick Check", "check"), HOME),))
+
+
+def exam(args: str, turn: Turn) -> Destination:
+    usable = usable_chapters(None, turn)
     if sum(map(len, usable.values())) < MIN_CHAPTERS:
-        reason = (
-            f"An exam needs {MIN_CHAPTERS} chapters of at least {MIN_CHAPTER_WORDS} words each, "
-            "and the library has fewer. Add another reading, or take a Quick Check, which suits "
-            "any length."
-        )
-        body = paragraphs(bold("📝 Build Exam"), reason)
-        return Screen(body, (row(go("Quick Check", "check"), HOME),))
+        return _nothing_to_ask(None, turn)
     books = books_among(usable)
     found = named(args, books) if args else []
     if args and books and not found:
         turn.note("That names no reading with two chapters long enough for an exam.")
     reading_id = found[0].id if len(found) == 1 else None
-    return BUILDER.begin(ChoosingPreset(Choices(Options(), reading_id, group_id=group_id)))
+    return BUILDER.begin(ChoosingPreset(Choices(Options(), reading_id)))
 
 
 def _page(items: Sequence[tuple[int, str]], number: int) -> Page:
@@ -117,7 +155,22 @@ def _page(items: Sequence[tuple[int, str]], number: int) -> Page:
     return Page(shown, paging.number, paging.pages)
 
 
+def _decks(choices: Choices, page: int, turn: Turn) -> ChoosingDeck:
+    decks = decks_of_group(choices.group_id or 0, turn)
+    return ChoosingDeck(choices, _page([(deck.id, deck.title) for deck in decks], page))
+
+
+def _choose_cards(choices: Choices, given: Pressed | Typed, turn: Turn) -> State:
+    if isinstance(given, Pressed) and given.name == "page":
+        return _decks(choices, int(given.value), turn)
+    typed = given.text if isinstance(given, Typed) else f"deck:{given.value}"
+    cards, label = read_cards(typed, decks_of_group(choices.group_id or 0, turn))
+    return ChoosingOptions(replace(choices, cards=cards, deck=label), has_model(turn))
+
+
 def _scope(choices: Choices, turn: Turn) -> State:
+    if choices.from_deck:
+        return _decks(choices, 0, turn)
     books = [] if choices.reading_id else books_among(usable_chapters(choices.group_id, turn))
     if len(books) > 1:
         return _readings(choices, 0, turn)
@@ -167,11 +220,8 @@ def _ticked(choices: Choices, chapter_id: int, turn: Turn) -> Choices:
 
 
 def _typed(choices: Choices, typed: str, turn: Turn) -> Choices:
-    offered = {entry.number: entry for _, entry in _on_offer(choices, turn)}
-    numbers = chapter_numbers(typed)
-    if missing := [number for number in numbers if number not in offered]:
-        raise Refusal(f"There is no chapter {missing[0]} that is long enough for an exam.")
-    return replace(choices, chapters=tuple(offered[number] for number in numbers))
+    offered = [entry for _, entry in _on_offer(choices, turn)]
+    return replace(choices, chapters=chapters_numbered(typed, offered))
 
 
 def _set_option(state: ChoosingOptions, name: str, value: str, turn: Turn) -> Move[State]:
@@ -182,14 +232,24 @@ def _set_option(state: ChoosingOptions, name: str, value: str, turn: Turn) -> Mo
         case "synthesis":
             choices = replace(choices, options=replace(options, open_synthesis=value == "open"))
         case "hours":
-            choices = replace(choices, hours=int(value))
+            choices = replace(choices, hours=int(value), due=None)
+        case "keys":
+            choices = replace(choices, keys_wait=value == "wait")
         case "chapters":
-            return Advance(_chapters(choices, 0, turn))
-        case "generate":
-            if choices.group_id and hosted_group(turn).id != choices.group_id:
-                raise Refusal("Set this exam in the group that it is for.")
-            order = PaperOrder(
-                tuple(entry.id for entry in choices.chapters), options, choices.group_id
-            )
-            return Leave(state, generate(Commission(order, turn.activity_id, choices.hours), turn))
+            return Advance((_decks if choices.from_deck else _chapters)(choices, 0, turn))
+        case "generate" | "preview":
+            preview = name == "preview" or choices.in_class
+            return Leave(state, _generate(choices, turn.activity_id, turn, preview=preview))
     return Stay(replace(state, choices=choices))
+
+
+def _generate(choices: Choices, builder: int | None, turn: Turn, *, preview: bool) -> Destination:
+    chapter_ids = () if choices.from_deck else tuple(entry.id for entry in choices.chapters)
+    order = PaperOrder(chapter_ids, choices.options, choices.group_id, cards=choices.cards)
+    if choices.group_id is None:
+        return generate(Commission(order, builder), turn)
+    if hosted_group(turn).id != choices.group_id or (place := turn.place) is None:
+        raise Refusal("Set this exam in the group that it is for.")
+    setup = replace(Setup.at(place, choices.hours), cards=choices.cards)
+    posting = Posting(setup, choices.due, choices.keys_wait, preview)
+    return generate(Commission(order, builder, choices.hours, posting), turn)

@@ -42,3 +42,10 @@ def chapter_numbers(typed: str) -> Sequence[int]:
     if not MIN_CHAPTERS <= len(numbers) <= MAX_CHAPTERS:
         raise Refusal(f"An exam covers {MIN_CHAPTERS} to {MAX_CHAPTERS} chapters.")
     return sorted(numbers)
+
+
+def chapters_numbered(typed: str, usable: Sequence[ChapterEntry]) -> tuple[ChapterEntry, ...]:
+    offered, numbers = {entry.number: entry for entry in usable}, chapter_numbers(typed)
+    if missing := [number for number in numbers if number not in offered]:
+        raise Refusal(f"There is no chapter {missing[0]} that is long enough for an exam.")
+    return tuple(offered[number] for number in numbers)

@@ -1,13 +1,12 @@
 """The steps of building an exam."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import TypeAlias
 
 from core.dialogs.paging import Paging
 from core.exams.blueprint import Options
 from core.study.readings.store import ChapterEntry
-
-DEADLINES = {1: "1 hour", 24: "1 day", 72: "3 days", 168: "1 week"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +18,16 @@ class Choices:
     chapters: tuple[ChapterEntry, ...] = ()
     group_id: int | None = None
     hours: int = 24
+    # The rest are a group's alone.
+    due: datetime | None = None  # in place of the hours
+    zone: str = "UTC"
+    in_class: bool = False
+    keys_wait: bool = False
+    from_deck: bool = False
+    cards: str = ""  # a selection,
+    deck: str = ""  # and its label
+    has_both: bool = False  # readings and decks
+    has_exams: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +68,14 @@ class ChoosingChapters:
 
 
 @dataclass(frozen=True, slots=True)
+class ChoosingDeck:
+    """Choosing the cards of a group's exam."""
+
+    choices: Choices
+    page: Page
+
+
+@dataclass(frozen=True, slots=True)
 class ChoosingOptions:
     """Choosing the difficulty, and whether synthesis is open-book."""
 
@@ -66,4 +83,6 @@ class ChoosingOptions:
     has_model: bool
 
 
-State: TypeAlias = ChoosingPreset | ChoosingReading | ChoosingChapters | ChoosingOptions
+State: TypeAlias = (
+    ChoosingPreset | ChoosingReading | ChoosingChapters | ChoosingDeck | ChoosingOptions
+)

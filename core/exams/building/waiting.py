@@ -1,7 +1,7 @@
 """The wait while a paper is set. The paper is stored only when the whole of it has arrived."""
 
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime
 from typing import TypeAlias
 
 from core.dialogs.confirming import cancel
@@ -9,19 +9,32 @@ from core.dialogs.piped import with_released_order
 from core.dialogs.waiting import failed, retry, working
 from core.engine.activity import Activity, Advance, Destination, Leave, Move, Resume, Stay
 from core.engine.inputs import Input, JobDone, JobFailed, JobProgress, Pressed, Stopped
-from core.engine.screen import HOME, Act, Go, Screen, act, row
+from core.engine.screen import HOME, Act, Button, Go, Look, Private, Screen, act, row
 from core.engine.text import dim, text
 from core.engine.turn import Turn
-from core.exams.group import announce
+from core.exams.hosting.draft import post, preview
+from core.exams.hosting.store import HOSTING, GroupPaper, Setup
 from core.exams.jobs import GONE, SET_PAPER, SET_PRACTICE, PaperOrder, Setback
 from core.exams.paper import Paper
 from core.exams.sitting.flow import start_sitting
 from core.exams.store import EXAMS
+from core.exams.wording import title_of
 from core.study.cards.card import Owner
 from core.study.model.token_caps import has_model
+from core.study.people.groups import GROUPS
 from core.study.readings.store import SHELF
 
 SLOW = "This can take a few minutes. You can leave: I will write when it is ready."
+
+
+@dataclass(frozen=True, slots=True)
+class Posting:
+    """What becomes of a group's paper. Without a `preview` it is posted unseen."""
+
+    setup: Setup
+    due: datetime | None = None
+    keys_wait: bool = False
+    preview: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +44,7 @@ class Commission:
     order: PaperOrder
     builder: int | None = None
     hours: int = 0
+    posting: Posting | None = None
 
     @property
     def noun(self) -> str:
@@ -109,7 +123,8 @@ class Waiting(Activity[State]):
                 turn.abandon()
                 builder = commission.builder
                 there = builder and turn.activities.load(builder)
-                return Leave(Over(), Resume(there.id) if there else Go("comprehension"))
+                start = Go("groupexam" if commission.order.group_id else "comprehension")
+                return Leave(Over(), Resume(there.id) if there else start)
             case Pressed(name):
                 practice = commission.order.practice or name == "practice"
                 return Advance(_generating(commission, practice, turn))
@@ -126,11 +141,17 @@ WAITING = Waiting()
 
 
 def generate(commission: Commission, turn: Turn) -> Destination:
-    key = ",".join(map(str, commission.order.chapter_ids))
+    order = commission.order
+    key = ",".join(map(str, order.chapter_ids))
     running = turn.activities.find(WAITING, key, turn.learner_id)
-    if running and isinstance(running.state, Generating) and not commission.builder:
+    if (
+        running
+        and isinstance(running.state, Generating)
+        and not (commission.builder or order.group_id)
+    ):
         return Resume(running.id)  # a double tap
-    return WAITING.begin(_generating(commission, not has_model(turn), turn), key)
+    by_rule = not (order.chapter_ids and has_model(turn))
+    return WAITING.begin(_generating(commission, by_rule, turn), key)
 
 
 def _generating(commission: Commission, practice: bool, turn: Turn) -> Generating:
@@ -150,6 +171,28 @@ def _arrived(commission: Commission, result: Paper | Setback, turn: Turn) -> Mov
     owner = Owner(group_id=order.group_id) if order.group_id else Owner(turn.learner_id)
     paper_id = turn.use(EXAMS).add_paper(owner, result, order.chapter_ids)
     if order.group_id:
-        announce(paper_id, result, turn.now + timedelta(hours=commission.hours), turn)
-        return Advance(Over("✅ The exam is set, and posted for the group."))
+        return _for_the_group(commission, GroupPaper(paper_id, order.group_id, result), turn)
     return Leave(Over(), start_sitting(paper_id, turn))
+
+
+def _for_the_group(commission: Commission, exam: GroupPaper, turn: Turn) -> Move[State]:
+    place, group = turn.place, turn.use(GROUPS).get(exam.group_id)
+    assert place, "a group's exam is set in its channel"
+    assert group, "its paper has just been stored"
+    posting = commission.posting or Posting(Setup.at(place, commission.hours))
+    paper = replace(exam.paper, name=title_of(exam.paper), keys_wait=posting.keys_wait)
+    exam = replace(exam, paper=paper, setup=posting.setup, deadline=posting.due)
+    turn.use(HOSTING).save(exam)
+    if not (posting.preview or (posting.due and posting.due <= turn.now)):
+        post(exam, group, turn)
+        return Advance(Over("✅ The exam is set, and posted for the group."))
+    if not place.public:
+        return Leave(Over(), preview(exam, group))
+    look = Button("Preview it", Private("hostexam", str(exam.id)), Look.PRIMARY)
+    return Leave(
+        Over(),
+        Screen(
+            text("The paper is ready. A host checks it in private, and posts it from there."),
+            (row(look),),
+        ),
+    )

@@ -27,6 +27,12 @@ class Setup:
     cards: str = ""  # the selection that a paper from a deck draws on, with the deck by name
     dropped: tuple[Question, ...] = ()  # so that none comes back as a replacement
 
+    @classmethod
+    def at(cls, place: Place, hours: int) -> "Setup":
+        return cls(
+            "" if place.chat == place.group else place.chat, place.topic, place.public, hours
+        )
+
     def place(self, group: Group) -> Place:
         chat = self.chat or group.key
         return Place(group.platform, chat, group.key, self.topic, group.title, self.public)
@@ -114,15 +120,16 @@ HOSTING: Port[HostStore] = Port("exam hosting")
 
 
 def as_host(group_id: int, turn: Turn) -> Group:
-    """The group, if the sender may host it from where they are."""
+    """The group, if the sender may host it. An admin's private chat then knows so for a while."""
     group = turn.use(GROUPS).get(group_id)
     if group is None or not may_host(turn, group):
         raise Refusal(
             "That is for the group's hosts. If you are one, send /groupexam in the group, "
             "so that I can tell. All that you did is saved."
         )
-    turn.use(GROUPS).join(group.id, turn.learner_id, turn.now)
-    vouch(turn, group)
+    if turn.sender:
+        turn.use(GROUPS).join(group.id, turn.learner_id, turn.now)
+        vouch(turn, group)
     return group
 
 

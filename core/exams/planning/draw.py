@@ -26,6 +26,7 @@ class Draw:
         self.slots: list[Slot] = []
         self._chapters, self._chance = chapters, chance
         self._dropped = [term for chapter in chapters for term in chapter.outline.dropped]
+        self._withheld = {one for chapter in chapters for one in chapter.material.withheld}
         self._asked = Counter(map(_identity, earlier))
         self._met = {topic.key for question in earlier for topic in question.concepts}
 
@@ -84,6 +85,8 @@ class Draw:
         question = slot.question
         about = (question.prompt, *question.options, *(one.term for one in question.concepts))
         if self._dropped and names("\n".join(about), *self._dropped):
+            return False
+        if any(map(question.repeats, self._withheld)):
             return False
         if any(self._clash(slot, other, strict) for other in self.slots):
             return False

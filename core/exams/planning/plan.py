@@ -41,7 +41,7 @@ def plan_paper(
             break
     if not blueprint.synthesis:  # a check makes up for lacking recall with open-book questions
         draw.best(_among(offered, Section.INTERPRETATION), blueprint.total - len(draw.slots))
-    _check_filled(draw, blueprint)
+    _check_filled(draw, blueprint, is_cut=any(one.withheld for one in materials))
     slots = sorted(draw.slots, key=_place)
     for section, count in blueprint.counts.items():
         draw.best(_among(offered, section), min(count, SPARE))
@@ -95,7 +95,12 @@ def _among(offered: Sequence[Slot], section: Section) -> list[Slot]:
     return [s for s, one in questions if one.section is section and one.format is not Format.ESSAY]
 
 
-def _check_filled(draw: Draw, blueprint: Blueprint) -> None:
+def _check_filled(draw: Draw, blueprint: Blueprint, is_cut: bool) -> None:
+    if is_cut and len(draw.slots) < (blueprint.total if blueprint.synthesis else 1):
+        raise Refusal(
+            "There is too little to ask there without the questions of a group's open exam. "
+            "Choose more chapters, or try again once it has closed."
+        )
     if not blueprint.synthesis and not draw.slots:
         raise Refusal("There is nothing left there to ask about. Choose another chapter.")
     for section, count in blueprint.counts.items() if blueprint.synthesis else ():

@@ -1,14 +1,25 @@
 """The conversation of a check or an exam, from its cover to its results."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 from core.engine.activity import Activity, Advance, Destination, Leave, Move, Resume, Stay
 from core.engine.errors import Refusal
-from core.engine.inputs import Input, JobDone, JobFailed, JobProgress, Pressed, Stopped, Typed
+from core.engine.inputs import (
+    Input,
+    JobDone,
+    JobFailed,
+    JobProgress,
+    Pressed,
+    Resumed,
+    Stopped,
+    Typed,
+)
 from core.engine.screen import Screen
 from core.engine.text import count
 from core.engine.turn import Turn
 from core.exams.cards.saving import deck_named, draft_of, keep
+from core.exams.hosting.notice import redraw
 from core.exams.marking import Answer, Mark, Marker, Verdict
 from core.exams.paper import Format
 from core.exams.passage import passage_for
@@ -17,8 +28,10 @@ from core.exams.sitting.progress import at_stage, next_blank, onward, opening, r
 from core.exams.sitting.states import (
     Answering,
     Asking,
+    Cover,
     Disputing,
     Feedback,
+    HandedIn,
     InBrief,
     InFull,
     Judging,
@@ -31,9 +44,11 @@ from core.exams.sitting.states import (
     State,
     Summary,
 )
+from core.exams.sitting.terms import with_terms
 from core.exams.store import EXAMS, Sitting, Stage
 
 MAX_ANSWER = 12_000
+REDRAW_AFTER = timedelta(minutes=1)  # so that a run of marks edits the group's results once
 
 
 class Sit(Activity[State]):
@@ -47,17 +62,34 @@ class Sit(Activity[State]):
 
     def title(self, state: State) -> str:
         over = state.sitting.stage is Stage.SUBMITTED and not state.sitting.to_mark
-        return "" if over or isinstance(state, Paused) else state.sitting.paper.title.lower()
+        return (
+            ""
+            if over or isinstance(state, Paused | HandedIn)
+            else state.sitting.paper.title.lower()
+        )
 
     def step(self, state: State, given: Input, turn: Turn) -> Move[State]:
         before = state.sitting
         state = replace(state, sitting=_load(before.id, turn))
+        sitting = state.sitting
+        is_in = sitting.stage is Stage.SUBMITTED
+        if sitting.terms and is_in and isinstance(state, Judging | Disputing):
+            redraw(sitting.paper_id, turn, REDRAW_AFTER)
         match state, given:
             case _, Stopped():
                 turn.abandon()
                 return Advance(Paused(state.sitting))
             case _, Pressed("onward"):
+                if isinstance(state, HandedIn) and sitting.keys_wait:
+                    turn.toast("Not yet.")
                 return Advance(onward(state.sitting, turn))
+            case Cover(), Resumed():
+                return Stay(opening(sitting, turn))
+            case _ if is_in and sitting.keys_wait and not isinstance(state, Marking):
+                return Advance(HandedIn(sitting))  # also if the exam has been opened again
+            case SelfMarking(_, at) | Disputing(_, at), _ if _by_host(sitting, at):
+                turn.note("A host has marked that answer meanwhile.")
+                return Advance(onward(sitting, turn))
             case _, Pressed("passage", position):
                 return Leave(state, passage_for(state.sitting, int(position), turn))
             case Marking(), JobDone() if before.is_check:
@@ -67,6 +99,8 @@ class Sit(Activity[State]):
             return _answer(state, given, turn)
         if isinstance(state, Judging):
             return _judge(state, given, turn)
+        if isinstance(state, HandedIn):
+            return Advance(onward(sitting, turn))
         return _look_back(state, given, turn)
 
 
@@ -88,8 +122,13 @@ def open_sitting(sitting_id: int, turn: Turn) -> Destination:
 
 def _load(sitting_id: int, turn: Turn) -> Sitting:
     if sitting := turn.use(EXAMS).sitting(sitting_id, turn.learner_id):
-        return sitting
+        return with_terms(sitting, turn)
     raise Refusal("That paper is not in your history. /history lists what is.")
+
+
+def _by_host(sitting: Sitting, position: int) -> bool:
+    mark = sitting.answers[position].mark
+    return mark is not None and mark.by is Marker.HOST
 
 
 def _answer(state: Answering, given: Input, turn: Turn) -> Move[State]:
@@ -139,8 +178,10 @@ def _answered(sitting: Sitting, position: int, text: str, turn: Turn) -> State:
 def _submitted(sitting: Sitting, turn: Turn) -> Sitting:
     for position in range(len(sitting.answers)):
         sitting = ruled(sitting, position, turn)
-    if sitting.deadline and sitting.deadline < turn.now:
-        turn.note("The group's deadline has passed, so this counts for you alone.")
+    if (terms := sitting.terms) and terms.is_late:
+        turn.note(questions.lateness(terms))
+    elif terms:
+        redraw(sitting.paper_id, turn, REDRAW_AFTER)  # it may have been the last with extra time
     return at_stage(sitting, Stage.SUBMITTED, turn)
 
 
@@ -163,6 +204,8 @@ def _judge(state: Judging, given: Input, turn: Turn) -> Move[State]:
 
 
 def _by_hand(sitting: Sitting, turn: Turn) -> State:
+    if sitting.keys_wait:
+        return HandedIn(sitting)
     return SelfMarking(sitting, sitting.to_mark[0]) if sitting.to_mark else onward(sitting, turn)
 
 
@@ -204,7 +247,8 @@ def _disputed(state: Disputing, verdict: str, turn: Turn) -> State:
     answer = sitting.answers[position]
     if verdict and (old := answer.mark) and verdict != old.verdict:
         by = Marker.SELF if old.by is Marker.SELF else Marker.DISPUTE
-        mark = Mark(Verdict(verdict), by, old.feedback)
+        overruled = old.verdict if old.by is Marker.MODEL else old.overruled
+        mark = Mark(Verdict(verdict), by, old.feedback, overruled)
         sitting = saved(sitting, position, replace(answer, mark=mark), turn)
     if sitting.stage is Stage.SUBMITTED:
         return InFull(sitting, position, state.missed_only)

@@ -3,19 +3,21 @@
 from dataclasses import replace
 
 from core.engine.turn import Turn
+from core.exams.hosting.deadlines import deadline_text
 from core.exams.jobs import MARK_ANSWERS
 from core.exams.marking import Answer, mark_by_rule
 from core.exams.sitting.states import (
     Asking,
     Cover,
+    HandedIn,
     Marking,
     Overview,
     SelfMarking,
     State,
     Summary,
 )
+from core.exams.sitting.terms import with_terms
 from core.exams.store import EXAMS, Sitting, Stage
-from core.exams.wording import local_time
 from core.study.model.token_caps import has_large_model
 
 
@@ -40,19 +42,27 @@ def opening(sitting: Sitting, turn: Turn) -> State:
     untouched = sitting.stage is Stage.CLOSED_BOOK and not any(a.text for a in sitting.answers)
     if sitting.is_check or not untouched:
         return onward(sitting, turn)
-    deadline = sitting.deadline
-    return Cover(sitting, local_time(deadline, turn) if deadline and deadline > turn.now else "")
+    deadline, terms = sitting.deadline, sitting.terms
+    return Cover(
+        sitting,
+        deadline_text(deadline, terms.zone) if deadline and terms and not terms.is_late else "",
+    )
 
 
 def onward(sitting: Sitting, turn: Turn) -> State:
     """The state for the first thing that is still to be done in the sitting."""
     if not sitting.is_check and sitting.stage is not Stage.SUBMITTED:
+        if sitting.stage is Stage.CLOSED_BOOK and not sitting.part:  # a host dropped them all
+            sitting = at_stage(sitting, Stage.OPEN_BOOK, turn)
         return next_blank(sitting, 0)
-    if sitting.to_mark:
-        if sitting.paper.is_self_marked or not has_large_model(turn):
-            return SelfMarking(sitting, sitting.to_mark[0])
+    sitting = with_terms(sitting, turn)
+    if sitting.to_mark and not sitting.paper.is_self_marked and has_large_model(turn):
         turn.start(MARK_ANSWERS, sitting.id)
         return Marking(sitting)
+    if sitting.keys_wait:
+        return HandedIn(sitting)
+    if sitting.to_mark:
+        return SelfMarking(sitting, sitting.to_mark[0])
     for position, answer in enumerate(sitting.answers):
         if not answer.mark:
             return Asking(sitting, position)

@@ -8,7 +8,7 @@ from core.engine.text import Text, bold, count, dim, lines, paragraphs, quote, t
 from core.exams.blueprint import Section
 from core.exams.paper import Format, Paper, Question
 from core.exams.sitting.states import Answering, Asking, Cover, Overview, Paused
-from core.exams.store import Sitting, Stage
+from core.exams.store import Sitting, Terms
 from core.exams.wording import PRACTICE, authorship, chapter_lines, name_of
 from core.study.prose.sentences import length_of
 
@@ -24,7 +24,7 @@ _ADVICE = {
 def view(state: Answering) -> Screen:
     match state:
         case Cover(sitting, closes):
-            return _cover(sitting.paper, closes)
+            return _cover(sitting.paper, closes, sitting.terms)
         case Asking(sitting, position):
             return _question(sitting, position)
         case Overview(sitting):
@@ -47,7 +47,19 @@ def _book(paper: Paper, section: Section) -> str:
     return "open book" if paper.is_open_book(section) else "closed book"
 
 
-def _cover(paper: Paper, closes: str) -> Screen:
+def lateness(terms: Terms) -> str:
+    if terms.is_seen:
+        return "The deadline has passed, so the hosts see this paper as late."
+    return "The group's deadline has passed, so this counts for you alone."
+
+
+def _privacy(terms: Terms) -> str:
+    if terms.is_seen:
+        return "The class's hosts see your answers and marks."
+    return "⚠️ The hosts cannot see your paper until you send /group in the class and agree to that."
+
+
+def _cover(paper: Paper, closes: str, terms: Terms | None) -> Screen:
     sizes = Counter(question.section for question in paper.questions)
     sections = (
         f"{section.capitalize()}: {count(size, 'question')}, {_book(paper, section)}"
@@ -58,8 +70,10 @@ def _cover(paper: Paper, closes: str) -> Screen:
         chapter_lines(paper),
         lines(*sections, dim(authorship(paper)) if authorship(paper) else None),
         lines(
-            f"⏱ About {paper.options.minutes}, but nothing is timed." if paper.options else None,
+            f"⏱ About {paper.minutes}, but nothing is timed." if paper.minutes else None,
             f"Submit by {closes} to count for the group." if closes else None,
+            lateness(terms) if terms and terms.is_late else None,
+            _privacy(terms) if terms and terms.in_class else None,
             "Each answer is saved at once, so you can pause at any time.",
         ),
     )
@@ -141,7 +155,7 @@ def _moves(sitting: Sitting, position: int) -> tuple[Button, ...]:
 def _overview(sitting: Sitting) -> Screen:
     blank = [str(at + 1) for at in sitting.part if not sitting.answers[at].text]
     done = len(sitting.part) - len(blank)
-    closed = sitting.stage is Stage.CLOSED_BOOK
+    closed = sitting.part.stop < len(sitting.answers)  # and an open-book part follows
     body = paragraphs(
         lines(
             bold(f"{sitting.stage.capitalize()}: {done} of {len(sitting.part)} answered"),

@@ -6,12 +6,14 @@ from core.dialogs.piped import with_released_pager
 from core.dialogs.waiting import failed, retry, working
 from core.engine.screen import HOME, Act, Button, Look, Screen, Tone, act, go, row, rows
 from core.engine.text import Text, bold, clip, count, dim, lines, paragraphs, quote, text
+from core.exams.hosting.deadlines import deadline_text
 from core.exams.marking import Answer, Marker, Score, Verdict
 from core.exams.paper import FILL_THE_GAP, Question
 from core.exams.sitting.questions import prompt_of
 from core.exams.sitting.states import (
     Disputing,
     Feedback,
+    HandedIn,
     InBrief,
     InFull,
     Judging,
@@ -21,7 +23,7 @@ from core.exams.sitting.states import (
     SelfMarking,
     Summary,
 )
-from core.exams.store import Sitting
+from core.exams.store import Sitting, Terms
 from core.exams.wording import beyond_the_points, chapter_lines, citation, name_of
 
 BRIEF_PAGE = 5
@@ -37,20 +39,22 @@ _MARKERS = {
     Marker.MODEL: "marked by the model",
     Marker.SELF: "self-marked",
     Marker.DISPUTE: "changed by you",
+    Marker.HOST: "marked by a host",
 }
 _VERDICT_ROW = tuple(act(label, f"verdict:{key}") for key, (_, label, _) in _VERDICTS.items())
 _SELF_MARK = act("Mark it myself", "self-mark")
 _SCORES = act("Scores", "onward")
 
 
-def view(state: Judging | Feedback | Disputing | Results) -> Screen:
+def view(state: Judging | HandedIn | Feedback | Disputing | Results) -> Screen:
     sitting = state.sitting
+    by_hand = None if sitting.keys_wait else _SELF_MARK
     match state:
         case Marking(_, note):
-            return working("Marking", note, dim("What you wrote is saved."), instead=_SELF_MARK)
+            return working("Marking", note, dim("What you wrote is saved."), instead=by_hand)
         case MarkingFailed(_, reason):
             why = f"{reason} Your answers are safe."
-            return failed("Marking failed", why, again=retry(Act("onward")), instead=_SELF_MARK)
+            return failed("Marking failed", why, again=retry(Act("onward")), instead=by_hand)
         case SelfMarking(_, position):
             left = "" if sitting.is_check else f" · {len(sitting.to_mark)} to go"
             return _judgement(sitting, position, f"Mark your answer{left}", go("Pause", "start"))
@@ -65,12 +69,29 @@ def view(state: Judging | Feedback | Disputing | Results) -> Screen:
             book = position + 1 >= sitting.paper.first_open
             fixes = _fixes(sitting, position) if book else ()
             return _marked(sitting, position, onward, _remedies(sitting, position, book), fixes)
+        case HandedIn():
+            return _handed_in(sitting)
         case Summary():
             return _summary(sitting)
         case InBrief():
             return _in_brief(state)
         case InFull():
             return _in_full(state)
+
+
+def _handed_in(sitting: Sitting) -> Screen:
+    terms = sitting.terms
+    when = deadline_text(terms.keys_at, terms.zone) if terms and terms.keys_at else ""
+    body = paragraphs(
+        lines(bold("✅ Handed in"), name_of(sitting.paper)),
+        f"The keys and your marks wait until {when}." if when else None,
+    )
+    return Screen(body, (row(act("See my marks", "onward"), HOME),))
+
+
+def _passage(sitting: Sitting, position: int) -> Button | None:
+    has_one = sitting.paper.questions[position].sources
+    return act("Passage", f"passage:{position}") if has_one else None
 
 
 def _judgement(sitting: Sitting, position: int, heading: str, out: Button) -> Screen:
@@ -81,17 +102,17 @@ def _judgement(sitting: Sitting, position: int, heading: str, out: Button) -> Sc
         _key(sitting, position),
         bold("How right were you?"),
     )
-    return Screen(body, (_VERDICT_ROW, row(act("Passage", f"passage:{position}"), out)))
+    return Screen(body, (_VERDICT_ROW, row(_passage(sitting, position), out)))
 
 
 def _key(sitting: Sitting, position: int) -> Text:
     paper = sitting.paper
     question = paper.questions[position]
-    if not question.format.written:
+    if not (question.format.written and question.sources):
         answer = text("Answer: ", bold(question.answer))
     elif question.points:
         answer = _points(question, sitting.answers[position].text)
-    elif paper.is_self_marked:
+    elif paper.is_self_marked and not question.key_by_host:
         many = len(question.evidence) > 1
         answer = text("The text says, among other things:" if many else "The text says:")
     else:
@@ -127,7 +148,7 @@ def _marked(sitting: Sitting, position: int, *controls: tuple[Button, ...]) -> S
     assert answer.mark, "only a marked answer is shown"
     _, label, tone = _VERDICTS[answer.mark.verdict]
     verdict = (
-        "Flagged: left out of the score"
+        ("Flagged for the hosts" if sitting.terms else "Flagged: left out of the score")
         if answer.flagged
         else label
         if answer.text
@@ -143,6 +164,7 @@ def _marked(sitting: Sitting, position: int, *controls: tuple[Button, ...]) -> S
         prompt_of(question),
         given if answer.text not in ("", question.answer) else None,
         f"💬 {answer.mark.feedback}" if answer.mark.feedback else None,
+        dim("A host has left this question out of the results.") if question.left_out else None,
         _key(sitting, position),
     )
     return Screen(body, rows(*controls), tone=tone)
@@ -152,9 +174,9 @@ def _remedies(sitting: Sitting, position: int, book: bool = True) -> tuple[Butto
     answer = sitting.answers[position]
     by = answer.mark.by if answer.mark else Marker.RULE
     return row(
-        act("Passage", f"passage:{position}") if book else None,
+        _passage(sitting, position) if book else None,
         None
-        if by is Marker.RULE
+        if by in (Marker.RULE, Marker.HOST)
         else act("Re-mark" if by is Marker.SELF else "Dispute", "dispute"),
         act("Unflag" if answer.flagged else "Flag", "flag"),
     )
@@ -179,6 +201,7 @@ def _summary(sitting: Sitting) -> Screen:
             *(f"{item.capitalize()}: {sitting.score_in(item)}" for item in sections),
             dim(f"🚩 {count(flagged, 'flagged question')} left out") if flagged else None,
         ),
+        _for_the_group(sitting.terms) if sitting.terms else None,
         chapter_lines(paper),
     )
     missed = len(sitting.missed)
@@ -191,10 +214,26 @@ def _summary(sitting: Sitting) -> Screen:
     return Screen(
         body,
         rows(
-            row(act(cards, "cards", Look.PRIMARY) if missed else None),
+            row(act(cards, "cards", Look.PRIMARY) if missed and paper.sources else None),
             views,
             row(act("Retake", "retake"), go("History", "history"), HOME),
         ),
+    )
+
+
+def _for_the_group(terms: Terms) -> Text:
+    result = terms.result
+    if result is None or (terms.is_late and not terms.is_seen):
+        return ()
+    apart = (
+        f"Your own marks add {result.self_marked:g}, once a host agrees."
+        if terms.is_seen
+        else f"Your own marks add {result.self_marked:g}, which the group counts apart."
+    )
+    return lines(
+        bold(f"Counts for the group: {result} · {result.percent}"),
+        apart if result.self_marked else None,
+        "It was handed in late." if terms.is_late else None,
     )
 
 
@@ -232,7 +271,7 @@ def _line(sitting: Sitting, position: int) -> Text:
         f"{_sign(answer)} {position + 1}. {clip(question.prompt.removeprefix(FILL_THE_GAP), 160)}",
         yours if answer.missed else None,
         text("→ ", bold(clip(question.answer, 90))),
-        dim(f"📖 {chapters}"),
+        dim(f"📖 {chapters}") if chapters else None,
     )
 
 

@@ -8,7 +8,7 @@ from core.exams.store import Sitting
 
 @dataclass(frozen=True, slots=True)
 class Cover:
-    """Before the first question. `closes` is a group's deadline, in the learner's own time."""
+    """Before the first question. `closes` is a group's deadline, while it lies ahead."""
 
     sitting: Sitting
     closes: str = ""
@@ -78,6 +78,13 @@ class Feedback:
 
 
 @dataclass(frozen=True, slots=True)
+class HandedIn:
+    """A group's exam is submitted, and its keys wait for the deadline."""
+
+    sitting: Sitting
+
+
+@dataclass(frozen=True, slots=True)
 class Summary:
     """The scores."""
 
@@ -105,4 +112,4 @@ class InFull:
 Answering: TypeAlias = Cover | Asking | Overview | Paused
 Judging: TypeAlias = Marking | MarkingFailed | SelfMarking
 Results: TypeAlias = Summary | InBrief | InFull
-State: TypeAlias = Answering | Judging | Feedback | Disputing | Results
+State: TypeAlias = Answering | Judging | HandedIn | Feedback | Disputing | Results

@@ -12,6 +12,7 @@ from core.groups.rounds.store import ANSWERS, QUESTIONS
 from core.study.grading import can_be_settled
 from core.study.options.builder import WRONG_OPTIONS
 from core.study.options.cards import NEIGHBOURS, option_text, options_for
+from core.study.people.exams import GROUP_EXAMS
 
 SPARES = 3  # cards drawn for each question, since siblings and picture answers drop out
 MOST_CONSULTED = 40
@@ -26,12 +27,17 @@ def deal(round_: Round, players: Sequence[int], turn: Turn) -> Round:
         members = (member.id for member in turn.use(ROSTER).members(group_id))
         players = list(dict.fromkeys([*recent, *members]))
     deck_ids = [deck.id for deck in round_.selection.decks(group_decks(turn, group_id))]
+    in_exams = turn.use(GROUP_EXAMS).open_prompts(group_id, turn.now)
     drawn = turn.use(QUESTIONS).neediest(
-        deck_ids, round_.selection, players[:MOST_CONSULTED], turn.now, SPARES * wanted + 20
+        deck_ids,
+        round_.selection,
+        players[:MOST_CONSULTED],
+        turn.now,
+        SPARES * wanted + 20 + len(in_exams),
     )
     by_note: dict[int, int] = {}  # a sibling's reveal would give the answer away
     for card in drawn:
-        if option_text(card.content):
+        if option_text(card.content) and card.content.front.plain.strip() not in in_exams:
             by_note.setdefault(card.note_id, card.id)
     cards = list(by_note.values())
     asked = turn.chance.sample(cards[:wanted], min(wanted, len(cards)))

@@ -45,7 +45,8 @@ def begin(group: Group, channel: Channel, line: str, turn: Turn, mentions: Text 
     first: Asking | Lobby | None = next_question(dealt, turn)
     if first is None:
         raise Refusal(
-            "I found no cards to ask there. A round needs released cards whose answers are text."
+            "I found no cards to ask there. A round needs released cards whose answers are text, "
+            "and which are in no open exam."
         )
     if sender is None:
         first = Lobby(round_, SCHEDULED_LOBBY_SECONDS, mentions=mentions)

@@ -1,0 +1,58 @@
+"""A group's exam given in words, as in `/groupexam midterm Rivers chapters 1-3 by friday`."""
+
+import re
+from dataclasses import replace
+
+from core.dialogs.readings import named
+from core.engine.errors import Refusal
+from core.engine.text import clip
+from core.engine.turn import Turn
+from core.exams.blueprint import Options, Preset
+from core.exams.building.scope import books_among, chapters_numbered, usable_chapters
+from core.exams.building.states import Choices
+from core.exams.hosting.deadlines import read_deadline, split_deadline
+from core.exams.hosting.from_deck import decks_of_group, read_cards
+
+_OPENING = re.compile(r"(?i)(?:an? )?(?:(quiz|midterm|final)\b ?)?(?:exam\b ?)?(?:(?:on|from) )?")
+_CHAPTERS = re.compile(r"(?i)(.*?),? ?\b(?:chapters?|ch\.?) ?(\d.*)")
+_NUMBERS = re.compile(r"(.*?) ?(\d[\d\s,–-]*)")
+LONGEST = 200
+
+
+def read_exam(line: str, choices: Choices, turn: Turn) -> Choices:
+    """The choices that the words make. Buttons ask for the rest."""
+    assert choices.group_id, "only a group's exam is given in words"
+    if len(line) > LONGEST:
+        raise Refusal(f"That is over {LONGEST} characters. Send /groupexam alone, for buttons.")
+    line, due = split_deadline(" ".join(line.split()), turn.now, choices.zone)
+    usable, decks = usable_chapters(choices.group_id, turn), decks_of_group(choices.group_id, turn)
+    books, titles = books_among(usable), {deck.name.casefold() for deck in decks}
+    opening = _OPENING.match(line)
+    if opening and not (line.casefold() in titles or (line and named(line, books))):
+        line = line[opening.end() :]
+        choices = replace(choices, options=Options(Preset((opening[1] or Preset.QUIZ).lower())))
+    choices = replace(choices, due=due)
+    if not line:
+        return choices
+    if line.casefold() not in titles and len(found := named(line, books)) == 1:
+        return replace(choices, reading_id=found[0].id, from_deck=False)
+    if due is None and (by := re.search(r"(?i)\bby (.+)", line)) and line.casefold() not in titles:
+        read_deadline(by[1], turn.now, choices.zone)  # for its refusal, which says what is wrong
+    stated = _CHAPTERS.fullmatch(line)
+    title, numbers = parts.groups() if (parts := stated or _NUMBERS.fullmatch(line)) else (line, "")
+    found = named(title, books)
+    is_deck = decks and (
+        not title or not found or title.casefold() in titles or line.casefold() in titles
+    )
+    if is_deck and not stated:
+        cards, label = read_cards(line, decks)
+        return replace(choices, from_deck=True, cards=cards, deck=label)
+    if not (len(found) == 1 and numbers):
+        titles_known = ", ".join(f"“{clip(book.title, 40)}”" for book in books[:4])
+        raise Refusal(
+            f"Name one of the group's readings and its chapters. It has {titles_known}."
+            if books
+            else "This group has no reading with two chapters long enough for an exam."
+        )
+    chapters = chapters_numbered(numbers, usable[found[0]])
+    return replace(choices, reading_id=found[0].id, chapters=chapters, from_deck=False)

@@ -1,0 +1,63 @@
+"""What the channel and the agenda are told of an exam's results. Neither names anybody."""
+
+from core.engine.text import Text, bold, clip, count, dim, lines, paragraphs
+from core.exams.paper import FILL_THE_GAP
+from core.exams.store import Tally
+from core.exams.wording import title_of
+from core.study.people.exams import Result
+
+HARDEST = 3
+FEWEST_SITTERS = 2  # with fewer, the totals would reveal one member's score
+
+
+def report(tally: Tally, *, is_class: bool, is_over: bool) -> Text:
+    """It quotes no question until the exam `is_over` for those with extra time too."""
+    paper = tally.paper
+    heading = lines(bold("📝 Group exam results"), title_of(paper))
+    if not tally.sitters:
+        return paragraphs(heading, "Nobody handed it in before it closed.")
+    if tally.sitters < FEWEST_SITTERS:
+        return paragraphs(heading, "Only one member sat it, so the scores stay private.")
+    sections = dict.fromkeys((question.section for question in paper.questions), Result())
+    for question, result in zip(paper.questions, tally.results, strict=True):
+        sections[question.section] += result
+    total = sum(tally.results, Result())
+    scores = [f"{name.capitalize()}: {one.percent}" for name, one in sections.items() if one.out_of]
+    worst = hardest(tally) if is_over else ()
+    return paragraphs(
+        heading,
+        lines(
+            bold(f"{count(tally.sitters, 'member')} sat it: {total.percent} overall"),
+            *(scores if len(scores) > 1 else ()),
+        ),
+        _apart(total, is_class) if total.unchecked else None,
+        lines(bold("Hardest, and now on the agenda"), worst) if worst else None,
+    )
+
+
+def _apart(total: Result, is_class: bool) -> Text:
+    why = (
+        "A member's own mark counts only once a host agrees."
+        if is_class
+        else "A member's own mark is not part of the group's scores."
+    )
+    return lines(
+        f"Self-marked, and counted apart: {total.self_marked:g} points"
+        f" on {count(total.unchecked, 'written answer')}"
+        if total.self_marked
+        else f"Unchecked: {count(total.unchecked, 'written answer')}",
+        dim(why),
+    )
+
+
+def hardest(tally: Tally) -> Text:
+    """Among the questions whose every answer is checked."""
+    missed = [
+        (result, question.prompt.removeprefix(FILL_THE_GAP))
+        for question, result in zip(tally.paper.questions, tally.results, strict=True)
+        if result.points < result.out_of and not result.unchecked
+    ]
+    missed.sort(key=lambda item: item[0].points / item[0].out_of)
+    return lines(
+        *(f"• {clip(prompt, 300)} ({result.percent} right)" for result, prompt in missed[:HARDEST])
+    )
