@@ -84,14 +84,19 @@ def _history(args: str, turn: Turn) -> Destination:
     return with_released_pager(Screen(body, rows(numbers, turns, back)), paging)
 
 
+def _outcome(record: Record, turn: Turn) -> str:
+    stored = record.in_group and turn.use(EXAMS).sitting(record.sitting_id, turn.learner_id)
+    sitting = with_terms(stored, turn) if stored else None
+    if sitting and sitting.keys_wait and sitting.stage is Stage.SUBMITTED:
+        return "Handed in"
+    score = record.score and ((sitting and sitting.counted) or record.score)
+    return f"{score} · {score.percent}" if score else "Unfinished"
+
+
 def _record(number: int, record: Record, calendar: Calendar, turn: Turn) -> Text:
-    outcome = f"{record.score} · {record.score.percent}" if record.score else "Unfinished"
-    sitting = record.paper.keys_wait and turn.use(EXAMS).sitting(record.sitting_id, turn.learner_id)
-    if sitting and sitting.stage is Stage.SUBMITTED and with_terms(sitting, turn).keys_wait:
-        outcome = "Handed in"
     day = calendar.local(record.started_at)
     return lines(
-        text(bold(f"{number}. {outcome}"), dim(f" · {day.day} {day:%b %Y}")),
+        text(bold(f"{number}. {_outcome(record, turn)}"), dim(f" · {day.day} {day:%b %Y}")),
         name_of(record.paper) + " · group exam" * record.in_group,
         coverage(record.paper),
     )

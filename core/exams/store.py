@@ -53,6 +53,12 @@ class Sitting:
         return bool(self.terms and self.terms.keys_at)
 
     @property
+    def counted(self) -> Result | None:
+        """Its result for the group or its hosts, if it has one."""
+        terms = self.terms
+        return terms.result if terms and (terms.is_seen or not terms.is_late) else None
+
+    @property
     def is_check(self) -> bool:
         return self.paper.options is None
 

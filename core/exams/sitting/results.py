@@ -192,16 +192,18 @@ def _fixes(sitting: Sitting, position: int) -> tuple[Button, ...]:
 
 
 def _summary(sitting: Sitting) -> Screen:
-    paper, score = sitting.paper, Score.of(sitting.answers)
+    paper, own = sitting.paper, Score.of(sitting.answers)
+    terms, score = sitting.terms, sitting.counted or own
     sections = dict.fromkeys(question.section for question in paper.questions)
     flagged = sum(answer.flagged for answer in sitting.answers)
+    by_section = lines(
+        *(f"{item.capitalize()}: {sitting.score_in(item)}" for item in sections),
+        dim(f"🚩 {count(flagged, 'flagged question')} left out") if flagged else None,
+    )
     body = paragraphs(
         lines(bold(f"📝 {score} · {score.percent}"), name_of(paper)),
-        lines(
-            *(f"{item.capitalize()}: {sitting.score_in(item)}" for item in sections),
-            dim(f"🚩 {count(flagged, 'flagged question')} left out") if flagged else None,
-        ),
-        _for_the_group(sitting.terms) if sitting.terms else None,
+        by_section if str(score) == str(own) else None,
+        _for_the_group(terms, flagged) if terms and sitting.counted else None,
         chapter_lines(paper),
     )
     missed = len(sitting.missed)
@@ -221,18 +223,16 @@ def _summary(sitting: Sitting) -> Screen:
     )
 
 
-def _for_the_group(terms: Terms) -> Text:
-    result = terms.result
-    if result is None or (terms.is_late and not terms.is_seen):
-        return ()
+def _for_the_group(terms: Terms, flagged: int) -> Text:
+    own = terms.result.self_marked if terms.result else 0
     apart = (
-        f"Your own marks add {result.self_marked:g}, once a host agrees."
+        f"Your own marks add {own:g}, once a host agrees."
         if terms.is_seen
-        else f"Your own marks add {result.self_marked:g}, which the group counts apart."
+        else f"Your own marks add {own:g}, which the group counts apart."
     )
     return lines(
-        bold(f"Counts for the group: {result} · {result.percent}"),
-        apart if result.self_marked else None,
+        apart if own else None,
+        "🚩 A flagged question counts unless a host leaves it out." if flagged else None,
         "It was handed in late." if terms.is_late else None,
     )
 

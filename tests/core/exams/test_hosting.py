@@ -110,7 +110,7 @@ async def test_flags_and_own_marks_do_not_raise_a_clubs_result(world):
             if question.options:
                 await member.press("Flag")
             await member.press("Next" if "Next" in member.labels else "Scores")
-        assert "Counts for the group: 0/12" in member.text
+        assert "📝 0/12" in member.text
 
     ann = room.members[0]
     await ann.send("/check Rivers")
@@ -221,7 +221,7 @@ async def test_a_host_edits_a_draft_and_marks_the_class(world, platform):
         await host.press(step)
     assert (await room.result_of(ann)).result == Result(10, 11)
     await ann.press("See my marks")
-    assert "Counts for the group: 10/11" in ann.text
+    assert "📝 10/11" in ann.text
     assert not re.search("Ann|Bob|Cy|banana", room.report)
 
 
@@ -243,7 +243,7 @@ async def test_a_paper_from_a_deck_whose_deadline_moves(world):
     await host.press("Stop", on=room.channel.screen)
 
     await room.sit(ann)
-    assert "Counts for the group: 6/6" in ann.text
+    assert "📝 6/6" in ann.text
     await world.wait(days=45)
     await world.engine.write(lambda turn: turn.use(CONVERSATIONS).prune(turn.now))
     await host.press("For hosts", on=room.notice)
