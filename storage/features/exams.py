@@ -8,7 +8,7 @@ from typing import Literal
 from sqlalchemy import ColumnElement, Float, bindparam, case, exists, func, select, update
 
 from core.engine.documents import Codec
-from core.exams.hosting.store import Setup
+from core.exams.hosting.store import GroupPaper, Setup
 from core.exams.marking import POINTS, Answer, Mark, Marker, Score, Verdict
 from core.exams.paper import Paper, Question
 from core.exams.store import Record, Sitting, Stage, Tally
@@ -22,9 +22,7 @@ from storage.tables.exams import EXAM_ANSWER, EXAM_SITTING, PAPER, PAPER_SOURCE
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
-    """What a paper's row holds."""
-
+class _Document:
     paper: Paper
     version: Literal[1] = 1
     setup: Setup | None = None
@@ -32,7 +30,7 @@ class Document:
 
 RECENT_PAPERS = 12
 
-DOCUMENT = Codec(Document)
+_DOCUMENT = Codec(_Document)
 
 _earlier = EXAM_SITTING.alias()
 IS_FIRST = ~exists().where(  # as against a retake
@@ -75,7 +73,7 @@ class SqlExams(Store):
     """Implements `ExamStore`."""
 
     def add_paper(self, owner: Owner, paper: Paper, chapter_ids: Sequence[int]) -> int:
-        document = DOCUMENT.dump(Document(paper))
+        document = _DOCUMENT.dump(_Document(paper))
         paper_id = self.sql.insert(PAPER, **owner_values(owner), document=document)
         sources = [
             {"paper_id": paper_id, "position": position, "chapter_id": chapter_id}
@@ -88,7 +86,7 @@ class SqlExams(Store):
         on_them = select(PAPER_SOURCE.c.paper_id).where(PAPER_SOURCE.c.chapter_id.in_(chapter_ids))
         papers = select(PAPER.c.document).where(owned_by(PAPER, owner), PAPER.c.id.in_(on_them))
         documents = self.sql.scalars(papers.order_by(PAPER.c.id.desc()).limit(RECENT_PAPERS))
-        return [one for document in documents for one in DOCUMENT.load(document).paper.questions]
+        return [one for document in documents for one in _DOCUMENT.load(document).paper.questions]
 
     def publish(self, paper_id: int, code: str, deadline: datetime) -> None:
         self.sql.run(update(PAPER).where(PAPER.c.id == paper_id), code=code, deadline=deadline)
@@ -111,7 +109,7 @@ class SqlExams(Store):
         row = self.sql.first(_SITTING, sitting=sitting_id, learner=learner_id)
         if row is None:
             return None
-        paper = DOCUMENT.load(row.document).paper
+        paper = _DOCUMENT.load(row.document).paper
         chapter_ids = tuple(self.sql.scalars(CHAPTERS, paper=row.paper_id))
         answers, stage = self._answers(row.id, paper), Stage(row.stage)
         return Sitting(
@@ -155,7 +153,7 @@ class SqlExams(Store):
             EXAM_SITTING.c.submitted_at <= row.deadline,
             IS_FIRST,
         )
-        paper, position = DOCUMENT.load(row.document).paper, EXAM_ANSWER.c.position
+        paper, position = _DOCUMENT.load(row.document).paper, EXAM_ANSWER.c.position
         sums = select(position, *RESULT).where(EXAM_ANSWER.c.sitting_id.in_(on_time))
         results = [Result()] * len(paper.questions)
         for at, *result in self.sql.all(sums.where(counts_in(paper)).group_by(position)):
@@ -183,10 +181,19 @@ class SqlExams(Store):
         return tuple(answers)
 
     def _record(self, row: AnyRow) -> Record:
-        paper = DOCUMENT.load(row.document).paper
+        paper = _DOCUMENT.load(row.document).paper
         answers = self._answers(row.id, paper)
         score = Score.of(answers) if all(answer.mark for answer in answers) else None
         return Record(row.id, paper, row.started_at, score, row.group_id is not None)
+
+
+def document_of(paper: Paper, setup: Setup | None) -> str:
+    return _DOCUMENT.dump(_Document(paper, setup=setup))
+
+
+def group_paper_from(row: AnyRow) -> GroupPaper:
+    document = _DOCUMENT.load(row.document)
+    return GroupPaper(row.id, row.group_id, document.paper, document.setup, row.code, row.deadline)
 
 
 def counts_in(paper: Paper) -> ColumnElement[bool]:

@@ -15,15 +15,15 @@ from core.study.people.exams import Handin, Result, SetExam
 from storage.db.sql import AnyRow, Store, among
 from storage.features.exams import (
     CHAPTERS,
-    DOCUMENT,
     IS_FIRST,
     IS_UNCHECKED,
     OWN_DEADLINE,
     RESULT,
-    Document,
     SqlExams,
     answer_from,
     counts_in,
+    document_of,
+    group_paper_from,
 )
 from storage.study import rows
 from storage.study.selection import card_filters
@@ -92,14 +92,14 @@ class SqlGroupExams(Store):
     def paper(self, paper_id: int, *, lock: bool = False) -> GroupPaper | None:
         paper = _OF_GROUPS.where(PAPER.c.id == paper_id)
         row = self.sql.first(paper.with_for_update(key_share=True) if lock else paper)
-        return _paper(row) if row else None
+        return group_paper_from(row) if row else None
 
     def papers(self, group_id: int, limit: int) -> list[GroupPaper]:
         latest = _OF_GROUPS.where(PAPER.c.group_id == group_id).order_by(PAPER.c.id.desc())
-        return [_paper(row) for row in self.sql.all(latest.limit(limit))]
+        return [group_paper_from(row) for row in self.sql.all(latest.limit(limit))]
 
     def save(self, exam: GroupPaper) -> None:
-        document = DOCUMENT.dump(Document(exam.paper, setup=exam.setup))
+        document = document_of(exam.paper, exam.setup)
         changed = update(PAPER).where(PAPER.c.id == exam.id)
         self.sql.run(changed, document=document, deadline=exam.deadline)
 
@@ -117,7 +117,9 @@ class SqlGroupExams(Store):
     def open_questions(self, group_ids: Collection[int], now: datetime) -> list[Question]:
         extra = exists().where(SITTING.c.paper_id == PAPER.c.id, SITTING.c.deadline > now, _AWAITED)
         papers = _POSTED.where(PAPER.c.group_id.in_(group_ids), (PAPER.c.deadline > now) | extra)
-        return [one for row in self.sql.all(papers) for one in _paper(row).paper.questions]
+        return [
+            one for row in self.sql.all(papers) for one in group_paper_from(row).paper.questions
+        ]
 
     def names(self, group_id: int) -> dict[int, str]:
         members = select(LEARNER.c.id, LEARNER.c.name).join_from(MEMBER, LEARNER)
@@ -191,10 +193,5 @@ def _answers_to(paper_id: int, position: int) -> ColumnElement[bool]:
     return ANSWER.c.sitting_id.in_(sittings) & (ANSWER.c.position == position)
 
 
-def _paper(row: AnyRow) -> GroupPaper:
-    document = DOCUMENT.load(row.document)
-    return GroupPaper(row.id, row.group_id, document.paper, document.setup, row.code, row.deadline)
-
-
 def _entry(row: AnyRow, deadline: datetime) -> SetExam:
-    return SetExam(row.id, row.group_id, title_of(_paper(row).paper), row.code, deadline)
+    return SetExam(row.id, row.group_id, title_of(group_paper_from(row).paper), row.code, deadline)

@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, select, update
 from core.engine.events import Place, Platform
 from core.study.people.groups import Group, GroupKind
 from storage.db.sql import AnyRow, Store
-from storage.features.groups.roster import GROUP_RULES
+from storage.features.groups.roster import zone_in
 from storage.tables.groups import GROUP, MEMBER
 
 _BY_ID = select(GROUP).where(GROUP.c.id == bindparam("id"))
@@ -66,5 +66,4 @@ class SqlGroups(Store):
 
 def _group(row: AnyRow) -> Group:
     platform, kind = Platform(row.platform), GroupKind(row.kind)
-    zone = GROUP_RULES.load(row.rules).zone
-    return Group(row.id, platform, row.key, row.title, row.host_role, kind, zone)
+    return Group(row.id, platform, row.key, row.title, row.host_role, kind, zone_in(row.rules))

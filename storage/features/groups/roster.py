@@ -13,7 +13,7 @@ from storage.tables.cards import DECK, ENROLMENT
 from storage.tables.groups import CHANNEL, GROUP, MEMBER
 from storage.tables.people import ACCOUNT, LEARNER
 
-GROUP_RULES = Codec(GroupRules, terse=True)
+_GROUP_RULES = Codec(GroupRules, terse=True)
 _CHANNEL_RULES = Codec(ChannelRules, terse=True)
 
 # `+ ""` keeps the planner on the learner's index, and off that of all the platform's accounts.
@@ -47,10 +47,10 @@ class SqlRoster(Store):
 
     def rules(self, group_id: int) -> GroupRules:
         document = self.sql.scalar(select(GROUP.c.rules).where(GROUP.c.id == group_id))
-        return GROUP_RULES.load(document or "{}")
+        return _GROUP_RULES.load(document or "{}")
 
     def set_rules(self, group_id: int, rules: GroupRules) -> None:
-        self._change(group_id, rules=GROUP_RULES.dump(rules))
+        self._change(group_id, rules=_GROUP_RULES.dump(rules))
 
     def set_host_role(self, group_id: int, role: str) -> None:
         self._change(group_id, host_role=role)
@@ -122,3 +122,8 @@ def _member(group_id: int, learner_id: int) -> ColumnElement[bool]:
 def _channel(row: AnyRow) -> Channel:
     room = Room(row.group_id, row.chat, row.topic)
     return Channel(room, row.deck_id, _CHANNEL_RULES.load(row.document))
+
+
+def zone_in(rules: str) -> str:
+    """The time zone in a group's stored rules."""
+    return _GROUP_RULES.load(rules).zone
