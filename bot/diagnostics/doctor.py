@@ -1,9 +1,11 @@
 """Checks a set-up, and says how to mend each fault. It changes nothing in the database."""
 
 import importlib
+import io
 import os
 import pkgutil
 import shutil
+import wave
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import aclosing
 from dataclasses import dataclass
@@ -21,8 +23,10 @@ from bot.serving.maintenance import UpkeepSettings
 from bot.serving.platforms import TelegramSettings, adapter_for, tokens
 from bot.settings import PREFIX, Section, Settings, load
 from bot.wiring.model import ModelSettings
+from bot.wiring.speech import SpeechSettings
 from bot.wiring.users import HouseSettings
 from bot.work.local_model.process import LocalModel
+from bot.work.speech.local import PiperSpeaker, WhisperTranscriber
 from core.admin.policy import MB, size_of
 from core.engine.engine import Engine
 from core.engine.errors import Refusal, Unavailable
@@ -68,6 +72,8 @@ async def examine(settings: Settings, report: Callable[[str, Finding], None]) ->
         "Discord": partial(_platform, Platform.DISCORD, settings),
         "Access": partial(_access, settings),
         "Model": partial(_model, settings),
+        "Speaking": partial(_speaking, settings),
+        "Listening": partial(_listening, settings),
     }
     for subject, check in checks.items():
         try:
@@ -227,3 +233,39 @@ async def _model(settings: Settings) -> list[Finding]:
         advice = "LOREBOUND_MODEL is ignored, since LOREBOUND_LOCAL_MODEL is set."
         findings.append(Finding(Grade.NOTE, advice))
     return findings
+
+
+async def _speaking(settings: Settings) -> list[Finding]:
+    own = load(SpeechSettings)
+    if (speaker := own.speaker(settings)) is None:
+        advice = "LOREBOUND_SPEECH_MODEL or LOREBOUND_LOCAL_VOICES turns it on."
+        return [Finding(Grade.NOTE, f"Off, so listening cards show their words. {advice}")]
+    if not isinstance(speaker, PiperSpeaker):
+        await speaker.speak("1, 2, 3", own.speech_language)
+        return [Finding(Grade.OK, f"{speaker.model.name} speaks, as {speaker.voice}.")]
+    try:
+        for voice in speaker.voices:
+            await speaker.speak_as(voice, "1, 2, 3")
+    finally:
+        speaker.child.stop()
+    findings = [Finding(Grade.OK, f"Piper speaks on this machine, as {', '.join(speaker.voices)}.")]
+    if not speaker.voice_for(own.speech_language):
+        advice = f"No voice speaks LOREBOUND_SPEECH_LANGUAGE, which is {own.speech_language}."
+        findings.append(Finding(Grade.NOTE, advice))
+    return findings
+
+
+async def _listening(settings: Settings) -> list[Finding]:
+    own = load(SpeechSettings)
+    if (transcriber := own.transcriber(settings)) is None:
+        advice = "LOREBOUND_TRANSCRIPTION_MODEL or LOREBOUND_LOCAL_TRANSCRIPTION_MODEL turns it on."
+        return [Finding(Grade.NOTE, f"Off, so answers cannot be spoken. {advice}")]
+    with wave.open(hum := io.BytesIO(), "wb") as file:
+        file.setparams((1, 2, 16_000, 0, "NONE", ""))
+        file.writeframes((b"\0\x08" * 40 + b"\0\xf8" * 40) * 200)  # a second at 200 Hz
+    try:
+        await transcriber.transcribe(hum.getvalue(), "hum.wav", own.speech_language[:2])
+    finally:
+        if isinstance(transcriber, WhisperTranscriber):
+            transcriber.child.stop()
+    return [Finding(Grade.OK, "A test recording was transcribed.")]

@@ -4,6 +4,8 @@ import asyncio
 import importlib
 import re
 import ssl
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, Literal
@@ -14,7 +16,7 @@ from pydantic import BaseModel, Field, ValidationError
 from core.study.model.port import Cause, Completion, Ending, ModelFailure, Request, estimate_tokens
 
 if TYPE_CHECKING:
-    from openai import APIStatusError
+    from openai import APIStatusError, AsyncOpenAI
 
 OPENAI_URL = "https://api.openai.com/v1"
 DEFAULT_DEADLINE = 180.0
@@ -99,18 +101,54 @@ class OpenAIModel:
         return f"OpenAIModel({self.name!r})"
 
     async def complete(self, request: Request) -> Completion:
-        if self._is_openai and not self.key:
-            advice = "Set OPENAI_API_KEY, or OPENAI_BASE_URL for a server of your own."
-            raise ModelFailure(Cause.KEY, advice)
-        if not (self.key.isascii() and self.key.isprintable()):
-            raise ModelFailure(Cause.KEY, "OPENAI_API_KEY holds a character that no key has.")
-        await asyncio.to_thread(_load_sdk)
+        await self._prepare()
         try:
             async with asyncio.timeout(self.deadline):
                 return await self._negotiate(request)
         except TimeoutError:
             advice = f"LOREBOUND_MODEL_TIMEOUT allows it {self.deadline:g} seconds."
             raise ModelFailure(Cause.TIMEOUT, advice) from None
+
+    @asynccontextmanager
+    async def calling(self, setting: str) -> AsyncIterator["AsyncOpenAI"]:
+        """A client for another endpoint, whose errors name the `setting` that holds the model."""
+        await self._prepare()
+        try:
+            async with asyncio.timeout(self.deadline), self._client() as client:
+                yield client
+        except TimeoutError:
+            raise ModelFailure(Cause.TIMEOUT) from None
+        except ModelFailure as failure:
+            detail = re.sub(r"LOREBOUND_MODEL\b", setting, failure.detail)
+            raise ModelFailure(failure.cause, detail) from None
+
+    async def _prepare(self) -> None:
+        if self._is_openai and not self.key:
+            advice = "Set OPENAI_API_KEY, or OPENAI_BASE_URL for a server of your own."
+            raise ModelFailure(Cause.KEY, advice)
+        if not (self.key.isascii() and self.key.isprintable()):
+            raise ModelFailure(Cause.KEY, "OPENAI_API_KEY holds a character that no key has.")
+        await asyncio.to_thread(_load_sdk)
+
+    @asynccontextmanager
+    async def _client(self) -> AsyncIterator["AsyncOpenAI"]:
+        import openai
+
+        try:
+            async with openai.AsyncOpenAI(
+                api_key=self.key or "none",
+                base_url=self.base_url,
+                max_retries=1,
+                http_client=openai.DefaultAsyncHttpxClient(
+                    verify=_load_sdk(), trust_env=not self.direct
+                ),
+                timeout=openai.Timeout(None, connect=10),
+            ) as client:
+                yield client
+        except openai.APIConnectionError:
+            raise ModelFailure(Cause.UNREACHABLE, "Check OPENAI_BASE_URL.") from None
+        except openai.APIStatusError as error:
+            raise _failure(error) from None
 
     async def _negotiate(self, request: Request) -> Completion:
         """Asks again without the schema, the temperature or the spare tokens, if refused."""
@@ -145,29 +183,19 @@ class OpenAIModel:
             arguments["reasoning_effort"] = self.reasoning
         if request.temperature is not None:
             arguments["temperature"] = request.temperature
-        try:
-            async with openai.AsyncOpenAI(
-                api_key=self.key or "none",
-                base_url=self.base_url,
-                max_retries=1,
-                http_client=openai.DefaultAsyncHttpxClient(
-                    verify=_load_sdk(), trust_env=not self.direct
-                ),
-                timeout=openai.Timeout(None, connect=10),
-            ) as client:
+        async with self._client() as client:
+            try:
                 reply = await client.chat.completions.with_raw_response.create(**arguments)
-                return str(reply.text)
-        except openai.APIConnectionError:
-            raise ModelFailure(Cause.UNREACHABLE, "Check OPENAI_BASE_URL.") from None
-        except openai.APIStatusError as error:
-            about_format = "response_format" in error.response.text
-            if about_format and error.status_code < 500 and "json_schema" in reply_format:
-                raise _SchemaRefused from None
-            if "temperature" in arguments and "temperature" in error.response.text:
-                raise _TemperatureRefused from None
-            if request.spare_tokens and _NO_ROOM.search(error.response.text):
-                raise _NoRoom from None
-            raise _failure(error) from None
+            except openai.APIStatusError as error:
+                about_format = "response_format" in error.response.text
+                if about_format and error.status_code < 500 and "json_schema" in reply_format:
+                    raise _SchemaRefused from None
+                if "temperature" in arguments and "temperature" in error.response.text:
+                    raise _TemperatureRefused from None
+                if request.spare_tokens and _NO_ROOM.search(error.response.text):
+                    raise _NoRoom from None
+                raise
+            return str(reply.text)
 
 
 @cache

@@ -26,6 +26,7 @@ CONCURRENCY: Mapping[str, int] = {
     Lane.PREVIEWS: 2,
     Lane.QUICK: 2,
     Lane.MODEL: 4,
+    Lane.SPEECH: 4,
     Lane.AHEAD: 1,
     Platform.TELEGRAM: 8,
     Platform.DISCORD: 8,

@@ -29,8 +29,14 @@ class Reader(Protocol):
     async def read(self, query: Callable[[Turn], T]) -> T: ...
 
 
+class Transactions(Reader, Protocol):
+    """Runs a query or a short change outside any turn."""
+
+    async def write(self, change: Callable[[Turn], T]) -> T: ...
+
+
 # Given a digest and its stored file, if any, each gives the file to send, or None.
-BEFORE_SENDING: Hook[Callable[[str, bytes | None, Reader], Awaitable[bytes | None]]] = Hook(
+BEFORE_SENDING: Hook[Callable[[str, bytes | None, Transactions], Awaitable[bytes | None]]] = Hook(
     "before sending"
 )
 # Runs before each event is routed, and may raise Refusal.

@@ -10,7 +10,7 @@ from core.engine.events import Command, Event, Message, OversizeUpload, Press, R
 from core.engine.inputs import Pressed, Resumed, Typed, Uploaded
 from core.engine.navigation import Shown, arrive, drawn, feed, may_touch, stray
 from core.engine.registry import BEFORE_EVENT
-from core.engine.screen import Address, Go
+from core.engine.screen import Address, Go, MediaKind, Screen
 from core.engine.store import CONVERSATIONS, MEDIA, Focus
 from core.engine.text import clean, dim, lines, quote
 from core.engine.turn import Turn
@@ -122,7 +122,7 @@ class Router:
         digest = turn.use(MEDIA).put_sent(upload.data, turn.acting_for, turn.now)
         uploaded = Uploaded(clean(upload.name), digest, len(upload.data), clean(upload.caption))
         live = self._prompted(None)
-        if live and (ask := live.view().ask) and ask.file:
+        if live and _takes(live.view(), uploaded):
             return feed(live, uploaded, turn)
         return stray(uploaded, turn)
 
@@ -150,6 +150,11 @@ class Router:
         if screen and self._focus and (screen.address or screen) != self._focus.shown:
             self._store.set_focus(replace(self._focus, shown=screen.address or screen))
         return Reply(screen, turn.toasted, self._fresh)
+
+
+def _takes(screen: Screen, file: Uploaded) -> bool:
+    is_heard = screen.listens and file.media.kind is MediaKind.SOUND
+    return is_heard or bool(screen.ask and screen.ask.file)
 
 
 def bounded(raw: str) -> str:

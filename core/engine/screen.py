@@ -173,6 +173,7 @@ class Screen:
     hidden: tuple[Button, ...] = ()
     piped_rows: tuple[Row, ...] = ()
     piped_answer: Act | Go | None = None
+    listens: bool = False  # a sound that is sent goes to its activity, as a spoken answer
 
     def buttons(self) -> Iterator[Button]:
         for controls in self.rows:

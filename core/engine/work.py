@@ -27,6 +27,7 @@ class Lane(StrEnum):
     PREVIEWS = "previews"  # a first look at a file or a paste, which somebody is waiting for
     QUICK = "quick"  # seconds at most: charts and statistics
     MODEL = "model"
+    SPEECH = "speech"  # a second or two each, so it must not wait behind a paper
     AHEAD = "ahead"  # what a learner may want later, which nobody waits for
 
 

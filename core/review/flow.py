@@ -3,11 +3,21 @@
 from dataclasses import replace
 
 from core.engine.activity import Activity, Advance, Decline, Leave, Move, Stay
-from core.engine.inputs import Input, Pressed, Resumed, Stopped, TimerFired, Typed
+from core.engine.inputs import (
+    Input,
+    JobDone,
+    JobFailed,
+    Pressed,
+    Resumed,
+    Stopped,
+    TimerFired,
+    Typed,
+    Uploaded,
+)
 from core.engine.screen import Go, Screen
 from core.engine.text import clip, dim
 from core.engine.turn import Turn
-from core.review import choosing, teaching, views
+from core.review import choosing, spoken, teaching, views
 from core.review.journal import felt
 from core.review.moves import Moves
 from core.review.presenting import ask, in_hand
@@ -39,7 +49,8 @@ class Review(Activity[Reviewing]):
     states = Reviewing
 
     def view(self, state: Reviewing) -> Screen:
-        return views.screen(state)
+        screen = views.screen(state)
+        return spoken.listening(state, screen) if isinstance(state, Asking) else screen
 
     def title(self, state: Reviewing) -> str:
         return "" if isinstance(state, Summary) else self.kind
@@ -58,6 +69,8 @@ class Review(Activity[Reviewing]):
                 typed = choosing.spelt_out(state.hand.face, typed)
                 meant = not forwarded and is_an_attempt(typed, state.hand)
                 return Advance(moves.answer(state, typed)) if meant else Decline()
+            case Asking(), Uploaded() | JobDone() | JobFailed():
+                return spoken.step(state, given, moves, turn)
             case Asking(), Pressed("pick", at):
                 return Advance(moves.answer(state, choosing.picked(state.hand.face, int(at))))
             case Asking(), Pressed("show"):

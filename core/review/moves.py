@@ -157,5 +157,6 @@ class Moves:
         return self._next(sitting.quiet())
 
     def _time_taken(self, state: Asking | Introducing) -> int:
-        millis = (self._turn.now - state.shown_at) // timedelta(milliseconds=1)
+        spoken_at = state.spoken_at if isinstance(state, Asking) else None
+        millis = ((spoken_at or self._turn.now) - state.shown_at) // timedelta(milliseconds=1)
         return min(max(millis, 0), LONGEST_STORED_MILLIS)

@@ -11,12 +11,14 @@ from core.study.cards.store import CARDS, Studied
 from core.study.people.learners import Learner
 from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.ratings import RecallStyle
+from core.study.speech.speaking import voiced
 
 PARTNERS_CONSIDERED, PARTNERS_TRIED = 30, 3
 TIME_TO_EXPLAIN = 3  # times the usual
 
 
 def deal(turn: Turn, learner: Learner, sitting: Sitting, studied: Studied) -> Hand:
+    studied = voiced(studied, turn)
     card, memory = studied.card, studied.memory
     if not styles_are_on(card.deck.options, sitting.bout is None, learner.settings.styles):
         return Hand.of(RecallStyle.QUICK_STRIKE, [studied])
@@ -55,7 +57,7 @@ def in_hand(turn: Turn, learner: Learner, hand: Hand) -> list[Studied] | None:
             return None
         if _put_away(studied, learner.today(turn.now)):
             return None
-        cards.append(studied)
+        cards.append(voiced(studied, turn))
     return cards
 
 

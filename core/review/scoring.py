@@ -16,6 +16,7 @@ from core.study.game.xp import Earned
 from core.study.people.learners import Learner
 from core.study.scheduling.ratings import Answer, Quality, RecallStyle
 from core.study.scheduling.recording import Recorded, record, take_back
+from core.study.speech.speaking import voiced
 
 LONGEST_COUNTED = 60_000  # milliseconds; beyond this the learner was away
 
@@ -73,7 +74,7 @@ def undo(turn: Turn, learner: Learner) -> tuple[Sitting, RecallStyle, list[Studi
     if checkpoint.ending and checkpoint.sitting.bout:
         _enter(turn, learner, checkpoint.sitting.bout, checkpoint.ending, sign=-1)
     found = (turn.use(CARDS).studied(learner.id, card_id) for card_id in checkpoint.card_ids)
-    if len(cards := [card for card in found if card]) < len(checkpoint.card_ids):
+    if len(cards := [voiced(card, turn) for card in found if card]) < len(checkpoint.card_ids):
         raise Refusal("That card is gone, so its answer can no longer be undone.")
     return checkpoint.sitting, checkpoint.style, cards
 

@@ -24,6 +24,7 @@ from core.study.hooks import SUMMARY_OFFERS
 from core.study.people.learners import Learner, streak_of
 from core.study.reflection.journal import Figures, Occasion, Question, reflect
 from core.study.scheduling.queue import LEARN_AHEAD, QUEUE, Plan, Pool, plan
+from core.study.speech.speaking import speak_ahead
 
 WINDOW = 100
 
@@ -98,6 +99,7 @@ def _first_of(
         studied = turn.use(CARDS).studied(learner.id, card_id)
         if studied and (card_id in stepping or still_waits(studied, sitting)):
             draw_ahead(turn, learner.id, studied.card, upcoming)
+            speak_ahead(turn, learner.id, studied.card, upcoming)
             others = len(stepping - {card_id, *upcoming})
             rest = replace(sitting, upcoming=tuple(upcoming), steps=others)
             return ask(turn, learner, rest, deal(turn, learner, rest, studied))

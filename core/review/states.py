@@ -211,6 +211,7 @@ class Asking:
     shown_at: datetime
     seconds: int = 0
     hinted: bool = False
+    spoken_at: datetime | None = None  # while a voice message is being transcribed
 
 
 @dataclass(frozen=True, slots=True)
@@ -228,6 +229,7 @@ class Judging:
     expanded: bool = False
     unmarked: str = ""  # what was typed, if the grader could not settle it or it was "idk"
     timed: bool = False  # whether a timer ran while that was typed
+    heard: str = ""  # the words of a voice message, which are also `typed` if they were right
 
 
 @dataclass(frozen=True, slots=True)

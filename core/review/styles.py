@@ -77,7 +77,8 @@ def fitting_styles(content: Content) -> set[RecallStyle]:
     """The styles that make sense for a card. A Combo also needs a partner."""
     front, back = content.front, content.back
     styles = {RecallStyle.QUICK_STRIKE}
-    if content.wrong_options:  # its question may make no sense without its options
+    # A choice may make no sense without its options, nor a listening card without its sound.
+    if content.wrong_options or any(each.unseen for each in front.speech):
         return styles
     if _has_something_to_explain(content):
         styles.add(RecallStyle.LECTURE)

@@ -44,6 +44,20 @@ class ModelReplyRow(SQLModel, table=True):
     at: datetime = Field(index=True)
 
 
+class SpeechClipRow(SQLModel, table=True):
+    """Spoken words, for any learner. It goes with the one who paid for it."""
+
+    __tablename__ = "speech_clip"
+
+    key: str = Field(primary_key=True)
+    learner_id: int = part_of("learner")
+    words: str
+    language: str
+    used_at: datetime = Field(index=True)
+    audio: bytes | None = None  # until it is made
+
+
+SPEECH_CLIP = table_of(SpeechClipRow)
 MODEL_REPLY = table_of(ModelReplyRow)
 MODEL_USAGE = table_of(UsageRow)
 CARRIED_TOKENS = table_of(CarriedTokensRow)

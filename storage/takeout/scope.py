@@ -24,6 +24,7 @@ LEFT_OUT = {
     "work": "queued work",
     "inbox": "a message on its way in",
     "chapter_outline": "made again from the chapter",
+    "speech_clip": "made again from the cards",
     "model_reply": "work in progress, kept for a few days",
     "link_code": "a secret that lasts minutes",
     "sync_login": "a secret",

@@ -1,4 +1,4 @@
-"""A loopback server that speaks Chat Completions, and misbehaves as real ones do.
+"""A loopback server that speaks Chat Completions and the audio endpoints, and misbehaves.
 
 Each request takes the next behaviour of the script. With none left it takes `otherwise`.
 A behaviour is an async function from the request's JSON body to a response.
@@ -138,6 +138,7 @@ class OpenAIStandIn:
         self.keys = []
         self.called = asyncio.Event()
         self.url = ""
+        self.spoken, self.transcribed = [], []
 
     def model(self, **settings):
         return OpenAIModel("stand-in", self.url, **settings)
@@ -153,12 +154,35 @@ class OpenAIStandIn:
                 return await fails(400, f"Invalid schema: {problem}")(body)
         return await (self.script.pop(0) if self.script else self.otherwise)(body)
 
+    async def speak(self, request):
+        """The "MP3" is a tag and the words. A script's behaviours come first, here and below."""
+        body = await request.json()
+        self.spoken.append(body["input"])
+        if not {"model", "voice"} <= body.keys() or not 0 < len(body["input"]) <= 4096:
+            return await fails(400)(body)
+        if self.script:
+            return await self.script.pop(0)(body)
+        return web.Response(body=b"ID3" + body["input"].encode(), content_type="audio/mpeg")
+
+    async def transcribe(self, request):
+        """What it hears is the text that follows a file's first four bytes."""
+        form = await request.post()
+        sound = form["file"].file.read()
+        self.transcribed.append(form.get("language"))
+        if self.script:
+            return await self.script.pop(0)(form)
+        if not (sound[:4] in (b"OggS", b"RIFF") and form["file"].filename.endswith(("ogg", "wav"))):
+            return await fails(400, "Invalid file format.")(form)
+        return web.json_response({"text": sound[4:200].decode(errors="ignore")})
+
 
 @asynccontextmanager
 async def openai_server(*script, otherwise=None):
     server = OpenAIStandIn(script, otherwise or fails(400, "The script has run out."))
     app = web.Application()
     app.router.add_post("/v1/chat/completions", server.handle)
+    app.router.add_post("/v1/audio/speech", server.speak)
+    app.router.add_post("/v1/audio/transcriptions", server.transcribe)
     runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.1, access_log=None)
     await runner.setup()
     await web.TCPSite(runner, "127.0.0.1", 0).start()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
+from bot.formats.anki.speech import speaks
 from bot.formats.anki.template import Node, Piece, Slot, resolve
 
 FRONT_SIDE = "FrontSide"
@@ -45,6 +46,7 @@ class Layout:
     adds: bool  # the back shows fields that the front does not
     blank: bool  # Anki calls the card empty
     revealed: tuple[Slot, ...] = ()  # the fields behind buttons
+    spoken: tuple[tuple[Piece, ...], ...] = ()  # the whole front and back, if either has speech
 
 
 def lay_out(
@@ -82,6 +84,7 @@ def lay_out(
         repeats=any(slot in front for slot in _slots(back)),
         adds=bool(told),
         blank=not any(slot.field in filled for slot in _slots(asking)),
+        spoken=(tuple(asking), tuple(telling)) if any(map(speaks, asking + telling)) else (),
     )
 
 
@@ -104,8 +107,7 @@ def _shown(pieces: Sequence[Piece]) -> list[Piece]:
     return [
         piece
         for piece in pieces
-        if isinstance(piece, str)
-        or not any(name in ("hint", "type") or name[:4] == "tts " for name in piece.filters)
+        if isinstance(piece, str) or not (speaks(piece) or {"hint", "type"} & {*piece.filters})
     ]
 
 

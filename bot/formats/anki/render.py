@@ -4,14 +4,16 @@ import html
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
+from bot.formats.anki import speech
 from bot.formats.anki.attachments import with_latex_pictures
 from bot.formats.anki.choices import NO_KEY, ChoiceFields
 from bot.formats.anki.colours import with_dots
 from bot.formats.anki.filters import FILTERS, kana, kanji
-from bot.formats.anki.layout import Layout
+from bot.formats.anki.layout import SPECIAL_FIELDS, Layout
 from bot.formats.anki.notetype import NoteType
 from bot.formats.anki.occlusion import occlusion
 from bot.formats.anki.sides import (
@@ -31,14 +33,14 @@ from core.engine.text import bold, clip, lines, paragraphs, text
 from core.study.cards.card import SUBDECK, CardKind, Content, Side
 from core.study.cards.cloze import Cloze
 from core.study.cards.expected_answer import MAX_TYPED_CHARS, gist
+from core.study.cards.utterances import Utterance
 
 EMPTY = "Anki calls this card empty."
 OCCLUSION = "Its image occlusion cannot be drawn."
 WHAT_IS_HIDDEN = "What is under the marked mask?"
-UNSEEN = "Its front needs a script, a voice or a missing file, so there is nothing to show."
+UNSEEN = "Its front needs a script or a missing file, so there is nothing to show."
 SCRIPTED = "Its answer needs a script, so its back would only repeat its front."
 
-_SPOKEN = re.compile(r"\[anki:tts\b.*?(?:\[/anki:tts\]|$)", re.DOTALL)
 _OPENER = re.compile(r"\{\{c[\d,]+::")
 _LATEX = re.compile(r"\\|_[{\d]|\^[^(]")
 _NOTHING = Side()
@@ -125,13 +127,14 @@ class Note:
         if self._occluded:
             return self._occlusion_card(layout, ordinal)
         front = self._side(layout.front, ordinal, asking=True)
-        back = self._back(layout, ordinal, front) if front else _NOTHING
+        said, told = self._speech(layout, ordinal)
+        back = self._back(layout, ordinal, front) if front or said else _NOTHING
         if self._choices and self._choices.question in layout.asked:
             if content := self._choice_card(self._choices, layout, ordinal, front, back):
                 return Rendered(content)
             if front and back.plain in ("", front.plain) and not back.media:
                 return self._unusable(NO_KEY)
-        if not front:
+        if not (front or said):
             return self._unusable(UNSEEN)
         content = self._content(layout, card, family, front, back)
         is_repeat = content.back == front and not (content.answer or content.extra or content.more)
@@ -141,7 +144,24 @@ class Note:
             and "<script" in self._kind.template(ordinal).answer
         ):
             return self._unusable(SCRIPTED)
+        if said or told:
+            listening = not self._asks(layout, ordinal, front)
+            content = speech.added(content, said, told, listening=listening)
         return Rendered(content)
+
+    def _speech(self, layout: Layout, ordinal: int) -> Sequence[tuple[Utterance, ...]]:
+        """What is said with the question, and what with the answer."""
+        return [
+            speech.utterances(pieces, partial(self._filled, ordinal=ordinal, asking=asking))
+            for pieces, asking in zip(layout.spoken, (True, False), strict=False)
+        ] or ((), ())
+
+    def _asks(self, layout: Layout, ordinal: int, front: Side) -> bool:
+        """Whether the front shows something of the note, and not only the template's words."""
+        if self._kind.is_cloze or front.media:
+            return bool(front)
+        fixed = [p for p in layout.front if isinstance(p, str) or p.field in SPECIAL_FIELDS]
+        return front.plain.split() != self._side(fixed, ordinal, asking=True).plain.split()
 
     def _content(
         self, layout: Layout, card: Placement, family: Sequence[Placement], front: Side, back: Side
@@ -251,7 +271,7 @@ class Note:
         if side is None:
             shown = markup
             if "[" in markup:
-                shown = with_latex_pictures(_SPOKEN.sub("", markup), self._find_media)
+                shown = with_latex_pictures(speech.without(markup), self._find_media)
             side = self._sides[markup] = html_to_side(shown, self._find_media)
         return side
 

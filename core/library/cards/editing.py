@@ -14,6 +14,7 @@ from core.study.cards.choices import require_few_options, right_options, tidy_op
 from core.study.cards.cloze import cloze_cards
 from core.study.cards.expected_answer import gist
 from core.study.cards.syntax import numbered_gaps
+from core.study.cards.utterances import after_edit
 
 Siblings = Mapping[int, Content]  # by ordinal
 
@@ -66,7 +67,8 @@ def rewritten(
     if field is Field.OPTIONS:
         return {ordinal: _with_options(content, typed, media)}
     words = old.text if typed is None else revised(old.text, typed)
-    new = Side(words, old.media if media is None else media, old.figures)
+    speech = after_edit(old.speech, old.plain, plain(words))
+    new = Side(words, old.media if media is None else media, old.figures, speech)
     if not new and field is not Field.EXTRA:
         raise Refusal(f"That would leave the {field} empty, so nothing was changed.")
     changed = {ordinal: _with(content, field, new)}

@@ -34,6 +34,7 @@ from core.study.cards.card import Deck, deck_paths
 from core.study.cards.store import decks_of, select, suggest_decks
 from core.study.hooks import HOME_BUTTONS
 from core.study.people.groups import AFTER_NEW_DECKS
+from core.study.speech.speaking import why_unspoken
 
 _MOST_DELETIONS = 1_000
 
@@ -138,6 +139,10 @@ def _tuned(deck: Deck, name: str, value: str, turn: Turn) -> Browsing:
         turn.use(DECK_CARE).set_options(first, OPTIONS[name].apply(value, options), rest)
     tuned = OPTIONS[name].apply(value, deck.options)
     OPTIONS[name].report(tuned, turn)
+    if name in ("pronounce", "language") and (
+        why := why_unspoken(replace(deck, options=tuned), turn)
+    ):
+        turn.note(why)
     return Tuning(replace(deck, options=tuned))
 
 

@@ -4,9 +4,12 @@ from dataclasses import replace
 
 from core.dialogs import amounts
 from core.dialogs.settings import Setting
-from core.study.cards.card import DeckOptions
+from core.study.cards.card import DeckOptions, Pronounce
+from core.study.speech.languages import name_of, read_language
 
 DEFAULT = "Default"
+
+_PRONOUNCED = {Pronounce.OFF: "off", Pronounce.FRONT: "on", Pronounce.BACK: "on, for backs"}
 
 
 def _is_default(typed: str) -> bool:
@@ -25,6 +28,12 @@ def _styles(options: DeckOptions) -> str:
     if options.styles is None:
         return "in battles only" if options.from_anki else "on"
     return "on" if options.styles else "off"
+
+
+def _pronounce(typed: str) -> Pronounce:
+    if typed == "Backs":
+        return Pronounce.BACK
+    return Pronounce.FRONT if amounts.switch(typed) else Pronounce.OFF
 
 
 _OPTIONS: tuple[Setting[DeckOptions, DeckOptions], ...] = (
@@ -89,8 +98,28 @@ _OPTIONS: tuple[Setting[DeckOptions, DeckOptions], ...] = (
         lambda typed, now: replace(now, teach=amounts.switch(typed)),
         ("On", "Off"),
     ),
+    Setting(
+        "pronounce",
+        "Pronounce",
+        "When it is on, reviews and battles speak each front. Pick Backs if the words that you "
+        "are learning are there.",
+        lambda now: _PRONOUNCED[now.pronounce],
+        lambda typed, now: replace(now, pronounce=_pronounce(typed)),
+        ("On", "Backs", "Off"),
+    ),
+    Setting(
+        "language",
+        "Language",
+        "The language of what is pronounced. By default it is the one in the deck's name.",
+        lambda now: name_of(now.language) or "from its name",
+        lambda typed, now: replace(
+            now, language="" if _is_default(typed) else read_language(typed)
+        ),
+        ("English", "Spanish", "French", "German", "Italian", "Japanese", "Chinese", DEFAULT),
+        typed=True,
+    ),
 )
 OPTIONS = {option.name: option for option in _OPTIONS}
 
 # The queue carries a limit down to the subdecks. The others are read from a card's own deck.
-INHERITED = ("retention", "strict", "styles", "articles", "teach")
+INHERITED = ("pronounce", "language", "retention", "strict", "styles", "articles", "teach")

@@ -9,6 +9,7 @@ from core.engine.turn import Turn
 from core.engine.work import Job, Lane
 from core.study.cards.card import Content, DeckOptions, Owner
 from core.study.cards.drafts import PastReview, fingerprint
+from core.study.cards.utterances import after_edit
 from core.study.people.learners import Learner
 from core.study.scheduling.memory import Memory
 
@@ -88,7 +89,7 @@ def gained(card: KeptCard, rendered: Content | None) -> Content | None:
     is_same = (fingerprint(rendered), rendered.answer) == (card.original, stored.answer)
     if is_edited or is_same or _loses_media(stored, rendered):
         front, back, extra = (
-            replace(old, figures=new.figures)
+            replace(old, figures=new.figures, speech=after_edit(new.speech, new.plain, old.plain))
             for old, new in zip(stored.sides[:3], rendered.sides, strict=False)
         )
         more = stored.more or rendered.more

@@ -103,7 +103,7 @@ def judging(state: Judging) -> Screen:
         if state.waits
     )
     body = paragraphs(
-        _verdict(state),
+        lines(_heard(state), _verdict(state)),
         *(sides.both_sides(face.content, state.expanded) for face in hand.faces),
         lines(_WORDING[hand.style].judge, dim(" · ".join(intervals))),
     )
@@ -148,6 +148,14 @@ def _task(hand: Hand) -> Text:
     if hand.style is RecallStyle.LECTURE and hand.face.content.kind is CardKind.CLOZE:
         return text("📜 Scholar's Lecture: fill the gap and explain it, typed or aloud.")
     return _WORDING[hand.style].task
+
+
+def _heard(state: Judging) -> Text:
+    if not state.heard or state.hand.style.self_rated:
+        return ()
+    differs = state.hand.face.content.answer and not state.typed
+    doubt = dim("That does not match the card, but I may have misheard, so you decide.")
+    return lines(f"🎙 I heard “{state.heard}”.", doubt if differs else None)
 
 
 def _verdict(state: Judging) -> Text:

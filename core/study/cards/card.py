@@ -7,6 +7,7 @@ from enum import StrEnum
 from core.engine.screen import Media
 from core.engine.text import Text, lines, plain, text
 from core.study.cards.figures import Figure, picture_of
+from core.study.cards.utterances import Utterance
 
 SUBDECK = "::"
 OPENING_CHARACTERS = 60
@@ -20,6 +21,7 @@ class Side:
     text: Text = ()
     media: tuple[Media, ...] = ()
     figures: tuple[Figure, ...] = ()
+    speech: tuple[Utterance, ...] = ()
 
     def __bool__(self) -> bool:
         return bool(self.text or self.media)
@@ -90,6 +92,14 @@ class Content:
         return cls(Side(text(front)), Side(text(back)), back)
 
 
+class Pronounce(StrEnum):
+    """Which side of a deck's notes is spoken."""
+
+    OFF = "off"
+    FRONT = "front"
+    BACK = "back"
+
+
 @dataclass(frozen=True, slots=True)
 class DeckOptions:
     """A deck's own settings. None leaves one to the learner's settings. Steps are in minutes."""
@@ -105,6 +115,8 @@ class DeckOptions:
     styles: bool | None = None  # recall styles; None is on, except in `/review` if `from_anki`
     from_anki: bool = False
     require_articles: bool = False
+    pronounce: Pronounce = Pronounce.OFF
+    language: str = ""  # of what is pronounced, as in "es"; if empty, its name may say
     teach: bool | None = None  # show new cards before asking them; None is off, and not yet offered
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from core.engine.ports import Hook, Port
 from core.engine.turn import Turn
@@ -26,6 +26,13 @@ _ALERTS = {
     Cause.TIMEOUT: "model",
     Cause.TOO_LONG: "model",
 }
+
+
+class Caps(NamedTuple):
+    """The tokens that one learner's study day and one UTC month may take."""
+
+    day: int
+    month: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,21 +129,38 @@ class Metered:
         return completion
 
     def _reserve(self, request: Request, turn: Turn) -> tuple[LanguageModel, Request, int]:
-        allowance, usage = turn.use(ALLOWANCE), turn.use(USAGE)
-        if allowance is None:
+        if (allowance := turn.use(ALLOWANCE)) is None:
             raise ModelFailure(Cause.UNSET)
-        tokens, today = request.size + request.max_tokens, learner_of(turn).today(turn.now)
-        own = (cap for lookup in turn.all(OWN_DAY_CAP) if (cap := lookup(turn)) is not None)
-        usage.lock()
-        month_left = int(allowance.month * self.share) - usage.since(month_start(turn.now)) - tokens
-        if month_left < 0:
-            advice = f"LOREBOUND_TOKENS_PER_MONTH is {allowance.month:,}."
-            raise ModelFailure(Cause.MONTH_CAP, advice)
-        spent = usage.on_day(turn.learner_id, today)
-        carried = usage.carried(turn.learner_id, turn.now - CARRIED_FOR)
-        day_left = int(next(own, allowance.day) * self.share) - spent - carried - tokens
-        if day_left < 0:
-            raise ModelFailure(Cause.DAY_CAP)
-        spare = min(request.spare_tokens + allowance.thinking, month_left, day_left)
-        reservation = usage.reserve(turn.learner_id, self.group_id, today, turn.now, tokens + spare)
+        reservation, spare = reserve(
+            turn,
+            Caps(allowance.day, allowance.month),
+            request.size + request.max_tokens,
+            request.spare_tokens + allowance.thinking,
+            self.share,
+            self.group_id,
+        )
         return allowance.model, replace(request, spare_tokens=spare), reservation
+
+
+def reserve(
+    turn: Turn,
+    caps: Caps,
+    tokens: int,
+    spare: int = 0,
+    share: float = 1,
+    group_id: int | None = None,
+) -> tuple[int, int]:
+    """Charge the turn's learner. Gives the reservation, and as much of `spare` as was left."""
+    usage, today = turn.use(USAGE), learner_of(turn).today(turn.now)
+    own = (cap for lookup in turn.all(OWN_DAY_CAP) if (cap := lookup(turn)) is not None)
+    usage.lock()
+    month_left = int(caps.month * share) - usage.since(month_start(turn.now)) - tokens
+    if month_left < 0:
+        raise ModelFailure(Cause.MONTH_CAP, f"LOREBOUND_TOKENS_PER_MONTH is {caps.month:,}.")
+    spent = usage.on_day(turn.learner_id, today)
+    carried = usage.carried(turn.learner_id, turn.now - CARRIED_FOR)
+    day_left = int(next(own, caps.day) * share) - spent - carried - tokens
+    if day_left < 0:
+        raise ModelFailure(Cause.DAY_CAP)
+    spare = min(spare, month_left, day_left)
+    return usage.reserve(turn.learner_id, group_id, today, turn.now, tokens + spare), spare

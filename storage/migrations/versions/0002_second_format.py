@@ -21,6 +21,7 @@ def upgrade() -> None:
     _forget_tags_of_former_notes()
     _add_inbox()
     _add_model_replies()
+    _add_speech_clips()
     _add_outlines()
     _add_feed_listings()
     _add_chapter_media()
@@ -189,6 +190,22 @@ def _add_model_replies() -> None:
         sa.PrimaryKeyConstraint("learner_id", "digest", name=op.f("pk_model_reply")),
     )
     op.create_index(op.f("ix_model_reply_at"), "model_reply", ["at"])
+
+
+def _add_speech_clips() -> None:
+    big = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+    key = sa.ForeignKey("learner.id", name=op.f("fk_speech_clip_learner_id"), ondelete="CASCADE")
+    op.create_table(
+        "speech_clip",
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("learner_id", big, key, nullable=False),
+        *(sa.Column(name, sa.String(), nullable=False) for name in ("words", "language")),
+        sa.Column("used_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("audio", sa.LargeBinary(), nullable=True),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_speech_clip")),
+    )
+    for column in ("learner_id", "used_at"):
+        op.create_index(op.f(f"ix_speech_clip_{column}"), "speech_clip", [column])
 
 
 def _add_outlines() -> None:

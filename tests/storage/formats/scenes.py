@@ -1,11 +1,14 @@
 """What the people in a format's fixture do. Each scene has its own, and stops in mid-flow."""
 
+from functools import partial
+
 from core.admin.access import VISITS, Visits
 from core.engine.delivery import Delivery, Priority
 from core.engine.events import MemberLeft, Platform
 from core.engine.inbox import Received
 from core.engine.screen import Screen
 from core.engine.text import text
+from core.engine.turn import Turn
 from core.exams.jobs import WRITE_AHEAD
 from core.feed import states
 from core.feed.insight import FAVOURITE
@@ -13,10 +16,13 @@ from core.feed.revising import REVISE_CARDS, Change
 from core.library.importing.refreshing import refresh_soon
 from core.study.cards.card import Owner
 from core.study.cards.drawing import DRAW_AHEAD, Upcoming
+from core.study.cards.utterances import Utterance
 from core.study.hooks import alert
 from core.study.model.kept_replies import REPLIES
 from core.study.outline.store import Correction
 from core.study.people.groups import group_here
+from core.study.speech.listening import TRANSCRIBE, Recording
+from core.study.speech.speaking import CLIPS, SPEAK_AHEAD
 from storage.tables.imports import IMPORT_SOURCE
 from tests.core.admin.test_forgetting import forget
 from tests.core.exams import books
@@ -133,6 +139,19 @@ async def drawing_ahead(world):
     upcoming = Upcoming(await person.learner_id(), ())
     await person.turn(lambda turn: turn.start_ahead(DRAW_AHEAD, upcoming, turn.now, "drawing"))
     await world.worker.drain()
+
+
+async def speaking(world):
+    person = await learner(world)
+    learner_id = await person.learner_id()
+    hello, recording = Utterance("hola", "es"), Recording("0", "voice.ogg", "es")
+    await person.turn(lambda turn: turn.use(CLIPS).order(learner_id, "0.speech", hello, turn.now))
+    for job, payload in ((SPEAK_AHEAD, Upcoming(learner_id, ())), (TRANSCRIBE, recording)):
+        key = f"{job.name}:{learner_id}"
+        await person.turn(
+            partial(Turn.start_ahead, job=job, payload=payload, due=world.clock.now, key=key)
+        )
+        await world.worker.drain()
 
 
 async def refreshing(world):
@@ -281,7 +300,7 @@ async def messages_on_their_way(world):
 WITHOUT_MODEL = (
     feed_card_revision,
     *(reminders, reviewing, battling, caring_for_cards, prompts, importing, reading, exams, feed),
-    *(refreshing, drawing_ahead),
+    *(refreshing, drawing_ahead, speaking),
     *(writing_ahead, dividing, correcting, rounds, typed_round, group_decks, administering),
 )
 WITH_MODEL = (exams_by_model, group_exam, feed_by_model, forgotten, messages_on_their_way)

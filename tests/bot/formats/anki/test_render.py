@@ -9,6 +9,7 @@ from bot.formats.markup.html import html_to_side
 from core.engine.screen import Media, MediaKind
 from core.engine.text import plain
 from core.study.cards.card import CardKind
+from core.study.cards.utterances import Utterance
 
 AFTER_FRONT = "{{FrontSide}}\n\n<hr id=answer>\n\n"
 
@@ -152,7 +153,7 @@ def test_a_cloze_hides_the_media_inside_its_deletion():
         ("<div> <br></div>", "Say {{Front}}", {}, EMPTY),
         ("{{c1::a}}", "{{cloze:Front}}", {"cloze": True, "ordinal": 1}, EMPTY),
         ("{{c1::image-occlusion:rect:top=.1}}", "{{cloze:Front}}", {"cloze": True}, OCCLUSION),
-        ("hola", "{{tts es_ES:Front}}", {}, UNSEEN),
+        ("<img src=a.png>", "{{tts es_ES:Front}}", {}, UNSEEN),
         ("hola", "<script>show('{{Front}}')</script>", {}, UNSEEN),
         ("a", "{{Fornt}}", {}, "Its template is broken: there is no field Fornt."),
         ("a", "{{#Front}}", {}, "Its template is broken: {{#Front}} is never closed."),
@@ -275,3 +276,29 @@ def test_colour_with_a_meaning_gets_a_dot_that_is_no_part_of_the_answer(field, e
     card = shown({"Front": "Q", "Back": field}, "{{Front}}", "{{Back}}")
     assert card.back.plain == expected
     assert card.answer == html_to_side(field).plain
+
+
+@pytest.mark.parametrize(
+    ("question", "front", "said"),
+    [
+        ("{{tts es_ES voices=Apple_Monica:Word}}", "el gato", ("el gato", "es_ES", True)),
+        ("Listen: {{tts es-MX:Word}}", "Listen:\nel gato", ("el gato", "es_MX", True)),
+        ("[anki:tts lang=es]Es {{Word}}[/anki:tts]", "Es el gato", ("Es el gato", "es", True)),
+        ("{{Word}} {{tts es_ES:Word}}", "el gato", ("el gato", "es_ES", False)),
+        ("{{Kanji}}{{tts ja_JP:kana:Reading}}", "猫", ("ねこ", "ja_JP", False)),
+    ],
+)
+def test_speech_is_kept_and_a_listening_card_has_its_words_to_fall_back_on(question, front, said):
+    fields = {"Word": "el <b>gato</b>", "Kanji": "猫", "Reading": "猫[ねこ]", "Back": "cat"}
+    card = shown(fields, question, AFTER_FRONT + "{{Back}}{{tts en_US:Back}}")
+    assert (card.front.plain, card.front.speech) == (front, (Utterance(*said),))
+    assert (card.answer, card.back.speech) == ("cat", (Utterance("cat", "en_US"),))
+
+
+def test_a_spoken_cloze_does_not_say_its_gap():
+    sides = (
+        "{{cloze:Text}}{{tts en_US:cloze:Text}}",
+        "{{cloze:Text}}{{tts en_US:cloze-only:Text}}",
+    )
+    card = shown({"Text": "It is {{c1::Paris}} now"}, *sides, cloze=True)
+    assert [side.speech[0].words for side in card.sides[:2]] == ["It is … now", "Paris"]

@@ -1,0 +1,1 @@
+"""The models that speak and transcribe: behind the OpenAI protocol, or on this machine."""

@@ -1,0 +1,1 @@
+"""Cards that are spoken, and answers that are."""
