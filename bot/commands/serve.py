@@ -7,10 +7,13 @@ from bot.settings import Settings
 
 
 def declare(subcommands: Subcommands) -> argparse.ArgumentParser:
-    parser = subcommands.add_parser("serve", help="run the bot on every platform that has a token")
+    parser = subcommands.add_parser(
+        "serve",
+        help="run the bot on every platform that has a token, and Anki sync",
+    )
     parser.add_argument(
         "--role",
-        choices=("telegram", "discord", "worker"),
+        choices=("telegram", "discord", "worker", "sync"),
         help="be one of several processes on PostgreSQL",
     )
     return parser

@@ -24,6 +24,7 @@ from bot.serving.platforms import TelegramSettings, adapter_for, tokens
 from bot.settings import PREFIX, Section, Settings, load
 from bot.wiring.model import ModelSettings
 from bot.wiring.speech import SpeechSettings
+from bot.wiring.sync import SyncSettings
 from bot.wiring.users import HouseSettings
 from bot.work.local_model.process import LocalModel
 from bot.work.speech.local import PiperSpeaker, WhisperTranscriber
@@ -70,6 +71,7 @@ async def examine(settings: Settings, report: Callable[[str, Finding], None]) ->
         "Database": partial(_database, settings),
         "Telegram": partial(_platform, Platform.TELEGRAM, settings),
         "Discord": partial(_platform, Platform.DISCORD, settings),
+        "Sync": _sync,
         "Access": partial(_access, settings),
         "Model": partial(_model, settings),
         "Speaking": partial(_speaking, settings),
@@ -198,6 +200,34 @@ async def _platform(platform: Platform, settings: Settings) -> list[Finding]:
         if url and not url.startswith("https://") and not settings.telegram_api_url:
             advice = "LOREBOUND_TELEGRAM_WEBHOOK_URL must begin with https://."
             findings.append(Finding(Grade.FAULT, advice))
+    return findings
+
+
+async def _sync() -> list[Finding]:
+    from bot.sync.probing import greets, listening_fault, reach_of
+
+    own = load(SyncSettings)
+    if not own.sync_port:
+        return [Finding(Grade.NOTE, "Off. LOREBOUND_SYNC_PORT lets Anki sync with Lorebound.")]
+    findings, url = [], own.address
+    if await greets(own.local_address):
+        if url != own.local_address and not await greets(url):
+            advice = "Check the proxy, its certificate and LOREBOUND_SYNC_URL."
+            return [Finding(Grade.FAULT, f"It is running, but {url} does not reach it. {advice}")]
+        findings.append(Finding(Grade.OK, f"It answers at {url}"))
+    elif fault := listening_fault(own.sync_host, own.sync_port):
+        where = f"{own.sync_host}:{own.sync_port}"
+        advice = "Choose another LOREBOUND_SYNC_PORT or LOREBOUND_SYNC_HOST."
+        return [Finding(Grade.FAULT, f"It cannot listen on {where} ({fault}). {advice}")]
+    else:
+        findings.append(Finding(Grade.OK, f"`lorebound serve` will run it, at {url}"))
+    if (reach := reach_of(url)) == "machine":
+        advice = "For a phone, set LOREBOUND_SYNC_URL to an address that it can reach."
+        findings.append(Finding(Grade.NOTE, f"Only this machine can use that address. {advice}"))
+    elif url.startswith("http://"):
+        advice = "Outside a home network or a VPN, put it behind HTTPS: see deploy/nginx.conf."
+        grade = Grade.NOTE if reach == "network" else Grade.FAULT
+        findings.append(Finding(grade, f"Passwords and cards travel unencrypted. {advice}"))
     return findings
 
 

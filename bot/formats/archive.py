@@ -4,6 +4,7 @@ A member is only ever handed over as bytes. Its name is a key and never a path o
 can lead out of the archive.
 """
 
+import io
 import mimetypes
 import sys
 import zipfile
@@ -112,15 +113,28 @@ def open_archive(path: Path, most_tags: int = 0) -> Iterator[Archive]:
     For a document or a workbook, give the `most_tags` that its XML and HTML may hold.
     """
     allowance = min(MAX_UNPACKED, max(ALWAYS_UNPACKED, path.stat().st_size * MAX_GROWTH))
+    with _checked(path, allowance) as source:
+        if most_tags:
+            _check_tags(Archive(source, allowance), source.infolist(), most_tags)
+        yield Archive(source, allowance)
+
+
+@contextmanager
+def archive_in(data: bytes, allowance: int) -> Iterator[Archive]:
+    """As `open_archive`, for a zip in memory that may unpack to so many bytes."""
+    with _checked(io.BytesIO(data), allowance) as source:
+        yield Archive(source, allowance)
+
+
+@contextmanager
+def _checked(file: Path | io.BytesIO, allowance: int) -> Iterator[zipfile.ZipFile]:
     try:
-        source = zipfile.ZipFile(path)
+        source = zipfile.ZipFile(file)
     except _BROKEN as error:
         raise Refusal(DAMAGED) from error
     with source:
         _check(source.infolist(), allowance)
-        if most_tags:
-            _check_tags(Archive(source, allowance), source.infolist(), most_tags)
-        yield Archive(source, allowance)
+        yield source
 
 
 def _check(members: list[zipfile.ZipInfo], allowance: int) -> None:

@@ -16,6 +16,7 @@ from bot.serving.maintenance import Upkeep, UpkeepSettings, log_stall
 from bot.serving.platforms import DiscordSettings, adapter_for, tokens
 from bot.serving.throttling import Throttle
 from bot.settings import Section, Settings, load
+from bot.wiring.sync import SyncSettings
 from bot.wiring.users import HouseSettings
 from bot.work.worker import Worker
 from core.engine.errors import Refusal
@@ -25,7 +26,7 @@ from storage.db.database import SqliteDatabase, connect
 from storage.db.exclusive import exclusively
 from storage.db.presence import Presence
 
-WORKER = "worker"
+WORKER, SYNC = "worker", "sync"
 
 log = logging.getLogger(__name__)
 
@@ -38,19 +39,22 @@ class MonitorSettings(Section):
 
 
 async def serve(settings: Settings, role: str | None = None) -> int:
-    """Runs until a signal. The status is 1 if every platform gave up.
+    """Runs until a signal. The status is 1 if every platform gave up, and sync is off.
 
     A platform's process sends that platform's messages and fires its timers, since it alone knows
     the rate budget, the outages and what each person has before them. A worker does all other
-    work, and needs no token.
+    work, and needs no token. Nor does sync, which on SQLite must be its own worker.
     """
     database = connect(settings.database)
-    if role and isinstance(database, SqliteDatabase):
+    alone = isinstance(database, SqliteDatabase)
+    if role not in (None, SYNC) and alone:
         raise Refusal(
             "Roles share one PostgreSQL database. Set LOREBOUND_DATABASE_URL to it, or leave out "
             "--role to run everything in this process."
         )
-    platforms = _platforms(settings, role)
+    sync = load(SyncSettings)
+    sync_port = sync.sync_port if role in (None, SYNC) else None
+    platforms = _platforms(settings, role, syncing=bool(sync_port))
     limits, watch = load(UpkeepSettings), load(MonitorSettings)
     stop = _on_signal()
     async with AsyncExitStack() as stack:
@@ -79,23 +83,32 @@ async def serve(settings: Settings, role: str | None = None) -> int:
             processes = partial(presence.serving, platform)
             adapters[platform] = adapter_for(platform, settings, throttle, processes)
             stack.push_async_callback(adapters[platform].aclose)
-        lanes = Lane if role in (None, WORKER) else ()
+        lanes = Lane if alone or role in (None, WORKER) else (Lane.SYNC,) if sync_port else ()
         shards = load(DiscordSettings).shards if Platform.DISCORD in platforms else None
         await stack.enter_async_context(Worker(app.engine, adapters, lanes=lanes, shards=shards))
         keeping = asyncio.create_task(upkeep.run(adapters))
         stack.callback(keeping.cancel)
+        if sync_port:
+            from bot.sync.server import SyncServer
+
+            server = SyncServer(app, upkeep.disk_is_low)
+            await stack.enter_async_context(server.listening(sync.sync_host, sync_port))
+            _announce(f"Anki sync is up, at {sync.address}")
         garbage_collection.settle()
         if role == WORKER:
             _announce("The worker is up.")
-            await stop.wait()
         await asyncio.gather(*(_run(name, adapter, stop) for name, adapter in adapters.items()))
+        if role == WORKER or sync_port:
+            await stop.wait()
     return 0 if stop.is_set() else 1
 
 
-def _platforms(settings: Settings, role: str | None) -> list[Platform]:
+def _platforms(settings: Settings, role: str | None, *, syncing: bool) -> list[Platform]:
     chosen = [platform for platform in tokens(settings) if role in (None, platform)]
-    if chosen or role == WORKER:
+    if chosen or role == WORKER or syncing:
         return chosen
+    if role == SYNC:
+        raise Refusal("The sync role needs LOREBOUND_SYNC_PORT.")
     if role:
         raise Refusal(f"The {role} role needs LOREBOUND_{role.upper()}_TOKEN.")
     raise Refusal(

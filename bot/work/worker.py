@@ -27,6 +27,7 @@ CONCURRENCY: Mapping[str, int] = {
     Lane.QUICK: 2,
     Lane.MODEL: 4,
     Lane.SPEECH: 4,
+    Lane.SYNC: 2,
     Lane.AHEAD: 1,
     Platform.TELEGRAM: 8,
     Platform.DISCORD: 8,

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from core.admin.policy import POLICY, Access, Rule, group_subject
 from core.admin.store import HOLDINGS, RULES
-from core.engine.capabilities import capabilities_at
+from core.engine.capabilities import capabilities, capabilities_at
 from core.engine.errors import Refusal
 from core.engine.events import Command, Event, GroupMoved, MemberLeft, Notice, Press
 from core.engine.registry import BEFORE_EVENT, ON_NOTICE, Feature
@@ -17,6 +17,7 @@ _MOST_VISITS = 20
 # Commands and activities. "mute" turns a reminder off, and "parting" keeps a former group's decks.
 _WAYS_OUT = ("export", "forget", "mute", "parting")
 _LOOK_BACK = 10
+_BLOCKED = "This bot’s admins have blocked your account. Nothing of yours was deleted."
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +42,17 @@ def _check(event: Event, turn: Turn) -> None:
             raise Refusal(f"{refusal} You can still /export or /forget your data.") from None
 
 
+def check_learner(turn: Turn) -> None:
+    """Refuse a learner who comes by no account, as in a sync, if any of theirs is blocked."""
+    accounts, policy = turn.use(LEARNERS).accounts(turn.learner_id), turn.use(POLICY)
+    rules = turn.use(RULES).of(set(map(str, accounts)) - policy.admins)
+    if any(rule.access is Access.BLOCKED for rule in rules):
+        raise Refusal(_BLOCKED)
+    on_host = any(capabilities(account.platform).on_host for account in accounts)
+    if policy.allowed and not on_host and not _is_vouched_for(turn):
+        raise Refusal("This bot is private. Ask whoever runs it to admit you.")
+
+
 def _is_way_out(event: Event, turn: Turn) -> bool:
     match event.content:
         case Command(name):
@@ -61,7 +73,7 @@ def _let_in(event: Event, turn: Turn) -> None:
     group = group_subject(event.place)
     decided = turn.use(RULES).access(account, group)
     if decided.get(account) is Access.BLOCKED:
-        raise Refusal("This bot’s admins have blocked your account. Nothing of yours was deleted.")
+        raise Refusal(_BLOCKED)
     if decided.get(group) is Access.BLOCKED:
         raise Refusal("This bot’s admins have blocked this group. Nothing in it was deleted.")
     if not policy.allowed or account in policy.allowed or decided.get(account) is Access.ADMITTED:

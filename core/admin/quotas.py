@@ -1,11 +1,14 @@
 """How much of the disk, and of the model, one learner or group may take."""
 
+from collections.abc import Iterable
+
 from core.admin.policy import MB, POLICY, group_subject, size_of
 from core.admin.store import HOLDINGS, RULES
 from core.engine.errors import Refusal
 from core.engine.events import Event
 from core.engine.registry import CHORES, Feature
 from core.engine.turn import Turn
+from core.study.cards.card import Owner
 from core.study.model.token_caps import CARRIED_FOR, OWN_DAY_CAP, USAGE
 from core.study.people.learners import LEARNERS
 
@@ -17,16 +20,33 @@ def check_room(event: Event, incoming: int, turn: Turn) -> None:
         if not subject:
             continue
         holder = holdings.find(subject)
-        rules = turn.use(RULES).of(holder.subjects if holder else [subject])
-        own = [rule.disk_mb for rule in rules if rule.disk_mb is not None]
-        quota = max(own, default=turn.use(POLICY).disk_mb) * MB
-        used = holdings.size(holder.owner) if holder else 0
-        if used + incoming > quota:
-            raise Refusal(
-                f"That does not fit in {whose} space here: {size_of(used)} of {size_of(quota)} "
-                "is taken. Nothing was lost, and studying goes on. Delete a deck or a reading, "
-                "or ask this bot’s admins for more."
-            )
+        quota = _quota(holder.subjects if holder else [subject], turn)
+        _require_room(incoming, holdings.size(holder.owner) if holder else 0, quota, whose)
+
+
+def learner_quota(turn: Turn) -> int:
+    return _quota(map(str, turn.use(LEARNERS).accounts(turn.learner_id)), turn)
+
+
+def room_after(incoming: int, turn: Turn) -> int:
+    """The bytes that the turn's learner would have left. As `check_room`, it is for a read."""
+    used, quota = turn.use(HOLDINGS).size(Owner(turn.learner_id)), learner_quota(turn)
+    _require_room(incoming, used, quota, "your")
+    return quota - used - incoming
+
+
+def _quota(subjects: Iterable[str], turn: Turn) -> int:
+    own = [rule.disk_mb for rule in turn.use(RULES).of(subjects) if rule.disk_mb is not None]
+    return max(own, default=turn.use(POLICY).disk_mb) * MB
+
+
+def _require_room(incoming: int, used: int, quota: int, whose: str) -> None:
+    if used + incoming > quota:
+        raise Refusal(
+            f"That does not fit in {whose} space here: {size_of(used)} of {size_of(quota)} "
+            "is taken. Nothing was lost, and studying goes on. Delete a deck or a reading, "
+            "or ask this bot’s admins for more."
+        )
 
 
 def _own_day_cap(turn: Turn) -> int | None:

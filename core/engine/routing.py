@@ -148,7 +148,8 @@ class Router:
         turn.bind(shown if isinstance(shown, Live) else None)
         screen = drawn(shown, turn)
         if screen and self._focus and (screen.address or screen) != self._focus.shown:
-            self._store.set_focus(replace(self._focus, shown=screen.address or screen))
+            kept = None if screen.secret else screen.address or screen
+            self._store.set_focus(replace(self._focus, shown=kept))
         return Reply(screen, turn.toasted, self._fresh)
 
 

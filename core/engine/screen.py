@@ -151,7 +151,8 @@ class Tone(StrEnum):
 class Screen:
     """Text of any length, with up to five rows of controls; an `ask` needs one place among them.
 
-    The engine fills in `address` for the screens of an activity.
+    The engine fills in `address` for the screens of an activity. A command's `secret` screen is
+    not stored, so it cannot be drawn again.
 
     Three fields keep scripts that are piped to `lorebound chat` working when a released screen
     changes. People, in a chat or at a keyboard, notice none of them.
@@ -174,6 +175,7 @@ class Screen:
     piped_rows: tuple[Row, ...] = ()
     piped_answer: Act | Go | None = None
     listens: bool = False  # a sound that is sent goes to its activity, as a spoken answer
+    secret: bool = False
 
     def buttons(self) -> Iterator[Button]:
         for controls in self.rows:

@@ -28,6 +28,7 @@ class Lane(StrEnum):
     QUICK = "quick"  # seconds at most: charts and statistics
     MODEL = "model"
     SPEECH = "speech"  # a second or two each, so it must not wait behind a paper
+    SYNC = "sync"  # an Anki collection that has arrived, which its next sync waits for
     AHEAD = "ahead"  # what a learner may want later, which nobody waits for
 
 

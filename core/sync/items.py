@@ -1,14 +1,19 @@
 """The one form in which the mirror stores every kind of row."""
 
 import hashlib
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
 from core.sync.rows import AnkiCard, AnkiNote, AnkiReview, Kind, Object
 
-ROW_TYPES = {Kind.NOTE: AnkiNote, Kind.CARD: AnkiCard, Kind.REVIEW: AnkiReview}
+ROW_TYPES: dict[Kind, type[AnkiNote | AnkiCard | AnkiReview]] = {
+    Kind.NOTE: AnkiNote,
+    Kind.CARD: AnkiCard,
+    Kind.REVIEW: AnkiReview,
+}
 _PARENT_AT = {Kind.NOTE: 2, Kind.CARD: 1, Kind.REVIEW: 1}
 _USN_AT = {kind: row._fields.index("usn") for kind, row in ROW_TYPES.items()}
 
@@ -45,3 +50,11 @@ def tag_item(name: str, usn: int) -> Item:
 
 def grave(kind: Kind, anki_id: int, usn: int) -> Item:
     return Item(kind, anki_id, 0, usn, None)
+
+
+def by_kind(items: Iterable[Item]) -> dict[int, dict[int, Item]]:
+    """By kind and id. Of two with the same, the later counts."""
+    found: dict[int, dict[int, Item]] = defaultdict(dict)
+    for item in items:
+        found[item.kind][item.anki_id] = item
+    return found

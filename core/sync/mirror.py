@@ -9,10 +9,13 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Protocol
 
+from core.engine.errors import Refusal
 from core.engine.ports import Hook, Port
 from core.engine.turn import Turn
 from core.engine.work import Workbench
 from core.sync.rows import AnkiCard, AnkiNote, AnkiReview, Kind, MediaFile, Object
+
+STILL_STORING = "I am still storing an Anki collection of yours. Try again in a minute."
 
 
 class State(StrEnum):
@@ -43,6 +46,14 @@ class Mirror:
     reviews: int
     size: int  # in bytes, of its rows and its file
     at: datetime  # when it was made or, once replaced, when that happened
+    source: int = 0  # the id of the kept mirror that it is being restored from
+
+    @property
+    def set_aside(self) -> State:
+        """The state that it takes when another becomes the current one."""
+        if self.state is not State.READY:
+            raise Refusal(STILL_STORING)
+        return State.REPLACED if self.cards or self.reviews else State.DISCARDED
 
 
 class MirrorRows(Protocol):
@@ -113,6 +124,9 @@ class MediaFolder(Protocol):
 
     def changes(self, after_usn: int, limit: int) -> list[MediaFile]: ...
 
+    def clear_some(self) -> bool:
+        """Delete a batch of names, leaving no trace for devices. False if there were none."""
+
 
 class MirrorStore(Protocol):
     """Learners' mirrors."""
@@ -125,6 +139,34 @@ class MirrorStore(Protocol):
     def rows(self, mirror: Mirror) -> MirrorRows: ...
 
     def media(self, learner_id: int) -> MediaFolder: ...
+
+    def of_learner(self, learner_id: int, *states: State) -> list[Mirror]:
+        """The latest first."""
+
+    def create(
+        self,
+        learner_id: int,
+        state: State,
+        now: datetime,
+        *,
+        crt: int,
+        mod: int,
+        scm: int,
+        usn: int,
+        source: int = 0,
+    ) -> Mirror:
+        """An empty mirror."""
+
+    def move(self, mirror: Mirror, state: State, at: datetime | None = None) -> None:
+        """Change its state, which ends any sync that is under way."""
+
+    def discard_all(self, learner_id: int) -> None: ...
+
+    def expire(self, state: State, before: datetime) -> None:
+        """Discard the mirrors that have been in this state since before then."""
+
+    def sweep(self, learner_id: int | None = None) -> bool:
+        """Delete a batch of what is discarded, or packed already. False if there was none."""
 
 
 class Mapper(Protocol):

@@ -115,8 +115,8 @@ class Sql:
         """An INSERT that takes `on_conflict_...` clauses."""
         return conflicting(table, self.is_sqlite)
 
-    def json_field(self, column: ColumnElement[str], name: str) -> ColumnElement[str]:
-        """A top-level text field of a column that holds JSON as text."""
+    def json_field(self, column: ColumnElement[str], name: str | int) -> ColumnElement[str]:
+        """A top-level field or item, as text, of a column that holds JSON as text."""
         document = type_coerce(column, JSON) if self.is_sqlite else column.cast(JSON)
         field: ColumnElement[str] = document[name].as_string()
         return field

@@ -1,7 +1,7 @@
 """Link codes, and the merging of two learners over every table that refers to one."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import (
@@ -17,15 +17,17 @@ from sqlalchemy import (
 )
 from sqlmodel import SQLModel
 
+from core.engine.turn import TurnAware
 from core.study.cards.card import SUBDECK, Owner
 from storage.db.sql import Store
+from storage.features.sync.mirrors import SqlMirrors
 from storage.study.decks import SqlDecks
 from storage.tables.cards import DECK
 from storage.tables.memory import MEMORY, REVIEW
 from storage.tables.people import LEARNER, LINK_CODE
 
 
-class SqlLinks(Store):
+class SqlLinks(Store, TurnAware):
     """Implements `LinkStore`."""
 
     def offer(self, learner_id: int, digest: str, expires: datetime) -> None:
@@ -42,6 +44,8 @@ class SqlLinks(Store):
         kept, gone = sorted((one, other), key=self._reviews, reverse=True)
         self._rename_decks(kept, gone)
         self._drop_older_memories(kept, gone)
+        now = self.turn.now if self.turn else datetime.now(UTC)
+        SqlMirrors(self.sql).merge(kept, gone, now)
         for table, column in _references():
             self._drop_clashes(table, column, kept, gone)
             self.sql.run(update(table).where(column == gone).values({column.name: kept}))

@@ -40,7 +40,10 @@ class SyncDeviceRow(SQLModel, table=True):
 
 
 class MirrorRow(SQLModel, table=True):
-    """A collection. `session` names the sync that may write it, and `progress` is that sync's."""
+    """A collection. `session` is a document about the sync that may write it, if there is one.
+
+    While it is being restored, `source` is the id of the mirror whose file it is read from.
+    """
 
     __tablename__ = "mirror"
     __table_args__ = NEVER_REUSE_IDS
@@ -58,7 +61,7 @@ class MirrorRow(SQLModel, table=True):
     size: int = Field(sa_type=BIG)
     at: datetime
     session: str = ""
-    progress: str = ""
+    source: int = Field(0, sa_type=BIG)
 
 
 class MirrorItemRow(SQLModel, table=True):
@@ -81,14 +84,16 @@ class MirrorItemRow(SQLModel, table=True):
 
 
 class MirrorStagedRow(SQLModel, table=True):
-    """A batch of rows that a device has sent, until its sync is finished and applied."""
+    """A row or a grave that a device has sent, until its sync is finished and applied."""
 
     __tablename__ = "mirror_staged"
-    __table_args__ = NEVER_REUSE_IDS
 
-    id: int = serial()
-    mirror_id: int = part_of("mirror")
-    document: str
+    mirror_id: int = part_of("mirror", primary=True, index=False)
+    kind: int = Field(primary_key=True)
+    anki_id: int = Field(primary_key=True, sa_type=BIG)
+    parent: int = Field(sa_type=BIG)
+    usn: int
+    document: str | None
 
 
 class MirrorFileRow(SQLModel, table=True):

@@ -3,7 +3,6 @@
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from pathlib import Path
@@ -13,6 +12,7 @@ from pydantic_core import from_json
 
 from bot.formats.anki import modern
 from bot.formats.anki.modern import Json
+from bot.formats.anki.opening import opened
 from bot.formats.anki.rows import CardRow, LogRow, LogType, NoteRow
 from core.engine.errors import Refusal
 from core.study.cards.drafts import require_few_enough
@@ -46,10 +46,7 @@ class Collection:
 
 
 def read_collection(path: Path) -> Collection:
-    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as database:
-        database.text_factory = lambda raw: raw.decode(errors="replace").replace("\0", "")
-        database.create_collation("unicase", lambda left, right: (left > right) - (left < right))
-        database.execute("PRAGMA trusted_schema = OFF")
+    with opened(path) as database:
         _check(database)
         created, config, note_types, decks, presets = _settings(database)
         calendar, first_day = days_of(created, config)
@@ -66,8 +63,6 @@ def read_collection(path: Path) -> Collection:
 
 
 def _check(database: sqlite3.Connection) -> None:
-    if database.execute("SELECT 1 FROM sqlite_master WHERE type = 'view'").fetchone():
-        raise sqlite3.DatabaseError("a view could run for ever, and Anki makes none")
     notes, cards, reviews = (
         database.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
         for table in ("notes", "cards", "revlog")

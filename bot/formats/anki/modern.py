@@ -109,7 +109,28 @@ _PRESET_PARTS: Mapping[str, _Layout] = {
         "leechFails": (22, Message.number),
     },
 }
-_NORMAL_DECK = 1
+# What only a sync needs: an import takes nothing from these.
+_ANY_DECK: _Layout = {"collapsed": (1, Message.flag), "browserCollapsed": (2, Message.flag)}
+_STUDIED_TODAY = {"newToday": 4, "revToday": 5, "lrnToday": 6, "timeToday": 7}
+_DAY_STUDIED = 3
+_EXTENDED: _Layout = {
+    "extendNew": (2, Message.number),
+    "extendRev": (3, Message.number),
+    "reviewLimitToday": (8, lambda deck, field: _limit_today(deck.messages(field))),
+    "newLimitToday": (9, lambda deck, field: _limit_today(deck.messages(field))),
+}
+_FILTERED: _Layout = {
+    "resched": (1, Message.flag),
+    "terms": (2, lambda deck, field: [_term(term) for term in deck.messages(field)]),
+    "delays": (3, lambda deck, field: deck.reals(field) or None),
+    "previewDelay": (4, Message.number),
+    "previewHardSecs": (5, Message.number),
+    "previewGoodSecs": (6, Message.number),
+    "previewAgainSecs": (7, Message.number),
+}
+_NEEDS: _Layout = {"req": (8, lambda kind, field: [_needs(one) for one in kind.messages(field)])}
+_MORE_OF_PRESET: _Layout = {"newPerDayMinimum": (35, Message.number)}
+_NORMAL_DECK, _FILTERED_DECK = 1, 2
 _REST = 255
 
 
@@ -151,6 +172,51 @@ def presets(database: Connection) -> list[Json]:
         | {part: _named(message, layout) for part, layout in _PRESET_PARTS.items()}
         for head, message in _rows(database, "deck_config", "config")
     ]
+
+
+def whole_config(database: Connection) -> Json:
+    rows = database.execute("SELECT key, CAST(val AS TEXT) FROM config")
+    return {key: from_json(value) for key, value in rows if value}
+
+
+def whole_objects(database: Connection) -> list[list[Json]]:
+    """The note types, decks and presets with all that Anki keeps in them, add-ons' keys too."""
+    more = {head["id"]: message for head, message in _rows(database, "notetypes", "config")}
+    kinds = [each | _named(more[each["id"]], _NEEDS) for each in note_types(database)]
+    more = {head["id"]: message for head, message in _rows(database, "deck_config", "config")}
+    options = [_whole_preset(each, more[each["id"]]) for each in presets(database)]
+    more = {head["id"]: message for head, message in _rows(database, "decks", "common")}
+    rows = _rows(database, "decks", "kind")
+    return [kinds, [_whole_deck(head, kind, more[head["id"]]) for head, kind in rows], options]
+
+
+def _whole_preset(preset: Json, message: Message) -> Json:
+    rest = _with_rest(message, _MORE_OF_PRESET)
+    parts = {part: rest.get(part, {}) | preset[part] for part in _PRESET_PARTS}
+    return rest | preset | parts | {"dyn": False}
+
+
+def _whole_deck(head: Json, kind: Message, common: Message) -> Json:
+    deck = _with_rest(common, _ANY_DECK) | head | {"name": head["name"].replace("\x1f", SUBDECK)}
+    day = common.number(_DAY_STUDIED)
+    deck |= {name: [day, common.number(field)] for name, field in _STUDIED_TODAY.items()}
+    for filtered in kind.messages(_FILTERED_DECK):
+        return deck | _named(filtered, _FILTERED) | {"dyn": 1, "desc": "", "separate": True}
+    (normal,) = kind.messages(_NORMAL_DECK)
+    return deck | _named(normal, _DECK) | _named(normal, _EXTENDED) | {"dyn": 0}
+
+
+def _limit_today(found: list[Message]) -> Json | None:
+    return {"limit": found[0].number(1), "today": found[0].number(2)} if found else None
+
+
+def _term(term: Message) -> list[object]:
+    return [term.text(1), term.number(2), term.number(3)]
+
+
+def _needs(card: Message) -> list[object]:
+    """The fields that a template needs, which only very old versions of Anki still read."""
+    return [card.number(1), ("none", "any", "all")[card.number(2) % 3], card.numbers(3)]
 
 
 def _rows(database: Connection, table: str, column: str) -> list[tuple[Json, Message]]:

@@ -57,20 +57,22 @@ def _fields(content: Content | None, name: NameMedia) -> list[str]:
 @cache
 def _cloze_type() -> Json:
     template = "{{cloze:Text}}", "{{cloze:Text}}<br>{{Extra}}"
-    return _note_type(-1, "Lorebound cloze", ("Text", "Extra"), [template]) | {"type": 1}
+    return plain_note_type(-1, "Lorebound cloze", ("Text", "Extra"), [template]) | {"type": 1}
 
 
 @cache
 def _choice_type() -> Json:
     fields = ("Question", "Options", "Correct text", "Extra", "Hint")
     question, answer = _template(fields[0], *fields[2:])
-    return _note_type(-2, "Lorebound choice", fields, [(question + "<p>{{Options}}</p>", answer)])
+    return plain_note_type(
+        -2, "Lorebound choice", fields, [(question + "<p>{{Options}}</p>", answer)]
+    )
 
 
 @cache
 def _reversed_type() -> Json:
     templates = [_template(*_PARTS), _template("Back", "Front", "Extra", "Hint")]
-    return _note_type(0, "Lorebound both ways", _PARTS, templates)
+    return plain_note_type(0, "Lorebound both ways", _PARTS, templates)
 
 
 @cache
@@ -79,7 +81,7 @@ def _separate_type(count: int) -> Json:
     groups = [[f"{part} {at + 1}" if at else part for part in _PARTS] for at in range(count)]
     title = "Lorebound" if count == 1 else f"Lorebound, {count} cards"
     fields = [field for group in groups for field in group]
-    return _note_type(count, title, fields, [_template(*group) for group in groups])
+    return plain_note_type(count, title, fields, [_template(*group) for group in groups])
 
 
 def _template(front: str, back: str, extra: str, hint: str) -> tuple[str, str]:
@@ -89,7 +91,7 @@ def _template(front: str, back: str, extra: str, hint: str) -> tuple[str, str]:
     )
 
 
-def _note_type(
+def plain_note_type(
     number: int, title: str, fields: Sequence[str], templates: Sequence[tuple[str, str]]
 ) -> Json:
     look = {"sticky": False, "rtl": False, "font": "Arial", "size": 20}

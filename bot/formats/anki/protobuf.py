@@ -2,6 +2,7 @@
 
 import struct
 from collections import defaultdict
+from ctypes import c_float
 from io import BytesIO
 
 from pure_protobuf.io.tag import Tag
@@ -59,10 +60,23 @@ class Message:
         packed = b"".join(self._blobs[field])
         if len(packed) % 4:
             raise ValueError("not a list of floats")
-        return [float(f"{value:.7g}") for (value,) in struct.iter_unpack("<f", packed)]
+        return [_shortest(value) for (value,) in struct.iter_unpack("<f", packed)]
 
     def real(self, field: int) -> float:
         return (self.reals(field) or [0.0])[-1]
 
+    def numbers(self, field: int) -> list[int]:
+        packed = b"".join(self._blobs[field])
+        stream, found = BytesIO(packed), []
+        while stream.tell() < len(packed):
+            found.append(read_unsigned_varint(stream))
+        return found
+
     def messages(self, field: int) -> list["Message"]:
         return [Message(blob) for blob in self._blobs[field]]
+
+
+def _shortest(single: float) -> float:
+    """The number with the fewest digits that is stored as this single-precision one."""
+    near = (float(f"{single:.{digits}g}") for digits in (7, 8, 9))
+    return next((value for value in near if c_float(value).value == single), single)

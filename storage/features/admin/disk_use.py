@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, Table, and_, func, literal, select, union
+from sqlalchemy import ColumnElement, FromClause, Table, and_, case, func, literal, select, union
 
 from core.admin.policy import account_of
 from core.admin.store import Holder
 from core.study.cards.card import Owner
+from core.sync.mirror import State
 from storage.db.sql import AnySelect, Store
 from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA
 from storage.tables.engine import ACTIVITY, LOOSE_FILE, MEDIA
@@ -18,6 +19,7 @@ from storage.tables.imports import IMPORT, IMPORT_MEDIA, IMPORT_SOURCE
 from storage.tables.memory import MEMORY, REVIEW
 from storage.tables.people import ACCOUNT, LEARNER
 from storage.tables.readings import CHAPTER, CHAPTER_MEDIA, READING
+from storage.tables.sync import MIRROR, MIRROR_MEDIA
 from storage.tables.usage import MODEL_USAGE
 
 _OWNERS = ("learner_id", "group_id")
@@ -38,6 +40,7 @@ _FILES: tuple[tuple[Table, FromClause, ColumnElement[Any]], ...] = (
     (NOTE, NOTE_MEDIA.join(NOTE), NOTE_MEDIA.c.digest),
     (IMPORT, IMPORT_MEDIA.join(IMPORT), IMPORT_MEDIA.c.digest),
     (READING, CHAPTER_MEDIA.join(CHAPTER).join(READING), CHAPTER_MEDIA.c.digest),
+    (MIRROR_MEDIA, MIRROR_MEDIA, MIRROR_MEDIA.c.digest),
     (LOOSE_FILE, LOOSE_FILE, LOOSE_FILE.c.digest),
 )
 
@@ -115,6 +118,11 @@ def _sizes(column: str, only: int | None) -> Iterator[AnySelect]:
                 .where(_is(owner, only))
                 .group_by(owner)
             )
+    if (owner := MIRROR.c.get(column)) is not None:
+        held = MIRROR.c.notes + MIRROR.c.cards + MIRROR.c.reviews
+        size = MIRROR.c.size + case((MIRROR.c.state == State.KEPT, 0), else_=held * _ROW_BYTES)
+        counted = MIRROR.c.state != State.DISCARDED
+        yield select(owner, func.sum(size)).where(_is(owner, only), counted).group_by(owner)
     named = [
         select(owner.label("owner"), digest.label("digest"))
         .select_from(rows)

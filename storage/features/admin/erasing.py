@@ -14,6 +14,8 @@ from core.study.model.token_caps import CARRIED_FOR
 from storage.db.batches import delete_some
 from storage.db.sql import Store
 from storage.engine.media import SqlMedia
+from storage.features.sync.logins import SqlLogins
+from storage.features.sync.mirrors import SqlMirrors
 from storage.study.learners import SqlLearners
 from storage.tables.cards import NOTE, NOTE_MEDIA
 from storage.tables.engine import ACTIVITY, FOCUS, INBOX, LOOSE_FILE, WORK
@@ -40,8 +42,8 @@ class SqlEraser(Store):
 
     def erase_some(self, learner_id: int, now: datetime) -> bool:
         # Reviews and notes go before decks, one of which would take them all along at once.
-        stages = (self._conversations, self._files, self._reviews, self._notes, self._rest)
-        if any(stage(learner_id) for stage in stages):
+        stages = (self._conversations, self._mirrors, self._files, self._reviews, self._notes)
+        if any(stage(learner_id) for stage in (*stages, self._rest)):
             return False
         accounts = SqlLearners(self.sql).accounts(learner_id)
         for account in accounts:
@@ -61,6 +63,12 @@ class SqlEraser(Store):
             digest for document in documents for digest in _DIGEST.findall(document)
         )
         return bool(gone)
+
+    def _mirrors(self, learner_id: int) -> bool:
+        SqlLogins(self.sql).remove(learner_id)
+        mirrors = SqlMirrors(self.sql)
+        mirrors.discard_all(learner_id)
+        return mirrors.sweep(learner_id) or mirrors.media(learner_id).clear_some()
 
     def _files(self, learner_id: int) -> bool:
         chapters = select(CHAPTER.c.id).where(CHAPTER.c.reading_id.in_(_ids(READING, learner_id)))

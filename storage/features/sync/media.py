@@ -7,11 +7,13 @@ from datetime import datetime
 from sqlalchemy import func, select, update
 
 from core.sync.rows import MediaFile
+from storage.db.batches import delete_some
 from storage.db.sql import AnySelect, Sql, Store, among
 from storage.engine.media import SqlMedia
 from storage.tables.sync import MIRROR_MEDIA, UNMAPPED
 
 _FILE = MIRROR_MEDIA.c
+_FILES_A_BATCH = 20
 
 
 class SqlMediaFolder(Store):
@@ -35,6 +37,7 @@ class SqlMediaFolder(Store):
             self.sql.upsert(
                 MIRROR_MEDIA, learner_id=self._learner_id, unmapped=arrived, **file._asdict()
             )
+            SqlMedia(self.sql).release([old.digest] if old else [])
 
     def unmapped(self, limit: int) -> list[MediaFile]:
         return self._read(self._files.where(UNMAPPED).order_by(_FILE.usn).limit(limit))
@@ -51,6 +54,19 @@ class SqlMediaFolder(Store):
 
     def changes(self, after_usn: int, limit: int) -> list[MediaFile]:
         return self._read(self._files.where(_FILE.usn > after_usn).order_by(_FILE.usn).limit(limit))
+
+    def clear_some(self) -> bool:
+        digests = delete_some(self.sql, MIRROR_MEDIA, self._theirs, _FILES_A_BATCH, _FILE.digest)
+        SqlMedia(self.sql).release(digests)
+        return bool(digests)
+
+    def follow(self, other: "SqlMediaFolder") -> None:
+        """Number both folders' files after all changes in either, ahead of their being joined."""
+        ours, theirs = self.usn(), other.usn()
+        if ours and theirs:
+            past = max(ours, theirs)
+            for which, step in ((self._theirs, past), (other._theirs, past + ours)):
+                self.sql.run(update(MIRROR_MEDIA).where(which).values(usn=_FILE.usn + step))
 
     def _read(self, query: AnySelect) -> list[MediaFile]:
         return [MediaFile(*row) for row in self.sql.all(query)]

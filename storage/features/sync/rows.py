@@ -1,6 +1,6 @@
 """The rows of one mirror. Every query goes by an index, so a sync costs what changed."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -8,7 +8,16 @@ from typing import Any
 from pydantic_core import from_json
 from sqlalchemy import bindparam, func, select, update
 
-from core.sync.items import ROW_TYPES, Item, config_item, grave, object_item, row_item, tag_item
+from core.sync.items import (
+    ROW_TYPES,
+    Item,
+    by_kind,
+    config_item,
+    grave,
+    object_item,
+    row_item,
+    tag_item,
+)
 from core.sync.rows import AnkiCard, AnkiNote, AnkiReview, Kind, Object
 from storage.db.prepared import Prepared
 from storage.db.sql import Sql, Store, among, conflicting
@@ -70,7 +79,7 @@ class SqlMirrorRows(Store):
         return [row[0] for row in self._all(later.order_by(_ITEM.anki_id).limit(limit), kind)]
 
     def buried(self, kind: Kind, ids: Collection[int]) -> set[int]:
-        return {anki_id for anki_id, size in self._sizes(kind, ids).items() if size is None}
+        return {anki_id for anki_id, size in self.sizes(kind, ids).items() if size is None}
 
     def put(self, rows: Iterable[AnkiNote | AnkiCard | AnkiReview]) -> None:
         usn, items = self._usn(), []
@@ -94,12 +103,9 @@ class SqlMirrorRows(Store):
 
     def write(self, items: Iterable[Item], *, arrived: bool) -> None:
         """Store items, and keep the mirror's totals. A change from the chat adds one to `mod`."""
-        by_kind: dict[int, dict[int, Item]] = defaultdict(dict)
-        for item in items:
-            by_kind[item.kind][item.anki_id] = item
         rows, counts, size = [], Counter[int](), 0
-        for kind, given in by_kind.items():
-            sizes = self._sizes(kind, given)
+        for kind, given in by_kind(items).items():
+            sizes = self.sizes(kind, given)
             for item in given.values():
                 before = sizes.get(item.anki_id)
                 if before is None or kind not in (Kind.REVIEW, Kind.TAG):
@@ -133,15 +139,20 @@ class SqlMirrorRows(Store):
     def mark_unmapped(self, kind: Kind, ids: Collection[int]) -> None:
         self._mark(kind, ids, True)
 
+    def sizes(self, kind: int, ids: Collection[int]) -> dict[int, int | None]:
+        """The length of each row's document, or None for a grave."""
+        return dict(self._all(_SIZES, kind, ids=list(ids)))
+
+    def documents(self, kind: Kind, after: int, limit: int) -> Sequence[tuple[int, str]]:
+        later = _DOCUMENTS.where(_ITEM.anki_id > after)
+        return self._all(later.order_by(_ITEM.anki_id).limit(limit), kind)
+
     def _mark(self, kind: Kind, ids: Collection[int], unmapped: bool) -> None:
         marking = update(MIRROR_ITEM).where(*_OF_KIND, _LISTED).values(unmapped=unmapped)
         self._all(marking, kind, ids=list(ids))
 
     def _usn(self) -> int:
         return int(self.sql.scalar(_USN, mirror=self._id))
-
-    def _sizes(self, kind: int, ids: Collection[int]) -> dict[int, int | None]:
-        return dict(self._all(_SIZES, kind, ids=list(ids)))
 
     def _read(self, statement: Prepared, kind: Kind, ids: Collection[int]) -> list[Any]:
         return [from_json(row[1]) for row in self._all(statement, kind, ids=list(ids))]

@@ -147,15 +147,15 @@ def _add_sync() -> None:
     create("sync_device", "learner", ["id"], columns, unique="digest", optional="synced_at")
     columns = {"state": words, "crt": big, "mod": big, "scm": big}
     columns |= dict.fromkeys(("usn", "notes", "cards", "reviews"), small)
-    columns |= {"size": big, "at": moment, "session": words, "progress": words}
+    columns |= {"size": big, "at": moment, "session": words, "source": big}
     create("mirror", "learner", ["id"], columns)
     columns = {"kind": small, "anki_id": big, "parent": big, "usn": small}
-    columns |= {"unmapped": flag, "document": words}
-    create("mirror_item", "mirror", ["mirror_id", "kind", "anki_id"], columns, optional="document")
+    columns, key = columns | {"document": words}, ["mirror_id", "kind", "anki_id"]
+    create("mirror_staged", "mirror", key, columns, optional="document")
+    create("mirror_item", "mirror", key, columns | {"unmapped": flag}, optional="document")
     index("mirror_item", "mirror_id", "kind", "usn", "anki_id")
     index("mirror_item", "mirror_id", "kind", "parent", "anki_id")
     index_unmapped("mirror_item", "mirror_id", "kind", "anki_id", "usn")
-    create("mirror_staged", "mirror", ["id"], {"document": words})
     columns = {"number": small, "data": sa.LargeBinary()}
     create("mirror_file", "mirror", ["mirror_id", "number"], columns)
     columns = {"name": words, "usn": small, "sha1": words, "digest": words}

@@ -1,0 +1,100 @@
+"""`meta`, by which a device learns what sync it needs, and taking the mirror for that sync."""
+
+import asyncio
+import time
+from contextlib import suppress
+from functools import partial
+
+from aiohttp import web
+
+from bot.sync.blank import blank_mirror
+from bot.sync.calls import Call, let_in
+from core.admin.access import check_learner
+from core.admin.quotas import learner_quota
+from core.engine.errors import Refusal
+from core.engine.turn import Turn
+from core.sync.logins import LOGINS
+from core.sync.mirror import MAPPERS, Mapper, Mirror, State
+from core.sync.replacing import settle_later
+from storage.features.sync.session import SYNCS, Progress
+
+# In seconds. A client gives up after 30 of silence.
+WAIT_FOR_MIRROR, SEND_FOR = 20, 15
+_LOOK_EVERY = 0.2
+
+STILL_READING = "Lorebound is still storing what you last sent. Sync again in a minute."
+
+
+async def meta(call: Call) -> object:
+    await call.body()
+    try:
+        await call.run(partial(_arrive, call))
+        return await _when_ready(call)
+    except Refusal as refusal:
+        return _meta(call.engine.clock().timestamp(), msg=str(refusal), cont=False)
+
+
+def _arrive(call: Call, turn: Turn) -> None:
+    check_learner(turn)
+    mirror = turn.use(SYNCS).current(turn.learner_id)
+    if mirror and mirror.state is not State.READY:
+        settle_later(turn)  # in case that job has been given up
+
+
+async def _when_ready(call: Call) -> object:
+    until = time.monotonic() + WAIT_FOR_MIRROR
+    while not (found := await call.run(partial(_describe, call))):
+        if time.monotonic() > until:
+            raise Refusal(STILL_READING)
+        await asyncio.sleep(_LOOK_EVERY)
+    return found
+
+
+def _describe(call: Call, turn: Turn) -> object:
+    store = turn.use(SYNCS)
+    mirror = store.current(turn.learner_id) or blank_mirror(turn)
+    if mirror.state is not State.READY:
+        return None
+    turn.use(LOGINS).seen(call.known.id, call.client, turn.now)
+    return _meta(
+        turn.now.timestamp(),
+        # One more, and not the time, which would make the device's own preferences seem older.
+        mod=mirror.mod + bool(_waiting(mirror, turn)),
+        scm=mirror.scm,
+        usn=mirror.usn,
+        # Cards made in the chat do not count, so an Anki that has cards can only upload at first.
+        empty=not mirror.cards,
+        media_usn=store.media(turn.learner_id).usn(),
+    )
+
+
+def _meta(now: float, **values: object) -> object:
+    numbers = dict.fromkeys(("mod", "scm", "usn", "hostNum", "media_usn"), 0)
+    return {**numbers, "ts": int(now), "msg": "", "cont": True, "empty": False, **values}
+
+
+def _waiting(mirror: Mirror, turn: Turn) -> list[Mapper]:
+    return [mapper for mapper in turn.all(MAPPERS) if mapper.waiting(mirror, turn)]
+
+
+async def take_mirror(call: Call, min_usn: int | None, client_is_newer: bool = False) -> None:
+    """Open a session, and move the chat's changes into the mirror. A download has no `min_usn`."""
+
+    def take(turn: Turn) -> tuple[bool, list[Mapper]]:
+        let_in(turn)
+        store = turn.use(SYNCS)
+        mirror = store.current(turn.learner_id) or blank_mirror(turn)
+        replaced_since_meta = min_usn is not None and mirror.at > call.known.seen_at
+        if mirror.state is not State.READY or replaced_since_meta:
+            raise web.HTTPConflict
+        room = max(learner_quota(turn) - mirror.size, 0)
+        session = store.open(mirror, Progress(call.attempt, min_usn or 0, client_is_newer, room))
+        return session.drop_some(), _waiting(mirror, turn)
+
+    left_over, mappers = await call.run(take)
+    while left_over:
+        left_over = await call.in_session(lambda session, _turn: session.drop_some())
+    with suppress(TimeoutError):  # the rest goes with the next sync
+        async with asyncio.timeout(SEND_FOR):
+            for mapper in mappers:
+                await mapper.send(call)
