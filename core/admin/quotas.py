@@ -9,6 +9,7 @@ from core.engine.events import Event
 from core.engine.registry import CHORES, Feature
 from core.engine.turn import Turn
 from core.study.cards.card import Owner
+from core.study.hooks import ROOM_CHECKS
 from core.study.model.token_caps import CARRIED_FOR, OWN_DAY_CAP, USAGE
 from core.study.people.learners import LEARNERS
 
@@ -58,4 +59,8 @@ def _drop_carried_tokens(turn: Turn) -> None:
     turn.use(USAGE).drop_carried(turn.now - CARRIED_FOR)
 
 
-FEATURE: Feature = (OWN_DAY_CAP.add(_own_day_cap), CHORES.add(_drop_carried_tokens))
+FEATURE: Feature = (
+    OWN_DAY_CAP.add(_own_day_cap),
+    ROOM_CHECKS.add(room_after),
+    CHORES.add(_drop_carried_tokens),
+)

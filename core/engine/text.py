@@ -20,6 +20,7 @@ class Style(IntFlag):
     SPOILER = 128
     DIM = 256  # a side remark; plain where the platform has no such look
     MENTION = 512  # notifies `link`, which is "user:ID" or "role:ID"
+    SHAREABLE = 1024  # a command for somebody else to send; Telegram adds a link that does so
 
 
 class Span(NamedTuple):
@@ -85,6 +86,11 @@ def dim(*parts: Part) -> Text:
 
 def code(*parts: Part) -> Text:
     return styled(Style.CODE, *parts)
+
+
+def shareable(command: str) -> Text:
+    """A command line to pass on, as in "/discover CODE". It fits in `MAX_PRIVATE_BYTES`."""
+    return styled(Style.CODE | Style.SHAREABLE, command)
 
 
 def block(*parts: Part) -> Text:

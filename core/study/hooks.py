@@ -73,6 +73,9 @@ AFTER_LINK: Hook[Callable[[int, Turn], None]] = Hook("after link")
 AFTER_NEW_CHAPTERS: Hook[Callable[[Sequence[int], Sequence[int], Turn], None]] = Hook(
     "after chapters are split, joined or read again"
 )
+# Given about how many bytes the learner is to gain, it raises Refusal if they have no room.
+# Measuring is slow, so it is called in a read.
+ROOM_CHECKS: Hook[Callable[[int, Turn], object]] = Hook("room checks")
 # Given a topic and a sentence for the operator.
 ALERTS: Hook[Callable[[str, str, Turn], None]] = Hook("alerts")
 

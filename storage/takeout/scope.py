@@ -27,6 +27,7 @@ LEFT_OUT = {
     "speech_clip": "made again from the cards",
     "model_reply": "work in progress, kept for a few days",
     "link_code": "a secret that lasts minutes",
+    "deck_code": "a secret",
     "sync_login": "a secret",
     "sync_device": "a secret",
     "mirror": "a copy of what the learner's Anki holds, which a sync brings again",

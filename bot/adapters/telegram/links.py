@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from core.engine.events import Command
 from core.engine.gateway import MenuEntry, Scope
 from core.engine.screen import Private, Screen
-from core.engine.text import Style
+from core.engine.text import Span, Style, Text
 
 _SEAL_BYTES = 4
 _BARE_COMMAND = re.compile(r"(?<![^\s(“])/(\w+)(?![\w/@]|[.-]\w)")
@@ -62,14 +62,22 @@ class DeepLinks:
         return _BARE_COMMAND.sub(in_full, words)
 
     def addressing(self, screen: Screen, *, in_group: bool) -> Screen:
-        """The screen with its commands `addressed`, but for those in code or in a quotation."""
-        spans = tuple(
-            span._replace(text=self.addressed(span.text, in_group=in_group))
-            if "/" in span.text and not span.style & _VERBATIM
-            else span
-            for span in screen.text
-        )
+        """The screen with its commands `addressed`, but for those in code or in a quotation.
+
+        One that is to be passed on gets a link that runs it.
+        """
+        spans = tuple(part for span in screen.text for part in self._written(span, in_group))
         return screen if spans == screen.text else replace(screen, text=spans)
+
+    def _written(self, span: Span, in_group: bool) -> Text:
+        if "/" not in span.text:
+            return (span,)
+        if Style.SHAREABLE in span.style:
+            command, _, args = span.text.removeprefix("/").partition(" ")
+            return span, Span(f"\n\n{self.url(Private(command, args))}")
+        if span.style & _VERBATIM:
+            return (span,)
+        return (span._replace(text=self.addressed(span.text, in_group=in_group)),)
 
     def _seal(self, line: bytes) -> bytes:
         return hmac.digest(self.key.encode(), line, "sha256")[:_SEAL_BYTES]

@@ -1,5 +1,7 @@
 """The screens of `/decks`."""
 
+from dataclasses import replace
+
 from core.dialogs.paging import page_of, picker
 from core.dialogs.piped import with_released_options, with_released_order
 from core.dialogs.settings import setting_screen, settings_screen, values
@@ -118,8 +120,14 @@ def _opened(level: Level, tally: Tally) -> Screen:
         go("Cards", "cards", args),
         add,
     )
-    controls = rows(first, _choice(level), level.paging.buttons, managing, last)
-    return Screen(paragraphs(level.said, heading, _listed(level)), controls)
+    above = rows(first, _choice(level), level.paging.buttons)
+    screen = Screen(paragraphs(level.said, heading, _listed(level)), (*above, managing, last))
+    if deck.owner.learner_id is None:
+        return screen
+    send = go("Send", "send", args)
+    return replace(
+        screen, rows=(*above, (*managing, send), last), piped_rows=(*screen.rows, (send,))
+    )
 
 
 def _listed(level: Level) -> Text:

@@ -24,10 +24,12 @@ _LETTERS_A_CHARACTER = 7  # "zhuāng" and a space
 def readings_in(answer: str) -> list[str]:
     """The word and its reading, each alone, if the answer has both, as 猫[ねこ] does."""
     beside = _BESIDE.fullmatch(answer)
-    if beside and not _RUBY.search(answer) and is_reading(beside["word"], beside["reading"]):
+    found = [_RUBY.sub(part, answer) for part in (r"\1", r"\2")] if _RUBY.search(answer) else []
+    # In お茶 (おちゃ) the brackets read the whole word, and not only the character before them.
+    if beside and is_reading(beside["word"], beside["reading"]):
         is_suffix = beside["reading"] in ("する", "な", "の", "に", "だ", "と")
-        return [] if is_suffix else [beside["word"], beside["reading"]]
-    return [_RUBY.sub(part, answer) for part in (r"\1", r"\2")] if _RUBY.search(answer) else []
+        return found if is_suffix else [beside["word"], beside["reading"]]
+    return found
 
 
 def readings_among(notes: str, answer: str, question: str) -> tuple[str, ...]:

@@ -29,6 +29,7 @@ def upgrade() -> None:
     _add_exam_hosting()
     _add_sync()
     _add_classes()
+    _add_deck_codes()
 
 
 def _never_reuse_ids() -> None:
@@ -88,6 +89,18 @@ def _add_classes() -> None:
     kind = sa.Column("kind", sa.String(), nullable=False, server_default="club")
     op.add_column("study_group", kind)
     op.add_column("member", sa.Column("agreed_at", sa.DateTime(timezone=True)))
+
+
+def _add_deck_codes() -> None:
+    big = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+    key = sa.ForeignKey("deck.id", name=op.f("fk_deck_code_deck_id"), ondelete="CASCADE")
+    op.create_table(
+        "deck_code",
+        sa.Column("deck_id", big, key, nullable=False),
+        sa.Column("code", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("deck_id", name=op.f("pk_deck_code")),
+        sa.UniqueConstraint("code", name=op.f("uq_deck_code_code")),
+    )
 
 
 def _add_feed_listings() -> None:

@@ -134,6 +134,12 @@ async def importing(world):
     await goes(twin, "/undo")
 
 
+async def discovering(world):
+    await learner(
+        world, "/send", "Capitals", "/discover greek", "Add this deck", "Battle", "Got it"
+    )
+
+
 async def drawing_ahead(world):
     person = await learner(world)
     upcoming = Upcoming(await person.learner_id(), ())
@@ -300,7 +306,7 @@ async def messages_on_their_way(world):
 WITHOUT_MODEL = (
     feed_card_revision,
     *(reminders, reviewing, battling, caring_for_cards, prompts, importing, reading, exams, feed),
-    *(refreshing, drawing_ahead, speaking),
+    *(refreshing, discovering, drawing_ahead, speaking),
     *(writing_ahead, dividing, correcting, rounds, typed_round, group_decks, administering),
 )
 WITH_MODEL = (exams_by_model, group_exam, feed_by_model, forgotten, messages_on_their_way)

@@ -1,0 +1,172 @@
+"""`/discover`: the list of decks, a look at one, and adding it."""
+
+from dataclasses import dataclass
+
+from core.dialogs.paging import number_in, page_of, picker
+from core.dialogs.waiting import failed, retry, working
+from core.discover import catalogue
+from core.discover.adding import ADD, Added
+from core.discover.catalogue import Origin, Preview, Source
+from core.engine.activity import Activity, Advance, CommandSpec, Destination, Move, Stay
+from core.engine.gateway import Argument
+from core.engine.inputs import Input, JobDone, JobFailed, Pressed
+from core.engine.registry import Feature
+from core.engine.screen import HOME, MAX_CHOICES, Act, Go, Look, Screen, act, go, row
+from core.engine.text import Text, bold, clip, count, dim, join, lines, paragraphs, quote, text
+from core.engine.turn import Turn
+from core.study.cards.store import decks_of
+from core.study.hooks import HOME_BUTTONS, NEXT_STEPS, WELCOME_BUTTONS, NextStep, Rank
+from core.study.people.learners import learner_of
+from core.study.scheduling.queue import QUEUE, whole_pool
+
+FEW_NEW_CARDS = 10
+
+_DISCOVER = go("Discover", "discover")
+_PAGE = "page:"
+
+
+@dataclass(frozen=True, slots=True)
+class Adding:
+    """The job is running."""
+
+    source: Source
+
+
+@dataclass(frozen=True, slots=True)
+class NotAdded:
+    """The job failed. Any cards that it had added stay, and Retry adds the rest."""
+
+    source: Source
+    reason: str
+
+
+Discovering = Preview | Adding | NotAdded | Added
+
+
+class Discover(Activity[Discovering]):
+    """One deck, from its preview until it is the learner's."""
+
+    kind = "discover"
+    states = Discovering
+
+    def view(self, state: Discovering) -> Screen:
+        match state:
+            case Preview():
+                return _preview(state)
+            case Adding(source):
+                return working(f"Adding {clip(source.title, 100)}")
+            case NotAdded(_, reason):
+                return failed("The deck was not added", reason, again=retry(Act("add")))
+            case Added():
+                return _added(state)
+
+    def step(self, state: Discovering, given: Input, turn: Turn) -> Move[Discovering]:
+        match state, given:
+            case Preview(source) | NotAdded(source), Pressed("add"):
+                turn.start(ADD, source)
+                return Advance(Adding(source))
+            case Adding(), JobDone():
+                return Advance(ADD.result(given))
+            case Adding(source), JobFailed(_, reason):
+                return Advance(NotAdded(source, reason))
+        return Stay(state)
+
+
+DISCOVER = Discover()
+
+
+def _list(page: int, turn: Turn) -> Screen:
+    shown, paging = page_of(catalogue.entries(turn), page)
+    held = {deck.name for deck in decks_of(turn)}
+    listed = (
+        lines(
+            text(f"{icon} ", bold(source.title), " ✓" if source.title in held else None), dim(about)
+        )
+        for source, icon, about in shown
+    )
+    body = paragraphs(bold("🧭 What would you like to learn?"), lines(*listed))
+    options = (go(clip(source.title, 40), "discover", source.key) for source, *_ in shown)
+    turns = paging.buttons_to(lambda number: Go("discover", f"{_PAGE}{number}"))
+    return picker(body, options, paging, row(HOME), turns=turns)
+
+
+def _preview(state: Preview) -> Screen:
+    icon, about, credit = _described(state.source)
+    figures = ((state.cards, "card"), (state.lessons, "lesson"))
+    body = paragraphs(
+        lines(
+            bold(f"{icon} {clip(state.source.title, 100)}"),
+            about,
+            join(" · ", (count(number, noun) for number, noun in figures if number)),
+        ),
+        _samples(state),
+        dim(credit),
+    )
+    back = go("All decks", "discover")
+    return Screen(body, (row(act("Add this deck", "add", Look.PRIMARY)), row(back, HOME)))
+
+
+def _described(source: Source) -> tuple[str, str, str]:
+    """An icon, what the deck is, and a remark on where its cards come from."""
+    match source.origin:
+        case Origin.READY:
+            deck = catalogue.ready_deck(source.key)
+            return deck.icon, deck.about, deck.credit
+        case Origin.OPERATOR:
+            return "📚", "A deck from whoever runs this bot.", ""
+        case Origin.FRIEND:
+            return "🎁", "A deck from a friend.", "The copy is yours. They see nothing of it."
+
+
+def _samples(state: Preview) -> Text:
+    return quote(lines(*(f"{front} → {back}" for front, back in state.samples)))
+
+
+def _added(state: Added) -> Screen:
+    title, args = clip(state.title, 100), f"deck:{state.deck_id}"
+    if state.cards:
+        body = lines(
+            bold(f"✅ {title}: {count(state.cards, 'card')} added"),
+            "They come a few a day, in their order.",
+        )
+    else:
+        body = lines(bold(f"🗂 {title}"), "You have all of these cards already.")
+    first = row(go("Battle", "battle", args, Look.PRIMARY), go("Review", "review", args))
+    return Screen(body, (first, row(go("More decks", "discover"), HOME)))
+
+
+def _discover(args: str, turn: Turn) -> Destination:
+    if not args or args.startswith(_PAGE):
+        return _list(number_in(args.removeprefix(_PAGE)), turn)
+    return DISCOVER.begin(catalogue.preview(args, turn))
+
+
+def _suggest(typed: str, turn: Turn) -> list[str]:
+    return [source.title for source in catalogue.named(typed, turn)][:MAX_CHOICES]
+
+
+def _when_new_cards_run_low(turn: Turn) -> NextStep | None:
+    """Somebody who has turned new cards off wants no more."""
+    learner = learner_of(turn)
+    if not learner.settings.new_per_day or not decks_of(turn):
+        return None
+    _, new = turn.use(QUEUE).due_and_new(whole_pool(turn, learner), FEW_NEW_CARDS + 1)
+    if new > FEW_NEW_CARDS:
+        return None
+    line = "🧭 Few new cards are left." if new else "🧭 No new cards are left."
+    return NextStep(Rank.MORE_TO_LEARN, text(line), go("Discover a deck", "discover"))
+
+
+FEATURE: Feature = (
+    DISCOVER,
+    CommandSpec(
+        "discover",
+        _discover,
+        "Ready decks: flags, alphabets, first words",
+        (Argument("deck", "A ready deck, or the code that a friend sent", suggested=True),),
+        suggest=_suggest,
+    ),
+    WELCOME_BUTTONS.add(_DISCOVER),
+    HOME_BUTTONS.add(_DISCOVER),
+    NEXT_STEPS.add(_when_new_cards_run_low),
+)
