@@ -4,7 +4,7 @@ import asyncio
 
 from core.engine.events import Event, Message
 from core.study.grading.lexicon import languages_of
-from core.study.grading.meanings import are_opposed
+from core.study.grading.meanings import are_opposed, are_synonyms
 from core.study.grading.numerals import is_name_of
 from core.study.time.zones import suggest_zones
 
@@ -14,6 +14,7 @@ def warm_up() -> None:
         languages_of(word)
         is_name_of("1", word)
     are_opposed("big", "small")
+    are_synonyms("big", "large")
     suggest_zones("")
 
 

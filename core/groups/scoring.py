@@ -98,10 +98,13 @@ class Score:
 
     @property
     def calibration(self) -> float:
-        """1 − mean of |stated confidence − observed accuracy|."""
-        gap = sum(
-            abs(right - given * STAKES[level].chance)
+        """1 − mean of |stated confidence − observed accuracy|. "Certain" cannot be too right."""
+        surplus = {
+            level: right - given * STAKES[level].chance
             for level, (given, right, _) in self.levels.items()
+        }
+        gap = sum(
+            max(-by, 0) if level is Certainty.CERTAIN else abs(by) for level, by in surplus.items()
         )
         return 1 - gap / self.answers if self.levels else 0.0
 

@@ -7,15 +7,16 @@ from datetime import date, timedelta
 from typing import NamedTuple, Protocol
 
 from core.engine.ports import Port
-from core.groups.scoring import Marked, by_member, calibration
+from core.groups.scoring import STAKES, Certainty, Marked, by_member
 
 DAILY_CAP = 30
 HEALTH_A_MEMBER = 100
 FEWEST_RAIDERS = 2
 
 POINTS_A_DAY = 10
-POINTS_FOR_CALIBRATION = 30
-FEWEST_TO_CALIBRATE = 5
+POINTS_FOR_ROUNDS = 30
+FEWEST_QUESTIONS = 10  # a week with fewer counts as if it had these
+LEAST_SCORE = 5  # a lucky answer or two earn nothing
 
 BOSSES = (
     "The Fog of Forgetting",
@@ -95,11 +96,17 @@ def raid_of(monday: date, efforts: Sequence[Effort]) -> Raid:
 
 
 def weekly_points(days: Iterable[tuple[int, date]], answers: Iterable[Marked]) -> Counter[int]:
-    """Each member's points for the week: for days of study, and for calibration in rounds."""
+    """Each member's points for the week: for days of study, and for their score in rounds.
+
+    Every score is held against the same best one, so a higher score never earns less, and
+    leaving out the hard questions gains nothing.
+    """
     points: Counter[int] = Counter()
     for member, shown_up in Counter(member for member, _ in set(days)).items():
         points[member] = POINTS_A_DAY * shown_up
-    for member, theirs in by_member(answers).items():
-        if len(theirs) >= FEWEST_TO_CALIBRATE:
-            points[member] += round(POINTS_FOR_CALIBRATION * calibration(theirs))
+    played = by_member(answers)
+    best = STAKES[Certainty.CERTAIN].right * max([FEWEST_QUESTIONS, *map(len, played.values())])
+    for member, theirs in played.items():
+        if (score := sum(answer.points for answer in theirs)) >= LEAST_SCORE:
+            points[member] += round(POINTS_FOR_ROUNDS * score / best)
     return points

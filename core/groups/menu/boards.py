@@ -107,7 +107,7 @@ def _standings(visit: Visit) -> Page:
         f"Last week's best: {winners}" if winners else None,
         dim(
             f"{weeks.POINTS_A_DAY} points for each day on which you study the group's decks, and "
-            f"up to {weeks.POINTS_FOR_CALIBRATION} for knowing how sure to be in rounds."
+            f"up to {weeks.POINTS_FOR_ROUNDS} for your score in the week's rounds."
         ),
         controls=(
             row(out, back_in) if visit.public else row(back_in if hidden else out),

@@ -1,4 +1,4 @@
-"""Closing a question: the marks and the count of answers at once, and the reviews in batches."""
+"""Closing a question: its answers are marked and reviewed in batches, and then counted."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from core.engine.turn import Turn
 from core.engine.work import Task
-from core.groups.rounds.states import Asking, Question, Revealed, Round, Split
+from core.groups.rounds.states import Asking, Marking, Question, Revealed, Round, Split
 from core.groups.rounds.store import ANSWERS, QUESTIONS, Paper
 from core.groups.scoring import Certainty, Marked, review_for
 from core.study.cards.card import Card
@@ -18,7 +18,9 @@ from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.recording import record
 
 SHARED_ANSWERS = 3
-REVIEWS_AT_ONCE = 50
+REVIEWS_AT_ONCE = 25
+MARKED_AT_ONCE = 250
+GRADED_AT_ONCE = 10  # different answers, since a typed one can take some milliseconds
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,15 +34,35 @@ def paper_of(round_: Round, round_id: int) -> Paper:
     return Paper(round_.room.group_id, round_id, round_.number)
 
 
+def close_in_steps(state: Asking, turn: Turn) -> Revealed | Marking:
+    """Mark one batch of answers. While that leaves others, call it again in a new turn."""
+    paper = paper_of(state.round, turn.activity_id)
+    if _mark_some(state.question, paper, turn):
+        return Marking(state)
+    answers = turn.use(ANSWERS).of_question(paper)
+    unanswered = 0 if answers else state.round.unanswered + 1
+    round_ = replace(state.round, last_closed=paper.number, unanswered=unanswered)
+    return Revealed(round_, state.question, _split(state.question, answers))
+
+
 def close(state: Asking, turn: Turn) -> Revealed:
-    question, paper = state.question, paper_of(state.round, turn.activity_id)
-    card, given = turn.use(QUESTIONS).card(question.card_id), turn.use(ANSWERS).all_given(paper)
-    answers_said = {said for said, _ in given.values()}
-    grades = {said: _grade(question, said, card, turn) for said in answers_said}
+    """Mark all the answers in this turn, however many they are."""
+    while isinstance(closed := close_in_steps(state, turn), Marking):
+        pass
+    return closed
+
+
+def _mark_some(question: Question, paper: Paper, turn: Turn) -> bool:
+    """True if there may be more."""
+    card = turn.use(QUESTIONS).card(question.card_id)
+    given = turn.use(ANSWERS).unmarked(paper, MARKED_AT_ONCE)
+    different = list(dict.fromkeys(said for said, _ in given.values()))
+    grades = {said: _grade(question, said, card, turn) for said in different[:GRADED_AT_ONCE]}
     card_id = card.id if card else None
     answers = [
         Marked(member, card_id, said, sure or Certainty.UNSURE, grades[said].verdict)
         for member, (said, sure) in given.items()
+        if said in grades
     ]
     turn.use(ANSWERS).mark(paper, answers)
     for at in range(0, len(answers), REVIEWS_AT_ONCE):
@@ -49,11 +71,9 @@ def close(state: Asking, turn: Turn) -> Revealed:
         if len(answers) <= REVIEWS_AT_ONCE:
             _review(batch, turn)
         else:
-            key = f"round reviews:{paper.round_id}:{paper.number}:{at}"
+            key = f"round reviews:{paper.round_id}:{paper.number}:from {answers[at].learner_id}"
             turn.schedule_for(None, REVIEW_ANSWERS, batch, turn.now, key)
-    unanswered = 0 if answers else state.round.unanswered + 1
-    round_ = replace(state.round, last_closed=paper.number, unanswered=unanswered)
-    return Revealed(round_, question, _split(question, answers))
+    return len(different) > GRADED_AT_ONCE or len(given) == MARKED_AT_ONCE
 
 
 def _grade(question: Question, said: str, card: Card | None, turn: Turn) -> Grade:

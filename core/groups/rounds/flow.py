@@ -24,13 +24,14 @@ from core.engine.turn import Turn
 from core.groups import membership
 from core.groups.roster import Room
 from core.groups.rounds import answering, channel, views
-from core.groups.rounds.closing import close
+from core.groups.rounds.closing import close, close_in_steps
 from core.groups.rounds.questions import deal, next_question
 from core.groups.rounds.results import end, when_counted
 from core.groups.rounds.states import (
     Asking,
     Ended,
     Lobby,
+    Marking,
     PausedAsking,
     PausedRevealed,
     Playing,
@@ -41,7 +42,7 @@ from core.groups.rounds.states import (
 from core.groups.scoring import Certainty
 from core.study.people.groups import group_here, may_host
 
-CLOCK, EARLY = "clock", "early"
+CLOCK, EARLY, MARK = "clock", "early", "mark"
 REVEAL_SECONDS, TALK_SECONDS = 8, 25
 SLOW_EXTENSION_SECONDS = 600
 GIVE_UP_AFTER = 3  # questions in a row that nobody answered
@@ -148,10 +149,11 @@ def _any_phase(state: Running, given: Input, turn: Turn) -> Move[Playing]:
             return _lobby(state, given, turn)
         case Asking(), _:
             return _asking(state, given, turn)
+        case Marking(asking), TimerFired():
+            return _mark_on(asking, turn)
         case Revealed(), _:
             return _revealed(state, given, turn)
-        case _, Pressed("resume" | "hand" as how):
-            inner = state.asking if isinstance(state, PausedAsking) else state.revealed
+        case PausedAsking(inner) | PausedRevealed(inner), Pressed("resume" | "hand" as how):
             pace = replace(state.round.format, by_hand=how == "hand")
             return Advance(replace(inner, round=replace(state.round, format=pace)))
         case _, TimerFired():
@@ -189,7 +191,7 @@ def _asking(state: Asking, given: Input, turn: Turn) -> Move[Playing]:
         case Typed(said):
             state = answering.answer(state, turn, said=said)
         case Pressed("next"):
-            return Advance(close(state, turn))
+            return Advance(_close(state, turn))
         case Pressed("skip"):
             return _onward(state.round, turn)
         case Pressed("pause"):
@@ -201,14 +203,25 @@ def _asking(state: Asking, given: Input, turn: Turn) -> Move[Playing]:
             return Stay(replace(state, opened=turn.now))
         case TimerFired(name) if name == CLOCK:
             return _time_up(state, given, turn)
-    return Advance(close(state, turn)) if answering.all_in(state, turn) else Stay(state)
+    return Advance(_close(state, turn)) if answering.all_in(state, turn) else Stay(state)
+
+
+def _close(state: Asking, turn: Turn) -> Revealed | Marking:
+    if isinstance(closed := close_in_steps(state, turn), Marking):
+        _wake_in(0, turn, MARK)
+    return closed
+
+
+def _mark_on(asking: Asking, turn: Turn) -> Move[Playing]:
+    closed = _close(asking, turn)
+    return Stay(closed) if isinstance(closed, Marking) else Advance(closed)
 
 
 def _time_up(state: Asking, fired: TimerFired, turn: Turn) -> Move[Playing]:
     if state.opened is None:
         return _cut_short(state, _LEFT_IDLE, turn)
     if not fired.disturbed:
-        return Advance(close(state, turn))
+        return Advance(_close(state, turn))
     elapsed = _elapsed(state, turn)
     more = min(state.round.format.seconds, max(elapsed - state.seconds, SLOW_EXTENSION_SECONDS))
     _wake_in(more, turn)
@@ -237,7 +250,7 @@ def _onward(round_: Round, turn: Turn) -> Advance[Playing]:
 
 def _cut_short(state: Running, remark: str, turn: Turn) -> Advance[Playing]:
     """End the round after a fault. Unlike a host's stop, the answers already given still count."""
-    open_question = state.asking if isinstance(state, PausedAsking) else state
+    open_question = state.asking if isinstance(state, PausedAsking | Marking) else state
     if isinstance(open_question, Asking):
         state = close(open_question, turn)
     return Advance(end(state.round, turn, remark))

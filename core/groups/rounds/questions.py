@@ -1,14 +1,16 @@
 """Which cards a round asks, and how."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 from core.engine.turn import Turn
 from core.groups.decks import group_decks, top_of, tree_ids
 from core.groups.roster import ROSTER
-from core.groups.rounds.states import Asking, Question, Round
+from core.groups.rounds.states import Asking, Mix, Question, Round
 from core.groups.rounds.store import ANSWERS, QUESTIONS
+from core.study.cards.card import Card
 from core.study.grading import can_be_settled
 from core.study.options.builder import WRONG_OPTIONS
 from core.study.options.cards import NEIGHBOURS, option_text, options_for
@@ -20,7 +22,10 @@ RECENTLY = timedelta(days=28)
 
 
 def deal(round_: Round, players: Sequence[int], turn: Turn) -> Round:
-    """Draw the cards that the players most need or, with no lobby, the members."""
+    """Draw the cards that the players most need or, with no lobby, the members.
+
+    Some places are kept for cards that no round has asked, or the same few would come each week.
+    """
     group_id, wanted = round_.room.group_id, round_.format.questions
     if not players:
         recent = turn.use(ANSWERS).recent_players(group_id, turn.now - RECENTLY, MOST_CONSULTED)
@@ -28,24 +33,29 @@ def deal(round_: Round, players: Sequence[int], turn: Turn) -> Round:
         players = list(dict.fromkeys([*recent, *members]))
     deck_ids = [deck.id for deck in round_.selection.decks(group_decks(turn, group_id))]
     in_exams = turn.use(GROUP_EXAMS).open_prompts(group_id, turn.now)
-    drawn = turn.use(QUESTIONS).neediest(
-        deck_ids,
-        round_.selection,
-        players[:MOST_CONSULTED],
-        turn.now,
-        SPARES * wanted + 20 + len(in_exams),
-    )
-    by_note: dict[int, int] = {}  # a sibling's reveal would give the answer away
-    for card in drawn:
-        if option_text(card.content) and card.content.front.plain.strip() not in in_exams:
-            by_note.setdefault(card.note_id, card.id)
-    cards = list(by_note.values())
+    store, limit = turn.use(QUESTIONS), SPARES * wanted + 20 + len(in_exams)
+    draw = partial(store.neediest, deck_ids, round_.selection, players[:MOST_CONSULTED], turn.now)
+    neediest = draw(limit)
+    share = {Mix.MIXED: wanted // 2, Mix.DUE: 0, Mix.NEW: wanted}[round_.mix]
+    seen = turn.use(ANSWERS).asked([card.id for card in neediest]) if share else set()
+    unasked = _askable((card for card in neediest if card.id not in seen), in_exams)
+    if len(unasked) < share and len(neediest) == limit:
+        unasked = _askable(draw(limit, unasked=True), in_exams)
+    cards = [card.id for card in _askable((*unasked[:share], *neediest), in_exams)]
     asked = turn.chance.sample(cards[:wanted], min(wanted, len(cards)))
     return replace(
         round_,
         cards=(*asked, *cards[wanted:]),
         format=replace(round_.format, questions=len(asked)),
     )
+
+
+def _askable(cards: Iterable[Card], in_exams: set[str]) -> list[Card]:
+    by_note: dict[int, Card] = {}  # a sibling's reveal would give the answer away
+    for card in cards:
+        if option_text(card.content) and card.content.front.plain.strip() not in in_exams:
+            by_note.setdefault(card.note_id, card)
+    return list(by_note.values())
 
 
 def next_question(round_: Round, turn: Turn) -> Asking | None:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from core.engine.errors import Refusal
 from core.engine.text import clip
 from core.engine.turn import Turn
 from core.groups.decks import lessons, tops
 from core.groups.roster import Channel, Format
+from core.groups.rounds.states import Mix
 from core.study.cards.card import Deck
 from core.study.cards.selection import Selection, find_deck, take_filters
 
@@ -31,6 +33,7 @@ class Request:
     selection: Selection
     format: Format
     lobby: bool = False
+    mix: Mix = Mix.MIXED
 
 
 def read_request(line: str, channel: Channel, decks: Sequence[Deck], turn: Turn) -> Request:
@@ -42,7 +45,7 @@ def read_request(line: str, channel: Channel, decks: Sequence[Deck], turn: Turn)
     rest = " ".join(words[name:])
     if found := _SPAN.search(rest):
         form = replace(form, seconds=read_seconds(found[0]), by_hand=False)
-    kept, lobby = words[:name], False
+    kept, lobby, mix = words[:name], False, Mix.MIXED
     for word in _SPAN.sub(" ", rest).split():
         match word.casefold():
             case "typed" | "choices" as mode:
@@ -53,11 +56,13 @@ def read_request(line: str, channel: Channel, decks: Sequence[Deck], turn: Turn)
                 form = form if form.slow else replace(form, seconds=SLOW_SECONDS, by_hand=False)
             case "lobby":
                 lobby = True
+            case "due" | "new" as which if not _is_in_a_name(which, line, decks):
+                mix = Mix(which)
             case _:
                 kept.append(word)
     default = channel.deck_id if any(deck.id == channel.deck_id for deck in decks) else None
     wanted = " ".join(kept) or (channel.rules.filters if default else "")
-    return Request(read_selection(wanted, default, decks, turn), form, lobby)
+    return Request(read_selection(wanted, default, decks, turn), form, lobby, mix)
 
 
 def read_selection(line: str, default: int | None, decks: Sequence[Deck], turn: Turn) -> Selection:
@@ -104,6 +109,12 @@ def _words_of_name(words: list[str], decks: Sequence[Deck]) -> int:
     likely = [deck for deck in decks if first in deck.name.casefold()] if words else []
     most = min(len(words), max((deck.name.count(" ") + 1 for deck in likely), default=0))
     return next((n for n in range(most, 0, -1) if _named(" ".join(words[:n]), likely)), 0)
+
+
+def _is_in_a_name(word: str, line: str, decks: Sequence[Deck]) -> bool:
+    """As "new" is in `/round New Test`, which finds the deck "New Testament"."""
+    pairs = [" ".join(pair) for pair in pairwise(line.casefold().split()) if word in pair]
+    return any(pair in deck.name.casefold() for pair in pairs[:4] for deck in decks)
 
 
 def _named(line: str, decks: Sequence[Deck]) -> Deck | None:

@@ -40,6 +40,7 @@ def begin(group: Group, channel: Channel, line: str, turn: Turn, mentions: Text 
         public=channel.rules.public,
         secret=secrets.token_hex(6),
         host=sender.account.id if sender else "",
+        mix=request.mix,
     )
     dealt = deal(round_, (), turn)
     first: Asking | Lobby | None = next_question(dealt, turn)
@@ -91,7 +92,9 @@ COMMAND = CommandSpec(
     (
         Argument("questions", "How many questions", ArgumentKind.NUMBER),
         Argument("deck", "One of the group's decks", suggested=True),
-        Argument("options", "Any of: 45s, 6h, typed, manual, lobby, lesson:3, tag:NAME, 1-50"),
+        Argument(
+            "options", "Any of: 45s, 6h, typed, manual, lobby, due, new, lesson:3, tag:NAME, 1-50"
+        ),
     ),
     Scope.GROUP,
     _suggest,

@@ -2,11 +2,20 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
 
 from core.engine.text import Text
 from core.groups.roster import Format, Room
 from core.study.cards.card import Content
 from core.study.cards.selection import Selection
+
+
+class Mix(StrEnum):
+    """How many places are kept for cards that no round has asked: half, none or all."""
+
+    MIXED = "mixed"
+    DUE = "due"
+    NEW = "new"
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +34,7 @@ class Round:
     number: int = 0  # of the latest question
     last_closed: int = 0
     unanswered: int = 0  # questions in a row
+    mix: Mix = Mix.MIXED
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +69,17 @@ class Asking:
     answered: int = 0
     opened: datetime | None = None
     extended: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Marking:
+    """A question that has closed with more answers than one turn should mark."""
+
+    asking: Asking
+
+    @property
+    def round(self) -> Round:
+        return self.asking.round
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,5 +165,5 @@ class Ended:
     counting: bool = False  # a job is still working out the four above
 
 
-Running = Lobby | Asking | Revealed | PausedAsking | PausedRevealed
-Playing = Lobby | Asking | Revealed | PausedAsking | PausedRevealed | Ended
+Running = Lobby | Asking | Marking | Revealed | PausedAsking | PausedRevealed
+Playing = Lobby | Asking | Marking | Revealed | PausedAsking | PausedRevealed | Ended

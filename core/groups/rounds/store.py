@@ -35,8 +35,12 @@ class QuestionStore(Protocol):
         learner_ids: Sequence[int],
         now: datetime,
         limit: int,
+        unasked: bool = False,
     ) -> list[Card]:
-        """Released cards: first those most due or weak across these learners, then new ones."""
+        """Released cards: first those most due or weak across these learners, then new ones.
+
+        With `unasked`, only those that nobody has answered in a round.
+        """
 
     def card(self, card_id: int) -> Card | None: ...
 
@@ -53,6 +57,14 @@ class AnswerStore(Protocol):
 
     def all_given(self, paper: Paper) -> dict[int, Given]:
         """The answers by learner id, without members who gave only a certainty."""
+
+    def unmarked(self, paper: Paper, limit: int) -> dict[int, Given]:
+        """The same for some that are still to be marked, with like answers together."""
+
+    def of_question(self, paper: Paper) -> list[Marked]: ...
+
+    def asked(self, card_ids: Sequence[int]) -> set[int]:
+        """Those of the cards that somebody has answered in a round."""
 
     def all_back(self, paper: Paper, earlier: int) -> bool:
         """Whether everyone who answered that earlier question has given a whole answer."""

@@ -22,6 +22,7 @@ from core.groups.rounds.states import (
     Asking,
     Ended,
     Lobby,
+    Marking,
     PausedAsking,
     PausedRevealed,
     Playing,
@@ -56,6 +57,8 @@ def view(state: Playing) -> Screen:
             return _lobby(state)
         case Asking():
             return _asking(state)
+        case Marking():
+            return left_behind(state, "Closed. Marking the answers…")
         case Revealed():
             pause = None if state.round.format.by_hand else act("Pause", "pause")
             return _revealed(state, row(act("Next", "next", Look.PRIMARY), pause, _STOP))
@@ -72,7 +75,7 @@ def view(state: Playing) -> Screen:
 def left_behind(state: Playing, remark: str) -> Screen:
     """The screen for an earlier message of the round, without its buttons."""
     match state:
-        case (Asking() as asking) | PausedAsking(asking):
+        case (Asking() as asking) | PausedAsking(asking) | Marking(asking):
             body = paragraphs(posed(state.round, asking.question), dim(remark))
             return Screen(body, media=asking.question.content.front.shown, tone=Tone.DIM)
         case (Revealed() as revealed) | PausedRevealed(revealed):

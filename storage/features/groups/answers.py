@@ -12,6 +12,7 @@ from core.study.grading import Verdict
 from storage.db.batches import delete_some
 from storage.db.prepared import Prepared
 from storage.db.sql import AnyRow, Store
+from storage.tables.cards import CARD
 from storage.tables.groups import GROUP, MEMBER
 from storage.tables.groups import ROUND_ANSWER as ANSWER
 
@@ -23,6 +24,11 @@ _MINE = and_(_ON_PAPER, ANSWER.c.learner_id == bindparam("learner"))
 _GIVEN = Prepared(select(ANSWER.c.said, ANSWER.c.certainty).where(_MINE))
 _MARK = update(ANSWER).where(_MINE)
 _MARKED = select(ANSWER).where(ANSWER.c.verdict.is_not(None))
+_UNMARKED = (
+    select(ANSWER.c.learner_id, ANSWER.c.said, ANSWER.c.certainty)
+    .where(_ON_PAPER, ANSWER.c.said != "", ANSWER.c.verdict.is_(None))
+    .order_by(ANSWER.c.said, ANSWER.c.learner_id)
+)
 _OF_MEMBER = exists().where(
     MEMBER.c.group_id == ANSWER.c.group_id, MEMBER.c.learner_id == ANSWER.c.learner_id
 )
@@ -55,6 +61,18 @@ class SqlAnswers(Store):
         answers = select(ANSWER).where(_ON_PAPER, ANSWER.c.said != "")
         rows = self.sql.all(answers.order_by(ANSWER.c.learner_id), **_which(paper))
         return {row.learner_id: _given(row) for row in rows}
+
+    def unmarked(self, paper: Paper, limit: int) -> dict[int, Given]:
+        rows = self.sql.all(_UNMARKED.limit(limit), **_which(paper))
+        return {row.learner_id: _given(row) for row in rows}
+
+    def of_question(self, paper: Paper) -> list[Marked]:
+        answers = _MARKED.where(_ON_PAPER).order_by(ANSWER.c.learner_id)
+        return [_marked(row) for row in self.sql.all(answers, **_which(paper))]
+
+    def asked(self, card_ids: Sequence[int]) -> set[int]:
+        answered = exists().where(ANSWER.c.card_id == CARD.c.id)
+        return set(self.sql.scalars(select(CARD.c.id).where(CARD.c.id.in_(card_ids), answered)))
 
     def all_back(self, paper: Paper, earlier: int) -> bool:
         values = {"round": paper.round_id, "question": earlier, "current": paper.number}

@@ -15,7 +15,7 @@ from storage.study.decks import LIVE
 from storage.study.neighbours import neighbours
 from storage.study.selection import MARKED, card_filters
 from storage.tables.cards import CARD, DECK
-from storage.tables.groups import HELD_CARD
+from storage.tables.groups import HELD_CARD, ROUND_ANSWER
 from storage.tables.memory import MEMORY, REVIEW
 
 MOST_WEIGHED, FEWEST_CONSULTED = 15_000, 3  # members' cards, and members
@@ -39,6 +39,7 @@ class SqlQuestions(Store):
         learner_ids: Sequence[int],
         now: datetime,
         limit: int,
+        unasked: bool = False,
     ) -> list[Card]:
         need = _need(deck_ids, self._consulted(deck_ids, learner_ids), now)
         best = (
@@ -50,6 +51,8 @@ class SqlQuestions(Store):
             .where(*_troubles(selection, learner_ids, now))
             .order_by(func.coalesce(need.c.need, 0).desc(), CARD.c.position, CARD.c.id)
         )
+        if unasked:
+            best = best.where(~exists().where(ROUND_ANSWER.c.card_id == CARD.c.id))
         ids = self.sql.scalars(best.limit(limit))
         cards = {row.card_id: _card(row) for row in self.sql.all(_CARDS.where(CARD.c.id.in_(ids)))}
         return [cards[card_id] for card_id in ids]

@@ -60,3 +60,22 @@ async def test_a_job_counts_the_answers_and_everyone_gets_one_recap(
     assert "Counting" not in club.everything
     recaps = [d.recipient for d in world.deliveries if "Your round" in str(d.screen.text)]
     assert sorted(recaps) == [member.sender.account.id for member in members]
+
+
+async def test_many_typed_answers_are_marked_over_several_turns(world, monkeypatch):
+    monkeypatch.setattr(closing, "GRADED_AT_ONCE", 2)
+    club = Club(world)
+    await club.has_cards({"France": "Paris"})
+    await club.admin.send("/round 1 typed")
+    question = club.channel.screen
+    for number, said in enumerate(("Paris", "paris", "Lyon", "Lyon", "Nice", "Metz", "Brest")):
+        await club.member(f"M{number}").send(said, prompt=question.address)
+    await club.press(club.admin, "Next", settle=False)
+    assert sum(row.verdict is not None for row in await world.rows(select(ROUND_ANSWER))) == 3
+    await club.member("Late").press("Certain", on=question, settle=False)
+    await world.restart()
+    await world.wait()
+    verdicts = [row.verdict for row in await world.rows(select(ROUND_ANSWER))]
+    assert sorted(verdicts) == ["right"] * 2 + ["wrong"] * 5
+    assert "2 said “Lyon”" in club.text
+    assert "Next" in club.channel.labels

@@ -7,8 +7,17 @@ from core.engine.delivery import Later, Obstacle, Refused
 from core.engine.events import Outage, Press
 from core.engine.screen import Media, MediaKind
 from core.engine.text import plain, text
+from core.groups.rounds import questions
 from core.study.cards.card import Content, Side
-from tests.core.groups.scenes import CAPITALS, Club, letter_in, memories_of, reviews_of, study
+from tests.core.groups.scenes import (
+    CAPITALS,
+    Club,
+    country_in,
+    letter_in,
+    memories_of,
+    reviews_of,
+    study,
+)
 
 AGAIN, HARD, GOOD, EASY = 1, 2, 3, 4
 
@@ -254,6 +263,18 @@ async def test_it_asks_what_is_most_due_across_the_members(world, club, ann, ben
     await club.play(2, {ann: (True, None)})
     asked = {plain(screen.text).splitlines()[1] for screen in club.channel.screens[-3:-1]}
     assert asked == {"Hungary", "Norway"}
+
+
+async def test_weekly_rounds_get_through_the_deck_and_go_over_what_is_due(world, monkeypatch):
+    monkeypatch.setattr(questions, "SPARES", -4)  # so few are drawn that all of them are due
+    club = Club(world)
+    await club.has_cards()
+    ann, weeks = club.member("Ann"), []
+    for words in ("", "", "", "due", "new"):
+        await club.play(4, {ann: (False, None)}, words)
+        weeks.append({country_in(plain(one.text)) for one in club.channel.screens[-5:-1]})
+        await world.wait(days=7)
+    assert [len(week.difference(*weeks[:at])) for at, week in enumerate(weeks)] == [4, 2, 2, 0, 4]
 
 
 async def test_the_words_after_round_choose_the_cards(chat):

@@ -1,4 +1,5 @@
 from datetime import date, timedelta
+from random import Random
 
 import pytest
 
@@ -77,4 +78,38 @@ def test_the_boss_is_sized_to_the_active_members_and_stays_down():
 def test_showing_up_beats_one_perfect_evening():
     days = [(1, MONDAY + timedelta(day)) for day in range(5)] + [(2, MONDAY)] * 9
     points = weekly_points(days, [marked(CERTAIN, True, member=2)] * 10)
-    assert points == {1: 50, 2: 38}
+    assert points == {1: 50, 2: 40}
+
+
+def test_ten_certain_and_right_lead_five_of_ten_unsure():
+    knower = [marked(CERTAIN, True, member=1)] * 10
+    guesser = [marked(UNSURE, right, member=2) for right in (True, False) * 5]
+    assert weekly_points([], knower + guesser) == {1: 30, 2: 5}
+    assert calibration(knower) >= calibration(guesser)
+
+
+def test_knowing_more_and_saying_so_never_ranks_lower():
+    """One member's week, and the same with some misses, guesses or skipped questions known."""
+    chance = Random(18)
+
+    def any_answer():
+        return (
+            None if chance.random() < 0.2 else (chance.choice([*Certainty]), chance.random() < 0.8)
+        )
+
+    def better(answer):
+        if answer is None:
+            return chance.choice([(UNSURE, False), (UNSURE, True), (CERTAIN, True)])
+        level, right = answer
+        surer = chance.choice([*Certainty][[*Certainty].index(level) :])
+        return (surer, True) if right or chance.random() < 0.5 else (UNSURE, False)
+
+    ahead = 0
+    for _ in range(500):
+        weeks = {member: [any_answer() for _ in range(chance.randint(1, 30))] for member in (1, 3)}
+        weeks[2] = [better(one) if chance.random() < 0.3 else one for one in weeks[1]]
+        answers = [marked(*one, member) for member, week in weeks.items() for one in week if one]
+        points = weekly_points([(1, MONDAY), (2, MONDAY)], answers)
+        assert points[2] >= points[1], weeks
+        ahead += points[2] > points[1]
+    assert ahead > 200
