@@ -9,6 +9,7 @@ from random import Random
 from bot.settings import Settings
 from bot.wiring import (
     adding,
+    campaign,
     cards,
     controls,
     discover,
@@ -42,6 +43,7 @@ FEATURES = (
     model,
     home,
     review,
+    campaign,
     drawing,
     speech,
     progress,

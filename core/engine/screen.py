@@ -154,13 +154,15 @@ class Screen:
     The engine fills in `address` for the screens of an activity. A command's `secret` screen is
     not stored, so it cannot be drawn again.
 
-    Three fields keep scripts that are piped to `lorebound chat` working when a released screen
+    Four fields keep scripts that are piped to `lorebound chat` working when a released screen
     changes. People, in a chat or at a keyboard, notice none of them.
 
     - `hidden`: released buttons that are no longer shown. `#Label` still presses them, and the
       activity's `step` must still take their actions.
     - `piped_rows`: the rows in their released order, shown through a pipe in place of `rows`,
       where a new order would give `#1` another meaning.
+    - `numbered`: all the released buttons in order, for a screen that now shows only some. A pipe
+      shows `rows`, but these keep their numbers and labels, and new buttons take later numbers.
     - `piped_answer`: marks a question that the release did not ask. A piped conversation takes
       this action at once, so the script's next line meets the screen that it was written for.
     """
@@ -176,6 +178,7 @@ class Screen:
     piped_answer: Act | Go | None = None
     listens: bool = False  # a sound that is sent goes to its activity, as a spoken answer
     secret: bool = False
+    numbered: tuple[Button, ...] = ()
 
     def buttons(self) -> Iterator[Button]:
         for controls in self.rows:

@@ -134,6 +134,12 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def bar(part: int, whole: int, width: int = 5) -> str:
+    """A progress bar that is empty only at zero, and full only at `whole`."""
+    filled = min(-(-width * part // whole), width - (part < whole))
+    return "▰" * filled + "▱" * (width - filled)
+
+
 def cut(spans: Text, start: int, end: int | None = None) -> Text:
     """The characters from `start` up to `end`, with their styles."""
     kept, offset = [], 0

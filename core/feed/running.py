@@ -108,13 +108,13 @@ def answer_quiz(run: Run, right: bool, turn: Turn) -> Answered:
 
 
 def rate(lesson: Lesson, answer: Answer, by: Kind | None, turn: Turn) -> int:
-    """Schedule the lesson's card, and give the XP that this earned."""
+    """Schedule the lesson's card, and give the XP to show for it."""
     learner = learner_of(turn)
     if (studied := turn.use(CARDS).studied(learner.id, lesson.card_id)) is None:
         return 0
     recorded = record(turn, learner, studied, answer)
     turn.use(RUNS).practised(learner.id, lesson.card_id, recorded.day, by, lesson.concept.cognitive)
-    return recorded.xp.total
+    return recorded.xp.total if learner.settings.game else 0
 
 
 def finish(run: Run, turn: Turn) -> Summary:

@@ -13,6 +13,7 @@ from core.engine.screen import HOME, Button, Go, Screen, go, row
 from core.engine.store import CONVERSATIONS, MEDIA
 from core.engine.text import Text, bold, duration, lines, paragraphs, text
 from core.engine.turn import Turn
+from core.study.game.visibility import GAME_COMMANDS, shows_game
 
 
 def _resume(args: str, turn: Turn) -> Destination:
@@ -56,7 +57,8 @@ def _way_back(turn: Turn) -> Go:
 
 def _help(_args: str, turn: Turn) -> Destination:
     menu, public = turn.use(REGISTRY).menu, bool(turn.place and turn.place.public)
-    own = [entry for entry in menu if entry.scope is not Scope.GROUP]
+    hidden = () if public or turn.acting_for is None or shows_game(turn) else GAME_COMMANDS
+    own = [entry for entry in menu if entry.scope is not Scope.GROUP and entry.name not in hidden]
     shared = [entry for entry in menu if entry.scope is Scope.GROUP]
     body = paragraphs(
         "On a card, type the answer or tap “Show answer”, then say honestly how well you knew "

@@ -1,6 +1,6 @@
 """`/settings`: every feature's settings in one list."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.dialogs.settings import (
     SETTINGS,
@@ -15,6 +15,14 @@ from core.engine.inputs import Input, Pressed, Resumed, Typed
 from core.engine.registry import Feature
 from core.engine.screen import HOME, Button, Screen, act, grid
 from core.engine.turn import Turn
+from core.home.next_step import by_command
+
+# The order in which piped scripts know the settings, and the buttons under them.
+_RELEASED = (
+    *("new", "reviews", "retention", "steps", "rollover", "intervals", "styles", "timer"),
+    *("exercise", "quiet", "timezone"),
+)
+_RELEASED_BUTTONS = ("export", "optimise", "remind", "leave", "link", "start")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +53,12 @@ class SettingsMenu(Activity[Listing | Changing]):
 
     def view(self, state: Listing | Changing) -> Screen:
         if isinstance(state, Listing):
-            options = (act(label, f"open:{name}") for name, label, _ in state.entries)
+            options = {name: act(label, f"open:{name}") for name, label, _ in state.entries}
             below = grid([*state.buttons, HOME], 3)
-            return settings_screen(values("Settings", state.entries), options, *below)
+            screen = settings_screen(values("Settings", state.entries), options.values(), *below)
+            released = [options[name] for name in _RELEASED if name in options]
+            released += by_command([*state.buttons, HOME], _RELEASED_BUTTONS)
+            return replace(screen, numbered=tuple(released))
         choices = [act(choice, f"set:{index}") for index, choice in enumerate(state.choices)]
         back = act("Back", "back")
         return setting_screen(

@@ -14,7 +14,7 @@ from core.study.game.ledger import LEDGER, XpKind
 from core.study.game.streak import Streak
 from core.study.game.xp import Level
 from core.study.hooks import STATS_SECTIONS
-from core.study.people.learners import LEARNERS, learner_of, streak_of
+from core.study.people.learners import LEARNERS, idle_days, learner_of, streak_of
 
 GRID_DAYS, FORECAST_DAYS, HEAT_DAYS = 14, 30, 365
 _ENOUGH_FOR_SITTINGS = 500
@@ -29,7 +29,7 @@ class Report:
     sittings: tuple[Form, ...]
     this_week: Form | None
     last_week: Form | None
-    grid: tuple[tuple[int, bool], ...]  # each day's reviews, and whether it was a holiday
+    grid: tuple[tuple[int, bool], ...]  # each day's reviews, and whether it was a rest day
     census: Census
     newly_mastered: int
     checks: tuple[LevelCheck, ...]
@@ -37,6 +37,7 @@ class Report:
     streak: Streak
     wisdom: int
     sections: tuple[Text, ...]
+    game: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +58,9 @@ def report(selection: Selection, turn: Turn) -> Report:
     subject, today = _subject(selection, turn), learner.today(turn.now)
     days = [today - timedelta(back) for back in reversed(range(GRID_DAYS))]
     fortnight, week_start = store.since(subject, days[0]), days[-7]
-    rested = set(turn.use(LEARNERS).rested_days(learner.id))
+    diary = turn.use(LEARNERS)
+    idle = idle_days(turn, learner, diary.studied_days(learner.id))
+    rested = {*diary.rested_days(learner.id), *idle}
     sections = (section(turn) for section in turn.all(STATS_SECTIONS) if subject.whole)
     return Report(
         selection=selection,
@@ -73,6 +76,7 @@ def report(selection: Selection, turn: Turn) -> Report:
         streak=streak_of(turn, learner),
         wisdom=turn.use(LEDGER).total(learner.id, XpKind.WISDOM),
         sections=tuple(section for section in sections if section),
+        game=learner.settings.game,
     )
 
 

@@ -53,6 +53,7 @@ class Census:
     gaps: int
     misconceptions: int
     leeches: int
+    unseen: int | None = None  # of the first tier, those never answered
 
 
 class ProgressStore(Protocol):

@@ -8,7 +8,8 @@ from core.engine.text import Text, bold, clip, code, count, dim, join, lines, pa
 from core.progress import figures
 from core.progress.figures import Form, Lean, LevelCheck
 from core.progress.report import Report
-from core.study.scheduling.health import Tier
+from core.progress.store import Census
+from core.study.scheduling.health import RUN, STABILITY_NEEDED, Tier
 from core.study.scheduling.ratings import CONFIDENCE_LABELS
 
 _BLOCKS = "▁▂▃▄▅▆▇█"
@@ -24,11 +25,14 @@ _LEANS = {
 
 def stats(report: Report) -> Screen:
     streak = report.streak
+    game = lines(
+        f"Level {report.level.number} {report.level.title} · {report.wisdom:,} Wisdom XP",
+        f"🔥 {streak.days}-day streak (best {streak.best})" if streak.best else None,
+    )
     body = paragraphs(
         lines(
             join(" · ", (bold("📊 Your progress"), clip(report.label, 60))),
-            f"Level {report.level.number} {report.level.title} · {report.wisdom:,} Wisdom XP",
-            f"🔥 {streak.days}-day streak (best {streak.best})" if streak.best else None,
+            game if report.game else None,
         ),
         _trend(report.sittings),
         _weeks(report.this_week, report.last_week),
@@ -98,18 +102,30 @@ def _cards(report: Report) -> Text:
         return dim("No cards yet.")
     mastered, gained = tiers[Tier.PROVEN] + tiers[Tier.MASTERED], report.newly_mastered
     shares = [
-        f"{_TIER_SQUARES[tier]} {tier.name.title()} {tiers[tier] / cards:.0%}"
+        text(
+            f"{_TIER_SQUARES[tier]} {tier.name.title()} {tiers[tier] / cards:.0%}",
+            dim(" · ", _caption(tier, report.census)),
+        )
         for tier in sorted(tiers, reverse=True)
     ]
     ahead = figures.projected(mastered, gained, cards)
     return lines(
-        bold(count(cards, "card")),
+        bold(f"{count(cards, 'card')}, by tier"),
         tier_bar(tiers),
-        " ".join(shares[:2]),
-        " ".join(shares[2:]),
-        f"{mastered:,} mastered (Proven and up), +{gained:,} this week",
+        *shares,
+        f"{mastered:,} Proven or Mastered, +{gained:,} this week",
         f"At this pace: {ahead:,} in 30 days" if ahead > mastered else None,
     )
+
+
+def _caption(tier: Tier, census: Census) -> str:
+    if tier in STABILITY_NEEDED:
+        return f"lasts {STABILITY_NEEDED[tier]}+ days"
+    if tier is Tier.LEARNED:
+        return f"{RUN} right in a row"
+    if census.unseen is None:
+        return "not yet Learned"
+    return f"{census.tiers[tier] - census.unseen:,} begun, {census.unseen:,} unseen"
 
 
 def _calibration(checks: Sequence[LevelCheck]) -> Text:

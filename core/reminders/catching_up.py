@@ -12,6 +12,7 @@ from core.reminders import backlog
 from core.reminders.history import habits_of
 from core.reminders.messages import STUDY
 from core.reminders.prompts import prompt
+from core.study.game.visibility import visible
 from core.study.hooks import HOME_OFFERS, SUMMARY_OFFERS, Offer
 from core.study.people.learners import Learner, learner_of
 from core.study.scheduling.catch_up import COMEBACK, Comeback
@@ -41,7 +42,9 @@ def _catchup(args: str, turn: Turn) -> Destination:
     size = amounts.whole_number(args.casefold().removesuffix("a day"), 1, amounts.MAX_PER_DAY)
     COMEBACK.set(turn, Comeback(size))
     body = paragraphs(bold(backlog.progress(turn, learner)), _TERMS)
-    return Screen(body, (STUDY, row(go("Change plan", "catchup"), HOME)))
+    return Screen(
+        body, (visible(STUDY, learner.settings.game), row(go("Change plan", "catchup"), HOME))
+    )
 
 
 def _choice(turn: Turn, learner: Learner) -> Destination:

@@ -12,6 +12,7 @@ from core.reminders.choices import Kind
 from core.reminders.history import Habits, habits_of
 from core.reminders.messages import STUDY, Brief, footer
 from core.study.cards.selection import Selection
+from core.study.game.visibility import visible
 from core.study.hooks import Offer
 from core.study.people.learners import LEARNERS, Learner, Preference, learner_of
 from core.study.scheduling.queue import plan
@@ -69,7 +70,8 @@ def compose(brief: Brief, turn: Turn) -> Screen | None:
     opener = (last.opener + 1) % len(OPENERS)
     _REMINDED.set(turn, Reminded(turn.now, brief.date, unanswered, opener))
     body = FAREWELL if unanswered > len(GAPS) else lines(bold(OPENERS[opener]), offer.text)
-    return Screen(body, rows(STUDY, offer.buttons, footer(Kind.REVIEW)))
+    study = visible(STUDY, brief.learner.settings.game)
+    return Screen(body, rows(study, offer.buttons, footer(Kind.REVIEW)))
 
 
 def waiting(turn: Turn, learner: Learner, habits: Habits) -> Offer | None:

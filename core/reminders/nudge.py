@@ -33,6 +33,7 @@ class Invited:
     prompt: Prompt
     at: datetime
     listening: bool
+    game: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +63,8 @@ class Nudge(Activity[Nudging]):
             case Invited(prompt, _, listening):
                 how = "Type a line or two" if listening else "Tap Write, then type a line or two"
                 other = None if listening else "Until then, what you type goes to what is open."
-                advice = lines(f"{how} for {FOR_ENTRY.xp} Wisdom XP.", other)
+                reward = f"{how} for {FOR_ENTRY.xp} Wisdom XP."
+                advice = lines(reward if state.game else f"{how}.", other)
                 controls = (row(act("Write", "write", Look.PRIMARY)), footer(Kind.JOURNAL))
                 body = paragraphs(_HEADING, prompt.question, dim(advice))
                 return Screen(body, controls, _ASK if listening else None)
@@ -131,7 +133,7 @@ def _question(
 def _launch(prompt: Prompt, brief: Brief, turn: Turn) -> Screen:
     conversations = turn.use(CONVERSATIONS)
     _, focus = conversations.identify(Sender(brief.account), "", turn.now)
-    invited = Invited(prompt, turn.now, listening=not _is_occupied(focus, turn))
+    invited = Invited(prompt, turn.now, not _is_occupied(focus, turn), brief.learner.settings.game)
     screen = turn.launch(NUDGE.begin(invited, NUDGE.kind), Place.private(brief.account))
     if invited.listening:
         conversations.set_focus(replace(focus, shown=screen.address))

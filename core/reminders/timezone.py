@@ -1,6 +1,7 @@
 """`/timezone`."""
 
 from dataclasses import replace
+from datetime import date
 
 from core.dialogs.settings import SETTINGS, Setting
 from core.engine.activity import CommandSpec, Destination
@@ -14,11 +15,21 @@ from core.reminders.agenda import AGENDA
 from core.reminders.alarm import replan
 from core.reminders.choices import CHOICES
 from core.reminders.prompts import prompt
-from core.study.hooks import AFTER_CALENDAR_CHANGE, HOME_OFFERS, Offer
-from core.study.people.learners import learner_of, save_settings
+from core.study.hooks import (
+    AFTER_CALENDAR_CHANGE,
+    HOME_OFFERS,
+    NEXT_STEPS,
+    SUMMARY_NOTES,
+    NextStep,
+    Offer,
+    Rank,
+)
+from core.study.people.learners import Learner, Preference, learner_of, save_settings
 from core.study.time.zones import ADVICE, is_fixed, read_zone, suggest_zones, zone_label, zones_like
 
 _SIMILAR = 3
+_SET = go("Set time zone", "timezone")
+_OFFERED = Preference("time zone offered", date.min)  # the study day on which it was
 
 
 def is_missing(turn: Turn) -> bool:
@@ -71,7 +82,30 @@ def _still_missing(turn: Turn) -> Offer | None:
     if not is_missing(turn):
         return None
     sentence = text("⏰ Your reminders start once I know your time zone.")
-    return Offer(sentence, (go("Set time zone", "timezone"),))
+    return Offer(sentence, (_SET,))
+
+
+def _first_day(turn: Turn) -> NextStep | None:
+    """On home, until the day of the first sitting is over."""
+    learner = learner_of(turn)
+    if learner.settings.zone or is_missing(turn):
+        return None
+    if _OFFERED.get(turn) not in (date.min, learner.today(turn.now)):
+        return None
+    return NextStep(Rank.TIME_ZONE, _why(learner), _SET)
+
+
+def _after_first_sitting(turn: Turn) -> Offer | None:
+    learner = learner_of(turn)
+    if learner.settings.zone or _OFFERED.get(turn) != date.min:
+        return None
+    _OFFERED.set(turn, learner.today(turn.now))
+    return Offer(_why(learner), (_SET,))
+
+
+def _why(learner: Learner) -> Text:
+    hour = learner.settings.rollover
+    return text(f"🌍 Your new day starts at {hour:02}:00 UTC until I know your time zone.")
 
 
 def _follow(turn: Turn) -> None:
@@ -88,5 +122,7 @@ FEATURE: Feature = (
     ),
     SETTINGS.add(Setting("timezone", "Time zone", ADVICE, _current, _set_zone, typed=True)),
     HOME_OFFERS.add(_still_missing),
+    NEXT_STEPS.add(_first_day),
+    SUMMARY_NOTES.add(_after_first_sitting),
     AFTER_CALENDAR_CHANGE.add(_follow),
 )

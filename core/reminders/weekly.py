@@ -11,6 +11,7 @@ from core.reminders.choices import Kind
 from core.reminders.history import HISTORY, Tally
 from core.reminders.messages import STUDY, Brief, footer
 from core.study.cards.store import CARDS
+from core.study.game.visibility import visible
 from core.study.people.learners import Learner
 from core.study.scheduling.queue import whole_pool
 from core.study.time.clock_times import DAY_NAMES
@@ -35,7 +36,8 @@ def compose(brief: Brief, turn: Turn) -> Screen | None:
         _evolved(turn, learner, monday, sunday),
         lines(bold("The week ahead"), now.text if now else None, _ahead(turn, learner)),
     )
-    return Screen(body, rows(STUDY, now.buttons if now else None, footer(Kind.WEEKLY)))
+    study = visible(STUDY, learner.settings.game)
+    return Screen(body, rows(study, now.buttons if now else None, footer(Kind.WEEKLY)))
 
 
 def _beside(week: Tally, before: Tally) -> Text:

@@ -12,6 +12,7 @@ from core.review.sitting import open_sitting
 from core.review.states import Bout, Sitting
 from core.review.store import REVIEWS
 from core.study.cards.store import CARDS, Studied
+from core.study.game.regions import RegionBoss
 from core.study.game.xp import RATINGS_JUDGED, Level
 from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.queue import LEARN_AHEAD, QUEUE, Plan, Pool
@@ -50,6 +51,18 @@ def practice(turn: Turn, pool: Pool, boss: bool) -> Sitting | None:
         cards = [card for card in cards if card.memory.schedule.phase is not Phase.NEW] or cards
         cards = turn.chance.sample(cards, min(len(cards), CARDS_A_FIGHT))
     return _sitting(turn, pool, cards, boss=boss, practice=True) if cards else None
+
+
+def against_region_boss(turn: Turn, pool: Pool, boss: RegionBoss) -> Sitting | None:
+    if not (cards := list(_fighters(turn, boss.card_ids))):
+        return None
+    sitting = _sitting(turn, pool, cards, boss=True, practice=True)
+    assert sitting.bout
+    fight, terrain = sitting.bout.fight, boss.site.terrain
+    enemy = replace(
+        fight.enemy, portrait=terrain.portrait, name=terrain.boss, attack=terrain.attack
+    )
+    return replace(sitting, bout=Bout(replace(fight, enemy=enemy), practice=True, region=boss))
 
 
 def _fighters(turn: Turn, card_ids: Iterable[int]) -> Iterator[Studied]:

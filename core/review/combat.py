@@ -113,6 +113,7 @@ class Fight:
     hp: int
     run: int = 0
     poisoned: int = 0  # answers for which poison still works
+    flawless: bool = True  # every answer so far was right
 
     @classmethod
     def against(cls, enemy: Enemy, level: int, hero_class: HeroClass) -> "Fight":
@@ -130,12 +131,14 @@ class Fight:
             enemy_hp=max(self.enemy_hp - blow.dealt, 0),
             hp=hp - blow.poison,
             run=self.run + 1 if quality.right else 0,
+            flawless=self.flawless and quality.right,
             poisoned=POISON_TURNS if quality is Quality.TIMEOUT else max(self.poisoned - 1, 0),
         )
         return fight, blow
 
     def outcome(self, cards_left: int) -> Outcome | None:
-        if not self.enemy_hp:
+        """A fight with every answer right is won, however lightly they hit."""
+        if not self.enemy_hp or (not cards_left and self.flawless and self.run):
             return Outcome.VICTORY
         if not self.hp:
             return Outcome.DEFEAT

@@ -19,6 +19,8 @@ from core.review.sitting import following, next_card, open_sitting
 from core.review.states import Sitting
 from core.study.cards.selection import USAGE, Selection
 from core.study.cards.store import decks_of, select, suggest_decks
+from core.study.game.regions import BOSS_FIGHT, RegionBoss
+from core.study.game.visibility import HIDDEN, shows_game
 from core.study.hooks import HOME_BUTTONS
 from core.study.people.learners import learner_of, save_settings
 from core.study.scheduling.queue import Plan, plan, pool_of
@@ -32,15 +34,17 @@ def _review(args: str, turn: Turn) -> Destination:
 
 
 def _battle(args: str, turn: Turn) -> Destination:
+    if not shows_game(turn):
+        return Go("review", args)
     return _resume_or_start(BATTLE, "battle", args, turn)
 
 
 def _practice(args: str, turn: Turn) -> Destination:
-    return _FINDER.start("practice", select(args, turn), turn)
+    return _FINDER.start("practice", select(args, turn), turn) if shows_game(turn) else HIDDEN
 
 
 def _boss(args: str, turn: Turn) -> Destination:
-    return _FINDER.start("boss", select(args, turn), turn)
+    return _FINDER.start("boss", select(args, turn), turn) if shows_game(turn) else HIDDEN
 
 
 def _resume_or_start(activity: Review, command: str, args: str, turn: Turn) -> Destination:
@@ -82,6 +86,14 @@ def _start_boss(selection: Selection, turn: Turn) -> Destination:
     return Go("hero")
 
 
+def _start_region_boss(boss: RegionBoss, turn: Turn) -> Destination:
+    pool = pool_of(turn, learner_of(turn), Selection(boss.deck_id), decks_of(turn))
+    if sitting := battle_setup.against_region_boss(turn, pool, boss):
+        return _begin(BATTLE, sitting, turn)
+    turn.note("That boss's cards can no longer fight.")
+    return Go("map")
+
+
 def _begin(activity: Review, sitting: Sitting, turn: Turn) -> Destination:
     return activity.begin(next_card(turn, learner_of(turn), sitting), activity.kind)
 
@@ -112,6 +124,10 @@ def _nothing_to_fight(planned: Plan) -> Screen:
 
 def _set_styles(typed: str, turn: Turn) -> None:
     save_settings(turn, replace(learner_of(turn).settings, styles=amounts.switch(typed)))
+
+
+def _set_game(typed: str, turn: Turn) -> None:
+    save_settings(turn, replace(learner_of(turn).settings, game=amounts.switch(typed)))
 
 
 def _set_timer(typed: str, turn: Turn) -> None:
@@ -175,4 +191,16 @@ FEATURE: Feature = (
             typed=True,
         )
     ),
+    SETTINGS.add(
+        Setting(
+            "game",
+            "Game",
+            "Off hides battles, maps, quests, XP and the streak. Your cards and their schedule "
+            "stay as they are, and so does your hero.",
+            lambda turn: "On" if shows_game(turn) else "Off",
+            _set_game,
+            ("On", "Off"),
+        )
+    ),
+    BOSS_FIGHT.provided_by(lambda _: _start_region_boss),
 )

@@ -17,7 +17,7 @@ from core.engine.inputs import (
 from core.engine.screen import Go, Screen
 from core.engine.text import clip, dim
 from core.engine.turn import Turn
-from core.review import choosing, spoken, teaching, views
+from core.review import choosing, putting_away, spoken, teaching, views
 from core.review.journal import felt
 from core.review.moves import Moves
 from core.review.presenting import ask, in_hand
@@ -32,6 +32,7 @@ from core.review.states import (
     Introducing,
     Judging,
     Overruled,
+    PutAway,
     Reviewing,
     Summary,
 )
@@ -62,6 +63,7 @@ class Review(Activity[Reviewing]):
     def step(self, state: Reviewing, given: Input, turn: Turn) -> Move[Reviewing]:
         learner = learner_of(turn)
         moves = Moves(turn, learner)
+        state = _as_now_set(state, learner)
         match state, given:
             case (_, Pressed("teach")) | (Introducing(), Pressed("learnt" | "known")):
                 return _teaching(state, given, learner, turn)
@@ -105,10 +107,19 @@ class Battle(Review):
 REVIEW, BATTLE = Review(), Battle()
 
 
+def _as_now_set(state: Reviewing, learner: Learner) -> Reviewing:
+    """A review follows the setting that hides the game at once. A battle is played out."""
+    if state.sitting.game == learner.settings.game or state.sitting.bout:
+        return state
+    return replace(state, sitting=replace(state.sitting, game=learner.settings.game))
+
+
 def _in_any_phase(state: Reviewing, given: Input, learner: Learner, turn: Turn) -> Move[Reviewing]:
     match given:
+        case Pressed("away", how) if isinstance(state, Judging | Correcting):
+            return Advance(Moves(turn, learner).set_aside(state, suspend=how == "suspend"))
         case Pressed("suspend", card_id):
-            _suspend(int(card_id), learner, turn)
+            putting_away.apply(turn, learner, PutAway(int(card_id), suspended=True))
             return _refreshed(_quiet(state), learner, turn)
         case Resumed():
             return _refreshed(state, learner, turn)
@@ -184,10 +195,3 @@ def _accept(last: Overruled, learner: Learner, turn: Turn) -> None:
         content = studied.card.content
         cards.set_content(last.card_id, replace(content, accepted=(*content.accepted, last.typed)))
         turn.note(dim(f"“{clip(last.typed, 60)}” counts as right from now on."))
-
-
-def _suspend(card_id: int, learner: Learner, turn: Turn) -> None:
-    cards = turn.use(CARDS)
-    if studied := cards.studied(learner.id, card_id):
-        cards.save_memory(learner.id, studied.card, replace(studied.memory, suspended=True))
-        turn.note(dim("⏸ Suspended. You can bring it back in /cards."))

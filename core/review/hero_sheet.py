@@ -13,6 +13,7 @@ from core.review.heroes import HERO, PERKS, Hero, HeroClass, max_hp, power
 from core.review.views.game import level_bar
 from core.study.game.ledger import LEDGER, XpKind
 from core.study.game.streak import DAYS_PER_FREEZE, Streak
+from core.study.game.visibility import HIDDEN, shows_game
 from core.study.game.xp import TITLES, Level
 from core.study.hooks import HOME_BUTTONS, HOME_OFFERS, Offer
 from core.study.people.learners import learner_of, streak_of
@@ -21,6 +22,8 @@ _CLASSES = [each for each in HeroClass if each is not HeroClass.WANDERER]
 
 
 def _hero(args: str, turn: Turn) -> Destination:
+    if not shows_game(turn):
+        return HIDDEN
     hero = HERO.get(turn)
     if args:
         if args.lower() not in _CLASSES:
@@ -62,7 +65,7 @@ def _sheet(hero: Hero, level: Level, wisdom: int, streak: Streak) -> Screen:
         for each in _CLASSES
     )
     onward = row(go("Battle", "battle", look=Look.PRIMARY), go("Boss fight", "boss"), HOME)
-    return Screen(body, (row(*classes), onward))
+    return Screen(body, (row(*classes), onward, row(go("Map", "map"), go("Quests", "quests"))))
 
 
 def _streak(streak: Streak) -> Text:
@@ -78,7 +81,7 @@ def _streak(streak: Streak) -> Text:
 
 def _on_home(turn: Turn) -> Offer | None:
     xp = turn.use(LEDGER).total(turn.learner_id, XpKind.COMBAT)
-    return Offer(text(level_bar(Level.at(xp)))) if xp else None
+    return Offer(text(level_bar(Level.at(xp)))) if xp and shows_game(turn) else None
 
 
 FEATURE: Feature = (

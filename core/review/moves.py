@@ -7,7 +7,7 @@ from core.engine.text import dim
 from core.engine.turn import Turn
 from core.review.presenting import ask, in_hand
 from core.review.rating_buttons import Choice
-from core.review.scoring import score, undo
+from core.review.scoring import put_away, score, undo
 from core.review.sitting import next_card
 from core.review.states import (
     Asking,
@@ -18,6 +18,7 @@ from core.review.states import (
     Introducing,
     Judging,
     Overruled,
+    PutAway,
     Reviewing,
     Sitting,
 )
@@ -127,6 +128,11 @@ class Moves:
         answer = state.correction.answer
         last = Disputable(answer) if answer.typed else None
         return self._next(replace(state.sitting.quiet(), last=last))
+
+    def set_aside(self, state: Judging | Correcting, *, suspend: bool) -> Reviewing:
+        hand = state.hand if isinstance(state, Judging) else state.correction.hand
+        what = PutAway(hand.face.card_id, suspend)
+        return self._next(put_away(self._turn, self._learner, state, what))
 
     def take_back(self) -> Reviewing:
         sitting, style, cards = undo(self._turn, self._learner)

@@ -5,13 +5,28 @@ from dataclasses import replace
 from core.engine.documents import Codec
 from core.engine.errors import Refusal
 from core.engine.turn import Turn
+from core.review import putting_away
 from core.review.combat import Blow, Move, Outcome
 from core.review.heroes import HERO
-from core.review.states import Bout, Change, Checkpoint, Ending, Face, Hand, News, Sitting, Tally
+from core.review.states import (
+    Bout,
+    Change,
+    Checkpoint,
+    Correcting,
+    Ending,
+    Face,
+    Hand,
+    Judging,
+    News,
+    PutAway,
+    Sitting,
+    Tally,
+)
 from core.review.styles import LONGEST_RUN
 from core.review.teaching import with_offer
 from core.study.cards.store import CARDS, Studied
 from core.study.game.ledger import LEDGER, XpKind
+from core.study.game.regions import ON_BOSS_BEATEN
 from core.study.game.xp import Earned
 from core.study.people.learners import Learner
 from core.study.scheduling.ratings import Answer, Quality, RecallStyle
@@ -65,12 +80,38 @@ def score(
     return replace(sitting, news=News(answer.quality, xp, blows, changes))
 
 
+def put_away(turn: Turn, learner: Learner, state: Judging | Correcting, what: PutAway) -> Sitting:
+    """Suspend or bury a revealed card. If it is already answered, one undo takes back both."""
+    putting_away.apply(turn, learner, what)
+    sitting = state.sitting.quiet()
+    if isinstance(state, Judging):
+        held = tuple(face.card_id for face in state.hand.faces)
+        turn.checkpoint(_CHECKPOINT, Checkpoint(sitting, state.hand.style, held, (), None, what))
+    elif last := turn.last_checkpoint(_CHECKPOINT):
+        turn.checkpoint(_CHECKPOINT, replace(last, put_away=what))
+    return replace(sitting, put_away=sitting.put_away + 1)
+
+
+def run_out(turn: Turn, learner: Learner, sitting: Sitting, bout: Bout) -> Sitting:
+    """End a fight whose remaining cards were put away, or answered elsewhere."""
+    if bout.fight.outcome(0) is not Outcome.VICTORY:
+        return replace(
+            sitting, bout=replace(bout, ending=Ending(Outcome.ESCAPE, sitting.pool.today))
+        )
+    sitting, ending = _ended(turn, learner, sitting, bout, Outcome.VICTORY)
+    if last := turn.last_checkpoint(_CHECKPOINT):
+        turn.checkpoint(_CHECKPOINT, replace(last, ending=ending))
+    return sitting
+
+
 def undo(turn: Turn, learner: Learner) -> tuple[Sitting, RecallStyle, list[Studied]]:
     """Undo the last answer. Returns the sitting before it, and the style and cards then asked."""
     if (checkpoint := turn.last_checkpoint(_CHECKPOINT)) is None:
         raise Refusal("There is nothing to undo.")
     for recorded in checkpoint.recorded:
         take_back(turn, learner, recorded)
+    if checkpoint.put_away:
+        putting_away.apply(turn, learner, checkpoint.put_away, undone=True)
     if checkpoint.ending and checkpoint.sitting.bout:
         _enter(turn, learner, checkpoint.sitting.bout, checkpoint.ending, sign=-1)
     found = (turn.use(CARDS).studied(learner.id, card_id) for card_id in checkpoint.card_ids)
@@ -108,20 +149,31 @@ def _fought(
     for move in moves:
         fight, blow = fight.after(move, chance)
         blows.append(blow)
-    bout, tally = replace(bout, fight=fight), sitting.tally
+    bout = replace(bout, fight=fight)
     if outcome := fight.outcome(len(sitting.upcoming)):
-        spoils = fight.spoils(tally.xp) if outcome is Outcome.VICTORY else 0
-        ending = Ending(outcome, learner.today(turn.now), spoils)
-        _enter(turn, learner, bout, ending, sign=1)
-        bout, tally = replace(bout, ending=ending), replace(tally, xp=tally.xp + spoils)
-    return replace(sitting, bout=bout, tally=tally), tuple(blows)
+        return _ended(turn, learner, sitting, bout, outcome)[0], tuple(blows)
+    return replace(sitting, bout=bout), tuple(blows)
+
+
+def _ended(
+    turn: Turn, learner: Learner, sitting: Sitting, bout: Bout, outcome: Outcome
+) -> tuple[Sitting, Ending]:
+    spoils = bout.fight.spoils(sitting.tally.xp) if outcome is Outcome.VICTORY else 0
+    ending = Ending(outcome, learner.today(turn.now), spoils)
+    _enter(turn, learner, bout, ending, sign=1)
+    tally = replace(sitting.tally, xp=sitting.tally.xp + spoils)
+    return replace(sitting, bout=replace(bout, ending=ending), tally=tally), ending
 
 
 def _enter(turn: Turn, learner: Learner, bout: Bout, ending: Ending, sign: int) -> None:
     """Add a battle's result to the hero's record and XP, or remove it if `sign` is -1."""
-    if bout.practice:
+    won = sign * (ending.outcome is Outcome.VICTORY)
+    if bout.region and won:
+        for follow in turn.all(ON_BOSS_BEATEN):
+            follow(bout.region, won > 0, turn)
+    elif bout.practice:
         return
-    hero, won = HERO.get(turn, learner.id), sign * (ending.outcome is Outcome.VICTORY)
+    hero = HERO.get(turn, learner.id)
     bosses = hero.bosses + won * bout.fight.enemy.boss
     hero = replace(hero, fights=hero.fights + sign, wins=hero.wins + won, bosses=bosses)
     HERO.set(turn, hero, learner.id)

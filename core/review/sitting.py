@@ -4,12 +4,11 @@ from dataclasses import replace
 from datetime import timedelta
 
 from core.engine.turn import Turn
-from core.review.combat import Outcome
 from core.review.presenting import ask, deal, still_waits
+from core.review.scoring import run_out
 from core.review.states import (
     HELD_COUNTED,
     STEPS_COUNTED,
-    Ending,
     Outlook,
     Reviewing,
     Sitting,
@@ -19,8 +18,9 @@ from core.review.store import REVIEWS
 from core.study.cards.drawing import draw_ahead
 from core.study.cards.store import CARDS, decks_of
 from core.study.game.ledger import LEDGER, XpKind
+from core.study.game.visibility import shows_game
 from core.study.game.xp import RATINGS_JUDGED, is_discerning
-from core.study.hooks import SUMMARY_OFFERS
+from core.study.hooks import BEFORE_SITTING, SUMMARY_NOTES, SUMMARY_OFFERS
 from core.study.people.learners import Learner, streak_of
 from core.study.reflection.journal import Figures, Occasion, Question, reflect
 from core.study.scheduling.queue import LEARN_AHEAD, QUEUE, Plan, Pool, plan
@@ -31,6 +31,8 @@ WINDOW = 100
 
 def open_sitting(turn: Turn, pool: Pool) -> Sitting:
     """A sitting that has no cards yet."""
+    for prepare in turn.all(BEFORE_SITTING):
+        prepare(turn)
     latest = turn.use(REVIEWS).latest_right(pool.learner_id, 2 * RATINGS_JUDGED)
     return Sitting(
         pool=pool,
@@ -39,6 +41,7 @@ def open_sitting(turn: Turn, pool: Pool) -> Sitting:
         seed=turn.chance.getrandbits(32),
         xp_before=turn.use(LEDGER).total(pool.learner_id, XpKind.COMBAT),
         discerning=is_discerning([answer.confidence for answer in latest if answer.confidence]),
+        game=shows_game(turn),
     )
 
 
@@ -55,19 +58,23 @@ def next_card(turn: Turn, learner: Learner, sitting: Sitting) -> Reviewing:
         return summary(turn, learner, sitting)
     if asking := _first_of(turn, learner, sitting, sitting.upcoming, set()):
         return asking
-    escaped = replace(sitting.bout, ending=Ending(Outcome.ESCAPE, sitting.pool.today))
-    return summary(turn, learner, replace(sitting, bout=escaped))
+    return summary(turn, learner, run_out(turn, learner, sitting, sitting.bout))
 
 
 def summary(turn: Turn, learner: Learner, sitting: Sitting) -> Summary:
     planned = plan(turn, learner, sitting.pool.selection)
-    offers = [offer(turn) for offer in turn.all(SUMMARY_OFFERS)] if sitting.tally.answers else []
+    answered = bool(sitting.tally.answers)
+    offers, notes = (
+        tuple(offer for make in turn.all(hook) if answered and (offer := make(turn)))
+        for hook in (SUMMARY_OFFERS, SUMMARY_NOTES)
+    )
     return Summary(
         sitting=replace(sitting, pool=planned.pool),
         outlook=_outlook(turn, planned),
         streak=streak_of(turn, learner).days,
-        offers=tuple(offer for offer in offers if offer),
-        question=_reflect(turn, learner, sitting) if sitting.tally.answers else None,
+        offers=offers,
+        question=_reflect(turn, learner, sitting) if answered and sitting.game else None,
+        notes=notes,
     )
 
 

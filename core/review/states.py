@@ -9,6 +9,7 @@ from core.review.combat import Blow, Fight, Outcome
 from core.review.styles import backwards
 from core.study.cards.card import Content
 from core.study.cards.store import Studied
+from core.study.game.regions import RegionBoss
 from core.study.game.xp import Earned
 from core.study.hooks import Offer
 from core.study.reflection.journal import Feeling, Question
@@ -97,6 +98,7 @@ class Bout:
     fight: Fight
     practice: bool = False
     ending: Ending | None = None
+    region: RegionBoss | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -174,6 +176,8 @@ class Sitting:
     last: Correction | Disputable | Overruled | None = None
     taught: tuple[int, ...] = ()  # the latest cards that were introduced
     offer: TeachingOffer | None = None
+    game: bool = True  # whether XP and the like are shown
+    put_away: int = 0  # how many cards were suspended or buried
 
     @property
     def practice(self) -> bool:
@@ -262,6 +266,15 @@ class Summary:
     offers: tuple[Offer, ...]
     question: Question | None
     felt: Feeling | None = None
+    notes: tuple[Offer, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class PutAway:
+    """A card that was suspended, or else buried, from its own screen."""
+
+    card_id: int
+    suspended: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -273,6 +286,7 @@ class Checkpoint:
     card_ids: tuple[int, ...]
     recorded: tuple[Recorded, ...]
     ending: Ending | None
+    put_away: PutAway | None = None
 
 
 Reviewing = Introducing | Asking | Judging | Correcting | Summary

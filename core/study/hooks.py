@@ -37,6 +37,7 @@ class Rank(IntEnum):
     GOAL = auto()
     UNFINISHED = auto()
     WAITING_CARDS = auto()
+    TIME_ZONE = auto()
     BOSS = auto()
     QUEST = auto()
     MORE_TO_LEARN = auto()
@@ -58,14 +59,18 @@ HOME_OFFERS: Hook[Callable[[Turn], Offer | None]] = Hook("home offers")
 NEXT_STEPS: Hook[Callable[[Turn], NextStep | None]] = Hook("next steps")
 TEXT_USES: Hook[TextUse] = Hook("text uses")
 SUMMARY_OFFERS: Hook[Callable[[Turn], Offer | None]] = Hook("offers after a review or battle")
+# Lines under a sitting's figures. Their buttons share a row.
+SUMMARY_NOTES: Hook[Callable[[Turn], Offer | None]] = Hook("notes after a review or battle")
 READING_BUTTONS: Hook[Callable[[int], Button]] = Hook("buttons for a reading, by its id")
 CHAPTER_BUTTONS: Hook[Callable[[int], Button]] = Hook("buttons at a chapter's end, by its id")
 STATS_SECTIONS: Hook[Callable[[Turn], Text]] = Hook("stats sections")
 AGENDA_SECTIONS: Hook[Callable[[int, Turn], Text]] = Hook("agenda sections, by group id")
 
+BEFORE_SITTING: Hook[Callable[[Turn], None]] = Hook("before a review or battle")
 AFTER_CALENDAR_CHANGE: Hook[Callable[[Turn], None]] = Hook("after calendar change")
 # Given the id of a chapter that the learner has begun or gone back to reading.
 ON_CHAPTER_OPENED: Hook[Callable[[int, Turn], None]] = Hook("on chapter opened")
+ON_CHAPTER_FINISHED: Hook[Callable[[Turn], None]] = Hook("on turning to a chapter's last page")
 # Given the id of the learner who was merged into the turn's, and is gone.
 AFTER_LINK: Hook[Callable[[int, Turn], None]] = Hook("after link")
 # Given the ids of chapters, and of those that their text is in now, while all are still stored.

@@ -55,6 +55,7 @@ class SqlProgress(Store):
         query = select(
             *(func.count().filter(MEMORY.c.tier == tier.value) for tier in Tier),
             *(func.count().filter(MEMORY.c[m], active) for m in ("gap", "misconception", "leech")),
+            func.count().filter(MEMORY.c.tier == Tier.NEW.value, MEMORY.c.phase == Phase.NEW.value),
         )
         (row,) = self.sql.all(query.where(_cards(subject)))
         return Census(dict(zip(Tier, row, strict=False)), *row[len(Tier) :])

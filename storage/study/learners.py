@@ -1,7 +1,7 @@
 """Learners, their preferences, their days and their XP."""
 
-from collections.abc import Iterable
-from datetime import date
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime
 
 from sqlalchemy import and_, bindparam, delete, false, func, select, update
 
@@ -9,9 +9,12 @@ from core.engine.documents import Codec
 from core.engine.events import Account, Platform
 from core.study.game.ledger import XpKind
 from core.study.people.learners import Learner, Settings
+from core.study.scheduling.queue import Line
 from storage.db.prepared import Prepared
 from storage.db.sql import Store
-from storage.tables.memory import REVIEW
+from storage.study.queue import IN_POOL
+from storage.tables.cards import NOTE
+from storage.tables.memory import MEMORY, REVIEW
 from storage.tables.people import ACCOUNT, LEARNER, PREFERENCE, REST_DAY, XP
 
 SETTINGS = Codec(Settings, terse=True)
@@ -31,6 +34,19 @@ _days = _first_day.cte("days", recursive=True)
 _next_day = _first_day.where(REVIEW.c.day > _days.c.day).correlate(_days).scalar_subquery()
 _days = _days.union_all(select(_next_day).select_from(_days).where(_days.c.day.is_not(None)))
 _STUDIED = select(_days.c.day).where(_days.c.day.is_not(None))
+_FIRST_DUE = (
+    select(MEMORY.c.due_day)
+    .where(IN_POOL, MEMORY.c.line == bindparam("line"))
+    .order_by(MEMORY.c.rank)
+    .limit(1)
+)
+_FIRST_UNSEEN = (
+    select(NOTE.c.created_at)
+    .join_from(MEMORY, NOTE)
+    .where(IN_POOL, MEMORY.c.line == Line.NEW.value, NOTE.c.learner_id.is_not(None))
+    .order_by(MEMORY.c.card_id)
+    .limit(1)
+)
 
 _XP_OF_DAY = and_(
     XP.c.learner_id == bindparam("learner"),
@@ -72,6 +88,17 @@ class SqlLearners(Store):
     def rested_days(self, learner_id: int) -> list[date]:
         return self.sql.scalars(select(REST_DAY.c.day).where(REST_DAY.c.learner_id == learner_id))
 
+    def first_due_day(self, learner_id: int, deck_ids: Sequence[int]) -> date | None:
+        fronts = (
+            self.sql.scalar(_FIRST_DUE, learner=learner_id, decks=deck_ids, line=line.value)
+            for line in (Line.STEPS, Line.FLAGGED, Line.REVIEW)
+        )
+        return min(filter(None, fronts), default=None)
+
+    def first_unseen_at(self, learner_id: int, deck_ids: Sequence[int]) -> datetime | None:
+        at: datetime | None = self.sql.scalar(_FIRST_UNSEEN, learner=learner_id, decks=deck_ids)
+        return at
+
     def rest(self, learner_id: int, days: Iterable[date]) -> None:
         for day in days:
             self.sql.insert_if_new(REST_DAY, learner_id=learner_id, day=day)
@@ -84,13 +111,11 @@ class SqlLearners(Store):
 class SqlLedger(Store):
     """Implements `Ledger`."""
 
-    def add(self, learner_id: int, day: date, kind: XpKind, reason: str, amount: int) -> None:
-        if amount and not self.sql.run(
-            _ADD_XP, learner=learner_id, on=day, why=reason, more=amount
-        ):
-            self.sql.insert(
-                XP, learner_id=learner_id, day=day, kind=kind, reason=reason, amount=amount
-            )
+    def add(self, learner_id: int, day: date, kind: XpKind, reason: str, amount: int) -> bool:
+        if not amount or self.sql.run(_ADD_XP, learner=learner_id, on=day, why=reason, more=amount):
+            return False
+        self.sql.insert(XP, learner_id=learner_id, day=day, kind=kind, reason=reason, amount=amount)
+        return True
 
     def total(self, learner_id: int, kind: XpKind) -> int:
         theirs = and_(XP.c.learner_id == learner_id, XP.c.kind == kind)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
+from bot.adapters.terminal.layout import piped_order
 from core.engine.delivery import Delivery, Priority, Receipt, Sent
 from core.engine.errors import Refusal
 from core.engine.events import (
@@ -86,7 +87,9 @@ class Conversation:
         return self._button(wanted.strip(), self.screen) is not None
 
     def _button(self, wanted: str, screen: Screen) -> Button | None:
-        return _named(wanted, list(screen.buttons()), _released(screen) if self.piped else [])
+        if self.piped:
+            return _named(wanted, piped_order(screen), _released(screen))
+        return _named(wanted, list(screen.buttons()), [])
 
     def _read(self, line: str) -> Content:
         if line.startswith("##"):

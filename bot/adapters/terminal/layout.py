@@ -22,3 +22,16 @@ def numbered_rows(screen: Screen) -> Iterator[list[tuple[int, Button]]]:
         for start in range(0, len(buttons), width):
             yield list(enumerate(buttons[start : start + width], number + start))
         number += len(buttons)
+
+
+def piped_order(screen: Screen) -> list[Button]:
+    """The buttons that a script can press by number: the released ones, and then any new."""
+    released = {button.action for button in screen.numbered}
+    return [*screen.numbered, *(one for one in screen.buttons() if one.action not in released)]
+
+
+def piped_numbers(screen: Screen) -> Iterator[list[tuple[int, Button]]]:
+    """`numbered_rows`, with the numbers of `piped_order`."""
+    actions = [button.action for button in piped_order(screen)]
+    for row in numbered_rows(screen):
+        yield [(actions.index(one.action) + 1, one) for _, one in row] if screen.numbered else row

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import TextIO
 
 from bot.adapters.terminal.conversation import Conversation
-from bot.adapters.terminal.layout import inert, numbered_rows
+from bot.adapters.terminal.layout import inert, piped_numbers
 from core.engine.screen import Screen
 from core.engine.text import Span, Style
 
@@ -39,7 +39,7 @@ class Piped:
     def draw(self, screen: Screen, files: Sequence[str]) -> None:
         controls = (
             "  ".join(f"[{number}] {button.label}" for number, button in row)
-            for row in numbered_rows(screen)
+            for row in piped_numbers(screen)
         )
         self.say("\n".join(["".join(map(_plain, screen.text)), *files, *controls]))
 

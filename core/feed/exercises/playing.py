@@ -73,9 +73,10 @@ def conclude(run: Run, board: Board, remarks: tuple[str, ...], turn: Turn) -> Se
     answer = Answer(quality, rating, style=RecallStyle.EXERCISE, millis=millis)
     xp = sum(rate(run.lessons[at], answer, result.kind, turn) for at in board.tested)
     if result.passed:
-        today = learner_of(turn).today(turn.now)
-        turn.use(LEDGER).add(turn.learner_id, today, XpKind.COMBAT, "exercises", PASS_XP)
-        xp += PASS_XP
+        learner = learner_of(turn)
+        today = learner.today(turn.now)
+        turn.use(LEDGER).add(learner.id, today, XpKind.COMBAT, "exercises", PASS_XP)
+        xp += PASS_XP if learner.settings.game else 0
     tally = replace(
         run.tally,
         exercises=run.tally.exercises + 1,

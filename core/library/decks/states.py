@@ -31,6 +31,7 @@ class Level:
     changeable: bool = False
     said: str = ""
     has_deleted: bool = False
+    game: bool = True
 
 
 @dataclass(frozen=True, slots=True)

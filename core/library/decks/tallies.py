@@ -47,6 +47,7 @@ def _level(wanted: Wanted, turn: Turn) -> Level:
         wanted.changeable,
         wanted.said,
         opened is None and bool(turn.use(DECK_CARE).deletions(learner.id, limit=1)),
+        learner.settings.game,
     )
 
 

@@ -116,7 +116,7 @@ def _opened(level: Level, tally: Tally) -> Screen:
         managing, last = row(pause), row(up, HOME)
     first = row(
         go("Review", "review", args, Look.PRIMARY),
-        go("Battle", "battle", args),
+        go("Battle", "battle", args) if level.game else None,
         go("Cards", "cards", args),
         add,
     )

@@ -16,7 +16,7 @@ from core.engine.screen import HOME, Button, Go, Look, Media, Screen, act, go, g
 from core.engine.text import Text, bold, clip, lines
 from core.engine.turn import Turn
 from core.library.readings.store import LIBRARY, Bookmark
-from core.study.hooks import CHAPTER_BUTTONS, ON_CHAPTER_OPENED
+from core.study.hooks import CHAPTER_BUTTONS, ON_CHAPTER_FINISHED, ON_CHAPTER_OPENED
 from core.study.readings.reading import is_about_the_book
 from core.study.readings.store import (
     GONE,
@@ -104,13 +104,16 @@ def _turn_to(place: Bookmark, turn: Turn) -> Page:
     pages = illustrated(chapter, entry.video_url)
     paging = Paging.of(len(pages), place.page, size=1)
     bookmark = Bookmark(entry.id, paging.number)
-    last = turn.use(LIBRARY).bookmarks(turn.learner_id).get(reading.id, bookmark)
+    kept = turn.use(LIBRARY).bookmarks(turn.learner_id).get(reading.id)
+    last = kept or bookmark
     if (last == bookmark or last.chapter_id != entry.id) and not is_about_the_book(entry.title):
         for tell in turn.all(ON_CHAPTER_OPENED):
             tell(entry.id, turn)
     turn.use(LIBRARY).set_bookmark(turn.learner_id, reading.id, bookmark, turn.now)
     ids = {one.number: one.id for one in shelf.contents(reading.id)}
     is_studied = paging.is_last and not is_about_the_book(entry.title)
+    for finished in turn.all(ON_CHAPTER_FINISHED) if is_studied and kept != bookmark else ():
+        finished(turn)
     offers = [offer(entry.id) for offer in turn.all(CHAPTER_BUTTONS)] if is_studied else []
     before, after = ids.get(entry.number - 1), ids.get(entry.number + 1)
     page = pages[paging.number]

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-from core.engine.screen import Act, Ask, Button, Look, Screen, act, go, row, rows
+from core.engine.screen import Act, Ask, Button, Look, Screen, act, go, grid, row, rows
 from core.engine.text import (
     Text,
     bold,
@@ -23,7 +23,7 @@ from core.review.rating_buttons import choices
 from core.review.states import STEPS_COUNTED, Asking, Correcting, Face, Hand, Judging, Sitting
 from core.review.typed import gives_up
 from core.review.views import game, health, sides
-from core.review.views.last_answer import OVERRULE, aftermath, aftermath_button, undo_button
+from core.review.views.last_answer import OVERRULE, aftermath_button, last_result, undo_button
 from core.study.cards.card import CardKind
 from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.health_labels import badge, tone
@@ -54,6 +54,12 @@ _WORDING = {
         Ask("Link them", long=True),
     ),
 }
+_PLAIN_TASKS = {
+    RecallStyle.PARRY: "What is on the front?",
+    RecallStyle.LECTURE: "Explain this, typed or aloud.",
+    RecallStyle.COMBO: "Recall both. How do they relate?",
+}
+_SUSPEND, _BURY = act("Suspend", "away:suspend"), act("Bury", "away:bury")
 _STOP = act("Stop", "stop")
 _WRONG = act("Count as wrong", "wrong")
 _LONGEST_DECK = 30
@@ -67,17 +73,15 @@ def asking(state: Asking) -> Screen:
     if letters := choosing.buttons(hand.face):
         how = "Pick a letter, or type the answer."
     body = paragraphs(
-        aftermath(sitting),
+        last_result(sitting),
         lines(
-            _task(hand),
+            _task(hand, sitting.game),
             join("\n➕\n", (sides.front(face.content) for face in hand.faces)),
             text("💡 ", content.hint) if state.hinted else None,
         ),
         choosing.listed(hand.face),
         lines(
             health.health(hand.face.marks),
-            game.last_move(sitting),
-            game.health(sitting.bout.fight) if sitting.bout else None,
             _status(state),
             dim(how) if typable and not sitting.tally.answers else None,
         ),
@@ -118,7 +122,8 @@ def judging(state: Judging) -> Screen:
         )
         for choice_row in offered
     )
-    controls = rows(*ratings, _tools(state.sitting, hand, state.expanded))
+    tools = (*_tools(state.sitting, hand, state.expanded), _SUSPEND, _BURY)
+    controls = rows(*ratings, *grid(tools, 4 if len(tools) <= 4 else 3))
     media = sides.back_media(*(face.content for face in hand.faces), expanded=state.expanded)
     screen = Screen(body, controls, media=media, tone=tone(hand.face.marks))
     return (
@@ -137,15 +142,20 @@ def correcting(state: Correcting) -> Screen:
     controls = rows(
         row(act("Next", "next", Look.PRIMARY)),
         row(OVERRULE if correction.answer.typed else None),
-        health.leech_buttons(sitting),
+        leech := health.leech_buttons(sitting),
         _tools(sitting, correction.hand, state.expanded),
+        row(None if leech else _SUSPEND, _BURY),
     )
     media = sides.back_media(face.content, expanded=state.expanded)
     return Screen(body, controls, media=media, tone=tone(face.marks))
 
 
-def _task(hand: Hand) -> Text:
-    if hand.style is RecallStyle.LECTURE and hand.face.content.kind is CardKind.CLOZE:
+def _task(hand: Hand, game: bool) -> Text:
+    is_gap = hand.style is RecallStyle.LECTURE and hand.face.content.kind is CardKind.CLOZE
+    if not game:
+        plainly = "Fill the gap and explain it, typed or aloud."
+        return text(plainly if is_gap else _PLAIN_TASKS.get(hand.style))
+    if is_gap:
         return text("📜 Scholar's Lecture: fill the gap and explain it, typed or aloud.")
     return _WORDING[hand.style].task
 
@@ -174,7 +184,7 @@ def _status(state: Asking) -> Text:
     if sitting.bout:
         left = len(sitting.upcoming) + 1
         parts = [
-            "practice" if sitting.practice else None,
+            "practice" if sitting.practice and not sitting.bout.region else None,
             f"{count(left, 'card')} left" if left > 1 else "last card",
             f"⏱ {state.seconds}s" if state.seconds else None,
         ]

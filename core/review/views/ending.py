@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from core.engine.screen import HOME, Button, Look, Screen, Tone, act, go, row, rows
+from core.engine.screen import HOME, MAX_ROWS, Button, Look, Screen, Tone, act, go, grid, row, rows
 from core.engine.text import Text, bold, count, dim, duration, join, lines, paragraphs, text
 from core.review.combat import Outcome
 from core.review.states import HELD_COUNTED, Bout, Summary
@@ -29,26 +29,28 @@ def summary(state: Summary) -> Screen:
     sitting, bout = state.sitting, state.sitting.bout
     question = state.question if state.felt is None else None
     leech = leech_buttons(sitting)
-    # A screen has five rows: two fixed, one for the reflection, and two for offers and leeches.
     offers = state.offers[: 2 - bool(leech)]
     body = paragraphs(
         aftermath(sitting),
         _outcome(state, bout) if bout else _heading(state),
         _figures(state) if sitting.tally.answers else None,
         lines(*_ahead(state)),
+        lines(*(note.text for note in state.notes)),
         *(offer.text for offer in offers),
         question.text if question else None,
     )
     feelings = (act(label, f"felt:{key}") for key, (label, _) in FEELINGS.items())
-    controls = rows(
-        row(*feelings) if question else None,
-        leech,
-        *(offer.buttons for offer in offers),
-        row(_onward(state), aftermath_button(sitting)),
-        row(undo_button(sitting), go("Hero", "hero") if bout else None, HOME),
-    )
+    first = row(*feelings) if question else ()
+    offered = (*leech, *(button for offer in offers for button in offer.buttons))
+    onward = row(_onward(state), aftermath_button(sitting))
+    last = row(undo_button(sitting), go("Hero", "hero") if bout else None, HOME)
+    noted = [button for note in state.notes for button in note.buttons]
+    extras = [*(one for one in noted if all(one.action != b.action for b in onward)), *offered]
+    room = MAX_ROWS - 2 - bool(first)
+    controls = rows(first, onward, *grid(extras, max(2, -(-len(extras) // room))), last)
     outcome = bout.ending.outcome if bout and bout.ending else None
-    return Screen(body, controls, tone=_OUTCOMES[outcome][2])
+    released = (*first, *offered, *onward, *last)
+    return Screen(body, controls, tone=_OUTCOMES[outcome][2], numbered=released)
 
 
 def _heading(state: Summary) -> Text:
@@ -63,6 +65,15 @@ def _outcome(state: Summary, bout: Bout) -> Text:
     return lines(
         game.last_move(state.sitting) if state.sitting.news else None,
         text(bold(title), " ", sentence.format(f"{enemy.portrait} {enemy.name}")),
+        _reward(bout) if bout.ending and bout.ending.outcome is Outcome.VICTORY else None,
+    )
+
+
+def _reward(bout: Bout) -> Text:
+    boss = bout.region
+    return lines(
+        "With every answer right, you wore it down." if bout.fight.enemy_hp else None,
+        f"👑 {boss.site.name} is yours: {'★' * boss.stars}" if boss else None,
     )
 
 
@@ -72,15 +83,15 @@ def _figures(state: Summary) -> Text:
     figures = (
         f"{count(tally.answers, 'answer')} · {tally.right / tally.answers:.0%} right · {spent}"
     )
+    evolved = f"✨ {count(tally.evolved, 'card')} evolved" if tally.evolved else None
+    if not sitting.game:
+        return lines(figures, evolved)
     if sitting.practice:
         return lines(figures, dim("That was practice: your schedule is as it was."))
     spoils = sitting.bout.ending.spoils if sitting.bout and sitting.bout.ending else 0
     extras = ((spoils, "for the win"), (tally.bonus, "🎯 for calibration"))
     of_which = ", ".join(f"{xp:,} {reason}" for xp, reason in extras if xp > 0)
-    growth = (
-        f"🔥 {state.streak}-day streak" if state.streak else None,
-        f"✨ {count(tally.evolved, 'card')} evolved" if tally.evolved else None,
-    )
+    growth = f"🔥 {state.streak}-day streak" if state.streak else None, evolved
     return lines(
         figures,
         text(f"+{tally.xp:,} XP", dim(f" ({of_which})") if of_which else None),
@@ -116,6 +127,8 @@ def _ahead(state: Summary) -> list[str]:
 def _onward(state: Summary) -> Button | None:
     outlook, args = state.outlook, state.sitting.pool.selection.args
     if state.sitting.bout:
+        if state.sitting.bout.region:
+            return go("Map", "map", args, Look.PRIMARY)
         if outlook.waiting:
             return go("Next battle", "battle", args, Look.PRIMARY)
         return go("Practice fight", "practice", args)

@@ -1,11 +1,9 @@
 """The line or two that the game takes: the last blow, both sides' HP, and XP."""
 
-from math import ceil
-
-from core.engine.text import Text, bold, dim, join, text
+from core.engine.text import Text, bar, bold, dim, join, text
 from core.review.combat import Fight
 from core.review.heroes import max_hp
-from core.review.states import News, Sitting
+from core.review.states import Bout, News, Sitting
 from core.study.game.xp import Level
 from core.study.scheduling.ratings import Quality
 
@@ -20,26 +18,30 @@ _VERDICTS = {
 
 def health(fight: Fight) -> str:
     enemy, heart = fight.enemy, "🤢" if fight.poisoned else "❤️"
-    theirs = f"{enemy.portrait} {_bar(fight.enemy_hp, enemy.max_hp)} {fight.enemy_hp}"
-    return f"{theirs}   {heart} {_bar(fight.hp, max_hp(fight.level))} {fight.hp}"
+    theirs = f"{enemy.portrait} {bar(fight.enemy_hp, enemy.max_hp)} {fight.enemy_hp}"
+    return f"{theirs}   {heart} {bar(fight.hp, max_hp(fight.level))} {fight.hp}"
 
 
 def level_bar(level: Level) -> str:
-    bar = _bar(level.progress, level.needed)
-    return f"Level {level.number} {bar} {level.progress:,}/{level.needed:,} XP"
+    filled = bar(level.progress, level.needed)
+    return f"Level {level.number} {filled} {level.progress:,}/{level.needed:,} XP"
 
 
 def last_move(sitting: Sitting) -> Text:
     news, bout = sitting.news, sitting.bout
     if news is None:
-        return _entrance(bout.fight) if bout and not sitting.tally.answers else ()
-    xp = f"+{news.xp.total} XP{' 🎯' if news.xp.bonus > 0 else ''}" if news.xp.total else None
+        return _entrance(bout) if bout and not sitting.tally.answers else ()
+    earned = news.xp.total if sitting.game else 0
+    xp = f"+{earned} XP{' 🎯' if news.xp.bonus > 0 else ''}" if earned else None
     if bout:
         return join(" · ", (_blows(news, bout.fight), xp))
     return dim(join(" · ", (_VERDICTS[news.quality], xp)))
 
 
-def _entrance(fight: Fight) -> Text:
+def _entrance(bout: Bout) -> Text:
+    fight = bout.fight
+    if bout.region:
+        return text("👑 ", bold(fight.enemy.name), f" guards {bout.region.site.name}!")
     if fight.enemy.boss:
         return text("👑 ", bold(fight.enemy.name), " rises from the cards that you miss most!")
     return text(bold(fight.enemy.name), " blocks your way!")
@@ -60,9 +62,3 @@ def _blows(news: News, fight: Fight) -> Text:
         line = text("⚔️ You hit for ", bold(str(dealt)))
     poison = sum(blow.poison for blow in blows)
     return join(" · ", (line, f"poison −{poison} HP" if poison else None))
-
-
-def _bar(part: int, whole: int, width: int = 5) -> str:
-    """A bar that is empty only at zero, and full only at `whole`."""
-    filled = min(ceil(width * part / whole), width - (part < whole))
-    return "▰" * filled + "▱" * (width - filled)

@@ -11,7 +11,7 @@ from core.study.scheduling.health import Marks
 from core.study.scheduling.health_labels import badge
 
 _HEALTH = {
-    "leech": "🔴 Leech: it keeps slipping, so it sits out battles. Rewrite it or suspend it.",
+    "leech": "🔴 Leech: it keeps slipping. Rewrite it or suspend it.",
     "misconception": "⚠️ Misconception: a wrong answer seems to have stuck.",
     "struggling": "🟡 Struggling: study it more deeply. Find an example, or ask why it is so.",
     "gap": "🕳 Knowledge gap: three lucky guesses in a row.",
@@ -35,8 +35,8 @@ def announcements(sitting: Sitting) -> Text:
     ending = sitting.bout.ending if sitting.bout else None
     gained = sitting.news.xp.total + (ending.spoils if ending else 0)
     return lines(
-        *(line for change in sitting.news.changes for line in _changed(change)),
-        _level_up(Level.at(sitting.xp - gained), Level.at(sitting.xp)),
+        *(line for change in sitting.news.changes for line in _changed(change, sitting.game)),
+        _level_up(Level.at(sitting.xp - gained), Level.at(sitting.xp)) if sitting.game else None,
     )
 
 
@@ -56,15 +56,14 @@ def _ailments(marks: Marks) -> list[str]:
     return [name for name in names if not (name == "struggling" and marks.leech)]
 
 
-def _changed(change: Change) -> Iterator[Text]:
+def _changed(change: Change, game: bool) -> Iterator[Text]:
     before, after = change.before, change.after
     name = f"“{change.name}”" if change.name else "That card"
     if after.tier > before.tier:
         bonus = TIER_BONUS[after.tier]
         crit = f", +{bonus.crit:.0%} crit" if bonus.crit else ""
-        yield text(
-            f"✨ {name} evolved: ", bold(badge(after)), f" (+{bonus.damage:.0%} damage{crit})"
-        )
+        perk = f" (+{bonus.damage:.0%} damage{crit})" if game else None
+        yield text(f"✨ {name} evolved: ", bold(badge(after)), perk)
     for ailment in _ailments(after):
         if not getattr(before, ailment):
             sign, _, words = _HEALTH[ailment].partition(" ")

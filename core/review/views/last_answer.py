@@ -3,22 +3,41 @@
 from core.engine.screen import Button, act
 from core.engine.text import Text, clip, dim, lines
 from core.review.states import Correction, Disputable, Overruled, Sitting
+from core.review.views import game
 from core.review.views.health import announcements
 from core.review.views.sides import corrected
 
 OVERRULE = act("I was right", "overrule")
+_RULE = dim("┄┄┄┄┄┄┄┄┄┄┄┄")
+
+
+def last_result(sitting: Sitting) -> Text:
+    """All that stands above the next card: what the last answer did, and both sides' HP."""
+    is_corrected = isinstance(sitting.last, Correction)
+    return lines(
+        _about_the_answer(sitting),
+        game.last_move(sitting),
+        announcements(sitting),
+        game.health(sitting.bout.fight) if sitting.bout else None,
+        _RULE if is_corrected else None,
+    )
 
 
 def aftermath(sitting: Sitting) -> Text:
+    """The same for the end of a sitting, without the blow and the HP."""
+    rule = _RULE if isinstance(sitting.last, Correction) else None
+    return lines(_about_the_answer(sitting), announcements(sitting), rule)
+
+
+def _about_the_answer(sitting: Sitting) -> Text:
     match last := sitting.last:
         case Correction():
-            return lines(corrected(last), announcements(sitting), dim("┄┄┄┄┄┄┄┄┄┄┄┄"))
+            return corrected(last)
         case Overruled():
-            offer = f"Counted as right. Accept “{clip(last.typed, 60)}” from now on?"
-            return lines(dim(offer), announcements(sitting))
+            return dim(f"Counted as right. Accept “{clip(last.typed, 60)}” from now on?")
         case Disputable():
             return dim(f"Your last answer, “{clip(last.answer.typed, 40)}”, was not counted right.")
-    return announcements(sitting)
+    return ()
 
 
 def aftermath_button(sitting: Sitting) -> Button | None:
@@ -31,4 +50,4 @@ def aftermath_button(sitting: Sitting) -> Button | None:
 
 
 def undo_button(sitting: Sitting) -> Button | None:
-    return act("Undo", "undo") if sitting.tally.answers else None
+    return act("Undo", "undo") if sitting.tally.answers or sitting.put_away else None

@@ -5,8 +5,8 @@ from dataclasses import replace
 from core.engine.screen import MAX_ROWS, Look, Row, Screen, Select, act, row, rows
 from core.engine.text import clip, dim, lines, paragraphs
 from core.review.states import Introducing, Judging, Reviewing, Summary
-from core.review.views import game, health, sides
-from core.review.views.last_answer import aftermath, aftermath_button, undo_button
+from core.review.views import health, sides
+from core.review.views.last_answer import aftermath_button, last_result, undo_button
 
 _TEACH = act("Teach me first", "teach")
 _HOW = "I'll ask you this in a moment. “I know this” puts it off for some days."
@@ -16,7 +16,7 @@ def introducing(state: Introducing) -> Screen:
     sitting, content = state.sitting, state.hand.face.content
     first = not sitting.taught
     body = paragraphs(
-        lines(game.last_move(sitting) if sitting.news or first else None, aftermath(sitting)),
+        last_result(sitting),
         lines(dim("💡 New card"), sides.both_sides(content, state.expanded)),
         dim(_HOW) if first else None,
     )

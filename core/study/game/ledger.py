@@ -17,7 +17,8 @@ class XpKind(StrEnum):
 class Ledger(Protocol):
     """Stores XP. An undo adds the negative amount to the day that earned it."""
 
-    def add(self, learner_id: int, day: date, kind: XpKind, reason: str, amount: int) -> None: ...
+    def add(self, learner_id: int, day: date, kind: XpKind, reason: str, amount: int) -> bool:
+        """True if it is the day's first XP for this reason."""
 
     def total(self, learner_id: int, kind: XpKind) -> int: ...
 

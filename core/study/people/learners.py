@@ -1,6 +1,6 @@
 """Learners and the settings that their studying follows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from typing import Generic, Protocol, TypeVar
@@ -10,6 +10,8 @@ from core.engine.events import Account
 from core.engine.ports import Port
 from core.engine.turn import Turn
 from core.study.cards.card import DeckOptions
+from core.study.cards.selection import Selection
+from core.study.cards.store import DECKS
 from core.study.game.streak import Streak, streak
 from core.study.hooks import AFTER_CALENDAR_CHANGE
 from core.study.scheduling.scheduler import Policy, Scheduler
@@ -31,6 +33,7 @@ class Settings:
     show_intervals: bool = True
     styles: bool = True
     battle_seconds: int = 0
+    game: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +77,12 @@ class LearnerStore(Protocol):
     def studied_days(self, learner_id: int) -> list[date]: ...
 
     def rested_days(self, learner_id: int) -> list[date]: ...
+
+    def first_due_day(self, learner_id: int, deck_ids: Sequence[int]) -> date | None:
+        """The earliest day on which a card that was ever answered is due, in these decks."""
+
+    def first_unseen_at(self, learner_id: int, deck_ids: Sequence[int]) -> datetime | None:
+        """When the oldest of their own cards that they have never answered was added."""
 
     def rest(self, learner_id: int, days: Iterable[date]) -> None:
         """Excuse these days: they neither break the streak nor add to it."""
@@ -124,6 +133,24 @@ def save_settings(turn: Turn, settings: Settings) -> None:
 
 def streak_of(turn: Turn, learner: Learner) -> Streak:
     store = turn.use(LEARNERS)
-    return streak(
-        store.studied_days(learner.id), store.rested_days(learner.id), learner.today(turn.now)
-    )
+    studied = store.studied_days(learner.id)
+    rested = [*store.rested_days(learner.id), *idle_days(turn, learner, studied)]
+    return streak(studied, rested, learner.today(turn.now))
+
+
+def idle_days(turn: Turn, learner: Learner, studied: Sequence[date]) -> list[date]:
+    """The days since the last review, and before today, on which no card was due or new.
+
+    The schedule shows them only until the next review, which stores them as rest days.
+    """
+    today = learner.today(turn.now)
+    last = max(studied, default=today)
+    if (today - last).days < 2:
+        return []
+    decks = Selection().studied_decks(turn.use(DECKS).of_learner(learner.id))
+    store, ids = turn.use(LEARNERS), [deck.id for deck in decks]
+    busy = [today, store.first_due_day(learner.id, ids) or today]
+    limits = learner.settings.new_per_day, *(deck.options.new_per_day for deck in decks)
+    if 0 not in limits and (added := store.first_unseen_at(learner.id, ids)):
+        busy.append(learner.calendar.day_of(added) + timedelta(1))
+    return [last + timedelta(days) for days in range(1, (min(busy) - last).days)]

@@ -184,7 +184,7 @@ def rate(turn: Turn, learner: Learner, reflection: Reflection, feeling: Feeling)
         if turn.chance.random() < JOURNAL_CHANCE:
             missed = reflection.figures.missed if reflection.figures else ""
             reflection = replace(reflection, prompt=draw_prompt(turn, learner, missed))
-    turn.note(_receipt(f"🧠 {FEELINGS[feeling][0]}", xp))
+    turn.note(_receipt(f"🧠 {FEELINGS[feeling][0]}", xp, learner))
     return turn.use(REFLECTIONS).save(learner.id, replace(reflection, rating=feeling))
 
 
@@ -208,7 +208,7 @@ def write_entry(
         if meant and not store.count_entries(learner.id, entry)
         else 0
     )
-    turn.note(_receipt("📓 Saved in your journal", xp))
+    turn.note(_receipt("📓 Saved in your journal", xp, learner))
     return store.save(learner.id, replace(about, prompt=prompt, entry=entry))
 
 
@@ -220,5 +220,5 @@ def _pay(turn: Turn, learner: Learner, reward: Reward) -> int:
     return reward.xp
 
 
-def _receipt(what: str, xp: int) -> Text:
-    return text(what, f" · +{xp} Wisdom XP" if xp else None)
+def _receipt(what: str, xp: int, learner: Learner) -> Text:
+    return text(what, f" · +{xp} Wisdom XP" if xp and learner.settings.game else None)

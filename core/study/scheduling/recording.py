@@ -10,7 +10,7 @@ from core.engine.turn import Turn
 from core.study.cards.store import CARDS, Studied
 from core.study.game.ledger import LEDGER, XpKind
 from core.study.game.xp import Earned, answer_xp
-from core.study.people.learners import Learner
+from core.study.people.learners import LEARNERS, Learner, idle_days
 from core.study.scheduling.memory import Memory, Review, reviewed
 from core.study.scheduling.ratings import Answer
 
@@ -39,11 +39,15 @@ def record(
     card, before, day = studied.card, studied.memory, learner.today(turn.now)
     scheduler = learner.scheduler(card.deck.options)
     after, review = reviewed(before, answer, scheduler, turn.now, day, seed=card.id)
+    xp = answer_xp(answer.quality, before, day, discerning)
+    is_first_today = turn.use(LEDGER).add(learner.id, day, XpKind.COMBAT, _REASON, xp.total)
+    # An answer that earns nothing may be the first too, if its card was last seen days ago.
+    if is_first_today or (not xp.total and review.elapsed > 1):
+        days = turn.use(LEARNERS)
+        days.rest(learner.id, idle_days(turn, learner, days.studied_days(learner.id)))
     cards = turn.use(CARDS)
     cards.save_memory(learner.id, card, after)
     review_id = cards.add_review(learner.id, card.id, review, turn.activity_id)
-    xp = answer_xp(answer.quality, before, day, discerning)
-    turn.use(LEDGER).add(learner.id, day, XpKind.COMBAT, _REASON, xp.total)
     for follow in turn.all(AFTER_REVIEW):
         follow(learner, studied, review, turn)
     return Recorded(review_id, card.id, day, before, after, xp)

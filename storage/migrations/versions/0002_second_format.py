@@ -26,6 +26,7 @@ def upgrade() -> None:
     _add_feed_listings()
     _add_chapter_media()
     _add_renderings()
+    _add_campaign()
     _add_exam_hosting()
     _add_sync()
     _add_classes()
@@ -70,6 +71,25 @@ def _forget_tags_of_former_notes() -> None:
                 sa.text("UPDATE checkpoint SET document = :document WHERE id = :id"),
                 {"document": json.dumps(before), "id": checkpoint},
             )
+
+
+def _add_campaign() -> None:
+    big = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+
+    def create(table: str, last: sa.Column[Any]) -> None:
+        columns = []
+        for parent in ("learner", "card"):
+            name = op.f(f"fk_{table}_{parent}_id")
+            key = sa.ForeignKey(f"{parent}.id", name=name, ondelete="CASCADE")
+            columns.append(sa.Column(f"{parent}_id", big, key, nullable=False))
+        primary = sa.PrimaryKeyConstraint(
+            "learner_id", "card_id", last.name, name=op.f(f"pk_{table}")
+        )
+        op.create_table(table, *columns, last, primary)
+        op.create_index(op.f(f"ix_{table}_card_id"), table, ["card_id"])
+
+    create("boss_card", sa.Column("stars", sa.Integer(), nullable=False))
+    create("quest_card", sa.Column("kind", sa.String(), nullable=False))
 
 
 def _add_chapter_media() -> None:

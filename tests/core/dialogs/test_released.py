@@ -24,6 +24,10 @@ JOURNAL = "/journal first day\n/journal second day\n/journal third day\n"
 @pytest.mark.parametrize(
     ("script", "shown"),
     [
+        ("/start\n#3", "Pick a class"),
+        ("/start\n#Stats", "Your progress"),
+        ("/menu\n#5", "Your progress"),
+        ("/settings\n#16", "Link another account"),
         ("/check\n#More", "Page 2 of 3"),
         ("/check\n#9\n#10", "Page 3 of 3"),
         ("/export\n#One deck\n#Deck 11", "Export Deck 11"),

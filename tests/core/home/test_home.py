@@ -4,20 +4,33 @@ import pytest
 from sqlalchemy import select
 
 from core.engine.events import Platform
-from core.engine.screen import Private
+from core.engine.screen import Private, go
+from core.engine.text import text
 from core.study.cards.store import decks_of
+from core.study.hooks import NEXT_STEPS, NextStep, Rank
+from core.study.people.learners import learner_of, streak_of
 from storage.tables.cards import CARD
 from storage.tables.memory import REVIEW
 from storage.tables.people import LEARNER
+from tests.core.review.scenes import memories, play, rate, words
 
 
-async def test_the_starter_deck_is_one_tap_away_and_added_once_if_chosen(world, ada):
+@pytest.fixture
+def extra():
+    def homework(turn):
+        step = NextStep(Rank.ASSIGNMENT, text("Due today"), go("Homework", "help"))
+        return step if turn.sender.name == "Teacher" else None
+
+    return (NEXT_STEPS.add(homework),)
+
+
+async def test_the_welcome_leads_into_a_battle_and_adds_the_starter_deck_once(world, ada):
     await ada.send("/start")
     welcome = ada.screen
     assert await world.rows(select(CARD)) == []
     for _ in range(2):
-        await ada.press("Try the starter deck", on=welcome)
-    assert "Show answer" in ada.labels
+        await ada.press("⚔️ Start a battle", on=welcome)
+    assert "blocks your way" in ada.text
     assert len(await world.rows(select(CARD))) == 30
 
 
@@ -25,6 +38,54 @@ async def test_home_says_what_is_waiting(ada):
     await ada.has_cards({"a": "b", "c": "d"})
     await ada.send("/start")
     assert "2 cards waiting" in ada.text
+
+
+async def test_home_leads_with_the_best_step_and_has_at_most_five_more_buttons(world, ada):
+    await ada.has_cards({"a": "b", "c": "d"})
+    await ada.send("/start")
+    assert ada.labels == ["Battle", "Set time zone", "Review", "Map", "Quests", "More…"]
+    await ada.press("Review")
+    await ada.send("/pause 3")
+    await ada.send("/start")
+    assert ada.labels[:2] == ["Review", "End holiday"]
+    await ada.press("More…")
+    assert {"Battle", "Hero", "Import", "Feed", "Settings", "Help"} < set(ada.labels)
+
+    teacher = world.person("Teacher")
+    await teacher.send("/start")
+    assert teacher.labels[0] == "Homework"
+    assert len(teacher.labels) == 6
+
+
+async def test_the_time_zone_is_offered_until_the_first_day_is_over(world, ada):
+    await ada.has_cards(words(3))
+    for offered in (True, False):
+        await ada.send("/review")
+        await rate(ada, "Instant recall")
+        await ada.press("Stop")
+        assert ("Set time zone" in ada.labels) == offered
+        await ada.send("/start")
+        assert ("Set time zone" in ada.labels) == offered
+        await world.wait(days=1)
+
+
+async def test_days_with_nothing_due_never_break_the_streak(world, ada):
+    async def streak():
+        return await ada.turn(lambda turn: streak_of(turn, learner_of(turn)).days)
+
+    await ada.has_cards({"a": "b"})
+    await ada.send("/review")
+    await rate(ada, "Instant recall")
+    (memory,) = await memories(world)
+    await world.wait(days=(memory.due_day - world.clock.now.date()).days)
+    await ada.has_cards({"c": "d"})
+    assert await streak() == 1
+    await ada.send("/review")
+    await play(ada, "Instant recall")
+    assert await streak() == 2
+    first_due = min(memory.due_day for memory in await memories(world))
+    await world.wait(days=(first_due - world.clock.now.date()).days + 1)
+    assert await streak() == 0
 
 
 async def test_an_unknown_command_suggests_the_nearest(ada):

@@ -23,6 +23,7 @@ from core.study.scheduling.scheduler import Policy, Scheduler
 from core.study.time.study_days import Calendar
 from storage.study.rows import memory_values, review_values
 from storage.tables.memory import MEMORY, REVIEW
+from tests.core.review.scenes import has_due_cards, words
 from tests.samples import shared_file
 
 CONFIDENCE = {1: None, 2: Confidence.GUESS, 3: Confidence.KNEW, 4: Confidence.INSTANT}
@@ -201,3 +202,13 @@ def test_the_tier_bar_always_has_ten_squares():
     chance = Random(1)
     for _ in range(200):
         assert len(tier_bar({tier: chance.randint(tier == 0, 50) for tier in Tier})) == 10
+
+
+async def test_the_tiers_are_captioned(ada):
+    await has_due_cards(ada, words(2), tier=Tier.PROVEN)
+    await has_due_cards(ada, {"begun": "a"})
+    await ada.has_cards({"unseen": "b"})
+    await ada.send("/stats")
+    assert "Mastered 0% · lasts 30+ days" in ada.text
+    assert "New 50% · 1 begun, 1 unseen" in ada.text
+    assert "2 Proven or Mastered" in ada.text

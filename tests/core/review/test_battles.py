@@ -51,10 +51,58 @@ async def test_a_defeat_costs_no_review(world, fighter):
     assert (await memories(world))[3:] == before[3:]
 
 
-async def test_the_enemy_escapes_when_the_cards_run_out(world, fighter):
+@pytest.mark.parametrize(("first", "ending"), [("Partly", "escapes"), ("Lucky guess", "Victory")])
+async def test_the_enemy_outlasts_the_cards_only_after_a_slip(world, fighter, first, ending):
+    await rate(fighter, first)
     await play(fighter, "Lucky guess")
-    assert "escapes" in fighter.text
+    assert ending in fighter.text
     assert len(await reviews(world)) == 10
+
+
+async def test_burying_the_last_card_of_a_flawless_fight_wins_it_until_undone(ada):
+    await has_due_cards(ada, words(2), options=PLAIN)
+    await ada.send("/battle")
+    await rate(ada, "Lucky guess")
+    await rate(ada, "Bury")
+    assert "Victory" in ada.text
+    assert (await ada.turn(HERO.get), await xp(ada)) == (Hero(fights=1, wins=1), 12)
+    await ada.press("Undo")
+    assert "front1." in ada.text
+    assert (await ada.turn(HERO.get), await xp(ada)) == (Hero(), 10)
+
+
+async def test_the_last_result_stands_above_the_next_question(fighter):
+    await rate(fighter, "Knew it")
+    assert fighter.text.index("You hit") < fighter.text.index("▰") < fighter.text.index("front1.")
+    await fighter.send("/review")
+    await rate(fighter, "Missed")
+    assert fighter.text.index("It will come back") < fighter.text.index("front2.")
+
+
+@pytest.mark.parametrize(("label", "back_tomorrow"), [("Suspend", False), ("Bury", True)])
+async def test_a_revealed_card_is_put_away_with_one_tap(world, ada, label, back_tomorrow):
+    await has_due_cards(ada, words(2), options=PLAIN)
+    before = await memories(world)
+    await ada.send("/review")
+    await rate(ada, label)
+    assert "front1." in ada.text
+    await ada.press("Undo")
+    assert "front0." in ada.text
+    assert await memories(world) == before
+    await rate(ada, label)
+    await world.wait(days=1)
+    await ada.send("/review")
+    assert ("front0." in ada.text) == back_tomorrow
+    assert await reviews(world) == []
+
+
+async def test_one_undo_takes_back_a_timeout_and_the_suspension_after_it(world, timed):
+    before = await memories(world)
+    await world.wait(seconds=15)
+    await timed.press("Suspend")
+    assert (await memories(world))[0].suspended
+    await timed.press("Undo")
+    assert await memories(world) == before
 
 
 async def test_a_battle_schedules_exactly_as_a_review_does(world, fighter):
@@ -79,11 +127,11 @@ async def test_answer_undo_answer_is_one_attack_and_one_reward(ada):
     await has_due_cards(ada, words(10), tier=Tier.MASTERED)
     await ada.send("/battle")
     while "Show answer" in ada.labels:
-        asked = ada.text.partition("\n\n")[0]
+        asked = ada.text.split("\n\n")[-2]
         await rate(ada, "Knew it", "Decent", "Strong")
         first = await outcome()
         await ada.press("Undo")
-        assert asked in ada.text or "Level" in asked
+        assert asked in ada.text
         await rate(ada, "Knew it", "Decent", "Strong")
         assert await outcome() == first
     assert await ada.turn(HERO.get) == Hero(fights=1, wins=1)

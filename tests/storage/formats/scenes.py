@@ -1,8 +1,10 @@
 """What the people in a format's fixture do. Each scene has its own, and stops in mid-flow."""
 
 from functools import partial
+from unittest import mock
 
 from core.admin.access import VISITS, Visits
+from core.campaign import maps
 from core.engine.delivery import Delivery, Priority
 from core.engine.events import MemberLeft, Platform
 from core.engine.inbox import Received
@@ -21,6 +23,7 @@ from core.study.hooks import alert
 from core.study.model.kept_replies import REPLIES
 from core.study.outline.store import Correction
 from core.study.people.groups import group_here
+from core.study.scheduling.health import Tier
 from core.study.speech.listening import TRANSCRIBE, Recording
 from core.study.speech.speaking import CLIPS, SPEAK_AHEAD
 from storage.tables.imports import IMPORT_SOURCE
@@ -31,6 +34,7 @@ from tests.core.feed.test_model import MARKS, OUTLINE, places
 from tests.core.groups.scenes import CAPITALS, Club, study
 from tests.core.library.test_chapters import illustrated_book
 from tests.core.reminders.scenes import answer, opt_in
+from tests.core.review.scenes import RIGHT, has_due_cards, play, words
 from tests.standins.openai import says
 
 PNG = bytes.fromhex(
@@ -95,6 +99,15 @@ async def battling(world):
     person = await learner(world, "/hero mage", "/catchup off")
     await person.turn(lambda turn: VISITS.set(turn, Visits(("telegram:-1",))))
     await learner(world, "/settings timer", "30s", "/battle", "Show answer", "Knew it")
+
+
+async def campaign(world):
+    person = await learner(world, cards=None)
+    await has_due_cards(person, words(2), tier=Tier.LEARNED, gap=True)
+    await goes(person, "/quests", "/map", "Fight the boss")
+    await play(person, *RIGHT)
+    with mock.patch.object(maps, "WITHIN_A_TURN", 0):
+        await person.send("/map")
 
 
 async def caring_for_cards(world):
@@ -306,7 +319,7 @@ async def messages_on_their_way(world):
 WITHOUT_MODEL = (
     feed_card_revision,
     *(reminders, reviewing, battling, caring_for_cards, prompts, importing, reading, exams, feed),
-    *(refreshing, discovering, drawing_ahead, speaking),
+    *(campaign, refreshing, discovering, drawing_ahead, speaking),
     *(writing_ahead, dividing, correcting, rounds, typed_round, group_decks, administering),
 )
 WITH_MODEL = (exams_by_model, group_exam, feed_by_model, forgotten, messages_on_their_way)
