@@ -43,7 +43,7 @@ async def test_home_says_what_is_waiting(ada):
 async def test_home_leads_with_the_best_step_and_has_at_most_five_more_buttons(world, ada):
     await ada.has_cards({"a": "b", "c": "d"})
     await ada.send("/start")
-    assert ada.labels == ["Battle", "Set time zone", "Review", "Map", "Quests", "More…"]
+    assert ada.labels == ["Battle", "Set time zone", "Discover a deck", "Review", "Map", "More…"]
     await ada.press("Review")
     await ada.send("/pause 3")
     await ada.send("/start")
