@@ -65,13 +65,18 @@ def study(
         for _ in range(PASSES_A_DAY):
             for trace in traces:
                 if (trace.memory.schedule.due_day or at.date()) <= at.date():
-                    felt = _recall(mind, trace, number, chance)
+                    felt = try_recall(mind, trace, number, chance)
                     attempts.append(_record(trace, felt and (pressed or felt), at))
             at += timedelta(minutes=15)
         yield attempts
 
 
-def _recall(mind: Mind, trace: Trace, day: int, chance: Random) -> Confidence | None:
+def odds_of(trace: Trace, day: int) -> float:
+    """The true chance of recalling a card that has been seen."""
+    return 0.98 * float(2 ** -(max(day - trace.seen, 0.5) / trace.half_life))
+
+
+def try_recall(mind: Mind, trace: Trace, day: int, chance: Random) -> Confidence | None:
     """Try to remember. None is a miss."""
     first = mind.half_life * trace.ease
     if trace.memory.schedule.phase is Phase.NEW:
@@ -79,7 +84,7 @@ def _recall(mind: Mind, trace: Trace, day: int, chance: Random) -> Confidence | 
         trace.half_life = first * (4 if known else 1)
         odds = 0.95 if known else 0.02
     else:
-        odds = 0.98 * 2 ** -(max(day - trace.seen, 0.5) / trace.half_life)
+        odds = odds_of(trace, day)
     right = chance.random() < odds
     if day > trace.seen and trace.memory.schedule.phase is not Phase.NEW:
         grown = trace.half_life * (1 + mind.growth * trace.ease * (1 - odds) ** 0.5)

@@ -13,7 +13,7 @@ from core.reminders.history import Habits, habits_of
 from core.reminders.messages import STUDY, Brief, footer
 from core.study.cards.selection import Selection
 from core.study.game.visibility import visible
-from core.study.hooks import Offer
+from core.study.hooks import REMINDER_LINES, Offer
 from core.study.people.learners import LEARNERS, Learner, Preference, learner_of
 from core.study.scheduling.queue import plan
 from core.study.time.clock_times import moment_text
@@ -69,7 +69,8 @@ def compose(brief: Brief, turn: Turn) -> Screen | None:
     unanswered = 1 if same_day or brief.call.snoozed else unanswered + 1
     opener = (last.opener + 1) % len(OPENERS)
     _REMINDED.set(turn, Reminded(turn.now, brief.date, unanswered, opener))
-    body = FAREWELL if unanswered > len(GAPS) else lines(bold(OPENERS[opener]), offer.text)
+    more = (add(turn) for add in turn.all(REMINDER_LINES))
+    body = FAREWELL if unanswered > len(GAPS) else lines(bold(OPENERS[opener]), offer.text, *more)
     study = visible(STUDY, brief.learner.settings.game)
     return Screen(body, rows(study, offer.buttons, footer(Kind.REVIEW)))
 

@@ -115,15 +115,16 @@ def _first_of(
 
 def _outlook(turn: Turn, planned: Plan) -> Outlook:
     queue, pool = turn.use(QUEUE), planned.pool
+    ordinary = planned.unclaimed or pool
     at_most = planned.size + HELD_COUNTED + 1
-    due, new = queue.due_and_new(pool, at_most) if planned.limited else (0, 0)
+    due, new = queue.due_and_new(ordinary, at_most) if planned.limited else (0, 0)
     steps = queue.steps(pool, turn.now + timedelta(days=1), limit=1)
     return Outlook(
         waiting=0 if pool.selection.is_drill else planned.size,
         held_due=max(due - len(planned.due), 0),
         held_new=max(new - len(planned.new), 0),
         next_step=max(steps[0].due - turn.now, timedelta()) if steps else None,
-        next_day=None if planned.catching_up else queue.next_due(pool),
+        next_day=None if planned.catching_up else queue.next_due(ordinary),
     )
 
 

@@ -63,6 +63,7 @@ SUMMARY_OFFERS: Hook[Callable[[Turn], Offer | None]] = Hook("offers after a revi
 SUMMARY_NOTES: Hook[Callable[[Turn], Offer | None]] = Hook("notes after a review or battle")
 READING_BUTTONS: Hook[Callable[[int], Button]] = Hook("buttons for a reading, by its id")
 CHAPTER_BUTTONS: Hook[Callable[[int], Button]] = Hook("buttons at a chapter's end, by its id")
+REMINDER_LINES: Hook[Callable[[Turn], Text]] = Hook("lines in a reminder to review")
 STATS_SECTIONS: Hook[Callable[[Turn], Text]] = Hook("stats sections")
 AGENDA_SECTIONS: Hook[Callable[[int, Turn], Text]] = Hook("agenda sections, by group id")
 

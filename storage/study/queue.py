@@ -184,6 +184,9 @@ class SqlQueue(Store):
             if pool not in self._spans:
                 self._spans[pool] = self.sql.scalars(in_span(pool.selection, pool.deck_ids))
             filters.append(among(MEMORY.c.card_id + 0, self._spans[pool]))
+        for claim in pool.without:
+            theirs = memory_filters(claim.selection, claim.deck_ids, pool.learner_id, pool.today)
+            filters.append(~and_(among(MEMORY.c.deck_id + 0, claim.deck_ids), *theirs))
         return query.where(*filters) if filters else query
 
 

@@ -25,6 +25,7 @@ LEFT_OUT = {
     "inbox": "a message on its way in",
     "chapter_outline": "made again from the chapter",
     "speech_clip": "made again from the cards",
+    "goal_plan": "made again each day",
     "model_reply": "work in progress, kept for a few days",
     "link_code": "a secret that lasts minutes",
     "deck_code": "a secret",

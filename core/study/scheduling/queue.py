@@ -57,6 +57,14 @@ class Counts(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
+class Claim:
+    """Cards that a feature serves by itself, as extra cards. The selection is already `found`."""
+
+    deck_ids: tuple[int, ...]
+    selection: Selection
+
+
+@dataclass(frozen=True, slots=True)
 class Pool:
     """A selection resolved to deck ids, for one learner and day. It excludes buried cards."""
 
@@ -65,6 +73,7 @@ class Pool:
     selection: Selection
     today: date
     early: bool = field(default=False, compare=False)  # its plan has reviews that may not be due
+    without: tuple[Claim, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +86,7 @@ class Extra:
 
     new: Sequence[int] = ()
     reviews: Sequence[int] = ()  # due or not
+    claims: Sequence[Claim] = ()  # left out of the ordinary queue, unless in their learning steps
 
 
 # Asked whenever the day's cards are counted, also in a read-only turn, so it must be quick.
@@ -134,6 +144,7 @@ class Plan:
     steps: int = 0
     limited: bool = False  # a daily limit holds further cards back
     catching_up: bool = False  # a catch-up plan sets the limit, so the backlog's size is not shown
+    unclaimed: Pool | None = None  # the part of the pool that the ordinary queue drew on
 
     @property
     def size(self) -> int:
@@ -150,7 +161,9 @@ def pool_of(turn: Turn, learner: Learner, selection: Selection, decks: Sequence[
 
 
 def whole_pool(turn: Turn, learner: Learner) -> Pool:
-    return pool_of(turn, learner, Selection(), turn.use(DECKS).of_learner(learner.id))
+    """All the cards that the ordinary queue serves."""
+    pool = pool_of(turn, learner, Selection(), turn.use(DECKS).of_learner(learner.id))
+    return _unclaimed(pool, _extras(turn, learner))
 
 
 def comeback_size(turn: Turn, learner: Learner) -> int:
@@ -169,8 +182,9 @@ def plan(turn: Turn, learner: Learner, selection: Selection, extra: int = 0) -> 
     answered = store.answered(learner.id, pool.today)
     steps = store.steps(pool, turn.now + LEARN_AHEAD)
     seen = {card.note_id: card.card_id for card in steps}
-    picker = _Picker(pool, seen | {card.note_id: card.card_id for card, _ in answered})
-    wanted = [cards for ask in turn.all(EXTRA_CARDS) if (cards := ask(learner, turn))]
+    wanted = _extras(turn, learner)
+    rest = pool if extra else _unclaimed(pool, wanted)
+    picker = _Picker(rest, seen | {card.note_id: card.card_id for card, _ in answered})
     review_ids = dict.fromkeys(card for cards in wanted for card in cards.reviews)
     new_ids = dict.fromkeys(card for cards in wanted for card in cards.new)
     first_due = picker.admit(store.unanswered(pool, list(review_ids), new=False))
@@ -179,7 +193,7 @@ def plan(turn: Turn, learner: Learner, selection: Selection, extra: int = 0) -> 
     served = replace(pool, early=bool(first_due))
     if size := comeback_size(turn, learner):
         share = _Allowance([], Phase.REVIEW, extra or size, [] if extra else answered, dict)
-        due = picker.take(partial(store.savable, pool), share)
+        due = picker.take(partial(store.savable, rest), share)
         return Plan(served, first_due + due, first_new, len(steps), catching_up=True)
 
     parents = cache(lambda: _parents(decks))
@@ -189,12 +203,23 @@ def plan(turn: Turn, learner: Learner, selection: Selection, extra: int = 0) -> 
     if extra:
         reviews = new = _Allowance([], Phase.NEW, extra, [], dict)
     flagged, review, unseen = (
-        partial(store.waiting, pool, line) for line in (Line.FLAGGED, Line.REVIEW, Line.NEW)
+        partial(store.waiting, rest, line) for line in (Line.FLAGGED, Line.REVIEW, Line.NEW)
     )
     due = first_due + picker.take(flagged, reviews) + picker.take(review, reviews)
     fresh = first_new + picker.take(unseen, new)
     lines = ((flagged, reviews), (review, reviews), (unseen, new))
-    return Plan(served, due, fresh, len(steps), any(picker.holds_back(*line) for line in lines))
+    limited = any(picker.holds_back(*line) for line in lines)
+    return Plan(served, due, fresh, len(steps), limited, unclaimed=rest)
+
+
+def _extras(turn: Turn, learner: Learner) -> list[Extra]:
+    return [cards for ask in turn.all(EXTRA_CARDS) if (cards := ask(learner, turn))]
+
+
+def _unclaimed(pool: Pool, extras: Sequence[Extra]) -> Pool:
+    claims = (claim for cards in extras for claim in cards.claims)
+    inside = tuple(claim for claim in claims if not set(claim.deck_ids).isdisjoint(pool.deck_ids))
+    return replace(pool, without=inside) if inside else pool
 
 
 def _parents(decks: Sequence[Deck]) -> dict[int, int]:

@@ -27,6 +27,7 @@ def upgrade() -> None:
     _add_chapter_media()
     _add_renderings()
     _add_campaign()
+    _add_goals()
     _add_exam_hosting()
     _add_sync()
     _add_classes()
@@ -132,6 +133,37 @@ def _add_feed_listings() -> None:
 def _add_exam_hosting() -> None:
     op.add_column("exam_sitting", sa.Column("deadline", sa.DateTime(timezone=True)))
     op.add_column("exam_answer", sa.Column("overruled", sa.String()))
+
+
+def _add_goals() -> None:
+    big = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+
+    def refers(table: str, parent: str, on_delete: str) -> sa.Column[int]:
+        name = op.f(f"fk_{table}_{parent}_id")
+        key = sa.ForeignKey(f"{parent}.id", name=name, ondelete=on_delete)
+        return sa.Column(f"{parent}_id", big, key, nullable=on_delete == "SET NULL")
+
+    op.create_table(
+        "goal",
+        sa.Column("id", big, nullable=False),
+        refers("goal", "learner", "CASCADE"),
+        refers("goal", "deck", "SET NULL"),
+        sa.Column("all_decks", sa.Boolean(), nullable=False),
+        sa.Column("filters", sa.String(), nullable=False),
+        *(sa.Column(name, sa.Date(), nullable=False) for name in ("day", "set_on")),
+        sa.Column("ended", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_goal")),
+        sqlite_autoincrement=True,
+    )
+    for column in ("learner_id", "deck_id"):
+        op.create_index(op.f(f"ix_goal_{column}"), "goal", [column])
+    op.create_table(
+        "goal_plan",
+        refers("goal_plan", "learner", "CASCADE"),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("document", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("learner_id", name=op.f("pk_goal_plan")),
+    )
 
 
 def _add_renderings() -> None:

@@ -1,0 +1,1 @@
+"""Goals: studying towards a date."""
