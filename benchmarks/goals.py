@@ -140,8 +140,9 @@ async def compare(cards: int, days: int, minutes: int, mind: Mind | None, seed: 
     async with new_world() as world:
         student = await Student.of(world, cards, mind, seed)
         await student.aim(days, minutes)
+        await student.live(1, minutes)  # the pace is known from then on
         first = await student.person.turn(lambda turn: turn.use(GOALS).plan(turn.learner_id))
-        await student.live(days, minutes)
+        await student.live(days - 1, minutes)
         figures += [student.forgotten(), 1 - first.standings[0].forecast.recall]
         return [*figures, max(await student.live(14, NO_LIMIT)) * SECONDS / 60]
 

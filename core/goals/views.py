@@ -1,6 +1,7 @@
 """The screens of `/goal`."""
 
 from datetime import date
+from itertools import pairwise
 
 from core.dialogs.decks import deck_button, deck_picker
 from core.dialogs.waiting import working
@@ -47,18 +48,20 @@ def _overview(state: Overview) -> Screen:
         bold(f"Your goals: {count(state.minutes, 'minute')} a day"),
         *map(_standing, state.goals),
         dim("“Ready” is what you would recall on the day if you stopped now.") if ahead else None,
+        dim("Pick a goal to change or end it.") if len(state.goals) > 1 else None,
     )
     study = next((study_button(each, Look.PRIMARY) for each in ahead if each.waiting), None)
-    changes = tuple(
-        act(clip(f"Change {name(each.label)}", 36), f"change:{each.goal.id}")
-        for each in state.goals
-    )
+    changes = tuple(act(_short(each), f"change:{each.goal.id}") for each in state.goals)
     if len(changes) == 1:
         changes = (act("Change or end it", f"change:{state.goals[0].goal.id}"),)
     minutes = act("Minutes a day", f"time:{ahead[0].goal.id}") if ahead else None
     new = act("New goal", "new") if len(state.goals) < MAX_GOALS else None
     controls = Select("Change a goal…", changes) if len(changes) > 1 else changes
     return Screen(body, rows(row(study), controls, row(minutes, new), row(HOME)))
+
+
+def _short(each: Readiness) -> str:
+    return f"{clip(name(each.label), 22)}, {each.goal.day.day} {each.goal.day:%B}"
 
 
 def _standing(each: Readiness) -> Text:
@@ -112,9 +115,9 @@ def _timing(state: Timing) -> Screen:
 def _proposed(state: Proposed) -> Screen:
     preview, planned = state.preview, state.preview.planned
     longer = [
-        each
-        for each in preview.longer
-        if each.recall >= planned.recall + WORTH_MORE_TIME or each.left_out < planned.left_out
+        more
+        for less, more in pairwise((planned, *preview.longer))
+        if more.recall >= less.recall + WORTH_MORE_TIME or more.left_out < less.left_out
     ]
     body = paragraphs(
         lines(

@@ -254,6 +254,7 @@ class Outlook:
     held_new: int
     next_step: timedelta | None
     next_day: tuple[date, int] | None
+    by_plan: bool = False  # a goal's plan holds cards that are due or new for a later day
 
 
 @dataclass(frozen=True, slots=True)

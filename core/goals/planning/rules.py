@@ -98,7 +98,8 @@ def best_reviews(memories: Memories, day: int, target: Array, pace: Pace) -> tup
 
 
 def seconds_for(recall: Array, pace: Pace) -> Array:
-    return recall * pace.right + (1 - recall) * pace.wrong
+    seconds: Array = recall * pace.right + (1 - recall) * pace.wrong
+    return seconds
 
 
 def fitting(seconds: Array, budget: float) -> int:

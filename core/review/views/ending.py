@@ -112,6 +112,8 @@ def _ahead(state: Summary) -> list[str]:
         if number
     ]
     ahead = [f"Today's limit holds back {' and '.join(held)}."] if held else []
+    if outlook.by_plan:
+        ahead.append("That is all that your goal needs today.")
     if outlook.next_step is not None:
         ahead.append(f"A card that you are learning comes back in {duration(outlook.next_step)}.")
     if outlook.next_day:
@@ -134,6 +136,6 @@ def _onward(state: Summary) -> Button | None:
         return go("Practice fight", "practice", args)
     if outlook.waiting:
         return act("Continue", "continue", Look.PRIMARY)
-    if outlook.held_due or outlook.held_new:
+    if outlook.held_due or outlook.held_new or outlook.by_plan:
         return act(f"{EXTRA_CARDS} more", "extra")
     return None if state.sitting.tally.answers else go("Decks", "decks")

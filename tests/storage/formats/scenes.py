@@ -87,6 +87,11 @@ async def reminders(world):
     await goes(person, "/pause 3", "/timezone")
 
 
+async def goals(world):
+    person = await learner(world, "/goal Capitals in 6 weeks", "20", "Start the plan")
+    await goes(person, "Minutes a day", "30")
+
+
 async def reviewing(world):
     person = await learner(world)
     await study(person, 3)
@@ -319,7 +324,7 @@ async def messages_on_their_way(world):
 WITHOUT_MODEL = (
     feed_card_revision,
     *(reminders, reviewing, battling, caring_for_cards, prompts, importing, reading, exams, feed),
-    *(campaign, refreshing, discovering, drawing_ahead, speaking),
+    *(campaign, goals, refreshing, discovering, drawing_ahead, speaking),
     *(writing_ahead, dividing, correcting, rounds, typed_round, group_decks, administering),
 )
 WITH_MODEL = (exams_by_model, group_exam, feed_by_model, forgotten, messages_on_their_way)
