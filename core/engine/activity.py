@@ -75,3 +75,4 @@ class CommandSpec:
     arguments: tuple[Argument, ...] = ()
     scope: Scope = Scope.PRIVATE
     suggest: Callable[[str, Turn], list[str]] | None = None
+    on_message: str = ""  # see `MenuEntry`

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
-from core.engine.events import Event, Notice, Place, Reply, Sender
+from core.engine.events import Command, Event, Notice, Place, Reply, Sender
 
 
 class Scope(StrEnum):
@@ -42,6 +42,11 @@ class MenuEntry:
     summary: str
     arguments: tuple[Argument, ...] = ()
     scope: Scope = Scope.PRIVATE
+    on_message: str = ""  # its label, if it can be used on somebody's message
+
+    def used_on(self, message: str, args: str = "") -> Command:
+        """The command, with the text of that message after a bar."""
+        return Command(self.name, f"{args} | {message}")
 
 
 class Gateway(Protocol):

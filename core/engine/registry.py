@@ -73,7 +73,7 @@ class Registry:
                 case Extension():
                     self.hooks[part.hook].append(part.item)
         self.menu = tuple(
-            MenuEntry(spec.name, spec.summary, spec.arguments, spec.scope)
+            MenuEntry(spec.name, spec.summary, spec.arguments, spec.scope, spec.on_message)
             for spec in self.commands.values()
             if spec.summary
         )

@@ -8,7 +8,7 @@ from core.engine.gateway import Argument, Scope
 from core.engine.registry import CHORES, ON_NOTICE, Chore, Feature
 from core.engine.screen import go
 from core.engine.turn import Turn
-from core.groups import consent, copying, greeting, leaving, membership, schedule
+from core.groups import consent, copying, greeting, leaving, membership, schedule, suggesting
 from core.groups.menu import boards, cards, decks, home, members, settings, timetable
 from core.groups.menu.pages import DRAW_BOARD, GroupMenu, number
 from core.groups.rounds import closing, private_answers, results, starting
@@ -81,6 +81,8 @@ FEATURE: Feature = (
     ),
     starting.COMMAND,
     private_answers.COMMAND,
+    suggesting.COMMAND,
+    suggesting.SUGGESTING,
     CommandSpec("recap", results.open_recap),
     CommandSpec("share", _share),
     CommandSpec("leave", _leave),

@@ -78,6 +78,15 @@ class Person:
         """None if the bot showed nothing."""
         return await self.outcome(await self.start_slash(name, **options))
 
+    async def use_on(self, name, content):
+        """Choose a command in the Apps menu of a message that somebody posted here."""
+        assert self.standin.commands[name]["type"] == 3
+        key = self.standin.snowflake()
+        message = message_payload(key, self.channel.id, self.user, content=content)
+        data = {"id": "1", "name": name, "type": 3, "target_id": key}
+        data["resolved"] = {"messages": {key: message}}
+        return await self.outcome(await self.interact(COMMAND, data))
+
     async def press(self, label, on=None):
         """Press a button or choose an option, by the start of its label. `on` may be outdated."""
         return await self.outcome(await self.start_press(label, on))

@@ -121,6 +121,10 @@ def check_commands(commands):
         require(len({item["name"] for item in siblings}) == len(siblings), "a name is repeated")
         for item in siblings:
             name = item["name"]
+            if siblings is commands and item["type"] == 3:  # a message command
+                sized("name", name, 32, least=1)
+                require(not (item.get("description") or item.get("options")), f"{name} takes none")
+                continue
             require(re.fullmatch(r"[-\w]{1,32}", name) and name == name.lower(), f"the name {name}")
             sized("description", item["description"], 100, least=1)
             sized("options", item.get("options"), 25)

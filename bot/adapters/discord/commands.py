@@ -10,7 +10,7 @@ from core.engine.gateway import Argument, ArgumentKind, MenuEntry, Scope
 
 _SERVER, _BOT_DM, _OTHER_DM = 0, 1, 2
 _SERVER_INSTALL, _USER_INSTALL = 0, 1
-_ENTRY_POINT = 4
+ON_MESSAGE, _ENTRY_POINT = 3, 4  # types of command
 _SET_BY_DISCORD = ("application_id", "version")
 _OPTION_TYPES = {
     ArgumentKind.TEXT: AppCommandOptionType.string.value,
@@ -20,7 +20,13 @@ _OPTION_TYPES = {
 
 
 def slash_commands(menu: Sequence[MenuEntry], *, user_install: bool) -> list[Any]:
-    return [_command(entry, user_install) for entry in menu]
+    """With an entry in a message's Apps menu for each command that can be used on one."""
+    on_messages = [
+        {"type": ON_MESSAGE, "name": entry.on_message, **_whereabouts(entry, user_install)}
+        for entry in menu
+        if entry.on_message
+    ]
+    return [*(_command(entry, user_install) for entry in menu), *on_messages]
 
 
 def entry_points(registered: Sequence[Mapping[str, Any]]) -> list[Any]:
@@ -43,20 +49,23 @@ def arguments(menu: Sequence[MenuEntry], data: Mapping[str, Any]) -> str:
     return " ".join(given[name] for name in dict.fromkeys([*declared, *given]) if given.get(name))
 
 
-def _command(entry: MenuEntry, user_install: bool) -> dict[str, Any]:
+def _whereabouts(entry: MenuEntry, user_install: bool) -> dict[str, list[int]]:
     if entry.scope is Scope.GROUP:
         installs, contexts = [_SERVER_INSTALL], [_SERVER]
     elif user_install:
         installs, contexts = [_SERVER_INSTALL, _USER_INSTALL], [_SERVER, _BOT_DM, _OTHER_DM]
     else:
         installs, contexts = [_SERVER_INSTALL], [_SERVER, _BOT_DM]
+    return {"integration_types": installs, "contexts": contexts}
+
+
+def _command(entry: MenuEntry, user_install: bool) -> dict[str, Any]:
     return {
         "type": 1,
         "name": entry.name,
         "description": shorten(entry.summary, 100),
         "options": [_option(argument) for argument in entry.arguments],
-        "integration_types": installs,
-        "contexts": contexts,
+        **_whereabouts(entry, user_install),
     }
 
 

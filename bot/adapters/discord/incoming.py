@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import discord
 
 from bot.adapters.discord.attachments import MIB
-from bot.adapters.discord.commands import arguments
+from bot.adapters.discord.commands import ON_MESSAGE, arguments
 from bot.adapters.discord.controls import TEXT_FIELD, Prompt, token_of
 from core.engine.events import (
     Account,
@@ -26,6 +26,7 @@ from core.engine.text import clean
 
 DOWNLOAD_LIMIT = 50 * MIB
 
+_MENTION = re.compile(r"<(?:@[!&]?|#)[0-9]+>")
 _TYPED_COMMAND = re.compile(r"/([A-Za-z][A-Za-z0-9_]{0,31})(?:\s+(.*))?", re.DOTALL)
 
 
@@ -89,6 +90,8 @@ def said_in(interaction: discord.Interaction, menu: Sequence[MenuEntry]) -> Said
     """What an interaction says, in the engine's terms. None for a modal that was left empty."""
     data = payload(interaction)
     match interaction.type:
+        case discord.InteractionType.application_command if data.get("type") == ON_MESSAGE:
+            return _on_message(data, menu)
         case discord.InteractionType.application_command:
             args = clean(arguments(menu, data))
             return _attached(data, args) or Command(data["name"], args)
@@ -112,6 +115,13 @@ def said_by_message(message: discord.Message, *, crossed: bool) -> Iterator[Said
         yield RemoteFile(clean(file.filename), file.size, file.url, rest)
     if typed and not source.attachments:
         yield Command(command[1].lower(), rest) if command else Message(typed, forwarded, crossed)
+
+
+def _on_message(data: Mapping[str, Any], menu: Sequence[MenuEntry]) -> Command:
+    """Discord sends the chosen message's text along, even without the message content intent."""
+    content = data["resolved"]["messages"][data["target_id"]].get("content") or ""
+    entry = next((entry for entry in menu if entry.on_message == data["name"]), None)
+    return entry.used_on(clean(_MENTION.sub("", content))) if entry else Command(data["name"])
 
 
 def _attached(data: Mapping[str, Any], caption: str) -> RemoteFile | None:

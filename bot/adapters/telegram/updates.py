@@ -110,12 +110,37 @@ class Reader:
             return True
         if command:  # in a group, a bare command may be another bot's
             return any(entry.name == command[1].lower() for entry in self._gateway.menu)
+        if self._used_on_another(message):
+            return True
         above = message.reply_to_message
         return bool(above and above.from_user and above.from_user.id == self._bot.id)
+
+    def _used_on_another(self, message: telegram.Message) -> Command | None:
+        """A reply with a command for messages, or with its label. It may quote only a part."""
+        above = message.reply_to_message
+        if above is None or above.forum_topic_created:  # in a topic, all is a reply to that
+            return None
+        command = _command_in(message)
+        words = (
+            (message.text or "")
+            .lower()
+            .replace(f"@{self._links.username.lower()}", "")
+            .strip(" .!")
+        )
+        for entry in self._gateway.menu:
+            named = (
+                command[1].lower() == entry.name if command else words == entry.on_message.lower()
+            )
+            if entry.on_message and named:
+                meant = message.quote.text if message.quote else above.text or above.caption
+                return entry.used_on(clean(meant or ""), clean(command[3] or "") if command else "")
+        return None
 
     async def _content(self, message: telegram.Message) -> Content | None:
         if message.sender_chat and message.sender_chat.id != message.chat.id:
             raise Refusal("You are posting as a channel. Switch to your own name and try again.")
+        if used := self._used_on_another(message):
+            return used
         if command := _command_in(message):
             name, args = command[1].lower(), clean(command[3] or "").strip()
             return self._links.command(args) if name == "start" and args else Command(name, args)

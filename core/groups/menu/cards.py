@@ -5,6 +5,7 @@ from dataclasses import replace
 from core.engine.errors import Refusal
 from core.engine.screen import Ask, Look, act, row
 from core.engine.text import Text, bold, clip, count, dim, lines, quote, text
+from core.engine.turn import Turn
 from core.groups.decks import FLAGS, Flag
 from core.groups.menu.decks import open_cards, way_out
 from core.groups.menu.pages import BACK, Outcome, Page, Route, Visit, Who, back_to, number
@@ -67,13 +68,17 @@ def _suggest(visit: Visit, value: str) -> Page:
     )
 
 
-def _send(visit: Visit, flag: Flag) -> None:
-    store, me = visit.turn.use(FLAGS), visit.turn.learner_id
+def send_to_hosts(group_id: int, flag: Flag, turn: Turn) -> None:
+    store, me = turn.use(FLAGS), turn.learner_id
     if len(flag.remark + flag.wording) > LONGEST:
         raise Refusal(f"That is over {LONGEST:,} characters, so it was not sent. Be brief.")
-    if store.waiting(visit.group.id, me) >= MOST_WAITING:
+    if store.waiting(group_id, me) >= MOST_WAITING:
         raise Refusal(f"The hosts have {MOST_WAITING} of yours waiting. Let them catch up first.")
     store.add(me, flag)
+
+
+def _send(visit: Visit, flag: Flag) -> None:
+    send_to_hosts(visit.group.id, flag, visit.turn)
     visit.turn.note("✅ Sent to the hosts, without your name. Thank you.")
 
 

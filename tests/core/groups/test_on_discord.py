@@ -119,3 +119,37 @@ async def test_a_scheduled_round_notifies_the_opt_in_role(world, discord, server
     await admin.answer("Monday 13:00", label="Set days")
     await world.wait(hours=1)
     assert server.channel.public[-1].pinged == ["55555"]
+
+
+async def test_a_message_command_suggests_a_card_in_private(world, discord, server):
+    place = Place(Platform.DISCORD, server.id, server.id)
+    await world.engine.write(lambda turn: give_notes(turn, place, notes_of({"a": "b"}, "Biology")))
+    ann, host = (
+        discord.person("Ann").at(server.channel),
+        discord.person().at(server.channel, admin=True),
+    )
+    assert "no text" in (await ann.use_on("Make a card", "")).text
+    asked = await ann.use_on("Make a card", "<@12345> Leaves look green as they reflect green.")
+    assert asked.ephemeral
+    await ann.answer("x" * 1000, label="Write the question")
+    assert "up to 1,000 characters" in ann.screen.text
+    await ann.answer("Why are leaves green?", label="Write the question")
+    assert "Suggested" in (await ann.press("Biology")).text
+    waiting = await host.slash("group", setting="flags")
+    assert "Why are leaves green?" in waiting.text
+    assert "12345" not in waiting.text
+    assert "Added 1 card to “Biology”" in (await host.press("Accept")).text
+    assert server.channel.public == []
+
+
+async def test_only_its_host_sees_an_exams_draft(world, discord, server):
+    host = discord.person("Hal").at(server.channel, admin=True)
+    await host.slash("groupexam", exam="Capitals 1-4 by friday")
+    await world.worker.drain()
+    assert (await host.sees("Paris")).ephemeral
+    assert server.channel.public == []
+    await host.press("Post it")
+    await world.worker.drain()
+    (notice,) = server.channel.public
+    status = await host.press("For hosts", on=notice)
+    assert (status.ephemeral, "Handed in: 0" in status.text) == (True, True)

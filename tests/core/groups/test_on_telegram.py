@@ -14,6 +14,8 @@ from bot.adapters.telegram import budget
 from bot.adapters.telegram.adapter import TelegramAdapter
 from bot.work.worker import LEASE, Worker
 from core.engine.events import Place, Platform
+from storage.study.rows import CONTENT
+from storage.tables.cards import CARD
 from storage.tables.groups import GROUP
 from storage.tables.memory import REVIEW
 from tests.core.groups.scenes import CAPITALS, country_in, give_notes, letter_in, notes_of
@@ -186,3 +188,44 @@ async def test_kill_9_during_the_close_loses_no_answer_and_doubles_none(world, t
         await settle(world, host.tap("Next"))
         await host.sees("Question 2")
     assert await ratings(world) == [1] * 4
+
+
+async def test_a_reply_makes_a_suggested_card_of_a_members_message(world, telegram, serving, group):
+    ann, ben = telegram.person("Ann").join(group), telegram.person("Ben").join(group, admin=True)
+    said = "Osmosis is the flow of water\nacross a membrane | a barrier."
+    above = {"reply_to_message": group.envelope(group.next_id(), ben.user, None) | {"text": said}}
+    assert "reply to it with" in (await ann.send("/makecard")).text
+    await ann.send("/makecard", **above)
+    assert "Suggested" in (await ann.press("What is Osmosis?")).text
+    part = {"text": "water", "position": 23}
+    await ann.send("/makecard What flows in osmosis?", quote=part, **above)
+    telegram.privacy = False
+    asked = await ann.send("Make a card", **above)
+    await ann.send("Define osmosis", reply_to=asked)
+    await ben.send("/group flags")
+    for _ in range(3):
+        await ben.press("Accept")
+    cards = [
+        CONTENT.load(row.content) for row in await world.rows(select(CARD).order_by(CARD.c.id))
+    ]
+    whole = "Osmosis is the flow of water across a membrane | a barrier."
+    assert [(card.front.plain, card.back.plain) for card in cards[len(CAPITALS) :]] == [
+        ("What is Osmosis?", whole),
+        ("What flows in osmosis?", "water"),
+        ("Define osmosis", whole),
+    ]
+
+
+async def test_an_exam_is_previewed_and_posted_from_a_private_chat(world, telegram, serving):
+    forum = telegram.group(forum=True)
+    await give_deck(world, forum)
+    host = telegram.person("Hal").join(forum, admin=True, topic=7)
+    await settle(world, host.write("/groupexam Capitals 1-4 by friday"))
+    assert "→ Paris" in (await host.follow("Preview it")).text
+    await settle(world, host.private.tap("Post it"))
+    notice = await host.sees("Closes Fri 15 Jan, 23:59 UTC")
+    assert notice.topic == 7
+    assert not any("Paris" in message.text for message in forum.history)
+    await world.wait(days=5)
+    assert "Closed Fri 15 Jan" in forum.messages[notice.id].text
+    await host.sees("Nobody handed it in")

@@ -292,6 +292,21 @@ async def group_exam(world):
     await books.choose(host, "/groupexam", "Generate")
 
 
+async def hosted_exam(world):
+    club = await club_of(world)
+    host, ann = club.admin, club.member("Ann")
+    await host.send("/group kind class")
+    await ann.send("/group join")
+    await goes(host, "/groupexam", "Quiz", "Capitals", "Generate", "1", "Replace", "All questions")
+    await goes(host, "Write a question", "Why? | Because", "Discard", "Cancel", "Post it")
+    await ann.press("Sit the exam", on=club.channel.screen)
+    await ann.press("Start")
+    await books.answer_all(ann)
+    await goes(host, "Refresh", "Mark answers", "Done")
+    await goes(host, "Questions", "Back", "Extra time", "Ann", "1 day")
+    await goes(ann, "/makecard | Lima is the capital of Peru.", "What is Lima?")
+
+
 async def feed_by_model(world):
     person = await learner(world, cards=None)
     await player.shelve(person)
@@ -322,6 +337,7 @@ async def messages_on_their_way(world):
 
 
 WITHOUT_MODEL = (
+    hosted_exam,
     feed_card_revision,
     *(reminders, reviewing, battling, caring_for_cards, prompts, importing, reading, exams, feed),
     *(campaign, goals, refreshing, discovering, drawing_ahead, speaking),
