@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from core.engine.activity import Activity, Advance, Destination, Leave, Move, Stay
 from core.engine.errors import Refusal
-from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Typed
+from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Stopped, Typed
 from core.engine.screen import Go, Screen
 from core.engine.text import clip
 from core.engine.turn import Turn
@@ -58,6 +58,10 @@ class Drafting(Activity[State]):
             return Advance(Listing(Draft(exam, state.draft.zone)))
         if isinstance(state, Replacing) and isinstance(given, JobDone | JobFailed):
             return Advance(_replaced(state.draft, given, turn))
+        if isinstance(given, Stopped):
+            turn.abandon()
+            turn.note("The draft is saved.")
+            return Advance(Finished())
         if not isinstance(given, Pressed | Typed):
             return Stay(state)
         _, group = hosted_paper(exam.id, turn)
@@ -116,6 +120,7 @@ def _pressed(draft: Draft, given: Pressed, group: Group, turn: Turn) -> Move[Sta
             return Advance(Discarding(draft))
         case Pressed("delete"):
             turn.use(HOSTING).discard(exam.id)
+            turn.note("✅ Discarded.")
             return Advance(Finished())
         case Pressed("post"):
             post(exam, group, turn)

@@ -84,7 +84,7 @@ class Discarding:
 
 @dataclass(frozen=True, slots=True)
 class Finished:
-    """The draft was posted or discarded."""
+    """The draft was posted, discarded or put aside."""
 
 
 State: TypeAlias = Listing | Inspecting | Typing | Replacing | Discarding | Finished
@@ -113,9 +113,7 @@ def view(state: State) -> Screen:
                 "Discard this draft?", "Your edits go with it.", yes=yes, no=cancel("list")
             )
         case Finished():
-            return Screen(
-                text("That draft is closed. /groupexam in the group sets another."), (row(HOME),)
-            )
+            return Screen(text("/groupexam in the group lists its exams and drafts."), (row(HOME),))
 
 
 def _listing(draft: Draft) -> Screen:

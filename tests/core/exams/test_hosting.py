@@ -5,7 +5,6 @@ from datetime import timedelta
 from random import Random
 
 import pytest
-from sqlalchemy import update
 
 from core.engine.errors import Refusal
 from core.engine.events import Platform
@@ -20,7 +19,6 @@ from core.study.cards.drafts import CardDraft, NoteDraft
 from core.study.cards.store import CARDS
 from core.study.people.exams import GROUP_EXAMS, Result
 from core.study.people.groups import group_here
-from storage.tables.groups import GROUP, MEMBER
 from tests.core.exams.books import answer_all, choose, shelve, teacher
 from tests.pretend import START
 from tests.standins.openai import says, with_model
@@ -46,13 +44,10 @@ class Room:
         await room.admin.turn(lambda t: t.use(CARDS).add(owner, notes, t.now))
         if book:
             await shelve(room.admin, owner)
+        await room.admin.send(f"/group kind {kind}")
         room.members = [world.person(name, platform) for name in names]
         for member in room.members:
             await member.within(room.channel).send("/group join")
-        ids = [await member.learner_id() for member in room.members]
-        agreed = update(MEMBER).where(MEMBER.c.learner_id.in_(ids)).values(agreed_at=START)
-        for statement in (update(GROUP).values(kind=kind), agreed):
-            await world.database.write(lambda sql, statement=statement: sql.run(statement))
         return room
 
     async def draft(self, words):
@@ -144,6 +139,7 @@ async def test_flags_and_own_marks_do_not_raise_a_clubs_result(world):
     assert "Flagged by 2 members" in room.host.text
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("platform", [Platform.DISCORD, Platform.TELEGRAM])
 async def test_a_host_edits_a_draft_and_marks_the_class(world, platform):
     room = await Room.of(world, platform, "Ann", "Bob", "Cy")
