@@ -61,7 +61,7 @@ def _welcome(turn: Turn) -> Screen:
         "a hit, and guessing is welcome."
         if game
         else "Try a short deck on how memory works.",
-        "Or bring your own: an Anki file, a spreadsheet or a book.",
+        "Or discover a ready deck, or bring your own: an Anki file, a spreadsheet or a book.",
         dim("Already use me somewhere else? /link joins the two."),
     )
     others = [*turn.all(WELCOME_BUTTONS), go("Help", "help")]
