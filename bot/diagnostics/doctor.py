@@ -269,7 +269,7 @@ async def _speaking(settings: Settings) -> list[Finding]:
     own = load(SpeechSettings)
     if (speaker := own.speaker(settings)) is None:
         advice = "LOREBOUND_SPEECH_MODEL or LOREBOUND_LOCAL_VOICES turns it on."
-        return [Finding(Grade.NOTE, f"Off, so listening cards show their words. {advice}")]
+        return [Finding(Grade.NOTE, f"Off, so listening cards come in writing. {advice}")]
     if not isinstance(speaker, PiperSpeaker):
         await speaker.speak("1, 2, 3", own.speech_language)
         return [Finding(Grade.OK, f"{speaker.model.name} speaks, as {speaker.voice}.")]

@@ -9,6 +9,7 @@ from functools import lru_cache
 from PIL import ImageColor
 
 from bot.formats.anki.filters import without_tags
+from bot.formats.anki.notetype import NoteType
 from core.engine.text import text
 from core.study.cards.card import Content, Side
 
@@ -26,50 +27,79 @@ DOTS = "".join(dot for dot, _, _ in _HUES)
 _NAMED = {dot: re.compile(rf"\b(?:{names})\b", re.IGNORECASE) for dot, _, names in _HUES}
 _OPENING = re.compile(r"<(?:span|font|b|i|u|strong|em)\s[^<>]*>(?=(?:<\w[^<>]*>)*\s*[^\s<])")
 _COLOUR = re.compile(r"""(?<![-\w])color\s*[:=]\s*["']?(rgba?\([^()]{1,40}\)|#?\w{1,20})""")
+_CLASSES = re.compile(r"""\bclass\s*=\s*(?:["']([^"']*)|([\w-]+))""")
+_AROUND_WORDS = re.compile(r"(<\w+\s[^<>]*>)((?:\s*<[biu]>){0,3}\s*)([^\s<][^<]*)")
 _ALPHA = re.compile(r"rgba(\(.*),[^,]*\)")
 _LEAST_CHROMA = 60  # of 255; below it lie the greys and near-blacks of pasted text
 _FEW_WORDS = 3
 
 
-def with_dots(values: Mapping[str, str]) -> dict[str, str]:
+def with_dots(values: Mapping[str, str], classes: Mapping[str, str]) -> dict[str, str]:
     """The fields in which colour carries meaning, with a dot of that colour before the words.
 
     It does where the note names the colour, and in a field of a few words, as for gender or tone.
-    Elsewhere it is taken for decoration.
+    Elsewhere it is taken for decoration. `classes` has the colours of the note type's CSS.
     """
     coloured = {
         name: value
         for name, value in values.items()
-        if "color" in value and "<pre" not in value and "<code" not in value
+        if _may_be_coloured(value, classes) and "<pre" not in value and "<code" not in value
     }
     if not coloured:
         return {}
     words = " ".join(map(without_tags, values.values()))
     named = "".join(dot for dot, names in _NAMED.items() if names.search(words))
     marked = {
-        name: _dotted(value, DOTS if len(without_tags(value).split()) <= _FEW_WORDS else named)
+        name: _dotted(
+            value, DOTS if len(without_tags(value).split()) <= _FEW_WORDS else named, classes
+        )
         for name, value in coloured.items()
     }
     return {name: value for name, value in marked.items() if value != values[name]}
 
 
-def without_dots(content: Content, fields: str) -> Content:
-    """A card of the note with these fields, without the dots that `with_dots` gave it."""
-    if "color" not in fields:
+def with_tints(markup: str, written: str, classes: Mapping[str, str]) -> str:
+    """A side with a dot before a few words whose tag got its colour from a field.
+
+    Such a tag is nowhere in what was `written`: neither in the template nor in a field.
+    """
+
+    def mark(found: re.Match[str]) -> str:
+        tag, inner, words = found.groups()
+        is_meant = tag not in written and len(words.split()) <= _FEW_WORDS and words[0] not in DOTS
+        return tag + inner + (_dot_for(tag, classes) if is_meant else "") + words
+
+    return _AROUND_WORDS.sub(mark, markup)
+
+
+def without_dots(content: Content, fields: str, kind: NoteType) -> Content:
+    """A card of the note with these fields, without the dots that stand in for its colours."""
+    if not (kind.tints or _may_be_coloured(fields, kind.stylesheet.colours)):
         return content
     added = dict.fromkeys(ord(dot) for dot in DOTS if dot not in fields)
 
     def bare(side: Side) -> Side:
         spans = tuple(span._replace(text=span.text.translate(added)) for span in side.text)
-        return Side(text(spans), side.media)
+        return replace(side, text=text(spans))
 
     front, back, extra = map(bare, (content.front, content.back, content.extra))
     return replace(content, front=front, back=back, extra=extra)
 
 
-def _dotted(value: str, wanted: str) -> str:
+def _may_be_coloured(value: str, classes: Mapping[str, str]) -> bool:
+    return "color" in value or (bool(classes) and "class" in value)
+
+
+def _dot_for(tag: str, classes: Mapping[str, str]) -> str:
+    if colour := _COLOUR.search(tag):
+        return _dot(colour[1])
+    names = found[found.lastindex or 0].split() if (found := _CLASSES.search(tag)) else []
+    return next((_dot(classes[name]) for name in reversed(names) if name in classes), "")
+
+
+def _dotted(value: str, wanted: str, classes: Mapping[str, str]) -> str:
     def mark(tag: re.Match[str]) -> str:
-        dot = _dot(colour[1]) if (colour := _COLOUR.search(tag[0])) else ""
+        dot = _dot_for(tag[0], classes)
         return tag[0] + dot if dot in wanted else tag[0]
 
     return _OPENING.sub(mark, value)

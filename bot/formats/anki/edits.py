@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.formats.anki.fields import NameMedia, cloze_html, media_html, side_html
 from bot.formats.anki.notetype import NoteType
+from bot.formats.anki.occlusion import drawn_fields
 from bot.formats.anki.patching import patches
-from bot.formats.anki.render import Note, Placement
+from bot.formats.anki.render import WHAT_IS_HIDDEN, Note, Placement
 from bot.formats.anki.rows import FIELD_SEPARATOR
 from bot.formats.anki.sides import without_lines_of
-from bot.formats.anki.template import Piece, Slot
+from bot.formats.anki.template import Piece, Slot, fields_in, parse
 from bot.formats.markup.html import FindMedia, html_to_side
 from bot.formats.pictures.shapes import MARK
 from core.engine.screen import Media
@@ -19,6 +20,7 @@ from core.engine.text import paragraphs
 from core.library.cards.formatting import changes
 from core.study.cards.card import Content, Side
 
+_STAND_IN = "\ue002"  # for the words of a field, to see what stands around them
 _MEDIA = re.compile(r"<img\b[^<>]*>|\[sound:[^\[\]]+\]", re.IGNORECASE)
 
 
@@ -35,7 +37,7 @@ class Editor:
     def apply(self, fields: str, card: Placement) -> str:
         """The fields, changed as little as will make them show the card as it is now."""
         if self.kind.occludes or MARK in fields:
-            return fields
+            return self._occlusion(fields, card)
         if self.kind.is_cloze:
             return self._cloze(fields, card)
         if chosen := self._choice(fields, card):
@@ -43,6 +45,37 @@ class Editor:
         for asking in (True, False):
             fields = self._in_place(fields, card, asking) or self._rewritten(fields, card, asking)
         return fields
+
+    def _occlusion(self, fields: str, card: Placement) -> str:
+        """The fields with an occlusion's new heading and notes. Its picture and masks stay."""
+        values, now = self.kind.values(fields), self.siblings[card.ordinal]
+        blanked = dict.fromkeys(drawn_fields(self.kind, values, card.ordinal), "")
+
+        def shown(at: int, instead: Mapping[str, str]) -> Side:
+            joined = FIELD_SEPARATOR.join({**values, **blanked, **instead}.values())
+            note = Note(self.kind, joined, self.tags, self.find_media)
+            return note.beside_picture(note.layout(card), card.ordinal)[at]
+
+        heading = Side() if now.front.plain == WHAT_IS_HIDDEN else now.front
+        template = self.kind.template(card.ordinal)
+        asked, told = ([*fields_in(parse(side))] for side in (template.question, template.answer))
+        places = (
+            (asked, heading),
+            ([name for name in told if name not in asked], Side.joined([now.back, now.extra])),
+        )
+        for at, (named, side) in enumerate(places):
+            wanted = replace(side, media=tuple(item for item in side.media if not item.parts))
+            if _alike(shown(at, {}), wanted):
+                continue
+            free = (name for name in named if name in values and name not in blanked)
+            names = [name for name in free if _STAND_IN in shown(at, {name: _STAND_IN}).plain]
+            own = {name: html_to_side(values[name], self.find_media) for name in names}
+            changed = [name for name in names if not _is_within(own[name], wanted)] or names[:1]
+            for main in changed[:1]:
+                values |= dict.fromkeys(changed, "")
+                rest = without_lines_of(wanted, shown(at, {main: _STAND_IN}))
+                values[main] = side_html(rest, self.name_media)
+        return FIELD_SEPARATOR.join(values.values())
 
     def _choice(self, fields: str, card: Placement) -> str | None:
         """The fields after an edit to a choice card. None if it is no longer asked as one."""
@@ -151,8 +184,7 @@ class Editor:
             return fields
         main, *others = names
         for name in others:
-            side = html_to_side(values[name], self.find_media)
-            if side.plain not in after.plain or not set(side.media) <= set(after.media):
+            if not _is_within(html_to_side(values[name], self.find_media), after):
                 values[name] = ""
         kept = self._around(values, main, card, asking)
         rest = without_lines_of(after, kept)
@@ -166,7 +198,7 @@ class Editor:
 
     def _around(self, values: dict[str, str], main: str, card: Placement, asking: bool) -> Side:
         """What the side shows besides its main field."""
-        stand_in = f"{{{{c{card.ordinal + 1}::\ue002}}}}"
+        stand_in = f"{{{{c{card.ordinal + 1}::{_STAND_IN}}}}}"
         fields = FIELD_SEPARATOR.join((values | {main: stand_in}).values())
         return self._shown(fields, card, asking) or Side()
 
@@ -176,6 +208,10 @@ def _side(content: Content, asking: bool) -> Side:
         return content.front
     back, extra = content.back, content.extra
     return Side(paragraphs(back.text, extra.text), back.media + extra.media)
+
+
+def _is_within(part: Side, whole: Side) -> bool:
+    return part.plain in whole.plain and set(part.media) <= set(whole.media)
 
 
 def _alike(shown: Side | None, wanted: Side) -> bool:

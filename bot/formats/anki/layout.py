@@ -4,8 +4,7 @@ import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-from bot.formats.anki.speech import speaks
-from bot.formats.anki.template import Node, Piece, Slot, resolve
+from bot.formats.anki.template import Node, Piece, Slot, resolve, speaks
 
 FRONT_SIDE = "FrontSide"
 SPECIAL_FIELDS = (FRONT_SIDE, "Tags", "Type", "Deck", "Subdeck", "Card", "CardFlag", "CardID")

@@ -15,6 +15,7 @@ from bot.formats.anki.template import BrokenTemplate, fields_in, parse
 _CLOZE_TYPE = 1
 _CARD_NUMBER = re.compile(r"c\d+")
 _BLANK = re.compile(r"(?:\s|</?(?:br|div) ?/?>)*$", re.IGNORECASE)
+_FILLED_ATTRIBUTE = re.compile(r"""(?i)\b(class|color)\s*[=:]\s*["']?[^"'<>;{}]{0,100}\{\{""")
 _STYLE = re.compile(r"<style\b[^<>]*>([^<]*)", re.IGNORECASE)
 
 
@@ -43,6 +44,9 @@ class NoteType:
         self.occludes = 'id="io-overlay"' in written  # as the add-on for it does
         self.choices = None if self.is_cloze else ChoiceFields.among(self.fields)
         self.stylesheet = Stylesheet(css + "".join(_STYLE.findall(written)))
+        # Whether a template picks a colour by a field, as with class="{{Gender}}".
+        filled = {name.lower() for name in _FILLED_ATTRIBUTE.findall(written)}
+        self.tints = bool(filled - {"class"} or (filled and self.stylesheet.colours))
         self.special_fields = tuple(
             name
             for name in SPECIAL_FIELDS

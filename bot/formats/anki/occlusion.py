@@ -29,21 +29,16 @@ def occlusion(
     kind: NoteType, values: Mapping[str, str], ordinal: int, find: FindMedia, folder: RecipeFolder
 ) -> Occlusion:
     """Raises `Undrawable` unless the question is sure to have its mask."""
-    template = kind.template(ordinal)
-    pictured = _field(_ORIGINAL, template.question) or next(
-        (name for name, value in values.items() if "<img" in value), ""
-    )
+    pictured, *fields = drawn_fields(kind, values, ordinal)
     picture = _file(values.get(pictured, ""), find, folder, "picture")
     size = size_of(folder.path / picture)
     if kind.occludes:
-        fields = _overlays(template)
         masks = [_file(values.get(name, ""), find, folder, "mask") for name in fields]
         for digest, asking in zip(masks, (True, False), strict=True):
             with (folder.path / digest).open("rb") as file:
                 fitted(file.read(MAX_BYTES + 1), size, must_cover=asking)
         number = 0
     else:
-        fields = tuple(name for name, value in values.items() if MARK in value)
         written, number = "".join(values[name] for name in fields), ordinal + 1
         asked = [shape for shape in read_shapes(written) if number in shape.numbers]
         if not any(map(_covers, asked)):
@@ -54,6 +49,16 @@ def occlusion(
         folder.picture(Recipe(picture, masks[1], False, number)),
         (pictured, *fields),
     )
+
+
+def drawn_fields(kind: NoteType, values: Mapping[str, str], ordinal: int) -> tuple[str, ...]:
+    """The field that has the picture, and then those that have the masks."""
+    template = kind.template(ordinal)
+    pictured = _field(_ORIGINAL, template.question) or next(
+        (name for name, value in values.items() if "<img" in value), ""
+    )
+    marked = (name for name, value in values.items() if MARK in value)
+    return pictured, *(_overlays(template) if kind.occludes else marked)
 
 
 def _overlays(template: Template) -> tuple[str, ...]:

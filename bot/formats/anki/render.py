@@ -11,7 +11,7 @@ from typing import NamedTuple
 from bot.formats.anki import speech
 from bot.formats.anki.attachments import with_latex_pictures
 from bot.formats.anki.choices import NO_KEY, ChoiceFields
-from bot.formats.anki.colours import with_dots
+from bot.formats.anki.colours import with_dots, with_tints
 from bot.formats.anki.filters import FILTERS, kana, kanji
 from bot.formats.anki.layout import SPECIAL_FIELDS, Layout
 from bot.formats.anki.notetype import NoteType
@@ -85,16 +85,23 @@ class Note:
         self._find_media = find_media
         self._occluded = kind.occludes or MARK in joined
         self._values = kind.values(joined)
+        self._tinting = False
+        self._undotted: dict[str, str] = {}
         self._sides: dict[str, Side] = {}
         self._clozes: dict[str, Cloze] = {}
 
     def cards(self, placements: Sequence[Placement]) -> list[Rendered]:
         cards = self.undotted_cards(placements)
-        if not (dotted := with_dots(self._values)):
+        dotted = with_dots(self._values, self._kind.stylesheet.colours)
+        if not (dotted or self._kind.tints):
             return cards
         as_written, self._values = self._values, self._values | dotted
+        self._tinting, self._undotted = (
+            self._kind.tints,
+            {name: as_written[name] for name in dotted},
+        )
         marked = self.undotted_cards(placements)
-        self._values = as_written
+        self._values, self._tinting = as_written, False
         return list(map(_with_sides_of, cards, marked))
 
     def undotted_cards(self, placements: Sequence[Placement]) -> list[Rendered]:
@@ -197,20 +204,25 @@ class Note:
         except Undrawable as reason:
             return self._unusable(f"{OCCLUSION[:-1]}: {reason}.")
         as_written, self._values = self._values, self._values | dict.fromkeys(masked.fields, "")
-        asked = self._side(layout.front, ordinal, asking=True)
-        told = Side.joined([self._side(part, ordinal) for part in (layout.back, layout.extras)])
+        asked, extra = self.beside_picture(layout, ordinal)
         # Another field may hold the bare picture too.
         others = (media for media in asked.media if media.digest not in masked.question.parts)
         content = Content(
             front=Side(asked.text or text(WHAT_IS_HIDDEN), (masked.question, *others)),
             back=Side(media=(masked.answer,)),
             answer="",
-            extra=without_lines_of(told, asked),
+            extra=extra,
             hint=self._side(layout.hints, ordinal, asking=True).text,
         )
         content = self._with_more(content, layout, ordinal)
         self._values = as_written
         return Rendered(content)
+
+    def beside_picture(self, layout: Layout, ordinal: int) -> tuple[Side, Side]:
+        """An occlusion's heading and extra, given a note whose picture and masks are blanked."""
+        asked = self._side(layout.front, ordinal, asking=True)
+        told = Side.joined([self._side(part, ordinal) for part in (layout.back, layout.extras)])
+        return asked, without_lines_of(told, asked)
 
     def _with_more(self, content: Content, layout: Layout, ordinal: int) -> Content:
         """With the fields that are behind buttons, each under its name."""
@@ -264,6 +276,10 @@ class Note:
         markup = ""
         for piece in pieces:
             markup += piece if isinstance(piece, str) else self._filled(piece, ordinal, asking)
+        if self._tinting:
+            template = self._kind.template(ordinal)
+            written = "".join((template.question, template.answer, *self._values.values()))
+            markup = with_tints(markup, written, self._kind.stylesheet.colours)
         return self._converted(self._kind.stylesheet.visible(markup, ordinal))
 
     def _converted(self, markup: str) -> Side:
@@ -277,6 +293,8 @@ class Note:
 
     def _filled(self, slot: Slot, ordinal: int, asking: bool) -> str:
         value = self._values.get(slot.field, "")
+        if "text" in slot.filters:  # which drops colours, so it must not keep their dots
+            value = self._undotted.get(slot.field, value)
         for name in slot.filters:
             if name in FILTERS:
                 value = FILTERS[name](value)

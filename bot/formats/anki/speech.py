@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.formats.anki.colours import DOTS
 from bot.formats.anki.filters import kanji
-from bot.formats.anki.template import Piece, Slot
+from bot.formats.anki.template import TTS, Piece, Slot
 from bot.formats.markup.html import html_to_side
 from core.engine.text import lines
 from core.study.cards.card import Content
@@ -15,13 +15,6 @@ from core.study.cards.utterances import Utterance
 _SPOKEN = re.compile(r"\[anki:tts\b([^\[\]]*)\]?(.*?)(?:\[/anki:tts\]|$)", re.DOTALL)
 _LANGUAGE = re.compile(r"lang=[\"']?([A-Za-z]{2,3}(?:[-_][A-Za-z]{2})?)\b")
 _UNSAID = dict.fromkeys(map(ord, DOTS))
-_FILTER = "tts "
-
-
-def speaks(piece: Piece) -> bool:
-    if isinstance(piece, str):
-        return "[anki:tts" in piece
-    return any(name.startswith(_FILTER) for name in piece.filters)
 
 
 def without(markup: str) -> str:
@@ -43,14 +36,23 @@ def utterances(pieces: Sequence[Piece], fill: Callable[[Slot], str]) -> tuple[Ut
 def added(
     content: Content, said: Sequence[Utterance], told: Sequence[Utterance], *, listening: bool
 ) -> Content:
-    """The card with its speech. A listening card's front also gets the words, to fall back on."""
-    words = lines(content.front.text, *(each.words for each in said if listening))
+    """The card with its speech. A listening card's front also gets a line to fall back on."""
+    words = lines(content.front.text, _in_writing(content, said) if listening else None)
     asked = tuple(replace(each, unseen=listening) for each in said)
     front = replace(content.front, text=words, speech=asked)
     return replace(content, front=front, back=replace(content.back, speech=tuple(told)))
 
 
+def _in_writing(content: Content, said: Sequence[Utterance]) -> str:
+    """The spoken words or, if they are the answer, another line of the back, as their meaning."""
+    words, answer = " ".join(each.words for each in said), content.answer.casefold()
+    if not answer or answer not in words.casefold():
+        return words
+    others = (line for line in content.back.plain.split("\n") if answer not in line.casefold())
+    return next(filter(str.strip, others), words)
+
+
 def _tagged(slot: Slot, value: str) -> str:
-    options = next((name for name in slot.filters if name.startswith(_FILTER)), "")
-    language = options.removeprefix(_FILTER).strip()
+    options = next((name for name in slot.filters if name.startswith(TTS)), "")
+    language = options.removeprefix(TTS).strip()
     return f"[anki:tts lang={language}]{value}[/anki:tts]" if options else value

@@ -1,4 +1,4 @@
-"""What a note type's CSS hides. Decks rely on it to keep answers off the front."""
+"""What a note type's CSS hides, as decks do with answers, and the colours of its classes."""
 
 import re
 from collections.abc import Iterator
@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
-_MAX_RULES = 500
+_MAX_RULES, _LONGEST_SELECTOR = 500, 200
 _COMMENT = re.compile(r"/\*.*?(?:\*/|$)|</?style[^<>]*>", re.DOTALL)
 _SETTING = re.compile(r"(?:^|;)\s*(display|visibility)\s*:\s*([\w-]+)\s*(!important)?")
 _NAME = re.compile(r"[.#]([\w-]+)")
 _TAG = re.compile(r"(?:^|[\s>+~])[a-zA-Z]")
 _NEGATION = re.compile(r":not\([^()]*\)")
+_COLOUR = re.compile(r"(?:^|;)\s*color\s*:\s*([^;!]+)")
+_BY_CLASS = re.compile(r"(?:^|[\s>])\w*\.([\w-]+)$")
 _HIDING = ("none", "hidden", "collapse")
 
 
@@ -30,6 +32,7 @@ class Stylesheet:
     def __init__(self, css: str) -> None:
         self._rules = sorted(_rules(css), key=lambda rule: rule.weight)[-_MAX_RULES:]
         self._hiding = [rule for rule in self._rules if rule.hides]
+        self.colours = dict(_colours(css))
 
     def visible(self, html: str, ordinal: int) -> str:
         """The HTML of a card without the elements that are hidden."""
@@ -64,6 +67,16 @@ def _rules(css: str) -> Iterator[_Rule]:
                     weight = bool(important), selector.count("#"), classes, tags
                     names = _NAME.findall(_NEGATION.sub("", selector))
                     yield _Rule(weight, selector, names, setting, value in _HIDING)
+
+
+def _colours(css: str) -> Iterator[tuple[str, str]]:
+    """Each class that colours its text by day, with the colour. Anki's own two mean nothing."""
+    for selectors, body in _blocks(_COMMENT.sub("", css)):
+        for colour in _COLOUR.findall(body.lower()):
+            for selector in selectors.split(","):
+                found = _BY_CLASS.search(selector.strip()[-_LONGEST_SELECTOR:])
+                if found and found[1] not in ("card", "cloze") and "night" not in selector.lower():
+                    yield found[1], colour.strip()
 
 
 def _blocks(css: str) -> Iterator[tuple[str, str]]:

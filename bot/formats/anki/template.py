@@ -4,6 +4,8 @@ import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple, TypeAlias
 
+TTS = "tts "  # how the filter for text to speech starts
+
 _MAX_NESTING = 100
 _TOKEN = re.compile(r"<!--(?:(?!<!--).)*?-->|\{\{((?:(?!\{\{[^{]).)*?)\}\}", re.DOTALL)
 _OTHER_DELIMITERS = "{{=<% %>=}}"
@@ -68,6 +70,12 @@ def resolve(nodes: tuple[Node, ...], filled: Container[str]) -> Iterator[Piece]:
             yield node
         elif (node.field in filled) == node.if_filled:
             yield from resolve(node.body, filled)
+
+
+def speaks(piece: Piece) -> bool:
+    if isinstance(piece, str):
+        return "[anki:tts" in piece
+    return any(name.startswith(TTS) for name in piece.filters)
 
 
 def fields_in(nodes: tuple[Node, ...]) -> Iterator[str]:

@@ -153,7 +153,7 @@ class _Builder:
             return self._own(note)
         fields = unedited = self.media.adopt(source.fields, source.media)
         siblings = {
-            card.ordinal: without_dots(card.content, fields)
+            card.ordinal: without_dots(card.content, fields, kind)
             for card in note.cards
             if not card.unusable
         }

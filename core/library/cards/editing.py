@@ -67,6 +67,9 @@ def rewritten(
     if field is Field.OPTIONS:
         return {ordinal: _with_options(content, typed, media)}
     words = old.text if typed is None else revised(old.text, typed)
+    is_masked = any(item.parts for item in old.media)
+    if is_masked and media is not None:
+        raise Refusal("A masked picture can be changed only in Anki. Here you can edit its words.")
     speech = after_edit(old.speech, old.plain, plain(words))
     new = Side(words, old.media if media is None else media, old.figures, speech)
     if not new and field is not Field.EXTRA:
@@ -77,6 +80,8 @@ def rewritten(
         for place in sharing if other != ordinal else ():
             if (place.of(sibling).plain, place.of(sibling).media) == (old.plain, old.media):
                 changed[other] = _with(sibling, place, new)
+            elif is_masked and place is field:  # each card has its own mask, under the same words
+                changed[other] = _with(sibling, place, replace(place.of(sibling), text=words))
     return changed
 
 

@@ -180,9 +180,12 @@ def _way_back(origin: Origin) -> Button:
 def _editing(state: Editing) -> Screen:
     content, field = state.card.studied.card.content, state.field
     side = field.of(content)
+    is_masked = any(item.parts for item in side.media)
     body = paragraphs(
         lines(bold(f"Send the new {field}"), block(state.current)),
-        dim("A photo or a sound takes the place of the one that is there.")
+        dim("Its picture and masks can be changed only in Anki.")
+        if is_masked
+        else dim("A photo or a sound takes the place of the one that is there.")
         if side.media
         else dim("Or send a photo or a sound to put with it."),
     )
@@ -193,7 +196,7 @@ def _editing(state: Editing) -> Screen:
         side.media and field is not Field.TEXT
     )
     removals = row(
-        act("Remove media", "strip") if side.media else None,
+        act("Remove media", "strip") if side.media and not is_masked else None,
         act("Remove text", "clear") if side.text and may_be_wordless else None,
         act("Remove “Also right”", "unaccept") if content.accepted else None,
     )

@@ -10,7 +10,7 @@ class Utterance:
 
     words: str
     language: str = ""
-    # On a listening card, the words end the side's text and are shown only for want of a voice.
+    # On a listening card, the side's last line stands in for them, only for want of a voice.
     unseen: bool = False
 
 

@@ -30,7 +30,7 @@ MAX_SPOKEN = 400  # characters in one clip
 MAX_CLIPS = 3  # on one side
 CARDS_AHEAD, SHARE_AHEAD = 3, 0.8
 KEPT_FOR = timedelta(days=180)  # since it was last played
-UNSPOKEN = "🔇 I cannot speak this card now, so here are its words."
+UNSPOKEN = "🔇 I cannot speak this card now, so it comes in writing."
 
 _KEY_END = ".speech"
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
@@ -163,5 +163,5 @@ def _with_sounds(side: Side, speech: Sequence[Utterance], keys: Mapping[Utteranc
         if not all(each in keys for each in unseen):
             words = lines(dim(UNSPOKEN), words)
         else:
-            words = cut(words, 0, len(side.plain.partition(unseen[0].words)[0].rstrip()))
+            words = cut(words, 0, len(side.plain.rpartition("\n")[0]))
     return replace(side, text=words, media=side.media + sounds)

@@ -3,6 +3,7 @@ import random
 import pytest
 from anki.template import TemplateRenderContext
 
+from bot.formats.anki.colours import without_dots
 from bot.formats.anki.notetype import NoteType
 from bot.formats.anki.render import EMPTY, OCCLUSION, UNSEEN, Note, Placement
 from bot.formats.markup.html import html_to_side
@@ -279,6 +280,27 @@ def test_colour_with_a_meaning_gets_a_dot_that_is_no_part_of_the_answer(field, e
 
 
 @pytest.mark.parametrize(
+    ("word", "back", "expected"),
+    [
+        ('<span class="big die">Katze</span>', "{{Word}}", "🔴Katze"),
+        ("<b class=der>Hund</b>", "{{Word}}", "🔵Hund"),
+        ("Katze", '<div class="word {{Gender}}"> <b>{{Word}}</b></div>', "🔴Katze"),
+        ("Katze", '<i style="color: {{Colour}}">{{Word}}</i>', "🟢Katze"),
+        ("Katze", '<div class="die">{{Word}}</div><p class="{{Colour}}"></p>', "Katze"),
+        ('<span class="cloze">Katze</span>', "{{Word}}", "Katze"),
+        ('It is only <b class="die">stressed</b> here', "{{Word}}", "It is only stressed here"),
+    ],
+)
+def test_a_colour_from_the_css_gets_a_dot_only_on_the_side_that_has_it(word, back, expected):
+    css = ".die{color:#d00} #qa b.der, .cloze { color: blue } .nightMode .die { color: yellow }"
+    fields = {"Word": word, "Gender": "die", "Colour": "lime"}
+    card = shown(fields, "Gender of {{text:Word}}", back, css)
+    assert (card.back.plain, card.front.plain) == (expected, f"Gender of {card.answer or 'Katze'}")
+    kind = NoteType({"name": "", "flds": [], "tmpls": [{"qfmt": "", "afmt": back}], "css": css})
+    assert without_dots(card, word, kind).back.plain == html_to_side(word).plain
+
+
+@pytest.mark.parametrize(
     ("question", "front", "said"),
     [
         ("{{tts es_ES voices=Apple_Monica:Word}}", "el gato", ("el gato", "es_ES", True)),
@@ -293,6 +315,12 @@ def test_speech_is_kept_and_a_listening_card_has_its_words_to_fall_back_on(quest
     card = shown(fields, question, AFTER_FRONT + "{{Back}}{{tts en_US:Back}}")
     assert (card.front.plain, card.front.speech) == (front, (Utterance(*said),))
     assert (card.answer, card.back.speech) == ("cat", (Utterance("cat", "en_US"),))
+
+
+def test_a_dictation_falls_back_on_its_meaning_and_not_on_its_answer():
+    sides = "{{tts de_DE:Word}}{{type:Word}}", "{{Word}}<br>{{Meaning}}"
+    card = shown({"Word": "Hund", "Meaning": "dog"}, *sides)
+    assert (card.front.plain, card.front.speech[0].words, card.answer) == ("dog", "Hund", "Hund")
 
 
 def test_a_spoken_cloze_does_not_say_its_gap():

@@ -70,15 +70,25 @@ async def test_occlusions_are_drawn_once_and_ahead_of_need(world, ada, tmp_path,
     assert (await seen(), calls) == (["bare", "asked"], [4])
 
 
-async def test_an_occlusion_goes_back_to_anki_as_it_came(ada, tmp_path):
+async def test_an_occlusion_goes_back_to_anki_with_its_edited_words(world, ada, tmp_path):
     with opened(tmp_path) as anki, opened(tmp_path) as other:
-        occluded(anki, LEFT)
+        note = occluded(anki, LEFT + RIGHT)
         await bring(ada, "map.apkg", anki.export().read_bytes())
-        await edit(ada, "Rivers", front="Streams")
+        (first, *_), _ = await visible(world)
+        await ada.send(f"/cards card:{first}")
+        await ada.press("Edit")
+        await ada.upload("other.png", PNG)
+        assert "only in Anki" in ada.text
+        await ada.send("Streams & lakes")
+        assert "on all 2 cards" in ada.text
+        await ada.press("Edit")
+        await ada.press("Edit extra")
+        await ada.send("Both flow north")
         (tmp_path / "back.apkg").write_bytes(await take(ada, "anki"))
         other.load(tmp_path / "back.apkg")
-        ours, theirs = other.contents(), anki.contents()
-    assert (ours["notes"], ours["media"]) == (theirs["notes"], theirs["media"])
+        fields = other.col.get_note(*other.col.find_notes("")).fields
+        assert fields[:4] == [*note.fields[:2], "Streams &amp; lakes", "Both flow north"]
+        assert other.contents()["media"] == anki.contents()["media"]
 
 
 async def test_a_recipe_is_drawn_from_a_restored_copy_but_not_if_forged(world, ada, tmp_path):
