@@ -85,7 +85,7 @@ class Drawer:
 
 
 def _recipes_of(upcoming: Upcoming, turn: Turn) -> list[str]:
-    digests: list[str] = []
+    digests = list(upcoming.figures)
     for card_id in upcoming.card_ids:
         if studied := turn.use(CARDS).studied(upcoming.learner_id, card_id):
             digests += drawn_in(studied.card.content)

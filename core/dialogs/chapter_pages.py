@@ -6,7 +6,7 @@ from itertools import groupby
 from core.dialogs.paging import Paging
 from core.engine.text import Text, bold, clip, dim, pages, paragraphs, plain
 from core.study.cards.card import Side
-from core.study.readings.reading import Chapter, shown
+from core.study.readings.reading import Chapter, figures_of, shown
 
 PAGE = 900  # characters
 _ROOM_FOR_A_START = 200  # that a heading needs under it
@@ -18,7 +18,7 @@ def paginate(chapter: Chapter, video_url: str = "") -> list[Text]:
 
 
 def illustrated(chapter: Chapter, video_url: str = "") -> list[Side]:
-    """The pages, each with its picture if it has one.
+    """The pages, each with its picture and formulas if it has any.
 
     A page ends with a paragraph where it can, never with a heading, and always after a picture.
     """
@@ -26,7 +26,8 @@ def illustrated(chapter: Chapter, video_url: str = "") -> list[Side]:
     for _, group in groupby(_pieces(chapter, video_url), lambda piece: piece[0]):
         _, indices, bodies = zip(*group, strict=True)
         picture = chapter.paragraphs[indices[-1]].picture
-        result.append(Side(paragraphs(*bodies), (picture,) if picture else ()))
+        figures = figures_of(chapter.paragraphs[indices[0] : indices[-1] + 1])
+        result.append(Side(paragraphs(*bodies), (picture,) if picture else (), figures))
     return result or [Side()]
 
 

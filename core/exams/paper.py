@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from random import Random
 
+from core.engine.screen import Media
 from core.exams.blueprint import Options, Section
 from core.exams.points import Point
+from core.study.cards.figures import Figure, picture_of, standing_in
 from core.study.model.port import Mode
 from core.study.outline.types import Outline
 from core.study.prose.sentences import Sentence
-from core.study.readings.reading import Chapter
+from core.study.readings.reading import Chapter, figures_of
 
 TRUE_FALSE = ("True", "False")
 FILL_THE_GAP = "Fill the gap.\n"
@@ -82,6 +84,17 @@ class Question:
     concepts: tuple[Topic, ...] = ()
     by_authors: bool = False  # one of the book's own review questions, with its own key
     by_model: bool = False  # a small model worded it, and the key is still the book's
+    figures: tuple[Figure, ...] = ()  # of the formulas in it, its key and its evidence
+
+    @property
+    def asked_picture(self) -> tuple[Media, ...]:
+        """The formulas of the question and its options, and none that only its key has."""
+        return picture_of(self.figures, "\0".join((self.prompt, *self.options)))
+
+    @property
+    def told_picture(self) -> tuple[Media, ...]:
+        return picture_of(self.figures, "\0".join(figure.words for figure in self.figures))
+
     key_by_host: bool = False  # so the text's own words are no longer the answer
     left_out: bool = False  # of a group's results, by a host
 
@@ -147,8 +160,16 @@ def assemble(
     """Put a paper together: closed-book sections first, and each question's options shuffled."""
     paper = Paper(options, tuple(material.source for material in materials), (), practice)
     sections = sorted(Section, key=paper.is_open_book)
-    ordered = sorted(questions, key=lambda question: sections.index(question.section))
+    figures = figures_of(one for material in materials for one in material.chapter.paragraphs)
+    drawn = (_with_figures(question, figures) for question in questions)
+    ordered = sorted(drawn, key=lambda question: sections.index(question.section))
     return replace(paper, questions=tuple(_shuffled(question, chance) for question in ordered))
+
+
+def _with_figures(question: Question, figures: Sequence[Figure]) -> Question:
+    quoted = [each.text for each in question.evidence] + [each.text for each in question.points]
+    words = "\0".join((question.prompt, question.answer, *question.options, *quoted))
+    return replace(question, figures=standing_in(words, figures))
 
 
 def _shuffled(question: Question, chance: Random) -> Question:

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from core.dialogs.chapter_pages import page_text, page_with, paginate
+from core.dialogs.chapter_pages import illustrated, page_text, page_with
 from core.dialogs.paging import Paging, number_in
 from core.dialogs.piped import with_released_pager
 from core.engine.activity import Activity, Advance, Destination, Leave, Move, Resume, Stay
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, Pressed
-from core.engine.screen import Look, Screen, Select, act, row, rows
+from core.engine.screen import Look, Media, Screen, Select, act, row, rows
 from core.engine.text import Text, clip
 from core.engine.turn import Turn
 from core.exams.store import Sitting
 from core.study.cards.card import Origin
+from core.study.cards.drawing import draw_figures_ahead
 from core.study.cards.store import CARDS
 from core.study.people.groups import owners_of
 from core.study.readings.passages import find_passage
@@ -44,6 +45,7 @@ class Browsing:
     page: int = 0
     pages: int = 1
     text: Text = ()
+    media: tuple[Media, ...] = ()
 
 
 class Passage(Activity[Browsing]):
@@ -62,7 +64,7 @@ class Passage(Activity[Browsing]):
         )
         back = row(act("Back to the question", "back", Look.PRIMARY))
         controls = rows(paging.buttons, Select("Another chapter", others), back)
-        return with_released_pager(Screen(body, controls), paging)
+        return with_released_pager(Screen(body, controls, media=state.media), paging)
 
     def step(self, state: Browsing, given: Input, turn: Turn) -> Move[Browsing]:
         match given:
@@ -130,7 +132,11 @@ def _opened(state: Browsing, page: int | None, turn: Turn) -> Browsing:
     chapter = turn.use(SHELF).chapter(bookmark.chapter_id)
     if chapter is None:
         raise Refusal("That reading has been deleted. Your answers are safe, and you can go on.")
-    pages = paginate(chapter)
+    pages = illustrated(chapter)
     cited = page_with(chapter, bookmark.paragraph, bookmark.words)
     paging = Paging.of(len(pages), cited if page is None else page, size=1)
-    return replace(state, page=paging.number, pages=paging.pages, text=pages[paging.number])
+    draw_figures_ahead(turn, (media for each in pages[paging.number :] for media in each.shown))
+    opened = pages[paging.number]
+    return replace(
+        state, page=paging.number, pages=paging.pages, text=opened.text, media=opened.shown
+    )

@@ -121,7 +121,7 @@ def quiz_of(question: Side, answer: Side, key: str, rivals: Sequence[str], chanc
     chance.shuffle(options)
     at = options.index(key) if options else 0
     return Quiz(
-        question.text, answer.text or text(key), tuple(options), at, question.media, answer.media
+        question.text, answer.text or text(key), tuple(options), at, question.shown, answer.shown
     )
 
 

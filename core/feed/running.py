@@ -16,6 +16,7 @@ from core.feed.sources.material import Material
 from core.feed.states import Answered, Checking, Previewing, Probe, Run, Showing, Summary
 from core.feed.store import CONCEPTS, RUNS
 from core.study.cards.card import Side
+from core.study.cards.drawing import draw_figures_ahead
 from core.study.cards.store import CARDS
 from core.study.model.token_caps import has_large_model
 from core.study.people.learners import learner_of
@@ -30,6 +31,8 @@ def begin(
     brief = Brief(material.lessons, arrange(material.lessons), turn.chance.getrandbits(32))
     run_id = turn.use(RUNS).begin(turn.learner_id, turn.now, material.chapter_id, material.deck_id)
     turn.start(PLACE_BY_MODEL if has_large_model(turn) else PLACE_BY_RULES, brief)
+    pictures = (one.content.shown + one.quiz.media + one.quiz.answer_media for one in brief.lessons)
+    draw_figures_ahead(turn, (media for shown in pictures for media in shown))
     run = Run(run_id, source.args, source.key, source.title, brief)
     probes = tuple(
         Probe(

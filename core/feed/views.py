@@ -134,7 +134,7 @@ def _item(run: Run) -> Screen:
     match run.item.beat:
         case Beat.CONTENT:
             body = _under_heading(run, lesson.content.text)
-            return Screen(body, onward, media=lesson.content.media)
+            return Screen(body, onward, media=lesson.content.shown)
         case Beat.FACT:
             label = "💡 By the way" if lesson.fact else "💡 Worth keeping"
             body = _under_heading(run, lines(bold(label), lesson.fact or lesson.concept.statement))

@@ -23,7 +23,7 @@ FindMedia: TypeAlias = Callable[[str], Media | None]
 LINKED_PICTURE = "[picture]"
 
 _MAX_DEPTH = 100
-_MAX_TABLE_WIDTH = 48  # columns of fixed-width text that fit on a phone
+MAX_TABLE_WIDTH = 48  # columns of fixed-width text that fit on a phone
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _STYLES = {
@@ -295,7 +295,7 @@ def _grid(rows: list[list[str]]) -> str:
     if len(rows) < 2 or len({len(row) for row in rows}) > 1 or len(rows[0]) < 2:
         return ""
     widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
-    too_wide = sum(widths) + 3 * (len(widths) - 1) > _MAX_TABLE_WIDTH
+    too_wide = sum(widths) + 3 * (len(widths) - 1) > MAX_TABLE_WIDTH
     if too_wide or any("\n" in cell for row in rows for cell in row):
         return ""
     padded = (

@@ -6,6 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, compress, pairwise
 
+from bot.formats.markup.figures import table_figure
+from bot.formats.markup.html import MAX_TABLE_WIDTH
+from bot.formats.markup.maths import noted
 from bot.formats.readings import titles
 from bot.formats.readings.boilerplate import is_imprint, is_prose, without_gutenberg
 from bot.formats.readings.captions import with_captions
@@ -14,6 +17,7 @@ from bot.formats.readings.headings import contents_from_headings, looks_like_tit
 from bot.formats.readings.references import with_references
 from bot.formats.readings.titles import Division
 from core.engine.text import clip, pages, plain
+from core.study.cards.figures import Figure
 from core.study.readings.reading import (
     LONGEST_CHAPTER,
     MAX_TITLE,
@@ -291,5 +295,18 @@ def _paragraphs(blocks: Sequence[Block]) -> tuple[Paragraph, ...]:
         if is_heading := kind is ParagraphKind.HEADING:
             above = [*(one for one in above if one < rank), rank]
         level = len(above) if is_heading else 0
-        paragraphs.append(Paragraph(body, kind, level=level, latex=latex, picture=picture))
+        paragraph = Paragraph(body, kind, level=level, latex=latex, picture=picture)
+        paragraphs.append(_with_figures(paragraph))
     return tuple(paragraphs)
+
+
+def _with_figures(paragraph: Paragraph) -> Paragraph:
+    figures: list[Figure] = []
+    for latex in paragraph.latex:
+        noted(latex, figures)
+    if paragraph.kind is ParagraphKind.TABLE and not paragraph.picture:
+        rows = paragraph.plain.split("\n")
+        is_wide = max(map(len, rows)) > MAX_TABLE_WIDTH
+        if is_wide and (table := table_figure([row.split(" | ") for row in rows])):
+            figures = [table]
+    return replace(paragraph, figures=tuple(figures)) if figures else paragraph

@@ -102,7 +102,9 @@ def view(state: State) -> Screen:
                 neighbours(paper, position),
                 row(act("All questions", "list")),
             )
-            return Screen(in_full(paper, position), controls)
+            return Screen(
+                in_full(paper, position), controls, media=paper.questions[position].told_picture
+            )
         case Typing(draft, field):
             return _typing(draft, field)
         case Replacing(draft):

@@ -192,7 +192,7 @@ def _marking(state: MarkingAnswer) -> Screen:
     )
     verdicts = tuple(act(label, f"verdict:{verdict}") for verdict, label in _VERDICTS.items())
     moves = row(act("Previous", "previous"), act("Skip", "skip"), act("Done", "back"))
-    return Screen(body, (verdicts, moves))
+    return Screen(body, (verdicts, moves), media=question.told_picture)
 
 
 def _mark_so_far(mark: Mark) -> Text:

@@ -18,6 +18,7 @@ from core.exams.sitting.states import (
 )
 from core.exams.sitting.terms import with_terms
 from core.exams.store import EXAMS, Sitting, Stage
+from core.study.cards.drawing import draw_figures_ahead
 from core.study.model.token_caps import has_large_model
 
 
@@ -39,6 +40,10 @@ def ruled(sitting: Sitting, position: int, turn: Turn) -> Sitting:
 
 
 def opening(sitting: Sitting, turn: Turn) -> State:
+    questions = sitting.paper.questions
+    draw_figures_ahead(
+        turn, (m for each in questions for m in each.asked_picture + each.told_picture)
+    )
     untouched = sitting.stage is Stage.CLOSED_BOOK and not any(a.text for a in sitting.answers)
     if sitting.is_check or not untouched:
         return onward(sitting, turn)

@@ -110,7 +110,7 @@ def _question(sitting: Sitting, position: int) -> Screen:
         )
     is_essay = question.format is Format.ESSAY
     ask = Ask("Add more" if is_essay and given else "Answer", long=True, many=is_essay)
-    return Screen(body, controls, ask if question.format.written else None)
+    return Screen(body, controls, ask if question.format.written else None, question.asked_picture)
 
 
 def _options(question: Question, given: str) -> Text:

@@ -102,7 +102,8 @@ def _judgement(sitting: Sitting, position: int, heading: str, out: Button) -> Sc
         _key(sitting, position),
         bold("How right were you?"),
     )
-    return Screen(body, (_VERDICT_ROW, row(_passage(sitting, position), out)))
+    controls = _VERDICT_ROW, row(_passage(sitting, position), out)
+    return Screen(body, controls, media=sitting.paper.questions[position].told_picture)
 
 
 def _key(sitting: Sitting, position: int) -> Text:
@@ -167,7 +168,7 @@ def _marked(sitting: Sitting, position: int, *controls: tuple[Button, ...]) -> S
         dim("A host has left this question out of the results.") if question.left_out else None,
         _key(sitting, position),
     )
-    return Screen(body, rows(*controls), tone=tone)
+    return Screen(body, rows(*controls), media=question.told_picture, tone=tone)
 
 
 def _remedies(sitting: Sitting, position: int, book: bool = True) -> tuple[Button, ...]:

@@ -5,15 +5,16 @@ from dataclasses import replace
 import regex
 
 from core.engine.screen import MediaKind
-from core.engine.text import clip, dim, paragraphs, text
+from core.engine.text import clip, dim, paragraphs, plain, text
 from core.feed.concepts import Cloze, Cognitive, Concept, Cue, Form
 from core.feed.exercises.exercise import MAX_LINE
 from core.feed.outlining.rules import MEANING_CHARS, process
 from core.study.cards.card import SUBDECK, Card, CardKind, Content, Side
+from core.study.cards.figures import standing_in
 from core.study.prose.gaps import GAP
 from core.study.prose.sentences import length_of
 from core.study.prose.terms import mentions, pattern_of
-from core.study.readings.reading import shown
+from core.study.readings.reading import figures_of, shown
 
 TERM_CHARS = 40
 PHRASE_WORDS = 6
@@ -35,10 +36,11 @@ _COGNITIVE = (
 def card_for(concept: Concept, source: str, video_url: str) -> Content:
     """The card for a concept. It names its source, since `/review` mixes it with other cards."""
     question, answer = concept.question
-    front = Side(paragraphs(dim(source), question))
+    figures = figures_of(concept.passage)
+    front = Side(paragraphs(dim(source), question), figures=standing_in(plain(question), figures))
     return Content(
         front,
-        Side(text(answer)),
+        Side(text(answer), figures=standing_in(answer, figures)),
         answer,
         passage_of(concept, video_url),
         kind=CardKind.CONCEPT,
@@ -49,7 +51,9 @@ def card_for(concept: Concept, source: str, video_url: str) -> Content:
 def passage_of(concept: Concept, video_url: str) -> Side:
     """The text's words on a concept, with its formula and its figure."""
     pictures = tuple(one.picture for one in concept.passage if one.picture)
-    return Side(paragraphs(*shown(concept.passage, video_url)), pictures)
+    return Side(
+        paragraphs(*shown(concept.passage, video_url)), pictures, figures_of(concept.passage)
+    )
 
 
 def concept_of(card: Card) -> Concept:

@@ -140,11 +140,13 @@ def _checks(
 def _both_sides(content: Content) -> Side:
     """Both sides of a card as one. A cloze gives only its back, which holds its front."""
     front = () if content.kind is CardKind.CLOZE else bold(content.front.text)
-    return Side(paragraphs(front, content.back.text), content.back.media)
+    figures = content.front.figures + content.back.figures
+    return Side(paragraphs(front, content.back.text), content.back.media, figures)
 
 
 def _taught(content: Content) -> Side:
     whole = paragraphs(_both_sides(content).text, content.extra.text)
     if len(plain(whole)) > CONTENT_CHARS:
         whole = text(pages(whole, CONTENT_CHARS)[0], " …")
-    return Side(whole, tuple(dict.fromkeys((*content.front.media, *content.back.media))))
+    media = tuple(dict.fromkeys((*content.front.media, *content.back.media)))
+    return Side(whole, media, Side.joined(content.sides).figures)

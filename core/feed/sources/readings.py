@@ -208,8 +208,11 @@ class ReadingSource:
         if concept is None or studied is None:
             return None
         question, answer = concept.question
-        quiz = quiz_of(Side(question), Side(concept.statement), answer, concept.rivals, turn.chance)
         passage = passage_of(concept, entry.video_url)
+        asked, told = (
+            Side(each, figures=passage.figures) for each in (question, concept.statement)
+        )
+        quiz = quiz_of(asked, told, answer, concept.rivals, turn.chance)
         content = replace(passage, text=paragraphs(_title_of(concept), passage.text))
         lesson = Lesson(
             concept=replace(concept, passage=(), fact=()),

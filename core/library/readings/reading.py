@@ -16,6 +16,7 @@ from core.engine.screen import HOME, Button, Go, Look, Media, Screen, act, go, g
 from core.engine.text import Text, bold, clip, lines
 from core.engine.turn import Turn
 from core.library.readings.store import LIBRARY, Bookmark
+from core.study.cards.drawing import draw_figures_ahead
 from core.study.hooks import CHAPTER_BUTTONS, ON_CHAPTER_FINISHED, ON_CHAPTER_OPENED
 from core.study.readings.reading import is_about_the_book
 from core.study.readings.store import (
@@ -117,7 +118,8 @@ def _turn_to(place: Bookmark, turn: Turn) -> Page:
     offers = [offer(entry.id) for offer in turn.all(CHAPTER_BUTTONS)] if is_studied else []
     before, after = ids.get(entry.number - 1), ids.get(entry.number + 1)
     page = pages[paging.number]
-    return Page(entry, paging, page.text, before, after, tuple(offers), page.media)
+    draw_figures_ahead(turn, (media for each in pages[paging.number :] for media in each.shown))
+    return Page(entry, paging, page.text, before, after, tuple(offers), page.shown)
 
 
 def _page_screen(page: Page) -> Screen:

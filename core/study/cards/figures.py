@@ -35,13 +35,17 @@ class _Sheet:
 _SHEET = Codec(_Sheet, terse=True)
 
 
+def standing_in(plain: str, figures: Sequence[Figure]) -> tuple[Figure, ...]:
+    """The figures whose words are in the text."""
+    words = "".join(plain.split()) if figures else ""
+    return tuple(each for each in dict.fromkeys(figures) if "".join(each.words.split()) in words)
+
+
 def picture_of(figures: Sequence[Figure], plain: str) -> tuple[Media, ...]:
     """One picture of those figures that the text still has, so an edit never leaves a stale one."""
-    words = "".join(plain.split())
-    kept = [each for each in dict.fromkeys(figures) if "".join(each.words.split()) in words]
-    if not kept:
+    if not (kept := standing_in(plain, figures)):
         return ()
-    sheet = _SHEET.dump(_Sheet(tuple(kept[:MAX_FIGURES]))).encode()
+    sheet = _SHEET.dump(_Sheet(kept[:MAX_FIGURES])).encode()
     key = hashlib.sha256(sheet).hexdigest()[:16] + _KEY_MARK + urlsafe_b64encode(sheet).decode()
     return (Media(key, MediaKind.PICTURE, "figure.png"),)
 

@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from core.engine.screen import Media
 from core.engine.text import Text, block, bold, dim, italic, link, plain, text
+from core.study.cards.figures import Figure
 
 MAX_TITLE = 150
 MAX_CHAPTERS = 5_000
@@ -53,6 +54,7 @@ class Paragraph:
     level: int = 0  # of a heading: 1 for a section of its chapter, 2 below that; 0 if unknown
     latex: tuple[str, ...] = ()  # the source of each formula in it, where the file has one
     picture: Media | None = None  # of a figure, ready for a screen's `media`
+    figures: tuple[Figure, ...] = ()  # its formulas or its table, where worth a drawn picture
 
     @property
     def plain(self) -> str:
@@ -103,6 +105,10 @@ class ReadingFile:
 def is_about_the_book(title: str) -> bool:
     """Whether a chapter of this title is a preface, a licence or the like."""
     return bool(_ABOUT_THE_BOOK.fullmatch(title.rstrip(".")))
+
+
+def figures_of(paragraphs: Iterable[Paragraph]) -> tuple[Figure, ...]:
+    return tuple(figure for paragraph in paragraphs for figure in paragraph.figures)
 
 
 def shown(paragraphs: Iterable[Paragraph], video_url: str = "") -> Iterator[Text]:
