@@ -31,6 +31,7 @@ from bot.wiring import (
     speech,
     study,
     sync,
+    sync_mapping,
     users,
 )
 from core.engine.engine import Engine, wall_clock
@@ -55,6 +56,7 @@ FEATURES = (
     importing,
     exporting,
     sync,
+    sync_mapping,
     optimising,
     readings,
     outlines,

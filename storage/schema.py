@@ -11,6 +11,7 @@ from storage.backups import files
 from storage.backups.automatic import keep_before
 from storage.db.database import SqlDatabase, SqliteDatabase
 from storage.db.sql import Sql
+from storage.triggers import create_triggers, without_triggers
 
 # The newest file in migrations/versions. Comparing with it spares each start Alembic's import.
 FORMAT = "0002"
@@ -72,11 +73,13 @@ def migrate(sql: Sql) -> None:
 
     settings = config.Config(attributes={"connection": sql.connection})
     settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    command.upgrade(settings, "head")
+    with without_triggers(sql):
+        command.upgrade(settings, "head")
 
 
 def create(sql: Sql) -> None:
     if stored_format(sql) is None:  # another process may have got here first
         SQLModel.metadata.create_all(sql.connection, checkfirst=False)
+        create_triggers(sql)
         VERSION.create(sql.connection)
         sql.insert_all(VERSION, [{"version_num": FORMAT}])

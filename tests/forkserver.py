@@ -27,6 +27,7 @@ LATE_IMPORTS = {
         "bot.formats.anki.reader",
         "bot.formats.readings.reader",
     ),
+    "bot.sync.mapping.mapper": ("aiosqlite", "sqlalchemy.dialects.sqlite.aiosqlite"),
     "bot.formats.readings.reader": ("sentencex", "stopwordsiso"),
 }
 

@@ -6,17 +6,19 @@ from sqlalchemy import LargeBinary, Table, column, delete, func, insert, select,
 from sqlmodel import SQLModel
 
 from storage.db.sql import Sql
+from storage.triggers import without_triggers
 
 _ROWS, _FILES = 1000, 4
 _COUNTERS = table("sqlite_sequence", column("name"), column("seq"))
 
 
 def transfer(source: Sql, target: Sql) -> None:
-    for each in SQLModel.metadata.sorted_tables:
-        for rows in _batches(source, each):
-            target.insert_all(each, rows)
-        if each.autoincrement_column is not None and (last := _last_id(source, each)):
-            _count_on(target, each, last)
+    with without_triggers(target):
+        for each in SQLModel.metadata.sorted_tables:
+            for rows in _batches(source, each):
+                target.insert_all(each, rows)
+            if each.autoincrement_column is not None and (last := _last_id(source, each)):
+                _count_on(target, each, last)
 
 
 def _batches(sql: Sql, source: Table) -> Iterator[list[dict[str, object]]]:

@@ -145,6 +145,9 @@ class SqlCards(GuardedStore):
         review = update(REVIEW).where(REVIEW.c.id == review_id, self.changeable(REVIEW))
         self.sql.run(review.values(voided=True))
 
+    def is_synced(self, review_id: int) -> bool:
+        return bool(self.sql.scalar(select(REVIEW.c.source_id).where(REVIEW.c.id == review_id)))
+
 
 def next_position(sql: Sql) -> int:
     """A queue position after every existing new card, derived from the highest card id."""

@@ -31,6 +31,7 @@ LEFT_OUT = {
     "deck_code": "a secret",
     "sync_login": "a secret",
     "sync_device": "a secret",
+    "sync_mapping": "made again from the GUIDs of notes",
     "mirror": "a copy of what the learner's Anki holds, which a sync brings again",
     "mirror_media": "a copy of what the learner's Anki holds, which a sync brings again",
     "import_receipt": "what undoes a recent import",

@@ -36,22 +36,27 @@ class Attachments:
         self.files: dict[str, MediaFile] = {}
         self._shown: dict[str, Media] = {}
         for member, listed in _listing(archive, zstandard).items():
-            name = _normal(clean(listed))
+            name = normal(clean(listed))
             if member in archive and name:
                 chunks = archive.chunks(member, zstandard=zstandard)
                 self.files[name], media = save_media(folder, name, chunks)
-                if media.kind is MediaKind.FILE:  # its name is shown, and may be the answer
-                    media = replace(media, name="file" + PurePosixPath(name).suffix)
-                self._shown[name] = media
+                self._shown[name] = shown_as(media)
 
     def find(self, name: str) -> Media | None:
-        return self._shown.get(_normal(name))
+        return self._shown.get(normal(name))
 
     def used_by(self, fields: str) -> dict[str, str]:
         """The digests of the files that a note refers to, by name."""
         if not self.files:
             return {}
         return {name: self.files[name].digest for name in referenced(fields) if name in self.files}
+
+
+def shown_as(media: Media) -> Media:
+    """A file that no chat can play or draw is shown by its name, which may be the answer."""
+    if media.kind is MediaKind.FILE:
+        return replace(media, name="file" + PurePosixPath(media.name).suffix)
+    return media
 
 
 def referenced(fields: str) -> Iterator[str]:
@@ -83,11 +88,11 @@ def with_latex_pictures(markup: str, find_media: FindMedia) -> str:
 
 
 def _spellings(written: str) -> tuple[str, str]:
-    name = _normal(html.unescape(written))
-    return name, _normal(unquote(name))
+    name = normal(html.unescape(written))
+    return name, normal(unquote(name))
 
 
-def _normal(name: str) -> str:
+def normal(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 

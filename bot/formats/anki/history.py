@@ -15,7 +15,7 @@ from bot.formats.anki.rows import (
     Queue,
 )
 from bot.formats.anki.sources import CardSource, ReviewSource, unpack
-from core.study.cards.drafts import CardDraft
+from core.study.cards.drafts import CardDraft, PastReview
 from core.study.scheduling.fsrs_state import Phase, Schedule
 from core.study.scheduling.scheduler import Policy, wait
 
@@ -37,24 +37,43 @@ def scheduled(card: CardDraft, source: CardSource | None, policy: Policy, place:
     if source and card.unusable and card.schedule is None:
         return source.row
     row = source.row if source else BLANK_CARD
-    own_due = row.odue if row.odid and row.odue else row.due
-    row = row._replace(ord=card.ordinal, due=own_due, odue=0, odid=0)
+    row = row._replace(ord=card.ordinal, due=own_due(row), odue=0, odid=0)
     schedule = card.schedule or Schedule()
     if schedule.due and schedule.due_day:
         if not source or (card.reviews and not unpack(ReviewSource, card.reviews[-1].source)):
             row = _studied_here(row, schedule, policy)
-        by_day = row.due < FIRST_TIMESTAMP
-        if schedule.phase is Phase.REVIEW or by_day:
-            queue = Queue.REVIEW if schedule.phase is Phase.REVIEW else Queue.STEPS_BY_DAY
-            row = row._replace(queue=queue, due=(schedule.due_day - FIRST_DAY).days)
-        else:
-            row = row._replace(queue=Queue.STEPS, due=int(schedule.due.timestamp()))
-        row = row._replace(type=_TYPES[schedule.phase][0])
+        row = _queued(row, schedule, FIRST_DAY)
     elif source and row.type == CardType.NEW:
         row = row._replace(queue=Queue.NEW)
     else:
         row = BLANK_CARD._replace(ord=card.ordinal, due=place, flags=row.flags)
     return row._replace(queue=Queue.SUSPENDED) if card.suspended else row
+
+
+def studied_row(row: CardRow, schedule: Schedule, policy: Policy, first_day: date) -> CardRow:
+    """The row with a schedule that was computed here, for a card that is not new."""
+    return _queued(_studied_here(row, schedule, policy), schedule, first_day)
+
+
+def own_due(row: CardRow) -> int:
+    """What `due` is outside a filtered deck."""
+    return row.odue if row.odid and row.odue else row.due
+
+
+def waiting_queue(row: CardRow) -> Queue:
+    """The queue of a card that is neither suspended nor buried."""
+    if row.type in (CardType.LEARNING, CardType.RELEARNING):
+        return Queue.STEPS_BY_DAY if own_due(row) < FIRST_TIMESTAMP else Queue.STEPS
+    return Queue.REVIEW if row.type == CardType.REVIEW else Queue.NEW
+
+
+def _queued(row: CardRow, schedule: Schedule, first_day: date) -> CardRow:
+    assert schedule.due
+    assert schedule.due_day
+    by_day = schedule.phase is Phase.REVIEW or row.due < FIRST_TIMESTAMP
+    due = (schedule.due_day - first_day).days if by_day else int(schedule.due.timestamp())
+    row = row._replace(type=_TYPES[schedule.phase][0], due=due)
+    return row._replace(queue=waiting_queue(row))
 
 
 def _studied_here(row: CardRow, schedule: Schedule, policy: Policy) -> CardRow:
@@ -104,11 +123,15 @@ def _reset(before: list[LogRow]) -> list[LogRow]:
 def _answers(card: CardDraft, row: CardRow) -> Iterator[LogRow]:
     interval = 0
     for review in card.reviews:
-        kept = unpack(ReviewSource, review.source) or ReviewSource(
-            interval=review.wait // _DAY or -review.wait,
-            last_interval=interval,
-            factor=row.factor or USUAL_EASE,
-            type=_TYPES[review.phase or Phase.REVIEW][1],
-        )
-        interval = kept.interval
-        yield LogRow(millis(review.at), row.id, review.rating, *kept[:3], review.millis, kept.type)
+        yield (entry := answer_row(review, row, interval))
+        interval = entry.ivl
+
+
+def answer_row(review: PastReview, row: CardRow, last_interval: int) -> LogRow:
+    kept = unpack(ReviewSource, review.source) or ReviewSource(
+        interval=review.wait // _DAY or -review.wait,
+        last_interval=last_interval,
+        factor=row.factor or USUAL_EASE,
+        type=_TYPES[review.phase or Phase.REVIEW][1],
+    )
+    return LogRow(millis(review.at), row.id, review.rating, *kept[:3], review.millis, kept.type)

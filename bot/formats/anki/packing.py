@@ -62,14 +62,14 @@ class MediaPack:
     def write(self, package: zipfile.ZipFile, read: ReadMedia) -> int:
         listing: dict[str, str] = {}
         for name, digest in self._files.values():
-            if (content := _as_shown(digest, read)) is not None:
+            if (content := as_shown(digest, read)) is not None:
                 package.writestr(str(len(listing)), content, zipfile.ZIP_STORED)
                 listing[str(len(listing))] = name
         package.writestr(MEDIA_LIST, json.dumps(listing))
         return len(listing)
 
 
-def _as_shown(digest: str, read: ReadMedia) -> bytes | None:
+def as_shown(digest: str, read: ReadMedia) -> bytes | None:
     """A file, drawn if it is a recipe: an occlusion card whose Anki note is lost has one."""
     content = read(digest)
     if not (content and (recipe := recipe_in(content))):

@@ -16,12 +16,15 @@ from bot.formats.anki.rows import (
     LogType,
     Queue,
 )
+from bot.formats.anki.sources import ReviewSource, pack
+from core.study.cards.drafts import PastReview
 from core.study.scheduling.fsrs_state import Phase, Schedule
 from core.study.scheduling.ratings import Rating
 from core.study.scheduling.scheduler import Scheduler
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LAST_SECOND = 7_258_118_400  # the year 2200: later times are damage
+_LONGEST_ANSWER = 3_600_000
 _MOST_DAYS = 100_000
 _MOST_COUNTED = 1_000_000
 _IN_STEPS = (Queue.STEPS, Queue.STEPS_BY_DAY)
@@ -34,6 +37,12 @@ def moment(millis: int) -> datetime:
 
 def millis(at: datetime) -> int:
     return (at - _EPOCH) // timedelta(milliseconds=1)
+
+
+def past_review(row: LogRow) -> PastReview:
+    source = pack(ReviewSource(row.ivl, row.lastIvl, row.factor, row.type))
+    taken = min(max(row.time, 0), _LONGEST_ANSWER)
+    return PastReview(moment(row.id), Rating(row.ease), taken, str(row.id), source)
 
 
 def card_data(card: CardRow) -> Json:
@@ -56,7 +65,7 @@ class ScheduleReader:
         phase = _phase(card)
         if phase is Phase.NEW:
             return _NEW
-        data, counted = card_data(card), _since_reset(history)
+        data, counted = card_data(card), since_reset(history)
         due, due_day = self._due(card, phase)
         last_at = self._last_review(card, data, counted, due)
         stability, difficulty = _kept(data) or self._replayed(counted) or self._estimated(card)
@@ -144,7 +153,7 @@ def _interval(card: CardRow) -> int:
     return min(max(card.ivl, 1), 36_500)
 
 
-def _since_reset(history: Sequence[LogRow]) -> list[LogRow]:
+def since_reset(history: Sequence[LogRow]) -> list[LogRow]:
     """The answers that bear on the card's memory."""
     counted: list[LogRow] = []
     for row in history:

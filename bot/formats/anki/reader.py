@@ -3,8 +3,8 @@
 import sqlite3
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from bot.formats.anki.attachments import Attachments
@@ -12,7 +12,7 @@ from bot.formats.anki.collection import TOO_NEW, Collection, read_collection
 from bot.formats.anki.history import scheduled
 from bot.formats.anki.notetype import NoteType
 from bot.formats.anki.options import policy_of, read_options
-from bot.formats.anki.progress import ScheduleReader, moment
+from bot.formats.anki.progress import ScheduleReader, past_review
 from bot.formats.anki.protobuf import Message
 from bot.formats.anki.render import Note, Placement, Rendered
 from bot.formats.anki.rows import DEFAULT_DECK, CardRow, CardType, LogRow, NoteRow, Queue
@@ -21,26 +21,23 @@ from bot.formats.anki.sources import (
     DeckSource,
     NoteSource,
     NoteTypeSource,
-    ReviewSource,
     pack,
 )
 from bot.formats.archive import DAMAGED, Archive, open_archive
 from bot.formats.pictures.recipes import RecipeFolder
 from core.engine.errors import Refusal
 from core.engine.text import clean, clip
-from core.study.cards.card import SUBDECK
-from core.study.cards.drafts import CardDraft, DeckDraft, DeckFile, NoteDraft, PastReview, Skipped
-from core.study.scheduling.ratings import Rating
+from core.study.cards.card import SUBDECK, Content
+from core.study.cards.drafts import CardDraft, DeckDraft, DeckFile, NoteDraft, Skipped
 from core.study.scheduling.scheduler import Scheduler
 
 # Newest first: beside a newer database lies an older one that only says "please update".
 _DATABASES = ("collection.anki21b", "collection.anki21", "collection.anki2")
 _NEWEST_PACKAGE = 3
 _BY_DECK = (0, 5)  # the orders of gathering new cards that take one subdeck after another
-_LAST_ORDINAL = 9999
-_LONGEST_ANSWER = 3_600_000
+LAST_ORDINAL = 9999
 # What reading a database of the wrong shape raises, wherever the fault lies.
-_MALFORMED = (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError, OverflowError)
+MALFORMED = (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError, OverflowError)
 
 
 def is_package(archive: Archive) -> bool:
@@ -52,7 +49,7 @@ def read_package(path: Path, media_dir: Path) -> DeckFile:
     with open_archive(path) as archive:
         try:
             package = _open(archive, media_dir)
-        except (*_MALFORMED, RecursionError) as error:
+        except (*MALFORMED, RecursionError) as error:
             raise Refusal(DAMAGED) from error
     return package.read()
 
@@ -83,7 +80,7 @@ class _Package:
     def read(self) -> DeckFile:
         families = defaultdict(list)
         for card in self._collection.cards:
-            if 0 <= card.ord <= _LAST_ORDINAL:
+            if 0 <= card.ord <= LAST_ORDINAL:
                 families[card.nid].append(card)
             else:
                 self._skipped.append(Skipped(f"card {card.id}", "It belongs to no template."))
@@ -173,29 +170,32 @@ class _Package:
             where = f"“{clip(shown.content.front.plain, 40)}”, card {row.ord + 1}"
             self._skipped.append(Skipped(where, shown.unusable))
         history = self._collection.history.get(row.id, ())
-        reviews, ungraded = [], []
-        for entry in history:
-            if entry.graded:
-                reviews.append(_review(entry))
-            else:
-                ungraded.append(entry)
-        card = CardDraft(
+        return CardDraft(
             deck=home.draft.name,
             content=shown.content,
             ordinal=row.ord,
             position=self._positions.get(row.id),
             schedule=home.schedules.read(row, history),
-            reviews=tuple(reviews),
+            reviews=tuple(past_review(entry) for entry in history if entry.graded),
             suspended=row.queue == Queue.SUSPENDED,
             unusable=shown.unusable,
             source_id=str(row.id),
-            source=pack(CardSource(row, ungraded, home.draft.name)),
+            source=card_source(
+                row, history, home.draft.name, home.schedules if shown.unusable else None
+            ),
         )
-        if not card.unusable:
-            return card
-        # No schedule is stored for it, so its source holds the row that will go back to Anki.
-        row = scheduled(card, CardSource(row, ungraded), home.schedules.scheduler.policy, 0)
-        return replace(card, source=pack(CardSource(row, ungraded, home.draft.name)))
+
+
+def card_source(
+    row: CardRow, history: Sequence[LogRow], deck: str, unusable: ScheduleReader | None
+) -> str:
+    """No schedule is stored for an unusable card, so its source holds the row to export."""
+    source = CardSource(row, [entry for entry in history if not entry.graded], deck)
+    if unusable:
+        suspended, schedule = row.queue == Queue.SUSPENDED, unusable.read(row, history)
+        card = CardDraft(deck, Content.basic("", ""), row.ord, None, schedule, (), suspended)
+        source = source._replace(row=scheduled(card, source, unusable.scheduler.policy, 0))
+    return pack(source)
 
 
 def _open(archive: Archive, media_dir: Path) -> _Package:
@@ -209,9 +209,3 @@ def _open(archive: Archive, media_dir: Path) -> _Package:
             target.writelines(archive.chunks(name, zstandard=zstandard))
         collection = read_collection(database)
     return _Package(collection, Attachments(archive, media_dir, zstandard), media_dir)
-
-
-def _review(row: LogRow) -> PastReview:
-    source = pack(ReviewSource(row.ivl, row.lastIvl, row.factor, row.type))
-    taken = min(max(row.time, 0), _LONGEST_ANSWER)
-    return PastReview(moment(row.id), Rating(row.ease), taken, str(row.id), source)

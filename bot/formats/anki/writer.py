@@ -2,7 +2,7 @@
 
 import tempfile
 import zipfile
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -31,9 +31,9 @@ from core.study.scheduling.scheduler import Policy
 from core.study.time.study_days import Calendar
 
 _VERSION_2 = b"\x08\x02"  # the protobuf message that announces `collection.anki21`
-_BLANK_NOTE_TYPE: Json = {"type": 0, "mod": 0, "usn": 0, "sortf": 0, "did": None, "req": []}
-_BLANK_DECK: Json = {"mod": 0, "usn": 0, "desc": "", "dyn": 0, "collapsed": False}
-_NOTHING_TODAY: Json = {key: [0, 0] for key in ("newToday", "revToday", "lrnToday", "timeToday")}
+BLANK_NOTE_TYPE: Json = {"type": 0, "mod": 0, "usn": 0, "sortf": 0, "did": None, "req": []}
+BLANK_DECK: Json = {"mod": 0, "usn": 0, "desc": "", "dyn": 0, "collapsed": False}
+NOTHING_TODAY: Json = {key: [0, 0] for key in ("newToday", "revToday", "lrnToday", "timeToday")}
 
 
 def write_package(
@@ -108,13 +108,13 @@ class _Builder:
                 0 if wanted == DEFAULT_DECK and name != "Default" else wanted, self._decks
             )
             identity = {"id": key, "name": name, "conf": preset["id"]}
-            self._decks[key] = _BLANK_DECK | deck | _NOTHING_TODAY | identity
+            self._decks[key] = BLANK_DECK | deck | NOTHING_TODAY | identity
             self._homes[name] = key, policy_of(draft.options)
         return self._homes[name]
 
     def _kind(self, key: str, source: NoteTypeSource) -> tuple[int, NoteType]:
         if key not in self._kinds:
-            document = _BLANK_NOTE_TYPE | source.document
+            document = BLANK_NOTE_TYPE | source.document
             document["id"] = self._free(document["id"], self._note_types)
             while any(other["name"] == document["name"] for other in self._note_types.values()):
                 document["name"] += "+"
@@ -137,7 +137,9 @@ class _Builder:
         document, fields = own_note(note.cards, self.media.name)
         key = str(document["id"])
         kind, _ = self._kind(key, NoteTypeSource(document))
-        return NoteRow(0, note.guid, kind, self._now, _tags(note), FIELD_SEPARATOR.join(fields))
+        return NoteRow(
+            0, note.guid, kind, self._now, joined_tags(note.tags), FIELD_SEPARATOR.join(fields)
+        )
 
     def _imported(self, note: NoteDraft, source: NoteSource) -> NoteRow:
         key = source.note_type
@@ -166,7 +168,7 @@ class _Builder:
         if fields != unedited or set(note.tags) != set(source.tags.split()):
             changed = max(self._now, changed + 1)
         fields = FIELD_SEPARATOR.join(kind.values(fields).values())
-        return NoteRow(source.id, note.guid, kind_id, changed, _tags(note), fields)
+        return NoteRow(source.id, note.guid, kind_id, changed, joined_tags(note.tags), fields)
 
     def _add_card(self, card: CardDraft, note_id: int) -> None:
         source = unpack(CardSource, card.source)
@@ -186,5 +188,5 @@ class _Builder:
         return entry if key == entry.id else entry._replace(id=key)
 
 
-def _tags(note: NoteDraft) -> str:
-    return "".join(f" {'_'.join(tag.split())}" for tag in note.tags) + " " * bool(note.tags)
+def joined_tags(tags: Sequence[str]) -> str:
+    return "".join(f" {'_'.join(tag.split())}" for tag in tags) + " " * bool(tags)

@@ -76,6 +76,9 @@ class CardStore(Protocol):
 
     def void_review(self, review_id: int) -> None: ...
 
+    def is_synced(self, review_id: int) -> bool:
+        """Whether Anki has the review, which it cannot be made to forget."""
+
 
 DECKS: Port[DeckStore] = Port("decks")
 CARDS: Port[CardStore] = Port("cards")

@@ -56,6 +56,8 @@ def record(
 def take_back(turn: Turn, learner: Learner, recorded: Recorded) -> Studied:
     """Void the review and restore the memory and the XP that it changed."""
     cards = turn.use(CARDS)
+    if cards.is_synced(recorded.review_id):
+        raise Refusal("That answer has already gone to Anki, so it can no longer be undone.")
     studied = cards.studied(learner.id, recorded.card_id)
     if studied is None or studied.memory.schedule != recorded.after.schedule:
         raise Refusal("That card has changed since, so its answer can no longer be undone.")

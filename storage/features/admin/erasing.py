@@ -15,6 +15,7 @@ from storage.db.batches import delete_some
 from storage.db.sql import Store
 from storage.engine.media import SqlMedia
 from storage.features.sync.logins import SqlLogins
+from storage.features.sync.mapping.mappings import SqlMappings
 from storage.features.sync.mirrors import SqlMirrors
 from storage.study.learners import SqlLearners
 from storage.tables.cards import NOTE, NOTE_MEDIA
@@ -42,8 +43,8 @@ class SqlEraser(Store):
 
     def erase_some(self, learner_id: int, now: datetime) -> bool:
         # Reviews and notes go before decks, one of which would take them all along at once.
-        stages = (self._conversations, self._mirrors, self._files, self._reviews, self._notes)
-        if any(stage(learner_id) for stage in (*stages, self._rest)):
+        stages = (self._conversations, self._mirrors, self._mappings, self._files, self._reviews)
+        if any(stage(learner_id) for stage in (*stages, self._notes, self._rest)):
             return False
         accounts = SqlLearners(self.sql).accounts(learner_id)
         for account in accounts:
@@ -69,6 +70,11 @@ class SqlEraser(Store):
         mirrors = SqlMirrors(self.sql)
         mirrors.discard_all(learner_id)
         return mirrors.sweep(learner_id) or mirrors.media(learner_id).clear_some()
+
+    def _mappings(self, learner_id: int) -> bool:
+        mappings = SqlMappings(self.sql)
+        mappings.end(learner_id)
+        return mappings.sweep(learner_id)
 
     def _files(self, learner_id: int) -> bool:
         chapters = select(CHAPTER.c.id).where(CHAPTER.c.reading_id.in_(_ids(READING, learner_id)))

@@ -83,7 +83,7 @@ class SqlHoldings:
             reviews = select(REVIEW).where(REVIEW.c.card_id.in_(some), REVIEW.c.voided == false())
             for row in self._sql.all(reviews.order_by(REVIEW.c.at)):
                 if row.learner_id == self._owner.learner_id:
-                    logs[row.card_id].append(_logged(row))
+                    logs[row.card_id].append(logged(row))
         return {card_id: (memories.get(card_id), logs[card_id]) for card_id in card_ids}
 
     def media(self) -> dict[str, str]:
@@ -113,7 +113,7 @@ def _known(row: Row[Any]) -> Known:
     return Known(row.id, row.note_id, row.guid, row.ordinal, row.name, row.position, state, note)
 
 
-def _logged(row: Row[Any]) -> Logged:
+def logged(row: Row[Any]) -> Logged:
     answer = Answer(
         Quality(row.quality),
         Rating(row.rating),

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from pydantic_core import from_json
-from sqlalchemy import bindparam, func, select, update
+from sqlalchemy import bindparam, case, func, select, update
 
 from core.sync.items import (
     ROW_TYPES,
@@ -168,7 +168,9 @@ _WRITTEN = ("mirror_id", *Item._fields, "unmapped")
 def _upsert(is_sqlite: bool) -> Prepared:
     statement = conflicting(MIRROR_ITEM, is_sqlite)
     new = statement.excluded
-    changes = {name: new[name] for name in ("parent", "usn", "document")}
+    # A card's grave keeps its parent, by which the mapper finds the note that has lost it.
+    parent = case((new.document.is_(None), _ITEM.parent), else_=new.parent)
+    changes = {"parent": parent, "usn": new.usn, "document": new.document}
     return Prepared(
         statement.on_conflict_do_update(
             index_elements=list(MIRROR_ITEM.primary_key),

@@ -30,6 +30,7 @@ def upgrade() -> None:
     _add_goals()
     _add_exam_hosting()
     _add_sync()
+    _add_sync_mapping()
     _add_classes()
     _add_deck_codes()
 
@@ -164,6 +165,34 @@ def _add_goals() -> None:
         sa.Column("document", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("learner_id", name=op.f("pk_goal_plan")),
     )
+
+
+def _add_sync_mapping() -> None:
+    big = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+
+    def create(table: str, parent: str, keys: list[str], **columns: Any) -> None:
+        column = "learner_id" if parent == "learner" else "mapping_id"
+        key = sa.ForeignKey(f"{parent}.id", name=op.f(f"fk_{table}_{column}"), ondelete="CASCADE")
+        op.create_table(
+            table,
+            sa.Column(column, big, key, nullable=False),
+            *(sa.Column(name, kind, nullable=False) for name, kind in columns.items()),
+            sa.PrimaryKeyConstraint(*keys, name=op.f(f"pk_{table}")),
+            sqlite_autoincrement=keys == ["id"],
+        )
+
+    text, number, top, its = sa.String(), sa.Integer(), "sync_mapping", "mapping_id"
+    numbers = {"id": big, "version": number, "sent": number}
+    create(top, "learner", ["id"], **numbers, live=sa.Boolean(), syncs=text, document=text)
+    create("sync_link", top, [its, "anki_id"], anki_id=big, note_id=big, guid=text, document=text)
+    create("sync_change", top, [its, "kind", "row_id"], kind=number, row_id=big, version=number)
+    create("sync_file_use", top, [its, "name", "anki_id"], name=text, anki_id=big)
+    for table, *columns in (
+        (top, "learner_id"),
+        ("sync_link", its, "guid"),
+        ("sync_link", "note_id", its),
+    ):
+        op.create_index(op.f("_".join(["ix", table, *columns])), table, columns)
 
 
 def _add_renderings() -> None:

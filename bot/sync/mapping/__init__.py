@@ -1,0 +1,1 @@
+"""Joins a learner's mirror to their decks, cards, memory and reviews, in both directions."""

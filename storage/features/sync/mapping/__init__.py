@@ -1,0 +1,1 @@
+"""The store behind the mapping between a learner's mirror and their cards."""
