@@ -5,7 +5,7 @@ import sys
 
 from benchmarks.rig.targets import MISSED
 
-ROWS = ("turn", "telegram_press", "stats", "importing", "stalls", "overload", "load")
+ROWS = ("turn", "telegram_press", "stats", "gradebook", "importing", "stalls", "overload", "load")
 
 faults = []
 for name in sys.argv[1:] or ROWS:

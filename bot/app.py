@@ -11,6 +11,7 @@ from bot.wiring import (
     adding,
     campaign,
     cards,
+    classes,
     controls,
     discover,
     drawing,
@@ -64,6 +65,7 @@ FEATURES = (
     feed,
     reminders,
     groups,
+    classes,
     users,
     controls,
 )

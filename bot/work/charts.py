@@ -16,33 +16,33 @@ from core.progress.figures import calibration
 from core.progress.report import HEAT_DAYS, ChartData
 from core.study.scheduling.ratings import CONFIDENCE_LABELS
 
-_INK, _FAINT, _EMPTY, _MAIN, _SECOND = "#1f2430", "#6b7280", "#e9ecf1", "#5b4bdb", "#b9bfcc"
-_FONT = "DejaVu Sans"
-_STYLE = {
+INK, FAINT, EMPTY, MAIN, SECOND = "#1f2430", "#6b7280", "#e9ecf1", "#5b4bdb", "#b9bfcc"
+FONT = "DejaVu Sans"
+STYLE = {
     "font.size": 11,
-    "text.color": _INK,
+    "text.color": INK,
     "text.parse_math": False,  # a deck may be called "$5 words$"
     "axes.titlelocation": "left",
     "axes.titlesize": 12,
     "axes.titleweight": "bold",
-    "axes.edgecolor": _SECOND,
+    "axes.edgecolor": SECOND,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "xtick.color": _FAINT,
-    "ytick.color": _FAINT,
+    "xtick.color": FAINT,
+    "ytick.color": FAINT,
     "legend.frameon": False,
     "legend.fontsize": 10,
 }
 
 
 def paint(data: ChartData) -> bytes:
-    with rc_context(_STYLE):  # type: ignore[arg-type]
+    with rc_context(STYLE):  # type: ignore[arg-type]
         # 720 by 1280 pixels, which Telegram shows without scaling it down.
         figure = Figure(figsize=(4.5, 8), dpi=160, layout="constrained")
         title = clip(data.label, 22)
         # A name that no font here can draw is left to the message, rather than shown as boxes.
-        if title and (family := _family_for(title)):
-            figure.suptitle(title, family=[_FONT, family], size=14)
+        if title and (family := family_for(title)):
+            figure.suptitle(title, family=[FONT, family], size=14)
         panels = figure.subplots(4, height_ratios=(0.5, 1, 1, 1.1))
         for draw, axes in zip((_heat, _forecast, _retention, _calibration), panels, strict=True):
             draw(data, axes)
@@ -65,7 +65,7 @@ def _heat(data: ChartData, axes: Axes) -> None:
     busy = sorted(data.reviews.values()) or [1]
     axes.pcolormesh(
         cells,
-        cmap=shades.with_extremes(under=_EMPTY),
+        cmap=shades.with_extremes(under=EMPTY),
         vmin=0.5,
         vmax=busy[len(busy) * 9 // 10],  # one marathon should not wash out every other day
         edgecolors="white",
@@ -82,8 +82,8 @@ def _forecast(data: ChartData, axes: Axes) -> None:
     axes.set_title(f"{sum(data.forecast):,} due in the next {len(data.forecast)} days")
     today, *later = data.forecast
     if not any(data.forecast):
-        return _say(axes, "Nothing is scheduled yet.")
-    axes.bar(range(len(data.forecast)), data.forecast, color=_MAIN)
+        return say(axes, "Nothing is scheduled yet.")
+    axes.bar(range(len(data.forecast)), data.forecast, color=MAIN)
     if any(later) and today > 3 * max(later):  # a backlog would flatten every other day
         axes.set_ylim(0, ceil(1.5 * max(later)))
         axes.annotate(f"← {today:,} today", (0.8, 1.3 * max(later)), size=10)
@@ -95,11 +95,11 @@ def _forecast(data: ChartData, axes: Axes) -> None:
 def _retention(data: ChartData, axes: Axes) -> None:
     axes.set_title("True retention by month")
     if not data.retention:
-        return _say(axes, "Too few reviews so far.")
+        return say(axes, "Too few reviews so far.")
     places = [month.year * 12 + month.month for month, _ in data.retention]
     shares = [share for _, share in data.retention]
-    axes.axhline(data.target, color=_FAINT, linestyle="--", label=f"target {data.target:.0%}")
-    axes.plot(places, shares, "o-", color=_MAIN, label="you")
+    axes.axhline(data.target, color=FAINT, linestyle="--", label=f"target {data.target:.0%}")
+    axes.plot(places, shares, "o-", color=MAIN, label="you")
     every = ceil(len(places) / 6)
     axes.set_xticks(places[::every], [f"{month:%b}" for month, _ in data.retention][::every])
     axes.set_ylim(max(min(*shares, data.target) - 0.15, 0), 1.02)
@@ -113,10 +113,10 @@ def _calibration(data: ChartData, axes: Axes) -> None:
     axes.set_title("Calibration" if score is None else f"Calibration {score:.0%}")
     checks = [check for check in data.checks if check.lean]
     if score is None or not checks:
-        return _say(axes, "Too few rated cards have come back.")
+        return say(axes, "Too few rated cards have come back.")
     for shift, colour, name, shares in (
-        (-0.2, _MAIN, "right next time", [check.actual for check in checks]),
-        (0.2, _SECOND, "expected", [check.predicted for check in checks]),
+        (-0.2, MAIN, "right next time", [check.actual for check in checks]),
+        (0.2, SECOND, "expected", [check.predicted for check in checks]),
     ):
         bars = axes.bar(
             [n + shift for n in range(len(checks))], shares, 0.38, color=colour, label=name
@@ -129,17 +129,17 @@ def _calibration(data: ChartData, axes: Axes) -> None:
     return None
 
 
-def _say(axes: Axes, sentence: str) -> None:
+def say(axes: Axes, sentence: str) -> None:
     axes.set_axis_off()
-    axes.text(0, 0.6, sentence, color=_FAINT)
+    axes.text(0, 0.6, sentence, color=FAINT)
 
 
-def _family_for(title: str) -> str | None:
+def family_for(title: str) -> str | None:
     """A font on this machine that has every letter which ours lacks."""
-    ours = FT2Font(font_manager.findfont(_FONT))
+    ours = FT2Font(font_manager.findfont(FONT))
     lacking = [ord(letter) for letter in title if not ours.get_char_index(ord(letter))]
     if not lacking:
-        return _FONT
+        return FONT
     for font in sorted(font_manager.fontManager.ttflist, key=lambda font: "Sans" not in font.name):
         # Matplotlib's "Last Resort" font has a box for everything.
         if "Last Resort" not in font.name and all(map(FT2Font(font.fname).get_char_index, lacking)):

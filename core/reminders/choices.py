@@ -71,13 +71,14 @@ def read_quiet(typed: str) -> Quiet:
 
 @dataclass(frozen=True, slots=True)
 class Choices:
-    """A learner's reminder settings. Nothing is sent while `kinds` is empty."""
+    """A learner's reminder settings. Only a class reminds them while `kinds` is empty."""
 
     kinds: frozenset[Kind] = frozenset()
     review: Timetable = DAILY
     journal_at: time | None = None
     quiet: Quiet = Quiet()
     account: Account | None = None
+    assignments: bool = True  # reminders of class work, which need no `kinds`
 
     def timetable(self, kind: Kind) -> Timetable:
         """When this kind is sent. A default time in the quiet hours is moved out of them."""

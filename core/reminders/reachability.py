@@ -14,6 +14,8 @@ from core.reminders.alarm import replan, set_alarm, silence
 from core.reminders.choices import CHOICES, destination
 from core.reminders.timing import CATCH_UP
 from core.study.hooks import AFTER_LINK, HOME_OFFERS
+from core.study.people.learners import learner_of
+from core.study.people.reach import REMINDER_WINDOW, Window
 
 
 def _on_notice(notice: Notice, turn: Turn) -> None:
@@ -58,6 +60,16 @@ def _mention_block(agenda: Agenda, place: Place, turn: Turn) -> None:
         turn.note(f"🔕 Reminders have stopped because {cause}. {remedy}, then send /remind on.")
 
 
+def _window(zone: str, turn: Turn) -> Window | None:
+    choices, agenda = CHOICES.get(turn), AGENDA.get(turn)
+    if not choices.assignments or agenda.is_paused(turn.now) or agenda.reach is not Reach.OPEN:
+        return None
+    zone = learner_of(turn).settings.zone or zone
+    opens = choices.quiet.first_outside(turn.now, zone)
+    account = destination(turn, choices, turn.learner_id)
+    return Window(account, opens, choices.quiet.first_inside(opens, zone))
+
+
 def _after_link(gone: int, turn: Turn) -> None:
     silence(turn, gone)
     replan(turn)
@@ -66,6 +78,7 @@ def _after_link(gone: int, turn: Turn) -> None:
 FEATURE: Feature = (
     ON_NOTICE.add(_on_notice),
     BEFORE_EVENT.add(_on_visit),
+    REMINDER_WINDOW.provided_by(lambda _: _window),
     AFTER_LINK.add(_after_link),
     HOME_OFFERS.add(due.shown_in_terminal),
 )

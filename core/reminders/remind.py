@@ -35,10 +35,18 @@ def _remind(args: str, turn: Turn) -> Destination:
             due.start_afresh(turn)
             return panel.overview(turn)
         case ["off" | "stop" | "none" | "never"]:
-            _choose(turn, replace(choices, kinds=frozenset()))
+            _choose(turn, replace(choices, kinds=frozenset(), assignments=False))
             return Screen(text("🔕 All reminders are off."), (row(panel.SETTINGS_BUTTON, HOME),))
         case ["on"]:
-            choices = replace(choices, kinds=_switched_on(choices))
+            choices = replace(choices, kinds=_switched_on(choices), assignments=True)
+        case ["assignments", "on"]:
+            CHOICES.set(turn, replace(choices, assignments=True))
+            return _answer("⏰ I will remind you when you are behind with class work.", turn)
+        case ["assignments", "off"]:
+            CHOICES.set(turn, replace(choices, assignments=False))
+            return _answer(
+                "🔕 No more reminders of class work, until /remind assignments on.", turn
+            )
         case [kind, "off"] if kind in NAMES:
             choices = replace(choices, kinds=choices.kinds - {Kind(kind)})
         case [kind, "on"] if kind in NAMES:

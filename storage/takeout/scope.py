@@ -37,6 +37,7 @@ LEFT_OUT = {
     "import_receipt": "what undoes a recent import",
     "model_usage": "the operator's account of costs",
     "held_card": "a group's plan of lessons",
+    "assignment": "a class's plan of work",
     "carried_tokens": "the operator's account of costs",
     "loose_file": "the operator's account of disk space",
     "access_rule": "the operator's",

@@ -11,6 +11,11 @@ from core.study.cards.drafts import DeckFile
 _FORMULA = re.compile(r"^(?='*[=+\-@\t\r\n])")
 
 
+def as_text(cell: str) -> str:
+    """The cell with an apostrophe in front, if a spreadsheet would take it for a formula."""
+    return _FORMULA.sub("'", cell)
+
+
 def write_csv(file: TextIO, deck_file: DeckFile) -> Tally:
     # Quoted throughout: where a spreadsheet splits at semicolons, no cell may begin mid-text.
     writer = csv.writer(file, quoting=csv.QUOTE_ALL)
@@ -28,6 +33,6 @@ def write_csv(file: TextIO, deck_file: DeckFile) -> Tally:
                 continue
             cells = front, back, extra, card.deck, " ".join(note.tags), note.guid, content.answer
             wrong = ("\n".join(content.wrong_options),) if has_choices else ()
-            writer.writerow(_FORMULA.sub("'", cell) for cell in (*cells, *wrong))
+            writer.writerow(map(as_text, (*cells, *wrong)))
             written += 1
     return Tally(written, textless=textless)

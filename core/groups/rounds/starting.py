@@ -1,6 +1,8 @@
 """`/round`, and the one way in which any round begins."""
 
 import secrets
+from collections.abc import Sequence
+from dataclasses import replace
 
 from core.engine.activities import Begin
 from core.engine.activity import CommandSpec, Destination, Resume
@@ -15,7 +17,7 @@ from core.groups.rounds.flow import ROUND, running, watch_for_idleness
 from core.groups.rounds.questions import deal, next_question
 from core.groups.rounds.request import read_request
 from core.groups.rounds.states import Asking, Lobby, Round
-from core.study.cards.selection import complete_deck
+from core.study.cards.selection import Found, Selection, complete_deck
 from core.study.people.groups import GROUPS, Group, group_here, may_host
 
 LOBBY_SECONDS, SCHEDULED_LOBBY_SECONDS = 60, 300
@@ -25,10 +27,20 @@ ADD_DECK = row(
 )
 
 
-def begin(group: Group, channel: Channel, line: str, turn: Turn, mentions: Text = ()) -> Begin:
+def begin(
+    group: Group,
+    channel: Channel,
+    line: str,
+    turn: Turn,
+    mentions: Text = (),
+    card_ids: Sequence[int] = (),
+) -> Begin:
     """Start a round; a scheduled one if there is no sender. Refuses if there is nothing to ask."""
     decks, sender = group_decks(turn, group.id), turn.sender
     request = read_request(line, channel, decks, turn)
+    if card_ids:
+        found = Found((min(card_ids), max(card_ids)), tuple(card_ids))
+        request = replace(request, selection=Selection(found=found))
     whole = tops(decks)[0].title if len(tops(decks)) == 1 else "All decks"
     label = request.selection.label(decks)
     round_ = Round(

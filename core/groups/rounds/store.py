@@ -91,7 +91,7 @@ class AnswerStore(Protocol):
     def recent_players(self, group_id: int, since: datetime, limit: int) -> list[int]: ...
 
     def prune(self, before: datetime) -> bool:
-        """Delete a batch of old answers. True if there may be more."""
+        """Delete a batch of clubs' old answers. True if there may be more."""
 
 
 QUESTIONS: Port[QuestionStore] = Port("round questions")

@@ -17,6 +17,7 @@ MAX_LINE = 2_000
 MAX_TAGS, MAX_WILDCARDS = 12, 4
 MOST_COMPARED = 300  # decks, the topmost, that a misspelt name may be taken for
 MARKS = ("gaps", "misconceptions", "leeches")
+ONLY_ASSIGNED = "only:assigned"
 USAGE = "A deck, and if you like tag:NAME, -tag:NAME, a range such as 1-50, or missed"
 
 _RANGE = re.compile(r"([0-9]{1,7})(?:-|–|\.\.)([0-9]{1,7})")
@@ -46,6 +47,7 @@ class Selection:
     found: Found | None = field(default=None, compare=False)
     more_tags: tuple[str, ...] = ()  # wanted as well as `tag`
     without_tags: tuple[str, ...] = ()
+    assigned: bool = False  # no new cards but today's share of those that have a deadline
 
     @property
     def tags(self) -> tuple[str, ...]:
@@ -74,6 +76,7 @@ class Selection:
             self.span and "{}-{}".format(*self.span),
             self.missed and "missed",
             self.mark,
+            self.assigned and ONLY_ASSIGNED,
             self.card_id and f"card:{self.card_id}",
         )
         return " ".join(word for word in words if isinstance(word, str) and word)
@@ -137,6 +140,8 @@ def take_filters(line: str) -> tuple[Selection, str]:
             selection = _tagged(selection, found[2], is_wanted=not found[1])
         elif lower in ("missed", "misses"):
             selection = replace(selection, missed=True)
+        elif lower == ONLY_ASSIGNED:
+            selection = replace(selection, assigned=True)
         elif lower in MARKS:
             selection = replace(selection, mark=lower)
         else:

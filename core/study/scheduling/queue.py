@@ -206,6 +206,8 @@ def plan(turn: Turn, learner: Learner, selection: Selection, extra: int = 0) -> 
         partial(store.waiting, rest, line) for line in (Line.FLAGGED, Line.REVIEW, Line.NEW)
     )
     due = first_due + picker.take(flagged, reviews) + picker.take(review, reviews)
+    if selection.assigned and not extra:
+        return Plan(served, due, first_new, len(steps))
     fresh = first_new + picker.take(unseen, new)
     lines = ((flagged, reviews), (review, reviews), (unseen, new))
     limited = any(picker.holds_back(*line) for line in lines)

@@ -88,6 +88,12 @@ class Scheduler:
         return _fsrs(self.policy).get_card_retrievability(_card(schedule, at, day), at)
 
 
+def recall_when_faded(faded: float, policy: Policy) -> float:
+    """The chance of recall `faded` times a card's stability after its last review."""
+    decay = policy.parameters[20]
+    return float((1 + (0.9 ** (-1 / decay) - 1) * max(faded, 0)) ** -decay)
+
+
 def elapsed_days(schedule: Schedule, day: date) -> int:
     return max((day - schedule.last_day).days, 0) if schedule.last_day else 0
 

@@ -9,6 +9,7 @@ from sqlalchemy import and_, bindparam, exists, func, select, update
 from core.groups.rounds.store import Given, Paper
 from core.groups.scoring import Certainty, Marked, Score
 from core.study.grading import Verdict
+from core.study.people.groups import GroupKind
 from storage.db.batches import delete_some
 from storage.db.prepared import Prepared
 from storage.db.sql import AnyRow, Store
@@ -142,7 +143,7 @@ class SqlAnswers(Store):
         return self.sql.scalars(players.order_by(func.max(latest.c.at).desc()).limit(limit))
 
     def prune(self, before: datetime) -> bool:
-        by_index = ANSWER.c.group_id.in_(select(GROUP.c.id))
+        by_index = ANSWER.c.group_id.in_(select(GROUP.c.id).filter_by(kind=GroupKind.CLUB.value))
         return bool(delete_some(self.sql, ANSWER, by_index & (ANSWER.c.at < before), PRUNED))
 
 

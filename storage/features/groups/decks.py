@@ -19,13 +19,15 @@ from sqlalchemy import (
 from core.groups.decks import HeldLesson
 from core.study.cards.card import SUBDECK, Deck
 from core.study.cards.lessons import Lesson, Placed
+from core.study.people.groups import GroupKind
 from core.study.scheduling.fsrs_state import Phase
 from storage.db.prepared import Prepared
 from storage.db.sql import among
 from storage.features.library.decks import SqlDeckCare
 from storage.study.decks import DECK_ROW, LIVE, decks_from, hand_out
 from storage.tables.cards import CARD, DECK, ENROLMENT, NOTE, DeckState
-from storage.tables.groups import HELD_CARD, MEMBER
+from storage.tables.classes import ASSIGNMENT
+from storage.tables.groups import GROUP, HELD_CARD, MEMBER
 from storage.tables.memory import MEMORY
 
 LOOKED_AT, CHANGED = 3000, 500  # cards, in one batch of a member's
@@ -64,10 +66,15 @@ _HAS_PARENT = exists().where(
 _HAS_IT = exists().where(
     ENROLMENT.c.learner_id == MEMBER.c.learner_id, ENROLMENT.c.deck_id == DECK.c.id
 )
+_IS_ASSIGNED = exists().where(
+    ASSIGNMENT.c.deck_id == DECK.c.id,
+    GROUP.c.id == ASSIGNMENT.c.group_id,
+    GROUP.c.kind == GroupKind.CLASS.value,
+)
 _LACKING = (
     select(MEMBER.c.learner_id, DECK.c.id)
     .join_from(MEMBER, DECK, DECK.c.group_id == MEMBER.c.group_id)
-    .where(LIVE, ~_HAS_IT, MEMBER.c.follows | _HAS_PARENT)
+    .where(LIVE, ~_HAS_IT, MEMBER.c.follows | _HAS_PARENT | (_IS_ASSIGNED & ~MEMBER.c.host))
 )
 
 

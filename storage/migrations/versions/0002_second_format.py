@@ -33,6 +33,7 @@ def upgrade() -> None:
     _add_sync_mapping()
     _add_classes()
     _add_deck_codes()
+    _add_assignments()
 
 
 def _never_reuse_ids() -> None:
@@ -92,6 +93,46 @@ def _add_campaign() -> None:
 
     create("boss_card", sa.Column("stars", sa.Integer(), nullable=False))
     create("quest_card", sa.Column("kind", sa.String(), nullable=False))
+
+
+def _add_assignments() -> None:
+    big, moment = sa.BigInteger().with_variant(sa.Integer, "sqlite"), sa.DateTime(timezone=True)
+    parents = {"group_id": "study_group"}
+    tables: dict[str, tuple[list[str], dict[str, Any]]] = {
+        "assignment": (
+            ["id"],
+            {"id": big, "group_id": big, "deck_id": big}
+            | {"title": sa.String(), "set_at": moment, "due": moment},
+        ),
+        "assigned_card": (["assignment_id", "card_id"], {"assignment_id": big, "card_id": big}),
+        "assigned_chapter": (
+            ["assignment_id", "position"],
+            {"assignment_id": big, "position": sa.Integer(), "chapter_id": big},
+        ),
+        "assignment_deadline": (
+            ["assignment_id", "learner_id"],
+            {"assignment_id": big, "learner_id": big, "due": moment},
+        ),
+    }
+    for table, (key, columns) in tables.items():
+        references = [name for name in columns if name.endswith("_id")]
+        op.create_table(
+            table,
+            *(sa.Column(name, kind, nullable=name == "deck_id") for name, kind in columns.items()),
+            *(
+                sa.ForeignKeyConstraint(
+                    [name],
+                    [f"{parents.get(name, name.removesuffix('_id'))}.id"],
+                    name=op.f(f"fk_{table}_{name}"),
+                    ondelete="CASCADE",
+                )
+                for name in references
+            ),
+            sa.PrimaryKeyConstraint(*key, name=op.f(f"pk_{table}")),
+            sqlite_autoincrement=key == ["id"],
+        )
+        for name in (name for name in references if name != key[0]):
+            op.create_index(op.f(f"ix_{table}_{name}"), table, [name])
 
 
 def _add_chapter_media() -> None:

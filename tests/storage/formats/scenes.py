@@ -261,6 +261,20 @@ async def group_decks(world):
     await ann.alone.press("Keep a copy")
 
 
+async def classes(world):
+    club = await club_of(world)
+    ann, host = club.member("Ann"), club.admin
+    await books.shelve(host, Owner(group_id=(await host.turn(group_here)).id))
+    await goes(ann, "/group join")
+    await goes(
+        host, "/group kind class", "/assign 1-3 by tomorrow", "/assign chapter 1 by tomorrow"
+    )
+    await goes(host, "/assign", "🃏 Capitals 1-3", "More time for one", "Ann", "In a week")
+    await goes(ann, "/group join")
+    await world.wait(hours=24)
+    await goes(host, "/gradebook", "Ann", "Back", "What they don't know", "Back", "CSV")
+
+
 async def administering(world):
     await goes(world.root, "/admin discord:666", "Token quota")
     await goes(world.root, "/admin block discord:666", "/admin", "Learners")
@@ -342,6 +356,7 @@ WITHOUT_MODEL = (
     feed_card_revision,
     *(reminders, reviewing, battling, caring_for_cards, prompts, importing, reading, exams, feed),
     *(campaign, goals, refreshing, discovering, drawing_ahead, speaking),
+    classes,
     *(writing_ahead, dividing, correcting, rounds, typed_round, group_decks, administering),
 )
 WITH_MODEL = (exams_by_model, group_exam, feed_by_model, forgotten, messages_on_their_way)

@@ -1,0 +1,1 @@
+"""Classes: work with deadlines, reminders for those who are behind, and the gradebook."""

@@ -1,0 +1,115 @@
+"""The screens of `/assign`."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from core.classes.access import name_of
+from core.classes.assigning.states import (
+    ChoosingChapters,
+    ChoosingDeadline,
+    ChoosingDeck,
+    ChoosingLesson,
+    ChoosingMember,
+    ChoosingReading,
+    Opened,
+    Options,
+    State,
+    Withdrawing,
+)
+from core.classes.wording import amount_text, deadline_text, titled
+from core.classes.work import Kind, Work
+from core.dialogs.confirming import confirm
+from core.dialogs.decks import deck_picker
+from core.dialogs.paging import page_of, picker
+from core.engine.screen import Ask, Button, Go, Look, Screen, act, go, grid, row
+from core.engine.text import bold, clip, dim, lines, paragraphs, text
+from core.study.people.groups import Group
+from core.study.time.clock_times import DAY_NAMES
+from core.study.time.zones import zone_label
+
+
+def listing(group: Group, works: Sequence[Work], page: int, now: datetime) -> Screen:
+    """What can be set, and what is: open work by its deadline, and then the latest that closed."""
+    ordered = sorted(works, key=lambda work: (work.due < now, abs(work.due - now)))
+    shown, paging = page_of(ordered, page)
+    here = f"class:{group.id}"
+    listed = (
+        text(titled(work), dim(f" · {deadline_text(work.due, now, group.zone)}")) for work in shown
+    )
+    body = paragraphs(
+        bold(f"📌 Work for {name_of(group)}"),
+        lines(*listed) or "Nothing is set yet.",
+        dim("Set work with a button, or in words: /assign 1-20 by friday"),
+    )
+    return picker(
+        body,
+        (go(clip(titled(work), 40), "assign", f"{here} {work.key}") for work in shown),
+        paging,
+        row(*(go(f"Set {words}", "assign", f"{here} {words}") for words in ("cards", "chapters"))),
+        row(go("Set an exam", "assign", f"{here} exam"), go("Gradebook", "gradebook", here)),
+        turns=paging.buttons_to(lambda to: Go("assign", f"{here} page:{to}")),
+    )
+
+
+def view(state: State) -> Screen:
+    back = go("Back", "assign", f"class:{state.group_id}")
+    match state:
+        case ChoosingDeck(_, options, paging):
+            return deck_picker(bold("Which deck?"), _picks(options), paging, row(back))
+        case ChoosingLesson(_, _, options, paging):
+            how = dim("Pick a lesson, or type a range or a tag, such as 1-20 or tag:verbs.")
+            below = row(act("The whole deck", "pick:0"), back)
+            body, ask = paragraphs(bold("Which cards?"), how), Ask("Type it", "1-20")
+            return picker(body, _picks(options), paging, below, ask=ask)
+        case ChoosingReading(_, options, paging):
+            return picker(bold("Which reading?"), _picks(options), paging, row(back))
+        case ChoosingChapters(_, _, options, paging, ticked):
+            marked = tuple((n, f"✓ {label}" if n in ticked else label) for n, label in options)
+            how = dim("Tick them, or type their numbers, such as 1-3.")
+            below = row(act("Done", "done", Look.PRIMARY) if ticked else None, back)
+            body, ask = paragraphs(bold("Which chapters?"), how), Ask("Type numbers", "1-3")
+            return picker(body, _picks(marked), paging, below, ask=ask)
+        case ChoosingDeadline():
+            return _deadline(state, back)
+        case Opened():
+            return _opened(state, back)
+        case ChoosingMember(_, work, options, paging):
+            body = lines(bold("Who gets more time?"), titled(work))
+            return picker(body, _picks(options), paging, row(back), ask=Ask("Type a name"))
+        case Withdrawing(group_id, work):
+            return confirm(
+                f"Withdraw “{clip(work.title, 60)}”?",
+                "It leaves the gradebook. Members keep the cards and their progress.",
+                yes=act("Withdraw it", "sure"),
+                no=go("Cancel", "assign", f"class:{group_id} {work.key}"),
+            )
+
+
+def _picks(options: Options) -> list[Button]:
+    return [act(clip(name, 40) or "…", f"pick:{key}") for key, name in options]
+
+
+def _deadline(state: ChoosingDeadline, back: Button) -> Screen:
+    days = {ahead: state.today + timedelta(ahead) for ahead in (*range(1, 8), 14)}
+    labels = {1: "Tomorrow", 7: "In a week", 14: "In 2 weeks"}
+    buttons = [
+        act(labels.get(ahead, DAY_NAMES[day.weekday()]), f"by:{day}") for ahead, day in days.items()
+    ]
+    question = f"By when, for {clip(state.member[1], 40)}?" if state.member else "By when?"
+    how = dim("Pick a day, or type a date, such as “12 March” or “friday 9am”.")
+    body = paragraphs(lines(bold(question), clip(state.title, 60)), how)
+    return Screen(body, (*grid(buttons, 3), row(back)), Ask("Type a date", "friday 9am"))
+
+
+def _opened(state: Opened, back: Button) -> Screen:
+    work, is_exam = state.work, state.work.kind is Kind.EXAM
+    due = f"Due {deadline_text(work.due, state.now, state.zone)} ({zone_label(state.zone)})"
+    other = go("Marking", "hostexam", str(work.id)) if is_exam else act("Withdraw", "withdraw")
+    return Screen(
+        lines(bold(titled(work)), None if is_exam else amount_text(work), due),
+        (
+            row(act("Move the deadline", "move")),
+            row(act("More time for one", "one")),
+            (other, back),
+        ),
+    )
