@@ -96,7 +96,7 @@ async def fill(chat: Chat) -> None:
     await chat.worker.drain()
     for number in range(MEMBERS):
         member = Sender(Account(Platform.DISCORD, str(1000 + number)), f"Member {number}")
-        await chat.send(member, Command("group", "listed on"))
+        await chat.send(member, Command("group", "share"))  # a member with no cards yet
 
     def study(sql: Sql) -> None:
         sql.run(MEMBER.update().where(~MEMBER.c.host).values(agreed_at=now))

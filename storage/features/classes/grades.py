@@ -1,5 +1,6 @@
 """Members' work on a class's decks, summed in the database so that few rows reach the loop."""
 
+import json
 from collections.abc import Collection, Sequence
 from datetime import date, datetime
 from typing import Any
@@ -69,7 +70,7 @@ class SqlGrades(Store):
 
     def studied(self, learner_id: int, deck_ids: Sequence[int]) -> set[int]:
         (lists,) = self.sql.all(_STUDIED, learner=learner_id, decks=deck_ids)
-        return {card_id for ids in lists if ids for card_id in map(int, ids.split(","))}
+        return set(json.loads(f"[{','.join(filter(None, lists))}]"))
 
     def finished(self, learner_id: int, group_id: int) -> dict[int, datetime]:
         rows = self.sql.all(_FINISHED, learner=learner_id, group=group_id)

@@ -91,6 +91,7 @@ class Term:
 
     async def enrol(self, name, diligence):
         self.pupils[name] = Pupil(await self.group.joined(name), self.world.clock.now, diligence)
+        await self.pupils[name].person.alone.send("/settings styles off")
 
     async def leave(self, name):
         leaver = self.pupils.pop(name).person
