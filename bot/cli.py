@@ -6,7 +6,18 @@ import sys
 from collections.abc import Sequence
 
 from bot import __version__
-from bot.commands import backup, chat, doctor, exam, export, gradebook, importing, restore, serve, sync_login
+from bot.commands import (
+    backup,
+    chat,
+    doctor,
+    exam,
+    export,
+    gradebook,
+    importing,
+    restore,
+    serve,
+    sync_login,
+)
 from bot.diagnostics import logs
 from bot.settings import Settings, load
 from core.engine.errors import Refusal, Unavailable
@@ -22,7 +33,18 @@ def parser() -> argparse.ArgumentParser:
     )
     top.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     subcommands = top.add_subparsers(title="commands", dest="command", metavar="COMMAND")
-    for command in (serve, chat, importing, export, exam, gradebook, sync_login, doctor, backup, restore):
+    for command in (
+        serve,
+        chat,
+        importing,
+        export,
+        exam,
+        gradebook,
+        sync_login,
+        doctor,
+        backup,
+        restore,
+    ):
         command.declare(subcommands).set_defaults(run=command.run)
     return top
 

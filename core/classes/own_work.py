@@ -58,8 +58,13 @@ def next_step(turn: Turn) -> NextStep | None:
         return None
     first = min(waiting, key=lambda item: item.progress.status is Status.OVERDUE)
     assert first.button
-    others = dim(f"And {len(waiting) - 1} more in /assignments") if waiting[1:] else None
-    return NextStep(Rank.ASSIGNMENT, lines(item_text(first, learner, turn), others), first.button)
+    more = None
+    if waiting[1:]:
+        more = f"/assignments has {len(waiting) - 1} more."
+    elif first.progress.work.kind is Kind.EXAM:
+        more = "/assignments can plan your study for it."
+    body = lines(item_text(first, learner, turn), dim(more))
+    return NextStep(Rank.ASSIGNMENT, body, first.button)
 
 
 def item_text(item: Item, learner: Learner, turn: Turn) -> Text:

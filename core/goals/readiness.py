@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
 
 from core.engine.screen import Button, Look, go
 from core.engine.text import Text, clip, count, lines, text
@@ -12,6 +11,7 @@ from core.study.cards.selection import Selection
 from core.study.cards.store import decks_of
 from core.study.hooks import NextStep, Offer, Rank
 from core.study.people.learners import Learner, learner_of
+from core.study.scheduling.scheduler import recall_after
 
 SHOWN_ELSEWHERE = 3  # goals, on other features' screens
 
@@ -27,11 +27,6 @@ class Readiness:
     ready: float
     waiting: int
     forecast: Forecast | None
-
-
-def recall_after(days: Any, stability: Any, decay: Any) -> Any:
-    """FSRS's forgetting curve, for numbers or for arrays."""
-    return (1 + (0.9 ** (-1 / decay) - 1) * days / stability) ** -decay
 
 
 def todays_plan(learner: Learner, turn: Turn) -> DayPlan | None:

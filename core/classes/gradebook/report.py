@@ -15,7 +15,7 @@ from core.classes.work import Duty, Kind, Progress, Status, Student, Work
 from core.engine.turn import Turn
 from core.study.people.exams import GROUP_EXAMS, Handin, Result
 from core.study.people.groups import Group
-from core.study.scheduling.scheduler import recall_when_faded
+from core.study.scheduling.scheduler import recall_after
 
 AHEAD = timedelta(days=7)
 
@@ -128,11 +128,11 @@ class Grades:
 
     def _totals(self, student: Student) -> Totals:
         learner, grades = student.learner, self._turn.use(GRADES)
-        today, policy = learner.today(self._turn.now), learner.settings.policy
+        today, decay = learner.today(self._turn.now), learner.settings.policy.parameters[20]
         fading = grades.fading(learner.id, self._deck_ids, today, today + AHEAD)
         cards = sum(some.cards for some in fading)
-        now = sum(some.cards * recall_when_faded(some.today, policy) for some in fading)
-        ahead = sum(some.cards * recall_when_faded(some.later, policy) for some in fading)
+        now = sum(some.cards * recall_after(max(some.today, 0), 1, decay) for some in fading)
+        ahead = sum(some.cards * recall_after(max(some.later, 0), 1, decay) for some in fading)
         return Totals(
             cards,
             sum(some.reviews for some in fading),

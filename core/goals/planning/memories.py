@@ -7,8 +7,8 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from core.goals.readiness import recall_after
 from core.study.scheduling.ratings import Rating
+from core.study.scheduling.scheduler import recall_after
 
 Array: TypeAlias = NDArray[Any]
 

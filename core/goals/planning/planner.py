@@ -10,10 +10,9 @@ from core.goals.pace import pace_of, seconds_spent
 from core.goals.planning import rules
 from core.goals.planning.memories import Array, Memories
 from core.goals.planning.simulation import Simulation
-from core.goals.readiness import recall_after
 from core.goals.situation import Situation
 from core.study.scheduling.fsrs_state import Phase
-from core.study.scheduling.scheduler import Policy
+from core.study.scheduling.scheduler import Policy, recall_after
 
 EASING_SHARE = 0.25  # of the day's time, for a goal that is over while another is ahead
 ROUND_MINUTES = 5

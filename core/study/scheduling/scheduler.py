@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import lru_cache
 from random import Random
+from typing import Any
 
 import fsrs
 from fsrs.scheduler import DEFAULT_PARAMETERS
@@ -88,10 +89,9 @@ class Scheduler:
         return _fsrs(self.policy).get_card_retrievability(_card(schedule, at, day), at)
 
 
-def recall_when_faded(faded: float, policy: Policy) -> float:
-    """The chance of recall `faded` times a card's stability after its last review."""
-    decay = policy.parameters[20]
-    return float((1 + (0.9 ** (-1 / decay) - 1) * max(faded, 0)) ** -decay)
+def recall_after(days: Any, stability: Any, decay: Any) -> Any:
+    """FSRS's forgetting curve, for numbers or for arrays."""
+    return (1 + (0.9 ** (-1 / decay) - 1) * days / stability) ** -decay
 
 
 def elapsed_days(schedule: Schedule, day: date) -> int:

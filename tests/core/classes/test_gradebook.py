@@ -95,10 +95,13 @@ async def test_an_exam_is_set_offered_extended_and_graded(world):
     await group.admin.send("/group kind class")
     ann, _ = [await group.joined(name) for name in ("Ann", "Ben")]
     host = group.admin
+    await host.send("/assign exam on Capitals lesson 1 by friday")
+    assert "Post it" in host.labels
     await group.post_exam("Capitals 1-4 by friday")
     await ann.alone.send("/assignments")
     await ann.alone.press(next(label for label in ann.alone.labels if "Plan for" in label))
-    assert not ann.alone.toast
+    await ann.alone.press("Capitals")
+    assert "15 January" in ann.alone.text
     await group.sit(ann.alone, wrong=1)
     await host.send("/assign")
     for label in (host.labels[0], "More time for one", "Ben", "In a week"):
