@@ -72,7 +72,7 @@ class Planner:
         forecasts = self.forecasts(minutes)
         plan = DayPlan(
             day=situation.today,
-            new=tuple(self._ids[new].tolist()),
+            new=(*self._ids[self._begun].tolist(), *self._ids[new].tolist()),
             reviews=tuple(self._ids[reviews].tolist()),
             claims=tuple(situation.claims),
             standings=tuple(self._standing(g, served, forecasts.get(g)) for g in situation.goals),

@@ -81,7 +81,8 @@ class Extra:
     """Cards that a feature wants served today, in order, whatever the daily limits.
 
     The queue passes over those that are outside the learner's selection, suspended, buried or
-    already answered today. They come first. New ones use up the day's limit, and reviews do not.
+    already answered today. They come first. Reviews never use up the day's limit, and new cards
+    do so unless there are `claims`.
     """
 
     new: Sequence[int] = ()
@@ -189,7 +190,8 @@ def plan(turn: Turn, learner: Learner, selection: Selection, extra: int = 0) -> 
     new_ids = dict.fromkeys(card for cards in wanted for card in cards.new)
     first_due = picker.admit(store.unanswered(pool, list(review_ids), new=False))
     first_new = picker.admit(unseen_first := store.unanswered(pool, list(new_ids), new=True))
-    answered = [(card, phase) for card, phase in answered if card.card_id not in review_ids]
+    free = {*review_ids, *(card for cards in wanted if cards.claims for card in cards.new)}
+    answered = [(card, phase) for card, phase in answered if card.card_id not in free]
     served = replace(pool, early=bool(first_due))
     if size := comeback_size(turn, learner):
         share = _Allowance([], Phase.REVIEW, extra or size, [] if extra else answered, dict)
@@ -197,7 +199,7 @@ def plan(turn: Turn, learner: Learner, selection: Selection, extra: int = 0) -> 
         return Plan(served, first_due + due, first_new, len(steps), catching_up=True)
 
     parents = cache(lambda: _parents(decks))
-    begun = answered + [(card, Phase.NEW) for card in unseen_first]
+    begun = answered + [(card, Phase.NEW) for card in unseen_first if card.card_id not in free]
     reviews = _Allowance(decks, Phase.REVIEW, learner.settings.reviews_per_day, answered, parents)
     new = _Allowance(decks, Phase.NEW, learner.settings.new_per_day, begun, parents)
     if extra:

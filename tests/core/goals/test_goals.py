@@ -117,16 +117,14 @@ async def test_goals_share_the_time_and_the_sooner_comes_first(world, ada):
     assert "It shares the time with Later" in ada.text
     await ada.press("Start the plan")
     new = (await planned(ada)).new
-    assert new == tuple(sooner[:20])  # ten minutes, at 30 seconds for each
+    assert new == (*sooner[:20], *untagged)  # ten minutes, at 30 seconds for each
 
     await ada.send("/goal Mixed tag:exam in 12 days")
     await ada.send("10")
     assert "This moves your goal" in ada.text
     await ada.press("Start the plan")
-    await ada.send("/settings new 50")
     await ada.send("/add Peru | Lima")  # not yet in any plan
     assert (await planned(ada)).new[-3:] == (untagged[-1] + 1, *untagged)
-    await ada.send("/settings new 20")
     await ada.send("/goal")
     for label in ("Later, 1 February", "End this goal", "Change or end it", "End this goal"):
         await ada.press(label)
@@ -159,7 +157,7 @@ async def test_a_restored_goal_is_planned_and_one_without_its_deck_harms_nothing
     assert len((await planned(ada)).new) == 20
     await world.worker.do_chores()
     await world.worker.drain()
-    assert len((await planned(ada)).new) == 67
+    assert len((await planned(ada)).new) == 67 + 1
 
     await world.database.write(lambda sql: sql.run(GOAL.update().values(deck_id=None)))
     await ada.send("/goal")
