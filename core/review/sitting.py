@@ -125,7 +125,7 @@ def _outlook(turn: Turn, planned: Plan) -> Outlook:
         held_new=max(new - len(planned.new), 0),
         next_step=max(steps[0].due - turn.now, timedelta()) if steps else None,
         next_day=None if planned.catching_up else queue.next_due(ordinary),
-        by_plan=bool(ordinary.without) and any(queue.due_and_new(pool, 1)),
+        by_plan=planned.has_claims and any(queue.due_and_new(pool, 1)),
     )
 
 

@@ -37,7 +37,7 @@ def from_deck(deck: Deck, turn: Turn, *, past_limits: bool) -> Material | Exhaus
     steps = [step.card_id for step in turn.use(QUEUE).steps(planned.pool, turn.now, RUN_ITEMS)]
     due = [*steps, *planned.due][: room_for_due(len(new))]
     if not new and not due:
-        if planned.limited:
+        if planned.limited or planned.has_claims:
             return Exhausted("You have reached today's limit for this deck.", limited=True)
         return Exhausted("Nothing in it is new or due just now.")
     cards = _in_view([*new, *due], planned, turn)

@@ -152,6 +152,11 @@ class Plan:
         return len(self.due) + len(self.new) + self.steps
 
     @property
+    def has_claims(self) -> bool:
+        """Whether a feature, such as a goal, decides which of some of the cards are served."""
+        return bool(self.unclaimed and self.unclaimed.without)
+
+    @property
     def cards(self) -> tuple[int, ...]:
         return self.due + self.new
 
