@@ -1,4 +1,4 @@
-"""A beginner's first 30 days in the real program, pressing what each screen puts first.
+"""A beginner's 30 days in the real program, facing bosses and else pressing what comes first.
 
 Run it with `python -m benchmarks.beginner`, and add `--screens` to read all that they see.
 Each day ends with a practice fight, to show that pointless play earns and changes nothing.
@@ -52,7 +52,8 @@ class Beginner:
     async def _study(self) -> None:
         for _ in range(BATTLES_A_DAY):
             await self._do("/start")
-            await self._do(best := self._best())
+            boss = "Face the boss" in self.person.labels
+            await self._do(best := "Face the boss" if boss else self._best())
             if best == "Set time zone":
                 await self._do("Berlin")
             elif "Discover" in best:

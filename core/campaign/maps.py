@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from core.campaign import map_views
 from core.campaign.map_views import Choosing, Shown
-from core.campaign.regions import at_a_glance, map_of, recent_tops
+from core.campaign.regions import DeckMap, at_a_glance, map_of, recent_tops
 from core.campaign.store import CAMPAIGN
 from core.dialogs.paging import PAGE_SIZE, page_of
 from core.dialogs.waiting import Lookup, working
@@ -13,7 +13,7 @@ from core.engine.errors import Refusal
 from core.engine.gateway import Argument
 from core.engine.inputs import Input, Pressed, Typed
 from core.engine.registry import Feature
-from core.engine.screen import Go, Screen, go
+from core.engine.screen import Button, Go, Screen, go
 from core.engine.turn import Turn
 from core.engine.work import Job, Lane
 from core.study import hooks
@@ -126,22 +126,29 @@ def _map(args: str, turn: Turn) -> Destination:
     return MAPS.begin(_MAP.ask(Wanted(deck_id), turn))
 
 
+def _glance(turn: Turn) -> tuple[RegionBoss | None, DeckMap | None]:
+    """A boss that waits in one of the decks studied lately, and the latest one's map."""
+    found = list(at_a_glance(turn, decks_of(turn))) if shows_game(turn) else []
+    return next((one.boss for one in found if one.boss), None), next(iter(found), None)
+
+
+def _face(boss: RegionBoss) -> Button:
+    return go("Face the boss", "map", Selection(boss.deck_id).args)
+
+
 def _boss_waits(turn: Turn) -> hooks.NextStep | None:
-    for found in at_a_glance(turn, decks_of(turn)) if shows_game(turn) else ():
-        if boss := found.boss:
-            button = go("Face the boss", "map", Selection(found.deck.id).args)
-            return hooks.NextStep(hooks.Rank.BOSS, map_views.challenge(boss), button)
-    return None
+    boss, _ = _glance(turn)
+    return hooks.NextStep(hooks.Rank.BOSS, map_views.challenge(boss), _face(boss)) if boss else None
 
 
 def _after_a_sitting(turn: Turn) -> hooks.Offer | None:
-    if not (shows_game(turn) and (found := next(at_a_glance(turn, decks_of(turn)), None))):
+    boss, latest = _glance(turn)
+    if boss:
+        return hooks.Offer(map_views.challenge(boss), (_face(boss),))
+    if latest is None or latest.here is None:
         return None
-    args = Selection(found.deck.id).args
-    if found.boss:
-        return hooks.Offer(map_views.challenge(found.boss), (go("Face the boss", "map", args),))
-    here = found.here
-    return hooks.Offer(map_views.standing(here), (go("Map", "map", args),)) if here else None
+    button = go("Map", "map", Selection(latest.deck.id).args)
+    return hooks.Offer(map_views.standing(latest.here), (button,))
 
 
 def _crown(boss: RegionBoss, won: bool, turn: Turn) -> None:

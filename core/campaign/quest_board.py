@@ -61,9 +61,15 @@ def _line(progress: Progress, day: QuestDay) -> Text:
     quest = progress.quest
     if progress.complete:
         return text("✅ ", _task(quest))
-    tally = dim(f" · {progress.done}/{quest.target}") if quest.target > 1 else None
     book = day.reading if quest.kind is Kind.CHAPTER else None
-    return text("⬜ ", _task(quest), tally, dim(f" · {clip(book.title, 40)}") if book else None)
+    return text(
+        "⬜ ", _task(quest), dim(f" · {clip(book.title, 40)}") if book else _tally(progress)
+    )
+
+
+def _tally(progress: Progress) -> Text:
+    target = progress.quest.target
+    return dim(f" · {progress.done}/{target}") if target > 1 else ()
 
 
 def _task(quest: Quest) -> str:
@@ -81,10 +87,11 @@ def _button(quest: Quest, day: QuestDay) -> Button:
 
 
 def _standing(day: QuestDay) -> Text:
-    left = [one.quest for one in day.progress if not one.complete]
+    left = [one for one in day.progress if not one.complete]
     if not left:
         return text("📜 All three quests are done.")
-    return text(f"📜 Quest {QUESTS_A_DAY - len(left) + 1} of {QUESTS_A_DAY}: {_task(left[0])}")
+    number, task = QUESTS_A_DAY - len(left) + 1, _task(left[0].quest)
+    return text(f"📜 Quest {number} of {QUESTS_A_DAY}: {task}", _tally(left[0]))
 
 
 def _reward(day: QuestDay) -> hooks.Offer | None:
@@ -106,7 +113,11 @@ def _to_claim(turn: Turn) -> hooks.NextStep | None:
 
 
 def _at_home(turn: Turn) -> hooks.Offer | None:
-    return hooks.Offer(_standing(day)) if (day := _today(turn)) else None
+    """Home has asked for next steps by now, and that has drawn and checked the day's quests."""
+    learner, board = learner_of(turn), BOARD.get(turn)
+    day = QuestDay(turn, learner, board)
+    is_drawn = learner.settings.game and board.day == learner.today(turn.now)
+    return hooks.Offer(_standing(day)) if is_drawn and day.owed <= 0 else None
 
 
 def _draw(turn: Turn) -> None:

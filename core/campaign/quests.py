@@ -27,7 +27,7 @@ from core.study.scheduling.queue import LEARN_AHEAD, QUEUE, Plan, plan
 QUESTS_A_DAY = 3
 QUEST_XP = 30  # Wisdom XP
 READING_LATELY = timedelta(days=14)
-CARDS_LOOKED_AT = 200
+CARDS_LOOKED_AT = 100
 
 _REASON, _EARLIER = "quests", "earlier quests"
 _NEVER = datetime.min.replace(tzinfo=UTC)
@@ -212,7 +212,14 @@ class QuestDay:
 
     @cached_property
     def _plan(self) -> Plan:
-        return plan(self._turn, self._learner, Selection())
+        """The front of today's queue: a learner with no daily limits may have thousands."""
+        settings, most = self._learner.settings, len(self._answered) + CARDS_LOOKED_AT
+        limited = replace(
+            settings,
+            new_per_day=min(settings.new_per_day, most),
+            reviews_per_day=min(settings.reviews_per_day, most),
+        )
+        return plan(self._turn, replace(self._learner, settings=limited), Selection())
 
     @cached_property
     def _due(self) -> list[int]:

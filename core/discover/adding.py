@@ -16,6 +16,7 @@ from core.engine.work import Job, Lane, Workbench
 from core.study.cards.card import SUBDECK, DeckOptions, Owner
 from core.study.cards.drafts import CardDraft, NoteDraft
 from core.study.cards.store import CARDS, DECKS
+from core.study.game.visibility import shows_game
 from core.study.hooks import ROOM_CHECKS
 
 NOTES_AT_ONCE = 100
@@ -33,6 +34,7 @@ class Added:
     deck_id: int
     title: str
     cards: int
+    game: bool = True  # whether to offer a battle
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +62,7 @@ async def add(read_file: ReadFile, source: Source, bench: Workbench) -> Added:
         cards += await bench.write(partial(_store, pack, home, batch))
         await asyncio.sleep(0)
     deck = await bench.write(lambda turn: turn.use(DECKS).ensure(Owner(turn.learner_id), home))
-    return Added(deck.id, deck.title, cards)
+    return Added(deck.id, deck.title, cards, await bench.read(shows_game))
 
 
 def without_progress(note: NoteDraft, rename: Callable[[str], str]) -> NoteDraft:

@@ -131,7 +131,8 @@ def _added(state: Added) -> Screen:
         )
     else:
         body = lines(bold(f"🗂 {title}"), "You have all of these cards already.")
-    first = row(go("Battle", "battle", args, Look.PRIMARY), go("Review", "review", args))
+    battle = go("Battle", "battle", args, Look.PRIMARY) if state.game else None
+    first = row(battle, go("Review", "review", args))
     return Screen(body, (first, row(go("More decks", "discover"), HOME)))
 
 

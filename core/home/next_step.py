@@ -16,7 +16,7 @@ from core.study.people.learners import Learner, learner_of, streak_of
 from core.study.scheduling.queue import QUEUE, Plan, plan
 
 MORE_BUTTONS = 5
-STEPS_SHOWN = 3
+STEPS_SHOWN = 4
 FRESH_FOR = timedelta(days=1)  # something left unfinished for longer no longer leads
 
 REVIEW, BATTLE, _MORE = go("Review", "review"), go("Battle", "battle"), go("More…", "menu")

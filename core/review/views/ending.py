@@ -20,6 +20,8 @@ _OUTCOMES = {
     Outcome.ESCAPE: ("💨 Out of cards.", "{} escapes.", Tone.YELLOW),
     None: ("🏳 Battle stopped.", "You slip away from {}.", Tone.PLAIN),
 }
+_PRACTICE = "That was practice: your schedule is as it was."
+_BOSS_FIGHT = "A region's boss leaves your schedule as it was."
 _ONE_BUTTON = (
     "You have given nearly every card the same rating, so the calibration bonus is paused."
 )
@@ -87,7 +89,8 @@ def _figures(state: Summary) -> Text:
     if not sitting.game:
         return lines(figures, evolved)
     if sitting.practice:
-        return lines(figures, dim("That was practice: your schedule is as it was."))
+        is_boss = sitting.bout is not None and sitting.bout.region is not None
+        return lines(figures, dim(_BOSS_FIGHT if is_boss else _PRACTICE))
     spoils = sitting.bout.ending.spoils if sitting.bout and sitting.bout.ending else 0
     extras = ((spoils, "for the win"), (tally.bonus, "🎯 for calibration"))
     of_which = ", ".join(f"{xp:,} {reason}" for xp, reason in extras if xp > 0)
