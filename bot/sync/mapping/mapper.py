@@ -100,12 +100,14 @@ class CardMapper:
 
     async def _run(self, bench: Workbench, order: Order, session: str = "") -> None:
         try:
-            await Run(_OnBench(bench), order, session).run()
+            faults = await Run(_OnBench(bench), order, session).run()
         except NeedsSandbox:
             with tempfile.TemporaryDirectory() as scratch:
                 errand = self._database, replace(order, scratch=Path(scratch)), session
                 target = f"{__name__}:run_in_sandbox"
-                await isolated(target, *errand, seconds=MOST_SECONDS, megabytes=MEGABYTES)
+                faults = await isolated(target, *errand, seconds=MOST_SECONDS, megabytes=MEGABYTES)
+        for fault in faults:
+            log.error("A note could not be mapped:\n%s", fault)
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,13 +121,13 @@ class _OnBench:
         return await self.bench.write(lambda turn: change(turn.use(MAPPINGS).sql))
 
 
-def run_in_sandbox(address: str, order: Order, session: str) -> None:
-    async def run() -> None:
+def run_in_sandbox(address: str, order: Order, session: str) -> set[str]:
+    async def run() -> set[str]:
         database = connect(address)
         try:
             await database.write(enlarge_cache)
-            await Run(database, order, session).run()
+            return await Run(database, order, session).run()
         finally:
             await database.close()
 
-    asyncio.run(run())
+    return asyncio.run(run())

@@ -5,7 +5,7 @@ Otherwise it is worked out again. So any step may be the last, and two runs may 
 """
 
 import asyncio
-import logging
+import traceback
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -43,8 +43,6 @@ LIGHT_STEPS = 30  # that the server does itself, before it leaves the rest to th
 _IDS_AT_ONCE = 2000
 _MOST_NEEDS = 3  # of one deck, which only a damaged collection cannot meet
 
-log = logging.getLogger(__name__)
-
 
 class Transactions(Protocol):
     """A database, or a job's way to one."""
@@ -80,9 +78,10 @@ class Run:
         self._steps = self._cursor = 0
         self._size = MOST_NOTES // 2
         self._needs: Counter[tuple[int, int]] = Counter()
-        self._faulty: set[tuple[int, ...]] = set()
+        self._faulty: dict[tuple[int, ...], str] = {}
 
-    async def run(self) -> None:
+    async def run(self) -> set[str]:
+        """Gives the faults over which notes were left as they are."""
         while True:
             self._mirror, self._cursor = None, 0
             try:
@@ -98,8 +97,8 @@ class Run:
             except _Restart:
                 continue
             except _Stop:
-                return
-            return
+                pass
+            return {*self._faulty.values()}
 
     async def _decks(self, anki_ids: Collection[int] = (), deck_ids: Collection[int] = ()) -> None:
         await self._do(partial(self._take_decks, anki_ids))
@@ -314,8 +313,9 @@ class Run:
                 else:
                     owing.append(family)
             except (*MALFORMED, RecursionError) as error:
-                log.exception("A note could not be mapped, and stays as it is")
-                self._faulty.add(key)
+                # Where it failed, without the message, which may quote the learner's text.
+                where = "".join(traceback.format_tb(error.__traceback__, -6))
+                self._faulty[key] = where + type(error).__name__
                 raise _Restart from error
             weight += sum(4 + len(t.card.arrived) + len(t.card.named) for t in twins if t.card)
             if weight + sum(map(len, batch.files.outgoing.values())) // BYTES_A_ROW > MOST_ROWS:

@@ -86,15 +86,18 @@ class Wording:
     def _patched(
         self, note: OurNote, kind: KnownType, fields: str, edited: Sequence[OurCard]
     ) -> str:
-        usable = [card for card in note.cards if card.memory]
+        compiled, usable = kind.compiled, [card for card in note.cards if card.memory]
         usable.sort(key=lambda card: card.visible)
-        siblings = {card.ordinal: without_dots(card.state.content, fields) for card in usable}
+        siblings = {
+            card.ordinal: without_dots(card.state.content, fields, compiled) for card in usable
+        }
         find, tags = self._files.finder(note, set()), " ".join(note.state.tags)
-        editor = Editor(kind.compiled, tags, siblings, find, self._files.name)
+        editor = Editor(compiled, tags, siblings, find, self._files.name)
         for card in (card for card in edited if card.memory):
-            deck = self._context.decks[card.deck_id].name
-            fields = editor.apply(fields, Placement(card.ordinal, deck))
-        return FIELD_SEPARATOR.join(kind.compiled.values(fields).values())
+            content, deck = card.state.content, self._context.decks[card.deck_id].name
+            if not (compiled.choices and content.wrong_options) or compiled.choices.holds(content):
+                fields = editor.apply(fields, Placement(card.ordinal, deck))
+        return FIELD_SEPARATOR.join(compiled.values(fields).values())
 
     def _imported_type(self, note: OurNote, key: str) -> KnownType | None:
         owners = [Owner(group_id=note.group_id)] if note.group_id else []
