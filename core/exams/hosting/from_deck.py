@@ -79,7 +79,7 @@ def _neighbours(card_id: int, deck_ids: Sequence[int], turn: Turn) -> list[Conte
 
 def _can_be_asked(content: Content) -> bool:
     front = content.front
-    is_text = not front.shown and 0 < len(front.plain.strip()) <= LONGEST_PROMPT
+    is_text = not front.media and 0 < len(front.plain.strip()) <= LONGEST_PROMPT
     return is_text and bool(option_text(content))
 
 
@@ -87,4 +87,5 @@ def _question(content: Content, others: Sequence[Content], chance: Random) -> Qu
     """Multiple choice if the deck has fair wrong options, and else a written answer."""
     key, options = options_for(content, others, chance) or (option_text(content), ())
     form = Format.CHOICE if options else Format.SHORT
-    return Question(Section.RECALL, form, content.front.plain.strip(), key, (), (), options)
+    prompt, figures = content.front.plain.strip(), content.front.figures
+    return Question(Section.RECALL, form, prompt, key, (), (), options, figures=figures)

@@ -313,3 +313,22 @@ def test_a_deadline_may_be_minutes_away():
         START + timedelta(minutes=45),
     )
     assert split_deadline("friday 17h", START, "UTC")[1] != START + timedelta(hours=17)
+
+
+async def test_an_exam_is_given_in_words(world):
+    room = await Room.of(world, Platform.DISCORD)
+    for line, shown in {
+        "/assign exam on Capitals 1-4 by friday": "Draft: Quiz on Capitals · cards 1–4",
+        "/assign exam chapters 1-2 by 12 March": "Closes Fri 12 Mar, 23:59 CST",
+        "/assign exam by friday": "How long an exam?",
+        "/groupexam midterm Rivers ch. 1, 3": "midterm\n\n2 chapters",
+        "/groupexam Rivers": "How long an exam?",
+        "/groupexam 1-4": "cards 1–4",
+        "/groupexam Rivers 1-9": "2 to 6 chapters",
+        "/groupexam Oceans chapters 1-2": "It has “Rivers”",
+        "/groupexam Capitals by someday": "could not read “someday” as a date",
+        "/groupexam Capitals by yesterday": "has passed",
+        "/groupexam Capitals missed": "An exam takes a deck",
+    }.items():
+        await room.admin.send(line)
+        assert shown in room.admin.text, line
