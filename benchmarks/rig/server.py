@@ -33,7 +33,8 @@ class Server:
         self.up = asyncio.Event()
         self.log = settings.data_dir / "serve.log"
         self._arguments = ["serve", "--role", role] if role else ["serve"]
-        self._announcements = 1 if role else sum(name.endswith("_TOKEN") for name in environment)
+        served = sum(name.endswith(("_TOKEN", "_SYNC_PORT")) for name in environment)
+        self._announcements = 1 if role else served
         self._environment = {
             **{k: v for k, v in os.environ.items() if not k.startswith(("LOREBOUND", "OPENAI"))},
             "PYTHONPATH": str(ROOT),
@@ -63,6 +64,10 @@ class Server:
         self.up.clear()
         self._listening.cancel()
         await self._end()
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
 
     @property
     def megabytes(self) -> float:

@@ -9,7 +9,7 @@ from storage.features.sync.session import SqlSession
 
 def apply_some(session: SqlSession, turn: Turn) -> bool:
     """Apply a batch. After the last, the mirror is ready again and this gives False."""
-    if session.apply_some():
+    if session.progress.staged and session.apply_some():
         return True
     _mend(session)
     session.close()

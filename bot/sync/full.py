@@ -11,7 +11,7 @@ from aiohttp import web
 
 from bot.sync.calls import Call
 from bot.sync.checking import MAX_COLLECTION, TOO_LARGE, Summary
-from bot.sync.starting import STILL_READING, take_mirror
+from bot.sync.starting import take_mirror
 from bot.sync.wire import SIZE_HEADER
 from bot.work.sandbox import isolated
 from core.engine.errors import Refusal
@@ -20,7 +20,7 @@ from core.engine.turn import Turn
 from core.engine.work import Workbench
 from core.sync import views
 from core.sync.logins import LOGINS
-from core.sync.mirror import Mirror, State
+from core.sync.mirror import STILL_STORING, Mirror, State
 from core.sync.replacing import HELD_UPLOAD, make_current, may_replace, tell
 from storage.features.sync.session import SYNCS, SqlSession
 
@@ -70,7 +70,7 @@ def _judge(summary: Summary, turn: Turn) -> int | None:
     """The bytes that the upload frees, or None if the learner must confirm it first."""
     current = turn.use(SYNCS).current(turn.learner_id)
     if current and current.state is not State.READY:
-        raise Refusal(STILL_READING)
+        raise Refusal(STILL_STORING)
     if current and not may_replace(summary.cards, summary.reviews, turn):
         tell(views.held_upload(HELD_UPLOAD.get(turn), current), "upload", turn)
         return None
@@ -106,13 +106,12 @@ async def store_file(path: Path, mirror: Mirror, bench: Workbench) -> None:
 
 async def download(call: Call) -> web.StreamResponse:
     await call.body()
-    await take_mirror(call, None)
 
-    def stamp(session: SqlSession, _turn: Turn) -> int:
+    def stamp(session: SqlSession) -> int:
         session.close(usn=session.mirror.usn + 1)
         return session.mirror.id
 
-    mirror_id = await call.in_session(stamp)
+    mirror_id = await take_mirror(call, stamp)
     with scratch_file() as path:
         size = await pack(call.database, mirror_id, path)
         await call.run(lambda turn: turn.use(LOGINS).synced(call.known.id, turn.now))

@@ -34,7 +34,7 @@ def exchange_changes(theirs: Changes, session: SqlSession) -> tuple[list[Item], 
     if not progress.client_is_newer:
         reply |= {"conf": config, "crt": session.mirror.crt}
     elif (newer := theirs.get("conf")) is not None:
-        progress.crt = theirs.get("crt")
+        progress.crt = None if theirs.get("crt") == session.mirror.crt else theirs.get("crt")
         arrivals += [config_item(newer, usn)] if newer != config else []
     return arrivals, reply
 

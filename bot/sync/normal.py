@@ -11,6 +11,7 @@ from bot.sync.applying import apply_some
 from bot.sync.calls import Call
 from bot.sync.merging import exchange_changes
 from bot.sync.starting import take_mirror
+from core.admin.quotas import learner_quota
 from core.engine.errors import Refusal
 from core.engine.turn import Turn
 from core.sync.items import Item, grave, row_item
@@ -33,8 +34,9 @@ OVER_QUOTA = "Your Anki collection has outgrown your space here. Ask this bot’
 
 async def start(call: Call) -> object:
     given = wire.parse(wire.Start, await call.body())
-    await take_mirror(call, given["minUsn"], given["lnewer"])
-    graves = await call.in_session(lambda session, _: session.changed(*_GRAVES, graves=True))
+    graves = await take_mirror(
+        call, lambda session: session.changed(*_GRAVES, graves=True), given["minUsn"], given["lnewer"]
+    )
     if theirs := given.get("graves"):
         await _stage(call, partial(_graves, theirs))
     return {
@@ -112,8 +114,6 @@ async def _stage(
             raise web.HTTPRequestEntityTooLarge(most, len(items))
         before = max(progress.growth, _SMALL_GROWTH)
         session.stage(items[:BATCH])
-        if progress.growth > progress.room:
-            raise Refusal(OVER_QUOTA)
         return items[BATCH:], progress.growth - before
 
     rest: list[Item] | None = None
@@ -144,6 +144,8 @@ async def finish(call: Call) -> object:
 
     def commit(session: SqlSession, turn: Turn) -> int:
         mirror, progress = session.mirror, session.progress
+        if progress.growth > 0 and mirror.size + progress.growth > learner_quota(turn):
+            raise Refusal(OVER_QUOTA)
         mod = max(int(turn.now.timestamp() * 1000), mirror.mod + 1)
         crt = mirror.crt if progress.crt is None else progress.crt
         session.save(state=State.APPLYING.value, mod=mod, usn=mirror.usn + 1, crt=crt)

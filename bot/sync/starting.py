@@ -1,59 +1,54 @@
 """`meta`, by which a device learns what sync it needs, and taking the mirror for that sync."""
 
 import asyncio
+import itertools
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import TypeVar
 
 from aiohttp import web
 
 from bot.sync.blank import blank_mirror
 from bot.sync.calls import Call, let_in
 from core.admin.access import check_learner
-from core.admin.quotas import learner_quota
 from core.engine.errors import Refusal
 from core.engine.turn import Turn
 from core.sync.logins import LOGINS
-from core.sync.mirror import MAPPERS, Mapper, Mirror, State
+from core.sync.mirror import MAPPERS, STILL_STORING, Mapper, Mirror, State
 from core.sync.replacing import settle_later
-from storage.features.sync.session import SYNCS, Progress
+from storage.features.sync.session import SYNCS, Progress, SqlSession
+
+T = TypeVar("T")
 
 # In seconds. A client gives up after 30 of silence.
 WAIT_FOR_MIRROR, SEND_FOR = 20, 15
 _LOOK_EVERY = 0.2
 
-STILL_READING = "Lorebound is still storing what you last sent. Sync again in a minute."
-
 
 async def meta(call: Call) -> object:
     await call.body()
+    until = time.monotonic() + WAIT_FOR_MIRROR
     try:
-        await call.run(partial(_arrive, call))
-        return await _when_ready(call)
+        for look in itertools.count():
+            if found := await call.run(partial(_describe, call, look == 0)):
+                return found
+            if time.monotonic() > until:
+                break
+            await asyncio.sleep(_LOOK_EVERY)
+        raise Refusal(STILL_STORING)
     except Refusal as refusal:
         return _meta(call.engine.clock().timestamp(), msg=str(refusal), cont=False)
 
 
-def _arrive(call: Call, turn: Turn) -> None:
+def _describe(call: Call, first_look: bool, turn: Turn) -> object:
     check_learner(turn)
-    mirror = turn.use(SYNCS).current(turn.learner_id)
-    if mirror and mirror.state is not State.READY:
-        settle_later(turn)  # in case that job has been given up
-
-
-async def _when_ready(call: Call) -> object:
-    until = time.monotonic() + WAIT_FOR_MIRROR
-    while not (found := await call.run(partial(_describe, call))):
-        if time.monotonic() > until:
-            raise Refusal(STILL_READING)
-        await asyncio.sleep(_LOOK_EVERY)
-    return found
-
-
-def _describe(call: Call, turn: Turn) -> object:
     store = turn.use(SYNCS)
     mirror = store.current(turn.learner_id) or blank_mirror(turn)
     if mirror.state is not State.READY:
+        if first_look:
+            settle_later(turn)  # in case that job has been given up
         return None
     turn.use(LOGINS).seen(call.known.id, call.client, turn.now)
     return _meta(
@@ -77,24 +72,32 @@ def _waiting(mirror: Mirror, turn: Turn) -> list[Mapper]:
     return [mapper for mapper in turn.all(MAPPERS) if mapper.waiting(mirror, turn)]
 
 
-async def take_mirror(call: Call, min_usn: int | None, client_is_newer: bool = False) -> None:
+async def take_mirror(
+    call: Call,
+    then: Callable[[SqlSession], T],
+    min_usn: int | None = None,
+    client_is_newer: bool = False,
+) -> T:
     """Open a session, and move the chat's changes into the mirror. A download has no `min_usn`."""
 
-    def take(turn: Turn) -> tuple[bool, list[Mapper]]:
+    def take(turn: Turn) -> tuple[bool, list[Mapper], list[T]]:
         let_in(turn)
         store = turn.use(SYNCS)
         mirror = store.current(turn.learner_id) or blank_mirror(turn)
         replaced_since_meta = min_usn is not None and mirror.at > call.known.seen_at
         if mirror.state is not State.READY or replaced_since_meta:
             raise web.HTTPConflict
-        room = max(learner_quota(turn) - mirror.size, 0)
-        session = store.open(mirror, Progress(call.attempt, min_usn or 0, client_is_newer, room))
-        return session.drop_some(), _waiting(mirror, turn)
+        session = store.open(mirror, Progress(call.attempt, min_usn or 0, client_is_newer))
+        left_over, mappers = session.drop_some(), _waiting(mirror, turn)
+        return left_over, mappers, [] if left_over or mappers else [then(session)]
 
-    left_over, mappers = await call.run(take)
+    left_over, mappers, at_once = await call.run(take)
+    if at_once:
+        return at_once[0]
     while left_over:
         left_over = await call.in_session(lambda session, _turn: session.drop_some())
     with suppress(TimeoutError):  # the rest goes with the next sync
         async with asyncio.timeout(SEND_FOR):
             for mapper in mappers:
                 await mapper.send(call)
+    return await call.in_session(lambda session, _turn: then(session))

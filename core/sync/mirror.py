@@ -15,7 +15,7 @@ from core.engine.turn import Turn
 from core.engine.work import Workbench
 from core.sync.rows import AnkiCard, AnkiNote, AnkiReview, Kind, MediaFile, Object
 
-STILL_STORING = "I am still storing an Anki collection of yours. Try again in a minute."
+STILL_STORING = "Lorebound is still storing your Anki collection. Try again in a minute."
 
 
 class State(StrEnum):

@@ -20,6 +20,9 @@ from storage.tables.people import ACCOUNT, LEARNER, PREFERENCE, REST_DAY, XP
 SETTINGS = Codec(Settings, terse=True)
 
 _GET = Prepared(select(LEARNER.c.name, LEARNER.c.settings).where(LEARNER.c.id == bindparam("id")))
+_ACCOUNTS = Prepared(
+    select(ACCOUNT).where(ACCOUNT.c.learner_id == bindparam("learner")).order_by(ACCOUNT.c.id)
+)
 _PREFERENCE = Prepared(
     select(PREFERENCE.c.document).where(
         PREFERENCE.c.learner_id == bindparam("learner"), PREFERENCE.c.name == bindparam("name")
@@ -72,8 +75,8 @@ class SqlLearners(Store):
         self.sql.run(update(LEARNER).where(LEARNER.c.id == learner.id).values(settings=settings))
 
     def accounts(self, learner_id: int) -> list[Account]:
-        theirs = select(ACCOUNT).where(ACCOUNT.c.learner_id == learner_id).order_by(ACCOUNT.c.id)
-        return [Account(Platform(row.platform), row.external_id) for row in self.sql.all(theirs)]
+        theirs = self.sql.all(_ACCOUNTS, learner=learner_id)
+        return [Account(Platform(row.platform), row.external_id) for row in theirs]
 
     def preference(self, learner_id: int, name: str) -> str | None:
         document: str | None = self.sql.scalar(_PREFERENCE, learner=learner_id, name=name)

@@ -17,6 +17,9 @@ _ACCESS = Prepared(
         or_(RULE.c.subject == bindparam("account"), RULE.c.subject == bindparam("group"))
     )
 )
+_OF = Prepared(
+    select(RULE).where(RULE.c.subject.in_(bindparam("subjects", expanding=True))), ["subjects"]
+)
 
 
 class SqlRules(Store):
@@ -27,7 +30,8 @@ class SqlRules(Store):
         return {row.subject: Access(row.access) for row in rows}
 
     def of(self, subjects: Iterable[str]) -> list[Rule]:
-        return [*map(_rule, self.sql.all(select(RULE).where(RULE.c.subject.in_(list(subjects)))))]
+        listed = list(subjects)
+        return [*map(_rule, self.sql.all(_OF, subjects=listed))] if listed else []
 
     def latest(self, limit: int) -> list[Rule]:
         return [*map(_rule, self.sql.all(select(RULE).order_by(RULE.c.at.desc()).limit(limit)))]

@@ -29,7 +29,6 @@ class Progress:
     name: str  # of the device and its attempt
     min_usn: int = 0
     client_is_newer: bool = False
-    room: int = 0  # the bytes by which the mirror may grow
     sent: tuple[int, int, int] | None = None  # the kind, usn and id of the last row sent
     staged: int = 0
     gained: dict[int, int] = field(default_factory=dict)  # rows by kind, once applied
@@ -83,13 +82,15 @@ _FIRST_STAGED = Prepared(
 class SqlSession(Store):
     """The sync that holds a mirror. A device that starts another takes the mirror from it."""
 
-    def __init__(self, sql: Sql, mirror: Mirror, progress: Progress) -> None:
+    def __init__(self, sql: Sql, mirror: Mirror, progress: Progress, saved: str = "") -> None:
         super().__init__(sql)
+        self._saved = saved
         self.mirror, self.progress, self.rows = mirror, progress, SqlMirrorRows(sql, mirror.id)
 
     def save(self, **mirror: object) -> None:
         session = _PROGRESS.dump(self.progress)
-        self.sql.run(_CHANGE, mirror=self.mirror.id, session=session, **mirror)
+        if mirror or session != self._saved:  # a commit that writes nothing costs next to nothing
+            self.sql.run(_CHANGE, mirror=self.mirror.id, session=session, **mirror)
 
     def close(self, **mirror: object) -> None:
         self.sql.run(_CHANGE, mirror=self.mirror.id, session="", state=State.READY.value, **mirror)
@@ -175,7 +176,7 @@ class SqlSyncs(SqlMirrors):
     def session(self, learner_id: int) -> SqlSession | None:
         mirror = self.current(learner_id)
         if mirror and (document := self.sql.scalar(_SESSION, mirror=mirror.id)):
-            return SqlSession(self.sql, mirror, _PROGRESS.load(document))
+            return SqlSession(self.sql, mirror, _PROGRESS.load(document), document)
         return None
 
 
