@@ -53,7 +53,7 @@ def cpu_seconds(pid: int) -> float:
 
 def studied(path: Path, notes: int) -> None:
     """A collection whose every card has been reviewed five times."""
-    path.parent.mkdir()
+    path.parent.mkdir(parents=True)
     with closing(anki_collection(path, notes)) as collection:
         database: Any = collection.db
         now = int(time.time())
@@ -111,7 +111,6 @@ class Side:
 async def devices(
     folder: Path, notes: int, url: str, login: tuple[str, str]
 ) -> AsyncIterator[tuple[Anki, Anki]]:
-    folder.mkdir()
     studied(folder / "desk" / "c.anki2", notes)
     desk, phone = (Anki(folder / name / "c.anki2", url) for name in ("desk", "phone"))
     with closing(desk.col), closing(phone.col):

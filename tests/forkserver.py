@@ -28,6 +28,7 @@ LATE_IMPORTS = {
         "bot.formats.readings.reader",
     ),
     "bot.sync.mapping.mapper": ("aiosqlite", "sqlalchemy.dialects.sqlite.aiosqlite"),
+    "bot.sync.packing": ("aiosqlite", "sqlalchemy.dialects.sqlite.aiosqlite"),
     "bot.formats.readings.reader": ("sentencex", "stopwordsiso"),
 }
 

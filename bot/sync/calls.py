@@ -34,6 +34,7 @@ class Call:
     engine: Engine
     database: str  # its address, for the sandbox
     room: Room
+    sandboxes: asyncio.Semaphore  # held while a whole collection is checked or written
     device: Device | None = None  # known after the first transaction
     place = None
 

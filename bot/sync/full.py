@@ -10,9 +10,9 @@ from pathlib import Path
 from aiohttp import web
 
 from bot.sync.calls import Call
-from bot.sync.checking import MAX_COLLECTION, TOO_LARGE, Summary
 from bot.sync.starting import take_mirror
-from bot.sync.wire import SIZE_HEADER
+from bot.sync.unpacking import MAX_COLLECTION, TOO_LARGE, Summary
+from bot.sync.wire import SIZE_HEADER, received
 from bot.work.sandbox import isolated
 from core.engine.errors import Refusal
 from core.engine.executor import Bench
@@ -46,7 +46,8 @@ async def upload(call: Call) -> bytes:
     try:
         with scratch_file() as path:
             await _receive(call.request, path)
-            summary: Summary = await isolated("bot.sync.checking:check", path)
+            async with call.sandboxes:
+                summary: Summary = await isolated("bot.sync.unpacking:check", path)
             if (freed := await call.run(partial(_judge, summary))) is None:
                 raise Refusal(FAR_SMALLER)
             await call.take_room(max(summary.size - freed, path.stat().st_size))
@@ -60,7 +61,7 @@ async def upload(call: Call) -> bytes:
 
 async def _receive(request: web.Request, path: Path) -> None:
     with path.open("wb") as file:
-        async for data in request.content.iter_any():
+        async for data in received(request):
             if file.tell() + len(data) > MAX_COLLECTION:
                 raise Refusal(TOO_LARGE)
             file.write(data)
@@ -113,7 +114,8 @@ async def download(call: Call) -> web.StreamResponse:
 
     mirror_id = await take_mirror(call, stamp)
     with scratch_file() as path:
-        size = await pack(call.database, mirror_id, path)
+        async with call.sandboxes:
+            size = await pack(call.database, mirror_id, path)
         await call.run(lambda turn: turn.use(LOGINS).synced(call.known.id, turn.now))
         response = web.StreamResponse(headers={SIZE_HEADER: str(size)})
         response.content_length = path.stat().st_size

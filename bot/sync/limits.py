@@ -1,9 +1,12 @@
 """How often a password may be tried, and how much a learner's devices may bring."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from functools import partial
 
+from aiohttp import web
 from cachetools import TTLCache
 
 from core.admin.policy import MB
@@ -13,6 +16,7 @@ from core.engine.registry import Reader
 
 WRONG_FOR_A_NAME, WRONG_FROM_AN_ADDRESS = 10, 30
 WRONG_WITHIN = 300  # seconds
+CALLS_AT_ONCE = 4
 NO_ROOM = "This server’s disk is nearly full, so I take nothing new for now. Nothing was lost."
 
 _MOST_ENTRIES = 100_000
@@ -43,6 +47,25 @@ class Attempts:
 
 def _keys(username: str, address: str) -> tuple[tuple[str, int], ...]:
     return (username, WRONG_FOR_A_NAME), (address, WRONG_FROM_AN_ADDRESS)
+
+
+class Running:
+    """Caps one device's calls at a time, each of which may hold a large body."""
+
+    def __init__(self) -> None:
+        self._calls = Counter[str]()
+
+    @contextmanager
+    def one_more(self, key: str) -> Iterator[None]:
+        if key and self._calls[key] >= CALLS_AT_ONCE:  # logins have no key, and small bodies
+            raise web.HTTPTooManyRequests
+        self._calls[key] += 1
+        try:
+            yield
+        finally:
+            self._calls[key] -= 1
+            if not self._calls[key]:
+                del self._calls[key]
 
 
 class Room:

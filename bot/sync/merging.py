@@ -24,7 +24,7 @@ def exchange_changes(theirs: Changes, session: SqlSession) -> tuple[list[Item], 
         ours[Kind.DECK] = [deck for deck in ours[Kind.DECK] if deck["id"] not in deleted]
     arrivals = [tag_item(name, usn) for name in theirs["tags"]]
     given: Sequence[list[Any]] = theirs["models"], *theirs["decks"]
-    progress.in_conflict = _reshaped(given[0], session)
+    progress.in_conflict |= _reshaped(given[0], session)
     for kind, objects in zip(_OBJECTS, given, strict=True):
         taken, ours[kind] = _merge(objects, ours[kind], unique_names=kind is not Kind.PRESET)
         arrivals += [object_item(kind, each, usn) for each in taken]

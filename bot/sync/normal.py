@@ -35,7 +35,10 @@ OVER_QUOTA = "Your Anki collection has outgrown your space here. Ask this bot’
 async def start(call: Call) -> object:
     given = wire.parse(wire.Start, await call.body())
     graves = await take_mirror(
-        call, lambda session: session.changed(*_GRAVES, graves=True), given["minUsn"], given["lnewer"]
+        call,
+        lambda session: session.changed(*_GRAVES, graves=True),
+        given["minUsn"],
+        given["lnewer"],
     )
     if theirs := given.get("graves"):
         await _stage(call, partial(_graves, theirs))

@@ -13,7 +13,7 @@ from bot.app import App
 from bot.formats.archive import MB
 from bot.sync import full, media, normal, starting, wire
 from bot.sync.calls import Call, let_in
-from bot.sync.limits import WRONG_WITHIN, Attempts, Room
+from bot.sync.limits import WRONG_WITHIN, Attempts, Room, Running
 from core.engine.errors import Refusal, Unavailable
 from core.engine.turn import Turn
 from core.sync import views
@@ -22,6 +22,7 @@ from core.sync.replacing import tell
 
 GREETING = "This is Lorebound's sync server. Give this address to Anki, not to a browser.\n"
 _LOGIN_BYTES = 4096
+_SANDBOXES = 2
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +33,7 @@ class SyncServer:
     def __init__(self, app: App, disk_is_low: Callable[[], bool] = lambda: False) -> None:
         self._app, clock = app, app.engine.clock
         self._attempts, self._room = Attempts(clock), Room(clock, disk_is_low)
+        self._running, self._sandboxes = Running(), asyncio.Semaphore(_SANDBOXES)
         self._calls: Mapping[str, Callable[[Call], Awaitable[object]]] = {
             "sync/hostKey": self._log_in,
             "sync/meta": starting.meta,
@@ -82,9 +84,12 @@ class SyncServer:
         if header["v"] != wire.PROTOCOL:
             raise web.HTTPNotImplemented
         engine = self._app.engine
-        call = Call(request, header, engine, self._app.settings.database, self._room)
+        call = Call(
+            request, header, engine, self._app.settings.database, self._room, self._sandboxes
+        )
         try:
-            reply = await engine.load.timed(name, _run(handle, call))
+            with self._running.one_more(header["k"]):
+                reply = await engine.load.timed(name, _run(handle, call))
         except Unavailable as error:
             log.error("The store is unavailable: %s", error)
             raise web.HTTPServiceUnavailable from None

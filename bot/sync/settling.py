@@ -16,7 +16,7 @@ from core.engine.turn import Turn
 from core.engine.work import Workbench
 from core.sync import views
 from core.sync.items import Item, row_item
-from core.sync.mirror import Mirror, State
+from core.sync.mirror import MAPPERS, Mirror, State
 from core.sync.replacing import announce_ready, tell
 from core.sync.rows import Kind
 from storage.features.sync.session import BATCH, SYNCS
@@ -31,10 +31,13 @@ class _Overtaken(Exception):
 async def settle(database: str, bench: Workbench) -> None:
     await _in_batches(bench, _apply_some)
     with suppress(_Overtaken):
-        for mirror in await _in_state(State.LOADING, bench):
+        for mirror in await _in_state(bench, State.LOADING):
             await _load(mirror, database, bench)
-        for mirror in await _in_state(State.REPLACED, bench):
-            await _keep(mirror, database, bench)
+        others = await _in_state(bench, State.LOADING, State.REPLACED)
+        # One that has begun loading since needs the rows of the one that it replaced.
+        if all(mirror.state is State.REPLACED for mirror in others):
+            for mirror in others:
+                await _keep(mirror, database, bench)
     await _in_batches(bench, lambda turn: turn.use(SYNCS).sweep(turn.learner_id))
 
 
@@ -44,18 +47,18 @@ def _apply_some(turn: Turn) -> bool:
 
 
 async def _load(mirror: Mirror, database: str, bench: Workbench) -> None:
-    replaced = await _in_state(State.REPLACED, bench)
+    replaced = await _in_state(bench, State.REPLACED)
+    before = next((old for old in replaced if old.id != mirror.source), None)
     try:
         for source in (old for old in replaced if old.id == mirror.source):
             await _keep(source, database, bench)
         await _read_file(mirror, bench)
     except Refusal as refusal:
-        await bench.write(partial(_give_up, mirror, str(refusal)))
+        await bench.write(partial(_give_up, mirror, before, str(refusal)))
         return
-    for old in [old for old in replaced if old.id != mirror.source][:1]:
-        after: int | None = 0
-        while after is not None:
-            after = await bench.write(partial(_carry_reviews, old, mirror, after))
+    after: int | None = 0
+    while before and after is not None:
+        after = await bench.write(partial(_carry_reviews, before, mirror, after))
     await bench.write(partial(_make_ready, mirror))
 
 
@@ -109,9 +112,15 @@ def _make_ready(mirror: Mirror, turn: Turn) -> None:
     announce_ready(turn)
 
 
-def _give_up(mirror: Mirror, reason: str, turn: Turn) -> None:
+def _give_up(mirror: Mirror, before: Mirror | None, reason: str, turn: Turn) -> None:
+    """Put back the collection that an unreadable one was to replace."""
     _require(mirror, turn)
     turn.use(SYNCS).move(mirror, State.DISCARDED)
+    if before:
+        _require(before, turn)
+        turn.use(SYNCS).move(before, State.READY, turn.now)
+        for mapper in turn.all(MAPPERS):
+            mapper.arrived(turn)
     tell(views.not_stored(reason), "upload", turn)
 
 
@@ -134,8 +143,8 @@ def _require(mirror: Mirror, turn: Turn) -> None:
         raise _Overtaken
 
 
-async def _in_state(state: State, bench: Workbench) -> list[Mirror]:
-    return await bench.read(lambda turn: turn.use(SYNCS).of_learner(turn.learner_id, state))
+async def _in_state(bench: Workbench, *states: State) -> list[Mirror]:
+    return await bench.read(lambda turn: turn.use(SYNCS).of_learner(turn.learner_id, *states))
 
 
 async def _in_batches(bench: Workbench, batch: Callable[[Turn], bool]) -> None:

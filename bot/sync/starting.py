@@ -87,7 +87,9 @@ async def take_mirror(
         replaced_since_meta = min_usn is not None and mirror.at > call.known.seen_at
         if mirror.state is not State.READY or replaced_since_meta:
             raise web.HTTPConflict
-        session = store.open(mirror, Progress(call.attempt, min_usn or 0, client_is_newer))
+        progress = Progress(call.attempt, min_usn or 0, client_is_newer)
+        progress.in_conflict = progress.min_usn > mirror.usn  # as after a backup was restored here
+        session = store.open(mirror, progress)
         left_over, mappers = session.drop_some(), _waiting(mirror, turn)
         return left_over, mappers, [] if left_over or mappers else [then(session)]
 

@@ -1,5 +1,6 @@
 """The wire format: a JSON header, and bodies that are zstd both ways and declare no size."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from functools import cache
 from typing import Annotated, Any, NotRequired, TypeVar, cast
@@ -14,6 +15,7 @@ T = TypeVar("T")
 
 PROTOCOL = 11
 SIZE_HEADER = "anki-original-size"
+_SILENCE = 60  # seconds
 _WINDOW = {int(zstd.DecompressionParameter.window_log_max): 24}  # bounds the memory for one body
 
 Number = Annotated[int, Field(gt=-(2**63), lt=2**63)]
@@ -112,11 +114,24 @@ def too_large(most: int) -> web.HTTPException:
     return web.HTTPRequestEntityTooLarge(most, most + 1, text=f"The limit is {most:,} bytes.\n")
 
 
+async def received(request: web.Request) -> AsyncIterator[bytes]:
+    """A request's body as it comes, until the client falls silent."""
+    while True:
+        try:
+            async with asyncio.timeout(_SILENCE):
+                data = await request.content.readany()
+        except TimeoutError:
+            raise web.HTTPRequestTimeout from None
+        if not data:
+            return
+        yield data
+
+
 async def unpacked(request: web.Request, most: int) -> AsyncIterator[bytes]:
     """A request's body, in pieces of a megabyte at most."""
     stream, size, packed = zstd.ZstdDecompressor(options=_WINDOW), 0, 0
     try:
-        async for data in request.content.iter_any():
+        async for data in received(request):
             packed += len(data)
             while data or not (stream.needs_input or stream.eof):
                 piece, data = stream.decompress(data, MB), b""

@@ -178,7 +178,7 @@ def stopped(reason: str) -> Screen:
 
 
 def not_stored(reason: str) -> Screen:
-    advice = "Run Check Database in Anki, and upload again. /sync can restore an earlier one."
+    advice = "What I had before stays. If this was an upload, run Check Database, and try again."
     return _notice("⚠️ I could not store your Anki collection", reason, advice)
 
 

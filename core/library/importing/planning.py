@@ -33,7 +33,7 @@ _KEPT = {
 _NOT_FOR_GROUPS = "Each member starts a group's deck afresh, so its review history is left out."
 _ONE_WAY = (
     "Progress made here does not sync back: Anki ignores the reviews and schedule of cards that "
-    "it already has. /export gives the steps for moving back with it."
+    "it already has. /export gives the steps for moving back with it, and /sync keeps both in step."
 )
 
 

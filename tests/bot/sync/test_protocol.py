@@ -52,6 +52,7 @@ async def test_a_collection_comes_back_whole(sync_server, ada, world):
     assert not await world.rows(select(MIRROR_FILE))
 
 
+@pytest.mark.long
 async def test_a_first_download_is_a_collection_that_anki_can_use(sync_server, ada):
     phone = await sync_server.device(ada)
     assert await phone.sync() is Need.EITHER_FULL_SYNC
@@ -84,6 +85,7 @@ async def test_two_devices_that_both_change_things_agree(pair):
 
 
 @pytest.mark.parametrize("deleter", [0, 1])
+@pytest.mark.long
 async def test_a_card_added_to_what_the_other_side_deleted_is_not_left_dangling(pair, deleter):
     cloze = pair[0].add("{{c1::a}}", kind="Cloze")
     await in_step(*pair)
@@ -99,6 +101,7 @@ async def test_a_card_added_to_what_the_other_side_deleted_is_not_left_dangling(
     assert not adding.problems()
 
 
+@pytest.mark.long
 async def test_a_sync_cut_at_any_call_loses_and_doubles_nothing(pair, sync_server, world):
     desk, phone = pair
     calls = (
@@ -124,6 +127,7 @@ async def test_a_sync_cut_at_any_call_loses_and_doubles_nothing(pair, sync_serve
     assert not await world.rows(select(MIRROR_STAGED))
 
 
+@pytest.mark.long
 async def test_a_large_sync_counts_from_finish_and_is_applied_in_batches(
     pair, ada, world, monkeypatch
 ):
@@ -145,6 +149,7 @@ async def test_a_large_sync_counts_from_finish_and_is_applied_in_batches(
     assert len(phone.card_ids) == 18
 
 
+@pytest.mark.long
 async def test_a_forced_upload_keeps_the_reviews_of_the_other_device(pair):
     desk, phone = pair
     phone.answer(phone.card_ids[0])
@@ -161,6 +166,7 @@ async def test_a_forced_upload_keeps_the_reviews_of_the_other_device(pair):
     assert len(desk.contents()["revlog"]) == 2
 
 
+@pytest.mark.long
 async def test_media_travel_both_ways_and_to_nobody_else(pair, sync_server, world, tmp_path):
     desk, phone = pair
     names = [desk.col.media.write_data(f"é {n}.png", bytes([n]) * 9) for n in range(30)]

@@ -9,14 +9,16 @@ from datetime import timedelta
 import aiohttp
 import pytest
 from anki.errors import BackendError
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlmodel import SQLModel
 
 from bot.formats.archive import MB, zstd
-from bot.sync import checking
+from bot.sync import settling, unpacking
 from bot.sync.limits import WRONG_FOR_A_NAME, WRONG_FROM_AN_ADDRESS
+from bot.work.sandbox import TOO_BIG
 from core.admin.policy import Access, Rule
 from core.admin.store import RULES
+from core.engine.errors import Refusal
 from core.engine.events import Platform
 from core.sync.mirror import MIRRORS, State
 from storage.tables.engine import MEDIA
@@ -68,6 +70,7 @@ async def test_sync_is_off_without_a_port(ada):
     assert "is off" in ada.text
 
 
+@pytest.mark.long
 async def test_a_login_from_the_chat_works_until_it_is_withdrawn(sync_server, ada, world):
     await ada.within(club := world.channel(Platform.TELEGRAM)).send("/sync")
     assert club.labels == ["Continue in private"]
@@ -147,15 +150,15 @@ async def test_bad_requests_are_refused_and_change_nothing(sync_server, ada, wor
     ):
         assert (await post(name, body, given))[0] == status, name
     assert (await post("sync/meta", zstd.compress(b"{}")[:-2], key, packed=True))[0] == 422
-    assert await post("sync/upload", b"no database" * 99, key) == (200, checking.DAMAGED.encode())
+    assert await post("sync/upload", b"no database" * 99, key) == (200, unpacking.DAMAGED.encode())
     assert await everything(world) == before
 
 
 def test_an_upload_is_capped_as_it_unpacks(tmp_path, monkeypatch):
-    monkeypatch.setattr(checking, "MAX_COLLECTION", 2 * MB)
+    monkeypatch.setattr(unpacking, "MAX_COLLECTION", 2 * MB)
     (packed := tmp_path / "a.zst").write_bytes(zstd.compress(bytes(9 * MB)))
-    with pytest.raises(checking.Refusal, match="up to"):
-        checking.check(packed)
+    with pytest.raises(Refusal, match="up to"):
+        unpacking.check(packed)
     assert (tmp_path / "a").stat().st_size <= 2 * MB
 
 
@@ -192,6 +195,33 @@ async def test_a_far_smaller_upload_needs_a_word_and_can_be_taken_back(sync_serv
         await world.worker.do_chores()
         await ada.send("/sync")
         assert ("Restore" in ada.labels) == bool(await world.rows(select(MIRROR_FILE))) == kept
+
+
+@pytest.mark.long
+async def test_an_upload_that_cannot_be_read_leaves_the_old_collection(
+    sync_server, ada, world, monkeypatch
+):
+    async def fails(*_args, **_limits):
+        raise Refusal(TOO_BIG)
+
+    desk = await uploaded(sync_server, ada, 2)
+    monkeypatch.setattr(settling, "isolated", fails)
+    desk.add("one", "more")
+    await desk.upload()
+    assert "could not store" in ada.text
+    assert await world.rows(select(MIRROR.c.state, MIRROR.c.cards)) == [(State.READY, 2)]
+    assert await desk.sync() is Need.EITHER_FULL_SYNC
+
+
+@pytest.mark.long
+async def test_a_device_that_is_ahead_of_a_restored_server_needs_a_full_sync(
+    sync_server, ada, world
+):
+    desk = await uploaded(sync_server, ada, 1)
+    await world.database.write(lambda sql: sql.run(update(MIRROR).values(usn=0, mod=1)))
+    with pytest.raises(BackendError):
+        await desk.sync()
+    assert await desk.sync() is Need.EITHER_FULL_SYNC
 
 
 @pytest.mark.long

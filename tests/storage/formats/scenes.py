@@ -3,6 +3,7 @@
 from functools import partial
 from unittest import mock
 
+from bot.sync.blank import blank_mirror
 from core.admin.access import VISITS, Visits
 from core.campaign import maps
 from core.engine.delivery import Delivery, Priority
@@ -26,6 +27,11 @@ from core.study.people.groups import group_here
 from core.study.scheduling.health import Tier
 from core.study.speech.listening import TRANSCRIBE, Recording
 from core.study.speech.speaking import CLIPS, SPEAK_AHEAD
+from core.sync.items import tag_item
+from core.sync.logins import new_key, new_password
+from core.sync.mirror import State
+from core.sync.replacing import HELD_UPLOAD, HeldUpload, delete_all, settle_later
+from storage.features.sync.session import SYNCS, Progress
 from storage.tables.imports import IMPORT_SOURCE
 from tests.core.admin.test_forgetting import forget
 from tests.core.exams import books
@@ -275,6 +281,32 @@ async def classes(world):
     await goes(host, "/gradebook", "Ann", "Back", "What they don't know", "Back", "CSV")
 
 
+async def syncing(world):
+    def half_way(turn):
+        store = turn.use(SYNCS)
+        new_password(turn)
+        new_key("25.09,0,android", turn)
+        mirror = blank_mirror(turn)
+        store.open(mirror, Progress("1:attempt")).stage([tag_item("europe", mirror.usn)])
+        store.media(turn.learner_id).put("dot.png", PNG, turn.now, arrived=True)
+        upload = store.create(
+            turn.learner_id, State.RECEIVING, turn.now, crt=1, mod=1, scm=1, usn=1
+        )
+        store.put_part(upload, 0, b"the first part of a file")
+        HELD_UPLOAD.set(turn, HeldUpload(1, 0, turn.now))
+        settle_later(turn)
+
+    await (await learner(world, cards=None)).turn(half_way)
+    await world.worker.drain()
+
+
+async def deleting_synced_media(world):
+    person = await learner(world, cards=None)
+    await person.turn(lambda t: t.use(SYNCS).media(t.learner_id).put("dot.png", PNG, t.now))
+    await person.turn(delete_all)
+    await world.worker.drain()
+
+
 async def administering(world):
     await goes(world.root, "/admin discord:666", "Token quota")
     await goes(world.root, "/admin block discord:666", "/admin", "Learners")
@@ -352,6 +384,7 @@ async def messages_on_their_way(world):
 
 
 WITHOUT_MODEL = (
+    *(syncing, deleting_synced_media),
     hosted_exam,
     feed_card_revision,
     *(reminders, reviewing, battling, caring_for_cards, prompts, importing, reading, exams, feed),

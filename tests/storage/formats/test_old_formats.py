@@ -31,6 +31,7 @@ from storage.db.database import SqliteDatabase, connect
 from storage.features import exams, feed
 from storage.features.groups import roster
 from storage.features.importing import changes, publishing
+from storage.features.sync.session import Progress
 from storage.schema import FORMAT
 from storage.study import learners, outlines, readings, rows
 from storage.tables.engine import ACTIVITY, WORK
@@ -66,6 +67,7 @@ DOCUMENTS = {
     "import_receipt.undo": changes.UNDO,
     "learner.settings": learners.SETTINGS,
     "memory.marks": rows.MARKS,
+    "mirror.session": Codec(Progress),
     "model_reply.reply": Codec(dict),
     "outline.document": feed.OUTLINES,
     "outline.listing": feed._LISTINGS,
@@ -74,6 +76,7 @@ DOCUMENTS = {
     "study_group.rules": roster._GROUP_RULES,
     "work.payload": lambda row, of: payloads_of(row, of.registry),
 }
+NOT_OUR_FORMAT = ("inbox", "mirror_item", "mirror_staged")
 CHECKPOINTS = dict.fromkeys(("review", "battle"), scoring._CHECKPOINT)
 CHECKPOINTS["change cards"] = batches._BEFORE
 
@@ -174,7 +177,7 @@ async def test_every_document_is_read_and_loses_nothing(opened):
         for row in await opened.world.rows(select(table)):
             for column, document in row._asdict().items():
                 codec = DOCUMENTS.get(f"{name}.{column}")
-                as_it_came = column == "source" or name == "inbox"  # in a format that is not ours
+                as_it_came = column == "source" or name in NOT_OUR_FORMAT
                 if codec is None and not as_it_came:
                     assert not str(document).startswith('{"'), f"{name}.{column} has no codec"
                 if (
