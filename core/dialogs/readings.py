@@ -11,9 +11,10 @@ from core.engine.errors import Refusal
 from core.engine.screen import HOME, Button, Go, Look, Screen, go, row
 from core.engine.text import Text, bold, clip, lines, paragraphs
 from core.engine.turn import Turn
+from core.study.readings.numbering import LABEL as LABEL
+from core.study.readings.numbering import numbering_of, with_number
 from core.study.readings.store import SHELF, ChapterEntry, Reading, main_matter, readings_of
 
-LABEL = 48
 NO_READINGS = "Your library is empty. Send me a book, an article or your notes as a file first."
 
 
@@ -21,7 +22,7 @@ def choose_chapter(command: str, heading: str, args: str, turn: Turn) -> Chapter
     """The one chapter that a command's `args` mean, or a screen that asks for more.
 
     Takes a title with or without a chapter's number, or what one of its own buttons carries.
-    A preface or a licence is not listed, and can be had only by its number.
+    A preface or a licence is not listed.
     """
     shelf, readings = turn.use(SHELF), readings_of(turn)[::-1]
     if not readings:
@@ -33,7 +34,7 @@ def choose_chapter(command: str, heading: str, args: str, turn: Turn) -> Chapter
         return entry
     typed, _, page = args.partition("page:")
     title, _, number = typed.strip().rpartition(" ")
-    if not number_in(number) or (title and named(typed, readings)):
+    if not number.isdecimal() or (title and named(typed, readings)):
         title, number = typed.strip(), ""
     found = named(title, readings)
     if not found:
@@ -43,12 +44,12 @@ def choose_chapter(command: str, heading: str, args: str, turn: Turn) -> Chapter
         options = [go(clip(item.title, LABEL), command, f"reading:{item.id}") for item in listed]
         return _listing(lines(bold(heading), "Which reading?"), options, Go(command), page)
     [reading] = found
-    contents = shelf.contents(reading.id)
-    if chosen := [item for item in contents if item.number == number_in(number)]:
-        return chosen[0]
+    contents, numbering = shelf.contents(reading.id), numbering_of(reading.id, turn)
+    if number and (chosen := numbering.find(number_in(number))):
+        return chosen
     if len(offered := main_matter(contents)) == 1:
         return offered[0]
-    options = [go(chapter_label(item), command, f"chapter:{item.id}") for item in offered]
+    options = [go(numbering.label(item), command, f"chapter:{item.id}") for item in offered]
     question = lines(bold(heading), f"Which chapter of “{clip(reading.title, 60)}”?")
     return _listing(question, options, Go(command, f"reading:{reading.id} "), page)
 
@@ -61,9 +62,8 @@ def named(typed: str, readings: Sequence[Reading]) -> list[Reading]:
 
 
 def chapter_label(entry: ChapterEntry) -> str:
-    """With its number, unless its title begins with one."""
-    numbered = any(word[0].isdigit() for word in entry.title.split()[:2])
-    return clip(entry.title if numbered else f"{entry.number}. {entry.title}", LABEL)
+    """With its place in its reading. A list for people takes `Numbering.label`."""
+    return with_number(entry.title, entry.number)
 
 
 def upload_button(for_group: bool = False) -> Button:

@@ -38,6 +38,7 @@ class Sender:
     is_admin: bool = False
     roles: tuple[str, ...] = ()
     anonymous: bool = False  # posting as the group itself: an admin, but never a learner
+    is_script: bool = False  # lines piped to the terminal, which an earlier release may have taken
 
 
 @dataclass(frozen=True, slots=True)

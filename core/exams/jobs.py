@@ -30,6 +30,7 @@ from core.study.model.small_model import Narrated, model_for_work_ahead
 from core.study.model.token_caps import Metered, is_small_model
 from core.study.outline.loading import load_outlines, outline_of_text
 from core.study.people.groups import owners_of
+from core.study.readings.numbering import numbering_of
 from core.study.readings.store import SHELF
 
 T = TypeVar("T")
@@ -275,7 +276,8 @@ def _load(chapter_ids: Sequence[int], group_id: int | None, turn: Turn) -> list[
         entry, chapter = shelf.entry(chapter_id), shelf.chapter(chapter_id)
         if not (entry and chapter and (reading := readings.get(entry.reading_id))):
             raise Refusal(GONE)
-        source = Source(reading.title, entry.number, entry.title)
+        name = numbering_of(reading.id, turn).short_name(entry)
+        source = Source(reading.title, entry.number, entry.title, name)
         materials.append(Material(source, chapter, reading.language))
     return materials
 

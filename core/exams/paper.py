@@ -1,7 +1,7 @@
 """Papers and their questions."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from random import Random
 
@@ -38,6 +38,8 @@ class Source:
     reading: str
     number: int
     title: str
+    # What people call it: its number in the book or, if it has none, its title.
+    short_name: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)

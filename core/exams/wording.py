@@ -41,7 +41,7 @@ def authorship(paper: Paper) -> str:
 def coverage(paper: Paper) -> str:
     """The chapters that a paper covers, such as "Rivers, ch. 1, 3", or its deck."""
     return clip(paper.deck, 60) or "; ".join(
-        f"{clip(reading, 40)}, ch. {', '.join(str(source.number) for source in sources)}"
+        f"{clip(reading, 40)}, ch. {', '.join(s.short_name or str(s.number) for s in sources)}"
         for reading, sources in groupby(paper.sources, lambda source: source.reading)
     )
 

@@ -70,7 +70,8 @@ class Conversation:
         return (self.behind or self.screen) != question
 
     async def _send(self, content: Content) -> None:
-        sender, place = Sender(TERMINAL_ACCOUNT), Place.private(TERMINAL_ACCOUNT)
+        sender = Sender(TERMINAL_ACCOUNT, is_script=self.piped)
+        place = Place.private(TERMINAL_ACCOUNT)
         reply = await self._gateway.handle(Event(uuid.uuid4().hex, sender, place, content))
         if reply.toast:
             self._front.say(reply.toast)

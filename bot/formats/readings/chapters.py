@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, compress, pairwise
+from itertools import accumulate, compress, dropwhile, pairwise
 
 from bot.formats.markup.figures import table_figure
 from bot.formats.markup.html import MAX_TABLE_WIDTH
@@ -18,6 +18,7 @@ from bot.formats.readings.references import with_references
 from bot.formats.readings.titles import Division
 from core.engine.text import clip, pages, plain
 from core.study.cards.figures import Figure
+from core.study.readings.numbering import printed_number
 from core.study.readings.reading import (
     LONGEST_CHAPTER,
     MAX_TITLE,
@@ -25,6 +26,7 @@ from core.study.readings.reading import (
     Paragraph,
     ParagraphKind,
     ReadingFile,
+    is_about_the_book,
 )
 
 _PART = 40_000
@@ -67,7 +69,7 @@ def into_chapters(document: Document, fallback_title: str) -> ReadingFile:
         return ReadingFile(title, (_chapter(title, blocks),), language)
     chapters = [
         replace(_chapter(name, blocks[one.start : one.end]), parts=one.parts)
-        for name, one in _named(sections)
+        for name, one in _named(_numbered(sections, blocks))
     ]
     opening = _opening(lead, [one.title for one in sections])
     if body_length(opening) >= _LONG_OPENING:
@@ -245,6 +247,26 @@ def _is_title_page(section: _Section, blocks: Sequence[Block], title: str) -> bo
 
 def _is_front_matter(blocks: Sequence[Block]) -> bool:
     return any(titles.is_contents(block.line) or is_imprint(block) for block in blocks)
+
+
+def _numbered(sections: Sequence[_Section], blocks: Sequence[Block]) -> Sequence[_Section]:
+    """Put printed numbers into titles that lack them, where counting would give other numbers."""
+    body = list(dropwhile(lambda one: is_about_the_book(one.title), sections))
+    printed = {
+        one: found[1]
+        for one in body
+        for block in blocks[one.start : one.start + 1]
+        if block.is_heading and titles.division(block.line) in (Division.CHAPTER, Division.NUMBER)
+        if (found := printed_number(block.line)) and not titles.label(one.title)
+    }
+    counted = {one: number for number, one in enumerate(body, 1)}
+    is_in_order = all(one < after for one, after in pairwise(printed.values()))
+    if 2 * len(printed) < len(body) or printed.items() <= counted.items() or not is_in_order:
+        return sections
+    return [
+        replace(one, title=f"{printed[one]}. {one.title}") if one in printed else one
+        for one in sections
+    ]
 
 
 def _named(sections: Sequence[_Section]) -> Iterator[tuple[str, _Section]]:

@@ -28,7 +28,6 @@ from core.classes.assigning.states import (
 from core.classes.store import ASSIGNMENTS
 from core.classes.work import Student, Work
 from core.dialogs.paging import Paging, number_in, page_of
-from core.dialogs.readings import chapter_label
 from core.engine.activity import Activity, Advance, Destination, Leave, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, Pressed, Typed
@@ -39,6 +38,7 @@ from core.study.cards.card import SUBDECK
 from core.study.cards.selection import MAX_LINE, find_deck
 from core.study.people.group_services import GROUP_SERVICES
 from core.study.people.groups import Group, is_here
+from core.study.readings.numbering import numbering_of
 from core.study.readings.store import SHELF
 from core.study.time.dates import When, read_date, split_date
 from core.study.time.study_days import Calendar
@@ -189,7 +189,8 @@ def _readings(page: int, group: Group, turn: Turn) -> State:
 def _chapters(reading_id: int, page: int, group: Group, turn: Turn) -> ChoosingChapters:
     if all(reading.id != reading_id for reading in readings_of(group, turn)):
         raise Refusal("That reading is not one of the class's any more.")
-    options = [(one.number, chapter_label(one)) for one in turn.use(SHELF).contents(reading_id)]
+    numbering, contents = numbering_of(reading_id, turn), turn.use(SHELF).contents(reading_id)
+    options = [(numbering.number(one), numbering.label(one)) for one in contents]
     return ChoosingChapters(group.id, reading_id, *page_of(options, page))
 
 

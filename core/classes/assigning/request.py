@@ -15,6 +15,7 @@ from core.study.cards.selection import Selection, take_filters
 from core.study.cards.store import DECKS
 from core.study.people.group_services import GROUP_SERVICES
 from core.study.people.groups import Group
+from core.study.readings.numbering import numbering_of
 from core.study.readings.store import SHELF, Reading, main_matter
 
 MOST_CARDS, MOST_CHAPTERS = 5_000, 50
@@ -24,7 +25,7 @@ NO_DECK = "The class has no deck yet. Add one in /group, under Decks."
 NO_READING = "The class has no reading yet. Add one in /group, under Readings."
 
 _EXAM = re.compile(r"(?:an? |the )?(?:exam|quiz|midterm|final)\b", re.IGNORECASE)
-_NUMBERS = r"[0-9]{1,4}(?:(?: ?[-–,] ?| to |,? and | )[0-9]{1,4})*"
+_NUMBERS = r"[0-9]{1,5}(?:(?: ?[-–,] ?| to |,? and | )[0-9]{1,5})*"
 _CHAPTERS = re.compile(
     rf"(?:read )?(?P<before>.*?) ?(?P<word>\b(?:chapters?|chs?\.?) ?)?(?P<numbers>{_NUMBERS})"
     r"(?: (?:of|in) (?P<after>.+))?",
@@ -118,11 +119,16 @@ def _chapters(title: str, numbers: str, readings: Sequence[Reading], turn: Turn)
     if len(found := named(title, readings)) != 1:
         example = f"/assign {clip((found or readings)[0].title, 40)} chapter 1 by friday"
         raise Refusal(f"Say which of the class's readings, as in {example}.")
-    contents = turn.use(SHELF).contents(found[0].id)
+    contents, numbering = turn.use(SHELF).contents(found[0].id), numbering_of(found[0].id, turn)
     spans = [sorted((int(first), int(last or first))) for first, last in _SPAN.findall(numbers)]
-    if any(first < 1 or last > len(contents) for first, last in spans):
-        raise Refusal(f"The chapters of “{clip(found[0].title, 40)}” are 1 to {len(contents)}.")
-    wanted = [one for one in contents if any(first <= one.number <= last for first, last in spans)]
+    ends = [(numbering.find(first), numbering.find(last)) for first, last in spans]
+    places = [range(first.number, last.number + 1) for first, last in ends if first and last]
+    if len(places) < len(spans):
+        book = clip(found[0].title, 40)
+        raise Refusal(f"The chapters of “{book}” are {numbering.first} to {numbering.last}.")
+    wanted = [one for one in contents if any(one.number in span for span in places)]
+    if not all(map(numbering.has_number, wanted)):
+        numbers = ", ".join(map(numbering.short_name, wanted))
     chapter_ids = [one.id for one in wanted or main_matter(contents)]
     if len(chapter_ids) > MOST_CHAPTERS:
         raise Refusal(f"That is over {MOST_CHAPTERS} chapters. Set fewer at a time.")

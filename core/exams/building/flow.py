@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from core.dialogs.paging import page_of
-from core.dialogs.readings import LABEL, NO_READINGS, chapter_label, named, upload_button
+from core.dialogs.readings import LABEL, NO_READINGS, named, upload_button
 from core.engine.activity import Activity, Advance, Destination, Leave, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, Pressed, Typed
@@ -39,6 +39,7 @@ from core.exams.hosting.from_deck import decks_of_group, read_cards
 from core.exams.hosting.store import HOSTING, Setup
 from core.exams.jobs import PaperOrder
 from core.study.model.token_caps import has_model
+from core.study.readings.numbering import numbering_of
 from core.study.readings.store import ChapterEntry, main_matter
 
 
@@ -206,7 +207,8 @@ def _chapters(choices: Choices, page: int, turn: Turn) -> ChoosingChapters:
         return ChoosingChapters(choices, _page(items, page), "the whole library")
     listed = main_matter([entry for _, entry in offered], MIN_CHAPTERS)
     shown = {entry.id for entry in (*listed, *choices.chapters)}
-    items = [(entry.id, chapter_label(entry)) for _, entry in offered if entry.id in shown]
+    numbering = numbering_of(choices.reading_id, turn)
+    items = [(entry.id, numbering.label(entry)) for _, entry in offered if entry.id in shown]
     return ChoosingChapters(choices, _page(items, page), f"“{clip(offered[0][0], 60)}”")
 
 
@@ -221,7 +223,8 @@ def _ticked(choices: Choices, chapter_id: int, turn: Turn) -> Choices:
 
 def _typed(choices: Choices, typed: str, turn: Turn) -> Choices:
     offered = [entry for _, entry in _on_offer(choices, turn)]
-    return replace(choices, chapters=chapters_numbered(typed, offered))
+    numbering = numbering_of(choices.reading_id, turn) if choices.reading_id else None
+    return replace(choices, chapters=chapters_numbered(typed, offered, numbering))
 
 
 def _set_option(state: ChoosingOptions, name: str, value: str, turn: Turn) -> Move[State]:

@@ -7,6 +7,7 @@ from core.engine.errors import Refusal
 from core.engine.turn import Turn
 from core.exams.blueprint import MAX_CHAPTERS, MIN_CHAPTER_WORDS, MIN_CHAPTERS
 from core.study.cards.card import Owner
+from core.study.readings.numbering import Numbering
 from core.study.readings.store import SHELF, ChapterEntry, Reading, readings_of
 
 _RANGE = re.compile(r"(\d{1,5})(?:\s*(?:[-–—]|to|\.\.)\s*(\d{1,5}))?")
@@ -44,8 +45,13 @@ def chapter_numbers(typed: str) -> Sequence[int]:
     return sorted(numbers)
 
 
-def chapters_numbered(typed: str, usable: Sequence[ChapterEntry]) -> tuple[ChapterEntry, ...]:
-    offered, numbers = {entry.number: entry for entry in usable}, chapter_numbers(typed)
+def chapters_numbered(
+    typed: str, usable: Sequence[ChapterEntry], numbering: Numbering | None = None
+) -> tuple[ChapterEntry, ...]:
+    """Without a `numbering`, a number is a chapter's place in its reading."""
+    find = numbering.find if numbering else {entry.number: entry for entry in usable}.get
+    numbers = chapter_numbers(typed)
+    offered = {number: entry for number in numbers if (entry := find(number)) and entry in usable}
     if missing := [number for number in numbers if number not in offered]:
         raise Refusal(f"There is no chapter {missing[0]} that is long enough for an exam.")
     return tuple(offered[number] for number in numbers)

@@ -12,6 +12,7 @@ from core.exams.building.scope import books_among, chapters_numbered, usable_cha
 from core.exams.building.states import Choices
 from core.exams.hosting.deadlines import read_deadline, split_deadline
 from core.exams.hosting.from_deck import decks_of_group, read_cards
+from core.study.readings.numbering import numbering_of
 
 _OPENING = re.compile(r"(?i)(?:an? )?(?:(quiz|midterm|final)\b ?)?(?:exam\b ?)?(?:(?:on|from) )?")
 _CHAPTERS = re.compile(r"(?i)(.*?),? ?\b(?:chapters?|ch\.?) ?(\d.*)")
@@ -54,5 +55,5 @@ def read_exam(line: str, choices: Choices, turn: Turn) -> Choices:
             if books
             else "This group has no reading with two chapters long enough for an exam."
         )
-    chapters = chapters_numbered(numbers, usable[found[0]])
+    chapters = chapters_numbered(numbers, usable[found[0]], numbering_of(found[0].id, turn))
     return replace(choices, reading_id=found[0].id, chapters=chapters, from_deck=False)

@@ -12,6 +12,7 @@ from core.feed.sources.readings import TOP_DECK, ReadingSource
 from core.study.cards.card import Deck
 from core.study.cards.selection import find_deck, parse_selection
 from core.study.cards.store import decks_of
+from core.study.readings.numbering import numbering_of
 from core.study.readings.store import SHELF, Reading, find_reading, readings_of
 
 PAST_LIMITS = "more"
@@ -104,7 +105,7 @@ def suggest_sources(typed: str, turn: Turn) -> list[str]:
 
 
 def _chapter(reading: Reading, number: int, turn: Turn) -> OfReading:
-    entries = turn.use(SHELF).contents(reading.id)
-    if not 1 <= number <= len(entries):
-        raise Refusal(f"“{clip(reading.title, 60)}” has chapters 1 to {len(entries)}.")
-    return OfReading(reading, entries[number - 1].id)
+    numbering, title = numbering_of(reading.id, turn), clip(reading.title, 60)
+    if (entry := numbering.find(number)) is None:
+        raise Refusal(f"“{title}” has chapters {numbering.first} to {numbering.last}.")
+    return OfReading(reading, entry.id)

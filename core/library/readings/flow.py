@@ -34,6 +34,7 @@ from core.library.readings.store import LIBRARY
 from core.study.cards.card import Owner
 from core.study.hooks import HOME_BUTTONS, READING_BUTTONS
 from core.study.people.groups import GROUP_BUTTONS, GROUPS
+from core.study.readings.numbering import Numbering
 from core.study.readings.reading import ReadingFile
 from core.study.readings.store import (
     SHELF,
@@ -116,9 +117,10 @@ def _spines(readings: tuple[Reading, ...], turn: Turn) -> Iterator[Spine]:
         chapters, bookmark = turn.use(SHELF).contents(reading.id), bookmarks.get(reading.id)
         place = next((one for one in chapters if bookmark and one.id == bookmark.chapter_id), None)
         words = sum(one.words for one in chapters)
-        yield Spine(
-            reading, len(chapters), words, place, groups.get(reading.owner.group_id or 0, "")
-        )
+        group, numbering = groups.get(reading.owner.group_id or 0, ""), Numbering(chapters)
+        is_numbered = place and numbering.has_number(place)
+        reached = (numbering.number(place), numbering.last) if place and is_numbered else None
+        yield Spine(reading, len(chapters), words, place, group, reached)
 
 
 def _opened(reading: Reading, turn: Turn) -> Opened:

@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import TypeAlias
 
 from core.dialogs.chapter_pages import illustrated, page_text
 from core.dialogs.paging import NEXT, PAGE_SIZE, PREVIOUS, Paging, page_of, picker
-from core.dialogs.readings import chapter_label
 from core.engine.activity import Activity, Advance, CommandSpec, Destination, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.gateway import Argument
@@ -18,6 +18,7 @@ from core.engine.turn import Turn
 from core.library.readings.store import LIBRARY, Bookmark
 from core.study.cards.drawing import draw_figures_ahead
 from core.study.hooks import CHAPTER_BUTTONS, ON_CHAPTER_FINISHED, ON_CHAPTER_OPENED
+from core.study.readings.numbering import LABEL, numbering_of
 from core.study.readings.reading import is_about_the_book
 from core.study.readings.store import (
     GONE,
@@ -54,6 +55,7 @@ class Contents:
     paging: Paging
     chapters: tuple[ChapterEntry, ...]
     bookmark: Bookmark
+    labels: tuple[str, ...] = ()
 
 
 Perusing: TypeAlias = Page | Contents
@@ -88,7 +90,7 @@ def contents(reading: Reading, turn: Turn, page: int | None = None) -> Contents:
     chapters, bookmark = turn.use(SHELF).contents(reading.id), place_in(reading, turn)
     before = next(at for at, one in enumerate(chapters) if one.id == bookmark.chapter_id)
     shown, paging = page_of(chapters, before // PAGE_SIZE if page is None else page)
-    return Contents(reading, paging, shown, bookmark)
+    return Contents(reading, paging, shown, bookmark, numbering_of(reading.id, turn).labels(shown))
 
 
 def place_in(reading: Reading, turn: Turn) -> Bookmark:
@@ -141,14 +143,14 @@ def _page_screen(page: Page) -> Screen:
 
 def _contents_screen(state: Contents) -> Screen:
     here = state.bookmark
-    options = (_chapter_button(one, here) for one in state.chapters)
+    options = (_chapter_button(*one, here) for one in zip_longest(state.chapters, state.labels))
     last = row(act("Back", f"to:{here.chapter_id}:{here.page}"), go("Library", "library"))
     return picker(lines(bold(state.reading.title), "Which chapter?"), options, state.paging, last)
 
 
-def _chapter_button(entry: ChapterEntry, here: Bookmark) -> Button:
+def _chapter_button(entry: ChapterEntry, label: str | None, here: Bookmark) -> Button:
     mark, page = ("🔖 ", here.page) if entry.id == here.chapter_id else ("", 0)
-    button = act(mark + chapter_label(entry), f"to:{entry.id}:{page}")
+    button = act(mark + (label or clip(entry.title, LABEL)), f"to:{entry.id}:{page}")
     return button.renamed_from(mark + clip(entry.title, 45 if mark else 48))
 
 

@@ -17,6 +17,7 @@ class Spine:
     words: int
     place: ChapterEntry | None
     group: str = ""
+    reached: tuple[int, int] | None = None  # the number of `place`, if it has one, and the last
 
 
 @dataclass(frozen=True, slots=True)

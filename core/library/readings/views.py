@@ -61,8 +61,9 @@ def _about(spine: Spine) -> Text:
     length = f"{minutes} min" if minutes < 90 else f"{round(minutes / 60)} h"
     if spine.chapters == 1:
         extent = None
-    elif spine.place:
-        extent = f"chapter {spine.place.number} of {spine.chapters}"
+    elif spine.reached:
+        number, last = spine.reached
+        extent = f"chapter {number} of {last}"
     else:
         extent = count(spine.chapters, "chapter")
     return dim(join(" · ", (extent, f"{length} to read", clip(spine.group, 40))))

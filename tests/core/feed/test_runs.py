@@ -227,7 +227,7 @@ async def test_several_readings_are_offered_and_a_chapter_can_be_named(ada):
     await ada.press("📖 Rivers")
     await ada.press("Skip")
     assert ada.text.startswith("Water")
-    await ada.send("/feed rivers 1")
+    await ada.send("/feed rivers 0")
     assert ada.text.startswith("Preface")
 
 

@@ -24,6 +24,7 @@ from core.library.readings.chapters.states import (
 from core.library.readings.replacing import OVERTAKEN, replace_chapters, stored
 from core.library.readings.store import CHAPTERS
 from core.library.readings.succession import Stored, succession
+from core.study.readings.numbering import numbering_of
 from core.study.readings.passages import bare
 from core.study.readings.reading import (
     LONGEST_CHAPTER,
@@ -57,7 +58,12 @@ ARRANGE = Arrange()
 
 def listed(reading: Reading, turn: Turn, page: int = 0) -> Listed:
     current = own_reading(reading.id, turn)
-    return Listed(current, *page_of(turn.use(SHELF).contents(reading.id), page))
+    return _listed(current, turn, page)
+
+
+def _listed(reading: Reading, turn: Turn, page: int = 0) -> Listed:
+    shown, paging = page_of(turn.use(SHELF).contents(reading.id), page)
+    return Listed(reading, shown, paging, numbering_of(reading.id, turn).labels(shown))
 
 
 def counting(reading: Reading, turn: Turn) -> Working:
@@ -85,7 +91,7 @@ def _level_step(state: Arranging, given: Input, turn: Turn) -> Arranging | None:
             return listed(reading, turn)
         case Working(reading), JobFailed(_, reason):
             turn.note(f"⚠️ {reason}")
-            return Listed(reading, *page_of(turn.use(SHELF).contents(reading.id), 0))
+            return _listed(reading, turn)
         case Listed(reading) | Levels(reading), Pressed("page", page):
             return listed(reading, turn, int(page))
     return None

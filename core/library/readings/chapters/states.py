@@ -23,6 +23,7 @@ class Listed:
     reading: Reading
     chapters: tuple[ChapterEntry, ...]
     paging: Paging
+    labels: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,6 @@
 """The screens on which a reading's chapters are changed."""
 
 from core.dialogs.paging import picker
-from core.dialogs.readings import chapter_label
 from core.dialogs.waiting import working
 from core.engine.screen import HOME, Ask, Button, Screen, act, go, grid, row
 from core.engine.text import Text, bold, clip, code, count, dim, lines, paragraphs, text
@@ -20,9 +19,10 @@ from core.study.readings.store import Reading
 
 def screen(state: Arranging) -> Screen:
     match state:
-        case Listed(reading, chapters, paging):
+        case Listed(reading, chapters, paging, labels):
             body = lines(bold(reading.title), "Which chapter do you want to rename, split or join?")
-            options = (act(chapter_label(one), f"edit:{one.id}") for one in chapters)
+            labelled = zip(labels, chapters, strict=True)
+            options = (act(label, f"edit:{one.id}") for label, one in labelled)
             return picker(body, options, paging, row(_back_to(reading), HOME))
         case Editing():
             return _editing(state)
@@ -53,7 +53,7 @@ def _editing(state: Editing) -> Screen:
     chapter, following = state.chapter, state.following
     body = lines(
         bold(chapter.title),
-        dim(f"Chapter {chapter.number} · {count(chapter.words, 'word')}"),
+        dim(count(chapter.words, "word")),
         f"The next is “{clip(following.title, 60)}”." if following else None,
     )
     join = act("Join with next", "join") if following else None
