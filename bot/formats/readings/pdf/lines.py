@@ -12,7 +12,7 @@ import regex
 from bot.formats.markup.symbols import FUNCTIONS
 from bot.formats.readings.pdf.boxes import Box, around
 from bot.formats.readings.pdf.formulas import folded, main_run, shift_of, spaced, with_scripts
-from bot.formats.readings.pdf.runs import CELL_GAP, HYPHEN_MARKS, Run, page_runs
+from bot.formats.readings.pdf.runs import CELL_GAP, HYPHEN_MARKS, NEGATION, Run, page_runs
 from bot.formats.readings.wrapping import SOFT_HYPHEN
 from core.engine.text import Span, Style, Text, clean, plain, text
 
@@ -20,6 +20,7 @@ _MOST_WORDS = 3  # in a formula
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _LOOSE_ACCENT = re.compile("([´¨ˆ˜ˇ˚])([A-Za-zı])")
 _COMBINING = dict(zip("´¨ˆ˜ˇ˚", "\u0301\u0308\u0302\u0303\u030c\u030a", strict=True))
+_NEGATED = regex.compile(rf" ?(?:{NEGATION} ?(?P<sign>[\p{{Sm}}])|(?P<sign>[=∈≡]) ?{NEGATION}) ?")
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ufffe\uffff]+")
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]+|[\p{Ll}\p{Lu}\p{Lo}\p{M}]{3,}")
 _CALL = re.compile(r"\b[a-z][A-Za-z]*(?=[(\[])")
@@ -192,6 +193,7 @@ def _tidy(raw: str, *, is_last: bool) -> str:
         return body
     body = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), body)
     body = _LOOSE_ACCENT.sub(lambda found: found[2].replace("ı", "i") + _COMBINING[found[1]], body)
+    body = _NEGATED.sub(rf" \g<sign>{NEGATION} ", re.sub("∼ ?=", "≅", body))
     ending = SOFT_HYPHEN * (is_last and body.rstrip().endswith(SOFT_HYPHEN))
     return unicodedata.normalize("NFC", body.replace(SOFT_HYPHEN, "") + ending)
 

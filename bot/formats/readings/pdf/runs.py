@@ -15,6 +15,7 @@ from bot.formats.readings.pdf.boxes import Box
 from core.engine.text import Style
 
 HYPHEN_MARKS = "\ufffe\x02"  # PDFium runs a hyphenated line into the next and marks the place
+NEGATION = "\u0338"  # the stroke that TeX draws by itself, through the sign beside it
 CELL_GAP = 0.9  # of the type's size; words are never so far apart
 
 _BOLD = re.compile(
@@ -30,7 +31,13 @@ _MATHS = re.compile(
 _LARGE_SIGNS = re.compile(rb"(?i)cmex|extension|[tp]xex|mtex")
 _SYMBOLS = re.compile(rb"(?i)cmsy|math-?symbols|[tp]xsy")
 # A file may not say what the signs of TeX's symbol font mean, and they then come out as letters.
-_UNNAMED_SYMBOLS = str.maketrans(";bcdefghijkp", "∅⌊⌋⌈⌉{}⟨⟩|‖√")
+_UNNAMED_SYMBOLS = str.maketrans(";bcdefghijkp0123689", f"∅⌊⌋⌈⌉{{}}⟨⟩|‖√′∞∈∋{NEGATION}∀∃", "7")
+# The same in other fonts, by their names.
+_UNNAMED = (
+    (re.compile(rb"(?i)msbm"), str.maketrans("CNPQRZ-", "ℂℕℙℚℝℤ∤")),
+    (re.compile(rb"(?i)msam"), str.maketrans("BCDE6>", "⊳⊲⊵⊴≤≥")),
+    (re.compile(rb"(?i)zplx-"), str.maketrans("\x03", "=")),
+)
 _FIXED_FLAG, _ITALIC_FLAG, _BOLD_FLAG = 1, 1 << 6, 1 << 18
 _BOLD_WEIGHT = 700
 _WIDE_LETTER = 0.58  # of the type's size; a run that is wider on average may have gaps in it
@@ -115,6 +122,8 @@ def _run(textpage: Any, letters: str, start: int, end: int) -> Run:
     if maths and _SYMBOLS.search(font.value):
         raw = raw.translate(_UNNAMED_SYMBOLS)
         large = raw.strip() == "√"
+    if signs := _unnamed_signs(font.value):
+        raw = raw.translate(signs)
     if not raw.isascii():
         raw = raw.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
         raw, found = _MATHS_LETTER.subn(lambda one: unicodedata.normalize("NFKC", one[0]), raw)
@@ -148,6 +157,11 @@ def _look(font: bytes, flags: int, is_heavy: bool) -> tuple[Style, bool, bool]:
         (Style.CODE, _FIXED.search(name) or flags & _FIXED_FLAG),
     )
     return Style(sum(style for style, is_set in looks if is_set)), False, False
+
+
+@lru_cache(maxsize=256)
+def _unnamed_signs(font: bytes) -> dict[int, int] | None:
+    return next((signs for name, signs in _UNNAMED if name.search(font)), None)
 
 
 def _cells(textpage: Any, run: Run, letters: str, start: int) -> Iterator[Run]:

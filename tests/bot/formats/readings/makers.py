@@ -153,7 +153,9 @@ def runs(y, *pieces, left=72):
 
 FONTS = "".join(
     f"/{key} << /Type /Font /Subtype /Type1 /BaseFont /{name} >> "
-    for key, name in {"B": "Times-Bold", "I": "Times-Italic", "C": "Courier"}.items()
+    for key, name in (
+        {"B": "Times-Bold", "I": "Times-Italic", "C": "Courier", "S": "CMSY10", "N": "MSBM10"}
+    ).items()
 )
 PICTURE = "q 600 0 0 780 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 80> EI Q"
 

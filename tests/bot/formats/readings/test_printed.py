@@ -76,6 +76,13 @@ def test_powers_are_kept_and_a_footnotes_mark_is_not_part_of_its_word():
     assert kinds(reading)[-1] == "footnote"
 
 
+def test_signs_that_tex_leaves_unnamed_are_read_as_signs():
+    line = runs(
+        700, "It holds for each x ", ("2", "S"), (" R", "N"), " with x ", ("6", "S"), "= 0."
+    )
+    assert texts(read(pdf([line]))) == ["It holds for each x ∈ ℝ with x ≠ 0."]
+
+
 def test_a_displayed_fraction_is_a_formula():
     formula = (
         runs(660, "h = ", left=250)
