@@ -10,6 +10,7 @@ import json
 import os
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.rig.targets import MISSED
@@ -19,7 +20,7 @@ from core.exams.cards.drafting import Draft, drafts_by_rule
 from core.exams.paper import Material, Source
 from core.study.outline.keys import key_of
 from core.study.prose.gaps import GAP
-from core.study.readings.reading import ReadingFile
+from core.study.readings.reading import Chapter, ReadingFile
 
 # The share of the glossary that gets a card, and the share of the cards that are on the glossary.
 WITH_BOLD, WITHOUT_BOLD = (0.85, 0.75), (0.4, 0.5)
@@ -31,14 +32,11 @@ _SAMPLE = _SHARED / "samples/textbook"
 def measure(book: Path, key_file: Path, show_cards: bool) -> bool:
     """Print one book's figures, and say whether they reach the targets."""
     reading = read_reading(book, book.name)
-    chapters = {key_of(chapter.title): chapter for chapter in reading.chapters}
     terms = covered = cards = on_term = 0
-    for listed in json.loads(key_file.read_text(encoding="utf-8")):
-        if (chapter := chapters.get(key_of(listed["title"]))) is None:
-            sys.exit(f"{book.name} has no chapter called “{listed['title']}”.")
-        glossary = {_bare(term) for term in listed["glossary"]}
+    for chapter, listed in with_glossaries(reading, key_file):
+        glossary = {bare(term) for term in listed}
         drafts = drafts_by_rule(Material(Source(reading.title, 1, chapter.title), chapter))
-        asked = [_bare(_term_of(draft)) for draft in drafts]
+        asked = [bare(_term_of(draft)) for draft in drafts]
         terms, covered = terms + len(glossary), covered + len(glossary.intersection(asked))
         cards, on_term = cards + len(asked), on_term + sum(one in glossary for one in asked)
         for draft, term in zip(drafts, asked, strict=True) if show_cards else ():
@@ -52,11 +50,21 @@ def measure(book: Path, key_file: Path, show_cards: bool) -> bool:
     return found >= least_found and right >= least_right
 
 
+def with_glossaries(
+    reading: ReadingFile, key_file: Path
+) -> Iterator[tuple[Chapter, dict[str, str]]]:
+    chapters = {key_of(chapter.title): chapter for chapter in reading.chapters}
+    for listed in json.loads(key_file.read_text(encoding="utf-8")):
+        if (chapter := chapters.get(key_of(listed["title"]))) is None:
+            sys.exit(f"{reading.title} has no chapter called “{listed['title']}”.")
+        yield chapter, listed["glossary"]
+
+
 def _term_of(draft: Draft) -> str:
     return draft.back if GAP in draft.front else draft.front
 
 
-def _bare(term: str) -> str:
+def bare(term: str) -> str:
     """The term, singular or plural, without an abbreviation in brackets."""
     return key_of(re.sub(r" ?\([^()]*\)", "", term))
 

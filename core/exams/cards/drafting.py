@@ -92,7 +92,8 @@ def draft_on(concept: Concept) -> Draft | None:
     """The term and its definition, or else the sentence that brings the term in, with a gap."""
     sentence = concept.sentence
     evidence = (Quotation(0, sentence.paragraph, sentence.text),) if sentence else ()
-    if concept.definition and concept.confidence >= FAIR:
+    is_fair = concept.definition and concept.confidence >= max(FAIR, concept.cloze_confidence)
+    if concept.is_sure or is_fair:
         return Draft(concept.term, concept.definition, evidence, concept.key)
     return Draft(concept.cloze, concept.term, evidence, concept.key) if concept.cloze else None
 

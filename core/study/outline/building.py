@@ -82,7 +82,9 @@ def _merged(*terms: Term) -> list[Term]:
             aliases.update(map(key_of, term.aliases))
         elif first and term.marked and (first.entry or term.confidence > first.confidence):
             # A glossary says what a term means, and bold shows where the text brings it in.
-            found[term.key] = replace(first, introduced=term.introduced, meaning=term.meaning)
+            found[term.key] = replace(
+                first, introduced=term.introduced, meaning=term.meaning, readings=term.readings
+            )
     return list(found.values())[:MAX_CONCEPTS]
 
 

@@ -1,74 +1,87 @@
-"""The sentences that bring a term in, with a gap for it. They serve where no definition does."""
+"""The sentences that tell what a term means, with a gap for it, where no wording will do."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import regex
 
-from core.study.outline.definitions.frames import Frame
-from core.study.outline.definitions.setting import setting_of
+from core.study.outline.definitions.readings import Reading
 from core.study.outline.grammar import Grammar
+from core.study.outline.judging import signs
+from core.study.outline.judging.weights import Judge
 from core.study.outline.keys import holds, key_of, words_in
 from core.study.outline.statements import Concordance, Mention, Statement
 from core.study.outline.terms import Term
 from core.study.prose.gaps import GAP
-from core.study.prose.sentences import length_of
+from core.study.prose.sentences import is_balanced, length_of
 
 CLOZE_WORDS = range(8, 71)
-FULL_SENTENCE = 14  # words
+TELLING = 0.52  # the least confidence of a cloze
+WORTH_A_SENTENCE = 0.1  # the confidence that a further sentence must add
 
 _PRONOUN = r"(?:it|its|they|their|he|she|such|that|instead|the (?:other|second|third))\b"
-_ITEM_BEFORE = r"\w,? (?:and|or|y|o) "
-_ITEM_AFTER = r",? (?:and|or|y|o) (?:<article>)?[\w-]+(?: [\w-]+){0,2}[.,;]|, [\w-]+,"
+# "This process is called…": only the sentence before says which.
+_ONLY_NAMES = r"(?:<pointing>|such an?)(?: [\w-]+){0,4},? (?:<is_called>|also )?<called> "
+_WHOLE = regex.compile(r"\P{Ll}.*(?:[.!。]\W?|\P{Latin})")  # and does not lead up to a formula
+_ADDRESS = regex.compile(r"://|\bwww\.")
 
 
-def cloze_of(term: Term, concordance: Concordance, grammar: Grammar) -> str:
-    """The cloze, or nothing if the text around the gap would not tell which term it is."""
-    if not term.introduced:
-        return ""
-    is_named = term.meaning is not None and term.meaning.frame is Frame.NAMED
-    told = _told(term, term.introduced.statement, is_named, concordance, grammar)
-    words = " ".join(one.text for one in told)
-    is_explained = term.meaning or told[-1] is not term.introduced.statement
-    if words.endswith((":", "?")) or not (is_explained or _is_telling(term.introduced, grammar)):
-        return ""
-    cloze = gapped(words.replace(term.introduced.term, GAP, "(" in term.introduced.term), term.text)
-    for aside in regex.findall(rf"(?<={GAP}) \([^()]*\)", cloze):
-        if "=" in aside or any(holds(aside, alias) for alias in term.aliases):
-            cloze = cloze.replace(aside, "")
-    cloze = regex.sub(rf"^{GAP} ?[—:] ?", "", cloze) if cloze.count(GAP) > 1 else cloze
-    return cloze if GAP in cloze and length_of(cloze) in CLOZE_WORDS else ""
+class Cloze(NamedTuple):
+    """A passage with a gap, the mention that it is built around, and how surely it defines."""
+
+    text: str
+    mention: Mention
+    confidence: float
 
 
-def _told(
-    term: Term, statement: Statement, is_named: bool, concordance: Concordance, grammar: Grammar
-) -> list[Statement]:
-    """The statement, with the one that it leans on, or the one that goes on about the term."""
-    before, after = concordance.beside(statement, -1), concordance.beside(statement, 1)
-    is_short = length_of(statement.text) < FULL_SENTENCE
-    told = [statement]
-    if before and _leans(statement, grammar):
-        told.insert(0, before)
-    if after and (not is_named or (is_short and len(told) == 1)):
-        goes_on = _leans(after, grammar) or holds(after.text, term.text)
-        if goes_on and not after.text.endswith((":", "?")):
-            told.append(after)
-    while len(told) > 1 and sum(length_of(one.text) for one in told) >= CLOZE_WORDS.stop:
-        told.pop(-1 if told[-1] is after else 0)
-    return told
+def cloze_of(term: Term, concordance: Concordance, grammar: Grammar) -> Cloze | None:
+    """The best cloze, or none if the text around the gap would not tell which term it is."""
+    ranked = []
+    for passage, reading in passages_on(term, concordance, grammar):
+        if text := _with_gap(passage, reading.mention, term):
+            shown = signs.of_passage(passage, reading, concordance, grammar)
+            confidence = Judge.PASSAGE.probability(shown, grammar)
+            rank = confidence - WORTH_A_SENTENCE * len(passage)
+            ranked += [(rank, Cloze(text, reading.mention, confidence))] * (confidence >= TELLING)
+    return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
+
+
+def passages_on(
+    term: Term, concordance: Concordance, grammar: Grammar
+) -> Iterator[tuple[list[Statement], Reading]]:
+    """Sentences with the term, each with the one that it leans on or that goes on about it."""
+    for reading in term.readings:
+        own = reading.mention.statement
+        before, after = concordance.beside(own, -1), concordance.beside(own, 1)
+        names = grammar.pattern(rf"\b{_ONLY_NAMES}").search(reading.mention.before)
+        passages = [] if names else [[own]]
+        if before and (names or _leans(own, grammar)):
+            passages.append([before, own])
+        if after and not names and (_leans(after, grammar) or holds(after.text, term.text)):
+            passages.append([own, after])
+        yield from ((passage, reading) for passage in passages if _is_whole(passage))
 
 
 def _leans(statement: Statement, grammar: Grammar) -> bool:
-    opening = " ".join(statement.text.split()[:5])
+    opening = " ".join(statement.text.split()[:6])
     points = grammar.pattern(r"\b<pointing>\b").search(opening)
     return bool(points or grammar.match(_PRONOUN, opening))
 
 
-def _is_telling(mention: Mention, grammar: Grammar) -> bool:
-    """Whether a sentence that does not define the term still says enough to tell it from others."""
-    setting = setting_of(mention, grammar)
-    if setting.gloss or grammar.match(r" \([^()=]*\w{4}[^()=]*\)", mention.after):
-        return True
-    is_last = grammar.ending(_ITEM_BEFORE, setting.before) and setting.after[:1] in ".,;—"
-    is_item = is_last or grammar.match(_ITEM_AFTER, setting.after)
-    return not is_item and length_of(mention.statement.text) >= FULL_SENTENCE
+def _is_whole(passage: Sequence[Statement]) -> bool:
+    words = " ".join(one.text for one in passage)
+    is_plain = is_balanced(words) and not _ADDRESS.search(words) and words[-1] not in ":?"
+    return is_plain and bool(_WHOLE.fullmatch(words)) and length_of(words) in CLOZE_WORDS
+
+
+def _with_gap(passage: Sequence[Statement], mention: Mention, term: Term) -> str:
+    words = " ".join(one.text for one in passage)
+    cloze = gapped(words.replace(mention.term, GAP, "(" in mention.term), term.text)
+    for aside in regex.findall(rf"(?<={GAP}) \([^()]*\)", cloze):
+        if "=" in aside or any(holds(aside, alias) for alias in term.aliases):
+            cloze = cloze.replace(aside, "")
+    cloze = regex.sub(rf"^{GAP} ?[—:] ?", "", cloze) if cloze.count(GAP) > 1 else cloze
+    return cloze if GAP in cloze else ""
 
 
 def gapped(text: str, term: str) -> str:

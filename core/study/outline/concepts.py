@@ -6,13 +6,13 @@ from itertools import takewhile
 import regex
 
 from core.study.outline.clozes import cloze_of, gapped
-from core.study.outline.definitions.frames import CONFIDENCE, Frame
+from core.study.outline.definitions.frames import Frame
 from core.study.outline.grammar import Grammar
 from core.study.outline.keys import holds, key_of, words_in
 from core.study.outline.kinds import kind_of, parent_of
 from core.study.outline.statements import Concordance, Statement
 from core.study.outline.terms import Term, is_rare
-from core.study.outline.types import Basis, Concept, Form, Passage, Use
+from core.study.outline.types import SURE, Basis, Concept, Form, Passage, Use
 from core.study.prose.gaps import GAP
 from core.study.prose.sentences import length_of
 
@@ -20,16 +20,15 @@ MAX_FACTS = 3
 FACT_WORDS = range(7, 41)
 RECURRING = 8  # mentions, from which an everyday word is taken to be meant as a term
 
-# "At the full moon, the tide is high": such a clause may say anything of an unmarked phrase.
-_IN_PASSING = (Frame.APPOSITION, Frame.WITHIN)
-
 
 def concept_of(term: Term, concordance: Concordance, grammar: Grammar) -> Concept:
     """The concept by itself, with no rank and no relation to others."""
     name = _spelling(term, grammar)
     definition, confidence, basis, form = _definition(term, grammar)
     parent = parent_of(definition, grammar) if form is Form.NOUN else ""
-    statement = term.introduced.statement if term.introduced else None
+    cloze = cloze_of(term, concordance, grammar)
+    mention = cloze.mention if cloze and term.confidence < SURE else term.introduced
+    statement = mention.statement if mention else None
     sentence = statement.passage if statement else term.entry.passage if term.entry else None
     short = (one for one in term.aliases if sum(map(str.isupper, one)) * 2 > len(one))
     return Concept(
@@ -47,7 +46,8 @@ def concept_of(term: Term, concordance: Concordance, grammar: Grammar) -> Concep
         section=statement.section if statement else "",
         position=sentence.paragraph if sentence else 0,
         form=form,
-        cloze=cloze_of(term, concordance, grammar),
+        cloze=cloze.text if cloze else "",
+        cloze_confidence=round(cloze.confidence, 2) if cloze else 0,
     )
 
 
@@ -72,9 +72,7 @@ def _definition(term: Term, grammar: Grammar) -> tuple[str, float, Basis, Form]:
     if not meaning or not meaning.text:
         return "", 0, Basis.NONE, Form.NOUN
     # A sentence may be well formed and yet be about something that is no term.
-    confidence = min(meaning.confidence, 0.5 + term.likelihood * 0.6)
-    if not term.marked and meaning.form is Form.CLAUSE and meaning.frame in _IN_PASSING:
-        confidence = min(confidence, CONFIDENCE[Frame.PREDICATE])
+    confidence = min(meaning.confidence, 0.55 + term.likelihood / 2)
     return meaning.text, confidence, Basis.TEXT, meaning.form
 
 

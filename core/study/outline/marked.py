@@ -14,6 +14,7 @@ from core.study.outline.grammar import MAX_MEANING_WORDS, MAX_TERM_WORDS, Gramma
 from core.study.outline.statements import Concordance, Mention, Statement
 from core.study.outline.tagging import tags_of
 from core.study.outline.terms import (
+    ONLY_NAMED,
     Term,
     could_be_term,
     is_rare,
@@ -67,7 +68,7 @@ def _in_italics(concordance: Concordance, grammar: Grammar) -> list[Term]:
         if (term := _styled(statement, words, concordance, grammar))
         and term.introduced
         and term.introduced.statement is statement
-        and term.confidence >= CONFIDENCE[Frame.NAMED]
+        and term.confidence >= ONLY_NAMED
         and not grammar.is_vague(words)
     ]
     if len(defined) < len(marks) * ITALIC_SHARE:
@@ -108,7 +109,8 @@ def listed_terms(concordance: Concordance, grammar: Grammar) -> Iterator[Term]:
             if not meaning and len(lines) >= LONG_LIST:
                 meaning = _without_headword(line, grammar)
             if meaning and meaning.text:
-                yield Term(line.term, concordance.mentions(line.term), line, meaning, marked=True)
+                mentions = concordance.mentions(line.term)
+                yield Term(line.term, mentions, line, meaning, marked=True)
 
 
 def _without_headword(line: Mention, grammar: Grammar) -> Meaning | None:

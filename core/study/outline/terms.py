@@ -7,20 +7,22 @@ import regex
 
 from core.study.grading.lexicon import frequency
 from core.study.outline.aids import GlossaryEntry
-from core.study.outline.definitions.frames import CONFIDENCE, Frame, Meaning
-from core.study.outline.definitions.sequels import filled_out, meanings_from
-from core.study.outline.definitions.setting import setting_of, widened
+from core.study.outline.definitions.frames import Meaning
+from core.study.outline.definitions.readings import NEARBY, Reading, readings_of
+from core.study.outline.definitions.sequels import filled_out
+from core.study.outline.definitions.setting import setting_of
 from core.study.outline.grammar import Grammar
+from core.study.outline.judging import signs
+from core.study.outline.judging.weights import Judge
 from core.study.outline.keys import holds, key_of
 from core.study.outline.statements import Concordance, Mention
-from core.study.outline.types import FAIR
 
-MENTIONS_READ = 12
 RARE = 1500  # times in the corpus of the word list
-NEARBY = 4  # sentences
-FAINT = 0.5  # a meaning with less confidence than this is none
+FAINT = 0.35  # a meaning with less confidence than this is none
+FAULTY = 0.59  # where the patterns are less sure than this, the judge cannot be surer
+ONLY_NAMED = 0.6  # of "… is called X" with no wording: a less sure wording gives way to it
 
-_NOTATION = regex.compile(r"[=\[\]{}!?]|^\W |^\p{Lm}+$")  # the last is only sub- and superscripts
+_NOTATION = regex.compile(r"[=\[\]{}!?]|^\W |://|^\p{Lm}+$")  # the last: sub- and superscripts
 _LABEL = regex.compile(
     r"(?i)(?:(?:\w+ )?notes?|tips?|warning|caution|hint|sources?|see|also|e\.g|update|answer"
     r"|question|summary|remember|important|credit|https?|nota|beweis|bemerkung"
@@ -43,6 +45,7 @@ class Term:
     marked: bool = False
     likelihood: float = 1  # that it is a term of the subject
     entry: GlossaryEntry | None = None
+    readings: tuple[Reading, ...] = ()
 
     @property
     def key(self) -> str:
@@ -75,48 +78,35 @@ def is_rare(word: str, grammar: Grammar) -> bool:
 def read_term(
     text: str, introduced: Mention | None, concordance: Concordance, grammar: Grammar
 ) -> Term:
-    """The term with its best meaning. One that is far from where it is introduced counts less."""
+    """The term with the meaning that the judge is surest of."""
     mentions = concordance.mentions(text)
-    at = introduced.statement.index if introduced else 0
-    nearest = sorted(mentions, key=lambda one: abs(one.statement.index - at - 0.5))
-    readings: list[tuple[Mention, Meaning]] = []
-    for mention in dict.fromkeys(filter(None, (introduced, *nearest[:MENTIONS_READ]))):
-        distance = abs(mention.statement.index - at) if introduced else 0
-        is_known = introduced is not None and not distance
-        if not is_known and _is_of_another(mention, grammar):
-            continue
-        doubt = 0 if not distance else 0.07 if distance <= NEARBY else 0.19
-        readings += (
-            (mention, replace(meaning, confidence=meaning.confidence - doubt))
-            for meaning in meanings_from(mention, is_known, concordance, grammar)
-            if distance <= NEARBY or _is_explicit(meaning, grammar)
-        )
-    readings.sort(key=lambda reading: -reading[1].confidence)
-    term = Term(text, mentions, introduced or next(iter(mentions), None))
-    if readings and readings[0][1].confidence > FAINT:
-        best, meaning = readings[0]
-        near = (
-            other
-            for mention, other in readings[1:]
-            if abs(mention.statement.index - best.statement.index) <= NEARBY
-        )
-        meaning = filled_out(meaning, near, grammar)
-        if meaning.confidence >= FAIR or best.statement.index == at or not introduced:
-            term = replace(term, introduced=best, meaning=meaning)
+    readings = tuple(readings_of(mentions, introduced, concordance, grammar))
+    judged = [
+        (reading.mention, _judged(meaning, reading, concordance, grammar))
+        for reading in readings
+        for meaning in reading.meanings
+    ]
+    judged.sort(key=lambda pair: -pair[1].confidence)
+    term = Term(text, mentions, introduced or next(iter(mentions), None), readings=readings)
+    if judged and judged[0][1].confidence >= FAINT:
+        best, meaning = judged[0]
+        at = best.statement.index
+        near = (other for one, other in judged[1:] if abs(one.statement.index - at) <= NEARBY)
+        term = replace(term, introduced=best, meaning=filled_out(meaning, near))
     settings = (setting_of(one, grammar) for one in (introduced, term.introduced) if one)
     return with_aliases(term, *(alias for setting in settings for alias in setting.aliases))
 
 
-def _is_of_another(mention: Mention, grammar: Grammar) -> bool:
-    """Whether it names something else: "memory" in "motor memory", "memory span", "this memory"."""
-    is_one_case = grammar.is_english and grammar.ending(r"\w (?:this|these) ", mention.before)
-    return bool(is_one_case) or widened(mention, grammar) != mention
-
-
-def _is_explicit(meaning: Meaning, grammar: Grammar) -> bool:
-    """Whether it is plainly a definition, and so counts wherever in the chapter it stands."""
-    is_aside = meaning.frame is Frame.APPOSITION and not grammar.is_english
-    return meaning.confidence >= CONFIDENCE[Frame.CONDITION] and not is_aside
+def _judged(
+    meaning: Meaning, reading: Reading, concordance: Concordance, grammar: Grammar
+) -> Meaning:
+    """The meaning with the judge's confidence in place of its pattern's."""
+    if not meaning.text:
+        return replace(meaning, confidence=ONLY_NAMED)
+    shown = signs.of_meaning(meaning, reading, concordance, grammar)
+    confidence = Judge.MEANING.probability(shown, grammar)
+    is_faulty = meaning.confidence < FAULTY
+    return replace(meaning, confidence=min(confidence, FAULTY) if is_faulty else confidence)
 
 
 def with_aliases(term: Term, *aliases: str) -> Term:

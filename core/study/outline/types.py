@@ -136,6 +136,7 @@ class Concept:
     links: tuple[Link, ...] = ()  # filled in when the outline is loaded
     form: Form = Form.NOUN
     cloze: str = ""  # what the text says to introduce it, with a gap wherever the term stood
+    cloze_confidence: float = 0  # from 0 to 1, that `cloze` tells what the term means
 
     @property
     def is_sure(self) -> bool:

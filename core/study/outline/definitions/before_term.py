@@ -55,12 +55,14 @@ def _what_is_called(setting: Setting, grammar: Grammar) -> str:
 
 def _called(before: str, grammar: Grammar) -> Iterator[Meaning]:
     subject = _last_clause(before, grammar)
+    if grammar.is_english and grammar.is_qualified(subject) and length_of(subject) > 5:
+        subject = regex.sub("^(?:this|these) ", "the ", subject)
     is_noun = grammar.opens_noun_phrase(subject) or not grammar.language.articles
     if case := grammar.match(_WHEN, before):
         yield Meaning(grammar.uncapitalised(case["clause"]), Frame.CALLED, Form.CLAUSE)
     elif grammar.ending(_DANGLES, subject):
         return
-    elif is_noun and not grammar.has_verb(subject):
+    elif is_noun and not grammar.pattern(r"^[^,]*?(?<!that|which|who) <copula> ").search(subject):
         yield Meaning(subject, Frame.CALLED)
 
 

@@ -12,13 +12,13 @@ from core.study.outline.definitions.setting import setting_of
 from core.study.outline.grammar import Grammar
 from core.study.outline.keys import holds, key_of
 from core.study.outline.statements import Concordance, Mention
-from core.study.outline.types import FAIR, Form
+from core.study.outline.types import Form
 from core.study.prose.sentences import length_of
 
 FULL_MEANING = 9  # words
 FULL_PREDICATE = 14
 SEQUEL_DOUBT = 0.08
-USABLE = 0.48  # the least confidence of a meaning that is only added to another
+USABLE = 0.3  # the least confidence of a meaning that is only added to another
 
 _WELL_DEFINED = (Frame.DEFINES, Frame.CALLED, Frame.HAPPENS, Frame.CONDITION)
 _PRONOUN = regex.compile(r"(?:It|They|These|This)(?= )")
@@ -40,7 +40,7 @@ def meanings_from(
             return
 
 
-def filled_out(meaning: Meaning, others: Iterable[Meaning], grammar: Grammar) -> Meaning:
+def filled_out(meaning: Meaning, others: Iterable[Meaning]) -> Meaning:
     """A meaning that says little, with the first of the others that says something else."""
     enough = FULL_PREDICATE if meaning.form is Form.PREDICATE else FULL_MEANING
     if not meaning.text or meaning.frame in _WELL_DEFINED or length_of(meaning.text) >= enough:
@@ -48,10 +48,9 @@ def filled_out(meaning: Meaning, others: Iterable[Meaning], grammar: Grammar) ->
     said = set(key_of(meaning.text).split())
     for other in others:
         is_new = len(set(key_of(other.text).split()) - said) >= 4
-        is_new = is_new and not grammar.match(r"(?:<copula> )?<opinion>\b", other.text)
         if is_new and other.confidence >= USABLE and length_of(other.text) <= 30:
-            text = f"{meaning.text}; {other.text}"
-            return replace(meaning, text=text, confidence=max(meaning.confidence, FAIR))
+            either = 1 - (1 - meaning.confidence) * (1 - other.confidence / 3)
+            return replace(meaning, text=f"{meaning.text}; {other.text}", confidence=either)
     return meaning
 
 

@@ -34,8 +34,6 @@ DEFINED = [
      "when a river takes over the headwaters of another"),
     ("A stream is **perennial** if it flows all through the year.",
      "said of a stream if it flows all through the year"),
-    ("The river drops a ridge called a **bar** that splits the channel in two.",
-     "a ridge that splits the channel in two"),
     ("The **discharge** of a river is the volume of water that passes each second.",
      "the volume of water that passes each second"),
     ("The **union** A ∪ B is the set of elements that belong to A or B.",
@@ -52,12 +50,8 @@ DEFINED = [
      "the mass of rock that it carries"),
     ("A much debated source is **silt**, or soil carried by running water.",
      "soil carried by running water"),
-    ("The ice melts, leaving a long ridge of gravel called an **esker**.",
-     "a long ridge of gravel"),
     ("A **weir** is a low dam across a river (2 m) [20], [21].",
      "a low dam across a river (2 m)"),
-    ("French peasants who worked a lord’s land were called **villeins**.",
-     "French peasants who worked a lord’s land"),
     ("The third kind is the **braided river**. A river is braided when bars split its channel.",
      "said of a river when bars split its channel"),
     ("Un **meandro** es una curva que forma un río en el terreno llano.",
@@ -67,7 +61,23 @@ DEFINED = [
     ("Un **méandre** est une courbe que forme une rivière dans la plaine.",
      "une courbe que forme une rivière dans la plaine"),
 ]
+NAMED_IN_PASSING = [
+    ("The river drops a ridge called a **bar** that splits the channel in two.",
+     "a ridge that splits the channel in two"),
+    ("The ice melts, leaving a long ridge of gravel called an **esker**.",
+     "a long ridge of gravel"),
+    ("French peasants who worked a lord’s land were called **villeins**.",
+     "French peasants who worked a lord’s land"),
+]
 # fmt: on
+
+
+@pytest.mark.parametrize(("sentence", "definition"), NAMED_IN_PASSING)
+def test_a_wording_that_may_be_only_a_part_is_no_key_and_its_sentence_is_kept(sentence, definition):
+    before, term, after = sentence.split("**")
+    found = concept(sentence, term)
+    assert (found.definition, found.cloze) == (definition, f"{before}_____{after}")
+    assert not found.is_sure
 
 
 @pytest.mark.parametrize(("sentence", "definition"), DEFINED)
