@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import takewhile
 
 import regex
 
@@ -41,7 +40,6 @@ class Taught:
     source: int
     material: Material
     _words: dict[str, frozenset[str]] = field(default_factory=dict)
-    _explained: dict[str, tuple[str, tuple[Quotation, ...]]] = field(default_factory=dict)
 
     @cached_property
     def outline(self) -> Outline:
@@ -104,23 +102,25 @@ class Taught:
         )
         return tuple({one.key: one for one in (*self.described, *others)}.values())
 
-    def explained(self, concept: Concept) -> tuple[str, tuple[Quotation, ...]]:
-        """What a written answer should say of a concept, and where the chapter says so."""
-        if concept.key not in self._explained:
-            first = concept.sentence
-            paragraph = [
-                one for one in self.statements if first and one.paragraph == first.paragraph
-            ]
-            following = paragraph[paragraph.index(first) + 1 :] if first in paragraph else []
-            of_others = {one.sentence for one in self.described}
-            following = list(takewhile(lambda one: one not in of_others, following))
-            text, more = explanation(concept, following, self.language)
-            self._explained[concept.key] = text, self.quoted(first, *more)
-        return self._explained[concept.key]
+    @cached_property
+    def main(self) -> tuple[Concept, ...]:
+        """The terms that are fit to be linked. One word is, only if it can be explained."""
+        marked = [one for one in self.terms if one.marked]
+        chosen = marked if len(marked) * 2 > len(self.terms) else self.terms
+        return tuple(one for one in chosen if " " in one.term or one in self.described)
+
+    def explained(self, concept: Concept) -> str:
+        """What a written answer should say of a concept."""
+        return explanation(concept, self.language)
 
     @cached_property
     def groups(self) -> Groups:
         return groups_in(self.statements, self.terms, self.paragraph_of)
+
+    def is_wider(self, wide: Concept, narrow: Concept) -> bool:
+        """Whether the second may be a kind or a part of the first, or is taught under its name."""
+        is_heading = key_of(narrow.section) == wide.key
+        return is_heading or (wide.key, narrow.key) in self.groups.divided
 
     def words(self, text: str) -> frozenset[str]:
         if text not in self._words:
@@ -218,15 +218,16 @@ def on_concepts(
     concepts: Sequence[tuple[Taught, Concept]],
     facts: Sequence[tuple[Taught, Passage]] = (),
 ) -> Question:
-    """A written question whose key explains each of the concepts, and then gives the facts."""
-    parts = [home.explained(concept) for home, concept in concepts]
-    parts += ((capitalised(tidied(fact.text)), home.quoted(fact)) for home, fact in facts)
-    texts = [text for text, _ in parts]
+    """A written question whose key explains each concept that can be, and then gives the facts."""
+    texts = [home.explained(one) for home, one in concepts if one in home.described]
+    texts += (capitalised(tidied(fact.text)) for _, fact in facts)
+    passages = [*((home, one.sentence) for home, one in concepts), *facts]
+    lower = [text.lower() for text in texts]
     return written(
         section,
         prompt,
-        [text for text in texts if not any(text in other != text for other in texts)],
-        (quotation for _, evidence in parts for quotation in evidence),
+        [text for text in texts if not any(text.lower() in one != text.lower() for one in lower)],
+        (quotation for home, passage in passages for quotation in home.quoted(passage)),
         (home.topic(concept) for home, concept in concepts),
         concepts[0][0].language,
     )

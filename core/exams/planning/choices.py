@@ -16,9 +16,8 @@ from core.exams.planning.slots import Slot, Task
 from core.exams.planning.standalone import capitalised, stands_alone, tidied
 from core.study.options.answers import Answer
 from core.study.options.builder import wrong_options
-from core.study.outline.keys import key_of
 from core.study.outline.tagging import tags_of
-from core.study.outline.types import Basis, Concept, Kind, Passage
+from core.study.outline.types import Basis, Concept, Form, Kind, Passage
 from core.study.prose.gaps import GAP
 
 MOST_CONCEPTS = 36  # of a chapter; this bounds the cost
@@ -28,7 +27,8 @@ ROOT = 5  # letters
 SHORTLIST = 14
 FEWEST_KEY_WORDS = 3  # a description with fewer fits too many things
 ALSO_TRUE = 0.75  # the share of a clue's words from which a rival may be right too
-GAP_WORTH = 0.3
+TRUE_OF_A_TWIN = 0.5  # the same, for "demand curve" beside "supply curve"
+GAP_WORTH = 0.2  # of a sentence that is not sure to tell what its term means
 HALF_GUESSED = 0.5  # what is left of its worth, if the clue's words rule out most wrong options
 MISFIT = 4  # against a wrong option, for each step that it is from being a sibling
 SIBLINGS_ONLY = 0.6  # an example may show several things, unless the options exclude each other
@@ -66,18 +66,27 @@ def choices(
 
 def _clues(concept: Concept, examples: Examples, chapter: Taught) -> Iterator[_Clue]:
     phrasing = chapter.phrasing
+    gapped = _gapped(concept, chapter)
     if concept in chapter.defined:
         text = tidied(concept.definition)
-        if len(chapter.words(text)) >= FEWEST_KEY_WORDS:
+        # "Holds that…" and "Keeps a price from rising" read better in their own sentence.
+        if gapped and concept.basis is Basis.TEXT and concept.form is not Form.NOUN:
+            yield _Clue(Task.FILL, gapped, FILL_THE_GAP + gapped, None)
+        elif len(chapter.words(text)) >= FEWEST_KEY_WORDS:
             yield _Clue(Task.NAME, text, phrasing.which_term.format(_sentence(text)), None)
         for example in examples[concept.key][:2]:
             prompt = phrasing.which_shown.format(_sentence(example.text))
             yield _Clue(Task.CLASSIFY, example.text, prompt, example.passage)
-    elif concept.basis is not Basis.CORRECTION and concept.cloze.count(GAP) == 1:
-        text = _ARTICLE.sub(r"\1(n) ", capitalised(tidied(concept.cloze)))
-        is_full = len(chapter.words(text)) in GAP_KEY_WORDS and text.endswith(".")
-        if is_full and stands_alone(text.replace(GAP, "term"), chapter.language):
-            yield _Clue(Task.FILL, text, FILL_THE_GAP + text, None)
+    elif gapped and concept.basis is not Basis.CORRECTION:
+        yield _Clue(Task.FILL, gapped, FILL_THE_GAP + gapped, None)
+
+
+def _gapped(concept: Concept, chapter: Taught) -> str:
+    """Its cloze, if that has one gap and makes sense away from its page."""
+    text = _ARTICLE.sub(r"\1(n) ", capitalised(tidied(concept.cloze))) if concept.cloze else ""
+    is_full = len(chapter.words(text)) in GAP_KEY_WORDS and text.endswith(".")
+    is_whole = is_full and stands_alone(text.replace(GAP, "term"), chapter.language)
+    return text if is_whole and text.count(GAP) == 1 else ""
 
 
 def _rivals(concept: Concept, chapter: Taught, chapters: Sequence[Taught]) -> list[_Rival]:
@@ -96,8 +105,7 @@ def _rivals(concept: Concept, chapter: Taught, chapters: Sequence[Taught]) -> li
     rivals: list[_Rival] = []
     for rival in ranked[:SHORTLIST]:
         other = rival.concept
-        is_wider = (other.key, concept.key) in chapter.groups.divided
-        if is_wider or key_of(concept.section) == other.key or overlap(concept, other, chapter):
+        if chapter.is_wider(other, concept) or overlap(concept, other, chapter):
             continue
         is_alike = _is_adjective(other, chapter) == _is_adjective(concept, chapter)
         if rival.closeness >= 0 and is_alike and not any(are_one(other, r.concept) for r in rivals):
@@ -145,7 +153,7 @@ def _slot(
         (concept.term, *wrong),
         concepts=(chapter.topic(concept),),
     )
-    worth = GAP_WORTH if clue.task is Task.FILL else worth_of(concept)
+    worth = worth_of(concept) if concept in chapter.described else GAP_WORTH
     if echoes[0] > sorted(echoes[1:])[len(wrong) // 2]:
         worth *= HALF_GUESSED
     yield Slot(question, clue.task, worth * (0.4 + 0.6 * fit) * (1 + 0.2 * bool(clue.passage)))
@@ -160,12 +168,11 @@ def _may_fit(rival: _Rival, clue: _Clue, concept: Concept) -> bool:
     said = other.definition
     if not other.is_sure and other.sentence and other.position != concept.position:
         said = rival.home.paragraph_of(other.sentence)
-    return len(shown & words(said)) >= ALSO_TRUE * len(shown) and not _is_twin(concept, other)
-
-
-def _is_twin(one: Concept, other: Concept) -> bool:
-    """Whether two sure definitions are worded alike to bring out the one way that they differ."""
-    return one.is_sure and other.is_sure and one.term.split()[1:] == other.term.split()[1:] != []
+    share = len(shown & words(said)) / max(len(shown), 1)
+    if other.term.split()[1:] == concept.term.split()[1:] != []:
+        # Two sure definitions of a pair are worded alike to bring out the one way that they differ.
+        return share >= (1 if concept.is_sure and other.is_sure else TRUE_OF_A_TWIN)
+    return share >= ALSO_TRUE
 
 
 def _sentence(text: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from core.exams.blueprint import Section
-from core.exams.planning.chapters import Taught, on_concepts
+from core.exams.planning.chapters import Taught, names, on_concepts
 from core.exams.planning.definitions import worth_of
 from core.exams.planning.examples import Examples
 from core.exams.planning.siblings import CLOSE, closeness, likeness, overlap
@@ -14,25 +14,32 @@ from core.study.outline.types import Concept, Kind
 FURTHEST = 25  # paragraphs between two concepts that are taught as alternatives
 NEAR, ALIKE = 2.75, 1.75  # the closeness, and the likeness, of two that may still be told apart
 SAID_OF_WORDS = 7
+SECOND_BEST = 0.65  # what is left of its worth, for each concept of a pair that has a closer one
 
 
 def differences(chapter: Taught) -> Iterator[Slot]:
+    """Pairs of alternatives. A concept is best set against the one that is closest to it."""
+    pairs = sorted(_alternatives(chapter), key=lambda pair: -pair[0])
+    paired = set[str]()
+    for close, one, other in pairs:
+        prompt = chapter.phrasing.differ.format(one.term, other.term)
+        question = on_concepts(Section.INTERPRETATION, prompt, [(chapter, one), (chapter, other)])
+        sure = min(0.9 + 0.1 * (close - CLOSE), 1.2) if close >= CLOSE else 0.15 * close
+        sure *= SECOND_BEST ** len(paired & {one.key, other.key})
+        paired |= {one.key, other.key}
+        yield Slot(question, Task.DIFFER, min(worth_of(one), worth_of(other)) * sure)
+
+
+def _alternatives(chapter: Taught) -> Iterator[tuple[float, Concept, Concept]]:
     for one, other in combinations(sorted(chapter.described, key=lambda item: item.position), 2):
-        if (
-            other.position - one.position > FURTHEST
-            or (one.key, other.key) in chapter.groups.divided
-        ):
+        if other.position - one.position > FURTHEST or chapter.is_wider(one, other):
             continue
         close = closeness(one, other, chapter)
         is_pair = close >= CLOSE or (close >= NEAR and likeness(one, other, chapter) >= ALIKE)
         is_pair = is_pair and _is_title(one.term) == _is_title(other.term)
-        if is_pair and not overlap(one, other, chapter) and not _is_said_of(other, one, chapter):
-            prompt = chapter.phrasing.differ.format(one.term, other.term)
-            question = on_concepts(
-                Section.INTERPRETATION, prompt, [(chapter, one), (chapter, other)]
-            )
-            sure = min(0.9 + 0.1 * (close - CLOSE), 1.2) if close >= CLOSE else 0.15 * close
-            yield Slot(question, Task.DIFFER, min(worth_of(one), worth_of(other)) * sure)
+        is_part = names(one.definition, other.term) or _is_said_of(other, one, chapter)
+        if is_pair and not is_part and not overlap(one, other, chapter):
+            yield close, one, other
 
 
 def _is_title(term: str) -> bool:

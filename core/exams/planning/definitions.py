@@ -1,20 +1,17 @@
 """Judges an outline's definitions as keys, which asks more of them than a card does."""
 
-from collections.abc import Sequence
-from itertools import takewhile
-from typing import NamedTuple
-
 import regex
 
 from core.exams.planning.standalone import capitalised, is_clean, points_away, stands_alone, tidied
 from core.study.outline.keys import holds, key_of
-from core.study.outline.types import Basis, Concept, Form, Passage
+from core.study.outline.types import Basis, Concept, Form
+from core.study.prose.gaps import GAP
 from core.study.prose.languages import Language
 from core.study.prose.sentences import length_of
 
 SENTENCE_WORDS = 45
-MORE_SENTENCES = 2
-NEARLY_SURE, SURE_UNMARKED = 0.62, 0.75
+NEARLY_SURE, SURE_UNMARKED = 0.55, 0.75
+SURE_PASSAGE = 0.78  # the confidence from which a cloze, with its gap filled, can be a key
 TELLING_WORDS = 7  # a shorter definition seldom tells its concept from others
 
 # Words that judge a thing or place it among others, and do not say what it is.
@@ -39,15 +36,8 @@ _NO_MEANING = regex.compile(
     r"|one of (?:\S+ ){1,2}most |an? (?:conclusion|fact|finding|discovery|topic) (?:that|which) "
     r"|(?:produc|caus|giv|leav|result|includ|promis|provid|allow)ing "
 )
+_SENTENCE_END = regex.compile(r"(?<=\p{Ll}{2}[.!])\s+")
 _ONE_SENSE = regex.compile(r"\((?:of|in) ")  # as a glossary says of a word that has several
-_ELSEWHERE = regex.compile(r"(?i)\b(?:following|figur[ea]|table|chapter|section|code|we|now)\b")
-
-
-class Explanation(NamedTuple):
-    """A point of a key, and the sentences after the defining one that it quotes too."""
-
-    text: str
-    more: tuple[Passage, ...] = ()
 
 
 def is_usable(concept: Concept, language: Language) -> bool:
@@ -65,16 +55,18 @@ def is_usable(concept: Concept, language: Language) -> bool:
 
 
 def is_described(concept: Concept, language: Language) -> bool:
-    """Whether a term with no sure definition is marked, and opens a sentence that tells of it."""
-    if concept.is_sure or not concept.marked or concept.confidence < NEARLY_SURE:
+    """Whether a marked term with no usable definition has a passage that can stand as a key."""
+    if not concept.marked or concept.cloze_confidence < SURE_PASSAGE or not is_term(concept):
         return False
-    said = tidied(concept.sentence.text) if concept.sentence else ""
-    opening = " ".join(said.split()[: len(concept.key.split()) + 1])
-    return (
-        is_usable(concept, language)
-        and holds(opening, concept.term)
-        and stands_alone(said, language)
-    )
+    if concept.confidence < NEARLY_SURE or (concept.is_sure and is_usable(concept, language)):
+        return False
+    first, *others = _SENTENCE_END.split(_passage_on(concept))
+    return stands_alone(first, language) and all(map(is_clean, others))
+
+
+def _passage_on(concept: Concept) -> str:
+    filled = tidied(concept.cloze).replace(GAP, concept.term)
+    return " ".join(map(capitalised, _SENTENCE_END.split(filled)))
 
 
 def is_term(concept: Concept) -> bool:
@@ -82,8 +74,10 @@ def is_term(concept: Concept) -> bool:
 
 
 def worth_of(concept: Concept) -> float:
-    """How good a subject it makes, up to 1, by its importance and how sure its definition is."""
-    worth = (0.6 + 0.4 * concept.importance) * concept.confidence**2
+    """How good a subject it makes, up to about 1, by its importance and how sure its key is."""
+    if not concept.is_sure:
+        return (0.5 + 0.3 * concept.importance) * concept.cloze_confidence**2
+    worth = (0.7 + 0.4 * concept.importance) * concept.confidence**2
     if concept.basis is Basis.TEXT:
         worth *= 0.5 if _PRAISE.search(concept.definition) else 1
         worth *= 0.7 if length_of(concept.definition) < TELLING_WORDS else 1
@@ -92,34 +86,19 @@ def worth_of(concept: Concept) -> float:
     return worth
 
 
-def explanation(concept: Concept, following: Sequence[Passage], language: Language) -> Explanation:
-    """What a written answer should say of it. `following` is the rest of its paragraph."""
+def explanation(concept: Concept, language: Language) -> str:
+    """What a written answer should say of it, in the book's own sentence where that reads well."""
+    if not (concept.is_sure and is_usable(concept, language)):
+        return _passage_on(concept)
     said = tidied(concept.sentence.text) if concept.sentence else ""
-    opening = " ".join(concept.definition.split()[:6])
+    is_text, name = concept.basis is Basis.TEXT, capitalised(concept.term)
     is_readable = length_of(said) <= SENTENCE_WORDS and stands_alone(said, language)
-    is_readable = is_readable and not said.endswith(":")
-    if concept.basis is not Basis.TEXT or not is_readable or not holds(said, opening):
-        joint = " " if concept.form is Form.PREDICATE and concept.basis is Basis.TEXT else ": "
-        return Explanation(f"{capitalised(concept.term)}{joint}{concept.definition.rstrip('.')}.")
+    is_readable = is_readable and holds(said, concept.definition) and said[-1] in ".”"
     is_subject = concept.key in " ".join(key_of(said).split()[: len(concept.key.split()) + 1])
-    if not is_subject and concept.form is Form.NOUN and not _is_cut(concept):
-        return Explanation(f"{capitalised(concept.term)}: {concept.definition}.")
-    if not is_subject and concept.form is Form.PREDICATE and not _is_cut(concept):
-        return Explanation(f"{capitalised(concept.term)} {concept.definition}.")
-    wanted = 0 if not _is_thin(concept) else 1 if concept.is_sure else MORE_SENTENCES
-    more = tuple(takewhile(_goes_on, following[:wanted]))
-    return Explanation(" ".join((capitalised(said), *(one.clean for one in more))), more)
-
-
-def _is_thin(concept: Concept) -> bool:
-    text = concept.definition
-    return not concept.is_sure or length_of(text) < TELLING_WORDS or bool(_PRAISE.search(text))
-
-
-def _goes_on(passage: Passage) -> bool:
-    text = passage.clean
-    is_plain = text.endswith(".") and is_clean(text) and length_of(text) <= SENTENCE_WORDS
-    return is_plain and not _ELSEWHERE.search(text)
+    if is_text and is_readable and (is_subject or concept.form is Form.CLAUSE or _is_cut(concept)):
+        return capitalised(said)
+    joint = " " if concept.form is Form.PREDICATE and is_text else ": "
+    return f"{name}{joint}{concept.definition.rstrip('.')}."
 
 
 def _is_cut(concept: Concept) -> bool:

@@ -27,6 +27,7 @@ _FORMS = {
     ),
 }
 _EXAMPLE = regex.compile("xample|jemplo")
+_A_NAME = regex.compile(r" \p{Lu}\p{Ll}+\W*$")  # only the book says that a name is one
 _OF_PEOPLE = regex.compile(r"(?i)(?:if|when) (?:you|a person|someone|people)\b")
 
 
@@ -41,7 +42,7 @@ def examples_in(chapter: Taught) -> Examples:
             match = regex.fullmatch(pattern, text)
             if match and (concept := chapter.concept_called(match["term"])):
                 shown = chapter.uncapitalised(match["example"])
-                if length_of(shown) in EXAMPLE_WORDS:
+                if length_of(shown) in EXAMPLE_WORDS and not _A_NAME.search(shown):
                     found[concept.key].append(Example(shown, passage))
                 break
     for concept in chapter.defined:

@@ -19,6 +19,7 @@ class Phrasing:
     essay: str = "Explain each of these ideas, and show how they fit together: {}."  # a list
     both: str = "Explain (a) “{}” and (b) “{}”, in a sentence or two each."
     sample: str = "For example: {}"  # a point of the key to an open question
+    connect: str = "What is the connection between “{}” and “{}”?"
 
 
 _PHRASINGS = {
@@ -36,6 +37,7 @@ _PHRASINGS = {
         "Explique cada una de estas ideas y muestre cómo se relacionan: {}.",
         "Explique (a) «{}» y (b) «{}», en una o dos frases cada uno.",
         "Por ejemplo: {}",
+        "¿Qué relación hay entre «{}» y «{}»?",
     ),
     "fr": Phrasing(
         "Quel terme correspond à cette description ?\n{}",
@@ -50,6 +52,7 @@ _PHRASINGS = {
         "Expliquez chacune de ces notions et montrez ce qui les relie : {}.",
         "Expliquez (a) « {} » et (b) « {} », en une ou deux phrases chacun.",
         "Par exemple : {}",
+        "Quel est le rapport entre « {} » et « {} » ?",
     ),
     "de": Phrasing(
         "Welcher Begriff passt zu dieser Beschreibung?\n{}",
@@ -64,6 +67,7 @@ _PHRASINGS = {
         "Erklären Sie diese Begriffe und zeigen Sie, wie sie zusammenhängen: {}.",
         "Erklären Sie (a) „{}“ und (b) „{}“ in je ein bis zwei Sätzen.",
         "Zum Beispiel: {}",
+        "Wie hängen „{}“ und „{}“ zusammen?",
     ),
     "pt": Phrasing(
         "Que termo corresponde a esta descrição?\n{}",
@@ -78,6 +82,7 @@ _PHRASINGS = {
         "Explique cada uma destas ideias e mostre como se relacionam: {}.",
         "Explique (a) “{}” e (b) “{}”, em uma ou duas frases cada.",
         "Por exemplo: {}",
+        "Qual é a relação entre “{}” e “{}”?",
     ),
     "it": Phrasing(
         "Quale termine corrisponde a questa descrizione?\n{}",
@@ -92,6 +97,7 @@ _PHRASINGS = {
         "Spiega ciascuna di queste idee e mostra come si collegano: {}.",
         "Spiega (a) «{}» e (b) «{}», in una o due frasi ciascuno.",
         "Per esempio: {}",
+        "Qual è il rapporto tra «{}» e «{}»?",
     ),
 }
 

@@ -14,8 +14,9 @@ from core.exams.planning.fallback.slots import fill_from_text
 from core.exams.planning.slots import Plan, Slot
 
 SPARE = 3  # for each section
+MANY_CONCEPTS = 9  # from which a chapter is about its concepts, and not the people that it names
 ROUNDS = (0.7, 0.35, 0.2, 0)  # the least worth of a slot, in each round of choosing
-RELATED = 0.24  # the worth from which a synthesis question is taken before the other sections
+RELATED = 0.16  # the worth from which a synthesis question is taken before the other sections
 
 
 def plan_paper(
@@ -59,7 +60,8 @@ def _offered(blueprint: Blueprint, chapters: Sequence[Taught], chance: Random) -
         yield from reasons.reasons(chapter)
         yield from concepts.differences(chapter)
         yield from concepts.explanations(chapter, examples)
-    casts = [(chapter, figures.figures_in(chapter)) for chapter in expository]
+    telling = (chapter for chapter in expository if len(chapter.defined) < MANY_CONCEPTS)
+    casts = [(chapter, figures.figures_in(chapter)) for chapter in telling]
     everyone = [figure for _, cast in casts for figure in cast]
     for chapter, cast in casts:
         yield from figures.recalled(chapter, cast, everyone, chance)
@@ -77,7 +79,7 @@ def _fill(draw: Draw, blueprint: Blueprint, offered: Sequence[Slot]) -> None:
     draw.best(essays, blueprint.essays)
     lacking_essays = blueprint.essays - draw.count(Section.SYNTHESIS)
     related = [slot for slot in joining if slot.worth >= RELATED]
-    draw.best(related, blueprint.synthesis - blueprint.essays, RELATED / 2)
+    draw.best(related, blueprint.synthesis - blueprint.essays, RELATED / 3)
     for least in ROUNDS:
         short = blueprint.synthesis - lacking_essays - draw.count(Section.SYNTHESIS)
         draw.best(joining, short, least)

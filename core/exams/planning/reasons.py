@@ -127,7 +127,7 @@ _UNFIT = regex.compile(
     r"|therefore|thus|hence|fascinating|interesting"
     r"|pero|aunque|mientras|también|ejemplo|usted|puede que)\b"
     r"|\b(?:not|is|was|are|were|be|only|partly|part|just|and|or|simply|mainly|largely|primarily"
-    r"|precisely|perhaps|possibly|probably|called|named|y|es|parte)$"
+    r"|precisely|perhaps|possibly|probably|called|named|that|which|y|es|parte)$"
 )
 _HEDGED = regex.compile(r"(?i)\b(?:may|might|could|would|some|sometimes|perhaps|often)\b")
 # "If X, it is called Y" defines a term, and tells of nothing that happens.

@@ -23,7 +23,7 @@ class Senses:
         counts = {
             (home.source, one.key): _words_around(one, home)
             for home in chapters
-            for one in home.described
+            for one in home.terms
         }
         uses = Counter(word for words in counts.values() for word in words)
         self._rarity = {word: log(1 + len(counts) / times) for word, times in uses.items()}
@@ -35,11 +35,14 @@ class Senses:
 
     def is_defined_by(self, home: Taught, own: Concept, source: Taught, concept: Concept) -> bool:
         """Whether the definition of `own` uses a concept, in the sense that `source` defines."""
-        if not home.words(concept.term) <= home.words(own.definition):
+        said = own.definition if own.is_sure else own.cloze
+        if not home.words(concept.term) <= home.words(said):
             return False
-        is_same = source.is_technical(concept.term)
-        is_same = is_same or self.similarity(home, own, source, concept) >= 2 * SAME_SENSE
-        return is_same and _is_whole_phrase(concept, own.definition, home)
+        sense, use = self._vectors[source.source, concept.key], self._vectors[home.source, own.key]
+        around = {word: use[word] for word in use.keys() - home.words(concept.term)}
+        least = SAME_SENSE / 2 if source.is_technical(concept.term) else SAME_SENSE
+        is_same = " " in concept.term or _cosine(sense, around) >= least
+        return is_same and _is_whole_phrase(concept, said, home)
 
     def uses_of(self, concept: Concept, source: Taught, home: Taught) -> list[Passage]:
         """The sentences of `home` that speak of a concept in the sense that `source` defines."""

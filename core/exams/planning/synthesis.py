@@ -3,8 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import combinations, permutations, product
-from math import sqrt
+from math import prod, sqrt
+
+import regex
 
 from core.exams.blueprint import Section
 from core.exams.paper import Format, Question
@@ -14,6 +17,7 @@ from core.exams.planning.senses import Senses
 from core.exams.planning.siblings import are_one, head_of, overlap
 from core.exams.planning.slots import Slot, Task
 from core.exams.planning.standalone import stands_alone, tidied
+from core.study.outline.clozes import gapped
 from core.study.outline.keys import holds, key_of
 from core.study.outline.types import Concept, Passage
 from core.study.prose.sentences import length_of
@@ -21,8 +25,11 @@ from core.study.prose.sentences import length_of
 LINK_WORDS = range(7, 41)
 MOST_COMPARED = 40  # concepts of a chapter; this bounds the cost
 EARLY = 12  # words into a sentence
-SIMILAR = 0.04  # the least cosine of two concepts' words, for a comparison
+SUBJECT = 3  # words into a sentence, within which a concept is what it is about
+FULL_ROLE = 25  # words that a chapter must spend on a concept, to have given it a role
+SIMILAR = 0.08  # the least cosine of two concepts' words, for a comparison
 SOUND = 0.25  # the least worth of a concept in a comparison
+UNEXPLAINED = 0.35  # the worth of a term that the key only links, and does not explain
 MOST_PAIRED = 12  # concepts of a chapter that may be asked beside an unrelated one
 EVERYWHERE = 0.1  # the share of a chapter's sentences from which a concept is only its setting
 ESSAY_IDEAS = 3  # besides the one that joins them
@@ -30,11 +37,15 @@ ESSAY_IDEAS = 3  # besides the one that joins them
 # Two things of such a class need have nothing in common.
 _BROAD = (
     "process tendency way thing idea term type kind form part law ability state act number set "
-    "group structure region area amount view theory theorem conjecture formula rule "
+    "group structure region area amount view theorem conjecture formula rule effect "
     "principle problem array series collection pattern system piece change measure point "
     "proceso tipo forma número cantidad"
 )
 _BROAD_CLASSES = {"", *key_of(_BROAD).split()}
+# A sentence with these tells of one case or of the book itself, or says what is not so.
+_NO_RULE = regex.compile(
+    r"(?<=\w )\p{Lu}\p{Ll}|\d|\b(?:not|we|us|you|your|was|were|examin\w+|discuss\w*|concept)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -52,28 +63,40 @@ class _Link:
     strength: float  # from 0 to 1: how much the sentence is about the two of them
 
     @property
+    def concepts(self) -> list[tuple[Taught, Concept]]:
+        return [(self.source, self.borrowed), (self.home, self.own)]
+
+    @property
+    def is_explained(self) -> bool:
+        return all(one in chapter.described for chapter, one in self.concepts)
+
+    @property
     def facts(self) -> list[tuple[Taught, Passage]]:
         return [(self.home, self.passage)] if self.passage else []
 
     @property
     def worth(self) -> float:
         is_obvious = holds(self.own.term, self.borrowed.term)
-        return sqrt(worth_of(self.own) * worth_of(self.borrowed)) * self.strength * 0.7**is_obvious
+        worths = (
+            worth_of(one) if one in chapter.described else UNEXPLAINED
+            for chapter, one in self.concepts
+        )
+        return sqrt(prod(worths)) * self.strength * 0.7**is_obvious
 
 
 def across(chapters: Sequence[Taught]) -> Iterator[Slot]:
     """Every question that the chapters' outlines support, the essays among them."""
     found, senses = list[_Link](), Senses(chapters)
     for source, home in permutations(chapters, 2):
-        its_own = {concept.key for concept in home.defined}
-        for borrowed in (one for one in source.described if one.key not in its_own):
+        its_own = {concept.key for concept in home.described}
+        for borrowed in (one for one in source.main if one.key not in its_own):
             told = [one for one in senses.uses_of(borrowed, source, home) if _is_fact(one, home)]
             found += _links(source, borrowed, home, told, senses)
             yield from _role(source, borrowed, home, told)
     found.sort(key=lambda link: link.worth)
     links = list({frozenset((one.own.key, one.borrowed.key)): one for one in found}.values())
     yield from map(_relation, links)
-    yield from _essays(links)
+    yield from _essays([link for link in links if link.is_explained])
     yield from _overview(chapters)
     yield from _pairs(chapters, senses)
     yield from _comparisons(chapters, senses)
@@ -82,6 +105,11 @@ def across(chapters: Sequence[Taught]) -> Iterator[Slot]:
 def _is_fact(passage: Passage, home: Taught) -> bool:
     text = tidied(passage.text)
     return length_of(text) in LINK_WORDS and text[-1] == "." and stands_alone(text, home.language)
+
+
+def _is_one_case(passage: Passage, home: Taught, *concepts: Concept) -> bool:
+    others = reduce(gapped, (one.term for one in concepts), passage.clean)
+    return home.grammar.is_english and bool(_NO_RULE.search(others))
 
 
 def _words_before(concept: Concept, passage: Passage, home: Taught) -> int:
@@ -95,44 +123,52 @@ def _links(
     named = [(passage, home.named_in(passage.text)) for passage in told]
     uses = sum(f" {borrowed.key} " in said for _, said in home.keyed)
     is_setting = uses > max(EVERYWHERE * len(home.keyed), 10)
-    for own in home.described:
+    is_everyday = " " not in borrowed.term
+
+    for own in home.main:
         ways: list[tuple[float, Passage | None]] = []
-        if senses.is_defined_by(home, own, source, borrowed):
+        if own in home.described and senses.is_defined_by(home, own, source, borrowed):
             ways.append((1, None))
         for passage in (passage for passage, concepts in named if own in concepts):
             first, second = sorted(_words_before(one, passage, home) for one in (own, borrowed))
             # A concept that a sentence names late, or in a list, is only mentioned in passing.
             in_passing = second > EARLY or passage.text.count(",") > 2
-            is_everyday = not (home.is_technical(own.term) or source.is_technical(borrowed.term))
-            if is_everyday and (first or second > EARLY // 2):
+            is_plain = not (home.is_technical(own.term) or source.is_technical(borrowed.term))
+            if (is_plain and (first or second > EARLY // 2)) or (first and in_passing):
                 continue
-            if first and in_passing:
+            if second > EARLY and passage.text.count(",") > 1:
                 continue
-            ways.append(((0.5 if first else 0.8) * 0.7**in_passing, passage))
-        if ways and not holds(borrowed.term, own.term):
+            is_case = _is_one_case(passage, home, own, borrowed)
+            ways.append(((0.55 if first else 0.9) * 0.7**in_passing * 0.35**is_case, passage))
+        if ways and not holds(borrowed.term, own.term) and not are_one(own, borrowed):
             strength, fact = max(ways, key=lambda way: way[0])
-            strength *= min(0.7 + 2 * senses.similarity(source, borrowed, home, own), 1)
-            yield _Link(source, borrowed, home, own, fact, strength * 0.5**is_setting)
+            similarity = senses.similarity(source, borrowed, home, own)
+            is_loose = is_everyday or (fact is not None and " " not in own.term)
+            strength *= min((0.25 if is_loose else 0.7) + 3 * similarity, 1)
+            yield _Link(source, borrowed, home, own, fact, strength * 0.6**is_setting)
 
 
 def _relation(link: _Link) -> Slot:
-    prompt = link.home.phrasing.relate.format(link.borrowed.term, link.own.term)
-    concepts = [(link.source, link.borrowed), (link.home, link.own)]
-    return Slot(
-        on_concepts(Section.SYNTHESIS, prompt, concepts, link.facts), Task.RELATE, link.worth
-    )
+    phrasing = link.home.phrasing
+    prompt = phrasing.relate if link.is_explained else phrasing.connect
+    prompt = prompt.format(link.borrowed.term, link.own.term)
+    question = on_concepts(Section.SYNTHESIS, prompt, link.concepts, link.facts)
+    return Slot(question, Task.RELATE, link.worth)
 
 
 def _role(
     source: Taught, borrowed: Concept, home: Taught, told: Sequence[Passage]
 ) -> Iterator[Slot]:
     """What a concept has to do with the subject of another chapter."""
-    facts = [(home, one) for one in told if not _words_before(borrowed, one, home)][:2]
+    about = (one for one in told if _words_before(borrowed, one, home) < SUBJECT)
+    facts = [(home, one) for one in about if not _is_one_case(one, home, borrowed)][:2]
+    is_full = sum(length_of(fact.text) for _, fact in facts) >= FULL_ROLE
     is_term = borrowed.marked and source.is_technical(borrowed.term)
-    if facts and is_term and not holds(home.title, borrowed.term):
+    is_term = is_term and borrowed in source.described
+    if is_full and is_term and not holds(home.title, borrowed.term):
         prompt = home.phrasing.role.format(borrowed.term, home.title)
         question = on_concepts(Section.SYNTHESIS, prompt, [(source, borrowed)], facts)
-        yield Slot(question, Task.APPLY, (0.1 + 0.2 * len(facts)) * worth_of(borrowed))
+        yield Slot(question, Task.APPLY, (0.15 + 0.1 * len(facts)) * worth_of(borrowed))
 
 
 def _essays(links: Sequence[_Link]) -> Iterator[Slot]:
@@ -183,7 +219,7 @@ def _comparisons(chapters: Sequence[Taught], senses: Senses) -> Iterator[Slot]:
         for one, other in product(_sound(here), _sound(there)):
             similarity = senses.similarity(here, one, there, other)
             if similarity >= SIMILAR and _are_alternatives(one, other, here):
-                worth = min(worth_of(one), worth_of(other)) * min(0.15 + 4 * similarity, 1)
+                worth = min(worth_of(one), worth_of(other)) * min(0.1 + 3 * similarity, 0.8)
                 prompt = here.phrasing.compare.format(one.term, other.term)
                 question = on_concepts(Section.SYNTHESIS, prompt, [(here, one), (there, other)])
                 yield Slot(question, Task.COMPARE, worth)
@@ -196,8 +232,8 @@ def _pairs(chapters: Sequence[Taught], senses: Senses) -> Iterator[Slot]:
             if not are_one(one, other):
                 prompt = here.phrasing.both.format(one.term, other.term)
                 question = on_concepts(Section.SYNTHESIS, prompt, [(here, one), (there, other)])
-                fit = min(senses.similarity(here, one, there, other), 0.1)
-                worth = fit / 4 + min(worth_of(one), worth_of(other)) ** 2 / 5
+                fit = min(senses.similarity(here, one, there, other), 0.2)
+                worth = fit / 4 + min(worth_of(one), worth_of(other)) ** 2 / 20
                 yield Slot(question, Task.PAIR, worth)
 
 
@@ -209,8 +245,9 @@ def _sound(chapter: Taught) -> list[Concept]:
 
 def _are_alternatives(one: Concept, other: Concept, chapter: Taught) -> bool:
     """Whether they are of one class, and neither is defined by the other."""
-    code = chapter.language.code
-    ours, theirs = ({head_of(item.term, code), key_of(item.parent)} for item in (one, other))
-    if not ours & theirs - _BROAD_CLASSES or overlap(one, other, chapter):
+    heads = {head_of(item.term, chapter.language.code) for item in (one, other)}
+    is_class = len(heads) == 1 and heads - _BROAD_CLASSES and " " in one.term and " " in other.term
+    ours, theirs = sorted((chapter.words(item.term) for item in (one, other)), key=len)
+    if not is_class or ours <= theirs or overlap(one, other, chapter):
         return False
     return not (holds(one.definition, other.term) or holds(other.definition, one.term))

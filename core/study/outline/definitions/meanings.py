@@ -43,10 +43,19 @@ def meaning_of(mention: Mention, grammar: Grammar, is_known: bool) -> Meaning | 
             *set_off(setting, grammar, opens_line),
             *naming(setting, grammar),
         ):
-            meaning = _judged(reading, mention.term, setting, grammar)
+            meaning = _judged(_own_part(reading, mention, grammar), mention.term, setting, grammar)
             if meaning and (best is None or meaning.confidence > best.confidence):
                 best = meaning
     return best
+
+
+def _own_part(meaning: Meaning, mention: Mention, grammar: Grammar) -> Meaning:
+    """The meaning up to where its sentence turns to another marked term: "…, and **debt**"."""
+    for marked in mention.statement.bold:
+        before, found, _ = meaning.text.partition(marked)
+        if found and (turn := grammar.ending(r"[,;] (?:<joins>|or) <article>?", before)):
+            return replace(meaning, text=before[: turn.start()])
+    return meaning
 
 
 def _judged(meaning: Meaning, term: str, setting: Setting, grammar: Grammar) -> Meaning | None:
