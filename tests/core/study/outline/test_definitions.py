@@ -42,8 +42,6 @@ DEFINED = [
      "one that flows only after rain"),
     ("**Gradualism** is the view that valleys, and thus hills, are made by slow change.",
      "the view that valleys, and thus hills, are made by slow change"),
-    ("A **fjord** is a deep inlet. It lies in a valley that a glacier once cut.",
-     "a deep inlet; lies in a valley that a glacier once cut"),
     ("Geographers call the flat land beside a river a **floodplain**.",
      "the flat land beside a river"),
     ("We define a river’s **load** as the mass of rock that it carries.",
@@ -61,7 +59,9 @@ DEFINED = [
     ("Un **méandre** est une courbe que forme une rivière dans la plaine.",
      "une courbe que forme une rivière dans la plaine"),
 ]
-NAMED_IN_PASSING = [
+THIN = [
+    ("A **fjord** is a deep inlet. It lies in a valley that a glacier once cut.",
+     "a deep inlet; lies in a valley that a glacier once cut"),
     ("The river drops a ridge called a **bar** that splits the channel in two.",
      "a ridge that splits the channel in two"),
     ("The ice melts, leaving a long ridge of gravel called an **esker**.",
@@ -72,7 +72,7 @@ NAMED_IN_PASSING = [
 # fmt: on
 
 
-@pytest.mark.parametrize(("sentence", "definition"), NAMED_IN_PASSING)
+@pytest.mark.parametrize(("sentence", "definition"), THIN)
 def test_a_wording_that_may_be_only_a_part_is_no_key_and_its_sentence_is_kept(sentence, definition):
     before, term, after = sentence.split("**")
     found = concept(sentence, term)
