@@ -23,7 +23,9 @@ _PRONOUN = r"(?:it|its|they|their|he|she|such|that|instead|the (?:other|second|t
 # "This process is called…": only the sentence before says which.
 _ONLY_NAMES = r"(?:<pointing>|such an?)(?: [\w-]+){0,4},? (?:<is_called>|also )?<called> "
 _WHOLE = regex.compile(r"\P{Ll}.*(?:[.!。]\W?|\P{Latin})")  # and does not lead up to a formula
-_ADDRESS = regex.compile(r"://|\bwww\.")
+_NEEDS_MORE = regex.compile(
+    r"://|\bwww\.|\b[Tt]he (?:above|following \w+ (?:contains|shows|has))\b"
+)
 
 
 class Cloze(NamedTuple):
@@ -70,7 +72,7 @@ def _leans(statement: Statement, grammar: Grammar) -> bool:
 
 def _is_whole(passage: Sequence[Statement]) -> bool:
     words = " ".join(one.text for one in passage)
-    is_plain = is_balanced(words) and not _ADDRESS.search(words) and words[-1] not in ":?"
+    is_plain = is_balanced(words) and not _NEEDS_MORE.search(words) and words[-1] not in ":?"
     return is_plain and bool(_WHOLE.fullmatch(words)) and length_of(words) in CLOZE_WORDS
 
 

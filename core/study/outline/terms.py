@@ -16,6 +16,7 @@ from core.study.outline.judging import signs
 from core.study.outline.judging.weights import Judge
 from core.study.outline.keys import holds, key_of
 from core.study.outline.statements import Concordance, Mention
+from core.study.outline.types import FAIR
 
 RARE = 1500  # times in the corpus of the word list
 FAINT = 0.35  # a meaning with less confidence than this is none
@@ -91,7 +92,12 @@ def read_term(
     if judged and judged[0][1].confidence >= FAINT:
         best, meaning = judged[0]
         at = best.statement.index
-        near = (other for one, other in judged[1:] if abs(one.statement.index - at) <= NEARBY)
+        # The sentence that goes on with "It" may add less than a mention of its own must.
+        near = (
+            other
+            for one, other in judged[1:]
+            if one == best or (abs(one.statement.index - at) <= NEARBY and other.confidence >= FAIR)
+        )
         term = replace(term, introduced=best, meaning=filled_out(meaning, near))
     settings = (setting_of(one, grammar) for one in (introduced, term.introduced) if one)
     return with_aliases(term, *(alias for setting in settings for alias in setting.aliases))

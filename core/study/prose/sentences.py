@@ -19,6 +19,8 @@ _SPEECH = regex.compile(
     r"|(?<!\w)[‘'](?=\w).{0,2000}?[,.!?;—][’'](?!\w)|^[—–].*"
 )
 _POINTS_BACK = regex.compile(r"(?:\w+ ){1,3}this[, ]")
+# The segmenter takes a variable at the end of a sentence for an initial.
+_AFTER_VARIABLE = regex.compile(r" \p{Ll}\. (?=(?:An?|The|This|Then|For|If|In|Note|We) \p{Ll})")
 _TITLE = regex.compile(r"\b(?:Mrs?|Dr)\. $")
 _PAIRS = {"(": ")", "[": "]", "«": "»", "「": "」"}
 _STATEMENT = regex.compile(r"(?!\d+ \p{Lu})[^\p{Ll}\p{P}].*[.。।۔][)”\"]?", regex.DOTALL)
@@ -92,7 +94,8 @@ def _cut(text: str, offset: int, language: Language) -> Iterator[tuple[int, int]
     import sentencex  # type: ignore[import-untyped]
 
     pieces = sentencex.segment(language.code, text)
-    ends = accumulate(map(len, pieces))
+    missed = (one.end() for one in _AFTER_VARIABLE.finditer(text))
+    ends = sorted({*accumulate(map(len, pieces)), *missed})
     return pairwise(offset + cut for cut in (0, *(end for end in ends if _ends_at(text, end))))
 
 

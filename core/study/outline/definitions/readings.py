@@ -42,7 +42,9 @@ def readings_of(
 def _is_of_another(mention: Mention, grammar: Grammar) -> bool:
     """Whether it names something else: "memory" in "motor memory", "memory span", "this memory"."""
     is_one_case = grammar.is_english and grammar.ending(r"\w (?:this|these) ", mention.before)
-    return bool(is_one_case) or widened(mention, grammar) != mention
+    longer = (one for one in mention.statement.bold if len(one) > len(mention.term) + 2)
+    is_inside = any(mention.statement.text[: mention.end].endswith(one) for one in longer)
+    return bool(is_one_case) or is_inside or widened(mention, grammar) != mention
 
 
 def _is_explicit(meaning: Meaning, grammar: Grammar) -> bool:
