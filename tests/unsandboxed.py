@@ -25,5 +25,6 @@ def imports_on_a_thread():
         patch.setattr("bot.work.importing.running.isolated", on_a_thread)
         patch.setattr("bot.work.drawing.isolated", on_a_thread)
         patch.setattr("bot.work.importing.refreshing.isolated", on_a_thread)
+        patch.setattr("bot.sync.mapping.mapper.isolated", on_a_thread)
         patch.setattr("gc.freeze", lambda: None)
         yield

@@ -70,12 +70,16 @@ class Twin:
         self.pair.timing, self.pair.last_entry = _timing(row), self.log[-1].id if self.log else 0
 
 
-def take_progress(twin: Twin, card: OurCard, row: CardRow, reader: ScheduleReader) -> None:
-    pair, log = twin.pair, twin.log
+def take_progress(twin: Twin, card: OurCard, reader: ScheduleReader) -> None:
+    pair, row, log = twin.pair, twin.row, twin.log
     if not pair.timing:
         _recognise(card, log)
     known = {review.past.source_id for review in card.reviews} | {*map(str, card.named.values())}
     new = [entry for entry in log if entry.graded and str(entry.id) not in known]
+    if row is None:  # deleted since, but its last reviews count, and it may be restored here
+        memory = _with_reviews(card, new, reader) if new else card.memory
+        card.memory = card.memory and memory
+        return
     revived = card.memory is None and not card.state.unusable
     last_entry = log[-1].id if log else 0
     if not (new or revived or (pair.timing, pair.last_entry) != (_timing(row), last_entry)):

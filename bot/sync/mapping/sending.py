@@ -28,6 +28,7 @@ from storage.features.sync.media import SqlMediaFolder
 from storage.features.sync.rows import SqlMirrorRows
 
 _SPREAD = 1_000_000  # milliseconds before a note was made, within which its ids lie
+_LOOK_AHEAD = 200  # ids, since answers that were stored at once all want the same one
 _LAST_POSITION = 999_999  # Check Database reports a later one
 
 
@@ -137,7 +138,7 @@ class Sending:
         self._guids.add(guid)
         type_id, fields, generated = self.wording.whole(note, cards)
         changed = int(self._context.order.now.timestamp()) - 1
-        tags = joined_tags(note.state.tags)
+        tags = _sorted(note.state.tags)
         family.theirs = AnkiNote(anki_id, guid, type_id, changed, 0, tags, fields)
         link = family.link = link or Link(anki_id, guid, look_of(family.theirs, ()), made_here=True)
         link.anki_id, link.guid, link.tags = anki_id, guid, note.state.tags
@@ -154,7 +155,7 @@ class Sending:
             type_id, fields = self.wording.edited(note, link, (type_id, fields), twins)
         if _retagged(note, link):
             tags = merged_tags(link.tags, note.state.tags, theirs.tags.split())
-            theirs = theirs._replace(tags=joined_tags(tags))
+            theirs = theirs._replace(tags=_sorted(tags))
         link.merged, link.tags = None, note.state.tags
         family.theirs = theirs._replace(mid=type_id, flds=fields)
         if family.theirs != was:
@@ -248,17 +249,23 @@ class Sending:
 
     def _free(self, kind: Kind, anki_id: int) -> int:
         """Takes this id, or the next that no row has."""
-        while self._look_up(kind, [anki_id])[anki_id]:
-            anki_id += 1
+        while (is_taken := self._taken[kind].get(anki_id)) is not False:
+            if is_taken:
+                anki_id += 1
+            else:
+                self._look_up(kind, range(anki_id, anki_id + _LOOK_AHEAD))
         self._taken[kind][anki_id] = True
         return anki_id
 
-    def _look_up(self, kind: Kind, ids: Iterable[int]) -> dict[int, bool]:
+    def _look_up(self, kind: Kind, ids: Iterable[int]) -> None:
         taken, rows = self._taken[kind], self._context.rows
         if unknown := {anki_id for anki_id in ids if anki_id not in taken}:
             sizes = rows.sizes(kind, unknown)
             taken |= {anki_id: sizes.get(anki_id) is not None for anki_id in unknown}
-        return taken
+
+
+def _sorted(tags: Sequence[str]) -> str:
+    return joined_tags(sorted(tags, key=str.casefold))
 
 
 def _note_id(note: OurNote) -> int:

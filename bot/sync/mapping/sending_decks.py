@@ -34,9 +34,8 @@ class SendingDecks:
         self._next_id = max(millis(context.order.now), *self._anki.every, *self._anki.presets) + 1
         unlinked = context.decks.keys() - self._links.keys() - {*agreed.dropped}
         wanted = {*needed, *(context.lookups.filled(unlinked) if unlinked else ())}
-        for key in wanted:
-            above = context.decks.get(key)
-            while above := above and self._parent(above):
+        for deck in reversed(context.decks.values()):
+            if deck.id in wanted and (above := self._parent(deck)):
                 wanted.add(above.id)
         agreed.dropped = [key for key in agreed.dropped if key not in wanted]
         presets: defaultdict[tuple[int, str], list[tuple[Json, Json]]] = defaultdict(list)

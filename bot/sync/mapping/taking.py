@@ -45,8 +45,8 @@ def take(batch: Batch, family: Family, recipes: dict[str, bytes]) -> list[Twin]:
         if family.ours.group_id is None:
             taking.fields(family.ours, theirs, twins, recipes)
     for twin in twins:
-        if twin.card and twin.row:
-            take_progress(twin, twin.card, twin.row, batch.context.schedules(twin.card.deck_id))
+        if twin.card:
+            take_progress(twin, twin.card, batch.context.schedules(twin.card.deck_id))
     batch.remember(family, twins)
     return twins
 

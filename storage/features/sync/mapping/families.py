@@ -78,6 +78,7 @@ class Family:
     theirs: AnkiNote | None = None
     rows: dict[int, AnkiCard] = field(default_factory=dict)
     note_ids: set[int] = field(default_factory=set)  # ours, and any that it takes over from
+    replaces: int | None = None  # the Anki note to which ours was linked before
     stored: str = ""  # the link's document
 
 
@@ -140,23 +141,27 @@ class Families:
             for family in reversed(families.values())
             if family.theirs and not (family.ours and family.ours.visible)
         }
-        for note in self._unlinked([guid for guid in lacking if "\0" not in guid]):
+        if not (wanted := [guid for guid in lacking if "\0" not in guid]):
+            return
+        # An upload may bring, under another id, a note that we had sent.
+        others = self._linked(SYNC_LINK.c.guid.in_(wanted))
+        lost = others.keys() - families.keys() - self._mirror.notes(others).keys()
+        replaced = {min(others[key].note_ids): key for key in lost}
+        ids = [*replaced, *self._unlinked(wanted)]
+        notes = self._notes(ids)
+        for note in filter(None, map(notes.get, ids)):
             if note.visible and note.guid in lacking:
                 family = lacking.pop(note.guid)
-                family.ours, family.link = note, None
+                family.ours, family.link, family.replaces = note, None, replaced.get(note.id)
                 family.note_ids.add(note.id)
 
-    def _unlinked(self, guids: Collection[str]) -> list[OurNote]:
+    def _unlinked(self, guids: Collection[str]) -> list[int]:
         """The learner's own notes come first."""
-        if not guids:
-            return []
         owners = [NOTE.c.learner_id == self._learner_id]
         owners += [NOTE.c.group_id == group_id for group_id in sorted(self._groups)]
         link = select(SYNC_LINK).filter_by(mapping_id=self._mapping_id, note_id=NOTE.c.id)
         alike = select(NOTE.c.id).where(NOTE.c.guid.in_(guids), ~link.exists())
-        ids = [key for owner in owners for key in self._sql.scalars(alike.where(owner))]
-        notes = self._notes(ids)
-        return [notes[key] for key in ids]
+        return [key for owner in owners for key in self._sql.scalars(alike.where(owner))]
 
     def _linked(self, which: ColumnElement[bool]) -> dict[int, Family]:
         links = select(SYNC_LINK).where(SYNC_LINK.c.mapping_id == self._mapping_id, which)

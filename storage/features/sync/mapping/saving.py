@@ -16,7 +16,7 @@ from storage.features.library.cards import SqlCare
 from storage.features.sync.mapping.families import BIN, Family, OurCard, OurNote
 from storage.features.sync.mapping.links import LINK, Pair
 from storage.study import rows
-from storage.tables.cards import CARD, NOTE
+from storage.tables.cards import CARD, DECK, NOTE, DeckState
 from storage.tables.imports import IMPORT, IMPORT_SOURCE, ImportState
 from storage.tables.memory import MEMORY, REVIEW
 from storage.tables.sync_mapping import SYNC_FILE_USE, SYNC_LINK
@@ -114,16 +114,22 @@ class Saving:
         self._updates.setdefault((statement, tuple(values)), []).append(values)
 
     def _move(self, sql: Sql) -> None:
-        bin_id = SqlCare(sql).bin(self._owner, self._now) if BIN in self._moves.values() else BIN
+        bin_id = self._bin(sql) if BIN in self._moves.values() else BIN
         for deck_id in set(self._moves.values()):
             card_ids = [key for key, goal in self._moves.items() if goal == deck_id]
             for table, column in ((CARD, CARD.c.id), (MEMORY, MEMORY.c.card_id)):
                 moved = update(table).where(among(column, card_ids))
                 sql.run(moved.values(deck_id=deck_id or bin_id))
 
+    def _bin(self, sql: Sql) -> int:
+        """One for all the batches of a run."""
+        same = select(DECK.c.id).filter_by(learner_id=self._owner.learner_id, hidden_at=self._now)
+        found: int | None = sql.scalar(same.filter_by(state=DeckState.DELETED.value))
+        return found or SqlCare(sql).bin(self._owner, self._now)
+
     def _save_links(self, sql: Sql, mapping_id: int) -> None:
         links: dict[int, Values] = {}
-        uses, dropped = [], []
+        uses, dropped = [], [family.replaces for family in self._families if family.replaces]
         for family in self._families:
             link, note, document = family.link, family.ours, ""
             if link and note:

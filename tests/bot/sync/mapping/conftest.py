@@ -1,6 +1,11 @@
 import pytest
 
-from tests.bot.sync.mapping.sides import Chat
+pytest.register_assert_rewrite("tests.bot.sync.mapping.sides")
+
+from tests.bot.sync.mapping.sides import Chat  # noqa: E402
+from tests.unsandboxed import imports_on_a_thread  # noqa: E402
+
+__all__ = ["imports_on_a_thread"]
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ from core.study.scheduling.recording import record
 from storage.study.rows import CONTENT
 from storage.tables.cards import CARD, DECK, NOTE
 from storage.tables.memory import MEMORY, REVIEW
+from tests.bot.formats.anki.oracle import Anki
 from tests.standins.anki import Need
 
 PHASES = ("new", "learning", "review", "relearning")
@@ -82,6 +83,13 @@ class Chat:
         return sorted((int(key or 0), rating) for key, rating in await self.world.rows(theirs))
 
 
+def packer(device, folder):
+    """The device as the importer's tests know it, to export and import packages."""
+    anki = Anki.__new__(Anki)
+    anki.col, anki.folder = device.col, folder
+    return anki
+
+
 def anki_card(device, front):
     (card_id,) = device.col.find_cards(f'"front:{front}" card:1')
     return device.col.get_card(card_id)
@@ -106,7 +114,7 @@ async def settled(chat, *devices, deleted=0):
     extra = [card.queue for key, card in theirs.items() if key not in ours]
     assert deleted is None or len(extra) == deleted
     assert {*extra} <= {-1}
-    today = (datetime.fromtimestamp(col.sched.day_cutoff, UTC) - timedelta(1)).date()
+    today = (datetime.fromtimestamp(col.sched.day_cutoff, UTC).astimezone() - timedelta(1)).date()
     for key, row in ours.items():
         card = theirs[key]
         assert (row.phase, row.suspended) == (PHASES[card.type], card.queue == -1), key

@@ -12,8 +12,8 @@ from core.library.cards.changes import take_back
 from core.study.cards.card import Content, Side
 from core.study.cards.drafts import CardDraft, NoteDraft
 from core.study.people.learners import learner_of, streak_of
-from tests.bot.formats.anki.oracle import Anki as Exporter
-from tests.bot.sync.mapping.sides import anki_card, edit, settled
+from tests.bot.sync.mapping.sides import anki_card, edit, packer, settled
+from tests.core.library.exporting.taking import take
 from tests.standins.anki import Need
 
 
@@ -152,9 +152,7 @@ async def test_a_deck_that_was_imported_is_recognised(chat, ada, sync_server, tm
     for front in "abc":
         desk.add(front, front * 2, deck="Words")
     desk.answer(anki_card(desk, "a").id, 4)
-    exporter = Exporter.__new__(Exporter)
-    exporter.col, exporter.folder = desk.col, tmp_path
-    await ada.upload("words.apkg", exporter.export().read_bytes())
+    await ada.upload("words.apkg", packer(desk, tmp_path).export().read_bytes())
     await ada.press(ada.labels[0])
     before = {front: row.card_id for front, row in (await chat.cards()).items()}
     await chat.answer("a")
@@ -197,3 +195,18 @@ async def test_a_card_made_here_may_gain_and_lose_a_sibling(chat, desk, ada):
     edit(desk, "x", Back="z")
     await settled(chat, desk)
     assert [*await chat.cards()][-2:] == ["x", "z"]
+
+
+async def test_cards_that_were_exported_are_recognised_after_a_first_download(
+    chat, ada, sync_server, tmp_path
+):
+    await ada.has_cards({"x": "y"})
+    await chat.answer("x")
+    desk, phone = await sync_server.device(ada), await sync_server.device(ada)
+    (tmp_path / "ours.apkg").write_bytes(await take(ada, "anki"))
+    packer(desk, tmp_path).load(tmp_path / "ours.apkg")
+    await chat.answer("x")
+    await phone.download()
+    await desk.upload()
+    await settled(chat, desk)
+    assert [card.reps for card in map(desk.col.get_card, desk.card_ids)] == [2]
