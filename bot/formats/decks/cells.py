@@ -16,6 +16,8 @@ _MARKUP = re.compile(
     r"|\w&(?:nbsp|amp|quot|#\d+);|&nbsp;\w|\s&amp;\s|\[sound:",
     re.IGNORECASE | re.DOTALL,
 )
+_HAS_DELIMITERS = re.compile(r"\\[(\[]|\[(?:\$|latex)|[$`]")
+_CHEMISTRY = re.compile(r"\\(?:ce|pu)\{(?:[^{}]|\{[^{}]*\})+\}")
 
 
 class Cells:
@@ -33,6 +35,8 @@ class Cells:
             return self.markup(cell.replace("\n", "<br>"))
         if html:
             return self.markup(cell)
+        if "\\" in cell and not _HAS_DELIMITERS.search(cell):
+            cell = _CHEMISTRY.sub(r"\\(\g<0>\\)", cell)
         spans = (Span(cell),) if cell else ()
         if "\\" not in cell:
             return Side(spans)

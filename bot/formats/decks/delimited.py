@@ -36,6 +36,7 @@ def delimited_table(text: str, deck: str, layout: Layout) -> Table:
     if separator in _DASHES:
         text = _with_one_dash(text, separator)
     rows = [row for row in split_rows(text, separator) if not _is_comment(row)]
+    notice = _swallowed_rows(rows, separator)
     if layout.likelier:
         rows = [_divided_anyhow(row) for row in rows]
     if separator == "  ":
@@ -48,7 +49,21 @@ def delimited_table(text: str, deck: str, layout: Layout) -> Table:
         rows = _unaligned(rows)
     if separator not in ",;" and _usual_width(rows, tight=False) == 2:
         rows = _continued(rows)
-    return replace(table, rows=_without_list_marks(rows))
+    return replace(table, rows=_without_list_marks(rows), notice=notice)
+
+
+def _swallowed_rows(rows: list[Row], separator: str) -> str:
+    """A notice if a quoted cell holds lines like the file's rows, as two stray quotes make it."""
+    for row in rows if separator in ",;\t" else ():
+        first, *others = separator.join(row.cells).split("\n")
+        if others and len(row.cells) > 1:
+            widths = {len(re.findall(rf"{separator}\S", line)) for line in (first, *others)}
+            if widths == {len(row.cells) - 1}:
+                return (
+                    f"Lines {row.number:,} to {row.number + len(others):,} are one card, because "
+                    "quotation marks enclose them. If they are several, remove those marks."
+                )
+    return ""
 
 
 def _with_one_dash(text: str, dash: str) -> str:
@@ -100,7 +115,7 @@ def _rejoined(rows: list[Row], separator: str, width: int, *, tight: bool) -> li
 def _unaligned(rows: list[Row]) -> list[Row]:
     """The rows without the empty cells left by lining up two columns with several tabs."""
     if all(row.filled <= 2 and row.cell(0) and row.cells[-1] for row in rows):
-        return [Row(row.number, list(filter(str.strip, row.cells))) for row in rows]
+        return [row._replace(cells=list(filter(str.strip, row.cells))) for row in rows]
     return rows
 
 
@@ -110,7 +125,7 @@ def _continued(rows: list[Row]) -> list[Row]:
     follows = 0
     for row in rows:
         is_rest = len(row.cells) == row.filled == 1 and "{{c" not in row.cells[0]
-        if is_rest and row.number == follows and len(kept[-1].cells) == 2:
+        if is_rest and not row.is_torn and row.number == follows and len(kept[-1].cells) == 2:
             kept[-1].cells[1] = f"{kept[-1].cells[1].rstrip()}\n{row.cells[0].strip()}"
         else:
             kept.append(row)

@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 from typing import NamedTuple
 
-from bot.formats.decks.rows import Row, split_rows
+from bot.formats.decks.rows import TORN, Row, split_rows
 from core.engine.text import text
 from core.study.cards.card import CardKind, Content, Side
 from core.study.cards.choices import tidy_options
@@ -37,11 +37,12 @@ def read_own_csv(content: str, deck: str) -> DeckFile:
     header = _header(content)
     assert header
     separator, last_line, places = header
-    entries = [
-        _entry(row, places)
+    rows = [
+        row
         for row in split_rows(content, separator)
         if row.number > last_line and row.filled and row.cells != ["```"]
     ]
+    entries = [_entry(row, places) for row in rows if not row.is_torn]
     complete = [entry for entry in entries if entry.front and entry.back]
     notes = []
     for _, group in groupby(complete, key=lambda entry: entry.guid or entry.line):
@@ -54,7 +55,8 @@ def read_own_csv(content: str, deck: str) -> DeckFile:
         for entry in entries
         if not (entry.front and entry.back)
     )
-    return DeckFile(tuple(notes), skipped=tuple(skipped))
+    torn = (Skipped(f"line {row.number}", TORN) for row in rows if row.is_torn)
+    return DeckFile(tuple(notes), skipped=(*torn, *skipped))
 
 
 def _header(content: str) -> tuple[str, int, list[int]] | None:

@@ -35,7 +35,7 @@ def is_deck(text: str) -> bool:
 def read_deck(text: str, deck: str, layout: Layout) -> DeckFile:
     """Read text as a deck. `deck` takes the cards for which the text names no deck."""
     if is_own_csv(text):
-        return read_own_csv(text, deck)
+        return read_own_csv(unicodedata.normalize("NFC", text), deck)
     text = _as_typed(text)
     if is_anki_text(text):
         return read_tables([anki_table(text, deck, layout)], layout)

@@ -20,7 +20,7 @@ _WEIGHTS = {
 _CUSTOM_WEIGHT = 1.15
 _CUSTOM = re.compile(r"[-=~#*@$%^+|/\\<>:;_]{2,6}|[~@^§¦]")
 _GAP = re.compile(r"\{\{c\d+::[^{}\n]*\}\}")
-_EMPHASIS = re.compile(r"\*\*[^*\n]+\*\*")
+_MARKUP = re.compile(r"\*\*[^*\n]+\*\*|</?[a-z]+[1-6]?(?: [^<>\n]*|/)?>")
 _PUNCTUATION = (",", ";", ":", "，", "：", "-", "—", "–", "  ")
 _SENTENCE_END = re.compile(r"[.!?。！？,;:，][\"”’»)]?$")
 
@@ -76,7 +76,7 @@ def best_split(text: str) -> Split | None:
 
 
 def custom_marks(sample: str) -> list[str]:
-    marks = Counter(_CUSTOM.findall(_EMPHASIS.sub("", _GAP.sub("", sample))))
+    marks = Counter(_CUSTOM.findall(_MARKUP.sub(" ", _GAP.sub("", sample))))
     return [mark for mark, _ in marks.most_common(3)]
 
 

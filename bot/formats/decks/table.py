@@ -18,7 +18,7 @@ from bot.formats.decks.columns import (
 )
 from bot.formats.decks.headings import Role, find_header, role_of
 from bot.formats.decks.notes import answered, clozed, two_sided
-from bot.formats.decks.rows import Row, UnreadableTable
+from bot.formats.decks.rows import TORN, Row, UnreadableTable
 from bot.formats.decks.spans import with_merges_filled, with_spans_joined
 from core.engine.errors import Refusal
 from core.engine.text import clip, lines
@@ -48,6 +48,7 @@ class Table:
     note_type: str = ""
     place: str = "row"  # what comes before a row's number
     merged: frozenset[tuple[int, int]] = frozenset()  # row numbers and columns, merged upwards
+    notice: str = ""
 
 
 def under_header(deck: str, rows: Iterable[Row], layout: Layout, place: str = "row") -> Table:
@@ -96,10 +97,11 @@ def read_tables(tables: Sequence[Table], layout: Layout) -> DeckFile:
                 skipped.append(note)
             else:
                 notes.append(note)
+    notices = (notice for reader in readers for notice in reader.notices if notice)
     return DeckFile(
         tuple(notes),
         skipped=tuple(skipped),
-        notices=(*cells.notices(), *dict.fromkeys(filter(None, (r.notice for r in readers)))),
+        notices=(*cells.notices(), *dict.fromkeys(notices)),
         columns=readers[0].columns() if readers else None,
         turnable=True,
     )
@@ -177,8 +179,8 @@ class _Reader:
         return any("{{c" in value for values in self._values for value in values)
 
     @property
-    def notice(self) -> str:
-        return self._quiz.notice if self._quiz else ""
+    def notices(self) -> tuple[str, ...]:
+        return self._table.notice, self._quiz.notice if self._quiz else ""
 
     def rows(self) -> Iterable[Row]:
         rows, merged = self._table.rows, self._table.merged
@@ -219,6 +221,8 @@ class _Reader:
         whole = "".join(row.cells)
         if len(whole) > MAX_ROW_CHARS:
             return f"It is over {MAX_ROW_CHARS:,} characters long"
+        if row.is_torn:
+            return TORN
         if "{{c" in whole and (cards := self._clozes(row, deck)):
             return cards
         asked, told = (

@@ -151,6 +151,16 @@ def test_a_break_before_a_sign_is_a_break(cell, back):
     assert sides(f"front,back\nName two,{cell}") == [("Name two", back)]
 
 
+def test_the_end_of_a_tag_is_no_separator():
+    found = sides("halogens,- iodine<br>- bromine\nroots,-5<br>-7")
+    assert found == [("halogens", "- iodine\n- bromine"), ("roots", "-5\n-7")]
+
+
+def test_chemistry_needs_no_delimiters():
+    found = sides("sulfate,\\ce{SO4^2-}\ndose,\\pu{5 mmol L-1}\nwater,`\\ce{H2O}`")
+    assert [back for _, back in found] == ["SO₄²⁻", "5 mmol L⁻¹", "`\\ce{H2O}`"]
+
+
 def test_a_table_after_a_blank_line_stays_on_its_side():
     content = (
         f"#flashcards\n\nFill in the plural.\n\n{TABLE}\n?\nmice\n\nDecline.\n?\nSo:\n\n{TABLE}"
