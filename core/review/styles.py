@@ -114,12 +114,17 @@ def _can_be_asked_backwards(content: Content) -> bool:
 def _gives_away(shown: str, answer: str) -> bool:
     """Whether the text has any form of the answer that the grader would take, however inflected."""
     shown = tidy(shown).casefold()
-    stems = set(map(stem, _WORD.findall(shown[:_LONGEST_READ])))
+    stems = set(map(_loose_stem, _WORD.findall(shown[:_LONGEST_READ])))
     for form in (answer, *right_answers(answer)):
         words = content_of(_WORD.findall(form.casefold()))
-        if form.casefold() in shown or (words and stems.issuperset(map(stem, words))):
+        if form.casefold() in shown or (words and stems.issuperset(map(_loose_stem, words))):
             return True
     return False
+
+
+def _loose_stem(word: str) -> str:
+    """A front may misspell a double letter, as "accomodate" does, where its example does not."""
+    return regex.sub(r"(\p{L})\1", r"\1", stem(word))
 
 
 def backwards(content: Content) -> Content:

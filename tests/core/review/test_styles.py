@@ -102,6 +102,7 @@ def test_everyday_words_examples_and_a_level_relate_no_cards(one, other, are_rel
     ("front", "back"),
     [
         ("temper (2)", "soften.\n\nShe tried to temper her words."),
+        ("accomodate (2)", "oblige. She tries to accommodate her guests."),
         ("to carry", "llevar. He carries it."),
         ("die Ansage, -n", "announcement (Ansage)"),
         ("猫[ねこ]", "cat, ねこ"),
