@@ -9,6 +9,7 @@ from random import Random
 import regex
 
 from core.study.grading.notation import is_notation, same_notation
+from core.study.grading.patterns import rewriter
 
 _FUNCTIONS: dict[str, Callable[[complex], complex]] = {
     "sin": cmath.sin, "cos": cmath.cos, "tan": cmath.tan, "exp": cmath.exp,
@@ -22,18 +23,15 @@ _OPERATORS: dict[type, Callable[[complex, complex], complex]] = {
 }  # fmt: skip
 _CONSTANTS = {"π": cmath.pi, "e": cmath.e}
 _NAME = "|".join(_FUNCTIONS)
-_TO_PYTHON = [
-    (regex.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"√", "sqrt"),
-        (r"pi", "π"),
-        (r"·", "*"),
-        (r"\*\*", "^"),
-        (r"\|([^|]+)\|", r"(abs(\1))"),
-        (rf"({_NAME})\^(\d) ?(\([^()]*\)|\w)", r"(\1(\3))^\2"),
-        (rf"({_NAME}) ?([\d.]+\p{{L}}?|\p{{L}})", r"\1(\2)"),
-    )
-]
+_with_calls = rewriter(
+    (r"√", "sqrt"),
+    (r"pi", "π"),
+    (r"·", "*"),
+    (r"\*\*", "^"),
+    (r"\|([^|]+)\|", r"(abs(\1))"),
+    (rf"({_NAME})\^(\d) ?(\([^()]*\)|\w)", r"(\1(\3))^\2"),
+    (rf"({_NAME}) ?([\d.]+\p{{L}}?|\p{{L}})", r"\1(\2)"),
+)
 _TOKEN = regex.compile(rf"{_NAME}|\d+(?:\.\d+)?|\S")
 _LONGEST = 80
 _ORDER_MATTERS = regex.compile(r"\p{Lu}|\||\p{L}\d|\b[fgh]\(|\p{L} \* \p{L}|--|\+\+|\*\*|^[-*]\w+$")
@@ -86,8 +84,7 @@ def _shape(formula: str) -> tuple[list[str], int]:
 
 
 def _parsed(formula: str) -> ast.expr:
-    for pattern, replacement in _TO_PYTHON:
-        formula = pattern.sub(replacement, formula.lower())
+    formula = _with_calls(formula.lower())
     if len(formula) > _LONGEST or regex.search(
         r"[^\w .()^*/+-]|_|[a-z]{4}", regex.sub(_NAME, " ", formula)
     ):

@@ -4,8 +4,9 @@ import regex
 
 from core.study.grading.chemistry import is_formula_of
 from core.study.grading.english import american
-from core.study.grading.units import SYMBOLS
+from core.study.grading.units import SYMBOLS, is_unit
 
+_AMOUNT = regex.compile(r"[~≈]?-?\d[\d.,]* ?(°?\p{L}+)(?:(?:/| per )\p{L}+)?")
 _ALSO = regex.compile(r"(?:or|also(?: called| known as)?|aka|a\.k\.a\.):? (?=\w)")
 
 
@@ -22,13 +23,19 @@ def is_given_away(answer: str, question: str) -> bool:
     return bool(regex.search(rf"(?<!\w){regex.escape(answer)}(?!\w)", question, regex.IGNORECASE))
 
 
+def has_letters_of(short: str, long: str) -> bool:
+    """Whether `long` starts as `short` does, and has its other letters in order."""
+    letters = iter(long)
+    return short[:1] == long[:1] and all(each in letters for each in short)
+
+
 def _stands_for(short: str, long: str) -> bool:
+    if _AMOUNT.fullmatch(short) and _AMOUNT.fullmatch(long):  # 5 kg (11 lb)
+        return all(is_unit(_AMOUNT.sub(r"\1", text)) or "°" in text for text in (short, long))
     is_symbol = SYMBOLS.get(short) == american(long.lower())
     return is_symbol or _abbreviates(short, long) or is_formula_of(short, long)
 
 
 def _abbreviates(short: str, long: str) -> bool:
-    if not regex.fullmatch(r"\p{Ll}?\p{Lu}{2,6}", short) or len(long) <= len(short):
-        return False
-    letters = iter(long.lower())
-    return short[0].lower() == long[0].lower() and all(each in letters for each in short.lower())
+    is_initials = regex.fullmatch(r"\p{Ll}?\p{Lu}{2,6}", short) and len(long) > len(short)
+    return bool(is_initials) and has_letters_of(short.lower(), long.lower())

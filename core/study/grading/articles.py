@@ -5,14 +5,12 @@ from collections.abc import Iterator
 import regex
 
 from core.study.grading.lexicon import frequency
+from core.study.grading.patterns import words_of
 
 _ENGLISH = frozenset({"the", "a", "an"})
-ARTICLES = _ENGLISH | frozenset(
-    regex.findall(
-        r"\S+",
-        "to der die das ein eine le la les l un une el los las una il lo gli uno o os as um uma "
-        "de het een en ett ο η το οι τα ال",
-    )
+ARTICLES = _ENGLISH | words_of(
+    "to der die das ein eine le la les l un une el los las una il lo gli uno o os as um uma "
+    "de het een en ett ο η το οι τα ال"
 )
 _ONLY_IN = {"de": "nl", "as": "pt"}  # elsewhere these, like "en", are prepositions
 # Phrases whose first word only looks like an article, or changes the sense of the rest.

@@ -9,10 +9,12 @@ from enum import Enum, auto
 import regex
 
 from core.study.grading.algebra import MIRRORED, RELATION, are_equal
+from core.study.grading.aliases import has_letters_of
 from core.study.grading.articles import ARTICLES
 from core.study.grading.chemistry import is_formula, may_be_formula_of
 from core.study.grading.lexicon import frequency, languages_of
 from core.study.grading.meanings import are_opposed, are_synonyms, stem
+from core.study.grading.measures import are_same_amount
 from core.study.grading.names import is_given_name, is_name
 from core.study.grading.notation import capitals_change_meaning, compact, is_notation
 from core.study.grading.notes import is_grammar_note
@@ -61,7 +63,10 @@ def may_be_right(forms: Sequence[str], typed: str, question: str, *, has_reading
     # A card that lists senses, or defines in lower case, leaves room for one more synonym.
     is_gloss = forms[0][:1].islower() and (len(senses) > 2 or bool(_STOP.search(forms[0])))
     bearings = {_weigh(sense, typed, is_gloss, has_reading) for sense in senses}
-    if any(_is_aside(aside, typed) for aside in _BRACKETED.findall(forms[0])):
+    asides = _BRACKETED.findall(forms[0])
+    if any(_is_object_in(aside, typed) for aside in asides):
+        return False
+    if any(_is_aside(aside, typed) for aside in asides):
         bearings.add(Bearing.POSSIBLE)
     return Bearing.POSSIBLE in bearings and Bearing.CONTRADICTS not in bearings
 
@@ -89,7 +94,17 @@ def _is_aside(aside: str, typed: str) -> bool:
     return is_term and given == plain_words(aside)
 
 
+def _is_object_in(aside: str, typed: str) -> bool:
+    """Whether what was typed is only the thing in a note such as "(of a river)"."""
+    words = plain_words(aside)
+    return words[:1] != content_of(words)[:1] and content_of(words) == content_of(
+        plain_words(typed)
+    )
+
+
 def _weigh(answer: str, typed: str, is_gloss: bool, has_reading: bool) -> Bearing:
+    if answer == f"{typed}°":
+        return Bearing.POSSIBLE
     if capitals_change_meaning(answer, typed) or _differs_in_signs(answer, typed):
         return Bearing.CONTRADICTS
     if _UNSPACED.search(answer):
@@ -107,6 +122,8 @@ def _weigh_words(answer: str, typed: str, is_gloss: bool) -> Bearing:
     wanted, given = plain_words(answer), plain_words(typed)
     if not wanted or not any(map(str.isalnum, typed)) or not given:
         return Bearing.UNRELATED
+    if are_same_amount(answer, typed) is False:
+        return Bearing.CONTRADICTS
     if _is_respelt_name(answer, typed) or _is_other_number_of(wanted, given):
         return Bearing.POSSIBLE
     if contradicts(wanted, given) or (" " not in answer and _differs_in_one_place(answer, typed)):
@@ -145,6 +162,8 @@ def _weigh_overlap(
         return _possible_if(is_gloss)
     if len(wanted) <= 3 and not gained and lost and lost <= _QUALIFIER | ARTICLES - {"to"}:
         return Bearing.CONTRADICTS
+    if is_name(answer) and not gained and _is_no_short_name(wanted, given):
+        return Bearing.CONTRADICTS
     if " " not in answer and not gained:
         return _possible_if("-" in answer and not answer[0].isdigit())  # a piece of km/h
     if any(map(is_given_name, lost)) and any(map(is_given_name, gained)) and is_name(answer):
@@ -163,6 +182,12 @@ def _weigh_overlap(
             is_nickname or one[:3] == other[:3] or len(other) == 1 or one[0].isdigit()
         )
     return Bearing.POSSIBLE
+
+
+def _is_no_short_name(wanted: list[str], given: list[str]) -> bool:
+    """Whether a part of a name lacks the ruler's number, or is only the epithet."""
+    is_numbered = len(wanted) == 2 and wanted[1].isdigit()
+    return len(given) == 1 and (is_numbered or wanted[1:] == ["the", *given])
 
 
 def _differs_in_one_place(one: str, other: str) -> bool:
@@ -207,25 +232,22 @@ def _is_respelt_name(answer: str, typed: str) -> bool:
     if not is_name(answer) or regex.search(r"\d|\b[IVX]\b|\p{Lu}{2}", answer + typed):
         return False
     theirs, mine = answer.lower().split()[-1].rstrip("."), typed.lower().split()[-1]
-    if len(theirs) > 7 and theirs != mine and _skeleton(theirs) == _skeleton(mine):
-        return True
-    if len(theirs) < 6 or languages_of(mine) or frequency(theirs, "de") > frequency(theirs, "en"):
+    if (
+        len(theirs) < 6
+        or frequency(mine, "en")
+        or frequency(theirs, "de") > frequency(theirs, "en")
+    ):
         return False
     return theirs != mine and likeness(theirs, mine) >= _LIKE_A_NAME
 
 
-def _skeleton(name: str) -> str:
-    return regex.sub(r"(.)\1|[ijy]", r"\1", regex.sub(r"w|ff", "v", name))
-
-
 def _abbreviates(short: str, long: str) -> bool:
     """Whether `short` could be the initials of `long`, or its first letters."""
-    letters, rest = regex.sub(r"\W", "", short.lower()), iter(long.lower())
+    letters = regex.sub(r"\W", "", short.lower())
     if not 1 < len(letters) <= 6 or len(long) < 2 * len(letters) or " " in short:
         return False
     is_initials = short.isupper() or " " in long
-    starts_alike = regex.sub(r"^the ", "", long.lower())[:1] == letters[0]
-    return is_initials and starts_alike and all(letter in rest for letter in letters)
+    return is_initials and has_letters_of(letters, long.lower().removeprefix("the "))
 
 
 def _weigh_unspaced(answer: str, typed: str, has_reading: bool) -> Bearing:

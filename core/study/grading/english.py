@@ -4,7 +4,9 @@ from functools import lru_cache
 
 import regex
 
-_CONTRACTIONS = (
+from core.study.grading.patterns import rewriter
+
+_expanded = rewriter(
     (r"\b(?:can'?t|cannot)\b", "can not"),
     (r"\bwon't\b", "will not"),
     (r"\b(do|does|did|is|are|was|were|has|have|had|would|could|should|must)n'?t\b", r"\1 not"),
@@ -13,12 +15,14 @@ _CONTRACTIONS = (
     (r"\b(i|you|we|they)'ve\b", r"\1 have"),
     (r"\b(i|you|he|she|it|we|they)'ll\b", r"\1 will"),
     (r"\b(i|you|he|she|we|they)'d\b", r"\1 would"),
+    (r"\b(it|he|she|that)'s(?= (?:been|got|had|\w+ed (?:an?|the|here|there))\b)", r"\1 has"),
     (r"\b(it(?=')|he(?=')|she|that|there|here|what|where|who|how)'?s\b", r"\1 is"),
+    flags=regex.IGNORECASE,
 )
 
 # Each British spelling with its American one. Stems are named wherever a general rule would join
 # two words (four and for, timbre and timber, French amour and Spanish amor).
-_SPELLINGS = (
+_respelt = rewriter(
     (
         r"(arm|behavi|col|endeav|fav|flav|harb|hon|hum|lab|neighb|od|parl|rig|rum|sav|savi|splend"
         r"|tum|val|vap|vig)our",
@@ -47,14 +51,9 @@ _WORDS = {
     "yoghurt": "yogurt", "mt": "mount", "st": "saint", "vs": "versus",
 }  # fmt: skip
 
-_EXPANSIONS = [(regex.compile(short, regex.IGNORECASE), full) for short, full in _CONTRACTIONS]
-_RESPELLINGS = [(regex.compile(british), american) for british, american in _SPELLINGS]
-
 
 def without_contractions(text: str) -> str:
-    for short, full in _EXPANSIONS:
-        text = short.sub(full, text)
-    return text
+    return _expanded(text)
 
 
 @lru_cache(maxsize=1024)
@@ -64,6 +63,4 @@ def american(word: str) -> str:
         return _WORDS[word]
     if word.endswith("s") and word[:-1] in _WORDS:
         return _WORDS[word[:-1]] + "s"
-    for british, spelling in _RESPELLINGS:
-        word = british.sub(spelling, word)
-    return word
+    return _respelt(word)

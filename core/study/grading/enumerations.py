@@ -7,6 +7,7 @@ import regex
 
 from core.study.grading.forms import CONJUNCTION, is_series, split
 from core.study.grading.lexicon import frequency
+from core.study.grading.patterns import words_of
 from core.study.grading.quantities import with_plain_quantities
 
 _GAP = "[...]"
@@ -40,7 +41,7 @@ _TOPIC = regex.compile(
     r"(?![Tt]o )(?:(?:\p{L}+ )*?(\p{L}+) of .+|(?=\p{Lu})(?:\p{L}+ )+(\p{L}+):?)"
 )
 _RIVALS = tuple(
-    frozenset(words.split())
+    words_of(words)
     for words in (
         "red orange yellow green blue indigo violet cyan magenta black white",
         "north east south west",

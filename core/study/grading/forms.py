@@ -26,6 +26,11 @@ _IDIOM = regex.compile(
     r"|flight|either|whether|above|below|fewer)\b",
     regex.IGNORECASE,
 )
+# A dictionary's "easily managed or controlled". In a definition of a noun both words may matter.
+_GLOSS_WITH_OR = regex.compile(
+    r"(?!an? |the |.* (?:that|who|which) )((?:to |\p{Ll}+ly |\p{Ll}+ (?=of|from|to))?\p{Ll}+)"
+    r"(?<!^to) (\p{Ll}{4,}) or (\p{Ll}{4,})\.?"
+)
 _QUANTITY = regex.compile(
     r"\b(?:mass|volume|distance|time|force|area|work|rise|run|opposite|adjacent|hypotenuse"
     r"|voltage|current|charge|change in)\b"
@@ -53,9 +58,7 @@ CONJUNCTION = regex.compile(
 
 def forms(answer: str, question: str) -> list[str]:
     """Every text that is a whole right answer, beginning with the answer as written."""
-    if len(answer) > _LONGEST_STRUCTURED:
-        return list(dict.fromkeys([answer, _lead(answer)]))
-    if regex.match("[-*•] .*\n", answer):
+    if len(answer) > _LONGEST_STRUCTURED or regex.match("[-*•] .*\n", answer):
         return list(dict.fromkeys([answer, _lead(answer)]))
     wholes = [answer, _lead(answer), _PLURAL_NOTE.sub("", answer), _FEMININE.sub("a", answer)]
     found = [
@@ -141,7 +144,7 @@ def _alternatives(text: str) -> list[str]:
 
 
 def _by_semicolon(text: str) -> list[str]:
-    parts = split(r";|(?<=\p{L}{3}) \| (?=\p{L}{3})", text)
+    parts = split(r";|(?<=\p{L}{3}) \| (?=\p{L}{3})|(?<=^[\p{L} |]{4,})\|(?=[\p{L} |]{4,}$)", text)
     # A dictionary ends its senses with a full stop too, but starts them in lower case.
     is_sentence = regex.search(r"(?s)^\P{Ll}.*\w\.$", text) and any(
         len(part.split()) > 3 for part in parts
@@ -153,7 +156,11 @@ def _by_semicolon(text: str) -> list[str]:
 def _by_or(text: str) -> list[str]:
     parts = split(_OR, text)
     sizes = {len(part.split()) for part in split(",", ",".join(parts))}
-    if _IDIOM.search(text) or is_notation(text) or regex.search(r"\d|[.?!]$", text):
+    if _IDIOM.search(text) or is_notation(text) or regex.search(r"\d|[?!]$", text):
+        return []
+    if gloss := _GLOSS_WITH_OR.fullmatch(text):
+        return [f"{gloss[1]} {word}" for word in gloss.group(2, 3)]
+    if text.endswith(".") and sizes != {1}:
         return []
     is_balanced = max(sizes, default=0) <= 2 or (len(sizes) == 1 and max(sizes) <= 3)
     # Portuguese "o" is an article: "abrir o livro".

@@ -14,7 +14,7 @@ from core.study.grading.forms import CONJUNCTION, forms
 from core.study.grading.lists import compare_alternatives, compare_list
 from core.study.grading.names import is_name
 from core.study.grading.notation import is_notation, with_flat_signs
-from core.study.grading.notes import without_notes
+from core.study.grading.notes import is_from_example, without_notes
 from core.study.grading.phrases import compare, plain_words
 from core.study.grading.readings import readings_in
 from core.study.grading.rewording import reworded
@@ -124,6 +124,8 @@ def _is_in_doubt(answer: str, typed: str, context: DeckContext, has_reading: boo
     if len(typed) > 8 * len(answer) + 40 or folding.reading_aids_clash(answer, typed):
         return False
     if is_given_away(typed, context.question) and not _OFFERS_A_CHOICE.search(context.question):
+        return False
+    if is_from_example(typed, answer):
         return False
     answer, typed = folding.without_reading_aids(answer), folding.without_reading_aids(typed)
     whole_answers = _whole_answers(answer, context.question)

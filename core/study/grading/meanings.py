@@ -58,10 +58,14 @@ def are_opposed(one: str, other: str) -> bool:
 
 @cache
 def _groups(name: str) -> dict[str, set[tuple[int, int]]]:
-    """For each stem, its lines in a list, each with the side of the slashes that it is on."""
+    """For each stem, its lines in a list, each with the side of the slashes that it is on.
+
+    Any word may be an adjective, so its superlative is entered too.
+    """
     places = defaultdict(set)
     for number, line in enumerate(word_list(name).splitlines()):
         for side, words in enumerate(line.split("/")):
             for word in words.split():
                 places[stem(word)].add((number, side))
+                places[f"{word.removesuffix('e')}est"].add((number, side))
     return dict(places)

@@ -5,6 +5,7 @@ from functools import lru_cache
 import regex
 
 from core.study.grading.chemistry import ELEMENT
+from core.study.grading.patterns import rewriter
 from core.study.grading.units import SYMBOLS
 
 _CODE = (
@@ -24,31 +25,30 @@ _IS_CODE = regex.compile(_CODE)
 _IS_NOTATION = regex.compile(f"{_CODE}|{_MATHS}")
 _SCIENTIFIC = regex.compile(r"-?[\d.,]+(?: ?\* ?10\^[-+]?\d+|[eE]\+\d+)[\p{L} /]*")
 
-_SAME_MEANING = [
-    (regex.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"(?<=\w) x (?=\w)|·", "*"),
-        (r"(?<=\d)\s+(?=\d)", "\0"),
-        (r"(?<=[\w)])[.;]$", ""),
-        (r"\s+|(?<=\d)\.0(?!\d)", ""),
-        (r"(?<=[\w)])\*\*(?=[\w(])", "^"),
-        (r"(?<!\p{L}{2})pi(?!\p{L}{2})", "π"),
-        (r"(?<=\d)\*(?=[\p{L}(])|(?<=(?<!\p{Latin}{2})\p{L}|\))\*(?=\p{L}(?!\p{L})|\()", ""),
-        (r"(?<=\p{L})\^(?=\d)|\^(?=\d?[-+](?![\w(]))", ""),
-        (r"(?<=sin|cos|tan|log|ln|√|sqrt)\((\w)\)", r"\1"),
-        (r"sqrt", "√"),
-        (r"\+/?-(?=\D)", "±"),
-        (r"(?<!\p{L}{2})pi", "π"),
-        (r'"', "'"),
-    )
-]
+_in_one_spelling = rewriter(
+    (r"(?<=\w) x (?=\w)|·", "*"),
+    (r"(?<=\d)\s+(?=\d)", "\0"),
+    (r"(?<=[\w)])[.;]$", ""),
+    (r"\s+|(?<=\d)\.0(?!\d)", ""),
+    (r"\bexp\((\w)\)", r"e^\1"),
+    (r"(?<=[\w)])\*\*(?=[\w(])", "^"),
+    (r"(?<!\p{L}{2})pi(?!\p{L}{2})", "π"),
+    (r"(?<=\d)\*(?=[\p{L}(])|(?<=(?<!\p{Latin}{2})\p{L}|\))\*(?=\p{L}(?!\p{L})|\()", ""),
+    (r"(?<=\p{L})\^(?=\d)|\^(?=\d?[-+](?![\w(]))", ""),
+    (r"(?<=sin|cos|tan|log|ln|√|sqrt)\((\w)\)", r"\1"),
+    (r"sqrt", "√"),
+    (r"(?<=\)/)\((\d\p{L})\)$", r"\1"),
+    (r"\+/?-(?=\D)", "±"),
+    (r"(?<!\p{L}{2})pi", "π"),
+    (r'"', "'"),
+)
 
 _SIGNS = {
     "times": "*", "multiplied by": "*", "divided by": "/", "over": "/",
     "per unit": "/", "empty set": "∅", "plus": "+", "minus": "-",
     "equals": "=", "squared": "^2", "cubed": "^3", "infinity": "∞", "square root of": "√",
-    "alpha": "α", "beta": "β", "gamma": "γ", "theta": "θ", "lambda": "λ", "mu": "μ", "pi": "π",
-    "rho": "ρ", "sigma": "σ", "omega": "ω", "delta": "δ",
+    "root": "√", "alpha": "α", "beta": "β", "gamma": "γ", "theta": "θ", "lambda": "λ", "mu": "μ",
+    "pi": "π", "rho": "ρ", "sigma": "σ", "omega": "ω", "delta": "δ",
 }  # fmt: skip
 _SPELT_SIGN = regex.compile(rf"\b(?:{'|'.join(_SIGNS)})\b", regex.IGNORECASE)
 
@@ -109,6 +109,4 @@ def _are_rivals(expected: str, typed: str, *, is_measure: bool, is_alone: bool) 
 
 
 def compact(text: str) -> str:
-    for pattern, replacement in _SAME_MEANING:
-        text = pattern.sub(replacement, text)
-    return text
+    return _in_one_spelling(text)

@@ -5,7 +5,8 @@ import regex
 from core.study.grading.notation import is_notation
 
 _CLASS = (
-    r"n|v\.[ti]|v|vt|vi|vtr|vb|adj|adv|prep|conj|pron|interj|num|abbr|phr|nm|nf|сущ|гл|прил|нар"
+    r"n|v\.[ti]|v|vt|vi|vtr|vb|adj|adv|prep|conj|pron|interj|num|abbr|phr|nm|nf|s\.[mf]"
+    r"|сущ|гл|прил|нар"
 )
 _CLASS_NAME = (
     r"(?:(?:in)?transitive |phrasal |proper |(?:un)?countable )?(?:noun|verb)|adjective|adverb"
@@ -38,13 +39,13 @@ _FORMS = regex.compile(
 )
 _HOMOGRAPH = regex.compile(r"(?<=^\p{Ll}{3,}) \(\d\)$")  # the second entry for one word
 _EXAMPLE = regex.compile(
-    r"(?<=\S)(?:[ ,;.-]+(?:e\.g\.|z\. ?B\.|for example|for instance|as in(?= \W))[,:]? "
+    r"(?<=\S)(?:[ ,;.-]+(?:e\.g\.|z\. ?B\.|for example|for instance|(?:as in|como en)(?= \W))[,:]? "
     r"|[ ,;.-]+(?i:examples?|ex|note|syn|synonyms?|ant|antonyms?|beispiel|bsp|ej|ejemplo|exemple"
     r"|esempio|exemplo|пример)(?:\.?:|\.) |[ ,;.]*例[文句]?:)(?![^(]*\))"
 )
 _REMARK = regex.compile(
     r""" --? |(?<=\p{Ll})-(?=\p{Lu}\S* )| \| | // |: | (?="\p{Lu})"""
-    r"|; (?=it |they )|(?<!Yes|No|True|False), (?=because )"
+    r"|; (?=it |they )|(?<!Yes|No|True|False), (?=because |since \d+ \W)"
 )
 _FULL_STOP = regex.compile(r"(?<=\p{L}{4}|\p{Ll}{3}|\d\d|\)|\b(?:No|Yes)|^\p{Han}{1,4})\. ?(?=\D)")
 _SENTENCE = regex.compile(
@@ -61,10 +62,20 @@ def is_grammar_note(text: str) -> bool:
     return bool(_GRAMMAR.fullmatch(text))
 
 
+def is_from_example(typed: str, answer: str) -> bool:
+    """Whether the typed words are only taken from a sentence that shows the answer in use."""
+    sense = without_notes(answer)
+    example = answer.partition(sense)[2].lower() if sense else ""
+    word = max(regex.findall(r"\p{L}+", sense.lower()), key=len, default="")[:5]
+    is_example = len(word) > 2 and word in example and word not in typed.lower()
+    return is_example and f" {typed.lower()} " in regex.sub(r"\W", " ", f"{example} ")
+
+
 def without_notes(answer: str) -> str:
     """The senses alone, parted by semicolons. Many numbered items are a list, one to a line."""
     if "\n" in answer:
         return answer
+    answer = regex.sub(" +", " ", answer)
     first, *rest = _NUMBERED.split(answer)
     numbers, items = "".join(rest[::2]).translate(_LETTERED), rest[1::2]
     if len(items) > 1 and "123456789".startswith(numbers) and _is_only_notes(first):
@@ -79,7 +90,8 @@ def _is_only_notes(text: str) -> bool:
 def _sense(text: str) -> str:
     bare = _OPENING.sub(lambda found: "; " if found.start() else "", text)
     bare = _OPENING.sub("", bare) if _OPENING.match(bare) else bare  # "fem. noun: table"
-    bare = regex.sub(r" ?[;,]? ?; ", "; ", bare) if bare != text else text
+    if bare != text:  # after a word class, even long Chinese phrases between commas are senses
+        bare = regex.sub(r" ?[;,]? ?; |(?<=\p{Han}), ?(?=\p{Han})", "; ", bare)
     bare = _headword(_EXAMPLE.split(bare, maxsplit=1)[0])
     bare = _HOMOGRAPH.sub("", bare)
     if not regex.search(r"[\d=]", bare):  # "5 m." ends in a unit

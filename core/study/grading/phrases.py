@@ -13,6 +13,7 @@ from core.study.grading.folding import as_hiragana, fold_case
 from core.study.grading.lexicon import frequency, languages_of
 from core.study.grading.notation import capitals_change_meaning, is_notation, same_notation
 from core.study.grading.numerals import NUMERAL, is_name_of
+from core.study.grading.patterns import rewriter
 from core.study.grading.quantities import with_plain_quantities
 from core.study.grading.typos import is_slip
 from core.study.grading.verdicts import (
@@ -28,15 +29,12 @@ from core.study.grading.verdicts import (
     worst,
 )
 
-_PUNCTUATION = [
-    (regex.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"(?<=\d) ?- ?(?=\d)", " to "),
-        (r"(?<=\p{L})\^(?=\d)|\^(?=\d?[-+](?!\d))", ""),  # m^2 is m2, and Ca^2+ is Ca2+
-        (r"(?<=\p{L}{2})[(\[](\p{Ll}{1,3})[)\]]", r"\1"),
-        (r"(?<=\w{2})'(?=s\b)", ""),
-    )
-]
+_with_plain_punctuation = rewriter(
+    (r"(?<=\d) ?- ?(?=\d)", " to "),
+    (r"(?<=\p{L})\^(?=\d)|\^(?=\d?[-+](?!\d))", ""),  # m^2 is m2, and Ca^2+ is Ca2+
+    (r"(?<=\p{L}{2})[(\[](\p{Ll}{1,3})[)\]]", r"\1"),
+    (r"(?<=\w{2})'(?=s\b)", ""),
+)
 _WORD = regex.compile(
     rf"{NUMERAL}|[\p{{L}}\p{{M}}]+"
     r"|(?<![\w)])-(?=[\d.$€£])|(?<=\d|\b\p{Lu}\w{0,2}|^e)-(?![\w-])"  # signs and charges
@@ -99,9 +97,7 @@ def _words(text: str) -> list[str]:
 
 @lru_cache(maxsize=256)  # one grading reads the same few texts many times
 def _split(text: str) -> tuple[str, ...]:
-    text = without_contractions(text)
-    for pattern, replacement in _PUNCTUATION:
-        text = pattern.sub(replacement, text)
+    text = _with_plain_punctuation(without_contractions(text))
     return tuple(map(fold_case, _WORD.findall(text)))
 
 

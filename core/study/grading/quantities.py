@@ -6,6 +6,7 @@ from fractions import Fraction
 import regex
 
 from core.study.grading.numerals import NUMERAL, roman_value, value_of
+from core.study.grading.patterns import rewriter
 from core.study.grading.units import is_unit, unit_name
 
 _SMALL = (
@@ -31,28 +32,28 @@ def _month(short: regex.Match[str]) -> str:
 
 _N = r"\d[\d/]*"
 # Applied in order to the words joined by spaces, once amounts are digits.
-_REWRITES = [
-    (regex.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"(?<=\d) (?:st|nd|rd|th)\b", "th"),
-        (rf"(?:^(?:minus|negative) |(?<!\S)- )(?={_N})", "-"),
-        (r"^\+ (?=\d)", ""),
-        (r"(?<=\d \p{L}+ )/(?= )", "per"),
-        (r"(?<=\d )mph\b", "mile per hour"),
-        (r"(?<=\d )(?:kph|kmh)\b", "kilometer per hour"),
-        (r"(?<=\b\d{3}0 )second\b", "s"),  # the 1960s
-        (r"(?<=\d )per cent\b", "percent"),
-        (r"(?<=\d )(?:degree )?([cf])(?:elsius|ahrenheit)?$", r"degree \1"),
-        (rf"(?<!\S)(dollar|euro|pound|yen) ({_N})", r"\2 \1"),
-        (r"(?<=\d )(?:b c e|b c|bce)\b", "bc"),
-        (r"(?<=\d )(?:a d|c e|ce)\b", "ad"),
-        (r"^(?:ad|a d) (\d+)$", r"\1 ad"),
-        (r"\b(jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b(?= \d)", _month),
-        (rf"\b({MONTHS}) (?:the )?(\d\d?)(?:th)?\b", r"\2 \1"),
-        (rf"\b(\d\d?)th (?:of )?({MONTHS})\b", r"\1 \2"),
-        (r"(?<=\p{L}) the (\d+)th$", r" \1"),
-    )
-]
+_with_plain_units_and_dates = rewriter(
+    (r"(?<=\d) (?:st|nd|rd|th)\b", "th"),
+    (rf"(?:^(?:minus|negative) |(?<!\S)- )(?={_N})", "-"),
+    (r"^\+ (?=\d)", ""),
+    (r"(?<=\d \p{L}+ )/(?= )", "per"),
+    (r"(?<=\d )(?:square|sq) (\p{L}+)$", lambda area: f"{unit_name(area[1])} 2"),
+    (r"(?<=\d )(?:cubic|cu) (\p{L}+)$", lambda volume: f"{unit_name(volume[1])} 3"),
+    (r"(?<=\d )(?:in|inches)(?=$| [23]$)", "inch"),
+    (r"(?<=\d )mph\b", "mile per hour"),
+    (r"(?<=\d )(?:kph|kmh)\b", "kilometer per hour"),
+    (r"(?<=\b\d{3}0 )second\b", "s"),  # the 1960s
+    (r"(?<=\d )per cent\b", "percent"),
+    (r"(?<=\d )(?:degree )?([cf])(?:elsius|ahrenheit)?$", r"degree \1"),
+    (rf"(?<!\S)(dollar|euro|pound|yen) ({_N})", r"\2 \1"),
+    (r"(?<=\d )(?:b c e|b c|bce)\b", "bc"),
+    (r"(?<=\d )(?:a d|c e|ce)\b", "ad"),
+    (r"^(?:ad|a d) (\d+)$", r"\1 ad"),
+    (r"\b(jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b(?= \d)", _month),
+    (rf"\b({MONTHS}) (?:the )?(\d\d?)(?:th)?\b", r"\2 \1"),
+    (rf"\b(\d\d?)th (?:of )?({MONTHS})\b", r"\1 \2"),
+    (r"(?<=\p{L}) the (\d+)th$", r" \1"),
+)
 _NUMERAL = regex.compile(NUMERAL)
 
 
@@ -71,9 +72,7 @@ def with_plain_quantities(words: Sequence[str]) -> list[str]:
         else:
             plain.append(words[at])
         at += used or 1
-    line = " ".join(plain)
-    for pattern, replacement in _REWRITES:
-        line = pattern.sub(replacement, line)
+    line = _with_plain_units_and_dates(" ".join(plain))
     if percentage := regex.fullmatch(r"(-?\d{1,20}(?:/[1-9]\d{0,20})?) percent", line):
         line = str(Fraction(percentage[1]) / 100)
     return line.split()

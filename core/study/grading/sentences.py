@@ -9,28 +9,24 @@ import regex
 from core.study.grading.articles import ARTICLES
 from core.study.grading.lexicon import frequency
 from core.study.grading.meanings import are_opposed, are_synonyms, stem
+from core.study.grading.patterns import words_of
 from core.study.grading.units import is_unit
 
-NEGATIONS = frozenset(
-    regex.findall(
-        r"\S+",
-        "not no never neither nor non without nicht kein keine keinen nie pas jamais nunca não "
-        "niet geen не нет ни inte ikke değil δεν 안 못 لا ليس לא नहीं",
-    )
+NEGATIONS = words_of(
+    "not no never neither nor non without nicht nichts kein keine keinen nie pas jamais nunca não "
+    "nada rien niet geen не нет ни inte ikke değil δεν 안 못 لا ليس לא नहीं"
 )
-FUNCTION_WORDS = ARTICLES | frozenset(
-    regex.findall(
-        r"\S+",
-        "of in on at by for from with into and or is are was were be been it its that which who "
-        "this they their there do does did has have had will can when ne",
-    )
+FUNCTION_WORDS = ARTICLES | words_of(
+    "of in on at by for from with into and or is are was were be been it its that which who "
+    "this they their there do does did has have had will can when ne"
 )
 _POLES = ({"yes", "true", "oui", "ja", "sí", "да"}, {"no", "false", "non", "nein", "нет"})
 _SYMMETRIC = frozenset({"and", "or", "is", "are", "equals", "times", "plus", "with", "of"})
 _LINKS = FUNCTION_WORDS - ARTICLES  # a phrase that opens with one keeps its role when it moves
 _NUMBER = regex.compile(r"#?(-?\d[\d./]*)(?:th)?")
 _IN_UNITS = frozenset({"per", "2", "3", "am", "c", "f"})
-_PARTICLES = frozenset({"up", "down", "in", "out", "on", "off", "away", "back", "over", "after"})
+_PARTICLES = words_of("up down in out on off away back over after for")
+_SWEEPING = frozenset({"all", "everi", "alway", "some", "most"})  # as stems
 _TECHNICAL = 2_000  # a word that the English corpus has fewer times is a term
 _BEYOND_YEARS = 10_000
 _NEAR = 0.75  # the share of their letters that two near words have in common
@@ -73,6 +69,8 @@ def _negates(negative: list[str], positive: list[str]) -> bool:
     at = next(at for at, word in enumerate(negative) if word in NEGATIONS)
     after = [stem(word) for word in content_of(negative[at + 1 :])]
     added = [word for word in said if word not in denied and word[:5] not in "".join(denied)]
+    if len(added) == 1 and len(negative) == len(positive):
+        added = [] if added[0] in _SWEEPING or not _is_english(positive) else added
     return bool(after) and set(after) <= set(said) and not added
 
 
@@ -135,7 +133,8 @@ def _is_swapped(wanted: list[str], given: list[str]) -> bool:
         one, between, other = theirs[:first], theirs[first:-last], theirs[-last:]
         if between and [*other, *between, *one] == mine and {one[0], other[0]}.isdisjoint(_LINKS):
             is_symmetric = set(between) - (ARTICLES - {"to"}) <= _SYMMETRIC
-            return not is_symmetric or are_opposed(one[0], other[0])
+            is_symmetric |= "proportional" in between or "equal" in between
+            return not is_symmetric or (between != ["and"] and are_opposed(one[0], other[0]))
     return False
 
 
@@ -168,12 +167,14 @@ def _are_rivals(one: str, other: str, phrase: list[str]) -> bool:
         return False
     if {one, other} <= ARTICLES or len(one) == len(other) == 1 or (is_unit(one) and is_unit(other)):
         return not {one, other} <= {"a", "an", "the"}
-    if len(phrase) == 2 and {one, other} <= _PARTICLES:
+    is_verb = len(phrase) == 2 or (len(phrase) == 3 and phrase[0] == "to")
+    if is_verb and {one, other} <= _PARTICLES and one == phrase[-1]:
         return True
     is_typo = len(phrase) > 3 and not frequency(other, "en")
-    if _is_english(phrase) and (is_typo or stem(one) == stem(other)):
+    is_english = _is_english(phrase) or (other == f"{one}s" and frequency(one, "en") > 0)
+    if is_english and (is_typo or stem(one) == stem(other)):
         return False  # another ending, or a typo, hardly changes what an English phrase says
     # Terms such as monoxide and dioxide, or eigenvalue and eigenvector.
-    is_kin = len(one) > 7 and (one[-5:] == other[-5:] or one[:6] == other[:6])
+    is_kin = len(one) > 6 and (one[-5:] == other[-5:] or one[:6] == other[:6])
     is_kin = is_kin and len(phrase) <= 4 and frequency(one, "en") < _TECHNICAL
     return (is_kin or likeness(one, other) >= _NEAR) and one not in FUNCTION_WORDS
