@@ -51,7 +51,7 @@ class AssignmentStore(Protocol):
         """Its cards or chapters, in their order."""
 
     def unseen(self, assignment_id: int, learner_id: int) -> list[int]:
-        """Its cards that the learner has never answered, in their order."""
+        """Its cards that the learner has never answered, in order but with suspended ones last."""
 
     def begun_on(self, assignment_id: int, learner_id: int, day: date) -> int:
         """How many of its cards they answered for the first time on that day."""

@@ -1,5 +1,6 @@
 """`/gradebook`. Every page is read by a job, since a large class has a million memories."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -136,7 +137,8 @@ def runner(
         if wanted.part is Part.CHART:
             data, kind, name = await paint(chart_of(sheet)), MediaKind.PICTURE, "gradebook.png"
         else:
-            data, kind, name = write_csv(table_of(sheet)), MediaKind.FILE, "gradebook.csv"
+            data = await asyncio.to_thread(lambda: write_csv(table_of(sheet)))
+            kind, name = MediaKind.FILE, "gradebook.csv"
         digest = await bench.write(lambda t: t.use(MEDIA).put_made(data, t.learner_id, t.now))
         return Made(group, Media(digest, kind, name))
 

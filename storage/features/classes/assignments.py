@@ -32,13 +32,13 @@ _CARDS = (
     .select_from(ASSIGNED_CARD.join(CARD).join(DECK, DECK.c.id == CARD.c.deck_id))
     .where(LIVE, CARD.c.unusable == "", _RELEASED)
 )
-_ITS_CARDS = _CARDS.where(ASSIGNED_CARD.c.assignment_id == bindparam("work")).order_by(*_IN_ORDER)
-_ANSWERED = exists().where(
-    MEMORY.c.learner_id == bindparam("learner"),
-    MEMORY.c.card_id == CARD.c.id,
-    MEMORY.c.phase != Phase.NEW.value,
+_ITS_CARDS = _CARDS.where(ASSIGNED_CARD.c.assignment_id == bindparam("work"))
+_THEIRS = exists().where(MEMORY.c.learner_id == bindparam("learner"), MEMORY.c.card_id == CARD.c.id)
+_UNSEEN = Prepared(
+    _ITS_CARDS.where(~_THEIRS.where(MEMORY.c.phase != Phase.NEW.value)).order_by(
+        _THEIRS.where(MEMORY.c.suspended), *_IN_ORDER
+    )
 )
-_UNSEEN = Prepared(_ITS_CARDS.where(~_ANSWERED))
 _BEGUN_ON = Prepared(
     select(func.count(REVIEW.c.card_id.distinct()).label("cards")).where(
         REVIEW.c.learner_id == bindparam("learner"),
@@ -155,7 +155,7 @@ class SqlAssignments(Store):
 
     def items(self, work: Work) -> list[int]:
         if work.kind is Kind.CARDS:
-            return self.sql.scalars(_ITS_CARDS, work=work.id)
+            return self.sql.scalars(_ITS_CARDS.order_by(*_IN_ORDER), work=work.id)
         chapters = select(ASSIGNED_CHAPTER.c.chapter_id).filter_by(assignment_id=work.id)
         return list(dict.fromkeys(self.sql.scalars(chapters.order_by(ASSIGNED_CHAPTER.c.position))))
 

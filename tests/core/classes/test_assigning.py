@@ -69,7 +69,10 @@ async def test_a_host_sets_moves_and_withdraws_work_by_buttons_alone(world):
     for label in ("🃏 Words lesson 2", "Move the deadline", "Friday"):
         await host.alone.press(label)
     assert "is now due Friday 15 January" in group.text
-    assert len(await do_today(ann.alone)) == 7
+    await ann.alone.send("/cards word21")
+    for label in ("1", "Suspend"):
+        await ann.alone.press(label)
+    assert await do_today(ann.alone) == [f"word{number}" for number in range(22, 29)]
 
     await host.send("/assign")
     for label in ("🃏 Words lesson 2", "Withdraw", "Withdraw it"):

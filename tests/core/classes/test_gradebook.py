@@ -14,6 +14,7 @@ from tests.core.classes.scenes import Class, do_today
 from tests.core.groups.scenes import CAPITALS, country_in
 
 
+@pytest.mark.long
 async def test_those_behind_come_first_and_the_shell_writes_the_same_file(world, capsys):
     group = await Class.open(world, Platform.TELEGRAM)
     members = [await group.joined(name) for name in ("Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Zoë")]

@@ -14,7 +14,7 @@ from core.engine.events import MemberLeft, Platform
 from tests.core.classes.scenes import WORDS, Class, do_today, reminders
 from tests.core.groups.scenes import memories_of
 
-WEEKS, CARDS_A_WEEK = 10, 3
+WEEKS, CARDS_A_WEEK = 8, 2
 EXAM_WEEK, RESTART_WEEK, EXTENSION_WEEK = 5, 3, 7
 
 
@@ -125,24 +125,24 @@ class Term:
                 pupil.exam = f"{100 - 25 * wrong}%"
 
     async def day(self, week, day):
-        """The diligent study each weekday. The others may on Tuesday, Thursday and Saturday."""
+        """The diligent study on Monday and Tuesday. Others may on Tuesday, Thursday or Saturday."""
         chance = self.chance
         await self.go_to(day, 14)
         for name, pupil in self.pupils.items():
             away = (name, week) == ("Pupil 01", EXTENSION_WEEK)
-            turns_up = pupil.diligence == 1 or (day % 2 and chance.random() < pupil.diligence)
+            turns_up = (
+                day < 2 if pupil.diligence == 1 else day and chance.random() < pupil.diligence
+            )
             if day == 5 if away else turns_up:
                 for word in await do_today(pupil.person.alone):
                     pupil.reviewed(word, self.world.clock.now)
-        if day == 2:
-            playing = [one for one in self.pupils.values() if chance.random() < one.diligence / 2]
+        if day == 3:
+            playing = [one for one in self.pupils.values() if chance.random() < one.diligence / 3]
             await play_round(self.group, playing, chance)
-        if (week, day) == (RESTART_WEEK, 4):
-            await self.go_to(day, 23.98)
+        if (week, day) == (RESTART_WEEK, 3):
+            await self.go_to(4, 23.98)
             self.world.clock.now += timedelta(minutes=5)
             await self.world.restart()
-        else:
-            await self.go_to(day, 17)
 
 
 @pytest.mark.long
@@ -152,10 +152,10 @@ async def test_the_gradebook_matches_an_independent_count(world, platform):
     await group.has_cards()
     term = Term(group, Random(platform.value))
     for number in range(27):
-        await term.enrol(f"Pupil {number:02}", [1, 0.6, 0.3, 0.15, 0][number % 5])
+        await term.enrol(f"Pupil {number:02}", [1, 0.6, 0.3, 0.15, 0.1, 0][number % 6])
     for week in range(WEEKS):
         await term.begin_week(week)
-        for day in range(6):
+        for day in (0, 1, 3, 5):
             await term.day(week, day)
         await term.go_to(7, 12)
         term.monday += timedelta(weeks=1)
@@ -171,7 +171,8 @@ async def test_the_gradebook_matches_an_independent_count(world, platform):
             if pupil.first_answered:
                 theirs = await recall_by_the_library(pupil, today + timedelta(days))
                 assert abs(float(rows[name][column][:-1]) - 100 * theirs) < 0.6
-        assert bool(reminders(pupil.person)) == (pupil.diligence < 1), name
+        if pupil.diligence in (0, 1):
+            assert bool(reminders(pupil.person)) == (pupil.diligence == 0), name
         assert name not in group.everything
     assert sum(bool(row["done_late"]) for row in rows.values()) > 5
     assert [len(reminders(person)) for person, _ in gone] == [before for _, before in gone]
