@@ -20,7 +20,8 @@ def blank_mirror(turn: Turn) -> Mirror:
     created = calendar.start_of(calendar.day_of(turn.now))
     west = -(calendar.local(created).utcoffset() or timedelta()) // timedelta(minutes=1)
     config = {"schedVer": 2, "sched2021": True, "fsrs": True, "nextPos": 1}
-    config |= {"rollover": calendar.rollover, "creationOffset": west, "curDeck": DEFAULT_DECK}
+    config |= {"rollover": calendar.rollover, "creationOffset": west, "localOffset": west}
+    config |= {"curDeck": DEFAULT_DECK}
     deck: Object = {"id": DEFAULT_DECK, "name": "Default", "mod": 0, "conf": DEFAULT_DECK}
     deck |= {"dyn": 0, "collapsed": False, "desc": ""}
     deck |= {f"{what}Today": [0, 0] for what in ("new", "rev", "lrn", "time")}

@@ -49,7 +49,8 @@ def read_collection(path: Path) -> Collection:
     with opened(path) as database:
         _check(database)
         created, config, note_types, decks, presets = _settings(database)
-        calendar, first_day = days_of(created, config)
+        # Anki's export of a deck has no `rollover`, and ours has none of a profile's other keys.
+        calendar, first_day = days_of(created, config, whole={"rollover", "nextPos"} <= {*config})
         return Collection(
             calendar=calendar,
             first_day=first_day,
@@ -96,15 +97,15 @@ def _by_id(documents: list[Json]) -> dict[int, Json]:
     return {int(item["id"]): item | {"id": int(item["id"])} for item in documents}
 
 
-def days_of(created: int, config: Json) -> tuple[Calendar, date]:
+def days_of(created: int, config: Json, *, whole: bool) -> tuple[Calendar, date]:
     """The collection's calendar and first day. Anki's offsets are minutes west of UTC.
 
-    A whole collection has a `rollover`, and beside it the device's offset unless that is 0.
-    An exported deck has neither, and at most says where its collection was created.
+    A `whole` collection has its device's offset, unless that is 0. An exported deck at most says
+    where its collection was created.
     """
     config = {key: value for key, value in config.items() if value is not None}
     rollover = int(config.get("rollover", DEFAULT_ROLLOVER)) % 24
-    west = config.get("localOffset", 0 if "rollover" in config else None)
+    west = config.get("localOffset", 0 if whole else None)
     west_then = config.get("creationOffset", west)
     if west_then is None:
         # Older collections name no zone, but were created at the rollover hour in it.

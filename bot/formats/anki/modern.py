@@ -137,7 +137,7 @@ _REST = 255
 def config(database: Connection) -> Json:
     rows = database.execute(
         "SELECT key, CAST(val AS TEXT) FROM config"
-        " WHERE key IN ('creationOffset', 'localOffset', 'rollover', 'schedVer')"
+        " WHERE key IN ('creationOffset', 'localOffset', 'nextPos', 'rollover', 'schedVer')"
     )
     return {key: from_json(value) for key, value in rows}
 

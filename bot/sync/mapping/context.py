@@ -13,7 +13,7 @@ from bot.formats.anki.collection import days_of
 from bot.formats.anki.progress import ScheduleReader
 from core.study.cards.card import Deck, DeckOptions
 from core.study.people.learners import Learner
-from core.study.time.study_days import DEFAULT_ROLLOVER, Calendar
+from core.study.time.study_days import Calendar
 from core.sync.mirror import Mirror
 from storage.db.sql import Sql
 from storage.features.sync.mapping.links import AGREED, Agreed
@@ -73,7 +73,7 @@ class Context:
     @cached_property
     def days(self) -> tuple[Calendar, date]:
         """Anki's calendar, and the day from which it counts."""
-        return days_of(self.mirror.crt, {"rollover": DEFAULT_ROLLOVER} | self.rows.config())
+        return days_of(self.mirror.crt, self.rows.config(), whole=True)
 
     @cached_property
     def anki_decks(self) -> dict[int, int]:

@@ -161,7 +161,7 @@ def test_due_days_count_from_the_day_that_the_collection_began_where_it_was(anki
 )
 def test_a_whole_collection_that_names_no_offset_is_in_utc(offsets, first_day, zone):
     four_in_auckland = int(datetime(2020, 1, 9, 15, tzinfo=UTC).timestamp())
-    found = days_of(four_in_auckland, {"rollover": 5, **offsets})
+    found = days_of(four_in_auckland, {"rollover": 5, **offsets}, whole=True)
     assert found == (Calendar(zone, 5), date(2020, 1, first_day))
 
 
