@@ -55,4 +55,4 @@ def test_every_requirement_is_used():
 
 def test_every_requirement_is_pinned():
     pins = (ROOT / "deploy/constraints.txt").read_text().splitlines()
-    assert declared()[0] - {normalised(pin) for pin in pins if "==" in pin} == set()
+    assert set.union(*declared()) - {normalised(pin) for pin in pins if "==" in pin} == set()

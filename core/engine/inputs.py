@@ -12,6 +12,7 @@ _SUFFIXES = {
     MediaKind.SOUND: ("flac", "m4a", "mp3", "oga", "ogg", "opus", "wav"),
     MediaKind.VIDEO: ("mov", "mp4", "webm"),
 }
+_VOICE_MESSAGES = ("voice.ogg", "voice-message.ogg")  # as Telegram's and Discord's are named
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,11 @@ class Uploaded:
         suffix = self.name.rpartition(".")[2].lower()
         kinds = (kind for kind, suffixes in _SUFFIXES.items() if suffix in suffixes)
         return Media(self.digest, next(kinds, MediaKind.FILE), self.name)
+
+    @property
+    def is_speech(self) -> bool:
+        """Whether it is a voice message with no caption to say what it is for."""
+        return self.name in _VOICE_MESSAGES and not self.caption
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,8 @@ from core.engine.text import clean, dim, lines, quote
 from core.engine.turn import Turn
 
 MAX_TEXT = 200_000
+TYPE_INSTEAD = "🎙 I cannot use a voice message here, so nothing was counted. Type it instead."
+TAP_INSTEAD = "🎙 I cannot use a voice message here, so nothing was counted. Tap a button instead."
 
 _ACT_TOKEN = re.compile(r"([0-9]{1,18})\.([0-9]{1,9})\.(.+)")
 
@@ -124,6 +126,11 @@ class Router:
         live = self._prompted(None)
         if live and _takes(live.view(), uploaded):
             return feed(live, uploaded, turn)
+        if uploaded.is_speech and self._event.place.public:
+            raise Refusal(TYPE_INSTEAD)
+        if uploaded.is_speech and live and ((ask := live.view().ask) or live.saved.title):
+            turn.note(TYPE_INSTEAD if ask else TAP_INSTEAD)
+            return live
         return stray(uploaded, turn)
 
     def _prompted(self, prompt: Address | None) -> Live[Any] | None:

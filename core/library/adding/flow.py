@@ -216,6 +216,8 @@ def _could_be_cards(typed: str) -> bool:
 def _stray_media(given: Stray, turn: Turn) -> Destination:
     in_private = turn.place is not None and not turn.place.public
     if in_private and isinstance(given, Uploaded) and given.media.kind is not MediaKind.FILE:
+        if given.is_speech:
+            turn.note("🎙 No card is open, so your recording can be the front of a new one.")
         return ADD.begin(_take(*_parts(given), HABIT.get(turn).deck, turn))
     return None
 

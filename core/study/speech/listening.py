@@ -23,7 +23,6 @@ MAX_HEARD = 1000  # characters
 NO_TRANSCRIBER = "This bot is not set up to understand voice messages. Type your answer instead."
 TOO_LONG = "That recording is too long for an answer. Send a shorter one, or type it."
 
-_VOICE_MESSAGES = ("voice.ogg", "voice-message.ogg")  # as Telegram's and Discord's are named
 _NOISES = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|\*[^*]*\*|♪")  # as in "[BLANK_AUDIO]"
 
 
@@ -41,7 +40,7 @@ def is_spoken_answer(upload: Uploaded, turn: Turn) -> bool:
     if upload.media.kind is not MediaKind.SOUND or upload.caption:
         return False
     if turn.use(SPEECH).transcriber is None:
-        if upload.name in _VOICE_MESSAGES:
+        if upload.is_speech:
             raise Refusal(NO_TRANSCRIBER)
         return False
     if upload.size > MAX_RECORDING:

@@ -6,6 +6,7 @@ import pytest
 from sqlalchemy import select
 
 from core.engine.events import Platform
+from core.engine.routing import TAP_INSTEAD
 from core.engine.text import text
 from core.study.cards.card import CardKind, Content, Side
 from core.study.cards.drafts import CardDraft, NoteDraft
@@ -14,6 +15,7 @@ from core.study.speech.listening import MAX_RECORDING, NO_TRANSCRIBER, TOO_LONG
 from core.study.speech.speaking import UNSPOKEN, drop_old_clips
 from storage.tables.memory import REVIEW
 from storage.tables.usage import MODEL_USAGE, SPEECH_CLIP
+from tests.core.exams.books import choose, shelve
 from tests.standins.openai import fails, with_model
 
 pytestmark = pytest.mark.database
@@ -140,6 +142,25 @@ async def test_a_voice_message_answers_and_only_the_learner_counts_a_miss(
         assert "I heard “Paris”.\n✅" in ada.text
         await ada.press("Knew it")
         assert await world.rows(select(REVIEW.c.rating).order_by(REVIEW.c.id)) == [(1,), (3,)]
+
+
+async def test_a_voice_message_disturbs_no_exam_or_feed_and_else_starts_a_card(ada):
+    await says(ada, "hola")
+    assert "No card is open" in ada.text
+    await says(ada, "hello")
+    assert "Added" in ada.text
+    await ada.has_cards({"France": "Paris", "Peru": "Lima", "Mali": "Bamako", "Fiji": "Suva"})
+    await ada.send("/feed Capitals")
+    quiz = ada.screen.address
+    await says(ada, "Paris")
+    assert (TAP_INSTEAD in ada.text, ada.screen.address) == (True, quiz)
+    await shelve(ada)
+    await choose(ada, "/exam")
+    await ada.press("Generate")
+    await ada.press("Start")
+    question = ada.screen.address
+    await says(ada, "erosion")
+    assert ("I cannot use a voice message" in ada.text, ada.screen.address) == (True, question)
 
 
 @pytest.mark.parametrize(
