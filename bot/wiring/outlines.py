@@ -16,17 +16,19 @@ from storage.study.outlines import SqlOutlines
 INLINE_WORDS = 1500
 
 
-async def _analyse(chapters: Sequence[Chapter]) -> list[Outline]:
-    if sum(chapter.words for chapter in chapters) < INLINE_WORDS:
-        return await asyncio.to_thread(_in_this_process, chapters)
-    outlines: list[Outline] = await isolated("core.study.outline.building:outlines_from", chapters)
+async def _analyse(chapters: Sequence[Chapter], back: Sequence[Chapter]) -> list[Outline]:
+    if sum(chapter.words for chapter in (*chapters, *back)) < INLINE_WORDS:
+        return await asyncio.to_thread(_in_this_process, chapters, back)
+    outlines: list[Outline] = await isolated(
+        "core.study.outline.building:outlines_from", chapters, back
+    )
     return outlines
 
 
-def _in_this_process(chapters: Sequence[Chapter]) -> list[Outline]:
+def _in_this_process(chapters: Sequence[Chapter], back: Sequence[Chapter]) -> list[Outline]:
     from core.study.outline.building import outlines_from
 
-    return outlines_from(chapters)
+    return outlines_from(chapters, back)
 
 
 def wire(_settings: Settings) -> Feature:

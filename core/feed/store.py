@@ -15,7 +15,7 @@ from core.feed.usefulness import Evidence
 from core.study.outline.store import OUTLINES, VERSION
 
 # Raise the first number when the feed's own rules change, and each chapter is outlined again.
-RULES_STAMP = f"1:{VERSION}:"
+RULES_STAMP = f"2:{VERSION}:"
 
 
 class ConceptStore(Protocol):

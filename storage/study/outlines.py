@@ -8,6 +8,7 @@ from sqlalchemy import delete, select
 
 from core.engine.documents import Codec
 from core.study.outline.store import VERSION, Correction, Entry
+from core.study.outline.structure import BACK_CHAPTERS, back_matter_role
 from core.study.outline.types import Outline
 from storage.db.sql import Store
 from storage.tables.outlines import CHAPTER_OUTLINE, CONCEPT_CORRECTION
@@ -21,8 +22,14 @@ class SqlOutlines(Store):
     """Implements `Outlines`."""
 
     def stamp(self, chapter_id: int) -> str:
-        document = self.sql.scalar(select(CHAPTER.c.document).where(CHAPTER.c.id == chapter_id))
-        return f"{VERSION}:{hashlib.sha256((document or '').encode()).hexdigest()[:16]}"
+        own = select(CHAPTER.c.reading_id, CHAPTER.c.document).where(CHAPTER.c.id == chapter_id)
+        reading_id, document = self.sql.first(own) or (0, "")
+        last = select(CHAPTER.c.title, CHAPTER.c.words).where(CHAPTER.c.reading_id == reading_id)
+        for title, words in self.sql.all(
+            last.order_by(CHAPTER.c.number.desc()).limit(BACK_CHAPTERS)
+        ):
+            document += f"|{words}" if back_matter_role(title) else ""
+        return f"{VERSION}:{hashlib.sha256(document.encode()).hexdigest()[:16]}"
 
     def is_current(self, chapter_id: int) -> bool:
         return self._current("stamp", chapter_id) is not None

@@ -18,6 +18,7 @@ from bot.formats.readings.references import with_references
 from bot.formats.readings.titles import Division
 from core.engine.text import clip, pages, plain
 from core.study.cards.figures import Figure
+from core.study.outline.structure import back_matter_role
 from core.study.readings.numbering import printed_number
 from core.study.readings.reading import (
     LONGEST_CHAPTER,
@@ -181,7 +182,8 @@ def _open_parts(
     for section in sections:
         if titles.division(section.title) in (Division.VOLUME, Division.PART):
             part = section.title
-        if section.children and (are_parts or _holds_chapters(section, blocks)):
+        is_divided = section.children and not back_matter_role(section.title)  # a key, by chapter
+        if is_divided and (are_parts or _holds_chapters(section, blocks)):
             within = (*parts, clip(section.title, MAX_TITLE))
             end = section.children[0].start
             yield _Section(section.title, section.start, end, part=section.title, parts=within)
@@ -304,7 +306,8 @@ def _below_title(title: str, blocks: Sequence[Block]) -> Sequence[Block]:
         shown, label = titles.letters(block.line), titles.label(block.line)
         if label and block.is_heading and (label.rest or label.division is not Division.NUMBER):
             shown = titles.letters(label.rest)
-        if shown not in wanted or block.picture:
+        is_keyed = at and label and back_matter_role(title)  # "Chapter 1" under "Answer key"
+        if shown not in wanted or block.picture or is_keyed:
             return blocks[at:]
     return blocks[_TITLE_BLOCKS:]
 

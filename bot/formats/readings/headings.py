@@ -11,6 +11,7 @@ from bot.formats.readings.boilerplate import ends_sentence
 from bot.formats.readings.document import Block, Entry, body_length
 from bot.formats.readings.titles import Division, Label
 from core.engine.text import Style
+from core.study.outline.structure import Role, back_matter_role
 from core.study.readings.reading import RUNNING_TEXT, ParagraphKind
 
 _LONGEST_SUBTITLE = 80
@@ -27,10 +28,19 @@ def contents_from_headings(blocks: Sequence[Block]) -> list[Entry]:
     marked = list(_marked(blocks))
     labelled = _labelled(blocks)
     if labelled:
-        return _with_peers(blocks, labelled, marked)
+        return _without_keyed(_with_peers(blocks, labelled, marked))
     if len(marked) > 1:
         return marked
     return marked + (_numbered(blocks) or _emboldened(blocks) or _bare(blocks))
+
+
+def _without_keyed(entries: list[Entry]) -> list[Entry]:
+    """Less each "Chapter 1" that comes again in the answer key at the book's end."""
+    numbers = [label.number if (label := titles.label(one.title)) else "" for one in entries]
+    keys = [at for at, one in enumerate(entries) if back_matter_role(one.title) is Role.QUESTIONS]
+    key = keys[0] if len(keys) == 1 else len(entries)  # several are those of single chapters
+    earlier = set(numbers[:key]) - {""}
+    return [one for at, one in enumerate(entries) if at < key or numbers[at] not in earlier]
 
 
 def _marked(blocks: Sequence[Block]) -> Iterator[Entry]:

@@ -1,9 +1,7 @@
 """Decides what a term of the shared outline is asked by, or that nothing in the text is fit to."""
 
-from collections.abc import Sequence
 from difflib import get_close_matches
-from functools import reduce
-from itertools import dropwhile
+from itertools import takewhile
 from typing import NamedTuple
 
 import regex
@@ -14,12 +12,11 @@ from core.study.options.answers import stems
 from core.study.outline import types as shared
 from core.study.outline.citations import without_citations
 from core.study.outline.clozes import gapped
+from core.study.outline.formal import STATED
 from core.study.outline.grammar import Grammar
 from core.study.outline.keys import holds, key_of
-from core.study.outline.tagging import tags_of
 from core.study.prose.gaps import GAP
-from core.study.prose.languages import WORD
-from core.study.prose.sentences import is_balanced, length_of
+from core.study.prose.sentences import is_balanced
 
 MAX_NAME = 48
 MAX_MEANING = 240
@@ -28,23 +25,13 @@ MISSPELT = 0.85  # how like a word another has to be
 CLASS_WORDS = 3  # as in "a data structure"
 ROOT = 6  # letters that two words share if one gives the other away
 FEWEST_WORDS = 2  # that say something, in a definition
-CONTENT_TAGS = frozenset("NSPJVBEG")
-FEWEST_IN_ONE = 6  # in a plain statement on the term
-FEWEST_IN_PASSING = 8  # in sentences that only describe the term
+TELLING = 0.65  # the least confidence of a cloze that is asked
 
 # Words, perhaps with a number in front or inside; not a formula, nor a label such as "Example 2".
 _NAME = regex.compile(
     r"(?!.*\p{Ll}{4}[ .]?\d{1,2}$|.* [b-z]$|\p{Lu}\w+ing (?:an?|the) |(?:The|An?) \p{Ll})"
     r"(?=.*(?:\p{L}[\p{L}\d+#]|\p{Han}))[\p{L}\p{M}\d]+"
     r"(?:(?:[ ’'–/-]|[.,] |s[’'] )[\p{L}\p{M}\d]+)*(?:\+\+|#)?"
-)
-_PRAISE = regex.compile(
-    r"(?i)\b(?:important|useful|efficient|fundamental|classic|famous|well-known|popular|powerful"
-    r"|general|interesting|alternative|another|several|many|various|straightforward|usual)\b"
-)
-_BARE_CLASS = regex.compile(
-    r"(?:^|\bis )an? (?:[\w-]+ ){0,4}"
-    r"(?:technique|method|algorithm|approach|problem|concept|tool)\.?$"
 )
 _PRONOUN = regex.compile(r"(?i)\b(?:its?|their|them|such|a more)\b")
 _LOOKS_AT = regex.compile(
@@ -53,25 +40,9 @@ _LOOKS_AT = regex.compile(
     r"|(?:tab(?:le|la)|scenario|example|case|step|equation|section) \d+)(?!\w)"
 )
 _ASIDE = regex.compile(r"(?i)(?:for (?:example|instance)|as an example|note|now|here|next)\b")
-_GOES_ON = regex.compile(r"(?:The|Its?|This|They|Their|Then|Both|Initially|At each)\b")
-_OPENS = regex.compile(rf"(?:\S+ ){{0,2}}{GAP}")
-_DEFINES = regex.compile(
-    rf"^(?:\S+ ){{0,2}}{GAP}(?:(?! is | if )[^.]){{0,45}}? (?:is (?:an?|the) |equals |estimates "
-    rf"|are (?!\w+ed |\w+ly |often )|measures |means (?!to )|states that|refers? to"
-    r"|consists? of (?!n ))"
-    rf"|\b(?:is|are) (?:an? |the )?{GAP}(?: o[fr] \w+)?,? (?:if|when|exactly)\b"
-    rf"|\b(?:called|known as|say that .+ is) (?:an? |the |its )?{GAP}|{GAP}, i\.e\."
-)
-_LABELLED = regex.compile(rf"{GAP}[^.]{{0,20}}:")
-_ROLE = regex.compile(r"\b(?:plays?|has|have) an? \w+ (?:role|part)\b")
-_CIRCULAR = regex.compile(rf"is {GAP} if .*{GAP}")
-_IN_PASSING = regex.compile(rf"{GAP}[^.]{{0,30}} (?:is|are) (?:used,|defined if)|the resulting")
-_DEFINES_ANOTHER = regex.compile(
-    rf"{GAP} (?:is|are) (?:called )?(?:an? )?\w+(?: or \w+)? (?:if|when) "
-)
-# The segmenter takes a variable at the end of a sentence for an initial.
-_AFTER_VARIABLE = regex.compile(r"(?<= \p{L}\.) (?=(?:An?|The|This|Then|For|If|In|Note|We)\b[^.])")
-_BREAKS_OFF = regex.compile(r"\b(?:form|formula|that|when|is)$")
+# "A path is a cycle if…" and "They come in batches, each of which…" define no path or batch.
+_NO_MEANING = regex.compile(r"(?:an? )?\w+ (?:if|when) |\w+ of which ")
+_SENTENCE_END = regex.compile(r"(?<=[\p{Ll})”]{2}\.) (?=[\p{Lu}_])")
 _ENDED = regex.compile(r"[.。][)”\"]?$")
 
 
@@ -91,59 +62,39 @@ def is_named(concept: shared.Concept) -> bool:
     return is_name(concept.term) or (concept.marked and len(concept.term) == 1)
 
 
-def clue_for(concept: shared.Concept, told: Sequence[str], grammar: Grammar) -> Clue | None:
-    """`told` is the sentence that introduces the term, and any that follows in its paragraph."""
+def clue_for(concept: shared.Concept, grammar: Grammar, *, is_maths: bool = False) -> Clue | None:
+    """The outline has judged how surely its words define. This asks if they work on one screen.
+
+    In mathematics a phrase seldom has all the conditions, so only whole sentences are asked.
+    """
     if not is_named(concept):
         return None
     if concept.basis is shared.Basis.GLOSSARY and concept.is_sure:
         return Clue(Form.MEANING, _shortened(without_citations(concept.definition)))
-    line = stated(concept, told, grammar) if concept.marked or concept.is_sure else ""
-    if told and _DEFINES_ANOTHER.search(_with_gaps(told[0], concept)):
-        return None  # "A path is a cycle if…"
-    goes_on = f"{concept.definition}, and " in line
-    if told and not goes_on and _is_whole_meaning(concept, told[0], grammar):
+    if concept.statement:
+        is_gap = concept.cloze_confidence >= STATED
+        return (
+            Clue(Form.STATED, concept.cloze) if is_gap else Clue(Form.MEANING, concept.definition)
+        )
+    if _NO_MEANING.match(concept.definition):
+        return None
+    if _is_listed(concept) or (not is_maths and _is_whole_meaning(concept, grammar)):
         return Clue(Form.MEANING, concept.definition)
+    line = gap_line(concept, grammar)
     return Clue(Form.STATED, line) if line else None
 
 
-def stated(concept: shared.Concept, told: Sequence[str], grammar: Grammar) -> str:
-    """The text's words on the term, with gaps, if they single it out without their paragraph."""
-    parted = (_with_gaps(part, concept) for one in told for part in _AFTER_VARIABLE.split(one))
-    lines = list(dropwhile(lambda line: GAP not in line, parted))
-    if not lines or not stands_alone(line := lines[0], grammar):
-        return ""
-    is_definition = bool(_DEFINES.search(line)) if grammar.is_english else concept.is_sure
-    if _LABELLED.match(line):  # "Tip:" and "Senator:" are set like a term
-        is_definition = concept.is_sure
-    if (_IN_PASSING.search(line) or _LABELLED.match(line)) and not is_definition:
-        return ""
-    if _CIRCULAR.search(line) or _ROLE.search(line):
-        return ""
-    if not concept.marked and f"{GAP} consist" in line:  # as much else does that is no term
-        return ""
-    if is_definition and not _is_vague(line, concept, grammar):
-        fewest = FEWEST_WORDS
-    elif is_definition or (concept.marked and (concept.is_sure or _OPENS.match(line))):
-        fewest, more = FEWEST_IN_PASSING, lines[1] if lines[1:] else ""
-        goes_on = GAP in more or _GOES_ON.match(more) or not grammar.is_english
-        is_fit = is_complete(more) and not _ASIDE.match(more) and not _spells_out(more, concept)
-        if goes_on and is_fit and len(line + more) < MAX_CLUE:
-            line = f"{line} {more}"
-        elif not _is_vague(line, concept, grammar):
-            fewest = FEWEST_IN_ONE
-    else:
-        return ""
-    is_enough = len(_telling(line, concept, grammar)) >= fewest and len(line) <= MAX_CLUE
-    # "A graph is directed if… one direction…" still takes knowing the word.
-    is_natural = f"is {GAP} if " in line
-    return line if is_enough and (is_natural or not _spells_out(line, concept)) else ""
-
-
-def defines(sentence: str, concept: shared.Concept) -> bool:
-    line = _with_gaps(sentence, concept)
-    after = regex.search(rf"{GAP} (\p{{Ll}}{{4,}}) ", line)
-    is_modifier = after and tags_of(after[1]) == "N"  # as in "the _____ distribution is…"
-    return bool(_DEFINES.search(line)) and not (is_modifier or _PRAISE.search(line))
+def gap_line(concept: shared.Concept, grammar: Grammar) -> str:
+    """Its cloze, less a last sentence that points elsewhere, if that gives nothing away."""
+    if concept.statement or not (concept.is_sure or concept.cloze_confidence >= TELLING):
+        return concept.cloze if concept.cloze_confidence >= STATED else ""
+    own = gapped(concept.sentence.clean, concept.term) if concept.sentence else ""
+    first, *rest = _SENTENCE_END.split(concept.cloze or own)
+    more = takewhile(lambda one: is_complete(one) and not _ASIDE.match(one), rest)
+    line = " ".join((first, *more))
+    is_fit = GAP in line and len(line) <= MAX_CLUE and stands_alone(first, grammar)
+    is_given = _spells_out(line, concept) or any(holds(line, one) for one in concept.aliases)
+    return line if is_fit and not is_given else ""
 
 
 def also_fits(clue: str, other: str) -> bool:
@@ -165,59 +116,24 @@ def stands_alone(sentence: str, grammar: Grammar) -> bool:
     return is_complete(sentence) and not (leans or points or _ASIDE.match(sentence))
 
 
-def _is_whole_meaning(concept: shared.Concept, sentence: str, grammar: Grammar) -> bool:
-    """Not "the number of its neighbours", nor a phrase that breaks off at a formula."""
+def _is_listed(concept: shared.Concept) -> bool:
+    """Whether it is a line of a word list."""
+    sentence = concept.sentence.text if concept.sentence else ""
+    is_entry = not holds(sentence, concept.term) or ": " in sentence[: len(concept.term) + 2]
+    is_fit = len(concept.definition) <= MAX_MEANING and not holds(concept.definition, concept.term)
+    return concept.is_sure and is_entry and is_fit
+
+
+def _is_whole_meaning(concept: shared.Concept, grammar: Grammar) -> bool:
+    """Not "the number of its neighbours", nor a phrase that leaves out a condition."""
     meaning = concept.definition
     if not concept.is_sure or len(meaning) > MAX_MEANING:
         return False
-    if not holds(sentence, concept.term) or ": " in sentence[: len(concept.term) + 2]:
-        return not holds(meaning, concept.term)  # a line of a word list
-    if concept.form is not shared.Form.NOUN:
-        return False
-    if grammar.is_english and not _opens_as_noun(meaning, _with_gaps(sentence, concept)):
-        return False
-    rest = sentence.partition(meaning[1:])[2]
-    is_cut = (
-        sentence.endswith(":")
-        or _BREAKS_OFF.search(meaning)
-        or regex.match(r", ?(?:\.|…|\d)|,\S", rest)
+    points = grammar.pattern(r"\b<pointing>\b").search(meaning) or _LOOKS_AT.search(meaning)
+    leans = (
+        points or _PRONOUN.search(" ".join(meaning.split()[:6])) or f"{GAP} of " in concept.cloze
     )
-    is_of_something = regex.search(rf"{GAP} of ", _with_gaps(sentence, concept))
-    opening = " ".join(meaning.split()[:6])
-    leans = _PRONOUN.search(opening) or grammar.pattern(r"\b<pointing>\b").search(meaning)
-    is_weak = _is_vague(meaning, concept, grammar) or _spells_out(meaning, concept)
-    return not (is_cut or is_of_something or leans or is_weak or _LOOKS_AT.search(meaning))
-
-
-def _opens_as_noun(meaning: str, line: str) -> bool:
-    """Not "each of which…", nor "modifying…" unless the text says that the term is that."""
-    first, *rest = meaning.split()
-    is_verb = tags_of(first) in ("G", "E") and tags_of(" ".join(rest[:1])) not in ("N", "S")
-    is_said = tags_of(first) == "G" and regex.search(rf"{GAP} (?:is|means|refers to) ", line)
-    return "which" not in rest[:2] and bool(is_said or not is_verb)
-
-
-def _is_vague(words: str, concept: shared.Concept, grammar: Grammar) -> bool:
-    """Whether they say little, or praise the thing, like "a fundamental design problem"."""
-    is_own_class = (
-        concept.parent and holds(concept.term, concept.parent) and words.endswith(concept.parent)
-    )
-    is_bland = (
-        is_own_class or _PRAISE.search(" ".join(words.split()[:7])) or _BARE_CLASS.search(words)
-    )
-    fewest = FEWEST_IN_PASSING if is_bland else FEWEST_WORDS
-    return len(_telling(words, concept, grammar)) < fewest or bool(_ROLE.search(words))
-
-
-def _telling(words: str, concept: shared.Concept, grammar: Grammar) -> set[str]:
-    """The words and equations that say something about the term."""
-    found = {word.lower() for word in WORD.findall(_PRAISE.sub("", words))}
-    if grammar.is_english:  # its list of stop words has "number", "point" and "width"
-        found = {word for word in found if len(word) > 3 and tags_of(word) in CONTENT_TAGS}
-    else:
-        found -= grammar.language.stop
-    long = {key_of(word) for word in found if len(word) > 2 or length_of(word) > 1}
-    return {*long, *regex.findall(r"\S* ?[=<>≤≥+] ?\S*", words)} - set(concept.key.split())
+    return concept.form is shared.Form.NOUN and not (leans or _spells_out(meaning, concept))
 
 
 def _spells_out(clue: str, concept: shared.Concept) -> bool:
@@ -231,13 +147,6 @@ def _spells_out(clue: str, concept: shared.Concept) -> bool:
         return is_begun or bool(get_close_matches(word, words, 1, MISSPELT if word[4:] else 1))
 
     return all(map(is_there, concept.key.split()))
-
-
-def _with_gaps(sentence: str, concept: shared.Concept) -> str:
-    """The sentence with a gap for each of the term's names, and one for two that stand together."""
-    line = reduce(gapped, concept.names, without_citations(" ".join(sentence.split())))
-    also = "(?:or|also (?:called|known as))"
-    return regex.sub(rf"{GAP}(?: \([^()]*{GAP}[^()]*\)|,? {also} (?:an? )?{GAP},?)", GAP, line)
 
 
 def _shortened(meaning: str) -> str:

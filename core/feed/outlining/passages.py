@@ -17,6 +17,7 @@ from core.study.readings.figures import LABEL, figure_for
 from core.study.readings.reading import Chapter, Paragraph, ParagraphKind
 
 PASSAGE_CHARS = 450
+STATEMENT_CHARS = 750  # of a mathematical definition, which cannot be cut
 BREAK_CHARS = 50  # the room that a new paragraph takes on a phone
 CODE_CHARS = 300
 CAPTION_CHARS = 240
@@ -71,6 +72,14 @@ class Excerpts:
         if not any(one.picture for one in below):
             below += self._figure(key, name, " ".join(one.plain for one in quoted))
         return (*(quoted if self._analysis.is_story else map(_uncited, quoted)), *below)
+
+    def whole(self, numbers: Sequence[int]) -> tuple[Paragraph, ...]:
+        """These paragraphs as they are printed, unless they are too long for a screen."""
+        paragraphs = tuple(self._chapter.paragraphs[number] for number in numbers)
+        if sum(len(one.plain) for one in paragraphs) > STATEMENT_CHARS:
+            return ()
+        self._taken.update(one.index for one in self._sentences if one.paragraph in numbers)
+        return paragraphs
 
     def claim(self, sentence: Sentence) -> bool:
         """Take a sentence, unless another screen has it."""

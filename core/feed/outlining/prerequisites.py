@@ -72,8 +72,7 @@ def check_on(key: str, chapter: Earlier, needed_by: Concept, words: Set[str]) ->
     title, outline = chapter
     if (theirs := outline.concept(key)) is None:
         return
-    told = [theirs.sentence.text] if theirs.sentence else []
-    clue = clue_for(theirs, told, grammar_of(language_of(" ".join(told), outline.language)))
+    clue = clue_for(theirs, grammar_of(language_of("", outline.language)))
     if (
         clue
         and _has_its_sense(theirs, clue.text, words)

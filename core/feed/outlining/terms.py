@@ -1,6 +1,6 @@
 """The terms of a chapter's shared outline, as the concepts that the feed teaches."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from random import Random
 
@@ -12,34 +12,33 @@ from core.feed.outlining.clues import (
     Clue,
     also_fits,
     clue_for,
-    defines,
+    gap_line,
     is_named,
     stands_alone,
-    stated,
 )
 from core.feed.outlining.links import FEWEST_RIVALS, rated
 from core.feed.outlining.passages import FACT_CHARS, Excerpts
 from core.study.options.answers import Answer, stems
 from core.study.options.builder import wrong_options
 from core.study.outline import types as shared
+from core.study.outline.formal import LABEL
 from core.study.outline.grammar import grammar_of
 from core.study.outline.keys import holds
 from core.study.outline.tagging import tags_of
 from core.study.prose.analysis import Analysis
 from core.study.prose.gaps import GAP
 from core.study.prose.sentences import Sentence
-from core.study.readings.reading import Chapter, Paragraph, ParagraphKind
+from core.study.readings.reading import Chapter, Paragraph
 
 MOST_TERMS = 40
 MOST_LISTED = 100  # in a word list, which is little but definitions
 LIST_WORDS_A_TERM = 40
 FEW_MARKED = 3
+VERY_SURE = 0.88
 FEWEST_LISTED = 8  # a glossary of fewer terms does not cover its chapter
 SHARED_WORDS = 2  # between a glossary's entry and a sentence that says the same
 FACT_PARAGRAPHS = 15  # further away, the same word may mean something else
 SUBJECT_WORDS = 5
-ARTICLE_CHARS = 4
-FORMULA_CHARS = 70
 GAP_LINE_CHARS = 220
 OTHER_KIND = 4  # against a wrong option, on the scale of `Answer.misfit`
 RIVALS_TRIED = 30
@@ -99,32 +98,17 @@ class Terms:
         most = MOST_LISTED if words < LIST_WORDS_A_TERM * len(concepts) else MOST_TERMS
         chosen: dict[shared.Concept, Clue] = {}
         used = set[object]()
-        terms = key_terms(self._outline)
+        terms, is_maths = key_terms(self._outline), _is_maths(self._outline)
         introductions = {one.sentence for one in terms}
         for one in terms:
-            facts = tuple(fact for fact in one.facts if fact not in introductions)
-            if one.marked and one.basis is not shared.Basis.GLOSSARY:
-                facts = tuple(self._opening_with(one))
-            for version in _versions(one, facts) if len(chosen) < most else ():
-                if version.sentence in used and one.basis is shared.Basis.GLOSSARY:
-                    version = replace(version, sentence=None)
-                clue = clue_for(version, self._told(version), self._grammar)
-                is_free = clue and used.isdisjoint((clue.text.casefold(), version.sentence))
-                if (
-                    clue
-                    and is_free
-                    and not (clue.form is Form.STATED and _is_inside(version, terms))
-                ):
-                    chosen[version] = clue
-                    used |= {clue.text.casefold(), version.sentence} - {None}
-                    break
+            is_listed = one.basis is shared.Basis.GLOSSARY
+            own = _with_sentence(one, introductions - {one.sentence} | used) if is_listed else one
+            clue = clue_for(own, self._grammar, is_maths=is_maths) if len(chosen) < most else None
+            is_free = clue and used.isdisjoint((clue.text.casefold(), own.sentence))
+            if clue and is_free and not (clue.form is Form.STATED and _is_inside(own, terms)):
+                chosen[own] = clue
+                used |= {clue.text.casefold(), own.sentence} - {None}
         return chosen
-
-    def _opening_with(self, concept: shared.Concept) -> Iterator[shared.Passage]:
-        term = concept.term.casefold()
-        for sentence in self._analysis.sentences:
-            if term in sentence.text[: len(term) + ARTICLE_CHARS].casefold():
-                yield shared.Passage(sentence.text, sentence.paragraph)
 
     def _needs(self, one: shared.Concept, other: shared.Concept) -> bool:
         """Whether one's clue rests on the other, which its section may only come to later."""
@@ -142,23 +126,10 @@ class Terms:
         sentence = self._sentence(concept.sentence)
         return concept.position, sentence.index if sentence else 0
 
-    def _told(self, concept: shared.Concept) -> list[str]:
-        """The sentence that introduces it and the next, or that sentence with its formula."""
-        if (first := self._sentence(concept.sentence)) is None:
-            return [concept.sentence.text] if concept.sentence else []
-        after = self._analysis.sentences[first.index + 1 : first.index + 2]
-        if after and after[0].paragraph == first.paragraph:
-            return [first.text, after[0].text]
-        for below in self._chapter.paragraphs[first.paragraph + 1 : first.paragraph + 2]:
-            formula = below.plain.strip() if below.kind is ParagraphKind.FORMULA else ""
-            if 0 < len(formula) <= FORMULA_CHARS and "\n" not in formula and first.text[-1] != ".":
-                goes_on = after and after[0].paragraph == first.paragraph + 2
-                rest = after[0].text if goes_on and after[0].text[0].islower() else ""
-                return [f"{first.text} {formula} {rest}".rstrip(" ,.") + "."]
-        return [first.text]
-
     def _passage(self, concept: shared.Concept, excerpts: Excerpts) -> tuple[Paragraph, ...]:
         sentence = self._sentence(concept.sentence)
+        if concept.statement and (whole := excerpts.whole(concept.statement)):
+            return whole
         if sentence is None:
             return tuple(excerpts.figure_near(concept.position, concept.term))
         return excerpts.passage(sentence, concept.term)
@@ -182,7 +153,7 @@ class Terms:
     def _cloze(self, concept: shared.Concept) -> Cloze | None:
         """The text's own sentence if it can have only one answer, and else the definition."""
         form, clue = self._chosen[concept]
-        line = stated(concept, self._told(concept), self._grammar)
+        line = gap_line(concept, self._grammar)
         if form is Form.MEANING and (line.count(GAP) != 1 or not _restates(line, concept)):
             line = f"{GAP}: {clue}"
         fits = line.count(GAP) == 1 and len(line) <= GAP_LINE_CHARS
@@ -210,34 +181,30 @@ def rivals_for(concept: shared.Concept, clue: str, outline: shared.Outline) -> t
 def key_terms(outline: shared.Outline) -> list[shared.Concept]:
     """The concepts that the authors list or mark or, if those are too few, all that it defines."""
     named = [one for one in outline.concepts if is_named(one) and (one.marked or one.is_sure)]
+    if _is_maths(outline):
+        # In mathematics, a letter or a word such as "Notation" before a colon is no term.
+        terms = (one for one in named if len(one.term) > 1 and not LABEL.fullmatch(one.term))
+        return [one for one in terms if one.marked or one.confidence >= VERY_SURE]
     listed = [one for one in named if one.basis is shared.Basis.GLOSSARY]
     marked = listed if len(listed) >= FEWEST_LISTED else [one for one in named if one.marked]
     return marked if len(marked) >= max(FEW_MARKED, len(named) / 2) else named
 
 
-def _versions(concept: shared.Concept, others: Sequence[shared.Passage]) -> list[shared.Concept]:
-    """The concept with each sentence that could introduce it, the best first."""
-    if concept.basis is shared.Basis.GLOSSARY:
-        # The text may only use a term that the glossary defines, and then that is shown alone.
-        whole = [
-            one
-            for one in (concept.sentence, *others)
-            if one and one.text.endswith((".", "”", ")", "。"))
-        ]
-        meaning = stems(concept.definition) - stems(concept.term)
-        shares = {one: len(stems(one.text) & meaning) for one in whole}
-        fitting = [one for one in whole if shares[one] >= min(SHARED_WORDS, len(meaning))]
-        best = max(fitting, key=lambda one: (defines(one.text, concept), shares[one]), default=None)
-        return [
-            replace(concept, sentence=best, position=best.paragraph if best else concept.position)
-        ]
-    defining = [
-        replace(concept, sentence=fact, position=fact.paragraph, confidence=0)
-        for fact in others
-        if concept.marked and fact != concept.sentence and defines(fact.text, concept)
-    ]
-    is_defined = concept.is_sure or (concept.sentence and defines(concept.sentence.text, concept))
-    return [concept, *defining] if is_defined else [*defining, concept]
+def _is_maths(outline: shared.Outline) -> bool:
+    return sum(bool(one.statement) for one in outline.concepts) >= FEW_MARKED
+
+
+def _with_sentence(concept: shared.Concept, taken: Set[object]) -> shared.Concept:
+    """A glossary's term with the free sentence that is most like its entry, if any is."""
+    meaning = stems(concept.definition) - stems(concept.term)
+    shares = {
+        one: len(stems(one.text) & meaning)
+        for one in concept.passages
+        if one not in taken and one.text.endswith((".", "”", ")", "。"))
+    }
+    fitting = (one for one in shares if shares[one] >= min(SHARED_WORDS, len(meaning)))
+    best = max(fitting, key=shares.__getitem__, default=None)
+    return replace(concept, sentence=best, position=best.paragraph if best else concept.position)
 
 
 def _misfit(one: shared.Concept, key: shared.Concept, language: str) -> int:

@@ -75,9 +75,13 @@ def objectives_in(blocks: Sequence[Block]) -> Iterator[Passage]:
             yield Passage(block.paragraph.plain, block.index)
 
 
-def questions_in(blocks: Sequence[Block]) -> list[ReviewQuestion]:
-    """The questions under headings such as "Review questions", each with what follows it."""
+def questions_in(blocks: Sequence[Block], key: Sequence[str] = ()) -> list[ReviewQuestion]:
+    """The questions under headings such as "Review questions", each with what follows it.
+
+    `key` has this chapter's lines of the book's answer key.
+    """
     found: list[ReviewQuestion] = []
+    numbers: list[str] = []
     last = -1  # the paragraph that the open question has reached
     is_key = False  # the line before was "Answer", by itself
     for block in blocks:
@@ -94,8 +98,27 @@ def questions_in(blocks: Sequence[Block]) -> list[ReviewQuestion]:
                 found[-1] = replace(question, options=(*question.options, option))
             elif not answer and length_of(line) > 2:
                 found.append(ReviewQuestion(_NUMBER.sub("", line), block.index))
+                numbers.append(_number_of(line))
             last, is_key = block.index, bool(_ANSWER.fullmatch(f"{line.rstrip(':')}: …"))
+    for at, given in _keyed(numbers, key):
+        found[at] = found[at] if found[at].answer else _answered(found[at], given)
     return [one for one in found if one.answer or _ASKS.search(one.prompt)]
+
+
+def _number_of(line: str) -> str:
+    return number[0].rstrip(".) ") if (number := _NUMBER.match(line)) else ""
+
+
+def _keyed(numbers: Sequence[str], key: Sequence[str]) -> list[tuple[int, str]]:
+    """Answers with their questions' places: by number or, if there is one for each, in order.
+
+    A list's items lose their numbers when they are read, and a key often skips the even ones.
+    """
+    theirs, answers = list(map(_number_of, key)), [_NUMBER.sub("", line) for line in key]
+    if all(numbers) and any(theirs) and len(set(numbers)) == len(numbers):
+        once = (pair for pair in zip(theirs, answers, strict=True) if theirs.count(pair[0]) == 1)
+        return [(numbers.index(number), answer) for number, answer in once if number in numbers]
+    return list(enumerate(answers)) if len(answers) == len(numbers) else []
 
 
 def _option(line: str, block: Block) -> str:

@@ -7,7 +7,9 @@ from dataclasses import replace
 from itertools import islice
 
 from core.study.outline.aids import glossary_in, objectives_in, questions_in
+from core.study.outline.back_matter import BackMatter
 from core.study.outline.concepts import concept_of, facts_on, uses_in
+from core.study.outline.formal import LABEL, as_stated, formal_statements, formal_term
 from core.study.outline.grammar import Grammar, grammar_of
 from core.study.outline.keys import key_of
 from core.study.outline.marked import glossary_term, listed_terms, styled_terms
@@ -31,8 +33,9 @@ MAX_CAUSES = 3  # of one concept
 Held = dict[int, list[tuple[Term, Mention]]]
 
 
-def outline_of(chapter: Chapter, language: str = "") -> Outline:
+def outline_of(chapter: Chapter, language: str = "", back: BackMatter | None = None) -> Outline:
     """The outline, with no links to other chapters. The result is deterministic."""
+    back = back or BackMatter(())
     blocks = blocks_of(chapter)
     text = with_only(chapter, blocks, Role.TEXT)
     spoken = language_of(text.plain.strip() or chapter.plain, language)
@@ -42,7 +45,10 @@ def outline_of(chapter: Chapter, language: str = "") -> Outline:
     story = is_story(sentences, spoken)
     entries = islice(glossary_in(blocks), MAX_CONCEPTS)
     marked = [glossary_term(entry, concordance, grammar) for entry in entries]
+    formal = list(islice(formal_statements(blocks, grammar), MAX_CONCEPTS))
+    marked += (formal_term(one, concordance, grammar) for one in formal)
     styled = styled_terms(concordance, grammar)
+    styled = [term for term in styled if not (formal and LABEL.fullmatch(term.text))]
     unmarked = [] if story else unmarked_terms(concordance, grammar, (chapter.title, *sections))
     has_bold = any(one.bold for one in concordance.statements)
     if not has_bold and len(styled) * 2 < len(unmarked):
@@ -52,23 +58,27 @@ def outline_of(chapter: Chapter, language: str = "") -> Outline:
     if len(marked) >= max(MANY_MARKED, len(unmarked) / 3):
         unmarked = [term for term in unmarked if term.likelihood >= LIKELY_THOUGH_UNMARKED]
     terms = _merged(*marked, *unmarked)
+    terms = _merged(*back.defining(terms, concordance, grammar), *terms)
     summary = sentences_of(with_only(chapter, blocks, Role.SUMMARY), spoken)
     outline = Outline(
         spoken.code,
         sections=sections,
         objectives=tuple(objectives_in(blocks)),
         summary=tuple(Passage(one.text, one.paragraph) for one in summary),
-        questions=tuple(questions_in(blocks)),
+        questions=tuple(questions_in(blocks, back.answers_for(chapter.title))),
         causes=tuple(causes_in(concordance.statements, grammar)),
         is_story=story and len(terms) < 3,
     )
     concepts = _related(terms, outline, concordance, grammar)
+    statements = {key_of(one.term): one for one in reversed(formal)}
+    concepts = [as_stated(one, statements.get(one.key)) for one in concepts]
     return _ranked(concepts, terms, outline, chapter.title)
 
 
-def outlines_from(chapters: Sequence[Chapter]) -> list[Outline]:
-    """The outlines of several chapters, for one call of the sandbox."""
-    return [outline_of(chapter) for chapter in chapters]
+def outlines_from(chapters: Sequence[Chapter], back: Sequence[Chapter] = ()) -> list[Outline]:
+    """The outlines of several chapters, for one call of the sandbox. `back` is their book's end."""
+    matter = BackMatter(back)
+    return [outline_of(chapter, back=None if chapter in back else matter) for chapter in chapters]
 
 
 def _merged(*terms: Term) -> list[Term]:

@@ -8,9 +8,10 @@ from core.engine.turn import Turn
 from core.engine.work import Workbench
 from core.study.outline.linking import corrected, linked
 from core.study.outline.store import ANALYSER, OUTLINES
+from core.study.outline.structure import BACK_CHAPTERS, back_matter_role
 from core.study.outline.types import Outline
 from core.study.readings.reading import Chapter
-from core.study.readings.store import GONE, SHELF, main_matter
+from core.study.readings.store import GONE, SHELF, ChapterEntry, main_matter
 
 # What one call of the analyser takes on, which keeps it well inside the sandbox's time.
 BATCH_WORDS = 80_000
@@ -31,9 +32,9 @@ async def load_outlines(
     """
     batches = await bench.read(partial(_to_build, chapter_ids, with_earlier))
     for batch in batches:
-        stamps, chapters = await bench.read(partial(_texts, batch))
+        stamps, chapters, back = await bench.read(partial(_texts, batch))
         analyse = await bench.read(lambda turn: turn.use(ANALYSER))
-        built = await analyse(chapters)
+        built = await analyse(chapters, back)
         for chapter_id, stamp, outline in zip(batch, stamps, built, strict=True):
             await bench.write(partial(_save, chapter_id, stamp, outline))
     outlines = []
@@ -48,7 +49,7 @@ async def load_outlines(
 async def outline_of_text(chapter: Chapter, bench: Workbench) -> Outline:
     """For a job: the outline of a text that is not stored, such as pasted notes."""
     analyse = await bench.read(lambda turn: turn.use(ANALYSER))
-    return (await analyse([chapter]))[0]
+    return (await analyse([chapter], ()))[0]
 
 
 def stored_outline(chapter_id: int, turn: Turn, *, for_group: bool = False) -> Outline | None:
@@ -62,29 +63,37 @@ def stored_outline(chapter_id: int, turn: Turn, *, for_group: bool = False) -> O
 
 
 def _to_build(chapter_ids: Sequence[int], with_earlier: bool, turn: Turn) -> list[list[int]]:
-    """The ids of the chapters that have no current outline, in batches."""
-    shelf, words = turn.use(SHELF), {}
+    """The ids of the chapters that have no current outline, in batches of one reading each."""
+    shelf, wanted = turn.use(SHELF), []
     for entry in filter(None, map(shelf.entry, chapter_ids)):
-        words[entry.id] = entry.words
+        wanted.append(entry)
         if with_earlier:
             contents = main_matter(shelf.contents(entry.reading_id))
-            before = [one for one in contents if one.number < entry.number]
-            words |= {one.id: one.words for one in before[-EARLIER_CHAPTERS:]}
-    batches: list[list[int]] = []
-    for chapter_id in words:
-        if not turn.use(OUTLINES).is_current(chapter_id):
-            if not batches or sum(words[one] for one in batches[-1]) > BATCH_WORDS:
+            wanted += [one for one in contents if one.number < entry.number][-EARLIER_CHAPTERS:]
+    batches: list[list[ChapterEntry]] = []
+    for entry in dict.fromkeys(wanted):
+        if not turn.use(OUTLINES).is_current(entry.id):
+            is_same = batches and batches[-1][0].reading_id == entry.reading_id
+            if not is_same or sum(one.words for one in batches[-1]) > BATCH_WORDS:
                 batches.append([])
-            batches[-1].append(chapter_id)
-    return batches
+            batches[-1].append(entry)
+    return [[entry.id for entry in batch] for batch in batches]
 
 
-def _texts(chapter_ids: Sequence[int], turn: Turn) -> tuple[list[str], list[Chapter]]:
-    stamps = [turn.use(OUTLINES).stamp(chapter_id) for chapter_id in chapter_ids]
-    chapters = list(filter(None, map(turn.use(SHELF).chapter, chapter_ids)))
-    if len(chapters) < len(chapter_ids):
+def _texts(
+    chapter_ids: Sequence[int], turn: Turn
+) -> tuple[list[str], list[Chapter], list[Chapter]]:
+    """The chapters' stamps and texts, and the glossary and the answer key of their reading."""
+    shelf, stamps = turn.use(SHELF), list(map(turn.use(OUTLINES).stamp, chapter_ids))
+    entry, chapters = (
+        shelf.entry(chapter_ids[0]),
+        list(filter(None, map(shelf.chapter, chapter_ids))),
+    )
+    if entry is None or len(chapters) < len(chapter_ids):
         raise Refusal(GONE)
-    return stamps, chapters
+    last = shelf.contents(entry.reading_id)[-BACK_CHAPTERS:]
+    back = (shelf.chapter(one.id) for one in last if back_matter_role(one.title))
+    return stamps, chapters, list(filter(None, back))
 
 
 def _save(chapter_id: int, stamp: str, outline: Outline, turn: Turn) -> None:

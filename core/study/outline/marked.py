@@ -37,7 +37,7 @@ _LINE = regex.compile(r"(?P<term>[^:：=\t—]{1,60}?)(?: \([^()]*\))?(?:: |：|
 
 
 def glossary_term(entry: GlossaryEntry, concordance: Concordance, grammar: Grammar) -> Term:
-    text, aliases = _names(entry.term)
+    text, aliases = names_in(entry.term)
     term = with_aliases(read_term(text, None, concordance, grammar), *aliases)
     return replace(term, entry=entry, marked=True)
 
@@ -80,7 +80,7 @@ def _styled(
     statement: Statement, words: str, concordance: Concordance, grammar: Grammar
 ) -> Term | None:
     bare = grammar.without_article(words) if words[0].islower() else words
-    text, aliases = _names(bare)
+    text, aliases = names_in(bare)
     found = regex.search(rf"(?<!\p{{Latin}}){regex.escape(bare)}", statement.text)
     if not found or not could_be_term(text, grammar):
         return None
@@ -140,7 +140,7 @@ def _is_name(text: str, grammar: Grammar) -> bool:
     return bool(regex.fullmatch(r"[^VO]*[NSPJG#]", tags))
 
 
-def _names(text: str) -> tuple[str, list[str]]:
+def names_in(text: str) -> tuple[str, list[str]]:
     """A term and its other names: "short-term memory (STM)", "vertebral (spinal) canal"."""
     parts = regex.fullmatch(r"(.+?) ?\(([^()]+)\)(.*)", text)
     if not parts:

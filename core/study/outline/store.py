@@ -11,7 +11,7 @@ from core.study.outline.types import Concept, Outline
 from core.study.readings.reading import Chapter
 
 # Raise this when the analysis changes, and each stored outline is rebuilt at its next use.
-VERSION = 7
+VERSION = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,7 @@ class Outlines(Protocol):
     """Stores outlines and corrections. It checks no owner, so its caller must."""
 
     def stamp(self, chapter_id: int) -> str:
-        """A value that changes with the chapter's text and with `VERSION`."""
+        """A value that changes with the chapter's text, its book's back matter and `VERSION`."""
 
     def is_current(self, chapter_id: int) -> bool: ...
 
@@ -61,7 +61,8 @@ class Outlines(Protocol):
         """Remove the learner's correction of a concept, and with `shared` the shared ones too."""
 
 
-Analyser = Callable[[Sequence[Chapter]], Awaitable[list[Outline]]]
+# Given chapters, and the glossary and the answer key at the end of their book.
+Analyser = Callable[[Sequence[Chapter], Sequence[Chapter]], Awaitable[list[Outline]]]
 
 OUTLINES: Port[Outlines] = Port("outlines")
 # Runs `building.outlines_from` off the event loop.

@@ -10,6 +10,7 @@ from core.engine.text import Style
 from core.study.outline.citations import is_reference
 from core.study.readings.reading import Chapter, Paragraph, ParagraphKind
 
+BACK_CHAPTERS = 12  # a glossary or an answer key is among so many at the end of its book
 LONG_PARAGRAPH = 300  # characters
 
 
@@ -60,6 +61,11 @@ _TITLED = [
     (role, regex.compile(rf"(?i)(?:[\dA-Z]+(?:\.\d+)*\.? )?(?:{titles})(?: [\d.]+)?[:.]?"))
     for role, titles in _HEADINGS.items()
 ]
+_APPENDIX = regex.compile(r"(?i)^(?:appendix|anhang|annexe|ap[eéê]ndice)(?: \w{1,3}\b)?[ .:—–-]+")
+_ANSWER_KEY = regex.compile(
+    r"(?i)(?:\w{1,2}\.? )?(?:answer keys?|(?:selected )?(?:answers|solutions)(?: (?:to|for) .+)?"
+    r"|(?:clave de )?respuestas|solucionario|lösungen(?: (?:der|zu) .+)?|corrigés)"
+)
 _NUMBER = regex.compile(r"^\d+(?:\.\d+)*\.? +")
 _PROMISE = regex.compile(
     r"(?i).{0,90}(?:(?:will|should) be able to|you will learn(?: how)?(?: to)?|podrá[sn]?"
@@ -79,6 +85,14 @@ def blocks_of(chapter: Chapter) -> list[Block]:
     return list(_blocks(chapter))
 
 
+def back_matter_role(title: str) -> Role | None:
+    """GLOSSARY or QUESTIONS, for a chapter that is a book's glossary or its answer key."""
+    title = _APPENDIX.sub("", title)
+    if _announced(regex.sub(r"(?i) (?:of|de|der) .+", "", title)) is Role.GLOSSARY:
+        return Role.GLOSSARY
+    return Role.QUESTIONS if _ANSWER_KEY.fullmatch(title) else None
+
+
 def running_text(chapter: Chapter) -> Chapter:
     """The chapter with all but its running text and headings emptied, so that indexes hold."""
     return with_only(chapter, blocks_of(chapter), Role.TEXT, Role.HEADING)
@@ -90,7 +104,7 @@ def with_only(chapter: Chapter, blocks: list[Block], *roles: Role) -> Chapter:
 
 
 def _blocks(chapter: Chapter) -> Iterator[Block]:
-    under = Role.GLOSSARY if _announced(chapter.title) is Role.GLOSSARY else Role.TEXT
+    under = Role.GLOSSARY if back_matter_role(chapter.title) is Role.GLOSSARY else Role.TEXT
     whole, section, level, previous = under, "", 0, None
     for index, paragraph in enumerate(chapter.paragraphs):
         words = paragraph.plain.strip()

@@ -137,6 +137,8 @@ class Concept:
     form: Form = Form.NOUN
     cloze: str = ""  # what the text says to introduce it, with a gap wherever the term stood
     cloze_confidence: float = 0  # from 0 to 1, that `cloze` tells what the term means
+    # The paragraphs of a mathematical statement, which `cloze` or else `definition` has whole.
+    statement: tuple[int, ...] = ()
 
     @property
     def is_sure(self) -> bool:

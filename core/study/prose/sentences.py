@@ -100,8 +100,9 @@ def _cut(text: str, offset: int, language: Language) -> Iterator[tuple[int, int]
 
 
 def _ends_at(text: str, end: int) -> bool:
-    """Whether a sentence really ends at `end`: not after "Mr.", or a "!" before lower case."""
+    """Whether a sentence really ends at `end`: not after "Mr." or "1, 2, ...", nor at "! and"."""
     goes_on = text[end : end + 1].islower() and text[end - 2] in "!?"
+    goes_on |= text[max(end - 7, 0) : end].rstrip().endswith((",...", ", ...", ", . . ."))
     return end == len(text) or not (goes_on or _TITLE.search(text[max(end - 6, 0) : end]))
 
 

@@ -17,7 +17,7 @@ from bot.formats.readings.wrapping import SOFT_HYPHEN
 from core.engine.text import Span, Style, Text, clean, plain, text
 
 _MOST_WORDS = 3  # in a formula
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_LIGATURE = re.compile("[\ufb00-\ufb06ĳ]")
 _LOOSE_ACCENT = re.compile("([´¨ˆ˜ˇ˚])([A-Za-zı])")
 _COMBINING = dict(zip("´¨ˆ˜ˇ˚", "\u0301\u0308\u0302\u0303\u030c\u030a", strict=True))
 _NEGATED = regex.compile(rf" ?(?:{NEGATION} ?(?P<sign>[\p{{Sm}}])|(?P<sign>[=∈≡]) ?{NEGATION}) ?")
@@ -193,7 +193,7 @@ def _tidy(raw: str, *, is_last: bool) -> str:
         return body
     body = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), body)
     body = _LOOSE_ACCENT.sub(lambda found: found[2].replace("ı", "i") + _COMBINING[found[1]], body)
-    body = _NEGATED.sub(rf" \g<sign>{NEGATION} ", re.sub("∼ ?=", "≅", body))
+    body = _NEGATED.sub(rf" \g<sign>{NEGATION} ", re.sub("(?<![_^])∼ ?=", "≅", body))
     ending = SOFT_HYPHEN * (is_last and body.rstrip().endswith(SOFT_HYPHEN))
     return unicodedata.normalize("NFC", body.replace(SOFT_HYPHEN, "") + ending)
 

@@ -1,0 +1,281 @@
+"""The definitions and the named results of a mathematical book.
+
+"Definition 2.3 (Name). Let… We call… if…" is read whole, since no part of it stands alone.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import NamedTuple
+
+import regex
+
+from core.engine.text import Style, Text, cut, plain
+from core.study.outline.clozes import gapped
+from core.study.outline.grammar import MAX_TERM_WORDS, Grammar
+from core.study.outline.keys import holds
+from core.study.outline.statements import Concordance
+from core.study.outline.structure import Block, Role
+from core.study.outline.tagging import tags_of
+from core.study.outline.terms import Term, could_be_term, read_term, with_aliases
+from core.study.outline.types import Basis, Concept, Form
+from core.study.prose.gaps import GAP
+from core.study.prose.sentences import length_of
+from core.study.readings.reading import Paragraph, ParagraphKind
+
+LONGEST = 520  # characters of a statement, beyond which its later conditions give way to "…"
+STATED = 0.95  # the confidence that a labelled statement tells what its term means
+FEWEST_WORDS = 6
+FEWEST_LATER = 10  # words, in the sentence on a further term
+MOST_PARAGRAPHS = 14
+VARIABLES = 0.008  # letters that stand alone, for each word, from which a text is mathematical
+MOSTLY = 0.6
+
+_DEFINITION = r"d[eé]fini(?:tion|ción|zione|ção|tie|sjon|cja)s?|определение"
+_RESULT = r"th[eé]or[eè]me?|teorema|lemm?[ae]|propos\w+|[ck]orol+a\w+|satz|теорема|лемма"
+_OTHER = (
+    r"proof|examples?|remarks?|notes?|notation|exercise|beweis|beispiel|bemerkung|ejemplo|exemple"
+    r"|demostración|démonstration|preuve|remarque"
+)
+LABEL = regex.compile(
+    rf"(?i)(?:\d+(?:\.\d+)*\.? )?(?:(?P<definition>{_DEFINITION})|(?P<result>{_RESULT})|{_OTHER})"
+    r"(?: (?:[A-Z]\.?)?\d+(?:\.\d+)*)?(?:\.? ?\((?![ivx1a]+\))(?P<name>(?:[^()]|\([^()]*\))+)\))?"
+    r"(?P<stop> ?[.:]|(?!\w)) ?"
+)
+_NAMES_A_RESULT = regex.compile(
+    rf"(?i).*(?:\b(?:{_RESULT}|law|rule|formula|inequality|principle|identity|criterion|test"
+    r"|property)\b|satz\b|ungleichung|formel).*"
+)
+_ITEM = regex.compile(r"\(?(?:[a-h]|[ivx]{1,4}|\p{Lu}?\d{1,2})\) ")
+_ENDED = regex.compile(r"(?<!\bi\.e)[.。][)”\"]?$")
+# A variable often ends a sentence here, which a general segmenter takes for an initial.
+_BREAK = regex.compile(r"(?<=\.)(?<!\b(?:i\.e|e\.g|cf|resp|bzw|d\. ?h|z\. ?B)\.) (?=⟦?\p{Lu})")
+_MARK = regex.compile("⟦ ?(?P<term>[^⟦⟧]+)⟧")
+_OR = regex.compile(r",? \(?(?:or|oder|ou|o|или)(?: simply| just)?(?: an?| the)? ")
+_VARIABLE = regex.compile(r"(?<=[ (])[b-zB-HJ-Z](?=[ ,)(₀-₉ᵢₙ²])")
+_DEFINING = regex.compile(
+    rf"\b(?:is|are|be)(?: called)?(?: an?| the)? {_MARK.pattern}(?:(?! is )[^.,]){{0,50}},? "
+    r"(?:if|iff|when|whenever|provided|exactly when)\b"
+    rf"|\b(?:called|[Ww]e (?:call|define|say)\b[^.⟦]{{0,70}}) (?:an? |the |its )?{_MARK.pattern}"
+    rf"|(?:^|^[^⟦]{{0,60}}, )(?:(?:[Aa]n?|[Tt]he) )?{_MARK.pattern}(?:(?! is )[^.:]){{0,50}}? "
+    r"(?:(?:is|are)(?: simply| just)? (?:an?|the|any|defined (?:as|by|to)|obtained)"
+    r"|equals|consists of|states that)\b"
+)
+_SETTING = regex.compile(r"(?:Let|Suppose|Assume|Given|Consider|Fix) ")
+_LEANING = regex.compile(
+    r"(?i)(?:\S+ ){0,4}(?:this|these|those|such|it|they|them|here|latter|example|instance"
+    r"|addition|resulting|the first)\b"
+    r"|(?:perhaps|so|thus|then|but|and|hence|therefore|also|note|that)\b|(?-i:\p{Ll})"
+)
+_POINTS = regex.compile(
+    r"(?i)\b(?:above|below|previous|pictur\w+|(?:equation|figure|theorem|example|definition) \(?\d)"
+)
+_PICTURE = "\N{OBJECT REPLACEMENT CHARACTER}"  # a formula that has no text
+_BREAKS_OFF = regex.compile(rf"{_PICTURE}|^[^\n]*(?:[:,_]| \p{{Ll}}{{2,}}|i\.e\.)$")
+_LISTS = (ParagraphKind.BULLET, ParagraphKind.STEP)
+
+
+@dataclass(frozen=True, slots=True)
+class Formal:
+    """A term and the words that state it, which have a gap wherever they have the term."""
+
+    term: str
+    aliases: tuple[str, ...]
+    text: str
+    paragraphs: range
+
+
+class _Part(NamedTuple):
+    """A sentence with the formulas and conditions that it leads up to."""
+
+    text: str
+    paragraphs: range
+
+
+def formal_statements(blocks: Sequence[Block], grammar: Grammar) -> Iterator[Formal]:
+    """The labelled ones and then, in English with many variables, those in the running text."""
+    yield from _labelled(blocks, grammar)
+    prose = [block for block in blocks if block.role is Role.TEXT]
+    words = " ".join(block.paragraph.plain for block in prose)
+    if grammar.is_english and len(_VARIABLE.findall(words)) > VARIABLES * length_of(words):
+        for block in prose:
+            if _has_marks(block.paragraph) and not _label(block.paragraph):
+                yield from _unlabelled(_body(blocks[block.index :][:MOST_PARAGRAPHS]), grammar)
+
+
+def _unlabelled(body: Sequence[Block], grammar: Grammar) -> Iterator[Formal]:
+    """Sentences that define a marked term, each after any "Let…" that leads up to it."""
+    parts = _parts(body, "", _marking(body[:1], ""))
+    for at, part in enumerate(parts):
+        defining = _DEFINING.search(part.text) if part.paragraphs.start == body[0].index else None
+        setting = [one for one in parts[max(at - 1, 0) : at] if _SETTING.match(one.text)]
+        if defining and (setting or not _LEANING.match(part.text)):
+            term = grammar.without_article(defining["term"])
+            if _is_term(term, grammar) and tags_of(f"the {term}")[-1] in "NSPJGE":
+                yield from _stated(
+                    term, _aliases(part.text, defining.end("term")), [*setting, part]
+                )
+
+
+def _labelled(blocks: Sequence[Block], grammar: Grammar) -> Iterator[Formal]:
+    for block in blocks:
+        label = _label(block.paragraph) if block.role in (Role.TEXT, Role.HEADING) else None
+        if not label or not (label["definition"] or label["result"]):
+            continue
+        body = _body(blocks[block.index : block.index + MOST_PARAGRAPHS])
+        name = _name(label, block.paragraph, grammar)
+        if label["definition"]:
+            yield from _defined(name, _parts(body, label[0], _marking(body, label[0])), grammar)
+        elif _NAMES_A_RESULT.fullmatch(name):
+            yield from _stated(name, (), _parts(body, label[0], Style.PLAIN))
+
+
+def formal_term(formal: Formal, concordance: Concordance, grammar: Grammar) -> Term:
+    mentions = concordance.mentions(formal.term)
+    inside = (one for one in mentions if one.statement.passage.paragraph in formal.paragraphs)
+    term = read_term(formal.term, next(inside, None), concordance, grammar)
+    return replace(with_aliases(term, *formal.aliases), marked=True)
+
+
+def as_stated(concept: Concept, formal: Formal | None) -> Concept:
+    """The concept with its statement as its cloze or, if that lacks the term, as its definition."""
+    if formal is None or concept.basis is Basis.GLOSSARY:
+        return concept
+    concept = replace(concept, statement=tuple(formal.paragraphs), position=formal.paragraphs[0])
+    if GAP in formal.text:
+        return replace(concept, cloze=formal.text, cloze_confidence=STATED)
+    told = formal.text.rstrip(".")
+    return replace(concept, definition=told, confidence=STATED, basis=Basis.TEXT, form=Form.CLAUSE)
+
+
+def _label(paragraph: Paragraph) -> regex.Match[str] | None:
+    found = LABEL.match(paragraph.plain)
+    is_set_apart = found and (paragraph.is_heading or found["stop"] or paragraph.text[0].style)
+    return found if is_set_apart else None
+
+
+def _name(label: regex.Match[str], paragraph: Paragraph, grammar: Grammar) -> str:
+    name = label["name"] or (paragraph.plain[label.end() :] if paragraph.is_heading else "")
+    name = regex.sub(r",.*| \p{Lu}[\p{Lm}₀-₉]+$", "", name)  # "Symmetric group Sₙ"
+    return name if _is_term(name, grammar) else ""
+
+
+def _is_term(words: str, grammar: Grammar) -> bool:
+    return 0 < length_of(words) <= MAX_TERM_WORDS and could_be_term(words, grammar)
+
+
+def _body(blocks: Sequence[Block]) -> list[Block]:
+    """The labelled paragraph and those that finish it. Under a heading, more terms may follow."""
+    is_headed = blocks[0].paragraph.is_heading
+    body = [] if is_headed else [blocks[0]]
+    for block in blocks[1:]:
+        paragraph = block.paragraph
+        if paragraph.is_heading or _label(paragraph) or paragraph.kind is ParagraphKind.FIGURE:
+            break
+        is_unsaid = _has_marks(paragraph) or not any(_has_marks(one.paragraph) for one in body)
+        is_more = is_headed and is_unsaid and paragraph.is_running_text
+        is_due = not body or _is_item(paragraph) or _goes_on(body[-1].paragraph.plain, paragraph)
+        if not (is_more or is_due):
+            break
+        body.append(block)
+    return body
+
+
+def _has_marks(paragraph: Paragraph) -> bool:
+    return any(span.style & (Style.BOLD | Style.ITALIC) for span in paragraph.text)
+
+
+def _is_item(paragraph: Paragraph) -> bool:
+    return paragraph.kind in (*_LISTS, ParagraphKind.TABLE) or bool(_ITEM.match(paragraph.plain))
+
+
+def _goes_on(before: str, paragraph: Paragraph) -> bool:
+    """Whether the paragraph finishes a sentence that these words have left open."""
+    opens = regex.match(r"\p{Lu}(?:\p{Ll}+| \p{Ll}{4})", paragraph.plain)
+    is_prose = paragraph.is_running_text and (not opens or before.endswith((":", ",")))
+    return (is_prose or paragraph.kind is ParagraphKind.FORMULA) and not _ENDED.search(before)
+
+
+def _own_words(paragraph: Paragraph, label: str) -> Text:
+    return cut(paragraph.text, len(label) * paragraph.plain.startswith(label))
+
+
+def _marking(body: Sequence[Block], label: str) -> Style:
+    """The style that sets its terms off, which is not one that most of it is printed in."""
+    spans = [span for block in body for span in _own_words(block.paragraph, label)]
+    for style in (Style.BOLD, Style.ITALIC):
+        styled = sum(sum(map(str.isalpha, span.text)) for span in spans if style in span.style)
+        if 2 < styled < sum(sum(map(str.isalpha, span.text)) for span in spans) * MOSTLY:
+            return style
+    return Style.PLAIN
+
+
+def _with_marks(words: Text, marking: Style) -> str:
+    """The words, with brackets of our own round each phrase that is set off."""
+    runs = groupby(words, lambda span: bool(span.style & marking))
+    marked = "".join(
+        f"⟦{plain(tuple(run))}⟧" if is_set else plain(tuple(run)) for is_set, run in runs
+    )
+    marked = regex.sub(r"(\S+)⟦(?=[-\p{Lm}])", r"⟦\1", marked)  # as in "k-cycle"
+    return regex.sub(r"([ .,:;]+)⟧", r"⟧\1", marked)
+
+
+def _parts(body: Sequence[Block], label: str, marking: Style) -> list[_Part]:
+    parts: list[_Part] = []
+    listing = None  # whether the items of the open list have a bracket before their numbers
+    for block in body:
+        paragraph, here = block.paragraph, range(block.index, block.index + 1)
+        words = _with_marks(_own_words(paragraph, label), marking) if paragraph.text else _PICTURE
+        if paragraph.kind is ParagraphKind.TABLE:
+            words = words.replace(" | ", " ")
+        is_item, look = _is_item(paragraph), paragraph.plain.startswith("(")
+        is_open = bool(parts) and not _ENDED.search(parts[-1].text)
+        if is_item and (look is listing or (is_open and listing is None)):
+            listing, pieces = look, [("\n• " if paragraph.kind in _LISTS else "\n") + words]
+        elif parts and not is_item and _goes_on(parts[-1].text, paragraph):
+            pieces = _BREAK.split(f" {words}")
+        else:
+            listing, pieces = None, ["", *_BREAK.split(regex.sub(f"^{_ITEM.pattern}", "", words))]
+        if pieces[0]:
+            text, earlier = parts.pop()
+            parts.append(_Part(text + pieces[0], range(earlier.start, here.stop)))
+        parts += (_Part(piece, here) for piece in pieces[1:] if piece)
+    return parts
+
+
+def _defined(name: str, parts: Sequence[_Part], grammar: Grammar) -> Iterator[Formal]:
+    """Each term with its sentence, after those before it that define no other term."""
+    setting: list[_Part] = []
+    for at, part in enumerate(parts):
+        opening = part.text.partition("\n")[0]  # in a list, the marks name the conditions
+        marks = [one for one in _MARK.finditer(opening) if _is_term(one["term"], grammar)]
+        if not marks:
+            setting.append(part)
+            continue
+        first, is_later = marks[0], len(setting) < at
+        # "The pair is then called a metric space" leans on the definition before it.
+        if not is_later or length_of(part.text) >= FEWEST_LATER or "=" in part.text:
+            term = grammar.without_article(first["term"])
+            yield from _stated(term, _aliases(opening, first.end("term")), [*setting, part])
+    if name and len(setting) == len(parts):
+        ends = (at + 1 for at, part in enumerate(parts) if holds(part.text, name))
+        yield from _stated(grammar.uncapitalised(name), (), parts[: max(ends, default=None)])
+
+
+def _aliases(sentence: str, end: int) -> tuple[str, ...]:
+    """The other name that is marked straight after the term that ends here."""
+    other = regex.match(rf"⟧{_OR.pattern}{_MARK.pattern}", sentence, pos=end)
+    return (other["term"],) if other else ()
+
+
+def _stated(term: str, aliases: tuple[str, ...], parts: Sequence[_Part]) -> Iterator[Formal]:
+    text = regex.sub("[⟦⟧]", "", " ".join(part.text for part in parts))
+    for alias in map(regex.escape, aliases):
+        text = regex.sub(rf" \((?:[^()]* )?{alias}\)|{_OR.pattern}{alias},?", "", text)
+    text = regex.sub(rf"^\({GAP}\) |\((?={GAP}[^()]*$)", "", gapped(text, term))
+    while len(text) > LONGEST and text.count("\n") > 1:
+        text = text.rpartition("\n")[0] + " …"
+    is_fit = length_of(text) >= FEWEST_WORDS and len(text) <= LONGEST and not _POINTS.search(text)
+    if is_fit and not _BREAKS_OFF.search(text):
+        paragraphs = range(parts[0].paragraphs.start, parts[-1].paragraphs.stop)
+        yield Formal(regex.sub("[()]", "", term), aliases, text, paragraphs)

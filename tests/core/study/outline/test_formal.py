@@ -1,0 +1,45 @@
+"""The definitions and named results of a mathematical book."""
+
+import pytest
+
+from bot.formats.readings.reader import read_text
+from core.study.outline.building import outline_of
+
+
+def stated(source):
+    """Each term's statement, as it would be asked."""
+    chapter = read_text(f"# Grids\n\nWe place stones on a grid.\n\n{source}", "a.md").chapters[0]
+    return {
+        one.term: one.cloze if one.cloze_confidence > 0.9 else one.definition
+        for one in outline_of(chapter, "en").concepts
+        if one.statement
+    }
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (
+            "**Definition 2.1.** Let G be a grid. We call G *sparse* if no row holds two stones.",
+            {"sparse": "Let G be a grid. We call G _____ if no row holds two stones."},
+        ),
+        (
+            "**Definition** (Tiling). A *tiling* is a set T of tiles such that\n\n"
+            "(i) no two tiles overlap;\n\n(ii) each point is covered.\n\nTilings are old.",
+            {
+                "tiling": "A _____ is a set T of tiles such that\n"
+                "(i) no two tiles overlap;\n(ii) each point is covered."
+            },
+        ),
+        (
+            "**Theorem 4** (Corner lemma). Every finite grid has a point with two neighbours.\n\n"
+            "*Proof.* Take the lowest point of the first row.",
+            {"Corner lemma": "Every finite grid has a point with two neighbours"},
+        ),
+        ("**Theorem 5.** Every finite grid has a point with two neighbours.", {}),
+        ("**Definition 3.** A grid is *flat* if it looks like the one in Figure 2 above.", {}),
+        ("**Example 3.** A grid with one stone is *lonely* and has no pair of stones.", {}),
+    ],
+)
+def test_a_labelled_statement_is_kept_whole_or_not_at_all(source, expected):
+    assert stated(source) == expected
