@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c d
 # Tests and benchmarks start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-long check bench soak
+.PHONY: run test test-long check catalogues bench soak
 
 run: $(VENV)/.installed
 	@$(BIN)/lorebound
@@ -22,6 +22,10 @@ check: $(VENV)/.developing
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+	$(BIN)/python -m scripts.catalogues --check
+
+catalogues: $(VENV)/.developing
+	$(BIN)/python -m scripts.catalogues $(ARGS)
 
 bench: $(VENV)/.developing
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -21,6 +21,7 @@ from bot.app import open_app
 from bot.settings import Settings
 from storage.db.database import connect
 from storage.schema import prepare
+from tests import languages
 from tests.pretend import Clock, World, restart_ids
 from tests.samples import ROOT
 from tests.standins.discord import DiscordStandIn
@@ -46,6 +47,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "settings" in item.fixturenames:
             item.add_marker("database")
+
+
+def pytest_terminal_summary(terminalreporter):
+    if languages.TEST_LANGUAGE != "en":
+        terminalreporter.write_line("\n".join(sorted(map(languages.describe, languages.reported))))
 
 
 @pytest.fixture(autouse=True)

@@ -9,6 +9,7 @@ club = world.channel()                 # a Discord server, or world.channel(Plat
 await ada.within(club).send("/round")
 await ada.within(club).press("A", on=club.screen)
 await world.wait(seconds=30)           # moves the clock, and does the work that falls due
+world.speak("es")                      # for new people and groups; `press` still takes English
 """
 
 import itertools
@@ -29,10 +30,14 @@ from core.engine.events import (
     Upload,
 )
 from core.engine.executor import Bench
-from core.engine.text import plain
+from core.engine.language import DEFAULT_LANGUAGE, ENGLISH, PSEUDO
+from core.engine.screen import Screen
+from core.engine.store import CONVERSATIONS
+from core.engine.text import plain, text
 from core.study.cards.card import Content, Owner
 from core.study.cards.drafts import CardDraft, NoteDraft
 from core.study.cards.store import CARDS
+from tests import languages
 from tests.standins import discord_rules, telegram_rules
 
 START = datetime(2027, 1, 11, 12, 0, tzinfo=UTC)  # a Monday
@@ -93,11 +98,29 @@ class World:
         self.chats = {}
         self.deliveries = []
         self.receipts = []  # what the next deliveries get in place of arriving
+        self.language = languages.TEST_LANGUAGE
+        self.findings = set()  # what missed the catalogue, or is cut on a phone
         self.attach(app)
 
     def attach(self, app):
         self.app, self.engine, self.database = app, app.engine, app.database
         self.worker = Worker(app.engine, dict.fromkeys(Platform, self))
+        self.speak(self.language)
+
+    def speak(self, language):
+        self.language = language
+        if language != ENGLISH:
+            self.engine.registry.hooks[DEFAULT_LANGUAGE] = [language]
+
+    def read(self, screen):
+        """Check a screen. The pseudo-language is read back into English."""
+        check_fits(screen)
+        if screen.language != ENGLISH:
+            self.findings |= {("cut", label) for label in languages.cut_labels(screen)}
+        if self.language == PSEUDO:
+            self.findings |= {("unmarked", words) for words in languages.unmarked(screen)}
+        languages.reported |= self.findings
+        return languages.in_english(screen) if self.language == PSEUDO else screen
 
     def person(self, name="Ada", platform=Platform.TELEGRAM, **sender):
         account = Account(platform, str(next(_ids)))
@@ -122,7 +145,7 @@ class World:
         return await self.database.read(lambda sql: sql.all(statement))
 
     async def deliver(self, delivery, nonce, ref):
-        check_fits(delivery.screen)
+        delivery = replace(delivery, screen=self.read(delivery.screen))
         if self.receipts:
             return self.receipts.pop(0)
         self.deliveries.append(delivery)
@@ -166,6 +189,9 @@ class Person:
         for button in screen.buttons():
             if button.label == label:
                 return screen.token(button.action)
+        for button in screen.buttons() if screen.language not in (ENGLISH, PSEUDO) else ():
+            if languages.is_translation(button.label, label, screen.language):
+                return screen.token(button.action)
         labels = [button.label for button in screen.buttons()]
         raise AssertionError(f"no {label!r} among {labels} under:\n{plain(screen.text)}")
 
@@ -175,16 +201,24 @@ class Person:
         reply = await self.world.engine.handle(event)
         assert not reply.failed, "the turn failed: see the captured log"
         assert len(reply.toast) <= 200
+        if reply.toast and self.world.language == PSEUDO:
+            self.world.read(Screen(text(reply.toast)))
+            reply = replace(reply, toast=languages.in_english(reply.toast))
         self.toast = reply.toast
         if reply.screen:
-            check_fits(reply.screen)
+            reply = replace(reply, screen=self.world.read(reply.screen))
             self.chat.screens.append(reply.screen)
         if settle:
             await self.world.worker.drain()
         return reply
 
     async def learner_id(self):
-        return await self.world.engine.learner_of(self.sender.account)
+        if self.world.language == ENGLISH:
+            return await self.world.engine.learner_of(self.sender.account)
+        sender = Sender(self.sender.account, language=self.world.language)
+        return await self.world.engine.write(
+            lambda turn: turn.use(CONVERSATIONS).identify(sender, "", turn.now)[0]
+        )
 
     async def turn(self, change):
         """Run a function of a turn for this person, to set a scene or to look at the stores."""

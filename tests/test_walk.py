@@ -1,11 +1,14 @@
 """Random walks across every screen. WALKS=100 takes more, and WALK_STEPS=1000 longer undo walks."""
 
 import os
+import re
 
 import pytest
 
+from core.engine.language import PSEUDO, languages
+from tests.languages import describe
 from tests.unsandboxed import imports_on_a_thread  # noqa: F401
-from tests.walker import Undoer, Walker
+from tests.walker import CAPITALS, FILES, LINES, Undoer, Walker
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", "3"))))
@@ -20,3 +23,23 @@ async def test_old_buttons_change_nothing_of_anybody_elses_and_lose_nothing(worl
     walker = Undoer(world, seed)
     await walker.walk(int(os.environ.get("WALK_STEPS", "150")))
     assert len(walker.invariants.made_in) > 5
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", "2"))))
+@pytest.mark.parametrize("language", [*languages()[1:], PSEUDO])
+async def test_every_screen_fits_in_every_language_and_no_label_is_cut(world, language, seed):
+    world.speak(language)
+    await Walker(world, 100 + seed).walk(500)
+    assert [describe(one) for one in world.findings if one[0] == "cut"] == []
+
+
+@pytest.mark.long
+@pytest.mark.xfail(strict=True, reason="some features are not marked for translation yet")
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", "2"))))
+async def test_no_text_misses_the_catalogue(world, seed):
+    world.speak(PSEUDO)
+    await Walker(world, 200 + seed).walk(500)
+    theirs = set(re.findall(r"\w+", f"{CAPITALS} {LINES} {FILES} Long word Part Landforms"))
+    missed = [one for one in world.findings if not theirs.issuperset(one[1].split())]
+    assert sorted(map(describe, missed)) == []

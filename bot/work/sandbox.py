@@ -16,9 +16,11 @@ from pathlib import Path
 from typing import Any
 
 from core.engine.errors import Refusal, Unavailable
+from core.engine.language import current_language, speak
+from core.engine.wording import phrase, tr
 
-TOO_BIG = "That needs more memory than I may use, so I stopped. Nothing was changed."
-CRASHED = "I could not work through that: it may be damaged. Nothing was changed."
+TOO_BIG = phrase("That needs more memory than I may use, so I stopped. Nothing was changed.")
+CRASHED = phrase("I could not work through that: it may be damaged. Nothing was changed.")
 
 _ROOT = str(Path(__file__).resolve().parents[2])
 
@@ -28,7 +30,8 @@ log = logging.getLogger(__name__)
 async def isolated(target: str, *args: Any, seconds: float = 120, megabytes: int = 2048) -> Any:
     """Call the function named as "module:function", whose module this process need never import.
 
-    Arguments and result are pickled. A `Refusal` comes through, and any other end becomes one.
+    It speaks the current language. Arguments and result are pickled. A `Refusal` comes through,
+    and any other end becomes one.
     """
     environment = child_environment()
     # Each thread of a numerical library reserves address space, which is what the cap counts.
@@ -36,11 +39,16 @@ async def isolated(target: str, *args: Any, seconds: float = 120, megabytes: int
     child = await _start(environment)
     try:
         async with asyncio.timeout(seconds):
-            request = pickle.dumps((seconds, megabytes)) + pickle.dumps((target, args))
+            request = pickle.dumps((seconds, megabytes)) + pickle.dumps(
+                (target, args, current_language())
+            )
             output, _ = await child.communicate(request)
     except TimeoutError:
         raise Refusal(
-            f"That took over {seconds:g} seconds, so I stopped. Nothing was changed."
+            tr(
+                "That took over {seconds:g} seconds, so I stopped. Nothing was changed.",
+                seconds=seconds,
+            )
         ) from None
     finally:
         with suppress(ProcessLookupError):
@@ -86,9 +94,11 @@ def serve() -> None:
     _limit(*pickle.load(sys.stdin.buffer))
     gc.set_threshold(200_000)  # parsers make millions of objects and next to no cycles
     try:
-        target, args = pickle.load(sys.stdin.buffer)
-        module, _, function = target.partition(":")
-        reply = pickle.dumps((getattr(importlib.import_module(module), function)(*args), "", ""))
+        target, args, language = pickle.load(sys.stdin.buffer)
+        module, _, name = target.partition(":")
+        function = getattr(importlib.import_module(module), name)
+        speak(language)
+        reply = pickle.dumps((function(*args), "", ""))
     except (Refusal, Unavailable) as refusal:
         reply = pickle.dumps((None, str(refusal), ""))
     except MemoryError:

@@ -3,6 +3,7 @@
 import re
 
 from core.engine.errors import Refusal
+from core.engine.wording import format_number, synonyms, tr
 
 MAX_PER_DAY = 9_999
 MAX_STEPS = 8
@@ -13,8 +14,9 @@ _STEP = re.compile(r"(\d{1,4}(?:\.\d+)?) ?([smhd]?)[a-z]*")
 
 def whole_number(typed: str, low: int, high: int) -> int:
     digits = re.sub(r"[\s%]|(?<=\d),(?=\d{3})|:00$", "", typed)
+    digits = re.sub(rf"(?<=\d){re.escape(format_number(1000)[1])}(?=\d{{3}})", "", digits)
     if not (digits.isdecimal() and len(digits) < 10 and low <= int(digits) <= high):
-        raise Refusal(f"Send a whole number from {low:,} to {high:,}.")
+        raise Refusal(tr("Send a whole number from {low:,} to {high:,}.", low=low, high=high))
     return int(digits)
 
 
@@ -28,18 +30,22 @@ def retention(typed: str) -> float:
 def steps(typed: str) -> tuple[float, ...]:
     """Parse learning steps such as "1m 10m", "1, 10" or "none" into minutes."""
     line = typed.strip().lower()
-    if line in ("none", "off", "0"):
+    if line in (*synonyms("none"), *synonyms("off"), "0"):
         return ()
     minutes = tuple(float(amount) * _MINUTES[unit or "m"] for amount, unit in _STEP.findall(line))
     sensible = 0 < len(minutes) <= MAX_STEPS and all(0 < step <= 30 * 1440 for step in minutes)
     if not sensible or _STEP.sub("", line).strip(", "):
         raise Refusal(
-            f"Send up to {MAX_STEPS} waits of at most 30 days, such as “1m 10m”, or “none”."
+            tr(
+                "Send up to {most} waits of at most 30 days, such as “1m 10m”, or “none”.",
+                most=MAX_STEPS,
+            )
         )
     return minutes
 
 
 def switch(typed: str) -> bool:
-    if (word := typed.strip().lower()) not in ("on", "off"):
-        raise Refusal("Send “on” or “off”.")
-    return word == "on"
+    word = typed.strip().casefold()
+    if word not in (*synonyms("on"), *synonyms("off")):
+        raise Refusal(tr("Send “on” or “off”."))
+    return word in synonyms("on")

@@ -3,11 +3,12 @@
 import hashlib
 
 from core.engine.screen import Button, go
+from core.engine.wording import phrase
 
 COMMAND = "concept"
 
 
-def concept_button(chapter_id: int, key: str, label: str = "Fix concept") -> Button:
+def concept_button(chapter_id: int, key: str, label: str = phrase("Fix concept")) -> Button:
     """Opens the dialog for the concept with this key in the chapter's outline.
 
     Its Back button resumes the learner's latest activity. On `Resumed`, that activity can read

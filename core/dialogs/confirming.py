@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from core.engine.screen import Button, Look, Screen, act, row, rows
 from core.engine.text import Part, bold, paragraphs
+from core.engine.wording import phrase
 
 
 def cancel(name: str = "cancel") -> Button:
-    return act("Cancel", name)
+    return act(phrase("Cancel"), name)
 
 
 def confirm(

@@ -13,6 +13,7 @@ from core.engine.inputs import Input, Pressed, Typed
 from core.engine.screen import Act, Ask, Button, Go, Row, Screen, act, row
 from core.engine.text import Part, bold, clip, dim, paragraphs
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.study.cards.card import SUBDECK, Deck, Owner
 from core.study.cards.selection import find_deck
 from core.study.cards.store import DECKS
@@ -32,8 +33,10 @@ def deck_picker(
     may_be_new: bool = False,
 ) -> Screen:
     """A page of `deck_button`s, which also takes a typed name."""
-    how = "Pick one, or type a name." + " A new name makes a new deck." * may_be_new
-    ask = Ask("Type a name", "Spanish::Verbs")
+    how = tr("Pick one, or type a name.")
+    if may_be_new:
+        how = tr("Pick one, or type a name. A new name makes a new deck.")
+    ask = Ask(tr("Type a name"), tr("Spanish::Verbs"))
     return picker(paragraphs(heading, dim(how)), options, paging, *below, turns=turns, ask=ask)
 
 
@@ -61,8 +64,8 @@ def deck_list(owner: Owner, page: int, turn: Turn) -> DeckList:
 def deck_screen(listed: DeckList) -> Screen:
     """Its buttons are "deck:ID", "page:N" and "back"."""
     options = (deck_button(title, Act(f"deck:{deck_id}")) for deck_id, title in listed.decks)
-    back, is_own = row(act("Back", "back")), listed.owner.learner_id is not None
-    return deck_picker(bold("Which deck?"), options, listed.paging, back, may_be_new=is_own)
+    back, is_own = row(act(tr("Back"), "back")), listed.owner.learner_id is not None
+    return deck_picker(bold(tr("Which deck?")), options, listed.paging, back, may_be_new=is_own)
 
 
 def chosen_deck(listed: DeckList, given: Input, turn: Turn) -> Deck:
@@ -74,7 +77,7 @@ def chosen_deck(listed: DeckList, given: Input, turn: Turn) -> Deck:
     for deck in decks:
         if given == Pressed("deck", str(deck.id)):
             return deck
-    raise Refusal("That deck is no longer here. Pick another.")
+    raise Refusal(tr("That deck is no longer here. Pick another."))
 
 
 def named_deck(typed: str, turn: Turn) -> Deck:
@@ -91,7 +94,11 @@ def deck_name(typed: str) -> str:
     name = SUBDECK.join(filter(None, parts))
     if not name or len(name) > MAX_NAME or len(parts) > MAX_DEPTH:
         raise Refusal(
-            f"Send a name of up to {MAX_NAME} characters. “Spanish::Verbs” makes a subdeck, "
-            f"up to {MAX_DEPTH} levels down."
+            tr(
+                "Send a name of up to {most} characters. “Spanish::Verbs” makes a subdeck, "
+                "up to {depth} levels down.",
+                most=MAX_NAME,
+                depth=MAX_DEPTH,
+            )
         )
     return name

@@ -12,11 +12,13 @@ from typing import NamedTuple, TypeVar
 
 from core.engine.screen import Act, Action, Ask, Button, Row, Screen, Select, rows
 from core.engine.text import Part, Text, dim, paragraphs
+from core.engine.wording import phrase, tr
 
 T = TypeVar("T")
 
 PAGE_SIZE = 8
-PREVIOUS, NEXT = "Previous", "Next"
+PREVIOUS, NEXT = phrase("Previous"), phrase("Next")
+CHOOSE = phrase("Choose…")
 
 
 class Paging(NamedTuple):
@@ -42,7 +44,9 @@ class Paging(NamedTuple):
 
     @property
     def label(self) -> Text:
-        return dim(f"Page {self.number + 1:,} of {self.pages:,}") if self.pages > 1 else ()
+        if self.pages == 1:
+            return ()
+        return dim(tr("Page {page:,} of {pages:,}", page=self.number + 1, pages=self.pages))
 
     @property
     def buttons(self) -> tuple[Button, ...]:
@@ -77,7 +81,7 @@ def picker(
     ask: Ask | None = None,
 ) -> Screen:
     """One page of options, then the pager (`turns`, if not the usual), then the rows `below`."""
-    controls = rows(Select("Choose…", tuple(options)), turns or paging.buttons, *below)
+    controls = rows(Select(CHOOSE, tuple(options)), turns or paging.buttons, *below)
     return Screen(paragraphs(body, paging.label), controls, ask)
 
 

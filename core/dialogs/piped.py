@@ -6,7 +6,7 @@ A new screen needs none of this.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.dialogs.paging import NEXT, PREVIOUS, Paging
+from core.dialogs.paging import CHOOSE, NEXT, PREVIOUS, Paging
 from core.engine.screen import Button, Row, Screen, Select, row
 
 
@@ -32,5 +32,5 @@ def with_released_options(screen: Screen, paging: Paging, options: Sequence[Butt
     if paging.number or paging.pages == 1:
         return screen
     _, pager, *below = screen.rows
-    listed = Select("Choose…", tuple(options))
+    listed = Select(CHOOSE, tuple(options))
     return replace(screen, hidden=listed.options, piped_rows=(listed, *below, pager))

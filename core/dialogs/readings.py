@@ -11,11 +11,14 @@ from core.engine.errors import Refusal
 from core.engine.screen import HOME, Button, Go, Look, Screen, go, row
 from core.engine.text import Text, bold, clip, lines, paragraphs
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.study.readings.numbering import LABEL as LABEL
 from core.study.readings.numbering import numbering_of, with_number
 from core.study.readings.store import SHELF, ChapterEntry, Reading, main_matter, readings_of
 
-NO_READINGS = "Your library is empty. Send me a book, an article or your notes as a file first."
+NO_READINGS = phrase(
+    "Your library is empty. Send me a book, an article or your notes as a file first."
+)
 
 
 def choose_chapter(command: str, heading: str, args: str, turn: Turn) -> ChapterEntry | Screen:
@@ -30,7 +33,12 @@ def choose_chapter(command: str, heading: str, args: str, turn: Turn) -> Chapter
     if args.startswith("chapter:"):
         entry = shelf.entry(number_in(args.removeprefix("chapter:")))
         if entry is None or all(reading.id != entry.reading_id for reading in readings):
-            raise Refusal(f"That chapter is no longer in your library. /{command} lists what is.")
+            raise Refusal(
+                tr(
+                    "That chapter is no longer in your library. /{command} lists what is.",
+                    command=command,
+                )
+            )
         return entry
     typed, _, page = args.partition("page:")
     title, _, number = typed.strip().rpartition(" ")
@@ -38,11 +46,17 @@ def choose_chapter(command: str, heading: str, args: str, turn: Turn) -> Chapter
         title, number = typed.strip(), ""
     found = named(title, readings)
     if not found:
-        raise Refusal(f"No reading matches “{clip(title, 60)}”. /{command} lists yours.")
+        raise Refusal(
+            tr(
+                "No reading matches “{title}”. /{command} lists yours.",
+                title=clip(title, 60),
+                command=command,
+            )
+        )
     if len(found) > 1:
         listed = found if len(found) <= PAGE_SIZE else readings
         options = [go(clip(item.title, LABEL), command, f"reading:{item.id}") for item in listed]
-        return _listing(lines(bold(heading), "Which reading?"), options, Go(command), page)
+        return _listing(lines(bold(heading), tr("Which reading?")), options, Go(command), page)
     [reading] = found
     contents, numbering = shelf.contents(reading.id), numbering_of(reading.id, turn)
     if number and (chosen := numbering.find(number_in(number))):
@@ -50,7 +64,9 @@ def choose_chapter(command: str, heading: str, args: str, turn: Turn) -> Chapter
     if len(offered := main_matter(contents)) == 1:
         return offered[0]
     options = [go(numbering.label(item), command, f"chapter:{item.id}") for item in offered]
-    question = lines(bold(heading), f"Which chapter of “{clip(reading.title, 60)}”?")
+    question = lines(
+        bold(heading), tr("Which chapter of “{title}”?", title=clip(reading.title, 60))
+    )
     return _listing(question, options, Go(command, f"reading:{reading.id} "), page)
 
 
@@ -67,7 +83,7 @@ def chapter_label(entry: ChapterEntry) -> str:
 
 
 def upload_button(for_group: bool = False) -> Button:
-    return go("Upload a reading", "import", "group" if for_group else "", Look.PRIMARY)
+    return go(phrase("Upload a reading"), "import", "group" if for_group else "", Look.PRIMARY)
 
 
 def _listing(question: Text, options: list[Button], again: Go, page: str) -> Screen:

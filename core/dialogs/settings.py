@@ -12,6 +12,7 @@ from core.engine.ports import Hook
 from core.engine.screen import Ask, Button, Row, Screen, Select, grid, row, rows
 from core.engine.text import Part, Text, bold, dim, lines, paragraphs, text
 from core.engine.turn import Turn
+from core.engine.wording import english, tr
 
 S = TypeVar("S")
 R = TypeVar("R")
@@ -39,7 +40,9 @@ class Setting(Generic[S, R]):
     typed: bool = False
 
     def offered(self, subject: S) -> Choices:
-        return self.choices(subject) if callable(self.choices) else [(c, c) for c in self.choices]
+        """A plain choice may be a phrase, which is shown translated and sends its English."""
+        pairs = self.choices(subject) if callable(self.choices) else [(c, c) for c in self.choices]
+        return [(str(label), english(value)) for label, value in pairs]
 
     def entry(self, subject: S) -> tuple[str, str, str]:
         """Its name, label and value, for `values`."""
@@ -64,7 +67,7 @@ def values(heading: str, entries: Iterable[tuple[str, str, str]]) -> Text:
 
 def settings_screen(body: Part, options: Iterable[Button], *below: Row) -> Screen:
     """`body` is made of `values`, and each option opens a `setting_screen`."""
-    return Screen(text(body), rows(Select("Change…", tuple(options)), *below))
+    return Screen(text(body), rows(Select(tr("Change…"), tuple(options)), *below))
 
 
 def setting_screen(
@@ -79,9 +82,9 @@ def setting_screen(
     turns: Row | None = None,
 ) -> Screen:
     """Short choices are rows of buttons. Long or paged ones are a `picker`."""
-    how = dim("Pick one, or type your own.") if typed and choices else None
+    how = dim(tr("Pick one, or type your own.")) if typed and choices else None
     body = paragraphs(text(bold(label), f": {value}"), about, how)
-    ask = Ask("Type it") if typed else None
-    if paging.pages > 1 or any(len(choice.label) > _SHORT for choice in choices):
+    ask = Ask(tr("Type it")) if typed else None
+    if paging.pages > 1 or any(len(str(choice.label)) > _SHORT for choice in choices):
         return picker(body, choices, paging, row(back), turns=turns, ask=ask)
     return Screen(body, (*grid(choices, 4), row(back)), ask)

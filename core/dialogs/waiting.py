@@ -13,6 +13,7 @@ from core.engine.inputs import Input, JobDone, JobFailed
 from core.engine.screen import HOME, Act, Ask, Button, Go, Look, Screen, Tone, row, rows
 from core.engine.text import Part, bold, lines, paragraphs
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.engine.work import Job, Workbench
 
 Q = TypeVar("Q")
@@ -40,7 +41,7 @@ def failed(
 
 
 def retry(action: Act | Go) -> Button:
-    return Button("Retry", action, Look.PRIMARY)
+    return Button(phrase("Retry"), action, Look.PRIMARY)
 
 
 class Lookup(Generic[Q, R, W]):
@@ -84,4 +85,4 @@ class Lookup(Generic[Q, R, W]):
 def not_loaded(reason: str, again: Act | Go, leave: Button = HOME) -> Screen:
     """The failure of a job that only reads."""
     button = retry(again).renamed_from("Try again")
-    return failed("That could not be loaded", reason, again=button, leave=leave)
+    return failed(tr("That could not be loaded"), reason, again=button, leave=leave)

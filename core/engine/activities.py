@@ -13,6 +13,7 @@ from core.engine.events import Place
 from core.engine.ports import Hook, Port
 from core.engine.screen import Screen
 from core.engine.store import ConversationStore, Saved
+from core.engine.wording import phrase
 
 S = TypeVar("S")
 
@@ -30,7 +31,7 @@ class Kind(ABC, Generic[S]):
     states: ClassVar[type | UnionType]
     version: ClassVar[int] = 1
     shared: ClassVar[bool] = False
-    too_late: ClassVar[str] = "That has closed."  # the answer to a stale press, if shared
+    too_late: ClassVar[str] = phrase("That has closed.")  # answers a stale press, if shared
 
     @abstractmethod
     def view(self, state: S) -> Screen:
@@ -90,6 +91,12 @@ class Live(Generic[S]):
     def id(self) -> int:
         return self.saved.id
 
+    @property
+    def reader(self) -> int | Place:
+        """Whose language it is shown in: its learner's, unless the whole channel sees it."""
+        saved = self.saved
+        return saved.place if saved.learner_id is None or saved.place.public else saved.learner_id
+
     def view(self) -> Screen:
         return replace(self.activity.view(self.state), address=self.saved.address)
 
@@ -110,6 +117,11 @@ class Activities:
     def unfinished(self, learner_id: int) -> list[Saved]:
         """What the learner can come back to, the last touched first."""
         return self._store.recent(learner_id, _LOOK_BACK, titled=True)
+
+    def title(self, saved: Saved) -> str:
+        """In the current language. The stored one only marks the activity as unfinished."""
+        live = self._live(saved)
+        return str(live.activity.title(live.state)) if live else saved.title
 
     def latest(self, learner_id: int) -> int | None:
         """The id of the activity that the learner touched last."""

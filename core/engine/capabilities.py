@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from core.engine.events import Place, Platform
+from core.engine.wording import phrase
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,23 +15,23 @@ class Capabilities:
     on_host: bool = False  # whoever types has the operator's shell, and names files by their path
     drop_downs: bool = False  # a `Select` takes one line, however many options it has
     sharded: bool = False
-    blocked: str = "I could not reach you"  # why a private message is refused,
-    unblock: str = "Let me write to you"  # and what the learner can do about it
+    blocked: str = phrase("I could not reach you")  # why a private message is refused,
+    unblock: str = phrase("Let me write to you")  # and what the learner can do about it
     shows_pictures: bool = True  # else it can only name their files
 
 
 CAPABILITIES = {
     Platform.TELEGRAM: Capabilities(
         max_file_bytes=50_000_000,
-        blocked="I was blocked on Telegram",
-        unblock="Unblock me there",
+        blocked=phrase("I was blocked on Telegram"),
+        unblock=phrase("Unblock me there"),
     ),
     Platform.DISCORD: Capabilities(
         max_file_bytes=10 << 20,
         drop_downs=True,
         sharded=True,
-        blocked="Discord would not let me send you a direct message",
-        unblock="Allow direct messages from a server that we share",
+        blocked=phrase("Discord would not let me send you a direct message"),
+        unblock=phrase("Allow direct messages from a server that we share"),
     ),
     Platform.TERMINAL: Capabilities(
         max_file_bytes=100 << 20,  # a file passes through the database

@@ -24,6 +24,7 @@ from core.engine.events import (
 )
 from core.engine.gateway import MenuEntry
 from core.engine.inbox import INBOX, Inbox
+from core.engine.language import ENGLISH, current_language, nearest_language, speak, speaking
 from core.engine.load import DOING, Held, Load
 from core.engine.registry import BEFORE_SENDING, ON_NOTICE, Registry
 from core.engine.routing import Router
@@ -31,12 +32,15 @@ from core.engine.screen import HOME, Screen, go
 from core.engine.store import CONVERSATIONS, MEDIA, Database
 from core.engine.text import text
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 
 T = TypeVar("T")
 
 MAX_TOAST = 200
 MAX_SUGGESTIONS = 25
-FAULT = "Something went wrong on my side. That last step was not saved; all before it is safe."
+FAULT = phrase(
+    "Something went wrong on my side. That last step was not saved; all before it is safe."
+)
 
 log = logging.getLogger(__name__)
 
@@ -76,14 +80,15 @@ class Engine:
         return self._steady_since[platform]
 
     async def write(self, change: Callable[[Turn], T]) -> T:
-        doing, loop_thread = DOING.get(), threading.get_ident()
+        doing, loop_thread, language = DOING.get(), threading.get_ident(), current_language()
 
         def run(transaction: Any) -> tuple[T, set[str]]:
             # PostgreSQL has no single write lock, and its turns count against the event loop.
             has_lock = threading.get_ident() != loop_thread
             with self.load.holding(Held.LOCK, doing) if has_lock else nullcontext():
                 turn = Turn(transaction, self.registry, self.clock(), self._chance)
-                result = change(turn)
+                with speaking(language):
+                    result = change(turn)
                 turn.bind(None)
             return result, turn.due_lanes
 
@@ -93,9 +98,13 @@ class Engine:
         return result
 
     async def read(self, query: Callable[[Turn], T]) -> T:
-        return await self._database.read(
-            lambda transaction: query(Turn(transaction, self.registry, self.clock(), self._chance))
-        )
+        language = current_language()
+
+        def run(transaction: Any) -> T:
+            with speaking(language):
+                return query(Turn(transaction, self.registry, self.clock(), self._chance))
+
+        return await self._database.read(run)
 
     async def learner_of(self, account: Account) -> int:
         """The account's learner, created if new."""
@@ -117,17 +126,28 @@ class Engine:
         return type(event.content).__name__.lower()
 
     async def _handle(self, event: Event) -> Reply:
+        language = nearest_language(event.sender.language) or ENGLISH  # until the store says
+
+        def route(turn: Turn) -> Reply:
+            nonlocal language
+            router = Router(event, turn)
+            language = router.own_language if isinstance(event.content, Press) else router.language
+            return router.route()
+
         try:
             try:
-                return await self.write(lambda turn: Router(event, turn).route())
+                return await self.write(route)
             except Refusal as refusal:
-                return await self._refuse(event, refusal)
+                with speaking(language):
+                    return await self._refuse(event, refusal)
         except Unavailable as error:
             log.error("The store is unavailable: %s", error)
-            return _apology(event, str(error), failed=True)
+            failure: object = error
         except Exception:
             log.exception("A turn failed")
-            return _apology(event, FAULT, failed=True)
+            failure = FAULT
+        with speaking(language):
+            return _apology(event, str(failure), failed=True)
 
     async def notify(self, notice: Notice) -> None:
         if isinstance(notice, Outage):
@@ -146,6 +166,7 @@ class Engine:
         def query(turn: Turn) -> list[str]:
             turn.sender, turn.place = sender, place
             turn.acting_for = turn.use(CONVERSATIONS).learner_of(sender.account)
+            speak(turn.language_of(turn.acting_for))
             return complete(typed, turn)[:MAX_SUGGESTIONS]
 
         try:
@@ -189,6 +210,6 @@ def _undone(reply: Reply | None) -> None:
 def _apology(event: Event, sentence: str, *, failed: bool = False) -> Reply:
     if isinstance(event.content, Press) and len(sentence) <= MAX_TOAST:
         return Reply(toast=sentence, failed=failed)
-    ways = (go("Try again", "resume"), HOME) if failed else (HOME,)
+    ways = (go(tr("Try again"), "resume"), HOME) if failed else (HOME,)
     screen = Screen(text(sentence), () if event.place.public else (ways,))
     return Reply(screen, fresh=True, failed=failed)

@@ -39,6 +39,7 @@ class Sender:
     roles: tuple[str, ...] = ()
     anonymous: bool = False  # posting as the group itself: an admin, but never a learner
     is_script: bool = False  # lines piped to the terminal, which an earlier release may have taken
+    language: str = ""  # what their app is set to, as the platform names it: "pt-BR"
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,18 +20,20 @@ from core.engine.inputs import (
     TimerFired,
     Undelivered,
 )
+from core.engine.language import speak, speaking
 from core.engine.navigation import wake
 from core.engine.queue import OUTGOING, Outgoing, Work, WorkKind
 from core.engine.registry import REGISTRY
 from core.engine.store import CONVERSATIONS, WORK
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 
 T = TypeVar("T")
 
 MAX_JOB_ATTEMPTS = 3
 MAX_ATTEMPTS = 8
 LATE = timedelta(seconds=5)
-JOB_FAULT = "Something went wrong on my side, and nothing was changed."
+JOB_FAULT = phrase("Something went wrong on my side, and nothing was changed.")
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +60,7 @@ class Bench:
 
     async def progress(self, note: str) -> None:
         if work := self.work:
-            await self.write(lambda turn: _report(work, JobProgress(work.name, note), turn))
+            await self.write(lambda turn: _report(work, JobProgress(work.name, str(note)), turn))
 
     def _seated(self, turn: Turn) -> Turn:
         turn.acting_for, turn.place = self.learner_id, self.place
@@ -121,14 +123,20 @@ def _run_task(work: Work, turn: Turn) -> None:
         turn.use(CONVERSATIONS).lock(work.learner_id)
     if turn.use(WORK).finish(work):
         turn.acting_for = work.learner_id
+        speak(turn.language_of(work.learner_id))
         task = turn.use(REGISTRY).tasks[work.name]
         task.run(task.payloads.load(work.payload), turn)
 
 
 async def _run_job(work: Work, engine: Engine) -> None:
-    live = await engine.read(lambda turn: _waiting(work, turn, lock=False))
+    def look(turn: Turn) -> tuple[Live[Any] | None, str]:
+        live = _waiting(work, turn, lock=False)
+        return live, turn.language_of(live.reader if live else work.learner_id)
+
+    live, language = await engine.read(look)
     bench = Bench(engine, work.learner_id, live.saved.place if live else None, work)
-    outcome = await _outcome(work, bench) if live or work.activity_id is None else None
+    with speaking(language):
+        outcome = await _outcome(work, bench) if live or work.activity_id is None else None
 
     def finish(turn: Turn) -> None:
         if turn.use(WORK).finish(work) and outcome:
@@ -139,7 +147,7 @@ async def _run_job(work: Work, engine: Engine) -> None:
 
 async def _outcome(work: Work, bench: Bench) -> JobDone | JobFailed:
     if work.attempts > MAX_JOB_ATTEMPTS:
-        return JobFailed(work.name, "It was interrupted several times, so I gave up.")
+        return JobFailed(work.name, tr("It was interrupted several times, so I gave up."))
     runner = bench.engine.registry.runners[work.name]
     try:
         result = await runner.run(runner.job.payloads.load(work.payload), bench)
@@ -148,7 +156,7 @@ async def _outcome(work: Work, bench: Bench) -> JobDone | JobFailed:
         return JobFailed(work.name, str(error))
     except Exception:
         log.exception("Job failed: %s", work.name)
-        return JobFailed(work.name, JOB_FAULT)
+        return JobFailed(work.name, str(JOB_FAULT))
 
 
 async def _send(work: Work, engine: Engine, courier: Courier) -> None:

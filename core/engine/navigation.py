@@ -1,5 +1,6 @@
 """Runs steps and commands until they come to rest on something to show."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any, TypeAlias
@@ -9,12 +10,13 @@ from core.engine.activity import Advance, Decline, Destination, Leave, Resume, S
 from core.engine.delivery import Delivery, Priority
 from core.engine.errors import Refusal
 from core.engine.gateway import Scope
-from core.engine.inputs import Input, JobProgress, Typed, Uploaded
+from core.engine.inputs import Input, JobProgress, Pressed, Typed, Uploaded
 from core.engine.registry import ON_STRAY, REGISTRY, Stray
 from core.engine.screen import MAX_PRIVATE_BYTES, Button, Go, Look, Private, Screen
 from core.engine.store import CONVERSATIONS
 from core.engine.text import clip, paragraphs, text
 from core.engine.turn import Turn
+from core.engine.wording import tr
 
 Shown: TypeAlias = Live[Any] | Screen | None
 
@@ -34,7 +36,7 @@ def arrive(destination: Destination, turn: Turn, account: str = "") -> Shown:
         case Resume(activity_id, given):
             live = turn.activities.load(activity_id)
             if live is None or not may_touch(live, turn):
-                raise Refusal("That is no longer open.")
+                raise Refusal(tr("That is no longer open."))
             return feed(live, given, turn)
         case _:
             return destination
@@ -43,7 +45,10 @@ def arrive(destination: Destination, turn: Turn, account: str = "") -> Shown:
 def feed(live: Live[Any], given: Input, turn: Turn) -> Shown:
     """Take one step of an activity and save it."""
     turn.activity_id = live.id
-    move = turn.use(REGISTRY).activities[live.saved.kind].step(live.state, given, turn)
+    # A shared step answers a press with a toast, which only the member sees.
+    aside = live.activity.shared and isinstance(given, Pressed) and turn.acting_for
+    with turn.speaking_to(turn.acting_for) if aside else nullcontext():
+        move = turn.use(REGISTRY).activities[live.saved.kind].step(live.state, given, turn)
     if isinstance(move, Decline):
         return stray(given, turn) if isinstance(given, Typed | Uploaded) else live
     if live.activity.shared:
@@ -60,6 +65,11 @@ def wake(live: Live[Any], given: Input, turn: Turn) -> None:
     """Feed an activity something that no person did, and send its owner what has changed."""
     turn.place = live.saved.place
     turn.acting_for = live.saved.learner_id or turn.acting_for
+    with turn.speaking_to(live.reader):
+        _wake(live, given, turn)
+
+
+def _wake(live: Live[Any], given: Input, turn: Turn) -> None:
     shown = feed(live, given, turn)
     turn.bind(shown if isinstance(shown, Live) else None)
     if (screen := drawn(shown, turn)) is None or screen == live.view():
@@ -69,7 +79,9 @@ def wake(live: Live[Any], given: Input, turn: Turn) -> None:
     if watched or not passing:
         priority = Priority.COSMETIC if passing else Priority.URGENT
         recipient = live.saved.account_id
-        delivery = Delivery(turn.place, screen, priority, recipient=recipient, replace=watched)
+        delivery = Delivery(
+            live.saved.place, screen, priority, recipient=recipient, replace=watched
+        )
         turn.send(delivery, key=_view_key(live))  # so that late progress cannot cover the result
 
 
@@ -119,19 +131,23 @@ def _run(name: str, args: str, turn: Turn) -> Destination:
     spec = turn.use(REGISTRY).commands.get(name.lower())
     if spec is None:
         near = get_close_matches(name.lower(), [entry.name for entry in turn.use(REGISTRY).menu], 1)
-        advice = f"Did you mean /{near[0]}?" if near else "/help lists them all."
-        raise Refusal(f"There is no command /{clip(name, 32)}. {advice}")
+        unknown = tr("There is no command /{name}.", name=clip(name, 32))
+        advice = tr("Did you mean /{name}?", name=near[0]) if near else tr("/help lists them all.")
+        raise Refusal(f"{unknown} {advice}")
     if turn.place and spec.scope is Scope.GROUP and not turn.place.group:
         raise Refusal(
-            f"/{spec.name} is for study groups. Add me to a Telegram group or a Discord server, "
-            "and send it there."
+            tr(
+                "/{name} is for study groups. Add me to a Telegram group or a Discord server, "
+                "and send it there.",
+                name=spec.name,
+            )
         )
     if turn.place and spec.scope is Scope.PRIVATE and turn.place.public:
         fits = len(f"{spec.name} {args}".encode()) <= MAX_PRIVATE_BYTES
         to_private = Button(
-            "Continue in private", Private(spec.name, args if fits else ""), Look.PRIMARY
+            tr("Continue in private"), Private(spec.name, args if fits else ""), Look.PRIMARY
         )
         return Screen(
-            text("That one is just for you, so it opens in our own chat."), ((to_private,),)
+            text(tr("That one is just for you, so it opens in our own chat.")), ((to_private,),)
         )
     return spec.run(args.strip(), turn)

@@ -6,14 +6,26 @@ from typing import Any
 
 from core.engine.activities import Live
 from core.engine.errors import Refusal
-from core.engine.events import Command, Event, Message, OversizeUpload, Press, Reply, Upload
+from core.engine.events import (
+    Command,
+    Event,
+    Message,
+    OversizeUpload,
+    Platform,
+    Press,
+    Reply,
+    Sender,
+    Upload,
+)
 from core.engine.inputs import Pressed, Resumed, Typed, Uploaded
+from core.engine.language import ENGLISH, nearest_language, speak, speaking
 from core.engine.navigation import Shown, arrive, drawn, feed, may_touch, stray
 from core.engine.registry import BEFORE_EVENT
 from core.engine.screen import Address, Go, MediaKind, Screen
 from core.engine.store import CONVERSATIONS, MEDIA, Focus
 from core.engine.text import clean, dim, lines, quote
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 
 MAX_TEXT = 200_000
 TYPE_INSTEAD = "🎙 I cannot use a voice message here, so nothing was counted. Type it instead."
@@ -33,8 +45,19 @@ class Router:
         turn.sender, turn.place = event.sender, event.place
         if not event.sender.anonymous:
             room = event.place.chat if event.place.group else ""
-            sender = replace(event.sender, name=clean(event.sender.name))
+            language = _first_language(event.sender, turn)
+            sender = replace(event.sender, name=clean(event.sender.name), language=language)
             turn.acting_for, self._focus = self._store.identify(sender, room, turn.now)
+        self.own_language = self._own_language()  # for a toast, which the sender alone sees
+        self.language = turn.language_of(event.place) if event.place.public else self.own_language
+        speak(self.language)
+
+    def _own_language(self) -> str:
+        event, turn = self._event, self._turn
+        if self._focus is None:
+            return turn.language_of(event.place)
+        follows = event.place.platform is Platform.TERMINAL and not event.sender.is_script
+        return self._focus.language or (turn.default_language if follows else ENGLISH)
 
     def route(self) -> Reply:
         event, turn = self._event, self._turn
@@ -73,10 +96,10 @@ class Router:
         found = _ACT_TOKEN.fullmatch(token)
         live = turn.activities.load(int(found[1])) if found else None
         if found is None or live is None:
-            turn.toast("That button has expired.")
+            turn.toast(phrase("That button has expired."))
             return None if self._event.place.public else self._current()
         if not may_touch(live, turn):
-            turn.toast("Those buttons are somebody else's. Send /start for your own.")
+            turn.toast(phrase("Those buttons are somebody else's. Send /start for your own."))
             return None
         self._fresh = live.activity.shared
         if int(found[2]) != live.saved.step or not live.view().offers(found[3]):
@@ -113,7 +136,7 @@ class Router:
         if live and live.saved.address == seen and not (message.crossed and not (ask and ask.many)):
             return feed(live, typed, turn) if ask else stray(typed, turn)
         # Shown back in full, so that a long answer can be copied and is not lost.
-        remark = dim("This was sent before the screen below, so I have not used it:")
+        remark = dim(tr("This was sent before the screen below, so I have not used it:"))
         if live and live.activity.shared:
             raise Refusal(live.activity.too_late)
         turn.note(lines(remark, quote(typed.text)))
@@ -157,7 +180,16 @@ class Router:
         if screen and self._focus and (screen.address or screen) != self._focus.shown:
             kept = None if screen.secret else screen.address or screen
             self._store.set_focus(replace(self._focus, shown=kept))
-        return Reply(screen, turn.toasted, self._fresh)
+        with speaking(self.own_language):
+            return Reply(screen, str(turn.toasted), self._fresh)
+
+
+def _first_language(sender: Sender, turn: Turn) -> str:
+    """What to store for the sender, should they be new. English needs nothing stored."""
+    if sender.account.platform is Platform.TERMINAL:
+        return ""
+    language = nearest_language(sender.language) or turn.default_language
+    return "" if language == ENGLISH else language
 
 
 def _takes(screen: Screen, file: Uploaded) -> bool:
@@ -167,5 +199,7 @@ def _takes(screen: Screen, file: Uploaded) -> bool:
 
 def bounded(raw: str) -> str:
     if len(raw) > MAX_TEXT:
-        raise Refusal(f"That is over {MAX_TEXT:,} characters. Send it as a file instead.")
+        raise Refusal(
+            tr("That is over {most:,} characters. Send it as a file instead.", most=MAX_TEXT)
+        )
     return clean(raw)

@@ -1,11 +1,13 @@
 """What a learner sees, in terms that no platform owns."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
+from core.engine.language import ENGLISH, current_language
 from core.engine.text import Text
+from core.engine.wording import Phrase, phrase
 
 MAX_TOKEN_BYTES = 64
 MAX_PRIVATE_BYTES = 44
@@ -108,7 +110,7 @@ Row: TypeAlias = tuple[Button, ...] | Select
 class Ask:
     """A request for text or a file. In a Discord server it is a button, which opens a modal."""
 
-    label: str = "Answer"
+    label: str = phrase("Answer", context="verb")
     placeholder: str = ""
     long: bool = False  # a paragraph rather than a line
     many: bool = False  # may run over several messages, so a quick second one belongs to it
@@ -152,7 +154,8 @@ class Screen:
     """Text of any length, with up to five rows of controls; an `ask` needs one place among them.
 
     The engine fills in `address` for the screens of an activity. A command's `secret` screen is
-    not stored, so it cannot be drawn again.
+    not stored, so it cannot be drawn again. A screen is in the `language` that was being spoken
+    when it was made, and so are any phrases among its controls.
 
     Four fields keep scripts that are piped to `lorebound chat` working when a released screen
     changes. People, in a chat or at a keyboard, notice none of them.
@@ -179,6 +182,12 @@ class Screen:
     listens: bool = False  # a sound that is sent goes to its activity, as a spoken answer
     secret: bool = False
     numbered: tuple[Button, ...] = ()
+    language: str = field(default_factory=current_language)
+
+    def __post_init__(self) -> None:
+        if self.language != ENGLISH:
+            for name in ("rows", "ask", "hidden", "piped_rows", "numbered"):
+                object.__setattr__(self, name, _translated(getattr(self, name)))
 
     def buttons(self) -> Iterator[Button]:
         for controls in self.rows:
@@ -192,6 +201,19 @@ class Screen:
         if isinstance(action, Act):
             return f"{self.address}.{action.name}"
         return f"/{action.command} {action.args}".rstrip()
+
+
+def _translated(control: Any) -> Any:
+    match control:
+        case tuple():
+            return tuple(map(_translated, control))
+        case Button(Phrase() as label):
+            return replace(control, label=str(label))
+        case Select(placeholder, options):
+            return Select(str(placeholder), _translated(options))
+        case Ask(label, placeholder):
+            return replace(control, label=str(label), placeholder=str(placeholder))
+    return control
 
 
 def act(label: str, name: str, look: Look = Look.PLAIN) -> Button:
@@ -217,4 +239,4 @@ def grid(buttons: Sequence[Button], width: int) -> tuple[Row, ...]:
     return tuple(tuple(buttons[at : at + width]) for at in range(0, len(buttons), width))
 
 
-HOME = go("Home", "start")
+HOME = go(phrase("Home"), "start")

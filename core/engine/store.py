@@ -53,15 +53,21 @@ class Focus:
     account_id: int
     room: str
     shown: Address | Screen | None
+    language: str = ""  # the learner's, if they have one
 
 
 class ConversationStore(Protocol):
     """Who is speaking, and where each conversation stands."""
 
     def identify(self, sender: Sender, room: str, now: datetime) -> tuple[int, Focus]:
-        """The sender's learner, created if new and locked until the turn ends."""
+        """The sender's learner, locked until the turn ends. A new one gets `sender.language`."""
 
     def learner_of(self, account: Account) -> int | None: ...
+
+    def learner_language(self, learner_id: int) -> str:
+        """Empty if they have none, as with a group's."""
+
+    def group_language(self, place: Place) -> str: ...
 
     def lock(self, learner_id: int) -> None: ...
 

@@ -5,6 +5,8 @@ from datetime import timedelta
 from enum import IntFlag
 from typing import NamedTuple, TypeAlias
 
+from core.engine.wording import pieces, template, tr
+
 
 class Style(IntFlag):
     """How a span looks. The values are stored, so they never change."""
@@ -34,14 +36,12 @@ class Span(NamedTuple):
 Text: TypeAlias = tuple[Span, ...]
 Part: TypeAlias = str | Text | None
 
-_UNITS = (("s", 1, 60), ("m", 60, 60), ("h", 3600, 24), ("d", 86_400, 60), ("mo", 2_628_000, 12))
-
 
 def text(*parts: Part) -> Text:
     """Run the parts together, dropping empty ones and merging neighbours of one style."""
     spans: list[Span] = []
     for part in parts:
-        for span in (Span(part),) if isinstance(part, str) else part or ():
+        for span in (Span(str(part)),) if isinstance(part, str) else part or ():
             if not span.text:
                 continue
             if spans and spans[-1].style == span.style and spans[-1].link == span.link:
@@ -51,13 +51,22 @@ def text(*parts: Part) -> Text:
     return tuple(spans)
 
 
+def rich(message: str, /, context: str = "", **values: object) -> Text:
+    """`tr` for a sentence with formatted parts: `rich("Deleted {deck}.", deck=bold(title))`."""
+    return text(*pieces(template(context, message), values))
+
+
+def rich_n(one: str, many: str, n: int, /, context: str = "", **values: object) -> Text:
+    return text(*pieces(template(context, one, many, n), {"n": n, **values}))
+
+
 def join(separator: str, parts: Iterable[Part]) -> Text:
     """Put the separator between the parts that are not empty."""
-    pieces: list[Part] = []
+    joined: list[Part] = []
     for part in parts:
         if part:
-            pieces += (separator, part)
-    return text(*pieces[1:])
+            joined += (separator, part)
+    return text(*joined[1:])
 
 
 def lines(*parts: Part) -> Text:
@@ -102,7 +111,7 @@ def quote(*parts: Part) -> Text:
 
 
 def link(label: str, url: str) -> Text:
-    return (Span(label, link=url),)
+    return (Span(str(label), link=url),)
 
 
 def plain(spans: Text) -> str:
@@ -125,12 +134,12 @@ def display_width(raw: str) -> int:
 
 def clip(raw: str, limit: int) -> str:
     """One line of at most `limit` characters, for a label or a list."""
-    line = " ".join(raw.split())
+    line = " ".join(str(raw).split())
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
-    """As in "1 card" and "1,200 cards"."""
+    """As in "1 card" and "1,200 cards", in English only. A screen uses `tr_n`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
@@ -182,7 +191,14 @@ def _break_before(whole: str, start: int, end: int) -> int:
 def duration(span: timedelta) -> str:
     """A length of time in one short unit, as in "10m", "3d" and "1.5y"."""
     seconds = span.total_seconds()
-    for unit, size, below in _UNITS:
-        if (amount := round(seconds / size)) < below:
-            return f"{amount}{unit}"
-    return f"{round(span.days / 365, 1):g}y"
+    if (amount := round(seconds)) < 60:
+        return tr("{amount}s", context="seconds", amount=amount)
+    if (amount := round(seconds / 60)) < 60:
+        return tr("{amount}m", context="minutes", amount=amount)
+    if (amount := round(seconds / 3600)) < 24:
+        return tr("{amount}h", context="hours", amount=amount)
+    if (amount := round(seconds / 86_400)) < 60:
+        return tr("{amount}d", context="days", amount=amount)
+    if (amount := round(seconds / 2_628_000)) < 12:
+        return tr("{amount}mo", context="months", amount=amount)
+    return tr("{amount:g}y", context="years", amount=round(span.days / 365, 1))

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import datetime, timedelta
 from random import Random
@@ -11,7 +12,8 @@ from core.engine.activities import Activities, Begin, Live, Wiring
 from core.engine.delivery import Delivery, Priority
 from core.engine.documents import Codec
 from core.engine.errors import Refusal
-from core.engine.events import Place, Sender
+from core.engine.events import TERMINAL_ACCOUNT, Account, Place, Sender
+from core.engine.language import DEFAULT_LANGUAGE, ENGLISH, speaking
 from core.engine.ports import Hook, Port
 from core.engine.queue import (
     OUTGOING,
@@ -24,6 +26,7 @@ from core.engine.queue import (
 from core.engine.screen import Address, Screen
 from core.engine.store import CONVERSATIONS, WORK
 from core.engine.text import Part
+from core.engine.wording import tr
 
 T = TypeVar("T")
 
@@ -73,7 +76,7 @@ class Turn:
     @property
     def learner_id(self) -> int:
         if self.acting_for is None:
-            raise Refusal("You are posting anonymously. Use your own account for this.")
+            raise Refusal(tr("You are posting anonymously. Use your own account for this."))
         return self.acting_for
 
     def use(self, port: Port[T]) -> T:
@@ -86,6 +89,33 @@ class Turn:
 
     def all(self, hook: Hook[T]) -> Sequence[T]:
         return self.registry.hooks.get(hook, ())
+
+    @property
+    def default_language(self) -> str:
+        return next(iter(self.all(DEFAULT_LANGUAGE)), ENGLISH)
+
+    def language_of(self, reader: int | Account | Place | None) -> str:
+        """The language of a learner, by id, account or private chat, or of a group's channel.
+
+        A learner who has none came before there was a choice, and stays in English. The
+        terminal's learner follows the default.
+        """
+        store, default = self.use(CONVERSATIONS), self.default_language
+        match reader:
+            case Place() if reader.group:
+                return store.group_language(reader) or default
+            case Place(platform, chat):
+                return self.language_of(Account(platform, chat))
+            case Account():
+                return self.language_of(store.learner_of(reader))
+            case None:
+                return default
+        follows = default != ENGLISH and reader == store.learner_of(TERMINAL_ACCOUNT)
+        return store.learner_language(reader) or (default if follows else ENGLISH)
+
+    def speaking_to(self, reader: int | Account | Place | None) -> AbstractContextManager[None]:
+        """Inside this, messages are worded for somebody other than whom the turn answers."""
+        return speaking(self.language_of(reader))
 
     def note(self, remark: Part) -> None:
         """Put a line above the next screen, this once."""
@@ -187,7 +217,8 @@ class Turn:
         self.bind(live)
         if begin.activity.shared:
             self.publish(live, Priority.URGENT)
-        return live.view()
+        with self.speaking_to(live.reader):
+            return live.view()
 
     def slot(self, activity_id: int, name: str) -> str:
         """The delivery slot of one of a shared activity's messages."""
@@ -195,7 +226,8 @@ class Turn:
 
     def publish(self, live: Live[Any], priority: Priority) -> None:
         slot = self.slot(live.id, live.activity.slot(live.state))
-        delivery = Delivery(live.saved.place, live.view(), priority, slot)
+        with self.speaking_to(live.saved.place):
+            delivery = Delivery(live.saved.place, live.view(), priority, slot)
         self.send(delivery, about=live.saved.address)
 
     def bind(self, live: Live[Any] | None) -> None:

@@ -23,6 +23,7 @@ class GroupRules:
     chosen_channels: bool = False  # a channel has rounds only once it is opened
     ping_role: str = ""
     notices: tuple[str, str] | None = None  # the chat and topic of the room for a class's notices
+    language: str = ""  # the engine reads it too
 
 
 @dataclass(frozen=True, slots=True)

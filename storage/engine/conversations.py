@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
+from pydantic_core import from_json, to_json
 from sqlalchemy import and_, bindparam, delete, func, select, update
 
 from core.engine.documents import Codec
@@ -15,6 +16,7 @@ from storage.db.batches import delete_some
 from storage.db.prepared import Prepared
 from storage.db.sql import AnyRow, Store
 from storage.tables.engine import ACTIVITY, CHECKPOINT, FINISHED, FOCUS, INBOX, POSTED, SEEN_EVENT
+from storage.tables.groups import GROUP
 from storage.tables.people import ACCOUNT, LEARNER
 
 KEEP_EVENTS = timedelta(days=3)  # Telegram redelivers for one
@@ -26,10 +28,20 @@ _PLACE, _SCREEN = Codec(Place), Codec(Screen)
 _ACCOUNT = and_(
     ACCOUNT.c.platform == bindparam("platform"), ACCOUNT.c.external_id == bindparam("id")
 )
-_WHO = select(ACCOUNT.c.id, ACCOUNT.c.learner_id, LEARNER.c.name).join(LEARNER).where(_ACCOUNT)
+_WHO = (
+    select(ACCOUNT.c.id, ACCOUNT.c.learner_id, LEARNER.c.name, LEARNER.c.settings)
+    .join(LEARNER)
+    .where(_ACCOUNT)
+)
 # FOR NO KEY UPDATE, which lets other transactions go on adding rows that refer to the learner.
 _WHO_LOCKED = Prepared(_WHO.with_for_update(of=LEARNER, key_share=True))
 _LOCK = select(LEARNER.c.id).where(LEARNER.c.id == bindparam("id")).with_for_update(key_share=True)
+_SETTINGS = Prepared(select(LEARNER.c.settings).where(LEARNER.c.id == bindparam("id")))
+_RULES = Prepared(
+    select(GROUP.c.rules).where(
+        GROUP.c.platform == bindparam("platform"), GROUP.c.key == bindparam("key")
+    )
+)
 _FOCUS = Prepared(
     select(FOCUS).where(
         FOCUS.c.account_id == bindparam("account"), FOCUS.c.room == bindparam("room")
@@ -53,11 +65,19 @@ class SqlConversations(Store):
         # Read apart from the lock, so that it is what the turn before this one left.
         if row := self.sql.first(_FOCUS, account=who.id, room=room):
             shown = _SCREEN.load(row.screen) if row.screen else Address(row.activity_id, row.step)
-        return who.learner_id, Focus(who.id, room, shown)
+        return who.learner_id, Focus(who.id, room, shown, _language(who.settings))
 
     def learner_of(self, account: Account) -> int | None:
         who = self.sql.first(_WHO, platform=account.platform, id=account.id)
         return who.learner_id if who else None
+
+    def learner_language(self, learner_id: int) -> str:
+        row = self.sql.first(_SETTINGS, id=learner_id)
+        return _language(row.settings) if row else ""
+
+    def group_language(self, place: Place) -> str:
+        row = self.sql.first(_RULES, platform=place.platform, key=place.group)
+        return _language(row.rules) if row else ""
 
     def lock(self, learner_id: int) -> None:
         if not self.sql.is_sqlite:
@@ -133,12 +153,18 @@ class SqlConversations(Store):
         )
 
     def _register(self, sender: Sender, now: datetime) -> None:
-        learner_id = self.sql.insert(LEARNER, name=sender.name, created_at=now)
+        settings = to_json({"language": sender.language} if sender.language else {}).decode()
+        learner_id = self.sql.insert(LEARNER, name=sender.name, settings=settings, created_at=now)
         platform, external_id = sender.account.platform, sender.account.id
         if not self.sql.insert_if_new(
             ACCOUNT, learner_id=learner_id, platform=platform, external_id=external_id
         ):  # another process met them first
             self.sql.run(delete(LEARNER).where(LEARNER.c.id == learner_id))
+
+
+def _language(document: str) -> str:
+    """From a learner's settings or a group's rules."""
+    return str(from_json(document).get("language", ""))
 
 
 def _named(kind: str, key: str, learner_id: int | None) -> Any:

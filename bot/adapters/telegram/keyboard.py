@@ -1,18 +1,20 @@
 """A screen's controls as an inline keyboard."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from math import ceil
 from typing import NamedTuple
 
 from telegram import InlineKeyboardButton
 
 from bot.adapters.telegram.links import DeepLinks
-from core.engine.screen import Button, Link, Look, Private, Screen, Select
+from core.engine.language import ENGLISH
+from core.engine.screen import Button, Link, Look, Private, Row, Screen, Select
 from core.engine.text import clean, clip, display_width
 
 _STYLES = {Look.PRIMARY: "primary", Look.GOOD: "success", Look.DANGER: "danger"}
 _LONGEST_LABEL = 64
 # Buttons share a row equally. For each number of them, the widest label that a phone shows whole.
-_WIDEST_LABEL = {2: 17, 3: 10, 4: 7, 5: 4}
+WIDEST_LABEL = {1: 36, 2: 17, 3: 10, 4: 7, 5: 4}
 
 
 class Key(NamedTuple):
@@ -35,9 +37,21 @@ def keyboard(screen: Screen, links: DeepLinks | None) -> Keyboard:
     return tuple(
         tuple(_key(button, screen, links) for button in buttons)
         for controls in screen.rows
-        for buttons in (_wrap(controls.options) if isinstance(controls, Select) else [controls])
+        for buttons in lines_of(controls, screen.language)
         if buttons
     )
+
+
+def lines_of(controls: Row, language: str) -> Iterable[Sequence[Button]]:
+    """Rows are designed in English. One whose translation would be cut is split evenly."""
+    if isinstance(controls, Select):
+        return _wrap(controls.options)
+    if language == ENGLISH or not controls:
+        return [controls]
+    widest = max(display_width(button.label) for button in controls)
+    most = max((count for count, width in WIDEST_LABEL.items() if widest <= width), default=1)
+    size = ceil(len(controls) / ceil(len(controls) / most))
+    return [controls[at : at + size] for at in range(0, len(controls), size)]
 
 
 def _key(button: Button, screen: Screen, links: DeepLinks | None) -> Key:
@@ -56,7 +70,7 @@ def _wrap(options: Sequence[Button]) -> Iterator[Sequence[Button]]:
     buttons: list[Button] = []
     for option in options:
         widest = max(display_width(button.label) for button in (*buttons, option))
-        if buttons and widest > _WIDEST_LABEL.get(len(buttons) + 1, -1):
+        if buttons and widest > WIDEST_LABEL.get(len(buttons) + 1, -1):
             yield buttons
             buttons = []
         buttons.append(option)

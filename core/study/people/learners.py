@@ -34,6 +34,7 @@ class Settings:
     styles: bool = True
     battle_seconds: int = 0
     game: bool = True
+    language: str = ""  # the engine reads it too
 
 
 @dataclass(frozen=True, slots=True)
