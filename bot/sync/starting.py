@@ -1,7 +1,6 @@
 """`meta`, by which a device learns what sync it needs, and taking the mirror for that sync."""
 
 import asyncio
-import itertools
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -29,27 +28,36 @@ _LOOK_EVERY = 0.2
 
 async def meta(call: Call) -> object:
     await call.body()
-    until = time.monotonic() + WAIT_FOR_MIRROR
     try:
-        for look in itertools.count():
-            if found := await call.run(partial(_describe, call, look == 0)):
-                return found
-            if time.monotonic() > until:
-                break
-            await asyncio.sleep(_LOOK_EVERY)
-        raise Refusal(STILL_STORING)
+        return await when_ready(call, partial(_describe, call))
     except Refusal as refusal:
         return _meta(call.engine.clock().timestamp(), msg=str(refusal), cont=False)
 
 
-def _describe(call: Call, first_look: bool, turn: Turn) -> object:
+async def when_ready(call: Call, then: Callable[[Turn], T]) -> T:
+    """Run a transaction once the learner's mirror is whole, or refuse if that takes too long."""
+
+    def look(first: bool, turn: Turn) -> list[T]:
+        mirror = turn.use(SYNCS).current(turn.learner_id)
+        if mirror is None or mirror.state is State.READY:
+            return [then(turn)]
+        if first:
+            settle_later(turn)  # in case that job has been given up
+        return []
+
+    until, first = time.monotonic() + WAIT_FOR_MIRROR, True
+    while not (done := await call.run(partial(look, first))):
+        if time.monotonic() > until:
+            raise Refusal(STILL_STORING)
+        first = False
+        await asyncio.sleep(_LOOK_EVERY)
+    return done[0]
+
+
+def _describe(call: Call, turn: Turn) -> object:
     check_learner(turn)
     store = turn.use(SYNCS)
     mirror = store.current(turn.learner_id) or blank_mirror(turn)
-    if mirror.state is not State.READY:
-        if first_look:
-            settle_later(turn)  # in case that job has been given up
-        return None
     turn.use(LOGINS).seen(call.known.id, call.client, turn.now)
     return _meta(
         turn.now.timestamp(),
@@ -84,8 +92,7 @@ async def take_mirror(
         let_in(turn)
         store = turn.use(SYNCS)
         mirror = store.current(turn.learner_id) or blank_mirror(turn)
-        replaced_since_meta = min_usn is not None and mirror.at > call.known.seen_at
-        if mirror.state is not State.READY or replaced_since_meta:
+        if min_usn is not None and mirror.at > call.known.seen_at:  # replaced since its `meta`
             raise web.HTTPConflict
         progress = Progress(call.attempt, min_usn or 0, client_is_newer)
         progress.in_conflict = progress.min_usn > mirror.usn  # as after a backup was restored here
@@ -93,7 +100,7 @@ async def take_mirror(
         left_over, mappers = session.drop_some(), _waiting(mirror, turn)
         return left_over, mappers, [] if left_over or mappers else [then(session)]
 
-    left_over, mappers, at_once = await call.run(take)
+    left_over, mappers, at_once = await when_ready(call, take)
     if at_once:
         return at_once[0]
     while left_over:

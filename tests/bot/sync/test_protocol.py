@@ -1,10 +1,13 @@
 """The protocol between the real Anki and the mirror."""
 
+import asyncio
+
 import pytest
 from anki.errors import BackendError
 from sqlalchemy import func, select
 
-from bot.sync import normal, starting
+from bot.sync import full, normal, starting
+from core.engine.errors import Refusal
 from core.sync.mirror import MIRRORS, State
 from storage.features.sync import session
 from storage.tables.sync import MIRROR_FILE, MIRROR_STAGED
@@ -183,3 +186,21 @@ async def test_media_travel_both_ways_and_to_nobody_else(pair, sync_server, worl
     await stranger.sync_media()
     assert not stranger.card_ids
     assert not stranger.col.media.have("late.mp3")
+
+
+async def test_a_download_that_is_slow_to_pack_starts_early(sync_server, ada, world, monkeypatch):
+    async def failing(*_):
+        await asyncio.sleep(0.1)
+        raise Refusal("That took too long.")
+
+    desk, phone = await sync_server.device(ada), await sync_server.device(ada)
+    desk.add("France", "Paris")
+    await desk.upload()
+    monkeypatch.setattr(full, "MOST_SILENCE", 0.001)
+    await phone.download()
+    assert phone.contents()["notes"] == desk.contents()["notes"]
+
+    monkeypatch.setattr(full, "pack", failing)
+    with pytest.raises(BackendError):
+        await phone.download()
+    assert phone.contents()["notes"] == desk.contents()["notes"]

@@ -16,7 +16,7 @@ from core.engine.errors import Refusal
 from storage.db.database import connect
 from storage.tables.engine import WORK
 from tests.ports import free_port
-from tests.standins.anki import Anki, Need
+from tests.standins.anki import Anki
 
 
 async def findings(settings):
@@ -47,7 +47,6 @@ async def test_an_upload_outlives_a_kill(settings, role, tmp_path, monkeypatch, 
             await lapse_leases(settings)
             await server.start()
             await server.ready()
-            assert phone.normal_sync() is Need.DOWNLOAD
             phone.full_sync(upload=False)
         assert phone.contents()["revlog"] == desk.contents()["revlog"]
 
