@@ -11,11 +11,11 @@ from typing import Any, TypeAlias
 from pydantic_core import from_json
 
 from bot.formats.anki.protobuf import Message
-from core.study.cards.card import SUBDECK
 
 Json: TypeAlias = dict[str, Any]
 _Layout: TypeAlias = Mapping[str, tuple[int, Callable[[Message, int], object]]]
 
+_SUBDECK = "\x1f", "::"  # in the tables, and in the JSON
 _NOTE_TYPE: _Layout = {
     "type": (1, Message.number),
     "sortf": (2, Message.number),
@@ -159,7 +159,7 @@ def note_types(database: Connection) -> list[Json]:
 def decks(database: Connection) -> list[Json]:
     """The ordinary decks. A filtered deck only borrows its cards."""
     return [
-        head | _named(normal, _DECK) | {"name": head["name"].replace("\x1f", SUBDECK)}
+        head | _named(normal, _DECK) | {"name": head["name"].replace(*_SUBDECK)}
         for head, kind in _rows(database, "decks", "kind")
         for normal in kind.messages(_NORMAL_DECK)
     ]
@@ -197,7 +197,7 @@ def _whole_preset(preset: Json, message: Message) -> Json:
 
 
 def _whole_deck(head: Json, kind: Message, common: Message) -> Json:
-    deck = _with_rest(common, _ANY_DECK) | head | {"name": head["name"].replace("\x1f", SUBDECK)}
+    deck = _with_rest(common, _ANY_DECK) | head | {"name": head["name"].replace(*_SUBDECK)}
     day = common.number(_DAY_STUDIED)
     deck |= {name: [day, common.number(field)] for name, field in _STUDIED_TODAY.items()}
     for filtered in kind.messages(_FILTERED_DECK):
