@@ -30,7 +30,8 @@ pytest_plugins = ["tests.speedups"]
 
 POSTGRES = os.environ.get("LOREBOUND_TEST_POSTGRES")
 
-os.environ["TZ"] = "UTC"  # real Anki starts its day by the machine's zone, and our learners by UTC
+# Real Anki starts its day by the machine's zone, and our learners by UTC.
+os.environ["TZ"] = os.environ.get("LOREBOUND_TEST_ZONE", "UTC")
 time.tzset()
 
 hypothesis.settings.register_profile(

@@ -5,6 +5,8 @@ import ipaddress
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
+from datetime import date
+from functools import partial
 
 from aiohttp import web
 from pydantic_core import to_json
@@ -16,6 +18,7 @@ from bot.sync.calls import Call, let_in
 from bot.sync.limits import WRONG_WITHIN, Attempts, Room, Running
 from core.engine.errors import Refusal, Unavailable
 from core.engine.turn import Turn
+from core.study.people.learners import Preference, learner_of
 from core.sync import views
 from core.sync.logins import learner_with, new_key, plain_username
 from core.sync.replacing import tell
@@ -23,6 +26,7 @@ from core.sync.replacing import tell
 GREETING = "This is Lorebound's sync server. Give this address to Anki, not to a browser.\n"
 _LOGIN_BYTES = 4096
 _SANDBOXES = 2
+_TOLD_ON = Preference("told of a stopped sync", date.min)
 
 log = logging.getLogger(__name__)
 
@@ -124,9 +128,15 @@ async def _run(handle: Callable[[Call], Awaitable[object]], call: Call) -> objec
     try:
         return await handle(call)
     except Refusal as refusal:
-        screen = views.stopped(str(refusal))
-        await call.run(lambda turn: tell(screen, "stopped", turn))
+        await call.run(partial(_say_why, str(refusal)))
         raise web.HTTPInsufficientStorage(text=str(refusal)) from None
+
+
+def _say_why(reason: str, turn: Turn) -> None:
+    """Once a day, since the apps try again by themselves."""
+    if _TOLD_ON.get(turn) != (today := learner_of(turn).today(turn.now)):
+        _TOLD_ON.set(turn, today)
+        tell(views.stopped(reason), "stopped", turn)
 
 
 async def _greet(_request: web.Request) -> web.Response:

@@ -72,6 +72,7 @@ AFTER_CALENDAR_CHANGE: Hook[Callable[[Turn], None]] = Hook("after calendar chang
 # Given the id of a chapter that the learner has begun or gone back to reading.
 ON_CHAPTER_OPENED: Hook[Callable[[int, Turn], None]] = Hook("on chapter opened")
 ON_CHAPTER_FINISHED: Hook[Callable[[Turn], None]] = Hook("on turning to a chapter's last page")
+AFTER_DELETION: Hook[Callable[[Turn], None]] = Hook("after a deck or cards are deleted")
 # Given the id of the learner who was merged into the turn's, and is gone.
 AFTER_LINK: Hook[Callable[[int, Turn], None]] = Hook("after link")
 # Given the ids of chapters, and of those that their text is in now, while all are still stored.

@@ -8,12 +8,15 @@ from core.engine.activity import CommandSpec
 from core.engine.errors import Refusal
 from core.engine.registry import Feature
 from core.engine.screen import Screen, go
+from core.engine.text import paragraphs
 from core.engine.turn import Turn
+from core.study.hooks import AFTER_DELETION
 from core.study.people.learners import learner_of
-from core.sync import replacing, views
+from core.sync import days, replacing, views
 from core.sync.logins import LOGINS, new_password
 from core.sync.mirror import MIRRORS, Mirror, State
 from core.sync.replacing import HELD_UPLOAD
+from core.sync.rows import Kind
 
 
 def _sync(address: str, args: str, turn: Turn) -> Screen:
@@ -22,6 +25,8 @@ def _sync(address: str, args: str, turn: Turn) -> Screen:
     match args.lower().split():
         case ["password"]:
             return _overview(address, turn, renew=True)
+        case ["steps"]:
+            return views.STEPS
         case ["disconnect"]:
             turn.use(LOGINS).remove(turn.learner_id)
             return views.disconnected(bool(turn.use(MIRRORS).of_learner(turn.learner_id, *State)))
@@ -58,10 +63,18 @@ def _overview(address: str, turn: Turn, *, renew: bool) -> Screen:
         if logins.devices(turn.learner_id):
             turn.note("The old password no longer works. Log in again on each device.")
         username, password = new_password(turn)
-    status = views.status(
-        logins.devices(turn.learner_id), turn.use(MIRRORS).current(turn.learner_id), turn.now
+    devices, store = logins.devices(turn.learner_id), turn.use(MIRRORS)
+    ready = store.ready(turn.learner_id)
+    is_mapping = bool(ready and store.rows(ready).unmapped(Kind.CARD, 1))
+    status = views.status(devices, store.current(turn.learner_id), is_mapping, turn.now)
+    return views.overview(
+        address,
+        username,
+        password,
+        paragraphs(status, days.warning(turn)),
+        has_kept=bool(replacing.kept(turn)),
+        is_set_up=any(device.synced_at for device in devices),
     )
-    return views.overview(address, username, password, status, bool(replacing.kept(turn)))
 
 
 def _kept(which: str, turn: Turn) -> Mirror:
@@ -75,6 +88,11 @@ def _zone(turn: Turn) -> str:
     return learner_of(turn).calendar.zone
 
 
+def _say_that_anki_follows(turn: Turn) -> None:
+    if turn.use(MIRRORS).current(turn.learner_id) and views.ANKI_FOLLOWS not in turn.notes:
+        turn.note(views.ANKI_FOLLOWS)
+
+
 def feature(address: str) -> Feature:
     """`address` is empty while sync is off, and then no menu lists the command."""
     run = partial(_sync, address)
@@ -83,4 +101,5 @@ def feature(address: str) -> Feature:
     return (
         CommandSpec("sync", run, "Keep Anki and Lorebound in step"),
         SETTINGS_BUTTONS.add(go("Anki sync", "sync")),
+        AFTER_DELETION.add(_say_that_anki_follows),
     )

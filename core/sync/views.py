@@ -7,7 +7,7 @@ from core.dialogs.confirming import confirm
 from core.dialogs.paging import page_of, picker
 from core.engine.screen import HOME, Go, Screen, go, row, rows
 from core.engine.text import Text, bold, clip, code, count, dim, duration, lines, paragraphs, text
-from core.study.time.study_days import zone_named
+from core.study.time.study_days import Calendar, zone_named
 from core.sync.logins import Device
 from core.sync.mirror import Mirror, State
 from core.sync.replacing import KEEP_FOR, HeldUpload
@@ -29,10 +29,12 @@ _STEPS = lines(
     "• AnkiMobile: Preferences → Syncing → Custom server",
     "3. Press Sync, and log in with the user name where it asks for an email.",
     "4. Choose Upload on the device that has your cards, and Download on the others.",
+    "5. Sync once more, to get the cards that you made here.",
 )
 _GO_BACK = (
     "To go back to AnkiWeb, sync, log out, clear the address, log in there, and choose Upload."
 )
+ANKI_FOLLOWS = "🔄 Your next sync deletes this in Anki too. Undoing it here brings it back there."
 _ONE_SERVER = "An Anki app holds one server at a time, so this replaces AnkiWeb."
 
 
@@ -56,6 +58,7 @@ ASK_TO_DELETE = confirm(
     no=go("Cancel", "start"),
 )
 DELETED = Screen(text("The copy is deleted. Your cards and reviews here stay."), (row(HOME),))
+STEPS = Screen(paragraphs(_STEPS, _ONE_SERVER, dim(_GO_BACK)), (row(_BACK),))
 UPLOAD_ALLOWED = _notice(
     "Now upload again in Anki",
     "Press Sync there within a day, and choose Upload. "
@@ -71,7 +74,9 @@ RESTORED = _notice(
 )
 
 
-def overview(address: str, username: str, password: str, status: Text, has_kept: bool) -> Screen:
+def overview(
+    address: str, username: str, password: str, status: Text, *, has_kept: bool, is_set_up: bool
+) -> Screen:
     """`password` is empty unless it has just been made."""
     login = lines(
         text("Address: ", code(address)),
@@ -82,24 +87,45 @@ def overview(address: str, username: str, password: str, status: Text, has_kept:
         else dim("I cannot show your password again. A new one logs every device out."),
     )
     about = "Review in Anki and here, with one history."
-    body = paragraphs(
-        bold("🔄 Sync with Anki"), about, login, status, _STEPS, _ONE_SERVER, dim(_GO_BACK)
-    )
+    steps = dim(_ONE_SERVER) if is_set_up else STEPS.text
+    body = paragraphs(bold("🔄 Sync with Anki"), about, login, status, steps)
     controls = rows(
+        row(go("Set-up steps", "sync", "steps") if is_set_up else None),
         row(go("New password", "sync", "password"), go("Disconnect", "sync", "disconnect")),
         row(go("Restore", "sync", "kept") if has_kept else None, HOME),
     )
     return Screen(body, controls, secret=bool(password))
 
 
-def status(devices: Sequence[Device], mirror: Mirror | None, now: datetime) -> Text:
+def status(
+    devices: Sequence[Device], mirror: Mirror | None, is_mapping: bool, now: datetime
+) -> Text:
     held = ""
     if mirror and mirror.state is not State.READY:
         held = "I am storing your collection just now."
     elif mirror and mirror.cards:
         held = f"In your collection: {_size(mirror)}."
+        held += " I am still bringing them into the chat." if is_mapping else ""
     listed = [_device(device, now) for device in devices]
     return lines(bold("Devices"), *listed or ["None has logged in yet."], held)
+
+
+def days_differ(ours: datetime, theirs: datetime) -> str:
+    """Takes the start of a day here and in Anki."""
+    return (
+        f"⚠️ By Anki’s clock, a new day starts at {theirs:%H:%M} there but at "
+        f"{ours.astimezone(theirs.tzinfo):%H:%M} here, so due cards and the day’s limits can "
+        "differ. Check /timezone, and the day’s start in /settings."
+    )
+
+
+def days_adopted(calendar: Calendar) -> Screen:
+    body = paragraphs(
+        f"🌍 Your day here now starts when Anki’s does: at {calendar.rollover:02}:00, "
+        f"{calendar.zone}.",
+        "If your clocks change for summer, tell me your city.",
+    )
+    return Screen(body, (row(go("Set time zone", "timezone"), HOME),))
 
 
 def _device(device: Device, now: datetime) -> str:

@@ -21,6 +21,7 @@ from core.engine.errors import Refusal
 from core.engine.ports import Port
 from core.engine.turn import Turn
 from core.engine.work import Job, Lane, Workbench
+from core.sync import days
 from core.sync.mirror import MIRRORS, Mirror
 from core.sync.rows import Kind
 from storage.db.database import connect
@@ -70,6 +71,7 @@ class CardMapper:
         turn.use(MAPPINGS).finished(turn.learner_id, usn, min_usn)
 
     def replaced(self, turn: Turn) -> None:
+        days.adopt(turn)
         turn.use(MAPPINGS).look_again(turn.learner_id)
 
     def arrived(self, turn: Turn) -> None:
@@ -90,9 +92,11 @@ class CardMapper:
             self.arrived(turn)
 
     async def map(self, _payload: bool, bench: Workbench) -> bool:
-        await in_batches(
-            lambda: bench.write(lambda turn: turn.use(MAPPINGS).sweep(turn.learner_id))
-        )
+        def prepare(turn: Turn) -> bool:
+            days.adopt(turn)
+            return turn.use(MAPPINGS).sweep(turn.learner_id)
+
+        await in_batches(lambda: bench.write(prepare))
         await self._run(
             bench, await bench.read(lambda turn: Order(turn.learner_id, turn.now, False))
         )

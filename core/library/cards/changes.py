@@ -12,6 +12,7 @@ from core.library.decks.store import DECK_CARE
 from core.library.ownership import require_change
 from core.study.cards.card import Content, Owner
 from core.study.cards.store import CARDS, DECKS
+from core.study.hooks import AFTER_DELETION
 from core.study.people.learners import learner_of
 from core.study.scheduling.fsrs_state import Phase, Schedule
 from core.study.scheduling.health import Marks
@@ -118,6 +119,8 @@ def apply(change: Change, card_ids: Sequence[int], turn: Turn) -> Before:
     goals = {owner: change.deck_id or store.bin(owner, turn.now) for owner in owners}
     moves = {card: goals[owner] for card, (deck, owner) in places.items() if deck != goals[owner]}
     store.move(moves)
+    for follow in turn.all(AFTER_DELETION) if change.verb is Verb.DELETE else ():
+        follow(turn)
     decks = tuple((card, places[card][0]) for card in moves)
     return Before(change.verb, decks=decks, new_decks=tuple(moves.items()))
 

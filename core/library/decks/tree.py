@@ -12,6 +12,7 @@ from core.library.decks.store import DECK_CARE
 from core.library.ownership import require_change
 from core.study.cards.card import Deck, Owner, deck_paths, parent_among
 from core.study.cards.store import DECKS
+from core.study.hooks import AFTER_DELETION
 from core.study.people.groups import KEEP_DELETED_FOR_GROUPS
 
 KEEP_DELETED = timedelta(days=7)
@@ -32,6 +33,8 @@ def delete(deck: Deck, turn: Turn) -> tuple[int, ...]:
     """Gives the ids that `restore` takes."""
     deck_ids = tuple(one.id for one in family(deck, turn))
     turn.use(DECK_CARE).delete(deck_ids, turn.now)
+    for follow in turn.all(AFTER_DELETION):
+        follow(turn)
     return deck_ids
 
 

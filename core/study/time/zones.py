@@ -85,7 +85,7 @@ def _from_offset(found: re.Match[str]) -> str:
     offset = -size if sign == "-" else size
     if not -12 * 60 <= offset <= 14 * 60 or offset % 15:
         raise Refusal("No place has that offset. They run from UTC-12 to UTC+14.")
-    return _fixed(offset)
+    return fixed_zone(offset)
 
 
 def _from_clock(typed: str, now: datetime) -> str:
@@ -93,10 +93,13 @@ def _from_clock(typed: str, now: datetime) -> str:
         raise Refusal(f"Is that an offset or a time? Send UTC+{typed}, or a time such as 14:30.")
     clock, utc = read_time(typed), now.astimezone(zone_named("UTC"))
     ahead = (clock.hour - utc.hour) * 60 + clock.minute - utc.minute
-    return _fixed(min(_CLOCK_OFFSETS, key=lambda offset: abs((ahead - offset + 720) % 1440 - 720)))
+    return fixed_zone(
+        min(_CLOCK_OFFSETS, key=lambda offset: abs((ahead - offset + 720) % 1440 - 720))
+    )
 
 
-def _fixed(offset: int) -> str:
+def fixed_zone(offset: int) -> str:
+    """The name of the zone that is so many minutes east of UTC."""
     hours, minutes = divmod(abs(offset), 60)
     return f"UTC{'-' if offset < 0 else '+'}{hours:02}:{minutes:02}" if offset else "UTC"
 

@@ -239,6 +239,11 @@ async def test_quotas_and_blocks_hold_for_sync(sync_server, ada, world):
         await desk.sync_media()
     await world.worker.drain()
     assert "does not fit" in ada.text
+    told = len(ada.chat.screens)
+    with pytest.raises(BackendError):
+        await desk.sync_media()
+    await world.worker.drain()
+    assert len(ada.chat.screens) == told
     desk.answer(desk.card_ids[0])
     assert await desk.sync() is Need.NOTHING
     desk.add("long", "word " * 190_000)

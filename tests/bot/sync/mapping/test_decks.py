@@ -137,3 +137,11 @@ async def test_only_those_who_sync_leave_a_trace(chat, desk, world):
     await chat.answer("a")
     assert len(await world.rows(select(SYNC_CHANGE))) == 1
     assert len(await world.rows(select(SYNC_LINK))) == 5
+
+
+async def test_deleting_a_deck_says_that_anki_follows(desk, ada, world):
+    await (bob := world.person("Bob")).has_cards({"x": "y"}, deck="Words")
+    for person in (ada, bob):
+        await person.send("/decks Words")
+        await person.press("Delete")
+        assert ("in Anki too" in person.text) is (person is ada)
