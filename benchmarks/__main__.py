@@ -5,7 +5,17 @@ import sys
 
 from benchmarks.rig.targets import MISSED
 
-ROWS = ("turn", "telegram_press", "stats", "gradebook", "importing", "stalls", "overload", "load")
+ROWS = (
+    "turn",
+    "telegram_press",
+    "stats",
+    "gradebook",
+    "importing",
+    "syncing",
+    "stalls",
+    "overload",
+    "load",
+)
 
 faults = []
 for name in sys.argv[1:] or ROWS:

@@ -18,6 +18,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -34,8 +35,15 @@ from bot.settings import Settings
 from core.engine.events import Account, Platform
 from core.engine.executor import Bench
 from core.engine.queue import WorkKind
+from core.engine.turn import Turn
+from core.study.cards.store import CARDS
+from core.study.people.learners import learner_of
+from core.study.scheduling.ratings import Answer, Quality, Rating
+from core.study.scheduling.recording import record
 from core.sync.logins import new_password
+from storage.features.sync.session import SYNCS
 from storage.tables.engine import WORK
+from storage.tables.memory import MEMORY
 from tests.standins.anki import Anki, Need
 from tests.standins.telegram import Telegram
 
@@ -81,6 +89,7 @@ class Side:
     desk: Anki
     phone: Anki
     idle: Callable[[], Any]
+    chat: Bench | None = None
 
     async def cost(self, call: Callable[[], object]) -> tuple[float, float]:
         """CPU seconds until the client has its answer, and until the server is idle again."""
@@ -105,6 +114,28 @@ class Side:
             up = await self.cost(self.desk.normal_sync)
             rounds.append((*up, (await self.cost(self.phone.normal_sync))[0]))
         return [statistics.median(column) for column in zip(*rounds, strict=True)]
+
+    async def from_chat(self) -> float:
+        """The median of a sync that takes the chat's reviews, which must be mapped on the way."""
+        assert self.chat
+        theirs = select(MEMORY.c.card_id).filter_by(learner_id=self.chat.learner_id)
+        ids = await self.chat.read(lambda turn: turn.use(SYNCS).sql.scalars(theirs))
+        cards, rounds = iter(Random(3).sample(ids, ROUNDS * REVIEWS_A_SYNC)), []
+        for _ in range(ROUNDS):
+            await self.chat.write(partial(answer_all, list(islice(cards, REVIEWS_A_SYNC))))
+            before = self.phone.col.db.scalar("SELECT count(*) FROM revlog")
+            rounds.append((await self.cost(self.phone.normal_sync))[1])
+            assert (
+                self.phone.col.db.scalar("SELECT count(*) FROM revlog") == before + REVIEWS_A_SYNC
+            )
+        return statistics.median(rounds)
+
+
+def answer_all(card_ids: list[int], turn: Turn) -> None:
+    for card_id in card_ids:
+        card = turn.use(CARDS).studied(turn.learner_id, card_id)
+        assert card
+        record(turn, learner_of(turn), card, Answer(Quality.CORRECT, Rating.GOOD, millis=6000))
 
 
 @asynccontextmanager
@@ -143,7 +174,8 @@ async def ankis(folder: Path, notes: int) -> AsyncIterator[Side]:
 @asynccontextmanager
 async def ours(app: App, server: Server, url: str, notes: int) -> AsyncIterator[Side]:
     learner_id = await app.engine.learner_of(Account(Platform.TELEGRAM, str(notes)))
-    login = await Bench(app.engine, learner_id).write(new_password)
+    bench = Bench(app.engine, learner_id)
+    login = await bench.write(new_password)
     jobs = select(WORK.c.id).filter_by(learner_id=learner_id, kind=WorkKind.JOB)
 
     async def idle() -> None:
@@ -151,7 +183,7 @@ async def ours(app: App, server: Server, url: str, notes: int) -> AsyncIterator[
             await asyncio.sleep(0.1)
 
     async with devices(app.settings.data_dir / str(notes), notes, url, login) as pair:
-        yield Side(server.pid, *pair, idle)
+        yield Side(server.pid, *pair, idle, bench)
 
 
 async def presses_during(work: asyncio.Task[Any], phones: list[TelegramPhone]) -> list[float]:
@@ -187,11 +219,10 @@ async def measure(folder: Path, notes: int, tenfold: bool, targets: Targets) -> 
                 upload, whole = await side.upload()
                 compare("A full upload", upload, their_upload, 4, targets)
                 print(f"With its reading and mapping: {whole:.1f} s", flush=True)
-                up, mapped, down = await side.syncs()
+                (up, mapped, down), chat = await side.syncs(), await side.from_chat()
             compare("A sync up, before mapping", up, their_up, 3, targets)
             compare("A sync down", down, their_down, 3, targets)
-            print(f"A sync up, with mapping: {1000 * mapped:,.0f} ms", flush=True)
-            print(server.log.read_text()[-3000:])
+            print(f"With mapping: {1000 * mapped:,.0f} ms up, {1000 * chat:,.0f} ms from the chat")
             if not tenfold:
                 return
             async with ours(app, server, url, 10 * notes) as side:
@@ -205,8 +236,10 @@ async def measure(folder: Path, notes: int, tenfold: bool, targets: Targets) -> 
                     flush=True,
                 )
                 _, large_mapped, large_down = await side.syncs()
+                large_chat = await side.from_chat()
             compare("Tenfold, a sync up with mapping", large_mapped, mapped, 1.5, targets)
             compare("Tenfold, a sync down", large_down, down, 1.5, targets)
+            compare("Tenfold, a sync from the chat", large_chat, chat, 1.5, targets)
 
 
 def main() -> int:
