@@ -56,7 +56,7 @@ async def main() -> int:
     targets = Targets()
     print(
         f"/stats over {len(log):,} reviews: {mine:.0f} ms against {anki:.0f} ms for Anki's graphs"
-        f" = {targets.ratio(mine / anki, 2)}"
+        f" = {targets.ratio(mine / anki, 1)}"
     )
     return targets.status
 

@@ -25,7 +25,7 @@ LEARNERS = 32
 CARDS = 500
 WARM_UP_CARDS = 2
 MEASURED_CARDS = 12
-TARGET = 1.5
+TARGET = 0.8
 ROOT = Path(__file__).resolve().parents[1]
 LABELS = ("Show answer", "Knew it", "Partly", "Missed")
 

@@ -92,8 +92,8 @@ async def main() -> int:
     anki, small, large = (statistics.median(seconds) * 1000 for seconds in times)
     print(
         f"Turn at 20,000 cards: {small:.2f} ms against Anki's {anki:.2f} ms"
-        f" = {targets.ratio(small / anki, 8)}\n"
-        f"Turn at 200,000 cards: {large:.2f} ms = {targets.ratio(large / small, 1.3)}"
+        f" = {targets.ratio(small / anki, 6)}\n"
+        f"Turn at 200,000 cards: {large:.2f} ms = {targets.ratio(large / small, 1.1)}"
     )
     anki, small, large = (statistics.mean(seconds) * 1000 for seconds in times)
     print(f"  those are medians; the means are {small:.2f}, Anki's {anki:.2f} and {large:.2f} ms")

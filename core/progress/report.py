@@ -1,5 +1,6 @@
 """Gathers the figures for the screen, and for the picture."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -7,14 +8,14 @@ from core.engine.text import Text
 from core.engine.turn import Turn
 from core.progress import figures
 from core.progress.figures import Form, LevelCheck
-from core.progress.store import PROGRESS, Census, Subject
+from core.progress.store import PROGRESS, Answered, Census, Subject
 from core.study.cards.selection import Selection
 from core.study.cards.store import decks_of
 from core.study.game.ledger import LEDGER, XpKind
-from core.study.game.streak import Streak
+from core.study.game.streak import Streak, streak
 from core.study.game.xp import Level
 from core.study.hooks import STATS_SECTIONS
-from core.study.people.learners import LEARNERS, idle_days, learner_of, streak_of
+from core.study.people.learners import LEARNERS, idle_days, learner_of
 
 GRID_DAYS, FORECAST_DAYS, HEAT_DAYS = 14, 30, 365
 _ENOUGH_FOR_SITTINGS = 500
@@ -59,21 +60,21 @@ def report(selection: Selection, turn: Turn) -> Report:
     days = [today - timedelta(back) for back in reversed(range(GRID_DAYS))]
     fortnight, week_start = store.since(subject, days[0]), days[-7]
     diary = turn.use(LEARNERS)
-    idle = idle_days(turn, learner, diary.studied_days(learner.id))
-    rested = {*diary.rested_days(learner.id), *idle}
+    studied, reviews = diary.studied_days(learner.id), Counter(answer.day for answer in fortnight)
+    rested = {*diary.rested_days(learner.id), *idle_days(turn, learner, studied)}
     sections = (section(turn) for section in turn.all(STATS_SECTIONS) if subject.whole)
     return Report(
         selection=selection,
         label=selection.label(decks_of(turn)),
-        sittings=_last_sittings(subject, turn),
+        sittings=tuple(filter(None, map(figures.form, _last_sittings(subject, fortnight, turn)))),
         this_week=figures.form([answer for answer in fortnight if answer.day >= week_start]),
         last_week=figures.form([answer for answer in fortnight if answer.day < week_start]),
-        grid=tuple((sum(a.day == day for a in fortnight), day in rested) for day in days),
+        grid=tuple((reviews[day], day in rested) for day in days),
         census=store.census(subject),
         newly_mastered=store.newly_proven(subject, week_start),
         checks=figures.level_checks(store.outcomes(subject)),
         level=Level.at(turn.use(LEDGER).total(learner.id, XpKind.COMBAT)),
-        streak=streak_of(turn, learner),
+        streak=streak(studied, rested, today),
         wisdom=turn.use(LEDGER).total(learner.id, XpKind.WISDOM),
         sections=tuple(section for section in sections if section),
         game=learner.settings.game,
@@ -106,16 +107,14 @@ def _subject(selection: Selection, turn: Turn) -> Subject:
     return Subject(turn.learner_id, tuple(deck.id for deck in chosen), whole)
 
 
-def _last_sittings(subject: Subject, turn: Turn) -> tuple[Form, ...]:
-    """The figures of the last sittings, reading back until the oldest is known to be complete."""
-    limit = _ENOUGH_FOR_SITTINGS
-    while True:
+def _last_sittings(subject: Subject, recent: list[Answered], turn: Turn) -> list[list[Answered]]:
+    """Reads back beyond the `recent` days until the oldest sitting is known to be complete."""
+    runs, limit = figures.sittings(recent)[1:], _ENOUGH_FOR_SITTINGS + 2 * len(recent)
+    while len(runs) < figures.SITTINGS:
         answers = turn.use(PROGRESS).latest(subject, limit)
-        if len(answers) == limit:  # its first day may be cut short
-            first_day = min(answer.day for answer in answers)
-            runs = figures.sittings([a for a in answers if a.day > first_day])[1:]
-        else:
-            runs = figures.sittings(answers)
-        if len(runs) >= figures.SITTINGS or len(answers) < limit:
-            return tuple(filter(None, map(figures.form, runs[-figures.SITTINGS :])))
+        if len(answers) < limit:
+            return figures.sittings(answers)[-figures.SITTINGS :]
+        first_day = min(answer.day for answer in answers)  # which may be cut short
+        runs = figures.sittings([answer for answer in answers if answer.day > first_day])[1:]
         limit *= 4
+    return runs[-figures.SITTINGS :]
