@@ -6,12 +6,13 @@ from datetime import datetime
 from sqlalchemy import bindparam, delete, select
 
 from core.engine.inbox import Received
-from storage.db.sql import Store, conflicting
+from storage.db.prepared import Prepared
+from storage.db.sql import Store, among, conflicting
 from storage.tables.engine import INBOX
 
 _ADD = {lite: conflicting(INBOX, lite).on_conflict_do_nothing() for lite in (True, False)}
-_REMOVE = delete(INBOX).where(
-    INBOX.c.source == bindparam("source"), INBOX.c.number.in_(bindparam("numbers", expanding=True))
+_REMOVE = Prepared(
+    delete(INBOX).where(INBOX.c.source == bindparam("source"), among(INBOX.c.number, "numbers"))
 )
 
 

@@ -54,6 +54,12 @@ def lines_of(controls: Row, language: str) -> Iterable[Sequence[Button]]:
     return [controls[at : at + size] for at in range(0, len(controls), size)]
 
 
+def as_json(rows: Keyboard) -> dict[str, object] | None:
+    """As the Bot API takes it. Going through the library's objects was a tenth of a press."""
+    buttons = [[{k: v for k, v in key._asdict().items() if v} for key in row] for row in rows]
+    return {"inline_keyboard": buttons} if rows else None
+
+
 def _key(button: Button, screen: Screen, links: DeepLinks | None) -> Key:
     label = clip(clean(button.label), _LONGEST_LABEL) or "…"
     style = _STYLES.get(button.look)

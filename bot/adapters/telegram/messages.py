@@ -12,6 +12,7 @@ from telegram.constants import FileSizeLimit
 from telegram.error import BadRequest
 
 from bot.adapters.recent import Recent
+from bot.adapters.telegram.keyboard import as_json
 from bot.adapters.telegram.render import Part
 from core.engine.screen import Media, MediaKind
 
@@ -112,7 +113,7 @@ class Messages:
         common: dict[str, Any] = {
             "chat_id": chat,
             "message_id": old.id,
-            "reply_markup": part.markup,
+            "api_kwargs": {"reply_markup": as_json(part.keyboard)},
         }
 
         async def post(form: str, file: str | InputFile) -> Any:

@@ -2,8 +2,9 @@ import random
 
 import pytest
 
+from bot.adapters.telegram.keyboard import as_json
 from bot.adapters.telegram.render import render
-from core.engine.screen import Button, Private, Screen, Select, go
+from core.engine.screen import Button, Link, Look, Private, Screen, Select, go
 from core.engine.text import Span, Style, block, bold, code, italic, plain, quote, styled, text
 from tests.bot.adapters.telegram.script import PICTURE, card
 from tests.samples import shared_file
@@ -90,3 +91,10 @@ def test_the_rules_catch_a_field_that_the_specification_lacks():
     shared_file("reference/specs/telegram/api.json")
     with pytest.raises(Violation):
         check_request("sendMessage", {"chat_id": 1, "text": "a", "colour": "red"})
+
+
+def test_an_edit_sends_the_same_keyboard_as_the_library_would():
+    buttons = go("Home", "start", look=Look.GOOD), Button("Site", Link("https://example.org/"))
+    (part,) = render(Screen(text("Hello"), (buttons, (go("Help", "help"),))))
+    assert as_json(part.keyboard) == part.markup.to_dict()
+    assert as_json(()) is None
