@@ -27,7 +27,11 @@ LATE_IMPORTS = {
         "bot.formats.anki.reader",
         "bot.formats.readings.reader",
     ),
-    "bot.sync.mapping.mapper": ("aiosqlite", "sqlalchemy.dialects.sqlite.aiosqlite"),
+    "bot.sync.mapping.mapper": (
+        "bot.sync.mapping.steps",
+        "aiosqlite",
+        "sqlalchemy.dialects.sqlite.aiosqlite",
+    ),
     "bot.sync.packing": ("aiosqlite", "sqlalchemy.dialects.sqlite.aiosqlite"),
     "bot.formats.readings.reader": ("sentencex", "stopwordsiso"),
 }

@@ -1,11 +1,14 @@
 """What the source imports and what `pyproject.toml` declares are the same, and all is pinned."""
 
 import re
+import subprocess
 import sys
 import tomllib
 from functools import cache
 from importlib.metadata import packages_distributions
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parents[1]
 OURS = ("bot", "core", "storage")
@@ -56,3 +59,13 @@ def test_every_requirement_is_used():
 def test_every_requirement_is_pinned():
     pins = (ROOT / "deploy/constraints.txt").read_text().splitlines()
     assert set.union(*declared()) - {normalised(pin) for pin in pins if "==" in pin} == set()
+
+
+@pytest.mark.long
+def test_a_server_starts_without_the_libraries_that_only_some_work_needs():
+    ours = "bot.cli, bot.serving.server, bot.adapters.telegram.adapter, bot.adapters.discord.adapter"
+    script = f"import sys, {ours}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).split()
+    heavy = {"PIL", "alembic", "matplotlib", "numpy", "openai", "resvg_py", "rich", "selectolax"}
+    assert "discord" in loaded
+    assert heavy & set(loaded) == set()

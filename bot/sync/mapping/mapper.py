@@ -10,11 +10,10 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from bot.settings import Settings
 from bot.sync.mapping.context import NeedsSandbox, Order
-from bot.sync.mapping.steps import Run
 from bot.work.importing.running import MEGABYTES, MOST_SECONDS, in_batches
 from bot.work.sandbox import isolated
 from core.engine.errors import Refusal
@@ -29,6 +28,9 @@ from storage.db.sql import Sql
 from storage.features.importing.bulk import enlarge_cache
 from storage.features.sync.mapping.lookups import Lookups
 from storage.features.sync.mapping.mappings import SqlMappings
+
+if TYPE_CHECKING:
+    from bot.sync.mapping.steps import Run
 
 T = TypeVar("T")
 
@@ -104,7 +106,8 @@ class CardMapper:
 
     async def _run(self, bench: Workbench, order: Order, session: str = "") -> None:
         try:
-            faults = await Run(_OnBench(bench), order, session).run()
+            run = await asyncio.to_thread(_load_run)
+            faults = await run(_OnBench(bench), order, session).run()
         except NeedsSandbox:
             with tempfile.TemporaryDirectory() as scratch:
                 errand = self._database, replace(order, scratch=Path(scratch)), session
@@ -112,6 +115,13 @@ class CardMapper:
                 faults = await isolated(target, *errand, seconds=MOST_SECONDS, megabytes=MEGABYTES)
         for fault in faults:
             log.error("A note could not be mapped:\n%s", fault)
+
+
+def _load_run() -> "type[Run]":
+    """Anki's formats, and the HTML and picture libraries, are 11 MB that only syncing needs."""
+    from bot.sync.mapping.steps import Run
+
+    return Run
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,7 +140,7 @@ def run_in_sandbox(address: str, order: Order, session: str) -> set[str]:
         database = connect(address)
         try:
             await database.write(enlarge_cache)
-            return await Run(database, order, session).run()
+            return await _load_run()(database, order, session).run()
         finally:
             await database.close()
 
