@@ -18,6 +18,10 @@ from core.engine.wording import phrase
 S = TypeVar("S")
 
 _LOOK_BACK = 20
+_KEPT_OFFERS = 4096
+
+# By activity id: a hash of the state that was last drawn, and the actions that its view offered.
+_offered: dict[int, tuple[int, tuple[str, ...]]] = {}
 
 
 class Kind(ABC, Generic[S]):
@@ -98,7 +102,20 @@ class Live(Generic[S]):
         return saved.place if saved.learner_id is None or saved.place.public else saved.learner_id
 
     def view(self) -> Screen:
-        return replace(self.activity.view(self.state), address=self.saved.address)
+        screen = replace(self.activity.view(self.state), address=self.saved.address)
+        if len(_offered) >= _KEPT_OFFERS:
+            _offered.clear()
+        _offered[self.id] = self._fingerprint, screen.actions()
+        return screen
+
+    def offers(self, action: str) -> bool:
+        """Whether the view has this button. As a view is pure, its last drawing can say so."""
+        drawn, actions = _offered.get(self.id, (None, ()))
+        return action in (actions if drawn == self._fingerprint else self.view().actions())
+
+    @property
+    def _fingerprint(self) -> int:
+        return hash((self.activity, self.saved.document))
 
 
 class Activities:
@@ -134,7 +151,7 @@ class Activities:
     def offering(self, action: str, learner_id: int) -> Live[Any] | None:
         """The learner's latest activity that has this button."""
         recent = map(self._live, self._store.recent(learner_id, _LOOK_BACK, titled=False))
-        return next((live for live in recent if live and live.view().offers(action)), None)
+        return next((live for live in recent if live and live.offers(action)), None)
 
     def create(self, begin: Begin, learner_id: int | None, place: Place, account: str) -> Live[Any]:
         activity = begin.activity

@@ -1,13 +1,14 @@
 """Frozen values as validated JSON."""
 
-from functools import cache
+from functools import cache, lru_cache
 from types import GenericAlias, UnionType
 from typing import Any, Generic, TypeVar, cast, get_args
 
 from pydantic import TypeAdapter
-from pydantic_core import from_json
 
 T = TypeVar("T")
+
+KEPT_DOCUMENTS = 128
 
 
 class Codec(Generic[T]):
@@ -16,28 +17,32 @@ class Codec(Generic[T]):
     A union of classes is stored as `{"ClassName": {...}}`, so those names are part of the format.
     A union further down needs members that differ in their fields, or a `Literal` tag.
     A `terse` document leaves out defaults, which then become part of the format too.
+    `common` documents recur from turn to turn, so the latest are not parsed again.
     """
 
-    def __init__(self, shape: type[T] | UnionType, *, terse: bool = False) -> None:
+    def __init__(
+        self, shape: type[T] | UnionType, *, terse: bool = False, common: bool = False
+    ) -> None:
         self._terse = terse
         self._shape: Any = shape
         members = get_args(shape) if isinstance(shape, UnionType) else ()
-        self._members = {member.__name__: member for member in members}
+        self._tagged = {each.__name__: GenericAlias(dict, (str, each)) for each in members}
+        self._load = lru_cache(KEPT_DOCUMENTS)(self._parse) if common else self._parse
 
     def dump(self, value: T) -> str:
-        if not self._members:
+        if not self._tagged:
             return _adapter(self._shape).dump_json(value, exclude_defaults=self._terse).decode()
         name = type(value).__name__
-        return self._tagged(name).dump_json({name: value}).decode()
+        return _adapter(self._tagged[name]).dump_json({name: value}).decode()
 
     def load(self, document: str) -> T:
-        if not self._members:
-            return cast(T, _adapter(self._shape).validate_json(document))
-        (name,) = from_json(document)
-        return cast(T, self._tagged(name).validate_json(document)[name])
+        return self._load(document)
 
-    def _tagged(self, name: str) -> TypeAdapter[Any]:
-        return _adapter(GenericAlias(dict, (str, self._members[name])))
+    def _parse(self, document: str) -> T:
+        if not self._tagged:
+            return cast(T, _adapter(self._shape).validate_json(document))
+        _, name, _ = document.split('"', 2)
+        return cast(T, _adapter(self._tagged[name]).validate_json(document)[name])
 
 
 @cache

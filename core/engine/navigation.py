@@ -54,8 +54,9 @@ def feed(live: Live[Any], given: Input, turn: Turn) -> Shown:
     if live.activity.shared:
         return _share(live, move, turn)
     if turn.sender and turn.place:
-        here = replace(live.saved, place=turn.place, account_id=turn.sender.account.id)
-        live = replace(live, saved=here)
+        place, account = turn.place, turn.sender.account.id
+        if (place, account) != (live.saved.place, live.saved.account_id):
+            live = replace(live, saved=replace(live.saved, place=place, account_id=account))
         turn.cancel(_view_key(live))  # an older view on its way would cover the reply
     live = turn.activities.save(live, move.state, advance=not isinstance(move, Stay))
     return arrive(move.to, turn, live.saved.account_id) if isinstance(move, Leave) else live

@@ -102,7 +102,7 @@ class Router:
             turn.toast(phrase("Those buttons are somebody else's. Send /start for your own."))
             return None
         self._fresh = live.activity.shared
-        if int(found[2]) != live.saved.step or not live.view().offers(found[3]):
+        if int(found[2]) != live.saved.step or not live.offers(found[3]):
             return self._stale(live)
         name, _, value = found[3].partition(":")
         return feed(live, Pressed(name, value), turn)

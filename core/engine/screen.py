@@ -193,8 +193,13 @@ class Screen:
         for controls in self.rows:
             yield from controls.options if isinstance(controls, Select) else controls
 
+    def actions(self) -> tuple[str, ...]:
+        """The names of its `Act` buttons, hidden ones too."""
+        buttons = (*self.buttons(), *self.hidden)
+        return tuple([button.action.name for button in buttons if isinstance(button.action, Act)])
+
     def offers(self, name: str) -> bool:
-        return any(button.action == Act(name) for button in (*self.buttons(), *self.hidden))
+        return name in self.actions()
 
     def token(self, action: Act | Go | Private) -> str:
         """What a button carries to the platform, and a `Press` brings back."""

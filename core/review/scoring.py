@@ -46,7 +46,8 @@ def score(
     Both cards of a Combo get the answer and share its time, but a timeout fails only one.
     """
     answered = cards[:1] if answer.quality is Quality.TIMEOUT else cards
-    answer = replace(answer, millis=answer.millis // len(answered))
+    if len(answered) > 1:
+        answer = replace(answer, millis=answer.millis // len(answered))
     recorded = tuple(
         record(turn, learner, card, answer, before.discerning)
         for card in (() if before.practice else answered)

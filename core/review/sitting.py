@@ -107,7 +107,7 @@ def _first_of(
         if studied and (card_id in stepping or still_waits(studied, sitting)):
             draw_ahead(turn, learner.id, studied.card, upcoming)
             speak_ahead(turn, learner.id, studied.card, upcoming)
-            others = len(stepping - {card_id, *upcoming})
+            others = len(stepping.difference([card_id], upcoming))
             rest = replace(sitting, upcoming=tuple(upcoming), steps=others)
             return ask(turn, learner, rest, deal(turn, learner, rest, studied))
     return None

@@ -8,14 +8,15 @@ import sqlite3
 from collections import namedtuple
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Dialect, Select
+from sqlalchemy import Boolean, Date, Dialect, Insert, Select, Update
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.dml import UpdateBase
+from sqlalchemy.types import TypeEngine
 
 _Converter = Callable[[Any], Any]
 _Conversions = list[tuple[int, _Converter]]  # by position, for the few values that need one
@@ -31,7 +32,7 @@ class _Plan:
     items: dict[str, Sequence[str]]  # the parameters that each list is spread over
     going_in: _Conversions
     coming_out: _Conversions
-    row: Any
+    row: Callable[[Iterable[Any]], Any]
 
 
 class Prepared:
@@ -41,19 +42,23 @@ class Prepared:
         self, statement: Select[*tuple[Any, ...]] | UpdateBase, lists: Sequence[str] = ()
     ) -> None:
         self.statement, self._lists = statement, lists
+        self.writes = statement.table if isinstance(statement, Insert | Update) else None
         self._plan = lru_cache(KEPT_PLANS)(self._compile)
 
     def run(
         self, driver: sqlite3.Connection, dialect: Dialect, values: Mapping[str, Any]
     ) -> tuple[list[Any], int]:
         """The rows, and the number of rows that were changed."""
-        plan = self._plan(dialect, tuple(values), *[len(values[name]) for name in self._lists])
+        lengths = self._lists and [len(values[name]) for name in self._lists]
+        plan = self._plan(dialect, tuple(values), *lengths)
         given = {**plan.constants, **values}
         for name, items in plan.items.items():
             given.update(zip(items, values[name], strict=True))
         inputs = _converted(map(given.__getitem__, plan.inputs), plan.going_in)
         rows, changed = execute(driver, plan.text, inputs)
-        return [plan.row._make(_converted(row, plan.coming_out)) for row in rows], changed
+        if plan.coming_out:
+            rows = [_converted(row, plan.coming_out) for row in rows]
+        return list(map(plan.row, rows)), changed
 
     def run_many(
         self,
@@ -87,13 +92,11 @@ class Prepared:
             inputs=inputs,
             constants=constants,
             items=items,
-            going_in=_placed(
-                binds[name].type.dialect_impl(dialect).bind_processor(dialect) for name in inputs
-            ),
+            going_in=_placed(_to_driver(binds[name].type, dialect) for name in inputs),
             coming_out=_placed(
                 c.type.dialect_impl(dialect).result_processor(dialect, None) for c in columns
             ),
-            row=namedtuple("row", map(str, columns.keys()), rename=True),
+            row=partial(tuple.__new__, namedtuple("row", map(str, columns.keys()), rename=True)),
         )
 
 
@@ -106,6 +109,12 @@ def execute(
         return cursor.fetchall(), cursor.rowcount
     except sqlite3.Error as error:
         raise DBAPIError.instance(text, None, error, sqlite3.Error) from error
+
+
+def _to_driver(kind: TypeEngine[Any], dialect: Dialect) -> _Converter | None:
+    """A flag or a day is mostly the same as last time, and finding it is quicker than Python."""
+    convert = kind.dialect_impl(dialect).bind_processor(dialect)
+    return lru_cache(4)(convert) if convert and isinstance(kind, Boolean | Date) else convert
 
 
 def _placed(converters: Iterable[_Converter | None]) -> _Conversions:

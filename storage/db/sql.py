@@ -1,7 +1,6 @@
 """The handle that stores run statements through, and the SQL that differs between databases."""
 
 import sqlite3
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -13,11 +12,9 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Executable,
-    Insert,
     Row,
     Select,
     Table,
-    Update,
     bindparam,
     insert,
     literal,
@@ -49,7 +46,7 @@ class Sql:
         read_only: bool = False,
     ) -> None:
         self.connection, self._driver, self._read_only = connection, driver, read_only
-        self._written: Counter[object] = Counter()  # rows by table, where no other can have changed
+        self._written: dict[object, int] = {}  # rows by table, where no other can have changed
 
     def version(self, *tables: Table) -> object:
         """While this stays equal, so do their rows. A write on PostgreSQL cannot know that."""
@@ -66,10 +63,12 @@ class Sql:
         return self._execute(statement, values)[0]
 
     def first(self, statement: Statement, **values: Any) -> AnyRow | None:
-        return next(iter(self._execute(statement, values)[0]), None)
+        rows = self._execute(statement, values)[0]
+        return rows[0] if rows else None
 
     def scalar(self, statement: Statement, **values: Any) -> Any:
-        return next((row[0] for row in self._execute(statement, values)[0]), None)
+        rows = self._execute(statement, values)[0]
+        return rows[0][0] if rows else None
 
     def scalars(self, statement: Statement, **values: Any) -> list[Any]:
         return [row[0] for row in self._execute(statement, values)[0]]
@@ -90,7 +89,7 @@ class Sql:
 
     def insert(self, table: Table, **values: Any) -> int:
         """Insert a row, and return its id."""
-        return int(self.scalar(_insert_returning(table), **values))
+        return int(self._execute(_insert_returning(table), values)[0][0][0])
 
     def insert_all(self, table: Table, rows: Sequence[Values]) -> None:
         if rows:
@@ -105,11 +104,11 @@ class Sql:
 
     def insert_if_new(self, table: Table, **values: Any) -> bool:
         """Insert a row and return True, or return False if a unique key is already taken."""
-        return self.run(_insert_if_new(table, self.is_sqlite), **values) > 0
+        return self._execute(_insert_if_new(table, self.is_sqlite), values)[1] > 0
 
     def upsert(self, table: Table, **values: Any) -> None:
         """Insert, or overwrite the given columns of the row that has this primary key."""
-        self.run(_upsert(table, tuple(values), self.is_sqlite), **values)
+        self._execute(_upsert(table, tuple(values), self.is_sqlite), values)
 
     def conflicting_insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
         """An INSERT that takes `on_conflict_...` clauses."""
@@ -125,8 +124,8 @@ class Sql:
         if isinstance(statement, Prepared):
             if self._driver:
                 rows, changed = statement.run(self._driver, self.connection.dialect, values)
-                if isinstance(written := statement.statement, Insert | Update):
-                    self._written[written.table] += changed
+                if (table := statement.writes) is not None:
+                    self._written[table] = self._written.get(table, 0) + changed
                 return rows, changed
             statement = statement.statement
         result = self.connection.execute(statement, values)

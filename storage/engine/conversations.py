@@ -23,7 +23,7 @@ KEEP_EVENTS = timedelta(days=3)  # Telegram redelivers for one
 KEEP_FINISHED = timedelta(days=30)
 PRUNED_ROWS, PRUNED_ACTIVITIES = 1000, 25  # in one batch; an activity takes its undo stack along
 
-_PLACE, _SCREEN = Codec(Place), Codec(Screen)
+_PLACE, _SCREEN = Codec(Place, common=True), Codec(Screen)
 
 _ACCOUNT = and_(
     ACCOUNT.c.platform == bindparam("platform"), ACCOUNT.c.external_id == bindparam("id")

@@ -17,7 +17,7 @@ from storage.tables.cards import NOTE
 from storage.tables.memory import MEMORY, REVIEW
 from storage.tables.people import ACCOUNT, LEARNER, PREFERENCE, REST_DAY, XP
 
-SETTINGS = Codec(Settings, terse=True)
+SETTINGS = Codec(Settings, terse=True, common=True)
 
 _GET = Prepared(select(LEARNER.c.name, LEARNER.c.settings).where(LEARNER.c.id == bindparam("id")))
 _ACCOUNTS = Prepared(

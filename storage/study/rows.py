@@ -19,8 +19,8 @@ from core.study.scheduling.queue import Line
 from storage.db.sql import AnyRow
 
 CONTENT = Codec(Content, terse=True)
-OPTIONS = Codec(DeckOptions, terse=True)
-MARKS = Codec(Marks, terse=True)
+OPTIONS = Codec(DeckOptions, terse=True, common=True)
+MARKS = Codec(Marks, terse=True, common=True)
 
 MAX_KEY = 200  # PostgreSQL cannot index a long text
 _SCHEDULE = tuple(name for name in Schedule.__dataclass_fields__ if name != "phase")

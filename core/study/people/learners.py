@@ -59,7 +59,8 @@ class Learner:
             for name in Policy.__dataclass_fields__
             if (value := getattr(options, name)) is not None
         }
-        return Scheduler(replace(self.settings.policy, **own), self.calendar)
+        policy = self.settings.policy
+        return Scheduler(replace(policy, **own) if own else policy, self.calendar)
 
 
 class LearnerStore(Protocol):
