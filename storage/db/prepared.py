@@ -49,7 +49,7 @@ class Prepared:
         self, driver: sqlite3.Connection, dialect: Dialect, values: Mapping[str, Any]
     ) -> tuple[list[Any], int]:
         """The rows, and the number of rows that were changed."""
-        lengths = self._lists and [len(values[name]) for name in self._lists]
+        lengths = [len(values[name]) for name in self._lists] if self._lists else ()
         plan = self._plan(dialect, tuple(values), *lengths)
         given = {**plan.constants, **values}
         for name, items in plan.items.items():
