@@ -74,9 +74,10 @@ def challenge(boss: RegionBoss) -> Text:
 
 
 def standing(region: Region) -> Text:
-    """How near a region is to its next star or, until a card evolves, how much of it is met."""
-    if region.stars or region.evolved:
-        progress = f"{region.evolved:,} of {region.needed:,} at {'★' * (region.stars + 1)}"
+    """How near a region is to its next star or, at its very beginning, how much of it is met."""
+    if region.stars or region.evolved or region.met == region.cards:
+        aim = f"for {'★' * (region.stars + 1)}" if region.stars else "to free it"
+        progress = f"evolve {count(region.needed - region.evolved, 'more card')} {aim}"
     else:
         progress = f"{region.met:,} of {count(region.cards, 'card')} met"
     return text(f"{region.site.terrain.icon} {region.site.name}: {progress}")
@@ -102,7 +103,10 @@ def _next(state: Shown) -> Text:
     cards = count(here.needed - here.evolved, "more card")
     if tier is Tier.LEARNED:
         aim = f"Next: evolve {cards} to free {name}."
-        how = f"A card evolves after {RUN} right answers in a row."
+        how = (
+            f"That takes {here.needed:,} of its {count(here.cards, 'card')}. "
+            f"A card evolves after {RUN} right answers in a row."
+        )
     else:
         aim = f"Next: bring {cards} in {name} to {'★' * tier}."
         how = f"That takes a memory that lasts {STABILITY_NEEDED[tier]} days."

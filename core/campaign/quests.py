@@ -210,10 +210,14 @@ class QuestDay:
         new = {entry.card_id for entry, phase in reviews if phase is Phase.NEW}
         return {entry.card_id: entry.card_id in new for entry, _ in reviews}
 
+    @property
+    def _most(self) -> int:
+        return len(self._answered) + CARDS_LOOKED_AT
+
     @cached_property
     def _plan(self) -> Plan:
         """The front of today's queue: a learner with no daily limits may have thousands."""
-        settings, most = self._learner.settings, len(self._answered) + CARDS_LOOKED_AT
+        settings, most = self._learner.settings, self._most
         limited = replace(
             settings,
             new_per_day=min(settings.new_per_day, most),
@@ -224,7 +228,9 @@ class QuestDay:
     @cached_property
     def _due(self) -> list[int]:
         """The cards that wait for their first review of the day."""
-        steps = self._turn.use(QUEUE).steps(self._plan.pool, self._turn.now + LEARN_AHEAD)
+        steps = self._turn.use(QUEUE).steps(
+            self._plan.pool, self._turn.now + LEARN_AHEAD, self._most
+        )
         waiting = (*(step.card_id for step in steps), *self._plan.due)
         return [card_id for card_id in dict.fromkeys(waiting) if card_id not in self._answered]
 

@@ -7,6 +7,7 @@ from core.dialogs.waiting import failed, retry, working
 from core.discover import catalogue
 from core.discover.adding import ADD, Added
 from core.discover.catalogue import Origin, Preview, Source
+from core.discover.sending import looks_like_code
 from core.engine.activity import Activity, Advance, CommandSpec, Destination, Move, Stay
 from core.engine.gateway import Argument
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed
@@ -14,10 +15,19 @@ from core.engine.registry import Feature
 from core.engine.screen import HOME, MAX_CHOICES, Act, Go, Look, Screen, act, go, row
 from core.engine.text import Text, bold, clip, count, dim, join, lines, paragraphs, quote, text
 from core.engine.turn import Turn
+from core.study.cards.selection import Selection
 from core.study.cards.store import decks_of
-from core.study.hooks import HOME_BUTTONS, NEXT_STEPS, WELCOME_BUTTONS, NextStep, Rank
+from core.study.hooks import (
+    HOME_BUTTONS,
+    NEXT_STEPS,
+    TEXT_USES,
+    WELCOME_BUTTONS,
+    NextStep,
+    Rank,
+    TextUse,
+)
 from core.study.people.learners import learner_of
-from core.study.scheduling.queue import QUEUE, whole_pool
+from core.study.scheduling.queue import QUEUE, pool_of
 
 FEW_NEW_CARDS = 10
 
@@ -148,10 +158,11 @@ def _suggest(typed: str, turn: Turn) -> list[str]:
 
 def _when_new_cards_run_low(turn: Turn) -> NextStep | None:
     """Somebody who has turned new cards off wants no more."""
-    learner = learner_of(turn)
-    if not learner.settings.new_per_day or not decks_of(turn):
+    learner, decks = learner_of(turn), decks_of(turn)
+    if not learner.settings.new_per_day or not decks:
         return None
-    _, new = turn.use(QUEUE).due_and_new(whole_pool(turn, learner), FEW_NEW_CARDS + 1)
+    pool = pool_of(turn, learner, Selection(), decks)  # a goal's cards too
+    _, new = turn.use(QUEUE).due_and_new(pool, FEW_NEW_CARDS + 1)
     if new > FEW_NEW_CARDS:
         return None
     line = "🧭 Few new cards are left." if new else "🧭 No new cards are left."
@@ -167,6 +178,7 @@ FEATURE: Feature = (
         (Argument("deck", "A ready deck, or the code that a friend sent", suggested=True),),
         suggest=_suggest,
     ),
+    TEXT_USES.add(TextUse("discover", "A friend's deck", looks_like_code, _discover)),
     WELCOME_BUTTONS.add(_DISCOVER),
     HOME_BUTTONS.add(_DISCOVER),
     NEXT_STEPS.add(_when_new_cards_run_low),

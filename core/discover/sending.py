@@ -1,5 +1,6 @@
 """`/send`: a code with which a friend gets their own copy of a deck, until it is revoked."""
 
+import re
 import secrets
 from dataclasses import dataclass
 
@@ -26,6 +27,7 @@ TOO_LARGE = (
 
 _ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"  # without the look-alikes 0, o, 1, i and l
 _LENGTH = 10  # 49 bits
+_AS_SHOWN = re.compile(f"[{_ALPHABET}]{{5}}-[{_ALPHABET}]{{5}}", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +81,10 @@ def as_code(typed: str) -> str:
     """A code as it is stored, whatever case and marks it was typed with. Empty if it is none."""
     letters = "".join(filter(str.isalnum, typed)).lower()
     return letters if len(letters) == _LENGTH else ""
+
+
+def looks_like_code(typed: str) -> bool:
+    return _AS_SHOWN.fullmatch(typed.strip()) is not None
 
 
 def family_of(top: Deck, turn: Turn) -> list[Deck]:

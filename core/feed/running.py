@@ -18,6 +18,7 @@ from core.feed.store import CONCEPTS, RUNS
 from core.study.cards.card import Side
 from core.study.cards.drawing import draw_figures_ahead
 from core.study.cards.store import CARDS
+from core.study.game.visibility import shows_game
 from core.study.model.token_caps import has_large_model
 from core.study.people.learners import learner_of
 from core.study.reflection.journal import Figures, Occasion, reflect
@@ -124,7 +125,7 @@ def finish(run: Run, turn: Turn) -> Summary:
     turn.abandon()
     lessons = [run.lessons[at] for at in covered(run.brief.items, run.done)]
     tally, question = run.tally, None
-    if asked := tally.quizzes + tally.exercises:
+    if (asked := tally.quizzes + tally.exercises) and shows_game(turn):
         accuracy = (tally.right + tally.passed) / asked
         figures = Figures(run.title, len(lessons), accuracy, tally.missed)
         question = reflect(turn, learner_of(turn), Occasion.FEED, figures)

@@ -101,7 +101,8 @@ def _requested(line: str, day: date | None, turn: Turn) -> State:
         selection = select(words, turn)
     except Refusal as refusal:
         if day:
-            raise
+            turn.note(str(refusal))
+            return _picking(0, day, turn)
         raise Refusal(f"{refusal} A date goes last, as in /goal Biology 12 March.") from None
     if selection.card_id is not None:
         raise Refusal("A goal is for a deck, a tag or a range, as in /goal Biology 12 March.")
@@ -148,7 +149,7 @@ def _decided(state: State, given: Input, turn: Turn) -> State | None:
 
 
 def _picking(page: int, day: date | None, turn: Turn) -> Picking:
-    decks, paging = page_of(decks_of(turn), page)
+    decks, paging = page_of(sorted(decks_of(turn), key=lambda deck: len(deck.paths)), page)
     return Picking(tuple((deck.id, deck.title) for deck in decks), paging, day)
 
 

@@ -6,7 +6,7 @@ from datetime import date
 from core.engine.screen import Button, Look, go
 from core.engine.text import Text, clip, count, lines, text
 from core.engine.turn import Turn
-from core.goals.goal import GOALS, DayPlan, Forecast, Goal, Standing
+from core.goals.goal import GOALS, CardState, DayPlan, Forecast, Goal, Standing
 from core.study.cards.selection import Selection
 from core.study.cards.store import decks_of
 from core.study.hooks import NextStep, Offer, Rank
@@ -82,8 +82,7 @@ def summary(turn: Turn) -> Text:
 def next_step(turn: Turn) -> NextStep | None:
     if (each := _pressing(_shown(turn))) is None:
         return None
-    said = text(f"{line(each)} {count(each.waiting, 'card')} to do today.")
-    return NextStep(Rank.GOAL, said, study_button(each))
+    return NextStep(Rank.GOAL, text(_with_waiting(each)), study_button(each))
 
 
 def at_home(turn: Turn) -> Offer | None:
@@ -94,8 +93,16 @@ def at_home(turn: Turn) -> Offer | None:
 
 
 def after_a_sitting(turn: Turn) -> Offer | None:
-    ahead = [line(each) for each in _shown(turn) if each.forecast]
-    return Offer(lines(*ahead)) if ahead else None
+    """A sitting may have been for one goal of several, so it leads on to the next."""
+    ahead = [each for each in _shown(turn) if each.forecast]
+    if len(ahead) > 1 and (pressing := _pressing(ahead)):
+        return Offer(lines(*map(_with_waiting, ahead)), (study_button(pressing),))
+    return Offer(lines(*map(line, ahead))) if ahead else None
+
+
+def _with_waiting(each: Readiness) -> str:
+    waiting = f" {count(each.waiting, 'card')} to do today." if each.waiting else ""
+    return line(each) + waiting
 
 
 def _pressing(shown: list[Readiness]) -> Readiness | None:
@@ -106,12 +113,17 @@ def _shown(turn: Turn) -> list[Readiness]:
     return [each for each in readiness(turn) if each.cards][:SHOWN_ELSEWHERE]
 
 
+def _waits(card: CardState) -> bool:
+    is_open = card.last < 0 or not card.stability or (card.in_steps and card.due <= 0)
+    return is_open and not card.buried
+
+
 def _readiness(standing: Standing, today: date, turn: Turn) -> Readiness:
     goal, days = standing.goal, max((standing.goal.day - today).days, 0)
     cards = turn.use(GOALS).cards_among(turn.learner_id, today, standing.today)
     seen = [card for card in cards if card.stability]
     live = sum(recall_after(max(days - c.last, 0), c.stability, standing.decay) for c in seen)
-    waiting = [c for c in cards if not c.buried and (c.last < 0 or not c.stability)]
+    waiting = [card for card in cards if _waits(card)]
     is_there = goal.selection.decks(decks_of(turn))
     return Readiness(
         goal=goal,

@@ -73,7 +73,9 @@ def _standing(each: Readiness) -> Text:
         f"{date_text(each.goal.day, each.today)} · {count(each.cards, 'card')}"
         if each.forecast
         else None,
-        f"{count(each.waiting, 'card')} to do today." if each.waiting else "Nothing more today.",
+        f"{count(each.waiting, 'card')} to do today."
+        if each.waiting
+        else "Nothing is waiting today.",
         f"⚠️ There is no time to begin {count(left_out, 'card')}." if left_out else None,
     )
 
@@ -163,9 +165,7 @@ def _left_out(state: Proposed) -> str | None:
 
 
 def _buys(longer: Forecast, planned: Forecast) -> str:
-    minutes, recall = longer.minutes, percent(longer.recall)
+    said = f"{longer.minutes} minutes would give {percent(longer.recall)}"
     if longer.left_out:
-        return f"{minutes} minutes: {recall}, with {count(longer.left_out, 'card')} left out"
-    if planned.left_out:
-        return f"{minutes} minutes: {recall}, and everything fits"
-    return f"{minutes} minutes: {recall}"
+        return f"{said}, with {count(longer.left_out, 'card')} left out."
+    return f"{said}, and everything fits." if planned.left_out else f"{said}."

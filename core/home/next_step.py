@@ -129,6 +129,8 @@ def _width(buttons: Sequence[Button]) -> int:
 
 
 def _nothing_waits(turn: Turn, planned: Plan) -> Text:
+    if planned.has_claims:
+        return text("That is all that your goal needs today.")
     coming = None if planned.catching_up else turn.use(QUEUE).next_due(planned.pool)
     done = "Nothing is waiting. You are up to date."
     if coming is None:

@@ -117,7 +117,7 @@ class SqlQueue(Store):
     def steps(self, pool: Pool, until: datetime, limit: int = 1000) -> list[Step]:
         second = int(until.timestamp())
         rows = self._front(pool, Line.STEPS, pool.deck_ids, second, limit)
-        return [Step(r.card_id, r.note_id, datetime.fromtimestamp(r.rank, UTC)) for r in rows]
+        return [Step(card, note, datetime.fromtimestamp(due, UTC)) for card, note, _, due in rows]
 
     def matching(self, pool: Pool, limit: int) -> list[Entry]:
         weakest = _ENTRY.where(MEMORY.c.line != Line.SUSPENDED.value).order_by(

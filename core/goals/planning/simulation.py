@@ -58,7 +58,8 @@ class Simulation:
             costs = seconds_for(self._memories[due].recall(day), pace) * self._weights[due]
             self._review(due[: fitting(costs, seconds)], day)
             new = np.flatnonzero(np.isinf(self._memories.last))
-            new = new[np.argsort(new % self._size, kind="stable")]  # from each goal in turn
+            places = new % self._size * self._weights[new]  # each goal gets as many new cards
+            new = new[np.argsort(places, kind="stable")]
             room = min(new_per_day * days, (seconds - costs.sum()) / pace.new)
             # A sampled card may stand for many, so the day's share is rounded by chance.
             room += (self._chance.random() - 0.5) * self._weights[new[:1]].sum()

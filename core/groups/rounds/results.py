@@ -18,6 +18,7 @@ from core.groups.rounds.states import Ended, Miss, Round, Standing
 from core.groups.rounds.store import ANSWERS, QUESTIONS
 from core.groups.scoring import STAKES, Marked, signed
 from core.study.cards.card import Card, Content
+from core.study.game.visibility import shows_game
 from core.study.options.cards import option_text
 from core.study.people.learners import learner_of
 from core.study.reflection.journal import Figures, Occasion, reflect
@@ -140,7 +141,7 @@ def _recap(round_id: int, turn: Turn) -> Screen | None:
     round_, right = live.state.round, sum(answer.right for answer in answers)
     missed = [(a, card) for a in answers if not a.right and (card := _card(a.card_id, turn))]
     offer = None
-    if turn.now - live.saved.touched < ASK_WITHIN:
+    if turn.now - live.saved.touched < ASK_WITHIN and shows_game(turn):
         front = missed[0][1].content.front.plain if missed else ""
         figures = Figures(round_.title, len(answers), right / len(answers), front)
         turn.activity_id = round_id  # so that opening it again finds the same reflection

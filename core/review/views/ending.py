@@ -47,7 +47,7 @@ def summary(state: Summary) -> Screen:
     onward = row(_onward(state), aftermath_button(sitting))
     last = row(undo_button(sitting), go("Hero", "hero") if bout else None, HOME)
     noted = [button for note in state.notes for button in note.buttons]
-    extras = [*(one for one in noted if all(one.action != b.action for b in onward)), *offered]
+    extras = [*(one for one in noted if all(one.label != b.label for b in onward)), *offered]
     room = MAX_ROWS - 2 - bool(first)
     controls = rows(first, onward, *grid(extras, max(2, -(-len(extras) // room))), last)
     outcome = bout.ending.outcome if bout and bout.ending else None

@@ -30,6 +30,7 @@ async def test_evolving_cards_frees_a_region_and_its_boss_changes_no_card(world,
     await play(ada, "Knew it")
     assert "Food is yours: ★" in ada.text
     assert (await ada.turn(HERO.get)).bosses == 1
+    assert ada.labels.count("Map") == 1
     victory = ada.screen
     await ada.press("Map")
     assert "Food ★ 👑" in ada.text

@@ -107,6 +107,14 @@ async def test_a_friend_gets_the_cards_and_none_of_the_history(world, ada, monke
     assert "I have no deck or code" in ben.text
 
 
+async def test_a_code_that_is_pasted_alone_is_recognised(world, ada):
+    await ada.has_cards(words(2))
+    command, ben = await command_for(ada, "Capitals"), world.person("Ben")
+    await ben.send(command.split()[1].upper())
+    await ben.press("A friend's deck")
+    assert "Add this deck" in ben.labels
+
+
 async def test_a_revoked_code_stops_even_a_friend_who_is_looking_at_it(world, ada):
     await ada.has_cards(words(2))
     command, ben = await command_for(ada, "Capitals"), world.person("Ben")

@@ -57,6 +57,15 @@ async def test_a_run_keeps_the_rhythm_and_ends_with_xp_and_the_reflection(ada):
     assert "Hard-fought" in ada.labels
 
 
+async def test_a_run_shows_nothing_of_a_hidden_game(ada):
+    await shelve(ada)
+    await ada.send("/settings game off")
+    await ada.send("/feed")
+    await play_to(ada)
+    assert "XP" not in ada.text
+    assert ada.labels == ["Another run", "Switch source", "Home"]
+
+
 async def test_only_the_first_run_has_a_check_and_a_miss_brings_a_refresher(ada, world):
     await shelve(ada)
     await ada.send("/feed")

@@ -49,7 +49,7 @@ async def test_a_goal_is_set_by_buttons_and_shows_what_the_minutes_buy(world, ad
     assert int(left_out) + int(first) == 300
     assert not await world.rows(select(GOAL))
 
-    await ada.press(re.search(r"(\d+ min)utes: \d+%, and everything fits", ada.text)[1])
+    await ada.press(re.search(r"(\d+ min)utes would give \d+%, and everything fits", ada.text)[1])
     assert "Not everything fits" not in ada.text
     with_plan, without, *_ = shares(ada.text)
     assert with_plan > 85
@@ -58,6 +58,7 @@ async def test_a_goal_is_set_by_buttons_and_shows_what_the_minutes_buy(world, ad
     await world.restart()
     assert len((await planned(ada)).new) > 40
     await ada.send("/start")
+    assert "Discover a deck" not in ada.labels
     await ada.press("Study for it")
     assert "word 0" in ada.text
 
@@ -76,8 +77,10 @@ async def test_readiness_follows_each_answer_and_a_missed_day_is_made_up(world, 
     for command in ("/start", "/stats", "/goal"):
         await ada.send(command)
         assert "in 12 days: 15% ready" in ada.text  # 34 of 200, each at 87%
-    await ada.send("/review")
-    assert "all that your goal needs today" in ada.text
+    for command in ("/start", "/review"):
+        await ada.send(command)
+        assert "all that your goal needs today" in ada.text
+        assert "Next:" not in ada.text  # the plan has cards tomorrow, whatever is due
     await ada.press("10 more")
     assert "word 34" in ada.text
 
@@ -130,6 +133,19 @@ async def test_goals_share_the_time_and_the_sooner_comes_first(world, ada):
         await ada.press(label)
     assert "No goals" in ada.text
     assert len((await planned(ada)).new) == 20
+
+
+async def test_a_small_goal_beside_a_large_one_is_weighed_fairly_and_leads_on_to_it(ada):
+    await ada.has_cards(words(200), deck="Large")
+    await ada.has_cards(words(2), deck="Small")
+    await aim(ada, "Large in 3 weeks")
+    await ada.send("/goal Small in 2 days")
+    await ada.send("20")
+    assert shares(ada.text)[1] > 70  # the usual schedule would reach both of its cards too
+    for label in ("Start the plan", "Study for it", *("Show answer", "Instant recall") * 2):
+        await ada.press(label)
+    await ada.press("Study for it")
+    assert "Large" in ada.text
 
 
 async def test_cards_are_asked_early_on_the_eve_and_siblings_kept_apart(world, ada):
@@ -187,6 +203,7 @@ async def test_what_cannot_be_a_goal_is_refused_with_the_reason(world, ada):
         ("lots", "from 1 to 720"),
         ("/goal tag:none friday", "How many minutes"),
         ("20", "no cards there"),
+        ("/goal my exam on friday", "Which cards"),
         ("/goal pick friday", "Which cards"),
         ("may", "How many minutes"),
     ):
