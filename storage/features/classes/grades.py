@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Sequence
 from datetime import date, datetime
+from functools import cache
 from typing import Any
 
 from sqlalchemy import (
@@ -23,7 +24,7 @@ from core.study.grading import Verdict
 from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.queue import Line
 from core.study.scheduling.ratings import Quality
-from storage.db.sql import Store, among
+from storage.db.sql import AnySelect, Store, among
 from storage.study.queue import IN_POOL, IN_REVIEW
 from storage.study.rows import CONTENT
 from storage.tables.cards import CARD
@@ -79,13 +80,9 @@ class SqlGrades(Store):
     def fading(
         self, learner_id: int, deck_ids: Sequence[int], today: date, later: date
     ) -> list[Fading]:
-        faded = self._faded(today).label("today"), self._faded(later).label("later")
-        cards = select(MEMORY.c.reps, *faded).where(IN_POOL, _BEGUN).subquery()
-        # Within a quarter of a stability the curve is so straight that its mean can stand for all.
-        sums = select(
-            func.count(), func.sum(cards.c.reps), func.avg(cards.c.today), func.avg(cards.c.later)
-        ).group_by(func.round(cards.c.today * 4), func.round(cards.c.later * 4))
-        return [Fading(*row) for row in self.sql.all(sums, learner=learner_id, decks=deck_ids)]
+        sums, days = _fading(self.sql.is_sqlite), {"now": today, "then": later}
+        rows = self.sql.all(sums, learner=learner_id, decks=deck_ids, **days)
+        return [Fading(*row) for row in rows]
 
     def rounds(self, learner_id: int, group_id: int) -> Rounds:
         return Rounds(*self.sql.all(_ROUNDS, learner=learner_id, group=group_id)[0])
@@ -98,7 +95,8 @@ class SqlGrades(Store):
         faded: float,
         limit: int,
     ) -> list[Weakness]:
-        weak = func.count().filter((self._faded(day) > faded) | MEMORY.c.misconception)
+        is_faded = _faded("day", self.sql.is_sqlite) > faded
+        weak = func.count().filter(is_faded | MEMORY.c.misconception)
         misconceived = func.count().filter(MEMORY.c.misconception)
         worst = (
             select(MEMORY.c.card_id, func.count(), weak, misconceived)
@@ -111,7 +109,7 @@ class SqlGrades(Store):
         content = select(CARD.c.content).where(CARD.c.id == bindparam("card"))
         return [
             Weakness(card_id, CONTENT.load(self.sql.scalar(content, card=card_id)), *counts)
-            for card_id, *counts in self.sql.all(worst.limit(limit))
+            for card_id, *counts in self.sql.all(worst.limit(limit), day=day)
         ]
 
     def wrong_answers(self, card_id: int, learner_ids: Collection[int]) -> list[tuple[int, str]]:
@@ -126,10 +124,21 @@ class SqlGrades(Store):
         given = self.sql.all(union(chosen, typed))
         return sorted((who, said) for who, said in given if said and who in learner_ids)
 
-    def _faded(self, day: date) -> ColumnElement[float]:
-        """The days from a card's last review to that day, over its stability."""
-        then = bindparam(None, day, type_=Date)
-        elapsed: Any = then - MEMORY.c.last_day
-        if self.sql.is_sqlite:
-            elapsed = func.julianday(then) - func.julianday(MEMORY.c.last_day)
-        return cast(elapsed, Float) / MEMORY.c.stability
+
+@cache
+def _fading(is_sqlite: bool) -> AnySelect:
+    faded = _faded("now", is_sqlite).label("today"), _faded("then", is_sqlite).label("later")
+    cards = select(MEMORY.c.reps, *faded).where(IN_POOL, _BEGUN).subquery()
+    # Within a quarter of a stability the curve is so straight that its mean can stand for all.
+    return select(
+        func.count(), func.sum(cards.c.reps), func.avg(cards.c.today), func.avg(cards.c.later)
+    ).group_by(func.round(cards.c.today * 4), func.round(cards.c.later * 4))
+
+
+def _faded(parameter: str, is_sqlite: bool) -> ColumnElement[float]:
+    """The days from a card's last review to the parameter's day, over its stability."""
+    then = bindparam(parameter, type_=Date)
+    elapsed: Any = then - MEMORY.c.last_day
+    if is_sqlite:
+        elapsed = func.julianday(then) - func.julianday(MEMORY.c.last_day)
+    return cast(elapsed, Float) / MEMORY.c.stability
