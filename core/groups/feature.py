@@ -9,7 +9,7 @@ from core.engine.registry import CHORES, ON_NOTICE, Chore, Feature
 from core.engine.screen import go
 from core.engine.turn import Turn
 from core.groups import consent, copying, greeting, leaving, membership, schedule, suggesting
-from core.groups.menu import boards, cards, decks, home, members, settings, timetable
+from core.groups.menu import boards, cards, decks, home, members, readings, settings, timetable
 from core.groups.menu.pages import DRAW_BOARD, GroupMenu, number
 from core.groups.rounds import closing, private_answers, results, starting
 from core.groups.rounds.flow import ROUND
@@ -22,11 +22,11 @@ KEEP_ANSWERS = timedelta(days=120)  # outlasts the slowest round
 MENU = GroupMenu(
     {
         name: route
-        for pages in (home, decks, cards, timetable, settings, members, boards)
+        for pages in (home, decks, readings, cards, timetable, settings, members, boards)
         for name, route in pages.ROUTES.items()
     }
 )
-_SUGGESTED = ("decks", "schedule", "raid", "standings", "agenda", "settings")
+_SUGGESTED = ("decks", "readings", "schedule", "raid", "standings", "agenda", "settings")
 
 
 def _group(line: str, turn: Turn) -> Destination:

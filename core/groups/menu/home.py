@@ -57,7 +57,7 @@ def home(visit: Visit, _value: str) -> Page:
         controls=(
             row(go("Start a round", "round", "lobby", Look.PRIMARY)) if decks else ADD_DECK,
             *grid([go(place, "group", place.lower()) for place in places], 3),
-            row(*turn.all(GROUP_BUTTONS), inbox),
+            row(go("Readings", "group", "readings"), *turn.all(GROUP_BUTTONS), inbox),
             row(
                 *(turn.all(CLASS_BUTTONS) if group.is_class else ()),
                 join if visit.public or not follows else None,

@@ -33,7 +33,7 @@ from core.library.readings.states import (
 from core.library.readings.store import LIBRARY
 from core.study.cards.card import Owner
 from core.study.hooks import HOME_BUTTONS, READING_BUTTONS
-from core.study.people.groups import GROUP_BUTTONS, GROUPS
+from core.study.people.groups import GROUPS
 from core.study.readings.numbering import Numbering
 from core.study.readings.reading import ReadingFile
 from core.study.readings.store import (
@@ -201,5 +201,4 @@ FEATURE: Feature = (
         suggest=suggest_readings,
     ),
     HOME_BUTTONS.add(go("Library", "library")),
-    GROUP_BUTTONS.add(go("Readings", "library")),
 )
