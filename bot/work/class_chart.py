@@ -14,8 +14,8 @@ from core.engine.text import clip
 
 _BANDS = (
     ("done", MAIN, (Status.DONE,)),
-    ("late", "#a79ff0", (Status.LATE,)),
-    ("in time", SECOND, (Status.ON_TRACK, Status.DUE_SOON)),
+    ("done late", "#a79ff0", (Status.LATE,)),
+    ("on track", SECOND, (Status.ON_TRACK, Status.DUE_SOON)),
     ("behind", "#e8833a", (Status.BEHIND, Status.OVERDUE)),
 )
 
@@ -51,7 +51,12 @@ def _work(chart: Chart, axes: Axes) -> None:
     axes.set(xticks=[], yticks=[])
     axes.spines[:].set_visible(False)
     axes.legend(
-        loc="upper center", bbox_to_anchor=(0.5, 0), ncols=4, handlelength=1, columnspacing=1
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        ncols=4,
+        handlelength=1,
+        handletextpad=0.4,
+        columnspacing=0.8,
     )
     return None
 

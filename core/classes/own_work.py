@@ -1,9 +1,10 @@
 """A member's side of a class: today's cards, the step on their home screen, and `/assignments`."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from core.classes.access import name_of
 from core.classes.store import ASSIGNMENTS, Check
 from core.classes.wording import deadline_text, progress_text, titled
 from core.classes.work import Duty, Kind, Progress, Status, Work
@@ -20,6 +21,8 @@ from core.study.scheduling.queue import Extra
 
 STILL_ASKED = timedelta(days=14)  # for how long overdue work is served and shown
 LISTED = 4
+
+_PRIVACY = "privacy:"
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,12 +74,15 @@ def item_text(item: Item, learner: Learner, turn: Turn) -> Text:
     progress = item.progress
     due = deadline_text(progress.due, turn.now, learner.settings.zone or item.group.zone)
     today = f" · {item.today:,} for today" if item.today else ""
-    return lines(bold(titled(progress.work)), f"Due {due}{today}", dim(progress_text(progress)))
+    when = f"{'Was due' if progress.due < turn.now else 'Due'} {due}{today}"
+    return lines(bold(titled(progress.work)), when, dim(progress_text(progress)))
 
 
 def listing(page: str, turn: Turn) -> Screen:
     learner, groups = learner_of(turn), turn.use(GROUPS).of_member(turn.learner_id)
     classes, heading = [group for group in groups if group.is_class], bold("🎓 Your assignments")
+    if classes and page.startswith(_PRIVACY):
+        return _privacy(classes, number_in(page.removeprefix(_PRIVACY)))
     if not classes:
         advice = "You are in no class. Send /group in its channel, and press Join."
         return Screen(paragraphs(heading, advice), (row(HOME),))
@@ -84,13 +90,18 @@ def listing(page: str, turn: Turn) -> Screen:
     shown, paging = page_of(items, number_in(page), LISTED)
     texts = (item_text(item, learner, turn) for item in shown)
     options = [button for item in shown for button in _buttons(item, learner, turn)]
-    sharing = (
-        go(clip(f"Privacy in {g.title}", 30) if classes[1:] else "Privacy", "agree", str(g.id))
-        for g in classes[:4]
-    )
+    sharing = Go("assignments", _PRIVACY) if classes[1:] else Go("agree", str(classes[0].id))
     body = paragraphs(heading, *texts, None if items else "Nothing is set at the moment.")
     turns = paging.buttons_to(lambda to: Go("assignments", str(to)))
-    return picker(body, options, paging, row(*sharing), row(HOME), turns=turns)
+    return picker(body, options, paging, row(Button("Privacy", sharing), HOME), turns=turns)
+
+
+def _privacy(classes: Sequence[Group], page: int) -> Screen:
+    shown, paging = page_of(classes, page)
+    options = (go(name_of(group), "agree", str(group.id)) for group in shown)
+    turns = paging.buttons_to(lambda to: Go("assignments", f"{_PRIVACY}{to}"))
+    back = row(go("Back", "assignments"))
+    return picker(bold("🎓 Privacy in which class?"), options, paging, back, turns=turns)
 
 
 def checked(duty: Duty, checks: Collection[Check], now: datetime) -> Progress:

@@ -43,7 +43,8 @@ def progress_text(progress: Progress) -> Text:
     else:
         amount = f"{progress.done:,} of {amount_text(work)}"
     checks = f"checks {_result_text(result)}" if result and work.kind is Kind.CHAPTERS else None
-    return join(" · ", (amount, checks, STATUSES[progress.status]))
+    has_no_pace = work.kind is Kind.EXAM and progress.status is Status.ON_TRACK
+    return join(" · ", (amount, checks, None if has_no_pace else STATUSES[progress.status]))
 
 
 def _result_text(result: Result) -> str:

@@ -91,14 +91,15 @@ class Question:
     @property
     def asked_picture(self) -> tuple[Media, ...]:
         """The formulas of the question and its options, and none that only its key has."""
-        return picture_of(self.figures, "\0".join((self.prompt, *self.options)))
+        return picture_of(self.figures, "\0".join((self.prompt, *self.options))) + self.media
 
     @property
     def told_picture(self) -> tuple[Media, ...]:
-        return picture_of(self.figures, "\0".join(figure.words for figure in self.figures))
+        return picture_of(self.figures, "\0".join(one.words for one in self.figures)) + self.media
 
     key_by_host: bool = False  # so the text's own words are no longer the answer
     left_out: bool = False  # of a group's results, by a host
+    media: tuple[Media, ...] = ()  # from the front of the card that it asks
 
     def repeats(self, other: "Question") -> bool:
         """Whether it asks the same, even if reworded or turned round."""

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from core.engine.delivery import Delivery
 from core.engine.errors import Refusal
-from core.engine.events import Place
+from core.engine.events import Account, Place
+from core.engine.screen import Screen
 from core.engine.turn import Turn
 from core.groups.decks import group_decks, lessons
 from core.groups.roster import ROSTER, Channel, Room, channel_here
@@ -21,6 +23,10 @@ class Services:
 
     def place(self, group: Group, turn: Turn) -> Place:
         return _channel(group, turn).place(group)
+
+    def tell(self, group: Group, learner_id: int, screen: Screen, turn: Turn) -> None:
+        if (member := turn.use(ROSTER).member(group.id, learner_id)) and member.account:
+            turn.send(Delivery(Place.private(Account(group.platform, member.account)), screen))
 
     def select(self, group: Group, line: str, turn: Turn) -> Selection:
         decks, usual = group_decks(turn, group.id), _channel(group, turn).deck_id

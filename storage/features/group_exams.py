@@ -11,7 +11,7 @@ from core.exams.paper import Question
 from core.exams.wording import title_of
 from core.study.cards.card import CardKind, Content
 from core.study.cards.selection import Selection
-from core.study.people.exams import Handin, Result, SetExam
+from core.study.people.exams import Handin, Result, SetExam, cue
 from storage.db.sql import AnyRow, Store, among
 from storage.features.exams import (
     CHAPTERS,
@@ -77,7 +77,7 @@ class SqlGroupExams(Store):
         return [_entry(row, row.due) for row in self.sql.all(due.order_by("due", PAPER.c.id))]
 
     def open_prompts(self, group_id: int, now: datetime) -> set[str]:
-        return {question.prompt for question in self.open_questions([group_id], now)}
+        return {cue(one.prompt, one.media) for one in self.open_questions([group_id], now)}
 
     def set_deadline(
         self, exam_id: int, deadline: datetime, now: datetime, learner_id: int | None = None
@@ -115,8 +115,7 @@ class SqlGroupExams(Store):
         return until
 
     def open_questions(self, group_ids: Collection[int], now: datetime) -> list[Question]:
-        extra = exists().where(SITTING.c.paper_id == PAPER.c.id, SITTING.c.deadline > now, _AWAITED)
-        papers = _POSTED.where(PAPER.c.group_id.in_(group_ids), (PAPER.c.deadline > now) | extra)
+        papers = _POSTED.where(PAPER.c.group_id.in_(group_ids), is_open_to_anybody(now))
         return [
             one for row in self.sql.all(papers) for one in group_paper_from(row).paper.questions
         ]
@@ -186,6 +185,15 @@ class SqlGroupExams(Store):
     def card(self, card_id: int) -> tuple[int, Content] | None:
         row = self.sql.first(select(CARD.c.note_id, CARD.c.content).where(CARD.c.id == card_id))
         return (row.note_id, rows.CONTENT.load(row.content)) if row else None
+
+
+def is_open_to_anybody(now: datetime) -> ColumnElement[bool]:
+    """Of a group's paper: whether a member can still hand it in on time."""
+    late = SITTING.alias()
+    extra = exists().where(
+        late.c.paper_id == PAPER.c.id, late.c.deadline > now, late.c.submitted_at.is_(None)
+    )
+    return (PAPER.c.deadline > now) | extra
 
 
 def _answers_to(paper_id: int, position: int) -> ColumnElement[bool]:

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import datetime
 from itertools import chain
 from typing import Any
 
-from sqlalchemy import Table, select
+from sqlalchemy import ColumnElement, Table, case, select
 
 from core.study.cards.card import Content
 from core.study.cards.drafts import (
@@ -23,9 +24,11 @@ from core.study.scheduling.memory import Memory
 from core.study.scheduling.ratings import Rating
 from storage.db.sql import AnyRow, AnySelect, Sql
 from storage.engine.media import SqlMedia
+from storage.features.group_exams import is_open_to_anybody
 from storage.study.readings import CHAPTERS
 from storage.study.rows import CONTENT, OPTIONS, memory_from
 from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA
+from storage.tables.exams import EXAM_ANSWER, EXAM_SITTING, PAPER
 from storage.tables.imports import IMPORT_MEDIA, IMPORT_SOURCE
 from storage.tables.memory import MEMORY, REVIEW
 from storage.tables.readings import CHAPTER, CHAPTER_MEDIA, READING
@@ -37,12 +40,14 @@ _BATCH = 2000
 class Takeout:
     """One snapshot of what lies in a scope."""
 
-    def __init__(self, sql: Sql, scope: Scope) -> None:
-        self._sql = sql
+    def __init__(self, sql: Sql, scope: Scope, now: datetime | None = None) -> None:
+        """Given `now`, it holds back the marks of a group's exam that is still open."""
+        self._sql, self._now = sql, now
         self.scope = scope
 
     def rows(self, table: Table) -> Iterator[AnyRow]:
-        return self._streamed(self.scope.rows(table))
+        columns = _answers_as_of(self._now) if table is EXAM_ANSWER and self._now else ()
+        return self._streamed(self.scope.rows(table, *columns))
 
     def cards(self) -> Iterator[tuple[AnyRow, str, Content, Memory]]:
         """Each card's row, with the name of its deck."""
@@ -118,6 +123,18 @@ class Takeout:
 
     def _streamed(self, statement: AnySelect) -> Iterator[AnyRow]:
         yield from self._sql.connection.execute(statement.execution_options(yield_per=_BATCH))
+
+
+def _answers_as_of(now: datetime) -> list[ColumnElement[Any]]:
+    """A mark tells its key, which members could pass on while others can still hand in."""
+    held = EXAM_ANSWER.c.sitting_id.in_(
+        select(EXAM_SITTING.c.id).join(PAPER).where(is_open_to_anybody(now))
+    )
+    unmarked = {"verdict": "", "marker": "", "feedback": "", "overruled": None}
+    return [
+        case((held, unmarked[c.name]), else_=c).label(c.name) if c.name in unmarked else c
+        for c in EXAM_ANSWER.c
+    ]
 
 
 def past_review(row: Any) -> PastReview:

@@ -16,7 +16,7 @@ from storage.takeout.scope import Scope
 
 def export(address: str, learner_id: int, order: Order, path: Path, now: datetime) -> Tally:
     def write(sql: Sql) -> Tally:
-        takeout = Takeout(sql, Scope(learner_id, order.deck_ids))
+        takeout = Takeout(sql, Scope(learner_id, order.deck_ids), now)
         return _write(path, takeout, order, SqlLearners(sql).get(learner_id).calendar, now)
 
     return read_once(address, write)

@@ -10,7 +10,6 @@ from core.classes.wording import amount_text, deadline_text, titled
 from core.classes.work import Kind, Student, Work
 from core.engine.delivery import Delivery
 from core.engine.errors import Refusal
-from core.engine.events import Account, Place
 from core.engine.screen import Button, Look, Private, Screen, Tone, go, row
 from core.engine.text import Text, bold, clip, count, dim, lines, paragraphs, text
 from core.engine.turn import Turn
@@ -77,10 +76,9 @@ def extend(work: Work, student: Student, due: datetime, group: Group, turn: Turn
         raise Refusal(f"Everybody has until {due_text(work.due, group, turn)}. Choose a later day.")
     _set_deadline(work, due, student.learner.id, turn)
     title, when = clip(work.title, 60), due_text(due, group, turn)
-    if student.account:
-        place = Place.private(Account(group.platform, student.account.partition(":")[2]))
-        news = text(f"📌 You have until {when} for “{title}”.")
-        turn.send(Delivery(place, Screen(news, (row(go("Assignments", "assignments")),))))
+    mine = row(go("Assignments", "assignments"))
+    news = Screen(text(f"📌 You have until {when} for “{title}”."), (mine,))
+    turn.use(GROUP_SERVICES).tell(group, student.learner.id, news, turn)
     done = f"✅ {clip(student.learner.name, 40)} has until {when} for “{title}”."
     return Screen(text(done), (row(all_work(group)),))
 

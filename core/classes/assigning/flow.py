@@ -40,7 +40,7 @@ from core.study.people.group_services import GROUP_SERVICES
 from core.study.people.groups import Group, is_here
 from core.study.readings.numbering import numbering_of
 from core.study.readings.store import SHELF
-from core.study.time.dates import When, read_date, split_date
+from core.study.time.dates import When, read_date, read_deadline, split_date
 from core.study.time.study_days import Calendar
 
 _WORK = re.compile(r"((?:cards|chapters|exam):[0-9]{1,18})( one)?")
@@ -64,7 +64,7 @@ class Assigning(Activity[State]):
             return Advance(_choose(state, given, group, turn))
         match state, given:
             case ChoosingDeadline(), Pressed("by", typed) | Typed(typed):
-                due = read_date(typed, turn.now, group.zone).moment(group.zone)
+                due = read_deadline(typed, turn.now, group.zone)
                 return Leave(state, _settle(state, due, group, turn))
             case Opened(_, work), Pressed("move"):
                 return Advance(_deadline(work.title, group, turn, work=work))

@@ -33,6 +33,7 @@ _CHAPTERS = re.compile(
 )
 _SPAN = re.compile(r"([0-9]+)(?:(?: ?[-–] ?| to )([0-9]+))?", re.IGNORECASE)
 _FILLER = re.compile(r"^cards? (?=[0-9])|(?<= )cards? (?=[0-9])|\bdeck:[0-9]+", re.IGNORECASE)
+_RANGE = re.compile(r"(?<!\S)([0-9]+)(?: [-–] ?|[-–] | to | through )([0-9]+)(?!\S)", re.IGNORECASE)
 _LESSON = re.compile(r"\blesson[: ] ?[0-9]+", re.IGNORECASE)
 
 
@@ -90,6 +91,8 @@ def _cards(words: str, group: Group, decks: Sequence[Deck], turn: Turn) -> Reque
     if not decks:
         raise Refusal(NO_DECK)
     shown = " ".join(_FILLER.sub("", words).split())
+    if not any(shown.casefold() in deck.name.casefold() for deck in decks):
+        shown = _RANGE.sub(r"\1-\2", shown)
     by_id = take_filters(words)[0].deck_id
     selection = turn.use(GROUP_SERVICES).select(
         group, f"deck:{by_id} {shown}" if by_id else shown, turn

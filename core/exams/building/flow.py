@@ -34,13 +34,13 @@ from core.exams.building.states import (
 from core.exams.building.waiting import Commission, Posting, generate
 from core.exams.building.words import read_exam
 from core.exams.group import hosted_group
-from core.exams.hosting.deadlines import read_deadline
 from core.exams.hosting.from_deck import decks_of_group, read_cards
 from core.exams.hosting.store import HOSTING, Setup
 from core.exams.jobs import PaperOrder
 from core.study.model.token_caps import has_model
 from core.study.readings.numbering import numbering_of
 from core.study.readings.store import ChapterEntry, main_matter
+from core.study.time.dates import read_deadline
 
 
 class Builder(Activity[State]):

@@ -10,9 +10,9 @@ from core.engine.turn import Turn
 from core.exams.blueprint import Options, Preset
 from core.exams.building.scope import books_among, chapters_numbered, usable_chapters
 from core.exams.building.states import Choices
-from core.exams.hosting.deadlines import read_deadline, split_deadline
 from core.exams.hosting.from_deck import decks_of_group, read_cards
 from core.study.readings.numbering import numbering_of
+from core.study.time.dates import read_deadline, split_date
 
 _OPENING = re.compile(r"(?i)(?:an? )?(?:(quiz|midterm|final)\b ?)?(?:exam\b ?)?(?:(?:on|from) )?")
 _CHAPTERS = re.compile(r"(?i)(.*?),? ?\b(?:chapters?|ch\.?) ?(\d.*)")
@@ -25,7 +25,8 @@ def read_exam(line: str, choices: Choices, turn: Turn) -> Choices:
     assert choices.group_id, "only a group's exam is given in words"
     if len(line) > LONGEST:
         raise Refusal(f"That is over {LONGEST} characters. Send /groupexam alone, for buttons.")
-    line, due = split_deadline(" ".join(line.split()), turn.now, choices.zone)
+    line, when = split_date(" ".join(line.split()), turn.now, choices.zone)
+    due = when.moment(choices.zone) if when else None
     usable, decks = usable_chapters(choices.group_id, turn), decks_of_group(choices.group_id, turn)
     books, titles = books_among(usable), {deck.name.casefold() for deck in decks}
     opening = _OPENING.match(line)

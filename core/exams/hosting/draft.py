@@ -10,7 +10,6 @@ from core.engine.screen import Go, Screen
 from core.engine.text import clip
 from core.engine.turn import Turn
 from core.exams.hosting import editing
-from core.exams.hosting.deadlines import read_deadline
 from core.exams.hosting.draft_views import (
     PAGE,
     Discarding,
@@ -29,6 +28,7 @@ from core.exams.hosting.store import HOSTING, GroupPaper, hosted_paper
 from core.exams.jobs import SET_PRACTICE, PaperOrder
 from core.exams.paper import Paper, Question
 from core.study.people.groups import Group
+from core.study.time.dates import read_deadline
 
 LONGEST_NAME = 60
 MOST_DROPPED = 50

@@ -147,7 +147,8 @@ def _listing(draft: Draft) -> Screen:
 
 def _line(position: int, question: Question) -> Text:
     prompt = clip(question.prompt.removeprefix(FILL_THE_GAP), 160)
-    return lines(f"{position + 1}. {prompt}", text("→ ", bold(clip(question.answer, 90))))
+    asked = f"{position + 1}. {'📎 ' * bool(question.media)}{prompt}"
+    return lines(asked, text("→ ", bold(clip(question.answer, 90))))
 
 
 def _typing(draft: Draft, field: Field) -> Screen:

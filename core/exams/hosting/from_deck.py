@@ -17,8 +17,9 @@ from core.study.cards.card import Content, Deck, Owner
 from core.study.cards.selection import Selection, parse_selection
 from core.study.cards.store import CARDS, DECKS
 from core.study.options.cards import NEIGHBOURS, option_text, options_for
+from core.study.people.exams import cue, prompt_for
 
-MOST_TRIED = 400  # cards, since those with pictures and the like drop out
+MOST_TRIED = 400  # cards, since siblings and those with a picture for an answer drop out
 
 
 def decks_of_group(group_id: int, turn: Turn) -> list[Deck]:
@@ -42,22 +43,22 @@ async def deck_paper(
     chance = Random(seed)
     label, deck_ids, card_ids = await bench.read(partial(_candidates, group_id, cards))
     questions: dict[int, Question] = {}
-    taken = {question.prompt for question in avoid}
+    taken = {cue(question.prompt, question.media) for question in avoid}
     for card_id in chance.sample(card_ids, min(len(card_ids), MOST_TRIED)):
         card = await bench.read(partial(_card, card_id))
         if card is None or card[0] in questions or not _can_be_asked(card[1]):
             continue
         note_id, content = card
-        if (prompt := content.front.plain.strip()) not in taken:
+        if (asked := cue(prompt_for(content.front), content.front.media)) not in taken:
             others = await bench.read(partial(_neighbours, card_id, deck_ids))
             questions[note_id] = await asyncio.to_thread(_question, content, others, chance)
-            taken.add(prompt)
+            taken.add(asked)
         if len(questions) == size:
             break
     if not questions:
         raise Refusal(
-            "I found no more cards to ask there. An exam needs released cards with text on both "
-            "sides, which are in no other open exam."
+            "I found no more cards to ask there. An exam needs released cards with an answer in "
+            "words, which are in no other open exam."
         )
     return Paper(Options(), (), tuple(questions.values()), practice=True, deck=label)
 
@@ -79,13 +80,14 @@ def _neighbours(card_id: int, deck_ids: Sequence[int], turn: Turn) -> list[Conte
 
 def _can_be_asked(content: Content) -> bool:
     front = content.front
-    is_text = not front.media and 0 < len(front.plain.strip()) <= LONGEST_PROMPT
-    return is_text and bool(option_text(content))
+    is_shown = bool(front.media or front.plain.strip()) and len(prompt_for(front)) <= LONGEST_PROMPT
+    return is_shown and bool(option_text(content))
 
 
 def _question(content: Content, others: Sequence[Content], chance: Random) -> Question:
     """Multiple choice if the deck has fair wrong options, and else a written answer."""
     key, options = options_for(content, others, chance) or (option_text(content), ())
     form = Format.CHOICE if options else Format.SHORT
-    prompt, figures = content.front.plain.strip(), content.front.figures
-    return Question(Section.RECALL, form, prompt, key, (), (), options, figures=figures)
+    front = content.front
+    question = Question(Section.RECALL, form, prompt_for(front), key, (), (), options)
+    return replace(question, figures=front.figures, media=front.media)

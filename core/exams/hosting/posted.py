@@ -12,10 +12,10 @@ from core.engine.activity import Activity, Advance, Destination, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, Pressed, Typed
 from core.engine.screen import HOME, Go, Screen, go, row
-from core.engine.text import bold, clip
+from core.engine.text import bold, clip, text
 from core.engine.turn import Turn
 from core.exams.hosting import editing
-from core.exams.hosting.deadlines import deadline_text, read_deadline
+from core.exams.hosting.deadlines import deadline_text
 from core.exams.hosting.draft import preview
 from core.exams.hosting.notice import redraw
 from core.exams.hosting.posted_views import (
@@ -36,7 +36,9 @@ from core.exams.paper import Question
 from core.exams.store import EXAMS
 from core.exams.wording import title_of
 from core.study.people.exams import GROUP_EXAMS, Handin, move_deadline
+from core.study.people.group_services import GROUP_SERVICES
 from core.study.people.groups import GROUPS
+from core.study.time.dates import read_deadline
 
 MEMBERS_A_PAGE = 20
 MOST_LISTED = 64
@@ -273,6 +275,10 @@ def _move(member: Member | None, given: Pressed | Typed, visit: _Visit) -> None:
         raise Refusal("Everybody has until then already. Extra time ends later.")
     else:
         turn.note(f"✅ {clip(member.name, 32)} has until {when}.")
+        if not _is_in(visit.handins.get(member.id)):
+            news = text(f"📝 You have until {when} for “{clip(title_of(exam.paper), 60)}”.")
+            screen = Screen(news, (row(go("Sit the exam", "sit", visit.stored.code or "")),))
+            turn.use(GROUP_SERVICES).tell(visit.group, member.id, screen, turn)
     move_deadline(exam.id, deadline, turn, member.id if member else None)
 
 

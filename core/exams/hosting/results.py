@@ -1,7 +1,7 @@
 """What the channel and the agenda are told of an exam's results. Neither names anybody."""
 
 from core.engine.text import Text, bold, clip, count, dim, lines, paragraphs
-from core.exams.paper import FILL_THE_GAP
+from core.exams.paper import FILL_THE_GAP, Question
 from core.exams.store import Tally
 from core.exams.wording import title_of
 from core.study.people.exams import Result
@@ -53,7 +53,7 @@ def _apart(total: Result, is_class: bool) -> Text:
 def hardest(tally: Tally) -> Text:
     """Among the questions whose every answer is checked."""
     missed = [
-        (result, question.prompt.removeprefix(FILL_THE_GAP))
+        (result, _named(question))
         for question, result in zip(tally.paper.questions, tally.results, strict=True)
         if result.points < result.out_of and not result.unchecked
     ]
@@ -61,3 +61,9 @@ def hardest(tally: Tally) -> Text:
     return lines(
         *(f"• {clip(prompt, 300)} ({result.percent} right)" for result, prompt in missed[:HARDEST])
     )
+
+
+def _named(question: Question) -> str:
+    """Without its picture or sound, only its answer tells which question it was."""
+    prompt = question.prompt.removeprefix(FILL_THE_GAP)
+    return f"{prompt} → {question.answer}" if question.media else prompt

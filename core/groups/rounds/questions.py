@@ -14,7 +14,7 @@ from core.study.cards.card import Card
 from core.study.grading import can_be_settled
 from core.study.options.builder import WRONG_OPTIONS
 from core.study.options.cards import NEIGHBOURS, option_text, options_for
-from core.study.people.exams import GROUP_EXAMS
+from core.study.people.exams import GROUP_EXAMS, cue, prompt_for
 
 SPARES = 3  # cards drawn for each question, since siblings and picture answers drop out
 MOST_CONSULTED = 40
@@ -53,7 +53,8 @@ def deal(round_: Round, players: Sequence[int], turn: Turn) -> Round:
 def _askable(cards: Iterable[Card], in_exams: set[str]) -> list[Card]:
     by_note: dict[int, Card] = {}  # a sibling's reveal would give the answer away
     for card in cards:
-        if option_text(card.content) and card.content.front.plain.strip() not in in_exams:
+        front = card.content.front
+        if option_text(card.content) and cue(prompt_for(front), front.media) not in in_exams:
             by_note.setdefault(card.note_id, card)
     return list(by_note.values())
 

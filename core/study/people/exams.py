@@ -1,13 +1,14 @@
 """A group's exams, as other features see them: their deadlines and each member's result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
 from core.engine.ports import Hook, Port
-from core.engine.screen import Button, go
+from core.engine.screen import Button, Media, go
 from core.engine.turn import Turn
+from core.study.cards.card import Side
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +82,7 @@ class GroupExamStore(Protocol):
         """What a member can still hand in on time, with their own deadlines, the soonest first."""
 
     def open_prompts(self, group_id: int, now: datetime) -> set[str]:
-        """The questions of the group's exams that somebody can still hand in on time."""
+        """The `cue` of each question of the group's exams that can still be handed in on time."""
 
     def set_deadline(
         self, exam_id: int, deadline: datetime, now: datetime, learner_id: int | None = None
@@ -93,6 +94,16 @@ GROUP_EXAMS: Port[GroupExamStore] = Port("group exams")
 
 # Given the id of an exam that was posted or closed early, or whose deadline moved for anybody.
 AFTER_EXAM_CHANGE: Hook[Callable[[int, Turn], None]] = Hook("after an exam's change")
+
+
+def prompt_for(front: Side) -> str:
+    """A card's front as the words of a question, even if it is only a picture or a sound."""
+    return front.plain.strip() or "What is this?"
+
+
+def cue(prompt: str, media: Iterable[Media]) -> str:
+    """What tells one question from another, since cards with pictures may share their words."""
+    return "\0".join((prompt, *(one.digest for one in media)))
 
 
 def move_deadline(

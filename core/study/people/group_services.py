@@ -5,6 +5,7 @@ from typing import Protocol
 
 from core.engine.events import Place
 from core.engine.ports import Port
+from core.engine.screen import Screen
 from core.engine.turn import Turn
 from core.study.cards.card import Deck
 from core.study.cards.lessons import Lesson
@@ -17,6 +18,9 @@ class GroupServices(Protocol):
 
     def place(self, group: Group, turn: Turn) -> Place:
         """The group's channel that the turn is in, or else the one for its notices."""
+
+    def tell(self, group: Group, learner_id: int, screen: Screen, turn: Turn) -> None:
+        """Write to one member in private."""
 
     def select(self, group: Group, line: str, turn: Turn) -> Selection:
         """Read a choice of the group's cards, as after `/round`."""

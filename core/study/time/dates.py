@@ -5,7 +5,7 @@ import unicodedata
 from calendar import monthrange
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 
 from core.engine.errors import Refusal
 from core.engine.text import clip
@@ -29,10 +29,15 @@ class DateWords:
     weekdays: Sequence[str]  # from Monday
     near_days: Mapping[str, int]  # days from today
     units: Mapping[str, tuple[int, int]]  # days and months
+    short_units: Mapping[str, int]  # minutes
+    parts_of_day: Mapping[str, time]
+    same_as: Mapping[str, str]  # other ways to name a day, without their fillers
     numbers: Mapping[str, int]
     this: str
     next: str
     fillers: frozenset[str]  # passed over, anywhere in a date
+    announcing: frozenset[str]  # the fillers after which a date must be meant
+    within: str  # tells "in 2h" from the time of day "2h"
     ordinal: str  # a pattern for what may follow the number of a day
     clock: str  # a pattern that tells a time of day from a plain number
 
@@ -46,11 +51,20 @@ ENGLISH = DateWords(
     units={"d": (1, 0), "day": (1, 0), "days": (1, 0), "w": (7, 0), "week": (7, 0),
            "weeks": (7, 0), "fortnight": (14, 0), "month": (0, 1), "months": (0, 1),
            "year": (0, 12), "years": (0, 12)},
-    numbers={"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7,
-             "eight": 8, "nine": 9, "ten": 10, "eleven": 11, "twelve": 12},
+    short_units={"min": 1, "mins": 1, "minute": 1, "minutes": 1, "h": 60, "hr": 60, "hrs": 60,
+                 "hour": 60, "hours": 60},
+    parts_of_day={"morning": time(9), "afternoon": time(17), "evening": END_OF_DAY,
+                  "night": END_OF_DAY, "end day": END_OF_DAY},
+    same_as={"end week": "this friday", "end this week": "this friday",
+             "end next week": "next friday", "weekend": "this sunday"},
+    numbers={"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6,
+             "seven": 7, "eight": 8, "nine": 9, "ten": 10, "eleven": 11, "twelve": 12},
     this="this",
     next="next",
-    fillers=frozenset(("by", "on", "in", "at", "until", "due", "the", "of", "from", "now")),
+    fillers=frozenset(("by", "on", "in", "at", "until", "till", "due", "for", "the", "of", "from",
+                       "now")),
+    announcing=frozenset(("by", "until", "till", "due")),
+    within="in",
     ordinal=r"st|nd|rd|th",
     clock=r"\d[:h]\d\d|\d ?[ap]\.?m\b|noon|midday|midnight",
 )
@@ -74,9 +88,14 @@ def read_date(typed: str, now: datetime, zone: str, words: DateWords = ENGLISH) 
     if rest or when is None:
         raise Refusal(
             f"I could not read “{clip(typed, 40)}” as a date. "
-            "Write it like 12 March, friday or “in 6 weeks”."
+            "Write it like 12 March, friday 5pm or “in 6 weeks”."
         )
     return when
+
+
+def read_deadline(typed: str, now: datetime, zone: str) -> datetime:
+    """The moment that `typed` names, which for a date alone is the end of that day."""
+    return read_date(typed, now, zone).moment(zone)
 
 
 def split_date(
@@ -86,7 +105,7 @@ def split_date(
     typed, local = line.split(), now.astimezone(zone_named(zone))
     for start in range(max(len(typed) - MOST_WORDS, 0), len(typed)):
         ending = " ".join(typed[start:])
-        if when := _Reader(ending, local, words).when():
+        if when := _Reader(ending, local, words, alone=not start).when():
             if when.moment(zone, time.max) <= now:
                 raise Refusal(f"“{clip(ending, 40)}” has passed. Send a date that is still ahead.")
             if when.day.year > local.year + MOST_YEARS:
@@ -104,18 +123,23 @@ def date_text(day: date, today: date) -> str:
 class _Reader:
     """Reads one phrase. Each method gives None if the phrase is not of its form."""
 
-    def __init__(self, typed: str, local: datetime, words: DateWords) -> None:
+    def __init__(self, typed: str, local: datetime, words: DateWords, alone: bool) -> None:
         self._typed, self._words = clip(typed, 40), words
-        self._today, self._clock = local.date(), local.time()
+        self._local, self._today, self._clock = local, local.date(), local.time()
         line = unicodedata.normalize("NFKC", typed).casefold().replace(",", " ")
         line = re.sub(r"(?<=\d)t(?=\d\d:)", " ", re.sub("[–—]", "-", line))
-        parts = (part.strip("\"“”'.!") for part in line.split())
+        parts = [part.strip("\"“”'.!") for part in line.split()]
+        self._is_within = words.within in parts
+        # "The 8th" and "weekend" also end titles, such as "Henry the 8th".
+        self._is_announced = alone or any(part in words.announcing for part in parts)
         self._parts = [part for part in parts if part not in words.fillers]
 
     def when(self) -> When | None:
         parts = self._parts
         if day := self._day(parts, None):
             return When(day)
+        if soon := self._soon():
+            return soon
         for size in (2, 1):
             for clock, rest in ((parts[-size:], parts[:-size]), (parts[:size], parts[size:])):
                 if (at := self._time(" ".join(clock))) is None:
@@ -126,7 +150,23 @@ class _Reader:
                     return When(day, at)
         return None
 
+    def _soon(self) -> When | None:
+        number, unit = self._amount(self._parts)
+        if not number or unit not in self._words.short_units or not (unit[1:] or self._is_within):
+            return None
+        span = timedelta(minutes=number * self._words.short_units[unit])
+        then = (self._local.astimezone(UTC) + span).astimezone(self._local.tzinfo)
+        return When(then.date(), then.time())
+
+    def _amount(self, parts: list[str]) -> tuple[int | None, str]:
+        if not (found := re.fullmatch(r"(?:(\d{1,4}) ?|(\w+) )(\w+)", " ".join(parts))):
+            return None, ""
+        numbers = {**self._words.numbers, self._words.next: 1}
+        return int(found[1]) if found[1] else numbers.get(found[2]), found[3]
+
     def _time(self, typed: str) -> time | None:
+        if typed in self._words.parts_of_day and len(self._parts) > 1:
+            return self._words.parts_of_day[typed]
         try:
             at = read_time(typed) if re.search(self._words.clock, typed) else None
         except Refusal:
@@ -134,6 +174,8 @@ class _Reader:
         return END_OF_DAY if at == time() else at  # "Friday midnight" is Friday's end
 
     def _day(self, parts: list[str], at: time | None) -> date | None:
+        if self._is_announced:
+            parts = self._words.same_as.get(" ".join(parts), "").split() or parts
         if (ahead := self._words.near_days.get(" ".join(parts))) is not None:
             return self._today + timedelta(ahead)
         return self._weekday(parts, at) or self._distance(parts) or self._dated(parts)
@@ -150,13 +192,10 @@ class _Reader:
         return self._today + timedelta(ahead % 7 or 7) if len(parts) == 1 else None
 
     def _distance(self, parts: list[str]) -> date | None:
-        found = re.fullmatch(r"(?:(\d{1,4}) ?|(\w+) )(\w+)", " ".join(parts))
-        if not found or found[3] not in self._words.units:
+        number, unit = self._amount(parts)
+        if number is None or unit not in self._words.units:
             return None
-        numbers = {**self._words.numbers, self._words.next: 1}
-        if (number := int(found[1]) if found[1] else numbers.get(found[2])) is None:
-            return None
-        days, months = (number * size for size in self._words.units[found[3]])
+        days, months = (number * size for size in self._words.units[unit])
         years, month = divmod(self._today.month - 1 + months, 12)
         year = self._today.year + min(years, MOST_YEARS + 1)
         day = min(self._today.day, monthrange(year, month + 1)[1])
@@ -165,7 +204,7 @@ class _Reader:
     def _dated(self, parts: list[str]) -> date | None:
         weekday = _named(parts[0], self._words.weekdays) if parts else None
         rest = " ".join(parts[weekday is not None :])
-        day = self._in_figures(rest) or self._with_month(rest)
+        day = self._in_figures(rest) or self._with_month(rest) or self._of_a_month(rest)
         if day and weekday not in (None, day.weekday()):
             meant = date_text(day, self._today)
             raise Refusal(f"The weekday in “{self._typed}” does not fit: that date is {meant}.")
@@ -193,6 +232,14 @@ class _Reader:
             if found and (index := _named(found["month"], self._words.months)) is not None:
                 return self._date(int(found["day"]), index + 1, found["year"])
         return None
+
+    def _of_a_month(self, typed: str) -> date | None:
+        """As in "the 20th": the next day that has that number."""
+        found = re.fullmatch(rf"(\d\d?)(?:{self._words.ordinal})", typed)
+        if not (found and self._is_announced):
+            return None
+        days = (self._today + timedelta(ahead) for ahead in range(62))
+        return next((day for day in days if day.day == int(found[1])), None)
 
     def _date(self, day: int, month: int, year: str | None) -> date:
         """With no year, the next time that the day comes round."""

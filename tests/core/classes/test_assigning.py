@@ -7,6 +7,7 @@ from core.classes.work import Duty, Kind, Status, Work
 from core.engine.events import Platform
 from core.study.people.learners import Learner, Settings
 from tests.core.classes.scenes import Class, answer_cards, do_today, reminders, take_check
+from tests.core.library.exporting.test_restoring import BOOK
 from tests.pretend import START
 
 
@@ -157,3 +158,26 @@ def test_whoever_does_each_days_share_is_never_behind_and_finishes_in_time():
             assert duty.share(size - done, share, now) == 0
             now = learner.calendar.start_of(learner.today(now) + timedelta(1))
         assert done == size
+
+
+async def test_a_range_and_its_deadline_are_read_as_people_type_them(world):
+    group = await Class.open(world)
+    for words, title, due in (
+        ("1 - 2 for monday", "Words 1-2", "Monday 18 January"),
+        ("cards 3 to 5 in 2 hours", "Words 3-5", "Monday 11 January, 14:00"),
+        ("Words 6 through 9 by the end of the week", "Words 6-9", "Friday 15 January"),
+    ):
+        await group.admin.send(f"/assign {words}")
+        assert f"🃏 {title}\n" in group.text
+        assert f"Due {due} (UTC)" in group.text
+
+
+async def test_a_book_that_is_sent_under_readings_can_be_set(world):
+    host = (await Class.open(world, Platform.TELEGRAM)).admin
+    await host.send("/group")
+    for label in ("Readings", "Upload a book"):
+        await host.press(label)
+    await host.upload("rivers.md", BOOK.encode())
+    await host.press("Import")
+    await host.send("/assign chapter 1 by friday")
+    assert "New assignment" in host.text

@@ -82,3 +82,15 @@ async def test_many_groups_are_paged(world, ada):
     await ada.press("Next")
     await ada.press("Club 9")
     assert "You have left" in ada.text
+
+
+async def test_a_member_of_many_classes_can_stop_sharing_with_each(world):
+    ann = world.person("Ann", Platform.DISCORD)
+    for number in range(5):
+        channel = world.channel(title=f"Class {number}")
+        await Class(world, channel=channel).admin.send("/group kind class")
+        await ann.within(channel).send("/group join")
+    await ann.send("/assignments")
+    for label in ("Privacy", "Class 4", "Stop sharing"):
+        await ann.press(label)
+    assert "Class 4 is a class" in ann.text

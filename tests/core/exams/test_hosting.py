@@ -1,26 +1,27 @@
 """A host's exam, from the draft to the last mark."""
 
 import re
-from datetime import timedelta
+from dataclasses import replace
 from random import Random
 
 import pytest
 
 from core.engine.errors import Refusal
 from core.engine.events import Platform
+from core.engine.screen import Media, MediaKind
 from core.engine.store import CONVERSATIONS
 from core.engine.text import plain
-from core.exams.hosting.deadlines import split_deadline
 from core.exams.hosting.editing import written_by_host
 from core.exams.hosting.store import HOSTING
 from core.exams.store import EXAMS
-from core.study.cards.card import Content, Owner
+from core.study.cards.card import Content, Owner, Side
 from core.study.cards.drafts import CardDraft, NoteDraft
 from core.study.cards.store import CARDS
 from core.study.people.exams import GROUP_EXAMS, Result
 from core.study.people.groups import group_here
 from tests.core.exams.books import answer_all, choose, shelve, teacher
-from tests.pretend import START
+from tests.core.groups.scenes import give_notes, notes_of
+from tests.core.library.exporting.taking import take_json
 from tests.standins.openai import says, with_model
 
 CAPITALS = {"Peru": "Lima", "Spain": "Madrid", "Japan": "Tokyo", "Kenya": "Nairobi"}
@@ -182,6 +183,7 @@ async def test_a_host_edits_a_draft_and_marks_the_class(world, platform):
     await host.press("Extra time")
     await host.send("cy")
     await host.send("saturday noon")
+    assert ("until Sat 16 Jan, 12:00 CST" in cy.text, cy.labels) == (True, ["Sit the exam"])
 
     await world.restart()
     await world.wait(days=4, hours=12)
@@ -307,12 +309,37 @@ def test_a_question_that_cannot_be_asked_is_refused(typed):
         written_by_host(typed, Random(1))
 
 
-def test_a_deadline_may_be_minutes_away():
-    assert split_deadline("1-20 in 45 minutes", START, "UTC") == (
-        "1-20",
-        START + timedelta(minutes=45),
-    )
-    assert split_deadline("friday 17h", START, "UTC")[1] != START + timedelta(hours=17)
+async def test_an_export_has_no_marks_while_the_exam_is_open(world):
+    room = await Room.of(world, Platform.DISCORD, "Ann", book=False)
+    await room.draft("Capitals 1-4 in 2 hours")
+    await room.post()
+    await room.sit(ann := room.members[0])
+    for verdict in ("", "right"):
+        table = (await take_json(ann))["tables"]["exam_answer"]
+        answers = [dict(zip(table["columns"], row, strict=True)) for row in table["rows"]]
+        assert [(one["text"] in CAPITALS.values(), one["verdict"]) for one in answers] == [
+            (True, verdict)
+        ] * 4
+        await world.wait(hours=3)
+
+
+async def test_a_paper_from_a_deck_shows_its_pictures_and_a_round_leaves_them_out(world):
+    room = await Room.of(world, Platform.DISCORD, "Ann", book=False)
+    flags = {name: Media(f"{n:064}", MediaKind.PICTURE, "a.png") for n, name in enumerate(CAPITALS)}
+    cards = [
+        replace(Content.basic("", name), front=Side(media=(flag,))) for name, flag in flags.items()
+    ]
+    await room.admin.turn(lambda t: give_notes(t, room.channel.place, notes_of(cards, "Flags")))
+    await room.draft("Flags 1-7 by friday")
+    await room.post()
+    questions, (ann,) = (await room.stored()).paper.questions, room.members
+    assert [one.media for one in questions] == [(flags[one.answer],) for one in questions]
+    await ann.press("Sit the exam", on=room.notice)
+    await ann.press("Start")
+    assert (len(questions), ann.screen.media) == (7, questions[0].media)
+    await room.admin.send("/round 5 Flags")
+    assert "1 of 1" in room.channel.text
+    assert room.channel.screen.media == (flags["Italy"],)
 
 
 async def test_an_exam_is_given_in_words(world):

@@ -14,17 +14,22 @@ ZONE = "America/Chicago"
 READINGS = {
     "2027-03-12": "2027-03-12|12 March|March 12|12th of Mar.|Friday, March 12th, 2027|12.3.27",
     "2027-03-25": "25/3|3/25|03/25/2027|25-03-2027|25.03.|２５ march",
-    "2027-01-01": "friday|Fri|by Friday|this friday|in 2 days|day after tomorrow|1/1",
+    "2027-01-01": "friday|Fri|by Friday|this friday|in 2 days|day after tomorrow|1/1|the 1st",
+    "2027-01-03": "the weekend|for sunday",
     "2027-01-04": "next monday|monday",
     "2027-01-06": "wednesday|next week|in a week|7d",
-    "2027-01-08": "next friday",
+    "2027-01-08": "next friday|by the end of next week",
+    "2027-01-20": "the 20th|wednesday the 20th",
     "2026-12-30": "today|30 December|this wednesday",
     "2026-12-31": "tomorrow",
     "2027-02-10": "in 6 weeks|six weeks from now",
     "2027-02-28": "in 2 months",
-    "2027-01-01 17:00": "friday 5pm|friday at 5 PM|17:00 on friday|2027-01-01T17:00",
-    "2027-01-01 23:59": "friday midnight",
-    "2026-12-30 21:00": "9pm|wednesday 21:00",
+    "2027-01-01 17:00": "friday 5pm|friday at 5 PM|17:00 on friday|2027-01-01T17:00"
+    "|friday 17h00|friday afternoon",
+    "2027-01-01 23:59": "friday midnight|friday night|end of day friday",
+    "2027-01-04 09:00": "monday morning",
+    "2026-12-30 20:45": "in 45 minutes|45 min",
+    "2026-12-30 21:00": "9pm|wednesday 21:00|in an hour|in 1h",
     "2026-12-31 12:00": "noon",
 }
 
@@ -46,6 +51,9 @@ def test_dates_are_read_as_people_type_them():
         ("Unit 3 March 12", "Unit 3", date(2027, 3, 12)),
         ("Bio 101 tag:cells in 6 weeks", "Bio 101 tag:cells", date(2027, 2, 10)),
         ("Spanish 1-20", "Spanish 1-20", None),
+        ("Good morning", "Good morning", None),
+        ("Henry the 8th", "Henry the 8th", None),
+        ("The Long Weekend", "The Long Weekend", None),
         ("The Sun King", "The Sun King", None),
     ],
 )
