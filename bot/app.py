@@ -22,6 +22,7 @@ from bot.wiring import (
     groups,
     home,
     importing,
+    language,
     model,
     optimising,
     outlines,
@@ -67,6 +68,7 @@ FEATURES = (
     groups,
     classes,
     users,
+    language,
     controls,
 )
 

@@ -8,6 +8,7 @@ from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from core.engine.errors import Refusal
+from core.engine.language import ENGLISH, languages, nearest_language
 
 PREFIX = "LOREBOUND_"
 
@@ -31,7 +32,7 @@ S = TypeVar("S", bound=Section)
 
 
 class Settings(Section):
-    """The store and the platforms."""
+    """The store, the platforms and the default language."""
 
     data_dir: Path = Field(default_factory=lambda: user_data_path("lorebound", appauthor=False))
     database_url: SecretStr | None = None
@@ -40,6 +41,14 @@ class Settings(Section):
     discord_token: SecretStr | None = None
     discord_api_url: str | None = None
     discord_gateway_url: str | None = None
+    language: str = ENGLISH
+
+    @field_validator("language")
+    @classmethod
+    def _spoken(cls, tag: str) -> str:
+        if not (language := nearest_language(tag.partition(".")[0])):  # as in es_ES.UTF-8
+            raise ValueError(f"choose one of {', '.join(languages())}")
+        return language
 
     @field_validator("data_dir")
     @classmethod

@@ -9,6 +9,7 @@ from random import Random
 
 from sqlalchemy import func, select
 
+from core.dialogs.languages import language_choices
 from core.engine.events import Command, Message, Platform, Press, Upload
 from core.engine.gateway import Scope
 from core.engine.screen import Link
@@ -48,6 +49,7 @@ FILES = [
     ("notes.md", b"# Tides\n\n" + b"The moon pulls the sea, so the water rises twice a day. " * 30),
     ("noise.bin", bytes(range(256))),
 ]
+_LANGUAGES = {name for name, _ in language_choices()}
 _THINGS = ["glacier", "volcano", "delta", "dune", "aquifer", "estuary", "canyon", "lagoon", "reef"]
 
 
@@ -116,6 +118,7 @@ class Walker:
         if screens and roll < 0.86:
             screen = chance.choice(screens[-30:]) if roll < 0.05 else screens[-1]
             buttons = [b for b in screen.buttons() if not isinstance(b.action, Link)]
+            buttons = [b for b in buttons if b.label not in _LANGUAGES]  # a walk keeps its own
             if chance.random() < (0.4 if screen.ask else 0.02):
                 prompt = screen.address if person.place.group else None
                 return Message(chance.choice(LINES), crossed=chance.random() < 0.1, prompt=prompt)

@@ -6,6 +6,7 @@ import sys
 from bot.commands import Subcommands
 from bot.settings import Settings, load
 from core.engine.events import TERMINAL_ACCOUNT, Platform
+from core.engine.language import ENGLISH
 
 
 def declare(subcommands: Subcommands) -> argparse.ArgumentParser:
@@ -21,8 +22,11 @@ async def run(_arguments: argparse.Namespace, settings: Settings) -> None:
     from core.admin.policy import OperatorPolicy
     from core.engine.work import Lane
 
+    at_keyboard = sys.stdin.isatty() and sys.stdout.isatty()
+    if not at_keyboard:  # a script presses buttons by their English labels
+        settings = settings.model_copy(update={"language": ENGLISH})
     async with open_app(settings) as app:
-        if sys.stdin.isatty() and sys.stdout.isatty():
+        if at_keyboard:
             from bot.adapters.terminal.interactive import Interactive
 
             front: Interactive | Piped = Interactive(app.engine.menu)

@@ -26,8 +26,10 @@ from core.engine.events import (
 )
 from core.engine.gateway import MenuEntry
 from core.engine.inbox import Inbox
-from core.engine.screen import Screen, go, row
+from core.engine.language import ENGLISH, nearest_language, speaking
+from core.engine.screen import HOME, Screen, go, row
 from core.engine.text import text
+from core.engine.wording import phrase, tr
 
 SAVED_MINUTES = 5  # an account's unused allowance is kept for this long
 UPLOAD_COST = 10
@@ -36,9 +38,11 @@ LONG_TEXT = 500  # anything shorter may be an answer, and is taken even over the
 BUSY_TURNS = 50  # with fewer waiting, a delay has another cause than overload
 _MOST_ACCOUNTS = 20_000
 
-TOO_FAST = "That is faster than I can go for one person. Nothing was lost. Wait a few seconds."
-BUSY = "I am very busy just now. Nothing was lost: try that again in a few seconds."
-NO_ROOM = (
+TOO_FAST = phrase(
+    "That is faster than I can go for one person. Nothing was lost. Wait a few seconds."
+)
+BUSY = phrase("I am very busy just now. Nothing was lost: try that again in a few seconds.")
+NO_ROOM = phrase(
     "My disk is nearly full, so I cannot take files just now. Nothing was lost, and studying "
     "goes on. Try again later."
 )
@@ -52,6 +56,7 @@ class _Allowance:
     seen: float
     warned: bool = False
     unmeasured: int = 0
+    language: str = ""  # of the last private screen
 
 
 class Throttle:
@@ -79,6 +84,15 @@ class Throttle:
         return self._engine.inbox
 
     async def handle(self, event: Event) -> Reply:
+        known = self._allowances.get(event.sender.account)
+        language = (known and known.language) or nearest_language(event.sender.language)
+        with speaking(language or ENGLISH):
+            return await self._handle(event)
+
+    async def language_for(self, sender: Sender, place: Place) -> str:
+        return await self._engine.language_for(sender, place)
+
+    async def _handle(self, event: Event) -> Reply:
         if self._overloaded and _can_be_repeated(event):
             return await self._busy(event)
         allowance = self._allowance(event.sender.account)
@@ -91,6 +105,8 @@ class Throttle:
             return _turn_away(event, str(refusal))
         await self._warming.before(event)
         reply = await self._engine.handle(event)
+        if reply.screen and not event.place.public:
+            allowance.language = reply.screen.language
         for observe in self.observers:
             observe(event, reply, time.monotonic() - began)
         return reply
@@ -115,7 +131,7 @@ class Throttle:
         self.on_busy(event)
         if isinstance(event.content, Press):  # an answer against the clock must not count as missed
             await self._engine.notify(Outage(event.place.platform))
-        return Reply(toast=BUSY)
+        return Reply(toast=str(BUSY))
 
     def _allowance(self, account: Account) -> _Allowance:
         now, most = self._engine.clock().timestamp(), self._per_minute * SAVED_MINUTES
@@ -160,11 +176,11 @@ def _can_be_repeated(event: Event) -> bool:
 def _slow_down(event: Event, allowance: _Allowance) -> Reply:
     """Tell an account to slow down, only once, so that a flood cannot use up the rate budget."""
     if isinstance(event.content, Press):
-        return Reply(toast=TOO_FAST)
+        return Reply(toast=str(TOO_FAST))
     warned, allowance.warned = allowance.warned, True
     return Reply() if warned else _turn_away(event, TOO_FAST)
 
 
 def _turn_away(event: Event, sentence: str) -> Reply:
-    ways = () if event.place.public else (row(go("Carry on", "resume"), go("Home", "start")),)
+    ways = () if event.place.public else (row(go(tr("Carry on"), "resume"), HOME),)
     return Reply(Screen(text(sentence), ways), fresh=True)

@@ -46,7 +46,7 @@ class Setting(Generic[S, R]):
 
     def entry(self, subject: S) -> tuple[str, str, str]:
         """Its name, label and value, for `values`."""
-        return self.name, self.label, self.current(subject)
+        return self.name, str(self.label), str(self.current(subject))
 
     def report(self, subject: S, turn: Turn) -> None:
         """Say above the next screen what it has been changed to."""

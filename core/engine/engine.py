@@ -174,6 +174,19 @@ class Engine:
         except (Refusal, Unavailable):
             return []
 
+    async def language_for(self, sender: Sender, place: Place) -> str:
+        """In which to answer the sender where no turn does, as when a file cannot be fetched."""
+
+        def query(turn: Turn) -> str:
+            if place.public or turn.use(CONVERSATIONS).learner_of(sender.account):
+                return turn.language_of(place if place.public else sender.account)
+            return nearest_language(sender.language) or turn.default_language
+
+        try:
+            return await self.read(query)
+        except Unavailable:
+            return ENGLISH
+
     async def media(self, digest: str) -> bytes | None:
         data = await self.read(lambda turn: turn.use(MEDIA).get(digest))
         for prepare in self.registry.hooks.get(BEFORE_SENDING, ()):

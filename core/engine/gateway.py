@@ -50,7 +50,10 @@ class MenuEntry:
 
 
 class Gateway(Protocol):
-    """The engine, as an adapter sees it. One that can store updates also has an `inbox`."""
+    """The engine, as an adapter sees it.
+
+    One that can store updates also has an `inbox`, and one that translates has `language_for`.
+    """
 
     @property
     def menu(self) -> Sequence[MenuEntry]: ...

@@ -193,7 +193,8 @@ def language_name(language: str, spoken: str = "") -> str:
         return language_name(ENGLISH, spoken)
     from babel import Locale
 
-    name = Locale.parse(language).get_display_name(spoken or language) or language
+    spoken = ENGLISH if spoken == PSEUDO else spoken or language
+    name = Locale.parse(language).get_display_name(spoken) or language
     return name[0].upper() + name[1:]
 
 

@@ -12,14 +12,19 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from core.engine.errors import Refusal, Unavailable
+from core.engine.wording import phrase
 from storage.db.sql import Sql
 from storage.db.writer import Writer
 
 T = TypeVar("T")
 
-FULL = "The disk where I keep everything is full, so that was not saved. All before it is safe."
-AWAY = "I cannot reach my database just now, so that was not saved. Try again in a minute."
-DAMAGED = "The database file is damaged, or is not a Lorebound database. Restore it from a backup."
+FULL = phrase(
+    "The disk where I keep everything is full, so that was not saved. All before it is safe."
+)
+AWAY = phrase("I cannot reach my database just now, so that was not saved. Try again in a minute.")
+DAMAGED = phrase(
+    "The database file is damaged, or is not a Lorebound database. Restore it from a backup."
+)
 
 _BUSY_SECONDS = 30  # how long a write waits for another process, such as `lorebound import`
 _CLASH_TRIES = 4

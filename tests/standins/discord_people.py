@@ -45,6 +45,7 @@ class Person:
     channel: Channel
     admin: bool = False
     roles: tuple = ()
+    locale: str = "en-US"
 
     @property
     def id(self):
@@ -170,6 +171,7 @@ class Person:
             "type": kind,
             "token": f"interaction-token-{number}",
             "version": 1,
+            "locale": self.locale,
             "data": data,
             "channel_id": self.channel.id,
             "channel": self.channel.payload(),

@@ -121,6 +121,9 @@ def check_commands(commands):
         require(len({item["name"] for item in siblings}) == len(siblings), "a name is repeated")
         for item in siblings:
             name = item["name"]
+            for field, most in (("name", 32), ("description", 100)):
+                for locale, wording in item.get(f"{field}_localizations", {}).items():
+                    sized(f"{field} in {discord.Locale(locale)}", wording, most, least=1)
             if siblings is commands and item["type"] == 3:  # a message command
                 sized("name", name, 32, least=1)
                 require(not (item.get("description") or item.get("options")), f"{name} takes none")

@@ -37,7 +37,15 @@ from tests.standins.telegram_rules import (
 
 TOKEN = "4242:stand-in-token"
 ROUND_TRIP, SEND_SECONDS = 0.06, 0.1  # a send or an edit takes both
-_STRINGS = {"text", "caption", "callback_query_id", "file_id", "url", "secret_token"}
+_STRINGS = {
+    "language_code",
+    "text",
+    "caption",
+    "callback_query_id",
+    "file_id",
+    "url",
+    "secret_token",
+}
 _STRINGS |= {"photo", "animation", "audio", "voice", "video", "document", "title", "performer"}
 
 
@@ -113,7 +121,7 @@ class Telegram:
         self.check_spec = check_spec
         self.privacy = privacy
         self.me = {"id": 4242, "is_bot": True, "first_name": "Lore", "username": "lorebound_bot"}
-        self.chats, self.files, self.menus = {}, {}, {}
+        self.chats, self.files, self.menus, self.local_menus = {}, {}, {}, {}
         self.calls = Counter()  # requests by method
         self.errors = Counter()  # error answers by status
         self.requests = deque(maxlen=1000)  # the latest, as (method, parameters)
@@ -298,7 +306,10 @@ class Telegram:
                 self._answer(parameters)
             case "setMyCommands":
                 check_commands(parameters["commands"])
-                self.menus[parameters["scope"]["type"]] = parameters["commands"]
+                scope, code = parameters["scope"]["type"], parameters.get("language_code", "")
+                require(len(code) in (0, 2), "invalid language code specified")
+                menus = self.local_menus.setdefault(code, {}) if code else self.menus
+                menus[scope] = parameters["commands"]
             case "setWebhook":
                 if not parameters["url"].startswith("http://127.0.0.1:"):
                     raise ApiError("bad webhook: the stand-in posts only to loopback")

@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from discord import AppCommandOptionType
+from discord import AppCommandOptionType, Locale
 
 from bot.adapters.discord.markdown import shorten
+from bot.adapters.languages import in_language
 from core.engine.gateway import Argument, ArgumentKind, MenuEntry, Scope
+from core.engine.language import ENGLISH, nearest_language
 
 _SERVER, _BOT_DM, _OTHER_DM = 0, 1, 2
 _SERVER_INSTALL, _USER_INSTALL = 0, 1
@@ -22,7 +24,11 @@ _OPTION_TYPES = {
 def slash_commands(menu: Sequence[MenuEntry], *, user_install: bool) -> list[Any]:
     """With an entry in a message's Apps menu for each command that can be used on one."""
     on_messages = [
-        {"type": ON_MESSAGE, "name": entry.on_message, **_whereabouts(entry, user_install)}
+        {
+            "type": ON_MESSAGE,
+            **_worded("name", entry.on_message, 32),
+            **_whereabouts(entry, user_install),
+        }
         for entry in menu
         if entry.on_message
     ]
@@ -49,6 +55,20 @@ def arguments(menu: Sequence[MenuEntry], data: Mapping[str, Any]) -> str:
     return " ".join(given[name] for name in dict.fromkeys([*declared, *given]) if given.get(name))
 
 
+def _worded(field: str, wording: str, limit: int) -> dict[str, Any]:
+    """A field in English, and in each of Discord's locales that we have a language for."""
+    ours = {locale.value: nearest_language(locale.value) for locale in Locale}
+    translations = {
+        locale: shorten(in_language(language, wording), limit)
+        for locale, language in ours.items()
+        if language not in ("", ENGLISH)
+    }
+    return {
+        field: shorten(in_language(ENGLISH, wording), limit),
+        f"{field}_localizations": translations,
+    }
+
+
 def _whereabouts(entry: MenuEntry, user_install: bool) -> dict[str, list[int]]:
     if entry.scope is Scope.GROUP:
         installs, contexts = [_SERVER_INSTALL], [_SERVER]
@@ -63,7 +83,7 @@ def _command(entry: MenuEntry, user_install: bool) -> dict[str, Any]:
     return {
         "type": 1,
         "name": entry.name,
-        "description": shorten(entry.summary, 100),
+        **_worded("description", entry.summary, 100),
         "options": [_option(argument) for argument in entry.arguments],
         **_whereabouts(entry, user_install),
     }
@@ -73,7 +93,7 @@ def _option(argument: Argument) -> dict[str, Any]:
     option = {
         "type": _OPTION_TYPES[argument.kind],
         "name": argument.name,
-        "description": shorten(argument.help, 100),
+        **_worded("description", argument.help, 100),
         "required": False,
     }
     completed = argument.suggested and argument.kind is ArgumentKind.TEXT

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import discord
@@ -67,12 +67,13 @@ def private_origin(user: discord.User | discord.Member) -> tuple[Sender, Place]:
 def origin(interaction: discord.Interaction) -> tuple[Sender, Place]:
     user, server = interaction.user, interaction.guild
     sender, place = private_origin(user)
+    sender = replace(sender, language=interaction.locale.value)  # a plain message names none
     if not (server and isinstance(user, discord.Member)) or installed_for_user_only(interaction):
         return sender, place
     is_admin = interaction.permissions.administrator or interaction.permissions.manage_guild
     roles = tuple(map(str, user._roles))  # `roles` leaves out those that are not in the cache
     return (
-        Sender(sender.account, sender.name, is_admin, roles),
+        replace(sender, is_admin=is_admin, roles=roles),
         server_place(server, interaction.channel_id),
     )
 

@@ -24,19 +24,23 @@ from bot.adapters.discord.outlets import ChannelOutlet, InteractionOutlet, Outle
 from bot.adapters.discord.pacing import Pacer
 from bot.adapters.discord.pages import Page, notice
 from bot.adapters.discord.recent_users import Exchange, Live, Showing, Visitor, Visitors
+from bot.adapters.languages import own_reply
 from bot.adapters.messages import units
 from core.engine.errors import Unavailable
 from core.engine.events import Event, Outage, Place, Platform, Reply, Sender
 from core.engine.gateway import Gateway
 from core.engine.screen import MAX_CHOICES
+from core.engine.wording import phrase
 
 DEFER_SECONDS = 1.0  # of Discord's three, which also cover the way here and the way back
 SUGGEST_SECONDS = 2.0
 RETRY_PAUSES = (0.1, 0.5, 2.0)
 
-EMPTY_FORM = "That was empty, so nothing changed. Type something or add a file."
-NO_DOWNLOAD = "I could not fetch that file from Discord, so nothing changed. Please send it again."
-NO_TEXT = "I can read text and files, but not that. /help lists what I do."
+EMPTY_FORM = phrase("That was empty, so nothing changed. Type something or add a file.")
+NO_DOWNLOAD = phrase(
+    "I could not fetch that file from Discord, so nothing changed. Please send it again."
+)
+NO_TEXT = phrase("I can read text and files, but not that. /help lists what I do.")
 NO_SCREEN = "Discord would not show the next screen. Nothing was lost: /resume or /start goes on."
 
 log = logging.getLogger(__name__)
@@ -119,12 +123,12 @@ class Turns:
         if_nothing: str,
     ) -> Reply:
         if said is None:
-            return Reply(toast=if_nothing)
+            return Reply(toast=await own_reply(if_nothing, self._gateway, sender, place))
         try:
             content = await said.download(client) if isinstance(said, RemoteFile) else said
         except TRANSIENT as error:
             log.warning("A download from Discord failed: %s", describe(error))
-            return Reply(toast=NO_DOWNLOAD)
+            return Reply(toast=await own_reply(NO_DOWNLOAD, self._gateway, sender, place))
         with self._pacer.answering():
             return await self._gateway.handle(Event(key, sender, place, content))
 

@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Callable
 from contextlib import AsyncExitStack
+from itertools import product
 from typing import Self
 
 from telegram import BotCommand, BotCommandScopeAllGroupChats, BotCommandScopeAllPrivateChats
@@ -27,6 +28,7 @@ from core.engine.delivery import Delivery, Receipt
 from core.engine.errors import Refusal
 from core.engine.gateway import Gateway, Scope
 from core.engine.inbox import Inbox
+from core.engine.language import ENGLISH, languages, speaking
 from core.engine.text import clip
 
 __all__ = ["TelegramAdapter", "Webhook"]
@@ -128,13 +130,21 @@ class TelegramAdapter:
         return self._links
 
     async def _publish_menus(self) -> None:
-        for scope, chats in _MENUS.items():
-            commands = [
-                BotCommand(entry.name, clip(entry.summary, BotCommand.MAX_DESCRIPTION))
-                for entry in self._gateway.menu
-                if entry.scope in (scope, Scope.ANYWHERE)
-            ]
+        """Telegram shows the menu for the app's language, which it names with no region."""
+        for language, (scope, chats) in product(languages(), _MENUS.items()):
+            with speaking(language):
+                commands = [
+                    BotCommand(entry.name, clip(entry.summary, BotCommand.MAX_DESCRIPTION))
+                    for entry in self._gateway.menu
+                    if entry.scope in (scope, Scope.ANYWHERE)
+                ]
+            code = None if language == ENGLISH else language.partition("_")[0]
             try:
-                await self._bot.set_my_commands(commands, chats)
+                await self._bot.set_my_commands(commands, chats, code)
             except BadRequest as error:
                 log.warning("Telegram refused the command menu: %s", error.message)
+            except TelegramError as error:
+                if code is None:
+                    raise
+                log.warning("The menu stays untranslated for now. %s", out_of_reach(error))
+                return

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import telegram
 from telegram import Bot, Chat, ChatMember, Update
 
+from bot.adapters.languages import in_language, own_reply
 from bot.adapters.telegram.admins import Admins
 from bot.adapters.telegram.links import DeepLinks
 from bot.adapters.telegram.messages import Posted, Target
@@ -29,7 +30,9 @@ from core.engine.events import (
     Sender,
 )
 from core.engine.gateway import Gateway
+from core.engine.language import languages
 from core.engine.text import clean
+from core.engine.wording import phrase
 
 _COMMAND = re.compile(r"/([A-Za-z0-9_]{1,32})(?:@(\w+))?(?:\s+(.*))?", re.DOTALL)
 _LARGE_FILE, _LARGE_FILES_AT_ONCE = 2**20, 16  # a download is held in memory
@@ -89,16 +92,20 @@ class Reader:
 
     async def event(self, update: Update, origin: Origin) -> Event | None:
         """The update as an event, or None if it is not for us. Refuses what we cannot read."""
+        place = _place(
+            update.effective_chat or Chat(origin.user, Chat.PRIVATE), origin.target.topic
+        )
         content: Content | None = None
         if update.callback_query:
             content = Press(clean(update.callback_query.data or ""))
         elif update.message and self._is_for_us(update.message):
-            content = await self._content(update.message)
+            try:
+                content = await self._content(update.message)
+            except Refusal as refusal:
+                sender = await self._sender(update, origin)
+                raise Refusal(await own_reply(refusal, self._gateway, sender, place)) from None
         if content is None:
             return None
-        place = _place(
-            update.effective_chat or Chat(origin.user, Chat.PRIVATE), origin.target.topic
-        )
         sender = await self._sender(update, origin)
         return Event(f"{self._bot.id}:{update.update_id}", sender, place, content)
 
@@ -128,9 +135,8 @@ class Reader:
             .strip(" .!")
         )
         for entry in self._gateway.menu:
-            named = (
-                command[1].lower() == entry.name if command else words == entry.on_message.lower()
-            )
+            labels = (in_language(code, entry.on_message).lower() for code in languages())
+            named = command[1].lower() == entry.name if command else words in labels
             if entry.on_message and named:
                 meant = message.quote.text if message.quote else above.text or above.caption
                 return entry.used_on(clean(meant or ""), clean(command[3] or "") if command else "")
@@ -138,7 +144,9 @@ class Reader:
 
     async def _content(self, message: telegram.Message) -> Content | None:
         if message.sender_chat and message.sender_chat.id != message.chat.id:
-            raise Refusal("You are posting as a channel. Switch to your own name and try again.")
+            raise Refusal(
+                phrase("You are posting as a channel. Switch to your own name and try again.")
+            )
         if used := self._used_on_another(message):
             return used
         if command := _command_in(message):
@@ -150,7 +158,9 @@ class Reader:
             async with self._downloads if file.size > _LARGE_FILE else nullcontext():
                 return await download(self._bot, file, clean(message.caption or ""))
         if message.effective_attachment and message.chat.type == Chat.PRIVATE:
-            raise Refusal("I can read text, files, photos and voice notes. /help shows the rest.")
+            raise Refusal(
+                phrase("I can read text, files, photos and voice notes. /help shows the rest.")
+            )
         return None
 
     async def _sender(self, update: Update, origin: Origin) -> Sender:
@@ -162,7 +172,8 @@ class Reader:
         is_admin = origin.target.is_group and await self._admins.include(
             origin.target.chat, origin.user, patience
         )
-        return Sender(account, name, is_admin)
+        language = update.effective_user and update.effective_user.language_code
+        return Sender(account, name, is_admin, language=language or "")
 
 
 def _command_in(message: telegram.Message) -> re.Match[str] | None:

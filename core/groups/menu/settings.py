@@ -6,11 +6,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeAlias
 
+from core.dialogs.languages import language_choices, read_language
 from core.dialogs.paging import page_of
 from core.dialogs.settings import Choices, Setting, setting_screen, settings_screen, values
 from core.engine.errors import Refusal
+from core.engine.language import speak
 from core.engine.screen import act, row
 from core.engine.text import clip, dim, paragraphs
+from core.engine.wording import language_name, phrase
 from core.groups import consent
 from core.groups.decks import tops
 from core.groups.menu.members import member_named
@@ -86,6 +89,12 @@ def _set_zone(value: str, visit: Visit) -> None:
     arm_all(visit.group.id, visit.turn)
     for tell in visit.turn.all(AFTER_ZONE_CHANGE):
         tell(visit.group.id, visit.turn)
+
+
+def _set_language(value: str, visit: Visit) -> None:
+    _set_rules(visit, language=(language := read_language(value)))
+    if visit.public:
+        speak(language)
 
 
 def _choose_channels(visit: Visit, chosen: bool) -> None:
@@ -185,6 +194,15 @@ OF_GROUP = (
         f"Schedules and weeks follow it. {ADVICE}",
         lambda visit: zone_label(visit.rules.zone),
         _set_zone,
+        typed=True,
+    ),
+    _Setting(
+        "language",
+        phrase("Language"),
+        phrase("For what everybody here sees. Private steps are in each member's own language."),
+        lambda visit: language_name(visit.rules.language or visit.turn.default_language),
+        _set_language,
+        lambda _visit: language_choices(),
         typed=True,
     ),
     _either(
