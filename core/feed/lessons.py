@@ -10,6 +10,7 @@ from core.engine.text import Text, plain, text
 from core.feed.concepts import Concept, Quiz
 from core.feed.outlining.links import FEWEST_RIVALS
 from core.study.cards.card import Side
+from core.study.prose.gaps import GAP
 from core.study.prose.terms import mentions
 from core.study.scheduling.fsrs_state import Phase
 
@@ -96,8 +97,13 @@ def gives_away(item: Item, at: int, lessons: Sequence[Lesson]) -> bool:
     """Whether an item is about this lesson, or happens to state its concept."""
     theirs, concept = lessons[item.lessons[0]], lessons[at].concept
     words = plain({Beat.CONTENT: theirs.content.text, Beat.FACT: theirs.fact}.get(item.beat, ()))
-    stated = concept.definition.casefold() in words.casefold() and mentions(words, concept.name)
+    shown, pieces = _tight(words), _tight(concept.definition).split(GAP)
+    stated = all(piece in shown for piece in pieces) and mentions(words, concept.name)
     return at in item.lessons or stated
+
+
+def _tight(words: str) -> str:
+    return "".join(words.casefold().split())
 
 
 def is_fair_at(position: int, tested: Sequence[int], items: Sequence[Item]) -> bool:

@@ -38,6 +38,7 @@ _WHOLE_BOOK = 0.9  # an entry with this share of the text is the book itself
 _FEW = 4  # entries; among more, even the longest is a chapter
 _TITLE_BLOCKS = 3
 _EMAIL = re.compile(r"[^@\s]+@[\w.-]+")
+_MATTER = re.compile(r"(?i)appendi(?:ces|xes)|(?:front|back|end|main) ?matter")
 _CONTENT = (ParagraphKind.BULLET, ParagraphKind.STEP, ParagraphKind.CODE, ParagraphKind.TABLE)
 
 
@@ -216,7 +217,9 @@ def _holds_chapters(section: _Section, blocks: Sequence[Block]) -> bool:
         return True  # as a unit or an unnumbered part is, over "Chapter 1" and "Chapter 2"
     if own and (own.division is Division.CHAPTER or own.number.isdecimal()):
         return False
-    if (own and own.division is not Division.NUMBER) or titles.is_apparatus(section.title):
+    if titles.is_apparatus(section.title) or _MATTER.fullmatch(section.title):
+        return True
+    if own and own.division is not Division.NUMBER:
         return True
     inner = Counter(titles.division(child.title) for child in section.children)
     named = inner[Division.CHAPTER] + inner[Division.PART]
@@ -230,6 +233,8 @@ def _is_worth_reading(section: _Section, blocks: Sequence[Block]) -> bool:
     if titles.is_apparatus(section.title):
         return False
     body = _below_title(section.title, blocks[section.start : section.end])
+    if _MATTER.fullmatch(section.title) and section.title == section.part:
+        return False
     if section.title == section.part and not section.children and not any(map(is_prose, body)):
         return False
     return body_length(body) > 0
@@ -320,7 +325,8 @@ def _paragraphs(blocks: Sequence[Block]) -> tuple[Paragraph, ...]:
         if is_heading := kind is ParagraphKind.HEADING:
             above = [*(one for one in above if one < rank), rank]
         level = len(above) if is_heading else 0
-        paragraph = Paragraph(body, kind, level=level, latex=latex, picture=picture)
+        number = rank if kind is ParagraphKind.STEP else 0
+        paragraph = Paragraph(body, kind, level=level, latex=latex, picture=picture, number=number)
         paragraphs.append(_with_figures(paragraph))
     return tuple(paragraphs)
 

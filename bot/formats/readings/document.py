@@ -10,7 +10,10 @@ from core.study.readings.reading import ParagraphKind
 
 
 class Block(NamedTuple):
-    """A paragraph. `rank` orders headings: the lower, the more the heading covers."""
+    """A paragraph.
+
+    `rank` orders headings: the lower, the more the heading covers. Of a step, it is the number.
+    """
 
     text: Text
     kind: ParagraphKind = ParagraphKind.PROSE

@@ -76,7 +76,11 @@ def read_docx(path: Path, archive: Archive, gallery: Gallery | None = None) -> D
     tree = parse(markup)
     shown = tree.css_first("p.title")
     title = " ".join(shown.text().split()) if shown else ""
-    blocks = read_page(tree.body, pictures.get).blocks
+    # Word goes on counting after a picture or a paragraph, where mammoth starts a new list.
+    blocks = (
+        one if one.is_heading else one._replace(rank=0)
+        for one in read_page(tree.body, pictures.get).blocks
+    )
     return Document(tuple(blocks), title or office_title(archive))
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise, takewhile
 
 import regex
 
@@ -30,7 +30,7 @@ def contents_from_headings(blocks: Sequence[Block]) -> list[Entry]:
     if labelled:
         return _without_keyed(_with_peers(blocks, labelled, marked))
     if len(marked) > 1:
-        return marked
+        return _under_numbers(marked)
     return marked + (_numbered(blocks) or _emboldened(blocks) or _bare(blocks))
 
 
@@ -41,6 +41,38 @@ def _without_keyed(entries: list[Entry]) -> list[Entry]:
     key = keys[0] if len(keys) == 1 else len(entries)  # several are those of single chapters
     earlier = set(numbers[:key]) - {""}
     return [one for at, one in enumerate(entries) if at < key or numbers[at] not in earlier]
+
+
+def _under_numbers(marked: list[Entry]) -> list[Entry]:
+    """Where chapters and sections are set in one size, only the chapters count 1, 2, 3."""
+    places: list[int] = []
+    for at, entry in enumerate(marked):
+        label, is_peer = (
+            titles.label(entry.title),
+            not places or entry.depth == marked[places[0]].depth,
+        )
+        if label and is_peer and label.number == str(len(places) + 1):
+            places.append(at)
+    if len(places) < _SHORTEST_LIST:
+        return marked
+    depth = marked[places[0]].depth
+    held = [
+        [at for at in range(start + 1, end) if marked[at].depth <= depth]
+        for start, end in pairwise([*places, len(marked)])
+    ]
+    if not all(held[:-1]) or len(held[-1]) > 2 * max(map(len, held[:-1])):
+        return marked
+    inner = {at for one in held[:-1] for at in one}
+    inner.update(takewhile(lambda at: not _stands_apart(marked[at].title), held[-1]))
+    if any(marked[at].depth < depth for at in inner):
+        return marked
+    return [one._replace(depth=depth + 1) if at in inner else one for at, one in enumerate(marked)]
+
+
+def _stands_apart(title: str) -> bool:
+    """Whether it names a preface, an index, a glossary or the like."""
+    is_named = titles.is_unnumbered_chapter(title) or titles.is_apparatus(title)
+    return is_named or bool(back_matter_role(title))
 
 
 def _marked(blocks: Sequence[Block]) -> Iterator[Entry]:
@@ -126,8 +158,7 @@ def _named_peers(blocks: Sequence[Block], first: int, last: int) -> list[Entry]:
     return [
         Entry(line, 0, at)
         for at in outside
-        if (line := blocks[at].line) not in repeated
-        and (titles.is_unnumbered_chapter(line) or titles.is_apparatus(line))
+        if (line := blocks[at].line) not in repeated and _stands_apart(line)
     ]
 
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 from html import unescape
-from itertools import groupby
+from itertools import count, groupby
+from string import ascii_lowercase
 from typing import NamedTuple, TypeAlias
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -40,6 +41,7 @@ _UNREAD = (
 _NOTE_MARKS = (
     r"[epub\:type~=noteref], [role=doc-noteref], [role=doc-backlink], sup.reference, a.fnanchor, "
     "a.footnote-back, a.footnote-backref, .mw-cite-backlink, a[href^='#endnote-ref'], "
+    "a[href*='#fnref'], "
     "a.footnote-reference, a[href^='#footnote-ref'], sup:has(> a[href^='#']), a[href^='#'] > sup"
 )
 _SCRIPT = re.compile(r"<script\b[^<>]*(?<!/)>.*?(?:</script>|\Z)", re.IGNORECASE | re.DOTALL)
@@ -59,6 +61,7 @@ _ROLES = {
     ParagraphKind.FIGURE: re.compile(r"(?:fig|thumb|image-|os-)?caption(?:-container|-text)?"),
 }
 _FORMULA = re.compile(r"\\\((?P<inline>.{1,5000}?)\\\)|\\\[(?P<display>.{1,5000}?)\\\]", re.DOTALL)
+_START = re.compile(r"[0-9]{1,4}")
 _CODE = re.compile(r"<(code|kbd|samp|tt)\b.*?</\1>", re.DOTALL)
 _PICTURE = re.compile(r"<img\b(?:[^<>\"]|\"[^\"]*\")*>")
 
@@ -74,6 +77,9 @@ class _Setting(NamedTuple):
     kind: ParagraphKind = ParagraphKind.PROSE
     items: ParagraphKind = ParagraphKind.BULLET
     quoted: bool = False
+    numbers: Iterator[int] | None = None  # for the items of the open numbered list
+    number: int = 0  # of the open item
+    lettered: bool = False  # the list stands inside a numbered one, or asks for letters
 
 
 def parse(markup: str) -> LexborHTMLParser:
@@ -206,9 +212,16 @@ def _paragraphs(markup: str, setting: _Setting) -> Iterator[Block]:
 
 def _prose(markup: str, setting: _Setting) -> Iterator[Block]:
     latex = _latex_in(markup)
+    kind, number = setting.kind, setting.number * (setting.kind is ParagraphKind.STEP)
     for piece in _at_empty_lines(html_to_side(markup).text):
         own = tuple(one for one in latex if readable(one) in plain(piece))
-        yield Block(styled(Style.QUOTE, piece) if setting.quoted else piece, setting.kind, 0, own)
+        body = styled(Style.QUOTE, piece) if setting.quoted else piece
+        if setting.lettered and 0 < number <= len(ascii_lowercase):
+            yield Block(text(f"{ascii_lowercase[number - 1]}) ", body), latex=own)
+        else:
+            yield Block(body, kind, number, own)
+        if number:  # the item goes on, with no number of its own
+            kind, number = ParagraphKind.PROSE, 0
 
 
 def _formulas(markup: str) -> Iterator[re.Match[str]]:
@@ -240,7 +253,15 @@ def _inside(node: LexborNode, outer: _Setting) -> _Setting:
         case "ul":
             return outer._replace(items=ParagraphKind.BULLET)
         case "ol":
-            return outer._replace(items=ParagraphKind.STEP)
+            start, look, style = (
+                node.attributes.get(one) or "" for one in ("start", "type", "style")
+            )
+            numbers = count(int(start) if _START.fullmatch(start) else 1)
+            is_inner = bool(outer.number) and not outer.lettered
+            lettered = is_inner or look in ("a", "A") or "-alpha" in style or "-latin" in style
+            return outer._replace(items=ParagraphKind.STEP, numbers=numbers, lettered=lettered)
+        case "li" if outer.items is ParagraphKind.STEP and outer.numbers:
+            return outer._replace(kind=outer.items, number=next(outer.numbers))
         case "li":
             return outer._replace(kind=outer.items)
         case "blockquote":

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from bot.formats.readings import titles
 from bot.formats.readings.boilerplate import ends_sentence, is_contents_line
 from bot.formats.readings.document import Block, Document, body_length
-from bot.formats.readings.wrapping import Mender, ends_in_broken_word, list_item
+from bot.formats.readings.wrapping import Mender, ends_in_broken_word, item_number, list_item
 from core.engine.text import Text, italic, text
 from core.study.readings.reading import MAX_TITLE, ParagraphKind
 
@@ -105,7 +105,7 @@ def _blocks(run: list[str], layout: _Layout, underlines: list[str]) -> Iterator[
         item = list_item(paragraph)
         is_title = len(run) == 1 and titles.label(paragraph)
         kind, body = item if item and not is_title else (ParagraphKind.PROSE, paragraph)
-        yield Block(_with_italics(body), kind)
+        yield Block(_with_italics(body), kind, item_number(paragraph))
 
 
 def _paragraphs(run: Sequence[str], layout: _Layout) -> Iterator[str]:

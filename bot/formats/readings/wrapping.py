@@ -95,6 +95,12 @@ def run_on(before: str, after: str) -> str:
     return before + after if tight or unspaced else f"{before} {after}"
 
 
+def item_number(line: str) -> int:
+    """The number that a line has as an item of a list, or 0."""
+    marker = _MARKERS[ParagraphKind.STEP].match(line)
+    return int(marker[0].strip().strip("().")) if marker else 0
+
+
 def list_item(line: str) -> tuple[ParagraphKind, str] | None:
     """The kind of list that a line's marker shows, and the line without it."""
     for kind, marker in _MARKERS.items():

@@ -17,7 +17,8 @@ from core.study.readings.figures import LABEL, figure_for
 from core.study.readings.reading import Chapter, Paragraph, ParagraphKind
 
 PASSAGE_CHARS = 450
-STATEMENT_CHARS = 750  # of a mathematical definition, which cannot be cut
+LABEL_CHARS = 50  # as of "Definition 2.1 (Abelian group)."
+ENDING = 6  # characters, by which a statement is seen to end its paragraph
 BREAK_CHARS = 50  # the room that a new paragraph takes on a phone
 CODE_CHARS = 300
 CAPTION_CHARS = 240
@@ -73,13 +74,21 @@ class Excerpts:
             below += self._figure(key, name, " ".join(one.plain for one in quoted))
         return (*(quoted if self._analysis.is_story else map(_uncited, quoted)), *below)
 
-    def whole(self, numbers: Sequence[int]) -> tuple[Paragraph, ...]:
-        """These paragraphs as they are printed, unless they are too long for a screen."""
+    def statement(self, numbers: Sequence[int], words: str, name: str) -> tuple[Paragraph, ...]:
+        """These paragraphs as they are printed or, if they hold more than the words, only those."""
         paragraphs = tuple(self._chapter.paragraphs[number] for number in numbers)
-        if sum(len(one.plain) for one in paragraphs) > STATEMENT_CHARS:
-            return ()
         self._taken.update(one.index for one in self._sentences if one.paragraph in numbers)
-        return paragraphs
+        is_last = paragraphs[-1].plain.endswith(words[-ENDING:].rpartition("\n")[2].lstrip("• "))
+        if is_last and sum(len(one.plain) for one in paragraphs) <= len(words) + LABEL_CHARS:
+            return paragraphs
+        return (Paragraph(_stressed(text(words), words, name)),)
+
+    def unshown(self, number: int) -> tuple[Paragraph, ...]:
+        """A whole paragraph, unless another screen has some of it."""
+        own = {one.index for one in self._sentences if one.paragraph == number}
+        is_free = own and own.isdisjoint(self._taken)
+        self._taken |= own
+        return (self._chapter.paragraphs[number],) if is_free else ()
 
     def claim(self, sentence: Sentence) -> bool:
         """Take a sentence, unless another screen has it."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from core.engine.text import clip, dim, lines
 from core.feed.concepts import Check, Concept
+from core.feed.outlining import maths
 from core.feed.outlining.clues import clue_for
 from core.feed.outlining.terms import rivals_for
 from core.study.options.answers import stems
@@ -72,7 +73,10 @@ def check_on(key: str, chapter: Earlier, needed_by: Concept, words: Set[str]) ->
     title, outline = chapter
     if (theirs := outline.concept(key)) is None:
         return
-    clue = clue_for(theirs, grammar_of(language_of("", outline.language)))
+    grammar, is_maths = grammar_of(language_of("", outline.language)), maths.is_maths(outline)
+    if is_maths and not maths.is_term(theirs, outline.language):
+        return
+    clue = clue_for(theirs, grammar, is_maths=is_maths)
     if (
         clue
         and _has_its_sense(theirs, clue.text, words)

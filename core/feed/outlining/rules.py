@@ -11,6 +11,7 @@ import regex
 from core.engine.text import clip, text
 from core.feed.concepts import Cloze, Cognitive, Concept, Form, Outline
 from core.feed.outlining.links import FEWEST_RIVALS, checks_for, linked
+from core.feed.outlining.maths import is_maths
 from core.feed.outlining.mentions import Mention, by_stretch
 from core.feed.outlining.passages import LINE_CHARS, Excerpts
 from core.feed.outlining.terms import Terms
@@ -73,6 +74,8 @@ def outline_by_rules(
     if is_textbook:  # its lists and its "First…" are mostly of cases or reasons, in no fixed order
         processes = [one for one in processes if _is_announced(one, chapter, analysis)]
         uses = []
+    if is_maths(outline):  # its steps are those of a proof, or lean on their letters
+        processes = []
     found: list[Found] = []
     for one in (*processes, *uses):
         if len(found) < MAX_CONCEPTS and one.key not in taken and is_fresh(one, found):

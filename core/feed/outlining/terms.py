@@ -8,6 +8,7 @@ import regex
 
 from core.engine.text import text
 from core.feed.concepts import Cloze, Cognitive, Concept, Form
+from core.feed.outlining import maths
 from core.feed.outlining.clues import (
     Clue,
     also_fits,
@@ -21,7 +22,6 @@ from core.feed.outlining.passages import FACT_CHARS, Excerpts
 from core.study.options.answers import Answer, stems
 from core.study.options.builder import wrong_options
 from core.study.outline import types as shared
-from core.study.outline.formal import LABEL
 from core.study.outline.grammar import grammar_of
 from core.study.outline.keys import holds
 from core.study.outline.tagging import tags_of
@@ -34,7 +34,6 @@ MOST_TERMS = 40
 MOST_LISTED = 100  # in a word list, which is little but definitions
 LIST_WORDS_A_TERM = 40
 FEW_MARKED = 3
-VERY_SURE = 0.88
 FEWEST_LISTED = 8  # a glossary of fewer terms does not cover its chapter
 SHARED_WORDS = 2  # between a glossary's entry and a sentence that says the same
 FACT_PARAGRAPHS = 15  # further away, the same word may mean something else
@@ -57,6 +56,7 @@ class Terms:
         self._outline, self._chapter, self._analysis = outline, chapter, analysis
         self._grammar = grammar_of(analysis.language)
         self._sentences = {(one.paragraph, one.text): one for one in analysis.sentences}
+        self._is_maths = maths.is_maths(outline)
         self._chosen = self._choose()
 
     def __len__(self) -> int:
@@ -98,14 +98,18 @@ class Terms:
         most = MOST_LISTED if words < LIST_WORDS_A_TERM * len(concepts) else MOST_TERMS
         chosen: dict[shared.Concept, Clue] = {}
         used = set[object]()
-        terms, is_maths = key_terms(self._outline), _is_maths(self._outline)
+        terms, is_maths = key_terms(self._outline), self._is_maths
         introductions = {one.sentence for one in terms}
         for one in terms:
             is_listed = one.basis is shared.Basis.GLOSSARY
             own = _with_sentence(one, introductions - {one.sentence} | used) if is_listed else one
             clue = clue_for(own, self._grammar, is_maths=is_maths) if len(chosen) < most else None
-            is_free = clue and used.isdisjoint((clue.text.casefold(), own.sentence))
-            if clue and is_free and not (clue.form is Form.STATED and _is_inside(own, terms)):
+            if clue is None or clue.text.casefold() in used:
+                continue
+            is_shared = own.sentence in used or (
+                clue.form is Form.STATED and _is_inside(own, terms)
+            )
+            if own.statement or not is_shared:
                 chosen[own] = clue
                 used |= {clue.text.casefold(), own.sentence} - {None}
         return chosen
@@ -128,14 +132,17 @@ class Terms:
 
     def _passage(self, concept: shared.Concept, excerpts: Excerpts) -> tuple[Paragraph, ...]:
         sentence = self._sentence(concept.sentence)
-        if concept.statement and (whole := excerpts.whole(concept.statement)):
-            return whole
+        if concept.statement:
+            return excerpts.statement(concept.statement, concept.stated, concept.term)
         if sentence is None:
             return tuple(excerpts.figure_near(concept.position, concept.term))
         return excerpts.passage(sentence, concept.term)
 
     def _fact(self, concept: shared.Concept, excerpts: Excerpts) -> tuple[Paragraph, ...]:
         """An example of the term, a statement on it or a reason given beside it, for one screen."""
+        if self._is_maths:
+            results = maths.results_on(concept, self._chapter)
+            return next(filter(None, map(excerpts.unshown, results)), ())
         causes = (one.passage for one in self._outline.causes)
         beside = (one for one in causes if 0 <= one.paragraph - concept.position <= 1)
         for passage in (*(one.passage for one in concept.examples), *concept.facts, *beside):
@@ -181,17 +188,11 @@ def rivals_for(concept: shared.Concept, clue: str, outline: shared.Outline) -> t
 def key_terms(outline: shared.Outline) -> list[shared.Concept]:
     """The concepts that the authors list or mark or, if those are too few, all that it defines."""
     named = [one for one in outline.concepts if is_named(one) and (one.marked or one.is_sure)]
-    if _is_maths(outline):
-        # In mathematics, a letter or a word such as "Notation" before a colon is no term.
-        terms = (one for one in named if len(one.term) > 1 and not LABEL.fullmatch(one.term))
-        return [one for one in terms if one.marked or one.confidence >= VERY_SURE]
+    if maths.is_maths(outline):
+        return [one for one in named if maths.is_term(one, outline.language)]
     listed = [one for one in named if one.basis is shared.Basis.GLOSSARY]
     marked = listed if len(listed) >= FEWEST_LISTED else [one for one in named if one.marked]
     return marked if len(marked) >= max(FEW_MARKED, len(named) / 2) else named
-
-
-def _is_maths(outline: shared.Outline) -> bool:
-    return sum(bool(one.statement) for one in outline.concepts) >= FEW_MARKED
 
 
 def _with_sentence(concept: shared.Concept, taken: Set[object]) -> shared.Concept:

@@ -21,7 +21,7 @@ _ANSWER = regex.compile(
 _OPTION = regex.compile(r"\(?[a-hA-H][.)] +(.+)")
 _NUMBER = regex.compile(r"^(?:\d+(?:\.\d+)*[.)]) +")
 _LETTER = regex.compile(r"(?i)\(?([a-h])(?:[.)].*)?")
-_ASKS = regex.compile(r"[?？]|_{3}")
+_ASKS = regex.compile(r"[?？]|_{3}|\p{Greek};")
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +98,7 @@ def questions_in(blocks: Sequence[Block], key: Sequence[str] = ()) -> list[Revie
                 found[-1] = replace(question, options=(*question.options, option))
             elif not answer and length_of(line) > 2:
                 found.append(ReviewQuestion(_NUMBER.sub("", line), block.index))
-                numbers.append(_number_of(line))
+                numbers.append(_number_of(line) or str(block.paragraph.number or ""))
             last, is_key = block.index, bool(_ANSWER.fullmatch(f"{line.rstrip(':')}: …"))
     for at, given in _keyed(numbers, key):
         found[at] = found[at] if found[at].answer else _answered(found[at], given)
@@ -112,7 +112,7 @@ def _number_of(line: str) -> str:
 def _keyed(numbers: Sequence[str], key: Sequence[str]) -> list[tuple[int, str]]:
     """Answers with their questions' places: by number or, if there is one for each, in order.
 
-    A list's items lose their numbers when they are read, and a key often skips the even ones.
+    A key often skips the even ones, and a reading stored by the first release has no numbers.
     """
     theirs, answers = list(map(_number_of, key)), [_NUMBER.sub("", line) for line in key]
     if all(numbers) and any(theirs) and len(set(numbers)) == len(numbers):

@@ -72,7 +72,8 @@ class BackMatter:
             elif paragraph.is_heading and level is not None and paragraph.level <= level:
                 level = None
             elif paragraph.is_running_text and level is not None:
-                for line in paragraph.plain.splitlines():
+                number = f"{paragraph.number}. " if paragraph.number else ""
+                for line in (number + paragraph.plain).splitlines():
                     lines += _NEXT_ANSWER.split(line)
         return lines
 
@@ -86,7 +87,7 @@ def _saying(entry: GlossaryEntry, name: str, mentions: Sequence[Mention]) -> Men
 
 
 def _is_same_chapter(heading: str, title: str) -> bool:
-    ours, theirs = printed_number(title), printed_number(heading)
+    ours, theirs = printed_number(title), printed_number(heading.lstrip("• "))
     if ours and theirs:
         return ours[1] == theirs[1]
     return key_of(heading).endswith(key_of(title))

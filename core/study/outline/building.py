@@ -9,7 +9,7 @@ from itertools import islice
 from core.study.outline.aids import glossary_in, objectives_in, questions_in
 from core.study.outline.back_matter import BackMatter
 from core.study.outline.concepts import concept_of, facts_on, uses_in
-from core.study.outline.formal import LABEL, as_stated, formal_statements, formal_term
+from core.study.outline.formal import as_stated, formal_statements, formal_term, is_notation
 from core.study.outline.grammar import Grammar, grammar_of
 from core.study.outline.keys import key_of
 from core.study.outline.marked import glossary_term, listed_terms, styled_terms
@@ -48,7 +48,7 @@ def outline_of(chapter: Chapter, language: str = "", back: BackMatter | None = N
     formal = list(islice(formal_statements(blocks, grammar), MAX_CONCEPTS))
     marked += (formal_term(one, concordance, grammar) for one in formal)
     styled = styled_terms(concordance, grammar)
-    styled = [term for term in styled if not (formal and LABEL.fullmatch(term.text))]
+    styled = [term for term in styled if not (formal and is_notation(term))]
     unmarked = [] if story else unmarked_terms(concordance, grammar, (chapter.title, *sections))
     has_bold = any(one.bold for one in concordance.statements)
     if not has_bold and len(styled) * 2 < len(unmarked):

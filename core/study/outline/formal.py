@@ -27,6 +27,7 @@ LONGEST = 520  # characters of a statement, beyond which its later conditions gi
 STATED = 0.95  # the confidence that a labelled statement tells what its term means
 FEWEST_WORDS = 6
 FEWEST_LATER = 10  # words, in the sentence on a further term
+MOST_GAPS = 2
 MOST_PARAGRAPHS = 14
 VARIABLES = 0.008  # letters that stand alone, for each word, from which a text is mathematical
 MOSTLY = 0.6
@@ -50,28 +51,35 @@ _ITEM = regex.compile(r"\(?(?:[a-h]|[ivx]{1,4}|\p{Lu}?\d{1,2})\) ")
 _ENDED = regex.compile(r"(?<!\bi\.e)[.。][)”\"]?$")
 # A variable often ends a sentence here, which a general segmenter takes for an initial.
 _BREAK = regex.compile(r"(?<=\.)(?<!\b(?:i\.e|e\.g|cf|resp|bzw|d\. ?h|z\. ?B)\.) (?=⟦?\p{Lu})")
+_BEFORE_ANOTHER = regex.compile(r"(?<=\.) (?=(?:An?|The) [^.]*⟦)")  # after a list's last item
 _MARK = regex.compile("⟦ ?(?P<term>[^⟦⟧]+)⟧")
 _OR = regex.compile(r",? \(?(?:or|oder|ou|o|или)(?: simply| just)?(?: an?| the)? ")
 _VARIABLE = regex.compile(r"(?<=[ (])[b-zB-HJ-Z](?=[ ,)(₀-₉ᵢₙ²])")
 _DEFINING = regex.compile(
-    rf"\b(?:is|are|be)(?: called)?(?: an?| the)? {_MARK.pattern}(?:(?! is )[^.,]){{0,50}},? "
-    r"(?:if|iff|when|whenever|provided|exactly when)\b"
-    rf"|\b(?:called|[Ww]e (?:call|define|say)\b[^.⟦]{{0,70}}) (?:an? |the |its )?{_MARK.pattern}"
+    rf"\b(?:is|are|be)(?: called| said to be)?(?: an?| the)? {_MARK.pattern}"
+    r"(?:(?! is )[^.,]){0,50},? (?:if|iff|when|whenever|provided|exactly when)\b"
+    r"|\b(?:called|(?:known|described|referred to) as|said to (?:be|have)"
+    rf"|[Ww]e (?:call|define|say)\b[^.⟦]{{0,70}}) (?:an? |the |its )?{_MARK.pattern}"
     rf"|(?:^|^[^⟦]{{0,60}}, )(?:(?:[Aa]n?|[Tt]he) )?{_MARK.pattern}(?:(?! is )[^.:]){{0,50}}? "
     r"(?:(?:is|are)(?: simply| just)? (?:an?|the|any|defined (?:as|by|to)|obtained)"
-    r"|equals|consists of|states that)\b"
+    r"|equals|consists of|states that)\b(?! (?:basic|main|most|fundamental|important)\b)"
 )
 _SETTING = regex.compile(r"(?:Let|Suppose|Assume|Given|Consider|Fix) ")
 _LEANING = regex.compile(
     r"(?i)(?:\S+ ){0,4}(?:this|these|those|such|it|they|them|here|latter|example|instance"
-    r"|addition|resulting|the first)\b"
+    r"|sometimes|addition|resulting|the (?:first|last|former))\b"
     r"|(?:perhaps|so|thus|then|but|and|hence|therefore|also|note|that)\b|(?-i:\p{Ll})"
 )
 _POINTS = regex.compile(
     r"(?i)\b(?:above|below|previous|pictur\w+|(?:equation|figure|theorem|example|definition) \(?\d)"
 )
+_ANNOUNCES = regex.compile(r"^[^\n]*\b(?:following|follows)\b[^\n=]*[.:]$")  # and no list follows
+_SCATTERED = regex.compile(r"\n\w\n|[+−]\n")  # a tall formula, as its lines
+_PARAMETER = regex.compile(r" (?:of|with) (?:length|order|degree|size|rank|parameter)$")
 _PICTURE = "\N{OBJECT REPLACEMENT CHARACTER}"  # a formula that has no text
-_BREAKS_OFF = regex.compile(rf"{_PICTURE}|^[^\n]*(?:[:,_]| \p{{Ll}}{{2,}}|i\.e\.)$")
+_BREAKS_OFF = regex.compile(
+    rf"{_PICTURE}|[□■∎]|^[^\n]*(?:[:,_]|(?<!\p{{Sm}}) \p{{Ll}}{{2,}}|i\.e\.)$"
+)
 _LISTS = (ParagraphKind.BULLET, ParagraphKind.STEP)
 
 
@@ -83,6 +91,7 @@ class Formal:
     aliases: tuple[str, ...]
     text: str
     paragraphs: range
+    printed: str  # the same words uncut, and with no gaps
 
 
 class _Part(NamedTuple):
@@ -100,14 +109,20 @@ def formal_statements(blocks: Sequence[Block], grammar: Grammar) -> Iterator[For
     if grammar.is_english and len(_VARIABLE.findall(words)) > VARIABLES * length_of(words):
         for block in prose:
             if _has_marks(block.paragraph) and not _label(block.paragraph):
-                yield from _unlabelled(_body(blocks[block.index :][:MOST_PARAGRAPHS]), grammar)
+                yield from _unlabelled(block, blocks, grammar)
 
 
-def _unlabelled(body: Sequence[Block], grammar: Grammar) -> Iterator[Formal]:
-    """Sentences that define a marked term, each after any "Let…" that leads up to it."""
-    parts = _parts(body, "", _marking(body[:1], ""))
+def _unlabelled(block: Block, blocks: Sequence[Block], grammar: Grammar) -> Iterator[Formal]:
+    """Its sentences that define a marked term, each after any "Let…" that leads up to it."""
+    start = block.index  # its first sentence may have begun before a formula
+    while start and _goes_on(blocks[start - 1].paragraph.plain, blocks[start].paragraph):
+        if blocks[start - 1].paragraph.is_heading or block.index - start >= MOST_PARAGRAPHS // 2:
+            break
+        start -= 1
+    body = [*blocks[start : block.index], *_body(blocks[block.index :][:MOST_PARAGRAPHS])]
+    parts = _parts(body, "", _marking([block], ""))
     for at, part in enumerate(parts):
-        defining = _DEFINING.search(part.text) if part.paragraphs.start == body[0].index else None
+        defining = _DEFINING.search(part.text) if block.index in part.paragraphs else None
         setting = [one for one in parts[max(at - 1, 0) : at] if _SETTING.match(one.text)]
         if defining and (setting or not _LEANING.match(part.text)):
             term = grammar.without_article(defining["term"])
@@ -130,6 +145,11 @@ def _labelled(blocks: Sequence[Block], grammar: Grammar) -> Iterator[Formal]:
             yield from _stated(name, (), _parts(body, label[0], Style.PLAIN))
 
 
+def is_notation(term: Term) -> bool:
+    """Whether something in bold is a label such as "Proof", or letters that stand for vectors."""
+    return bool(LABEL.fullmatch(term.text)) or not regex.search(r"\p{Ll}{3}|\p{Lo}", term.text)
+
+
 def formal_term(formal: Formal, concordance: Concordance, grammar: Grammar) -> Term:
     mentions = concordance.mentions(formal.term)
     inside = (one for one in mentions if one.statement.passage.paragraph in formal.paragraphs)
@@ -141,7 +161,8 @@ def as_stated(concept: Concept, formal: Formal | None) -> Concept:
     """The concept with its statement as its cloze or, if that lacks the term, as its definition."""
     if formal is None or concept.basis is Basis.GLOSSARY:
         return concept
-    concept = replace(concept, statement=tuple(formal.paragraphs), position=formal.paragraphs[0])
+    places = tuple(formal.paragraphs)
+    concept = replace(concept, statement=places, stated=formal.printed, position=places[0])
     if GAP in formal.text:
         return replace(concept, cloze=formal.text, cloze_confidence=STATED)
     told = formal.text.rstrip(".")
@@ -151,7 +172,8 @@ def as_stated(concept: Concept, formal: Formal | None) -> Concept:
 def _label(paragraph: Paragraph) -> regex.Match[str] | None:
     found = LABEL.match(paragraph.plain)
     is_set_apart = found and (paragraph.is_heading or found["stop"] or paragraph.text[0].style)
-    return found if is_set_apart else None
+    is_title = found and paragraph.is_heading and paragraph.plain[found.end() :][:1].islower()
+    return found if is_set_apart and not is_title else None  # not "Definitions and examples"
 
 
 def _name(label: regex.Match[str], paragraph: Paragraph, grammar: Grammar) -> str:
@@ -161,7 +183,8 @@ def _name(label: regex.Match[str], paragraph: Paragraph, grammar: Grammar) -> st
 
 
 def _is_term(words: str, grammar: Grammar) -> bool:
-    return 0 < length_of(words) <= MAX_TERM_WORDS and could_be_term(words, grammar)
+    is_short = 0 < length_of(words) <= MAX_TERM_WORDS
+    return is_short and could_be_term(words, grammar) and not _SETTING.match(words)
 
 
 def _body(blocks: Sequence[Block]) -> list[Block]:
@@ -170,6 +193,8 @@ def _body(blocks: Sequence[Block]) -> list[Block]:
     body = [] if is_headed else [blocks[0]]
     for block in blocks[1:]:
         paragraph = block.paragraph
+        if paragraph.kind is ParagraphKind.FOOTNOTE:
+            continue
         if paragraph.is_heading or _label(paragraph) or paragraph.kind is ParagraphKind.FIGURE:
             break
         is_unsaid = _has_marks(paragraph) or not any(_has_marks(one.paragraph) for one in body)
@@ -217,7 +242,8 @@ def _with_marks(words: Text, marking: Style) -> str:
         f"⟦{plain(tuple(run))}⟧" if is_set else plain(tuple(run)) for is_set, run in runs
     )
     marked = regex.sub(r"(\S+)⟦(?=[-\p{Lm}])", r"⟦\1", marked)  # as in "k-cycle"
-    return regex.sub(r"([ .,:;]+)⟧", r"⟧\1", marked)
+    marked = regex.sub(r"((?: \p{L})?[ .,:;]*)⟧", r"⟧\1", marked)  # "transpose A"
+    return regex.sub(r"⟦([A-Za-z\d]?[A-Z\d]*[a-z]?)⟧", r"\1", marked)  # a vector in bold
 
 
 def _parts(body: Sequence[Block], label: str, marking: Style) -> list[_Part]:
@@ -228,10 +254,13 @@ def _parts(body: Sequence[Block], label: str, marking: Style) -> list[_Part]:
         words = _with_marks(_own_words(paragraph, label), marking) if paragraph.text else _PICTURE
         if paragraph.kind is ParagraphKind.TABLE:
             words = words.replace(" | ", " ")
-        is_item, look = _is_item(paragraph), paragraph.plain.startswith("(")
-        is_open = bool(parts) and not _ENDED.search(parts[-1].text)
+        is_item = _is_item(paragraph)
+        look = paragraph.kind not in _LISTS and paragraph.plain.startswith("(")
+        last = parts[-1].text if parts else "."
+        is_open = not _ENDED.search(last) or bool(_ANNOUNCES.search(last))
         if is_item and (look is listing or (is_open and listing is None)):
-            listing, pieces = look, [("\n• " if paragraph.kind in _LISTS else "\n") + words]
+            item = ("\n• " if paragraph.kind in _LISTS else "\n") + words
+            listing, pieces = look, _BEFORE_ANOTHER.split(item)
         elif parts and not is_item and _goes_on(parts[-1].text, paragraph):
             pieces = _BREAK.split(f" {words}")
         else:
@@ -254,12 +283,22 @@ def _defined(name: str, parts: Sequence[_Part], grammar: Grammar) -> Iterator[Fo
             continue
         first, is_later = marks[0], len(setting) < at
         # "The pair is then called a metric space" leans on the definition before it.
-        if not is_later or length_of(part.text) >= FEWEST_LATER or "=" in part.text:
+        is_whole = length_of(part.text) >= FEWEST_LATER and not _LEANING.match(part.text)
+        if not is_later or is_whole or "=" in part.text:
             term = grammar.without_article(first["term"])
             yield from _stated(term, _aliases(opening, first.end("term")), [*setting, part])
-    if name and len(setting) == len(parts):
+    if name and len(setting) == len(parts) and " and " not in name:
         ends = (at + 1 for at, part in enumerate(parts) if holds(part.text, name))
-        yield from _stated(grammar.uncapitalised(name), (), parts[: max(ends, default=None)])
+        own = parts[: max(ends, default=None)]
+        yield from _stated(_as_used(name, own) or grammar.uncapitalised(name), (), own)
+
+
+def _as_used(name: str, parts: Sequence[_Part]) -> str:
+    """What a definition headed "Order of an Element" itself calls the thing, as "order"."""
+    whole, first = regex.escape(name.lower()), regex.escape(name.split()[0].lower())
+    frames = rf"{whole}|(?<=\b(?:is|are|called) ){first}(?=,? if )|(?<=\bThe ){first}(?= of )"
+    found = regex.search(rf"\b(?:{frames})\b", " ".join(part.text for part in parts))
+    return found[0] if found else ""
 
 
 def _aliases(sentence: str, end: int) -> tuple[str, ...]:
@@ -269,13 +308,17 @@ def _aliases(sentence: str, end: int) -> tuple[str, ...]:
 
 
 def _stated(term: str, aliases: tuple[str, ...], parts: Sequence[_Part]) -> Iterator[Formal]:
-    text = regex.sub("[⟦⟧]", "", " ".join(part.text for part in parts))
+    term = _PARAMETER.sub("", term)  # as in "a cycle of length k"
+    words = " ".join(part.text for part in parts)
+    whole = text = regex.sub(r"[⟦⟧]| \([^()]* (?:above|below)\)", "", words)
     for alias in map(regex.escape, aliases):
         text = regex.sub(rf" \((?:[^()]* )?{alias}\)|{_OR.pattern}{alias},?", "", text)
     text = regex.sub(rf"^\({GAP}\) |\((?={GAP}[^()]*$)", "", gapped(text, term))
     while len(text) > LONGEST and text.count("\n") > 1:
         text = text.rpartition("\n")[0] + " …"
     is_fit = length_of(text) >= FEWEST_WORDS and len(text) <= LONGEST and not _POINTS.search(text)
-    if is_fit and not _BREAKS_OFF.search(text):
+    is_everywhere = text.partition("\n")[0].count(GAP) > MOST_GAPS  # as "set" is
+    is_broken = any(one.search(text) for one in (_BREAKS_OFF, _ANNOUNCES, _SCATTERED))
+    if is_fit and not (is_everywhere or is_broken or term.endswith((" modulo", " mod"))):
         paragraphs = range(parts[0].paragraphs.start, parts[-1].paragraphs.stop)
-        yield Formal(regex.sub("[()]", "", term), aliases, text, paragraphs)
+        yield Formal(regex.sub("[()]", "", term), aliases, text, paragraphs, whole)

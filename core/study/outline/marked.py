@@ -142,7 +142,7 @@ def _is_name(text: str, grammar: Grammar) -> bool:
 
 def names_in(text: str) -> tuple[str, list[str]]:
     """A term and its other names: "short-term memory (STM)", "vertebral (spinal) canal"."""
-    parts = regex.fullmatch(r"(.+?) ?\(([^()]+)\)(.*)", text)
+    parts = regex.fullmatch(r"(?|(.+?) ?\(([^()]+)\)(.*)|(.+?) [-–] (.+)())", text)
     if not parts:
         return text, []
     head, inside, tail = parts.groups()

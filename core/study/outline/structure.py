@@ -37,21 +37,26 @@ class Block:
     section: str
 
 
-# Whole headings, in English, Spanish, French, German, Portuguese and Italian.
+# Whole headings. Glossaries, summaries and questions are known in more languages than the rest.
 _HEADINGS = {
     Role.GLOSSARY: r"(?:chapter )?(?:glossary|key ?(?:terms|words)(?: and \w+)?|vocabulary"
     r"|definitions|(?:important|new) terms)|glos+[aá]rio|glossaire|glossar|vocabul[aá]\w+"
-    r"|t[eé]rm\w+[ -](?:claves?|clés|chave|chiave)|(?:schlüssel|grund)begriffe",
+    r"|t[eé]rm\w+[ -](?:claves?|clés|chave|chiave)|(?:schlüssel|grund)begriffe"
+    r"|(?:woorden|begrippen)lijst|ordlist[ae]|słowni(?:cze)?k|sözlük|глоссарий|словарь терминов"
+    r"|γλωσσάρι\w?|术语表|用語集|용어 ?해설",
     Role.OBJECTIVES: r"(?:\w+ )?(?:learning|chapter|lesson) (?:objectives?|outcomes|goals)"
     r"|objectives|objetivos(?: de aprendiza\w+)?|objectifs|lernziele|obiettivi",
     Role.SUMMARY: r"(?:(?:chapter|section) )?summary|(?:chapter|section) review|recap"
     r"|key (?:points|takeaways|concepts(?: and summary)?)|(?:conceptos clave y )?resumen"
-    r"|résumé|zusammenfassung|resumo|riassunto",
+    r"|résumé|zusammenfassung|resumo|riassunto|samenvatting|sammanfattning|podsumowanie|özet"
+    r"|резюме|выводы|περίληψη|(?:本章)?小结|まとめ|요약",
     Role.QUESTIONS: r"(?:[\w-]+ ){0,2}(?:review|thinking|study|discussion|practice|application"
     r"|check|link|conceptual|choice|test) (?:questions|problems|exercises)|questions(?: for .+)?"
     r"|exercises?|problems|quiz|self[ -](?:check|test)|answer key|answers|solutions"
     r"|(?:ejercicios|exerc[ií]c\w+s|esercizi|preguntas|übungs?\w*)(?: de .+)?|aufgaben?"
-    r"|respuestas|lösungen",
+    r"|respuestas|lösungen|cuestiones|cuestionario|questões|domande|fragen|vragen|opgaven"
+    r"|frågor(?: .+)?|pytania|zadania|sorular|(?:контрольные )?вопросы|упражнения|задачи"
+    r"|ερωτήσεις|ασκήσεις|习题|練習問題|연습 ?문제",
     Role.WORKED: r"solution|answer|check your \w+|try it|soluci[oó]n|respuesta|compruebe .+|lösung",
     Role.OTHER: r"references?|bibliogra\w+|works cited|(?:foot|end)notes|sources|contents"
     r"|(?:further|suggested|recommended) (?:readings?|resources)|acknowledge?ments?|see also"
@@ -63,7 +68,8 @@ _TITLED = [
 ]
 _APPENDIX = regex.compile(r"(?i)^(?:appendix|anhang|annexe|ap[eéê]ndice)(?: \w{1,3}\b)?[ .:—–-]+")
 _ANSWER_KEY = regex.compile(
-    r"(?i)(?:\w{1,2}\.? )?(?:answer keys?|(?:selected )?(?:answers|solutions)(?: (?:to|for) .+)?"
+    r"(?i)(?:\w{1,2}\.? )?(?:answer keys?|(?:selected )?(?:hints and )?(?:answers|solutions)"
+    r"(?: and hints)?(?: (?:to|for) .+)?"
     r"|(?:clave de )?respuestas|solucionario|lösungen(?: (?:der|zu) .+)?|corrigés)"
 )
 _NUMBER = regex.compile(r"^\d+(?:\.\d+)*\.? +")

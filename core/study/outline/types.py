@@ -139,6 +139,7 @@ class Concept:
     cloze_confidence: float = 0  # from 0 to 1, that `cloze` tells what the term means
     # The paragraphs of a mathematical statement, which `cloze` or else `definition` has whole.
     statement: tuple[int, ...] = ()
+    stated: str = ""  # its words, less the rest of those paragraphs
 
     @property
     def is_sure(self) -> bool:

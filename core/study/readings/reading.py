@@ -55,6 +55,7 @@ class Paragraph:
     latex: tuple[str, ...] = ()  # the source of each formula in it, where the file has one
     picture: Media | None = None  # of a figure, ready for a screen's `media`
     figures: tuple[Figure, ...] = ()  # its formulas or its table, where worth a drawn picture
+    number: int = 0  # of a step, as it is printed; 0 if unknown
 
     @property
     def plain(self) -> str:
@@ -115,7 +116,7 @@ def shown(paragraphs: Iterable[Paragraph], video_url: str = "") -> Iterator[Text
     """Each paragraph as it is read in chat, with its bullet, its number or its timestamp."""
     step = 0
     for paragraph in paragraphs:
-        step = step + 1 if paragraph.kind is ParagraphKind.STEP else step
+        step = (paragraph.number or step + 1) if paragraph.kind is ParagraphKind.STEP else step
         match paragraph.kind:
             case ParagraphKind.HEADING:
                 step = 0

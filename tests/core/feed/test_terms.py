@@ -138,3 +138,33 @@ async def test_a_quiz_hides_a_heading_that_is_its_answer(ada):
         name = quiz.run.lesson.concept.name
         assert name in quiz.run.lesson.heading
         assert name not in plain(view(quiz).text)
+
+
+def test_a_mathematical_chapter_teaches_its_definitions_and_a_theorem_on_each():
+    source = (
+        "**Definition 1.** A grid G is *sparse* if no row of G holds two stones.",
+        "**Theorem 2.** Every sparse grid with n rows has at most n stones.",
+        "**Definition 3.** A grid G is *full* if each point of G holds a stone.",
+        "**Example 4.** The full grid is the one with 1, 2 and 3 in it, as one can check.",
+        "**Definition 5.** The *rank* of a point p is the number of its neighbours.",
+        "The last is known as **folding**, and **AB** is the same as **BA** in each such case.",
+    )
+    concepts = outline_by_rules(chapter("Grids", *paragraphs_of(*source)), "en").concepts
+    assert {one.name: [fact.plain for fact in one.fact] for one in concepts} == {
+        "sparse": [source[1].replace("*", "")],
+        "full": [],
+        "rank": [],
+    }
+
+
+def test_each_definition_in_one_paragraph_has_a_screen_of_its_own():
+    sentences = (
+        "A grid G with no two stones in a row is called **sparse**.",
+        "A grid G with a stone on each point p is called **full**.",
+        "A point p with no neighbour in G is called an **island**.",
+    )
+    concepts = outline_by_rules(
+        chapter("Grids", *paragraphs_of(" ".join(sentences))), "en"
+    ).concepts
+    shown = [[paragraph.plain for paragraph in one.passage] for one in concepts]
+    assert shown == [[one.replace("*", "")] for one in sentences]

@@ -15,11 +15,12 @@ from bot.formats.readings.pdf.displays import displayed, is_maths
 from bot.formats.readings.pdf.footnotes import footnote_lines, opens_note
 from bot.formats.readings.pdf.lines import Line
 from bot.formats.readings.pdf.tables import table_lines
-from bot.formats.readings.wrapping import Mender, list_item
+from bot.formats.readings.wrapping import Mender, item_number, list_item
 from core.engine.text import Span, Style, Text, cut, plain, text
 from core.study.readings.reading import MAX_TITLE, ParagraphKind
 
 _LARGER = 1.12  # than the text, to be a heading
+_LARGEST_LABEL = 1.3  # the same, for the words in a diagram
 _SMALLER = 0.85  # than the text, to be a stray label
 _PARAGRAPH_GAP = 1.18  # times the usual distance between lines
 _WIDEST_LEADING = 1.45  # the same in the middle of a sentence, where a raised letter makes room
@@ -30,7 +31,9 @@ _MOST_FLOATS = 8  # figures and captions that may interrupt one sentence
 _PROGRAM = re.compile(r"(?m)'.*'|[;{]$|\+--|^\| ")  # code that is set in the text's font
 _SECTION = re.compile(r"\d{1,2}(?:\.\d{1,2}){1,2}\.? [A-Z][a-z][^.,;:=\d]{2,50}")
 _LETTERS = re.compile(r"[^\W\d_]{2}|[^\0-\u2e7f]")
+_LETTERED = re.compile(r"(?:\(?[a-h]|\([ivx]{1,4})\) ")
 _ENTRY_NUMBER = re.compile(r"\[\w{1,8}\] [A-Z]")
+_ENTRIES = (_ENTRY_NUMBER, _LETTERED)
 
 
 class Placed(NamedTuple):
@@ -54,9 +57,15 @@ class Layout:
     """The habits of one document's typesetting. On `slides`, nothing runs on to the next page."""
 
     def __init__(self, pages: Sequence[Sequence[Line]], *, slides: bool = False) -> None:
-        self._pages, self._slides = pages, slides
+        self._size, self._slides = body_size(pages), slides
+        heads = [_title_of(page, self._size) if slides else [] for page in pages]
+        self._slide_titles = {line for head in heads for line in head}
+        # PowerPoint often draws a slide's title last.
+        self._pages = [
+            [*head, *(line for line in page if line not in head)]
+            for head, page in zip(heads, pages, strict=True)
+        ]
         lines = [line for page in pages for line in page if line.text]
-        self._size = body_size(pages)
         self._leading = _usual_leading(lines, self._size)
         self._margins = [_right_margins(page) for page in pages]
         # Where most of the text is bold or of fixed width, neither means anything.
@@ -65,7 +74,6 @@ class Layout:
         broken = sum(line.text.endswith("-") for line in lines)
         self._mender = Mender((line.text for line in lines), hyphenated=broken > len(lines) / 200)
         self._rows = {row for page in pages for row in table_lines(page, _LARGER * self._size)}
-        self._slide_titles = {_title_of(page, self._size) for page in pages if slides}
         self._displayed: dict[Line, int] = {}  # the lines of each formula share a number
         for number, formula in enumerate(one for page in pages for one in displayed(page)):
             if any(line.stacked for line in formula):
@@ -128,6 +136,9 @@ class Layout:
         return line.fixed and self._fixed_counts and not self._is_large(line)
 
     def _is_large(self, line: Line) -> bool:
+        """On slides, the text itself comes in several sizes."""
+        if self._slides:
+            return line in self._slide_titles
         return line.size >= _LARGER * self._size
 
     def _continues(self, run: Sequence[Line], line: Line) -> bool:
@@ -147,8 +158,14 @@ class Layout:
 
     def _opens_item(self, run: Sequence[Line], line: Line, *, turns: bool) -> bool:
         """Whether the line starts a caption, or the next entry of a list with no bullets."""
-        if _ENTRY_NUMBER.match(line.text) and _ENTRY_NUMBER.match(run[0].text):
+        if self._slides and list_item(line.text):
             return True
+        if any(one.match(line.text) and one.match(run[0].text) for one in _ENTRIES):
+            return True
+        if _LETTERED.match(line.text) and not self._is_code(line):
+            is_asked = list_item(run[0].text) and not self._flows(run[-1])
+            if is_asked or not self._is_full(run[-1], line):
+                return True
         if is_caption(line.text) and (turns or not self._flows(run[-1])):
             return True
         return not (turns or self._is_code(line)) and _ends_hanging(run, line)
@@ -221,7 +238,7 @@ class Layout:
         if not _LETTERS.search(body) and not (titles.label(body) or list_item(body)):
             return _formula(run)
         kind, item = list_item(body) or (ParagraphKind.PROSE, body)
-        return Placed(Block(cut(styled, len(body) - len(item)), kind), first)
+        return Placed(Block(cut(styled, len(body) - len(item)), kind, item_number(body)), first)
 
     def _joined(self, run: Sequence[Line]) -> Text:
         usual = Style.BOLD * (not self._bold_counts) | Style.CODE * (not self._fixed_counts)
@@ -234,6 +251,10 @@ class Layout:
             return 0
         if run[0] in self._slide_titles:
             return 1
+        if self._slides and list_item(body):
+            return 0
+        if body[0].islower() and run[0].size < _LARGEST_LABEL * self._size and not run[0].bold:
+            return 0
         if self._is_large(run[0]) and len(run) < 5:
             return max(_SMALLEST_RANK - 2 * round(run[0].size), 1)
         if len(run) == 1 and _SECTION.fullmatch(body):
@@ -242,10 +263,13 @@ class Layout:
         return _SMALLEST_RANK if is_bold and len(run) < 3 and body[-1] not in ".,;:。" else 0
 
 
-def _title_of(slide: Sequence[Line], body_size: float) -> Line | None:
-    """A slide's title is its highest line, and is often hardly larger than its text."""
+def _title_of(slide: Sequence[Line], body_size: float) -> list[Line]:
+    """A slide's title starts at its highest line, and is often hardly larger than its text."""
     top = max((line for line in slide if line.words), key=lambda line: line.y, default=None)
-    return top if top and top.size > body_size and not list_item(top.text) else None
+    if top is None or top.size <= body_size or list_item(top.text):
+        return []
+    near = (one for one in slide if one.size == top.size and 0 <= top.y - one.y < 3 * top.size)
+    return [one for one in near if one.text and not list_item(one.text)]
 
 
 def _formula(run: Sequence[Line], *, is_displayed: bool = False) -> Placed:

@@ -21,6 +21,7 @@ _LIGATURE = re.compile("[\ufb00-\ufb06ĳ]")
 _LOOSE_ACCENT = re.compile("([´¨ˆ˜ˇ˚])([A-Za-zı])")
 _COMBINING = dict(zip("´¨ˆ˜ˇ˚", "\u0301\u0308\u0302\u0303\u030c\u030a", strict=True))
 _NEGATED = regex.compile(rf" ?(?:{NEGATION} ?(?P<sign>[\p{{Sm}}])|(?P<sign>[=∈≡]) ?{NEGATION}) ?")
+_SLANTED = regex.compile(r"(?<=(?:^|\P{L})[A-Zf]) (?=[,)]|\.(?! ?\.|\w))")  # room left after "V"
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ufffe\uffff]+")
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]+|[\p{Ll}\p{Lu}\p{Lo}\p{M}]{3,}")
 _CALL = re.compile(r"\b[a-z][A-Za-z]*(?=[(\[])")
@@ -180,7 +181,8 @@ def _spans(runs: Sequence[Run]) -> Text:
         body = _tidy(raw, is_last=at == len(pieces))
         if words := body.strip():
             look = style if _WORD.search(words) else style & ~Style.ITALIC  # a variable is no term
-            if spans and (is_apart or body[0] == " "):
+            is_slanted = spans and _SLANTED.search(f"{spans[-1].text[-2:]} {words[:3]}")
+            if spans and (is_apart or body[0] == " ") and not is_slanted:
                 spans.append(Span(" ", look & spans[-1].style))
             spans.append(Span(words, look))
         is_apart = body.endswith(" ") or (is_apart and not words)
@@ -188,11 +190,12 @@ def _spans(runs: Sequence[Run]) -> Text:
 
 
 def _tidy(raw: str, *, is_last: bool) -> str:
-    body = _BLANKS.sub(" ", clean(raw))
+    body = _SLANTED.sub("", _BLANKS.sub(" ", clean(raw)))
     if body.isascii():
         return body
     body = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), body)
     body = _LOOSE_ACCENT.sub(lambda found: found[2].replace("ı", "i") + _COMBINING[found[1]], body)
+    body = re.sub("/ ?∈|∈ ?/", "∉", re.sub(r"(?<=\b[A-Za-z])¯", "\u0304", body))
     body = _NEGATED.sub(rf" \g<sign>{NEGATION} ", re.sub("(?<![_^])∼ ?=", "≅", body))
     ending = SOFT_HYPHEN * (is_last and body.rstrip().endswith(SOFT_HYPHEN))
     return unicodedata.normalize("NFC", body.replace(SOFT_HYPHEN, "") + ending)

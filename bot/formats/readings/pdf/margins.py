@@ -42,7 +42,10 @@ def without_furniture(pages: Sequence[list[Line]], body_size: float) -> list[lis
         if line.size <= 1.2 * body_size
         and held[round(line.y)] >= max(enough, 0.3 * used[round(line.y)])
     }
-    furniture = certain | likely
+    # On a crowded page, the text comes up close to it.
+    usual = {(_shape(line), round(line.y)) for line in certain if len(line.words) > 1}
+    close = {line for page in pages for line in page if (_shape(line), round(line.y)) in usual}
+    furniture = certain | likely | close
     return [_without_contents([one for one in page if one not in furniture]) for page in pages]
 
 

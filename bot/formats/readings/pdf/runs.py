@@ -31,11 +31,12 @@ _MATHS = re.compile(
 _LARGE_SIGNS = re.compile(rb"(?i)cmex|extension|[tp]xex|mtex")
 _SYMBOLS = re.compile(rb"(?i)cmsy|math-?symbols|[tp]xsy")
 # A file may not say what the signs of TeX's symbol font mean, and they then come out as letters.
-_UNNAMED_SYMBOLS = str.maketrans(";bcdefghijkp0123689", f"∅⌊⌋⌈⌉{{}}⟨⟩|‖√′∞∈∋{NEGATION}∀∃", "7")
+_UNNAMED_SYMBOLS = str.maketrans(";>?bcdefghijkp0123689", f"∅⊤⊥⌊⌋⌈⌉{{}}⟨⟩|‖√′∞∈∋{NEGATION}∀∃", "7")
 # The same in other fonts, by their names.
 _UNNAMED = (
     (re.compile(rb"(?i)msbm"), str.maketrans("CNPQRZ-", "ℂℕℙℚℝℤ∤")),
     (re.compile(rb"(?i)msam"), str.maketrans("BCDE6>", "⊳⊲⊵⊴≤≥")),
+    (re.compile(rb"(?i)cmmi|lmmathitalic"), str.maketrans("\x0f`@", "ϵℓ∂")),
     (re.compile(rb"(?i)zplx-"), str.maketrans("\x03", "=")),
 )
 _FIXED_FLAG, _ITALIC_FLAG, _BOLD_FLAG = 1, 1 << 6, 1 << 18

@@ -4,7 +4,8 @@ import pytest
 from PIL import Image
 
 from bot.formats.readings import pictures
-from core.engine.text import Span, Style
+from core.engine.text import Span, Style, plain
+from core.study.readings.reading import shown
 from tests.bot.formats.readings.makers import (
     PROSE,
     docx_members,
@@ -140,3 +141,18 @@ def test_a_unit_of_chapters_is_a_part():
     reading = read(source)
     assert titles(reading) == [f"Chapter {n}" for n in (1, 2, 3, 4)]
     assert reading.chapters[3].parts == ("Unit 2",)
+
+
+@pytest.mark.parametrize(
+    "lists",
+    [
+        "<ol start=4><li>Why?<ol><li>Wind</li><li>Moon</li></ol></li><li>When?</li></ol>",
+        "<ol start=4><li>Why?</li></ol><ol style='list-style-type: lower-alpha'><li>Wind</li>"
+        "<li>Moon</li></ol><ol start=5><li>When?</li></ol>",
+    ],
+)
+def test_lists_are_shown_with_their_own_numbers_and_letters(lists):
+    page = f"<html><body>{lists}<p>Then:</p><ol><li>Rest.</li></ol></body></html>"
+    (chapter,) = read(page.encode(), "a.html").chapters
+    lines = [plain(one) for one in shown(chapter.paragraphs)]
+    assert lines == ["4. Why?", "a) Wind", "b) Moon", "5. When?", "Then:", "1. Rest."]

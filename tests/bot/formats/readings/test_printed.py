@@ -172,3 +172,34 @@ def test_a_photo_of_a_page_is_recognised():
     ImageDraw.Draw(page).text((20, 60), "The tide rises twice a day.", "black", font_size=48)
     page.save(photo := io.BytesIO(), "JPEG")
     assert texts(read(photo.getvalue())) == ["The tide rises twice a day."]
+
+
+def test_lettered_options_keep_their_lines_and_a_list_its_numbers():
+    page = typeset(PROSE, "", "7. Which tide is high?", r"a\) A spring tide", r"b\) A neap tide")
+    question, *options = only(read(pdf([page])))[1:]
+    assert (question.number, question.plain) == (7, "Which tide is high?")
+    assert [one.plain for one in options] == ["a) A spring tide", "b) A neap tide"]
+
+
+def test_numbered_chapters_hold_the_sections_that_are_set_in_their_size():
+    names = ["1. Tides", "Causes", "Uses", "2. Waves", "Height", "3. Winds", "Gales", "Glossary"]
+    reading = read(pdf([typeset((name, 16), f"{name[-4:]}. {PROSE}") for name in names]))
+    assert titles(reading) == ["1. Tides", "2. Waves", "3. Winds", "Glossary"]
+
+
+def test_a_slides_title_comes_first_and_its_large_bullets_are_no_headings():
+    def slide(title):
+        body = typeset((rf"\225 {title} matter", 16), *[rf"\225 {title}: {PROSE}"] * 2, top=400)
+        return body + typeset((title, 24), top=500)
+
+    source = pdf([slide("Tides"), slide("Waves")]).replace(b"0 0 612 792", b"0 0 792 612")
+    paragraphs = only(read(source))
+    assert [one.kind.name for one in paragraphs[-4:]] == ["HEADING", *["BULLET"] * 3]
+    assert [one.plain for one in paragraphs[-4:-2]] == ["Waves", "Waves matter"]
+
+
+def test_appendices_are_chapters_of_their_own():
+    names = ["Tides", "Waves", "Notation", "Hints and Answers"]
+    pages = [typeset((name, 20), f"{name}. {PROSE}") for name in names]
+    marks = [("Tides", 0), ("Waves", 1), ("Appendices", 2, [(names[2], 2), (names[3], 3)])]
+    assert titles(read(pdf(pages, marks))) == names

@@ -78,3 +78,18 @@ def test_each_chapters_questions_get_their_own_answers():
 )
 def test_back_matter_is_known_by_its_title(title, role):
     assert back_matter_role(title) is role
+
+
+def test_a_key_that_skips_the_even_questions_is_read_by_its_numbers():
+    book = (
+        "Chapter 1 Rivers\n\nRivers bend on soft ground.\n\nReview Questions\n\n"
+        "1. Why does a river bend?\n\n2. Where does it rise?\n\n3. Where does it drop its silt?\n\n"
+        "Chapter 2 Ice\n\nIce creeps downhill.\n\n"
+    )
+    chapters = read_text(book, "a.txt").chapters
+    key = "# Answers\n\n## Chapter 1\n\n1. The bank is soft.\n\nSee the map.\n\n3. At its mouth."
+    (*_, answers) = read_text(
+        f"# Chapter 1\n\nText.\n\n# Chapter 2\n\nText.\n\n{key}", "a.md"
+    ).chapters
+    (outline,) = outlines_from(chapters[:1], [answers])
+    assert [one.answer for one in outline.questions] == ["The bank is soft.", "", "At its mouth."]

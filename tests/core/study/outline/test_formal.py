@@ -36,6 +36,10 @@ def stated(source):
             "*Proof.* Take the lowest point of the first row.",
             {"Corner lemma": "Every finite grid has a point with two neighbours"},
         ),
+        (
+            "**Definition 2** (Rank of a Point). The rank of p is the number of its neighbours.",
+            {"rank": "The _____ of p is the number of its neighbours."},
+        ),
         ("**Theorem 5.** Every finite grid has a point with two neighbours.", {}),
         ("**Definition 3.** A grid is *flat* if it looks like the one in Figure 2 above.", {}),
         ("**Example 3.** A grid with one stone is *lonely* and has no pair of stones.", {}),
@@ -43,3 +47,39 @@ def stated(source):
 )
 def test_a_labelled_statement_is_kept_whole_or_not_at_all(source, expected):
     assert stated(source) == expected
+
+
+def test_running_text_with_many_variables_defines_without_labels():
+    found = stated(
+        "We say that a point p is a **corner** of G if\n\n$$d = λx$$\n\n"
+        "If G is a grid, the **dual H** is the grid of all faces f of G. "
+        "Note that **AB** is the same as **BA** for each row r of G."
+    )
+    assert found == {
+        "corner": "We say that a point p is a _____ of G if d = λx",
+        "dual": "If G is a grid, the _____ H is the grid of all faces f of G.",
+    }
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (
+            "A set R is a **web** if it meets the following rules for each p and q in R.\n\n"
+            "- (pq)r = p(qr)\n- pq = qp",
+            "A set R is a _____ if it meets the following rules for each p and q in R.\n"
+            "• (pq)r = p(qr)\n• pq = qp",
+        ),
+        ("A set R is a **web** if it meets the following rules for each p and q in R.", None),
+        (
+            "If some p and q in R have\n\n$$pq = 0,$$\n\nthen R is said to be a **web** of p.",
+            "If some p and q in R have pq = 0, then R is said to be a _____ of p.",
+        ),
+        (
+            "A set R is a **web of order** k if each p in R has k neighbours.",
+            "A set R is a _____ of order k if each p in R has k neighbours.",
+        ),
+    ],
+)
+def test_a_definition_has_what_leads_up_to_it_and_the_rules_that_it_announces(source, expected):
+    assert stated(source).get("web") == expected
