@@ -86,8 +86,8 @@ def _weeks(this: Form | None, last: Form | None) -> Text:
     def said(name: str, week: Form | None) -> str:
         if week is None:
             return f"{name}: no reviews"
-        speed = "" if week.seconds is None else f", {week.seconds:.1f}s"
-        return f"{name}: {count(week.answers, 'answer')}, {week.accuracy:.0%}{speed}"
+        speed = "" if week.seconds is None else f", {week.seconds:.1f}s each"
+        return f"{name}: {count(week.answers, 'answer')}, {week.accuracy:.0%} right{speed}"
 
     return lines(said("Last 7 days", this), said("The 7 before", last)) if this or last else ()
 
