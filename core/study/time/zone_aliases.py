@@ -25,12 +25,17 @@ ALIASES = {
     ),
     "Africa/Lagos": "WAT, Abuja, Kano, Ibadan",
     "Europe/Paris": "Lyon, Marseille, Toulouse, Bordeaux, Lille, Nice",
-    "Europe/Madrid": "Spain, España, Barcelona, Valencia, Seville, Sevilla, Bilbao, Málaga",
+    "Europe/Madrid": (
+        "Spain, España, Barcelona, Valencia, Seville, Sevilla, Bilbao, Málaga, Zaragoza, Murcia"
+    ),
     "Europe/Athens": "EET, EEST, Eastern European, Thessaloniki",
     "Africa/Johannesburg": "SAST, Cape Town, Durban, Pretoria",
     "Africa/Cairo": "Alexandria, Giza",
-    "Europe/Kyiv": "Ukraine, Lviv, Kharkiv, Odesa, Київ",
-    "Europe/Moscow": "MSK, Saint Petersburg, St Petersburg, Kazan, Москва",
+    "Europe/Kyiv": "Ukraine, Lviv, Kharkiv, Odesa, Київ, Харьков, Одесса, Львов, Днепр",
+    "Europe/Moscow": (
+        "MSK, Saint Petersburg, St Petersburg, Kazan, Москва, МСК, Санкт-Петербург, Петербург, "
+        "Питер, СПб, Казань, Нижний Новгород, Ростов-на-Дону, Краснодар, Воронеж, Сочи, Ярославль"
+    ),
     "Europe/Istanbul": "Türkiye, Ankara, Izmir",
     "Africa/Nairobi": "EAT, Mombasa",
     "Asia/Riyadh": "Jeddah, Mecca",
@@ -54,13 +59,16 @@ ALIASES = {
     "Australia/Brisbane": "Gold Coast",
     "Australia/Adelaide": "ACST, ACDT",
     "Pacific/Auckland": "NZST, NZDT, New Zealand, Wellington, Christchurch",
-    "America/Sao_Paulo": "BRT, Rio, Rio de Janeiro, Brasília, Belo Horizonte, Curitiba",
-    "America/Argentina/Buenos_Aires": "Argentina",
+    "America/Sao_Paulo": (
+        "BRT, Rio, Rio de Janeiro, Brasília, Horário de Brasília, Belo Horizonte, Curitiba, SP, "
+        "RJ, BH, Porto Alegre, Florianópolis, Goiânia, Campinas"
+    ),
+    "America/Argentina/Buenos_Aires": "Argentina, Rosario",
     "America/Santiago": "Chile, Valparaíso",
     "America/Halifax": "Atlantic",
-    "America/Bogota": "Medellín, Cali",
+    "America/Bogota": "Medellín, Cali, Barranquilla",
     "America/Toronto": "Ottawa, Quebec",
-    "America/Mexico_City": "CDMX, Guadalajara, Puebla",
+    "America/Mexico_City": "CDMX, México DF, Guadalajara, Puebla",
     "America/Phoenix": "Arizona, Tucson",
     "America/Edmonton": "Calgary",
     "America/Anchorage": "AKST, AKDT",
@@ -73,5 +81,11 @@ ALIASES = {
     "Europe/Vienna": "Wien, Graz",
     "Europe/Prague": "Czechia, Praha, Brno",
     "Asia/Jerusalem": "Haifa",
+    "Asia/Yekaterinburg": "Челябинск, Уфа, Пермь, Тюмень, Оренбург",
+    "Asia/Almaty": "Astana, Астана, Алма-Ата",
+    "America/Guayaquil": "Quito",
+    "America/Bahia": "Salvador",
+    "America/Fortaleza": "Natal, João Pessoa, São Luís, Teresina",
+    "Atlantic/Canary": "Tenerife, Las Palmas",
     "UTC": "GMT, Z, Zulu, Universal",
 }
