@@ -40,6 +40,7 @@ def progress_text(progress: Progress) -> Text:
     work, result = progress.work, progress.result
     if work.kind is Kind.EXAM:
         amount = _result_text(result) if result else "Not handed in"
+        amount += f", {result.unchecked} to mark" if result and result.unchecked else ""
     else:
         amount = f"{progress.done:,} of {amount_text(work)}"
     checks = f"checks {_result_text(result)}" if result and work.kind is Kind.CHAPTERS else None

@@ -94,6 +94,7 @@ def _line(record: Record) -> Text:
         f"Work {record.done} of {record.asked}" if record.asked else None,
         f"Rounds {rounds.right / rounds.answers:.0%}" if rounds.answers else None,
         f"Exams {record.exams.percent}" if record.exams.out_of else None,
+        f"{record.exams.unchecked} to mark" if record.exams.unchecked else None,
         f"Recall {totals.recall:.0%} of {count(totals.cards, 'card')}"
         if totals.cards
         else "No cards studied",

@@ -36,18 +36,17 @@ def report(tally: Tally, *, is_class: bool, is_over: bool) -> Text:
 
 
 def _apart(total: Result, is_class: bool) -> Text:
+    answers = count(total.unchecked, "written answer")
+    if not total.self_marked:
+        why = "The scores may change once a host marks them." if is_class else None
+        return lines(f"Unchecked: {answers}", dim(why))
     why = (
         "A member's own mark counts only once a host agrees."
         if is_class
         else "A member's own mark is not part of the group's scores."
     )
-    return lines(
-        f"Self-marked, and counted apart: {total.self_marked:g} points"
-        f" on {count(total.unchecked, 'written answer')}"
-        if total.self_marked
-        else f"Unchecked: {count(total.unchecked, 'written answer')}",
-        dim(why),
-    )
+    apart = f"Self-marked, and counted apart: {total.self_marked:g} points on {answers}"
+    return lines(apart, dim(why))
 
 
 def hardest(tally: Tally) -> Text:

@@ -359,3 +359,17 @@ async def test_an_exam_is_given_in_words(world):
     }.items():
         await room.admin.send(line)
         assert shown in room.admin.text, line
+
+
+async def test_the_gradebook_says_when_a_score_waits_for_marking(world):
+    room = await Room.of(world, Platform.DISCORD, "Ann", book=False)
+    await room.draft("Capitals 1-1 by friday")
+    await room.host.press("Write a question")
+    await room.host.send("Who trained dogs? | Pavlov")
+    await room.host.press("All questions")
+    await room.post()
+    await room.sit(room.members[0])
+    await room.host.send("/gradebook")
+    assert "Exams 50% · 1 to mark" in room.host.text
+    await room.host.press("Ann")
+    assert "1/2, 1 to mark" in room.host.text
