@@ -51,9 +51,9 @@ def outline_of(chapter: Chapter, language: str = "", back: BackMatter | None = N
     styled = [term for term in styled if not (formal and is_notation(term))]
     unmarked = [] if story else unmarked_terms(concordance, grammar, (chapter.title, *sections))
     has_bold = any(one.bold for one in concordance.statements)
-    if not has_bold and len(styled) * 2 < len(unmarked):
-        # So few italics are not the authors' choice of what to learn.
-        styled, unmarked = [], [*(replace(one, marked=False) for one in styled), *unmarked]
+    if not has_bold and not _are_the_marks(styled, unmarked):
+        words = (one for one in styled if not one.text[0].isupper())  # the others are titles
+        styled, unmarked = [], [*(replace(one, marked=False) for one in words), *unmarked]
     marked += [*styled, *listed_terms(concordance, grammar)]
     if len(marked) >= max(MANY_MARKED, len(unmarked) / 3):
         unmarked = [term for term in unmarked if term.likelihood >= LIKELY_THOUGH_UNMARKED]
@@ -79,6 +79,13 @@ def outlines_from(chapters: Sequence[Chapter], back: Sequence[Chapter] = ()) -> 
     """The outlines of several chapters, for one call of the sandbox. `back` is their book's end."""
     matter = BackMatter(back)
     return [outline_of(chapter, back=None if chapter in back else matter) for chapter in chapters]
+
+
+def _are_the_marks(in_italics: Sequence[Term], unmarked: Sequence[Term]) -> bool:
+    """Whether italics are the authors' choice of what to learn, and not only foreign words."""
+    likely = {term.key for term in unmarked if term.likelihood >= LIKELY_THOUGH_UNMARKED}
+    agreed = likely & {term.key for term in in_italics}
+    return len(in_italics) * 2 >= len(unmarked) and len(agreed) * 2 >= len(likely)
 
 
 def _merged(*terms: Term) -> list[Term]:
