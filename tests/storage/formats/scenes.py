@@ -1,5 +1,6 @@
 """What the people in a format's fixture do. Each scene has its own, and stops in mid-flow."""
 
+from dataclasses import replace
 from functools import partial
 from unittest import mock
 
@@ -9,7 +10,8 @@ from core.campaign import maps
 from core.engine.delivery import Delivery, Priority
 from core.engine.events import MemberLeft, Platform
 from core.engine.inbox import Received
-from core.engine.screen import Screen
+from core.engine.screen import Media, MediaKind, Screen
+from core.engine.store import MEDIA
 from core.engine.text import text
 from core.engine.turn import Turn
 from core.exams.jobs import WRITE_AHEAD
@@ -17,7 +19,7 @@ from core.feed import states
 from core.feed.insight import FAVOURITE
 from core.feed.revising import REVISE_CARDS, Change
 from core.library.importing.refreshing import refresh_soon
-from core.study.cards.card import Owner
+from core.study.cards.card import Content, Owner, Side
 from core.study.cards.drawing import DRAW_AHEAD, Upcoming
 from core.study.cards.utterances import Utterance
 from core.study.hooks import alert
@@ -300,6 +302,16 @@ async def syncing(world):
     await world.worker.drain()
 
 
+async def mapped_to_anki(world):
+    person = await learner(world)
+    digest = await person.turn(lambda turn: turn.use(MEDIA).put(PNG, turn.now))
+    back = Side(media=(Media(digest, MediaKind.PICTURE, "dot.png"),))
+    await person.has_cards([replace(Content.basic("A dot", ""), back=back)])
+    await person.turn(blank_mirror)
+    await world.worker.drain()
+    await person.has_cards({"Peru": "Lima"})
+
+
 async def deleting_synced_media(world):
     person = await learner(world, cards=None)
     await person.turn(lambda t: t.use(SYNCS).media(t.learner_id).put("dot.png", PNG, t.now))
@@ -384,7 +396,7 @@ async def messages_on_their_way(world):
 
 
 WITHOUT_MODEL = (
-    *(syncing, deleting_synced_media),
+    *(syncing, mapped_to_anki, deleting_synced_media),
     hosted_exam,
     feed_card_revision,
     *(reminders, reviewing, battling, caring_for_cards, prompts, importing, reading, exams, feed),
