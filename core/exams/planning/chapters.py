@@ -179,9 +179,17 @@ class Taught:
             return text
         if first[0].lower() not in self.language.articles | _QUANTIFIERS:
             capitals, lower = (self._inner_words[one] for one in (first[0], first[0].lower()))
-            if capitals > lower or regex.match(r"\p{L}{4,} \p{Lu}\p{Ll}", text):
+            is_name = regex.match(r"\p{L}{4,} \p{Lu}\p{Ll}", text) or (
+                not lower and self.grammar.is_english and self._is_name(first[0])
+            )
+            if capitals > lower or is_name:
                 return text
         return text[0].lower() + text[1:]
+
+    def _is_name(self, word: str) -> bool:
+        """Whether the lexicon has it as a name, and no concept is spelt with it in lower case."""
+        is_term = any(word.lower() in one.term.split() for one in self.outline.concepts)
+        return not is_term and is_rare(word, self.grammar) and tags_of(f"of {word}")[-1] == "P"
 
     def paragraph_of(self, passage: Passage) -> str:
         paragraphs = self.material.chapter.paragraphs[passage.paragraph : passage.paragraph + 1]

@@ -23,6 +23,7 @@ from core.study.prose.gaps import GAP
 MOST_CONCEPTS = 36  # of a chapter; this bounds the cost
 FEWEST_DEFINED = 3
 GAP_KEY_WORDS = range(6, 20)
+SHORT_EXAMPLE = 8  # words
 ROOT = 5  # letters
 SHORTLIST = 14
 FEWEST_KEY_WORDS = 3  # a description with fewer fits too many things
@@ -74,7 +75,8 @@ def _clues(concept: Concept, examples: Examples, chapter: Taught) -> Iterator[_C
             yield _Clue(Task.FILL, gapped, FILL_THE_GAP + gapped, None)
         elif len(chapter.words(text)) >= FEWEST_KEY_WORDS:
             yield _Clue(Task.NAME, text, phrasing.which_term.format(_sentence(text)), None)
-        for example in examples[concept.key][:2]:
+        # Only the book says what a brand or a place is an example of.
+        for example in (one for one in examples[concept.key][:2] if not _is_name(one.text)):
             prompt = phrasing.which_shown.format(_sentence(example.text))
             yield _Clue(Task.CLASSIFY, example.text, prompt, example.passage)
     elif gapped and concept.basis is not Basis.CORRECTION:
@@ -177,6 +179,10 @@ def _may_fit(rival: _Rival, clue: _Clue, concept: Concept) -> bool:
 
 def _sentence(text: str) -> str:
     return capitalised(text) if text.endswith((".", ".”", "?")) else f"{capitalised(text)}."
+
+
+def _is_name(example: str) -> bool:
+    return example[0].isupper() and len(example.split()) < SHORT_EXAMPLE
 
 
 def _is_plural(term: str) -> bool:

@@ -3,6 +3,7 @@
 import regex
 
 from core.exams.planning.standalone import capitalised, is_clean, points_away, stands_alone, tidied
+from core.study.outline.clozes import gapped
 from core.study.outline.keys import holds, key_of
 from core.study.outline.types import Basis, Concept, Form
 from core.study.prose.gaps import GAP
@@ -11,7 +12,7 @@ from core.study.prose.sentences import length_of
 
 SENTENCE_WORDS = 45
 NEARLY_SURE, SURE_UNMARKED = 0.55, 0.75
-SURE_PASSAGE = 0.78  # the confidence from which a cloze, with its gap filled, can be a key
+SURE_PASSAGE = 0.79  # the confidence from which a cloze, with its gap filled, can be a key
 TELLING_WORDS = 7  # a shorter definition seldom tells its concept from others
 
 # Words that judge a thing or place it among others, and do not say what it is.
@@ -25,16 +26,26 @@ _GOES_ON = regex.compile(
 )
 # A name in a program, the label of a step or a case, or a title.
 _NO_TERM = regex.compile(
-    r"\b\p{Ll}{2,}\p{Lu}\p{Ll}|_|^\p{L}+ \d$|^\p{Lu}\w+ing (?:an?|the) |^The \p{Lu}"
+    r"\b\p{Ll}{2,}\p{Lu}\p{Ll}|_|^\p{L}+ \d$|^\p{Lu}\w+ing (?:an?|the) |^The \p{Lu}|^\("
 )
 # It goes on from another sentence, remarks on the word, or gives only a class or a rank.
 _NO_MEANING = regex.compile(
-    r"(?i:we|to|others|some|they) |(?:Those|People) who |an? \w+ (?:one|term|word|concept)\b"
+    r"(?i:we|to|others|some|they|their|its) |\S+ means “|(?:Those|People) who "
+    r"|an? \w+ (?:one|term|word|concept)\b"
     r"|an? (?:\w+ )?(?:type|kind|form|part|example) of(?: [\w-]+){1,2}(?:;|$)"
     r"|the (?:first|second|third|last|next)(?: [\w-]+){1,3}$"
     r"|(?:each|all|both) of the |some(?:thing|one) |the most [\w-]+ [\w-]+$"
     r"|one of (?:\S+ ){1,2}most |an? (?:conclusion|fact|finding|discovery|topic) (?:that|which) "
+    r"|(?:\S+ ){1,4}of which |.*, (?:it|they) (?:may|can|will|must) |.*, with \w+$"
+    r"|(?:several|many|various|another) |an? (?:(?:major|main|key) source|part) of "
+    r"|an? \w+ of \w+ (?:significance|importance)|an? \w+er (?:\S+ ){1,4}than "
     r"|(?:produc|caus|giv|leav|result|includ|promis|provid|allow)ing "
+)
+# A passage that only uses a term, however tellingly, is no key.
+_BRINGS_IN = regex.compile(
+    rf"\b(?:call(?:ed)?|(?:known|to)(?: \w+){{0,4}} as|termed|or) (?:the |an? )?“?{GAP}|[,:] {GAP}"
+    rf"|{GAP}”?(?:,? (?:is|are|was|were|mean\w+|refers|which|who)\b|[,—] ?(?:an?|the) |; that is)"
+    rf"|(?i:^(?:the |an? )?){GAP}"
 )
 _SENTENCE_END = regex.compile(r"(?<=\p{Ll}{2}[.!])\s+")
 _ONE_SENSE = regex.compile(r"\((?:of|in) ")  # as a glossary says of a word that has several
@@ -58,14 +69,21 @@ def is_described(concept: Concept, language: Language) -> bool:
     """Whether a marked term with no usable definition has a passage that can stand as a key."""
     if not concept.marked or concept.cloze_confidence < SURE_PASSAGE or not is_term(concept):
         return False
-    if concept.confidence < NEARLY_SURE or (concept.is_sure and is_usable(concept, language)):
+    if concept.is_sure and is_usable(concept, language):
+        return False
+    if concept.confidence < NEARLY_SURE and not _BRINGS_IN.search(concept.cloze):
         return False
     first, *others = _SENTENCE_END.split(_passage_on(concept))
-    return stands_alone(first, language) and all(map(is_clean, others))
+    if not others and _NO_MEANING.match(concept.definition):
+        return False  # the same words, in their sentence
+    is_told = stands_alone(first, language) and not first.startswith("You ")
+    return is_told and all(map(is_clean, others))
 
 
 def _passage_on(concept: Concept) -> str:
-    filled = tidied(concept.cloze).replace(GAP, concept.term)
+    own = concept.sentence.clean if concept.sentence else ""  # it may have the plural
+    filled = concept.cloze.replace(gapped(own, concept.term), own) if own else concept.cloze
+    filled = tidied(filled).replace(GAP, concept.term)
     return " ".join(map(capitalised, _SENTENCE_END.split(filled)))
 
 

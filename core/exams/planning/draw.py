@@ -97,9 +97,11 @@ class Draw:
         one, other = offered.question, taken.question
         if one.prompt.casefold() == other.prompt.casefold():
             return True
-        if one.options and one.answer.casefold() == other.answer.casefold():
+        if one.answer.casefold() == other.answer.casefold():
             return True
         shared = {item.text for item in one.evidence} & {item.text for item in other.evidence}
+        if offered.task is taken.task is Task.RELATE and one.points[-1:] == other.points[-1:]:
+            return True  # one sentence joins both pairs
         if not strict:
             shows_key = bool(one.options) and bool(other.concepts)
             return bool(shared) and (shows_key or len(one.evidence) == len(other.evidence) == 1)

@@ -52,5 +52,6 @@ def examples_in(chapter: Taught) -> Examples:
             one
             for one in found[concept.key]
             if stands_alone(one.text, chapter.language) and not names(one.text, *spellings(concept))
+            if not chapter.has_unknown_subject(one.text)
         ]
     return found

@@ -99,9 +99,9 @@ def figures_in(chapter: Taught) -> list[Figure]:
     return [one for one in found.values() if one.deeds and one.mentions >= FEWEST_MENTIONS]
 
 
-def _is_place(name: str, text: str, times: int = 2) -> bool:
+def _is_place(name: str, text: str) -> bool:
     found = regex.findall(rf"\b(?:[Ii]n|into|across) (?:the )?{regex.escape(name)}\b", text)
-    return len(found) >= times
+    return len(found) > 1
 
 
 def _is_telling(deed: Passage) -> bool:
@@ -201,32 +201,14 @@ def traced(casts: Sequence[tuple[Taught, Sequence[Figure]]]) -> Iterator[Slot]:
     for (here, ours), (there, theirs) in permutations(casts, 2):
         first, second = (one.title for one in sorted((here, there), key=lambda one: one.source))
         for one in ours:
-            if told := _told_of(one, there, theirs):
+            told = next((other for other in theirs if other.name == one.name), None)
+            if told and here.source < there.source and one.is_introduced and told.is_introduced:
                 prompt = f"Compare the role of {one.phrase} in “{first}” and in “{second}”."
                 yield _comparison(prompt, (here, one), (there, told))
             for other in theirs if here.source < there.source else ():
                 if _are_two_of_a_sort(one, other):
                     prompt = f"Compare {one.phrase} with {other.phrase}. What did each do?"
                     yield _comparison(prompt, (here, one), (there, other))
-
-
-def _told_of(figure: Figure, chapter: Taught, cast: Sequence[Figure]) -> Figure | None:
-    """The figure as another chapter has it, if only in sentences that open with a mention."""
-    if same := next((one for one in cast if one.name == figure.name), None):
-        return same
-    if " " not in figure.name or not any(figure.name in one.text for one in chapter.statements):
-        return None
-    called = regex.escape(figure.name)
-    if not figure.article:  # a surname too, unless it follows somebody else's first name
-        called = rf"(?:{called}|(?<!\w \p{{Lu}}\w+ ){regex.escape(figure.name.split()[-1])})"
-    opens = regex.compile(rf"(?:\w+ ){{0,6}}{called}\b(?! \p{{Lu}})")
-    deeds = [
-        passage
-        for passage in chapter.statements
-        if opens.match(text := tidied(passage.text)) and _is_deed(text, chapter)
-        if not _is_place(figure.name, text, times=1)
-    ]
-    return Figure(figure.name, figure.article, figure.mentions, deeds) if deeds else None
 
 
 def _comparison(prompt: str, *sides: tuple[Taught, Figure]) -> Slot:

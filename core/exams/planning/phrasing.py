@@ -14,7 +14,6 @@ class Phrasing:
     explain: str = "Explain in your own words what is meant by “{}”."
     relate: str = "Explain the terms “{}” and “{}”, and how they are connected."
     compare: str = "Compare “{}” with “{}”. What is each, and how do they differ?"
-    role: str = "Explain the term “{}”, and its significance in the chapter “{}”."
     survey: str = "Choose a main idea from “{}” and one from “{}”. Explain both, and compare them."
     essay: str = "Explain each of these ideas, and show how they fit together: {}."  # a list
     both: str = "Explain (a) “{}” and (b) “{}”, in a sentence or two each."
@@ -32,7 +31,6 @@ _PHRASINGS = {
         "Explique con sus palabras qué se entiende por «{}».",
         "Explique los términos «{}» y «{}», y qué relación hay entre ellos.",
         "Compare «{}» con «{}». ¿Qué es cada cosa y en qué se diferencian?",
-        "Explique qué se entiende por «{}» y qué papel tiene en el capítulo «{}».",
         "Elija una idea principal de «{}» y otra de «{}». Explíquelas y compárelas.",
         "Explique cada una de estas ideas y muestre cómo se relacionan: {}.",
         "Explique (a) «{}» y (b) «{}», en una o dos frases cada uno.",
@@ -47,7 +45,6 @@ _PHRASINGS = {
         "Expliquez avec vos propres mots ce que l'on entend par « {} ».",
         "Expliquez les termes « {} » et « {} », et le rapport entre eux.",
         "Comparez « {} » et « {} » : définissez-les et dites ce qui les distingue.",
-        "Expliquez ce que l'on entend par « {} » et son rôle dans le chapitre « {} ».",
         "Choisissez une notion de « {} » et une de « {} ». Expliquez-les et comparez-les.",
         "Expliquez chacune de ces notions et montrez ce qui les relie : {}.",
         "Expliquez (a) « {} » et (b) « {} », en une ou deux phrases chacun.",
@@ -62,7 +59,6 @@ _PHRASINGS = {
         "Erklären Sie den Begriff „{}“ in eigenen Worten.",
         "Erklären Sie die Begriffe „{}“ und „{}“ und ihren Zusammenhang.",
         "Vergleichen Sie „{}“ mit „{}“. Was ist beides, und worin liegt der Unterschied?",
-        "Erklären Sie den Begriff „{}“ und seine Rolle im Kapitel „{}“.",
         "Wählen Sie je einen Begriff aus „{}“ und aus „{}“. Erklären und vergleichen Sie beide.",
         "Erklären Sie diese Begriffe und zeigen Sie, wie sie zusammenhängen: {}.",
         "Erklären Sie (a) „{}“ und (b) „{}“ in je ein bis zwei Sätzen.",
@@ -77,7 +73,6 @@ _PHRASINGS = {
         "Explique com as suas palavras o que se entende por “{}”.",
         "Explique os termos “{}” e “{}”, e a relação entre eles.",
         "Compare “{}” com “{}”. O que é cada um, e em que diferem?",
-        "Explique o que se entende por “{}” e que papel tem no capítulo “{}”.",
         "Escolha uma ideia principal de “{}” e outra de “{}”. Explique-as e compare-as.",
         "Explique cada uma destas ideias e mostre como se relacionam: {}.",
         "Explique (a) “{}” e (b) “{}”, em uma ou duas frases cada.",
@@ -92,7 +87,6 @@ _PHRASINGS = {
         "Spiega con parole tue che cosa si intende per «{}».",
         "Spiega i termini «{}» e «{}», e il rapporto tra loro.",
         "Confronta «{}» e «{}». Che cosa sono, e in che cosa differiscono?",
-        "Spiega che cosa si intende per «{}» e che ruolo ha nel capitolo «{}».",
         "Scegli un concetto di «{}» e uno di «{}». Spiegali e confrontali.",
         "Spiega ciascuna di queste idee e mostra come si collegano: {}.",
         "Spiega (a) «{}» e (b) «{}», in una o due frasi ciascuno.",

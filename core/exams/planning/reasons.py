@@ -41,9 +41,7 @@ def _because(after: str, before: str, prompt: str) -> tuple[_Form, ...]:
 
 _WHY = "Explain why {clause}."
 _THING = r"(?P<thing>[^,;:]{3,60}?)"
-_AIMING = (
-    "in order to|in an (?:effort|attempt) to|(?<=, )so that|in hopes of|with the (?:aim|goal) of"
-)
+_AIMING = "in order to|in an (?:effort|attempt) to|in hopes of|with the (?:aim|goal) of"
 _FORMS = {
     "en": (
         *_because("because|(?<=, )since", "because", _WHY),
@@ -90,7 +88,7 @@ _FORMS = {
             Task.FOLLOWS,
             rf"{_THING} (?:(?:can |may )(?:lead to|result in)|leads to|results in) (?P<key>.+)",
             "What can {thing} lead to?",
-            0.7,
+            0.5,
         ),
         _Form(Task.FOLLOWS, rf"{_THING} led to (?P<key>.+)", "What did {thing} lead to?", 0.8),
         _Form(
@@ -103,7 +101,7 @@ _FORMS = {
             Task.FOLLOWS,
             r"(?P<when>If|When) (?P<clause>[^,]+), (?P<key>.+)",
             "What happens {when} {clause}?",
-            0.7,
+            0.6,
         ),
     ),
     "es": (
@@ -124,6 +122,8 @@ _UNFIT = regex.compile(
     r"|\b(?:i|my|you|your|we|us|also|too|then|but|while|whereas|although|though|when"
     r"|however|which|who|so|even|instead|rather|either|again|example|instance|other|similar|now"
     r"|(?:say|said|argue|claim|believe|think|thought|suggest|state|note|feel|felt|assume)\w* that"
+    r"|(?:describ|explain|recall|tell|report)\w* how|(?:requir|allow|ask|forc)\w* \w+ to"
+    r"|involves|refers to|consists of|defined as"
     r"|therefore|thus|hence|fascinating|interesting"
     r"|pero|aunque|mientras|también|ejemplo|usted|puede que)\b"
     r"|\b(?:not|is|was|are|were|be|only|partly|part|just|and|or|simply|mainly|largely|primarily"
@@ -137,6 +137,12 @@ _NO_EVENT = regex.compile(
 )
 # "They did not do it in order to…" denies the aim, and not the deed.
 _DENIED_AIM = regex.compile(rf"(?:\bnot|n['’]t|\bnever) [^,]+ (?:{_AIMING}) ")
+# One outcome of many, or what is missing from a scene that the question does not set.
+_ONE_OF_MANY = regex.compile(
+    r"^no |\b(?:(?:choos|decid|wish|want)\w* to|may|might|could|or if|happens)\b"
+)
+_AIM = regex.compile(rf"(?i)\b(?:{_AIMING}) ")
+_NAMED = regex.compile(r"\p{Lu}\p{Ll}")
 _PAST = regex.compile(r"\b(?:was|were|had|did|became)\b")
 _SUBJECT_AND_VERB = regex.compile(r"[D#]?[JNSPGEC]*[NSPG](?:[oI]D?[JNSP#]+)*R?[VEB]")
 
@@ -161,6 +167,10 @@ def _slot(form: _Form, parts: dict[str, str], passage: Passage, chapter: Taught)
         return None
     if form.task is Task.WHY and _DENIED_AIM.search(passage.text):
         return None
+    if form.task is Task.FOLLOWS and name == "thing" and not chapter.is_technical(asked):
+        return None  # an everyday thing leads to much else too
+    if _AIM.search(passage.text) and not _NAMED.search(chapter.uncapitalised(asked)):
+        return None  # the aim of "researchers" or "cells" is obvious, or needs its scene
     if "when" in parts and not _is_general_rule(asked, key, chapter):
         return None
     worth = _clause_worth(asked, chapter) if name == "clause" else _thing_worth(asked, chapter)
@@ -182,7 +192,8 @@ def _is_general_rule(condition: str, outcome: str, chapter: Taught) -> bool:
     """Whether a "when" tells what always follows, and not of one day or of what to do."""
     is_present = bool(regex.match(r"[^E]*V", tags_of(condition))) and not _PAST.search(condition)
     is_technical = any(chapter.is_technical(one.term) for one in chapter.named_in(condition))
-    return is_present and is_technical and not _NO_EVENT.search(outcome)
+    is_open = _ONE_OF_MANY.search(f"{condition} {outcome}")
+    return is_present and is_technical and not is_open and not _NO_EVENT.search(outcome)
 
 
 def _clause_worth(clause: str, chapter: Taught) -> float:

@@ -25,7 +25,6 @@ class Task(StrEnum):
     RELATE = "relate concepts of two chapters"
     COMPARE = "compare concepts of two chapters"
     PAIR = "explain a concept of each of two chapters"
-    APPLY = "say what a concept has to do with another chapter's subject"
     DISCUSS = "discuss a passage or a chapter"
 
 

@@ -17,9 +17,14 @@ _OPENER = regex.compile(
     r"|además|de hecho|en cambio|en general|por el contrario|así), "
     r"|(?:but|and|yet|so|(?:note|recall|remember|notice) that|pero) )"
 )
+_LINK = regex.compile(
+    r"^((?:[^\s,]+ ){0,5}[^\s,]+), (?:however|on the other hand|(?:in|by) contrast|in turn|then"
+    r"|for (?:example|instance)|therefore|too|in fact|conversely|meanwhile|sin embargo|en cambio)"
+    r",(?= (?!such |\w+ing )\p{Ll})"
+)
 # Words that point at the page, or at something that was said before.
 _POINTING = {
-    "en": r"th(?:is|ese|ose(?! (?:who|that|which|with|of|in)\b))|such(?! as)|former|latter|here"
+    "en": r"th(?:is|ese|ose(?! (?:who|whom|that|which|with|of|in|\w+ed)\b))|such(?! as)|former|latter|here"
     r"|(?:^|(?:in|at|of|for|to|on|by) )that|aforementioned|(?:just|as) (?:mentioned|described"
     r"|discussed|noted|shown)|(?:above|below|earlier|previously)(?=[,.;)]|$)|the (?:following"
     r"|previous|preceding|above|next)|figures?|tables? \d|(?:chapter|section)s?|do(?:es)? so"
@@ -35,12 +40,13 @@ _PRONOUN = regex.compile(r"(?i)it|its|they|their|them|both|each|others?|another|
 _PERSON = regex.compile(r"(?i)\b(?:he|she|his|her|him)\b")
 _NAME = regex.compile(r"(?<=\w )\p{Lu}\p{Ll}|^\p{Lu}\p{Ll}+(?:’s| \p{Ll}+ed\b)")
 # What a formula or a table leaves in a sentence.
-_DEBRIS = regex.compile(r"[=<>≤≥∑∏√→←|\\{}_^$�]|://|\(\s*\)|\s[,.]|\b(?:in|see|of|the)[.,]")
+_DEBRIS = regex.compile(r"[=<>≤≥∑∏√→←|\\{}_^�]|\$(?!\d)|://|\(\s*\)|\s[,.]|\b(?:in|see|of|the)[.,]")
 
 
 def tidied(text: str) -> str:
-    """The text without its citations, and without an opening "However," or the like."""
+    """The text without its citations, and without "However," or the like."""
     text = without_citations(text).strip()
+    text = _LINK.sub(r"\1", text)
     opener = _OPENER.match(text)
     return text[opener.end() :] if opener else text
 

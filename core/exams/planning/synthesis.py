@@ -26,7 +26,6 @@ LINK_WORDS = range(7, 41)
 MOST_COMPARED = 40  # concepts of a chapter; this bounds the cost
 EARLY = 12  # words into a sentence
 SUBJECT = 3  # words into a sentence, within which a concept is what it is about
-FULL_ROLE = 25  # words that a chapter must spend on a concept, to have given it a role
 SIMILAR = 0.08  # the least cosine of two concepts' words, for a comparison
 SOUND = 0.25  # the least worth of a concept in a comparison
 UNEXPLAINED = 0.35  # the worth of a term that the key only links, and does not explain
@@ -38,7 +37,7 @@ ESSAY_IDEAS = 3  # besides the one that joins them
 _BROAD = (
     "process tendency way thing idea term type kind form part law ability state act number set "
     "group structure region area amount view theorem conjecture formula rule effect "
-    "principle problem array series collection pattern system piece change measure point "
+    "principle method problem array series collection pattern system piece change measure point "
     "proceso tipo forma número cantidad"
 )
 _BROAD_CLASSES = {"", *key_of(_BROAD).split()}
@@ -92,7 +91,6 @@ def across(chapters: Sequence[Taught]) -> Iterator[Slot]:
         for borrowed in (one for one in source.main if one.key not in its_own):
             told = [one for one in senses.uses_of(borrowed, source, home) if _is_fact(one, home)]
             found += _links(source, borrowed, home, told, senses)
-            yield from _role(source, borrowed, home, told)
     found.sort(key=lambda link: link.worth)
     links = list({frozenset((one.own.key, one.borrowed.key)): one for one in found}.values())
     yield from map(_relation, links)
@@ -132,11 +130,11 @@ def _links(
         for passage in (passage for passage, concepts in named if own in concepts):
             first, second = sorted(_words_before(one, passage, home) for one in (own, borrowed))
             # A concept that a sentence names late, or in a list, is only mentioned in passing.
-            in_passing = second > EARLY or passage.text.count(",") > 2
+            in_passing = second > EARLY or passage.text.count(",") > 1
             is_plain = not (home.is_technical(own.term) or source.is_technical(borrowed.term))
-            if (is_plain and (first or second > EARLY // 2)) or (first and in_passing):
+            if (is_plain and second > EARLY // 2) or first > SUBJECT * (not in_passing):
                 continue
-            if second > EARLY and passage.text.count(",") > 1:
+            if in_passing and passage.text.count(",") > 1:
                 continue
             is_case = _is_one_case(passage, home, own, borrowed)
             ways.append(((0.55 if first else 0.9) * 0.7**in_passing * 0.35**is_case, passage))
@@ -154,21 +152,6 @@ def _relation(link: _Link) -> Slot:
     prompt = prompt.format(link.borrowed.term, link.own.term)
     question = on_concepts(Section.SYNTHESIS, prompt, link.concepts, link.facts)
     return Slot(question, Task.RELATE, link.worth)
-
-
-def _role(
-    source: Taught, borrowed: Concept, home: Taught, told: Sequence[Passage]
-) -> Iterator[Slot]:
-    """What a concept has to do with the subject of another chapter."""
-    about = (one for one in told if _words_before(borrowed, one, home) < SUBJECT)
-    facts = [(home, one) for one in about if not _is_one_case(one, home, borrowed)][:2]
-    is_full = sum(length_of(fact.text) for _, fact in facts) >= FULL_ROLE
-    is_term = borrowed.marked and source.is_technical(borrowed.term)
-    is_term = is_term and borrowed in source.described
-    if is_full and is_term and not holds(home.title, borrowed.term):
-        prompt = home.phrasing.role.format(borrowed.term, home.title)
-        question = on_concepts(Section.SYNTHESIS, prompt, [(source, borrowed)], facts)
-        yield Slot(question, Task.APPLY, (0.15 + 0.1 * len(facts)) * worth_of(borrowed))
 
 
 def _essays(links: Sequence[_Link]) -> Iterator[Slot]:
@@ -229,24 +212,28 @@ def _pairs(chapters: Sequence[Taught], senses: Senses) -> Iterator[Slot]:
     """The last resort: a main concept of each chapter, with no claim that they are connected."""
     for here, there in combinations(chapters, 2):
         for one, other in product(_sound(here)[:MOST_PAIRED], _sound(there)[:MOST_PAIRED]):
-            if not are_one(one, other):
+            if not overlap(one, other, here):
                 prompt = here.phrasing.both.format(one.term, other.term)
                 question = on_concepts(Section.SYNTHESIS, prompt, [(here, one), (there, other)])
                 fit = min(senses.similarity(here, one, there, other), 0.2)
-                worth = fit / 4 + min(worth_of(one), worth_of(other)) ** 2 / 20
+                fit += 0.03 * (one.kind is other.kind)
+                worth = (fit / 2 + 0.03) * min(worth_of(one), worth_of(other))
                 yield Slot(question, Task.PAIR, worth)
 
 
 def _sound(chapter: Taught) -> list[Concept]:
     """The concepts that are nouns, and are defined well enough to be set beside another."""
     nouns = (one for one in chapter.described if not one.definition.startswith("said of"))
-    return [one for one in nouns if worth_of(one) >= SOUND][:MOST_COMPARED]
+    sound = [one for one in nouns if worth_of(one) >= SOUND]
+    return sorted(sound, key=lambda one: -worth_of(one))[:MOST_COMPARED]
 
 
 def _are_alternatives(one: Concept, other: Concept, chapter: Taught) -> bool:
     """Whether they are of one class, and neither is defined by the other."""
     heads = {head_of(item.term, chapter.language.code) for item in (one, other)}
     is_class = len(heads) == 1 and heads - _BROAD_CLASSES and " " in one.term and " " in other.term
+    if not is_class and one.kind is other.kind and key_of(one.parent) == key_of(other.parent):
+        is_class = key_of(one.parent) not in _BROAD_CLASSES
     ours, theirs = sorted((chapter.words(item.term) for item in (one, other)), key=len)
     if not is_class or ours <= theirs or overlap(one, other, chapter):
         return False

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-import regex
-
 from core.exams.paper import Format, Question
 from core.exams.planning.chapters import Taught
 from core.exams.planning.slots import Slot, Task
@@ -25,11 +23,9 @@ _ON_TOPICS = {
     Task.DIFFER: (prompts.DIFFERENCE,),
     Task.COMPARE: (prompts.DIFFERENCE,),
     Task.RELATE: (prompts.CONNECTION,),
-    Task.APPLY: (prompts.CONNECTION,),
     Task.PAIR: (prompts.MEANINGS,),
     Task.EXPLAIN: (prompts.ILLUSTRATION, prompts.SIGNIFICANCE, prompts.MEANING),
 }
-_BEFORE_A_TITLE = regex.compile(r"(?i)^(?:(?:chapter )?[\d.]+\W+)?(?:the |an? )?")
 
 
 def brief_for(slot: Slot, chapters: list[Taught]) -> Brief | None:
@@ -79,9 +75,6 @@ def _for_written(task: Task, question: Question, chapters: list[Taught]) -> Brie
         material = {"text": text, "about": _in_common(question.prompt, text)}
         return Brief(kind, material, language, cue, key=text)
     topics = tuple(dict.fromkeys(topic.term for topic in question.concepts))
-    if task is Task.APPLY:
-        home = max(set(question.sources) - {question.concepts[0].source})
-        topics += (_BEFORE_A_TITLE.sub("", chapters[home].material.chapter.title),)
     if len(topics) != (1 if task is Task.EXPLAIN else 2):
         return None
     material = {"text": question.answer, "topics": "; ".join(topics)}

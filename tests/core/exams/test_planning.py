@@ -11,6 +11,7 @@ from core.exams.planning import figures, reasons, synthesis
 from core.exams.planning.chapters import Taught
 from core.exams.planning.choices import choices
 from core.exams.planning.concepts import differences
+from core.exams.planning.definitions import is_described
 from core.exams.planning.examples import examples_in
 from core.exams.planning.plan import plan_paper
 from core.exams.planning.slots import Task
@@ -19,6 +20,7 @@ from core.study.outline.building import outline_of
 from core.study.outline.keys import key_of
 from core.study.outline.linking import corrected
 from core.study.outline.store import Correction
+from core.study.prose.gaps import GAP
 from core.study.prose.languages import language_of
 from core.study.readings.reading import Chapter, Paragraph, ParagraphKind
 from tests.core.exams.books import assert_meets_its_preset, materials_of
@@ -109,6 +111,13 @@ def test_only_alternatives_are_told_apart_and_the_key_defines_both():
             "The Quarry Act aimed to protect young workers from falling stone.",
             "What was the purpose of the Quarry Act?",
         ),
+        (
+            "Sedimentary rock, on the other hand, holds fossils because its mud buries bones gently.",
+            "Explain why sedimentary rock holds fossils.",
+        ),
+        ("Mineral grading involves pricing stones because of their colour and their weight.", None),
+        ("If igneous rock is found nearby, a builder might choose it for garden walls.", None),
+        ("The Quarry Act required owners to pay fees in order to dig near large towns.", None),
         ("This rock holds no fossils because great heat destroys every bone.", None),
         ("Parliament did not pass the Quarry Act in order to punish the owners of pits.", None),
         ("It holds no fossils because great heat destroys every bone.", None),
@@ -280,6 +289,8 @@ def test_unrelated_concepts_are_only_explained_and_an_open_essay_has_a_sample_ke
         ("schist", "*Schist* is a common type of layered stone."),
         ("weathering", "*Weathering* is the first stage of erosion."),
         ("quartz", "*Quartz* is one of the jeweller's most trusted stones, and sells well."),
+        ("granite", "*Granite* is a major source of building stone in the northern counties."),
+        ("marble", "*Marble* is a softer stone to carve than the granite of the northern hills."),
         ("hoarding", "*Hoarding*: Others keep every stone and refuse to trade a single one."),
     ],
 )
@@ -287,6 +298,18 @@ def test_words_that_do_not_say_what_a_term_means_are_no_key(term, sentence):
     chapter = Taught(0, material(*ROCKS, sentence))
     assert key_of(term) in [concept.key for concept in chapter.outline.concepts]
     assert key_of(term) not in [concept.key for concept in chapter.described]
+
+
+def test_a_passage_is_a_key_only_if_it_brings_its_term_in():
+    chapter = Taught(0, material(*ROCKS))
+    fossil = replace(chapter.outline.concept("fossil"), definition="", confidence=0)
+
+    def is_key(cloze):
+        passage = replace(fossil, cloze=cloze.format(GAP), cloze_confidence=0.9)
+        return is_described(passage, chapter.language)
+
+    assert is_key("Mud can keep the shape of a bone for ages, in what is called a {}.")
+    assert not is_key("Many towns have banned the sale of any {} found on their beaches.")
 
 
 def test_a_key_stops_before_the_definition_of_the_next_term():
