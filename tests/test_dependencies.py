@@ -63,7 +63,9 @@ def test_every_requirement_is_pinned():
 
 @pytest.mark.long
 def test_a_server_starts_without_the_libraries_that_only_some_work_needs():
-    ours = "bot.cli, bot.serving.server, bot.adapters.telegram.adapter, bot.adapters.discord.adapter"
+    ours = (
+        "bot.cli, bot.serving.server, bot.adapters.telegram.adapter, bot.adapters.discord.adapter"
+    )
     script = f"import sys, {ours}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).split()
     heavy = {"PIL", "alembic", "matplotlib", "numpy", "openai", "resvg_py", "rich", "selectolax"}

@@ -14,7 +14,7 @@ from tests.samples import ROOT
 PAGES = {page: page.read_text() for page in (ROOT / "README.md", *ROOT.glob("docs/**/*.md"))}
 MANUAL = "\n".join(PAGES.values())
 
-OF_THE_TESTS = {"LOREBOUND_SHARED", "LOREBOUND_TEST_POSTGRES"}
+OF_THE_TESTS = {"LOREBOUND_SHARED", "LOREBOUND_TEST_POSTGRES", "LOREBOUND_TEST_ZONE"}
 OF_BOTFATHER = {"newbot", "mybots", "revoke"}
 PATHS = {"data", "healthz", "metrics", "v1"}
 
