@@ -97,7 +97,9 @@ async def bystander_turn(app: App) -> float:
     return time.perf_counter() - started
 
 
-async def beside_anki(kind: str, path: Path, one: Path, targets: Targets) -> tuple[float, float]:
+async def beside_anki(
+    kind: str, path: Path, one: Path, most: int, targets: Targets
+) -> tuple[float, float]:
     """Prints a row, and gives our time and that of start-up."""
     rounds = [
         (anki_import(path), await our_import(one, 1), await our_import(path, NOTES))
@@ -107,7 +109,7 @@ async def beside_anki(kind: str, path: Path, one: Path, targets: Targets) -> tup
     ours = whole - start_up
     print(
         f"Import of {NOTES:,} {kind}: {ours:.2f} s against Anki's {anki:.2f} s"
-        f" = {targets.ratio(ours / anki, 8)}, after {start_up:.2f} s of start-up"
+        f" = {targets.ratio(ours / anki, most)}, after {start_up:.2f} s of start-up"
     )
     return ours, start_up
 
@@ -117,8 +119,8 @@ async def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         one = package(folder, 1)
-        ours, start_up = await beside_anki("plain notes", package(folder, NOTES), one, targets)
-        await beside_anki("notes with HTML", package(folder, NOTES, html_sides), one, targets)
+        ours, start_up = await beside_anki("plain notes", package(folder, NOTES), one, 8, targets)
+        await beside_anki("notes with HTML", package(folder, NOTES, html_sides), one, 5, targets)
         large = package(folder, 10 * NOTES)
         tenfold = await our_import(large, 10 * NOTES) - start_up
         print(f"Ten times as many plain: {tenfold:.1f} s = {targets.ratio(tenfold / ours, 12)}")

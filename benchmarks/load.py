@@ -1,6 +1,6 @@
-"""A thousand learners who each press every ten seconds, during an import and a reminder burst.
+"""1,500 learners who each press every ten seconds, during an import and a reminder burst.
 
-    python -m benchmarks.load [--minutes 2] [--learners 1000]
+    python -m benchmarks.load [--minutes 2] [--learners 1500]
 
 One `lorebound serve` on SQLite has half of them on each stand-in, with no rate limits. A press is
 timed until its screen reaches the stand-in, less the stand-in's fixed delays, and the server's
@@ -222,7 +222,7 @@ async def measure(settings: Settings, size: int, minutes: int) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=int, default=2)
-    parser.add_argument("--learners", type=int, default=1000)
+    parser.add_argument("--learners", type=int, default=1500)
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(data_dir=Path(folder), database_url=None)
