@@ -4,6 +4,17 @@ import ctypes
 import gc
 import sys
 
+_M_ARENA_MAX = -8  # of glibc's `mallopt`
+
+
+def use_one_heap() -> None:
+    """Before any thread starts: glibc gives each a heap of its own, whose top it never trims.
+
+    Python's threads take turns anyway.
+    """
+    if sys.platform == "linux" and (option := getattr(ctypes.CDLL(None), "mallopt", None)):
+        option(_M_ARENA_MAX, 1)
+
 
 def settle() -> None:
     """Exempt all that is loaded so far from garbage collection, whose pauses delay every turn."""

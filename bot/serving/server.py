@@ -45,6 +45,7 @@ async def serve(settings: Settings, role: str | None = None) -> int:
     the rate budget, the outages and what each person has before them. A worker does all other
     work, and needs no token. Nor does sync, which on SQLite must be its own worker.
     """
+    garbage_collection.use_one_heap()
     database = connect(settings.database)
     alone = isinstance(database, SqliteDatabase)
     if role not in (None, SYNC) and alone:

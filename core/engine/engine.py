@@ -90,6 +90,7 @@ class Engine:
                 with speaking(language):
                     result = change(turn)
                 turn.bind(None)
+                turn.end()
             return result, turn.due_lanes
 
         result, lanes = await self._database.write(run)

@@ -87,6 +87,10 @@ class Turn:
         store: T = self._stores[port]
         return store
 
+    def end(self) -> None:
+        """Stores refer back to their turn, so without this all would wait for the collector."""
+        self._stores.clear()
+
     def all(self, hook: Hook[T]) -> Sequence[T]:
         return self.registry.hooks.get(hook, ())
 
