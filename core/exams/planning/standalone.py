@@ -24,7 +24,8 @@ _LINK = regex.compile(
 )
 # Words that point at the page, or at something that was said before.
 _POINTING = {
-    "en": r"th(?:is|ese|ose(?! (?:who|whom|that|which|with|of|in|\w+ed)\b))|such(?! as)|former|latter|here"
+    "en": r"th(?:is|ese|ose(?! (?:who|whom|that|which|with|of|in|\w+ed)\b))|such(?! as)"
+    r"|former|latter|here"
     r"|(?:^|(?:in|at|of|for|to|on|by) )that|aforementioned|(?:just|as) (?:mentioned|described"
     r"|discussed|noted|shown)|(?:above|below|earlier|previously)(?=[,.;)]|$)|the (?:following"
     r"|previous|preceding|above|next)|figures?|tables? \d|(?:chapter|section)s?|do(?:es)? so"

@@ -112,7 +112,7 @@ def test_only_alternatives_are_told_apart_and_the_key_defines_both():
             "What was the purpose of the Quarry Act?",
         ),
         (
-            "Sedimentary rock, on the other hand, holds fossils because its mud buries bones gently.",
+            "Sedimentary rock, on the other hand, holds fossils because mud buries bones gently.",
             "Explain why sedimentary rock holds fossils.",
         ),
         ("Mineral grading involves pricing stones because of their colour and their weight.", None),
