@@ -22,6 +22,11 @@ _GAP_INK, _GAP_FILL, _HEADING_FILL, _RULE = "#0050d0", "#dbe8ff", "#eeeeee", "#9
 _ENVIRONMENT = re.compile(r"\\begin\{(\w*matrix|array)\}.*?\\end\{\1\}(?=\s*[_^])", re.DOTALL)
 _STEPS = re.compile(r"\\(?:begin|end)\{(?:align|aligned|split|gather|gathered|equation)\*?\}")
 _GRID = re.compile(r"\\begin\{(\w+)\}.*?\\end\{\1\}", re.DOTALL)
+_SPACING_CLASS = re.compile(r"\\math(?:op|rel|bin|ord|punct|open|close|inner)(?![a-zA-Z])")
+_BREAKS = (  # the likelier places first
+    re.compile(r"\\(?:implies|iff|(?:Longr|R|Longleftr|Leftr)ightarrow|q?quad)(?![a-zA-Z])"),
+    re.compile(r"(?<![:<>!])(?<!\\not)=|\\(?:leq?|geq?|approx|cong|equiv)(?![a-zA-Z])"),
+)
 
 
 def typeset_all(sheets: Sequence[Sequence[Figure]]) -> list[bytes]:
@@ -53,8 +58,9 @@ def _figure(figure: Figure) -> Image.Image:
 def _formula(latex: str) -> Image.Image:
     """Its steps are set one by one, as the typesetter lets the rows of `aligned` collide."""
     latex = _ENVIRONMENT.sub(r"{\g<0>}", _STEPS.sub("", latex))
+    latex = _SPACING_CLASS.sub("", latex)  # the typesetter drops what these enclose
     latex = latex.replace(_GAP, rf"{{\color{{{_GAP_INK}}}[\ldots]}}")
-    steps = [[_typeset(cell) for cell in step] for step in _steps(latex)]
+    steps = [line for step in _steps(latex) for line in _fitted(step)]
     indent = max((step[0].width for step in steps if len(step) > 1), default=0)
     placed, top = [], 0
     for step in steps:
@@ -72,6 +78,25 @@ def _formula(latex: str) -> Image.Image:
         picture.paste(cell, (x, y))
     picture.thumbnail((_WIDEST, _TALLEST), Image.Resampling.LANCZOS)
     return picture
+
+
+def _fitted(step: Sequence[str]) -> list[list[Image.Image]]:
+    """A step's cells. One too wide for a phone is broken at the relation nearest its middle."""
+    cells = [_typeset(cell) for cell in step]
+    if len(step) == 1 and cells[0].width > _WIDEST:
+        (latex,) = step
+        for pattern in _BREAKS:
+            cuts = (found.start() for found in pattern.finditer(latex, 1))
+            if free := [at for at in cuts if not _is_enclosed(latex[:at])]:
+                at = min(free, key=lambda at: abs(2 * at - len(latex)))
+                return _fitted([latex[:at]]) + _fitted([latex[at:]])
+    return [cells]
+
+
+def _is_enclosed(before: str) -> bool:
+    """Whether what follows this part of a formula is inside a group, brackets or an environment."""
+    opened = re.findall(r"(?<!\\)\{|\\(?:left|begin)(?![a-zA-Z])", before)
+    return len(opened) > len(re.findall(r"(?<!\\)\}|\\(?:right|end)(?![a-zA-Z])", before))
 
 
 def _steps(latex: str) -> list[list[str]]:

@@ -63,3 +63,16 @@ def test_a_text_deck_keeps_its_formulas_for_drawing_and_for_anki(file):
     back = read_deck(file, "Maths", Layout()).notes[0].cards[0].content.back
     assert (back.plain, len(back.shown)) == ("(a, b; c, d)⁻¹", 1)
     assert html_to_side(side_html(back, str)) == back
+
+
+def test_an_operator_of_the_authors_own_is_drawn():
+    own, bare = (
+        rf"\sum_p {name}(M)" for name in (r"\mathop{\mathrm{length}}", r"{\mathrm{length}}")
+    )
+    assert drawn(Figure("", own)).tobytes() == drawn(Figure("", bare)).tobytes()
+
+
+def test_a_long_line_is_broken_at_a_relation_and_never_inside_brackets():
+    side = r"\left(a + b + c + d = e + f + g + h\right)"
+    whole, broken = (drawn(Figure("", rf"{side} {cut} \implies {side}")) for cut in ("", r"\\"))
+    assert whole.tobytes() == broken.tobytes()
