@@ -40,6 +40,7 @@ _EXPLANATION = re.compile(
     r"\b(?:expla\w+|explica\w+|erklarung|rationale|feedback|notes?|comments?|extra|references?"
     r"|sources?|remarks?)\b(?! (?:id|type))|解析|解説"
 )
+_MASK = re.compile(r"[01](?: [01])+")
 _FEWEST_UNNAMED = 3  # options, if no heading calls them that
 _QUESTION_WORDS = 4
 _SHORT = 4  # characters, below which lengths do not differ much
@@ -76,7 +77,7 @@ def named_choices(headings: Sequence[str]) -> ChoiceColumns | None:
     if not (asked or (free and key is not None)) or (key is None and names[options[0]].isdigit()):
         return None
     question = asked[0] if asked else free[-1]
-    return ChoiceColumns(question, tuple(options), key, bool(wrong), notes, is_named)
+    return ChoiceColumns(question, tuple(options), key, bool(wrong), notes, is_named or key in sure)
 
 
 def unnamed_choices(columns: Sequence[Sequence[str]]) -> ChoiceColumns | None:
@@ -88,6 +89,14 @@ def unnamed_choices(columns: Sequence[Sequence[str]]) -> ChoiceColumns | None:
     worded = next((at for at in used if any(map(str.isalpha, "".join(columns[at])))), used[0])
     question = worded if asking is None else asking
     after = [at for at in used if at > question]
+    for end, key in enumerate(after):
+        if all(map(_MASK.fullmatch, columns[key])):
+            count = max(len(mask.split()) for mask in columns[key])
+            if count <= end:
+                options = after[end - count : end]
+                return ChoiceColumns(
+                    question, tuple(options), key, explanations=(*after[end + 1 :],)
+                )
     orders = [(after[end], after[:end]) for end in range(_FEWEST_UNNAMED, min(len(after), 9))]
     for key, options in (*orders, (after[0], after[1:9])) if orders else ():
         values = [columns[at] for at in options]

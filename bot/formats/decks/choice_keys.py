@@ -73,7 +73,8 @@ def notation_of(questions: Sequence[Question], heading: str) -> Notation:
     }
     most = max(sum(map(bool, places)) for places in found.values())
     best = [notation for notation, places in found.items() if sum(map(bool, places)) == most]
-    if 2 * most < len(keyed) and 2 * sum(map(_hints_at_an_option, keyed)) <= len(keyed):
+    are_apart = 2 * most < len(keyed) and 2 * sum(map(_hints_at_an_option, keyed)) <= len(keyed)
+    if are_apart and _declared(heading) != _BY_NUMBER:
         return Notation.APART
     best = [notation for notation in best if notation in _declared(heading)] or best
     if Notation.FROM_ONE in best and not re.search(r"(?i)index|idx", heading):

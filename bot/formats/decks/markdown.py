@@ -1,6 +1,7 @@
 """A Markdown file of cards as a deck."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.formats.decks.cells import Cells
@@ -51,12 +52,15 @@ def card_share(markdown: str) -> float:
     return min((cards + tables) / whole, 1.0)
 
 
-def read_markdown(markdown: str, deck: str, layout: Layout) -> DeckFile:
-    """Read Markdown as a deck. In an Obsidian note that has cards, tables are left out as prose."""
+def read_markdown(markdown: str, deck: str, layout: Layout, pairs: Sequence[Pair] = ()) -> DeckFile:
+    """Read Markdown as a deck, of `pairs` if they are found already.
+
+    In an Obsidian note that has cards, tables are left out as prose.
+    """
     cells = Cells()
     notes: list[NoteDraft | Skipped] = []
     tables = []
-    for found in find_cards(markdown):
+    for found in pairs or find_cards(markdown):
         match found:
             case DeckTag(path):
                 deck = path.strip("/").replace("/", SUBDECK) or deck

@@ -8,6 +8,7 @@ from bot.formats.decks.anki_text import anki_table, is_anki_text
 from bot.formats.decks.delimited import delimited_table, is_delimited
 from bot.formats.decks.headings import find_header
 from bot.formats.decks.markdown import card_share, is_declared, read_markdown
+from bot.formats.decks.markdown_outline import outline_cards
 from bot.formats.decks.own_csv import is_own_csv, read_own_csv
 from bot.formats.decks.records import find_marks
 from bot.formats.decks.separators import SAMPLE_CHARS, best_split
@@ -39,6 +40,8 @@ def read_deck(text: str, deck: str, layout: Layout) -> DeckFile:
     text = _as_typed(text)
     if is_anki_text(text):
         return read_tables([anki_table(text, deck, layout)], layout)
+    if layout.purpose and not is_deck(text) and (outline := outline_cards(text)):
+        return read_markdown(text, deck, layout, outline)
     if _is_markdown(text):
         return read_markdown(text, deck, layout)
     return read_tables([delimited_table(text, deck, layout)], layout)

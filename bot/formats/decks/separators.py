@@ -43,6 +43,8 @@ class Split:
             weight *= 0.8
         elif self.separator in ",;" and len(self.rows[0].cells) > 2 and self.regularity > 0.95:
             weight *= 1.15
+        elif self.separator == "|" and self.rows[0].filled > 3 and self.regularity > 0.95:
+            weight *= 1.15  # above "||", which is then only an empty cell
         return weight * self.coverage * (3 + self.regularity - torn / len(self.rows)) / 4
 
     @property

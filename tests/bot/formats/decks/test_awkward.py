@@ -292,3 +292,16 @@ def test_a_cloze_table_is_never_read_as_one_paragraph(content):
 def test_a_labelled_note_under_a_spanning_heading_is_no_sense():
     content = "Word,Translation,,\n,noun,verb,Remarks\nbook,libro,,easy\neat,,comer,"
     assert sides(content) == [("book", "libro (noun)"), ("eat", "comer (verb)")]
+
+
+@pytest.mark.parametrize("card", ["## {}\n\n{}\n\n{}\n", "- {}\n\n    {}\n\n    {}\n"])
+def test_an_outline_that_is_asked_for_as_a_deck_gives_a_card_a_question(tmp_path, card):
+    backs = {
+        "Ebb": ("The tide runs out, and the shore dries.", "It lasts about six hours."),
+        "Neap": ("The range is at its least.", "It follows a quarter moon by a day or two."),
+        "Bore": ("A wave runs up a river.", "Few estuaries have one."),
+    }
+    notes = "\n".join(card.format(front, *back) for front, back in backs.items())
+    (path := tmp_path / "tides.md").write_text(f"# Tides\n\n{notes}")
+    expected = [(front, "\n\n".join(back)) for front, back in backs.items()]
+    assert pairs(opened(path, purpose=Purpose.DECK)) == expected

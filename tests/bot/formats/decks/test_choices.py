@@ -35,6 +35,8 @@ def keyed(header, first, second):
         keyed("Question,Q_1,Q_2,Q_3,Q_4,Answers\n", "0 0 1 0", "0 0 0 1"),
         keyed("题目,选项A,选项B,选项C,选项D,答案\n", "C. 9", "D) Hamilton"),
         keyed("", "C", "D"),
+        f"{COURT}|Law|2|7|8|9|11||0 0 1 0\n{PAPER}|Law|2|Madison|Jay|Jefferson|Hamilton||0 0 0 1",
+        f"Question,A,B,C,Correct\n{COURT},7,8,11,9\n{PAPER},Madison,Jay,Jefferson,Hamilton",
         keyed("", "9", "Hamilton"),
         keyed("Question,A,B,C,D,Rätt\n", "C", "D"),
         f"question,correct,wrong1,wrong2,wrong3\n{COURT},9,7,8,11\n{PAPER},Hamilton,Madison,Jay,Jefferson",
@@ -143,3 +145,9 @@ def test_other_columns_are_never_taken_for_wrong_options(content):
 def test_a_key_with_more_words_than_its_option_never_makes_that_option_wrong():
     file = read("Question,Option A,Option B,Answer\nCapital?,Lima,Cusco,It is Lima")
     assert (file.notes, len(file.skipped)) == ((), 1)
+
+
+def test_keys_that_are_not_the_numbers_promised_never_fall_to_the_first_option():
+    header = "Question,Answer 1,Answer 2,Answer 3,Answer 4,Correct answer(s)\n"
+    file = read(keyed(header, "3rd", "4th"))
+    assert (file.notes, "“3rd”, which is none" in file.skipped[0].reason) == ((), True)
