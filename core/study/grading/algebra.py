@@ -8,7 +8,7 @@ from random import Random
 
 import regex
 
-from core.study.grading.notation import is_notation, same_notation
+from core.study.grading.notation import compact, is_notation, same_notation
 from core.study.grading.patterns import rewriter
 
 _FUNCTIONS: dict[str, Callable[[complex], complex]] = {
@@ -60,7 +60,7 @@ def is_restated(answer: str, typed: str) -> bool:
     theirs, mine = RELATION.split(answer), RELATION.split(typed)
     is_solved = len(theirs) == 3 and theirs[1] == "=" and regex.fullmatch(r"\p{L}", theirs[0])
     if is_solved and mine[:-1] in ([], theirs[:2]):
-        return theirs[2] == mine[-1] or _is_reordered(theirs[2], mine[-1])
+        return compact(theirs[2]) == compact(mine[-1]) or _is_reordered(theirs[2], mine[-1])
     if len(theirs) == len(mine) == 3:
         is_assignment = theirs[1] == "=" and all(map(str.isalnum, theirs[::2]))
         are_exchanged = all(map(same_notation, theirs[::2], mine[::-2]))

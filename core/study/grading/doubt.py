@@ -42,6 +42,7 @@ _QUALIFIER = frozenset(
     {"north", "south", "east", "west", "new", "los", "el", "san", "left", "right"}
 )
 _LATIN_PLURAL = regex.compile(r"(\w{3,})(?:(?:on|um) \1a|us \1i|a \1ae|is \1es)")
+_UNSTEADY = regex.compile(r"\B[aeiou](?=[a-z])|e$|([a-z])(?=\1)")
 _SHORT_UNSPACED = 5  # characters of a word, as against a sentence
 _LIKE_A_NAME = 0.8
 _MOST_WEIGHED = 12
@@ -125,6 +126,8 @@ def _weigh_words(answer: str, typed: str, is_gloss: bool) -> Bearing:
     if are_same_amount(answer, typed) is False:
         return Bearing.CONTRADICTS
     if _is_respelt_name(answer, typed) or _is_other_number_of(wanted, given):
+        return Bearing.POSSIBLE
+    if _is_romanised_anew(wanted, given, of_a_name=is_name(answer)):
         return Bearing.POSSIBLE
     if contradicts(wanted, given) or (" " not in answer and _differs_in_one_place(answer, typed)):
         return Bearing.CONTRADICTS
@@ -241,6 +244,17 @@ def _is_respelt_name(answer: str, typed: str) -> bool:
     return theirs != mine and likeness(theirs, mine) >= _LIKE_A_NAME
 
 
+def _is_romanised_anew(wanted: list[str], given: list[str], *, of_a_name: bool) -> bool:
+    """Whether one word of a name or a foreign phrase differs only in vowels or doubling."""
+    changed = [pair for pair in zip(wanted, given, strict=False) if pair[0] != pair[1]]
+    if not 1 < len(wanted) == len(given) or len(changed) != 1:
+        return False
+    ((one, other),) = changed
+    if not of_a_name and (languages_of(one) or languages_of(other)):
+        return False
+    return len(one) > 3 and _UNSTEADY.sub("", one) == _UNSTEADY.sub("", other)
+
+
 def _abbreviates(short: str, long: str) -> bool:
     """Whether `short` could be the initials of `long`, or its first letters."""
     letters = regex.sub(r"\W", "", short.lower())
@@ -272,6 +286,8 @@ def _weigh_notation(answer: str, typed: str) -> Bearing:
     """Algebra is worked out. Other notation is surely wrong only with a sign or two changed."""
     if f" {answer} " in f" {typed} " and regex.match(r"\p{L}{3,} ", typed) and "not " not in typed:
         return Bearing.POSSIBLE  # a fuller command
+    if "*" in answer and "x" not in answer:
+        typed = typed.replace(" x ", " * ")
     theirs, mine = RELATION.split(answer), RELATION.split(typed)
     if len(theirs) == len(mine) == 3:
         if mine[1] == MIRRORED.get(theirs[1]) and all(map(are_equal, theirs[::2], mine[::-2])):

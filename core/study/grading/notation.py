@@ -11,7 +11,7 @@ from core.study.grading.units import SYMBOLS
 _CODE = (
     r"(?<!\w|, )(?!(?:sin|cos|tan|log|exp)\()\p{Ll}\w{2,}\((?!\p{Ll}{1,3}\)|[IVX]+\))|\w\(\)"
     r"|\p{L}_\p{L}{2}|_\p{L}+_|^_\p{L}|\\\p{L}|(?<=^[a-z][a-z ]* )--?\p{L}|^--?\p{L}$|^--\p{L}"
-    r"|^\p{Ll}{2,}(?:\p{Lu}\p{Ll}+)+$"
+    r"|^[a-z]{2,}(?:[A-Z][a-z]+)+$"
 )
 _MATHS = (
     r"[=<>{}|\\√∫∑]|&&|::|\+\+|\S ?[+*] ?[\w(]|[\p{L})]\^(?!\d$)|\^[\p{L}(]"
@@ -23,7 +23,7 @@ _MATHS = (
 )
 _IS_CODE = regex.compile(_CODE)
 _IS_NOTATION = regex.compile(f"{_CODE}|{_MATHS}")
-_SCIENTIFIC = regex.compile(r"-?[\d.,]+(?: ?\* ?10\^[-+]?\d+|[eE]\+\d+)[\p{L} /]*")
+_SCIENTIFIC = regex.compile(r"-?[\d.,]+(?: ?\* ?10\^[-+]?\d+|[eE][-+]\d+)[\p{L} /]*")
 
 _in_one_spelling = rewriter(
     (r"(?<=\w) x (?=\w)|·", "*"),
@@ -37,8 +37,9 @@ _in_one_spelling = rewriter(
     (r"(?<=\p{L})\^(?=\d)|\^(?=\d?[-+](?![\w(]))", ""),
     (r"(?<=sin|cos|tan|log|ln|√|sqrt)\((\w)\)", r"\1"),
     (r"sqrt", "√"),
-    (r"(?<=\)/)\((\d\p{L})\)$", r"\1"),
-    (r"\+/?-(?=\D)", "±"),
+    (r"(?<=[)\]]/)\((\d\p{L})\)$", r"\1"),
+    (r"\+/?-(?=\D)|(?<=^|=)\+/?-", "±"),
+    (r"(?<=^|=)\[([^\[\]]*)\](?=/)", r"(\1)"),
     (r"(?<!\p{L}{2})pi", "π"),
     (r'"', "'"),
 )

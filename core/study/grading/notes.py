@@ -38,13 +38,15 @@ _FORMS = regex.compile(
     r"|(?<=^(?:der|die|das) (\p{Lu})\p{Ll}+)(?:, | / | - )die (?=\1|[ÄÖÜ])\p{L}+(?<!in)$"
 )
 _HOMOGRAPH = regex.compile(r"(?<=^\p{Ll}{3,}) \(\d\)$")  # the second entry for one word
+_ASPECT_PAIR = regex.compile(r"(?<=^\w+(?:ть|ти)(?:ся|сь)?) - (?=\w+(?:ть|ти)(?:ся|сь)?$)")
 _EXAMPLE = regex.compile(
     r"(?<=\S)(?:[ ,;.-]+(?:e\.g\.|z\. ?B\.|for example|for instance|(?:as in|como en)(?= \W))[,:]? "
     r"|[ ,;.-]+(?i:examples?|ex|note|syn|synonyms?|ant|antonyms?|beispiel|bsp|ej|ejemplo|exemple"
     r"|esempio|exemplo|пример)(?:\.?:|\.) |[ ,;.]*例[文句]?:)(?![^(]*\))"
 )
 _REMARK = regex.compile(
-    r""" --? |(?<=\p{Ll})-(?=\p{Lu}\S* )| \| | // |: | (?="\p{Lu})"""
+    r"""(?<!^[a-z]) --? |(?<=\p{Ll})(?<!\b(?i:non|anti|pre|post|pro))-(?=\p{Lu}\S* .*[.!?]$)"""
+    r"""| \| | // |: | (?="\p{Lu})"""
     r"|; (?=it |they )|(?<!Yes|No|True|False), (?=because |since \d+ \W)"
 )
 _FULL_STOP = regex.compile(r"(?<=\p{L}{4}|\p{Ll}{3}|\d\d|\)|\b(?:No|Yes)|^\p{Han}{1,4})\. ?(?=\D)")
@@ -93,7 +95,7 @@ def _sense(text: str) -> str:
     if bare != text:  # after a word class, even long Chinese phrases between commas are senses
         bare = regex.sub(r" ?[;,]? ?; |(?<=\p{Han}), ?(?=\p{Han})", "; ", bare)
     bare = _headword(_EXAMPLE.split(bare, maxsplit=1)[0])
-    bare = _HOMOGRAPH.sub("", bare)
+    bare = _ASPECT_PAIR.sub("; ", _HOMOGRAPH.sub("", bare))
     if not regex.search(r"[\d=]", bare):  # "5 m." ends in a unit
         bare = _CLOSING.sub("", _FORMS.sub("", bare))
     return bare.strip() if any(map(str.isalnum, bare)) else text

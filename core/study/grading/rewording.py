@@ -23,7 +23,7 @@ _TYPED_OPENING = regex.compile(
     regex.IGNORECASE,
 )
 _BEFORE_A_NUMBER = regex.compile(
-    r"^(?:(?:in|on|from(?=.* to )|about|around|roughly|approximately|approx\.|circa|ca?\.) "
+    r"^(?:(?:in|on|from(?=.* to )|about|around|roughly|approximately|approx\.|circa|ca|ca?\.) "
     rf"|[~≈] ?)+(?:the )?(?=-?\d|(?:{MONTHS}) \d)",
     regex.IGNORECASE,
 )
@@ -48,13 +48,16 @@ _PLACEHOLDER = regex.compile(
 _IMPLIED = regex.compile(
     r"(?<=^\w{3,}(?:[ae]nt|ous|ive|ble|ful)) (?:on|of|to|with)\.?$|^[Yy]o (?=\p{L}+oy? )"
 )
+_WORKING = regex.compile(r"^[^;]*=[^;]*-> ?(?=\p{L} ?=[^=;,]*$)")  # "2x = 16 → x = 8"
 _in_one_wording = rewriter(
     (r"^(?:it|they) (?=\w+(?:ses|les|ts|ls|ks|ds)\.?$)", ""),  # "It doubles."
     (r"\bdoes(?: not|n'?t) have (?:an?|any)\b", "has no"),
     (r"\bdo(?: not|n'?t) have (?:an?|any)\b", "have no"),
+    (r"(?<=\w{4} )which(?= \w+s )", "that"),
     (r"^(?:because of|due to|by(?= \w+ing )) ", ""),
     (r"(?<=^\p{Han}{2,4})(?<![们們己国國人])的$", ""),
     (r"^(?:the )?(?:19)?([2-9]0)'?s$", r"\1s"),
+    (r"\b(1\d|20)(\d\d)-(\d\d)$", r"\1\2-\1\3"),
     (r"(?<=^\d+) years old$", ""),
     (r"(?<= )half(?= )", "1/2"),
     (r"(?<=^\d+) and(?= \d/\d)", ""),
@@ -83,6 +86,7 @@ def reworded(
     bare = _PLACEHOLDER.sub("", _BEFORE_A_NUMBER.sub("", _TYPED_OPENING.sub("", typed)))
     fact = _PLACEHOLDER.sub("", _BEFORE_A_NUMBER.sub("", _LEAD_UP.sub("", answer)))
     pairs = [(short, bare) for short in (answer, fact, *short_names(fact, question))]
+    pairs.append((_WORKING.sub("", answer), typed))
     pairs.append((_IMPLIED.sub("", answer), typed))
     if {answer.lower()[:2], typed.lower()[:2]} != {"it", "th"}:  # "it" is not "they"
         pairs.append((_SUBJECT.sub("", answer), _SUBJECT.sub("", typed)))
