@@ -20,13 +20,16 @@ from core.engine.errors import Refusal, Unavailable
 from core.engine.events import Event, Reply
 from core.engine.load import STALL_SECONDS, Held
 from core.engine.text import plain
+from core.engine.wording import phrase
 from core.study.hooks import alert
 from storage.backups.automatic import keep_daily
 from storage.db.database import FULL, SqliteDatabase
 
 ROUND_SECONDS = 60
 RETRY_BACKUP = timedelta(hours=1)
-_FULL = "The database’s disk is full, and nothing can be saved. Free some: I recover by myself."
+_FULL = phrase(
+    "The database’s disk is full, and nothing can be saved. Free some: I recover by myself."
+)
 
 log = logging.getLogger(__name__)
 
@@ -80,10 +83,13 @@ class Upkeep:
             self._found_full.clear()
             await self._tell_at_once("disk", _FULL, couriers)
         elif self.disk_is_low():
-            low = f"Under {self._own.reserve_mb:,} MB of the disk is free, so I take no files."
-            await self._tell("disk space", f"{low} Free some.")
+            low = phrase(
+                "Under {size:,} MB of the disk is free, so I take no files. Free some.",
+                size=self._own.reserve_mb,
+            )
+            await self._tell("disk space", low)
         if failure := await self._back_up():
-            await self._tell("backup", f"Today’s backup failed. {failure}")
+            await self._tell("backup", phrase("Today’s backup failed. {reason}", reason=failure))
 
     async def _back_up(self) -> str:
         """Make the daily backup. Returns why it failed, or ""."""

@@ -11,7 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from core.engine.text import clip, count
+from core.engine.text import clip
+from core.engine.wording import format_number, month_name, tr, tr_n
 from core.progress.figures import calibration
 from core.progress.report import HEAT_DAYS, ChartData
 from core.study.scheduling.ratings import CONFIDENCE_LABELS
@@ -60,7 +61,7 @@ def _heat(data: ChartData, axes: Axes) -> None:
         week = (day - monday).days // 7
         cells[day.weekday()][week] = data.reviews.get(day, 0)
         if day.day == 1 and day.month % 2:
-            months[week] = f"{day:%b}"
+            months[week] = month_name(day.month, short=True)
     shades = LinearSegmentedColormap.from_list("heat", ["#c4bdf5", "#33259e"])
     busy = sorted(data.reviews.values()) or [1]
     axes.pcolormesh(
@@ -75,33 +76,48 @@ def _heat(data: ChartData, axes: Axes) -> None:
     axes.invert_yaxis()
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
-    axes.set_title(f"{count(sum(data.reviews.values()), 'review')} in the last year")
+    axes.set_title(
+        tr_n(
+            "{n} review in the last year",
+            "{n} reviews in the last year",
+            sum(data.reviews.values()),
+        )
+    )
 
 
 def _forecast(data: ChartData, axes: Axes) -> None:
-    axes.set_title(f"{sum(data.forecast):,} due in the next {len(data.forecast)} days")
+    axes.set_title(
+        tr("{due:,} due in the next {days} days", due=sum(data.forecast), days=len(data.forecast))
+    )
     today, *later = data.forecast
     if not any(data.forecast):
-        return say(axes, "Nothing is scheduled yet.")
+        return say(axes, tr("Nothing is scheduled yet."))
     axes.bar(range(len(data.forecast)), data.forecast, color=MAIN)
     if any(later) and today > 3 * max(later):  # a backlog would flatten every other day
         axes.set_ylim(0, ceil(1.5 * max(later)))
-        axes.annotate(f"← {today:,} today", (0.8, 1.3 * max(later)), size=10)
-    axes.set_xticks([0, 7, 14, 21, 28], ["today", "1 wk", "2 wk", "3 wk", "4 wk"])
+        axes.annotate(tr("← {due:,} today", due=today), (0.8, 1.3 * max(later)), size=10)
+    axes.set_xticks(
+        [0, 7, 14, 21, 28], [tr("today"), *(tr("{weeks} wk", weeks=n) for n in range(1, 5))]
+    )
     axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
     return None
 
 
 def _retention(data: ChartData, axes: Axes) -> None:
-    axes.set_title("True retention by month")
+    axes.set_title(tr("True retention by month"))
     if not data.retention:
-        return say(axes, "Too few reviews so far.")
+        return say(axes, tr("Too few reviews so far."))
     places = [month.year * 12 + month.month for month, _ in data.retention]
     shares = [share for _, share in data.retention]
-    axes.axhline(data.target, color=FAINT, linestyle="--", label=f"target {data.target:.0%}")
-    axes.plot(places, shares, "o-", color=MAIN, label="you")
+    axes.axhline(
+        data.target, color=FAINT, linestyle="--", label=tr("target {share:.0%}", share=data.target)
+    )
+    axes.plot(places, shares, "o-", color=MAIN, label=tr("you", context="line of a chart"))
     every = ceil(len(places) / 6)
-    axes.set_xticks(places[::every], [f"{month:%b}" for month, _ in data.retention][::every])
+    axes.set_xticks(
+        places[::every],
+        [month_name(month.month, short=True) for month, _ in data.retention][::every],
+    )
     axes.set_ylim(max(min(*shares, data.target) - 0.15, 0), 1.02)
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.legend(loc="lower right", ncols=2, borderpad=0)
@@ -110,19 +126,21 @@ def _retention(data: ChartData, axes: Axes) -> None:
 
 def _calibration(data: ChartData, axes: Axes) -> None:
     score = calibration(data.checks)
-    axes.set_title("Calibration" if score is None else f"Calibration {score:.0%}")
+    axes.set_title(
+        tr("Calibration") if score is None else tr("Calibration {score:.0%}", score=score)
+    )
     checks = [check for check in data.checks if check.lean]
     if score is None or not checks:
-        return say(axes, "Too few rated cards have come back.")
+        return say(axes, tr("Too few rated cards have come back."))
     for shift, colour, name, shares in (
-        (-0.2, MAIN, "right next time", [check.actual for check in checks]),
-        (0.2, SECOND, "expected", [check.predicted for check in checks]),
+        (-0.2, MAIN, tr("right next time"), [check.actual for check in checks]),
+        (0.2, SECOND, tr("expected"), [check.predicted for check in checks]),
     ):
         bars = axes.bar(
             [n + shift for n in range(len(checks))], shares, 0.38, color=colour, label=name
         )
-        axes.bar_label(bars, [f"{share:.0%}" for share in shares], size=10)
-    axes.set_xticks(range(len(checks)), [CONFIDENCE_LABELS[c.level] for c in checks], size=10)
+        axes.bar_label(bars, [format_number(share, ".0%") for share in shares], size=10)
+    axes.set_xticks(range(len(checks)), [str(CONFIDENCE_LABELS[c.level]) for c in checks], size=10)
     axes.set(xlim=(len(checks) / 2 - 2, len(checks) / 2 + 1), ylim=(0, 1.45), yticks=[])
     axes.spines["left"].set_visible(False)
     axes.legend(loc="upper center", ncols=2, borderpad=0)

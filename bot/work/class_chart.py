@@ -11,12 +11,13 @@ from bot.work.charts import FONT, MAIN, SECOND, STYLE, family_for, say
 from core.classes.gradebook.files import Chart
 from core.classes.work import Status
 from core.engine.text import clip
+from core.engine.wording import phrase, tr
 
 _BANDS = (
-    ("done", MAIN, (Status.DONE,)),
-    ("done late", "#a79ff0", (Status.LATE,)),
-    ("on track", SECOND, (Status.ON_TRACK, Status.DUE_SOON)),
-    ("behind", "#e8833a", (Status.BEHIND, Status.OVERDUE)),
+    (phrase("done", context="band of a chart"), MAIN, (Status.DONE,)),
+    (phrase("done late", context="band of a chart"), "#a79ff0", (Status.LATE,)),
+    (phrase("on track", context="band of a chart"), SECOND, (Status.ON_TRACK, Status.DUE_SOON)),
+    (phrase("behind", context="band of a chart"), "#e8833a", (Status.BEHIND, Status.OVERDUE)),
 )
 
 
@@ -33,13 +34,13 @@ def paint(chart: Chart) -> bytes:
 
 
 def _work(chart: Chart, axes: Axes) -> None:
-    axes.set_title("Members, by piece of work")
+    axes.set_title(tr("Members, by piece of work"))
     if not any(tally for _, tally in chart.works):
-        return say(axes, "No member has any work yet.")
+        return say(axes, tr("No member has any work yet."))
     places, starts = range(len(chart.works)), [0] * len(chart.works)
     for name, colour, statuses in _BANDS:
         counts = [sum(tally.get(status, 0) for status in statuses) for _, tally in chart.works]
-        bars = axes.barh(places, counts, 0.45, left=starts, color=colour, label=name)
+        bars = axes.barh(places, counts, 0.45, left=starts, color=colour, label=str(name))
         labels, ink = [str(n or "") for n in counts], "white" if colour == MAIN else "black"
         axes.bar_label(bars, labels, label_type="center", size=9, color=ink)
         starts = [start + n for start, n in zip(starts, counts, strict=True)]
@@ -62,15 +63,15 @@ def _work(chart: Chart, axes: Axes) -> None:
 
 
 def _recall(chart: Chart, axes: Axes) -> None:
-    axes.set_title("Members, by predicted recall")
+    axes.set_title(tr("Members, by predicted recall"))
     if not chart.recall:
-        return say(axes, "Nobody has studied a card yet.")
+        return say(axes, tr("Nobody has studied a card yet."))
     lowest = min(int(20 * min(chart.recall_ahead)), 12)
     axes.hist(
         [chart.recall, chart.recall_ahead],
         [step / 20 for step in range(lowest, 21)],
         color=[MAIN, SECOND],
-        label=["today", "in a week, with no study"],
+        label=[tr("today"), tr("in a week, with no study")],
     )
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))

@@ -19,6 +19,7 @@ from core.engine.errors import Refusal
 from core.engine.store import MEDIA
 from core.engine.text import clean
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.engine.work import Workbench
 from core.study.cards.card import SUBDECK
 from core.study.cards.drafts import DeckFile, NoteDraft, fingerprint
@@ -40,14 +41,16 @@ class OperatorFolder:
 
     async def read(self, source: Source, bench: Workbench) -> list[NoteDraft]:
         if (path := self._files().get(source.key)) is None:
-            raise Refusal("That deck is no longer offered here.")
+            raise Refusal(tr("That deck is no longer offered here."))
         self._scratch.mkdir(parents=True, exist_ok=True, mode=0o700)
         with tempfile.TemporaryDirectory(dir=self._scratch) as scratch:
             try:
                 notes: list[NoteDraft] = await isolated(f"{__name__}:read_notes", path, scratch)
             except Refusal as refusal:
                 log.warning("%s cannot be offered by /discover: %s", path, refusal)
-                raise Refusal(f"Tell whoever runs this bot about its file. {refusal}") from None
+                raise Refusal(
+                    tr("Tell whoever runs this bot about its file. {reason}", reason=str(refusal))
+                ) from None
             for digest in _media_of(notes):
                 data = await asyncio.to_thread(Path(scratch, digest).read_bytes)
                 await bench.write(partial(_keep, data))
@@ -72,7 +75,7 @@ def read_notes(path: Path, scratch: str) -> list[NoteDraft]:
     assert isinstance(file, DeckFile)
     cards = [card for note in file.notes for card in note.cards]
     if len(cards) > MAX_CARDS:
-        raise Refusal(f"A deck here can have up to {MAX_CARDS:,} cards.")
+        raise Refusal(tr("A deck here can have up to {most:,} cards.", most=MAX_CARDS))
     has_one_top = len({card.deck.partition(SUBDECK)[0] for card in cards}) == 1
 
     def rename(name: str) -> str:

@@ -10,6 +10,7 @@ from core.engine.events import Command, Event, GroupMoved, MemberLeft, Notice, P
 from core.engine.registry import BEFORE_EVENT, ON_NOTICE, Feature
 from core.engine.store import CONVERSATIONS
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.study.people.groups import GROUPS
 from core.study.people.learners import LEARNERS, Preference
 
@@ -17,7 +18,7 @@ _MOST_VISITS = 20
 # Commands and activities. "mute" turns a reminder off, and "parting" keeps a former group's decks.
 _WAYS_OUT = ("export", "forget", "mute", "parting")
 _LOOK_BACK = 10
-_BLOCKED = "This bot’s admins have blocked your account. Nothing of yours was deleted."
+_BLOCKED = phrase("This bot’s admins have blocked your account. Nothing of yours was deleted.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +40,8 @@ def _check(event: Event, turn: Turn) -> None:
         if event.place.public or not known:
             raise
         if not _is_way_out(event, turn):
-            raise Refusal(f"{refusal} You can still /export or /forget your data.") from None
+            way_out = tr("You can still /export or /forget your data.")
+            raise Refusal(f"{refusal} {way_out}") from None
 
 
 def check_learner(turn: Turn) -> None:
@@ -50,7 +52,7 @@ def check_learner(turn: Turn) -> None:
         raise Refusal(_BLOCKED)
     on_host = any(capabilities(account.platform).on_host for account in accounts)
     if policy.allowed and not on_host and not _is_vouched_for(turn):
-        raise Refusal("This bot is private. Ask whoever runs it to admit you.")
+        raise Refusal(tr("This bot is private. Ask whoever runs it to admit you."))
 
 
 def _is_way_out(event: Event, turn: Turn) -> bool:
@@ -75,7 +77,7 @@ def _let_in(event: Event, turn: Turn) -> None:
     if decided.get(account) is Access.BLOCKED:
         raise Refusal(_BLOCKED)
     if decided.get(group) is Access.BLOCKED:
-        raise Refusal("This bot’s admins have blocked this group. Nothing in it was deleted.")
+        raise Refusal(tr("This bot’s admins have blocked this group. Nothing in it was deleted."))
     if not policy.allowed or account in policy.allowed or decided.get(account) is Access.ADMITTED:
         return
     if group in policy.allowed or decided.get(group) is Access.ADMITTED:
@@ -83,11 +85,19 @@ def _let_in(event: Event, turn: Turn) -> None:
             _note_visit(group, turn)
         return
     if group:
-        raise Refusal(f"This bot is private. Ask whoever runs it to admit this group, {group}.")
+        raise Refusal(
+            tr(
+                "This bot is private. Ask whoever runs it to admit this group, {group}.",
+                group=group,
+            )
+        )
     if not _is_vouched_for(turn):
         raise Refusal(
-            f"This bot is private. Ask whoever runs it to admit {account}. If your group "
-            "already uses it, send /group there first."
+            tr(
+                "This bot is private. Ask whoever runs it to admit {account}. If your group "
+                "already uses it, send /group there first.",
+                account=account,
+            )
         )
 
 

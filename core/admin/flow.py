@@ -19,12 +19,13 @@ from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Typed
 from core.engine.registry import BEFORE_EVENT, Feature
 from core.engine.screen import Go, Screen
 from core.engine.turn import Turn
+from core.engine.wording import phrase, synonyms, tr
 from core.study.model.token_caps import ALLOWANCE
 
 _VERBS = {"admit": Access.ADMITTED, "block": Access.BLOCKED, "unblock": Access.USUAL}
 _FIELDS = {Quota.DISK: "disk_mb", Quota.TOKENS: "tokens"}
 _MOST = 999_999_999
-_USAGE = (
+_USAGE = phrase(
     "Send /admin, /admin WHO, /admin admit WHO, /admin block WHO, /admin unblock WHO or "
     "/admin quota WHO disk|tokens NUMBER. WHO is telegram:ID or discord:ID."
 )
@@ -86,7 +87,12 @@ def _command(args: str, turn: Turn) -> Destination:
 def _require_admin(turn: Turn) -> None:
     account = str(turn.sender.account) if turn.sender else ""
     if account not in turn.use(POLICY).admins:
-        raise Refusal(f"/admin is for the accounts in LOREBOUND_ADMINS. Yours is {account}.")
+        raise Refusal(
+            tr(
+                "/admin is for the accounts in LOREBOUND_ADMINS. Yours is {account}.",
+                account=account,
+            )
+        )
 
 
 def _keep_private(event: Event, _turn: Turn) -> None:
@@ -96,7 +102,7 @@ def _keep_private(event: Event, _turn: Turn) -> None:
     """
     content = event.content
     if event.place.public and isinstance(content, Command) and content.name.lower() == "admin":
-        raise Refusal("Send /admin in our own chat.")
+        raise Refusal(tr("Send /admin in our own chat."))
 
 
 def _subject(typed: str) -> str:
@@ -122,22 +128,23 @@ def _rule(subject: str, turn: Turn) -> Rule:
 
 def _set_access(subject: str, access: Access, turn: Turn) -> Ruling:
     if access is Access.BLOCKED and turn.use(POLICY).admins & set(_with_linked(subject, turn)):
-        raise Refusal("That is an admin. Take them out of LOREBOUND_ADMINS first.")
+        raise Refusal(tr("That is an admin. Take them out of LOREBOUND_ADMINS first."))
     return _change(subject, turn, access=access)
 
 
 def _set_quota(subject: str, quota: Quota, typed: str, turn: Turn) -> Ruling:
     if quota is Quota.TOKENS and _ruling(subject, turn).is_group:
-        raise Refusal("A group’s tokens count against the member who asks, so set that quota.")
-    typed = typed.lower().removesuffix("mb" if quota is Quota.DISK else "tokens").strip()
-    amount = None if typed == "usual" else whole_number(typed, 0, _MOST)
+        raise Refusal(tr("A group’s tokens count against the member who asks, so set that quota."))
+    units = synonyms("mb") if quota is Quota.DISK else synonyms("tokens")
+    typed = re.sub(f"(?:{'|'.join(map(re.escape, units))})$", "", typed.lower()).strip()
+    amount = None if typed in synonyms("usual") else whole_number(typed, 0, _MOST)
     return _change(subject, turn, **{_FIELDS[quota]: amount})
 
 
 def _change(subject: str, turn: Turn, **changes: Any) -> Ruling:
     for each in _with_linked(subject, turn):
         turn.use(RULES).save(replace(_rule(each, turn), **changes), turn.now)
-    turn.note("✅ Saved.")
+    turn.note(tr("✅ Saved."))
     return _ruling(subject, turn)
 
 
@@ -148,8 +155,8 @@ def _with_linked(subject: str, turn: Turn) -> tuple[str, ...]:
 
 def feature(house: OperatorPolicy) -> Feature:
     """The parts of `/admin`. With no admins, the command is left out of the menus."""
-    summary = "Usage, access and quotas (admins only)" if house.admins else ""
-    order = Argument("order", "Such as: admit telegram:123, or block discord:456")
+    summary = phrase("Usage, access and quotas (admins only)") if house.admins else ""
+    order = Argument("order", phrase("Such as: admit telegram:123, or block discord:456"))
     return (
         CommandSpec("admin", _command, summary, (order,)),
         ADMINISTERING,

@@ -13,6 +13,7 @@ from core.engine.registry import Feature
 from core.engine.screen import HOME, Look, Screen, act, go, row
 from core.engine.text import bold, dim, paragraphs, text
 from core.engine.turn import Turn
+from core.engine.wording import format_list, phrase, tr
 from core.engine.work import Task
 from core.study.people.learners import LEARNERS
 
@@ -52,34 +53,42 @@ class Forgetting(Activity[Leaving]):
         return Stay(state)
 
     def view(self, state: Leaving) -> Screen:
-        keep = act("Keep my data", "keep")
+        keep = act(tr("Keep my data"), "keep")
         match state.stage:
             case Stage.OFFERED:
                 body = paragraphs(
-                    bold("Delete everything about you?"),
-                    "Your cards, reviews, readings, exams, journal, hero and settings go, and so "
-                    "do your answers in groups. Decks that you gave to a group stay with it.",
-                    "Take a copy first if you may come back. Then send /forget again.",
+                    bold(tr("Delete everything about you?")),
+                    tr(
+                        "Your cards, reviews, readings, exams, journal, hero and settings go, "
+                        "and so do your answers in groups. "
+                        "Decks that you gave to a group stay with it."
+                    ),
+                    tr("Take a copy first if you may come back. Then send /forget again."),
                 )
-                export = go("Export first", "export", "all json", Look.PRIMARY)
-                return Screen(body, (row(export), row(keep, act("Delete…", "on", Look.DANGER))))
+                export = go(tr("Export first"), "export", "all json", Look.PRIMARY)
+                return Screen(body, (row(export), row(keep, act(tr("Delete…"), "on", Look.DANGER))))
             case Stage.ASKED:
                 return confirm(
-                    "This cannot be undone.",
-                    f"I will delete all that I have about you, from {state.platforms}.",
-                    dim("The host’s backups hold it until they expire."),
-                    yes=act("Delete everything", "delete"),
+                    tr("This cannot be undone."),
+                    tr(
+                        "I will delete all that I have about you, from {platforms}.",
+                        platforms=state.platforms,
+                    ),
+                    dim(tr("The host’s backups hold it until they expire.")),
+                    yes=act(tr("Delete everything"), "delete"),
                     no=keep,
                 )
             case Stage.KEPT:
-                return Screen(text("Nothing was deleted."), (row(HOME),))
+                return Screen(text(tr("Nothing was deleted.")), (row(HOME),))
             case Stage.DELETING:
-                return Screen(text("Deleting. I will tell you when it is all gone."), (row(HOME),))
+                return Screen(
+                    text(tr("Deleting. I will tell you when it is all gone.")), (row(HOME),)
+                )
 
 
 def _at(stage: Stage, turn: Turn) -> Leaving:
     accounts = turn.use(LEARNERS).accounts(turn.learner_id)
-    return Leaving(stage, " and ".join(sorted({account.platform.title() for account in accounts})))
+    return Leaving(stage, format_list(sorted({account.platform.title() for account in accounts})))
 
 
 def _command(_args: str, turn: Turn) -> Destination:
@@ -95,15 +104,15 @@ def _erase(asker: Account, turn: Turn) -> None:
     if not turn.use(ERASER).erase_some(turn.learner_id, turn.now):
         _go_on(asker, turn)
         return
-    farewell = text("Done. I have deleted everything about you. Thank you for studying here.")
-    screen = Screen(farewell, (row(go("Start afresh", "start")),))
+    farewell = text(tr("Done. I have deleted everything about you. Thank you for studying here."))
+    screen = Screen(farewell, (row(go(tr("Start afresh"), "start")),))
     turn.send(Delivery(Place.private(asker), screen, Priority.URGENT))
 
 
 FORGETTING = Forgetting()
 ERASE = Task("forget", Account, _erase)
 FEATURE: Feature = (
-    CommandSpec("forget", _command, "Delete everything about you"),
+    CommandSpec("forget", _command, phrase("Delete everything about you")),
     FORGETTING,
     ERASE,
 )

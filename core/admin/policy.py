@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from core.engine.events import Account, Place, Platform
 from core.engine.ports import Port
+from core.engine.wording import format_number, tr
 
 MB = 2**20
 
@@ -61,5 +62,6 @@ def account_of(subject: str) -> Account:
 
 def size_of(size: int) -> str:
     if size < MB:
-        return f"{-(-size // 1024):,} kB"
-    return f"{size / MB:,.1f} MB".replace(".0 ", " ")
+        return tr("{size} kB", size=format_number(-(-size // 1024)))
+    megabytes = round(size / MB, 1)
+    return tr("{size} MB", size=format_number(megabytes, ",.1f" if megabytes % 1 else ",.0f"))

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from core.admin.policy import Access, Rule
 from core.engine.ports import Port
+from core.engine.wording import Wording
 from core.study.cards.card import Owner
 
 
@@ -24,7 +25,7 @@ class Alert:
     """The last thing that admins were told on a topic."""
 
     topic: str
-    sentence: str
+    sentence: Wording
     at: datetime
 
 

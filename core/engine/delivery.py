@@ -6,6 +6,7 @@ from typing import Protocol, TypeAlias
 
 from core.engine.events import Place
 from core.engine.screen import Screen
+from core.engine.wording import Wording
 
 
 class Priority(IntEnum):
@@ -63,7 +64,7 @@ class Refused:
     """It will not arrive, however often it is tried."""
 
     obstacle: Obstacle
-    detail: str = ""
+    detail: Wording = ""
 
 
 Receipt: TypeAlias = Sent | Later | Unknown | Refused

@@ -12,8 +12,9 @@ from core.engine.capabilities import capabilities
 from core.engine.delivery import Delivery, Priority
 from core.engine.events import Place
 from core.engine.screen import Screen
-from core.engine.text import text
+from core.engine.text import rich
 from core.engine.turn import Turn
+from core.engine.wording import format_time
 from core.engine.work import Task
 from core.reminders import due, nudge, weekly
 from core.reminders.agenda import AGENDA, Agenda, Call
@@ -93,8 +94,14 @@ def _send(turn: Turn, delivery: Delivery, expires: datetime) -> None:
 def _remind_in_passing(call: Call, learner: Learner, turn: Turn) -> None:
     """Add to this turn's reply a reminder that a change of time zone has skipped."""
     if offer := due.waiting(turn, learner, habits_of(turn, learner.id)):
-        at = learner.calendar.local(call.planned)
-        turn.note(text(f"⏰ {at:%H:%M} has passed there, so here is your reminder: ", offer.text))
+        at = format_time(learner.calendar.local(call.planned))
+        turn.note(
+            rich(
+                "⏰ {time} has passed there, so here is your reminder: {reminder}",
+                time=at,
+                reminder=offer.text,
+            )
+        )
 
 
 def _key(learner_id: int) -> str:

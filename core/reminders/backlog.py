@@ -4,11 +4,11 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from core.engine.screen import Look, go
-from core.engine.text import count, text
+from core.engine.text import text
 from core.engine.turn import Turn
+from core.engine.wording import format_date, tr, tr_n
 from core.reminders.forecast import HORIZON, Forecast, echo_of
 from core.reminders.history import HISTORY
-from core.reminders.messages import day_text
 from core.study.hooks import Offer
 from core.study.people.learners import Learner
 from core.study.scheduling.catch_up import COMEBACK, Comeback
@@ -19,13 +19,16 @@ LONG_ABSENCE = timedelta(days=7)
 BACKLOG = 60  # overdue cards
 SAMPLE = 20
 
-WELCOME_BACK = Offer(
-    text(
+
+def welcome_back() -> Offer:
+    sentence = tr(
         "There is no need to do it all at once. I can spread what has gathered over some days, "
         "starting with the cards that are most worth saving."
-    ),
-    (go("Make a plan", "catchup", look=Look.PRIMARY),),
-)
+    )
+    return Offer(text(sentence), (go(tr("Make a plan"), "catchup", look=Look.PRIMARY),))
+
+
+WELCOME_BACK = welcome_back()  # released, and so in English
 
 
 def has_piled_up(turn: Turn, learner: Learner) -> bool:
@@ -72,11 +75,18 @@ def progress(turn: Turn, learner: Learner) -> str | None:
     if comeback.reckoned_on != today:
         cleared = clearing_dates(turn, learner, (size,))[size]
         COMEBACK.set(turn, comeback := replace(comeback, reckoned_on=today, cleared_on=cleared))
-    pace = count(size, "review")
-    return f"🧭 Catching up at {pace} a day: {outlook(comeback.cleared_on, today)}."
+    return tr_n(
+        "🧭 Catching up at {n} review a day: {outlook}.",
+        "🧭 Catching up at {n} reviews a day: {outlook}.",
+        size,
+        outlook=outlook(comeback.cleared_on, today),
+    )
 
 
 def outlook(cleared_on: date | None, today: date) -> str:
     if cleared_on is None:
-        return "too few to clear it in six months"
-    return "clear today" if cleared_on == today else f"clear by {day_text(cleared_on, today)}"
+        return tr("too few to clear it in six months")
+    near = {0: tr("clear today"), 1: tr("clear by tomorrow")}
+    return near.get((cleared_on - today).days) or tr(
+        "clear by {date}", date=format_date(cleared_on)
+    )

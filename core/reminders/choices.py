@@ -1,6 +1,5 @@
 """What a learner has asked for: which kinds of reminder, when, and where."""
 
-import re
 from dataclasses import dataclass
 from datetime import datetime, time
 from enum import StrEnum
@@ -9,8 +8,9 @@ from core.engine.capabilities import capabilities
 from core.engine.errors import Refusal
 from core.engine.events import Account
 from core.engine.turn import Turn
+from core.engine.wording import phrase, synonyms, tr
 from core.study.people.learners import LEARNERS, Preference
-from core.study.time.clock_times import Timetable, read_time
+from core.study.time.clock_times import Timetable, read_hours
 from core.study.time.study_days import zone_named
 
 
@@ -23,9 +23,9 @@ class Kind(StrEnum):
 
 
 NAMES = {
-    Kind.REVIEW: "Review reminders",
-    Kind.JOURNAL: "Journal nudges",
-    Kind.WEEKLY: "Weekly summaries",
+    Kind.REVIEW: phrase("Review reminders"),
+    Kind.JOURNAL: phrase("Journal nudges"),
+    Kind.WEEKLY: phrase("Weekly summaries"),
 }
 DAILY = Timetable((time(18, 30),))
 JOURNAL_AT, WEEKLY_AT = time(20), time(9)
@@ -40,7 +40,7 @@ class Quiet:
     end: time = time(8)
 
     def __str__(self) -> str:
-        return "Off" if self.start == self.end else f"{self.start:%H:%M}–{self.end:%H:%M}"
+        return tr("Off") if self.start == self.end else f"{self.start:%H:%M}–{self.end:%H:%M}"
 
     def holds(self, at: time) -> bool:
         if self.start <= self.end:
@@ -58,15 +58,18 @@ class Quiet:
         return moment if inside else Timetable((self.start,)).next_after(moment, zone)
 
 
+def is_off(typed: str) -> bool:
+    words = (*synonyms("off"), *synonyms("none"), *synonyms("stop, never"))
+    return typed.strip().casefold() in words
+
+
 def read_quiet(typed: str) -> Quiet:
     """Parse quiet hours such as "22:00-08:00", "11pm to 7am" or "off"."""
-    line = typed.strip().casefold().removeprefix("from")
-    if line in ("off", "none"):
+    if is_off(typed):
         return Quiet(time(), time())
-    ends = re.split(r"[-–—]|to|until", line)
-    if len(ends) != 2:
-        raise Refusal("Send a start and an end, such as 22:00-08:00, or “off”.")
-    return Quiet(*map(read_time, ends))
+    if (ends := read_hours(typed)) is None:
+        raise Refusal(tr("Send a start and an end, such as 22:00-08:00, or “off”."))
+    return Quiet(*ends)
 
 
 @dataclass(frozen=True, slots=True)

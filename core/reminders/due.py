@@ -5,8 +5,9 @@ from datetime import date, datetime
 
 from core.engine.capabilities import capabilities_at
 from core.engine.screen import Screen, rows
-from core.engine.text import bold, count, lines, paragraphs, text
+from core.engine.text import bold, lines, paragraphs, text
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr, tr_n
 from core.reminders import backlog
 from core.reminders.choices import Kind
 from core.reminders.history import Habits, habits_of
@@ -23,20 +24,19 @@ from core.study.time.clock_times import moment_text
 GAPS = (1, 2, 4, 7)
 
 OPENERS = (
-    "⏰ Time for your cards",
-    "🏰 The gates are open",
-    "🌱 A good moment to remember",
-    "📚 Ready when you are",
-    "⚔️ Your cards have gathered",
-    "🕯 A little study, if it suits",
-    "🧭 Today's path is laid out",
-    "🍵 Got a few minutes?",
-    "✨ Even five cards count",
+    phrase("⏰ Time for your cards"),
+    phrase("🏰 The gates are open"),
+    phrase("🌱 A good moment to remember"),
+    phrase("📚 Ready when you are"),
+    phrase("⚔️ Your cards have gathered"),
+    phrase("🕯 A little study, if it suits"),
+    phrase("🧭 Today's path is laid out"),
+    phrase("🍵 Got a few minutes?"),
+    phrase("✨ Even five cards count"),
 )
-FAREWELL = paragraphs(
-    bold("🌙 I will leave you in peace"),
+_FAREWELL = phrase(
     "This is my last reminder for now. Your cards and your progress are safe for as long as you "
-    "like. Study any time, and reminders come back by themselves.",
+    "like. Study any time, and reminders come back by themselves."
 )
 
 
@@ -70,7 +70,10 @@ def compose(brief: Brief, turn: Turn) -> Screen | None:
     opener = (last.opener + 1) % len(OPENERS)
     _REMINDED.set(turn, Reminded(turn.now, brief.date, unanswered, opener))
     more = (add(turn) for add in turn.all(REMINDER_LINES))
-    body = FAREWELL if unanswered > len(GAPS) else lines(bold(OPENERS[opener]), offer.text, *more)
+    if unanswered > len(GAPS):
+        body = paragraphs(bold(tr("🌙 I will leave you in peace")), _FAREWELL)
+    else:
+        body = lines(bold(OPENERS[opener]), offer.text, *more)
     study = visible(STUDY, brief.learner.settings.game)
     return Screen(body, rows(study, offer.buttons, footer(Kind.REVIEW)))
 
@@ -82,13 +85,26 @@ def waiting(turn: Turn, learner: Learner, habits: Habits) -> Offer | None:
     if not planned.size:
         return None
     if planned.due and backlog.has_piled_up(turn, learner):
-        return backlog.WELCOME_BACK
+        return backlog.welcome_back()
     passes = max(len(learner.settings.policy.learning_steps), 1)
     answers = planned.size + len(planned.new) * (passes - 1)
-    cards = count(planned.size, "card") if planned.size > len(planned.new) else ""
-    new = f" ({len(planned.new):,} new)" if cards and planned.new else ""
-    what = cards or count(planned.size, "new card")
-    return Offer(text(f"{what} waiting{new}, {habits.time_for(answers)}."))
+    return Offer(text(_how_much(planned.size, len(planned.new), habits.time_for(answers))))
+
+
+def _how_much(cards: int, new: int, time: str) -> str:
+    if new == cards:
+        return tr_n(
+            "{n} new card waiting, {time}.", "{n} new cards waiting, {time}.", new, time=time
+        )
+    if not new:
+        return tr_n("{n} card waiting, {time}.", "{n} cards waiting, {time}.", cards, time=time)
+    return tr_n(
+        "{n} card waiting ({new:,} new), {time}.",
+        "{n} cards waiting ({new:,} new), {time}.",
+        cards,
+        new=new,
+        time=time,
+    )
 
 
 def start_afresh(turn: Turn) -> None:
@@ -107,7 +123,7 @@ def shown_in_terminal(turn: Turn) -> Offer | None:
     if not last.unanswered(habits := habits_of(turn, learner.id)):
         return None
     offer = waiting(turn, learner, habits)
-    if offer is None or offer == backlog.WELCOME_BACK:
+    if offer is None or offer == backlog.welcome_back():
         return None
     when = moment_text(last.at, turn.now, learner.calendar.zone)
-    return Offer(text(f"⏰ I reminded you {when}. ", offer.text))
+    return Offer(text(tr("⏰ I reminded you {when}.", when=when), " ", offer.text))

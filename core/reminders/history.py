@@ -7,8 +7,8 @@ from statistics import fmean
 from typing import NamedTuple, Protocol
 
 from core.engine.ports import Port
-from core.engine.text import count
 from core.engine.turn import Turn
+from core.engine.wording import tr, tr_n
 from core.study.scheduling.fsrs_state import Schedule
 from core.study.scheduling.health import Tier
 from core.study.scheduling.queue import Pool
@@ -59,8 +59,8 @@ class Habits:
     def time_for(self, answers: int) -> str:
         minutes = max(round(answers * self.pace / 60), 1)
         if minutes >= 120:
-            return f"about {round(minutes / 30) / 2:g} hours"
-        return f"about {count(minutes, 'minute')}"
+            return tr("about {hours:g} hours", hours=round(minutes / 30) / 2)
+        return tr_n("about {n} minute", "about {n} minutes", minutes)
 
 
 def habits_of(turn: Turn, learner_id: int) -> Habits:

@@ -5,12 +5,13 @@ from datetime import date
 
 from core.engine.events import Account
 from core.engine.screen import Button, Look, go
+from core.engine.wording import format_date, phrase, tr
 from core.reminders.agenda import Call
 from core.reminders.choices import Kind
 from core.reminders.history import Habits
 from core.study.people.learners import Learner
 
-STUDY = (go("Review", "review", look=Look.PRIMARY), go("Battle", "battle"))
+STUDY = (go(phrase("Review"), "review", look=Look.PRIMARY), go(phrase("Battle"), "battle"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +30,10 @@ class Brief:
 
 
 def footer(kind: Kind) -> tuple[Button, ...]:
-    return go("Snooze 1 hour", "snooze", kind), go("Turn off", "mute", kind)
+    return go(tr("Snooze 1 hour"), "snooze", kind), go(tr("Turn off"), "mute", kind)
 
 
 def day_text(day: date, today: date) -> str:
     """A day in words, as in "today", "tomorrow" and "3 March"."""
-    near = {-1: "yesterday", 0: "today", 1: "tomorrow"}
-    return near.get((day - today).days, f"{day.day} {day:%B}")
+    near = {-1: tr("yesterday"), 0: tr("today"), 1: tr("tomorrow")}
+    return near.get((day - today).days) or format_date(day)

@@ -11,6 +11,7 @@ from core.engine.screen import HOME, Address, Ask, Go, Look, Screen, act, row
 from core.engine.store import CONVERSATIONS, Focus
 from core.engine.text import bold, clip, dim, lines, paragraphs
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.reminders.choices import Kind
 from core.reminders.history import HISTORY
 from core.reminders.messages import Brief, day_text, footer
@@ -22,8 +23,8 @@ from core.study.reflection.prompts import Prompt
 TIMES_A_WEEK = 2
 LISTENS_FOR = timedelta(hours=16)  # after which typed text is more likely meant for something else
 
-_HEADING = bold("📓 A minute for your journal")
-_ASK = Ask("Write", long=True)
+_HEADING = phrase("📓 A minute for your journal")
+_ASK = Ask(phrase("Write"), long=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,18 +62,18 @@ class Nudge(Activity[Nudging]):
     def view(self, state: Nudging) -> Screen:
         match state:
             case Invited(prompt, _, listening):
-                how = "Type a line or two" if listening else "Tap Write, then type a line or two"
-                other = None if listening else "Until then, what you type goes to what is open."
-                reward = f"{how} for {FOR_ENTRY.xp} Wisdom XP."
-                advice = lines(reward if state.game else f"{how}.", other)
-                controls = (row(act("Write", "write", Look.PRIMARY)), footer(Kind.JOURNAL))
-                body = paragraphs(_HEADING, prompt.question, dim(advice))
+                other = tr("Until then, what you type goes to what is open.")
+                advice = lines(_how_to_write(state), None if listening else other)
+                controls = (row(act(tr("Write"), "write", Look.PRIMARY)), footer(Kind.JOURNAL))
+                body = paragraphs(bold(_HEADING), prompt.question, dim(advice))
                 return Screen(body, controls, _ASK if listening else None)
             case Writing(prompt):
-                body = paragraphs(_HEADING, prompt.question, dim("Type your answer."))
-                return Screen(body, (row(act("Not now", "skip")),), _ASK)
+                body = paragraphs(bold(_HEADING), prompt.question, dim(tr("Type your answer.")))
+                return Screen(body, (row(act(tr("Not now"), "skip")),), _ASK)
             case Closed():
-                return Screen(paragraphs(_HEADING, "That question is closed."), (row(HOME),))
+                return Screen(
+                    paragraphs(bold(_HEADING), tr("That question is closed.")), (row(HOME),)
+                )
 
     def step(self, state: Nudging, given: Input, turn: Turn) -> Move[Nudging]:
         match state, given:
@@ -89,6 +90,16 @@ class Nudge(Activity[Nudging]):
 
 
 NUDGE = Nudge()
+
+
+def _how_to_write(state: Invited) -> str:
+    if state.listening and state.game:
+        return tr("Type a line or two for {xp} Wisdom XP.", xp=FOR_ENTRY.xp)
+    if state.listening:
+        return tr("Type a line or two.")
+    if state.game:
+        return tr("Tap Write, then type a line or two for {xp} Wisdom XP.", xp=FOR_ENTRY.xp)
+    return tr("Tap Write, then type a line or two.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +137,11 @@ def _question(
     if tactic is None or tactic.at == asked_after:
         return draw_prompt(turn, learner), asked_after
     when = day_text(tactic.day, learner.today(turn.now))
-    question = f"You wrote this down ({when}): “{clip(tactic.entry, 300)}” How did it go?"
+    question = tr(
+        "You wrote this down ({when}): “{entry}” How did it go?",
+        when=when,
+        entry=clip(tactic.entry, 300),
+    )
     return Prompt(question), tactic.at
 
 

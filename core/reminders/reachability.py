@@ -8,6 +8,7 @@ from core.engine.gateway import Scope
 from core.engine.registry import BEFORE_EVENT, ON_NOTICE, REGISTRY, Feature
 from core.engine.store import CONVERSATIONS
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.reminders import due
 from core.reminders.agenda import AGENDA, Agenda, Reach
 from core.reminders.alarm import replan, set_alarm, silence
@@ -54,10 +55,21 @@ def _mention_block(agenda: Agenda, place: Place, turn: Turn) -> None:
     cause, remedy = there.blocked, there.unblock
     if place == Place.private(account):
         replan(turn, replace(agenda, reach=Reach.OPEN))
-        turn.note(f"🔔 Reminders had stopped because {cause}. They are on again: see /remind.")
+        turn.note(
+            tr(
+                "🔔 Reminders had stopped because {cause}. They are on again: see /remind.",
+                cause=cause,
+            )
+        )
     elif agenda.reach is Reach.BLOCKED:
         AGENDA.set(turn, replace(agenda, reach=Reach.MENTIONED))
-        turn.note(f"🔕 Reminders have stopped because {cause}. {remedy}, then send /remind on.")
+        turn.note(
+            tr(
+                "🔕 Reminders have stopped because {cause}. {remedy}, then send /remind on.",
+                cause=cause,
+                remedy=remedy,
+            )
+        )
 
 
 def _window(zone: str, turn: Turn) -> Window | None:

@@ -13,10 +13,11 @@ from core.engine.registry import Feature
 from core.engine.screen import HOME, Go, Screen, go, row
 from core.engine.text import text
 from core.engine.turn import Turn
+from core.engine.wording import format_time, phrase, synonyms, tr
 from core.reminders import due, panel, timezone
 from core.reminders.agenda import AGENDA, Agenda, Call, Reach
 from core.reminders.alarm import ALARM, replan, set_alarm
-from core.reminders.choices import CHOICES, NAMES, Choices, Kind, Quiet, read_quiet
+from core.reminders.choices import CHOICES, NAMES, Choices, Kind, Quiet, is_off, read_quiet
 from core.reminders.nudge import NUDGE
 from core.reminders.prompts import PROMPT
 from core.study.hooks import SUMMARY_OFFERS, Offer
@@ -30,29 +31,31 @@ _OFFERED = Preference("reminders offered", False)
 
 def _remind(args: str, turn: Turn) -> Destination:
     choices = CHOICES.get(turn)
-    match args.casefold().split():
+    match [_keyword(word) for word in args.casefold().split()]:
         case []:
             due.start_afresh(turn)
             return panel.overview(turn)
-        case ["off" | "stop" | "none" | "never"]:
+        case ["off"]:
             _choose(turn, replace(choices, kinds=frozenset(), assignments=False))
-            return Screen(text("🔕 All reminders are off."), (row(panel.SETTINGS_BUTTON, HOME),))
+            return Screen(
+                text(tr("🔕 All reminders are off.")), (row(panel.SETTINGS_BUTTON, HOME),)
+            )
         case ["on"]:
             choices = replace(choices, kinds=_switched_on(choices), assignments=True)
         case ["assignments", "on"]:
             CHOICES.set(turn, replace(choices, assignments=True))
-            return _answer("⏰ I will remind you when you are behind with class work.", turn)
+            return _answer(tr("⏰ I will remind you when you are behind with class work."), turn)
         case ["assignments", "off"]:
             CHOICES.set(turn, replace(choices, assignments=False))
             return _answer(
-                "🔕 No more reminders of class work, until /remind assignments on.", turn
+                tr("🔕 No more reminders of class work, until /remind assignments on."), turn
             )
         case [kind, "off"] if kind in NAMES:
             choices = replace(choices, kinds=choices.kinds - {Kind(kind)})
         case [kind, "on"] if kind in NAMES:
             choices = replace(choices, kinds=choices.kinds | {Kind(kind)})
         case ["journal", *at] if at:
-            journal_at = read_time(" ".join(at).removeprefix("at "))
+            journal_at = read_time(" ".join(at))
             choices = replace(choices, kinds=choices.kinds | {Kind.JOURNAL}, journal_at=journal_at)
         case ["quiet", *hours]:
             return Go("settings", " ".join(["quiet", *hours]))
@@ -64,13 +67,25 @@ def _remind(args: str, turn: Turn) -> Destination:
     return timezone.question() if timezone.is_missing(turn) else panel.overview(turn)
 
 
+def _keyword(word: str) -> str:
+    """The English for a word that turns something on or off, or that names a kind of reminder."""
+    kinds = (synonyms("review"), synonyms("journal"), synonyms("weekly"))
+    meant = (words[0] for words in (synonyms("on"), *kinds) if word in words)
+    return "off" if is_off(word) else next(meant, word)
+
+
 def _set_times(args: str, choices: Choices, turn: Turn) -> Destination:
     """Set the reminder's days and times. If only days are given, the times stay."""
     timetable = read_timetable(args)
     timetable = replace(timetable, times=timetable.times or choices.review.times)
     agenda = _choose(turn, replace(choices, kinds=_switched_on(choices), review=timetable))
     if timezone.is_missing(turn):
-        turn.note(f"✅ I will remind you {timetable}, as soon as I know your time zone.")
+        turn.note(
+            tr(
+                "✅ I will remind you {when}, as soon as I know your time zone.",
+                when=str(timetable),
+            )
+        )
         return timezone.question()
     return panel.confirmation(turn, agenda, opted_in=not choices.kinds)
 
@@ -101,28 +116,42 @@ def _account_on(platform: Platform, turn: Turn) -> Account:
     for account in (*here, *turn.use(LEARNERS).accounts(turn.learner_id)):
         if account.platform is platform:
             return account
-    raise Refusal(f"You have no {platform.title()} account linked. /link joins one to this.")
+    raise Refusal(
+        tr(
+            "You have no {platform} account linked. /link joins one to this.",
+            platform=platform.title(),
+        )
+    )
 
 
 def _snooze(args: str, turn: Turn) -> Destination:
     kind, agenda = _kind(args), AGENDA.get(turn)
     if agenda.next_of(kind) is None or agenda.is_paused(turn.now):
-        return _answer(f"{NAMES[kind]} are off for now. /remind shows how they are set.", turn)
+        return _answer(
+            tr(
+                "{reminders} are off for now. /remind shows how they are set.",
+                reminders=NAMES[kind],
+            ),
+            turn,
+        )
     moment = turn.now + SNOOZE
     set_alarm(turn, agenda.with_call(Call(kind, moment, moment, snoozed=True)))
-    return _answer(f"⏰ Snoozed until {learner_of(turn).calendar.local(moment):%H:%M}.", turn)
+    until = format_time(learner_of(turn).calendar.local(moment))
+    return _answer(tr("⏰ Snoozed until {time}.", time=until), turn)
 
 
 def _mute(args: str, turn: Turn) -> Destination:
     kind, choices = _kind(args), CHOICES.get(turn)
     CHOICES.set(turn, replace(choices, kinds=choices.kinds - {kind}))
     replan(turn)
-    return _answer(f"🔕 {NAMES[kind]} are off. /remind turns them on again.", turn)
+    return _answer(
+        tr("🔕 {reminders} are off. /remind turns them on again.", reminders=NAMES[kind]), turn
+    )
 
 
 def _kind(args: str) -> Kind:
     if args and args not in NAMES:
-        raise Refusal("The kinds of reminder are review, journal and weekly.")
+        raise Refusal(tr("The kinds of reminder are review, journal and weekly."))
     return Kind(args or Kind.REVIEW)
 
 
@@ -138,8 +167,8 @@ def _offer(turn: Turn) -> Offer | None:
     if _OFFERED.get(turn):
         return None
     _OFFERED.set(turn, True)
-    question = text("⏰ Would you like a reminder on days when cards are waiting?")
-    return Offer(question, (go("Remind me", "remind"),))
+    question = text(tr("⏰ Would you like a reminder on days when cards are waiting?"))
+    return Offer(question, (go(tr("Remind me"), "remind"),))
 
 
 def _set_quiet(typed: str, turn: Turn) -> None:
@@ -154,8 +183,8 @@ FEATURE: Feature = (
     CommandSpec(
         "remind",
         _remind,
-        "Set a daily reminder",
-        (Argument("when", "Such as 18:30, 6:30pm, “mon-fri 8:00”, or off"),),
+        phrase("Set a daily reminder"),
+        (Argument("when", phrase("Such as 18:30, 6:30pm, “mon-fri 8:00”, or off")),),
     ),
     CommandSpec("snooze", _snooze),
     CommandSpec("mute", _mute),
@@ -164,11 +193,11 @@ FEATURE: Feature = (
     SETTINGS.add(
         Setting(
             "quiet",
-            "Quiet hours",
-            "Nothing arrives in these hours, unless you timed it yourself.",
+            phrase("Quiet hours"),
+            phrase("Nothing arrives in these hours, unless you timed it yourself."),
             lambda turn: str(CHOICES.get(turn).quiet),
             _set_quiet,
-            (str(Quiet()), "23:00–07:00", "Off"),
+            (str(Quiet()), "23:00–07:00", phrase("Off")),
             typed=True,
         )
     ),

@@ -1,15 +1,16 @@
 """`/timezone`."""
 
 from dataclasses import replace
-from datetime import date
+from datetime import date, time
 
 from core.dialogs.settings import SETTINGS, Setting
 from core.engine.activity import CommandSpec, Destination
 from core.engine.gateway import Argument
 from core.engine.registry import Feature
 from core.engine.screen import HOME, Ask, Screen, go, row, rows
-from core.engine.text import Text, bold, dim, lines, paragraphs, text
+from core.engine.text import Text, bold, dim, lines, paragraphs, rich, text
 from core.engine.turn import Turn
+from core.engine.wording import format_time, phrase, tr
 from core.reminders import due, panel
 from core.reminders.agenda import AGENDA
 from core.reminders.alarm import replan
@@ -28,7 +29,11 @@ from core.study.people.learners import Learner, Preference, learner_of, save_set
 from core.study.time.zones import ADVICE, is_fixed, read_zone, suggest_zones, zone_label, zones_like
 
 _SIMILAR = 3
-_SET = go("Set time zone", "timezone")
+_SET = go(phrase("Set time zone"), "timezone")
+_OFFSET_ADVICE = phrase(
+    "An offset does not follow summer time. If your clock keeps step with one of these "
+    "cities, tap it."
+)
 _OFFERED = Preference("time zone offered", date.min)  # the study day on which it was
 
 
@@ -38,25 +43,31 @@ def is_missing(turn: Turn) -> bool:
 
 
 def question(current: Text = ()) -> Destination:
-    body = paragraphs(lines(bold("🌍 What is your time zone?"), current), ADVICE)
-    return prompt("timezone", Ask("Type it", "Berlin"), body, (row(HOME),))
+    body = paragraphs(lines(bold(tr("🌍 What is your time zone?")), current), ADVICE)
+    return prompt(
+        "timezone",
+        Ask(tr("Type it"), tr("Berlin", context="example of a city")),
+        body,
+        (row(HOME),),
+    )
 
 
 def _timezone(args: str, turn: Turn) -> Destination:
     if not args:
-        return question(text("Now set: ", _current(turn)) if learner_of(turn).settings.zone else ())
+        return question(
+            rich("Now set: {zone}", zone=_current(turn)) if learner_of(turn).settings.zone else ()
+        )
     _set_zone(args, turn)
     due.start_afresh(turn)
     zone, reminding = learner_of(turn).calendar.zone, bool(CHOICES.get(turn).kinds)
     cities = zones_like(zone, turn.now)[:_SIMILAR] if is_fixed(zone) and zone != "UTC" else []
     body = paragraphs(
         lines(
-            text("✅ Time zone: ", bold(_current(turn))),
+            rich("✅ Time zone: {zone}", zone=bold(_current(turn))),
             panel.next_line(turn, AGENDA.get(turn)) if reminding else None,
         ),
-        dim("An offset does not follow summer time. If your clock keeps step with one of these "
-            "cities, tap it.") if cities else None,
-    )  # fmt: skip
+        dim(_OFFSET_ADVICE) if cities else None,
+    )
     controls = rows(
         tuple(go(zone_label(city), "timezone", city) for city in cities),
         row(panel.SETTINGS_BUTTON, HOME),
@@ -74,14 +85,15 @@ def _set_zone(typed: str, turn: Turn) -> None:
 def _current(turn: Turn) -> str:
     learner = learner_of(turn)
     if learner.settings.zone is None:
-        return "not set (UTC)"
-    return f"{learner.settings.zone}, where it is {learner.calendar.local(turn.now):%H:%M}"
+        return tr("not set (UTC)")
+    clock = format_time(learner.calendar.local(turn.now))
+    return tr("{zone}, where it is {time}", zone=learner.settings.zone, time=clock)
 
 
 def _still_missing(turn: Turn) -> Offer | None:
     if not is_missing(turn):
         return None
-    sentence = text("⏰ Your reminders start once I know your time zone.")
+    sentence = text(tr("⏰ Your reminders start once I know your time zone."))
     return Offer(sentence, (_SET,))
 
 
@@ -104,8 +116,8 @@ def _after_first_sitting(turn: Turn) -> Offer | None:
 
 
 def _why(learner: Learner) -> Text:
-    hour = learner.settings.rollover
-    return text(f"🌍 Your new day starts at {hour:02}:00 UTC until I know your time zone.")
+    start = format_time(time(learner.settings.rollover))
+    return text(tr("🌍 Your new day starts at {time} UTC until I know your time zone.", time=start))
 
 
 def _follow(turn: Turn) -> None:
@@ -116,11 +128,15 @@ FEATURE: Feature = (
     CommandSpec(
         "timezone",
         _timezone,
-        "Set your time zone",
-        (Argument("zone", "A city, Europe/Berlin, UTC+2, or your time now", suggested=True),),
+        phrase("Set your time zone"),
+        (
+            Argument(
+                "zone", phrase("A city, Europe/Berlin, UTC+2, or your time now"), suggested=True
+            ),
+        ),
         suggest=lambda typed, _turn: suggest_zones(typed),
     ),
-    SETTINGS.add(Setting("timezone", "Time zone", ADVICE, _current, _set_zone, typed=True)),
+    SETTINGS.add(Setting("timezone", phrase("Time zone"), ADVICE, _current, _set_zone, typed=True)),
     HOME_OFFERS.add(_still_missing),
     NEXT_STEPS.add(_first_day),
     SUMMARY_NOTES.add(_after_first_sitting),

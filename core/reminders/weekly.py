@@ -4,8 +4,9 @@ from collections import Counter
 from datetime import date, timedelta
 
 from core.engine.screen import Screen, rows
-from core.engine.text import Text, bold, clip, count, dim, lines, paragraphs, text
+from core.engine.text import Text, bold, clip, dim, lines, paragraphs, text
 from core.engine.turn import Turn
+from core.engine.wording import format_date, format_number, phrase, tr, tr_n
 from core.reminders import backlog, due
 from core.reminders.choices import Kind
 from core.reminders.history import HISTORY, Tally
@@ -13,12 +14,22 @@ from core.reminders.messages import STUDY, Brief, footer
 from core.study.cards.store import CARDS
 from core.study.game.visibility import visible
 from core.study.people.learners import Learner
+from core.study.scheduling.health import Tier
 from core.study.scheduling.queue import whole_pool
-from core.study.time.clock_times import DAY_NAMES
+from core.study.time.clock_times import on_weekday
 
 WEEK, DAY = timedelta(days=7), timedelta(days=1)
 NAMED_CARDS = 3
-HEADINGS = ("📅 Your week", "📜 The week's chronicle", "🗺 The ground you covered")
+_TIERS = {
+    Tier.LEARNED: phrase("Learned", context="tier"),
+    Tier.PROVEN: phrase("Proven", context="tier"),
+    Tier.MASTERED: phrase("Mastered", context="tier"),
+}
+HEADINGS = (
+    phrase("📅 Your week"),
+    phrase("📜 The week's chronicle"),
+    phrase("🗺 The ground you covered"),
+)
 
 
 def compose(brief: Brief, turn: Turn) -> Screen | None:
@@ -29,12 +40,15 @@ def compose(brief: Brief, turn: Turn) -> Screen | None:
         return None
     before = store.tally(learner.id, monday - WEEK, sunday - WEEK)
     heading = HEADINGS[monday.toordinal() // 7 % len(HEADINGS)]
+    dates = tr(
+        "{first} to {last}", context="dates", first=format_date(monday), last=format_date(sunday)
+    )
     now = due.waiting(turn, learner, brief.habits)
     body = paragraphs(
-        lines(bold(heading), dim(f"{monday.day} {monday:%B} to {sunday.day} {sunday:%B}")),
+        lines(bold(heading), dim(dates)),
         _beside(week, before),
         _evolved(turn, learner, monday, sunday),
-        lines(bold("The week ahead"), now.text if now else None, _ahead(turn, learner)),
+        lines(bold(tr("The week ahead")), now.text if now else None, _ahead(turn, learner)),
     )
     study = visible(STUDY, learner.settings.game)
     return Screen(body, rows(study, now.buttons if now else None, footer(Kind.WEEKLY)))
@@ -42,13 +56,20 @@ def compose(brief: Brief, turn: Turn) -> Screen | None:
 
 def _beside(week: Tally, before: Tally) -> Text:
     def figures(tally: Tally) -> tuple[str, ...]:
-        return f"{tally.days}", f"{tally.reviews:,}", f"{tally.right / tally.reviews:.0%}"
+        return (
+            f"{tally.days}",
+            format_number(tally.reviews),
+            format_number(tally.right / tally.reviews, ".0%"),
+        )
 
-    earlier = [f" (week before: {was})" for was in figures(before)] if before.reviews else [""] * 3
-    table = zip(("Days studied", "Reviews", "Right"), figures(week), earlier, strict=True)
+    earlier = [""] * 3
+    if before.reviews:
+        earlier = [tr(" (week before: {figure})", figure=was) for was in figures(before)]
+    labels = tr("Days studied"), tr("Reviews"), tr("Right", context="share of answers")
+    table = zip(labels, figures(week), earlier, strict=True)
     return lines(
         *(text(f"{label}: ", bold(figure), was) for label, figure, was in table),
-        None if before.reviews else dim("A fresh start: the week before had no reviews."),
+        None if before.reviews else dim(tr("A fresh start: the week before had no reviews.")),
     )
 
 
@@ -60,8 +81,10 @@ def _evolved(turn: Turn, learner: Learner, first: date, last: date) -> Text:
     studied = (turn.use(CARDS).studied(learner.id, card_id) for card_id in highest)
     fronts = (clip(each.card.content.front.plain, 40) for each in studied if each)
     return lines(
-        bold(f"✨ {count(len(reached), 'card')} evolved"),
-        ", ".join(f"{cards:,} to {tier.name.title()}" for tier, cards in tiers),
+        bold(tr_n("✨ {n} card evolved", "✨ {n} cards evolved", len(reached))),
+        ", ".join(
+            tr("{cards:,} to {tier}", cards=cards, tier=_TIERS[tier]) for tier, cards in tiers
+        ),
         dim(" · ".join(filter(None, fronts))),
     )
 
@@ -73,7 +96,9 @@ def _ahead(turn: Turn, learner: Learner) -> str:
     days = turn.use(HISTORY).due_by_day(pool, pool.today + WEEK - DAY)
     days.pop(pool.today, 0)
     if not days:
-        return "Nothing more falls due this week."
-    busiest = DAY_NAMES[max(days, key=days.__getitem__).weekday()]
-    when = f"most on {busiest}" if len(days) > 1 else f"on {busiest}"
-    return f"{count(sum(days.values()), 'review')} still to come, {when}."
+        return tr("Nothing more falls due this week.")
+    total, busiest = sum(days.values()), on_weekday(max(days, key=days.__getitem__).weekday())
+    when = tr("most {on_day}", on_day=busiest) if len(days) > 1 else busiest
+    return tr_n(
+        "{n} review still to come, {when}.", "{n} reviews still to come, {when}.", total, when=when
+    )

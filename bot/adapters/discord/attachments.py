@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from core.engine.screen import Media, MediaKind
 from core.engine.text import clip
+from core.engine.wording import phrase, tr
 
 MIB = 1024 * 1024
 FILE_LIMIT = 10 * MIB  # more in a boosted server, which an interaction tells us
@@ -16,6 +17,11 @@ FILES_A_MESSAGE = 10
 Fetch = Callable[[str], Awaitable[bytes | None]]
 
 _USUAL_SUFFIX = {MediaKind.PICTURE: ".png", MediaKind.SOUND: ".mp3", MediaKind.VIDEO: ".mp4"}
+_SUBJECTS = {
+    MediaKind.PICTURE: phrase("A picture"),
+    MediaKind.SOUND: phrase("A sound"),
+    MediaKind.VIDEO: phrase("A video"),
+}
 _EMBEDDABLE = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 
 
@@ -44,13 +50,20 @@ async def load(media: Sequence[Media], fetch: Fetch, file_limit: int) -> Attachm
     limit = min(file_limit, REQUEST_LIMIT)
     files, left_out = [], []
     for number, item in enumerate(media, 1):
-        subject = clip(item.name, 60) if item.kind is MediaKind.FILE else f"A {item.kind}"
+        subject = clip(item.name, 60) if item.kind is MediaKind.FILE else _SUBJECTS[item.kind]
         data = await fetch(item.digest)
         if not data:
-            left_out.append(f"{subject} is missing.")
+            left_out.append(tr("{file} is missing.", file=subject))
         elif len(data) > limit:
-            sizes = f"{len(data) / MIB:.1f} MB, and the limit here is {limit // MIB} MB"
-            left_out.append(f"{subject} is too large for Discord: it is {sizes}.")
+            left_out.append(
+                tr(
+                    "{file} is too large for Discord: it is {size:.1f} MB, "
+                    "and the limit here is {limit} MB.",
+                    file=subject,
+                    size=len(data) / MIB,
+                    limit=limit // MIB,
+                )
+            )
         else:
             files.append(Attachment(_name(item, number), item.kind, data))
     return Attachments(tuple(files), tuple(dict.fromkeys(left_out)))

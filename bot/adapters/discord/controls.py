@@ -20,6 +20,7 @@ from core.engine.screen import (
     Screen,
     Select,
 )
+from core.engine.wording import tr
 
 TEXT_FIELD = "text"
 FILE_FIELD = "file"
@@ -70,10 +71,10 @@ class Prompt:
             placeholder=self.ask.placeholder or None,
             required=not self.ask.file,
         )
-        form.add_item(ui.Label(text="Type here", component=field))
+        form.add_item(ui.Label(text=tr("Type here"), component=field))
         if self.ask.file:
             upload: ui.FileUpload[ui.Modal] = ui.FileUpload(custom_id=FILE_FIELD, required=False)
-            form.add_item(ui.Label(text="Or add a file", component=upload))
+            form.add_item(ui.Label(text=tr("Or add a file"), component=upload))
         form.stop()
         return form
 

@@ -23,6 +23,7 @@ from core.engine.delivery import (
     Unknown,
 )
 from core.engine.gateway import Gateway
+from core.engine.wording import phrase
 
 TIMEOUT_SECONDS = 25.0
 BAD_TOKEN_SECONDS = 300.0  # each 401 counts towards a ban of the address
@@ -170,5 +171,7 @@ def _receipt(error: Exception) -> Receipt:
         case discord.HTTPException(code=code) if code in Code.UNKNOWN_PLACE:
             return Refused(Obstacle.GONE)
         case discord.HTTPException(code=code) if code in Code.CLOSED_THREAD:
-            return Refused(Obstacle.FORBIDDEN, "Manage Threads")  # it takes that to post in one
+            return Refused(
+                Obstacle.FORBIDDEN, phrase("Manage Threads")
+            )  # it takes that to post in one
     return Refused(Obstacle.REJECTED, describe(error)) if is_final(error) else Unknown()

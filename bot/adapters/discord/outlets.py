@@ -14,7 +14,9 @@ from bot.adapters.discord.attachments import Fetch, load
 from bot.adapters.discord.failures import TRANSIENT, Code, is_final
 from bot.adapters.discord.incoming import in_bot_dm, installed_for_user_only
 from bot.adapters.discord.pages import Page, Surface, render
+from core.engine.language import speaking
 from core.engine.screen import Screen
+from core.engine.wording import phrase
 
 TOKEN_SECONDS = 14 * 60  # a minute short of Discord's limit
 USER_INSTALL_MESSAGES = 5
@@ -39,8 +41,9 @@ class Outlet(ABC):
         return True
 
     async def lay_out(self, screen: Screen, fetch: Fetch, toast: str = "") -> list[Page]:
-        media = await load(screen.media, fetch, self.surface.file_limit)
-        return render(screen, media, self.surface, toast)
+        with speaking(screen.language):
+            media = await load(screen.media, fetch, self.surface.file_limit)
+            return render(screen, media, self.surface, toast)
 
     async def show(self, pages: Sequence[Page], over: Sequence[Posted], nonce: str) -> list[Posted]:
         posted: list[Posted] = []
@@ -55,7 +58,11 @@ class Outlet(ABC):
                 if not (page.files and is_final(error)) or error.code in Code.CLOSED_DM:
                     raise
                 forbidden = error.code == Code.MISSING_PERMISSIONS
-                reason = "I lack the Attach Files permission" if forbidden else "Discord refused it"
+                reason = (
+                    phrase("I lack the Attach Files permission")
+                    if forbidden
+                    else phrase("Discord refused it")
+                )
                 posted.append(await self._put(page.without_files(reason), old, own_nonce))
             in_place = old is not None and posted[-1].id == old.id
         for left in unused:

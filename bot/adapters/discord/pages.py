@@ -2,7 +2,7 @@
 
 import io
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import discord
@@ -11,8 +11,10 @@ from bot.adapters.discord.attachments import FILE_LIMIT, Attachment, Attachments
 from bot.adapters.discord.controls import controls
 from bot.adapters.discord.markdown import escape, markdown, mention, mentioned, shorten
 from bot.adapters.messages import units
+from core.engine.language import current_language, speaking
 from core.engine.screen import MediaKind, Screen, Tone
 from core.engine.text import Text, pages, plain
+from core.engine.wording import format_list, phrase, tr
 
 MAX_BODY = 4096
 # These three share a message's 2,000 characters, and escaping can double a line.
@@ -30,7 +32,13 @@ _COLOURS = {
     Tone.RED: 0xED4245,
     Tone.GREEN: 0x3BA55D,
 }
-_ABRIDGED = "Discord allows no more messages here, so the whole text is in the file."
+_KINDS = {
+    MediaKind.PICTURE: phrase("picture", context="could not be shown"),
+    MediaKind.SOUND: phrase("sound", context="could not be shown"),
+    MediaKind.VIDEO: phrase("video", context="could not be shown"),
+    MediaKind.FILE: phrase("file", context="could not be shown"),
+}
+_ABRIDGED = phrase("Discord allows no more messages here, so the whole text is in the file.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +60,7 @@ class Page:
     files: tuple[Attachment, ...] = ()
     mentions: tuple[tuple[str, int], ...] = ()
     view: discord.ui.View | None = None
+    language: str = field(default_factory=current_language)
 
     @property
     def fingerprint(self) -> str:
@@ -78,8 +87,9 @@ class Page:
         return [discord.File(io.BytesIO(file.data), file.name) for file in self.files]
 
     def without_files(self, reason: str) -> "Page":
-        kinds = " and ".join(dict.fromkeys(file.kind for file in self.files))
-        note = f"The {kinds} could not be shown: {reason}."
+        with speaking(self.language):
+            kinds = format_list(dict.fromkeys(_KINDS[file.kind] for file in self.files))
+            note = tr("The {kinds} could not be shown: {reason}.", kinds=kinds, reason=reason)
         return replace(self, files=(), heading=f"{self.heading}\n{note}".strip())
 
     def _embeds(self) -> list[discord.Embed]:
@@ -103,7 +113,7 @@ def render(screen: Screen, media: Attachments, surface: Surface, toast: str = ""
     earlier += [Page(files=batch, tone=screen.tone) for batch in overflow]
     if surface.max_messages and len(earlier) >= surface.max_messages:
         whole = Attachment("text.txt", MediaKind.FILE, plain(screen.text).encode())
-        earlier[max(surface.max_messages - 2, 0) :] = [Page(heading=_ABRIDGED, files=(whole,))]
+        earlier[max(surface.max_messages - 2, 0) :] = [Page(heading=str(_ABRIDGED), files=(whole,))]
     notes = shorten(toast, MAX_TOAST), shorten(" ".join(media.left_out), MAX_NOTES)
     heading = escape("\n".join(filter(None, notes)))
     last = replace(

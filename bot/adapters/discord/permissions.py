@@ -7,13 +7,14 @@ import discord
 
 from bot.adapters.discord.failures import Code
 from core.engine.delivery import Obstacle, Refused
+from core.engine.wording import phrase
 
 _NAMES = {
-    "view_channel": "View Channel",
-    "send_messages": "Send Messages",
-    "send_messages_in_threads": "Send Messages in Threads",
-    "embed_links": "Embed Links",
-    "attach_files": "Attach Files",
+    "view_channel": phrase("View Channel"),
+    "send_messages": phrase("Send Messages"),
+    "send_messages_in_threads": phrase("Send Messages in Threads"),
+    "embed_links": phrase("Embed Links"),
+    "attach_files": phrase("Attach Files"),
 }
 
 

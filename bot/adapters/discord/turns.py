@@ -24,11 +24,12 @@ from bot.adapters.discord.outlets import ChannelOutlet, InteractionOutlet, Outle
 from bot.adapters.discord.pacing import Pacer
 from bot.adapters.discord.pages import Page, notice
 from bot.adapters.discord.recent_users import Exchange, Live, Showing, Visitor, Visitors
-from bot.adapters.languages import own_reply
+from bot.adapters.languages import in_language, own_reply
 from bot.adapters.messages import units
 from core.engine.errors import Unavailable
 from core.engine.events import Event, Outage, Place, Platform, Reply, Sender
 from core.engine.gateway import Gateway
+from core.engine.language import ENGLISH, nearest_language, speaking
 from core.engine.screen import MAX_CHOICES
 from core.engine.wording import phrase
 
@@ -41,7 +42,9 @@ NO_DOWNLOAD = phrase(
     "I could not fetch that file from Discord, so nothing changed. Please send it again."
 )
 NO_TEXT = phrase("I can read text and files, but not that. /help lists what I do.")
-NO_SCREEN = "Discord would not show the next screen. Nothing was lost: /resume or /start goes on."
+NO_SCREEN = phrase(
+    "Discord would not show the next screen. Nothing was lost: /resume or /start goes on."
+)
 
 log = logging.getLogger(__name__)
 
@@ -59,9 +62,10 @@ class Turns:
         if interaction.type is discord.InteractionType.autocomplete:
             await self._suggest(interaction)
         elif pressed and (prompt := Prompt.parse(payload(interaction)["custom_id"])):
-            await self._persist(
-                partial(interaction.response.send_modal, _modal(interaction, prompt))
-            )
+            # A form cannot be deferred, so there is no time to look up the learner's choice.
+            with speaking(nearest_language(interaction.locale.value) or ENGLISH):
+                form = _modal(interaction, prompt)
+            await self._persist(partial(interaction.response.send_modal, form))
         else:
             outlet = InteractionOutlet(interaction)
             deadline = asyncio.create_task(self._defer_in_time(outlet))
@@ -174,7 +178,8 @@ class Turns:
         if failure is None:
             visitor.showing = Showing(outlet, posted, place.group)
         elif isinstance(failure, discord.HTTPException) and failure.status == 400:
-            await self._persist(partial(outlet.show, [notice(NO_SCREEN)], (), f"{nonce}!"))
+            apology = notice(in_language(pages[-1].language, NO_SCREEN))
+            await self._persist(partial(outlet.show, [apology], (), f"{nonce}!"))
         return posted
 
     async def _persist(self, request: Callable[[], Awaitable[object]]) -> Exception | None:
@@ -207,4 +212,4 @@ def _modal(interaction: discord.Interaction, prompt: Prompt) -> discord.ui.Modal
         if button.custom_id == custom_id
     )
     question = message.embeds[0].description if message and message.embeds else None
-    return prompt.modal(next(labels, prompt.ask.label), question or "")
+    return prompt.modal(next(labels, str(prompt.ask.label)), question or "")

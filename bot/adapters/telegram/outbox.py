@@ -19,6 +19,7 @@ from bot.adapters.telegram.transport import Throttled, Unreached
 from core.engine.delivery import Later, Obstacle, Priority, Receipt, Refused, Sent, Unknown
 from core.engine.events import GroupMoved, Place, Platform
 from core.engine.gateway import Gateway
+from core.engine.wording import phrase
 
 log = logging.getLogger(__name__)
 
@@ -154,9 +155,9 @@ def receipt_for(error: TelegramError, target: Target) -> Receipt:
         case Unreached() | InvalidToken():
             return Later(_OUTAGE_SECONDS)
         case BadRequest() | Forbidden() if _NO_RIGHTS.search(cause):
-            return Refused(Obstacle.FORBIDDEN, "Send Messages")
+            return Refused(Obstacle.FORBIDDEN, phrase("Send Messages"))
         case BadRequest() if "topic_closed" in cause:
-            return Refused(Obstacle.FORBIDDEN, "Manage Topics")
+            return Refused(Obstacle.FORBIDDEN, phrase("Manage Topics"))
         case Forbidden():
             return lost
         case BadRequest() if _GONE.search(cause):

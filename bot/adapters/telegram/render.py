@@ -5,18 +5,21 @@ from dataclasses import dataclass, replace
 from telegram import InlineKeyboardMarkup, MessageEntity
 from telegram.constants import MessageLimit
 
+from bot.adapters.languages import in_language
 from bot.adapters.messages import units
 from bot.adapters.telegram.entities import Entity, marks, without_pings
 from bot.adapters.telegram.keyboard import Keyboard, keyboard
 from bot.adapters.telegram.links import DeepLinks
+from core.engine.language import ENGLISH, speaking
 from core.engine.screen import Media, MediaKind, Screen
 from core.engine.text import Span, Text, clean, italic, pages, paragraphs, plain
+from core.engine.wording import phrase, tr
 
 _NOT_SHOWN = {
-    MediaKind.PICTURE: "(A picture belongs here, but it could not be shown.)",
-    MediaKind.SOUND: "(A sound belongs here, but it could not be played.)",
-    MediaKind.VIDEO: "(A video belongs here, but it could not be played.)",
-    MediaKind.FILE: "(The file could not be sent. Telegram takes up to 50 MB from a bot.)",
+    MediaKind.PICTURE: phrase("(A picture belongs here, but it could not be shown.)"),
+    MediaKind.SOUND: phrase("(A sound belongs here, but it could not be played.)"),
+    MediaKind.VIDEO: phrase("(A video belongs here, but it could not be played.)"),
+    MediaKind.FILE: phrase("(The file could not be sent. Telegram takes up to 50 MB from a bot.)"),
 }
 
 
@@ -28,6 +31,7 @@ class Part:
     marks: tuple[Entity, ...] = ()
     media: Media | None = None
     keyboard: Keyboard = ()
+    language: str = ENGLISH
 
     @property
     def entities(self) -> list[MessageEntity] | None:
@@ -50,7 +54,8 @@ class Part:
         if self.media is None:
             return self
         gap = "\n\n" if self.text else ""
-        return replace(self, text=self.text + gap + _NOT_SHOWN[self.media.kind], media=None)
+        note = in_language(self.language, _NOT_SHOWN[self.media.kind])
+        return replace(self, text=self.text + gap + note, media=None)
 
 
 def render(screen: Screen, links: DeepLinks | None = None) -> list[Part]:
@@ -58,9 +63,9 @@ def render(screen: Screen, links: DeepLinks | None = None) -> list[Part]:
     spans = tuple(Span(clean(span.text), span.style, span.link) for span in screen.text)
     if links:
         spans = paragraphs(without_pings(spans), _how_to_answer(screen))
-    parts = [Part(media=media) for media in screen.media]
+    parts = [Part(media=media, language=screen.language) for media in screen.media]
     if parts and _fits(spans, MessageLimit.CAPTION_LENGTH):
-        parts[-1] = _part(spans, parts[-1].media)
+        parts[-1] = replace(parts[-1], text=plain(spans), marks=tuple(marks(spans)))
     else:
         parts += [_part(page) for page in pages(spans, MessageLimit.MAX_TEXT_LENGTH, _fits)]
     last = parts.pop() if parts else Part("…")
@@ -70,13 +75,14 @@ def render(screen: Screen, links: DeepLinks | None = None) -> list[Part]:
 def _how_to_answer(screen: Screen) -> Text:
     if screen.ask is None:
         return ()
-    return italic(
-        "↩ Reply to this message", " with the file." if screen.ask.file else " to answer."
-    )
+    with speaking(screen.language):
+        if screen.ask.file:
+            return italic(tr("↩ Reply to this message with the file."))
+        return italic(tr("↩ Reply to this message to answer."))
 
 
-def _part(spans: Text, media: Media | None = None) -> Part:
-    return Part(plain(spans), tuple(marks(spans)), media)
+def _part(spans: Text) -> Part:
+    return Part(plain(spans), tuple(marks(spans)))
 
 
 def _fits(spans: Text, limit: int = MessageLimit.MAX_TEXT_LENGTH) -> bool:

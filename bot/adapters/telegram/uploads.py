@@ -12,6 +12,7 @@ from telegram.error import BadRequest, InvalidToken, TelegramError
 from core.engine.errors import Refusal
 from core.engine.events import OversizeUpload, Upload
 from core.engine.text import clean
+from core.engine.wording import phrase
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +70,9 @@ async def download(bot: Bot, file: Attachment, caption: str) -> Upload | Oversiz
                 return OversizeUpload(file.name, file.size, HOSTED_LIMIT)
         else:
             return Upload(file.name, data, caption)
-    raise Refusal("Telegram did not hand over that file, so nothing changed. Please send it again.")
+    raise Refusal(
+        phrase("Telegram did not hand over that file, so nothing changed. Please send it again.")
+    )
 
 
 async def _contents(bot: Bot, file: File, seconds: float) -> bytes:
@@ -87,4 +90,6 @@ async def _contents(bot: Bot, file: File, seconds: float) -> bytes:
         )
     except InvalidToken:  # the library's name for any 404
         log.error("The Bot API server hands over no files. Start your own one with --local.")
-    raise Refusal("I cannot fetch files here, so nothing changed. Tell whoever runs this bot.")
+    raise Refusal(
+        phrase("I cannot fetch files here, so nothing changed. Tell whoever runs this bot.")
+    )

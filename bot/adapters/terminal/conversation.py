@@ -24,11 +24,19 @@ from core.engine.events import (
     Upload,
 )
 from core.engine.gateway import Gateway
+from core.engine.language import speaking
 from core.engine.screen import Button, Link, Media, MediaKind, Screen
+from core.engine.wording import phrase, tr
 from core.study.cards.figures import is_figure
 
 MAX_UPLOAD = 100 << 20
 
+_KINDS = {
+    MediaKind.PICTURE: phrase("picture", context="kind of file"),
+    MediaKind.SOUND: phrase("sound", context="kind of file"),
+    MediaKind.VIDEO: phrase("video", context="kind of file"),
+    MediaKind.FILE: phrase("file", context="kind of file"),
+}
 _COMMAND = re.compile(r"/([A-Za-z][A-Za-z0-9_]*)(?:\s+(.*))?", re.DOTALL)
 _SUFFIX = re.compile(r"\.[A-Za-z0-9]{1,8}$")
 
@@ -55,7 +63,8 @@ class Conversation:
 
     async def enter(self, line: str) -> None:
         try:
-            content = await asyncio.to_thread(self._read, line.strip())
+            with speaking(self.screen.language):
+                content = await asyncio.to_thread(self._read, line.strip())
         except Refusal as refusal:
             self._front.say(str(refusal))
             return
@@ -106,17 +115,24 @@ class Conversation:
     def _press(self, wanted: str) -> Press:
         screen = self.screen if self.has_button(wanted) else self.behind or self.screen
         if (button := self._button(wanted, screen)) is None:
-            labels = ", ".join(button.label for button in self.screen.buttons()) or "none"
+            labels = ", ".join(button.label for button in self.screen.buttons()) or tr(
+                "none", context="buttons"
+            )
             raise Refusal(
-                f"There is no button “{wanted}” here (buttons: {labels}). "
-                "To type an answer that starts with #, start it with ##."
+                tr(
+                    "There is no button “{wanted}” here (buttons: {labels}). "
+                    "To type an answer that starts with #, start it with ##.",
+                    wanted=wanted,
+                    labels=labels,
+                )
             )
         if isinstance(button.action, Link):
-            raise Refusal(f"Open {button.action.url}")
+            raise Refusal(tr("Open {url}", url=button.action.url))
         return Press(screen.token(button.action))
 
     async def _show(self, screen: Screen) -> None:
-        files = [await self._saved(media) for media in screen.media if not is_figure(media.digest)]
+        with speaking(screen.language):
+            files = [await self._saved(each) for each in screen.media if not is_figure(each.digest)]
         if self.piped and screen.piped_rows:
             screen = replace(screen, rows=screen.piped_rows)
         self.screen, self.behind = screen, None
@@ -127,9 +143,9 @@ class Conversation:
 
         Only a document keeps its own name.
         """
-        data = await self._gateway.media(media.digest)
+        data, kind = await self._gateway.media(media.digest), _KINDS[media.kind]
         if data is None:
-            return f"({media.kind}: missing)"
+            return tr("({kind}: missing)", kind=kind)
         name = Path(media.name.replace("\\", "/")).name
         if media.kind is not MediaKind.FILE or name in ("", ".."):
             name = media.digest[:12] + "".join(_SUFFIX.findall(name))
@@ -137,8 +153,8 @@ class Conversation:
             self._folder.mkdir(parents=True, exist_ok=True)
             await asyncio.to_thread((self._folder / name).write_bytes, data)
         except OSError as error:
-            return f"({media.kind}: could not be saved: {error.strerror})"
-        return f"({media.kind}: {self._folder / name})"
+            return tr("({kind}: could not be saved: {reason})", kind=kind, reason=error.strerror)
+        return f"({kind}: {self._folder / name})"
 
 
 def _released(screen: Screen) -> list[Button]:
@@ -183,4 +199,5 @@ def _upload(typed: str) -> Upload | OversizeUpload:
             return OversizeUpload(path.name, size, MAX_UPLOAD)
         return Upload(path.name, path.read_bytes())
     except (OSError, ValueError) as error:
-        raise Refusal(f"I cannot read {path}: {getattr(error, 'strerror', error)}.") from None
+        reason = getattr(error, "strerror", error)
+        raise Refusal(tr("I cannot read {path}: {reason}.", path=path, reason=reason)) from None

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 
 from prompt_toolkit import PromptSession
-from prompt_toolkit.completion import WordCompleter
+from prompt_toolkit.completion import DynamicCompleter, WordCompleter
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.patch_stdout import patch_stdout
@@ -15,8 +15,10 @@ from rich.text import Text as RichText
 from bot.adapters.terminal.conversation import Conversation
 from bot.adapters.terminal.layout import inert, numbered_rows
 from core.engine.gateway import MenuEntry, Scope
+from core.engine.language import speaking
 from core.engine.screen import Look, Screen, Tone
 from core.engine.text import Span, Style
+from core.engine.wording import tr
 
 WIDTH = 76
 
@@ -45,11 +47,11 @@ class Interactive:
     def __init__(self, menu: Sequence[MenuEntry]) -> None:
         self._console = Console(highlight=False)
         self._screen = Screen(())
-        commands = {f"/{e.name}": e.summary for e in menu if e.scope is not Scope.GROUP}
+        self._menu = [entry for entry in menu if entry.scope is not Scope.GROUP]
         self._prompt: PromptSession[str] = PromptSession(
             "› ",
             key_bindings=self._keys(),
-            completer=WordCompleter(list(commands), meta_dict=commands, sentence=True),
+            completer=DynamicCompleter(self._completer),
             reserve_space_for_menu=4,
             bottom_toolbar=self._advice,
         )
@@ -90,11 +92,18 @@ class Interactive:
                 return f"#{number}"
         return ""
 
+    def _completer(self) -> WordCompleter:
+        with speaking(self._screen.language):
+            commands = {f"/{entry.name}": str(entry.summary) for entry in self._menu}
+        return WordCompleter(list(commands), meta_dict=commands, sentence=True)
+
     def _advice(self) -> str:
-        press = "Alt+1 or #1" if self._screen.ask else "1–9"
-        more = ", #10…" if len(list(self._screen.buttons())) > 9 else ""
-        enter = " · Enter: the bold one" if self._likeliest() else ""
-        return f"Buttons: {press}{more}{enter} · Ctrl+D: leave"
+        with speaking(self._screen.language):
+            press = tr("Alt+1 or #1") if self._screen.ask else "1–9"
+            more = ", #10…" if len(list(self._screen.buttons())) > 9 else ""
+            enter = tr("Enter: the bold one") if self._likeliest() else ""
+            hints = tr("Buttons: {keys}", keys=press + more), enter, tr("Ctrl+D: leave")
+        return " · ".join(filter(None, hints))
 
     def _keys(self) -> KeyBindings:
         keys = KeyBindings()

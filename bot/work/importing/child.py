@@ -13,6 +13,7 @@ from bot.formats.intake import read_file
 from bot.work.importing.restoring import preview_backup, restore
 from bot.work.importing.running import PAUSE, Errand, in_batches
 from core.engine.errors import Refusal
+from core.engine.wording import tr
 from core.library.importing.editions import Edition, earlier_edition
 from core.library.importing.jobs import HOSTS_ONLY, Upgrade
 from core.library.importing.planning import Plan, plan
@@ -73,7 +74,9 @@ def store(errand: Errand, import_id: int) -> Report | Upgrade:
         for _ in range(_TRIES):
             if stored := await _store_cards(database, held, file, errand):
                 return stored
-        raise Refusal("Other imports kept getting in first. Nothing was imported. Try it again.")
+        raise Refusal(
+            tr("Other imports kept getting in first. Nothing was imported. Try it again.")
+        )
 
     return _with_database(errand, write)
 

@@ -10,6 +10,7 @@ from sqlalchemy.exc import DataError, IntegrityError
 from bot.formats.export.backup import Backup, read_backup
 from bot.work.importing.running import PAUSE, in_batches
 from core.engine.errors import Refusal
+from core.engine.wording import phrase, tr
 from core.library.importing.report import Report
 from core.study.cards.card import SUBDECK, Owner
 from storage.db.database import SqlDatabase
@@ -24,10 +25,16 @@ from storage.tables.readings import CHAPTER
 from storage.takeout.matching import Matches, match
 from storage.takeout.restoring import Restoring, newer_memories
 
-_NO_UNDO = "A restore adds what is missing here and removes nothing. It cannot be undone."
-_OVERTAKEN = "Your cards changed while I was restoring, so nothing was restored. Try it again."
-_PERSONAL = "A JSON export is one learner's, so a group cannot take it. Export the deck as .apkg."
-_UNFIT = "This export has rows that do not fit together, so nothing was restored. Export it again."
+_NO_UNDO = phrase("A restore adds what is missing here and removes nothing. It cannot be undone.")
+_OVERTAKEN = phrase(
+    "Your cards changed while I was restoring, so nothing was restored. Try it again."
+)
+_PERSONAL = phrase(
+    "A JSON export is one learner's, so a group cannot take it. Export the deck as .apkg."
+)
+_UNFIT = phrase(
+    "This export has rows that do not fit together, so nothing was restored. Export it again."
+)
 _BATCH_BYTES = 4 << 20
 
 
@@ -72,14 +79,14 @@ def _report(backup: Backup, matches: Matches) -> Report:
     known = sum(not card["unusable"] for card, _ in matches.twins[CARD])
     tops = (deck["name"].partition(SUBDECK)[0] for deck in backup.tables.get(DECK, ()))
     return Report(
-        title="Lorebound export",
+        title=tr("Lorebound export"),
         cards=sum(not card["unusable"] for card in matches.new[CARD]),
         updated=updated,
         duplicates=known - updated,
         reviews=len(matches.new[REVIEW]),
         media=len(backup.media) if matches.new[CARD] else 0,
         chapters=len(matches.new[CHAPTER]),
-        notices=(_NO_UNDO,),
+        notices=(str(_NO_UNDO),),
         decks=tuple(dict.fromkeys(tops)),
     )
 

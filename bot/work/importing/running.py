@@ -17,6 +17,7 @@ from bot.settings import Settings
 from bot.work.sandbox import isolated
 from core.engine.errors import Refusal
 from core.engine.store import MEDIA
+from core.engine.wording import tr
 from core.engine.work import Workbench
 from core.library.importing.jobs import (
     STAGED_FOR,
@@ -130,7 +131,7 @@ class Importer:
             )
         )
         if data is None:
-            raise Refusal("I no longer have that file. Nothing was imported. Send it again.")
+            raise Refusal(tr("I no longer have that file. Nothing was imported. Send it again."))
         with self._scratch() as scratch:
             path = Path(scratch, "upload")
             await asyncio.to_thread(path.write_bytes, data)

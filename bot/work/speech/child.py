@@ -17,6 +17,7 @@ from typing import Any
 
 from bot.work.local_model.server import NICENESS
 from core.engine.errors import Refusal
+from core.engine.wording import phrase
 from core.study.speech.models import UNREADABLE
 
 VOICES = "rhasspy/piper-voices"
@@ -54,7 +55,7 @@ def serve() -> None:
         try:
             result = functions[name](*args)
         except Refusal as error:
-            refusal = str(error)
+            refusal = error.args[0]  # a phrase, which the bot words for its learner
         except Fault as error:
             fault = str(error)
         except ImportError:
@@ -110,7 +111,7 @@ def transcribe(model: tuple[str, Path, int], recording: bytes, language: str) ->
     except soundfile.SoundFileError:
         raise Refusal(UNREADABLE) from None
     if len(samples) > most:
-        raise Refusal(f"That recording is over {LONGEST_SECONDS} seconds long.")
+        raise Refusal(phrase("That recording is over {most} seconds long.", most=LONGEST_SECONDS))
     whisper, step = _whisper(*model), WINDOW_SECONDS * rate
     windows = (samples[start : start + step] for start in range(0, len(samples), step))
     try:

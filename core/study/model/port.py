@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 from pydantic_core import from_json
 
 from core.engine.text import clean
+from core.engine.wording import phrase
 
 Shape = TypeVar("Shape", bound=BaseModel)
 Value = TypeVar("Value")
@@ -41,21 +42,23 @@ class Mode(StrEnum):
 class Cause(Enum):
     """Why a call failed. The value is a sentence for the learner."""
 
-    UNSET = "This bot has no model set."
-    KEY = "The model's server did not accept this bot's key."
-    QUOTA = "This bot's account with the model's provider has run out of credit."
-    UNKNOWN_MODEL = "The model's server does not know the model that this bot is set to use."
-    BUSY = "The model's server is too busy."
-    UNREACHABLE = "The model's server could not be reached."
-    LOCAL = "This bot's own model could not be run."
-    BROKEN = "The model's server answered with an error."
-    TIMEOUT = "The model took too long to answer."
-    TOO_LONG = "The text is too long for this model."
-    REFUSED = "The model declined twice to work on this text."
-    INVALID = "The model's reply was unusable twice."
-    THINKING = "The model used up its limit on thinking, and gave no answer."
-    DAY_CAP = "Too little is left of your daily share of the model. It renews tomorrow."
-    MONTH_CAP = "Too little is left of this bot's monthly budget for the model."
+    UNSET = phrase("This bot has no model set.")
+    KEY = phrase("The model's server did not accept this bot's key.")
+    QUOTA = phrase("This bot's account with the model's provider has run out of credit.")
+    UNKNOWN_MODEL = phrase(
+        "The model's server does not know the model that this bot is set to use."
+    )
+    BUSY = phrase("The model's server is too busy.")
+    UNREACHABLE = phrase("The model's server could not be reached.")
+    LOCAL = phrase("This bot's own model could not be run.")
+    BROKEN = phrase("The model's server answered with an error.")
+    TIMEOUT = phrase("The model took too long to answer.")
+    TOO_LONG = phrase("The text is too long for this model.")
+    REFUSED = phrase("The model declined twice to work on this text.")
+    INVALID = phrase("The model's reply was unusable twice.")
+    THINKING = phrase("The model used up its limit on thinking, and gave no answer.")
+    DAY_CAP = phrase("Too little is left of your daily share of the model. It renews tomorrow.")
+    MONTH_CAP = phrase("Too little is left of this bot's monthly budget for the model.")
 
 
 class ModelFailure(Exception):
@@ -67,7 +70,13 @@ class ModelFailure(Exception):
         self.detail = detail
 
     def __str__(self) -> str:
-        return f"{self.cause.value} {self.detail}".rstrip()
+        return str(self.wording)
+
+    @property
+    def wording(self) -> str:
+        """For whoever reads it later. The detail is the operator's, and is always in English."""
+        cause: str = self.cause.value
+        return phrase("{cause} {detail}", cause=cause, detail=self.detail) if self.detail else cause
 
 
 class Invalid(Exception):

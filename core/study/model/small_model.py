@@ -4,6 +4,7 @@ from asyncio import sleep
 from dataclasses import dataclass
 
 from core.engine.store import WORK
+from core.engine.wording import tr
 from core.engine.work import Lane, Workbench
 from core.study.model.kept_replies import Remembered
 from core.study.model.port import Completion, LanguageModel, Request
@@ -26,7 +27,9 @@ class Narrated:
         self.model: LanguageModel = Remembered(self, self.bench)
 
     def reached(self, number: int, total: int) -> None:
-        self._note = f"{self.doing} {number} of {total}…"
+        self._note = tr(
+            "{doing} {number} of {total}…", doing=self.doing, number=number, total=total
+        )
 
     async def complete(self, request: Request) -> Completion:
         if note := self._note:

@@ -113,7 +113,7 @@ class Metered:
             return await self._charged(request)
         except ModelFailure as failure:
             if self.share == 1 and (topic := _ALERTS.get(failure.cause)):
-                sentence = str(failure)
+                sentence = failure.wording
                 await self.bench.write(lambda turn: alert(turn, topic, sentence))
             raise
 

@@ -8,6 +8,7 @@ from typing import Protocol
 from core.engine.ports import Hook, Port
 from core.engine.screen import Button, Media, go
 from core.engine.turn import Turn
+from core.engine.wording import format_number, tr
 from core.study.cards.card import Side
 
 
@@ -23,7 +24,7 @@ class SetExam:
 
     @property
     def button(self) -> Button:
-        return go("Sit the exam", "sit", self.code)
+        return go(tr("Sit the exam"), "sit", self.code)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +41,7 @@ class Result:
 
     @property
     def percent(self) -> str:
-        return f"{self.points / self.out_of:.0%}" if self.out_of else "–"
+        return format_number(self.points / self.out_of, ".0%") if self.out_of else "–"
 
     def __add__(self, other: "Result") -> "Result":
         return Result(

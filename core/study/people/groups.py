@@ -11,6 +11,7 @@ from core.engine.events import Place, Platform
 from core.engine.ports import Hook, Port
 from core.engine.screen import Button
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.study.cards.card import Owner
 
 KEEP_DELETED_FOR_GROUPS = timedelta(days=30)  # time for every member to take a copy
@@ -78,7 +79,7 @@ AFTER_ZONE_CHANGE: Hook[Callable[[int, Turn], None]] = Hook("after a group's new
 
 def group_here(turn: Turn) -> Group:
     if turn.place is None or not turn.place.group:
-        raise Refusal("That belongs to a group. Use it in the group's own channel.")
+        raise Refusal(tr("That belongs to a group. Use it in the group's own channel."))
     return turn.use(GROUPS).ensure(turn.place)
 
 

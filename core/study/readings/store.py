@@ -9,6 +9,7 @@ from core.engine.errors import Refusal
 from core.engine.ports import Port
 from core.engine.text import clip
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.study.cards.card import Owner
 from core.study.people.groups import owners_of
 from core.study.readings.reading import Chapter, ReadingFile, is_about_the_book
@@ -58,7 +59,7 @@ class Shelf(Protocol):
 
 SHELF: Port[Shelf] = Port("shelf")
 
-GONE = "That reading is no longer here. /library lists the ones you have."
+GONE = phrase("That reading is no longer here. /library lists the ones you have.")
 
 
 def main_matter(entries: Sequence[ChapterEntry], fewest: int = 1) -> list[ChapterEntry]:
@@ -82,11 +83,21 @@ def find_reading(words: str, turn: Turn) -> Reading:
         if len(found) == 1:
             return found[0]
         if found:
-            titles = ", ".join(f"“{clip(one.title, 40)}”" for one in found[:5])
-            raise Refusal(f"Several readings match: {titles}. Say which, or pick one in /library.")
+            titles = ", ".join(tr("“{title}”", title=clip(one.title, 40)) for one in found[:5])
+            raise Refusal(
+                tr(
+                    "Several readings match: {titles}. Say which, or pick one in /library.",
+                    titles=titles,
+                )
+            )
     if wanted.startswith("reading:"):
         raise Refusal(GONE)
-    raise Refusal(f"No reading is called “{clip(words, 60)}”. /library lists the ones you have.")
+    raise Refusal(
+        tr(
+            "No reading is called “{title}”. /library lists the ones you have.",
+            title=clip(words, 60),
+        )
+    )
 
 
 def own_reading(reading_id: int, turn: Turn) -> Reading:

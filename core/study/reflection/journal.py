@@ -12,6 +12,7 @@ from core.engine.ports import Port
 from core.engine.screen import go
 from core.engine.text import Text, bold, clip, dim, lines, paragraphs, text
 from core.engine.turn import Turn
+from core.engine.wording import Wording, phrase, tr
 from core.study.game.ledger import LEDGER, XpKind
 from core.study.hooks import Offer
 from core.study.people.learners import Learner, Preference
@@ -55,9 +56,9 @@ class Feeling(StrEnum):
 
 
 FEELINGS = {
-    Feeling.CRUSHING: ("Crushing defeat", "I was guessing"),
-    Feeling.HARD_FOUGHT: ("Hard-fought", "I had to think"),
-    Feeling.EFFORTLESS: ("Effortless", "too easy"),
+    Feeling.CRUSHING: (phrase("Crushing defeat"), phrase("I was guessing")),
+    Feeling.HARD_FOUGHT: (phrase("Hard-fought"), phrase("I had to think")),
+    Feeling.EFFORTLESS: (phrase("Effortless"), phrase("too easy")),
 }
 
 
@@ -123,12 +124,12 @@ class Question:
     """A stored sitting that waits for its rating. `remark` is there if accuracy was low."""
 
     id: int
-    remark: str = ""
+    remark: Wording = ""
 
     @property
     def text(self) -> Text:
         meanings = (dim(f"{label}: {meaning}") for label, meaning in FEELINGS.values())
-        return paragraphs(self.remark, lines(bold("How did it feel?"), *meanings))
+        return paragraphs(self.remark, lines(bold(tr("How did it feel?")), *meanings))
 
     @property
     def offer(self) -> Offer:
@@ -163,16 +164,20 @@ def withdraw(turn: Turn, learner: Learner, question: Question) -> None:
 def low_accuracy_remark(accuracy: float, first: float | None) -> str:
     now, then = round(100 * accuracy), round(100 * (first or 0))
     if first is None:
-        comparison = "This is your first sitting, so it is the mark to grow from."
+        comparison = phrase("This is your first sitting, so it is the mark to grow from.")
     elif now > then:
-        comparison = f"That is up from {then}% in your first sitting."
+        comparison = phrase("That is up from {then}% in your first sitting.", then=then)
     elif now == then:
-        comparison = "That is the same as in your first sitting."
+        comparison = phrase("That is the same as in your first sitting.")
     else:
-        comparison = f"Your first sitting was {then}%, so this one was harder going."
-    return (
-        f"🌱 You got {now}% right. Misses are part of learning: reaching for an answer and then "
-        f"seeing it is what makes it stick. {comparison}"
+        comparison = phrase(
+            "Your first sitting was {then}%, so this one was harder going.", then=then
+        )
+    return phrase(
+        "🌱 You got {now}% right. Misses are part of learning: reaching for an answer and then "
+        "seeing it is what makes it stick. {comparison}",
+        now=now,
+        comparison=comparison,
     )
 
 
@@ -208,7 +213,7 @@ def write_entry(
         if meant and not store.count_entries(learner.id, entry)
         else 0
     )
-    turn.note(_receipt("📓 Saved in your journal", xp, learner))
+    turn.note(_receipt(tr("📓 Saved in your journal"), xp, learner))
     return store.save(learner.id, replace(about, prompt=prompt, entry=entry))
 
 
@@ -221,4 +226,5 @@ def _pay(turn: Turn, learner: Learner, reward: Reward) -> int:
 
 
 def _receipt(what: str, xp: int, learner: Learner) -> Text:
-    return text(what, f" · +{xp} Wisdom XP" if xp and learner.settings.game else None)
+    reward = tr("+{xp} Wisdom XP", xp=xp)
+    return text(what, f" · {reward}" if xp and learner.settings.game else None)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
+from core.engine.wording import phrase
+
 MISSED = "{missed}"
 REST = 8  # how many other prompts come before one is repeated
 
@@ -18,31 +20,43 @@ class Prompt:
 
 POOL = {
     "hook": Prompt(
-        "You missed “{missed}”. What picture or story could make it stick?", tactic=True
+        phrase("You missed “{missed}”. What picture or story could make it stick?", missed=MISSED),
+        tactic=True,
     ),
-    "instead": Prompt("What came to mind instead when you saw “{missed}”, and why?"),
-    "own-words": Prompt("Explain “{missed}” as you would to a friend."),
-    "link": Prompt("What do you already know that “{missed}” could be tied to?"),
-    "next-time": Prompt("What will you do when “{missed}” next comes up?", tactic=True),
-    "change": Prompt("What is one thing you will do differently next time?", tactic=True),
+    "instead": Prompt(
+        phrase("What came to mind instead when you saw “{missed}”, and why?", missed=MISSED)
+    ),
+    "own-words": Prompt(phrase("Explain “{missed}” as you would to a friend.", missed=MISSED)),
+    "link": Prompt(
+        phrase("What do you already know that “{missed}” could be tied to?", missed=MISSED)
+    ),
+    "next-time": Prompt(
+        phrase("What will you do when “{missed}” next comes up?", missed=MISSED), tactic=True
+    ),
+    "change": Prompt(phrase("What is one thing you will do differently next time?"), tactic=True),
     "trick": Prompt(
-        "Which memory trick worked today, and where will you try it next?", tactic=True
+        phrase("Which memory trick worked today, and where will you try it next?"), tactic=True
     ),
-    "when": Prompt("When and where will you study tomorrow?", tactic=True),
-    "focus": Prompt("What pulled at your attention, and how will you keep it away?", tactic=True),
+    "when": Prompt(phrase("When and where will you study tomorrow?"), tactic=True),
+    "focus": Prompt(
+        phrase("What pulled at your attention, and how will you keep it away?"), tactic=True
+    ),
     "stuck": Prompt(
-        "What will you try the next time an answer is on the tip of your tongue?", tactic=True
+        phrase("What will you try the next time an answer is on the tip of your tongue?"),
+        tactic=True,
     ),
-    "surprise": Prompt("What surprised you today?"),
-    "easier": Prompt("What feels easier than it used to, and what made it so?"),
-    "use": Prompt("Where could you use something from today outside your studies?"),
-    "alike": Prompt("Which two things are easiest to mix up, and what tells them apart?"),
-    "sure": Prompt("How can you tell knowing an answer from merely recognising it?"),
-    "why": Prompt("Why does this subject matter to you at the moment?"),
-    "question": Prompt("What question do you have now that you did not have before?"),
-    "one-thing": Prompt("Without looking, what is one thing from today that you want to keep?"),
-    "advice": Prompt("What would you tell someone who starts this subject tomorrow?"),
-    "pattern": Prompt("What do the things that you find hardest have in common?"),
+    "surprise": Prompt(phrase("What surprised you today?")),
+    "easier": Prompt(phrase("What feels easier than it used to, and what made it so?")),
+    "use": Prompt(phrase("Where could you use something from today outside your studies?")),
+    "alike": Prompt(phrase("Which two things are easiest to mix up, and what tells them apart?")),
+    "sure": Prompt(phrase("How can you tell knowing an answer from merely recognising it?")),
+    "why": Prompt(phrase("Why does this subject matter to you at the moment?")),
+    "question": Prompt(phrase("What question do you have now that you did not have before?")),
+    "one-thing": Prompt(
+        phrase("Without looking, what is one thing from today that you want to keep?")
+    ),
+    "advice": Prompt(phrase("What would you tell someone who starts this subject tomorrow?")),
+    "pattern": Prompt(phrase("What do the things that you find hardest have in common?")),
 }
 
 
@@ -52,4 +66,4 @@ def next_prompt(asked: Sequence[str], missed: str, chance: Random) -> tuple[str,
         key for key in POOL if key not in asked and (missed or MISSED not in POOL[key].question)
     ]
     [key] = chance.choices(keys, [3 if MISSED in POOL[key].question else 1 for key in keys])
-    return key, Prompt(POOL[key].question.replace(MISSED, missed), POOL[key].tactic)
+    return key, Prompt(str(POOL[key].question).replace(MISSED, missed), POOL[key].tactic)

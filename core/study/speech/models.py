@@ -5,13 +5,14 @@ from typing import Protocol
 
 from core.engine.ports import Port
 from core.engine.turn import Turn
+from core.engine.wording import phrase
 from core.study.hooks import alert
 from core.study.model.port import Cause, ModelFailure
 from core.study.model.token_caps import Caps
 
 TOKENS_A_CHARACTER = 1
 BYTES_A_TOKEN = 100  # of a recording; about 40 tokens for a second of a voice message
-UNREADABLE = "I could not read that recording."
+UNREADABLE = phrase("I could not read that recording.")
 
 
 class Speaker(Protocol):
@@ -47,4 +48,4 @@ SPEECH: Port[Speech] = Port("speech")
 def report(failure: ModelFailure, turn: Turn) -> None:
     """Tell the operator, unless it is only one learner's cap."""
     if failure.cause is not Cause.DAY_CAP:
-        alert(turn, "speech", f"Speech failed. {failure}")
+        alert(turn, "speech", phrase("Speech failed. {reason}", reason=failure.wording))

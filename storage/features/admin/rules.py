@@ -1,13 +1,15 @@
 """Admins' decisions and alerts."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 
 from sqlalchemy import bindparam, delete, or_, select, update
 
 from core.admin.policy import Access, Rule
 from core.admin.store import Alert
+from core.engine.documents import Codec
+from core.engine.wording import Phrase, Wording
 from storage.db.prepared import Prepared
 from storage.db.sql import AnyRow, Store
 from storage.tables.admin import ALERT, RULE
@@ -20,6 +22,8 @@ _ACCESS = Prepared(
 _OF = Prepared(
     select(RULE).where(RULE.c.subject.in_(bindparam("subjects", expanding=True))), ["subjects"]
 )
+
+_WORDING: Codec[str] = Codec(Wording)
 
 
 class SqlRules(Store):
@@ -43,13 +47,23 @@ class SqlRules(Store):
             self.sql.upsert(RULE, **asdict(rule), at=now)
 
     def raise_alert(self, alert: Alert, unless_since: datetime) -> bool:
+        alert = replace(alert, sentence=_stored(alert.sentence))
         old = update(ALERT).where(ALERT.c.topic == alert.topic, ALERT.c.at <= unless_since)
         renewed = self.sql.run(old.values(sentence=alert.sentence, at=alert.at))
         return renewed > 0 or self.sql.insert_if_new(ALERT, **asdict(alert))
 
     def alerts(self, since: datetime) -> list[Alert]:
         recent = select(ALERT).where(ALERT.c.at >= since).order_by(ALERT.c.at.desc())
-        return [Alert(**row._asdict()) for row in self.sql.all(recent)]
+        return [Alert(row.topic, _worded(row.sentence), row.at) for row in self.sql.all(recent)]
+
+
+def _stored(sentence: str) -> str:
+    """A phrase is kept as its message and values, so that each admin reads it in their language."""
+    return _WORDING.dump(sentence) if isinstance(sentence, Phrase) else sentence
+
+
+def _worded(stored: str) -> str:
+    return _WORDING.load(stored) if stored.startswith('["') else stored
 
 
 def _rule(row: AnyRow) -> Rule:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Insert, Select, bindparam, exists, insert, literal, select, update
 
 from core.engine.errors import Refusal
+from core.engine.wording import phrase
 from core.library.importing.history import History, first_history
 from core.library.importing.planning import Plan
 from core.study.cards.card import Owner, deck_paths
@@ -31,7 +32,7 @@ from storage.tables.memory import MEMORY, REVIEW
 BATCH_ROWS = 1000
 
 _UNSTUDIED = (None, Schedule())
-_STOPPED = "The import was stopped, and nothing of it was kept."
+_STOPPED = phrase("The import was stopped, and nothing of it was kept.")
 
 
 class Claim(NamedTuple):
