@@ -42,6 +42,7 @@ class Translations:
     def written(self, messages: Mapping[Key, set[str]]) -> str:
         """Sorted, and with no dates or line numbers, so that two changes seldom collide."""
         fresh = Catalog(self.path.stem)
+        fresh.mime_headers = [("Plural-Forms", self._read.plural_forms)]  # Babel's may differ
         for key in sorted(messages):
             forms = tuple(self.forms.get(key) or [""] * self._needed(key))
             message = fresh.add(
