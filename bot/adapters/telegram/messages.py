@@ -11,10 +11,12 @@ from telegram import Bot, InputFile, LinkPreviewOptions, ReplyParameters
 from telegram.constants import FileSizeLimit
 from telegram.error import BadRequest
 
+from bot.adapters.languages import in_language
 from bot.adapters.recent import Recent
 from bot.adapters.telegram.keyboard import as_json
 from bot.adapters.telegram.render import Part
 from core.engine.screen import Media, MediaKind
+from core.engine.wording import phrase
 
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 _UNKNOWN_MEDIA = "?"
@@ -39,7 +41,7 @@ _EDITS: dict[str, Callable[..., telegram.InputMedia]] = {
     "document": telegram.InputMediaDocument,
 }
 # Without these the player shows the file's own tags, which may name the answer.
-_NEUTRAL_TAGS = {"audio": {"title": "Listen", "performer": "Lorebound"}}
+_NEUTRAL_TAGS = {"audio": {"title": phrase("Listen"), "performer": "Lorebound"}}
 
 
 @dataclass(frozen=True, slots=True)
@@ -181,7 +183,8 @@ def _file_name(media: Media) -> str:
 
 def _captioned(part: Part, form: str = "") -> dict[str, Any]:
     caption = {"caption": part.text or None, "caption_entities": part.entities}
-    return caption | _NEUTRAL_TAGS.get(form, {})
+    tags = _NEUTRAL_TAGS.get(form, {})
+    return caption | {name: in_language(part.language, tag) for name, tag in tags.items()}
 
 
 def _blames_file(error: BadRequest) -> bool:

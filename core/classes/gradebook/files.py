@@ -70,7 +70,8 @@ def _row(record: Record) -> list[str]:
 def _cell(progress: Progress) -> str:
     """An exam's score, or how much of an assignment is done. Only all of it is 100%."""
     if progress.work.kind is Kind.EXAM:
-        return progress.result.percent if progress.result and progress.result.out_of else ""
+        result = progress.result
+        return f"{result.points / result.out_of:.0%}" if result and result.out_of else ""
     if progress.status is Status.EXCUSED:
         return ""
     return f"{100 * progress.done // progress.work.size}%"
