@@ -97,13 +97,14 @@ def gives_away(item: Item, at: int, lessons: Sequence[Lesson]) -> bool:
     """Whether an item is about this lesson, or happens to state its concept."""
     theirs, concept = lessons[item.lessons[0]], lessons[at].concept
     words = plain({Beat.CONTENT: theirs.content.text, Beat.FACT: theirs.fact}.get(item.beat, ()))
-    shown, pieces = _tight(words), _tight(concept.definition).split(GAP)
+    shown, pieces = tight(words), tight(concept.definition).split(GAP)
     stated = all(piece in shown for piece in pieces) and mentions(words, concept.name)
     return at in item.lessons or stated
 
 
-def _tight(words: str) -> str:
-    return "".join(words.casefold().split())
+def tight(words: str) -> str:
+    """The words as they are compared, since a formula or a list may be set on other lines."""
+    return "".join(words.casefold().replace("•", "").split())
 
 
 def is_fair_at(position: int, tested: Sequence[int], items: Sequence[Item]) -> bool:

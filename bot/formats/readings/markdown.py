@@ -15,7 +15,7 @@ from bot.formats.readings.wrapping import Mender, split_lines
 from core.engine.text import lines, plain
 from core.study.readings.reading import ParagraphKind
 
-_FRONT_MATTER = re.compile(r"\s*---\n((?:[\w-]+:.*\n)(?:.*\n){0,100}?)(?:---|\.\.\.) *\n")
+_FRONT_MATTER = re.compile(r"\s*--- *\n((?:[\w-]+:.*\n)(?:.*\n){0,100}?)(?:---|\.\.\.) *\n")
 _FIELD = r"""(?m)^{}: *["']?(.+?)["']? *$"""
 _HEADING = re.compile(r"^#{1,6} +\S.*\n", re.MULTILINE)
 _LONE_HEADING = re.compile(r"(?:\A|\n\r?\n)#{1,6} +\w.{0,150}(?=\n)")

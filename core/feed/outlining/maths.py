@@ -7,7 +7,8 @@ import regex
 from core.feed.outlining.clues import is_complete
 from core.feed.outlining.passages import FACT_CHARS
 from core.study.outline.clozes import gapped
-from core.study.outline.formal import LABEL
+from core.study.outline.formal import MOST_GAPS
+from core.study.outline.formal_parts import LABEL
 from core.study.outline.keys import holds
 from core.study.outline.types import Basis, Concept, Outline
 from core.study.prose.gaps import GAP
@@ -18,14 +19,17 @@ VERY_SURE = 0.88
 RESULT_REACH = 25  # paragraphs; a later result rests on too much that has not been taught
 
 # Words, and not "the point" before a colon, or a term run into its letter, as in "transpose A".
-_WORDS = regex.compile(r"(?!the |.* (?:\p{L}|modulo)$).*(?:\p{Ll}{3}|\p{Lo})")
+_WORDS = regex.compile(r"(?!the |.* (?:\p{L}|modulo|by|of|on|at|to|from)$).*(?:\p{Ll}{3}|\p{Lo})")
 _DEFINES = regex.compile(
     rf"^In an? {GAP},|^(?:An? |The )?{GAP}(?::|(?: \S+){{0,6}}? (?:is an?|is the|gives|means"
     rf"|indicates|shows|states|equals|consists)\b(?! (?:term|basic)\b))"
     rf"|^(?:\S+ ){{5}}.*\b(?:called|known as) (?:an? |the )?{GAP}"
     rf"|\b(?:is|are) (?:an? )?{GAP} if\b"
 )
-_LEADS_ON = regex.compile(r"\b(?:following|follows)\b|[\n□]|^(?:These|This|Such)\b[^.]*\.$")
+_LEADS_ON = regex.compile(
+    r"\b(?:following|follows|above|previous)\b|[\n□]|\bi\.e\.$"
+    r"|^(?:These|This|Such|Otherwise|The triple)\b[^.]*\.$"
+)
 _CITES = regex.compile(r"(?i)\b(?:theorem|lemma|proposition|corollary|satz) \(?\d")
 
 
@@ -42,7 +46,7 @@ def is_term(concept: Concept, language: str) -> bool:
     line = concept.cloze or (
         gapped(concept.sentence.text, concept.term) if concept.sentence else ""
     )
-    if _LEADS_ON.search(line):
+    if _LEADS_ON.search(line) or line.count(GAP) > MOST_GAPS:
         return False
     is_defined = _DEFINES.search(line) if language == "en" and GAP in line else concept.is_sure
     return bool(is_defined) and (concept.marked or concept.confidence >= VERY_SURE)

@@ -5,12 +5,12 @@ from dataclasses import replace
 from datetime import UTC, date, datetime
 from functools import cache
 
-from core.engine.text import Text, bold, clip, paragraphs, plain
+from core.engine.text import Text, bold, clip, paragraphs
 from core.engine.turn import Turn
 from core.feed.concepts import Check, Concept, Form, Outline
 from core.feed.corrections import corrected, corrected_check, is_dropped
 from core.feed.exercises.building import FEWEST_ITEMS
-from core.feed.lessons import NEW_A_RUN, Lesson, quiz_of, room_for_due
+from core.feed.lessons import NEW_A_RUN, Lesson, quiz_of, room_for_due, tight
 from core.feed.outlining.cards import card_for, passage_of
 from core.feed.progress import ConceptCard, Place
 from core.feed.sources.material import Exhausted, Material, Unread, with_standing
@@ -231,10 +231,9 @@ class ReadingSource:
 
 def _title_of(concept: Concept) -> Text:
     """The name, with the definition where the passage does not have it in so many words."""
-    passage = " ".join(plain(paragraph.text) for paragraph in concept.passage).casefold()
-    if concept.form is Form.MENTION or passage.startswith(
-        f"{concept.name}: {concept.definition}".casefold()
-    ):
+    passage = tight(" ".join(paragraph.plain for paragraph in concept.passage))
+    opening = tight(f"{concept.name}: {concept.definition}")
+    if concept.form is Form.MENTION or passage.startswith(opening):
         return ()
-    told = concept.form is not Form.MEANING or concept.definition.casefold() in passage
+    told = concept.form is not Form.MEANING or tight(concept.definition) in passage
     return bold(concept.name) if told else concept.statement

@@ -5,13 +5,24 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
-from typing import NamedTuple
 
 import regex
 
-from core.engine.text import Style, Text, cut, plain
+from core.engine.text import Style
 from core.study.outline.clozes import gapped
+from core.study.outline.formal_parts import (
+    ANNOUNCES,
+    LABEL,
+    PICTURE,
+    RESULT,
+    Part,
+    body_of,
+    goes_on,
+    has_marks,
+    label_of,
+    marking_of,
+    parts_of,
+)
 from core.study.outline.grammar import MAX_TERM_WORDS, Grammar
 from core.study.outline.keys import holds
 from core.study.outline.statements import Concordance
@@ -21,7 +32,7 @@ from core.study.outline.terms import Term, could_be_term, read_term, with_aliase
 from core.study.outline.types import Basis, Concept, Form
 from core.study.prose.gaps import GAP
 from core.study.prose.sentences import length_of
-from core.study.readings.reading import Paragraph, ParagraphKind
+from core.study.readings.reading import Paragraph
 
 LONGEST = 520  # characters of a statement, beyond which its later conditions give way to "…"
 STATED = 0.95  # the confidence that a labelled statement tells what its term means
@@ -30,28 +41,11 @@ FEWEST_LATER = 10  # words, in the sentence on a further term
 MOST_GAPS = 2
 MOST_PARAGRAPHS = 14
 VARIABLES = 0.008  # letters that stand alone, for each word, from which a text is mathematical
-MOSTLY = 0.6
 
-_DEFINITION = r"d[eé]fini(?:tion|ción|zione|ção|tie|sjon|cja)s?|определение"
-_RESULT = r"th[eé]or[eè]me?|teorema|lemm?[ae]|propos\w+|[ck]orol+a\w+|satz|теорема|лемма"
-_OTHER = (
-    r"proof|examples?|remarks?|notes?|notation|exercise|beweis|beispiel|bemerkung|ejemplo|exemple"
-    r"|demostración|démonstration|preuve|remarque"
-)
-LABEL = regex.compile(
-    rf"(?i)(?:\d+(?:\.\d+)*\.? )?(?:(?P<definition>{_DEFINITION})|(?P<result>{_RESULT})|{_OTHER})"
-    r"(?: (?:[A-Z]\.?)?\d+(?:\.\d+)*)?(?:\.? ?\((?![ivx1a]+\))(?P<name>(?:[^()]|\([^()]*\))+)\))?"
-    r"(?P<stop> ?[.:]|(?!\w)) ?"
-)
 _NAMES_A_RESULT = regex.compile(
-    rf"(?i).*(?:\b(?:{_RESULT}|law|rule|formula|inequality|principle|identity|criterion|test"
+    rf"(?i).*(?:\b(?:{RESULT}|law|rule|formula|inequality|principle|identity|criterion|test"
     r"|property)\b|satz\b|ungleichung|formel).*"
 )
-_ITEM = regex.compile(r"\(?(?:[a-h]|[ivx]{1,4}|\p{Lu}?\d{1,2})\) ")
-_ENDED = regex.compile(r"(?<!\bi\.e)[.。][)”\"]?$")
-# A variable often ends a sentence here, which a general segmenter takes for an initial.
-_BREAK = regex.compile(r"(?<=\.)(?<!\b(?:i\.e|e\.g|cf|resp|bzw|d\. ?h|z\. ?B)\.) (?=⟦?\p{Lu})")
-_BEFORE_ANOTHER = regex.compile(r"(?<=\.) (?=(?:An?|The) [^.]*⟦)")  # after a list's last item
 _MARK = regex.compile("⟦ ?(?P<term>[^⟦⟧]+)⟧")
 _OR = regex.compile(r",? \(?(?:or|oder|ou|o|или)(?: simply| just)?(?: an?| the)? ")
 _VARIABLE = regex.compile(r"(?<=[ (])[b-zB-HJ-Z](?=[ ,)(₀-₉ᵢₙ²])")
@@ -60,27 +54,32 @@ _DEFINING = regex.compile(
     r"(?:(?! is )[^.,]){0,50},? (?:if|iff|when|whenever|provided|exactly when)\b"
     r"|\b(?:called|(?:known|described|referred to) as|said to (?:be|have)"
     rf"|[Ww]e (?:call|define|say)\b[^.⟦]{{0,70}}) (?:an? |the |its )?{_MARK.pattern}"
-    rf"|(?:^|^[^⟦]{{0,60}}, )(?:(?:[Aa]n?|[Tt]he) )?{_MARK.pattern}(?:(?! is )[^.:]){{0,50}}? "
+    rf"|(?:^|^Recall that |^[^⟦]{{0,60}}, )(?:(?:[Aa]n?|[Tt]he) )?{_MARK.pattern}"
+    r"(?:(?! is )[^.:]){0,50}? "
     r"(?:(?:is|are)(?: simply| just)? (?:an?|the|any|defined (?:as|by|to)|obtained)"
     r"|equals|consists of|states that)\b(?! (?:basic|main|most|fundamental|important)\b)"
+)
+_NAME = r"(?!(?:an?|the|to)\b)[a-z][a-z-]{2,}(?: (?!(?:if|of|on|and|for|or|is)\b)[a-z-]{2,}){0,2}"
+_UNMARKED = regex.compile(
+    rf"(?<=\b(?:called|said to be) (?:an? |the )?){_NAME}(?= (?:if|of|on)\b|[,.])"
+    rf"|(?<=\b(?:is|are) (?:an? )?){_NAME}(?= if\b)|(?<=^An? ){_NAME}(?= is an?y?\b)"
 )
 _SETTING = regex.compile(r"(?:Let|Suppose|Assume|Given|Consider|Fix) ")
 _LEANING = regex.compile(
     r"(?i)(?:\S+ ){0,4}(?:this|these|those|such|it|they|them|here|latter|example|instance"
-    r"|sometimes|addition|resulting|the (?:first|last|former))\b"
-    r"|(?:perhaps|so|thus|then|but|and|hence|therefore|also|note|that)\b|(?-i:\p{Ll})"
+    r"|sometimes|addition|resulting|the (?:first|last|former|triple))\b"
+    r"|(?:perhaps|otherwise|so|thus|then|but|and|hence|therefore|also|note|that)\b|(?-i:\p{Ll})"
 )
 _POINTS = regex.compile(
     r"(?i)\b(?:above|below|previous|pictur\w+|(?:equation|figure|theorem|example|definition) \(?\d)"
 )
-_ANNOUNCES = regex.compile(r"^[^\n]*\b(?:following|follows)\b[^\n=]*[.:]$")  # and no list follows
 _SCATTERED = regex.compile(r"\n\w\n|[+−]\n")  # a tall formula, as its lines
 _PARAMETER = regex.compile(r" (?:of|with) (?:length|order|degree|size|rank|parameter)$")
-_PICTURE = "\N{OBJECT REPLACEMENT CHARACTER}"  # a formula that has no text
+_NEEDLESS = regex.compile(r"[⟦⟧]| \([^()]* (?:above|below)\)|(?<![.,]) (?=\.(?:$| \p{Lu}))")
+_UNFINISHED = regex.compile(r"^is | (?:modulo|mod|generated)$")
 _BREAKS_OFF = regex.compile(
-    rf"{_PICTURE}|[□■∎]|^[^\n]*(?:[:,_]|(?<!\p{{Sm}}) \p{{Ll}}{{2,}}|i\.e\.)$"
+    rf"{PICTURE}|[□■∎]|^[^\n]*(?:[:,_]|(?<!\p{{Sm}}) \p{{Ll}}{{2,}}|i\.e\.)$"
 )
-_LISTS = (ParagraphKind.BULLET, ParagraphKind.STEP)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,13 +93,6 @@ class Formal:
     printed: str  # the same words uncut, and with no gaps
 
 
-class _Part(NamedTuple):
-    """A sentence with the formulas and conditions that it leads up to."""
-
-    text: str
-    paragraphs: range
-
-
 def formal_statements(blocks: Sequence[Block], grammar: Grammar) -> Iterator[Formal]:
     """The labelled ones and then, in English with many variables, those in the running text."""
     yield from _labelled(blocks, grammar)
@@ -108,19 +100,19 @@ def formal_statements(blocks: Sequence[Block], grammar: Grammar) -> Iterator[For
     words = " ".join(block.paragraph.plain for block in prose)
     if grammar.is_english and len(_VARIABLE.findall(words)) > VARIABLES * length_of(words):
         for block in prose:
-            if _has_marks(block.paragraph) and not _label(block.paragraph):
+            if has_marks(block.paragraph) and not label_of(block.paragraph):
                 yield from _unlabelled(block, blocks, grammar)
 
 
 def _unlabelled(block: Block, blocks: Sequence[Block], grammar: Grammar) -> Iterator[Formal]:
     """Its sentences that define a marked term, each after any "Let…" that leads up to it."""
     start = block.index  # its first sentence may have begun before a formula
-    while start and _goes_on(blocks[start - 1].paragraph.plain, blocks[start].paragraph):
+    while start and goes_on(blocks[start - 1].paragraph.plain, blocks[start].paragraph):
         if blocks[start - 1].paragraph.is_heading or block.index - start >= MOST_PARAGRAPHS // 2:
             break
         start -= 1
-    body = [*blocks[start : block.index], *_body(blocks[block.index :][:MOST_PARAGRAPHS])]
-    parts = _parts(body, "", _marking([block], ""))
+    body = [*blocks[start : block.index], *body_of(blocks[block.index :][:MOST_PARAGRAPHS])]
+    parts = parts_of(body, "", marking_of([block], ""))
     for at, part in enumerate(parts):
         defining = _DEFINING.search(part.text) if block.index in part.paragraphs else None
         setting = [one for one in parts[max(at - 1, 0) : at] if _SETTING.match(one.text)]
@@ -134,15 +126,15 @@ def _unlabelled(block: Block, blocks: Sequence[Block], grammar: Grammar) -> Iter
 
 def _labelled(blocks: Sequence[Block], grammar: Grammar) -> Iterator[Formal]:
     for block in blocks:
-        label = _label(block.paragraph) if block.role in (Role.TEXT, Role.HEADING) else None
+        label = label_of(block.paragraph) if block.role in (Role.TEXT, Role.HEADING) else None
         if not label or not (label["definition"] or label["result"]):
             continue
-        body = _body(blocks[block.index : block.index + MOST_PARAGRAPHS])
+        body = body_of(blocks[block.index : block.index + MOST_PARAGRAPHS])
         name = _name(label, block.paragraph, grammar)
         if label["definition"]:
-            yield from _defined(name, _parts(body, label[0], _marking(body, label[0])), grammar)
+            yield from _defined(name, parts_of(body, label[0], marking_of(body, label[0])), grammar)
         elif _NAMES_A_RESULT.fullmatch(name):
-            yield from _stated(name, (), _parts(body, label[0], Style.PLAIN))
+            yield from _stated(name, (), parts_of(body, label[0], Style.PLAIN))
 
 
 def is_notation(term: Term) -> bool:
@@ -169,13 +161,6 @@ def as_stated(concept: Concept, formal: Formal | None) -> Concept:
     return replace(concept, definition=told, confidence=STATED, basis=Basis.TEXT, form=Form.CLAUSE)
 
 
-def _label(paragraph: Paragraph) -> regex.Match[str] | None:
-    found = LABEL.match(paragraph.plain)
-    is_set_apart = found and (paragraph.is_heading or found["stop"] or paragraph.text[0].style)
-    is_title = found and paragraph.is_heading and paragraph.plain[found.end() :][:1].islower()
-    return found if is_set_apart and not is_title else None  # not "Definitions and examples"
-
-
 def _name(label: regex.Match[str], paragraph: Paragraph, grammar: Grammar) -> str:
     name = label["name"] or (paragraph.plain[label.end() :] if paragraph.is_heading else "")
     name = regex.sub(r",.*| \p{Lu}[\p{Lm}₀-₉]+$", "", name)  # "Symmetric group Sₙ"
@@ -187,94 +172,11 @@ def _is_term(words: str, grammar: Grammar) -> bool:
     return is_short and could_be_term(words, grammar) and not _SETTING.match(words)
 
 
-def _body(blocks: Sequence[Block]) -> list[Block]:
-    """The labelled paragraph and those that finish it. Under a heading, more terms may follow."""
-    is_headed = blocks[0].paragraph.is_heading
-    body = [] if is_headed else [blocks[0]]
-    for block in blocks[1:]:
-        paragraph = block.paragraph
-        if paragraph.kind is ParagraphKind.FOOTNOTE:
-            continue
-        if paragraph.is_heading or _label(paragraph) or paragraph.kind is ParagraphKind.FIGURE:
-            break
-        is_unsaid = _has_marks(paragraph) or not any(_has_marks(one.paragraph) for one in body)
-        is_more = is_headed and is_unsaid and paragraph.is_running_text
-        is_due = not body or _is_item(paragraph) or _goes_on(body[-1].paragraph.plain, paragraph)
-        if not (is_more or is_due):
-            break
-        body.append(block)
-    return body
-
-
-def _has_marks(paragraph: Paragraph) -> bool:
-    return any(span.style & (Style.BOLD | Style.ITALIC) for span in paragraph.text)
-
-
-def _is_item(paragraph: Paragraph) -> bool:
-    return paragraph.kind in (*_LISTS, ParagraphKind.TABLE) or bool(_ITEM.match(paragraph.plain))
-
-
-def _goes_on(before: str, paragraph: Paragraph) -> bool:
-    """Whether the paragraph finishes a sentence that these words have left open."""
-    opens = regex.match(r"\p{Lu}(?:\p{Ll}+| \p{Ll}{4})", paragraph.plain)
-    is_prose = paragraph.is_running_text and (not opens or before.endswith((":", ",")))
-    return (is_prose or paragraph.kind is ParagraphKind.FORMULA) and not _ENDED.search(before)
-
-
-def _own_words(paragraph: Paragraph, label: str) -> Text:
-    return cut(paragraph.text, len(label) * paragraph.plain.startswith(label))
-
-
-def _marking(body: Sequence[Block], label: str) -> Style:
-    """The style that sets its terms off, which is not one that most of it is printed in."""
-    spans = [span for block in body for span in _own_words(block.paragraph, label)]
-    for style in (Style.BOLD, Style.ITALIC):
-        styled = sum(sum(map(str.isalpha, span.text)) for span in spans if style in span.style)
-        if 2 < styled < sum(sum(map(str.isalpha, span.text)) for span in spans) * MOSTLY:
-            return style
-    return Style.PLAIN
-
-
-def _with_marks(words: Text, marking: Style) -> str:
-    """The words, with brackets of our own round each phrase that is set off."""
-    runs = groupby(words, lambda span: bool(span.style & marking))
-    marked = "".join(
-        f"⟦{plain(tuple(run))}⟧" if is_set else plain(tuple(run)) for is_set, run in runs
-    )
-    marked = regex.sub(r"(\S+)⟦(?=[-\p{Lm}])", r"⟦\1", marked)  # as in "k-cycle"
-    marked = regex.sub(r"((?: \p{L})?[ .,:;]*)⟧", r"⟧\1", marked)  # "transpose A"
-    return regex.sub(r"⟦([A-Za-z\d]?[A-Z\d]*[a-z]?)⟧", r"\1", marked)  # a vector in bold
-
-
-def _parts(body: Sequence[Block], label: str, marking: Style) -> list[_Part]:
-    parts: list[_Part] = []
-    listing = None  # whether the items of the open list have a bracket before their numbers
-    for block in body:
-        paragraph, here = block.paragraph, range(block.index, block.index + 1)
-        words = _with_marks(_own_words(paragraph, label), marking) if paragraph.text else _PICTURE
-        if paragraph.kind is ParagraphKind.TABLE:
-            words = words.replace(" | ", " ")
-        is_item = _is_item(paragraph)
-        look = paragraph.kind not in _LISTS and paragraph.plain.startswith("(")
-        last = parts[-1].text if parts else "."
-        is_open = not _ENDED.search(last) or bool(_ANNOUNCES.search(last))
-        if is_item and (look is listing or (is_open and listing is None)):
-            item = ("\n• " if paragraph.kind in _LISTS else "\n") + words
-            listing, pieces = look, _BEFORE_ANOTHER.split(item)
-        elif parts and not is_item and _goes_on(parts[-1].text, paragraph):
-            pieces = _BREAK.split(f" {words}")
-        else:
-            listing, pieces = None, ["", *_BREAK.split(regex.sub(f"^{_ITEM.pattern}", "", words))]
-        if pieces[0]:
-            text, earlier = parts.pop()
-            parts.append(_Part(text + pieces[0], range(earlier.start, here.stop)))
-        parts += (_Part(piece, here) for piece in pieces[1:] if piece)
-    return parts
-
-
-def _defined(name: str, parts: Sequence[_Part], grammar: Grammar) -> Iterator[Formal]:
+def _defined(name: str, parts: Sequence[Part], grammar: Grammar) -> Iterator[Formal]:
     """Each term with its sentence, after those before it that define no other term."""
-    setting: list[_Part] = []
+    setting: list[Part] = []
+    if not name and not any("⟦" in part.text for part in parts):  # as when a PDF's bold is lost
+        parts = [one._replace(text=_UNMARKED.sub(r"⟦\g<0>⟧", one.text, 1)) for one in parts]
     for at, part in enumerate(parts):
         opening = part.text.partition("\n")[0]  # in a list, the marks name the conditions
         marks = [one for one in _MARK.finditer(opening) if _is_term(one["term"], grammar)]
@@ -293,7 +195,7 @@ def _defined(name: str, parts: Sequence[_Part], grammar: Grammar) -> Iterator[Fo
         yield from _stated(_as_used(name, own) or grammar.uncapitalised(name), (), own)
 
 
-def _as_used(name: str, parts: Sequence[_Part]) -> str:
+def _as_used(name: str, parts: Sequence[Part]) -> str:
     """What a definition headed "Order of an Element" itself calls the thing, as "order"."""
     whole, first = regex.escape(name.lower()), regex.escape(name.split()[0].lower())
     frames = rf"{whole}|(?<=\b(?:is|are|called) ){first}(?=,? if )|(?<=\bThe ){first}(?= of )"
@@ -307,10 +209,10 @@ def _aliases(sentence: str, end: int) -> tuple[str, ...]:
     return (other["term"],) if other else ()
 
 
-def _stated(term: str, aliases: tuple[str, ...], parts: Sequence[_Part]) -> Iterator[Formal]:
+def _stated(term: str, aliases: tuple[str, ...], parts: Sequence[Part]) -> Iterator[Formal]:
     term = _PARAMETER.sub("", term)  # as in "a cycle of length k"
     words = " ".join(part.text for part in parts)
-    whole = text = regex.sub(r"[⟦⟧]| \([^()]* (?:above|below)\)", "", words)
+    whole = text = _NEEDLESS.sub("", words)
     for alias in map(regex.escape, aliases):
         text = regex.sub(rf" \((?:[^()]* )?{alias}\)|{_OR.pattern}{alias},?", "", text)
     text = regex.sub(rf"^\({GAP}\) |\((?={GAP}[^()]*$)", "", gapped(text, term))
@@ -318,7 +220,7 @@ def _stated(term: str, aliases: tuple[str, ...], parts: Sequence[_Part]) -> Iter
         text = text.rpartition("\n")[0] + " …"
     is_fit = length_of(text) >= FEWEST_WORDS and len(text) <= LONGEST and not _POINTS.search(text)
     is_everywhere = text.partition("\n")[0].count(GAP) > MOST_GAPS  # as "set" is
-    is_broken = any(one.search(text) for one in (_BREAKS_OFF, _ANNOUNCES, _SCATTERED))
-    if is_fit and not (is_everywhere or is_broken or term.endswith((" modulo", " mod"))):
+    is_broken = any(one.search(text) for one in (_BREAKS_OFF, ANNOUNCES, _SCATTERED))
+    if is_fit and not (is_everywhere or is_broken or _UNFINISHED.search(term)):
         paragraphs = range(parts[0].paragraphs.start, parts[-1].paragraphs.stop)
         yield Formal(regex.sub("[()]", "", term), aliases, text, paragraphs, whole)

@@ -2,8 +2,8 @@ from random import Random
 
 from core.engine.text import plain, text
 from core.feed import states
-from core.feed.concepts import Concept, Quiz
-from core.feed.lessons import NEW_A_RUN, Beat, Lesson, arrange, room_for_due
+from core.feed.concepts import Concept, Form, Quiz
+from core.feed.lessons import NEW_A_RUN, Beat, Item, Lesson, arrange, gives_away, room_for_due
 from core.feed.sources import decks
 from core.study.cards.card import Side
 from tests.core.feed.player import RIVERS, chapter, play_to, shelve
@@ -81,3 +81,13 @@ async def test_a_turn_builds_options_only_for_the_quiz_that_it_shows(ada, world,
     answered = [state for state in await play_to(ada) if isinstance(state, states.Answered)]
     assert len(built) == len(answered) == 10
     assert all(len(state.run.lesson.quiz.options) == 4 for state in answered)
+
+
+def test_a_screen_that_has_a_statement_gives_its_gap_away():
+    sparse = Concept("sparse", "A grid is _____ if\n• no row is full.", Form.STATED)
+    shown = Side(text("A grid is sparse if no row is full. Others are dense."))
+    lessons = [
+        Lesson(Concept("dense", "Others are _____.", Form.STATED), 1, Quiz((), ()), shown),
+        Lesson(sparse, 2, Quiz((), ())),
+    ]
+    assert gives_away(Item(Beat.CONTENT, (0,)), 1, lessons)

@@ -19,24 +19,30 @@ NEGATION = "\u0338"  # the stroke that TeX draws by itself, through the sign bes
 CELL_GAP = 0.9  # of the type's size; words are never so far apart
 
 _BOLD = re.compile(
-    rb"bold|black|heavy|demi|medi(?:\b|ital)|cmbx|sf[bs]x|ecbx|-bd|,bd", re.IGNORECASE
+    rb"bold|black|heavy|demi|medi(?:\b|ital)|cmbx|sf[bs]x|ecbx|-bd|,bd|cmb\d|cmssbx"
+    rb"|kp-[\w-]*medium|linlibertine[to]?[bz]",
+    re.IGNORECASE,
 )
-_ITALIC = re.compile(rb"(?i)ital|oblique|slant|-(?:bold)?it\b|cmti|cmsl|sfti|sfsl|sfbi")
+_ITALIC = re.compile(
+    rb"(?i)ital|oblique|slant|-(?:bold)?it\b|cmti|cmsl|sfti|sfsl|sfbi"
+    rb"|linlibertine[to]?[bz]?i"
+)
 _FIXED = re.compile(
     rb"mono(?!type)|courier|consol|menlo|cm(?:sl)?tt|sftt|txtt|nimbusmon", re.IGNORECASE
 )
 _MATHS = re.compile(
-    rb"math|cmmi|cmsy|cmex|msbm|msam|eufm|rsfs|[tp]x(?:mi|sy|ex)|mt(?:mi|sy)", re.IGNORECASE
+    rb"math|cmmi|cmsy|cmex|msbm|msam|eufm|rsfs|[tp]x(?:mi|sy|ex)|mt(?:mi|sy)|kp--m-", re.IGNORECASE
 )
-_LARGE_SIGNS = re.compile(rb"(?i)cmex|extension|[tp]xex|mtex")
+_LARGE_SIGNS = re.compile(rb"(?i)cmex|extension|[tp]xex|mtex|kp--m-ex-")
 _SYMBOLS = re.compile(rb"(?i)cmsy|math-?symbols|[tp]xsy")
 # A file may not say what the signs of TeX's symbol font mean, and they then come out as letters.
 _UNNAMED_SYMBOLS = str.maketrans(";>?bcdefghijkp0123689", f"∅⊤⊥⌊⌋⌈⌉{{}}⟨⟩|‖√′∞∈∋{NEGATION}∀∃", "7")
 # The same in other fonts, by their names.
 _UNNAMED = (
-    (re.compile(rb"(?i)msbm"), str.maketrans("CNPQRZ-", "ℂℕℙℚℝℤ∤")),
+    (re.compile(rb"(?i)msbm"), str.maketrans("CNPQRZ-(*", "ℂℕℙℚℝℤ∤⊊⊈")),
     (re.compile(rb"(?i)msam"), str.maketrans("BCDE6>", "⊳⊲⊵⊴≤≥")),
     (re.compile(rb"(?i)cmmi|lmmathitalic"), str.maketrans("\x0f`@", "ϵℓ∂")),
+    (re.compile(rb"(?i)[tp]xsyc|kp--m-syc"), str.maketrans(",<B", "≠∉≔")),
     (re.compile(rb"(?i)zplx-"), str.maketrans("\x03", "=")),
 )
 _FIXED_FLAG, _ITALIC_FLAG, _BOLD_FLAG = 1, 1 << 6, 1 << 18

@@ -156,3 +156,8 @@ def test_lists_are_shown_with_their_own_numbers_and_letters(lists):
     (chapter,) = read(page.encode(), "a.html").chapters
     lines = [plain(one) for one in shown(chapter.paragraphs)]
     assert lines == ["4. Why?", "a) Wind", "b) Moon", "5. When?", "Then:", "1. Rest."]
+
+
+def test_front_matter_may_have_spaces_at_its_line_ends():
+    reading = read(b"--- \ntitle: Tides  \n--- \n\nThe sea **rises** twice a day.", "a.md")
+    assert (reading.title, texts(reading)) == ("Tides", ["The sea rises twice a day."])

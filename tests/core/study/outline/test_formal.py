@@ -40,6 +40,15 @@ def stated(source):
             "**Definition 2** (Rank of a Point). The rank of p is the number of its neighbours.",
             {"rank": "The _____ of p is the number of its neighbours."},
         ),
+        (
+            "Definition 7. A grid G is said to be nearly full if one point of G is free.",
+            {"nearly full": "A grid G is said to be _____ if one point of G is free."},
+        ),
+        (
+            "Theorem 8 (Flood rule). Assume that\n\n(i) p is wet, and\n\n(ii) q is beside p.\n\n"
+            "Then q is wet.",
+            {"Flood rule": "Assume that\n(i) p is wet, and\n(ii) q is beside p. Then q is wet"},
+        ),
         ("**Theorem 5.** Every finite grid has a point with two neighbours.", {}),
         ("**Definition 3.** A grid is *flat* if it looks like the one in Figure 2 above.", {}),
         ("**Example 3.** A grid with one stone is *lonely* and has no pair of stones.", {}),
