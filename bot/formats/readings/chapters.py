@@ -265,6 +265,7 @@ def _numbered(sections: Sequence[_Section], blocks: Sequence[Block]) -> Sequence
         for block in blocks[one.start : one.start + 1]
         if block.is_heading and titles.division(block.line) in (Division.CHAPTER, Division.NUMBER)
         if (found := printed_number(block.line)) and not titles.label(one.title)
+        if not block.line.endswith(" C")  # the third appendix, and not the hundredth chapter
     }
     counted = {one: number for number, one in enumerate(body, 1)}
     is_in_order = all(one < after for one, after in pairwise(printed.values()))

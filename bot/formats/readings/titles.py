@@ -93,6 +93,7 @@ _APPARATUS = regex.compile(
     r"dedication|epigraph|frontispiece|(?:list of )?illustrations|"
     r"list of (?:figures|tables|examples|plates)|"
     r"(?:[A-Z] )?(?:general |subject |concept |author |name |.*(?:function|variable) )?index|"
+    r"index of (?:definitions|notation|symbols|terms|names)|"
     r"about the (?:authors?|publisher)|(?:also|other books|more books) by .+|praise for .+|"
     r"transcriber['’]?s notes?|.*project gutenberg.*licen[cs]e|couverture|page de titre|portada|"
     r"cubierta|titelseite|(?:stichwort|sach)verzeichnis|"

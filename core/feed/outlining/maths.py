@@ -14,30 +14,33 @@ from core.study.outline.types import Basis, Concept, Outline
 from core.study.prose.gaps import GAP
 from core.study.readings.reading import Chapter
 
-FEWEST_STATED = 3
+MANY_LABELLED = 4
 VERY_SURE = 0.88
 RESULT_REACH = 25  # paragraphs; a later result rests on too much that has not been taught
 
 # Words, and not "the point" before a colon, or a term run into its letter, as in "transpose A".
 _WORDS = regex.compile(r"(?!the |.* (?:\p{L}|modulo|by|of|on|at|to|from)$).*(?:\p{Ll}{3}|\p{Lo})")
 _DEFINES = regex.compile(
-    rf"^In an? {GAP},|^(?:An? |The )?{GAP}(?::|(?: \S+){{0,6}}? (?:is an?|is the|gives|means"
-    rf"|indicates|shows|states|equals|consists)\b(?! (?:term|basic)\b))"
+    rf"^In an? {GAP},|^(?:An? |The )?{GAP}(?:: [Aa]n? |(?: \S+){{0,6}}? (?:is an?|is the|gives"
+    rf"|means|indicates|shows|states|equals|consists)\b(?! (?:term|basic)\b))"
     rf"|^(?:\S+ ){{5}}.*\b(?:called|known as) (?:an? |the )?{GAP}"
     rf"|\b(?:is|are) (?:an? )?{GAP} if\b"
 )
 _LEADS_ON = regex.compile(
     r"\b(?:following|follows|above|previous)\b|[\n□]|\bi\.e\.$"
-    r"|^(?:These|This|Such|Otherwise|The triple)\b[^.]*\.$"
+    r"|^(?:These|This|Such|Otherwise|All other|The triple)\b[^.]*\.$"
 )
 _CITES = regex.compile(r"(?i)\b(?:theorem|lemma|proposition|corollary|satz) \(?\d")
 
 
-def is_maths(outline: Outline) -> bool:
-    return sum(bool(one.statement) for one in outline.concepts) >= FEWEST_STATED
+def terms_of(outline: Outline) -> list[Concept]:
+    """Where a book labels its definitions, what it names in passing belongs to an example."""
+    terms = [one for one in outline.concepts if _is_term(one, outline.language)]
+    labelled = [one for one in terms if one.is_labelled or one.basis is Basis.GLOSSARY]
+    return labelled if sum(GAP in one.cloze for one in labelled) >= MANY_LABELLED else terms
 
 
-def is_term(concept: Concept, language: str) -> bool:
+def _is_term(concept: Concept, language: str) -> bool:
     """Whether the text defines it. Much else is in bold or italics there, for stress."""
     if not _WORDS.match(concept.term) or LABEL.fullmatch(concept.term):
         return False
@@ -48,7 +51,8 @@ def is_term(concept: Concept, language: str) -> bool:
     )
     if _LEADS_ON.search(line) or line.count(GAP) > MOST_GAPS:
         return False
-    is_defined = _DEFINES.search(line) if language == "en" and GAP in line else concept.is_sure
+    line = line if GAP in line else f"{GAP}: {concept.definition}"
+    is_defined = _DEFINES.search(line) if language == "en" else concept.is_sure
     return bool(is_defined) and (concept.marked or concept.confidence >= VERY_SURE)
 
 

@@ -73,10 +73,11 @@ def check_on(key: str, chapter: Earlier, needed_by: Concept, words: Set[str]) ->
     title, outline = chapter
     if (theirs := outline.concept(key)) is None:
         return
-    grammar, is_maths = grammar_of(language_of("", outline.language)), maths.is_maths(outline)
-    if is_maths and not maths.is_term(theirs, outline.language):
+    if outline.is_maths and theirs not in maths.terms_of(outline):
         return
-    clue = clue_for(theirs, grammar, is_maths=is_maths)
+    clue = clue_for(
+        theirs, grammar_of(language_of("", outline.language)), is_maths=outline.is_maths
+    )
     if (
         clue
         and _has_its_sense(theirs, clue.text, words)

@@ -11,7 +11,6 @@ import regex
 from core.engine.text import clip, text
 from core.feed.concepts import Cloze, Cognitive, Concept, Form, Outline
 from core.feed.outlining.links import FEWEST_RIVALS, checks_for, linked
-from core.feed.outlining.maths import is_maths
 from core.feed.outlining.mentions import Mention, by_stretch
 from core.feed.outlining.passages import LINE_CHARS, Excerpts
 from core.feed.outlining.terms import Terms
@@ -68,13 +67,15 @@ def outline_by_rules(
         terms = Terms(shared.Outline(), chapter, analysis)
     taken = terms.sentences
     processes = [*_listed_steps(chapter, analysis), *_told_steps(chapter, analysis)]
-    is_textbook = len(terms) >= FEWEST or (
-        len(uses) < FEWEST and _is_technical(chapter, defines=bool(terms))
+    is_textbook = (
+        outline.is_maths
+        or len(terms) >= FEWEST
+        or (len(uses) < FEWEST and _is_technical(chapter, defines=bool(terms)))
     )
     if is_textbook:  # its lists and its "First…" are mostly of cases or reasons, in no fixed order
         processes = [one for one in processes if _is_announced(one, chapter, analysis)]
         uses = []
-    if is_maths(outline):  # its steps are those of a proof, or lean on their letters
+    if outline.is_maths:  # its steps are those of a proof, or lean on their letters
         processes = []
     found: list[Found] = []
     for one in (*processes, *uses):

@@ -56,7 +56,6 @@ class Terms:
         self._outline, self._chapter, self._analysis = outline, chapter, analysis
         self._grammar = grammar_of(analysis.language)
         self._sentences = {(one.paragraph, one.text): one for one in analysis.sentences}
-        self._is_maths = maths.is_maths(outline)
         self._chosen = self._choose()
 
     def __len__(self) -> int:
@@ -98,7 +97,7 @@ class Terms:
         most = MOST_LISTED if words < LIST_WORDS_A_TERM * len(concepts) else MOST_TERMS
         chosen: dict[shared.Concept, Clue] = {}
         used = set[object]()
-        terms, is_maths = key_terms(self._outline), self._is_maths
+        terms, is_maths = key_terms(self._outline), self._outline.is_maths
         introductions = {one.sentence for one in terms}
         for one in terms:
             is_listed = one.basis is shared.Basis.GLOSSARY
@@ -140,7 +139,7 @@ class Terms:
 
     def _fact(self, concept: shared.Concept, excerpts: Excerpts) -> tuple[Paragraph, ...]:
         """An example of the term, a statement on it or a reason given beside it, for one screen."""
-        if self._is_maths:
+        if self._outline.is_maths:
             results = maths.results_on(concept, self._chapter)
             return next(filter(None, map(excerpts.unshown, results)), ())
         causes = (one.passage for one in self._outline.causes)
@@ -187,9 +186,9 @@ def rivals_for(concept: shared.Concept, clue: str, outline: shared.Outline) -> t
 
 def key_terms(outline: shared.Outline) -> list[shared.Concept]:
     """The concepts that the authors list or mark or, if those are too few, all that it defines."""
+    if outline.is_maths:
+        return list(filter(is_named, maths.terms_of(outline)))
     named = [one for one in outline.concepts if is_named(one) and (one.marked or one.is_sure)]
-    if maths.is_maths(outline):
-        return [one for one in named if maths.is_term(one, outline.language)]
     listed = [one for one in named if one.basis is shared.Basis.GLOSSARY]
     marked = listed if len(listed) >= FEWEST_LISTED else [one for one in named if one.marked]
     return marked if len(marked) >= max(FEW_MARKED, len(named) / 2) else named

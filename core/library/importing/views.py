@@ -42,6 +42,7 @@ from core.library.importing.states import (
 )
 from core.study.cards.card import SUBDECK
 from core.study.cards.file_layout import Direction
+from core.study.readings.numbering import opening_labels
 
 LISTED_A_PAGE = 10
 
@@ -153,8 +154,7 @@ def _preview(state: Previewing) -> Screen:
         case ReadingPreview(report, titles, chapters, words):
             size = f"{count(chapters, 'chapter')} · {count(words, 'word')}"
             size += f" · {count(report.media, 'picture')}" if report.media else ""
-            listed = [f"{at}. {clip(title, 50)}" for at, title in enumerate(titles, 1)]
-            contents = lines(*listed, "…" if chapters > len(titles) else None)
+            contents = lines(*opening_labels(titles), "…" if chapters > len(titles) else None)
             body = paragraphs(
                 lines(bold(f"📖 {report.title}"), size),
                 contents if len(titles) > 1 else None,

@@ -9,7 +9,13 @@ from itertools import islice
 from core.study.outline.aids import glossary_in, objectives_in, questions_in
 from core.study.outline.back_matter import BackMatter
 from core.study.outline.concepts import concept_of, facts_on, uses_in
-from core.study.outline.formal import as_stated, formal_statements, formal_term, is_notation
+from core.study.outline.formal import (
+    as_stated,
+    formal_statements,
+    formal_term,
+    is_mathematical,
+    is_notation,
+)
 from core.study.outline.grammar import Grammar, grammar_of
 from core.study.outline.keys import key_of
 from core.study.outline.marked import glossary_term, listed_terms, styled_terms
@@ -68,6 +74,7 @@ def outline_of(chapter: Chapter, language: str = "", back: BackMatter | None = N
         questions=tuple(questions_in(blocks, back.answers_for(chapter.title))),
         causes=tuple(causes_in(concordance.statements, grammar)),
         is_story=story and len(terms) < 3,
+        is_maths=is_mathematical(formal, blocks),
     )
     concepts = _related(terms, outline, concordance, grammar)
     statements = {key_of(one.term): one for one in reversed(formal)}

@@ -24,7 +24,7 @@ from core.study.outline.formal_parts import (
     parts_of,
 )
 from core.study.outline.grammar import MAX_TERM_WORDS, Grammar
-from core.study.outline.keys import holds
+from core.study.outline.keys import holds, key_of
 from core.study.outline.statements import Concordance
 from core.study.outline.structure import Block, Role
 from core.study.outline.tagging import tags_of
@@ -38,6 +38,9 @@ LONGEST = 520  # characters of a statement, beyond which its later conditions gi
 STATED = 0.95  # the confidence that a labelled statement tells what its term means
 FEWEST_WORDS = 6
 FEWEST_LATER = 10  # words, in the sentence on a further term
+FEWEST_STATED = 3  # terms, in a mathematical chapter
+FEWEST_RESULTS = 2  # or else theorems and proofs
+ROOT = 4  # letters
 MOST_GAPS = 2
 MOST_PARAGRAPHS = 14
 VARIABLES = 0.008  # letters that stand alone, for each word, from which a text is mathematical
@@ -64,18 +67,20 @@ _UNMARKED = regex.compile(
     rf"(?<=\b(?:called|said to be) (?:an? |the )?){_NAME}(?= (?:if|of|on)\b|[,.])"
     rf"|(?<=\b(?:is|are) (?:an? )?){_NAME}(?= if\b)|(?<=^An? ){_NAME}(?= is an?y?\b)"
 )
-_SETTING = regex.compile(r"(?:Let|Suppose|Assume|Given|Consider|Fix) ")
+_SETTING = regex.compile(r"(?:Let|Suppose|Assume|Given|Consider|Fix)\b")
 _LEANING = regex.compile(
     r"(?i)(?:\S+ ){0,4}(?:this|these|those|such|it|they|them|here|latter|example|instance"
     r"|sometimes|addition|resulting|the (?:first|last|former|triple))\b"
-    r"|(?:perhaps|otherwise|so|thus|then|but|and|hence|therefore|also|note|that)\b|(?-i:\p{Ll})"
+    r"|(?:perhaps|all other|otherwise|in other words|the \w+ (?:is|are) (?:called|known))\b"
+    r"|(?:so|thus|then|but|and|hence|therefore|also|note|that)\b|(?-i:\p{Ll})"
 )
 _POINTS = regex.compile(
     r"(?i)\b(?:above|below|previous|pictur\w+|(?:equation|figure|theorem|example|definition) \(?\d)"
+    r"|\(\d+\.\d+\)"
 )
-_SCATTERED = regex.compile(r"\n\w\n|[+−]\n")  # a tall formula, as its lines
+_SCATTERED = regex.compile(r"\n\w\n|[+−]\n|[∑∏∫∮] ?\S{0,3}\n")  # a tall formula, as its lines
 _PARAMETER = regex.compile(r" (?:of|with) (?:length|order|degree|size|rank|parameter)$")
-_NEEDLESS = regex.compile(r"[⟦⟧]| \([^()]* (?:above|below)\)|(?<![.,]) (?=\.(?:$| \p{Lu}))")
+_NEEDLESS = regex.compile(r"[⟦⟧]| ⋄$| \([^()]* (?:above|below)\)|(?<![.,]) (?=\.(?:$| \p{Lu}))")
 _UNFINISHED = regex.compile(r"^is | (?:modulo|mod|generated)$")
 _BREAKS_OFF = regex.compile(
     rf"{PICTURE}|[□■∎]|^[^\n]*(?:[:,_]|(?<!\p{{Sm}}) \p{{Ll}}{{2,}}|i\.e\.)$"
@@ -91,11 +96,12 @@ class Formal:
     text: str
     paragraphs: range
     printed: str  # the same words uncut, and with no gaps
+    is_labelled: bool = False
 
 
 def formal_statements(blocks: Sequence[Block], grammar: Grammar) -> Iterator[Formal]:
     """The labelled ones and then, in English with many variables, those in the running text."""
-    yield from _labelled(blocks, grammar)
+    yield from (replace(one, is_labelled=True) for one in _labelled(blocks, grammar))
     prose = [block for block in blocks if block.role is Role.TEXT]
     words = " ".join(block.paragraph.plain for block in prose)
     if grammar.is_english and len(_VARIABLE.findall(words)) > VARIABLES * length_of(words):
@@ -137,6 +143,12 @@ def _labelled(blocks: Sequence[Block], grammar: Grammar) -> Iterator[Formal]:
             yield from _stated(name, (), parts_of(body, label[0], Style.PLAIN))
 
 
+def is_mathematical(formal: Sequence[Formal], blocks: Sequence[Block]) -> bool:
+    labels = (label_of(block.paragraph) for block in blocks)
+    results = sum(bool(one and (one["result"] or one["proof"])) for one in labels)
+    return len({key_of(one.term) for one in formal}) >= FEWEST_STATED or results >= FEWEST_RESULTS
+
+
 def is_notation(term: Term) -> bool:
     """Whether something in bold is a label such as "Proof", or letters that stand for vectors."""
     return bool(LABEL.fullmatch(term.text)) or not regex.search(r"\p{Ll}{3}|\p{Lo}", term.text)
@@ -155,6 +167,7 @@ def as_stated(concept: Concept, formal: Formal | None) -> Concept:
         return concept
     places = tuple(formal.paragraphs)
     concept = replace(concept, statement=places, stated=formal.printed, position=places[0])
+    concept = replace(concept, is_labelled=formal.is_labelled)
     if GAP in formal.text:
         return replace(concept, cloze=formal.text, cloze_confidence=STATED)
     told = formal.text.rstrip(".")
@@ -169,7 +182,8 @@ def _name(label: regex.Match[str], paragraph: Paragraph, grammar: Grammar) -> st
 
 def _is_term(words: str, grammar: Grammar) -> bool:
     is_short = 0 < length_of(words) <= MAX_TERM_WORDS
-    return is_short and could_be_term(words, grammar) and not _SETTING.match(words)
+    is_joining = _SETTING.match(words) or (grammar.is_english and tags_of(words) in "WIC")
+    return is_short and could_be_term(words, grammar) and not is_joining
 
 
 def _defined(name: str, parts: Sequence[Part], grammar: Grammar) -> Iterator[Formal]:
@@ -181,7 +195,8 @@ def _defined(name: str, parts: Sequence[Part], grammar: Grammar) -> Iterator[For
         opening = part.text.partition("\n")[0]  # in a list, the marks name the conditions
         marks = [one for one in _MARK.finditer(opening) if _is_term(one["term"], grammar)]
         if not marks:
-            setting.append(part)
+            is_gloss = len(setting) < at and _LEANING.match(part.text)
+            setting += [] if is_gloss else [part]  # a gloss belongs to the term before it
             continue
         first, is_later = marks[0], len(setting) < at
         # "The pair is then called a metric space" leans on the definition before it.
@@ -192,7 +207,15 @@ def _defined(name: str, parts: Sequence[Part], grammar: Grammar) -> Iterator[For
     if name and len(setting) == len(parts) and " and " not in name:
         ends = (at + 1 for at, part in enumerate(parts) if holds(part.text, name))
         own = parts[: max(ends, default=None)]
-        yield from _stated(_as_used(name, own) or grammar.uncapitalised(name), (), own)
+        term = _as_used(name, own) or grammar.uncapitalised(name)
+        if not _is_given_away(term, own):
+            yield from _stated(term, (), own)
+
+
+def _is_given_away(term: str, parts: Sequence[Part]) -> bool:
+    """Whether the words have it in another form, as "is a norm if" has "normed space"."""
+    rest = gapped(" ".join(part.text for part in parts), term).casefold()
+    return GAP not in rest and bool(regex.search(rf"\b{regex.escape(term[:ROOT].lower())}", rest))
 
 
 def _as_used(name: str, parts: Sequence[Part]) -> str:

@@ -13,14 +13,13 @@ from core.study.readings.reading import Paragraph, ParagraphKind
 MOSTLY = 0.6
 _DEFINITION = r"d[eé]fini(?:tion|ción|zione|ção|tie|sjon|cja)s?|определение"
 RESULT = r"th[eé]or[eè]me?|teorema|lemm?[ae]|propos\w+|[ck]orol+a\w+|satz|теорема|лемма"
-_OTHER = (
-    r"proof|examples?|remarks?|notes?|notation|exercise|beweis|beispiel|bemerkung|ejemplo|exemple"
-    r"|demostración|démonstration|preuve|remarque"
-)
+_PROOF = r"proof|beweis|demostración|démonstration|preuve"
+_OTHER = r"examples?|remarks?|notes?|notation|exercise|beispiel|bemerkung|ejemplo|exemple|remarque"
 LABEL = regex.compile(
-    rf"(?i)(?:\d+(?:\.\d+)*\.? )?(?:(?P<definition>{_DEFINITION})|(?P<result>{RESULT})|{_OTHER})"
+    rf"(?i)(?:\d+(?:\.\d+)*\.? )?(?:(?P<definition>{_DEFINITION})|(?P<result>{RESULT})"
+    rf"|(?P<proof>{_PROOF})|{_OTHER})"
     r"(?: (?:[A-Z]\.?)?\d+(?:\.\d+)*)?(?:\.? ?\((?![ivx1a]+\))(?P<name>(?:[^()]|\([^()]*\))+)\))?"
-    r"(?P<stop> ?[.:]|(?!\w)) ?"
+    r"(?P<stop> ?[.:–—]|(?!\w)) ?"
 )
 _ITEM = regex.compile(r"\(?(?:[a-h]|[ivx]{1,4}|\p{Lu}?\d{1,2})\) ")
 _ENDED = regex.compile(r"(?<!\bi\.e)[.。][)”\"]?$")

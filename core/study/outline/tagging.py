@@ -105,7 +105,7 @@ def can_be_verb(word: str) -> bool:
 @lru_cache(maxsize=20_000)
 def _tag(word: str, opens: bool) -> str:
     if not word[0].isalnum():
-        return word
+        return word[0]  # one letter for each token, also for one that opens with a loose accent
     lower, lexicon = word.lower(), _lexicon()
     if word != lower and not (opens and word[1:] == lower[1:]):
         return "O" if word == "I" else "P"

@@ -139,6 +139,7 @@ class Concept:
     cloze_confidence: float = 0  # from 0 to 1, that `cloze` tells what the term means
     # The paragraphs of a mathematical statement, which `cloze` or else `definition` has whole.
     statement: tuple[int, ...] = ()
+    is_labelled: bool = False  # the statement is headed "Definition" or "Theorem"
     stated: str = ""  # its words, less the rest of those paragraphs
 
     @property
@@ -180,6 +181,7 @@ class Outline:
     questions: tuple[ReviewQuestion, ...] = ()
     causes: tuple[Cause, ...] = ()  # all of the chapter's, also those that name no concept
     is_story: bool = False  # it tells of people and what they do, so it defines next to nothing
+    is_maths: bool = False  # it states definitions in letters, or theorems and their proofs
     dropped: tuple[str, ...] = ()  # the terms of concepts that were dropped: ask nothing on them
 
     @property

@@ -88,6 +88,15 @@ def numbering_of(reading_id: int, turn: Turn) -> Numbering:
     return Numbering(turn.use(SHELF).contents(reading_id), by_place=is_script)
 
 
+def opening_labels(titles: Sequence[str]) -> list[str]:
+    """The first titles of a book that is not stored yet, numbered as its contents will be."""
+    if sum(bool(printed_number(title)) for title in titles) > 1:
+        return [clip(title, LABEL) for title in titles]
+    preface = [clip(title, LABEL) for title in takewhile(is_about_the_book, titles)]
+    body = enumerate(titles[len(preface) :], 1)
+    return [*preface, *(with_number(title, number) for number, title in body)]
+
+
 def with_number(title: str, number: int) -> str:
     """The title behind this number, unless it begins with one."""
     numbered = any(word[0].isdigit() for word in title.split()[:2])

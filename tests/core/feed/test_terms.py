@@ -168,3 +168,14 @@ def test_each_definition_in_one_paragraph_has_a_screen_of_its_own():
     ).concepts
     shown = [[paragraph.plain for paragraph in one.passage] for one in concepts]
     assert shown == [[one.replace("*", "")] for one in sentences]
+
+
+def test_where_definitions_are_labelled_a_name_given_in_passing_is_not_taught():
+    names = ["sparse", "full", "square", "striped"]
+    source = [
+        f"**Definition {at}.** A grid G is *{name}* if each row r of G has {at} stones."
+        for at, name in enumerate(names, 1)
+    ]
+    aside = "In our game, a stone s on a point p of the last row is called a **keeper**."
+    concepts = outline_by_rules(chapter("Grids", *paragraphs_of(aside, *source)), "en").concepts
+    assert [one.name for one in concepts] == names

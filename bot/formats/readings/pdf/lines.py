@@ -26,7 +26,7 @@ _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ufffe\uffff]+")
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]+|[\p{Ll}\p{Lu}\p{Lo}\p{M}]{3,}")
 _CALL = re.compile(r"\b[a-z][A-Za-z]*(?=[(\[])")
 _SIGN = regex.compile(r"[\p{Sm}·²³¹\u2070-\u209c]|\d\W+\d")
-_NOTE_MARK = re.compile(r"\d{1,3}(?:[,–-]\d{1,3})*|[*∗†‡§]{1,3}")
+_NOTE_MARK = re.compile(r"\d{1,3}(?:[,–-]\d{1,3})*|[*∗†‡§¶‖]{1,3}")
 # What a citation's mark follows and a power does not: a word longer than a unit, or punctuation.
 _BEFORE_A_MARK = regex.compile(r"(?r)(?:\p{L}\p{Ll}{3}|[\p{L})][.,;:!?”’\"]{1,2})$")
 _BEFORE_A_NOTE = regex.compile(r"(?r)(?:\p{L}{2}\)?|\p{Han}|[.,;:!?”’\"。]|\d{4})$")
@@ -196,6 +196,7 @@ def _tidy(raw: str, *, is_last: bool) -> str:
     body = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), body)
     body = _LOOSE_ACCENT.sub(lambda found: found[2].replace("ı", "i") + _COMBINING[found[1]], body)
     body = re.sub("/ ?∈|∈ ?/", "∉", re.sub(r"(?<=\b[A-Za-z])¯", "\u0304", body))
+    body = re.sub("= ?⇒", "⇒", re.sub("⇐ ?⇒", "⇔", body))  # TeX draws a long arrow in two parts
     body = _NEGATED.sub(rf" \g<sign>{NEGATION} ", re.sub("(?<![_^])∼ ?=", "≅", body))
     ending = SOFT_HYPHEN * (is_last and body.rstrip().endswith(SOFT_HYPHEN))
     return unicodedata.normalize("NFC", body.replace(SOFT_HYPHEN, "") + ending)

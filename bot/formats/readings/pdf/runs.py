@@ -34,7 +34,7 @@ _MATHS = re.compile(
     rb"math|cmmi|cmsy|cmex|msbm|msam|eufm|rsfs|[tp]x(?:mi|sy|ex)|mt(?:mi|sy)|kp--m-", re.IGNORECASE
 )
 _LARGE_SIGNS = re.compile(rb"(?i)cmex|extension|[tp]xex|mtex|kp--m-ex-")
-_SYMBOLS = re.compile(rb"(?i)cmsy|math-?symbols|[tp]xsy")
+_SYMBOLS = re.compile(rb"(?i)cmsy|math-?symbols|[tp]xsy|kp--m-sy-")
 # A file may not say what the signs of TeX's symbol font mean, and they then come out as letters.
 _UNNAMED_SYMBOLS = str.maketrans(";>?bcdefghijkp0123689", f"∅⊤⊥⌊⌋⌈⌉{{}}⟨⟩|‖√′∞∈∋{NEGATION}∀∃", "7")
 # The same in other fonts, by their names.

@@ -49,6 +49,15 @@ def stated(source):
             "Then q is wet.",
             {"Flood rule": "Assume that\n(i) p is wet, and\n(ii) q is beside p. Then q is wet"},
         ),
+        (
+            "**Definition 1.** A point p is a *stone* if p is in S. Otherwise, p is not in S. "
+            "The set that holds no point of G is called the *empty board*.",
+            {
+                "stone": "A point p is a _____ if p is in S.",
+                "empty board": "The set that holds no point of G is called the _____.",
+            },
+        ),
+        ("**Definition 9** (Tiled grid). A set T of squares is a tile set if it covers G.", {}),
         ("**Theorem 5.** Every finite grid has a point with two neighbours.", {}),
         ("**Definition 3.** A grid is *flat* if it looks like the one in Figure 2 above.", {}),
         ("**Example 3.** A grid with one stone is *lonely* and has no pair of stones.", {}),
@@ -92,3 +101,7 @@ def test_running_text_with_many_variables_defines_without_labels():
 )
 def test_a_definition_has_what_leads_up_to_it_and_the_rules_that_it_announces(source, expected):
     assert stated(source).get("web") == expected
+
+
+def test_a_hat_that_has_come_loose_from_its_letter_breaks_nothing():
+    assert stated("Notation : \u0302θ = \u0302θₙ = h(X, Y) for a sample of grids.") == {}
