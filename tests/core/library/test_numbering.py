@@ -7,7 +7,7 @@ import pytest
 from bot.formats.readings.chapters import into_chapters
 from bot.formats.readings.document import Block, Document, Entry
 from core.engine.text import text
-from core.study.readings.numbering import Numbering
+from core.study.readings.numbering import Numbering, opening_labels
 from core.study.readings.reading import ParagraphKind
 from core.study.readings.store import ChapterEntry
 from tests.core.feed.player import RIVERS, chapter, shelve
@@ -65,3 +65,14 @@ def test_bookmarks_get_their_printed_numbers_where_counting_would_not_give_them(
     ]
     document = Document(tuple(blocks), "Tides", (Entry("Ebb", 0, 0), Entry("Flood", 0, 2)))
     assert [one.title for one in into_chapters(document, "").chapters] == titles
+
+
+@pytest.mark.parametrize(
+    ("titles", "labels"),
+    [
+        (["Abstract", "1 Tides", "2 Waves"], ["Abstract", "1 Tides", "2 Waves"]),
+        (["Preface", "Tides", "Waves"], ["Preface", "1. Tides", "2. Waves"]),
+    ],
+)
+def test_a_preview_gives_no_chapter_a_second_number(titles, labels):
+    assert opening_labels(titles) == labels

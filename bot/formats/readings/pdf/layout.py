@@ -158,6 +158,8 @@ class Layout:
 
     def _opens_item(self, run: Sequence[Line], line: Line, *, turns: bool) -> bool:
         """Whether the line starts a caption, or the next entry of a list with no bullets."""
+        if any(one.bold and _SECTION.fullmatch(one.text) for one in (line, run[-1])):
+            return line.bold != run[-1].bold
         if self._slides and list_item(line.text):
             return True
         if any(one.match(line.text) and one.match(run[0].text) for one in _ENTRIES):

@@ -203,3 +203,8 @@ def test_appendices_are_chapters_of_their_own():
     pages = [typeset((name, 20), f"{name}. {PROSE}") for name in names]
     marks = [("Tides", 0), ("Waves", 1), ("Appendices", 2, [(names[2], 2), (names[3], 3)])]
     assert titles(read(pdf(pages, marks))) == names
+
+
+def test_a_bold_section_title_in_the_texts_size_does_not_join_a_full_line():
+    page = runs(700, f"{FULL} coast.") + runs(687, ("2.1 Neap tides", "B")) + runs(674, PROSE)
+    assert [one.kind.name for one in only(read(pdf([page])))] == ["PROSE", "HEADING", "PROSE"]

@@ -8,6 +8,7 @@ from bot.formats.readings.reader import read_text
 from core.study.outline.building import outlines_from
 from core.study.outline.structure import Role, back_matter_role
 from core.study.outline.types import Basis
+from tests.core.feed.player import shelve
 
 BOOK = """
 # Chapter 1 Rivers
@@ -93,3 +94,10 @@ def test_a_key_that_skips_the_even_questions_is_read_by_its_numbers():
     ).chapters
     (outline,) = outlines_from(chapters[:1], [answers])
     assert [one.answer for one in outline.questions] == ["The bank is soft.", "", "At its mouth."]
+
+
+async def test_a_stored_chapters_cards_take_their_meanings_from_the_glossary(ada):
+    await shelve(ada, *read_text(BOOK, "a.md").chapters)
+    await ada.send("/make rivers 1")
+    assert "meander\n→ a wide bend in a river" in ada.text
+    assert "tundra" not in ada.text
