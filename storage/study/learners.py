@@ -37,6 +37,7 @@ _days = _first_day.cte("days", recursive=True)
 _next_day = _first_day.where(REVIEW.c.day > _days.c.day).correlate(_days).scalar_subquery()
 _days = _days.union_all(select(_next_day).select_from(_days).where(_days.c.day.is_not(None)))
 _STUDIED = select(_days.c.day).where(_days.c.day.is_not(None))
+_LAST_STUDIED = Prepared(_first_day.with_only_columns(func.max(REVIEW.c.day).label("day")))
 _FIRST_DUE = (
     select(MEMORY.c.due_day)
     .where(IN_POOL, MEMORY.c.line == bindparam("line"))
@@ -87,6 +88,10 @@ class SqlLearners(Store):
 
     def studied_days(self, learner_id: int) -> list[date]:
         return self.sql.scalars(_STUDIED, learner=learner_id)
+
+    def last_studied_day(self, learner_id: int) -> date | None:
+        day: date | None = self.sql.scalar(_LAST_STUDIED, learner=learner_id)
+        return day
 
     def rested_days(self, learner_id: int) -> list[date]:
         return self.sql.scalars(select(REST_DAY.c.day).where(REST_DAY.c.learner_id == learner_id))

@@ -44,7 +44,8 @@ def record(
     # An answer that earns nothing may be the first too, if its card was last seen days ago.
     if is_first_today or (not xp.total and review.elapsed > 1):
         days = turn.use(LEARNERS)
-        days.rest(learner.id, idle_days(turn, learner, days.studied_days(learner.id)))
+        last = days.last_studied_day(learner.id)
+        days.rest(learner.id, idle_days(turn, learner, [last] if last else []))
     cards = turn.use(CARDS)
     cards.save_memory(learner.id, card, after)
     review_id = cards.add_review(learner.id, card.id, review, turn.activity_id)
