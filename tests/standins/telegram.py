@@ -249,7 +249,7 @@ class Telegram:
 
     async def _serve(self, request):
         method = request.match_info["method"]
-        parameters = _parameters(await request.post())
+        parameters = _parameters(await _form(request))
         if self.delays:
             await asyncio.sleep(ROUND_TRIP / 2 + SEND_SECONDS * method.startswith(("send", "edit")))
         response = await self._respond(request, method, parameters)
@@ -369,6 +369,14 @@ class Telegram:
         if self.self_hosted:
             return self._refuse("file", ApiError("Not Found", 404))
         return web.Response(body=self.files[request.match_info["id"]].data)
+
+
+async def _form(request):
+    """The Bot API reads a JSON body as a form whose fields, strings aside, are JSON."""
+    if request.content_type != "application/json":
+        return await request.post()
+    fields = (await request.json()).items()
+    return {name: value if isinstance(value, str) else json.dumps(value) for name, value in fields}
 
 
 def _parameters(form):

@@ -68,7 +68,7 @@ class Posted(NamedTuple):
     def of(cls, message: telegram.Message, digest: str = _UNKNOWN_MEDIA) -> "Posted":
         other = message.audio or message.voice or message.video or message.document
         file = message.photo[-1] if message.photo else other
-        look = hash((message.text, message.caption, file and file.file_unique_id))
+        look = _look(message.text, message.caption, file.file_unique_id if file else None)
         return cls(message.id, "" if message.text else digest, look)
 
     def doubted(self) -> "Posted":
@@ -112,11 +112,8 @@ class Messages:
         return Posted.of(message, part.media.digest)
 
     async def edit(self, chat: int, old: Posted, part: Part) -> Posted:
-        common: dict[str, Any] = {
-            "chat_id": chat,
-            "message_id": old.id,
-            "api_kwargs": {"reply_markup": as_json(part.keyboard)},
-        }
+        markup = {"reply_markup": as_json(part.keyboard)}
+        common: dict[str, Any] = {"chat_id": chat, "message_id": old.id, "api_kwargs": markup}
 
         async def post(form: str, file: str | InputFile) -> Any:
             media = _EDITS[form](file, **_captioned(part, form))
@@ -125,10 +122,8 @@ class Messages:
         digest = part.media.digest if part.media else ""
         try:
             if part.media is None:
-                edited = await self._bot.edit_message_text(
-                    part.text, entities=part.entities, link_preview_options=_NO_PREVIEW, **common
-                )
-            elif digest == old.digest:
+                return await self._edit_text(chat, old, part)
+            if digest == old.digest:
                 edited = await self._bot.edit_message_caption(**_captioned(part), **common)
             else:
                 edited = await self._with_file(part.media, post, attach=True)
@@ -139,6 +134,19 @@ class Messages:
         if isinstance(edited, telegram.Message):
             return Posted.of(edited, digest)
         return old._replace(digest=digest)
+
+    async def _edit_text(self, chat: int, old: Posted, part: Part) -> Posted:
+        """Most presses end here, so the answer is not parsed into the library's objects."""
+        fields = {
+            "chat_id": chat,
+            "message_id": old.id,
+            "text": part.text,
+            "entities": part.entities,
+            "link_preview_options": {"is_disabled": True},
+            "reply_markup": as_json(part.keyboard),
+        }
+        edited = await self._bot.do_api_request("editMessageText", fields)
+        return Posted(old.id, "", _look(edited["text"]))
 
     async def _with_file(
         self,
@@ -168,6 +176,10 @@ class Messages:
         if kept := message.photo[-1] if message.photo else getattr(message, form, None):
             self._file_ids.put(media, kept.file_id)
         return message
+
+
+def _look(text: str | None, caption: str | None = None, file: str | None = None) -> int:
+    return hash((text, caption, file))
 
 
 def _form(media: Media) -> str:

@@ -9,7 +9,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from telegram import Bot
-from telegram.error import BadRequest, ChatMigrated, Forbidden, InvalidToken, TelegramError
+from telegram.error import (
+    BadRequest,
+    ChatMigrated,
+    EndPointNotFound,
+    Forbidden,
+    InvalidToken,
+    TelegramError,
+)
 
 from bot.adapters.telegram.budget import Budget
 from bot.adapters.telegram.messages import Messages, Posted, Target
@@ -152,7 +159,7 @@ def receipt_for(error: TelegramError, target: Target) -> Receipt:
     match error:
         case Throttled():
             return Later(error.seconds)
-        case Unreached() | InvalidToken():
+        case Unreached() | InvalidToken() | EndPointNotFound():  # a raw request's word for a 401
             return Later(_OUTAGE_SECONDS)
         case BadRequest() | Forbidden() if _NO_RIGHTS.search(cause):
             return Refused(Obstacle.FORBIDDEN, phrase("Send Messages"))

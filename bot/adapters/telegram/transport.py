@@ -35,7 +35,7 @@ _PROXY_FAILURES = (
     aiohttp_socks.ProxyTimeoutError,
     aiohttp_socks.ProxyError,
 )
-_FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+_JSON = {"Content-Type": "application/json"}
 
 Json = dict[str, Any]
 
@@ -92,7 +92,7 @@ class AiohttpRequest(BaseRequest):
         if request_data and request_data.contains_files:
             body, seconds = _multipart(request_data), UPLOAD_SECONDS
         elif request_data:
-            body, headers = request_data.url_encoded_parameters().encode(), _FORM
+            body, headers = json.dumps(request_data.parameters).encode(), _JSON
         timeout = aiohttp.ClientTimeout(total=seconds, connect=CONNECT_SECONDS)
         way = ", through the proxy" if self._proxy else ""
         # aiohttp's errors quote the URL, which holds the token, so only their kind is passed on.
@@ -177,7 +177,7 @@ class Api(Bot):
     def __init__(self, token: str, api_url: str | None) -> None:
         library = logging.getLogger("telegram")
         library.setLevel(max(library.level, logging.INFO))  # below that it logs the token
-        warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'")  # see `raw_updates`
+        warnings.filterwarnings("ignore", "Please use 'Bot.(getUpdates|editMessageText)'")
         root = (api_url or DEFAULT_API_URL).rstrip("/")
         request = AiohttpRequest(proxy_for(root))
         super().__init__(token, f"{root}/bot", f"{root}/file/bot", request, request)
