@@ -144,6 +144,11 @@ def _labelled(blocks: Sequence[Block], grammar: Grammar) -> Iterator[Formal]:
 
 
 def is_mathematical(formal: Sequence[Formal], blocks: Sequence[Block]) -> bool:
+    """Law and politics have definitions and propositions too, but no letters and signs in them."""
+    words = " ".join(block.paragraph.plain for block in blocks)
+    letters = len(_VARIABLE.findall(words)) + len(regex.findall(r"\p{Sm}", words))
+    if letters <= VARIABLES * length_of(words):
+        return False
     labels = (label_of(block.paragraph) for block in blocks)
     results = sum(bool(one and (one["result"] or one["proof"])) for one in labels)
     return len({key_of(one.term) for one in formal}) >= FEWEST_STATED or results >= FEWEST_RESULTS

@@ -12,7 +12,7 @@ from core.study.readings.reading import Paragraph, ParagraphKind
 
 MOSTLY = 0.6
 _DEFINITION = r"d[eé]fini(?:tion|ción|zione|ção|tie|sjon|cja)s?|определение"
-RESULT = r"th[eé]or[eè]me?|teorema|lemm?[ae]|propos\w+|[ck]orol+a\w+|satz|теорема|лемма"
+RESULT = r"th[eé]or[eè]me?|teorema|lemm?[ae]|proposi\w+|[ck]orol+a\w+|satz|теорема|лемма"
 _PROOF = r"proof|beweis|demostración|démonstration|preuve"
 _OTHER = r"examples?|remarks?|notes?|notation|exercise|beispiel|bemerkung|ejemplo|exemple|remarque"
 LABEL = regex.compile(

@@ -105,3 +105,12 @@ def test_a_definition_has_what_leads_up_to_it_and_the_rules_that_it_announces(so
 
 def test_a_hat_that_has_come_loose_from_its_letter_breaks_nothing():
     assert stated("Notation : \u0302θ = \u0302θₙ = h(X, Y) for a sample of grids.") == {}
+
+
+@pytest.mark.parametrize(
+    ("claim", "is_maths"),
+    [("Voters capped the tax on houses.", False), ("If p < q then p ≠ q.", True)],
+)
+def test_propositions_are_mathematics_only_with_letters_and_signs(claim, is_maths):
+    source = f"# Claims\n\n**Proposition 13.** {claim}\n\n**Proposition 14.** {claim}"
+    assert outline_of(read_text(source, "a.md").chapters[0], "en").is_maths is is_maths
