@@ -7,6 +7,7 @@ from core.engine.errors import Refusal
 from core.engine.screen import HOME, Go, Screen, go, row
 from core.engine.text import bold, clip
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.study.people.groups import GROUPS, Group, group_here, is_here, may_host, vouch
 
 _CLASS = re.compile(r"class:([0-9]{1,18})\s*")
@@ -17,12 +18,17 @@ def hosted_class(group_id: int, turn: Turn) -> Group:
     group, public = turn.use(GROUPS).get(group_id), turn.place and turn.place.public
     if group is None or not may_host(turn, group) or (public and not is_here(turn, group)):
         raise Refusal(
-            "That is for the class's admins and hosts. /assignments shows a member their own work."
+            tr(
+                "That is for the class's admins and hosts. /assignments shows a member their own "
+                "work."
+            )
         )
     if not group.is_class:
         raise Refusal(
-            "This group is a club, which has no assignments or gradebook. An admin makes it a "
-            "class with /group kind class."
+            tr(
+                "This group is a club, which has no assignments or gradebook. An admin makes it a "
+                "class with /group kind class."
+            )
         )
     return group
 
@@ -39,15 +45,18 @@ def choose_class(command: str, args: str, turn: Turn) -> tuple[Group, str] | Scr
         return hosted[0], args
     if not hosted:
         raise Refusal(
-            f"/{command} is for the hosts of a class. If you host one, send it in the class's "
-            "channel. /assignments shows a member their own work."
+            tr(
+                "{command} is for the hosts of a class. If you host one, send it in the class's "
+                "channel. /assignments shows a member their own work.",
+                command=f"/{command}",
+            )
         )
     if args and not args.startswith("page:"):
-        raise Refusal("You host several classes. Send that in the channel of the one you mean.")
+        raise Refusal(tr("You host several classes. Send that in the channel of the one you mean."))
     shown, paging = page_of(hosted, number_in(args.removeprefix("page:")))
     options = (go(name_of(group), command, f"class:{group.id}") for group in shown)
     turns = paging.buttons_to(lambda page: Go(command, f"page:{page}"))
-    return picker(bold("🎓 Which class?"), options, paging, row(HOME), turns=turns)
+    return picker(bold(tr("🎓 Which class?")), options, paging, row(HOME), turns=turns)
 
 
 def carry_rights(group: Group, turn: Turn) -> None:
@@ -57,4 +66,4 @@ def carry_rights(group: Group, turn: Turn) -> None:
 
 
 def name_of(group: Group) -> str:
-    return clip(group.title, 40) or "Class"
+    return clip(group.title, 40) or tr("Class")

@@ -7,6 +7,7 @@ from core.engine.activity import CommandSpec
 from core.engine.gateway import Argument, Scope
 from core.engine.registry import Feature
 from core.engine.screen import go
+from core.engine.wording import phrase
 from core.study.hooks import NEXT_STEPS
 from core.study.people.groups import AFTER_NEW_KIND, AFTER_ZONE_CHANGE, CLASS_BUTTONS
 from core.study.scheduling.queue import EXTRA_CARDS
@@ -15,14 +16,17 @@ FEATURE: Feature = (
     CommandSpec(
         "assign",
         assigning.command,
-        "Set a class cards, chapters or an exam",
-        (Argument("work", "Such as: 1-20 by friday, or chapter 3 by 12 March"),),
+        phrase("Set a class cards, chapters or an exam"),
+        (Argument("work", phrase("Such as: 1-20 by friday, or chapter 3 by 12 March")),),
         Scope.ANYWHERE,
     ),
     CommandSpec(
-        "gradebook", gradebook.command, "How your class is doing, in private", scope=Scope.ANYWHERE
+        "gradebook",
+        gradebook.command,
+        phrase("How your class is doing, in private"),
+        scope=Scope.ANYWHERE,
     ),
-    CommandSpec("assignments", own_work.listing, "The work that your classes have set you"),
+    CommandSpec("assignments", own_work.listing, phrase("The work that your classes have set you")),
     assigning.ASSIGNING,
     gradebook.GRADEBOOK,
     reminding.ROLL_CALL,
@@ -31,6 +35,6 @@ FEATURE: Feature = (
     AFTER_ZONE_CHANGE.add(reminding.arm),
     EXTRA_CARDS.add(own_work.todays_cards),
     NEXT_STEPS.add(own_work.next_step),
-    CLASS_BUTTONS.add(go("Assign", "assign")),
-    CLASS_BUTTONS.add(go("Gradebook", "gradebook")),
+    CLASS_BUTTONS.add(go(phrase("Assign"), "assign")),
+    CLASS_BUTTONS.add(go(phrase("Gradebook"), "gradebook")),
 )

@@ -10,8 +10,9 @@ from core.classes.wording import deadline_text, progress_text, titled
 from core.classes.work import Duty, Kind, Progress, Status, Work
 from core.dialogs.paging import number_in, page_of, picker
 from core.engine.screen import HOME, Button, Go, Look, Screen, go, row
-from core.engine.text import Text, bold, clip, dim, lines, paragraphs
+from core.engine.text import Text, bold, clip, dim, join, lines, paragraphs
 from core.engine.turn import Turn
+from core.engine.wording import tr, tr_n
 from core.study.cards.selection import Selection
 from core.study.hooks import NextStep, Rank
 from core.study.people.exams import GROUP_EXAMS, Result
@@ -63,9 +64,9 @@ def next_step(turn: Turn) -> NextStep | None:
     assert first.button
     more = None
     if waiting[1:]:
-        more = f"/assignments has {len(waiting) - 1} more."
+        more = tr_n("/assignments has {n} more.", "/assignments has {n} more.", len(waiting) - 1)
     elif first.progress.work.kind is Kind.EXAM:
-        more = "/assignments can plan your study for it."
+        more = tr("/assignments can plan your study for it.")
     body = lines(item_text(first, learner, turn), dim(more))
     return NextStep(Rank.ASSIGNMENT, body, first.button)
 
@@ -73,35 +74,44 @@ def next_step(turn: Turn) -> NextStep | None:
 def item_text(item: Item, learner: Learner, turn: Turn) -> Text:
     progress = item.progress
     due = deadline_text(progress.due, turn.now, learner.settings.zone or item.group.zone)
-    today = f" · {item.today:,} for today" if item.today else ""
-    when = f"{'Was due' if progress.due < turn.now else 'Due'} {due}{today}"
-    return lines(bold(titled(progress.work)), when, dim(progress_text(progress)))
+    today = tr_n("{n} for today", "{n} for today", item.today) if item.today else None
+    when = (
+        tr("Was due {when}", context="work", when=due)
+        if progress.due < turn.now
+        else tr("Due {when}", context="work", when=due)
+    )
+    return lines(
+        bold(titled(progress.work)), join(" · ", (when, today)), dim(progress_text(progress))
+    )
 
 
 def listing(page: str, turn: Turn) -> Screen:
     learner, groups = learner_of(turn), turn.use(GROUPS).of_member(turn.learner_id)
-    classes, heading = [group for group in groups if group.is_class], bold("🎓 Your assignments")
+    classes, heading = (
+        [group for group in groups if group.is_class],
+        bold(tr("🎓 Your assignments")),
+    )
     if classes and page.startswith(_PRIVACY):
         return _privacy(classes, number_in(page.removeprefix(_PRIVACY)))
     if not classes:
-        advice = "You are in no class. Send /group in its channel, and press Join."
+        advice = tr("You are in no class. Send /group in its channel, and press Join.")
         return Screen(paragraphs(heading, advice), (row(HOME),))
     items = sorted(items_of(learner, turn), key=lambda item: item.progress.status.is_done)
     shown, paging = page_of(items, number_in(page), LISTED)
     texts = (item_text(item, learner, turn) for item in shown)
     options = [button for item in shown for button in _buttons(item, learner, turn)]
     sharing = Go("assignments", _PRIVACY) if classes[1:] else Go("agree", str(classes[0].id))
-    body = paragraphs(heading, *texts, None if items else "Nothing is set at the moment.")
+    body = paragraphs(heading, *texts, None if items else tr("Nothing is set at the moment."))
     turns = paging.buttons_to(lambda to: Go("assignments", str(to)))
-    return picker(body, options, paging, row(Button("Privacy", sharing), HOME), turns=turns)
+    return picker(body, options, paging, row(Button(tr("Privacy"), sharing), HOME), turns=turns)
 
 
 def _privacy(classes: Sequence[Group], page: int) -> Screen:
     shown, paging = page_of(classes, page)
     options = (go(name_of(group), "agree", str(group.id)) for group in shown)
     turns = paging.buttons_to(lambda to: Go("assignments", f"{_PRIVACY}{to}"))
-    back = row(go("Back", "assignments"))
-    return picker(bold("🎓 Privacy in which class?"), options, paging, back, turns=turns)
+    back = row(go(tr("Back"), "assignments"))
+    return picker(bold(tr("🎓 Privacy in which class?")), options, paging, back, turns=turns)
 
 
 def checked(duty: Duty, checks: Collection[Check], now: datetime) -> Progress:
@@ -114,9 +124,11 @@ def _buttons(item: Item, learner: Learner, turn: Turn) -> list[Button]:
     work, due = item.progress.work, item.progress.due
     buttons = [Button(clip(titled(work), 40), item.button.action)] if item.button else []
     if work.kind is Kind.CHAPTERS and item.button and isinstance(item.button.action, Go):
-        buttons.append(go("Straight to its Quick Check", "check", item.button.action.args))
+        buttons.append(go(tr("Straight to its Quick Check"), "check", item.button.action.args))
     if work.kind is Kind.EXAM and (day := learner.calendar.day_of(due)) > learner.today(turn.now):
-        buttons.append(go(clip(f"🎯 Plan for {work.title}", 40), "goal", f"pick {day}"))
+        buttons.append(
+            go(clip(tr("🎯 Plan for {work}", work=work.title), 40), "goal", f"pick {day}")
+        )
     return buttons
 
 
@@ -139,10 +151,10 @@ def _item(group: Group, duty: Duty, turn: Turn) -> Item:
     if work.kind is Kind.CARDS:
         left, today = _cards(duty, turn)
         which = Selection(work.deck_id, assigned=True).args
-        study = go("Do today's cards", "review", which, Look.PRIMARY) if today else None
+        study = go(tr("Do today's cards"), "review", which, Look.PRIMARY) if today else None
         return Item(group, duty.progress(work.size - left, turn.now, None), study, len(today))
     chapter_ids = store.items(work)
     checks = store.checks(chapter_ids, duty.learner.id)
     unread = [f"chapter:{key}" for key in chapter_ids if key not in checks]
-    read = go("Read, then check", "read", unread[0], Look.PRIMARY) if unread else None
+    read = go(tr("Read, then check"), "read", unread[0], Look.PRIMARY) if unread else None
     return Item(group, checked(duty, checks.values(), turn.now), read)

@@ -12,6 +12,7 @@ from core.engine.events import Place
 from core.engine.screen import Screen, go, row, rows
 from core.engine.text import paragraphs
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.engine.work import Task
 from core.study.people.groups import GROUPS
 from core.study.people.learners import learner_of
@@ -66,9 +67,12 @@ def _remind(group_id: int, turn: Turn) -> None:
         return
     first = pressing[0]
     named = (item_text(item, learner, turn) for item in pressing[:MOST_NAMED])
-    others = go("Assignments", "assignments"), go("Turn off", "remind", "assignments off")
+    others = go(tr("Assignments"), "assignments"), go(tr("Turn off"), "remind", "assignments off")
     screen = Screen(
-        paragraphs(f"⏰ There is still time for your work in {name_of(first.group)}.", *named),
+        paragraphs(
+            tr("⏰ There is still time for your work in {group}.", group=name_of(first.group)),
+            *named,
+        ),
         rows(row(first.button), others),
     )
     expires = min(window.closes or first.progress.due, first.progress.due)

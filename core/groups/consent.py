@@ -7,6 +7,7 @@ from core.engine.events import Account, Place
 from core.engine.screen import HOME, Button, Look, Screen, Tone, go, row
 from core.engine.text import bold, clip, paragraphs, text
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.engine.work import Task
 from core.groups.roster import ROSTER, channel_here
 from core.study.hooks import Offer
@@ -14,11 +15,11 @@ from core.study.people.groups import AFTER_NEW_KIND, GROUPS, Group, GroupKind, v
 
 ASKED_AT_ONCE = 50
 
-TERMS = (
-    "The hosts of a class see your work on its own material. They never see your private decks, "
-    "your journal or the hours at which you study."
+TERMS = phrase(
+    "The hosts of a class see your work on its own material. They never see your "
+    "private decks, your journal or the hours at which you study."
 )
-JOIN_CLASS = go("Join", "group", "join", Look.GOOD)
+JOIN_CLASS = go(phrase("Join"), "group", "join", Look.GOOD)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,16 +48,19 @@ def set_kind(group: Group, kind: GroupKind, turn: Turn) -> None:
         return
     roster.set_kind(group.id, kind)
     if kind is GroupKind.CLASS:
-        body = paragraphs(bold("🎓 This group is now a class"), TERMS, "Press Join to agree.")
-        turn.send(Delivery(turn.place, Screen(body, (row(JOIN_CLASS),), tone=Tone.PURPLE)))
+        with turn.speaking_to(turn.place):
+            body = paragraphs(
+                bold(tr("🎓 This group is now a class")), TERMS, tr("Press Join to agree.")
+            )
+            turn.send(Delivery(turn.place, Screen(body, (row(JOIN_CLASS),), tone=Tone.PURPLE)))
         _ask_later(_Asking(group.id), turn)
     for follow in turn.all(AFTER_NEW_KIND):
         follow(group.id, turn)
 
 
 def question(group: Group) -> Screen:
-    heading = bold(f"🎓 {_title(group)} is a class")
-    choice = "Until you agree, they see only your name and that you have not agreed."
+    heading = bold(tr("🎓 {group} is a class", group=_title(group)))
+    choice = tr("Until you agree, they see only your name and that you have not agreed.")
     return Screen(paragraphs(heading, TERMS, choice), (row(_agree(group), HOME),))
 
 
@@ -65,17 +69,20 @@ def offer(turn: Turn) -> Offer | None:
     for group in turn.use(GROUPS).of_member(turn.learner_id):
         member = group.is_class and turn.use(ROSTER).member(group.id, turn.learner_id)
         if member and not (member.agreed or member.host):
-            line = f"🎓 {_title(group)} is a class. May its hosts see your work on its material?"
-            return Offer(text(line), (go("What they see", "agree", str(group.id)),))
+            line = tr(
+                "🎓 {group} is a class. May its hosts see your work on its material?",
+                group=_title(group),
+            )
+            return Offer(text(line), (go(tr("What they see"), "agree", str(group.id)),))
     return None
 
 
 def _agree(group: Group) -> Button:
-    return go("I agree", "agree", f"{group.id} yes", Look.GOOD)
+    return go(tr("I agree"), "agree", f"{group.id} yes", Look.GOOD)
 
 
 def _title(group: Group) -> str:
-    return clip(group.title, 60) or "Your study group"
+    return clip(group.title, 60) or tr("Your study group")
 
 
 def _ask_later(asking: _Asking, turn: Turn) -> None:
@@ -90,7 +97,8 @@ def _ask(asking: _Asking, turn: Turn) -> None:
     unasked = [m for m in members if m.id > asking.after and m.account and not (m.agreed or m.host)]
     for member in unasked[:ASKED_AT_ONCE]:
         place = Place.private(Account(group.platform, member.account))
-        turn.send(Delivery(place, question(group), Priority.BULK, once=True))
+        with turn.speaking_to(member.id):
+            turn.send(Delivery(place, question(group), Priority.BULK, once=True))
     if len(unasked) > ASKED_AT_ONCE:
         _ask_later(replace(asking, after=unasked[ASKED_AT_ONCE - 1].id), turn)
 

@@ -8,6 +8,7 @@ from core.engine.gateway import Argument, Scope
 from core.engine.registry import CHORES, ON_NOTICE, Chore, Feature
 from core.engine.screen import go
 from core.engine.turn import Turn
+from core.engine.wording import phrase
 from core.groups import consent, copying, greeting, leaving, membership, schedule, suggesting
 from core.groups.menu import boards, cards, decks, home, members, readings, settings, timetable
 from core.groups.menu.pages import DRAW_BOARD, GroupMenu, number
@@ -71,10 +72,10 @@ FEATURE: Feature = (
     CommandSpec(
         "group",
         _group,
-        "The study group's decks, schedule and raid",
+        phrase("The study group's decks, schedule and raid"),
         (
-            Argument("setting", "A page to open, or a setting to change", suggested=True),
-            Argument("value", "The setting's new value, such as a time or a @role"),
+            Argument("setting", phrase("A page to open, or a setting to change"), suggested=True),
+            Argument("value", phrase("The setting's new value, such as a time or a @role")),
         ),
         Scope.GROUP,
         _suggest,
@@ -109,7 +110,7 @@ FEATURE: Feature = (
     AFTER_LINK.add(_after_link),
     HOME_OFFERS.add(decks.offer_copy),
     HOME_OFFERS.add(consent.offer),
-    SETTINGS_BUTTONS.add(go("Groups", "leave")),
+    SETTINGS_BUTTONS.add(go(phrase("Groups"), "leave")),
     ON_NOTICE.add(schedule.hear),
     ON_NOTICE.add(greeting.hear),
     ON_NOTICE.add(leaving.hear),

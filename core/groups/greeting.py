@@ -5,17 +5,18 @@ from core.engine.events import Notice, Reachable
 from core.engine.screen import Look, Screen, Tone, go, row
 from core.engine.text import bold, paragraphs
 from core.engine.turn import Turn
+from core.engine.wording import tr
 
-# It has a button, since Telegram may keep a typed command from a bot that has not yet posted.
-GREETING = Screen(
-    paragraphs(
-        bold("👋 Hello! I run quiz rounds for study groups."),
-        "Everybody answers each question, and what you miss comes back in your own reviews.",
-        "Press the button to add a deck and play. Later, /group opens the same menu.",
-    ),
-    (row(go("Open the group menu", "group", look=Look.PRIMARY)),),
-    tone=Tone.PURPLE,
-)
+
+def _greeting() -> Screen:
+    """It has a button, since Telegram may keep a typed command from a bot that has not posted."""
+    body = paragraphs(
+        bold(tr("👋 Hello! I run quiz rounds for study groups.")),
+        tr("Everybody answers each question, and what you miss comes back in your own reviews."),
+        tr("Press the button to add a deck and play. Later, /group opens the same menu."),
+    )
+    menu = go(tr("Open the group menu"), "group", look=Look.PRIMARY)
+    return Screen(body, (row(menu),), tone=Tone.PURPLE)
 
 
 def hear(notice: Notice, turn: Turn) -> None:
@@ -23,4 +24,7 @@ def hear(notice: Notice, turn: Turn) -> None:
     if isinstance(notice, Reachable) and notice.reachable and (place := notice.place).group:
         has_channel = place.public or place.chat != place.group
         if has_channel:
-            turn.send(Delivery(place, GREETING), key=f"greeting:{place.platform}:{place.group}")
+            with turn.speaking_to(place):
+                turn.send(
+                    Delivery(place, _greeting()), key=f"greeting:{place.platform}:{place.group}"
+                )

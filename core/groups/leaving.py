@@ -12,6 +12,7 @@ from core.engine.screen import HOME, Look, Screen, act, go, row
 from core.engine.store import CONVERSATIONS
 from core.engine.text import bold, clip, paragraphs, text
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.groups import copying
 from core.groups.decks import group_decks
 from core.groups.roster import ROSTER, Member
@@ -45,23 +46,29 @@ class Parting(Activity[Parted]):
 
     def view(self, state: Parted) -> Screen:
         if state.copy is Copy.KEPT:
-            body = text("✅ The decks are now your own, with your history.")
-            return Screen(body, (row(go("Decks", "decks"), HOME),))
+            body = text(tr("✅ The decks are now your own, with your history."))
+            return Screen(body, (row(go(tr("Decks"), "decks"), HOME),))
         body = paragraphs(
-            bold(f"You are no longer in {clip(state.title, 60) or 'your study group'}"),
-            "Its decks have left your reviews. For 30 days you can keep a copy of them, with your "
-            "history. Or join again, and your progress comes back.",
+            bold(
+                tr("You are no longer in {group}", group=clip(state.title, 60))
+                if state.title
+                else tr("You are no longer in your study group")
+            ),
+            tr(
+                "Its decks have left your reviews. For 30 days you can keep a copy of them, with "
+                "your history. Or join again, and your progress comes back."
+            ),
         )
-        return Screen(body, (row(act("Keep a copy", "keep", Look.PRIMARY), HOME),))
+        return Screen(body, (row(act(tr("Keep a copy"), "keep", Look.PRIMARY), HOME),))
 
     def step(self, state: Parted, given: Input, turn: Turn) -> Move[Parted]:
         if given != Pressed("keep"):
             return Stay(state)
         if turn.use(ROSTER).member(state.group_id, turn.learner_id):
-            raise Refusal("You have joined again, so you need no copy.")
+            raise Refusal(tr("You have joined again, so you need no copy."))
         decks = [deck for deck in group_decks(turn, state.group_id) if deck.id in state.deck_ids]
         if not decks:
-            raise Refusal("The group has deleted those decks since.")
+            raise Refusal(tr("The group has deleted those decks since."))
         copying.keep(turn, decks)
         return Advance(replace(state, copy=Copy.KEPT))
 
@@ -84,7 +91,8 @@ def see_out(turn: Turn, group: Group, member: Member) -> None:
         offer = PARTING.begin(Parted(group.id, group.title, had))
         place = Place.private(Account(group.platform, member.account))
         live = turn.activities.create(offer, member.id, place, member.account)
-        turn.send(Delivery(place, live.view()))
+        with turn.speaking_to(member.id):
+            turn.send(Delivery(place, live.view()))
 
 
 def hear(notice: Notice, turn: Turn) -> None:

@@ -6,8 +6,8 @@ from typing import NamedTuple, Protocol
 
 from core.engine.events import Place
 from core.engine.ports import Port
-from core.engine.text import count
 from core.engine.turn import Turn
+from core.engine.wording import Wording, tr, tr_n
 from core.study.people.groups import Group, GroupKind
 from core.study.time.clock_times import Timetable
 
@@ -40,8 +40,19 @@ class Format:
         return self.seconds >= SLOW_SECONDS
 
     def __str__(self) -> str:
-        pace = "paced by the host" if self.by_hand else f"{span_text(self.seconds)} each"
-        return f"{count(self.questions, 'typed question' if self.typed else 'question')}, {pace}"
+        pace = (
+            tr("paced by the host")
+            if self.by_hand
+            else tr("{time} each", context="question", time=span_text(self.seconds))
+        )
+        if self.typed:
+            return tr_n(
+                "{n} typed question, {pace}",
+                "{n} typed questions, {pace}",
+                self.questions,
+                pace=pace,
+            )
+        return tr_n("{n} question, {pace}", "{n} questions, {pace}", self.questions, pace=pace)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +64,7 @@ class ChannelRules:
     open: bool | None = None  # None follows the group
     timetable: Timetable | None = None
     unplayed: int = 0  # scheduled rounds in a row
-    trouble: str = ""  # why the last round could not be posted
+    trouble: Wording = ""  # why the last round could not be posted
     public: bool = False
 
 
@@ -150,7 +161,8 @@ def channel_here(turn: Turn, group: Group) -> Channel:
 
 def span_text(seconds: int) -> str:
     """A duration in words, such as "30 seconds", "2 minutes" or "6 hours"."""
-    for unit, size in (("hour", 3600), ("minute", 60)):
-        if seconds % size == 0:
-            return count(seconds // size, unit)
-    return count(seconds, "second")
+    if seconds % 3600 == 0:
+        return tr_n("{n} hour", "{n} hours", seconds // 3600, context="after in or for")
+    if seconds % 60 == 0:
+        return tr_n("{n} minute", "{n} minutes", seconds // 60, context="after in or for")
+    return tr_n("{n} second", "{n} seconds", seconds, context="after in or for")

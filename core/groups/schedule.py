@@ -11,6 +11,7 @@ from core.engine.navigation import wake
 from core.engine.screen import Screen, go, row
 from core.engine.text import Span, Style, Text, join, text
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.engine.work import Task
 from core.groups.roster import ROSTER, Channel, GroupRules, Room
 from core.groups.rounds.channel import MOST_UNPLAYED
@@ -91,20 +92,21 @@ def _start(due: _Due, turn: Turn) -> None:
     if not wanted or turn.now - due.at > TOO_LATE or running(due.room, turn):
         return
     place = channel.place(group)
-    try:
-        turn.launch(begin(group, channel, "", turn, _mentions(group, rules, turn)), place)
-    except Refusal as refusal:
-        missed = replace(channel.rules, unplayed=channel.rules.unplayed + 1)
-        roster.save_channel(replace(channel, rules=missed))
-        body = text(f"The scheduled round could not start. {refusal}")
-        turn.send(Delivery(place, Screen(body, (row(go("Group", "group")),))))
+    with turn.speaking_to(place):
+        try:
+            turn.launch(begin(group, channel, "", turn, _mentions(group, rules, turn)), place)
+        except Refusal as refusal:
+            missed = replace(channel.rules, unplayed=channel.rules.unplayed + 1)
+            roster.save_channel(replace(channel, rules=missed))
+            body = text(tr("The scheduled round could not start. {reason}", reason=refusal))
+            turn.send(Delivery(place, Screen(body, (row(go(tr("Group"), "group")),))))
 
 
 def _mentions(group: Group, rules: GroupRules, turn: Turn) -> Text:
     members = [member for member in turn.use(ROSTER).members(group.id) if member.pinged]
-    called = [(member.name or "member", f"user:{member.account}") for member in members]
+    called = [(member.name or tr("member"), f"user:{member.account}") for member in members]
     if rules.ping_role:
-        called.insert(0, ("players", f"role:{rules.ping_role}"))
+        called.insert(0, (tr("players"), f"role:{rules.ping_role}"))
     return join(" ", ((Span(name, Style.MENTION, who),) for name, who in called[:MOST_MENTIONS]))
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from core.engine.wording import phrase
 from core.study.grading import Verdict
 from core.study.scheduling.ratings import Answer, Confidence, Quality, Rating, RecallStyle
 
@@ -31,9 +32,27 @@ class Stake(NamedTuple):
 
 
 STAKES = {
-    Certainty.UNSURE: Stake("Unsure", 1, 0, Rating.HARD, Rating.HARD, Confidence.GUESS, 0.5),
-    Certainty.FAIRLY: Stake("Fairly sure", 2, -2, Rating.GOOD, Rating.GOOD, Confidence.KNEW, 0.75),
-    Certainty.CERTAIN: Stake("Certain", 3, -6, Rating.GOOD, Rating.EASY, Confidence.INSTANT, 0.95),
+    Certainty.UNSURE: Stake(
+        phrase("Unsure", context="certainty"), 1, 0, Rating.HARD, Rating.HARD, Confidence.GUESS, 0.5
+    ),
+    Certainty.FAIRLY: Stake(
+        phrase("Fairly sure", context="certainty"),
+        2,
+        -2,
+        Rating.GOOD,
+        Rating.GOOD,
+        Confidence.KNEW,
+        0.75,
+    ),
+    Certainty.CERTAIN: Stake(
+        phrase("Certain", context="certainty"),
+        3,
+        -6,
+        Rating.GOOD,
+        Rating.EASY,
+        Confidence.INSTANT,
+        0.95,
+    ),
 }
 
 

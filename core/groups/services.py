@@ -7,6 +7,7 @@ from core.engine.errors import Refusal
 from core.engine.events import Account, Place
 from core.engine.screen import Screen
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.groups.decks import group_decks, lessons
 from core.groups.roster import ROSTER, Channel, Room, channel_here
 from core.groups.rounds.flow import running
@@ -41,9 +42,11 @@ class Services:
         roster.lock(group.id)
         channel = _channel(group, turn)
         if running(channel.room, turn):
-            raise Refusal("A round is already running in the class's channel.")
+            raise Refusal(tr("A round is already running in the class's channel."))
         if not channel.is_open(roster.rules(group.id)):
-            raise Refusal("The class's channel has no rounds. Open it in /group, under Settings.")
+            raise Refusal(
+                tr("The class's channel has no rounds. Open it in /group, under Settings.")
+            )
         roster.save_channel(channel)
         line = f"{len(card_ids)} lobby"
         turn.launch(begin(group, channel, line, turn, card_ids=card_ids), channel.place(group))

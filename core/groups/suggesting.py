@@ -14,6 +14,7 @@ from core.engine.inputs import Input, Pressed, Typed
 from core.engine.screen import Ask, Screen, act, row, rows
 from core.engine.text import bold, clip, dim, lines, paragraphs, quote, text
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.groups.decks import Flag, group_decks, tops
 from core.groups.menu.cards import LONGEST, send_to_hosts
 from core.groups.menu.pages import PUBLIC_PROMPT_LASTS
@@ -21,9 +22,9 @@ from core.groups.roster import channel_here
 from core.study.cards.card import Deck, Owner
 from core.study.people.groups import group_here
 
-HOW = (
-    "Choose the message that should become a card. On Telegram, reply to it with /makecard. "
-    "On Discord, open its menu, then Apps, then Make a card."
+HOW = phrase(
+    "Choose the message that should become a card. On Telegram, reply to it with "
+    "/makecard. On Discord, open its menu, then Apps, then Make a card."
 )
 _BAR = re.compile(r"(?:^|\s)\|(?:\s|$)")
 _DEFINITION = re.compile(
@@ -76,21 +77,21 @@ class Suggesting(Activity[State]):
             case AskingQuestion(answer):
                 guess = _guess(answer)
                 body = paragraphs(
-                    lines(bold("💡 Make a card"), quote(clip(answer, LONGEST))),
-                    "What question does this answer?",
-                    dim("To change or shorten the answer too, send “question | answer”."),
+                    lines(bold(tr("💡 Make a card")), quote(clip(answer, LONGEST))),
+                    tr("What question does this answer?"),
+                    dim(tr("To change or shorten the answer too, send “question | answer”.")),
                 )
                 controls = rows(
                     row(act(clip(guess, 60), "guess") if guess else None), row(cancel())
                 )
-                return Screen(body, controls, Ask("Write the question", long=True))
+                return Screen(body, controls, Ask(tr("Write the question"), long=True))
             case AskingDeck(_, _, decks):
                 return deck_screen(decks)
             case Suggested(question, answer):
-                done = "✅ Suggested. A host finds it in /group, and can add it for everybody."
+                done = tr("✅ Suggested. A host finds it in /group, and can add it for everybody.")
                 return Screen(paragraphs(done, lines(bold(question), quote(clip(answer, 200)))))
             case Cancelled():
-                return Screen(text("No card was suggested."))
+                return Screen(text(tr("No card was suggested.")))
 
     def step(self, state: State, given: Input, turn: Turn) -> Move[State]:
         match state, given:
@@ -119,9 +120,9 @@ def _make_card(line: str, turn: Turn) -> Destination:
     """`line` is "question | answer", and the question may be missing."""
     question, *rest = _BAR.split(line, maxsplit=1)
     if not (answer := "".join(rest).strip()):
-        raise Refusal("That message has no text to make a card of." if rest else HOW)
+        raise Refusal(tr("That message has no text to make a card of.") if rest else HOW)
     if not group_decks(turn, group_here(turn).id):
-        raise Refusal("This group has no deck for the card yet. A host can add one in /group.")
+        raise Refusal(tr("This group has no deck for the card yet. A host can add one in /group."))
     asked = _with_question(question, answer, turn) if question.strip() else _asking(answer, turn)
     return SUGGESTING.begin(asked)
 
@@ -141,10 +142,14 @@ def _guess(answer: str) -> str:
 
 def _with_question(question: str, answer: str, turn: Turn) -> State:
     if not question.strip():
-        raise Refusal("A card needs a question.")
+        raise Refusal(tr("A card needs a question."))
     if len(_wording(question, answer)) > LONGEST:
         raise Refusal(
-            f"A card takes up to {LONGEST:,} characters. Send a shorter one as “question | answer”."
+            tr(
+                "A card takes up to {most:,} characters. "
+                "Send a shorter one as “question | answer”.",
+                most=LONGEST,
+            )
         )
     group = group_here(turn)
     decks, default = group_decks(turn, group.id), channel_here(turn, group).deck_id
@@ -170,8 +175,8 @@ def _suggest(question: str, answer: str, deck: Deck, turn: Turn) -> Suggested:
 COMMAND = CommandSpec(
     "makecard",
     _make_card,
-    "Make a card of the message that you reply to",
-    (Argument("card", "question | answer"),),
+    phrase("Make a card of the message that you reply to"),
+    (Argument("card", phrase("question | answer")),),
     Scope.GROUP,
-    on_message="Make a card",
+    on_message=phrase("Make a card"),
 )

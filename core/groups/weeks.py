@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from typing import NamedTuple, Protocol
 
 from core.engine.ports import Port
+from core.engine.wording import phrase
 from core.groups.scoring import STAKES, Certainty, Marked, by_member
 
 DAILY_CAP = 30
@@ -19,14 +20,14 @@ FEWEST_QUESTIONS = 10  # a week with fewer counts as if it had these
 LEAST_SCORE = 5  # a lucky answer or two earn nothing
 
 BOSSES = (
-    "The Fog of Forgetting",
-    "The Hydra of Half-Truths",
-    "The Procrastinaut",
-    "The Tip-of-the-Tongue Troll",
-    "The Colossus of Cramming",
-    "The False Friend",
-    "The Backlog Behemoth",
-    "The Mirage of Mastery",
+    phrase("The Fog of Forgetting"),
+    phrase("The Hydra of Half-Truths"),
+    phrase("The Procrastinaut"),
+    phrase("The Tip-of-the-Tongue Troll"),
+    phrase("The Colossus of Cramming"),
+    phrase("The False Friend"),
+    phrase("The Backlog Behemoth"),
+    phrase("The Mirage of Mastery"),
 )
 
 

@@ -3,16 +3,20 @@
 import re
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from core.classes.access import carry_rights, choose_class, hosted_class
 from core.classes.assigning import changes, views
 from core.classes.assigning.request import (
     NO_DECK,
     NO_READING,
+    Request,
     decks_of,
     exam_words,
     read_request,
     readings_of,
+    split_deadline,
+    understood,
 )
 from core.classes.assigning.states import (
     ChoosingChapters,
@@ -34,17 +38,17 @@ from core.engine.inputs import Input, Pressed, Typed
 from core.engine.screen import Button, Go, Look, Private, Screen, row
 from core.engine.text import clip, text
 from core.engine.turn import Turn
+from core.engine.wording import synonyms, tr
 from core.study.cards.card import SUBDECK
 from core.study.cards.selection import MAX_LINE, find_deck
 from core.study.people.group_services import GROUP_SERVICES
 from core.study.people.groups import Group, is_here
 from core.study.readings.numbering import numbering_of
 from core.study.readings.store import SHELF
-from core.study.time.dates import When, read_date, read_deadline, split_date
+from core.study.time.dates import When, read_deadline
 from core.study.time.study_days import Calendar
 
 _WORK = re.compile(r"((?:cards|chapters|exam):[0-9]{1,18})( one)?")
-_BY = re.compile(r"(.+) by (.+)", re.IGNORECASE)
 
 
 class Assigning(Activity[State]):
@@ -64,7 +68,7 @@ class Assigning(Activity[State]):
             return Advance(_choose(state, given, group, turn))
         match state, given:
             case ChoosingDeadline(), Pressed("by", typed) | Typed(typed):
-                due = read_deadline(typed, turn.now, group.zone)
+                due = understood(partial(read_deadline, typed, turn.now, group.zone), turn)
                 return Leave(state, _settle(state, due, group, turn))
             case Opened(_, work), Pressed("move"):
                 return Advance(_deadline(work.title, group, turn, work=work))
@@ -92,7 +96,9 @@ def command(args: str, turn: Turn) -> Destination:
         return chosen
     group, line = chosen
     if len(line) > MAX_LINE:
-        raise Refusal(f"That is over {MAX_LINE:,} characters. Send /assign alone for buttons.")
+        raise Refusal(
+            tr("That is over {most:,} characters. Send /assign alone for buttons.", most=MAX_LINE)
+        )
     if not line or line.startswith("page:"):
         page = number_in(line.removeprefix("page:"))
         return views.listing(group, changes.work_of(group.id, turn), page, turn.now)
@@ -100,34 +106,27 @@ def command(args: str, turn: Turn) -> Destination:
         work = _work(found[1], group, turn)
         opened = Opened(group.id, work, group.zone, turn.now)
         return _for_one(work, group, turn) if found[2] else ASSIGNING.begin(opened)
-    if choose := {"cards": _decks, "chapters": _readings}.get(line.casefold()):
-        return ASSIGNING.begin(choose(0, group, turn))
-    return _in_words(line, group, turn)
+    meant = understood(partial(_read_line, line, group, turn), turn)
+    if isinstance(meant, tuple):
+        request, deadline = meant
+        return changes.assign(request, deadline.moment(group.zone), group, turn)
+    return meant if isinstance(meant, Go) else ASSIGNING.begin(meant)
 
 
-def _in_words(line: str, group: Group, turn: Turn) -> Destination:
-    words, deadline = _split(line, group, turn)
-    if (exam := exam_words(words, group, turn)) is not None:
+def _read_line(line: str, group: Group, turn: Turn) -> tuple[Request, When] | Go | State:
+    """Work with its deadline, the way to an exam, or the phase that asks for what is missing."""
+    if line.casefold() in synonyms("card, cards"):
+        return _decks(0, group, turn)
+    if line.casefold() in synonyms("chapter, chapters"):
+        return _readings(0, group, turn)
+    words, deadline = split_deadline(line, group, turn)
+    if (exam := exam_words(words, deadline, group, turn)) is not None:
         if not is_here(turn, group):
-            raise Refusal("An exam is set in the class's channel. Send /assign exam there.")
-        return Go("groupexam", exam + line[len(words) :])
+            raise Refusal(tr("An exam is set in the class's channel. Send /assign exam there."))
+        return Go("groupexam", exam)
     if not words:
-        raise Refusal("Say what to set, as in /assign 1-20 by friday, or send /assign alone.")
-    if deadline is None:
-        return ASSIGNING.begin(_new(words, group, turn))
-    return changes.assign(
-        read_request(words, group, turn), deadline.moment(group.zone), group, turn
-    )
-
-
-def _split(line: str, group: Group, turn: Turn) -> tuple[str, When | None]:
-    """What follows "by" must be a date, unless the word is in a title such as "Poems by Keats"."""
-    titles = [deck.name for deck in decks_of(group, turn)]
-    titles += [reading.title for reading in readings_of(group, turn)]
-    in_title = any(" by " in one and one in line.casefold() for one in map(str.casefold, titles))
-    if (found := _BY.fullmatch(line)) and not in_title:
-        return found[1], read_date(found[2], turn.now, group.zone)
-    return split_date(line, turn.now, group.zone)
+        raise Refusal(tr("Say what to set, as in /assign 1-20 by friday, or send /assign alone."))
+    return (read_request(words, group, turn), deadline) if deadline else _new(words, group, turn)
 
 
 def _choose(state: State, given: Pressed | Typed, group: Group, turn: Turn) -> State:
@@ -171,7 +170,7 @@ def _decks(page: int, group: Group, turn: Turn) -> State:
 def _lessons(deck_id: int, page: int, group: Group, turn: Turn) -> ChoosingLesson:
     decks = decks_of(group, turn)
     if (deck := next((deck for deck in decks if deck.id == deck_id), None)) is None:
-        raise Refusal("That deck is not one of the class's any more.")
+        raise Refusal(tr("That deck is not one of the class's any more."))
     lessons = turn.use(GROUP_SERVICES).lessons(deck, decks, turn)
     options = [(number, lesson.title) for number, lesson in enumerate(lessons, 1)]
     return ChoosingLesson(group.id, deck_id, *page_of(options if options[1:] else [], page))
@@ -188,14 +187,18 @@ def _readings(page: int, group: Group, turn: Turn) -> State:
 
 def _chapters(reading_id: int, page: int, group: Group, turn: Turn) -> ChoosingChapters:
     if all(reading.id != reading_id for reading in readings_of(group, turn)):
-        raise Refusal("That reading is not one of the class's any more.")
+        raise Refusal(tr("That reading is not one of the class's any more."))
     numbering, contents = numbering_of(reading_id, turn), turn.use(SHELF).contents(reading_id)
     options = [(numbering.number(one), numbering.label(one)) for one in contents]
     return ChoosingChapters(group.id, reading_id, *page_of(options, page))
 
 
 def _new(words: str, group: Group, turn: Turn) -> ChoosingDeadline:
-    return replace(_deadline(read_request(words, group, turn).title, group, turn), words=words)
+    return replace(_deadline(_request(words, group, turn).title, group, turn), words=words)
+
+
+def _request(words: str, group: Group, turn: Turn) -> Request:
+    return understood(partial(read_request, words, group, turn), turn)
 
 
 def _deadline(title: str, group: Group, turn: Turn, work: Work | None = None) -> ChoosingDeadline:
@@ -204,7 +207,7 @@ def _deadline(title: str, group: Group, turn: Turn, work: Work | None = None) ->
 
 def _settle(state: ChoosingDeadline, due: datetime, group: Group, turn: Turn) -> Screen:
     if state.work is None:
-        return changes.assign(read_request(state.words, group, turn), due, group, turn)
+        return changes.assign(_request(state.words, group, turn), due, group, turn)
     work = _work(state.work.key, group, turn)
     if state.member is None:
         return changes.move(work, due, group, turn)
@@ -216,15 +219,19 @@ def _for_one(work: Work, group: Group, turn: Turn) -> Destination:
         return ASSIGNING.begin(_members(work, "", 0, group, turn))
     carry_rights(group, turn)
     door = Private("assign", f"class:{group.id} {work.key} one")
-    why = text("Nothing about one member is posted here, so this goes on in our own chat.")
-    return Screen(why, (row(Button("Continue in private", door, Look.PRIMARY)),))
+    why = text(tr("Nothing about one member is posted here, so this goes on in our own chat."))
+    return Screen(why, (row(Button(tr("Continue in private"), door, Look.PRIMARY)),))
 
 
 def _members(work: Work, name: str, page: int, group: Group, turn: Turn) -> ChoosingMember:
     learners = (student.learner for student in turn.use(ASSIGNMENTS).students(group.id))
     found = [(one.id, one.name) for one in learners if name.casefold() in one.name.casefold()]
     if not found:
-        raise Refusal(f"No member is called “{clip(name, 40)}”." if name else "Nobody has joined.")
+        raise Refusal(
+            tr("No member is called “{name}”.", name=clip(name, 40))
+            if name
+            else tr("Nobody has joined.")
+        )
     shown, paging = page_of(found, page)
     return ChoosingMember(group.id, work, shown, Paging() if name else paging)
 
@@ -233,11 +240,11 @@ def _student(learner_id: int, group: Group, turn: Turn) -> Student:
     for student in turn.use(ASSIGNMENTS).students(group.id):
         if student.learner.id == learner_id:
             return student
-    raise Refusal("They are no longer in the class.")
+    raise Refusal(tr("They are no longer in the class."))
 
 
 def _work(key: str, group: Group, turn: Turn) -> Work:
     for work in changes.work_of(group.id, turn):
         if work.key == key:
             return work
-    raise Refusal("That work is no longer set. /assign lists what is.")
+    raise Refusal(tr("That work is no longer set. /assign lists what is."))

@@ -19,6 +19,7 @@ from core.engine.screen import Button, Go, Look, Media, MediaKind, Private, Scre
 from core.engine.store import MEDIA
 from core.engine.text import text
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.engine.work import Job, Lane, Runner, Workbench
 from core.study.people.group_services import GROUP_SERVICES
 from core.study.people.groups import is_here
@@ -60,7 +61,7 @@ class Gradebook(Activity[State]):
     def view(self, state: State) -> Screen:
         match state:
             case Reading():
-                return working("Adding up the class's work")
+                return working(tr("Adding up the class's work"))
             case Members():
                 return views.members(state)
             case OneMember():
@@ -79,7 +80,7 @@ class Gradebook(Activity[State]):
         if isinstance(state, Reading) or not isinstance(given, Pressed | Typed):
             return Stay(state)
         if turn.place and turn.place.public:
-            raise Refusal("The gradebook opens only in our own chat.")
+            raise Refusal(tr("The gradebook opens only in our own chat."))
         group = hosted_class(state.group.id, turn)
         if is_here(turn, group):
             carry_rights(group, turn)
@@ -92,7 +93,7 @@ class Gradebook(Activity[State]):
                 turn.use(GROUP_SERVICES).start_round(
                     group, [gap.card.card_id for gap in gaps], turn
                 )
-                turn.note("✅ The round's lobby is open in the class's channel.")
+                turn.note(tr("✅ The round's lobby is open in the class's channel."))
             case _, Typed(name):
                 return Advance(_reading(Reading(group.id, name=name[:100]), turn))
             case _, Pressed(part, number):
@@ -111,10 +112,10 @@ def command(args: str, turn: Turn) -> Destination:
         carry_rights(group, turn)
     if turn.place and turn.place.public:
         door = Button(
-            "Continue in private", Private("gradebook", f"class:{group.id}"), Look.PRIMARY
+            tr("Continue in private"), Private("gradebook", f"class:{group.id}"), Look.PRIMARY
         )
         return Screen(
-            text("The gradebook is for hosts, so it opens in our own chat."), (row(door),)
+            text(tr("The gradebook is for hosts, so it opens in our own chat.")), (row(door),)
         )
     return GRADEBOOK.begin(_reading(Reading(group.id, name=name[:100]), turn))
 

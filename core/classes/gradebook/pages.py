@@ -12,6 +12,7 @@ from core.dialogs.paging import Paging, page_of
 from core.engine.errors import Refusal
 from core.engine.screen import Media
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.study.grading import answer_key
 from core.study.people.groups import Group
 from core.study.time.study_days import Calendar
@@ -104,7 +105,7 @@ def one_member(group: Group, learner_id: int, turn: Turn) -> OneMember:
     for student in grades.students:
         if student.learner.id == learner_id:
             return OneMember(group, grades.record(student, dated=True), turn.now)
-    raise Refusal("They are no longer in the class.")
+    raise Refusal(tr("They are no longer in the class."))
 
 
 def gaps(group: Group, turn: Turn) -> Gaps:

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from core.engine.errors import Refusal
 from core.engine.screen import Ask, Look, act, row
-from core.engine.text import Text, bold, clip, count, dim, lines, quote, text
+from core.engine.text import Text, bold, clip, dim, lines, quote, rich
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr, tr_n
 from core.groups.decks import FLAGS, Flag
 from core.groups.menu.decks import open_cards, way_out
 from core.groups.menu.pages import BACK, Outcome, Page, Route, Visit, Who, back_to, number
@@ -20,15 +21,17 @@ from core.study.cards.syntax import read_notes, side
 LONGEST = 1000
 MOST_WAITING = 30
 
-_HOW = "Write it as “question | answer”, or as a sentence with a {{gap}} in it."
-_ASK = Ask("Write it", "question | answer", long=True)
+_HOW = phrase("Write it as “question | answer”, or as a sentence with a {{{{gap}}}} in it.")
+_ASK = Ask(phrase("Write it"), phrase("question | answer"), long=True)
 
 
 def _notes(typed: str, deck: Deck) -> list[NoteDraft]:
     typing = read_notes(typed)
     if typing.unused or not typing.notes:
         line = clip((*typing.unused, typed)[0], 40)
-        raise Refusal(f"“{line}” is not a card, so nothing was added. {_HOW}")
+        raise Refusal(
+            tr("“{line}” is not a card, so nothing was added. {how}", line=line, how=_HOW)
+        )
     return [
         NoteDraft(tuple(CardDraft(deck.name, content, at) for at, content in note.items()))
         for note in typing.notes
@@ -38,7 +41,14 @@ def _notes(typed: str, deck: Deck) -> list[NoteDraft]:
 def _store(visit: Visit, typed: str, deck: Deck) -> None:
     turn = visit.turn
     added = turn.use(CARDS).add(Owner(group_id=visit.group.id), _notes(typed, deck), turn.now)
-    turn.note(f"✅ Added {count(len(added), 'card')} to “{clip(deck.title, 60)}”.")
+    turn.note(
+        tr_n(
+            "✅ Added {n} card to “{deck}”.",
+            "✅ Added {n} cards to “{deck}”.",
+            len(added),
+            deck=clip(deck.title, 60),
+        )
+    )
 
 
 def _add(visit: Visit, value: str) -> Page:
@@ -47,8 +57,8 @@ def _add(visit: Visit, value: str) -> Page:
     if typed:
         _store(visit, typed, top)
     return visit.page(
-        bold(f"Add a card to {clip(top.title, 60)}"),
-        f"{_HOW} Several can go on lines of their own. Every member gets them.",
+        bold(tr("Add a card to {deck}", deck=clip(top.title, 60))),
+        tr("{how} Several can go on lines of their own. Every member gets them.", how=_HOW),
         controls=(row(back_to(f"deck:{top.id}")),),
         asks=(f"add {top.id}", _ASK),
     )
@@ -61,8 +71,8 @@ def _suggest(visit: Visit, value: str) -> Page:
         _notes(typed, top)
         _send(visit, Flag(top.id, None, wording=typed))
     return visit.page(
-        bold(f"Suggest a card for {clip(top.title, 60)}"),
-        f"{_HOW} A host looks at it first.",
+        bold(tr("Suggest a card for {deck}", deck=clip(top.title, 60))),
+        tr("{how} A host looks at it first.", how=_HOW),
         controls=(row(back_to(f"deck:{top.id}")),),
         asks=(f"suggest {top.id}", _ASK),
     )
@@ -71,15 +81,22 @@ def _suggest(visit: Visit, value: str) -> Page:
 def send_to_hosts(group_id: int, flag: Flag, turn: Turn) -> None:
     store, me = turn.use(FLAGS), turn.learner_id
     if len(flag.remark + flag.wording) > LONGEST:
-        raise Refusal(f"That is over {LONGEST:,} characters, so it was not sent. Be brief.")
+        raise Refusal(
+            tr("That is over {most:,} characters, so it was not sent. Be brief.", most=LONGEST)
+        )
     if store.waiting(group_id, me) >= MOST_WAITING:
-        raise Refusal(f"The hosts have {MOST_WAITING} of yours waiting. Let them catch up first.")
+        raise Refusal(
+            tr(
+                "The hosts have {most} of yours waiting. Let them catch up first.",
+                most=MOST_WAITING,
+            )
+        )
     store.add(me, flag)
 
 
 def _send(visit: Visit, flag: Flag) -> None:
     send_to_hosts(visit.group.id, flag, visit.turn)
-    visit.turn.note("✅ Sent to the hosts, without your name. Thank you.")
+    visit.turn.note(tr("✅ Sent to the hosts, without your name. Thank you."))
 
 
 def _card(visit: Visit, card_id: int | None) -> Card | None:
@@ -95,25 +112,28 @@ def _flag(visit: Visit, value: str) -> Page:
     """Flag a card. `value` is its id, then the kind of flag, then the member's words."""
     card_id, kind, typed = (*value.split(" ", 2), "", "")[:3]
     if (card := _card(visit, number(card_id))) is None:
-        raise Refusal("That card is no longer in the group's decks.")
+        raise Refusal(tr("That card is no longer in the group's decks."))
     if kind == "plain" or typed:
         remark, wording = ("", typed) if kind == "answer" and _rewordable(card) else (typed, "")
         _send(visit, Flag(card.deck.id, card.id, remark, wording))
         return visit.page(_both_sides(card.content), controls=(row(way_out(visit)),))
     if kind == "answer":
         return visit.page(
-            bold("What should the answer be?"),
+            bold(tr("What should the answer be?")),
             _both_sides(card.content),
             controls=(row(back_to(f"flag:{card.id}")),),
-            asks=(f"flag {card.id} answer", Ask("Write it")),
+            asks=(f"flag {card.id} answer", Ask(tr("Write it"))),
         )
-    better = act("Suggest an answer", f"flag:{card.id} answer") if _rewordable(card) else None
+    better = act(tr("Suggest an answer"), f"flag:{card.id} answer") if _rewordable(card) else None
     return visit.page(
-        bold("🚩 What is wrong with this card?"),
+        bold(tr("🚩 What is wrong with this card?")),
         _both_sides(card.content),
-        "Tell the hosts in a few words, or just flag it.",
-        controls=(row(act("Just flag it", f"flag:{card.id} plain"), better), row(way_out(visit))),
-        asks=(f"flag {card.id} remark", Ask("Say what is wrong")),
+        tr("Tell the hosts in a few words, or just flag it."),
+        controls=(
+            row(act(tr("Just flag it"), f"flag:{card.id} plain"), better),
+            row(way_out(visit)),
+        ),
+        asks=(f"flag {card.id} remark", Ask(tr("Say what is wrong"))),
     )
 
 
@@ -126,22 +146,24 @@ def _flags(visit: Visit, from_id: str) -> Page:
     store, group_id = visit.turn.use(FLAGS), visit.group.id
     flag = store.first(group_id, number(from_id)) or store.first(group_id, 0)
     if flag is None:
-        return visit.page("No flags or suggestions are waiting.")
+        return visit.page(tr("No flags or suggestions are waiting."))
     card, waiting = _card(visit, flag.card_id), store.waiting(group_id)
-    heading = "🚩 A flagged card" if flag.card_id else "💡 A suggested card"
+    heading = tr("🚩 A flagged card") if flag.card_id else tr("💡 A suggested card")
     fits = flag.wording and (card or flag.card_id is None)
+    wording = bold(flag.wording)
+    suggested = rich("Suggested answer: {answer}", answer=wording) if flag.card_id else wording
     return visit.page(
-        lines(bold(heading), dim(f"{waiting} waiting")),
+        lines(bold(heading), dim(tr_n("{n} waiting", "{n} waiting", waiting, context="flags"))),
         _both_sides(card.content) if card else None,
-        text("Suggested answer: " if flag.card_id else None, bold(flag.wording)) if fits else None,
-        f"“{flag.remark}”" if flag.remark else None,
+        suggested if fits else None,
+        tr("“{words}”", words=flag.remark) if flag.remark else None,
         controls=(
             row(
-                act("Accept", f"accept:{flag.id}", Look.GOOD) if fits else None,
-                act("Edit", f"edit:{card.id}") if card else None,
-                act("Dismiss", f"dismiss:{flag.id}"),
+                act(tr("Accept"), f"accept:{flag.id}", Look.GOOD) if fits else None,
+                act(tr("Edit"), f"edit:{card.id}") if card else None,
+                act(tr("Dismiss", context="a suggestion"), f"dismiss:{flag.id}"),
             ),
-            row(act("Later", f"flags:{flag.id + 1}") if waiting > 1 else None, BACK),
+            row(act(tr("Later"), f"flags:{flag.id + 1}") if waiting > 1 else None, BACK),
         ),
     )
 
@@ -150,7 +172,7 @@ def _taken(visit: Visit, flag_id: str) -> Flag:
     store = visit.turn.use(FLAGS)
     flag = store.first(visit.group.id, number(flag_id))
     if flag is None or flag.id != number(flag_id):
-        raise Refusal("Another host has dealt with that one.")
+        raise Refusal(tr("Another host has dealt with that one."))
     store.remove(flag.id)
     return flag
 
@@ -163,7 +185,7 @@ def _accept(visit: Visit, flag_id: str) -> Page:
         back = side(flag.wording, card.content.back.media)
         changed = replace(card.content, back=back, answer=gist(back.text))
         visit.turn.use(CARDS).set_content(card.id, changed)
-        visit.turn.note("✅ Changed for everyone. Their progress is kept.")
+        visit.turn.note(tr("✅ Changed for everyone. Their progress is kept."))
     return _flags(visit, flag_id)
 
 
@@ -174,7 +196,7 @@ def _dismiss(visit: Visit, flag_id: str) -> Page:
 
 def _edit(visit: Visit, card_id: str) -> Outcome:
     if (card := _card(visit, number(card_id))) is None:
-        raise Refusal("That card is no longer in the group's decks.")
+        raise Refusal(tr("That card is no longer in the group's decks."))
     return open_cards(visit, visit.deck(str(card.deck.id)), f"card:{card.id}")
 
 

@@ -9,8 +9,9 @@ from core.dialogs.piped import with_released_options
 from core.engine.delivery import Delivery
 from core.engine.errors import Refusal
 from core.engine.screen import HOME, Act, Button, Go, Look, Private, Screen, act, go, row
-from core.engine.text import bold, clip, count, dim, lines, text
+from core.engine.text import bold, clip, dim, lines, text
 from core.engine.turn import Turn
+from core.engine.wording import phrase, phrase_n, tr, tr_n
 from core.groups import copying, membership
 from core.groups.decks import GROUP_DECKS, lessons, tops, tree_ids
 from core.groups.menu.pages import BACK, Outcome, Page, Route, Visit, Who, back_to, number, turns_of
@@ -23,23 +24,24 @@ from core.study.people.groups import KEEP_DELETED_FOR_GROUPS, is_here
 
 LESSONS_SHOWN = 5
 
-_KEPT = f"{KEEP_DELETED_FOR_GROUPS.days} days"
-
 
 def _decks(visit: Visit, page: str) -> Page:
     decks, store, me = visit.decks, visit.turn.use(GROUP_DECKS), visit.turn.acting_for
     shown, paging = page_of(tops(decks), number(page))
     sizes = store.sizes([deck.id for deck in decks])
     listed = (
-        text(bold(clip(top.title, 50)), f" · {count(_size(top, decks, sizes), 'card')}")
+        text(bold(clip(top.title, 50)), " · ", _cards_text(_size(top, decks, sizes)))
         for top in shown
     )
     gone = store.discarded(visit.group.id, me) if me else []
-    kept = [Button(f"Keep “{clip(t[0].title, 12)}”", Private("keep", str(t[0].id))) for t in gone]
+    kept = [
+        Button(tr("Keep “{deck}”", deck=clip(t[0].title, 12)), Private("keep", str(t[0].id)))
+        for t in gone
+    ]
     below = ADD_DECK, row(*kept[:2]), row(BACK)
     if not decks:
-        return visit.page("The group has no deck yet.", controls=below)
-    body = lines(bold("📚 The group's decks"), *listed)
+        return visit.page(tr("The group has no deck yet."), controls=below)
+    body = lines(bold(tr("📚 The group's decks")), *listed)
     options = (deck_button(top.title, Act(f"deck:{top.id}")) for top in shown)
     screen = deck_picker(body, options, paging, *below, turns=turns_of("decks", paging))
     return visit.show(screen, asks="find")
@@ -53,26 +55,40 @@ def _size(top: Deck, decks: Sequence[Deck], sizes: dict[int, int]) -> int:
     return sum(sizes.get(deck_id, 0) for deck_id in tree_ids(top, decks))
 
 
+def _cards_text(cards: int) -> str:
+    return tr_n("{n} card", "{n} cards", cards)
+
+
 def deck_page(visit: Visit, deck_id: str) -> Page:
     top, decks, turn = visit.deck(deck_id), visit.decks, visit.turn
     store = turn.use(GROUP_DECKS)
     size, held = store.size(tree_ids(top, decks)), store.held(top.id)
     reviewed = store.is_reviewed(turn.acting_for or 0, top.id)
-    waiting = f"{sum(lesson.cards for lesson in held):,} not yet released" if held else None
-    choice = ("Leave out of my reviews", "off") if reviewed else ("Add to my reviews", "on")
-    hosts = row(act("Lessons", f"lessons:{top.id}"), act("Delete", f"delete:{top.id}", Look.DANGER))
+    unreleased = sum(lesson.cards for lesson in held)
+    waiting = tr_n("{n} not yet released", "{n} not yet released", unreleased) if held else None
+    choice = (tr("Leave out of my reviews"), "off") if reviewed else (tr("Add to my reviews"), "on")
+    hosts = row(
+        act(tr("Lessons"), f"lessons:{top.id}"), act(tr("Delete"), f"delete:{top.id}", Look.DANGER)
+    )
     return visit.page(
         lines(
             bold(f"📚 {clip(top.title, 80)}"),
-            " · ".join(filter(None, (count(size, "card"), waiting))),
-            dim(f"It is {'' if reviewed else 'not '}in your own reviews and reminders."),
+            " · ".join(filter(None, (_cards_text(size), waiting))),
+            dim(
+                tr("It is in your own reviews and reminders.")
+                if reviewed
+                else tr("It is not in your own reviews and reminders.")
+            ),
         ),
         controls=(
-            row(go("Start a round", "round", f"lobby deck:{top.id}", Look.PRIMARY)),
+            row(go(tr("Start a round"), "round", f"lobby deck:{top.id}", Look.PRIMARY)),
             row(act(choice[0], f"study:{top.id} {choice[1]}")),
-            row(act("Add a card", f"add:{top.id}"), act("Suggest a card", f"suggest:{top.id}")),
+            row(
+                act(tr("Add a card"), f"add:{top.id}"),
+                act(tr("Suggest a card"), f"suggest:{top.id}"),
+            ),
             hosts if visit.hosts else None,
-            row(act("Browse cards", f"browse:{top.id}"), back_to("decks")),
+            row(act(tr("Browse cards"), f"browse:{top.id}"), back_to("decks")),
         ),
     )
 
@@ -100,17 +116,17 @@ def _share(visit: Visit, page: str) -> Outcome:
     visit.enter()
     if visit.public:
         to_private = Button(
-            "Choose in private", Private("share", str(visit.group.id)), Look.PRIMARY
+            tr("Choose in private"), Private("share", str(visit.group.id)), Look.PRIMARY
         )
-        advice = "Your own decks are private, so you choose one in our own chat."
+        advice = tr("Your own decks are private, so you choose one in our own chat.")
         return visit.page(advice, controls=(row(to_private, BACK),))
-    heading, out = (
-        bold(f"Share a deck with {clip(visit.group.title, 60) or 'the group'}"),
-        row(way_out(visit)),
+    title, out = clip(visit.group.title, 60), row(way_out(visit))
+    heading = bold(
+        tr("Share a deck with {group}", group=title) if title else tr("Share a deck with the group")
     )
     options = [deck_button(deck.title, Act(f"offer:{deck.id}")) for deck in _own_decks(visit)]
     if not options:
-        advice = "You have no deck of your own yet. /import brings one in."
+        advice = tr("You have no deck of your own yet. /import brings one in.")
         return visit.page(heading, advice, controls=(out,))
     shown, paging = page_of(options, number(page))
     screen = deck_picker(heading, shown, paging, out, turns=turns_of("share", paging))
@@ -129,30 +145,40 @@ def _mine(visit: Visit, name: str) -> Page:
 def _own_tree(visit: Visit, deck_id: str) -> list[Deck]:
     own = _own_decks(visit)
     if (top := next((deck for deck in own if deck.id == number(deck_id)), None)) is None:
-        raise Refusal("That is not one of your own decks. Nothing was shared.")
+        raise Refusal(tr("That is not one of your own decks. Nothing was shared."))
     return [deck for deck in own if top.holds(deck)]
 
 
 def _offer(visit: Visit, deck_id: str) -> Page:
     top = _own_tree(visit, deck_id)[0]
     return visit.page(
-        bold(f"Share “{clip(top.title, 60)}”?"),
-        "It becomes the group's deck, with its subdecks, and from then on its hosts edit it. You "
-        "go on studying it with all your history, which nobody else sees."
+        bold(tr("Share “{deck}”?", deck=clip(top.title, 60))),
+        tr(
+            "It becomes the group's deck, with its subdecks, and from then on its hosts edit "
+            "it. You go on studying it with all your history, which nobody else sees."
+        )
         if not visit.group.is_class
-        else "It becomes the class's deck, with its subdecks, and from then on its hosts edit it. "
-        "You go on studying it with all your history, which counts as your work in the class.",
-        controls=(row(act("Share it", f"give:{top.id}", Look.PRIMARY), back_to("share")),),
+        else tr(
+            "It becomes the class's deck, with its subdecks, and from then on its hosts edit "
+            "it. You go on studying it with all your history, which counts as your work in "
+            "the class."
+        ),
+        controls=(
+            row(
+                act(tr("Share it", context="deck"), f"give:{top.id}", Look.PRIMARY),
+                back_to("share"),
+            ),
+        ),
     )
 
 
 def _give(visit: Visit, deck_id: str) -> Page:
     visit.enter()
     shared = copying.share(visit.turn, _own_tree(visit, deck_id), visit.group.id)
-    visit.turn.note(f"✅ “{clip(shared.title, 60)}” is now the group's.")
+    visit.turn.note(tr("✅ “{deck}” is now the group's.", deck=clip(shared.title, 60)))
     if is_here(visit.turn, visit.group):
         return deck_page(visit, str(shared.id))
-    return visit.page("Send /round in the group to play it.", controls=(row(HOME),))
+    return visit.page(tr("Send /round in the group to play it."), controls=(row(HOME),))
 
 
 def way_out(visit: Visit) -> Button:
@@ -161,40 +187,52 @@ def way_out(visit: Visit) -> Button:
 
 def _lessons(visit: Visit, deck_id: str) -> Page:
     top = visit.deck(deck_id)
-    heading, back = bold(f"Lessons of {clip(top.title, 60)}"), back_to(f"deck:{top.id}")
+    heading, back = (
+        bold(tr("Lessons of {deck}", deck=clip(top.title, 60))),
+        back_to(f"deck:{top.id}"),
+    )
     if held := visit.turn.use(GROUP_DECKS).held(top.id):
-        following = act("Release next", f"release:{top.id} {held[0].number}", Look.PRIMARY)
+        following = act(tr("Release next"), f"release:{top.id} {held[0].number}", Look.PRIMARY)
         return visit.page(
             heading,
-            _lesson_list("Still to be released:", [(one.title, one.cards) for one in held]),
+            _lesson_list(tr("Still to be released:"), [(one.title, one.cards) for one in held]),
             controls=(
-                row(following, act("Release all", f"release:{top.id} {held[-1].number}")),
+                row(following, act(tr("Release all"), f"release:{top.id} {held[-1].number}")),
                 row(back),
             ),
         )
     found = [(one.title, len(one.card_ids)) for one in lessons(visit.turn, top, visit.decks)]
     if len(found) < 2:
-        return visit.page(heading, "This deck is small enough to be one.", controls=(row(back),))
+        return visit.page(
+            heading, tr("This deck is small enough to be one."), controls=(row(back),)
+        )
     return visit.page(
         heading,
-        _lesson_list("All are released:", found),
-        "You can hold back all but the first, and release them one by one. A card that a member "
-        "has already begun stays in their reviews.",
-        controls=(row(act("Release lesson by lesson", f"hold:{top.id}", Look.PRIMARY)), row(back)),
+        _lesson_list(tr("All are released:"), found),
+        tr(
+            "You can hold back all but the first, and release them one by one. A card that a "
+            "member has already begun stays in their reviews."
+        ),
+        controls=(
+            row(act(tr("Release lesson by lesson"), f"hold:{top.id}", Look.PRIMARY)),
+            row(back),
+        ),
     )
 
 
 def _lesson_list(heading: str, found: Sequence[tuple[str, int]]) -> str:
-    listed = [f"• {clip(title, 50)} ({count(cards, 'card')})" for title, cards in found]
-    more = [f"and {len(found) - LESSONS_SHOWN} more"] if len(found) > LESSONS_SHOWN else []
+    listed = [f"• {clip(title, 50)} ({_cards_text(cards)})" for title, cards in found]
+    rest = len(found) - LESSONS_SHOWN
+    more = [tr_n("and {n} more", "and {n} more", rest)] if rest > 0 else []
     return "\n".join([heading, *listed[:LESSONS_SHOWN], *more])
 
 
 def _hold(visit: Visit, deck_id: str) -> Page:
     top = visit.deck(deck_id)
-    visit.turn.use(GROUP_DECKS).hold(top.id, lessons(visit.turn, top, visit.decks))
+    with visit.turn.speaking_to(visit.turn.place):  # the lessons keep their titles
+        visit.turn.use(GROUP_DECKS).hold(top.id, lessons(visit.turn, top, visit.decks))
     membership.align_all(visit.turn, top)
-    visit.turn.note("✅ Members now have the first lesson only.")
+    visit.turn.note(tr("✅ Members now have the first lesson only."))
     return _lessons(visit, deck_id)
 
 
@@ -204,25 +242,43 @@ def _release(visit: Visit, value: str) -> Page:
     if freed := [lesson for lesson in store.held(top.id) if lesson.number <= number(up_to)]:
         store.release(top.id, freed[-1].number)
         membership.align_all(visit.turn, top)
-        what = f"“{clip(freed[0].title, 60)}”" if len(freed) == 1 else count(len(freed), "lesson")
-        visit.turn.note(f"✅ Released {what}.")
+        visit.turn.note(
+            tr("✅ Released “{lesson}”.", lesson=clip(freed[0].title, 60))
+            if len(freed) == 1
+            else tr_n("✅ Released {n} lesson.", "✅ Released {n} lessons.", len(freed))
+        )
     return _lessons(visit, deck_id)
 
 
 def _delete(visit: Visit, value: str) -> Page:
     deck_id, _, sure = value.partition(" ")
     top, turn = visit.deck(deck_id), visit.turn
-    title = f"“{clip(top.title, 60)}”"
+    title, days = clip(top.title, 60), KEEP_DELETED_FOR_GROUPS.days
     if sure != "sure":
-        after = f"For {_KEPT}, each member can keep a copy with their history."
-        yes, no = act("Delete it", f"delete:{top.id} sure"), cancel(f"deck:{top.id}")
-        return visit.show(confirm(f"Delete {title} for everyone?", after, yes=yes, no=no))
+        after = tr_n(
+            "For {n} day, each member can keep a copy with their history.",
+            "For {n} days, each member can keep a copy with their history.",
+            days,
+        )
+        yes, no = (
+            act(tr("Delete it", context="deck"), f"delete:{top.id} sure"),
+            cancel(f"deck:{top.id}"),
+        )
+        return visit.show(
+            confirm(tr("Delete “{deck}” for everyone?", deck=title), after, yes=yes, no=no)
+        )
     turn.use(GROUP_DECKS).delete(tree_ids(top, visit.decks), turn.now)
-    news = f"🗑 {title} was deleted. For {_KEPT} you can keep a copy with your history."
-    keep = Button("Keep a copy", Private("keep", str(top.id)))
+    news = phrase_n(
+        "🗑 “{deck}” was deleted. For {n} day you can keep a copy with your history.",
+        "🗑 “{deck}” was deleted. For {n} days you can keep a copy with your history.",
+        days,
+        deck=title,
+    )
+    keep = Button(phrase("Keep a copy"), Private("keep", str(top.id)))
     if turn.place and not visit.public:
-        turn.send(Delivery(turn.place, Screen(text(news), (row(keep),))))
-    undo = act("Restore", f"restore:{top.id}")
+        with turn.speaking_to(turn.place):
+            turn.send(Delivery(turn.place, Screen(text(news), (row(keep),))))
+    undo = act(tr("Restore"), f"restore:{top.id}")
     return visit.page(news, controls=(row(keep, undo), row(back_to("decks"))))
 
 
@@ -230,9 +286,11 @@ def _restore(visit: Visit, deck_id: str) -> Page:
     store = visit.turn.use(GROUP_DECKS)
     tree = next((t for t in store.discarded(visit.group.id, None) if str(t[0].id) == deck_id), None)
     if tree is None:
-        raise Refusal("That deck is not among the deleted ones.")
+        raise Refusal(tr("That deck is not among the deleted ones."))
     if any(deck.name == tree[0].name for deck in visit.decks):
-        raise Refusal("The group has another deck of that name now. Rename or delete that first.")
+        raise Refusal(
+            tr("The group has another deck of that name now. Rename or delete that first.")
+        )
     store.restore([deck.id for deck in tree])
     return deck_page(visit, deck_id)
 
@@ -246,20 +304,30 @@ def keep_copy(args: str, turn: Turn) -> Screen:
     )
     if tree is None:
         raise Refusal(
-            "There is no copy for you to keep: you have it already, or never had the deck."
+            tr("There is no copy for you to keep: you have it already, or never had the deck.")
         )
     store.unenrol(turn.learner_id, [deck.id for deck in tree])
     if choice == "no":
-        return Screen(text("All right. I will not ask again."), (row(HOME),))
+        return Screen(text(tr("All right. I will not ask again.")), (row(HOME),))
     copying.keep(turn, tree)
-    body = text(f"✅ “{clip(tree[0].title, 60)}” is now a deck of your own, with your history.")
-    return Screen(body, (row(go("Decks", "decks"), HOME),))
+    body = text(
+        tr(
+            "✅ “{deck}” is now a deck of your own, with your history.",
+            deck=clip(tree[0].title, 60),
+        )
+    )
+    return Screen(body, (row(go(tr("Decks"), "decks"), HOME),))
 
 
 def offer_copy(turn: Turn) -> Offer | None:
     for top, *_ in turn.use(GROUP_DECKS).discarded(None, turn.learner_id)[:1]:
-        buttons = go("Keep a copy", "keep", str(top.id)), go("Let it go", "keep", f"{top.id} no")
-        return Offer(text(f"🗑 Your group has deleted “{clip(top.title, 60)}”."), buttons)
+        buttons = (
+            go(tr("Keep a copy"), "keep", str(top.id)),
+            go(tr("Let it go"), "keep", f"{top.id} no"),
+        )
+        return Offer(
+            text(tr("🗑 Your group has deleted “{deck}”.", deck=clip(top.title, 60))), buttons
+        )
     return None
 
 

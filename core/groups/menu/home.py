@@ -5,8 +5,9 @@ from core.dialogs.paging import page_of, picker
 from core.dialogs.piped import with_released_order
 from core.engine.errors import Refusal
 from core.engine.screen import HOME, Go, Look, Screen, Tone, act, go, grid, row
-from core.engine.text import Text, bold, clip, count, dim, lines, paragraphs, text
+from core.engine.text import Text, bold, clip, dim, lines, paragraphs, text
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr, tr_n
 from core.groups import consent, copying, membership
 from core.groups.decks import FLAGS, tops
 from core.groups.leaving import decks_had
@@ -22,9 +23,17 @@ from core.study.time.study_days import Calendar
 NAMED_DECKS = 3
 
 # These say what was on offer, since a club's button may be pressed after it has become a class.
-_JOIN = go("Join", "group", "join club", Look.GOOD)
-_TAKE_ALL = go("Take every deck", "group", "join club")
-_LEAVE = go("Leave", "group", "leave")
+_JOIN = go(phrase("Join"), "group", "join club", Look.GOOD)
+_TAKE_ALL = go(phrase("Take every deck"), "group", "join club")
+_LEAVE = go(phrase("Leave", context="a group"), "group", "leave")
+_PLACES = {
+    "decks": phrase("Decks"),
+    "schedule": phrase("Schedule", context="of rounds"),
+    "settings": phrase("Settings"),
+    "raid": phrase("Raid"),
+    "standings": phrase("Standings"),
+    "agenda": phrase("Agenda"),
+}
 
 
 def home(visit: Visit, _value: str) -> Page:
@@ -36,28 +45,43 @@ def home(visit: Visit, _value: str) -> Page:
     members, trouble = len(visit.roster.members(group.id)), visit.channel.rules.trouble
     monday = monday_of(Calendar(visit.rules.zone).day_of(turn.now))
     flags = turn.use(FLAGS).waiting(group.id) if visit.hosts else 0
-    inbox = go(f"Flags ({flags})", "group", "flags") if flags else None
+    inbox = (
+        go(tr("Flags ({waiting})", context="from members", waiting=flags), "group", "flags")
+        if flags
+        else None
+    )
     follows = member is not None and member.follows
-    join, offer = _JOIN, "Join puts the group's decks into your own reviews."
+    join, offer = _JOIN, tr("Join puts the group's decks into your own reviews.")
     if group.is_class:
         follows = member is not None and member.agreed
         join, offer = consent.JOIN_CLASS, f"{offer} {consent.TERMS}"
     elif member and not visit.public:
-        join, offer = _TAKE_ALL, "You get each deck that you play, or take them all, now and later."
-    places: tuple[str, ...] = ("Decks", "Schedule", "Settings", "Raid", "Standings", "Agenda")
-    places = tuple(place for place in places if not (group.is_class and place == "Standings"))
+        join, offer = (
+            _TAKE_ALL,
+            tr("You get each deck that you play, or take them all, now and later."),
+        )
+    places = [place for place in _PLACES if not (group.is_class and place == "standings")]
+    title = clip(group.title, 60) or tr("Study group")
     return visit.page(
-        lines(bold(f"🏰 {clip(group.title, 60) or 'Study group'}"), dim(count(members, "member"))),
-        lines(_decks_line(decks), next_line(visit), f"🐉 This week's raid: {boss_of(monday)}")
+        lines(bold(f"🏰 {title}"), dim(tr_n("{n} member", "{n} members", members))),
+        lines(
+            _decks_line(decks),
+            next_line(visit),
+            tr("🐉 This week's raid: {boss}", boss=boss_of(monday)),
+        )
         if decks
-        else "Here everybody answers every question, says how sure they are, and takes their "
-        "misses home. To begin, the group needs a deck.",
-        f"⚠️ The last round in this channel failed. {trouble}" if trouble else None,
+        else tr(
+            "Here everybody answers every question, says how sure they are, and takes their "
+            "misses home. To begin, the group needs a deck."
+        ),
+        tr("⚠️ The last round in this channel failed. {trouble}", trouble=trouble)
+        if trouble
+        else None,
         dim(offer) if visit.public or not follows else None,
         controls=(
-            row(go("Start a round", "round", "lobby", Look.PRIMARY)) if decks else ADD_DECK,
-            *grid([go(place, "group", place.lower()) for place in places], 3),
-            row(go("Readings", "group", "readings"), *turn.all(GROUP_BUTTONS), inbox),
+            row(go(tr("Start a round"), "round", "lobby", Look.PRIMARY)) if decks else ADD_DECK,
+            *grid([go(_PLACES[place], "group", place) for place in places], 3),
+            row(go(tr("Readings"), "group", "readings"), *turn.all(GROUP_BUTTONS), inbox),
             row(
                 *(turn.all(CLASS_BUTTONS) if group.is_class else ()),
                 join if visit.public or not follows else None,
@@ -71,27 +95,31 @@ def home(visit: Visit, _value: str) -> Page:
 def _decks_line(decks: list[Deck]) -> Text:
     more = len(decks) - NAMED_DECKS
     names = ", ".join(clip(deck.title, 30) for deck in decks[:NAMED_DECKS])
-    return text(f"📚 {names}", f" and {more} more" if more > 0 else None)
+    if more > 0:
+        names = tr_n("{names} and {n} more", "{names} and {n} more", more, names=names)
+    return text(f"📚 {names}")
 
 
 def _join(visit: Visit, offered: str) -> Outcome:
     """To join a class is to agree to its terms."""
     turn, group = visit.turn, visit.group
     if group.is_class and offered == "club":
-        turn.toast("This group is a class now. Read what its hosts see, and press Join again.")
+        turn.toast(
+            phrase("This group is a class now. Read what its hosts see, and press Join again.")
+        )
         return home(visit, "")
     membership.join(turn, group.id)
     if not group.is_class:
-        return visit.done("You are in. The group's decks are now in your /review.", home)
+        return visit.done(phrase("You are in. The group's decks are now in your /review."), home)
     visit.roster.change_member(group.id, turn.learner_id, agreed_at=turn.now)
-    return visit.done(f"You are in. {consent.TERMS}", home)
+    return visit.done(phrase("You are in. {terms}", terms=consent.TERMS), home)
 
 
 def _agree(visit: Visit, choice: str) -> Outcome:
     """Give or take back consent, or with no choice show how it stands."""
     turn, group = visit.turn, visit.group
     if not group.is_class:
-        raise Refusal("That group is a club, so its hosts see nobody's work.")
+        raise Refusal(tr("That group is a club, so its hosts see nobody's work."))
     if choice in ("yes", "no"):
         agreed_at = turn.now if choice == "yes" else None
         visit.roster.change_member(group.id, turn.learner_id, agreed_at=agreed_at)
@@ -99,30 +127,40 @@ def _agree(visit: Visit, choice: str) -> Outcome:
         raise Refusal(NOT_YOURS)
     if not member.agreed:
         return consent.question(group)
-    body = paragraphs(bold(f"✅ You share your work with {_title(group)}"), consent.TERMS)
-    return Screen(body, (row(go("Stop sharing", "agree", f"{group.id} no"), HOME),))
+    body = paragraphs(
+        bold(tr("✅ You share your work with {group}", group=_title(group))), consent.TERMS
+    )
+    return Screen(
+        body, (row(go(tr("Stop sharing", context="work"), "agree", f"{group.id} no"), HOME),)
+    )
 
 
 def _leave(visit: Visit, choice: str) -> Outcome:
     turn, group = visit.turn, visit.group
     if visit.member is None:
-        return visit.done("You are not in this study group.", home)
+        return visit.done(phrase("You are not in this study group."), home)
     had, here = decks_had(turn, group, turn.learner_id), is_here(turn, group)
     if had and choice not in ("keep", "drop"):
-        question = f"Leave {'the study group' if here else _title(group)}?"
-        loss = "Its decks will leave your reviews. You can keep a copy of them, with your history."
-        keep = act("Leave and keep a copy", "leave:keep", Look.PRIMARY)
-        drop = act("Just leave", "leave:drop")
-        stay = act("Stay", "home") if here else go("Stay", "start")
+        question = (
+            tr("Leave the study group?") if here else tr("Leave {group}?", group=_title(group))
+        )
+        loss = tr(
+            "Its decks will leave your reviews. You can keep a copy of them, with your history."
+        )
+        keep = act(tr("Leave and keep a copy"), "leave:keep", Look.PRIMARY)
+        drop = act(tr("Just leave"), "leave:drop")
+        stay = act(tr("Stay"), "home") if here else go(tr("Stay"), "start")
         screen = confirm(question, loss, yes=drop, instead=keep, no=stay)
         return visit.show(with_released_order(screen, keep, drop, stay))
     if choice == "keep":
         copying.keep(turn, had)
     visit.roster.remove_member(group.id, turn.learner_id)
     if here and not had:
-        return visit.done("You have left the study group.", home)
-    after = "Your copy is in /decks." if choice == "keep" else "Join brings your progress back."
-    said = text("You have left the study group.", f" {after}" if had else None)
+        return visit.done(phrase("You have left the study group."), home)
+    after = (
+        tr("Your copy is in /decks.") if choice == "keep" else tr("Join brings your progress back.")
+    )
+    said = text(tr("You have left the study group."), f" {after}" if had else None)
     return visit.page(said, controls=(row(way_out(visit)),))
 
 
@@ -130,19 +168,24 @@ def my_groups(turn: Turn, page: int = 0) -> Screen:
     """The learner's groups, in a private chat, so that they can leave one that they cannot open."""
     groups, paging = page_of(turn.use(GROUPS).of_member(turn.learner_id), page)
     if not groups:
-        advice = "You are in no study group. Add me to a group or a server, and send /group there."
+        advice = tr(
+            "You are in no study group. Add me to a group or a server, and send /group there."
+        )
         return Screen(text(advice), (row(HOME),))
-    listed = (f"• {_title(group)}, on {group.platform.title()}" for group in groups)
+    listed = (
+        tr("• {group}, on {platform}", group=_title(group), platform=group.platform.title())
+        for group in groups
+    )
     options = tuple(go(_title(group), "leave", str(group.id)) for group in groups)
-    body = lines(bold("🏰 Your study groups"), *listed)
+    body = lines(bold(tr("🏰 Your study groups")), *listed)
     turns = paging.buttons_to(lambda to: Go("leave", f"page:{to}"))
     return picker(
-        paragraphs(body, "Pick one to leave it."), options, paging, row(HOME), turns=turns
+        paragraphs(body, tr("Pick one to leave it.")), options, paging, row(HOME), turns=turns
     )
 
 
 def _title(group: Group) -> str:
-    return clip(group.title, 40) or "Study group"
+    return clip(group.title, 40) or tr("Study group")
 
 
 ROUTES = {

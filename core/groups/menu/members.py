@@ -5,6 +5,7 @@ from core.dialogs.paging import page_of, picker
 from core.engine.errors import Refusal
 from core.engine.screen import Ask, act, row
 from core.engine.text import bold, clip, paragraphs
+from core.engine.wording import tr
 from core.groups.leaving import see_out
 from core.groups.menu.pages import Page, Route, Visit, Who, back_to, number, turns_of
 from core.groups.roster import Member
@@ -19,38 +20,44 @@ def member_named(visit: Visit, value: str) -> Member:
 
     found = [m for m in visit.roster.members(visit.group.id) if value.casefold() in names(m)]
     if len(found) != 1:
-        problem = "Several members are" if found else "No member is"
-        raise Refusal(f"{problem} called “{clip(value, 40)}”. Pick them from the list.")
+        name = clip(value, 40)
+        if found:
+            raise Refusal(
+                tr("Several members are called “{name}”. Pick them from the list.", name=name)
+            )
+        raise Refusal(tr("No member is called “{name}”. Pick them from the list.", name=name))
     return found[0]
 
 
 def _removable(visit: Visit, value: str) -> Member:
     member, sender = member_named(visit, value), visit.turn.sender
     if member.host and not (sender and sender.is_admin):
-        raise Refusal("Only the group's admins take out a host. Nothing was changed.")
+        raise Refusal(tr("Only the group's admins take out a host. Nothing was changed."))
     return member
 
 
 def _remove(visit: Visit, value: str) -> Page:
     if value:
         member = _removable(visit, value)
-        question = f"Take {_name(member)} out of the study group?"
-        after = "They are offered a copy of its decks. If they are still here, they can join again."
-        yes = act("Take out", f"out:-{member.id}")
+        question = tr("Take {name} out of the study group?", name=_name(member))
+        after = tr(
+            "They are offered a copy of its decks. If they are still here, they can join again."
+        )
+        yes = act(tr("Take out"), f"out:-{member.id}")
         return visit.show(confirm(question, after, yes=yes, no=cancel("remove")))
     return _members(visit, "")
 
 
 def _members(visit: Visit, page: str) -> Page:
     shown, paging = page_of(visit.roster.members(visit.group.id)[::-1], number(page))
-    advice = "I am not always told when somebody leaves. Pick them, or type their name."
+    advice = tr("I am not always told when somebody leaves. Pick them, or type their name.")
     screen = picker(
-        paragraphs(bold("Take out a member"), advice),
+        paragraphs(bold(tr("Take out a member")), advice),
         (act(_name(member), f"remove:-{member.id}") for member in shown),
         paging,
         row(back_to("settings")),
         turns=turns_of("members", paging),
-        ask=Ask("Type a name"),
+        ask=Ask(tr("Type a name")),
     )
     return visit.show(screen, asks="remove")
 
@@ -58,12 +65,12 @@ def _members(visit: Visit, page: str) -> Page:
 def _out(visit: Visit, value: str) -> Page:
     member = _removable(visit, value)
     see_out(visit.turn, visit.group, member)
-    visit.turn.note(f"✅ {_name(member)} is no longer a member.")
+    visit.turn.note(tr("✅ {name} is no longer a member.", name=_name(member)))
     return _members(visit, "")
 
 
 def _name(member: Member) -> str:
-    return clip(member.name, 40) or "A member"
+    return clip(member.name, 40) or tr("A member")
 
 
 ROUTES = {

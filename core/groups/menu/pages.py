@@ -12,9 +12,11 @@ from core.dialogs.waiting import not_loaded
 from core.engine.activity import Activity, Advance, Decline, Destination, Leave, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Typed
+from core.engine.language import ENGLISH
 from core.engine.screen import Act, Ask, Button, Row, Screen, Tone, act, row, rows
 from core.engine.text import Part, clip, dim, paragraphs
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.engine.work import Job, Lane
 from core.groups.decks import group_decks, top_of, tops
 from core.groups.roster import ROSTER, Channel, GroupRules, Member, channel_here
@@ -23,7 +25,7 @@ from core.study.people.groups import GROUPS, Group, is_here, may_host, vouch
 
 PUBLIC_PROMPT_LASTS = timedelta(minutes=10)  # a later reply to the bot is talk about a round
 
-BACK = act("Back", "home")
+BACK = act(phrase("Back"), "home")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,7 @@ class Board:
 
     group_id: int
     name: str
+    language: str = ENGLISH  # the page's, which in a public chat is not its learner's
 
 
 DRAW_BOARD = Job("group board", Lane.QUICK, Board, Page)
@@ -90,7 +93,7 @@ class Visit:
                 return top_of(deck, decks)
         if not deck_id and len(tops(decks)) == 1:
             return tops(decks)[0]
-        raise Refusal("That deck is not one of this group's any more. /group lists them.")
+        raise Refusal(tr("That deck is not one of this group's any more. /group lists them."))
 
     def refresh(self) -> None:
         self.group = self.turn.use(GROUPS).get(self.group.id) or self.group
@@ -117,7 +120,7 @@ class Visit:
         """Text that is typed at the screen is added to the line `asks`, which is then run."""
         until = self.turn.now + PUBLIC_PROMPT_LASTS if screen.ask and self.public else None
         if until and not self.turn.acting_for:  # an anonymous admin has no prompt of their own
-            body = paragraphs(screen.text, dim(f"Send /group {asks} …"))
+            body = paragraphs(screen.text, dim(tr("Send {command} …", command=f"/group {asks}")))
             screen = replace(screen, text=body, ask=None)
         return Page(self.group.id, screen, asks, until)
 
@@ -187,8 +190,11 @@ class GroupMenu(Activity[Page]):
         name, *value = line.split(maxsplit=1) or ["home"]
         if (route := self.routes.get(name.casefold())) is None:
             raise Refusal(
-                f"/group has nothing called “{clip(name, 30)}”. Send /group by itself for the "
-                "menu, or with a setting, as in /group schedule Tuesday 19:00."
+                tr(
+                    "/group has nothing called “{name}”. Send /group by itself for the "
+                    "menu, or with a setting, as in /group schedule Tuesday 19:00.",
+                    name=clip(name, 30),
+                )
             )
         group = turn.use(GROUPS).get(group_id) if group_id else None
         if group is None:
@@ -198,7 +204,7 @@ class GroupMenu(Activity[Page]):
         return route.run(visit, "".join(value).strip())
 
 
-NOT_YOURS = "That is for members of its group. Send /group there, and press Join."
+NOT_YOURS = phrase("That is for members of its group. Send /group there, and press Join.")
 
 
 def _admit(visit: Visit, who: Who) -> None:
@@ -207,17 +213,19 @@ def _admit(visit: Visit, who: Who) -> None:
         if visit.member is None or visit.public:
             raise Refusal(NOT_YOURS)
         if who is not Who.MEMBER_ANYWHERE:
-            raise Refusal("That is done in the group itself. Send /group there.")
+            raise Refusal(tr("That is done in the group itself. Send /group there."))
         return
     if who is Who.ADMIN and not (turn.sender and turn.sender.is_admin):
-        raise Refusal("Only the group's admins set its hosts and its kind. Nothing was changed.")
+        raise Refusal(
+            tr("Only the group's admins set its hosts and its kind. Nothing was changed.")
+        )
     if who is Who.HOST and not visit.hosts:
-        raise Refusal("That is for the group's admins and hosts. Nothing was changed.")
+        raise Refusal(tr("That is for the group's admins and hosts. Nothing was changed."))
     visit.vouch()
 
 
 def back_to(line: str) -> Button:
-    return act("Back", line)
+    return act(tr("Back"), line)
 
 
 def turns_of(route: str, paging: Paging) -> Row:

@@ -13,7 +13,7 @@ from core.engine.errors import Refusal
 from core.engine.language import speak
 from core.engine.screen import act, row
 from core.engine.text import clip, dim, paragraphs
-from core.engine.wording import language_name, phrase
+from core.engine.wording import english, language_name, phrase, synonyms, tr
 from core.groups import consent
 from core.groups.decks import tops
 from core.groups.menu.members import member_named
@@ -28,6 +28,7 @@ from core.study.time.zones import ADVICE, read_zone, zone_label
 _Setting: TypeAlias = Setting[Visit, None]
 
 _FOR_ADMINS = ("hosts", "role", "kind")
+_SET, _NO_ROLE = phrase("Set", context="a role is"), phrase("None", context="role")
 _ROLE = re.compile(r"<@&([0-9]{1,20})>|([0-9]{5,20})")
 
 
@@ -44,6 +45,10 @@ def _set_rules(visit: Visit, **changes: Any) -> None:
     visit.roster.set_rules(visit.group.id, replace(visit.rules, **changes))
 
 
+def _first_word(words: str) -> str:
+    return words.split()[0].casefold().rstrip(".")
+
+
 def _either(
     name: str,
     label: str,
@@ -52,12 +57,11 @@ def _either(
     is_second: Callable[[Visit], bool],
     choose: Callable[[Visit, bool], None],
 ) -> _Setting:
-    firsts = [word.split()[0].casefold() for word in words]
-
     def apply(value: str, visit: Visit) -> None:
-        if (first_word := value.split()[0].casefold()) not in firsts:
-            raise Refusal(f"Say “{firsts[0]}” or “{firsts[1]}”.")
-        choose(visit, first_word == firsts[1])
+        first, second = ((_first_word(english(word)), _first_word(str(word))) for word in words)
+        if (typed := _first_word(value)) not in first + second:
+            raise Refusal(tr("Say “{one}” or “{other}”.", one=first[1], other=second[1]))
+        choose(visit, typed in second)
 
     return Setting(name, label, help_, lambda visit: words[is_second(visit)], apply, words)
 
@@ -66,22 +70,30 @@ def _default_deck(visit: Visit) -> str:
     filters = take_filters(visit.channel.rules.filters)[0]
     chosen, decks = replace(filters, deck_id=visit.channel.deck_id), visit.decks
     known = any(deck.id == chosen.deck_id for deck in decks)
-    return clip(chosen.label(decks), 60) if known else "All decks"
+    return clip(chosen.label(decks), 60) if known else tr("All decks")
 
 
 def _set_default_deck(value: str, visit: Visit) -> None:
     deck_id, filters = None, ""
-    if value.casefold() not in ("all", "all decks"):
+    if value.casefold() not in synonyms("all, all decks"):
         chosen = read_selection(value, visit.channel.deck_id, visit.decks, visit.turn)
         if chosen.deck_id is None:
-            raise Refusal("Name the deck too, as in “Spanish tag:verbs”.")
+            raise Refusal(tr("Name the deck too, as in “Spanish tag:verbs”."))
         deck_id, filters = chosen.deck_id, replace(chosen, deck_id=None, card_id=None).args
     visit.roster.save_channel(replace(visit.channel, deck_id=deck_id))
     _set_channel(visit, filters=filters)
 
 
 def _deck_choices(visit: Visit) -> Choices:
-    return [("All decks", "all"), *((d.title, f"deck:{d.id}") for d in tops(visit.decks))]
+    return [(tr("All decks"), "all"), *((d.title, f"deck:{d.id}") for d in tops(visit.decks))]
+
+
+def _time_choices(_visit: Visit) -> Choices:
+    return [
+        *((tr("{amount}s", context="seconds", amount=n), f"{n}s") for n in (20, 30, 45)),
+        *((tr("{amount}m", context="minutes", amount=n), f"{n}m") for n in (1, 2)),
+        *((tr("{amount}h", context="hours", amount=n), f"{n}h") for n in (2, 8, 24)),
+    ]
 
 
 def _set_zone(value: str, visit: Visit) -> None:
@@ -106,12 +118,14 @@ def _choose_channels(visit: Visit, chosen: bool) -> None:
 def _set_kind(visit: Visit, is_class: bool) -> None:
     consent.set_kind(visit.group, GroupKind.CLASS if is_class else GroupKind.CLUB, visit.turn)
     if is_class:
-        visit.turn.note("/assign sets work, and /gradebook shows you in private how it is going.")
+        visit.turn.note(
+            tr("/assign sets work, and /gradebook shows you in private how it is going.")
+        )
 
 
 def _hosts(visit: Visit) -> str:
     named = [member.name for member in visit.roster.members(visit.group.id) if member.host]
-    return clip(", ".join(["Admins", *named]), 200)
+    return clip(", ".join([tr("Admins"), *named]), 200)
 
 
 def _host_choices(visit: Visit) -> Choices:
@@ -126,19 +140,26 @@ def _name_host(value: str, visit: Visit) -> None:
 
 
 def _role(value: str, setting: str) -> str:
-    if value.casefold() in ("none", "off"):
+    if value.casefold() in (*synonyms("none"), *synonyms("off")):
         return ""
     if (found := _ROLE.fullmatch(value)) is None:
-        raise Refusal(f"Send /group with the setting “{setting}”, and @ the role as its value.")
+        raise Refusal(
+            tr(
+                "Send /group with the setting “{setting}”, and @ the role as its value.",
+                setting=setting,
+            )
+        )
     return found[1] or found[2]
 
 
 OF_CHANNEL = (
     _Setting(
         "default",
-        "Deck",
-        "What a round here asks when no deck is named. You can narrow it, as in "
-        "“Spanish lesson:3”, “Spanish tag:verbs” or “Spanish 1-50”.",
+        phrase("Deck"),
+        phrase(
+            "What a round here asks when no deck is named. You can narrow it, as in “Spanish "
+            "lesson:3”, “Spanish tag:verbs” or “Spanish 1-50”."
+        ),
         _default_deck,
         _set_default_deck,
         _deck_choices,
@@ -146,8 +167,8 @@ OF_CHANNEL = (
     ),
     _Setting(
         "questions",
-        "Questions",
-        "How many a round has.",
+        phrase("Questions"),
+        phrase("How many a round has."),
         lambda visit: str(visit.channel.rules.format.questions),
         lambda value, visit: _set_format(visit, questions=read_questions(value)),
         ("5", "10", "15", "20"),
@@ -155,34 +176,40 @@ OF_CHANNEL = (
     ),
     _Setting(
         "time",
-        "Time",
-        "How long a question stays open. Hours make a slow round, for a group across time zones.",
+        phrase("Time"),
+        phrase(
+            "How long a question stays open. Hours make a slow round, for a group across time "
+            "zones."
+        ),
         lambda visit: span_text(visit.channel.rules.format.seconds),
         lambda value, visit: _set_format(visit, seconds=read_seconds(value)),
-        ("20s", "30s", "45s", "1m", "2m", "2h", "8h", "24h"),
+        _time_choices,
         typed=True,
     ),
     _either(
         "answers",
-        "Answers",
-        "Members pick one of four options, or type. A short answer with no fair options is typed.",
-        ("Choices", "Typed"),
+        phrase("Answers"),
+        phrase(
+            "Members pick one of four options, or type. A short answer with no fair options "
+            "is typed."
+        ),
+        (phrase("Choices", context="answers"), phrase("Typed", context="answers")),
         lambda visit: visit.channel.rules.format.typed,
         lambda visit, typed: _set_format(visit, typed=typed),
     ),
     _either(
         "pace",
-        "Pace",
-        "In a manual round nothing moves until the host presses Next, which suits a class.",
-        ("Timed", "Manual"),
+        phrase("Pace"),
+        phrase("In a manual round nothing moves until the host presses Next, which suits a class."),
+        (phrase("Timed", context="pace"), phrase("Manual", context="pace")),
         lambda visit: visit.channel.rules.format.by_hand,
         lambda visit, by_hand: _set_format(visit, by_hand=by_hand),
     ),
     _either(
         "here",
-        "Rounds here",
-        "Whether this channel, thread or topic has rounds.",
-        ("Off", "On"),
+        phrase("Rounds here"),
+        phrase("Whether this channel, thread or topic has rounds."),
+        (phrase("Off"), phrase("On")),
         lambda visit: visit.channel.is_open(visit.rules),
         lambda visit, is_open: _set_channel(visit, open=is_open),
     ),
@@ -190,8 +217,8 @@ OF_CHANNEL = (
 OF_GROUP = (
     _Setting(
         "zone",
-        "Time zone",
-        f"Schedules and weeks follow it. {ADVICE}",
+        phrase("Time zone"),
+        phrase("Schedules and weeks follow it. {advice}", advice=ADVICE),
         lambda visit: zone_label(visit.rules.zone),
         _set_zone,
         typed=True,
@@ -207,25 +234,30 @@ OF_GROUP = (
     ),
     _either(
         "starters",
-        "Who starts rounds",
-        "Whoever starts a round can also pause, skip and stop it.",
-        ("Anyone", "Hosts"),
+        phrase("Who starts rounds"),
+        phrase("Whoever starts a round can also pause, skip and stop it."),
+        (phrase("Anyone"), phrase("Hosts")),
         lambda visit: visit.rules.hosts_start,
         lambda visit, hosts: _set_rules(visit, hosts_start=hosts),
     ),
     _either(
         "channels",
-        "Channels",
-        "Rounds run anywhere, or only here and wherever else a host turns “Rounds here” on.",
-        ("Any", "Chosen ones"),
+        phrase("Channels"),
+        phrase(
+            "Rounds run anywhere, or only here and wherever else a host turns “Rounds here” on."
+        ),
+        (phrase("Any", context="channels"), phrase("Chosen ones", context="channels")),
         lambda visit: visit.rules.chosen_channels,
         _choose_channels,
     ),
     _Setting(
         "hosts",
-        "Hosts",
-        "Hosts change settings, release lessons, and edit and delete cards. Pick a member to make "
-        "them one, or to take it back. Members are listed once they have joined or played.",
+        phrase("Hosts"),
+        phrase(
+            "Hosts change settings, release lessons, and edit and delete cards. Pick a member "
+            "to make them one, or to take it back. Members are listed once they have joined "
+            "or played."
+        ),
         _hosts,
         _name_host,
         _host_choices,
@@ -233,10 +265,13 @@ OF_GROUP = (
     ),
     _either(
         "kind",
-        "Kind",
-        "In a class, hosts set work and see how each member who agrees does on the class's "
-        "material, and the channel has no standings. In a club, hosts see only totals.",
-        ("Club", "Class"),
+        phrase("Kind", context="of group"),
+        phrase(
+            "In a class, hosts set work and see how each member who agrees does on the "
+            "class's material, and the channel has no standings. In a club, hosts see only "
+            "totals."
+        ),
+        (phrase("Club"), phrase("Class")),
         lambda visit: visit.group.is_class,
         _set_kind,
     ),
@@ -244,21 +279,25 @@ OF_GROUP = (
 ROLES = (
     _Setting(
         "role",
-        "Host role",
-        "Everyone with this role is a host. Send /group with the setting “role”, and @ the role "
-        "as its value.",
-        lambda visit: "Set" if visit.group.host_role else "None",
+        phrase("Host role"),
+        phrase(
+            "Everyone with this role is a host. Send /group with the setting “role”, and @ "
+            "the role as its value."
+        ),
+        lambda visit: _SET if visit.group.host_role else _NO_ROLE,
         lambda value, visit: visit.roster.set_host_role(visit.group.id, _role(value, "role")),
-        ("None",),
+        (_NO_ROLE,),
     ),
     _Setting(
         "ping",
-        "Role to mention",
-        "It is mentioned when a scheduled round opens, so make it one that members opt into. "
-        "Send /group with the setting “ping”, and @ the role as its value.",
-        lambda visit: "Set" if visit.rules.ping_role else "None",
+        phrase("Role to mention"),
+        phrase(
+            "It is mentioned when a scheduled round opens, so make it one that members opt "
+            "into. Send /group with the setting “ping”, and @ the role as its value."
+        ),
+        lambda visit: _SET if visit.rules.ping_role else _NO_ROLE,
         lambda value, visit: _set_rules(visit, ping_role=_role(value, "ping")),
-        ("None",),
+        (_NO_ROLE,),
     ),
 )
 SETTINGS = (*OF_CHANNEL, *OF_GROUP, *ROLES)
@@ -267,13 +306,15 @@ SETTINGS = (*OF_CHANNEL, *OF_GROUP, *ROLES)
 def _listing(visit: Visit, _value: str) -> Page:
     of_group = OF_GROUP if visit.public else OF_GROUP + ROLES
     body = paragraphs(
-        values("This channel", (setting.entry(visit) for setting in OF_CHANNEL)),
-        values("The whole group", (setting.entry(visit) for setting in of_group)),
+        values(tr("This channel"), (setting.entry(visit) for setting in OF_CHANNEL)),
+        values(tr("The whole group"), (setting.entry(visit) for setting in of_group)),
     )
     if not visit.hosts:
-        return visit.page(body, dim("The group's admins and hosts can change these."))
+        return visit.page(body, dim(tr("The group's admins and hosts can change these.")))
     options = (act(setting.label, setting.name) for setting in OF_CHANNEL + of_group)
-    return visit.show(settings_screen(body, options, row(act("Take out a member", "remove"), BACK)))
+    return visit.show(
+        settings_screen(body, options, row(act(tr("Take out a member"), "remove"), BACK))
+    )
 
 
 def _setting(setting: _Setting, visit: Visit, value: str) -> Page:

@@ -6,6 +6,7 @@ from datetime import timedelta
 from core.engine.errors import Refusal
 from core.engine.text import clip
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.groups import membership
 from core.groups.rounds.closing import paper_of
 from core.groups.rounds.states import Asking, Question
@@ -19,7 +20,12 @@ LONGEST_ANSWER = 700
 
 def answer(state: Asking, turn: Turn, said: str = "", certainty: Certainty | None = None) -> Asking:
     if len(said) > LONGEST_ANSWER:
-        raise Refusal(f"That is over {LONGEST_ANSWER} characters, so it did not count. Be brief.")
+        raise Refusal(
+            tr(
+                "That is over {most} characters, so it did not count. Be brief.",
+                most=LONGEST_ANSWER,
+            )
+        )
     store, paper = turn.use(ANSWERS), paper_of(state.round, turn.activity_id)
     before = store.given(paper, turn.learner_id)
     given = Given(said or before.said, certainty or before.certainty)
@@ -35,12 +41,20 @@ def receipt(question: Question, given: Given) -> str:
     """The acknowledgement of a member's answer. It never says whether the answer is right."""
     sure = STAKES[given.certainty].label if given.certainty else ""
     if not given.said:
-        return f"{sure}. Now {'pick a letter' if question.options else 'give your answer'}."
+        if question.options:
+            return tr("{certainty}. Now pick a letter.", certainty=sure)
+        return tr("{certainty}. Now give your answer.", certainty=sure)
     chosen = given.said in question.options
-    said = LETTERS[question.options.index(given.said)] if chosen else f"“{clip(given.said, 30)}”"
+    said = (
+        LETTERS[question.options.index(given.said)]
+        if chosen
+        else tr("“{words}”", words=clip(given.said, 30))
+    )
     if not sure:
-        return f"{said} noted. How sure are you? Until you say, it is “Unsure”."
-    return f"{said} · {sure}. You can change it until the close."
+        return tr("{answer} noted. How sure are you? Until you say, it is “Unsure”.", answer=said)
+    return tr(
+        "{answer} · {certainty}. You can change it until the close.", answer=said, certainty=sure
+    )
 
 
 def all_in(state: Asking, turn: Turn) -> bool:

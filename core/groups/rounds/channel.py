@@ -3,18 +3,20 @@
 from dataclasses import replace
 
 from core.engine.delivery import Delivery, Obstacle, Refused
-from core.engine.events import Place
+from core.engine.events import Account, Place
 from core.engine.screen import HOME, Screen, row
 from core.engine.text import bold, clip, lines
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.groups.roster import ROSTER
 from core.groups.rounds.states import Ended, Round
 
 MOST_UNPLAYED = 3
 MOST_TOLD = 3
-STOPPED = (
-    f"Nobody played the last {MOST_UNPLAYED} scheduled rounds, so the schedule has stopped. "
-    "A host can restart it in /group."
+STOPPED = phrase(
+    "Nobody played the last {most} scheduled rounds, so the schedule has stopped. A "
+    "host can restart it in /group.",
+    most=MOST_UNPLAYED,
 )
 
 
@@ -38,24 +40,33 @@ def note_end(ended: Ended, turn: Turn, *, heard: bool) -> Ended:
     store.save_channel(replace(channel, rules=rules))
     if ended.round.host or rules.unplayed < MOST_UNPLAYED:
         return ended
-    return replace(ended, remark=f"{ended.remark} {STOPPED}".strip())
+    return replace(ended, stops_schedule=True)
 
 
 def report(refusal: Refused, round_: Round, turn: Turn) -> None:
     """Tell the host in private why the round cannot be posted, and keep the reason for `/group`."""
     assert turn.place
     trouble = {
-        Obstacle.FORBIDDEN: f"I lack the permission “{refusal.detail}” there.",
-        Obstacle.REJECTED: "The platform refused my message there.",
-    }.get(refusal.obstacle, "That channel is gone, or closed to me.")
+        Obstacle.FORBIDDEN: phrase(
+            "I lack the permission “{permission}” there.", permission=refusal.detail
+        ),
+        Obstacle.REJECTED: phrase("The platform refused my message there."),
+    }.get(refusal.obstacle, phrase("That channel is gone, or closed to me."))
     store = turn.use(ROSTER)
     channel = store.channel(round_.room)
     store.save_channel(replace(channel, rules=replace(channel.rules, trouble=trouble)))
-    body = lines(
-        bold(f"⚠️ I could not post the round in {clip(turn.place.title, 60) or 'your group'}"),
-        f"{trouble} Answers so far have counted. Once an admin has put it right, send /round.",
-    )
     hosts = (member.account for member in store.members(round_.room.group_id) if member.host)
     for account in [round_.host] if round_.host else list(hosts)[:MOST_TOLD]:
         if account != turn.place.group:  # an anonymous admin has no private chat
-            turn.send(aside(turn.place, account, Screen(body, (row(HOME),))))
+            with turn.speaking_to(Account(turn.place.platform, account)):
+                turn.send(aside(turn.place, account, _not_posted(turn.place, trouble)))
+
+
+def _not_posted(place: Place, trouble: str) -> Screen:
+    heading = (
+        tr("⚠️ I could not post the round in {group}", group=clip(place.title, 60))
+        if place.title
+        else tr("⚠️ I could not post the round in your group")
+    )
+    advice = tr("Answers so far have counted. Once an admin has put it right, send /round.")
+    return Screen(lines(bold(heading), f"{trouble} {advice}"), (row(HOME),))

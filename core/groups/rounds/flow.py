@@ -21,6 +21,7 @@ from core.engine.inputs import (
 )
 from core.engine.screen import Screen
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.groups import membership
 from core.groups.roster import Room
 from core.groups.rounds import answering, channel, views
@@ -49,8 +50,8 @@ GIVE_UP_AFTER = 3  # questions in a row that nobody answered
 IDLE, SLOW_IDLE = timedelta(hours=2), timedelta(days=7)
 HOSTS_ONLY = ("next", "pause", "resume", "hand", "skip", "stop")
 
-_UNCOUNTED = "Answers to this question did not count."
-_LEFT_IDLE = "It was left waiting, so I have ended it."
+_UNCOUNTED = phrase("Answers to this question did not count.")
+_LEFT_IDLE = phrase("It was left waiting, so I have ended it.")
 
 
 class RoundActivity(Activity[Playing]):
@@ -59,7 +60,7 @@ class RoundActivity(Activity[Playing]):
     kind = "round"
     states = Playing
     shared = True
-    too_late = "That has closed, so this did not count."
+    too_late = phrase("That has closed, so this did not count.")
 
     def view(self, state: Playing) -> Screen:
         return views.view(state)
@@ -100,7 +101,10 @@ class RoundActivity(Activity[Playing]):
             watch_for_idleness(new.round, turn)
         if heard and self.slot(old) != self.slot(new):
             closed = isinstance(new, Revealed) or new.round.last_closed == old.round.number
-            screen = views.left_behind(old, "Closed." if closed else _UNCOUNTED)
+            with turn.speaking_to(turn.place):
+                screen = views.left_behind(
+                    old, tr("Closed.", context="question") if closed else _UNCOUNTED
+                )
             slot = turn.slot(turn.activity_id, self.slot(old))
             turn.send(Delivery(turn.place, screen, Priority.COSMETIC, slot))
         return new
@@ -121,14 +125,18 @@ def watch_for_idleness(round_: Round, turn: Turn) -> None:
 def _require_host(round_: Round, turn: Turn) -> None:
     began_it = turn.sender is not None and turn.sender.account.id == round_.host
     if not began_it and not may_host(turn, group_here(turn)):
-        raise Refusal("That button is for whoever started the round, and for the group's hosts.")
+        raise Refusal(
+            tr("That button is for whoever started the round, and for the group's hosts.")
+        )
 
 
 def _any_phase(state: Running, given: Input, turn: Turn) -> Move[Playing]:
     match state, given:
         case _, Pressed("stop"):
             remark = (
-                "The host called it off." if isinstance(state, Lobby) else "The host stopped it."
+                phrase("The host called it off.")
+                if isinstance(state, Lobby)
+                else phrase("The host stopped it.")
             )
             return Advance(end(state.round, turn, remark))
         case Asking(), Undelivered(Refused(Obstacle.REJECTED)) if not (
@@ -139,9 +147,9 @@ def _any_phase(state: Running, given: Input, turn: Turn) -> Move[Playing]:
             return _any_phase(state, Delivered(), turn)
         case _, Undelivered(refusal):
             channel.report(refusal, state.round, turn)
-            return _cut_short(state, "I could no longer post here.", turn)
+            return _cut_short(state, phrase("I could no longer post here."), turn)
         case _, Stopped():
-            return _cut_short(state, "I was removed from the group.", turn)
+            return _cut_short(state, phrase("I was removed from the group."), turn)
         case _, Resumed():
             if live := turn.activities.load(turn.activity_id):
                 turn.publish(live, Priority.URGENT)
@@ -165,7 +173,7 @@ def _lobby(state: Lobby, given: Input, turn: Turn) -> Move[Playing]:
     match given:
         case Pressed("join"):
             membership.join(turn, state.round.room.group_id)
-            turn.toast("You are in. The first question comes soon.")
+            turn.toast(tr("You are in. The first question comes soon."))
             return Stay(
                 replace(state, players=(*dict.fromkeys((*state.players, turn.learner_id)),))
             )
@@ -175,7 +183,7 @@ def _lobby(state: Lobby, given: Input, turn: Turn) -> Move[Playing]:
         case TimerFired(disturbed=True) if state.delivered:
             _wake_in(state.seconds, turn)
         case TimerFired() if not state.players and not state.round.format.slow:
-            return Advance(end(state.round, turn, "Nobody joined, so it was called off."))
+            return Advance(end(state.round, turn, phrase("Nobody joined, so it was called off.")))
         case TimerFired() | Pressed("next"):
             return _onward(deal(state.round, state.players, turn), turn)
     return Stay(state)
@@ -244,7 +252,7 @@ def _revealed(state: Revealed, given: Input, turn: Turn) -> Move[Playing]:
 
 def _onward(round_: Round, turn: Turn) -> Advance[Playing]:
     if round_.unanswered >= GIVE_UP_AFTER and round_.number < round_.format.questions:
-        return Advance(end(round_, turn, "Nobody was answering, so I stopped."))
+        return Advance(end(round_, turn, phrase("Nobody was answering, so I stopped.")))
     return Advance(next_question(round_, turn) or end(round_, turn))
 
 

@@ -11,6 +11,7 @@ from core.engine.navigation import feed
 from core.engine.screen import HOME, Ask, Screen, act, row, rows
 from core.engine.text import dim, paragraphs, text
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.groups.roster import ROSTER
 from core.groups.rounds.answering import receipt
 from core.groups.rounds.closing import paper_of
@@ -20,7 +21,7 @@ from core.groups.rounds.store import ANSWERS, Given
 from core.groups.rounds.views import CERTAINTIES, letters, posed
 
 _LINK = re.compile(r"([0-9]{1,18}) (\w+)")
-_CURRENT = act("Current question", "look")
+_CURRENT = act(phrase("Current question"), "look")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,9 +61,11 @@ class AnswerSlip(Activity[Slip]):
         match state:
             case Open(_, asking, given):
                 question = asking.question
-                status = receipt(question, given) if any(given) else "Type your answer."
+                status = receipt(question, given) if any(given) else tr("Type your answer.")
                 last = asking.round.number == asking.round.format.questions
-                advice = None if last else dim("For the group's next question, type again here.")
+                advice = (
+                    None if last else dim(tr("For the group's next question, type again here."))
+                )
                 return Screen(
                     paragraphs(posed(asking.round, question), status, advice),
                     rows(letters(question), CERTAINTIES, row(_CURRENT, HOME)),
@@ -70,10 +73,14 @@ class AnswerSlip(Activity[Slip]):
                     question.content.front.shown,
                 )
             case Between():
-                body = text("No question is open. When the group has the next, type your answer.")
+                body = text(
+                    tr("No question is open. When the group has the next, type your answer.")
+                )
                 return Screen(body, (row(_CURRENT, HOME),), Ask())
             case Over():
-                return Screen(text("That round is over. The group has its results."), (row(HOME),))
+                return Screen(
+                    text(tr("That round is over. The group has its results.")), (row(HOME),)
+                )
 
     def step(self, state: Slip, given: Input, turn: Turn) -> Move[Slip]:
         live = None if isinstance(state, Over) else turn.activities.load(state.round_id)
@@ -87,7 +94,7 @@ class AnswerSlip(Activity[Slip]):
                 turn.toast("")
                 live = turn.activities.load(live.id) or live
                 if not isinstance(live.state, Asking):
-                    turn.note("✅ Counted. The answer is in the group.")
+                    turn.note(tr("✅ Counted. The answer is in the group."))
         return Advance(_slip(live, turn))
 
 
@@ -95,11 +102,11 @@ SLIP = AnswerSlip()
 
 
 def _problem(slip: Slip, given: Typed | Pressed, playing: Playing) -> str:
-    late = "That question has closed, so this did not count."
+    late = tr("That question has closed, so this did not count.")
     if not isinstance(playing, Asking):
         return late
     if isinstance(given, Typed):
-        return "This one is answered by letter." if playing.question.options else ""
+        return tr("This one is answered by letter.") if playing.question.options else ""
     same = isinstance(slip, Open) and slip.asking.round.number == playing.round.number
     return "" if same else late
 
@@ -117,7 +124,7 @@ def _open(args: str, turn: Turn) -> Destination:
             live = running(channel.room, turn)
             if live and live.state.round.secret == link[2]:
                 return SLIP.begin(_slip(live, turn))
-    raise Refusal("That round is over. /round in the group starts another.")
+    raise Refusal(tr("That round is over. /round in the group starts another."))
 
 
 COMMAND = CommandSpec("answer", _open)

@@ -8,22 +8,17 @@ from itertools import pairwise
 from core.engine.errors import Refusal
 from core.engine.text import clip
 from core.engine.turn import Turn
+from core.engine.wording import synonyms, tr
 from core.groups.decks import lessons, tops
 from core.groups.roster import Channel, Format
 from core.groups.rounds.states import Mix
 from core.study.cards.card import Deck
+from core.study.cards.lessons import lesson_pattern
 from core.study.cards.selection import Selection, find_deck, take_filters
 
 MOST_QUESTIONS = 50
 FEWEST_SECONDS, MOST_SECONDS = 10, 48 * 3600
 SLOW_SECONDS = 6 * 3600
-
-_SPAN = re.compile(
-    r"(?<!\S)([0-9]{1,6}) ?(?:(s)(?:ec(?:ond)?s?)?|(m)(?:in(?:ute)?s?)?|(h)(?:(?:ou)?rs?)?)(?!\S)",
-    re.IGNORECASE,
-)
-_LESSON = re.compile(r"(?<!\S)lesson[: ] ?([0-9]{1,4})(?!\S)", re.IGNORECASE)
-_UNITS = {"s": 1, "m": 60, "h": 3600}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +38,10 @@ def read_request(line: str, channel: Channel, decks: Sequence[Deck], turn: Turn)
         form = replace(form, questions=read_questions(words.pop(0)))
     name = _words_of_name(words, decks)
     rest = " ".join(words[name:])
-    if found := _SPAN.search(rest):
+    if found := _span().search(rest):
         form = replace(form, seconds=read_seconds(found[0]), by_hand=False)
     kept, lobby, mix = words[:name], False, Mix.MIXED
-    for word in _SPAN.sub(" ", rest).split():
+    for word in _span().sub(" ", rest).split():
         match word.casefold():
             case "typed" | "choices" as mode:
                 form = replace(form, typed=mode == "typed")
@@ -69,38 +64,56 @@ def read_selection(line: str, default: int | None, decks: Sequence[Deck], turn: 
     """Parse a choice of cards, which may name only the group's `decks`."""
     if line and (exact := _named(line, decks)):
         return Selection(exact.id)
-    lesson = _LESSON.search(line)
-    selection, name = take_filters(_LESSON.sub(" ", line))
+    lesson = lesson_pattern().search(line)
+    selection, name = take_filters(lesson_pattern().sub(" ", line))
     deck_id = _find(name, decks).id if name else selection.deck_id or default
     deck = next((deck for deck in decks if deck.id == deck_id), None)
     if deck_id is not None and deck is None:
-        raise Refusal("That deck is not one of this group's. /group lists them.")
+        raise Refusal(tr("That deck is not one of this group's. /group lists them."))
     if lesson is None:
         return replace(selection, deck_id=deck_id)
     if deck is None and len(tops(decks)) != 1:
-        raise Refusal("Say which deck the lesson is in, as in /round Spanish lesson:3.")
+        raise Refusal(tr("Say which deck the lesson is in, as in /round Spanish lesson:3."))
     found = lessons(turn, deck or tops(decks)[0], decks)
     if not 1 <= int(lesson[1]) <= len(found):
-        raise Refusal(f"That deck's lessons run from 1 to {len(found)}.")
+        raise Refusal(tr("That deck's lessons run from 1 to {most}.", most=len(found)))
     within = found[int(lesson[1]) - 1].selection
     return replace(within, missed=selection.missed, mark=selection.mark)
 
 
 def read_questions(typed: str) -> int:
     if not (typed.isdecimal() and len(typed) < 9 and 1 <= int(typed) <= MOST_QUESTIONS):
-        raise Refusal(f"A round has from 1 to {MOST_QUESTIONS} questions.")
+        raise Refusal(tr("A round has from 1 to {most} questions.", most=MOST_QUESTIONS))
     return int(typed)
 
 
 def read_seconds(typed: str) -> int:
-    found = _SPAN.fullmatch(f"{typed}s" if typed.isdecimal() else typed)
-    seconds = int(found[1]) * _UNITS[found[found.lastindex or 2].lower()] if found else 0
+    found = _span().fullmatch(f"{typed}s" if typed.isdecimal() else typed)
+    seconds = int(found[1]) * _units().get(found[2].casefold(), 0) if found else 0
     if not FEWEST_SECONDS <= seconds <= MOST_SECONDS:
         raise Refusal(
-            f"A question lasts from {FEWEST_SECONDS} seconds to {MOST_SECONDS // 3600} hours. "
-            "Write it like 45s, 2m or 6h."
+            tr(
+                "A question lasts from {seconds} seconds to {hours} hours. Write it like 45s, 2m "
+                "or 6h.",
+                seconds=FEWEST_SECONDS,
+                hours=MOST_SECONDS // 3600,
+            )
         )
     return seconds
+
+
+def _units() -> dict[str, int]:
+    """The seconds in each unit that may be typed."""
+    return {
+        **dict.fromkeys(synonyms("s, sec, secs, second, seconds"), 1),
+        **dict.fromkeys(synonyms("m, min, mins, minute, minutes"), 60),
+        **dict.fromkeys(synonyms("h, hr, hrs, hour, hours"), 3600),
+    }
+
+
+def _span() -> re.Pattern[str]:
+    units = "|".join(map(re.escape, _units()))
+    return re.compile(rf"(?<!\S)([0-9]{{1,6}}) ?({units})(?!\S)", re.IGNORECASE)
 
 
 def _words_of_name(words: list[str], decks: Sequence[Deck]) -> int:
@@ -130,9 +143,21 @@ def _find(name: str, decks: Sequence[Deck]) -> Deck:
         return find_deck(name, decks)
     except Refusal:
         near = [deck for deck in decks if name.casefold() in deck.name.casefold()]
-        titles = ", ".join(f"“{clip(deck.title, 40)}”" for deck in (near or tops(decks))[:4])
-        problem = "several decks like" if near else "no deck called"
-        advice = f"Try {titles}."
+        likely = (tr("“{words}”", words=clip(deck.title, 40)) for deck in (near or tops(decks))[:4])
+        typed, titles = clip(name, 40), ", ".join(likely)
+        problem = (
+            tr(
+                "This group has several decks like “{typed}”. Try {titles}.",
+                typed=typed,
+                titles=titles,
+            )
+            if near
+            else tr(
+                "This group has no deck called “{typed}”. Try {titles}.", typed=typed, titles=titles
+            )
+        )
         if name.split()[-1].isdecimal():
-            advice += " The number of questions comes first, as in /round 5."
-        raise Refusal(f"This group has {problem} “{clip(name, 40)}”. {advice}") from None
+            problem = " ".join(
+                (problem, tr("The number of questions comes first, as in /round 5."))
+            )
+        raise Refusal(problem) from None

@@ -9,8 +9,9 @@ from core.engine.activity import Destination
 from core.engine.errors import Refusal
 from core.engine.inputs import JobDone, JobFailed
 from core.engine.screen import HOME, Look, Screen, go, row, rows
-from core.engine.text import Text, bold, clip, count, dim, lines, paragraphs, text
+from core.engine.text import Text, bold, clip, dim, lines, paragraphs, text
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr, tr_n
 from core.engine.work import Job, Lane, Task, Workbench
 from core.groups.roster import ROSTER
 from core.groups.rounds.channel import aside
@@ -29,6 +30,8 @@ MOST_OWN_MISSES = 10
 RECAPS_AT_ONCE = 100
 ASK_WITHIN = timedelta(hours=20)
 COUNTED_AT_ONCE = 5_000  # answers
+
+NAMELESS = phrase("A member")
 
 COUNT = Job("count a round", Lane.QUICK, Ended, Ended)
 
@@ -54,7 +57,7 @@ async def count_answers(ended: Ended, bench: Workbench) -> Ended:
 def _counted(ended: Ended, turn: Turn) -> Ended:
     theirs, group_id = turn.use(ANSWERS).scores(ended.round_id), ended.round.room.group_id
     members = [member for member in turn.use(ROSTER).members(group_id) if member.id in theirs]
-    names = {member.id: member.name or "A member" for member in members if not member.hidden}
+    names = {member.id: member.name or NAMELESS for member in members if not member.hidden}
     points = {member: theirs[member].points for member in names}
     points = {member: won for member, won in points.items() if won > 0}  # the rest go unnamed
     most = max((score.answers for score in theirs.values()), default=0)
@@ -80,7 +83,7 @@ def ranked(points: Mapping[int, int], names: Mapping[int, str]) -> tuple[Standin
 
 
 def front_line(content: Content) -> str:
-    return clip(content.front.plain, 70) or "(a picture or sound)"
+    return clip(content.front.plain, 70) or phrase("(a picture or sound)")
 
 
 def _misses(round_id: int, turn: Turn) -> tuple[Miss, ...]:
@@ -123,7 +126,7 @@ def _queue_recaps(recaps: _Recaps, turn: Turn) -> None:
 def open_recap(args: str, turn: Turn) -> Destination:
     screen = _recap(int(args), turn) if args.isdecimal() and len(args) < 18 else None
     if screen is None:
-        raise Refusal("You have no answers in that round. /round in the group starts the next.")
+        raise Refusal(tr("You have no answers in that round. /round in the group starts the next."))
     return screen
 
 
@@ -143,31 +146,39 @@ def _recap(round_id: int, turn: Turn) -> Screen | None:
     offer = None
     if turn.now - live.saved.touched < ASK_WITHIN and shows_game(turn):
         front = missed[0][1].content.front.plain if missed else ""
-        figures = Figures(round_.title, len(answers), right / len(answers), front)
+        figures = Figures(round_.label, len(answers), right / len(answers), front)
         turn.activity_id = round_id  # so that opening it again finds the same reflection
         offer = reflect(turn, learner_of(turn), Occasion.ROUND, figures).offer
     points = sum(answer.points for answer in answers)
+    won = tr_n("{points} point", "{points} points", abs(points), points=signed(points))
+    score = tr("{right} of {answers} right", right=right, answers=len(answers))
     body = paragraphs(
         lines(
-            text(bold("Your round"), f" · {clip(round_.title, 60)}"),
-            f"{right} of {len(answers)} right · {signed(points)} point{'s' * (abs(points) != 1)}",
+            text(bold(tr("Your round")), f" · {clip(round_.label, 60)}"),
+            f"{score} · {won}",
             *_by_certainty(answers),
         ),
         lines(
-            bold(f"{count(len(missed), 'card')} to take home") if missed else None,
+            bold(tr_n("{n} card to take home", "{n} cards to take home", len(missed)))
+            if missed
+            else None,
             *(_own_miss(answer, card) for answer, card in missed[:MOST_OWN_MISSES]),
         ),
         offer.text if offer else None,
     )
     deck = f"deck:{round_.selection.deck_id} " if round_.selection.deck_id else ""
-    again = go("Review my misses", "review", f"{deck}missed", Look.PRIMARY) if missed else None
+    again = go(tr("Review my misses"), "review", f"{deck}missed", Look.PRIMARY) if missed else None
     return Screen(body, rows(offer.buttons if offer else None, row(again, HOME)))
 
 
 def _by_certainty(answers: Sequence[Marked]) -> list[Text]:
     levels = {level: [a.right for a in answers if a.certainty is level] for level in STAKES}
     return [
-        dim(f"{STAKES[level].label}: {sum(rights)} of {len(rights)} right")
+        dim(
+            STAKES[level].label,
+            ": ",
+            tr("{right} of {answers} right", right=sum(rights), answers=len(rights)),
+        )
         for level, rights in levels.items()
         if rights
     ]
@@ -175,9 +186,13 @@ def _by_certainty(answers: Sequence[Marked]) -> list[Text]:
 
 def _own_miss(answer: Marked, card: Card) -> Text:
     key = bold(clip(option_text(card.content), 70))
-    sure = ", and were certain" if answer.certain_and_wrong else ""
-    said = dim(f" (you said {clip(answer.said, 40)}{sure})")
-    return text(f"• {front_line(card.content)} → ", key, said)
+    said = clip(answer.said, 40)
+    remark = (
+        tr("(you said {answer}, and were certain)", answer=said)
+        if answer.certain_and_wrong
+        else tr("(you said {answer})", answer=said)
+    )
+    return text(f"• {front_line(card.content)} → ", key, dim(" ", remark))
 
 
 RECAP = Task("round recap", _Recap, _send_recap)

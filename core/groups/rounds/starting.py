@@ -11,6 +11,7 @@ from core.engine.gateway import Argument, ArgumentKind, Scope
 from core.engine.screen import Look, Screen, go, row
 from core.engine.text import Text, bold, lines
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.groups.decks import group_decks, tops
 from core.groups.roster import ROSTER, Channel, Room, channel_here
 from core.groups.rounds.flow import ROUND, running, watch_for_idleness
@@ -23,7 +24,8 @@ from core.study.people.groups import GROUPS, Group, group_here, may_host
 LOBBY_SECONDS, SCHEDULED_LOBBY_SECONDS = 60, 300
 
 ADD_DECK = row(
-    go("Upload a deck", "import", "group", Look.PRIMARY), go("Share a deck", "group", "share")
+    go(phrase("Upload a deck"), "import", "group", Look.PRIMARY),
+    go(phrase("Share a deck"), "group", "share"),
 )
 
 
@@ -41,11 +43,11 @@ def begin(
     if card_ids:
         found = Found((min(card_ids), max(card_ids)), tuple(card_ids))
         request = replace(request, selection=Selection(found=found))
-    whole = tops(decks)[0].title if len(tops(decks)) == 1 else "All decks"
-    label = request.selection.label(decks)
+    chosen = [deck for deck in decks if deck.id == request.selection.deck_id] or tops(decks)
     round_ = Round(
         room=channel.room,
-        title=label if request.selection.deck_id else " · ".join(filter(None, (whole, label))),
+        title="",
+        deck=chosen[0].title if len(chosen) == 1 else "",
         selection=request.selection,
         format=request.format,
         zone=turn.use(ROSTER).rules(group.id).zone,
@@ -58,8 +60,10 @@ def begin(
     first: Asking | Lobby | None = next_question(dealt, turn)
     if first is None:
         raise Refusal(
-            "I found no cards to ask there. A round needs released cards whose answers are text, "
-            "and which are in no open exam."
+            tr(
+                "I found no cards to ask there. A round needs released cards whose answers are "
+                "text, and which are in no open exam."
+            )
         )
     if sender is None:
         first = Lobby(round_, SCHEDULED_LOBBY_SECONDS, mentions=mentions)
@@ -74,21 +78,23 @@ def _round(line: str, turn: Turn) -> Destination:
     group, roster = group_here(turn), turn.use(ROSTER)
     roster.lock(group.id)
     if live := running(Room.at(group, turn.place), turn):
-        turn.toast("A round is already running here. Its host can press Stop.")
+        turn.toast(phrase("A round is already running here. Its host can press Stop."))
         return Resume(live.id)
     rules, channel = roster.rules(group.id), channel_here(turn, group)
     if not channel.is_open(rules):
-        raise Refusal("This channel has no rounds. A host can open it in /group, under Settings.")
+        raise Refusal(
+            tr("This channel has no rounds. A host can open it in /group, under Settings.")
+        )
     if rules.hosts_start and not may_host(turn, group):
-        raise Refusal("Only the hosts start rounds in this group. /group shows the schedule.")
+        raise Refusal(tr("Only the hosts start rounds in this group. /group shows the schedule."))
     if not group_decks(turn, group.id):
-        advice = "Upload a file of cards, or share a deck of your own. Then send /round again."
-        return Screen(lines(bold("This group has no deck yet"), advice), (ADD_DECK,))
+        advice = tr("Upload a file of cards, or share a deck of your own. Then send /round again.")
+        return Screen(lines(bold(tr("This group has no deck yet")), advice), (ADD_DECK,))
     if turn.acting_for:
         turn.use(GROUPS).join(group.id, turn.acting_for, turn.now)
     roster.save_channel(channel)
     if not turn.place.public:
-        turn.toast("Starting the round.")
+        turn.toast(phrase("Starting the round."))
     return begin(group, channel, line, turn)
 
 
@@ -100,12 +106,13 @@ def _suggest(typed: str, turn: Turn) -> list[str]:
 COMMAND = CommandSpec(
     "round",
     _round,
-    "Start a quiz round for everyone here",
+    phrase("Start a quiz round for everyone here"),
     (
-        Argument("questions", "How many questions", ArgumentKind.NUMBER),
-        Argument("deck", "One of the group's decks", suggested=True),
+        Argument("questions", phrase("How many questions"), ArgumentKind.NUMBER),
+        Argument("deck", phrase("One of the group's decks"), suggested=True),
         Argument(
-            "options", "Any of: 45s, 6h, typed, manual, lobby, due, new, lesson:3, tag:NAME, 1-50"
+            "options",
+            phrase("Any of: 45s, 6h, typed, manual, lobby, due, new, lesson:3, tag:NAME, 1-50"),
         ),
     ),
     Scope.GROUP,

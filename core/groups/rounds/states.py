@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from core.engine.text import Text
+from core.engine.wording import Wording, tr
 from core.groups.roster import Format, Room
 from core.study.cards.card import Content
 from core.study.cards.selection import Selection
@@ -23,7 +24,7 @@ class Round:
     """What lasts from the lobby to the end."""
 
     room: Room
-    title: str
+    title: str  # empty, unless an earlier release worded it
     selection: Selection
     format: Format
     zone: str
@@ -35,6 +36,12 @@ class Round:
     last_closed: int = 0
     unanswered: int = 0  # questions in a row
     mix: Mix = Mix.MIXED
+    deck: str = ""  # its title, or empty for all decks
+
+    @property
+    def label(self) -> str:
+        parts = self.deck or tr("All decks"), self.selection.label(())
+        return self.title or " · ".join(filter(None, parts))
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,7 +145,7 @@ class Standing:
     """A line of the final table. Equal points share a place."""
 
     place: int
-    name: str
+    name: Wording
     points: int
 
 
@@ -146,7 +153,7 @@ class Standing:
 class Miss:
     """A card to go over."""
 
-    front: str
+    front: Wording
     answer: str
     missed: int
 
@@ -157,12 +164,13 @@ class Ended:
 
     round: Round
     round_id: int
-    remark: str = ""
+    remark: Wording = ""
     players: int = 0
     standings: tuple[Standing, ...] = ()
-    calibrated: str = ""
+    calibrated: Wording = ""
     misses: tuple[Miss, ...] = ()
     counting: bool = False  # a job is still working out the four above
+    stops_schedule: bool = False
 
 
 Running = Lobby | Asking | Marking | Revealed | PausedAsking | PausedRevealed

@@ -16,8 +16,10 @@ from core.engine.screen import (
     row,
     rows,
 )
-from core.engine.text import Text, bold, clip, count, cut, dim, join, lines, paragraphs, text
+from core.engine.text import Text, bold, clip, cut, dim, join, lines, paragraphs, rich, text
+from core.engine.wording import format_time, phrase, tr, tr_n, weekday_name
 from core.groups.roster import span_text
+from core.groups.rounds.channel import STOPPED
 from core.groups.rounds.states import (
     Asking,
     Ended,
@@ -44,10 +46,10 @@ BAR = 6
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 CERTAINTIES = tuple(act(stake.label, f"sure:{level}") for level, stake in STAKES.items())
-_STOP = act("Stop", "stop")
-_PAUSED = (row(act("Resume", "resume", Look.PRIMARY), _STOP), row(act("Pace by hand", "hand")))
-_SCORING = "If right / if wrong: " + ", ".join(
-    f"{stake.label} {signed(stake.right)} / {signed(stake.wrong)}" for stake in STAKES.values()
+_STOP = act(phrase("Stop"), "stop")
+_PAUSED = (
+    row(act(phrase("Resume"), "resume", Look.PRIMARY), _STOP),
+    row(act(phrase("Pace by hand"), "hand")),
 )
 
 
@@ -58,16 +60,18 @@ def view(state: Playing) -> Screen:
         case Asking():
             return _asking(state)
         case Marking():
-            return left_behind(state, "Closed. Marking the answers…")
+            return left_behind(state, tr("Closed. Marking the answers…"))
         case Revealed():
-            pause = None if state.round.format.by_hand else act("Pause", "pause")
-            return _revealed(state, row(act("Next", "next", Look.PRIMARY), pause, _STOP))
+            pause = None if state.round.format.by_hand else act(tr("Pause"), "pause")
+            return _revealed(state, row(act(tr("Next"), "next", Look.PRIMARY), pause, _STOP))
         case PausedAsking(asking):
-            note = f"⏸ Paused. {count(asking.answered, 'answer')} kept."
+            note = tr_n(
+                "⏸ Paused. {n} answer kept.", "⏸ Paused. {n} answers kept.", asking.answered
+            )
             body = paragraphs(posed(state.round, asking.question), note)
             return Screen(body, _PAUSED, media=asking.question.content.front.shown)
         case PausedRevealed(revealed):
-            return _revealed(revealed, *_PAUSED, note="⏸ Paused.")
+            return _revealed(revealed, *_PAUSED, note=tr("⏸ Paused."))
         case Ended():
             return _ended(state)
 
@@ -103,11 +107,14 @@ def standings_text(standings: Iterable[Standing]) -> Text:
 
 
 def _title(round_: Round) -> Text:
-    return text(bold("🎲 Round"), f" · {clip(round_.title, 80)}")
+    return text(bold(tr("🎲 Round")), f" · {clip(round_.label, 80)}")
 
 
 def _heading(round_: Round) -> Text:
-    return dim(f"Question {round_.number} of {round_.format.questions} · {clip(round_.title, 40)}")
+    return dim(
+        tr("Question {number} of {total}", number=round_.number, total=round_.format.questions),
+        f" · {clip(round_.label, 40)}",
+    )
 
 
 def _front(question: Question) -> Text:
@@ -117,44 +124,72 @@ def _front(question: Question) -> Text:
 
 
 def _lobby(state: Lobby) -> Screen:
-    joined = f"{len(state.players)} joined" if state.players else "Nobody has joined yet"
+    joined = (
+        tr_n("{n} joined", "{n} joined", len(state.players))
+        if state.players
+        else tr("Nobody has joined yet")
+    )
     body = paragraphs(
         lines(_title(state.round), str(state.round.format)),
-        "Everybody answers, and says how sure they are. Speed earns nothing, and your misses "
-        "go into your own reviews.",
-        lines(f"Starts in {span_text(state.seconds)} · {joined}", state.mentions),
+        tr(
+            "Everybody answers, and says how sure they are. Speed earns nothing, and your "
+            "misses go into your own reviews."
+        ),
+        lines(
+            join(" · ", (tr("Starts in {time}", time=span_text(state.seconds)), joined)),
+            state.mentions,
+        ),
     )
-    hosts = row(act("Start now", "next"), act("Cancel", "stop"))
-    return Screen(body, (row(act("Join", "join", Look.PRIMARY)), hosts), tone=Tone.CYAN)
+    hosts = row(act(tr("Start now"), "next"), act(tr("Cancel"), "stop"))
+    return Screen(body, (row(act(tr("Join"), "join", Look.PRIMARY)), hosts), tone=Tone.CYAN)
 
 
 def _asking(state: Asking) -> Screen:
     round_, question = state.round, state.question
-    how = "Pick a letter" if question.options else "Type your answer"
-    advice = f"{how}, and say how sure you are. {_SCORING}" if round_.number == 1 else None
-    status = join(" · ", (_clock(state), f"{state.answered} answered"))
+    advice = _rules(question) if round_.number == 1 else None
+    status = join(
+        " · ",
+        (_clock(state), tr_n("{n} answered", "{n} answered", state.answered, context="players")),
+    )
     answers = letters(question)
     if not answers and round_.public:
         to_private = Private("answer", f"{round_.room.group_id} {round_.secret}")
-        answers = (Button("Answer in private", to_private, Look.PRIMARY),)
-    pause = None if round_.format.by_hand else act("Pause", "pause")
+        answers = (Button(tr("Answer in private"), to_private, Look.PRIMARY),)
+    pause = None if round_.format.by_hand else act(tr("Pause"), "pause")
     return Screen(
         paragraphs(posed(round_, question), lines(status, dim(advice))),
-        rows(answers, CERTAINTIES, row(act("Next", "next"), pause, act("Skip", "skip"), _STOP)),
+        rows(
+            answers,
+            CERTAINTIES,
+            row(act(tr("Next"), "next"), pause, act(tr("Skip"), "skip"), _STOP),
+        ),
         None if answers else Ask(),
         question.content.front.shown,
         Tone.CYAN,
     )
 
 
+def _rules(question: Question) -> str:
+    how = (
+        tr("Pick a letter, and say how sure you are.")
+        if question.options
+        else tr("Type your answer, and say how sure you are.")
+    )
+    stakes = ", ".join(f"{s.label} {signed(s.right)} / {signed(s.wrong)}" for s in STAKES.values())
+    return " ".join((how, tr("If right / if wrong: {stakes}", stakes=stakes)))
+
+
 def _clock(state: Asking) -> str:
     round_ = state.round
     if round_.format.by_hand:
-        return "Open until the host presses Next"
+        return tr("Open until the host presses Next")
     if round_.format.slow and state.opened:
         closes = Calendar(round_.zone).local(state.opened + timedelta(seconds=state.seconds))
-        return f"⏱ Until {closes:%A %H:%M} ({zone_label(round_.zone)})"
-    return f"⏱ {'Extended after an outage' if state.extended else span_text(state.seconds)}"
+        day, zone = weekday_name(closes.weekday()), zone_label(round_.zone)
+        return tr(
+            "⏱ Until {weekday} {time} ({zone})", weekday=day, time=format_time(closes), zone=zone
+        )
+    return tr("⏱ Extended after an outage") if state.extended else f"⏱ {span_text(state.seconds)}"
 
 
 def _revealed(state: Revealed, *controls: Row, note: str = "") -> Screen:
@@ -170,7 +205,7 @@ def _revealed(state: Revealed, *controls: Row, note: str = "") -> Screen:
         _comment(split),
         note,
     )
-    flag = Button("Flag this card", Private("flag", str(question.card_id)))
+    flag = Button(tr("Flag this card"), Private("flag", str(question.card_id)))
     media = tuple(dict.fromkeys(content.front.shown + content.back.shown))
     return Screen(body, (*controls, row(flag)), media=media, tone=Tone.GREEN)
 
@@ -186,21 +221,36 @@ def _options_split(question: Question, split: Split) -> Text:
 
 
 def _typed_split(question: Question, split: Split) -> Text:
-    kinds = ((split.right, "right"), (split.close, "close"), (split.wrong, "wrong"))
+    counts = (
+        split.right and tr_n("{n} right", "{n} right", split.right, context="answers"),
+        split.close and tr_n("{n} close", "{n} close", split.close, context="answers"),
+        split.wrong and tr_n("{n} wrong", "{n} wrong", split.wrong, context="answers"),
+    )
+    shared = (
+        tr_n("{n} said “{answer}”", "{n} said “{answer}”", n, answer=clip(said, 60))
+        for said, n in split.said
+    )
     return lines(
         text("✅ ", bold(question.key)),
-        " · ".join(f"{number} {kind}" for number, kind in kinds if number),
-        *(f"▫️ {number} said “{clip(said, 60)}”" for said, number in split.said),
+        " · ".join(words for words in counts if words),
+        *(f"▫️ {said}" for said in shared),
     )
 
 
 def _comment(split: Split) -> Text:
     if not split.total:
-        return dim("Nobody answered.")
+        return dim(tr("Nobody answered."))
     if split.calls_for_talk:
         return text(
-            bold(f"💬 {split.certain_and_wrong} were certain and wrong."),
-            " Worth discussing: what makes the wrong answer so tempting?",
+            bold(
+                tr_n(
+                    "💬 {n} was certain and wrong.",
+                    "💬 {n} were certain and wrong.",
+                    split.certain_and_wrong,
+                )
+            ),
+            " ",
+            tr("Worth discussing: what makes the wrong answer so tempting?"),
         )
     return ()
 
@@ -208,24 +258,34 @@ def _comment(split: Split) -> Text:
 def _ended(state: Ended) -> Screen:
     round_, unlisted = state.round, state.players - len(state.standings)
     deck = f" deck:{round_.selection.deck_id}" if round_.selection.deck_id else ""
-    onward = row(go("Another round", "round", f"lobby{deck}"), go("Group", "group"))
-    heading = lines(text(bold("🏁 Round over"), f" · {clip(round_.title, 60)}"), state.remark)
+    onward = row(go(tr("Another round"), "round", f"lobby{deck}"), go(tr("Group"), "group"))
+    remarks = join(" ", (state.remark, STOPPED if state.stops_schedule else None))
+    heading = lines(text(bold(tr("🏁 Round over")), f" · {clip(round_.label, 60)}"), remarks)
     if state.counting:
-        return Screen(paragraphs(heading, "⏳ Counting the answers…"), (onward,))
+        return Screen(paragraphs(heading, tr("⏳ Counting the answers…")), (onward,))
     if not state.players:
         return Screen(heading, (onward,), tone=Tone.DIM)
-    played = f"and {unlisted} more played" if state.standings else f"{unlisted} played"
+    played = (
+        tr_n("and {n} more played", "and {n} more played", unlisted)
+        if state.standings
+        else tr_n("{n} played", "{n} played", unlisted)
+    )
     misses = (
-        text(f"• {miss.front} → ", bold(clip(miss.answer, 70)), f" ({miss.missed} missed)")
+        text(
+            f"• {miss.front} → ",
+            bold(clip(miss.answer, 70)),
+            " ",
+            tr_n("({n} missed)", "({n} missed)", miss.missed, context="players"),
+        )
         for miss in state.misses
     )
     body = paragraphs(
         heading,
         lines(standings_text(state.standings), dim(played) if unlisted else None),
-        text("🎯 Best calibrated: ", bold(clip(state.calibrated, 32)))
+        rich("🎯 Best calibrated: {name}", name=bold(clip(state.calibrated, 32)))
         if state.calibrated
         else None,
-        lines(bold("To go over"), *misses) if state.misses else "Nobody missed a card.",
+        lines(bold(tr("To go over")), *misses) if state.misses else tr("Nobody missed a card."),
     )
-    own = Button("My reflection", Private("recap", str(state.round_id)), Look.PRIMARY)
+    own = Button(tr("My reflection"), Private("recap", str(state.round_id)), Look.PRIMARY)
     return Screen(body, (row(own), onward), tone=Tone.GOLD)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from core.engine.wording import synonyms, tr
 from core.study.cards.card import SUBDECK, Deck
 from core.study.cards.selection import Selection
 
@@ -30,6 +31,12 @@ class Lesson(NamedTuple):
     card_ids: Sequence[int]
 
 
+def lesson_pattern() -> re.Pattern[str]:
+    """Finds "lesson:3" or "lesson 3", in English or the current language, and gives the number."""
+    words = "|".join(map(re.escape, synonyms("lesson")))
+    return re.compile(rf"(?<!\S)(?:{words})[: ] ?([0-9]{{1,4}})(?!\S)", re.IGNORECASE)
+
+
 def lessons_of(top: Deck, decks: Sequence[Deck], cards: Sequence[Placed]) -> list[Lesson]:
     """Divide `cards`, in their source's order, into lessons.
 
@@ -42,7 +49,7 @@ def lessons_of(top: Deck, decks: Sequence[Deck], cards: Sequence[Placed]) -> lis
     runs = ((at, cards[at : at + size]) for at in range(0, len(cards), size))
     return [
         Lesson(
-            f"Cards {at + 1}–{at + len(run)}",
+            tr("Cards {first}–{last}", first=at + 1, last=at + len(run)),
             Selection(top.id, span=(at + 1, at + len(run))),
             [card.card_id for card in run],
         )

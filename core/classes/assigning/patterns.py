@@ -1,0 +1,75 @@
+"""The patterns of `/assign`'s words, in English and in the current language."""
+
+import re
+from collections.abc import Iterable
+
+from core.engine.wording import synonyms
+
+
+def by() -> re.Pattern[str]:
+    return _compiled(rf"(?P<what>.+) (?P<by>{_any(synonyms('by'))}) (?P<when>.+)")
+
+
+def exam(words: str) -> tuple[str, str] | None:
+    """The English for the kind of exam that the words begin with, and the words after it."""
+    kinds = (synonyms("quiz"), synonyms("midterm"), synonyms("final"), synonyms("exam"))
+    kind, about = _any(word for words in kinds for word in words), _any(synonyms("on, from"))
+    opening = rf"(?:{_any(synonyms('a, an, the'))} )?({kind})\b(?: ({kind})\b)?(?: {about} )?"
+    if (found := _compiled(opening).match(words)) is None:
+        return None
+    said = {word.casefold() for word in found.groups("")}
+    english = next((words[0] for words in kinds if said.intersection(words)), "exam")
+    return english, words[found.end() :].strip()
+
+
+def chapters() -> re.Pattern[str]:
+    """As in "read Rivers chapters 1-3", or "chapter 2 of Rivers"."""
+    return _compiled(
+        rf"(?:{_any(synonyms('read'))} )?(?P<before>.*?) ?(?P<word>{_chapter_word()})?"
+        rf"(?P<numbers>{_numbers()})(?: {_any(synonyms('of, in'))} (?P<after>.+))?"
+    )
+
+
+def with_english_chapters(words: str) -> str:
+    def reworded(found: re.Match[str]) -> str:
+        spans = chapter_span().findall(found[1])
+        return "chapters " + ", ".join("-".join(filter(None, span)) for span in spans)
+
+    return _compiled(rf"{_chapter_word()}({_numbers()})").sub(reworded, words)
+
+
+def chapter_span() -> re.Pattern[str]:
+    return _compiled(rf"([0-9]+)(?:(?: ?[-–] ?| {_to()} )([0-9]+))?")
+
+
+def reading_verb() -> re.Pattern[str]:
+    return _compiled(rf"^{_any(synonyms('read'))} ")
+
+
+def filler() -> re.Pattern[str]:
+    """What the name of a set of cards goes without."""
+    return _compiled(rf"(?<!\S){_any(synonyms('card, cards'))} (?=[0-9])|\bdeck:[0-9]+")
+
+
+def card_range() -> re.Pattern[str]:
+    return _compiled(rf"(?<!\S)([0-9]+)(?: [-–] ?|[-–] | {_to()} )([0-9]+)(?!\S)")
+
+
+def _chapter_word() -> str:
+    return rf"\b(?:{_any(synonyms('chapter, chapters'))}|{_any(synonyms('ch, chs'))}\.?) ?"
+
+
+def _numbers() -> str:
+    return rf"[0-9]{{1,5}}(?:(?: ?[-–,] ?| {_to()} |,? {_any(synonyms('and'))} | )[0-9]{{1,5}})*"
+
+
+def _to() -> str:
+    return _any(synonyms("to, through"))
+
+
+def _any(words: Iterable[str]) -> str:
+    return f"(?:{'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))})"
+
+
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
