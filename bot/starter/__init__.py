@@ -1,20 +1,21 @@
 """First-run content."""
 
-from importlib import resources
-
+from bot.starter.memory import CARDS
 from core.engine.text import text
+from core.engine.wording import phrase
 from core.study.cards.card import Content, Side
 from core.study.cards.drafts import CardDraft, NoteDraft
 
-DECK = "How memory works"
+DECK = phrase("How memory works")
 
 
 def starter_notes() -> list[NoteDraft]:
-    """The starter deck's notes. Each line of its file is a front, a back and a remark."""
-    table = resources.files(__name__).joinpath("memory.tsv").read_text(encoding="utf-8")
+    """The starter deck's notes, in the current language."""
     notes = []
-    for line in table.splitlines():
-        front, back, remark = line.split("\t")
-        content = Content(Side(text(front)), Side(text(back)), back, Side(text(remark)))
-        notes.append(NoteDraft((CardDraft(DECK, content),), tags=("starter",)))
+    for front, answers, remark in CARDS:
+        back, *others = (answer.strip() for answer in str(answers).split(";"))
+        content = Content(
+            Side(text(front)), Side(text(back)), back, Side(text(remark)), accepted=tuple(others)
+        )
+        notes.append(NoteDraft((CardDraft(str(DECK), content),), tags=("starter",)))
     return notes

@@ -6,7 +6,8 @@ from core.campaign.regions import Region
 from core.dialogs.decks import deck_button, deck_picker
 from core.dialogs.paging import Paging
 from core.engine.screen import HOME, Go, Look, Screen, act, go, row, rows
-from core.engine.text import Text, bar, bold, clip, count, dim, join, lines, paragraphs, text
+from core.engine.text import Text, bar, bold, clip, dim, join, lines, paragraphs, text
+from core.engine.wording import tr, tr_n
 from core.study.cards.selection import Selection
 from core.study.game.regions import RegionBoss
 from core.study.scheduling.health import RUN, STABILITY_NEEDED, Tier
@@ -38,7 +39,12 @@ class Choosing:
 
 def shown(state: Shown) -> Screen:
     boss, here = state.boss, state.here
-    freed = f"{state.freed:,} of {count(state.total, 'region')} freed"
+    freed = tr_n(
+        "{freed:,} of {n} region freed",
+        "{freed:,} of {n} regions freed",
+        state.total,
+        freed=state.freed,
+    )
     body = paragraphs(
         lines(bold(f"🗺 {clip(state.title, 60)}"), freed if state.total else None),
         lines(*(_line(region, region == here) for region in state.regions), state.paging.label),
@@ -49,12 +55,16 @@ def shown(state: Shown) -> Screen:
     look = Look.PLAIN if boss else Look.PRIMARY
     controls = rows(
         row(
-            act("Fight the boss", "boss", Look.PRIMARY) if boss else None,
-            act("Battle here" if is_here else "Battle", "battle", look) if state.battle else None,
+            act(tr("Fight the boss"), "boss", Look.PRIMARY) if boss else None,
+            act(tr("Battle here") if is_here else tr("Battle"), "battle", look)
+            if state.battle
+            else None,
         ),
         state.paging.buttons,
         row(
-            act("Other maps", "others") if state.has_others else None, go("Quests", "quests"), HOME
+            act(tr("Other maps"), "others") if state.has_others else None,
+            go(tr("Quests"), "quests"),
+            HOME,
         ),
     )
     return Screen(body, controls)
@@ -62,24 +72,39 @@ def shown(state: Shown) -> Screen:
 
 def choosing(state: Choosing) -> Screen:
     options = (deck_button(title, Go("map", Selection(at).args)) for at, title in state.decks)
-    return deck_picker(bold("🗺 Which map?"), options, state.paging, row(HOME))
+    return deck_picker(bold(tr("🗺 Which map?")), options, state.paging, row(HOME))
 
 
 def challenge(boss: RegionBoss) -> Text:
-    site, terrain = boss.site, boss.site.terrain
+    region, terrain = boss.site.name, boss.site.terrain
     if boss.stars == 1:
-        return text(f"{terrain.portrait} {site.name} is free, but {terrain.boss} still guards it.")
-    stars = "★" * boss.stars
-    return text(f"{terrain.portrait} {site.name} has {stars}, and {terrain.boss} challenges you.")
+        line = tr("{region} is free, but {boss} still guards it.", region=region, boss=terrain.boss)
+    else:
+        line = tr(
+            "{region} has {stars}, and {boss} challenges you.",
+            region=region,
+            stars="★" * boss.stars,
+            boss=terrain.boss,
+        )
+    return text(f"{terrain.portrait} {line}")
 
 
 def standing(region: Region) -> Text:
     """How near a region is to its next star or, at its very beginning, how much of it is met."""
-    if region.stars or region.evolved or region.met == region.cards:
-        aim = f"for {'★' * (region.stars + 1)}" if region.stars else "to free it"
-        progress = f"evolve {count(region.needed - region.evolved, 'more card')} {aim}"
+    left = region.needed - region.evolved
+    if region.stars:
+        progress = tr_n(
+            "evolve {n} more card for {stars}",
+            "evolve {n} more cards for {stars}",
+            left,
+            stars="★" * (region.stars + 1),
+        )
+    elif region.evolved or region.met == region.cards:
+        progress = tr_n("evolve {n} more card to free it", "evolve {n} more cards to free it", left)
     else:
-        progress = f"{region.met:,} of {count(region.cards, 'card')} met"
+        progress = tr_n(
+            "{met:,} of {n} card met", "{met:,} of {n} cards met", region.cards, met=region.met
+        )
     return text(f"{region.site.terrain.icon} {region.site.name}: {progress}")
 
 
@@ -90,25 +115,48 @@ def _line(region: Region, is_here: bool) -> Text:
     elif region.met:
         status = text(f"{bar(region.evolved, region.needed)} {region.evolved:,}/{region.needed:,}")
     else:
-        status = dim(f"· {count(region.cards, 'card')}")
+        status = dim("· ", tr_n("{n} card", "{n} cards", region.cards))
     return join(" ", (bold(name) if is_here else name, status, "📍" if is_here else None))
 
 
 def _next(state: Shown) -> Text:
     if not state.total:
-        return text("This deck has no cards to study.")
+        return text(tr("This deck has no cards to study."))
     if (here := state.here) is None:
-        return () if state.boss else text("🏆 Every region has ★★★. This map is yours.")
+        return () if state.boss else text(tr("🏆 Every region has ★★★. This map is yours."))
     tier, name = Tier(here.stars + 1), here.site.name
-    cards = count(here.needed - here.evolved, "more card")
+    left = here.needed - here.evolved
     if tier is Tier.LEARNED:
-        aim = f"Next: evolve {cards} to free {name}."
-        how = (
-            f"That takes {here.needed:,} of its {count(here.cards, 'card')}. "
-            f"A card evolves after {RUN} right answers in a row."
+        aim = tr_n(
+            "Next: evolve {n} more card to free {region}.",
+            "Next: evolve {n} more cards to free {region}.",
+            left,
+            region=name,
         )
+        share = tr_n(
+            "That takes {needed:,} of its {n} card.",
+            "That takes {needed:,} of its {n} cards.",
+            here.cards,
+            needed=here.needed,
+        )
+        run = tr_n(
+            "A card evolves after {n} right answer in a row.",
+            "A card evolves after {n} right answers in a row.",
+            RUN,
+        )
+        how = f"{share} {run}"
     else:
-        aim = f"Next: bring {cards} in {name} to {'★' * tier}."
-        how = f"That takes a memory that lasts {STABILITY_NEEDED[tier]} days."
-    resting = None if state.battle else "Nothing in this deck is waiting now."
+        aim = tr_n(
+            "Next: bring {n} more card in {region} to {stars}.",
+            "Next: bring {n} more cards in {region} to {stars}.",
+            left,
+            region=name,
+            stars="★" * tier,
+        )
+        how = tr_n(
+            "That takes a memory that lasts {n} day.",
+            "That takes a memory that lasts {n} days.",
+            STABILITY_NEEDED[tier],
+        )
+    resting = None if state.battle else tr("Nothing in this deck is waiting now.")
     return lines(aim, dim(how), resting)

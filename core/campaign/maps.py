@@ -15,13 +15,14 @@ from core.engine.inputs import Input, Pressed, Typed
 from core.engine.registry import Feature
 from core.engine.screen import Button, Go, Screen, go
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.engine.work import Job, Lane
 from core.study import hooks
 from core.study.cards.card import SUBDECK, Deck
 from core.study.cards.selection import Selection, find_deck
 from core.study.cards.store import decks_of, select, suggest_decks
 from core.study.game.regions import BOSS_FIGHT, ON_BOSS_BEATEN, RegionBoss
-from core.study.game.visibility import HIDDEN, shows_game
+from core.study.game.visibility import game_is_hidden, shows_game
 from core.study.people.learners import learner_of
 from core.study.scheduling.queue import LEARN_AHEAD, QUEUE, plan
 
@@ -53,7 +54,7 @@ class Maps(Activity[State]):
     def view(self, state: State) -> Screen:
         match state:
             case Drawing():
-                return working("Drawing the map")
+                return working(tr("Drawing the map"))
             case Shown():
                 return map_views.shown(state)
             case Choosing():
@@ -81,7 +82,7 @@ def _shown(wanted: Wanted, turn: Turn) -> Shown:
     decks = decks_of(turn)
     top = next((deck for deck in decks if deck.id == wanted.deck_id), None)
     if top is None or (found := map_of(turn, top, decks)) is None:
-        raise Refusal("That deck is no longer here. /decks lists the ones you have.")
+        raise Refusal(tr("That deck is no longer here. /decks lists the ones you have."))
     planned = plan(turn, learner_of(turn), Selection(top.id))
     steps = turn.use(QUEUE).steps(planned.pool, turn.now + LEARN_AHEAD)
     waiting = {*planned.cards, *(step.card_id for step in steps)}
@@ -117,10 +118,10 @@ _MAP = Lookup(Job("map", Lane.QUICK, Wanted, Shown), _shown, _is_large, Drawing(
 
 def _map(args: str, turn: Turn) -> Destination:
     if not shows_game(turn):
-        return HIDDEN
+        return game_is_hidden()
     if (deck_id := select(args, turn).deck_id) is None:
         if not (tops := recent_tops(turn, decks_of(turn)) or _tops(turn)):
-            turn.note("Each deck is a map, and you have no deck yet.")
+            turn.note(tr("Each deck is a map, and you have no deck yet."))
             return Go("start")
         deck_id = tops[0].id
     return MAPS.begin(_MAP.ask(Wanted(deck_id), turn))
@@ -133,7 +134,7 @@ def _glance(turn: Turn) -> tuple[RegionBoss | None, DeckMap | None]:
 
 
 def _face(boss: RegionBoss) -> Button:
-    return go("Face the boss", "map", Selection(boss.deck_id).args)
+    return go(tr("Face the boss"), "map", Selection(boss.deck_id).args)
 
 
 def _boss_waits(turn: Turn) -> hooks.NextStep | None:
@@ -147,7 +148,7 @@ def _after_a_sitting(turn: Turn) -> hooks.Offer | None:
         return hooks.Offer(map_views.challenge(boss), (_face(boss),))
     if latest is None or latest.here is None:
         return None
-    button = go("Map", "map", Selection(latest.deck.id).args)
+    button = go(tr("Map"), "map", Selection(latest.deck.id).args)
     return hooks.Offer(map_views.standing(latest.here), (button,))
 
 
@@ -161,11 +162,11 @@ FEATURE: Feature = (
     CommandSpec(
         "map",
         _map,
-        "A deck's regions and bosses",
-        (Argument("deck", "The one to show", suggested=True),),
+        phrase("A deck's regions and bosses"),
+        (Argument("deck", phrase("The one to show"), suggested=True),),
         suggest=suggest_decks,
     ),
-    hooks.HOME_BUTTONS.add(go("Map", "map")),
+    hooks.HOME_BUTTONS.add(go(phrase("Map"), "map")),
     hooks.NEXT_STEPS.add(_boss_waits),
     hooks.SUMMARY_NOTES.add(_after_a_sitting),
     ON_BOSS_BEATEN.add(_crown),

@@ -12,6 +12,7 @@ from core.discover.sending import MAX_CARDS, TOO_LARGE, family_of
 from core.discover.store import DISCOVERIES
 from core.engine.errors import Refusal
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.engine.work import Job, Lane, Workbench
 from core.study.cards.card import SUBDECK, DeckOptions, Owner
 from core.study.cards.drafts import CardDraft, NoteDraft
@@ -54,7 +55,7 @@ async def add(read_file: ReadFile, source: Source, bench: Workbench) -> Added:
     """It is safe to repeat, since a note that the learner has is passed over."""
     pack = await _load(read_file, source, bench)
     if not pack.notes:
-        raise Refusal("That deck has no cards that can be studied.")
+        raise Refusal(tr("That deck has no cards that can be studied."))
     home = await bench.read(partial(_home, pack))
     cards = 0
     for at in range(0, len(pack.notes), NOTES_AT_ONCE):
@@ -90,7 +91,7 @@ async def _load(read_file: ReadFile, source: Source, bench: Workbench) -> _Pack:
 async def _of_a_friend(code: str, bench: Workbench) -> _Pack:
     top = await bench.read(lambda turn: turn.use(DISCOVERIES).behind(code))
     if top is None:
-        raise Refusal("Your friend has revoked that code, or deleted the deck.")
+        raise Refusal(tr("Your friend has revoked that code, or deleted the deck."))
     decks = await bench.read(partial(family_of, top))
     ids, title = [deck.id for deck in decks], top.name.rpartition(SUBDECK)[2]
     note_ids = await bench.read(lambda turn: turn.use(DISCOVERIES).note_ids(ids, MAX_CARDS + 1))

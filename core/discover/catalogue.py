@@ -5,16 +5,17 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from core.discover.ready import READY, ReadyDeck, notes_of
+from core.discover.ready import LANGUAGES, READY, ReadyDeck, notes_of
 from core.discover.sending import MAX_CARDS, TOO_LARGE, as_code, family_of
 from core.discover.store import DISCOVERIES, FOLDER
 from core.engine.errors import Refusal
+from core.engine.language import ENGLISH, current_language
 from core.engine.text import clip
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.study.cards.card import SUBDECK, Deck
 from core.study.cards.drafts import NoteDraft
 
-LANGUAGE = "en"  # that of the screens, in which ready decks are built too
 SAMPLES = 3
 
 
@@ -59,12 +60,18 @@ def ready_deck(key: str) -> ReadyDeck:
 
 
 def entries(turn: Turn) -> list[Entry]:
-    """The operator's decks come first, since they were chosen for these very learners."""
+    """The operator's decks come first, since they were chosen for these very learners.
+
+    English comes next, for those who do not read it. Ready decks are in English for a language that
+    their tables lack.
+    """
     theirs = [Entry(Source(Origin.OPERATOR, *deck), "📚") for deck in turn.use(FOLDER).decks()]
+    spoken = current_language().partition("_")[0]
+    language = spoken if spoken in LANGUAGES else ENGLISH
     return theirs + [
-        Entry(Source(Origin.READY, deck.key, deck.title(LANGUAGE), LANGUAGE), deck.icon, deck.about)
-        for deck in READY
-        if deck.own_language != LANGUAGE
+        Entry(Source(Origin.READY, deck.key, deck.title(language), language), deck.icon, deck.about)
+        for deck in sorted(READY, key=lambda deck: deck.own_language != ENGLISH)
+        if deck.own_language not in (spoken, language)
     ]
 
 
@@ -81,8 +88,12 @@ def preview(typed: str, turn: Turn) -> Preview:
         return _of_a_friend(deck, code, turn)
     if not (found := named(typed, turn)):
         raise Refusal(
-            f"I have no deck or code “{clip(typed, 40)}”. If a friend sent it, they may have "
-            "revoked it, or use another bot. /discover lists the ready decks."
+            tr(
+                "I have no deck or code “{typed}”. "
+                "If a friend sent it, they may have revoked it, or use another bot. "
+                "/discover lists the ready decks.",
+                typed=clip(typed, 40),
+            )
         )
     source = found[0]
     if source.origin is Origin.OPERATOR:
@@ -98,7 +109,9 @@ def _of_a_friend(deck: Deck, code: str, turn: Turn) -> Preview:
     if (cards := store.count(ids, MAX_CARDS + 1)) > MAX_CARDS:
         raise Refusal(TOO_LARGE)
     if not cards:
-        raise Refusal("Your friend's deck has no cards now. Try the code again when it has some.")
+        raise Refusal(
+            tr("Your friend's deck has no cards now. Try the code again when it has some.")
+        )
     source = Source(Origin.FRIEND, code, deck.name.rpartition(SUBDECK)[2])
     return replace(_sampled(source, store.notes(ids, store.note_ids(ids, SAMPLES))), cards=cards)
 

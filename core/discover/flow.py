@@ -13,8 +13,9 @@ from core.engine.gateway import Argument
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed
 from core.engine.registry import Feature
 from core.engine.screen import HOME, MAX_CHOICES, Act, Go, Look, Screen, act, go, row
-from core.engine.text import Text, bold, clip, count, dim, join, lines, paragraphs, quote, text
+from core.engine.text import Text, bold, clip, dim, join, lines, paragraphs, quote, text
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr, tr_n
 from core.study.cards.selection import Selection
 from core.study.cards.store import decks_of
 from core.study.hooks import (
@@ -31,7 +32,7 @@ from core.study.scheduling.queue import QUEUE, pool_of
 
 FEW_NEW_CARDS = 10
 
-_DISCOVER = go("Discover", "discover")
+_DISCOVER = go(phrase("Discover"), "discover")
 _PAGE = "page:"
 
 
@@ -64,9 +65,9 @@ class Discover(Activity[Discovering]):
             case Preview():
                 return _preview(state)
             case Adding(source):
-                return working(f"Adding {clip(source.title, 100)}")
+                return working(tr("Adding {title}", title=clip(source.title, 100)))
             case NotAdded(_, reason):
-                return failed("The deck was not added", reason, again=retry(Act("add")))
+                return failed(tr("The deck was not added"), reason, again=retry(Act("add")))
             case Added():
                 return _added(state)
 
@@ -94,7 +95,7 @@ def _list(page: int, turn: Turn) -> Screen:
         )
         for source, icon, about in shown
     )
-    body = paragraphs(bold("🧭 What would you like to learn?"), lines(*listed))
+    body = paragraphs(bold(tr("🧭 What would you like to learn?")), lines(*listed))
     options = (go(clip(source.title, 40), "discover", source.key) for source, *_ in shown)
     turns = paging.buttons_to(lambda number: Go("discover", f"{_PAGE}{number}"))
     return picker(body, options, paging, row(HOME), turns=turns)
@@ -102,18 +103,19 @@ def _list(page: int, turn: Turn) -> Screen:
 
 def _preview(state: Preview) -> Screen:
     icon, about, credit = _described(state.source)
-    figures = ((state.cards, "card"), (state.lessons, "lesson"))
+    cards = tr_n("{n} card", "{n} cards", state.cards) if state.cards else None
+    lessons = tr_n("{n} lesson", "{n} lessons", state.lessons) if state.lessons else None
     body = paragraphs(
         lines(
             bold(f"{icon} {clip(state.source.title, 100)}"),
             about,
-            join(" · ", (count(number, noun) for number, noun in figures if number)),
+            join(" · ", (cards, lessons)),
         ),
         _samples(state),
         dim(credit),
     )
-    back = go("All decks", "discover")
-    return Screen(body, (row(act("Add this deck", "add", Look.PRIMARY)), row(back, HOME)))
+    back = go(tr("All decks"), "discover")
+    return Screen(body, (row(act(tr("Add this deck"), "add", Look.PRIMARY)), row(back, HOME)))
 
 
 def _described(source: Source) -> tuple[str, str, str]:
@@ -123,9 +125,13 @@ def _described(source: Source) -> tuple[str, str, str]:
             deck = catalogue.ready_deck(source.key)
             return deck.icon, deck.about, deck.credit
         case Origin.OPERATOR:
-            return "📚", "A deck from whoever runs this bot.", ""
+            return "📚", tr("A deck from whoever runs this bot."), ""
         case Origin.FRIEND:
-            return "🎁", "A deck from a friend.", "The copy is yours. They see nothing of it."
+            return (
+                "🎁",
+                tr("A deck from a friend."),
+                tr("The copy is yours. They see nothing of it."),
+            )
 
 
 def _samples(state: Preview) -> Text:
@@ -136,14 +142,21 @@ def _added(state: Added) -> Screen:
     title, args = clip(state.title, 100), f"deck:{state.deck_id}"
     if state.cards:
         body = lines(
-            bold(f"✅ {title}: {count(state.cards, 'card')} added"),
-            "They come a few a day, in their order.",
+            bold(
+                tr_n(
+                    "✅ {deck}: {n} card added",
+                    "✅ {deck}: {n} cards added",
+                    state.cards,
+                    deck=title,
+                )
+            ),
+            tr("They come a few a day, in their order."),
         )
     else:
-        body = lines(bold(f"🗂 {title}"), "You have all of these cards already.")
-    battle = go("Battle", "battle", args, Look.PRIMARY) if state.game else None
-    first = row(battle, go("Review", "review", args))
-    return Screen(body, (first, row(go("More decks", "discover"), HOME)))
+        body = lines(bold(f"🗂 {title}"), tr("You have all of these cards already."))
+    battle = go(tr("Battle"), "battle", args, Look.PRIMARY) if state.game else None
+    first = row(battle, go(tr("Review"), "review", args))
+    return Screen(body, (first, row(go(tr("More decks"), "discover"), HOME)))
 
 
 def _discover(args: str, turn: Turn) -> Destination:
@@ -165,8 +178,8 @@ def _when_new_cards_run_low(turn: Turn) -> NextStep | None:
     _, new = turn.use(QUEUE).due_and_new(pool, FEW_NEW_CARDS + 1)
     if new > FEW_NEW_CARDS:
         return None
-    line = "🧭 Few new cards are left." if new else "🧭 No new cards are left."
-    return NextStep(Rank.MORE_TO_LEARN, text(line), go("Discover a deck", "discover"))
+    line = tr("🧭 Few new cards are left.") if new else tr("🧭 No new cards are left.")
+    return NextStep(Rank.MORE_TO_LEARN, text(line), go(tr("Discover a deck"), "discover"))
 
 
 FEATURE: Feature = (
@@ -174,11 +187,11 @@ FEATURE: Feature = (
     CommandSpec(
         "discover",
         _discover,
-        "Ready decks: flags, alphabets, first words",
-        (Argument("deck", "A ready deck, or the code that a friend sent", suggested=True),),
+        phrase("Ready decks: flags, alphabets, first words"),
+        (Argument("deck", phrase("A ready deck, or the code that a friend sent"), suggested=True),),
         suggest=_suggest,
     ),
-    TEXT_USES.add(TextUse("discover", "A friend's deck", looks_like_code, _discover)),
+    TEXT_USES.add(TextUse("discover", phrase("A friend's deck"), looks_like_code, _discover)),
     WELCOME_BUTTONS.add(_DISCOVER),
     HOME_BUTTONS.add(_DISCOVER),
     NEXT_STEPS.add(_when_new_cards_run_low),

@@ -15,6 +15,7 @@ from importlib import resources
 from typing import NamedTuple, TypeAlias
 
 from core.engine.text import bold, dim, lines, text
+from core.engine.wording import phrase
 from core.study.cards.card import SUBDECK, Content, DeckOptions, Side
 from core.study.cards.drafts import CardDraft, NoteDraft
 
@@ -213,28 +214,36 @@ def _script(key: str, icon: str, about: str, name: str = "", own_language: str =
 
 def _vocabulary(key: str, code: str, icon: str, about: str) -> ReadyDeck:
     return ReadyDeck(
-        key, icon, about, _WRITTEN, partial(_words, code), code, DeckOptions(teach=True)
+        key,
+        icon,
+        about,
+        _WRITTEN,
+        partial(_words, code),
+        code,
+        DeckOptions(teach=True, language=code),
     )
 
 
-_WRITTEN = "Written by a language model."
-_FROM_CLDR = "Built from Unicode's flags and country names, with further names by a language model."
+_WRITTEN = phrase("Written by a language model.")
+_FROM_CLDR = phrase(
+    "Built from Unicode's flags and country names, with further names by a language model."
+)
 
 READY = (
-    ReadyDeck("flags", "🚩", "195 countries, region by region.", _FROM_CLDR, _flags),
-    ReadyDeck("capitals", "🌍", "Capital cities, region by region.", _WRITTEN, _capitals),
-    ReadyDeck("elements", "🧪", "All 118, from their symbols.", _WRITTEN, _elements),
-    _script("hiragana", "🌸", "The first script of Japanese.", "kana"),
-    _script("katakana", "🗾", "The Japanese script for borrowed words.", "kana"),
-    _script("hangul", "🏯", "The Korean alphabet, and first syllables."),
-    _script("cyrillic", "🪆", "The 33 letters of Russian.", own_language="ru"),
-    _vocabulary("english", "en", "🇬🇧", "About 300 everyday words."),
-    _vocabulary("spanish", "es", "🇪🇸", "About 300 everyday words."),
-    _vocabulary("french", "fr", "🇫🇷", "About 300 everyday words."),
-    _vocabulary("german", "de", "🇩🇪", "About 300 everyday words."),
-    _vocabulary("italian", "it", "🇮🇹", "About 300 everyday words."),
-    _vocabulary("portuguese", "pt", "🇧🇷", "About 300 everyday words, as in Brazil."),
-    _vocabulary("japanese", "ja", "🇯🇵", "About 300 everyday words. Learn the kana first."),
-    _vocabulary("russian", "ru", "🇷🇺", "About 300 everyday words. Learn Cyrillic first."),
-    _script("greek", "🏛", "The 24 letters that maths and science use."),
+    ReadyDeck("flags", "🚩", phrase("195 countries, region by region."), _FROM_CLDR, _flags),
+    ReadyDeck("capitals", "🌍", phrase("Capital cities, region by region."), _WRITTEN, _capitals),
+    ReadyDeck("elements", "🧪", phrase("All 118, from their symbols."), _WRITTEN, _elements),
+    _script("hiragana", "🌸", phrase("The first script of Japanese."), "kana"),
+    _script("katakana", "🗾", phrase("The Japanese script for borrowed words."), "kana"),
+    _script("hangul", "🏯", phrase("The Korean alphabet, and first syllables.")),
+    _script("cyrillic", "🪆", phrase("The 33 letters of Russian."), own_language="ru"),
+    _vocabulary("english", "en", "🇬🇧", phrase("About 300 everyday words.")),
+    _vocabulary("spanish", "es", "🇪🇸", phrase("About 300 everyday words.")),
+    _vocabulary("french", "fr", "🇫🇷", phrase("About 300 everyday words.")),
+    _vocabulary("german", "de", "🇩🇪", phrase("About 300 everyday words.")),
+    _vocabulary("italian", "it", "🇮🇹", phrase("About 300 everyday words.")),
+    _vocabulary("portuguese", "pt", "🇧🇷", phrase("About 300 everyday words, as in Brazil.")),
+    _vocabulary("japanese", "ja", "🇯🇵", phrase("About 300 everyday words. Learn the kana first.")),
+    _vocabulary("russian", "ru", "🇷🇺", phrase("About 300 everyday words. Learn Cyrillic first.")),
+    _script("greek", "🏛", phrase("The 24 letters that maths and science use.")),
 )

@@ -13,16 +13,18 @@ from core.engine.gateway import Argument
 from core.engine.inputs import Input, Pressed, Typed
 from core.engine.registry import Feature
 from core.engine.screen import HOME, Act, Look, Screen, act, row
-from core.engine.text import bold, clip, count, dim, paragraphs, shareable
+from core.engine.text import bold, clip, dim, paragraphs, shareable
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr, tr_n
 from core.study.cards.card import SUBDECK, Deck, Owner
 from core.study.cards.selection import Selection, find_deck
 from core.study.cards.store import DECKS, decks_of, select, suggest_decks
 
 MAX_CARDS = 20_000
-TOO_LARGE = (
-    f"A code carries up to {MAX_CARDS:,} cards, and this deck has more. Its owner can send its "
-    "subdecks one by one, or a file from /export."
+TOO_LARGE = phrase(
+    "A code carries up to {most_cards:,} cards, and this deck has more. "
+    "Its owner can send its subdecks one by one, or a file from /export.",
+    most_cards=MAX_CARDS,
 )
 
 _ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"  # without the look-alikes 0, o, 1, i and l
@@ -69,7 +71,9 @@ class Send(Activity[Sending]):
                 return Advance(_showing(find_deck(name, decks_of(turn)).id, turn))
             case Showing(), Pressed("revoke"):
                 turn.use(DISCOVERIES).revoke(turn.learner_id, state.code)
-                turn.note("✅ Revoked. That code no longer works, but friends keep their copies.")
+                turn.note(
+                    tr("✅ Revoked. That code no longer works, but friends keep their copies.")
+                )
                 return Advance(_picking(0, turn))
         return Stay(state)
 
@@ -96,7 +100,7 @@ def _picking(page: int, turn: Turn) -> Picking:
     """Decks that have a code come first, so that it is easy to revoke, and then the top ones."""
     coded = {shared.deck.id for shared in turn.use(DISCOVERIES).shared_by(turn.learner_id)}
     if not (decks := turn.use(DECKS).owned_by(Owner(turn.learner_id))):
-        raise Refusal("You have no deck of your own to send. /add starts one.")
+        raise Refusal(tr("You have no deck of your own to send. /add starts one."))
     decks.sort(key=lambda deck: (deck.id not in coded, deck.name.count(SUBDECK)))
     shown, paging = page_of(decks, page)
     return Picking(tuple((deck.id, deck.title, deck.id in coded) for deck in shown), paging)
@@ -106,14 +110,14 @@ def _showing(deck_id: int, turn: Turn) -> Showing:
     store = turn.use(DISCOVERIES)
     deck = next((deck for deck in decks_of(turn) if deck.id == deck_id), None)
     if deck is None or deck.owner.learner_id is None:
-        raise Refusal("You can send only a deck of your own. /send lists them.")
+        raise Refusal(tr("You can send only a deck of your own. /send lists them."))
     cards = store.count([one.id for one in family_of(deck, turn)], MAX_CARDS + 1)
     if 0 < cards <= MAX_CARDS:
         store.share(deck.id, "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH)))
     for shared in store.shared_by(turn.learner_id):  # an earlier code can always be revoked
         if shared.deck.id == deck.id:
             return Showing(deck.title, cards, shared.code)
-    raise Refusal(TOO_LARGE if cards else "That deck has no cards to send. /add makes some.")
+    raise Refusal(TOO_LARGE if cards else tr("That deck has no cards to send. /add makes some."))
 
 
 def _picking_screen(state: Picking) -> Screen:
@@ -122,28 +126,32 @@ def _picking_screen(state: Picking) -> Screen:
         for deck_id, title, coded in state.decks
     )
     any_coded = any(coded for *_, coded in state.decks)
-    legend = "🔗 marks a deck whose code works now." if any_coded else None
-    heading = paragraphs(bold("🎁 Which deck do you want to send?"), legend)
+    legend = tr("🔗 marks a deck whose code works now.") if any_coded else None
+    heading = paragraphs(bold(tr("🎁 Which deck do you want to send?")), legend)
     return deck_picker(heading, options, state.paging, row(HOME))
 
 
 def _code_screen(state: Showing) -> Screen:
     body = paragraphs(
-        bold(f"🎁 {clip(state.title, 100)} · {count(state.cards, 'card')}"),
-        "Pass this on. A friend who sends it to me gets their own copy:",
+        bold(f"🎁 {clip(state.title, 100)} · ", tr_n("{n} card", "{n} cards", state.cards)),
+        tr("Pass this on. A friend who sends it to me gets their own copy:"),
         shareable(f"/discover {state.code[:5]}-{state.code[5:]}"),
         dim(
-            "They get the cards as they are by then, and none of your history. It works for "
-            "anybody who has it, until you revoke it."
+            tr(
+                "They get the cards as they are by then, and none of your history. It works for "
+                "anybody who has it, until you revoke it."
+            )
         ),
     )
-    return Screen(body, (row(act("Back", "page:0"), act("Revoke", "revoke", Look.DANGER), HOME),))
+    return Screen(
+        body, (row(act(tr("Back"), "page:0"), act(tr("Revoke"), "revoke", Look.DANGER), HOME),)
+    )
 
 
 def _send(args: str, turn: Turn) -> Destination:
     selection = select(args, turn)
     if selection != Selection(selection.deck_id):
-        raise Refusal("I send whole decks. Send /send alone, or with a deck’s name.")
+        raise Refusal(tr("I send whole decks. Send /send alone, or with a deck’s name."))
     return SEND.begin(_showing(selection.deck_id, turn) if selection.deck_id else _picking(0, turn))
 
 
@@ -152,8 +160,8 @@ FEATURE: Feature = (
     CommandSpec(
         "send",
         _send,
-        "Give a friend a copy of a deck",
-        (Argument("deck", "The deck to send", suggested=True),),
+        phrase("Give a friend a copy of a deck"),
+        (Argument("deck", phrase("The deck to send"), suggested=True),),
         suggest=suggest_decks,
     ),
 )

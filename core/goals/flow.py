@@ -13,6 +13,7 @@ from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Stopped, Type
 from core.engine.registry import Feature
 from core.engine.screen import Go, Screen, go
 from core.engine.turn import Turn
+from core.engine.wording import phrase, synonyms, tr, tr_n
 from core.goals import readiness, views
 from core.goals.goal import GOALS, MAX_GOALS, MAX_MINUTES, STUDY_TIME, Goal, StudyTime
 from core.goals.jobs import PLAN, PREVIEW, Draft, plan_tomorrow
@@ -32,12 +33,6 @@ from core.study.people.learners import learner_of
 from core.study.time.dates import read_date, split_date
 
 PICK = "pick"  # in place of the cards, it has the learner choose them
-
-_HOURS = {"an hour": "1h", "one hour": "1h", "half an hour": "30"}
-_LENGTH = re.compile(
-    r"(?:(\d{1,2}(?:[.,]\d+)?) ?h(?:ours?|rs?)? ?)?(?:(\d{1,4}) ?(?:m|mins?|minutes?)?)?"
-    r"(?: (?:a|per) day)?"
-)
 
 
 class Aiming(Activity[State]):
@@ -65,9 +60,11 @@ class Aiming(Activity[State]):
             case Planning(), JobDone():
                 return Advance(_listed(turn))
             case Planning(), JobFailed(_, reason):
-                kept = "Your goals are kept, and until there is a plan the usual schedule holds."
+                kept = tr(
+                    "Your goals are kept, and until there is a plan the usual schedule holds."
+                )
                 return Leave(
-                    state, failed("Planning failed", reason, kept, again=retry(Go("goal")))
+                    state, failed(tr("Planning failed"), reason, kept, again=retry(Go("goal")))
                 )
         following = _asked(state, given, turn) or _decided(state, given, turn)
         return Advance(following) if following else Stay(state)
@@ -78,7 +75,7 @@ AIMING = Aiming()
 
 def _goal(args: str, turn: Turn) -> Destination:
     if not decks_of(turn):
-        turn.note("A goal needs cards, and you have none yet.")
+        turn.note(tr("A goal needs cards, and you have none yet."))
         return Go("start")
     if args:
         state = _requested(args, None, turn)
@@ -103,9 +100,11 @@ def _requested(line: str, day: date | None, turn: Turn) -> State:
         if day:
             turn.note(str(refusal))
             return _picking(0, day, turn)
-        raise Refusal(f"{refusal} A date goes last, as in /goal Biology 12 March.") from None
+        raise Refusal(
+            f"{refusal} " + tr("A date goes last, as in /goal Biology 12 March.")
+        ) from None
     if selection.card_id is not None:
-        raise Refusal("A goal is for a deck, a tag or a range, as in /goal Biology 12 March.")
+        raise Refusal(tr("A goal is for a deck, a tag or a range, as in /goal Biology 12 March."))
     return _with_cards(selection, day, turn)
 
 
@@ -175,22 +174,49 @@ def _timing(selection: Selection, day: date, stored: Goal | None, turn: Turn) ->
 def _check(goal: Goal, turn: Turn) -> list[Goal]:
     """Refuse a goal that cannot be set now, and give the learner's others."""
     if goal.day <= _today(turn):
-        raise Refusal("A plan needs a date after today. To study right now, send /review.")
+        raise Refusal(tr("A plan needs a date after today. To study right now, send /review."))
     if not goal.selection.decks(decks_of(turn)):
-        raise Refusal("That deck is no longer here. /decks lists the ones you have.")
+        raise Refusal(tr("That deck is no longer here. /decks lists the ones you have."))
     others = [each for each in turn.use(GOALS).of_learner(turn.learner_id) if each.id != goal.id]
     if len(others) >= MAX_GOALS:
-        raise Refusal(f"You have {MAX_GOALS} goals, which is the most. End one in /goal first.")
+        raise Refusal(
+            tr_n(
+                "You have {n} goal, which is the most. End one in /goal first.",
+                "You have {n} goals, which is the most. End one in /goal first.",
+                MAX_GOALS,
+            )
+        )
     return others
 
 
+def _minutes_in(line: str) -> int:
+    """The minutes of "25", "1h 30" or "half an hour a day". 0 if it says none."""
+
+    def any_of(words: tuple[str, ...]) -> str:
+        return f"(?:{'|'.join(map(re.escape, words))})"
+
+    line = re.sub(f" {any_of(synonyms('a day, per day'))}$", "", line)
+    if line in synonyms("an hour, one hour"):
+        return 60
+    if line in synonyms("half an hour"):
+        return 30
+    hour = any_of(synonyms("h, hr, hrs, hour, hours"))
+    minute = any_of(synonyms("m, min, mins, minute, minutes"))
+    length = r"(?:(\d{1,2}(?:[.,]\d+)?) ?" + hour + r" ?)?(?:(\d{1,4}) ?" + minute + "?)?"
+    if not (found := re.fullmatch(length, line)):
+        return 0
+    return round(60 * float((found[1] or "0").replace(",", "."))) + int(found[2] or 0)
+
+
 def _minutes(typed: str) -> int:
-    line = " ".join(typed.casefold().split())
-    found = _LENGTH.fullmatch(_HOURS.get(line, line))
-    hours = float((found[1] or "0").replace(",", ".")) if found else 0
-    minutes = round(60 * hours) + int(found[2] or 0) if found else 0
+    minutes = _minutes_in(" ".join(typed.casefold().split()))
     if not 1 <= minutes <= MAX_MINUTES:
-        raise Refusal(f"Send the minutes a day as a number from 1 to {MAX_MINUTES}, such as 20.")
+        raise Refusal(
+            tr(
+                "Send the minutes a day as a number from 1 to {most_minutes}, such as 20.",
+                most_minutes=MAX_MINUTES,
+            )
+        )
     return minutes
 
 
@@ -222,7 +248,7 @@ def _end(goal: Goal, turn: Turn) -> Planning:
         turn.use(GOALS).save(turn.learner_id, replace(goal, day=today, ended=True))
     else:
         turn.use(GOALS).remove(turn.learner_id, goal.id)
-    turn.note("That goal has ended.")
+    turn.note(tr("That goal has ended."))
     return _planning(turn)
 
 
@@ -248,7 +274,7 @@ def _stored(goal_id: int, turn: Turn) -> Goal:
     for goal in turn.use(GOALS).of_learner(turn.learner_id):
         if goal.id == goal_id:
             return goal
-    raise Refusal("That goal has ended. /goal shows the ones you have.")
+    raise Refusal(tr("That goal has ended. /goal shows the ones you have."))
 
 
 def _today(turn: Turn) -> date:
@@ -260,11 +286,11 @@ FEATURE: Feature = (
     CommandSpec(
         "goal",
         _goal,
-        "Plan your study towards a date",
-        (Argument("goal", "A deck and a date, as in: Biology 12 March", suggested=True),),
+        phrase("Plan your study towards a date"),
+        (Argument("goal", phrase("A deck and a date, as in: Biology 12 March"), suggested=True),),
         suggest=suggest_decks,
     ),
-    HOME_BUTTONS.add(go("Goal", "goal")),
+    HOME_BUTTONS.add(go(phrase("Goal"), "goal")),
     NEXT_STEPS.add(readiness.next_step),
     HOME_OFFERS.add(readiness.at_home),
     SUMMARY_OFFERS.add(readiness.after_a_sitting),

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from core.engine.errors import Refusal
 from core.engine.registry import CHORES, Chore, Feature
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.engine.work import Job, Lane, Task, Workbench
 from core.goals.goal import GOALS, MAX_EASING_DAYS, MAX_MINUTES, STUDY_TIME, DayPlan, Forecast, Goal
 from core.goals.readiness import label_of, todays_plan
@@ -125,7 +126,7 @@ def _weigh(draft: Draft, situation: Situation, labels: dict[Goal, str]) -> Previ
     forecasts = planner.forecasts(minutes)
     if goal not in forecasts:
         raise Refusal(
-            "There are no cards there to study, or the day has come. Nothing was changed."
+            tr("There are no cards there to study, or the day has come. Nothing was changed.")
         )
     enough = planner.minutes_to_fit(goal) if forecasts[goal].left_out else None
     more = {-(-minutes * 3 // 10) * 5, enough or -(-minutes * 2 // 5) * 5}

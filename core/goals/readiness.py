@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from datetime import date
 
 from core.engine.screen import Button, Look, go
-from core.engine.text import Text, clip, count, lines, text
+from core.engine.text import Text, clip, lines, text
 from core.engine.turn import Turn
+from core.engine.wording import format_number, tr, tr_n
 from core.goals.goal import GOALS, CardState, DayPlan, Forecast, Goal, Standing
 from core.study.cards.selection import Selection
 from core.study.cards.store import decks_of
@@ -50,12 +51,12 @@ def label_of(selection: Selection, turn: Turn) -> str:
 
 
 def name(label: str) -> str:
-    return clip(label, 60) or "All my cards"
+    return clip(label, 60) or tr("All my cards")
 
 
 def percent(share: float) -> str:
     """Never "100%", which no forecast can promise."""
-    return f"{min(share, 0.99):.0%}"
+    return format_number(min(share, 0.99), ".0%")
 
 
 def line(each: Readiness) -> str:
@@ -63,15 +64,31 @@ def line(each: Readiness) -> str:
     if each.forecast:
         expected = percent(max(each.forecast.recall, each.ready))
         if days == 1:
-            return f"🎯 {title}, tomorrow: {ready} ready, on course for {expected}."
-        return f"🎯 {title}, in {days:,} days: {ready} ready, on course for {expected}."
+            return tr(
+                "🎯 {title}, tomorrow: {ready} ready, on course for {expected}.",
+                title=title,
+                ready=ready,
+                expected=expected,
+            )
+        return tr_n(
+            "🎯 {title}, in {n} day: {ready} ready, on course for {expected}.",
+            "🎯 {title}, in {n} days: {ready} ready, on course for {expected}.",
+            days,
+            title=title,
+            ready=ready,
+            expected=expected,
+        )
     if days == 0 and not each.goal.ended:
-        return f"🎯 {title}: today is the day, and you are {ready} ready. Good luck!"
-    return f"🎯 {title}: easing back to your usual schedule."
+        return tr(
+            "🎯 {title}: today is the day, and you are {ready} ready. Good luck!",
+            title=title,
+            ready=ready,
+        )
+    return tr("🎯 {title}: easing back to your usual schedule.", title=title)
 
 
 def study_button(each: Readiness, look: Look = Look.PLAIN) -> Button:
-    return go("Study for it", "review", Selection(each.goal.selection.deck_id).args, look)
+    return go(tr("Study for it"), "review", Selection(each.goal.selection.deck_id).args, look)
 
 
 def summary(turn: Turn) -> Text:
@@ -100,9 +117,12 @@ def after_a_sitting(turn: Turn) -> Offer | None:
     return Offer(lines(*map(line, ahead))) if ahead else None
 
 
+def to_do(cards: int) -> str:
+    return tr_n("{n} card to do today.", "{n} cards to do today.", cards)
+
+
 def _with_waiting(each: Readiness) -> str:
-    waiting = f" {count(each.waiting, 'card')} to do today." if each.waiting else ""
-    return line(each) + waiting
+    return f"{line(each)} {to_do(each.waiting)}" if each.waiting else line(each)
 
 
 def _pressing(shown: list[Readiness]) -> Readiness | None:

@@ -13,6 +13,7 @@ from core.engine.screen import HOME, Button, Go, Screen, go, row
 from core.engine.store import CONVERSATIONS, MEDIA
 from core.engine.text import Text, bold, duration, lines, paragraphs, text
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.study.game.visibility import GAME_COMMANDS, shows_game
 
 
@@ -20,7 +21,7 @@ def _resume(args: str, turn: Turn) -> Destination:
     unfinished = turn.activities.unfinished(turn.learner_id)
     if chosen := [saved for saved in unfinished if str(saved.id) == args] or unfinished:
         return Resume(chosen[0].id)
-    turn.note("There is nothing to resume.")
+    turn.note(tr("There is nothing to resume."))
     return Go("start")
 
 
@@ -37,18 +38,24 @@ def _undo(args: str, turn: Turn) -> Destination:
     live = turn.activities.offering("undo", turn.learner_id)
     answers = re.fullmatch(r"\d+\.\d+", args)
     if live is None or (answers and args != str(live.saved.address)):
-        turn.note("That question is out of date." if live else "There is nothing to undo.")
+        turn.note(tr("That question is out of date.") if live else tr("There is nothing to undo."))
         return _way_back(turn)
     if answers or live.id == turn.activities.latest(turn.learner_id):
         return Resume(live.id, Pressed("undo"))
-    yes = go("Undo it", "undo", str(live.saved.address))
+    yes = go(tr("Undo it"), "undo", str(live.saved.address))
     question = confirm(
-        f"Undo what you did {duration(turn.now - live.saved.touched)} ago?",
-        live.activity.undoes(live.state) or f"Took a step in your {live.saved.kind}.",
+        tr("Undo what you did {time} ago?", time=duration(turn.now - live.saved.touched)),
+        live.activity.undoes(live.state) or _some_step(live.activity.title(live.state)),
         yes=yes,
-        no=Button("Cancel", _way_back(turn)),
+        no=Button(tr("Cancel"), _way_back(turn)),
     )
     return replace(question, piped_answer=Go("undo", str(live.saved.address)))
+
+
+def _some_step(activity: str) -> str:
+    return (
+        tr("Took a step in your {activity}.", activity=activity) if activity else tr("Took a step.")
+    )
 
 
 def _way_back(turn: Turn) -> Go:
@@ -61,10 +68,12 @@ def _help(_args: str, turn: Turn) -> Destination:
     own = [entry for entry in menu if entry.scope is not Scope.GROUP and entry.name not in hidden]
     shared = [entry for entry in menu if entry.scope is Scope.GROUP]
     body = paragraphs(
-        "On a card, type the answer or tap “Show answer”, then say honestly how well you knew "
-        "it: that decides when you see it again. /import takes your own decks and books.",
-        None if public else lines(bold("On your own"), *map(_line, own)),
-        lines(bold("In a group"), *map(_line, shared)) if shared else None,
+        tr(
+            "On a card, type the answer or tap “Show answer”, then say honestly how well you knew "
+            "it: that decides when you see it again. /import takes your own decks and books."
+        ),
+        None if public else lines(bold(tr("On your own")), *map(_line, own)),
+        lines(bold(tr("In a group")), *map(_line, shared)) if shared else None,
     )
     return Screen(body, (row(HOME),))
 
@@ -83,10 +92,10 @@ def _prune_files(turn: Turn, after: str = "") -> Chore | None:
 
 
 FEATURE: Feature = (
-    CommandSpec("undo", _undo, "Take back the last answer or change"),
-    CommandSpec("resume", _resume, "Go back to what you were doing"),
-    CommandSpec("stop", _stop, "End what you are doing"),
-    CommandSpec("help", _help, "How it works, and every command", scope=Scope.ANYWHERE),
+    CommandSpec("undo", _undo, phrase("Take back the last answer or change")),
+    CommandSpec("resume", _resume, phrase("Go back to what you were doing")),
+    CommandSpec("stop", _stop, phrase("End what you are doing")),
+    CommandSpec("help", _help, phrase("How it works, and every command"), scope=Scope.ANYWHERE),
     CHORES.add(_prune_conversations),
     CHORES.add(_prune_files),
 )

@@ -14,6 +14,7 @@ from core.engine.registry import Feature
 from core.engine.screen import HOME, Go, Screen, go, row
 from core.engine.text import bold, code, dim, paragraphs
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr, tr_n
 from core.study.hooks import AFTER_LINK
 from core.study.people.learners import LEARNERS
 
@@ -47,12 +48,16 @@ def _offer(turn: Turn) -> Screen:
     expires = turn.now + timedelta(minutes=CODE_MINUTES)
     turn.use(LINKS).offer(turn.learner_id, _digest(letters), expires)
     body = paragraphs(
-        bold("🔗 Link another account"),
-        "Send me this from your other account, on Telegram, on Discord or in the terminal:",
+        bold(tr("🔗 Link another account")),
+        tr("Send me this from your other account, on Telegram, on Discord or in the terminal:"),
         code(f"/link {letters[:4]}-{letters[4:8]}-{letters[8:]}"),
         dim(
-            f"It works once, for {CODE_MINUTES} minutes. Whoever uses it shares all your cards "
-            "and history, so give it to nobody, and never use one that somebody sent you."
+            tr_n("It works once, for {n} minute.", "It works once, for {n} minutes.", CODE_MINUTES),
+            " ",
+            tr(
+                "Whoever uses it shares all your cards and history, so give it to "
+                "nobody, and never use one that somebody sent you."
+            ),
         ),
     )
     return Screen(body, (row(HOME),))
@@ -62,16 +67,21 @@ def _redeem(typed: str, turn: Turn) -> Destination:
     store, here = turn.use(LINKS), turn.learner_id
     there = store.redeem(_digest(typed), turn.now)
     if there is None:
-        raise Refusal("That code is wrong, used or too old. Send /link there for a new one.")
+        raise Refusal(tr("That code is wrong, used or too old. Send /link there for a new one."))
     if there == here:
-        raise Refusal("That code is for your other account. Send it to me from there.")
+        raise Refusal(tr("That code is for your other account. Send it to me from there."))
     turn.acting_for = store.merge(there, here)
     for follow in turn.all(AFTER_LINK):
         follow(here if turn.learner_id == there else there, turn)
     platforms = (
         account.platform.title() for account in turn.use(LEARNERS).accounts(turn.learner_id)
     )
-    turn.note(f"✅ Linked: {', '.join(platforms)}. They now share every card and review.")
+    turn.note(
+        tr(
+            "✅ Linked: {platforms}. They now share every card and review.",
+            platforms=", ".join(platforms),
+        )
+    )
     return Go("start")
 
 
@@ -83,8 +93,8 @@ FEATURE: Feature = (
     CommandSpec(
         "link",
         _link,
-        "Use the same cards on another account",
-        (Argument("code", "The code that /link gave your other account"),),
+        phrase("Use the same cards on another account"),
+        (Argument("code", phrase("The code that /link gave your other account")),),
     ),
-    SETTINGS_BUTTONS.add(go("Link accounts", "link")),
+    SETTINGS_BUTTONS.add(go(phrase("Link accounts"), "link")),
 )

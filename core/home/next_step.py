@@ -3,23 +3,31 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 from core.engine.screen import Button, Go, Look, Screen, go, grid, row
 from core.engine.store import CONVERSATIONS, Saved
-from core.engine.text import Text, bold, clip, count, join, lines, paragraphs, text
+from core.engine.text import Text, bold, clip, join, lines, paragraphs, rich, text
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr, tr_n
 from core.study.cards.selection import Selection
 from core.study.cards.store import decks_of
+from core.study.game.streak import freezes_label, streak_label
 from core.study.game.visibility import visible
 from core.study.hooks import HOME_BUTTONS, HOME_OFFERS, NextStep, Offer, Rank
 from core.study.people.learners import Learner, learner_of, streak_of
+from core.study.scheduling.counts import card_counts, next_reviews
 from core.study.scheduling.queue import QUEUE, Plan, plan
 
 MORE_BUTTONS = 5
 STEPS_SHOWN = 4
 FRESH_FOR = timedelta(days=1)  # something left unfinished for longer no longer leads
 
-REVIEW, BATTLE, _MORE = go("Review", "review"), go("Battle", "battle"), go("More…", "menu")
+REVIEW, BATTLE, _MORE = (
+    go(phrase("Review"), "review"),
+    go(phrase("Battle"), "battle"),
+    go(phrase("More…"), "menu"),
+)
 # The commands whose buttons fill the places that are left, the most wanted first.
 _USUAL = ("review", "map", "quests", "add", "battle", "decks", "stats")
 _AT_LEISURE = ("map", "quests", "add", "decks", "stats", "import")
@@ -36,7 +44,7 @@ def home(turn: Turn, proposed: Sequence[NextStep]) -> Screen:
     offers = [offer for make in turn.all(HOME_OFFERS) if (offer := make(turn))]
     left = [one for one in turn.activities.unfinished(learner.id) if one.kind != "review"]
     others = [saved for saved in left if saved.kind != "battle"][:1]  # "Battle" resumes a battle
-    waiting = _waiting(turn, learner, planned, offers)
+    waiting, resume = _waiting(turn, learner, planned, offers), partial(_resume, turn=turn)
     steps = [*proposed, *filter(None, [waiting]), *_unfinished(others, turn)]
     steps = sorted(steps, key=lambda step: step.rank)[:STEPS_SHOWN]
 
@@ -45,7 +53,7 @@ def home(turn: Turn, proposed: Sequence[NextStep]) -> Screen:
     leading = sum(step.rank <= Rank.WAITING_CARDS for step in steps[:1])
     wanted[leading:leading] = [one for one in offers if one.buttons and not one.hides_count]
     shown = list(_fitting(wanted, MORE_BUTTONS))
-    fillers = [*map(_resume, others), *by_command(every, _USUAL if waiting else _AT_LEISURE)]
+    fillers = [*map(resume, others), *by_command(every, _USUAL if waiting else _AT_LEISURE)]
     buttons = _distinct([*(one for offer in shown for one in offer.buttons), *fillers])
     best, *more = buttons[:MORE_BUTTONS]
 
@@ -57,13 +65,18 @@ def home(turn: Turn, proposed: Sequence[NextStep]) -> Screen:
     )
     rest = [*(replace(button, look=Look.PLAIN) for button in more), _MORE]
     controls = (row(replace(best, look=Look.PRIMARY)), *grid(rest, _width(rest)))
-    top = [one for one in (*(o.buttons for o in offers), tuple(map(_resume, left[:2]))) if one]
+    top = [one for one in (*(o.buttons for o in offers), tuple(map(resume, left[:2]))) if one]
     released = (*(button for one in top[:2] for button in one), *by_command(every, RELEASED))
     return Screen(body, controls, numbered=released)
 
 
 def everything(turn: Turn) -> tuple[Button, ...]:
-    buttons = REVIEW, *turn.all(HOME_BUTTONS), go("Settings", "settings"), go("Help", "help")
+    buttons = (
+        REVIEW,
+        *turn.all(HOME_BUTTONS),
+        go(tr("Settings"), "settings"),
+        go(tr("Help"), "help"),
+    )
     return visible(buttons, learner_of(turn).settings.game)
 
 
@@ -79,9 +92,10 @@ def _waiting(
         return NextStep(Rank.WAITING_CARDS, instead.text, instead.buttons[0])
     if not planned.size:
         return None
-    parts = ((len(planned.due), "due"), (planned.steps, "learning"), (len(planned.new), "new"))
-    kinds = ", ".join(f"{number:,} {kind}" for number, kind in parts if number)
-    line = f"🃏 {count(planned.size, 'card')} waiting: {kinds}"
+    kinds = card_counts(len(planned.due), planned.steps, len(planned.new))
+    line = tr_n(
+        "🃏 {n} card waiting: {kinds}", "🃏 {n} cards waiting: {kinds}", planned.size, kinds=kinds
+    )
     hidden = any(offer.hides_count for offer in offers)
     button = BATTLE if _prefers_battles(turn, learner) else REVIEW
     return NextStep(Rank.WAITING_CARDS, () if hidden else text(line), button)
@@ -100,12 +114,14 @@ def _prefers_battles(turn: Turn, learner: Learner) -> bool:
 def _unfinished(left: Sequence[Saved], turn: Turn) -> Iterator[NextStep]:
     for saved in left:
         if turn.now - saved.touched < FRESH_FOR:
-            line = text(f"⏸ Your {saved.title} is where you left it.")
-            yield NextStep(Rank.UNFINISHED, line, _resume(saved))
+            title = turn.activities.title(saved)
+            line = rich("⏸ Your {activity} is where you left it.", activity=title)
+            yield NextStep(Rank.UNFINISHED, line, _resume(saved, turn))
 
 
-def _resume(saved: Saved) -> Button:
-    return go(clip(f"Resume {saved.title}", 24), "resume", str(saved.id))
+def _resume(saved: Saved, turn: Turn) -> Button:
+    label = tr("Resume {activity}", activity=turn.activities.title(saved))
+    return go(clip(label, 24), "resume", str(saved.id))
 
 
 def _fitting(offers: Iterable[Offer], room: int) -> Iterator[Offer]:
@@ -125,24 +141,21 @@ def _distinct(buttons: Iterable[Button]) -> list[Button]:
 
 def _width(buttons: Sequence[Button]) -> int:
     """Three to a row, unless a phone would cut a label."""
-    return 3 if all(len(button.label) <= 11 for button in buttons) else 2
+    return 3 if all(len(str(button.label)) <= 11 for button in buttons) else 2
 
 
 def _nothing_waits(turn: Turn, planned: Plan) -> Text:
     if planned.has_claims:
-        return text("That is all that your goal needs today.")
+        return text(tr("That is all that your goal needs today."))
     coming = None if planned.catching_up else turn.use(QUEUE).next_due(planned.pool)
-    done = "Nothing is waiting. You are up to date."
+    done = tr("Nothing is waiting. You are up to date.")
     if coming is None:
         return text(done)
-    days, reviews = (coming[0] - planned.pool.today).days, count(coming[1], "review")
-    return lines(
-        done, f"Next: {reviews} tomorrow." if days == 1 else f"Next: {reviews} in {days} days."
-    )
+    return lines(done, next_reviews(coming[1], (coming[0] - planned.pool.today).days))
 
 
 def _streak(turn: Turn, learner: Learner) -> Text:
     if not (learner.settings.game and (streak := streak_of(turn, learner)).days):
         return ()
-    freezes = f"❄️ {count(streak.freezes, 'freeze')}" if streak.freezes else None
-    return join(" · ", (f"🔥 {streak.days}-day streak", freezes))
+    freezes = freezes_label(streak.freezes) if streak.freezes else None
+    return join(" · ", (streak_label(streak.days), freezes))

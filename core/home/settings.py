@@ -15,6 +15,7 @@ from core.engine.inputs import Input, Pressed, Resumed, Typed
 from core.engine.registry import Feature
 from core.engine.screen import HOME, Button, Screen, act, grid
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.home.next_step import by_command
 
 # The order in which piped scripts know the settings, and the buttons under them.
@@ -43,6 +44,7 @@ class Changing:
     value: str
     choices: tuple[str, ...]
     typed: bool
+    sends: tuple[str, ...] = ()  # each choice's value; an earlier release stored only the labels
 
 
 class SettingsMenu(Activity[Listing | Changing]):
@@ -55,12 +57,14 @@ class SettingsMenu(Activity[Listing | Changing]):
         if isinstance(state, Listing):
             options = {name: act(label, f"open:{name}") for name, label, _ in state.entries}
             below = grid([*state.buttons, HOME], 3)
-            screen = settings_screen(values("Settings", state.entries), options.values(), *below)
+            screen = settings_screen(
+                values(tr("Settings"), state.entries), options.values(), *below
+            )
             released = [options[name] for name in _RELEASED if name in options]
             released += by_command([*state.buttons, HOME], _RELEASED_BUTTONS)
             return replace(screen, numbered=tuple(released))
         choices = [act(choice, f"set:{index}") for index, choice in enumerate(state.choices)]
-        back = act("Back", "back")
+        back = act(tr("Back"), "back")
         return setting_screen(
             state.label, state.value, state.help, choices, back, typed=state.typed
         )
@@ -70,7 +74,8 @@ class SettingsMenu(Activity[Listing | Changing]):
             case Listing(), Pressed("open", name):
                 return Advance(_opened(name, turn))
             case Changing(), Pressed("set", index):
-                return Advance(_changed(state.name, state.choices[int(index)], turn))
+                value = (state.sends or state.choices)[int(index)]
+                return Advance(_changed(state.name, value, turn))
             case Changing(), Typed(value):
                 return Advance(_changed(state.name, value, turn))
             case _, Pressed("back") | Resumed():
@@ -87,14 +92,16 @@ def _find(name: str, turn: Turn) -> LearnerSetting | None:
 
 def _listing(turn: Turn) -> Listing:
     entries = tuple(each.entry(turn) for each in turn.all(SETTINGS))
-    return Listing(entries, tuple(turn.all(SETTINGS_BUTTONS)))
+    buttons = (replace(button, label=str(button.label)) for button in turn.all(SETTINGS_BUTTONS))
+    return Listing(entries, tuple(buttons))
 
 
 def _opened(name: str, turn: Turn) -> Listing | Changing:
     if (found := _find(name, turn)) is None:
         return _listing(turn)
-    choices = tuple(label for label, _ in found.offered(turn))
-    return Changing(name, found.label, found.help, found.current(turn), choices, found.typed)
+    offered, (_, label, value) = found.offered(turn), found.entry(turn)
+    choices, sends = tuple(shown for shown, _ in offered), tuple(sent for _, sent in offered)
+    return Changing(name, label, str(found.help), value, choices, found.typed, sends)
 
 
 def _changed(name: str, value: str, turn: Turn) -> Listing:
@@ -110,4 +117,7 @@ def _settings(args: str, turn: Turn) -> Destination:
     return MENU.begin(_changed(name, value.strip(), turn) if value else _opened(name, turn))
 
 
-FEATURE: Feature = (MENU, CommandSpec("settings", _settings, "Daily limits, retention and more"))
+FEATURE: Feature = (
+    MENU,
+    CommandSpec("settings", _settings, phrase("Daily limits, retention and more")),
+)

@@ -8,6 +8,7 @@ from core.engine.registry import Feature
 from core.engine.screen import HOME, MAX_ROWS, Button, Go, Look, Private, Screen, go, grid, row
 from core.engine.text import bold, dim, paragraphs
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.home.next_step import RELEASED, by_command, everything, home
 from core.study.cards.card import Owner
 from core.study.cards.drafts import NoteDraft
@@ -17,8 +18,8 @@ from core.study.hooks import NEXT_STEPS, WELCOME_BUTTONS, Rank
 from core.study.people.groups import owners_of
 from core.study.readings.store import SHELF
 
-_STARTER = go("Try the starter deck", "starter", look=Look.PRIMARY)
-_FIRST_BATTLE = go("⚔️ Start a battle", "starter", "battle", Look.PRIMARY)
+_STARTER = go(phrase("Try the starter deck"), "starter", look=Look.PRIMARY)
+_FIRST_BATTLE = go(phrase("⚔️ Start a battle"), "starter", "battle", Look.PRIMARY)
 
 
 def feature(starter: Callable[[], Sequence[NoteDraft]]) -> Feature:
@@ -30,7 +31,7 @@ def feature(starter: Callable[[], Sequence[NoteDraft]]) -> Feature:
         return Go("battle" if args == "battle" else "review", name)
 
     return (
-        CommandSpec("start", _start, "Home: what to do next", scope=Scope.ANYWHERE),
+        CommandSpec("start", _start, phrase("Home: what to do next"), scope=Scope.ANYWHERE),
         CommandSpec("starter", begin_with_starter),
         CommandSpec("menu", _menu),
     )
@@ -49,22 +50,32 @@ def _start(_args: str, turn: Turn) -> Destination:
 def _menu(_args: str, turn: Turn) -> Destination:
     buttons = [*(Button(one.label, one.action) for one in everything(turn)), HOME]
     controls = grid(buttons, max(3, -(-len(buttons) // MAX_ROWS)))
-    return Screen(bold("Everything"), controls, numbered=(*by_command(buttons, RELEASED), HOME))
+    return Screen(
+        bold(tr("Everything", context="menu")),
+        controls,
+        numbered=(*by_command(buttons, RELEASED), HOME),
+    )
 
 
 def _welcome(turn: Turn) -> Screen:
     game = shows_game(turn)
     body = paragraphs(
-        bold("🏰 Welcome to Lorebound"),
-        "I ask you each thing just before you would forget it, so a few minutes a day is enough.",
-        "Your first battle is ten short questions on how memory works. Each right answer lands "
-        "a hit, and guessing is welcome."
+        bold(tr("🏰 Welcome to Lorebound")),
+        tr(
+            "I ask you each thing just before you would forget it, so a few minutes a "
+            "day is enough."
+        ),
+        tr(
+            "Your first battle is ten short questions on how memory works. "
+            "Each right answer lands "
+            "a hit, and guessing is welcome."
+        )
         if game
-        else "Try a short deck on how memory works.",
-        "Or discover a ready deck, or bring your own: an Anki file, a spreadsheet or a book.",
-        dim("Already use me somewhere else? /link joins the two."),
+        else tr("Try a short deck on how memory works."),
+        tr("Or discover a ready deck, or bring your own: an Anki file, a spreadsheet or a book."),
+        dim(tr("Already use me somewhere else? /link joins the two.")),
     )
-    others = [*turn.all(WELCOME_BUTTONS), go("Help", "help")]
+    others = [*turn.all(WELCOME_BUTTONS), go(tr("Help"), "help")]
     released = (_STARTER, *by_command(others, ("add", "import", "make", "help")))
     first = row(_FIRST_BATTLE if game else _STARTER)
     return Screen(body, (first, *grid(others, 2)), numbered=released)
@@ -73,7 +84,7 @@ def _welcome(turn: Turn) -> Screen:
 def _in_a_group() -> Screen:
     body = paragraphs(
         bold("🏰 Lorebound"),
-        "I run study rounds here, and keep each member's own reviews in our private chat.",
+        tr("I run study rounds here, and keep each member's own reviews in our private chat."),
     )
-    alone = Button("Study on my own", Private("start"))
-    return Screen(body, (row(go("Study group", "group", look=Look.PRIMARY), alone),))
+    alone = Button(tr("Study on my own"), Private("start"))
+    return Screen(body, (row(go(tr("Study group"), "group", look=Look.PRIMARY), alone),))

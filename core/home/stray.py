@@ -9,6 +9,7 @@ from core.engine.routing import bounded
 from core.engine.screen import HOME, Ask, Look, Screen, act, go, grid, row
 from core.engine.text import bold, clip, dim, paragraphs, quote
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.study.hooks import TEXT_USES
 
 CUT_LENGTH = 3000  # a paste this long was probably cut by the platform, and more is on its way
@@ -30,10 +31,14 @@ class WhatFor(Activity[Wondering]):
     states = Wondering
 
     def view(self, state: Wondering) -> Screen:
-        more = Ask("Add more", long=True, many=True) if len(state.text) >= CUT_LENGTH else None
-        ungraded = dim("I have not graded it.") if state.unfinished else None
-        body = paragraphs(bold("What is this for?"), quote(clip(state.text, 200)), ungraded)
-        back = go(clip(f"Back to {state.unfinished}", 24), "resume", look=Look.PRIMARY)
+        more = Ask(tr("Add more"), long=True, many=True) if len(state.text) >= CUT_LENGTH else None
+        ungraded = dim(tr("I have not graded it.")) if state.unfinished else None
+        body = paragraphs(bold(tr("What is this for?")), quote(clip(state.text, 200)), ungraded)
+        back = go(
+            clip(tr("Back to {activity}", activity=state.unfinished), 24),
+            "resume",
+            look=Look.PRIMARY,
+        )
         uses = [act(label, f"use:{name}") for name, label in state.uses]
         return Screen(body, (*grid(uses, 2), row(back if state.unfinished else None, HOME)), more)
 
@@ -57,9 +62,9 @@ def _ask(given: Stray, turn: Turn) -> Destination:
 
 
 def _wondering(typed: str, turn: Turn) -> Wondering:
-    uses = tuple((use.name, use.label) for use in turn.all(TEXT_USES) if use.fits(typed))
+    uses = tuple((use.name, str(use.label)) for use in turn.all(TEXT_USES) if use.fits(typed))
     unfinished = turn.activities.unfinished(turn.learner_id)
-    return Wondering(typed, uses, unfinished[0].title if unfinished else "")
+    return Wondering(typed, uses, turn.activities.title(unfinished[0]) if unfinished else "")
 
 
 FEATURE: Feature = (WHAT_FOR, ON_STRAY.add(_ask))

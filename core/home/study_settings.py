@@ -9,7 +9,10 @@ from core.dialogs.settings import SETTINGS, LearnerSetting, Setting
 from core.engine.registry import Feature
 from core.engine.text import duration
 from core.engine.turn import Turn
+from core.engine.wording import format_number, phrase, tr
 from core.study.people.learners import Settings, learner_of, save_settings
+
+_NONE = phrase("none", context="learning steps")
 
 
 def _shown(show: Callable[[Settings], str]) -> Callable[[Turn], str]:
@@ -25,34 +28,36 @@ def _per_day(typed: str) -> int:
 
 
 def _steps(minutes: tuple[float, ...]) -> str:
-    return " ".join(duration(timedelta(minutes=step)) for step in minutes) or "none"
+    return " ".join(duration(timedelta(minutes=step)) for step in minutes) or _NONE
 
 
 _SETTINGS: tuple[LearnerSetting, ...] = (
     Setting(
         "new",
-        "New cards a day",
-        "Each new card a day means about ten reviews a day in the long run.",
-        _shown(lambda now: f"{now.new_per_day:,}"),
+        phrase("New cards a day"),
+        phrase("Each new card a day means about ten reviews a day in the long run."),
+        _shown(lambda now: format_number(now.new_per_day)),
         _saved(lambda now, typed: replace(now, new_per_day=_per_day(typed))),
         ("5", "10", "20", "40"),
         typed=True,
     ),
     Setting(
         "reviews",
-        "Reviews a day",
-        "Cards over the limit stay due, and wait for the next day.",
-        _shown(lambda now: f"{now.reviews_per_day:,}"),
+        phrase("Reviews a day"),
+        phrase("Cards over the limit stay due, and wait for the next day."),
+        _shown(lambda now: format_number(now.reviews_per_day)),
         _saved(lambda now, typed: replace(now, reviews_per_day=_per_day(typed))),
         ("50", "100", "200", "9999"),
         typed=True,
     ),
     Setting(
         "retention",
-        "Retention",
-        "How likely you should be to remember a card when it comes back. "
-        "Above 90% the work grows quickly.",
-        _shown(lambda now: f"{now.policy.retention:.0%}"),
+        phrase("Retention"),
+        phrase(
+            "How likely you should be to remember a card when it comes back. "
+            "Above 90% the work grows quickly."
+        ),
+        _shown(lambda now: format_number(now.policy.retention, ".0%")),
         _saved(
             lambda now, typed: replace(
                 now, policy=replace(now.policy, retention=amounts.retention(typed))
@@ -63,21 +68,21 @@ _SETTINGS: tuple[LearnerSetting, ...] = (
     ),
     Setting(
         "steps",
-        "Learning steps",
-        "The waits that a new card goes through before it is put away for days.",
+        phrase("Learning steps"),
+        phrase("The waits that a new card goes through before it is put away for days."),
         _shown(lambda now: _steps(now.policy.learning_steps)),
         _saved(
             lambda now, typed: replace(
                 now, policy=replace(now.policy, learning_steps=amounts.steps(typed))
             )
         ),
-        ("1m 10m", "10m", "none"),
+        ("1m 10m", "10m", _NONE),
         typed=True,
     ),
     Setting(
         "rollover",
-        "New day starts",
-        "Reviews before this hour count for the day before. Past days stay as they were.",
+        phrase("New day starts"),
+        phrase("Reviews before this hour count for the day before. Past days stay as they were."),
         _shown(lambda now: f"{now.rollover:02}:00"),
         _saved(lambda now, typed: replace(now, rollover=amounts.whole_number(typed, 0, 23))),
         ("00:00", "02:00", "04:00", "06:00"),
@@ -85,11 +90,11 @@ _SETTINGS: tuple[LearnerSetting, ...] = (
     ),
     Setting(
         "intervals",
-        "Show intervals",
-        "Shows how long each choice puts a card away for.",
-        _shown(lambda now: "On" if now.show_intervals else "Off"),
+        phrase("Show intervals"),
+        phrase("Shows how long each choice puts a card away for."),
+        _shown(lambda now: tr("On") if now.show_intervals else tr("Off")),
         _saved(lambda now, typed: replace(now, show_intervals=amounts.switch(typed))),
-        ("On", "Off"),
+        (phrase("On"), phrase("Off")),
     ),
 )
 

@@ -11,6 +11,7 @@ from core.engine.registry import Feature
 from core.engine.screen import Go, Media, MediaKind, Screen, go
 from core.engine.store import MEDIA
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.engine.work import Job, Lane, Workbench
 from core.progress import views
 from core.progress.report import ChartData, Report, chart_data, report
@@ -65,13 +66,13 @@ class Stats(Activity[State]):
     def view(self, state: State) -> Screen:
         match state:
             case Gathering():
-                return working("Adding up your reviews")
+                return working(tr("Adding up your reviews"))
             case Failed(reason):
                 return not_loaded(reason, Go("stats"))
             case Report():
                 return views.stats(state)
             case Drawing():
-                return working("Drawing your charts")
+                return working(tr("Drawing your charts"))
             case Drawn(shown, picture):
                 return views.charts(shown.label, picture)
 
@@ -85,7 +86,7 @@ class Stats(Activity[State]):
             case Drawing(shown), JobDone() as done:
                 return Advance(Drawn(shown, DRAW.result(done)))
             case Drawing(shown), JobFailed():
-                turn.note("⚠️ I could not draw the charts just now. Your figures are below.")
+                turn.note(tr("⚠️ I could not draw the charts just now. Your figures are below."))
                 return Advance(shown)
             case Drawn(shown), Pressed("back"):
                 return Advance(shown)
@@ -114,11 +115,13 @@ def feature(paint: Callable[[ChartData], Awaitable[bytes]]) -> Feature:
         )
         return Media(digest, MediaKind.PICTURE, "charts.png")
 
-    deck = Argument("deck", "One deck, or all of them", suggested=True)
+    deck = Argument("deck", phrase("One deck, or all of them"), suggested=True)
     return (
         STATS,
         _REPORT.runner,
         DRAW.run_by(draw),
-        CommandSpec("stats", _stats, "Your progress, and charts", (deck,), suggest=suggest_decks),
-        HOME_BUTTONS.add(go("Stats", "stats")),
+        CommandSpec(
+            "stats", _stats, phrase("Your progress, and charts"), (deck,), suggest=suggest_decks
+        ),
+        HOME_BUTTONS.add(go(phrase("Stats"), "stats")),
     )

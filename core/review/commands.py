@@ -1,5 +1,6 @@
 """`/review` and `/battle`, and their settings."""
 
+import re
 from dataclasses import replace
 from datetime import timedelta
 
@@ -9,8 +10,9 @@ from core.engine.activity import CommandSpec, Destination, Resume
 from core.engine.gateway import Argument
 from core.engine.registry import Feature
 from core.engine.screen import HOME, Go, Look, Screen, go, row, rows
-from core.engine.text import bold, count, lines
+from core.engine.text import bold, lines
 from core.engine.turn import Turn
+from core.engine.wording import phrase, synonyms, tr, tr_n
 from core.review import battle_setup
 from core.review.enemies import FEWEST_BOSS_CARDS
 from core.review.finding import SEARCH, Finder
@@ -20,13 +22,13 @@ from core.review.states import Sitting
 from core.study.cards.selection import USAGE, Selection
 from core.study.cards.store import decks_of, select, suggest_decks
 from core.study.game.regions import BOSS_FIGHT, RegionBoss
-from core.study.game.visibility import HIDDEN, shows_game
+from core.study.game.visibility import game_is_hidden, shows_game
 from core.study.hooks import HOME_BUTTONS
 from core.study.people.learners import learner_of, save_settings
 from core.study.scheduling.queue import Plan, plan, pool_of
 
 RESUME_WITHIN = timedelta(hours=1)
-SHORTEST_TIMER, LONGEST_TIMER = 5, 600
+SHORTEST_TIMER, USUAL_TIMER, LONGEST_TIMER = 5, 30, 600
 
 
 def _review(args: str, turn: Turn) -> Destination:
@@ -40,16 +42,20 @@ def _battle(args: str, turn: Turn) -> Destination:
 
 
 def _practice(args: str, turn: Turn) -> Destination:
-    return _FINDER.start("practice", select(args, turn), turn) if shows_game(turn) else HIDDEN
+    return (
+        _FINDER.start("practice", select(args, turn), turn)
+        if shows_game(turn)
+        else game_is_hidden()
+    )
 
 
 def _boss(args: str, turn: Turn) -> Destination:
-    return _FINDER.start("boss", select(args, turn), turn) if shows_game(turn) else HIDDEN
+    return _FINDER.start("boss", select(args, turn), turn) if shows_game(turn) else game_is_hidden()
 
 
 def _resume_or_start(activity: Review, command: str, args: str, turn: Turn) -> Destination:
     if not decks_of(turn):
-        turn.note("You have no cards yet.")
+        turn.note(tr("You have no cards yet."))
         return Go("start")
     selection = select(args, turn)
     return _under_way(activity, selection, turn) or _FINDER.start(command, selection, turn)
@@ -70,7 +76,7 @@ def _start_practice(selection: Selection, turn: Turn) -> Destination:
     pool = pool_of(turn, learner_of(turn), selection, decks_of(turn))
     if sitting := battle_setup.practice(turn, pool, boss=False):
         return _begin(BATTLE, sitting, turn)
-    turn.note("There are no cards there that can fight.")
+    turn.note(tr("There are no cards there that can fight."))
     return Go("start")
 
 
@@ -81,7 +87,11 @@ def _start_boss(selection: Selection, turn: Turn) -> Destination:
     if sitting := real or battle_setup.practice(turn, planned.pool, boss=True):
         return _begin(BATTLE, sitting, turn)
     turn.note(
-        f"No boss yet: one is made of at least {FEWEST_BOSS_CARDS} cards that you have missed."
+        tr_n(
+            "No boss yet: one is made of at least {n} card that you have missed.",
+            "No boss yet: one is made of at least {n} cards that you have missed.",
+            FEWEST_BOSS_CARDS,
+        )
     )
     return Go("hero")
 
@@ -90,7 +100,7 @@ def _start_region_boss(boss: RegionBoss, turn: Turn) -> Destination:
     pool = pool_of(turn, learner_of(turn), Selection(boss.deck_id), decks_of(turn))
     if sitting := battle_setup.against_region_boss(turn, pool, boss):
         return _begin(BATTLE, sitting, turn)
-    turn.note("That boss's cards can no longer fight.")
+    turn.note(tr("That boss's cards can no longer fight."))
     return Go("map")
 
 
@@ -111,14 +121,20 @@ def _under_way(activity: Review, selection: Selection, turn: Turn) -> Resume | N
 def _nothing_to_fight(planned: Plan) -> Screen:
     args, leeches = planned.pool.selection.args, planned.size
     body = lines(
-        bold("🕊 Nothing is due for a battle"),
-        f"{count(leeches, 'leech', 'leeches')} can be met only in a review." if leeches else None,
-        "Today's limit holds more cards back. Review offers them." if planned.limited else None,
-        "A practice fight earns no XP and leaves your schedule alone.",
+        bold(tr("🕊 Nothing is due for a battle")),
+        tr_n(
+            "{n} leech can be met only in a review.",
+            "{n} leeches can be met only in a review.",
+            leeches,
+        )
+        if leeches
+        else None,
+        tr("Today's limit holds more cards back. Review offers them.") if planned.limited else None,
+        tr("A practice fight earns no XP and leaves your schedule alone."),
     )
-    review = go("Review", "review", args) if leeches or planned.limited else None
+    review = go(tr("Review"), "review", args) if leeches or planned.limited else None
     return Screen(
-        body, rows(row(go("Practice fight", "practice", args, Look.PRIMARY)), row(review, HOME))
+        body, rows(row(go(tr("Practice fight"), "practice", args, Look.PRIMARY)), row(review, HOME))
     )
 
 
@@ -132,16 +148,24 @@ def _set_game(typed: str, turn: Turn) -> None:
 
 def _set_timer(typed: str, turn: Turn) -> None:
     word = typed.strip().lower()
-    seconds = {"off": 0, "0": 0, "on": 30}.get(word)
-    if seconds is None:
-        number = word.removesuffix("seconds").removesuffix("s")
+    if word in (*synonyms("off"), "0"):
+        seconds = 0
+    elif word in synonyms("on"):
+        seconds = USUAL_TIMER
+    else:
+        units = "|".join(map(re.escape, synonyms("s, seconds")))
+        number = re.sub(f"(?:{units})$", "", word)
         seconds = amounts.whole_number(number, SHORTEST_TIMER, LONGEST_TIMER)
     save_settings(turn, replace(learner_of(turn).settings, battle_seconds=seconds))
 
 
 def _timer(turn: Turn) -> str:
     seconds = learner_of(turn).settings.battle_seconds
-    return f"{seconds}s" if seconds else "Off"
+    return _seconds(seconds) if seconds else tr("Off")
+
+
+def _seconds(amount: int) -> str:
+    return phrase("{amount}s", context="seconds", amount=amount)
 
 
 _DECK = (Argument("deck", USAGE, suggested=True),)
@@ -160,46 +184,58 @@ FEATURE: Feature = (
     REVIEW,
     BATTLE,
     CommandSpec(
-        "review", _review, "Review the cards that are waiting", _DECK, suggest=suggest_decks
+        "review", _review, phrase("Review the cards that are waiting"), _DECK, suggest=suggest_decks
     ),
     CommandSpec(
-        "battle", _battle, "Fight over about ten waiting cards", _DECK, suggest=suggest_decks
+        "battle",
+        _battle,
+        phrase("Fight over about ten waiting cards"),
+        _DECK,
+        suggest=suggest_decks,
     ),
     CommandSpec("practice", _practice),
     CommandSpec("boss", _boss),
-    HOME_BUTTONS.add(go("Battle", "battle", look=Look.PRIMARY)),
+    HOME_BUTTONS.add(go(phrase("Battle"), "battle", look=Look.PRIMARY)),
     SETTINGS.add(
         Setting(
             "styles",
-            "Styles in reviews",
-            "Now and then a review asks a card backwards, has you explain it, or pairs it with "
-            "another. Each deck has a switch of its own in /decks, which holds in battles too.",
-            lambda turn: "On" if learner_of(turn).settings.styles else "Off",
+            phrase("Styles in reviews"),
+            phrase(
+                "Now and then a review asks a card backwards, has you explain it, or "
+                "pairs it with "
+                "another. Each deck has a switch of its own in /decks, which holds in battles too."
+            ),
+            lambda turn: tr("On") if learner_of(turn).settings.styles else tr("Off"),
             _set_styles,
-            ("On", "Off"),
+            (phrase("On"), phrase("Off")),
         )
     ),
     SETTINGS.add(
         Setting(
             "timer",
-            "Battle timer",
-            "Seconds to answer in a battle. Running out counts as a miss, and the fight then "
-            "waits for you.",
+            phrase("Battle timer"),
+            phrase(
+                "Seconds to answer in a battle. Running out counts as a miss, and the fight then "
+                "waits for you."
+            ),
             _timer,
             _set_timer,
-            ("Off", "15s", "30s", "60s"),
+            (phrase("Off"), *map(_seconds, (15, 30, 60))),
             typed=True,
         )
     ),
     SETTINGS.add(
         Setting(
             "game",
-            "Game",
-            "Off hides battles, maps, quests, XP and the streak. Your cards and their schedule "
-            "stay as they are, and so does your hero.",
-            lambda turn: "On" if shows_game(turn) else "Off",
+            phrase("Game"),
+            phrase(
+                "Off hides battles, maps, quests, XP and the streak. "
+                "Your cards and their schedule "
+                "stay as they are, and so does your hero."
+            ),
+            lambda turn: tr("On") if shows_game(turn) else tr("Off"),
             _set_game,
-            ("On", "Off"),
+            (phrase("On"), phrase("Off")),
         )
     ),
     BOSS_FIGHT.provided_by(lambda _: _start_region_boss),

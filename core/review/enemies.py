@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from random import Random
 from statistics import fmean
 
+from core.engine.wording import phrase
 from core.review.combat import CRIT, TIER_BONUS, Enemy, multiplier
 from core.review.heroes import power
+from core.study.game.regions import TERRAINS
 from core.study.scheduling.memory import Memory
 from core.study.scheduling.ratings import Answer
 
@@ -36,34 +39,49 @@ class Kind:
 # Keyed by the highest mean difficulty of the cards, on FSRS's scale of 1 to 10.
 BESTIARY = {
     4: (
-        Kind("🐌", "Slug of Sloth", "slimes you"),
-        Kind("🐀", "Margin Rat", "nips you"),
-        Kind("🍄", "Muddlecap", "puffs spores"),
-        Kind("🐛", "Bookworm", "gnaws you"),
-        Kind("🐸", "Blot Toad", "spits ink"),
+        Kind("🐌", phrase("Slug of Sloth"), phrase("slimes you", context="attack")),
+        Kind("🐀", phrase("Margin Rat"), phrase("nips you", context="attack")),
+        Kind("🍄", phrase("Muddlecap"), phrase("puffs spores", context="attack")),
+        Kind("🐛", phrase("Bookworm"), phrase("gnaws you", context="attack")),
+        Kind("🐸", phrase("Blot Toad"), phrase("spits ink", context="attack")),
     ),
     7: (
-        Kind("👺", "Doubt Goblin", "jabs you"),
-        Kind("🦇", "Cram Bat", "swoops"),
-        Kind("👻", "Tip-of-Tongue Ghost", "wails"),
-        Kind("🕷️", "Cobweb Spinner", "snares you"),
-        Kind("🐺", "Fog Wolf", "bites"),
-        Kind("🦊", "False Friend", "tricks you"),
+        Kind("👺", phrase("Doubt Goblin"), phrase("jabs you", context="attack")),
+        Kind("🦇", phrase("Cram Bat"), phrase("swoops", context="attack")),
+        Kind("👻", phrase("Tip-of-Tongue Ghost"), phrase("wails", context="attack")),
+        Kind("🕷️", phrase("Cobweb Spinner"), phrase("snares you", context="attack")),
+        Kind("🐺", phrase("Fog Wolf"), phrase("bites", context="attack")),
+        Kind("🦊", phrase("False Friend"), phrase("tricks you", context="attack")),
     ),
     10: (
-        Kind("🧟", "Rote Zombie", "claws you"),
-        Kind("🗿", "Mental Block", "slams you"),
-        Kind("🦂", "Exception Scorpion", "stings"),
-        Kind("👹", "Blank Ogre", "clubs you"),
-        Kind("🐍", "Lookalike Serpent", "strikes"),
+        Kind("🧟", phrase("Rote Zombie"), phrase("claws you", context="attack")),
+        Kind("🗿", phrase("Mental Block"), phrase("slams you", context="attack")),
+        Kind("🦂", phrase("Exception Scorpion"), phrase("stings", context="attack")),
+        Kind("👹", phrase("Blank Ogre"), phrase("clubs you", context="attack")),
+        Kind("🐍", phrase("Lookalike Serpent"), phrase("strikes", context="attack")),
     ),
 }
 BOSSES = (
-    Kind("🐉", "Lethe, the Unremembering", "breathes fog"),
-    Kind("🦑", "The Inkdrowner", "drags you under"),
-    Kind("💀", "The Lapse Lich", "curses you"),
-    Kind("🧛", "Count Oblivion", "drains you"),
+    Kind("🐉", phrase("Lethe, the Unremembering"), phrase("breathes fog", context="attack")),
+    Kind("🦑", phrase("The Inkdrowner"), phrase("drags you under", context="attack")),
+    Kind("💀", phrase("The Lapse Lich"), phrase("curses you", context="attack")),
+    Kind("🧛", phrase("Count Oblivion"), phrase("drains you", context="attack")),
 )
+
+
+_KINDS = (*chain(*BESTIARY.values()), *BOSSES)
+_PHRASES = {
+    words: words
+    for words in chain(
+        *((kind.name, kind.attack) for kind in _KINDS),
+        *((terrain.boss, terrain.attack) for terrain in TERRAINS),
+    )
+}
+
+
+def worded(stored: str) -> str:
+    """An enemy's name or attack in the current language. A fight stores the English as its key."""
+    return str(_PHRASES.get(stored, stored))
 
 
 def usual_hit(latest: Sequence[Answer]) -> float:

@@ -8,6 +8,7 @@ from core.engine.activity import Activity, Destination, Leave, Move, Stay
 from core.engine.inputs import Input, JobDone, JobFailed
 from core.engine.screen import Go, Screen
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.engine.work import Job, Lane, Workbench
 from core.study.cards.selection import Found, Selection
 from core.study.cards.store import decks_of
@@ -45,7 +46,7 @@ class Finder(Activity[Finding]):
         return self.begin(Finding(command, selection))
 
     def view(self, state: Finding) -> Screen:
-        return waiting.working("Finding those cards")
+        return waiting.working(tr("Finding those cards"))
 
     def step(self, state: Finding, given: Input, turn: Turn) -> Move[Finding]:
         match given:

@@ -17,6 +17,7 @@ from core.engine.inputs import (
 from core.engine.screen import Go, Screen
 from core.engine.text import clip, dim
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.review import choosing, putting_away, spoken, teaching, views
 from core.review.journal import felt
 from core.review.moves import Moves
@@ -48,17 +49,26 @@ class Review(Activity[Reviewing]):
 
     kind = "review"
     states = Reviewing
+    called = phrase("review", context="activity")
 
     def view(self, state: Reviewing) -> Screen:
         screen = views.screen(state)
         return spoken.listening(state, screen) if isinstance(state, Asking) else screen
 
     def title(self, state: Reviewing) -> str:
-        return "" if isinstance(state, Summary) else self.kind
+        return "" if isinstance(state, Summary) else self.called
 
     def undoes(self, state: Reviewing) -> str:
-        where = f" of {clip(state.sitting.label, 60)}" if state.sitting.label else ""
-        return f"Gave the last answer in a {self.kind}{where}. Its card would be asked again."
+        if not (deck := clip(state.sitting.label, 60)):
+            return tr(
+                "Gave the last answer in a {activity}. Its card would be asked again.",
+                activity=self.called,
+            )
+        return tr(
+            "Gave the last answer in a {activity} of {deck}. Its card would be asked again.",
+            activity=self.called,
+            deck=deck,
+        )
 
     def step(self, state: Reviewing, given: Input, turn: Turn) -> Move[Reviewing]:
         learner = learner_of(turn)
@@ -102,6 +112,7 @@ class Battle(Review):
     """A sitting with a fight. As a kind of its own, it can be open beside a review."""
 
     kind = "battle"
+    called = phrase("battle", context="activity")
 
 
 REVIEW, BATTLE = Review(), Battle()
@@ -194,4 +205,4 @@ def _accept(last: Overruled, learner: Learner, turn: Turn) -> None:
     if studied := cards.studied(learner.id, last.card_id):
         content = studied.card.content
         cards.set_content(last.card_id, replace(content, accepted=(*content.accepted, last.typed)))
-        turn.note(dim(f"“{clip(last.typed, 60)}” counts as right from now on."))
+        turn.note(dim(tr("“{typed}” counts as right from now on.", typed=clip(last.typed, 60))))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from core.engine.wording import phrase
 from core.study.people.learners import Preference
 
 
@@ -26,11 +27,17 @@ class Perk:
     momentum: float = 0.0
 
 
+CLASS_NAMES = {
+    HeroClass.WANDERER: phrase("Wanderer"),
+    HeroClass.KNIGHT: phrase("Knight"),
+    HeroClass.ROGUE: phrase("Rogue"),
+    HeroClass.MAGE: phrase("Mage"),
+}
 PERKS = {
-    HeroClass.WANDERER: Perk("🎒", "no perk yet"),
-    HeroClass.KNIGHT: Perk("🛡️", "takes 20% less damage", armour=0.20),
-    HeroClass.ROGUE: Perk("🗡️", "+20% crit on right answers", crit=0.20),
-    HeroClass.MAGE: Perk("🔮", "+5% damage per right answer in a row", momentum=0.05),
+    HeroClass.WANDERER: Perk("🎒", phrase("no perk yet")),
+    HeroClass.KNIGHT: Perk("🛡️", phrase("takes 20% less damage"), armour=0.20),
+    HeroClass.ROGUE: Perk("🗡️", phrase("+20% crit on right answers"), crit=0.20),
+    HeroClass.MAGE: Perk("🔮", phrase("+5% damage per right answer in a row"), momentum=0.05),
 }
 
 

@@ -21,8 +21,9 @@ from core.engine.gateway import Argument
 from core.engine.inputs import Input, Pressed, Typed
 from core.engine.registry import Feature
 from core.engine.screen import HOME, Ask, Go, Look, Screen, act, go, row, rows
-from core.engine.text import bold, clip, count, dim, italic, join, lines, paragraphs, quote, text
+from core.engine.text import bold, clip, dim, italic, join, lines, paragraphs, quote, text
 from core.engine.turn import Turn
+from core.engine.wording import format_date, phrase, tr, tr_n
 from core.study.hooks import HOME_BUTTONS, TEXT_USES, TextUse
 from core.study.people.learners import learner_of
 from core.study.reflection.journal import (
@@ -89,25 +90,25 @@ class Journal(Activity[Journalling]):
     def view(self, state: Journalling) -> Screen:
         match state:
             case Writing():
-                advice = dim("A sentence or two is plenty: about 200 characters.")
-                past = act("Past entries", "page:0") if state.entries else None
+                advice = dim(tr("A sentence or two is plenty: about 200 characters."))
+                past = act(tr("Past entries"), "page:0") if state.entries else None
                 return Screen(
                     lines(text("📓 ", bold(state.prompt.question)), advice),
-                    (row(act("Skip", "leave"), past),),
-                    Ask("Write", long=True),
+                    (row(act(tr("Skip"), "leave"), past),),
+                    Ask(tr("Write"), long=True),
                 )
             case RunningOn():
                 return Screen(
-                    text("Anything else that you send now joins this entry."),
-                    (row(act("Done", "leave", Look.PRIMARY)),),
-                    Ask("Add more", long=True, many=True),
+                    text(tr("Anything else that you send now joins this entry.")),
+                    (row(act(tr("Done"), "leave", Look.PRIMARY)),),
+                    Ask(tr("Add more"), long=True, many=True),
                 )
             case Reading():
                 return _page_screen(state)
             case Deleting(page):
                 entry, no = quote(clip(page.shown.entry, 200)), cancel(f"page:{page.place}")
-                yes = act("Delete", "erase")
-                return confirm("Delete this entry?", entry, yes=yes, no=no.renamed_from("Keep"))
+                yes = act(tr("Delete"), "erase")
+                return confirm(tr("Delete this entry?"), entry, yes=yes, no=no.renamed_from("Keep"))
 
     def step(self, state: Journalling, given: Input, turn: Turn) -> Move[Journalling]:
         store = turn.use(REFLECTIONS)
@@ -121,7 +122,7 @@ class Journal(Activity[Journalling]):
                 return Leave(state, _way_back(state.back))
             case RunningOn(), Typed(more) if begun := store.get(turn.learner_id, state.about):
                 store.save(turn.learner_id, replace(begun, entry=f"{begun.entry}\n{more}"))
-                turn.note("📓 Added.")
+                turn.note(tr("📓 Added."))
             case Writing() | RunningOn(), Pressed("leave"):
                 return Leave(state, _way_back(state.back))
             case _, Pressed("page", place):
@@ -140,7 +141,7 @@ JOURNAL = Journal()
 def felt(reflection_id: int, feeling: Feeling, turn: Turn, back: int = 0) -> Destination:
     """Store how a sitting felt, and show the journal prompt if one follows."""
     if (reflection := turn.use(REFLECTIONS).get(turn.learner_id, reflection_id)) is None:
-        raise Refusal("That sitting is not one of yours. /journal is always open.")
+        raise Refusal(tr("That sitting is not one of yours. /journal is always open."))
     rated = rate(turn, learner_of(turn), reflection, feeling)
     if rated.prompt and not rated.entry:
         return JOURNAL.begin(Writing(rated.prompt, rated.id, back))
@@ -151,18 +152,23 @@ def _page_screen(state: Reading) -> Screen:
     shown, figures, paging = state.shown, state.shown.figures, Paging(state.place, state.entries)
     sitting = figures and (
         figures.deck,
-        f"{count(figures.cards, 'card')}, {figures.accuracy:.0%} right",
+        tr_n(
+            "{n} card, {share:.0%} right",
+            "{n} cards, {share:.0%} right",
+            figures.cards,
+            share=figures.accuracy,
+        ),
         FEELINGS[shown.rating][0] if shown.rating else None,
     )
     body = paragraphs(
         lines(
-            bold(f"📓 {shown.day.day} {shown.day:%B %Y}"),
+            bold(f"📓 {format_date(shown.day, year=True)}"),
             italic(shown.prompt.question) if shown.prompt else None,
         ),
         shown.entry,
         lines(dim(join(" · ", sitting or ())), paging.label),
     )
-    others = row(go("Write", "journal"), act("Delete", "delete"), HOME)
+    others = row(go(tr("Write"), "journal"), act(tr("Delete"), "delete"), HOME)
     screen = Screen(body, rows(paging.buttons, others))
     older = None if paging.is_last else act(NEXT, f"page:{state.place + 1}").renamed_from("Older")
     newer = act(PREVIOUS, f"page:{state.place - 1}").renamed_from("Newer") if state.place else None
@@ -190,7 +196,7 @@ def _erase(reflection: Reflection, turn: Turn) -> None:
         store.save(turn.learner_id, replace(reflection, prompt=None, entry=""))
     else:
         store.delete(reflection.id)
-    turn.note("🗑 Deleted.")
+    turn.note(tr("🗑 Deleted."))
 
 
 def _way_back(activity_id: int) -> Destination:
@@ -214,10 +220,12 @@ FEATURE: Feature = (
     CommandSpec(
         "journal",
         _journal,
-        "Write in your journal, or read it",
-        (Argument("entry", "What to write down"),),
+        phrase("Write in your journal, or read it"),
+        (Argument("entry", phrase("What to write down")),),
     ),
     CommandSpec("felt", _felt),
-    HOME_BUTTONS.add(go("Journal", "journal")),
-    TEXT_USES.add(TextUse("journal", "Journal entry", lambda typed: " " in typed, _journal)),
+    HOME_BUTTONS.add(go(phrase("Journal"), "journal")),
+    TEXT_USES.add(
+        TextUse("journal", phrase("Journal entry"), lambda typed: " " in typed, _journal)
+    ),
 )

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from core.engine.text import dim
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.review.presenting import ask, in_hand
 from core.review.rating_buttons import Choice
 from core.review.scoring import put_away, score, undo
@@ -136,7 +137,7 @@ class Moves:
 
     def take_back(self) -> Reviewing:
         sitting, style, cards = undo(self._turn, self._learner)
-        self._turn.note(dim("↩️ Undone."))
+        self._turn.note(dim(tr("↩️ Undone.")))
         return ask(self._turn, self._learner, sitting, Hand.of(style, cards))
 
     def overrule(self, answer: Answer) -> Judging:
@@ -159,7 +160,7 @@ class Moves:
         return next_card(self._turn, self._learner, sitting)
 
     def _pass_over(self, sitting: Sitting) -> Reviewing:
-        self._turn.note(dim("That card was answered or put away elsewhere, so I moved on."))
+        self._turn.note(dim(tr("That card was answered or put away elsewhere, so I moved on.")))
         return self._next(sitting.quiet())
 
     def _time_taken(self, state: Asking | Introducing) -> int:

@@ -5,12 +5,13 @@ from datetime import timedelta
 
 from core.engine.text import dim
 from core.engine.turn import Turn
+from core.engine.wording import phrase
 from core.review.states import PutAway
 from core.study.cards.store import CARDS
 from core.study.people.learners import Learner
 
-_SUSPENDED = "⏸ Suspended. You can bring it back in /cards."
-_BURIED = "💤 Buried until tomorrow."
+_SUSPENDED = phrase("⏸ Suspended. You can bring it back in /cards.")
+_BURIED = phrase("💤 Buried until tomorrow.")
 
 
 def apply(turn: Turn, learner: Learner, what: PutAway, *, undone: bool = False) -> None:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from core.engine.wording import phrase
 from core.review.states import Judging
 from core.study.scheduling.ratings import (
     CONFIDENCE_LABELS,
@@ -29,15 +30,24 @@ class Choice(NamedTuple):
         return rating_for(self.quality, self.confidence)
 
 
-MISSES = (Choice("Missed", Quality.WRONG), Choice("Partly", Quality.PARTIAL))
+MISSES = (
+    Choice(phrase("Missed", context="rating"), Quality.WRONG),
+    Choice(phrase("Partly", context="rating"), Quality.PARTIAL),
+)
 SELF_RATINGS = {
     RecallStyle.LECTURE: (
-        (Choice("Wrong", Quality.WRONG), Choice("Weak", Quality.PARTIAL)),
-        (Choice("Decent", Quality.CORRECT), Choice("Nailed it", Quality.PERFECT)),
+        (
+            Choice(phrase("Wrong", context="rating"), Quality.WRONG),
+            Choice(phrase("Weak", context="rating"), Quality.PARTIAL),
+        ),
+        (Choice(phrase("Decent"), Quality.CORRECT), Choice(phrase("Nailed it"), Quality.PERFECT)),
     ),
     RecallStyle.COMBO: (
-        (Choice("Missed", Quality.WRONG), Choice("Partial", Quality.PARTIAL)),
-        (Choice("Strong", Quality.CORRECT),),
+        (
+            Choice(phrase("Missed", context="rating"), Quality.WRONG),
+            Choice(phrase("Partial", context="rating"), Quality.PARTIAL),
+        ),
+        (Choice(phrase("Strong", context="rating"), Quality.CORRECT),),
     ),
 }
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from core.engine.documents import Codec
 from core.engine.errors import Refusal
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.review import putting_away
 from core.review.combat import Blow, Move, Outcome
 from core.review.heroes import HERO
@@ -108,7 +109,7 @@ def run_out(turn: Turn, learner: Learner, sitting: Sitting, bout: Bout) -> Sitti
 def undo(turn: Turn, learner: Learner) -> tuple[Sitting, RecallStyle, list[Studied]]:
     """Undo the last answer. Returns the sitting before it, and the style and cards then asked."""
     if (checkpoint := turn.last_checkpoint(_CHECKPOINT)) is None:
-        raise Refusal("There is nothing to undo.")
+        raise Refusal(tr("There is nothing to undo."))
     for recorded in checkpoint.recorded:
         take_back(turn, learner, recorded)
     if checkpoint.put_away:
@@ -117,7 +118,7 @@ def undo(turn: Turn, learner: Learner) -> tuple[Sitting, RecallStyle, list[Studi
         _enter(turn, learner, checkpoint.sitting.bout, checkpoint.ending, sign=-1)
     found = (turn.use(CARDS).studied(learner.id, card_id) for card_id in checkpoint.card_ids)
     if len(cards := [voiced(card, turn) for card in found if card]) < len(checkpoint.card_ids):
-        raise Refusal("That card is gone, so its answer can no longer be undone.")
+        raise Refusal(tr("That card is gone, so its answer can no longer be undone."))
     return checkpoint.sitting, checkpoint.style, cards
 
 

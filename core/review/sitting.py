@@ -20,7 +20,7 @@ from core.study.cards.store import CARDS, decks_of
 from core.study.game.ledger import LEDGER, XpKind
 from core.study.game.visibility import shows_game
 from core.study.game.xp import RATINGS_JUDGED, is_discerning
-from core.study.hooks import BEFORE_SITTING, SUMMARY_NOTES, SUMMARY_OFFERS
+from core.study.hooks import BEFORE_SITTING, SUMMARY_NOTES, SUMMARY_OFFERS, Offer
 from core.study.people.learners import Learner, streak_of
 from core.study.reflection.journal import Figures, Occasion, Question, reflect
 from core.study.scheduling.queue import LEARN_AHEAD, QUEUE, Plan, Pool, plan
@@ -65,7 +65,7 @@ def summary(turn: Turn, learner: Learner, sitting: Sitting) -> Summary:
     planned = plan(turn, learner, sitting.pool.selection)
     answered = bool(sitting.tally.answers)
     offers, notes = (
-        tuple(offer for make in turn.all(hook) if answered and (offer := make(turn)))
+        tuple(_worded(offer) for make in turn.all(hook) if answered and (offer := make(turn)))
         for hook in (SUMMARY_OFFERS, SUMMARY_NOTES)
     )
     return Summary(
@@ -76,6 +76,11 @@ def summary(turn: Turn, learner: Learner, sitting: Sitting) -> Summary:
         question=_reflect(turn, learner, sitting) if answered and sitting.game else None,
         notes=notes,
     )
+
+
+def _worded(offer: Offer) -> Offer:
+    """A label that is a phrase would be stored as its English."""
+    return replace(offer, buttons=tuple(replace(b, label=str(b.label)) for b in offer.buttons))
 
 
 def _next_in_review(turn: Turn, learner: Learner, sitting: Sitting) -> Reviewing:

@@ -8,6 +8,7 @@ from core.engine.inputs import JobDone, JobFailed, Uploaded
 from core.engine.screen import Screen, act
 from core.engine.text import dim
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.review import choosing
 from core.review.moves import Moves
 from core.review.states import Asking, Judging, Reviewing
@@ -25,8 +26,16 @@ def listening(state: Asking, question: Screen) -> Screen:
     """The question, open to a voice message, or the wait while one is transcribed."""
     if state.spoken_at is None:
         return replace(question, listens=True)
-    show, stop = act("Show answer", "show"), act("Stop", "stop")
-    return replace(working("Listening", instead=show, leave=stop, ask=question.ask), listens=True)
+    show, stop = act(tr("Show answer"), "show"), act(tr("Stop"), "stop")
+    return replace(
+        working(
+            tr("Listening", context="to a voice message"),
+            instead=show,
+            leave=stop,
+            ask=question.ask,
+        ),
+        listens=True,
+    )
 
 
 def step(
@@ -35,7 +44,7 @@ def step(
     face = state.hand.face
     if isinstance(given, JobFailed):
         turn.note(f"🎙 {given.reason}")
-        turn.note(dim("Nothing was counted. Answer again, by voice or by typing."))
+        turn.note(dim(tr("Nothing was counted. Answer again, by voice or by typing.")))
         return Stay(replace(state, spoken_at=None))
     if isinstance(given, Uploaded) and not is_spoken_answer(given, turn):
         return Decline()

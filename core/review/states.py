@@ -5,6 +5,7 @@ from datetime import date, datetime, timedelta
 from random import Random
 
 from core.engine.text import clip
+from core.engine.wording import Wording
 from core.review.combat import Blow, Fight, Outcome
 from core.review.styles import backwards
 from core.study.cards.card import Content
@@ -127,7 +128,7 @@ class Correction:
 
     hand: Hand
     answer: Answer
-    reason: str = ""
+    reason: Wording = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -228,7 +229,7 @@ class Judging:
     waits: dict[Rating, timedelta]  # empty where no intervals are shown
     typed: str = ""  # empty after "Show answer"
     quality: Quality = Quality.CORRECT
-    reason: str = ""
+    reason: Wording = ""
     overruled: bool = False
     expanded: bool = False
     unmarked: str = ""  # what was typed, if the grader could not settle it or it was "idk"

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.review.states import Introducing, Sitting, TeachingOffer
 from core.review.store import REVIEWS
 from core.study.cards.card import Deck
@@ -52,7 +53,9 @@ def with_offer(turn: Turn, sitting: Sitting, studied: Studied, answer: Answer) -
 def accept_offer(turn: Turn, sitting: Sitting) -> Sitting:
     if sitting.offer and (family := _family(turn, sitting.offer.deck_id)):
         _switch(turn, family, on=True)
-        turn.note("💡 I'll show you each new card first. The deck's Options in /decks turn it off.")
+        turn.note(
+            tr("💡 I'll show you each new card first. The deck's Options in /decks turn it off.")
+        )
     return replace(sitting, offer=None)
 
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from core.engine.turn import Turn
+from core.engine.wording import phrase, synonyms
 from core.review.choosing import grade_option
 from core.review.states import Hand
 from core.review.store import REVIEWS
@@ -16,7 +17,7 @@ from core.study.scheduling.ratings import Quality, RecallStyle
 # Quick is the time to read the front and get a message through, plus the time to type.
 QUICK_MILLIS, QUICK_MILLIS_A_CHARACTER = 6_000, 400
 
-_GIVING_UP = re.compile(r"[?？؟]+|(?:idk|dunno|i (?:don['’]?t|do not) know)[.!?]*", re.IGNORECASE)
+_GIVING_UP = re.compile(r"[?？؟]+|i (?:don['’]?t|do not) know[.!?]*")
 
 
 def is_an_attempt(typed: str, hand: Hand) -> bool:
@@ -27,7 +28,8 @@ def is_an_attempt(typed: str, hand: Hand) -> bool:
 
 def gives_up(typed: str) -> bool:
     """Whether the text asks for the answer, in place of giving one."""
-    return bool(_GIVING_UP.fullmatch(typed.strip()))
+    words = typed.strip().casefold()
+    return bool(_GIVING_UP.fullmatch(words)) or words.rstrip(".!?") in synonyms("idk, dunno")
 
 
 def graded(typed: str, hand: Hand, card: Card, turn: Turn) -> Grade:
@@ -51,7 +53,7 @@ def graded(typed: str, hand: Hand, card: Card, turn: Turn) -> Grade:
         for twin in store.asking_the_same(card):
             theirs = replace(context, accepted=twin.accepted, readings=readings_of(twin))
             if grade(expected_for(twin), typed, theirs).exact:
-                return Grade(Verdict.RIGHT, reason="it fits another card with this front")
+                return Grade(Verdict.RIGHT, reason=phrase("it fits another card with this front"))
     return result
 
 

@@ -9,7 +9,6 @@ from core.engine.text import (
     Text,
     bold,
     clip,
-    count,
     dim,
     duration,
     join,
@@ -18,6 +17,7 @@ from core.engine.text import (
     quote,
     text,
 )
+from core.engine.wording import phrase, tr, tr_n
 from core.review import choosing
 from core.review.rating_buttons import choices
 from core.review.states import STEPS_COUNTED, Asking, Correcting, Face, Hand, Judging, Sitting
@@ -25,6 +25,7 @@ from core.review.typed import gives_up
 from core.review.views import game, health, sides
 from core.review.views.last_answer import OVERRULE, aftermath_button, last_result, undo_button
 from core.study.cards.card import CardKind
+from core.study.scheduling.counts import card_counts
 from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.health_labels import badge, tone
 from core.study.scheduling.ratings import Quality, Rating, RecallStyle
@@ -33,35 +34,35 @@ from core.study.scheduling.ratings import Quality, Rating, RecallStyle
 class Wording(NamedTuple):
     """What a style says over the question and under the answer, and how it asks for text."""
 
-    task: Text
+    task: str
     judge: str
     ask: Ask
 
 
 _WORDING = {
-    RecallStyle.QUICK_STRIKE: Wording((), "How well did you know it?", Ask()),
+    RecallStyle.QUICK_STRIKE: Wording("", phrase("How well did you know it?"), Ask()),
     RecallStyle.PARRY: Wording(
-        text("🔄 Parry: what is on the front?"), "How well did you know it?", Ask()
+        phrase("🔄 Parry: what is on the front?"), phrase("How well did you know it?"), Ask()
     ),
     RecallStyle.LECTURE: Wording(
-        text("📜 Scholar's Lecture: explain this, typed or aloud."),
-        "How was your explanation?",
-        Ask("Explain", long=True),
+        phrase("📜 Scholar's Lecture: explain this, typed or aloud."),
+        phrase("How was your explanation?"),
+        Ask(phrase("Explain"), long=True),
     ),
     RecallStyle.COMBO: Wording(
-        text("🔗 Combo Attack: recall both. How do they relate?"),
-        "How well did you recall and link them?",
-        Ask("Link them", long=True),
+        phrase("🔗 Combo Attack: recall both. How do they relate?"),
+        phrase("How well did you recall and link them?"),
+        Ask(phrase("Link them"), long=True),
     ),
 }
 _PLAIN_TASKS = {
-    RecallStyle.PARRY: "What is on the front?",
-    RecallStyle.LECTURE: "Explain this, typed or aloud.",
-    RecallStyle.COMBO: "Recall both. How do they relate?",
+    RecallStyle.PARRY: phrase("What is on the front?"),
+    RecallStyle.LECTURE: phrase("Explain this, typed or aloud."),
+    RecallStyle.COMBO: phrase("Recall both. How do they relate?"),
 }
-_SUSPEND, _BURY = act("Suspend", "away:suspend"), act("Bury", "away:bury")
-_STOP = act("Stop", "stop")
-_WRONG = act("Count as wrong", "wrong")
+_SUSPEND, _BURY = act(phrase("Suspend"), "away:suspend"), act(phrase("Bury"), "away:bury")
+_STOP = act(phrase("Stop"), "stop")
+_WRONG = act(phrase("Count as wrong"), "wrong")
 _LONGEST_DECK = 30
 
 
@@ -69,9 +70,9 @@ def asking(state: Asking) -> Screen:
     sitting, hand = state.sitting, state.hand
     content, wording = hand.face.content, _WORDING[hand.style]
     typable = hand.style.self_rated or bool(content.answer)
-    how = "Type the answer, or think of it and tap “Show answer”."
+    how = tr("Type the answer, or think of it and tap “Show answer”.")
     if letters := choosing.buttons(hand.face):
-        how = "Pick a letter, or type the answer."
+        how = tr("Pick a letter, or type the answer.")
     body = paragraphs(
         last_result(sitting),
         lines(
@@ -86,9 +87,9 @@ def asking(state: Asking) -> Screen:
             dim(how) if typable and not sitting.tally.answers else None,
         ),
     )
-    hint = act("Hint", "hint") if content.hint and not state.hinted else None
+    hint = act(tr("Hint"), "hint") if content.hint and not state.hinted else None
     controls = rows(
-        row(act("Show answer", "show", Look.PRIMARY), hint),
+        row(act(tr("Show answer"), "show", Look.PRIMARY), hint),
         row(aftermath_button(sitting)),
         health.leech_buttons(sitting, hand.face),
         row(undo_button(sitting), _STOP),
@@ -140,7 +141,7 @@ def correcting(state: Correcting) -> Screen:
         lines(game.last_move(sitting), game.health(sitting.bout.fight) if sitting.bout else None),
     )
     controls = rows(
-        row(act("Next", "next", Look.PRIMARY)),
+        row(act(tr("Next"), "next", Look.PRIMARY)),
         row(OVERRULE if correction.answer.typed else None),
         leech := health.leech_buttons(sitting),
         _tools(sitting, correction.hand, state.expanded),
@@ -153,29 +154,32 @@ def correcting(state: Correcting) -> Screen:
 def _task(hand: Hand, game: bool) -> Text:
     is_gap = hand.style is RecallStyle.LECTURE and hand.face.content.kind is CardKind.CLOZE
     if not game:
-        plainly = "Fill the gap and explain it, typed or aloud."
+        plainly = tr("Fill the gap and explain it, typed or aloud.")
         return text(plainly if is_gap else _PLAIN_TASKS.get(hand.style))
     if is_gap:
-        return text("📜 Scholar's Lecture: fill the gap and explain it, typed or aloud.")
-    return _WORDING[hand.style].task
+        return text(tr("📜 Scholar's Lecture: fill the gap and explain it, typed or aloud."))
+    return text(_WORDING[hand.style].task)
 
 
 def _heard(state: Judging) -> Text:
     if not state.heard or state.hand.style.self_rated:
         return ()
     differs = state.hand.face.content.answer and not state.typed
-    doubt = dim("That does not match the card, but I may have misheard, so you decide.")
-    return lines(f"🎙 I heard “{state.heard}”.", doubt if differs else None)
+    doubt = dim(tr("That does not match the card, but I may have misheard, so you decide."))
+    return lines(tr("🎙 I heard “{heard}”.", heard=state.heard), doubt if differs else None)
 
 
 def _verdict(state: Judging) -> Text:
     if state.unmarked and not gives_up(state.unmarked):
-        return lines(bold("🤔 I can't tell if that means the same."), f"You said: {state.unmarked}")
+        return lines(
+            bold(tr("🤔 I can't tell if that means the same.")),
+            tr("You said: {answer}", answer=state.unmarked),
+        )
     if not state.typed:
         return ()
     if state.hand.style.self_rated:
         return quote(state.typed)
-    verdict = "✅ Perfect!" if state.quality is Quality.PERFECT else "✅ Right"
+    verdict = tr("✅ Perfect!") if state.quality is Quality.PERFECT else tr("✅ Right")
     return join(": ", (bold(verdict), state.reason))
 
 
@@ -184,13 +188,17 @@ def _status(state: Asking) -> Text:
     if sitting.bout:
         left = len(sitting.upcoming) + 1
         parts = [
-            "practice" if sitting.practice and not sitting.bout.region else None,
-            f"{count(left, 'card')} left" if left > 1 else "last card",
-            f"⏱ {state.seconds}s" if state.seconds else None,
+            tr("practice", context="kind of battle")
+            if sitting.practice and not sitting.bout.region
+            else None,
+            tr_n("{n} card left", "{n} cards left", left) if left > 1 else tr("last card"),
+            "⏱ " + tr("{amount}s", context="seconds", amount=state.seconds)
+            if state.seconds
+            else None,
         ]
     else:
         parts = [_deck(face.deck), _left(sitting, face)]
-    standing = "New card" if face.phase is Phase.NEW else badge(face.marks)
+    standing = tr("New card") if face.phase is Phase.NEW else badge(face.marks)
     return dim(join(" · ", (standing, *parts)))
 
 
@@ -205,14 +213,13 @@ def _left(sitting: Sitting, face: Face) -> str:
     new = min(sitting.new, planned)
     left = Counter(due=planned - new, learning=sitting.steps, new=new)
     left[{Phase.NEW: "new", Phase.REVIEW: "due"}.get(face.phase, "learning")] += 1
-    shown = {kind: f"{number:,}" for kind, number in left.items() if number}
-    if left["learning"] > STEPS_COUNTED:
-        shown["learning"] = f"{STEPS_COUNTED}+"
-    return ", ".join(f"{number} {kind}" for kind, number in shown.items())
+    return card_counts(**left, most_learning=STEPS_COUNTED)
 
 
 def _tools(sitting: Sitting, hand: Hand, expanded: bool) -> tuple[Button, ...]:
     more = not expanded and any(sides.has_more(face.content) for face in hand.faces)
-    edit = go("Edit", "cards", f"card:{hand.face.card_id}")
-    passage = act("Passage", f"passage:{hand.face.card_id}") if hand.face.content.origin else None
-    return row(act("More", "more") if more else None, passage, undo_button(sitting), edit)
+    edit = go(tr("Edit"), "cards", f"card:{hand.face.card_id}")
+    passage = (
+        act(tr("Passage"), f"passage:{hand.face.card_id}") if hand.face.content.origin else None
+    )
+    return row(act(tr("More"), "more") if more else None, passage, undo_button(sitting), edit)

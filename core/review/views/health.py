@@ -3,30 +3,28 @@
 from collections.abc import Iterator
 
 from core.engine.screen import Button, act, go, row
-from core.engine.text import Text, bold, lines, text
-from core.review.combat import TIER_BONUS
+from core.engine.text import Text, bold, join, lines, rich, text
+from core.engine.wording import phrase, tr
+from core.review.combat import TIER_BONUS, Bonus
 from core.review.states import Change, Face, Sitting
 from core.study.game.xp import Level
 from core.study.scheduling.health import Marks
 from core.study.scheduling.health_labels import badge
 
 _HEALTH = {
-    "leech": "🔴 Leech: it keeps slipping. Rewrite it or suspend it.",
-    "misconception": "⚠️ Misconception: a wrong answer seems to have stuck.",
-    "struggling": "🟡 Struggling: study it more deeply. Find an example, or ask why it is so.",
-    "gap": "🕳 Knowledge gap: three lucky guesses in a row.",
-    "cracked": "💔 Cracked: three right in a row will mend it.",
-}
-_RECOVERY = {
-    "leech": "is a leech no more",
-    "misconception": "is a misconception no more",
-    "gap": "is a gap no more",
-    "cracked": "is mended",
+    "leech": ("🔴", phrase("Leech: it keeps slipping. Rewrite it or suspend it.")),
+    "misconception": ("⚠️", phrase("Misconception: a wrong answer seems to have stuck.")),
+    "struggling": (
+        "🟡",
+        phrase("Struggling: study it more deeply. Find an example, or ask why it is so."),
+    ),
+    "gap": ("🕳", phrase("Knowledge gap: three lucky guesses in a row.")),
+    "cracked": ("💔", phrase("Cracked: three right in a row will mend it.")),
 }
 
 
 def health(marks: Marks) -> Text:
-    return lines(*(_HEALTH[name] for name in _ailments(marks)))
+    return lines(*(join(" ", _HEALTH[name]) for name in _ailments(marks)))
 
 
 def announcements(sitting: Sitting) -> Text:
@@ -47,7 +45,9 @@ def leech_buttons(sitting: Sitting, face: Face | None = None) -> tuple[Button, .
     ids += [face.card_id] if face and face.marks.leech else []
     if not ids:
         return ()
-    return row(go("Rewrite", "cards", f"card:{ids[0]}"), act("Suspend", f"suspend:{ids[0]}"))
+    return row(
+        go(tr("Rewrite"), "cards", f"card:{ids[0]}"), act(tr("Suspend"), f"suspend:{ids[0]}")
+    )
 
 
 def _ailments(marks: Marks) -> list[str]:
@@ -58,25 +58,32 @@ def _ailments(marks: Marks) -> list[str]:
 
 def _changed(change: Change, game: bool) -> Iterator[Text]:
     before, after = change.before, change.after
-    name = f"“{change.name}”" if change.name else "That card"
+    name = tr("“{words}”", words=change.name) if change.name else tr("That card")
     if after.tier > before.tier:
-        bonus = TIER_BONUS[after.tier]
-        crit = f", +{bonus.crit:.0%} crit" if bonus.crit else ""
-        perk = f" (+{bonus.damage:.0%} damage{crit})" if game else None
-        yield text(f"✨ {name} evolved: ", bold(badge(after)), perk)
+        evolved = rich("✨ {card} evolved: {tier}", card=name, tier=bold(badge(after)))
+        yield join(" ", (evolved, _perk(TIER_BONUS[after.tier]) if game else None))
     for ailment in _ailments(after):
         if not getattr(before, ailment):
-            sign, _, words = _HEALTH[ailment].partition(" ")
+            sign, words = _HEALTH[ailment]
             yield text(f"{sign} {name} · {words}")
-    for ailment, words in _RECOVERY.items():
-        if getattr(before, ailment) and not getattr(after, ailment):
-            yield text(f"💚 {name} {words}.")
+    if before.leech and not after.leech:
+        yield rich("💚 {card} is a leech no more.", card=name)
+    if before.misconception and not after.misconception:
+        yield rich("💚 {card} is a misconception no more.", card=name)
+    if before.gap and not after.gap:
+        yield rich("💚 {card} is a gap no more.", card=name)
+    if before.cracked and not after.cracked:
+        yield rich("💚 {card} is mended.", card=name)
+
+
+def _perk(bonus: Bonus) -> str:
+    if bonus.crit:
+        return tr("(+{damage:.0%} damage, +{crit:.0%} crit)", damage=bonus.damage, crit=bonus.crit)
+    return tr("(+{damage:.0%} damage)", damage=bonus.damage)
 
 
 def _level_up(before: Level, after: Level) -> Text:
     if after.number == before.number:
         return ()
-    titled = after.title != before.title
-    return text(
-        bold(f"🎉 Level {after.number}!"), f" New title: {after.title}." if titled else None
-    )
+    title = tr("New title: {title}.", title=after.title) if after.title != before.title else None
+    return join(" ", (bold(tr("🎉 Level {level}!", level=after.number)), title))

@@ -2,12 +2,13 @@
 
 from core.engine.screen import Button, act
 from core.engine.text import Text, clip, dim, lines
+from core.engine.wording import phrase, tr
 from core.review.states import Correction, Disputable, Overruled, Sitting
 from core.review.views import game
 from core.review.views.health import announcements
 from core.review.views.sides import corrected
 
-OVERRULE = act("I was right", "overrule")
+OVERRULE = act(phrase("I was right"), "overrule")
 _RULE = dim("┄┄┄┄┄┄┄┄┄┄┄┄")
 
 
@@ -34,9 +35,16 @@ def _about_the_answer(sitting: Sitting) -> Text:
         case Correction():
             return corrected(last)
         case Overruled():
-            return dim(f"Counted as right. Accept “{clip(last.typed, 60)}” from now on?")
+            return dim(
+                tr("Counted as right. Accept “{typed}” from now on?", typed=clip(last.typed, 60))
+            )
         case Disputable():
-            return dim(f"Your last answer, “{clip(last.answer.typed, 40)}”, was not counted right.")
+            return dim(
+                tr(
+                    "Your last answer, “{typed}”, was not counted right.",
+                    typed=clip(last.answer.typed, 40),
+                )
+            )
     return ()
 
 
@@ -45,9 +53,9 @@ def aftermath_button(sitting: Sitting) -> Button | None:
         case Correction() | Disputable():
             return OVERRULE
         case Overruled():
-            return act("Accept my answer", "accept")
+            return act(tr("Accept my answer"), "accept")
     return None
 
 
 def undo_button(sitting: Sitting) -> Button | None:
-    return act("Undo", "undo") if sitting.tally.answers or sitting.put_away else None
+    return act(tr("Undo"), "undo") if sitting.tally.answers or sitting.put_away else None

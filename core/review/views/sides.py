@@ -1,7 +1,8 @@
 """A card's own words, and the correction of an answer to it."""
 
 from core.engine.screen import Media
-from core.engine.text import Text, bold, italic, join, lines, paragraphs, text
+from core.engine.text import Text, bold, italic, join, lines, paragraphs, rich, text
+from core.engine.wording import tr
 from core.review.states import Correction
 from core.study.cards.card import CardKind, Content
 from core.study.grading import difference
@@ -56,11 +57,15 @@ def corrected(last: Correction, expanded: bool = False) -> Text:
             yours, right = difference(content.answer, typed)
             same = content.back.plain == content.answer and not (content.extra or content.more)
             return lines(
-                join(": ", (bold("🟡 Close"), last.reason)),
+                join(": ", (bold(tr("🟡 Close")), last.reason)),
                 front(content) if same else sides,
-                text("You: ", yours),
-                text("Answer: ", right),
+                rich("You: {answer}", answer=yours),
+                rich("Answer: {answer}", answer=right),
             )
         case Quality.TIMEOUT:
-            return lines(text(bold("⏰ Time's up. "), "The fight waits for you."), sides)
-    return lines(text(bold("❌ Not quite. "), f"You said: {typed}"), sides)
+            return lines(
+                text(bold(tr("⏰ Time's up."), " "), tr("The fight waits for you.")), sides
+            )
+    return lines(
+        text(bold(tr("❌ Not quite."), " "), tr("You said: {answer}", answer=typed)), sides
+    )

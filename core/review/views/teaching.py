@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from core.engine.screen import MAX_ROWS, Look, Row, Screen, Select, act, row, rows
 from core.engine.text import clip, dim, lines, paragraphs
+from core.engine.wording import phrase, tr
 from core.review.states import Introducing, Judging, Reviewing, Summary
 from core.review.views import health, sides
 from core.review.views.last_answer import aftermath_button, last_result, undo_button
 
-_TEACH = act("Teach me first", "teach")
-_HOW = "I'll ask you this in a moment. “I know this” puts it off for some days."
+_TEACH = act(phrase("Teach me first"), "teach")
+_HOW = phrase("I'll ask you this in a moment. “I know this” puts it off for some days.")
 
 
 def introducing(state: Introducing) -> Screen:
@@ -17,15 +18,15 @@ def introducing(state: Introducing) -> Screen:
     first = not sitting.taught
     body = paragraphs(
         last_result(sitting),
-        lines(dim("💡 New card"), sides.both_sides(content, state.expanded)),
+        lines(dim(tr("💡 New card")), sides.both_sides(content, state.expanded)),
         dim(_HOW) if first else None,
     )
-    more = act("More", "more") if sides.has_more(content) and not state.expanded else None
+    more = act(tr("More"), "more") if sides.has_more(content) and not state.expanded else None
     controls = rows(
-        row(act("Got it", "learnt", Look.PRIMARY), act("I know this", "known")),
+        row(act(tr("Got it"), "learnt", Look.PRIMARY), act(tr("I know this"), "known")),
         row(aftermath_button(sitting)),
         health.leech_buttons(sitting),
-        row(more, undo_button(sitting), act("Stop", "stop")),
+        row(more, undo_button(sitting), act(tr("Stop"), "stop")),
     )
     media = (*content.front.shown, *sides.back_media(content, expanded=state.expanded))
     return Screen(body, controls, media=tuple(dict.fromkeys(media)))
@@ -38,7 +39,10 @@ def with_offer(screen: Screen, state: Reviewing) -> Screen:
         return screen
     if answers != offer.after and not isinstance(state, Summary):
         return screen
-    question = f"💡 Is “{clip(offer.deck, 60)}” new to you? I can show each card before I ask it."
+    question = tr(
+        "💡 Is “{deck}” new to you? I can show each card before I ask it.",
+        deck=clip(offer.deck, 60),
+    )
     return replace(
         screen,
         text=paragraphs(screen.text, question),

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from core.engine.errors import Refusal
 from core.engine.text import text
+from core.engine.wording import tr
 from core.study.cards.card import Content, Side
 from core.study.cards.expected_answer import MAX_TYPED_CHARS
 
@@ -45,6 +46,10 @@ def require_few_options(options: Sequence[str]) -> None:
     """Refuse typed options that are too many or too long."""
     if len(options) > MAX_OPTIONS or any(len(option) > MAX_OPTION_CHARS for option in options):
         raise Refusal(
-            f"A card can have up to {MAX_OPTIONS} options, of up to {MAX_OPTION_CHARS:,} "
-            "characters each. Nothing was saved."
+            tr(
+                "A card can have up to {most_options} options, of up to "
+                "{most_option_chars:,} characters each. Nothing was saved.",
+                most_options=MAX_OPTIONS,
+                most_option_chars=MAX_OPTION_CHARS,
+            )
         )

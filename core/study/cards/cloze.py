@@ -12,6 +12,7 @@ from typing import TypeAlias
 
 from core.engine.errors import Refusal
 from core.engine.text import Span, Style, text
+from core.engine.wording import tr
 from core.study.cards.card import CardKind, Content, Side
 
 MAX_NESTING = 20
@@ -72,8 +73,13 @@ class Cloze:
         found = {number for deletion in _deletions(self.parts) for number in deletion.numbers}
         if max(found, default=0) > MAX_NUMBER:
             raise Refusal(
-                f"A gap is numbered c{max(found)}, and the limit is c{MAX_NUMBER}. Nothing was "
-                "stored. Split that text into smaller ones, each numbered from c1."
+                tr(
+                    "A gap is numbered c{found}, and the limit is c{most_number}. "
+                    "Nothing was stored. Split that text into smaller ones, each "
+                    "numbered from c1.",
+                    found=max(found),
+                    most_number=MAX_NUMBER,
+                )
             )
         return sorted(found - {0})
 
@@ -99,16 +105,23 @@ def count_gaps(source: str) -> int:
 def require_few_gaps(gaps: int) -> None:
     if gaps > MAX_GAPS:
         raise Refusal(
-            f"That text has {gaps:,} gaps, and the limit is {MAX_GAPS}. Nothing was stored. "
-            "Split it into smaller ones."
+            tr(
+                "That text has {gaps:,} gaps, and the limit is {most_gaps}. Nothing was stored. "
+                "Split it into smaller ones.",
+                gaps=gaps,
+                most_gaps=MAX_GAPS,
+            )
         )
 
 
 def require_short(characters: int) -> None:
     if characters > MAX_CHARACTERS:
         raise Refusal(
-            "Each gap makes a card with the whole text, and these would come to over "
-            f"{MAX_CHARACTERS:,} characters. Nothing was stored. Send shorter texts."
+            tr(
+                "Each gap makes a card with the whole text, and these would come to over "
+                "{most_characters:,} characters. Nothing was stored. Send shorter texts.",
+                most_characters=MAX_CHARACTERS,
+            )
         )
 
 

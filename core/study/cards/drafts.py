@@ -11,6 +11,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from core.engine.errors import Refusal
+from core.engine.wording import tr
 from core.study.cards.card import Content, DeckOptions
 from core.study.cards.file_layout import Columns
 from core.study.scheduling.fsrs_state import Phase, Schedule
@@ -116,8 +117,11 @@ def require_few_enough(cards: int) -> None:
     """Refuse a file with too many cards. Readers call this early, so that the refusal is quick."""
     if cards > MAX_CARDS:
         raise Refusal(
-            f"This file has more than {MAX_CARDS:,} cards, which is the limit. "
-            "Nothing was imported. Send it in parts."
+            tr(
+                "This file has more than {most_cards:,} cards, which is the limit. "
+                "Nothing was imported. Send it in parts.",
+                most_cards=MAX_CARDS,
+            )
         )
 
 

@@ -10,6 +10,7 @@ from itertools import filterfalse, islice
 
 from core.engine.errors import Refusal
 from core.engine.text import clip
+from core.engine.wording import phrase, tr
 from core.study.cards.card import CACHED_DECKS, SUBDECK, Deck, parent_among
 
 MISSED_WITHIN_DAYS = 7
@@ -18,8 +19,13 @@ MAX_TAGS, MAX_WILDCARDS = 12, 4
 MOST_COMPARED = 300  # decks, the topmost, that a misspelt name may be taken for
 MARKS = ("gaps", "misconceptions", "leeches")
 ONLY_ASSIGNED = "only:assigned"
-USAGE = "A deck, and if you like tag:NAME, -tag:NAME, a range such as 1-50, or missed"
+USAGE = phrase("A deck, and if you like tag:NAME, -tag:NAME, a range such as 1-50, or missed")
 
+_MARK_NAMES = {
+    "gaps": phrase("gaps", context="of knowledge"),
+    "misconceptions": phrase("misconceptions"),
+    "leeches": phrase("leeches"),
+}
 _RANGE = re.compile(r"([0-9]{1,7})(?:-|–|\.\.)([0-9]{1,7})")
 _TAG = re.compile(r"([-–−]?)tag:(.+)", re.IGNORECASE)
 _BY_ID = re.compile(r"(deck|card):([0-9]{1,18})")
@@ -101,22 +107,31 @@ class Selection:
     def label(self, known: Sequence[Deck]) -> str:
         parts = [deck.title for deck in known if deck.id == self.deck_id]
         parts += [f"#{tag}" for tag in self.tags]
-        parts += [f"not #{tag}" for tag in self.without_tags]
-        parts += ["cards {}–{}".format(*self.span)] if self.span else []
-        parts += ["recent misses"] if self.missed else []
-        return " · ".join([*parts, self.mark] if self.mark else parts)
+        parts += [tr("not #{tag}", tag=tag) for tag in self.without_tags]
+        parts += (
+            [tr("cards {first}–{last}", first=self.span[0], last=self.span[1])] if self.span else []
+        )
+        parts += [tr("recent misses")] if self.missed else []
+        return " · ".join(
+            [*parts, str(_MARK_NAMES.get(self.mark, self.mark))] if self.mark else parts
+        )
 
 
 def parse_selection(line: str, decks: Sequence[Deck]) -> Selection:
     """Read words such as `Spanish tag:verbs 1-50 missed`. A deck's own name always wins."""
     if len(line) > MAX_LINE:
-        raise Refusal(f"That is over {MAX_LINE:,} characters. Send a deck's name, or use /decks.")
+        raise Refusal(
+            tr(
+                "That is over {most_line:,} characters. Send a deck's name, or use /decks.",
+                most_line=MAX_LINE,
+            )
+        )
     paths, wanted = _all_folded(decks), _folded(line)
     if wanted in paths:
         return Selection(decks[paths.index(wanted)].id)
     selection, name = take_filters(line)
     if selection.deck_id is not None and all(deck.id != selection.deck_id for deck in decks):
-        raise Refusal("That deck is no longer here. /decks lists the ones you have.")
+        raise Refusal(tr("That deck is no longer here. /decks lists the ones you have."))
     return replace(selection, deck_id=_find(name, decks, paths).id) if name else selection
 
 
@@ -152,9 +167,16 @@ def take_filters(line: str) -> tuple[Selection, str]:
 def _tagged(selection: Selection, tag: str, *, is_wanted: bool) -> Selection:
     tag = re.sub(r"\*+", "*", tag)
     if len(selection.tags + selection.without_tags) >= MAX_TAGS:
-        raise Refusal(f"That is over {MAX_TAGS} tags. One with a * in it can stand for several.")
+        raise Refusal(
+            tr(
+                "That is over {most_tags} tags. One with a * in it can stand for several.",
+                most_tags=MAX_TAGS,
+            )
+        )
     if tag.count("*") > MAX_WILDCARDS:
-        raise Refusal(f"A tag can have up to {MAX_WILDCARDS} * in it.")
+        raise Refusal(
+            tr("A tag can have up to {most_wildcards} * in it.", most_wildcards=MAX_WILDCARDS)
+        )
     if is_wanted:
         return selection.with_tag(tag)
     return replace(selection, without_tags=(*selection.without_tags, tag))
@@ -177,12 +199,23 @@ def _find(name: str, decks: Sequence[Deck], paths: list[str]) -> Deck:
         if len(tops) == 1:
             return tops[0]
         if tops:
-            titles = ", ".join(f"“{clip(deck.title, 40)}”" for deck in tops)
-            raise Refusal(f"Several decks match: {titles}. Say which, or pick one in /decks.")
+            titles = ", ".join(tr("“{words}”", words=clip(deck.title, 40)) for deck in tops)
+            raise Refusal(
+                tr(
+                    "Several decks match: {titles}. Say which, or pick one in /decks.",
+                    titles=titles,
+                )
+            )
     topmost = nsmallest(MOST_COMPARED, decks, key=lambda deck: deck.name.count(SUBDECK))
     near = get_close_matches(name[:100], [deck.title[:100] for deck in topmost], 1)
-    advice = f"Did you mean “{clip(near[0], 60)}”?" if near else "/decks lists the ones you have."
-    raise Refusal(f"There is no deck called “{clip(name, 60)}”. {advice}")
+    advice = (
+        tr("Did you mean “{name}”?", name=clip(near[0], 60))
+        if near
+        else tr("/decks lists the ones you have.")
+    )
+    raise Refusal(
+        tr("There is no deck called “{name}”. {advice}", name=clip(name, 60), advice=advice)
+    )
 
 
 def complete_deck(typed: str, decks: Sequence[Deck]) -> list[str]:

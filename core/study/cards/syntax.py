@@ -11,6 +11,7 @@ from itertools import count
 from core.engine.errors import Refusal
 from core.engine.screen import Media
 from core.engine.text import text
+from core.engine.wording import tr
 from core.study.cards.card import CardKind, Content, Side
 from core.study.cards.choices import choice_card, require_few_options
 from core.study.cards.cloze import Cloze, cloze_cards, count_gaps, require_few_gaps, require_short
@@ -47,7 +48,12 @@ def read_notes(typed: str, media: tuple[Media, ...] = ()) -> Typing:
     """
     lines = [line for line in typed.splitlines() if line.strip()]
     if len(lines) > MAX_LINES:
-        raise Refusal(f"That is over {MAX_LINES} lines. Nothing was added. Send it as a file.")
+        raise Refusal(
+            tr(
+                "That is over {most_lines} lines. Nothing was added. Send it as a file.",
+                most_lines=MAX_LINES,
+            )
+        )
     choices = not media and not _TABLE_RULE.search(typed)  # a pasted table's columns are no options
     notes = [] if media else _each_note(lines, choices)
     if sum(bool(note or _divided(line)) for line, note in notes) < 2:
@@ -93,8 +99,11 @@ def _each_note(lines: list[str], choices: bool) -> list[tuple[str, Note]]:
         require_short(characters := characters + len(note) * len(line))
         if cards > MAX_MESSAGE_CARDS:
             raise Refusal(
-                f"That is over {MAX_MESSAGE_CARDS} cards or gaps in one message. "
-                "Nothing was added. Send it in parts."
+                tr(
+                    "That is over {most_message_cards} cards or gaps in one message. "
+                    "Nothing was added. Send it in parts.",
+                    most_message_cards=MAX_MESSAGE_CARDS,
+                )
             )
     return notes
 

@@ -8,6 +8,7 @@ from core.engine.activity import Destination
 from core.engine.ports import Hook, Port
 from core.engine.text import clip
 from core.engine.turn import Turn
+from core.engine.wording import phrase
 
 
 class Terrain(NamedTuple):
@@ -21,18 +22,86 @@ class Terrain(NamedTuple):
 
 
 TERRAINS = (
-    Terrain("🌾", "Misty Meadow", "🐗", "The Thistle Boar", "charges"),
-    Terrain("🌲", "Whispering Wood", "🦉", "The Hollow Owl", "swoops"),
-    Terrain("🌊", "Echo Shore", "🦀", "The Tide Warden", "pinches you"),
-    Terrain("⛰️", "Riddle Pass", "🦅", "The Crag Roc", "dives"),
-    Terrain("🏜️", "Mirage Dunes", "🧞", "The Sand Djinn", "blinds you"),
-    Terrain("🍄", "Muddle Marsh", "🐊", "The Bog King", "snaps"),
-    Terrain("🏛️", "Faded Ruins", "🗿", "The Last Sentinel", "slams you"),
-    Terrain("❄️", "Silent Tundra", "🐻", "The White Hush", "mauls you"),
-    Terrain("🌴", "Tangle Jungle", "🐅", "The Striped Shadow", "pounces"),
-    Terrain("💎", "Glimmer Caves", "🦇", "The Blind Queen", "shrieks"),
-    Terrain("🌋", "Ember Peak", "🐲", "The Ash Wyrm", "breathes fire"),
-    Terrain("🏰", "Midnight Keep", "🧙", "The Nameless Mage", "hexes you"),
+    Terrain(
+        "🌾",
+        phrase("Misty Meadow"),
+        "🐗",
+        phrase("The Thistle Boar"),
+        phrase("charges", context="attack"),
+    ),
+    Terrain(
+        "🌲",
+        phrase("Whispering Wood"),
+        "🦉",
+        phrase("The Hollow Owl"),
+        phrase("swoops", context="attack"),
+    ),
+    Terrain(
+        "🌊",
+        phrase("Echo Shore"),
+        "🦀",
+        phrase("The Tide Warden"),
+        phrase("pinches you", context="attack"),
+    ),
+    Terrain(
+        "⛰️", phrase("Riddle Pass"), "🦅", phrase("The Crag Roc"), phrase("dives", context="attack")
+    ),
+    Terrain(
+        "🏜️",
+        phrase("Mirage Dunes"),
+        "🧞",
+        phrase("The Sand Djinn"),
+        phrase("blinds you", context="attack"),
+    ),
+    Terrain(
+        "🍄",
+        phrase("Muddle Marsh"),
+        "🐊",
+        phrase("The Bog King"),
+        phrase("snaps", context="attack"),
+    ),
+    Terrain(
+        "🏛️",
+        phrase("Faded Ruins"),
+        "🗿",
+        phrase("The Last Sentinel"),
+        phrase("slams you", context="attack"),
+    ),
+    Terrain(
+        "❄️",
+        phrase("Silent Tundra"),
+        "🐻",
+        phrase("The White Hush"),
+        phrase("mauls you", context="attack"),
+    ),
+    Terrain(
+        "🌴",
+        phrase("Tangle Jungle"),
+        "🐅",
+        phrase("The Striped Shadow"),
+        phrase("pounces", context="attack"),
+    ),
+    Terrain(
+        "💎",
+        phrase("Glimmer Caves"),
+        "🦇",
+        phrase("The Blind Queen"),
+        phrase("shrieks", context="attack"),
+    ),
+    Terrain(
+        "🌋",
+        phrase("Ember Peak"),
+        "🐲",
+        phrase("The Ash Wyrm"),
+        phrase("breathes fire", context="attack"),
+    ),
+    Terrain(
+        "🏰",
+        phrase("Midnight Keep"),
+        "🧙",
+        phrase("The Nameless Mage"),
+        phrase("hexes you", context="attack"),
+    ),
 )
 
 
@@ -50,7 +119,7 @@ class Site:
     @property
     def name(self) -> str:
         lap = self.number // len(TERRAINS)
-        return clip(self.title, 32) or self.terrain.name + (f" {lap + 1}" if lap else "")
+        return clip(self.title, 32) or str(self.terrain.name) + (f" {lap + 1}" if lap else "")
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
+from core.engine.wording import tr_n
+
 DAYS_PER_FREEZE = 7
 MAX_FREEZES = 2
 
@@ -37,3 +39,11 @@ def streak(studied: Iterable[date], rested: Iterable[date], today: date) -> Stre
                 freezes = min(freezes + 1, MAX_FREEZES)
         previous = day
     return Streak(days, freezes, best)
+
+
+def streak_label(days: int) -> str:
+    return tr_n("🔥 {n:d}-day streak", "🔥 {n:d}-day streak", days)
+
+
+def freezes_label(freezes: int) -> str:
+    return tr_n("❄️ {n} freeze", "❄️ {n} freezes", freezes)

@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from core.engine.screen import HOME, Button, Go, Look, Screen, go, row
 from core.engine.text import text
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.study.people.learners import learner_of
 
 GAME_COMMANDS = frozenset({"battle", "practice", "boss", "hero", "map", "quests"})
 
-HIDDEN = Screen(
-    text("That is part of the game, which you have hidden."),
-    (row(go("Show the game", "settings", "game on", Look.PRIMARY), HOME),),
-)
+
+def game_is_hidden() -> Screen:
+    show = go(tr("Show the game"), "settings", "game on", Look.PRIMARY)
+    return Screen(text(tr("That is part of the game, which you have hidden.")), (row(show, HOME),))
 
 
 def shows_game(turn: Turn) -> bool:

@@ -11,6 +11,7 @@ from datetime import date
 from math import isqrt
 from typing import NamedTuple
 
+from core.engine.wording import phrase
 from core.study.scheduling.memory import Memory
 from core.study.scheduling.ratings import Confidence, Quality
 
@@ -44,18 +45,18 @@ ONE_BUTTON_SHARE = 0.9
 
 LEVEL_STEP = 100
 TITLES = {
-    1: "Novice",
-    3: "Page Turner",
-    5: "Apprentice",
-    8: "Scribe",
-    12: "Adept",
-    16: "Chronicler",
-    20: "Scholar",
-    30: "Sage",
-    40: "Archivist",
-    50: "Lorekeeper",
-    75: "Living Library",
-    100: "Lorebound",
+    1: phrase("Novice"),
+    3: phrase("Page Turner"),
+    5: phrase("Apprentice"),
+    8: phrase("Scribe"),
+    12: phrase("Adept"),
+    16: phrase("Chronicler"),
+    20: phrase("Scholar"),
+    30: phrase("Sage"),
+    40: phrase("Archivist"),
+    50: phrase("Lorekeeper"),
+    75: phrase("Living Library"),
+    100: phrase("Lorebound", context="hero's title"),
 }
 
 

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from core.engine.wording import phrase
+
 
 class Verdict(StrEnum):
     """How a typed answer compares with the card's."""
@@ -46,13 +48,13 @@ class DeckContext:
 
 EXACT = Grade(Verdict.RIGHT, exact=True)
 RIGHT = Grade(Verdict.RIGHT)
-SLIP = Grade(Verdict.RIGHT, reason="mind the spelling")
-ACCENT = Grade(Verdict.CLOSE, reason="check the accent")
-MISSPELT = Grade(Verdict.CLOSE, reason="check the spelling")
-MISORDERED = Grade(Verdict.CLOSE, reason="check the order")
-INCOMPLETE = Grade(Verdict.CLOSE, reason="part of the answer is missing")
-NO_ARTICLE = Grade(Verdict.CLOSE, reason="the article is missing")
-NO_UNIT = Grade(Verdict.CLOSE, reason="the unit is missing")
+SLIP = Grade(Verdict.RIGHT, reason=phrase("mind the spelling"))
+ACCENT = Grade(Verdict.CLOSE, reason=phrase("check the accent"))
+MISSPELT = Grade(Verdict.CLOSE, reason=phrase("check the spelling"))
+MISORDERED = Grade(Verdict.CLOSE, reason=phrase("check the order"))
+INCOMPLETE = Grade(Verdict.CLOSE, reason=phrase("part of the answer is missing"))
+NO_ARTICLE = Grade(Verdict.CLOSE, reason=phrase("the article is missing"))
+NO_UNIT = Grade(Verdict.CLOSE, reason=phrase("the unit is missing"))
 WRONG = Grade(Verdict.WRONG)
 UNSURE = Grade(Verdict.WRONG, sure=False)
 

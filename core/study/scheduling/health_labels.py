@@ -1,6 +1,7 @@
 """How a card's tier and health look, wherever the card is shown."""
 
 from core.engine.screen import Tone
+from core.engine.wording import phrase, tr
 from core.study.scheduling.health import Marks, Tier
 
 TIER_TONES = {
@@ -11,11 +12,20 @@ TIER_TONES = {
 }
 
 
+TIER_NAMES = {
+    Tier.NEW: phrase("New", context="tier"),
+    Tier.LEARNED: phrase("Learned", context="tier"),
+    Tier.PROVEN: phrase("Proven", context="tier"),
+    Tier.MASTERED: phrase("Mastered", context="tier"),
+}
+
+
 def badge(marks: Marks) -> str:
     """The tier's label, such as "★★ Proven". Empty for a card in the first tier."""
     if marks.tier is Tier.NEW:
         return ""
-    return f"{'★' * marks.tier} {marks.tier.name.title()}{', cracked' if marks.cracked else ''}"
+    tier = f"{'★' * marks.tier} {TIER_NAMES[marks.tier]}"
+    return tr("{tier}, cracked", tier=tier) if marks.cracked else tier
 
 
 def tone(marks: Marks) -> Tone:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
+from core.engine.wording import phrase
+
 
 class Rating(IntEnum):
     """What FSRS is told."""
@@ -41,9 +43,9 @@ class Confidence(StrEnum):
 
 
 CONFIDENCE_LABELS = {
-    Confidence.GUESS: "Lucky guess",
-    Confidence.KNEW: "Knew it",
-    Confidence.INSTANT: "Instant recall",
+    Confidence.GUESS: phrase("Lucky guess"),
+    Confidence.KNEW: phrase("Knew it"),
+    Confidence.INSTANT: phrase("Instant recall"),
 }
 
 RATING_WHEN_RIGHT = {

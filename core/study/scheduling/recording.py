@@ -7,6 +7,7 @@ from datetime import date
 from core.engine.errors import Refusal
 from core.engine.ports import Hook
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.study.cards.store import CARDS, Studied
 from core.study.game.ledger import LEDGER, XpKind
 from core.study.game.xp import Earned, answer_xp
@@ -58,10 +59,10 @@ def take_back(turn: Turn, learner: Learner, recorded: Recorded) -> Studied:
     """Void the review and restore the memory and the XP that it changed."""
     cards = turn.use(CARDS)
     if cards.is_synced(recorded.review_id):
-        raise Refusal("That answer has already gone to Anki, so it can no longer be undone.")
+        raise Refusal(tr("That answer has already gone to Anki, so it can no longer be undone."))
     studied = cards.studied(learner.id, recorded.card_id)
     if studied is None or studied.memory.schedule != recorded.after.schedule:
-        raise Refusal("That card has changed since, so its answer can no longer be undone.")
+        raise Refusal(tr("That card has changed since, so its answer can no longer be undone."))
     memory = replace(studied.memory, schedule=recorded.before.schedule, marks=recorded.before.marks)
     cards.save_memory(learner.id, studied.card, memory)
     cards.void_review(recorded.review_id)

@@ -3,6 +3,8 @@
 import re
 
 from core.engine.errors import Refusal
+from core.engine.language import ENGLISH, current_language
+from core.engine.wording import language_name, tr
 from core.study.cards.card import Deck
 
 # Each language's name in English, and then others that a deck may be called by.
@@ -10,12 +12,12 @@ _NAMES = {
     "ar": "Arabic العربية",
     "cs": "Czech Čeština",
     "da": "Danish Dansk",
-    "de": "German Deutsch",
+    "de": "German Deutsch Alemán Alemão Немецкий",
     "el": "Greek Ελληνικά",
-    "en": "English Englisch Inglés Anglais",
-    "es": "Spanish Español Spanisch Espagnol",
+    "en": "English Englisch Inglés Anglais Inglês Английский",
+    "es": "Spanish Español Spanisch Espagnol Espanhol Испанский",
     "fi": "Finnish Suomi",
-    "fr": "French Français Französisch Francés",
+    "fr": "French Français Französisch Francés Francês Французский",
     "he": "Hebrew עברית",
     "hi": "Hindi हिन्दी",
     "hu": "Hungarian Magyar",
@@ -43,9 +45,11 @@ def read_language(typed: str) -> str:
     wanted = typed.strip().casefold()
     if tag := _TAG.fullmatch(wanted):
         return f"{tag[1]}_{tag[2].upper()}" if tag[2] else tag[1]
-    if wanted not in _CODES:
-        raise Refusal("Send a language's name in English, or its code, such as es or pt-BR.")
-    return _CODES[wanted]
+    if code := _CODES.get(wanted) or next(
+        (c for c in _NAMES if name_of(c).casefold() == wanted), ""
+    ):
+        return code
+    raise Refusal(tr("Send a language's name in English, or its code, such as es or pt-BR."))
 
 
 def base_of(language: str) -> str:
@@ -59,7 +63,10 @@ def known_base(language: str) -> str:
 
 
 def name_of(language: str) -> str:
-    return _NAMES[language].split()[0] if language in _NAMES else language
+    if language not in _NAMES:
+        return language
+    spoken = current_language()
+    return _NAMES[language].split()[0] if spoken == ENGLISH else language_name(language, spoken)
 
 
 def language_of_deck(deck: Deck) -> str:

@@ -10,6 +10,7 @@ from core.engine.screen import MediaKind
 from core.engine.store import MEDIA
 from core.engine.text import clean, clip
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.engine.work import Job, Lane, Workbench
 from core.study.cards.card import Card
 from core.study.model.port import Cause, ModelFailure
@@ -20,8 +21,10 @@ from core.study.speech.speaking import speech_of
 
 MAX_RECORDING = 1 << 20  # bytes; about four minutes of a voice message
 MAX_HEARD = 1000  # characters
-NO_TRANSCRIBER = "This bot is not set up to understand voice messages. Type your answer instead."
-TOO_LONG = "That recording is too long for an answer. Send a shorter one, or type it."
+NO_TRANSCRIBER = phrase(
+    "This bot is not set up to understand voice messages. Type your answer instead."
+)
+TOO_LONG = phrase("That recording is too long for an answer. Send a shorter one, or type it.")
 
 _NOISES = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|\*[^*]*\*|♪")  # as in "[BLANK_AUDIO]"
 
@@ -76,7 +79,7 @@ async def transcribe(recording: Recording, bench: Workbench) -> str:
         await bench.write(partial(_failed, failure, reservation))
         raise Refusal(failure.cause.value) from None
     if not any(map(str.isalnum, words := words_of(heard))):
-        raise Refusal("I heard no words.")
+        raise Refusal(tr("I heard no words."))
     return words
 
 
@@ -85,8 +88,8 @@ def words_of(transcript: str) -> str:
     return clip(" ".join(_NOISES.sub("", clean(transcript)).split()).strip(" .!。"), MAX_HEARD)
 
 
-def _words(phrase: str) -> set[str]:
-    return set(re.findall(r"\w+", phrase.casefold()))
+def _words(said: str) -> set[str]:
+    return set(re.findall(r"\w+", said.casefold()))
 
 
 def _failed(failure: ModelFailure, reservation: int | None, turn: Turn) -> None:

@@ -16,6 +16,7 @@ from core.engine.registry import Chore
 from core.engine.screen import Media, MediaKind
 from core.engine.text import cut, dim, lines
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.engine.work import Job, Lane
 from core.study.cards.card import Card, CardKind, Deck, Pronounce, Side
 from core.study.cards.drawing import Upcoming
@@ -30,7 +31,7 @@ MAX_SPOKEN = 400  # characters in one clip
 MAX_CLIPS = 3  # on one side
 CARDS_AHEAD, SHARE_AHEAD = 3, 0.8
 KEPT_FOR = timedelta(days=180)  # since it was last played
-UNSPOKEN = "🔇 I cannot speak this card now, so it comes in writing."
+UNSPOKEN = phrase("🔇 I cannot speak this card now, so it comes in writing.")
 
 _KEY_END = ".speech"
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
@@ -106,7 +107,10 @@ def why_unspoken(deck: Deck, turn: Turn) -> str | None:
         setup.speaker and setup.speaker.voice_for(language)
     ):
         return None
-    return f"🔇 This bot has no voice for {name_of(language)} now. Whoever runs it can add one."
+    return tr(
+        "🔇 This bot has no voice for {language} now. Whoever runs it can add one.",
+        language=name_of(language),
+    )
 
 
 def speak_ahead(turn: Turn, learner_id: int, card: Card, following: Sequence[int]) -> None:
