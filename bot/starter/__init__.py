@@ -12,10 +12,7 @@ DECK = phrase("How memory works")
 def starter_notes() -> list[NoteDraft]:
     """The starter deck's notes, in the current language."""
     notes = []
-    for front, answers, remark in CARDS:
-        back, *others = (answer.strip() for answer in str(answers).split(";"))
-        content = Content(
-            Side(text(front)), Side(text(back)), back, Side(text(remark)), accepted=tuple(others)
-        )
+    for front, back, remark in CARDS:
+        content = Content(Side(text(front)), Side(text(back)), str(back), Side(text(remark)))
         notes.append(NoteDraft((CardDraft(str(DECK), content),), tags=("starter",)))
     return notes

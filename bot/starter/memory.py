@@ -1,6 +1,6 @@
 """The starter deck's cards, on how memory works.
 
-Each is a front, a back and a remark. In a back, what follows ";" is accepted but not shown.
+Each is a front, a back and a remark. In a back, ";" parts the answers, the best one first.
 """
 
 from core.engine.wording import phrase

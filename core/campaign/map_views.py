@@ -7,7 +7,7 @@ from core.dialogs.decks import deck_button, deck_picker
 from core.dialogs.paging import Paging
 from core.engine.screen import HOME, Go, Look, Screen, act, go, row, rows
 from core.engine.text import Text, bar, bold, clip, dim, join, lines, paragraphs, text
-from core.engine.wording import tr, tr_n
+from core.engine.wording import format_number, tr, tr_n
 from core.study.cards.selection import Selection
 from core.study.game.regions import RegionBoss
 from core.study.scheduling.health import RUN, STABILITY_NEEDED, Tier
@@ -113,7 +113,8 @@ def _line(region: Region, is_here: bool) -> Text:
     if region.stars:
         status = text("★" * region.stars, " ⚔️" if region.boss else " 👑")
     elif region.met:
-        status = text(f"{bar(region.evolved, region.needed)} {region.evolved:,}/{region.needed:,}")
+        share = f"{format_number(region.evolved)}/{format_number(region.needed)}"
+        status = text(f"{bar(region.evolved, region.needed)} {share}")
     else:
         status = dim("· ", tr_n("{n} card", "{n} cards", region.cards))
     return join(" ", (bold(name) if is_here else name, status, "📍" if is_here else None))

@@ -13,7 +13,7 @@ from core.engine.errors import Refusal
 from core.engine.gateway import Argument
 from core.engine.inputs import Input, Pressed, Typed
 from core.engine.registry import Feature
-from core.engine.screen import Button, Go, Screen, go
+from core.engine.screen import Button, Go, Look, Screen, go
 from core.engine.turn import Turn
 from core.engine.wording import phrase, tr
 from core.engine.work import Job, Lane
@@ -134,7 +134,7 @@ def _glance(turn: Turn) -> tuple[RegionBoss | None, DeckMap | None]:
 
 
 def _face(boss: RegionBoss) -> Button:
-    return go(tr("Face the boss"), "map", Selection(boss.deck_id).args)
+    return go(tr("Face the boss"), "map", Selection(boss.deck_id).args, Look.GOOD)
 
 
 def _boss_waits(turn: Turn) -> hooks.NextStep | None:

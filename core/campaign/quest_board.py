@@ -122,7 +122,7 @@ def _reward(day: QuestDay) -> hooks.Offer | None:
     if (owed := day.owed) <= 0:
         return None
     line = rich_n("🎁 {n} quest done!", "🎁 {n} quests done!", owed // QUEST_XP)
-    return hooks.Offer(line, (go(tr("Claim {owed:,} XP", owed=owed), "quests"),))
+    return hooks.Offer(line, (go(tr("Claim {owed:,} XP", owed=owed), "quests", look=Look.GOOD),))
 
 
 def _after_a_sitting(turn: Turn) -> hooks.Offer | None:

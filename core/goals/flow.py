@@ -195,7 +195,7 @@ def _minutes_in(line: str) -> int:
     def any_of(words: tuple[str, ...]) -> str:
         return f"(?:{'|'.join(map(re.escape, words))})"
 
-    line = re.sub(f" {any_of(synonyms('a day, per day'))}$", "", line)
+    line = re.sub(" " + any_of(synonyms("a day, per day")) + "$", "", line)
     if line in synonyms("an hour, one hour"):
         return 60
     if line in synonyms("half an hour"):

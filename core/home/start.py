@@ -1,16 +1,18 @@
 """`/start`: a welcome until there is something to study, and the home screen from then on."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from core.engine.activity import CommandSpec, Destination
 from core.engine.gateway import Scope
+from core.engine.language import ENGLISH, current_language
 from core.engine.registry import Feature
 from core.engine.screen import HOME, MAX_ROWS, Button, Go, Look, Private, Screen, go, grid, row
-from core.engine.text import bold, dim, paragraphs
+from core.engine.text import bold, dim, paragraphs, text
 from core.engine.turn import Turn
 from core.engine.wording import phrase, tr
 from core.home.next_step import RELEASED, by_command, everything, home
-from core.study.cards.card import Owner
+from core.study.cards.card import Owner, Side
 from core.study.cards.drafts import NoteDraft
 from core.study.cards.store import CARDS, decks_of
 from core.study.game.visibility import shows_game
@@ -27,6 +29,9 @@ def feature(starter: Callable[[], Sequence[NoteDraft]]) -> Feature:
         notes = starter()
         name = notes[0].cards[0].deck
         if all(deck.name != name for deck in decks_of(turn)):
+            # A plain `/starter` in English is what released scripts send, and stores what it did.
+            if args or current_language() != ENGLISH:
+                notes = [_showing_one_answer(note) for note in notes]
             turn.use(CARDS).add(Owner(turn.learner_id), notes, turn.now)
         return Go("battle" if args == "battle" else "review", name)
 
@@ -35,6 +40,14 @@ def feature(starter: Callable[[], Sequence[NoteDraft]]) -> Feature:
         CommandSpec("starter", begin_with_starter),
         CommandSpec("menu", _menu),
     )
+
+
+def _showing_one_answer(note: NoteDraft) -> NoteDraft:
+    """The answers that follow a ";" are still accepted."""
+    [card] = note.cards
+    first, *others = card.content.answer.split("; ")
+    content = replace(card.content, back=Side(text(first)), answer=first, accepted=tuple(others))
+    return replace(note, cards=(replace(card, content=content),))
 
 
 def _start(_args: str, turn: Turn) -> Destination:

@@ -13,11 +13,13 @@ from core.review.views import game
 from core.review.views.health import leech_buttons
 from core.review.views.last_answer import aftermath, aftermath_button, undo_button
 from core.study.game.streak import streak_label
+from core.study.game.visibility import visible
 from core.study.game.xp import Level
 from core.study.reflection.journal import FEELINGS
 from core.study.scheduling.counts import next_reviews
 
 EXTRA_CARDS = 10
+MOST_BUTTONS = 9  # beyond this, plain ways to the hero, the map and the quests are left to home
 
 _TONES = {
     Outcome.VICTORY: Tone.GREEN,
@@ -53,10 +55,13 @@ def summary(state: Summary) -> Screen:
     last = row(undo_button(sitting), go(tr("Hero"), "hero") if bout else None, HOME)
     noted = [button for note in state.notes for button in note.buttons]
     extras = [*(one for one in noted if all(one.label != b.label for b in onward)), *offered]
+    released = (*first, *offered, *onward, *last)
+    if len((*first, *onward, *extras, *last)) > MOST_BUTTONS:
+        extras = [one for one in extras if one.look is Look.GOOD or visible([one], game=False)]
+        last = visible(last, game=False)
     room = MAX_ROWS - 2 - bool(first)
     controls = rows(first, onward, *grid(extras, max(2, -(-len(extras) // room))), last)
     outcome = bout.ending.outcome if bout and bout.ending else None
-    released = (*first, *offered, *onward, *last)
     return Screen(body, controls, tone=_TONES[outcome], numbered=released)
 
 
