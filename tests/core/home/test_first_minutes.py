@@ -4,18 +4,28 @@ import pytest
 
 from bot.starter import starter_notes
 from core.engine.language import speaking
-from core.study.cards.expected_answer import expected_for
-from core.study.grading import Verdict, grade
+from core.study.grading import DeckContext, Verdict, grade
 
 
-@pytest.mark.parametrize("language", ["en", "es", "ru", "pt_BR"])
-def test_a_starter_card_takes_each_of_its_answers(language):
+@pytest.mark.parametrize(
+    ("language", "misses"),
+    [
+        ("en", {0: "rereading", 1: "one hour", 5: "sooner", 6: "harm", 7: "recognition"}),
+        ("es", {0: "releer", 1: "una hora", 4: "a largo plazo", 5: "antes", 7: "reconocer"}),
+        ("ru", {0: "перечитывать", 1: "час", 4: "надолго", 5: "раньше", 6: "мешает", 27: "да"}),
+        ("pt_BR", {0: "reler", 4: "a longo prazo", 5: "mais cedo", 7: "reconhecer", 27: "sim"}),
+    ],
+)
+def test_a_starter_card_takes_each_of_its_answers_and_not_the_other_choice(language, misses):
     with speaking(language):
         contents = [note.cards[0].content for note in starter_notes()]
-    for content in contents:
-        for answer in content.answer.split("; "):
-            typed = answer.replace("(", "").replace(")", "")
-            assert grade(expected_for(content), typed).verdict is Verdict.RIGHT
+    for number, content in enumerate(contents):
+        first, *others = content.answer.split("; ")
+        context = DeckContext(accepted=tuple(others), question=content.front.plain)
+        for answer in (first.replace("(", "").replace(")", ""), *others):
+            assert grade(first, answer, context).verdict is Verdict.RIGHT, answer
+        if number in misses:
+            assert grade(first, misses[number], context).verdict is Verdict.WRONG, first
 
 
 async def test_the_first_battle_shows_one_answer_to_a_card_and_ends_with_few_buttons(ada):
