@@ -183,7 +183,7 @@ class Worker:
 
     async def _pump(self, lane: str) -> None:
         wanted, slots = self._wanted[lane], asyncio.Semaphore(CONCURRENCY[lane])
-        # A send is claimed only when it can start, since after a crash a claim may have been sent.
+        # Other work is claimed only when it can start, since a crash delays what was claimed.
         room = _TASK_BATCH if lane == Lane.TASKS else CONCURRENCY[lane]
         while await wanted.wait():
             wanted.clear()

@@ -1,8 +1,9 @@
 """Messages that are no direct reply: reminders, rounds and the results of slow work."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
-from typing import Protocol, TypeAlias
+from typing import Protocol, TypeAlias, runtime_checkable
 
 from core.engine.events import Place
 from core.engine.screen import Screen
@@ -68,6 +69,7 @@ class Refused:
 
 
 Receipt: TypeAlias = Sent | Later | Unknown | Refused
+Leaving: TypeAlias = Callable[[], Awaitable[bool]]
 
 
 class Courier(Protocol):
@@ -82,4 +84,17 @@ class Courier(Protocol):
 
         Waits briefly for the platform's budget, and answers `Later` rather than wait long.
         `nonce` has at most 25 characters and is the same on every try of one delivery.
+        """
+
+
+@runtime_checkable
+class OnceCourier(Protocol):
+    """A courier that says when a request leaves. With any other, the call itself is the try."""
+
+    async def deliver_once(
+        self, delivery: Delivery, nonce: str, ref: str, leaving: Leaving
+    ) -> Receipt:
+        """As `deliver`, but awaits `leaving` just before each request that may show something.
+
+        That records the try. If it gives False, the request must not be made.
         """

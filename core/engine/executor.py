@@ -2,12 +2,21 @@
 
 import logging
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
 from core.engine.activities import Live
-from core.engine.delivery import Courier, Later, Obstacle, Receipt, Refused, Sent, Unknown
+from core.engine.delivery import (
+    Courier,
+    Later,
+    Obstacle,
+    OnceCourier,
+    Receipt,
+    Refused,
+    Sent,
+    Unknown,
+)
 from core.engine.engine import Engine, announce
 from core.engine.errors import Refusal, Unavailable
 from core.engine.events import Place, Reachable
@@ -159,19 +168,53 @@ async def _outcome(work: Work, bench: Bench) -> JobDone | JobFailed:
         return JobFailed(work.name, str(JOB_FAULT))
 
 
+@dataclass
+class _Try:
+    """The record that a `once` send has left. Only one claim of a row can make it."""
+
+    work: Work
+    engine: Engine
+    recorded: datetime | None = None
+
+    async def record(self) -> bool:
+        def mark(turn: Turn) -> datetime | None:
+            return turn.now if turn.use(WORK).set_tried(self.work, turn.now) else None
+
+        if not (self.work.first_tried or self.recorded):
+            self.recorded = await self.engine.write(mark)
+        return bool(self.work.first_tried or self.recorded)
+
+    def withdraw(self, turn: Turn) -> None:
+        if self.recorded:
+            turn.use(WORK).set_tried(replace(self.work, first_tried=self.recorded), None)
+
+
 async def _send(work: Work, engine: Engine, courier: Courier) -> None:
     outgoing = OUTGOING.load(work.payload)
+    delivery, this_try = outgoing.delivery, _Try(work, engine)
     receipt: Receipt | None = None
     if _worth_trying(work, outgoing, engine.clock(), courier):
-        slot = outgoing.delivery.slot
+        slot = delivery.slot
         ref = await engine.read(lambda turn: turn.use(WORK).posted(slot)) if slot else ""
-        receipt = await courier.deliver(outgoing.delivery, outgoing.nonce, ref)
-    await engine.write(lambda turn: _settle(work, outgoing, receipt, turn))
+        if delivery.once and isinstance(courier, OnceCourier):
+            receipt = await courier.deliver_once(delivery, outgoing.nonce, ref, this_try.record)
+        elif not delivery.once or await this_try.record():
+            receipt = await courier.deliver(delivery, outgoing.nonce, ref)
+        else:
+            receipt = Later(LATE.total_seconds())
+
+    def settle(turn: Turn) -> None:
+        if isinstance(receipt, Later):
+            this_try.withdraw(turn)
+        _settle(work, outgoing, receipt, turn)
+
+    await engine.write(settle)
 
 
 def _worth_trying(work: Work, outgoing: Outgoing, now: datetime, courier: Courier) -> bool:
-    if outgoing.delivery.once and work.attempts > 1:
-        return (now - (work.first_tried or now)).total_seconds() < courier.repeat_window
+    if outgoing.delivery.once and work.first_tried:
+        # Another process's clock may be ahead of this one's.
+        return abs(now - work.first_tried).total_seconds() < courier.repeat_window
     return now <= outgoing.expires
 
 

@@ -57,7 +57,9 @@ class Work:
     id: int = 0
     revision: int = 0
     attempts: int = 0  # claims whose outcome is unknown, this one included
-    first_tried: datetime | None = None
+    first_tried: datetime | None = (
+        None  # when a `once` send left, unless it is known to have failed
+    )
 
 
 @dataclass(frozen=True, slots=True)

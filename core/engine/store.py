@@ -145,6 +145,9 @@ class WorkStore(Protocol):
 
     def put_off(self, work: Work, due: datetime, *, untried: bool) -> None: ...
 
+    def set_tried(self, work: Work, at: datetime | None) -> bool:
+        """Change `first_tried`. False if the row is gone or replaced, or another claim did so."""
+
     def posted(self, slot: str) -> str: ...
 
     def set_posted(self, slot: str, ref: str, now: datetime) -> None: ...

@@ -90,10 +90,7 @@ class SqlWork(Store):
         if not ids:
             return []
         leased = update(WORK).where(WORK.c.id.in_(ids)).returning(*_FIELDS)
-        tried = func.coalesce(WORK.c.first_tried, bindparam("now", now, WORK.c.due.type))
-        rows = self.sql.all(
-            leased.values(leased_until=until, attempts=WORK.c.attempts + 1, first_tried=tried)
-        )
+        rows = self.sql.all(leased.values(leased_until=until, attempts=WORK.c.attempts + 1))
         return sorted(map(_work, rows), key=lambda work: ids.index(work.id))
 
     def renew(self, ids: Sequence[int], until: datetime) -> set[int]:
@@ -110,11 +107,16 @@ class SqlWork(Store):
     def put_off(self, work: Work, due: datetime, *, untried: bool) -> None:
         changes: dict[str, Any] = {"due": due}
         if untried:
-            first_tried = work.first_tried if work.attempts > 1 else None
-            changes |= {"attempts": work.attempts - 1, "first_tried": first_tried}
+            changes["attempts"] = work.attempts - 1
         # What has replaced it meanwhile keeps its own time.
         self.sql.run(update(WORK).where(_THIS).values(changes), work=work.id, seen=work.revision)
         self.sql.run(_RELEASE, work=work.id)
+
+    def set_tried(self, work: Work, at: datetime | None) -> bool:
+        unchanged = update(WORK).where(_THIS, WORK.c.first_tried == work.first_tried)
+        return bool(
+            self.sql.run(unchanged.values(first_tried=at), work=work.id, seen=work.revision)
+        )
 
     def posted(self, slot: str) -> str:
         return self.sql.scalar(select(POSTED.c.ref).where(POSTED.c.slot == slot)) or ""

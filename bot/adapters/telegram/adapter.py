@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Callable
 from contextlib import AsyncExitStack
+from functools import partial
 from itertools import product
 from typing import Self
 
@@ -13,6 +14,7 @@ from telegram.error import BadRequest, InvalidToken, TelegramError
 
 from bot.adapters.base import Processes, alone
 from bot.adapters.tasks import Tasks, until_stopped
+from bot.adapters.telegram.breaker import Breaker
 from bot.adapters.telegram.budget import Budget
 from bot.adapters.telegram.conversation import Conversations
 from bot.adapters.telegram.deliveries import Deliveries
@@ -24,7 +26,7 @@ from bot.adapters.telegram.polling import Poller
 from bot.adapters.telegram.transport import Api, BadRoute
 from bot.adapters.telegram.turns import Turns
 from bot.adapters.telegram.webhook import Listener, Webhook
-from core.engine.delivery import Delivery, Receipt
+from core.engine.delivery import Delivery, Leaving, Receipt
 from core.engine.errors import Refusal
 from core.engine.gateway import Gateway, Scope
 from core.engine.inbox import Inbox
@@ -62,10 +64,15 @@ class TelegramAdapter:
         self._gateway = gateway
         self._webhook = webhook
         self._bot = Api(token.strip() or "none", api_url)
-        self._outbox = Outbox(self._bot, gateway, Budget(processes=processes))
+        budget = Budget(processes=processes)
+        self._outbox = Outbox(self._bot, gateway, budget)
         self._conversations = Conversations()
         self._deliveries = Deliveries(self._outbox, self._conversations, self._identify, processes)
         self._links: DeepLinks | None = None
+        self._careful_bot = Api(self._bot.token, api_url, careful=True)
+        careful = Outbox(self._careful_bot, gateway, budget)
+        self._once = Deliveries(careful, self._conversations, self._identify, processes)
+        self._breaker = Breaker(self._careful_bot.get_me)
 
     async def __aenter__(self) -> Self:
         return self
@@ -75,6 +82,7 @@ class TelegramAdapter:
 
     async def aclose(self) -> None:
         await self._bot.request.shutdown()
+        await self._careful_bot.request.shutdown()
 
     async def check(self) -> str:
         """The bot's link, if Telegram takes the token now; otherwise a `Refusal` that says why."""
@@ -95,6 +103,11 @@ class TelegramAdapter:
 
     async def deliver(self, delivery: Delivery, nonce: str, ref: str) -> Receipt:
         return await self._deliveries.deliver(delivery, nonce, ref)
+
+    async def deliver_once(
+        self, delivery: Delivery, nonce: str, ref: str, leaving: Leaving
+    ) -> Receipt:
+        return await self._breaker.guard(partial(self._once.deliver, delivery, nonce, ref, leaving))
 
     async def _serve(self, announce: Callable[[str], None]) -> None:
         watch = Watch(self._gateway, announce)

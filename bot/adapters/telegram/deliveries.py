@@ -12,7 +12,7 @@ from bot.adapters.telegram.links import DeepLinks
 from bot.adapters.telegram.messages import Target
 from bot.adapters.telegram.outbox import BRIEF_SECONDS, Outbox, Posting, read_ref
 from bot.adapters.telegram.render import render
-from core.engine.delivery import Delivery, Later, Priority, Receipt, Sent, Unknown
+from core.engine.delivery import Delivery, Later, Leaving, Priority, Receipt, Sent, Unknown
 from core.engine.screen import Screen
 
 
@@ -32,7 +32,9 @@ class Deliveries:
         self._identify = identify
         self._half_sent: Recent[str, tuple[Screen, Posting]] = Recent(1000)
 
-    async def deliver(self, delivery: Delivery, nonce: str, ref: str) -> Receipt:
+    async def deliver(
+        self, delivery: Delivery, nonce: str, ref: str, leaving: Leaving | None = None
+    ) -> Receipt:
         # Another process may have shown a later screen, and an edit above it would go unseen.
         in_place = delivery.replace and self._processes() == 1
         if delivery.replace and not in_place and delivery.priority is Priority.COSMETIC:
@@ -52,7 +54,7 @@ class Deliveries:
             if posting is None:
                 screen = links.addressing(delivery.screen, in_group=target.is_group)
                 parts = render(screen, links if target.is_group else None)
-                posting = Posting(target, parts, delivery.priority)
+                posting = Posting(target, parts, delivery.priority, leaving=leaving)
                 showing = conversation.showing if in_place else ()
                 posting.take_place_of(read_ref(ref, target.chat) or showing)
             receipt = await self._outbox.post(posting)
@@ -62,6 +64,8 @@ class Deliveries:
         finally:
             conversation.floor.release()
         if posting.posted and isinstance(receipt, Later | Unknown):
+            if leaving:
+                return Unknown()  # after a restart, another try would repeat the first part
             self._half_sent.put(nonce, (delivery.screen, posting))
         return receipt
 

@@ -23,7 +23,7 @@ from bot.adapters.telegram.messages import Messages, Posted, Target
 from bot.adapters.telegram.outage import OUTAGE
 from bot.adapters.telegram.render import Part
 from bot.adapters.telegram.transport import Throttled, Unreached
-from core.engine.delivery import Later, Obstacle, Priority, Receipt, Refused, Sent, Unknown
+from core.engine.delivery import Later, Leaving, Obstacle, Priority, Receipt, Refused, Sent, Unknown
 from core.engine.events import GroupMoved, Place, Platform
 from core.engine.gateway import Gateway
 from core.engine.wording import phrase
@@ -48,6 +48,7 @@ class Posting:
     old: tuple[Posted, ...] = ()
     editing: bool = False
     met_outage: bool = False
+    leaving: Leaving | None = None
 
     @property
     def is_complete(self) -> bool:
@@ -61,13 +62,13 @@ class Posting:
         )
 
 
-class _OverBudget(Exception):
+class _NotNow(Exception):
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
 
 
 class Outbox:
-    """The one way out for sends and edits, so that the budget sees them all."""
+    """The way out for every send and edit, so that the budget sees them all."""
 
     def __init__(self, bot: Bot, gateway: Gateway, budget: Budget) -> None:
         self._bot = bot
@@ -83,7 +84,7 @@ class Outbox:
         except ChatMigrated as error:
             await self._follow(posting, error.new_chat_id)
             return await self.post(posting)
-        except _OverBudget as error:
+        except _NotNow as error:
             return Later(error.seconds)
         except TelegramError as error:
             if isinstance(error, Throttled):
@@ -133,9 +134,11 @@ class Outbox:
         deadline = time.monotonic() + (0 if priority is Priority.COSMETIC else BRIEF_SECONDS)
         while delay := self._budget.delay(chat, priority):
             if time.monotonic() + delay > deadline:
-                raise _OverBudget(delay)
+                raise _NotNow(delay)
             await asyncio.sleep(delay)
         self._budget.spend(chat, priority)
+        if posting.leaving and not await posting.leaving():
+            raise _NotNow(BRIEF_SECONDS)
         posting.began = min(posting.began, time.monotonic())
 
     async def _follow(self, posting: Posting, new_chat: int) -> None:

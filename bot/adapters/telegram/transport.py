@@ -8,6 +8,7 @@ import warnings
 from contextlib import suppress
 from functools import cached_property
 from http import HTTPStatus
+from types import SimpleNamespace
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -23,6 +24,7 @@ UPDATE_KINDS = (Update.MESSAGE, Update.CALLBACK_QUERY, Update.MY_CHAT_MEMBER)
 CONNECT_SECONDS = 5.0
 ANSWER_SECONDS = 15.0
 UPLOAD_SECONDS = 120.0
+FRESH_SECONDS = 2.0
 
 # Telegram echoes these with every press and edit. Nothing reads them, and they are dear to parse.
 _ECHOES = ("entities", "caption_entities", "reply_markup")
@@ -57,9 +59,14 @@ class Throttled(TelegramError):
 
 
 class AiohttpRequest(BaseRequest):
-    """One pool of connections, opened on first use."""
+    """One pool of connections, opened on first use.
 
-    def __init__(self, proxy: str | None) -> None:
+    A `careful` one is for requests that cannot be repeated. It reuses only a connection that has
+    just answered, and watches whether a request was written, which costs a little on each.
+    """
+
+    def __init__(self, proxy: str | None, *, careful: bool = False) -> None:
+        self._careful = careful
         self._proxy = f"http://{proxy}" if proxy and "://" not in proxy else proxy
         self._is_socks = bool(self._proxy and self._proxy.lower().startswith("socks"))
         self._session: aiohttp.ClientSession | None = None
@@ -95,6 +102,7 @@ class AiohttpRequest(BaseRequest):
             body, headers = json.dumps(request_data.parameters).encode(), _JSON
         timeout = aiohttp.ClientTimeout(total=seconds, connect=CONNECT_SECONDS)
         way = ", through the proxy" if self._proxy else ""
+        progress = {"written": not self._careful}
         # aiohttp's errors quote the URL, which holds the token, so only their kind is passed on.
         try:
             async with self._open().request(
@@ -105,6 +113,7 @@ class AiohttpRequest(BaseRequest):
                 timeout=timeout,
                 proxy=None if self._is_socks else self._proxy,
                 ssl=self._certificates if url.startswith("https:") else True,
+                trace_request_ctx=progress,
             ) as response:
                 status, payload = response.status, await response.read()
         except aiohttp.ClientConnectorCertificateError as error:
@@ -122,9 +131,10 @@ class AiohttpRequest(BaseRequest):
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
             raise Unreached(type(error).__name__ + way) from None
         except TimeoutError:
-            raise TimedOut(f"Timed out{way}") from None
+            raise (TimedOut if progress["written"] else Unreached)(f"Timed out{way}") from None
         except (aiohttp.ClientError, OSError, EOFError) as error:
-            raise NetworkError(type(error).__name__ + way) from None
+            kind = NetworkError if progress["written"] else Unreached
+            raise kind(type(error).__name__ + way) from None
         if status == HTTPStatus.TOO_MANY_REQUESTS:
             raise Throttled(_retry_after(payload))
         if status in (HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE_UNAVAILABLE):
@@ -143,20 +153,27 @@ class AiohttpRequest(BaseRequest):
 
     def _open(self) -> aiohttp.ClientSession:
         if self._session is None:
+            trace = aiohttp.TraceConfig()
+            trace.on_request_headers_sent.append(_note_written)  # it fires before the write
             self._session = aiohttp.ClientSession(
-                connector=self._connector(), cookie_jar=aiohttp.DummyCookieJar()
+                connector=self._connector(),
+                cookie_jar=aiohttp.DummyCookieJar(),
+                trace_configs=[trace] if self._careful else None,
             )
         return self._session
 
     def _connector(self) -> aiohttp.TCPConnector:
+        pool: dict[str, Any] = {"limit": _CONNECTIONS}
+        if self._careful:
+            pool["keepalive_timeout"] = FRESH_SECONDS
         with suppress(ValueError):
             parts = urlsplit(self._proxy or "")
             if not self._proxy or (parts.scheme in ("http", "https") and parts.hostname):
                 _ = parts.port  # raises if it is no number
-                return aiohttp.TCPConnector(limit=_CONNECTIONS)
+                return aiohttp.TCPConnector(**pool)
             # The proxy always resolves the name, which is what socks5h and socks4a ask for.
             address = parts._replace(scheme=parts.scheme.rstrip("ha")).geturl()
-            return aiohttp_socks.ProxyConnector.from_url(address, rdns=True, limit=_CONNECTIONS)
+            return aiohttp_socks.ProxyConnector.from_url(address, rdns=True, **pool)
         raise BadRoute(
             f"The proxy in {_PROXY_VARIABLES} cannot be used."
             " Write it as http://host:port or socks5://host:port."
@@ -174,12 +191,12 @@ class AiohttpRequest(BaseRequest):
 class Api(Bot):
     """The library's client, on our transport."""
 
-    def __init__(self, token: str, api_url: str | None) -> None:
+    def __init__(self, token: str, api_url: str | None, *, careful: bool = False) -> None:
         library = logging.getLogger("telegram")
         library.setLevel(max(library.level, logging.INFO))  # below that it logs the token
         warnings.filterwarnings("ignore", "Please use 'Bot.(getUpdates|editMessageText)'")
         root = (api_url or DEFAULT_API_URL).rstrip("/")
-        request = AiohttpRequest(proxy_for(root))
+        request = AiohttpRequest(proxy_for(root), careful=careful)
         super().__init__(token, f"{root}/bot", f"{root}/file/bot", request, request)
 
     async def raw_updates(self, offset: int | None, wait: int) -> list[Json]:
@@ -200,6 +217,10 @@ def proxy_for(url: str) -> str | None:
         return None
     proxies = urllib.request.getproxies()
     return proxies.get(parts.scheme) or proxies.get("all")
+
+
+async def _note_written(_session: object, context: SimpleNamespace, _headers: object) -> None:
+    context.trace_request_ctx["written"] = True
 
 
 def _multipart(request_data: RequestData) -> aiohttp.FormData:

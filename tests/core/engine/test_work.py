@@ -178,6 +178,13 @@ async def test_only_a_send_that_may_be_doubled_is_repeated_when_in_doubt(
 
 async def test_a_doubtful_send_is_repeated_where_the_platform_drops_repeats(world, ada):
     world.repeat_window = 120
+    world.receipts.append(Unknown())
+    await ada.send("/knock once")
+    await world.wait(seconds=20)
+    assert len(world.deliveries) == 1
+
+
+async def test_a_claim_is_no_try(world, ada):
     await ada.send("/knock once", settle=False)
     await claim_and_die(world, Platform.TELEGRAM)
     await world.wait(seconds=20)
