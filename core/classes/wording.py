@@ -1,5 +1,6 @@
 """Work, deadlines and progress in words."""
 
+import re
 from datetime import datetime
 
 from core.classes.work import Kind, Progress, Status, Work
@@ -21,8 +22,17 @@ STATUSES = {
 }
 
 
+def worded(title: str) -> str:
+    """Work is named by the English words of `/assign`. This gives them in the reader's language."""
+    if found := re.fullmatch(r"(.+) chapter ([0-9]+)", title):
+        return tr("{reading} chapter {number}", reading=found[1], number=found[2])
+    if found := re.fullmatch(r"(.+) chapters ([-0-9, ]+)", title):
+        return tr("{reading} chapters {numbers}", reading=found[1], numbers=found[2])
+    return re.sub(r"\blesson ([0-9]+)", lambda n: tr("lesson {number}", number=n[1]), title)
+
+
 def titled(work: Work) -> str:
-    return f"{ICONS[work.kind]} {clip(work.title, 60)}"
+    return f"{ICONS[work.kind]} {clip(worded(work.title), 60)}"
 
 
 def deadline_text(due: datetime, now: datetime, zone: str) -> str:

@@ -8,7 +8,7 @@ from functools import partial
 from core.classes import reminding
 from core.classes.assigning.request import Request
 from core.classes.store import ASSIGNMENTS
-from core.classes.wording import amount_text, deadline_text, titled
+from core.classes.wording import amount_text, deadline_text, titled, worded
 from core.classes.work import Kind, Student, Work
 from core.engine.delivery import Delivery
 from core.engine.errors import Refusal
@@ -78,7 +78,7 @@ def _new_notice(work: Work, released: int, group: Group, turn: Turn) -> Text:
 def move(work: Work, due: datetime, group: Group, turn: Turn) -> Screen:
     def notice() -> Text:
         when = due_text(due, group, turn)
-        return rich("📌 “{work}” is now due {when}.", work=clip(work.title, 60), when=when)
+        return rich("📌 “{work}” is now due {when}.", work=clip(worded(work.title), 60), when=when)
 
     if due != work.due:
         _set_deadline(work, due, None, turn)
@@ -97,10 +97,11 @@ def extend(work: Work, student: Student, due: datetime, group: Group, turn: Turn
             )
         )
     _set_deadline(work, due, student.learner.id, turn)
-    title = clip(work.title, 60)
     with turn.speaking_to(student.learner.id):
         news = rich(
-            "📌 You have until {when} for “{title}”.", when=due_text(due, group, turn), title=title
+            "📌 You have until {when} for “{title}”.",
+            when=due_text(due, group, turn),
+            title=clip(worded(work.title), 60),
         )
         mine = row(go(tr("Assignments"), "assignments"))
         turn.use(GROUP_SERVICES).tell(group, student.learner.id, Screen(news, (mine,)), turn)
@@ -108,14 +109,17 @@ def extend(work: Work, student: Student, due: datetime, group: Group, turn: Turn
         "✅ {name} has until {when} for “{title}”.",
         name=clip(student.learner.name, 40),
         when=due_text(due, group, turn),
-        title=title,
+        title=clip(worded(work.title), 60),
     )
     return Screen(text(done), (row(all_work(group)),))
 
 
 def withdraw(work: Work, group: Group, turn: Turn) -> Screen:
     turn.use(ASSIGNMENTS).remove(work.id)
-    notice = partial(text, phrase("📌 “{work}” is withdrawn.", work=clip(work.title, 60)))
+
+    def notice() -> Text:
+        return rich("📌 “{work}” is withdrawn.", work=clip(worded(work.title), 60))
+
     if work.due < turn.now:
         return Screen(notice(), (row(all_work(group)),))
     return _posted(notice, group, turn)

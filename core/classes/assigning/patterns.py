@@ -31,11 +31,13 @@ def chapters() -> re.Pattern[str]:
 
 
 def with_english_chapters(words: str) -> str:
-    def reworded(found: re.Match[str]) -> str:
-        spans = chapter_span().findall(found[1])
-        return "chapters " + ", ".join("-".join(filter(None, span)) for span in spans)
+    named = _compiled(rf"{_chapter_word()}({_numbers()})")
+    return named.sub(lambda found: f"chapters {in_figures(found[1])}", words)
 
-    return _compiled(rf"{_chapter_word()}({_numbers()})").sub(reworded, words)
+
+def in_figures(numbers: str) -> str:
+    """As in "1 to 3 and 5", which gives "1-3, 5"."""
+    return ", ".join("-".join(filter(None, span)) for span in chapter_span().findall(numbers))
 
 
 def chapter_span() -> re.Pattern[str]:
@@ -48,19 +50,24 @@ def reading_verb() -> re.Pattern[str]:
 
 def filler() -> re.Pattern[str]:
     """What the name of a set of cards goes without."""
-    return _compiled(rf"(?<!\S){_any(synonyms('card, cards'))} (?=[0-9])|\bdeck:[0-9]+")
+    return _compiled(rf"(?<!\S){_any(synonyms('card, cards'))} (?={_from()}[0-9])|\bdeck:[0-9]+")
 
 
 def card_range() -> re.Pattern[str]:
-    return _compiled(rf"(?<!\S)([0-9]+)(?: [-–] ?|[-–] | {_to()} )([0-9]+)(?!\S)")
+    return _compiled(rf"(?<!\S){_from()}([0-9]+)(?: [-–] ?|[-–] | {_to()} )([0-9]+)(?!\S)")
 
 
 def _chapter_word() -> str:
-    return rf"\b(?:{_any(synonyms('chapter, chapters'))}|{_any(synonyms('ch, chs'))}\.?) ?"
+    whole, short = _any(synonyms("chapter, chapters")), _any(synonyms("ch, chs"))
+    return rf"\b(?:{_any(synonyms('the'))} )?(?:{whole}|{short}\.?) ?{_from()}"
 
 
 def _numbers() -> str:
     return rf"[0-9]{{1,5}}(?:(?: ?[-–,] ?| {_to()} |,? {_any(synonyms('and'))} | )[0-9]{{1,5}})*"
+
+
+def _from() -> str:
+    return f"(?:{_any(synonyms('from, starting at'))} )?"
 
 
 def _to() -> str:

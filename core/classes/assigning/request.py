@@ -1,6 +1,5 @@
 """The words after `/assign`: cards as after `/round`, chapters of a reading, or an exam."""
 
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -36,7 +35,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """Cards or chapters, under the name that they keep, which is in the class's language."""
+    """Cards or chapters, under the name that they keep: the English words that set them."""
 
     kind: Kind
     title: str
@@ -100,10 +99,10 @@ def read_request(words: str, group: Group, turn: Turn) -> Request:
         found = patterns.chapters().fullmatch(words)
         title = found["before"] or found["after"] or "" if found else ""
         if found and (found["word"] or (named(title, readings) and (title or not decks))):
-            return _chapters(title, found["numbers"], readings, group, turn)
+            return _chapters(title, patterns.in_figures(found["numbers"]), readings, turn)
         whole = patterns.reading_verb().sub("", words)
         if named(whole, readings) and not any(whole.casefold() in d.name.casefold() for d in decks):
-            return _chapters(whole, "", readings, group, turn)
+            return _chapters(whole, "", readings, turn)
     return _cards(words, group, decks, turn)
 
 
@@ -120,7 +119,7 @@ def _cards(words: str, group: Group, decks: Sequence[Deck], turn: Turn) -> Reque
         raise Refusal(NO_DECK)
     shown = " ".join(patterns.filler().sub("", words).split())
     if not any(shown.casefold() in deck.name.casefold() for deck in decks):
-        shown = patterns.card_range().sub(r"\1-\2", shown)
+        shown = patterns.card_range().sub(r"\1-\2", lesson_pattern().sub(r"lesson \1", shown))
     by_id = take_filters(words)[0].deck_id
     selection = turn.use(GROUP_SERVICES).select(
         group, f"deck:{by_id} {shown}" if by_id else shown, turn
@@ -146,15 +145,11 @@ def _cards(words: str, group: Group, decks: Sequence[Deck], turn: Turn) -> Reque
         )
     names_deck = take_filters(lesson_pattern().sub("", shown))[1]
     deck = next((deck for deck in decks if deck.id == by_id), tops[0])
-    with turn.speaking_to(turn.use(GROUP_SERVICES).place(group, turn)):
-        worded = re.sub(r"^lesson ([0-9]+)$", lambda n: tr("lesson {number}", number=n[1]), shown)
-    title = shown if names_deck else f"{deck.title} {worded}"
+    title = shown if names_deck else f"{deck.title} {shown}"
     return Request(Kind.CARDS, clip(title, MAX_TITLE), card_ids, tops[0].id)
 
 
-def _chapters(
-    title: str, numbers: str, readings: Sequence[Reading], group: Group, turn: Turn
-) -> Request:
+def _chapters(title: str, numbers: str, readings: Sequence[Reading], turn: Turn) -> Request:
     if not readings:
         raise Refusal(NO_READING)
     if len(found := named(title, readings)) != 1:
@@ -188,10 +183,6 @@ def _chapters(
     chapter_ids = [one.id for one in wanted or main_matter(contents)]
     if len(chapter_ids) > MOST_CHAPTERS:
         raise Refusal(tr("That is over {most} chapters. Set fewer at a time.", most=MOST_CHAPTERS))
-    name = clip(found[0].title, 60)
-    with turn.speaking_to(turn.use(GROUP_SERVICES).place(group, turn)):
-        if wanted[1:]:
-            name = tr("{reading} chapters {numbers}", reading=name, numbers=numbers)
-        elif wanted:
-            name = tr("{reading} chapter {number}", reading=name, number=numbers)
-    return Request(Kind.CHAPTERS, clip(name, MAX_TITLE), chapter_ids)
+    which = f"{'chapters' if wanted[1:] else 'chapter'} {numbers}" if wanted else ""
+    name = clip(f"{clip(found[0].title, 60)} {which}", MAX_TITLE)
+    return Request(Kind.CHAPTERS, name, chapter_ids)

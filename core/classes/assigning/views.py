@@ -16,7 +16,7 @@ from core.classes.assigning.states import (
     State,
     Withdrawing,
 )
-from core.classes.wording import amount_text, deadline_text, titled
+from core.classes.wording import amount_text, deadline_text, titled, worded
 from core.classes.work import Kind, Work
 from core.dialogs.confirming import confirm
 from core.dialogs.decks import deck_picker
@@ -85,7 +85,7 @@ def view(state: State) -> Screen:
             return picker(body, _picks(options), paging, row(back), ask=Ask(tr("Type a name")))
         case Withdrawing(group_id, work):
             return confirm(
-                tr("Withdraw “{work}”?", work=clip(work.title, 60)),
+                tr("Withdraw “{work}”?", work=clip(worded(work.title), 60)),
                 tr("It leaves the gradebook. Members keep the cards and their progress."),
                 yes=act(tr("Withdraw it"), "sure"),
                 no=go(tr("Cancel"), "assign", f"class:{group_id} {work.key}"),
@@ -97,8 +97,8 @@ def _picks(options: Options) -> list[Button]:
 
 
 def _day_label(day: date) -> str:
-    name = weekday_name(day.weekday())
-    return name if len(name) <= _LONGEST_DAY else weekday_name(day.weekday(), short=True)
+    short = any(len(weekday_name(weekday)) > _LONGEST_DAY for weekday in range(7))
+    return weekday_name(day.weekday(), short=short).capitalize()
 
 
 def _deadline(state: ChoosingDeadline, back: Button) -> Screen:
@@ -111,7 +111,7 @@ def _deadline(state: ChoosingDeadline, back: Button) -> Screen:
         else tr("By when?")
     )
     how = dim(tr("Pick a day, or type a date, such as “12 March” or “friday 9am”."))
-    body = paragraphs(lines(bold(question), clip(state.title, 60)), how)
+    body = paragraphs(lines(bold(question), clip(worded(state.title), 60)), how)
     return Screen(body, (*grid(buttons, 3), row(back)), Ask(tr("Type a date"), tr("friday 9am")))
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from core.classes.gradebook.report import Record, Sheet
+from core.classes.wording import worded
 from core.classes.work import Kind, Progress, Status
 from core.study.people.exams import Result
 
@@ -27,7 +28,7 @@ class Chart:
 
 
 def chart_of(sheet: Sheet) -> Chart:
-    works = [(work.title, dict(sheet.tally(at))) for at, work in enumerate(sheet.works)]
+    works = [(worded(work.title), dict(sheet.tally(at))) for at, work in enumerate(sheet.works)]
     totals = [record.totals for record in sheet.records if record.totals]
     return Chart(
         tuple(works[-CHARTED_WORK:]),
