@@ -5,7 +5,9 @@ from random import Random
 
 from pydantic import BaseModel, Field
 
+from core.engine.language import ENGLISH, current_language
 from core.engine.text import clip
+from core.engine.wording import language_name
 from core.feed.exercises.building import FEWEST_ITEMS, build
 from core.feed.exercises.exercise import Kind
 from core.feed.lessons import covered
@@ -66,7 +68,8 @@ def placement_prompt(brief: Brief, profile: Profile) -> Prompt[Decisions]:
     run = {"screens": length, "concepts": [_described(brief, at) for at in met]}
     data = {"run": run, "learner": learner}
     fenced = {name: json.dumps(body, ensure_ascii=False) for name, body in data.items()}
-    return Prompt(_INSTRUCTIONS, fenced, Decisions, REPLY_TOKENS)
+    language = f"Write each reason in {language_name(current_language(), ENGLISH)}."
+    return Prompt(f"{_INSTRUCTIONS}\n{language}", fenced, Decisions, REPLY_TOKENS)
 
 
 def placements_from(reply: Decisions, brief: Brief) -> tuple[Placement, ...]:

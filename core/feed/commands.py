@@ -7,6 +7,7 @@ from core.engine.registry import Feature
 from core.engine.screen import Button, Screen, go
 from core.engine.text import clip
 from core.engine.turn import Turn
+from core.engine.wording import phrase
 from core.feed import jobs, revising
 from core.feed.exercises import marking
 from core.feed.flow import FEED, opening
@@ -56,9 +57,9 @@ def _button(source: Source) -> Button:
 def feature(offload: jobs.Offload) -> Feature:
     outliner = jobs.Outliner(offload)
     reading = Argument(
-        "reading", "A reading, perhaps with a chapter's number, or a deck", suggested=True
+        "reading", phrase("A reading, perhaps with a chapter's number, or a deck"), suggested=True
     )
-    summary = "Learn a reading in five-minute runs"
+    summary = phrase("Learn a reading in five-minute runs")
     return (
         FEED,
         CommandSpec("feed", _feed, summary, (reading,), suggest=suggest_sources),
@@ -67,9 +68,13 @@ def feature(offload: jobs.Offload) -> Feature:
         jobs.PLACE_BY_RULES.run_by(jobs.placing_by_rules),
         jobs.PLACE_BY_MODEL.run_by(jobs.placing_by_model),
         marking.MARK.run_by(marking.mark),
-        hooks.HOME_BUTTONS.add(go("Feed", "feed")),
-        hooks.READING_BUTTONS.add(lambda reading_id: go("Feed", "feed", f"reading:{reading_id}")),
-        hooks.CHAPTER_BUTTONS.add(lambda chapter_id: go("Feed", "feed", f"chapter:{chapter_id}")),
+        hooks.HOME_BUTTONS.add(go(phrase("Feed"), "feed")),
+        hooks.READING_BUTTONS.add(
+            lambda reading_id: go(phrase("Feed"), "feed", f"reading:{reading_id}")
+        ),
+        hooks.CHAPTER_BUTTONS.add(
+            lambda chapter_id: go(phrase("Feed"), "feed", f"chapter:{chapter_id}")
+        ),
         hooks.STATS_SECTIONS.add(what_works),
         revising.REVISE_CARDS,
         AFTER_CORRECTION.add(revising.after_correction),

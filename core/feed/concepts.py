@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from core.engine.screen import Media
-from core.engine.text import Text, bold, join, text
+from core.engine.text import Text, bold, dim, join, lines, rich, text
+from core.engine.wording import tr
 from core.study.outline.keys import key_of
 from core.study.prose.gaps import GAP
 from core.study.readings.reading import Paragraph
@@ -113,18 +114,10 @@ class Concept:
     @property
     def question(self) -> tuple[Text, str]:
         """What its card asks, and the answer."""
-        match self.form:
-            case Form.MEANING:
-                return text("Which term is this?\n", bold(self.definition)), self.name
-            case Form.STATED:
-                return text("Which term is missing?\n", self.definition), self.name
-            case Form.USE:
-                return text("What do you use ", bold(self.definition), "?"), self.name
-            case Form.MENTION | Form.QUESTION:
-                return text(self.definition), self.name
-            case Form.PROCESS:
-                asked = text(bold(self.name), f"\nWhich step follows “{self.steps[0]}”?")
-                return asked, self.steps[1]
+        if self.form is Form.PROCESS:
+            asked = tr("Which step follows “{step}”?", step=self.steps[0])
+            return lines(bold(self.name), asked), self.steps[1]
+        return _asking(self.form, text(self.definition)), self.name
 
     @property
     def statement(self) -> Text:
@@ -140,6 +133,17 @@ class Concept:
                 return join(" → ", (self.definition, bold(self.name)))
             case _:
                 return join(": ", (bold(self.name), self.definition))
+
+
+def _asking(form: Form, clue: Text) -> Text:
+    match form:
+        case Form.MEANING:
+            return lines(tr("Which term is this?"), bold(clue))
+        case Form.STATED:
+            return lines(tr("Which term is missing?"), clue)
+        case Form.USE:
+            return rich("What do you use {purpose}?", purpose=bold(clue))
+    return clue
 
 
 def key_in(identity: str) -> str:
@@ -160,13 +164,33 @@ class Quiz:
 
 @dataclass(frozen=True, slots=True)
 class Check:
-    """A question on something that the rest builds on, and what to read after a miss."""
+    """A question on something that the rest builds on, and what to read after a miss.
+
+    Everybody who has the reading shares it, so it keeps a bare `question`, which `asked` words.
+    """
 
     question: Text
     answer: str
     rivals: tuple[str, ...]
     refresher: Text
     needed_by: str = ""  # of one on an earlier chapter: the identity of a concept that builds on it
+    form: Form = Form.QUESTION
+    chapter: str | None = None  # the earlier chapter's title, or "" if that gives the answer away
+
+    @classmethod
+    def on(cls, concept: Concept, rivals: tuple[str, ...]) -> "Check":
+        return cls(
+            text(concept.definition), concept.name, rivals, concept.statement, form=concept.form
+        )
+
+    @property
+    def asked(self) -> Text:
+        question = _asking(self.form, self.question)
+        if self.chapter is None:
+            return question
+        if not self.chapter:
+            return lines(dim(tr("From an earlier chapter")), question)
+        return lines(dim(tr("From “{chapter}”", chapter=self.chapter)), question)
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,9 +47,7 @@ def corrected_check(check: Check, corrections: Corrections) -> Check | None:
         return None
     if change.definition:
         concept = Concept(change.term or check.answer, change.definition)
-        check = replace(
-            check, question=concept.question[0], answer=concept.name, refresher=concept.statement
-        )
+        check = replace(Check.on(concept, check.rivals), needed_by=check.needed_by)
     rivals = _renamed(check.rivals, corrections, check.answer)
     return replace(check, rivals=rivals) if len(rivals) >= FEWEST_RIVALS else None
 

@@ -18,6 +18,7 @@ from core.engine.inputs import (
 from core.engine.screen import HOME, Go, Screen, go, row, rows
 from core.engine.text import bold, clip, lines, plain, text
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.feed import jobs
 from core.feed.exercises.playing import conclude, play
 from core.feed.lessons import Beat
@@ -62,7 +63,11 @@ class Feed(Activity[State]):
         return view(state)
 
     def title(self, state: State) -> str:
-        return "" if isinstance(state, Choosing | Summary | Closed) else "feed"
+        return (
+            ""
+            if isinstance(state, Choosing | Summary | Closed)
+            else phrase("feed", context="activity")
+        )
 
     def step(self, state: State, given: Input, turn: Turn) -> Move[State]:
         match state:
@@ -105,8 +110,12 @@ def opening(source: Source, turn: Turn, *, by_model: bool = True) -> State | Scr
             turn.start(job, jobs.Errand(chapter_id, source.reading.language))
             return Preparing(source.args, title, by_model)
         case Exhausted(reason, limited):
-            more = row(go("Keep going", "feed", f"{source.key} {PAST_LIMITS}")) if limited else None
-            elsewhere = row(go("Switch source", "feed", PICK), HOME)
+            more = (
+                row(go(tr("Keep going"), "feed", f"{source.key} {PAST_LIMITS}"))
+                if limited
+                else None
+            )
+            elsewhere = row(go(tr("Switch source"), "feed", PICK), HOME)
             return Screen(lines(bold(clip(source.title, 80)), reason), rows(more, elsewhere))
 
 
@@ -133,7 +142,7 @@ def _prepare(state: Preparing, given: Input, turn: Turn) -> Move[State]:
             return _reopened(state, turn, by_model=False)
         case JobFailed(_, reason):
             again = retry(Go("feed", state.args)).renamed_from("Try again")
-            return Leave(Closed(), failed("The run could not start", reason, again=again))
+            return Leave(Closed(), failed(tr("The run could not start"), reason, again=again))
         case Stopped() | Pressed("end"):
             turn.abandon()
             return Leave(Closed(), Go("start"))
@@ -178,7 +187,7 @@ def _check(state: Checking | Refreshing, given: Input, turn: Turn) -> Move[State
         case Pressed("skip"):
             return Advance(onward(run, turn))
         case Pressed("pick", option) if int(option) == probes[at].quiz.key:
-            turn.note("✅ You know that one.")
+            turn.note(tr("✅ You know that one."))
         case Pressed("pick" | "unsure"):
             return Advance(Refreshing(run, probes, at))
         case Pressed("next"):

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from core.dialogs.settings import Setting
-from core.engine.text import Text, bold, count, dim, lines, text
+from core.engine.text import Text, bold, dim, lines, rich
 from core.engine.turn import Turn
+from core.engine.wording import english, phrase, tr, tr_n
 from core.feed.concepts import Cognitive
 from core.feed.exercises.exercise import Kind
 from core.feed.placement import Profile
@@ -15,13 +16,7 @@ from core.study.people.learners import Preference
 PAST_EXERCISES = 8
 ENOUGH_REVIEWS = 10
 
-_ANY = "Any"
-_MATERIAL = {
-    Cognitive.FACTUAL: "facts",
-    Cognitive.CONCEPTUAL: "ideas",
-    Cognitive.PROCEDURAL: "how to do things",
-    Cognitive.CONDITIONAL: "when to use what",
-}
+_ANY = phrase("Any", context="exercise")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,23 +39,44 @@ def what_works(turn: Turn) -> Text:
     known = _known(evidence, None)
     if not known or not evidence.quizzed:
         return ()
-    figures = (
-        text(
-            f"{kind.label}: {round(100 * one.lift):+} points of recall, ",
-            f"{one.engagement:.0%} engaged ",
-            dim(f"({count(one.reviews, 'review')})"),
-        )
-        for kind, one in known.items()
-    )
+    figures = (_figures(kind, one) for kind, one in known.items())
     best = _clear_best(known)
-    verdict = f"{best.label} seems to suit you best." if best else "No type stands out yet."
+    verdict = (
+        tr("{type} seems to suit you best.", type=best.label)
+        if best
+        else tr("No type stands out yet.")
+    )
     special = (
-        f"For {material}, it seems to be {kind.label.lower()}."
-        for cognitive, material in _MATERIAL.items()
+        _best_for(cognitive, kind)
+        for cognitive in Cognitive
         if (kind := _clear_best(_known(evidence, cognitive))) and kind is not best
     )
-    against = dim("Recall is on a later day, against concepts that were only quizzed.")
-    return lines(bold("🧩 What works for you"), verdict, *special, *figures, against)
+    against = dim(tr("Recall is on a later day, against concepts that were only quizzed."))
+    return lines(bold(tr("🧩 What works for you")), verdict, *special, *figures, against)
+
+
+def _figures(kind: Kind, one: Usefulness) -> Text:
+    return rich(
+        "{type}: {lift:+} points of recall, {share:.0%} engaged {reviews}",
+        type=kind.label,
+        lift=round(100 * one.lift),
+        share=one.engagement,
+        reviews=dim("(", tr_n("{n} review", "{n} reviews", one.reviews), ")"),
+    )
+
+
+def _best_for(cognitive: Cognitive, kind: Kind) -> str:
+    name = {
+        Kind.MATCHING: tr("matching", context="exercise"),
+        Kind.SEQUENCING: tr("sequencing", context="exercise"),
+        Kind.FILLING: tr("fill in the blank", context="exercise"),
+    }[kind]
+    return {
+        Cognitive.FACTUAL: tr("For facts, it seems to be {type}.", type=name),
+        Cognitive.CONCEPTUAL: tr("For ideas, it seems to be {type}.", type=name),
+        Cognitive.PROCEDURAL: tr("For how to do things, it seems to be {type}.", type=name),
+        Cognitive.CONDITIONAL: tr("For when to use what, it seems to be {type}.", type=name),
+    }[cognitive]
 
 
 def _known(evidence: Evidence, cognitive: Cognitive | None) -> dict[Kind, Usefulness]:
@@ -81,14 +97,17 @@ def _favourite(turn: Turn) -> str:
     return kind.label if kind else _ANY
 
 
-def _set_favourite(label: str, turn: Turn) -> None:
-    _TASTE.set(turn, _Taste(next((kind for kind in Kind if kind.label == label), None)))
+def _set_favourite(value: str, turn: Turn) -> None:
+    _TASTE.set(turn, _Taste(next((kind for kind in Kind if english(kind.label) == value), None)))
 
 
 FAVOURITE = Setting(
     "exercise",
-    "Favourite exercise",
-    "The feed offers this type a little more often, unless another clearly works better for you.",
+    phrase("Favourite exercise"),
+    phrase(
+        "The feed offers this type a little more often, unless another clearly works better "
+        "for you."
+    ),
     _favourite,
     _set_favourite,
     (_ANY, *(kind.label for kind in Kind)),

@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar
 
 from core.engine.errors import Refusal
 from core.engine.turn import Turn
+from core.engine.wording import Wording, phrase, tr
 from core.engine.work import Job, Lane, Workbench
 from core.feed.advice import placement_prompt, placements_from
 from core.feed.concepts import Check, Outline
@@ -64,7 +65,7 @@ class Basis:
 class Analysed:
     """The outline is stored. `remark` says why the model had no part in it."""
 
-    remark: str = ""
+    remark: Wording = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +109,7 @@ class Outliner:
             outline = await ask(Metered(bench), outline_prompt(chapter, analysis), accept)
         except ModelFailure as failure:
             await self.by_rules(errand, bench)
-            return Analysed(f"{failure.cause.value} I went by the text alone.")
+            return Analysed(_without_model(failure))
         await _store(errand, basis, outline, bench)
         return Analysed()
 
@@ -116,13 +117,20 @@ class Outliner:
         basis, remark = await _basis(errand, bench), ""
         make = partial(outline_by_rules, outline=basis.outline)
         outline = await self.offload(make, basis.chapter, errand.language)
-        work, language = Narrated(bench, "Defining term"), language_of("", basis.outline.language)
+        work, language = (
+            Narrated(bench, tr("Defining term")),
+            language_of("", basis.outline.language),
+        )
         try:
             outline = await with_definitions(work.model, outline, language, work.reached)
         except ModelFailure as failure:
-            remark = f"{failure.cause.value} I went by the text alone."
+            remark = _without_model(failure)
         await _store(errand, basis, outline, bench)
         return Analysed(remark)
+
+
+def _without_model(failure: ModelFailure) -> str:
+    return phrase("{cause} I went by the text alone.", cause=failure.cause.value)
 
 
 async def placing_by_rules(brief: Brief, bench: Workbench) -> Placed:
@@ -150,7 +158,7 @@ def _read_basis(chapter_id: int, turn: Turn) -> Basis:
     shelf, store = turn.use(SHELF), turn.use(OUTLINES)
     entry, chapter = shelf.entry(chapter_id), shelf.chapter(chapter_id)
     if entry is None or chapter is None or (outline := store.outline(chapter_id)) is None:
-        raise Refusal("That chapter is no longer here.")
+        raise Refusal(tr("That chapter is no longer here."))
     earlier = tuple(
         one for one in store.index(entry.reading_id) if one.chapter_number < entry.number
     )

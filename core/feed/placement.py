@@ -6,6 +6,7 @@ from enum import StrEnum
 from random import Random
 
 from core.engine.text import clip
+from core.engine.wording import tr
 from core.feed.concepts import Cognitive
 from core.feed.exercises.building import FEWEST_ITEMS, build
 from core.feed.exercises.exercise import Exercise, Kind
@@ -105,7 +106,10 @@ def fall_back(brief: Brief) -> tuple[Placement, ...]:
         for kind in Kind:
             if exercise := build(kind, lessons, wanted, Random(brief.seed), fewest=fewest):
                 lead = clip(lessons[exercise.lead].concept.label, 60)
-                reason = f"It sets “{lead}”, the hardest idea here, beside those related to it."
+                reason = tr(
+                    "It sets “{concept}”, the hardest idea here, beside those related to it.",
+                    concept=lead,
+                )
                 return (Placement(position, exercise, reason, 1, Origin.FALLBACK),)
     return ()
 
@@ -147,18 +151,23 @@ def _choose(
     best = max(choices, key=lambda kind: proven[kind] + liked[kind])
     lead = proven[best] + liked[best] - liked[waiting]
     if chance.random() < min(lead / SURE_LEAD, MOST_FAVOUR):
-        why = "has been working well for you" if proven[best] > 0 else "is your favourite"
-        return choices[best], f"{best.label} {why}."
-    fresh = waiting not in recent[:1]
-    why = "makes a change from your last exercise" if recent else "is a good way to begin"
-    return choices[waiting], f"{waiting.label} {why}." if fresh else ""
+        if proven[best] > 0:
+            return choices[best], tr("{type} has been working well for you.", type=best.label)
+        return choices[best], tr("{type} is your favourite.", type=best.label)
+    if not recent:
+        return choices[waiting], tr("{type} is a good way to begin.", type=waiting.label)
+    change = tr("{type} makes a change from your last exercise.", type=waiting.label)
+    return choices[waiting], "" if waiting is recent[0] else change
 
 
 def _why_these(exercise: Exercise, lessons: Sequence[Lesson]) -> str:
     lead = lessons[exercise.lead]
     name = clip(lead.concept.label, 60)
     if lead.struggled:
-        return f"“{name}” has given you trouble before."
+        return tr("“{concept}” has given you trouble before.", concept=name)
     if PRIORITY[lead.concept.cognitive] == max(PRIORITY.values()):
-        return f"“{name}” is something to use, and that sticks better by doing than by reading."
-    return "You have covered these, and working with them side by side makes them stick."
+        return tr(
+            "“{concept}” is something to use, and that sticks better by doing than by reading.",
+            concept=name,
+        )
+    return tr("You have covered these, and working with them side by side makes them stick.")

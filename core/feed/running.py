@@ -36,9 +36,7 @@ def begin(
     draw_figures_ahead(turn, (media for shown in pictures for media in shown))
     run = Run(run_id, source.args, source.key, source.title, brief)
     probes = tuple(
-        Probe(
-            quiz_of(Side(one.question), Side(), one.answer, one.rivals, turn.chance), one.refresher
-        )
+        Probe(quiz_of(Side(one.asked), Side(), one.answer, one.rivals, turn.chance), one.refresher)
         for one in _unrepeated(material.checks, brief)
     )
     return Checking(run, probes) if probes else onward(run, turn)
@@ -50,8 +48,8 @@ def _unrepeated(checks: Sequence[Check], brief: Brief) -> list[Check]:
         brief.lessons[item.lessons[0]].quiz for item in brief.items if item.beat is Beat.QUIZ
     )
     asked = [quiz.question for quiz in quizzes]
-    fresh = [check for check in checks if check.question not in asked]
-    return fresh[:CHECKS] or sorted(checks, key=lambda check: asked.index(check.question))[-1:]
+    fresh = [check for check in checks if check.asked not in asked]
+    return fresh[:CHECKS] or sorted(checks, key=lambda check: asked.index(check.asked))[-1:]
 
 
 def onward(run: Run, turn: Turn) -> Previewing | Showing | Summary:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from random import Random
 
 from core.engine.text import clip, plain
+from core.engine.wording import phrase, tr
 from core.feed.concepts import Concept, Form
 from core.feed.exercises.exercise import MAX_OPTIONS, MAX_PAIRS, Exercise, Kind, Slot, fault_in
 from core.feed.lessons import Lesson
@@ -41,6 +42,8 @@ def _matching(
     lessons: Sequence[Lesson], wanted: Sequence[int], size: int, chance: Random
 ) -> Exercise | None:
     def pair(concept: Concept) -> tuple[str, str] | None:
+        if concept.form is Form.PROCESS and concept.steps:
+            return tr("begins with “{step}”", step=concept.steps[0]), concept.name
         return (concept.definition, concept.name) if concept.definition else None
 
     pairs = _distinct(lessons, wanted, size, pair)
@@ -55,22 +58,22 @@ def _matching(
             for at in pairs
         )
         if chance.random() < 0.5:
-            task, lead = "Sort each into its group.", slots[0].lesson
+            task, lead = phrase("Sort each into its group."), slots[0].lesson
             return Exercise(
                 Kind.MATCHING, task, slots, tuple(groups), lead, True, SORTING_THRESHOLD
             )
     turned = {at: (name, definition) for at, (definition, name) in pairs.items()}
     if all(lessons[at].concept.form is Form.MENTION for at in pairs):
-        return _paired(Kind.MATCHING, "Pair each with the line that it belongs in.", turned)
+        return _paired(Kind.MATCHING, phrase("Pair each with the line that it belongs in."), turned)
     asked = any(lessons[at].concept.form in (Form.STATED, Form.QUESTION) for at in pairs)
     brief = not asked and all(len(meaning) <= BUTTON_CHARS for meaning, _ in pairs.values())
-    return _paired(Kind.MATCHING, "Pair them up.", turned if brief else pairs)
+    return _paired(Kind.MATCHING, phrase("Pair them up."), turned if brief else pairs)
 
 
 def _cued(lessons: Sequence[Lesson], wanted: Sequence[int], size: int) -> Exercise | None:
     cues = {at: cue for at in wanted if (cue := lessons[at].concept.cue)}
     pairs = _distinct(lessons, wanted, size, lambda c: (c.cue.words, c.name) if c.cue else None)
-    if (draft := _paired(Kind.MATCHING, "Name each as it comes up.", pairs)) is None:
+    if (draft := _paired(Kind.MATCHING, phrase("Name each as it comes up."), pairs)) is None:
         return None
     slots = tuple(replace(slot, media=cues[slot.lesson].media) for slot in draft.slots)
     return replace(draft, slots=slots)
@@ -83,7 +86,7 @@ def _filling(
         return (concept.cloze.line, concept.cloze.missing) if concept.cloze else None
 
     pairs = _distinct(lessons, wanted, size, pair)
-    if (draft := _paired(Kind.FILLING, "Fill each gap.", pairs)) is None:
+    if (draft := _paired(Kind.FILLING, phrase("Fill each gap."), pairs)) is None:
         return None
     bank, inside = list(draft.options), [lessons[at].concept for at in pairs]
     for other in (lesson.concept for lesson in lessons):
@@ -102,13 +105,16 @@ def _sequencing(
     for at in wanted:
         if steps := (concept := lessons[at].concept).steps:
             slots = tuple(Slot("", place, at) for place in range(len(steps)))
-            task = f"Put the steps of “{clip(concept.name, 60)}” in order."
+            task = phrase("Put the steps of “{process}” in order.", process=clip(concept.name, 60))
             return Exercise(Kind.SEQUENCING, task, slots, steps, at)
     clozes = {at: lessons[at].concept.cloze for at in wanted if lessons[at].concept.is_event}
     events = {at: plain(cloze.whole) for at, cloze in list(clozes.items())[:size] if cloze}
     told = sorted(events, key=lambda at: lessons[at].place)
     slots = tuple(Slot("", place, at) for place, at in enumerate(told))
-    options, task = tuple(events[at] for at in told), "Put these moments in the order they came."
+    options, task = (
+        tuple(events[at] for at in told),
+        phrase("Put these moments in the order they came."),
+    )
     return Exercise(Kind.SEQUENCING, task, slots, options, next(iter(events))) if events else None
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from core.engine.screen import Media
+from core.engine.wording import Wording, phrase
 from core.study.options.answers import alike
 from core.study.prose.gaps import GAP
 
@@ -25,7 +26,14 @@ class Kind(StrEnum):
 
     @property
     def label(self) -> str:
-        return self.value.replace("_", " ").capitalize()
+        return _LABELS[self]
+
+
+_LABELS = {
+    Kind.MATCHING: phrase("Matching", context="exercise"),
+    Kind.SEQUENCING: phrase("Sequencing", context="exercise"),
+    Kind.FILLING: phrase("Fill in the blank", context="exercise"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +51,7 @@ class Exercise:
     """Slots to be filled from options. In `sorting`, these are categories and may be used again."""
 
     kind: Kind
-    task: str
+    task: Wording
     slots: tuple[Slot, ...]
     options: tuple[str, ...]
     lead: int  # the lesson that it was placed for

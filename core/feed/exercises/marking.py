@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from core.engine.errors import Refusal
+from core.engine.language import ENGLISH, current_language
 from core.engine.text import clip
+from core.engine.wording import language_name, tr
 from core.engine.work import Job, Lane, Workbench
 from core.feed.exercises.board import Board
 from core.study.grading import Verdict, grade
@@ -21,7 +23,7 @@ _INSTRUCTIONS = (
     "A learner filled gaps in lines from their study text, in words other than the text's own. "
     "For each gap, in order, give: accuracy, from 0 (wrong) to 1 (means the same as the expected "
     'words); misconception, the mistaken idea that the answer shows, or ""; and feedback, one '
-    "kind sentence in the language of the line that does not give the expected words away."
+    "kind sentence that does not give the expected words away. Write both in {language}."
 )
 
 
@@ -51,7 +53,7 @@ class GapMark(BaseModel, frozen=True):
 
     @property
     def remark(self) -> str:
-        mistake = f"Mix-up: {self.misconception}" if self.misconception else ""
+        mistake = tr("Mix-up: {mistake}", mistake=self.misconception) if self.misconception else ""
         return " ".join(clip(part, REMARK_CHARS) for part in (self.feedback, mistake)).strip()
 
 
@@ -93,7 +95,8 @@ async def mark(doubts: Doubts, bench: Workbench) -> GapMarks:
     for number, gap in enumerate(doubts.gaps, 1):
         data[f"gap {number}"] = f"Line: {gap.line}\nExpected: {gap.expected}"
         data[f"learner's answer {number}"] = gap.typed
-    prompt = Prompt(_INSTRUCTIONS, data, GapMarks, TOKENS_A_GAP * len(doubts.gaps))
+    instructions = _INSTRUCTIONS.format(language=language_name(current_language(), ENGLISH))
+    prompt = Prompt(instructions, data, GapMarks, TOKENS_A_GAP * len(doubts.gaps))
     try:
         return await ask(Metered(bench), prompt, accept)
     except ModelFailure as failure:

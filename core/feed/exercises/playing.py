@@ -7,6 +7,7 @@ from core.engine.capabilities import capabilities_at
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Resumed, Typed
 from core.engine.text import clip
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.feed.exercises.board import SUPPORT, Board, Support
 from core.feed.exercises.exercise import Exercise
 from core.feed.exercises.marking import ACCURATE, MARK, MAX_TYPED, Doubts, settle
@@ -118,15 +119,15 @@ def _work(state: Working, given: Input, turn: Turn) -> Move[State]:
         case Pressed("undo") if board.history:
             return Advance(_working(run, board.undone(), turn))
         case Pressed("undo"):
-            turn.toast("There is nothing to undo.")
+            turn.toast(tr("There is nothing to undo."))
         case Pressed("hint"):
             if hinted := board.hinted():
                 return Advance(_working(run, hinted, turn))
-            turn.toast("The last one is yours.")
+            turn.toast(tr("The last one is yours."))
         case Pressed("submit"):
             if cursor is None:
                 return Advance(_submitted(run, board, turn))
-            turn.toast(f"Fill number {cursor + 1} first.")
+            turn.toast(tr("Fill number {number} first.", number=cursor + 1))
         case Resumed():
             board = state.board
     return Stay(_working(run, board, turn))
@@ -149,7 +150,9 @@ def _mark(state: ModelMarking | SelfMarking, given: Input, turn: Turn) -> Move[S
             marks = list(zip(doubts, MARK.result(given).marks, strict=True))
             accepted += tuple(doubt.slot for doubt, mark in marks if mark.accuracy >= ACCURATE)
             remarks = tuple(
-                f"“{doubt.typed}”: {mark.remark}" for doubt, mark in marks if mark.remark
+                tr("“{typed}”: {remark}", typed=doubt.typed, remark=mark.remark)
+                for doubt, mark in marks
+                if mark.remark
             )
             return Advance(_marked(run, board.submitted(accepted), remarks, turn))
         case JobFailed() | Pressed("myself"):

@@ -6,7 +6,20 @@ from string import ascii_uppercase
 
 from core.dialogs.waiting import working
 from core.engine.screen import Ask, Look, Row, Screen, Select, Tone, act, row, rows
-from core.engine.text import Text, bold, clip, dim, join, lines, paragraphs, plain, quote, text
+from core.engine.text import (
+    Text,
+    bold,
+    clip,
+    dim,
+    join,
+    lines,
+    paragraphs,
+    plain,
+    quote,
+    rich,
+    text,
+)
+from core.engine.wording import format_number, phrase, tr, tr_n
 from core.feed.concepts import Cloze
 from core.feed.exercises.board import Board, Support
 from core.feed.exercises.exercise import Exercise, Kind
@@ -29,13 +42,13 @@ LONG_PROMPT = 45
 LONG_LINE = 70
 SELECT_CHARS = 100
 
-_NEXT = act("Next", "next", Look.PRIMARY)
-_SKIP = act("Skip", "skip")
+_NEXT = act(phrase("Next"), "next", Look.PRIMARY)
+_SKIP = act(phrase("Skip"), "skip")
 _OUTLOOK = {
-    Rating.AGAIN: "Rated Again, so it comes back soon.",
-    Rating.HARD: "Rated Hard, so it comes back a little sooner.",
-    Rating.GOOD: "Rated Good.",
-    Rating.EASY: "Rated Easy, so it rests for longer.",
+    Rating.AGAIN: phrase("Rated Again, so it comes back soon."),
+    Rating.HARD: phrase("Rated Hard, so it comes back a little sooner."),
+    Rating.GOOD: phrase("Rated Good."),
+    Rating.EASY: phrase("Rated Easy, so it rests for longer."),
 }
 
 
@@ -48,18 +61,31 @@ def exercise_view(state: Exercising) -> Screen:
         case Working():
             return _board(state)
         case ModelMarking():
-            return working("Checking what you typed", instead=act("Mark it myself", "myself"))
+            return working(
+                tr("Checking what you typed"), instead=act(tr("Mark it myself"), "myself")
+            )
         case SelfMarking(doubts=doubts):
             whole = Cloze(doubts[0].line, doubts[0].expected).whole
             body = paragraphs(
-                quote(whole), text("You wrote ", bold(doubts[0].typed), ". Does it mean the same?")
+                quote(whole),
+                rich("You wrote {words}. Does it mean the same?", words=bold(doubts[0].typed)),
             )
-            verdicts = row(act("Same meaning", "same", Look.GOOD), act("I was wrong", "different"))
+            verdicts = row(
+                act(tr("Same meaning"), "same", Look.GOOD), act(tr("I was wrong"), "different")
+            )
             return Screen(body, (verdicts,))
         case FellShort(_, board, remarks):
-            needed = f"{board.score:.0%}, and {board.exercise.threshold:.0%} passes."
-            body = paragraphs(text(bold("Not yet: "), needed), _marks(board), *remarks)
-            again = row(act("Try again", "retry", Look.PRIMARY), act("Show solution", "give_up"))
+            needed = tr(
+                "{score:.0%}, and {needed:.0%} passes.",
+                score=board.score,
+                needed=board.exercise.threshold,
+            )
+            body = paragraphs(
+                text(bold(tr("Not yet:", context="passed"), " "), needed), _marks(board), *remarks
+            )
+            again = row(
+                act(tr("Try again"), "retry", Look.PRIMARY), act(tr("Show solution"), "give_up")
+            )
             return Screen(body, (again,), tone=Tone.YELLOW)
         case Settled():
             return _settled(state)
@@ -73,11 +99,16 @@ def _preview(state: Previewing) -> Screen:
     exercise = state.placement.exercise
     size = len(exercise.slots)
     seconds = 10 * ceil(baseline(exercise.kind, size) / 10)
-    about = dim(f"{size} items · about {seconds} seconds · {exercise.threshold:.0%} passes")
+    figures = (
+        tr_n("{n} item", "{n} items", size, context="of an exercise"),
+        tr_n("about {n} second", "about {n} seconds", seconds),
+        tr("{share:.0%} passes", share=exercise.threshold),
+    )
+    about = dim(join(" · ", figures))
     why = text("💬 ", state.placement.reason) if state.explained else None
     body = paragraphs(lines(_title(exercise), exercise.task, about), why)
-    start = row(act("Start exercise", "start", Look.PRIMARY), _SKIP)
-    asking = None if state.explained else row(act("Why this?", "why"))
+    start = row(act(tr("Start exercise"), "start", Look.PRIMARY), _SKIP)
+    asking = None if state.explained else row(act(tr("Why this?"), "why"))
     return Screen(body, rows(start, asking), tone=Tone.PURPLE)
 
 
@@ -86,12 +117,14 @@ def _example(exercise: Exercise) -> Screen:
     last = exercise.slots[-1]
     solved = _line(exercise, -1, exercise.options[last.solution])
     how = {
-        Kind.MATCHING: "One is done here to show you how. Next, you tap the partner of each.",
-        Kind.SEQUENCING: "This one comes last. Next, you tap them all from first to last.",
-        Kind.FILLING: "One is done here to show you how. Next, you tap or type each missing word.",
+        Kind.MATCHING: tr("One is done here to show you how. Next, you tap the partner of each."),
+        Kind.SEQUENCING: tr("This one comes last. Next, you tap them all from first to last."),
+        Kind.FILLING: tr(
+            "One is done here to show you how. Next, you tap or type each missing word."
+        ),
     }
     body = paragraphs(
-        text(_title(exercise), " · worked example"), quote(solved), how[exercise.kind]
+        text(_title(exercise), " · ", tr("worked example")), quote(solved), how[exercise.kind]
     )
     return Screen(body, (row(_NEXT, _SKIP),), media=last.media, tone=Tone.PURPLE)
 
@@ -110,23 +143,25 @@ def _board(state: Working) -> Screen:
     ]
     typed = exercise.kind is Kind.FILLING and cursor is not None
     advice = (
-        "All placed. Submit when you are happy."
+        tr("All placed. Submit when you are happy.")
         if cursor is None
-        else "Tap a word, or type it."
+        else tr("Tap a word, or type it.")
         if typed
-        else "Part of it is done for you."
+        else tr("Part of it is done for you.")
         if board.support is Support.SCAFFOLD and not board.history
         else ""
     )
     body = paragraphs(lines(_title(exercise), exercise.task), _stacked(slots), listed, dim(advice))
     tools = row(
-        act("Undo", "undo"),
-        act("Hint", "hint"),
-        act("Submit", "submit", Look.PRIMARY if cursor is None else Look.PLAIN),
-        act("Give up", "give_up") if board.attempts else _SKIP,
+        act(tr("Undo"), "undo"),
+        act(tr("Hint"), "hint"),
+        act(tr("Submit"), "submit", Look.PRIMARY if cursor is None else Look.PLAIN),
+        act(tr("Give up"), "give_up") if board.attempts else _SKIP,
     )
     media = () if cursor is None else exercise.slots[cursor].media
-    return Screen(body, (*controls, tools), Ask("Type it") if typed else None, media, Tone.PURPLE)
+    return Screen(
+        body, (*controls, tools), Ask(tr("Type it")) if typed else None, media, Tone.PURPLE
+    )
 
 
 def _bank(board: Board) -> tuple[Text, tuple[Row, ...]]:
@@ -163,9 +198,12 @@ def _selects(board: Board) -> tuple[Text, tuple[Row, ...]]:
 
 def _settled(state: Settled) -> Screen:
     board, exercise = state.board, state.board.exercise
-    verdict = "✅ Passed" if board.passed else "Here is the solution"
+    verdict = tr("✅ Passed") if board.passed else tr("Here is the solution")
     heading = text(
-        bold(verdict), f" · {board.score:.0%}", f" · +{state.xp} XP" if state.xp else None
+        bold(verdict),
+        " · ",
+        format_number(board.score, ".0%"),
+        f" · +{state.xp} XP" if state.xp else None,
     )
     solution = [
         text(_tick(board, at), f"{at + 1}. ", _line(exercise, at, exercise.options[right]))

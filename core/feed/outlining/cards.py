@@ -6,6 +6,7 @@ import regex
 
 from core.engine.screen import MediaKind
 from core.engine.text import clip, dim, paragraphs, plain, text
+from core.engine.wording import tr
 from core.feed.concepts import Cloze, Cognitive, Concept, Cue, Form
 from core.feed.exercises.exercise import MAX_LINE
 from core.feed.outlining.rules import MEANING_CHARS, process
@@ -84,7 +85,7 @@ def _cued(content: Content, front: str, back: str) -> Concept:
         (back, front, content.front.media) if back else (front, "", content.back.media)
     )
     if not name or not media or content.kind is CardKind.CLOZE:
-        return Concept(front or back or "a picture or a sound", "", Form.QUESTION)
+        return Concept(front or back or tr("a picture or a sound"), "", Form.QUESTION)
     sign = "🔊" if media[0].kind is MediaKind.SOUND else "🖼"
     return Concept(name, "", Form.QUESTION, cue=Cue(f"{sign} {words}".strip(), media))
 

@@ -58,4 +58,4 @@ def checks_for(concepts: Sequence[Concept]) -> tuple[Check, ...]:
         for concept in foundations(concepts)
         if len(concept.rivals) >= FEWEST_RIVALS and concept.form is not Form.PROCESS
     ]
-    return tuple(Check(*c.question, c.rivals, c.statement) for c in askable[:CHECKS_KEPT])
+    return tuple(Check.on(c, c.rivals) for c in askable[:CHECKS_KEPT])

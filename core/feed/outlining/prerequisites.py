@@ -1,9 +1,10 @@
 """What a chapter's concepts build on: their order of teaching, and checks on earlier chapters."""
 
 from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
 from typing import NamedTuple
 
-from core.engine.text import clip, dim, lines
+from core.engine.text import clip
 from core.feed.concepts import Check, Concept
 from core.feed.outlining import maths
 from core.feed.outlining.clues import clue_for
@@ -83,12 +84,9 @@ def check_on(key: str, chapter: Earlier, needed_by: Concept, words: Set[str]) ->
         and _has_its_sense(theirs, clue.text, words)
         and (rivals := rivals_for(theirs, clue.text, outline))
     ):
-        concept = Concept(theirs.term, clue.text, clue.form)
-        source = (
-            "an earlier chapter" if holds(title, theirs.term) else f"“{clip(title, TITLE_CHARS)}”"
-        )
-        question = lines(dim(f"From {source}"), concept.question[0])
-        yield Check(question, theirs.term, rivals, concept.statement, needed_by.identity)
+        check = Check.on(Concept(theirs.term, clue.text, clue.form), rivals)
+        source = "" if holds(title, theirs.term) else clip(title, TITLE_CHARS)
+        yield replace(check, needed_by=needed_by.identity, chapter=source)
 
 
 def _has_its_sense(concept: shared.Concept, clue: str, words: Set[str]) -> bool:

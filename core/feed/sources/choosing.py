@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from core.engine.errors import Refusal
 from core.engine.text import clip
 from core.engine.turn import Turn
+from core.engine.wording import synonyms, tr
 from core.feed.sources.decks import from_deck
 from core.feed.sources.material import Exhausted, Material, Unread
 from core.feed.sources.readings import TOP_DECK, ReadingSource
@@ -18,7 +19,7 @@ from core.study.readings.store import SHELF, Reading, find_reading, readings_of
 PAST_LIMITS = "more"
 
 _BY_ID = re.compile(rf"(?P<kind>deck|chapter):(?P<id>[0-9]{{1,18}})(?P<more> {PAST_LIMITS})?")
-_NUMBERED = re.compile(r"(?i)(?P<title>.*?)\s*(?:\bchapter )?\b(?P<number>[0-9]{1,4})")
+_NUMBERED = r"(?P<title>.*?)\s*(?:\b(?:{chapter}) )?\b(?P<number>[0-9]{{1,4}})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,10 +94,14 @@ def find_source(words: str, turn: Turn) -> Source:
         return OfReading(find_reading(words, turn))
     if any(wanted in name for name in names):
         return OfDeck(find_deck(words, decks))
-    if (found := _NUMBERED.fullmatch(wanted)) and any(found["title"] in one for one in titles):
+    numbered = _NUMBERED.format(chapter="|".join(map(re.escape, synonyms("chapter"))))
+    if (found := re.fullmatch(numbered, wanted)) and any(found["title"] in one for one in titles):
         return _chapter(find_reading(found["title"], turn), int(found["number"]), turn)
     raise Refusal(
-        f"No reading or deck is called “{clip(words, 60)}”. /library and /decks list yours."
+        tr(
+            "No reading or deck is called “{name}”. /library and /decks list yours.",
+            name=clip(words, 60),
+        )
     )
 
 
@@ -107,5 +112,12 @@ def suggest_sources(typed: str, turn: Turn) -> list[str]:
 def _chapter(reading: Reading, number: int, turn: Turn) -> OfReading:
     numbering, title = numbering_of(reading.id, turn), clip(reading.title, 60)
     if (entry := numbering.find(number)) is None:
-        raise Refusal(f"“{title}” has chapters {numbering.first} to {numbering.last}.")
+        raise Refusal(
+            tr(
+                "“{title}” has chapters {first} to {last}.",
+                title=title,
+                first=numbering.first,
+                last=numbering.last,
+            )
+        )
     return OfReading(reading, entry.id)

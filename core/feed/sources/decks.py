@@ -8,6 +8,7 @@ from random import Random
 
 from core.engine.text import bold, dim, lines, pages, paragraphs, plain, text
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.feed.concepts import Check, Concept
 from core.feed.exercises.building import FEWEST_ITEMS
 from core.feed.lessons import NEW_A_RUN, RUN_ITEMS, Beat, Lesson, arrange, quiz_of, room_for_due
@@ -38,8 +39,8 @@ def from_deck(deck: Deck, turn: Turn, *, past_limits: bool) -> Material | Exhaus
     due = [*steps, *planned.due][: room_for_due(len(new))]
     if not new and not due:
         if planned.limited or planned.has_claims:
-            return Exhausted("You have reached today's limit for this deck.", limited=True)
-        return Exhausted("Nothing in it is new or due just now.")
+            return Exhausted(tr("You have reached today's limit for this deck."), limited=True)
+        return Exhausted(tr("Nothing in it is new or due just now."))
     cards = _in_view([*new, *due], planned, turn)
     concepts = dict(zip(cards, linked([concept_of(c.card) for c in cards.values()]), strict=True))
     others = [card_id for card_id in cards if card_id not in (*new, *due)]
@@ -56,7 +57,9 @@ def from_deck(deck: Deck, turn: Turn, *, past_limits: bool) -> Material | Exhaus
             card_id=card_id,
             quiz=quiz_of(content.front, _both_sides(content), "", (), turn.chance),
             content=_taught(content) if card_id in new else Side(),
-            fact=lines(dim("Still to come in this deck:"), facts.pop(0).statement) if facts else (),
+            fact=lines(dim(tr("Still to come in this deck:")), facts.pop(0).statement)
+            if facts
+            else (),
             heading=studied.card.deck.title,
             place=(0, place),
             options_from=deck.id,

@@ -7,6 +7,7 @@ from functools import cache
 
 from core.engine.text import Text, bold, clip, paragraphs
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.feed.concepts import Check, Concept, Form, Outline
 from core.feed.corrections import corrected, corrected_check, is_dropped
 from core.feed.exercises.building import FEWEST_ITEMS
@@ -30,10 +31,12 @@ KNOWN = 0.9  # the chance of recall from which a prerequisite needs no check
 
 _FAR_OFF = datetime(3000, 1, 1, tzinfo=UTC)
 
-_NOTHING_FOUND = (
+_NOTHING_FOUND = phrase(
     "I found too little in it to teach: it needs a few full sentences with terms or names in them."
 )
-_ALL_MET = "You have met every concept in it, and none is due yet. They will come back in time."
+_ALL_MET = phrase(
+    "You have met every concept in it, and none is due yet. They will come back in time."
+)
 
 
 class ReadingSource:
@@ -61,7 +64,12 @@ class ReadingSource:
             if listing is None or listing.stamp != stamp_of(entry.id, turn):
                 return Unread(entry.id, entry.title)
             if entry.id == chapter_id and not listing.order and len(self._chapters) > 1:
-                turn.note(f"I found nothing defined clearly enough in “{clip(entry.title, 60)}”.")
+                turn.note(
+                    tr(
+                        "I found nothing defined clearly enough in “{chapter}”.",
+                        chapter=clip(entry.title, 60),
+                    )
+                )
             for place in self._unmet(entry.id):
                 unmet.setdefault(progress.identity(place), place)
             if len(unmet) >= FEWEST_ITEMS:
@@ -189,7 +197,7 @@ class ReadingSource:
         return content if concept.steps else replace(content, origin=origin)
 
     def _new_cards(self, places: Sequence[Place]) -> dict[Place, ConceptCard]:
-        deck = f"{TOP_DECK}{SUBDECK}{self._title or 'Untitled'}"
+        deck = SUBDECK.join((TOP_DECK, self._title or tr("Untitled")))
         notes = [NoteDraft((CardDraft(deck, self._content(place)),)) for place in places]
         ids = (
             self._turn.use(CARDS).add(Owner(self._learner.id), notes, self._turn.now)
