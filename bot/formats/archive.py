@@ -14,6 +14,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from core.engine.errors import Refusal
+from core.engine.wording import phrase, tr
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -46,12 +47,14 @@ _BROKEN = (
     ValueError,
 )
 
-DAMAGED = (
+DAMAGED = phrase(
     "This file is damaged or was cut short. Nothing was stored. "
     "Download or export it again, then try once more."
 )
-_LOCKED = "This file is locked with a password. Nothing was stored. Send a copy without one."
-_UNUSUAL = (
+_LOCKED = phrase(
+    "This file is locked with a password. Nothing was stored. Send a copy without one."
+)
+_UNUSUAL = phrase(
     "This file is packed in a way that I do not read. Nothing was stored. "
     "Export it again from the program that made it."
 )
@@ -140,8 +143,11 @@ def _checked(file: Path | io.BytesIO, allowance: int) -> Iterator[zipfile.ZipFil
 def _check(members: list[zipfile.ZipInfo], allowance: int) -> None:
     if len(members) > MAX_MEMBERS:
         raise Refusal(
-            f"This file holds more than {MAX_MEMBERS:,} files, which is the limit. "
-            "Nothing was stored. Send it in parts."
+            tr(
+                "This file holds more than {most:,} files, which is the limit. Nothing was "
+                "stored. Send it in parts.",
+                most=MAX_MEMBERS,
+            )
         )
     if sum(member.file_size for member in members) > allowance:
         raise _too_large(allowance)
@@ -165,8 +171,12 @@ def _check_tags(archive: Archive, members: list[zipfile.ZipInfo], most: int) -> 
     for chunk in (chunk for name in packed for chunk in archive.chunks(name)):
         if (left := left - chunk.count(b"<")) < 0:
             raise Refusal(
-                f"This file unpacks to more than {limit:,} tags of markup, which is the limit for "
-                "it. Nothing was stored. Remove its empty paragraphs or rows, or send it in parts."
+                tr(
+                    "This file unpacks to more than {most:,} tags of markup, which is the limit "
+                    "for it. Nothing was stored. Remove its empty paragraphs or rows, or send it "
+                    "in parts.",
+                    most=limit,
+                )
             )
 
 
@@ -176,6 +186,9 @@ def _is_media(name: str) -> bool:
 
 def _too_large(limit: int) -> Refusal:
     return Refusal(
-        f"This file unpacks to more than {limit // MB:,} MB, which is the limit for it. "
-        "Nothing was stored. If it really is that large, send it in parts."
+        tr(
+            "This file unpacks to more than {most:,} MB, which is the limit for it. Nothing was "
+            "stored. If it really is that large, send it in parts.",
+            most=limit // MB,
+        )
     )

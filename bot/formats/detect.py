@@ -11,6 +11,7 @@ from bot.formats.media import extension_of, kind_of
 from bot.formats.readings.ocr_extra import NEEDS_OCR, has_ocr
 from core.engine.errors import Refusal
 from core.engine.screen import MediaKind
+from core.engine.wording import phrase, tr
 
 
 class Format(Enum):
@@ -27,13 +28,24 @@ _HEAD_BYTES = 4096
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _OLD_OFFICE_MB = 50
 
-_UNPACK = "Unpack it, choose one file"
+_UNPACK = phrase("Unpack it, choose one file and send that.")
 _UNREAD = {
-    ".rtf": ("an RTF document", "Save it as DOCX or PDF"),
-    ".mobi": ("a Kindle book", "Convert it to EPUB"),
-    ".djvu": ("a DjVu scan", "Get a copy with real text, as PDF or EPUB,"),
-    ".db": ("a bare database", "In Anki, choose File › Export to get an .apkg,"),
-    **dict.fromkeys((".rar", ".7z", ".gz", ".xz", ".zst", ".bz2"), ("an archive", _UNPACK)),
+    ".rtf": (phrase("an RTF document"), phrase("Save it as DOCX or PDF and send that.")),
+    ".mobi": (phrase("a Kindle book"), phrase("Convert it to EPUB and send that.")),
+    ".djvu": (
+        phrase("a DjVu scan"),
+        phrase("Get a copy with real text, as PDF or EPUB, and send that."),
+    ),
+    ".db": (
+        phrase("a bare database"),
+        phrase("In Anki, choose File › Export to get an .apkg, and send that."),
+    ),
+    **dict.fromkeys((".rar", ".7z", ".gz", ".xz", ".zst", ".bz2"), (phrase("an archive"), _UNPACK)),
+}
+_MEDIA = {
+    MediaKind.PICTURE: phrase("This is a picture, not a deck or a reading."),
+    MediaKind.SOUND: phrase("This is a sound, not a deck or a reading."),
+    MediaKind.VIDEO: phrase("This is a video, not a deck or a reading."),
 }
 _ZIP_MEMBERS = {
     "xl/workbook.xml": Format.WORKBOOK,
@@ -51,7 +63,7 @@ def detect(path: Path) -> Format:
     with path.open("rb") as file:
         head = file.read(_HEAD_BYTES)
     if not head:
-        raise Refusal("This file is empty. Nothing was imported. Save it again and send that.")
+        raise Refusal(tr("This file is empty. Nothing was imported. Save it again and send that."))
     if is_zip(head):
         return _inside_zip(path)
     if re.search(rb"(?m)^\W*%PDF-\d", head[:1024]):
@@ -64,12 +76,10 @@ def detect(path: Path) -> Format:
         is_picture = media is MediaKind.PICTURE
         if is_picture and has_ocr():
             return Format.DOCUMENT
-        raise Refusal(
-            f"This is a {media}, not a deck or a reading. Nothing was imported. "
-            "To put a picture or a sound on a card, use /add."
-            + f" For a photo of notes, {NEEDS_OCR}"
-            * is_picture
-        )
+        advice = tr("Nothing was imported. To put a picture or a sound on a card, use /add.")
+        if is_picture:
+            advice += " " + tr("For a photo of notes, {remedy}", remedy=NEEDS_OCR)
+        raise Refusal(f"{_MEDIA[media]} {advice}")
     return Format.EXPORT if _is_export(head, path) else Format.TEXT
 
 
@@ -84,12 +94,19 @@ def _is_export(head: bytes, path: Path) -> bool:
         return False
     if re.search(_EXPORT, opening) or re.search(_EXPORT.encode(), path.read_bytes()):
         return True
-    raise _unread("JSON from another program", "Export the cards from it as CSV or .apkg")
+    raise _unread(
+        tr("JSON from another program"),
+        tr("Export the cards from it as CSV or .apkg and send that."),
+    )
 
 
 def _unread(kind: str, advice: str) -> Refusal:
     return Refusal(
-        f"This is {kind}, which I cannot read. Nothing was imported. {advice} and send that."
+        tr(
+            "This is {kind}, which I cannot read. Nothing was imported. {advice}",
+            kind=kind,
+            advice=advice,
+        )
     )
 
 
@@ -106,10 +123,16 @@ def _inside_zip(path: Path) -> Format:
         if b"epub" in declared or any(name.startswith("word/") for name in archive.names):
             return Format.DOCUMENT
         if b"opendocument" in declared:
-            raise _unread("an OpenDocument text or presentation", "Save it as DOCX, PPTX or PDF")
+            raise _unread(
+                tr("an OpenDocument text or presentation"),
+                tr("Save it as DOCX, PPTX or PDF and send that."),
+            )
         if "Index/Document.iwa" in archive:
-            raise _unread("a Pages, Numbers or Keynote file", "Export it as DOCX, XLSX or PDF")
-    raise _unread("a zip archive", _UNPACK)
+            raise _unread(
+                tr("a Pages, Numbers or Keynote file"),
+                tr("Export it as DOCX, XLSX or PDF and send that."),
+            )
+    raise _unread(tr("a zip archive"), _UNPACK)
 
 
 def _old_office(path: Path) -> Format:
@@ -117,7 +140,11 @@ def _old_office(path: Path) -> Format:
     with path.open("rb") as file:
         content = file.read(_OLD_OFFICE_MB << 20)
     if "EncryptedPackage".encode("utf-16-le") in content:
-        raise _unread("an Office file with a password", "Save a copy without one")
+        raise _unread(
+            tr("an Office file with a password"), tr("Save a copy without one and send that.")
+        )
     if "Workbook\0".encode("utf-16-le") in content:
         return Format.WORKBOOK
-    raise _unread("an old Word or PowerPoint file", "Save it as DOCX or PPTX")
+    raise _unread(
+        tr("an old Word or PowerPoint file"), tr("Save it as DOCX or PPTX and send that.")
+    )

@@ -3,6 +3,7 @@
 import re
 
 from core.engine.errors import Refusal
+from core.engine.wording import phrase
 
 # What Windows, Excel and subtitle tools write. With rarer ones too, short files are misjudged more.
 _ENCODINGS = (
@@ -12,11 +13,10 @@ _ENCODINGS = (
 )  # fmt: skip
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff]")  # terminal colours too
 _LINE_ENDS = re.compile(r"\r\r?\n|[\r\x85\u2028\u2029]")
-_NOT_TEXT = (
+_NOT_TEXT = phrase(
     "This file is not text, or has control characters such as terminal colours in it. "
     "Nothing was imported. Save it as CSV or plain text, in UTF-8, and send it again."
 )
-_NOT_UTF8 = "Read as {}. If letters look wrong, save the file as UTF-8 and send that instead."
 
 
 def decode_with_notices(data: bytes) -> tuple[str, tuple[str, ...]]:
@@ -27,8 +27,13 @@ def decode_with_notices(data: bytes) -> tuple[str, tuple[str, ...]]:
     if (encoding := found["encoding"]) is None:
         raise Refusal(_NOT_TEXT)
     text = _LINE_ENDS.sub("\n", _INVISIBLE.sub("", data.decode(encoding, "replace")))
-    is_utf8 = encoding.lower() in ("ascii", "utf-8", "utf-8-sig")
-    return text, () if is_utf8 else (_NOT_UTF8.format(encoding),)
+    if encoding.lower() in ("ascii", "utf-8", "utf-8-sig"):
+        return text, ()
+    notice = phrase(
+        "Read as {encoding}. If letters look wrong, save the file as UTF-8 and send that instead.",
+        encoding=encoding,
+    )
+    return text, (notice,)
 
 
 def decode(data: bytes) -> str:

@@ -12,6 +12,7 @@ from bot.formats.readings.subtitles import is_subtitles
 from bot.formats.readings.webpage import is_html
 from core.engine.errors import Refusal
 from core.engine.text import clean, clip
+from core.engine.wording import tr
 from core.study.cards.drafts import DeckFile
 from core.study.cards.file_layout import Layout, Purpose
 from core.study.readings.reading import ReadingFile
@@ -38,12 +39,16 @@ def read_file(
         return read
 
     if not file.notes:
-        cause = "It has no rows of cards"
+        cause = tr("It has no rows of cards")
         if file.skipped:
-            cause = f"Look at {file.skipped[0].where}: {file.skipped[0].reason.rstrip('.')}"
+            where, reason = file.skipped[0]
+            cause = tr("Look at {place}: {reason}", place=where, reason=str(reason).rstrip("."))
         raise Refusal(
-            f"I found no cards in this, so nothing was imported. {cause}. Each card needs a front "
-            "and a back, in two columns or with a tab, comma or dash between them."
+            tr(
+                "I found no cards in this, so nothing was imported. {cause}. Each card needs a "
+                "front and a back, in two columns or with a tab, comma or dash between them.",
+                cause=cause,
+            )
         )
     return with_doubts(file, layout, again if file.columns else None)
 
@@ -63,7 +68,7 @@ def _read(
                 return listed
         return _as_wanted(read_reading(path, name, media_dir, sample=sample), name, layout)
     if layout.purpose is Purpose.READING:
-        raise Refusal("This file holds cards, so it cannot be a reading. Import it as a deck.")
+        raise Refusal(tr("This file holds cards, so it cannot be a reading. Import it as a deck."))
     if found is Format.WORKBOOK:
         from bot.formats.decks.sheets import read_workbook
 
@@ -76,7 +81,10 @@ def _read(
 def _read_text(path: Path, name: str, layout: Layout, media_dir: Path) -> DeckFile | ReadingFile:
     if path.stat().st_size > MAX_TEXT_MB << 20:
         raise Refusal(
-            f"A text file can be up to {MAX_TEXT_MB} MB. Nothing was imported. Send it in parts."
+            tr(
+                "A text file can be up to {most} MB. Nothing was imported. Send it in parts.",
+                most=MAX_TEXT_MB,
+            )
         )
     content, notices = decode_with_notices(path.read_bytes())
     return _with_notices(_parse_text(content, name, layout, media_dir), notices)
@@ -84,7 +92,7 @@ def _read_text(path: Path, name: str, layout: Layout, media_dir: Path) -> DeckFi
 
 def _parse_text(content: str, name: str, layout: Layout, media_dir: Path) -> DeckFile | ReadingFile:
     if not content.strip():
-        raise Refusal("There is no text in this file. Nothing was imported.")
+        raise Refusal(tr("There is no text in this file. Nothing was imported."))
     if not (is_html(content) or is_subtitles(content)):
         wanted = layout.purpose or (Purpose.DECK if is_deck(content) else Purpose.READING)
         if wanted is Purpose.DECK:
@@ -109,4 +117,4 @@ def _with_notices(file: DeckFile | ReadingFile, notices: tuple[str, ...]) -> Dec
 def _deck_name(name: str) -> str:
     """A deck's name from a file's, without a browser's " (1)", so a second download updates it."""
     stem = re.sub(r"(?: ?\(\d+\))?\.[A-Za-z0-9]{1,8}$", "", PurePath(clean(name)).name)
-    return clip(stem.replace("_", " "), 100) or "Imported"
+    return clip(stem.replace("_", " "), 100) or tr("Imported")

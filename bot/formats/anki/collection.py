@@ -15,6 +15,7 @@ from bot.formats.anki.modern import Json
 from bot.formats.anki.opening import opened
 from bot.formats.anki.rows import CardRow, LogRow, LogType, NoteRow
 from core.engine.errors import Refusal
+from core.engine.wording import phrase, tr
 from core.study.cards.drafts import require_few_enough
 from core.study.time.study_days import DEFAULT_ROLLOVER, Calendar
 
@@ -23,7 +24,7 @@ _NEWEST_SCHEMA = 18
 _FIRST_MODERN_SCHEMA = 15
 _DAY_MINUTES = 24 * 60
 
-TOO_NEW = (
+TOO_NEW = phrase(
     "This package comes from a newer Anki than I can read. Nothing was stored. "
     'Export it again with "Support older Anki versions" ticked.'
 )
@@ -71,8 +72,11 @@ def _check(database: sqlite3.Connection) -> None:
     require_few_enough(max(notes, cards))
     if reviews > MAX_REVIEWS:
         raise Refusal(
-            f"This package has more than {MAX_REVIEWS:,} reviews, which is the limit. "
-            "Nothing was stored. Export it from Anki a deck at a time."
+            tr(
+                "This package has more than {most:,} reviews, which is the limit. Nothing was "
+                "stored. Export it from Anki a deck at a time.",
+                most=MAX_REVIEWS,
+            )
         )
 
 

@@ -11,6 +11,8 @@ from bot.formats.anki.reveals import behind_buttons
 from bot.formats.anki.rows import FIELD_SEPARATOR
 from bot.formats.anki.stylesheet import Stylesheet
 from bot.formats.anki.template import BrokenTemplate, fields_in, parse
+from core.engine.text import clip
+from core.engine.wording import phrase
 
 _CLOZE_TYPE = 1
 _CARD_NUMBER = re.compile(r"c\d+")
@@ -67,7 +69,7 @@ class NoteType:
     def template(self, ordinal: int) -> Template:
         index = 0 if self.is_cloze else ordinal
         if not (self.fields and 0 <= index < len(self.templates)):
-            raise BrokenTemplate("it is missing")
+            raise BrokenTemplate(phrase("it is missing"))
         return self.templates[index]
 
     def layout(self, ordinal: int, values: Mapping[str, str]) -> Layout:
@@ -79,7 +81,7 @@ class NoteType:
             for name in fields_in(question + answer):
                 known = name in self.fields or name in SPECIAL_FIELDS
                 if name and not known and not _CARD_NUMBER.fullmatch(name):
-                    raise BrokenTemplate(f"there is no field {name}")
+                    raise BrokenTemplate(phrase("there is no field {field}", field=clip(name, 60)))
             layout = lay_out(
                 template.name, question, answer, self.fields, filled | {f"c{ordinal + 1}"}
             )

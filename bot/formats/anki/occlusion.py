@@ -11,10 +11,13 @@ from bot.formats.pictures.recipes import Recipe, RecipeFolder
 from bot.formats.pictures.shapes import MARK, Shape, Undrawable, read_shapes
 from bot.formats.pictures.svg import MAX_BYTES, fitted
 from core.engine.screen import Media
+from core.engine.wording import phrase
 
 _FIELD_IN = r"""id=["']?{}\b[^<>]*>\s*\{{\{{(?:[^{{}}:]*:)*\s*([^{{}}:]+?)\s*\}}\}}"""
 _OVERLAY = re.compile(_FIELD_IN.format("io-overlay"))
 _ORIGINAL = re.compile(_FIELD_IN.format("(?:io-original|image-occlusion-container)"))
+_NO_PICTURE = phrase("its picture is missing")
+_NO_MASK = phrase("its mask is missing")
 
 
 class Occlusion(NamedTuple):
@@ -30,10 +33,10 @@ def occlusion(
 ) -> Occlusion:
     """Raises `Undrawable` unless the question is sure to have its mask."""
     pictured, *fields = drawn_fields(kind, values, ordinal)
-    picture = _file(values.get(pictured, ""), find, folder, "picture")
+    picture = _file(values.get(pictured, ""), find, folder, _NO_PICTURE)
     size = size_of(folder.path / picture)
     if kind.occludes:
-        masks = [_file(values.get(name, ""), find, folder, "mask") for name in fields]
+        masks = [_file(values.get(name, ""), find, folder, _NO_MASK) for name in fields]
         for digest, asking in zip(masks, (True, False), strict=True):
             with (folder.path / digest).open("rb") as file:
                 fitted(file.read(MAX_BYTES + 1), size, must_cover=asking)
@@ -42,7 +45,7 @@ def occlusion(
         written, number = "".join(values[name] for name in fields), ordinal + 1
         asked = [shape for shape in read_shapes(written) if number in shape.numbers]
         if not any(map(_covers, asked)):
-            raise Undrawable("its mask covers no part of the picture")
+            raise Undrawable(phrase("its mask covers no part of the picture"))
         masks = [folder.add(written.encode(), ".txt").digest] * 2
     return Occlusion(
         folder.picture(Recipe(picture, masks[0], True, number)),
@@ -69,10 +72,10 @@ def _field(place: re.Pattern[str], side: str) -> str:
     return found[1] if (found := place.search(side)) else ""
 
 
-def _file(value: str, find: FindMedia, folder: RecipeFolder, called: str) -> str:
+def _file(value: str, find: FindMedia, folder: RecipeFolder, otherwise: str) -> str:
     media = html_to_side(value, find).media
     if not (media and (folder.path / media[0].digest).is_file()):
-        raise Undrawable(f"its {called} is missing")
+        raise Undrawable(otherwise)
     return media[0].digest
 
 

@@ -27,6 +27,7 @@ from bot.formats.archive import DAMAGED, Archive, open_archive
 from bot.formats.pictures.recipes import RecipeFolder
 from core.engine.errors import Refusal
 from core.engine.text import clean, clip
+from core.engine.wording import english, phrase, tr
 from core.study.cards.card import SUBDECK, Content
 from core.study.cards.drafts import CardDraft, DeckDraft, DeckFile, NoteDraft, Skipped
 from core.study.scheduling.scheduler import Scheduler
@@ -83,11 +84,17 @@ class _Package:
             if 0 <= card.ord <= LAST_ORDINAL:
                 families[card.nid].append(card)
             else:
-                self._skipped.append(Skipped(f"card {card.id}", "It belongs to no template."))
+                self._skipped.append(
+                    Skipped(
+                        phrase("card {number}", number=card.id),
+                        phrase("It belongs to no template."),
+                    )
+                )
         drafts = [self._note(row, families.pop(row.id, [])) for row in self._collection.notes]
         for orphans in families.values():
             self._skipped += (
-                Skipped(f"card {card.id}", "Its note is missing.") for card in orphans
+                Skipped(phrase("card {number}", number=card.id), phrase("Its note is missing."))
+                for card in orphans
             )
         notes = tuple(note for note in drafts if note)
         return DeckFile(
@@ -130,9 +137,9 @@ class _Package:
         return {card.id: place for place, card in enumerate(sorted(waiting, key=turn))}
 
     def _note(self, row: NoteRow, cards: list[CardRow]) -> NoteDraft | None:
-        where = f"note {row.id}"
+        where = tr("note {number}", number=row.id)
         if row.mid not in self._types or not cards:
-            reason = "Its note type is missing." if cards else "It has no cards."
+            reason = phrase("Its note type is missing.") if cards else phrase("It has no cards.")
             self._skipped.append(Skipped(where, reason))
             return None
         if len(cards) > 1:
@@ -162,12 +169,16 @@ class _Package:
         kept: dict[int, CardRow] = {}
         for card in sorted(cards, key=lambda card: (card.ord, -card.reps)):
             if kept.setdefault(card.ord, card) is not card:
-                self._skipped.append(Skipped(where, "It has a second copy of one card."))
+                self._skipped.append(Skipped(where, phrase("It has a second copy of one card.")))
         return list(kept.values())
 
     def _card(self, row: CardRow, home: _Deck, shown: Rendered) -> CardDraft:
         if shown.unusable:
-            where = f"“{clip(shown.content.front.plain, 40)}”, card {row.ord + 1}"
+            where = phrase(
+                "“{front}”, card {number}",
+                front=clip(shown.content.front.plain, 40),
+                number=row.ord + 1,
+            )
             self._skipped.append(Skipped(where, shown.unusable))
         history = self._collection.history.get(row.id, ())
         return CardDraft(
@@ -178,7 +189,7 @@ class _Package:
             schedule=home.schedules.read(row, history),
             reviews=tuple(past_review(entry) for entry in history if entry.graded),
             suspended=row.queue == Queue.SUSPENDED,
-            unusable=shown.unusable,
+            unusable=english(shown.unusable),
             source_id=str(row.id),
             source=card_source(
                 row, history, home.draft.name, home.schedules if shown.unusable else None

@@ -30,16 +30,18 @@ from bot.formats.markup.maths import readable
 from bot.formats.pictures.recipes import RecipeFolder
 from bot.formats.pictures.shapes import MARK, Undrawable
 from core.engine.text import bold, clip, lines, paragraphs, text
+from core.engine.wording import phrase
 from core.study.cards.card import SUBDECK, CardKind, Content, Side
 from core.study.cards.cloze import Cloze
 from core.study.cards.expected_answer import MAX_TYPED_CHARS, gist
 from core.study.cards.utterances import Utterance
 
-EMPTY = "Anki calls this card empty."
-OCCLUSION = "Its image occlusion cannot be drawn."
+EMPTY = phrase("Anki calls this card empty.")
+OCCLUSION = phrase("Its image occlusion cannot be drawn.")
+# Untranslated, since a sync or a re-import must draw the same card from a note in any language.
 WHAT_IS_HIDDEN = "What is under the marked mask?"
-UNSEEN = "Its front needs a script or a missing file, so there is nothing to show."
-SCRIPTED = "Its answer needs a script, so its back would only repeat its front."
+UNSEEN = phrase("Its front needs a script or a missing file, so there is nothing to show.")
+SCRIPTED = phrase("Its answer needs a script, so its back would only repeat its front.")
 
 _OPENER = re.compile(r"\{\{c[\d,]+::")
 _LATEX = re.compile(r"\\|_[{\d]|\^[^(]")
@@ -127,7 +129,7 @@ class Note:
         try:
             layout = self.layout(card)
         except BrokenTemplate as error:
-            return self._unusable(f"Its template is broken: {clip(str(error), 80)}.")
+            return self._unusable(phrase("Its template is broken: {cause}.", cause=error.args[0]))
         ordinal = card.ordinal
         if self._lacks_deletion(ordinal) if self._kind.is_cloze else layout.blank:
             return self._unusable(EMPTY)
@@ -202,7 +204,9 @@ class Note:
         try:
             masked = occlusion(self._kind, self._values, ordinal, self._find_media, self._recipes)
         except Undrawable as reason:
-            return self._unusable(f"{OCCLUSION[:-1]}: {reason}.")
+            return self._unusable(
+                phrase("Its image occlusion cannot be drawn: {cause}.", cause=reason.args[0])
+            )
         as_written, self._values = self._values, self._values | dict.fromkeys(masked.fields, "")
         asked, extra = self.beside_picture(layout, ordinal)
         # Another field may hold the bare picture too.

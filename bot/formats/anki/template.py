@@ -4,6 +4,9 @@ import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple, TypeAlias
 
+from core.engine.text import clip
+from core.engine.wording import phrase
+
 TTS = "tts "  # how the filter for text to speech starts
 
 _MAX_NESTING = 100
@@ -52,15 +55,19 @@ def parse(source: str) -> tuple[Node, ...]:
         elif tag.startswith("/"):
             field = tag[1:].strip()
             if not opened or opened[-1][1:].strip() != field:
-                raise BrokenTemplate(f"{{{{{tag}}}}} closes nothing")
+                raise BrokenTemplate(phrase("{tag} closes nothing", tag=_quoted(tag)))
             section = Section(field, opened.pop()[0] == "#", tuple(levels.pop()))
             levels[-1].append(section)
         else:
             field, *filters = reversed(tag.split(":"))
             levels[-1].append(Slot(field, tuple(filters)))
     if opened:
-        raise BrokenTemplate(f"{{{{{opened[-1]}}}}} is never closed")
+        raise BrokenTemplate(phrase("{tag} is never closed", tag=_quoted(opened[-1])))
     return tuple(levels[0])
+
+
+def _quoted(tag: str) -> str:
+    return "{{" + clip(tag, 60) + "}}"
 
 
 def resolve(nodes: tuple[Node, ...], filled: Container[str]) -> Iterator[Piece]:

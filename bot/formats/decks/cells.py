@@ -3,9 +3,11 @@
 import re
 from html import escape
 
+from bot.formats.markup.figures import with_neighbours
 from bot.formats.markup.html import html_to_side
 from bot.formats.markup.maths import with_readable_maths
-from core.engine.text import Span, count, dim
+from core.engine.text import Span, Text, dim
+from core.engine.wording import phrase_n
 from core.study.cards.card import Side
 from core.study.cards.figures import Figure
 
@@ -37,11 +39,12 @@ class Cells:
             return self.markup(cell)
         if "\\" in cell and not _HAS_DELIMITERS.search(cell):
             cell = _CHEMISTRY.sub(r"\\(\g<0>\\)", cell)
-        spans = (Span(cell),) if cell else ()
+        spans: Text = (Span(cell),) if cell else ()
         if "\\" not in cell:
             return Side(spans)
         figures: list[Figure] = []
-        return Side(with_readable_maths(spans, figures), figures=tuple(figures))
+        spans = with_readable_maths(spans, figures)
+        return Side(spans, figures=with_neighbours(figures, spans))
 
     def as_html(self, cell: str, html: bool | None) -> str:
         if html:
@@ -67,5 +70,11 @@ class Cells:
     def notices(self) -> tuple[str, ...]:
         if not self._missing:
             return ()
-        files = count(len(set(self._missing)), "picture or sound", "pictures or sounds")
-        return (f"The file names {files} that it does not hold. An Anki .apkg would bring them.",)
+        notice = phrase_n(
+            "The file names {n} picture or sound that it does not hold. "
+            "An Anki .apkg would bring them.",
+            "The file names {n} pictures or sounds that it does not hold. "
+            "An Anki .apkg would bring them.",
+            len(set(self._missing)),
+        )
+        return (notice,)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 
 from bot.formats.decks.rows import heading_words
@@ -78,6 +78,18 @@ def named_choices(headings: Sequence[str]) -> ChoiceColumns | None:
         return None
     question = asked[0] if asked else free[-1]
     return ChoiceColumns(question, tuple(options), key, bool(wrong), notes, is_named or key in sure)
+
+
+def unasked_choices(headings: Sequence[str]) -> ChoiceColumns | None:
+    """The columns of a quiz with no heading for its questions. The key stands in for them."""
+    found = named_choices([*headings, "question"])
+    if found and found.question == len(headings) and found.key is not None and found.options[1:]:
+        return replace(found, question=found.key)
+    return None
+
+
+def is_key(heading: str) -> bool:
+    return any(pattern.fullmatch(_name(heading)) for pattern in (_SURE_KEY, _KEY))
 
 
 def unnamed_choices(columns: Sequence[Sequence[str]]) -> ChoiceColumns | None:

@@ -12,18 +12,19 @@ from pydantic import TypeAdapter, ValidationError
 
 from bot.formats.decks.rows import heading_words
 from core.engine.text import clip
+from core.engine.wording import phrase
 from core.study.cards.choices import MAX_OPTIONS
 
 
 class Notation(Enum):
     """How a key is written. The values are for messages."""
 
-    TEXT = "an option's text"
-    LETTER = "an option's letter"
-    FROM_ONE = "an option's number, counting from 1"
-    FROM_ZERO = "an option's number, counting from 0"
-    MASK = "a 1 or a 0 for each option"
-    APART = "the right answer, beside wrong options"
+    TEXT = phrase("an option's text")
+    LETTER = phrase("an option's letter")
+    FROM_ONE = phrase("an option's number, counting from 1")
+    FROM_ZERO = phrase("an option's number, counting from 0")
+    MASK = phrase("a 1 or a 0 for each option")
+    APART = phrase("the right answer, beside wrong options")
 
 
 class Question(NamedTuple):
@@ -84,8 +85,14 @@ def notation_of(questions: Sequence[Question], heading: str) -> Notation:
             if ours and theirs and ours != theirs:
                 first, second = (clip(question.options[at[0]], 30) for at in (ours, theirs))
                 raise AmbiguousKey(
-                    f"The key “{clip(question.key, 30)}” could be {best[0].value} (“{first}”) "
-                    f"or {other.value} (“{second}”)"
+                    phrase(
+                        "The key “{key}” could be {one_way} (“{one}”) or {other_way} (“{other}”)",
+                        key=clip(question.key, 30),
+                        one_way=best[0].value,
+                        one=first,
+                        other_way=other.value,
+                        other=second,
+                    )
                 )
     return best[0]
 

@@ -7,6 +7,7 @@ from itertools import combinations, pairwise
 from bot.formats.decks.headings import SIDES, Role, role_of
 from bot.formats.decks.rows import Row, UnreadableTable
 from core.engine.text import clip
+from core.engine.wording import phrase
 
 _SAMPLE_ROWS = 400
 
@@ -98,24 +99,41 @@ def require_words(columns: list[list[str]], headings: Sequence[str], sides: Sequ
             is_empty = names.get(side) and not any(map(any, columns[side : side + 1]))
             if is_empty and stand_in(columns, side, other) is None:
                 name = clip(names[side], 40)
-                raise UnreadableTable(f"The column “{name}” is empty. Fill it in, or delete it")
+                raise UnreadableTable(
+                    phrase(
+                        "The column “{heading}” is empty. Fill it in, or delete it", heading=name
+                    )
+                )
         return
     last = max(at for at, values in enumerate(columns) if any(values))
     for at in range(serial + 1, max(last, len(headings))):
         is_empty = at >= len(columns) or not any(columns[at])
         name = names.get(at, "")
         if is_empty and (role_of(name) in (None, *SIDES) if name else at < last):
-            column = f"The column “{clip(name, 40)}”" if name else f"Column {at + 1}"
-            raise UnreadableTable(
-                f"{column} is empty, which leaves only serial numbers for one side of the cards. "
-                "Fill it in"
-            )
+            raise UnreadableTable(_only_serials(name, at))
     heading = names.get(serial, "")
     if role_of(heading) is Role.BOOKKEEPING and not heading.lower().startswith("num"):
         raise UnreadableTable(
-            f"“{clip(heading, 40)}” only numbers the rows, which leaves one side for each card. "
-            "Add a column with the other"
+            phrase(
+                "“{heading}” only numbers the rows, which leaves one side for each card. Add a "
+                "column with the other",
+                heading=clip(heading, 40),
+            )
         )
+
+
+def _only_serials(heading: str, at: int) -> str:
+    if heading:
+        return phrase(
+            "The column “{heading}” is empty, which leaves only serial numbers for one side of "
+            "the cards. Fill it in",
+            heading=clip(heading, 40),
+        )
+    return phrase(
+        "Column {number} is empty, which leaves only serial numbers for one side of the cards. "
+        "Fill it in",
+        number=at + 1,
+    )
 
 
 def stand_in(columns: list[list[str]], side: int, other: int) -> int | None:

@@ -8,6 +8,7 @@ from bot.formats.decks.records import find_marks, split_cards
 from bot.formats.decks.rows import Row, split_rows
 from bot.formats.decks.separators import best_split
 from bot.formats.decks.table import Table, under_header
+from core.engine.wording import phrase
 from core.study.cards.file_layout import Layout
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n')
@@ -59,9 +60,11 @@ def _swallowed_rows(rows: list[Row], separator: str) -> str:
         if others and len(row.cells) > 1:
             widths = {len(re.findall(rf"{separator}\S", line)) for line in (first, *others)}
             if widths == {len(row.cells) - 1}:
-                return (
-                    f"Lines {row.number:,} to {row.number + len(others):,} are one card, because "
-                    "quotation marks enclose them. If they are several, remove those marks."
+                return phrase(
+                    "Lines {first:,} to {last:,} are one card, because quotation marks "
+                    "enclose them. If they are several, remove those marks.",
+                    first=row.number,
+                    last=row.number + len(others),
                 )
     return ""
 

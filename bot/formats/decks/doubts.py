@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from core.engine.errors import Refusal
-from core.engine.text import clip, count
+from core.engine.text import clip
+from core.engine.wording import phrase, phrase_n
 from core.study.cards.card import CardKind, Content
 from core.study.cards.drafts import DeckFile
 from core.study.cards.file_layout import Layout
@@ -20,20 +21,41 @@ def with_doubts(
     total = skipped + _kept(file)
     warnings = []
     if skipped > MOST_SKIPPED * total:
-        unit = "row" if file.columns else "card"
-        warnings.append(f"{skipped:,} of {count(total, unit)} cannot be used.")
+        warnings.append(_unusable(skipped, total, in_rows=bool(file.columns)))
     if repeats:
-        example = f"“{clip(repeats[0].front.plain, 40)}”"
-        warnings.append(
-            f"The back of {example} only repeats its front."
-            if len(repeats) == 1
-            else f"The backs of {len(repeats):,} cards only repeat their fronts, as with {example}."
-        )
+        warnings.append(_repeating(len(repeats), clip(repeats[0].front.plain, 40)))
     if not warnings:
         return file
     is_widespread = skipped + len(repeats) > MOST_SKIPPED * total
     likelier = _likelier(file, layout, read) if read and is_widespread else ""
     return replace(file, warnings=tuple(warnings), likelier=likelier)
+
+
+def _unusable(skipped: int, total: int, *, in_rows: bool) -> str:
+    if in_rows:
+        return phrase_n(
+            "{skipped:,} of {n} row cannot be used.",
+            "{skipped:,} of {n} rows cannot be used.",
+            total,
+            skipped=skipped,
+        )
+    return phrase_n(
+        "{skipped:,} of {n} card cannot be used.",
+        "{skipped:,} of {n} cards cannot be used.",
+        total,
+        skipped=skipped,
+    )
+
+
+def _repeating(cards: int, example: str) -> str:
+    if cards == 1:
+        return phrase("The back of “{example}” only repeats its front.", example=example)
+    return phrase_n(
+        "The back of {n} card only repeats its front, as with “{example}”.",
+        "The backs of {n} cards only repeat their fronts, as with “{example}”.",
+        cards,
+        example=example,
+    )
 
 
 def _likelier(file: DeckFile, layout: Layout, read: Callable[[Layout], DeckFile]) -> str:
@@ -49,8 +71,13 @@ def _likelier(file: DeckFile, layout: Layout, read: Callable[[Layout], DeckFile]
     if 2 * after > before or not changed:
         return ""
     front, back = (clip(side, 40) for side in _sides(changed[0]))
-    cards = count(sum(len(note.cards) for note in other.notes), "card")
-    return f"Read another way, it has {cards}, such as {front} → {back}"
+    return phrase_n(
+        "Read another way, it has {n} card, such as {front} → {back}",
+        "Read another way, it has {n} cards, such as {front} → {back}",
+        sum(len(note.cards) for note in other.notes),
+        front=front,
+        back=back,
+    )
 
 
 def _sides(content: Content) -> tuple[str, str]:
@@ -65,7 +92,7 @@ def _kept(file: DeckFile) -> int:
 
 def _skipped(file: DeckFile) -> int:
     """A whole sheet that is left out, being hidden or a cover page, is no sign of a misreading."""
-    return sum(not (at.startswith("sheet") and at.endswith("”")) for at, _ in file.skipped)
+    return len(file.skipped) - file.skipped_sheets
 
 
 def _repeats(file: DeckFile) -> list[Content]:

@@ -1,12 +1,15 @@
 """Recognising a table's header row, and what each heading means."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum, auto
 
-from bot.formats.decks.choice_columns import named_choices
+from bot.formats.decks.choice_columns import ChoiceColumns, is_key, named_choices, unasked_choices
 from bot.formats.decks.rows import Row, heading_words
 
 _TITLE_ROWS = 10
+_FILE = re.compile(r"https?://\S+|.*\w\.[a-z][a-z0-9]{1,3}|\[sound:.+\]|<img .+>", re.IGNORECASE)
 
 
 class Role(Enum):
@@ -42,7 +45,7 @@ _NAMES = {
         ingles, francais, anglais, deutsch, englisch, italiano, portugues, русскии, англиискии,
         日本語, 英語, 中文, 英文, en, es, fr, de, country, capital, state, element, symbol, name,
         event, year, date, description, formula, abbreviation, acronym, command, source, target,
-        verb, infinitive, native, foreign, column, field""",
+        verb, infinitive, native, foreign, column, field, filename, file name, input, output""",
     Role.EXTRA: """extra, back extra, note, comment, example, example sentence, sentence, reading,
         pronunciation, kana, hiragana, furigana, romaji, pinyin, ipa, traditional, gender, plural,
         part of speech, pos, type, level, explanation, mnemonic, image, picture, audio, sound,
@@ -76,7 +79,8 @@ def find_header(rows: Sequence[Row]) -> int | None:
     """Where the header stands, which may be under a title. `rows` holds no blank row."""
     wide = [at for at, row in enumerate(rows[:_TITLE_ROWS]) if row.filled > 1]
     for at in wide:
-        if (quiz := named_choices(rows[at].cells)) and quiz.key is not None:
+        quiz = named_choices(rows[at].cells) or unasked_choices(rows[at].cells)
+        if quiz and quiz.key is not None:
             return at
     for at in wide:
         below = rows[at + 1 : at + 50]
@@ -85,10 +89,29 @@ def find_header(rows: Sequence[Row]) -> int | None:
         if (
             _named(rows[at])
             or _is_quiz(rows[at])
-            or (at == wide[0] and _stands_out(rows[at], below))
+            or (at == wide[0] and (_stands_out(rows[at], below) or _half_named(rows[at], below)))
         ):
             return at
     return None
+
+
+def quiz_columns(headings: Sequence[str], columns: Sequence[Sequence[str]]) -> ChoiceColumns | None:
+    """A quiz's columns. If none can hold its questions, `question` is the key's.
+
+    Unnamed questions are in the last spare column before the options, or else the first after.
+    """
+    if (quiz := unasked_choices(headings)) is None:
+        return named_choices(headings)
+    spare = [
+        at
+        for at, (heading, values) in enumerate(zip(headings, columns, strict=False))
+        if any(values)
+        and at not in (*quiz.options, quiz.key, *quiz.explanations)
+        and role_of(heading) in (None, Role.EXTRA, *SIDES)
+        and not is_key(heading)
+    ]
+    before = [at for at in spare if at < quiz.options[0]]
+    return replace(quiz, question=before[-1] if before else next(iter(spare), quiz.question))
 
 
 def _is_quiz(row: Row) -> bool:
@@ -114,6 +137,18 @@ def _named(row: Row) -> bool:
         return known[0] is not known[1] or known[0] is Role.SIDE
     short = all(len(cell) <= 40 for cell in row.cells)
     return short and len(known) >= 2 and any(role in SIDES for role in known)
+
+
+def _half_named(row: Row, below: Sequence[Row]) -> bool:
+    """Whether one heading names a side, and another is a lone word above files or sentences."""
+    if len(below) < 2 or not {Role.FRONT, Role.BACK} & set(map(role_of, row.cells)):
+        return False
+    for at, cell in enumerate(row.cells):
+        values = [value[:200] for other in below if (value := other.cell(at))]
+        is_label = len(cell.split()) == 1 and not _FILE.fullmatch(cell) and not role_of(cell)
+        if is_label and values and all(_FILE.fullmatch(v) or len(v.split()) > 3 for v in values):
+            return True
+    return False
 
 
 def _stands_out(row: Row, below: Sequence[Row]) -> bool:

@@ -8,15 +8,17 @@ from bot.formats.decks.cells import Cells
 from bot.formats.decks.markdown_cards import DeckTag, Grid, find_cards
 from bot.formats.decks.markdown_lines import Gapped, Pair
 from bot.formats.decks.notes import clozed, two_sided
-from bot.formats.decks.rows import Row
+from bot.formats.decks.rows import Row, place_name
 from bot.formats.decks.table import Table, read_tables, under_header
 from bot.formats.markup.markdown import markdown_to_html
 from core.engine.text import clip
+from core.engine.wording import phrase
 from core.study.cards.card import SUBDECK, Content, Side
 from core.study.cards.drafts import DeckFile, NoteDraft, Skipped
 from core.study.cards.expected_answer import gist
 from core.study.cards.file_layout import Direction, Layout
 
+_NO_GAP = phrase("It has nothing in [brackets] to hide")
 _SAMPLE_CHARS = 200_000
 _INTRODUCTION_CHARS = 500
 _OBSIDIAN = re.compile(r"(?m)#flashcards\b|<!--SR:|<!--ID: \d|^(?:tags:.*| *- )flashcards\b")
@@ -70,8 +72,8 @@ def read_markdown(markdown: str, deck: str, layout: Layout, pairs: Sequence[Pair
                 notes.append(_pair(found, deck, layout.direction, cells))
             case Gapped(line, source, extra):
                 cards = clozed(deck, source, lambda part: _side(part, cells), _side(extra, cells))
-                where = f"line {line}"
-                no_gap = Skipped(where, "It has nothing in [brackets] to hide")
+                where = place_name("line", line)
+                no_gap = Skipped(where, _NO_GAP)
                 notes.append(NoteDraft(cards, where=where) if cards else no_gap)
     tabled = read_tables([] if notes and _OBSIDIAN.search(markdown) else tables, layout)
     return DeckFile(
@@ -84,11 +86,13 @@ def read_markdown(markdown: str, deck: str, layout: Layout, pairs: Sequence[Pair
 
 
 def _pair(pair: Pair, deck: str, direction: Direction, cells: Cells) -> NoteDraft | Skipped:
-    where = f"line {pair.line}"
+    where = place_name("line", pair.line)
     front, back = _side(pair.front, cells), _side(pair.back, cells)
     if not (front and back):
-        lacking = "answer" if front else "question"
-        return Skipped(where, f"“{clip(front.plain or back.plain, 40)}” has no {lacking}")
+        words = clip(front.plain or back.plain, 40)
+        if front:
+            return Skipped(where, phrase("“{words}” has no answer", words=words))
+        return Skipped(where, phrase("“{words}” has no question", words=words))
     content = Content(front, back, gist(back.text))
     cards = two_sided(deck, content, Direction.BOTH if pair.both_ways else direction)
     return NoteDraft(cards, where=where)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from core.engine.errors import Refusal
 from core.engine.text import cut
+from core.engine.wording import tr
 from core.study.cards.card import CardKind, Content, Side
 from core.study.cards.cloze import Cloze
 from core.study.cards.drafts import CardDraft
@@ -51,8 +52,11 @@ def clozed(
     cloze = Cloze.parse(source)
     if len(cloze.numbers) * (len(source) + len(extra.plain)) > MAX_CLOZE_CHARS:
         raise Refusal(
-            f"The cards of one cloze text would come to over {MAX_CLOZE_CHARS:,} characters. "
-            "Nothing was imported. Split that text into smaller ones."
+            tr(
+                "The cards of one cloze text would come to over {most:,} characters. Nothing was "
+                "imported. Split that text into smaller ones.",
+                most=MAX_CLOZE_CHARS,
+            )
         )
     return tuple(
         CardDraft(

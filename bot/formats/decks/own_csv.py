@@ -4,8 +4,9 @@ import re
 from itertools import groupby
 from typing import NamedTuple
 
-from bot.formats.decks.rows import TORN, Row, split_rows
+from bot.formats.decks.rows import TORN, Row, place_name, split_rows
 from core.engine.text import text
+from core.engine.wording import phrase
 from core.study.cards.card import CardKind, Content, Side
 from core.study.cards.choices import tidy_options
 from core.study.cards.drafts import CardDraft, DeckFile, NoteDraft, Skipped
@@ -49,13 +50,13 @@ def read_own_csv(content: str, deck: str) -> DeckFile:
         first, *_ = siblings = list(group)
         cards = (_card(entry, ordinal, siblings, deck) for ordinal, entry in enumerate(siblings))
         tags = tuple(first.tags.split())
-        notes.append(NoteDraft(tuple(cards), first.guid, tags, f"line {first.line}"))
+        notes.append(NoteDraft(tuple(cards), first.guid, tags, place_name("line", first.line)))
     skipped = (
-        Skipped(f"line {entry.line}", "One side has no text")
+        Skipped(place_name("line", entry.line), phrase("One side has no text"))
         for entry in entries
         if not (entry.front and entry.back)
     )
-    torn = (Skipped(f"line {row.number}", TORN) for row in rows if row.is_torn)
+    torn = (Skipped(place_name("line", row.number), TORN) for row in rows if row.is_torn)
     return DeckFile(tuple(notes), skipped=(*torn, *skipped))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from core.engine.wording import phrase, tr
 from core.study.cards.drafts import require_few_enough
 
 _BLANK_LINES = re.compile(r"\n+")
@@ -14,7 +15,7 @@ _QUOTED_AFTER_TAB = re.compile(r'\t"[^"\t]+"(?:[\t\n]|\Z)')
 _UNDOUBLED = r'(?:\\"|[^"\n]|(?<=[ (=>"])"[^"\s][^"\n]*+")++'
 _QUOTE_AT_AN_EDGE = re.compile(r'^ ?"[^\s-].|..[^\d\s-]" ?$')  # not inches, ditto or an umlaut
 
-TORN = "A quotation mark is not closed, or not opened. Add the other one, or remove it"
+TORN = phrase("A quotation mark is not closed, or not opened. Add the other one, or remove it")
 
 
 class Row(NamedTuple):
@@ -37,6 +38,18 @@ class Row(NamedTuple):
 
 class UnreadableTable(Exception):
     """No row of a table can be a card. The message says why and what to do, with no full stop."""
+
+
+def place_name(unit: str, number: int) -> str:
+    """As in "row 12". Every note has one, so it is plain text, which is lighter than a phrase."""
+    match unit:
+        case "row":
+            return tr("row {number}", number=number)
+        case "line":
+            return tr("line {number}", number=number)
+        case "card":
+            return tr("card {number}", number=number)
+    return f"{unit} {number}"
 
 
 def heading_words(heading: str) -> list[str]:

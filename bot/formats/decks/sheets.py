@@ -16,6 +16,7 @@ from bot.formats.decks.rows import Row
 from bot.formats.decks.table import Table, read_tables, under_header
 from core.engine.errors import Refusal
 from core.engine.text import clean
+from core.engine.wording import phrase, tr
 from core.study.cards.card import SUBDECK
 from core.study.cards.drafts import MAX_CARDS, DeckFile, Skipped
 from core.study.cards.file_layout import Layout
@@ -24,7 +25,7 @@ MAX_TAGS = 30_000_000  # 60 for each of the most cards that a file may hold
 
 _Merged = frozenset[tuple[int, int]]
 
-_BARE_VALUES = (
+_BARE_VALUES = phrase(
     "An XLS file gives bare values: 21% comes as 0.21, and a date before 1900 as 00:00. "
     "If it has such cells, save it as XLSX and send that."
 )
@@ -36,21 +37,27 @@ def read_workbook(path: Path, deck: str, layout: Layout) -> DeckFile:
     shown = _displayed(path)
     for name, rows, merged in _sheets(path, shown or {}):
         if rows is None:
-            skipped.append(Skipped(f"sheet “{name}”", "It is hidden"))
+            skipped.append(Skipped(_sheet(name), phrase("It is hidden")))
         elif table := _table(rows, deck, layout):
             tables[name] = replace(table, merged=merged)
         elif rows:
-            skipped.append(Skipped(f"sheet “{name}”", "It has no two columns of cards"))
+            skipped.append(Skipped(_sheet(name), phrase("It has no two columns of cards")))
     if len(tables) > 1:
         tables = {
-            name: replace(table, deck=deck + SUBDECK + name, place=f"sheet “{name}”, row")
+            name: replace(table, deck=deck + SUBDECK + name, place="row", within=_sheet(name))
             for name, table in tables.items()
         }
     file = read_tables(list(tables.values()), layout)
     cells = (cell for table in tables.values() for row in table.rows for cell in row.cells)
     if shown is None and any(cell.startswith(("0.", "00:00")) for cell in cells):
         file = replace(file, notices=(*file.notices, _BARE_VALUES))
-    return replace(file, skipped=(*skipped, *file.skipped))
+    whole = set(map(_sheet, tables))
+    sheets = len(skipped) + sum(where in whole for where, _ in file.skipped)
+    return replace(file, skipped=(*skipped, *file.skipped), skipped_sheets=sheets)
+
+
+def _sheet(name: str) -> str:
+    return phrase("sheet “{name}”", name=name)
 
 
 def _displayed(path: Path) -> dict[Place, str] | None:
@@ -83,8 +90,10 @@ def _sheets(
                 yield sheet.name, filled, _merged(content.merged_cell_ranges or (), len(grid))
     except CalamineError as error:
         raise Refusal(
-            "This spreadsheet is damaged or has a password. Nothing was imported. "
-            "Save it again as XLSX or CSV and send that."
+            tr(
+                "This spreadsheet is damaged or has a password. Nothing was imported. "
+                "Save it again as XLSX or CSV and send that."
+            )
         ) from error
 
 

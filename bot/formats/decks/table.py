@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from bot.formats.decks.cells import Cells
-from bot.formats.decks.choice_columns import named_choices, unnamed_choices
+from bot.formats.decks.choice_columns import unnamed_choices
 from bot.formats.decks.choice_rows import ChoiceRows
 from bot.formats.decks.columns import (
     choose_sides,
@@ -16,12 +16,13 @@ from bot.formats.decks.columns import (
     stand_in,
     values_by_column,
 )
-from bot.formats.decks.headings import Role, find_header, role_of
+from bot.formats.decks.headings import Role, find_header, quiz_columns, role_of
 from bot.formats.decks.notes import answered, clozed, two_sided
-from bot.formats.decks.rows import TORN, Row, UnreadableTable
+from bot.formats.decks.rows import TORN, Row, UnreadableTable, place_name
 from bot.formats.decks.spans import with_merges_filled, with_spans_joined
 from core.engine.errors import Refusal
 from core.engine.text import clip, lines
+from core.engine.wording import phrase, tr
 from core.study.cards.card import Content, Side
 from core.study.cards.drafts import CardDraft, DeckFile, NoteDraft, Skipped
 from core.study.cards.file_layout import Columns, Direction, Layout
@@ -29,6 +30,9 @@ from core.study.cards.file_layout import Columns, Direction, Layout
 MAX_COLUMNS = 200
 MAX_ROW_CHARS = 200_000
 
+_NO_QUESTIONS = phrase(
+    "It has options and a key, but no questions. Put them in a column headed “Question”"
+)
 _LABEL_CHARS = 24
 _NO_OPTIONS = (Role.FRONT, Role.SIDE, Role.EXTRA)
 _BOTH_WAYS = re.compile(r"and reversed|umgekehrte|invertid|inversée|反転|翻转", re.IGNORECASE)
@@ -46,9 +50,10 @@ class Table:
     html: bool | None = None
     tags: tuple[str, ...] = ()
     note_type: str = ""
-    place: str = "row"  # what comes before a row's number
+    place: str = "row"  # what its rows are called: "row", "line" or "card"
     merged: frozenset[tuple[int, int]] = frozenset()  # row numbers and columns, merged upwards
     notice: str = ""
+    within: str = ""  # its name, in a file of several tables
 
 
 def under_header(deck: str, rows: Iterable[Row], layout: Layout, place: str = "row") -> Table:
@@ -87,8 +92,8 @@ def read_tables(tables: Sequence[Table], layout: Layout) -> DeckFile:
             )
         except UnreadableTable as fault:
             if len(tables) == 1:
-                raise Refusal(f"{fault}. Nothing was imported.") from fault
-            skipped.append(Skipped(_name(table), str(fault)))
+                raise Refusal(tr("{cause}. Nothing was imported.", cause=fault)) from fault
+            skipped.append(Skipped(_name(table), fault.args[0]))
             continue
         readers.append(reader)
         for row in reader.rows():
@@ -108,8 +113,12 @@ def read_tables(tables: Sequence[Table], layout: Layout) -> DeckFile:
 
 
 def _name(table: Table) -> str:
-    sheet, comma, _ = table.place.rpartition(", ")
-    return sheet if comma else f"the table at {table.place} {table.rows[0].number}"
+    return table.within or phrase("the table at {place}", place=_where(table, table.rows[0]))
+
+
+def _where(table: Table, row: Row) -> str:
+    place = place_name(table.place, row.number)
+    return f"{table.within}, {place}" if table.within else place
 
 
 def _shape(table: Table) -> tuple[Sequence[str], int]:
@@ -147,7 +156,7 @@ class _Reader:
     def _choice_rows(self, layout: Layout) -> ChoiceRows | None:
         """A reader of questions with options, unless the learner chose a back of their own."""
         table = self._table
-        found = named_choices(table.headings) if table.headings else None
+        found = quiz_columns(table.headings, self._values)
         if found is None or found.key is None:
             guess = None if table.sides else unnamed_choices(self._values)
             if guess and not any(table.roles.get(at) in _NO_OPTIONS for at in guess.options):
@@ -158,6 +167,8 @@ class _Reader:
             found = replace(found, question=layout.front)
         side = partial(self._cells.side, html=table.html)
         rows = ChoiceRows(found, table.headings, table.rows, side)
+        if rows.is_quiz and found.question == found.key:
+            raise UnreadableTable(_NO_QUESTIONS)
         return rows if rows.is_quiz else None
 
     def _sides(self, layout: Layout) -> tuple[int, int]:
@@ -205,7 +216,7 @@ class _Reader:
         return Columns(tuple(labels), self._front, self._back, header=bool(headings))
 
     def note(self, row: Row) -> NoteDraft | Skipped:
-        where = f"{self._table.place} {row.number}"
+        where = _where(self._table, row)
         cards = self._cards(row)
         if isinstance(cards, str):
             return Skipped(where, cards)
@@ -220,7 +231,7 @@ class _Reader:
         deck = row.cell(self._column.get(Role.DECK)) or self._table.deck
         whole = "".join(row.cells)
         if len(whole) > MAX_ROW_CHARS:
-            return f"It is over {MAX_ROW_CHARS:,} characters long"
+            return phrase("It is over {most:,} characters long", most=MAX_ROW_CHARS)
         if row.is_torn:
             return TORN
         if "{{c" in whole and (cards := self._clozes(row, deck)):
@@ -230,7 +241,9 @@ class _Reader:
         )
         front, back = cells.side(asked, html), cells.side(told, html)
         if not front.text:
-            return f"“{clip(back.plain, 40)}” has no front" if back else "It has no front or back"
+            if not back:
+                return phrase("It has no front or back")
+            return phrase("“{words}” has no front", words=clip(back.plain, 40))
         hint = (
             cells.note(row.cell(self._column[Role.HINT]), html).text
             if Role.HINT in self._column
@@ -244,7 +257,7 @@ class _Reader:
                 return content
             return (CardDraft(deck, replace(content, extra=extra, hint=hint)),)
         if not back.text:
-            return f"“{clip(front.plain, 40)}” has no back"
+            return phrase("“{words}” has no back", words=clip(front.plain, 40))
         back, answer = answered(front, back)
         return two_sided(deck, Content(front, back, answer, extra, hint), self._direction_of(row))
 

@@ -15,6 +15,7 @@ from bot.formats.decks.table import Table, read_tables, under_header
 from bot.formats.markup.symbols import lowered, raised
 from bot.formats.readings.package import read_xml
 from core.engine.text import clean
+from core.engine.wording import phrase
 from core.study.cards.drafts import DeckFile
 from core.study.cards.file_layout import Layout, Purpose
 
@@ -76,8 +77,8 @@ def _table(table: Element, deck: str, layout: Layout, place: int) -> Table:
             cells += [""] * (int(span) - 1 if re.fullmatch(r"\d\d?", span) else 0)
         if len(written) > 1:
             rows.append(Row(number, cells))
-    found = under_header(deck, rows, layout, f"table {place}, row")
-    return replace(found, merged=frozenset(merged))
+    found = under_header(deck, rows, layout)
+    return replace(found, merged=frozenset(merged), within=phrase("table {number}", number=place))
 
 
 def _words(paragraph: Element) -> str:

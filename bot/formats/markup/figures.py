@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from core.engine.text import Text, plain
 from core.study.cards.figures import Figure
 
 MAX_LATEX, MAX_LINE = 1500, 120  # characters; a longer line would be drawn too small
@@ -10,6 +11,8 @@ MAX_ROWS, MAX_COLUMNS, MAX_TABLE = 30, 8, 2500
 
 _EASY_LENGTH = 16
 _FEWEST_COLUMNS = 3
+_NEAR = 30  # characters
+_NO_LETTER = re.compile("[^0-9A-Za-zΑ-ω]")
 _STACKED = re.compile(r"\)/|/\(|[∑∏∫][^=]*[_^]\(")
 # Scripts beyond Latin, Greek and Cyrillic, which the fonts lack or which need shaping.
 _NO_GLYPH = re.compile("[^\0-\u052f\u1d00-\u2bff]")
@@ -24,6 +27,28 @@ def formula_figure(latex: str, words: str) -> Figure | None:
     longest = max(map(len, re.split("[;\n]", words)))
     fits = len(latex) <= MAX_LATEX and 0 < longest <= MAX_LINE
     return Figure(words, latex.strip()) if is_hard and is_known and fits else None
+
+
+def with_neighbours(figures: Sequence[Figure], spans: Text) -> tuple[Figure, ...]:
+    """The figures, with letters that were typed just outside a formula, as in `t\\(_{1/2}\\)`."""
+    words = plain(spans) if figures else ""
+    return tuple(_with_neighbours(figure, words) if figure.latex else figure for figure in figures)
+
+
+def _with_neighbours(figure: Figure, words: str) -> Figure:
+    if (start := words.find(figure.words)) < 0:
+        return figure
+    opening = words[max(start - _NEAR, 0) : start]
+    if figure.latex.removeprefix("{}").startswith(("_", "^")):  # a script needs its base
+        opening = opening.removesuffix(" ")
+    end = start + len(figure.words)
+    before, after = _NO_LETTER.split(opening)[-1], _NO_LETTER.split(words[end : end + _NEAR])[0]
+    latex = f"{_upright(before)} {figure.latex} {_upright(after)}".strip()
+    return Figure(before + figure.words + after, latex)
+
+
+def _upright(word: str) -> str:
+    return rf"\mathrm{{{word}}}" if len(word) > 1 else word
 
 
 def table_figure(rows: Sequence[Sequence[str]]) -> Figure | None:

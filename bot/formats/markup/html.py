@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from bot.formats.markup.figures import table_figure
+from bot.formats.markup.figures import table_figure, with_neighbours
 from bot.formats.markup.maths import noted, with_readable_maths
 from bot.formats.markup.simple import simple_text
 from bot.formats.markup.symbols import lowered, raised
@@ -99,7 +99,7 @@ def html_to_side(html: str, find_media: FindMedia = no_media) -> Side:
     spans = page.writer.written()
     if "\\" in html or "[/" in html:
         spans = with_readable_maths(spans, page.figures)
-    return Side(spans, tuple(page.media), tuple(page.figures))
+    return Side(spans, tuple(page.media), with_neighbours(page.figures, spans))
 
 
 class _Page:

@@ -4,8 +4,8 @@ from functools import cache
 from html import escape
 
 from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from bot.formats.markup.dollars import dollar_maths
 from bot.formats.markup.maths import readable
 
 
@@ -17,14 +17,7 @@ def markdown_to_html(markdown: str, *, inline: bool = False) -> str:
 @cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
-    return parser.use(
-        dollarmath_plugin,
-        allow_labels=False,
-        allow_space=False,
-        allow_digits=False,
-        double_inline=True,
-        renderer=_formula,
-    )
+    return parser.use(dollar_maths, _formula)
 
 
 def _formula(latex: str, _options: object) -> str:

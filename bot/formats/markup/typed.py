@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.formats.markup.figures import with_neighbours
 from bot.formats.markup.maths import readable, with_readable_maths
 from core.engine.text import plain, text
 from core.study.cards.card import CardKind, Content, Side
@@ -41,7 +42,8 @@ def _side(side: Side) -> Side:
     if not _OPENER.search(side.plain):
         return side
     figures: list[Figure] = []
-    return Side(with_readable_maths(side.text, figures), side.media, tuple(figures))
+    spans = with_readable_maths(side.text, figures)
+    return Side(spans, side.media, with_neighbours(figures, spans))
 
 
 def _words(typed: str) -> str:

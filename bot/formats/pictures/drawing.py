@@ -15,6 +15,7 @@ from bot.formats.pictures.recipes import Recipe
 from bot.formats.pictures.shapes import Shape, Undrawable, read_shapes
 from bot.formats.pictures.svg import fitted
 from core.engine.text import clean, display_width
+from core.engine.wording import phrase
 
 MAX_PIXELS = 50_000_000
 
@@ -48,7 +49,9 @@ def size_of(path: Path) -> tuple[int, int]:
 
 @contextmanager
 def _opened(file: Path | io.BytesIO) -> Iterator[Image.Image]:
-    too_large = Undrawable(f"its picture has over {MAX_PIXELS // 10**6} million pixels")
+    too_large = Undrawable(
+        phrase("its picture has over {most} million pixels", most=MAX_PIXELS // 10**6)
+    )
     try:
         with Image.open(file, formats=_FORMATS) as picture:
             if picture.width * picture.height > MAX_PIXELS:
@@ -57,7 +60,7 @@ def _opened(file: Path | io.BytesIO) -> Iterator[Image.Image]:
     except Image.DecompressionBombError:
         raise too_large from None
     except (OSError, SyntaxError, ValueError):
-        raise Undrawable("its picture is damaged, or of an unknown kind") from None
+        raise Undrawable(phrase("its picture is damaged, or of an unknown kind")) from None
 
 
 def _draw(recipe: Recipe, picture: bytes, masks: bytes) -> bytes:
@@ -76,7 +79,7 @@ def _draw(recipe: Recipe, picture: bytes, masks: bytes) -> bytes:
     )
     layer = Image.open(io.BytesIO(rendered)).convert("RGBA")
     if recipe.asking and not layer.getbbox():
-        raise Undrawable("its mask is empty")
+        raise Undrawable(phrase("its mask is empty"))
     drawn, saved = Image.alpha_composite(base, layer), io.BytesIO()
     drawn.convert("RGB").save(saved, "JPEG", quality=90, subsampling=0)
     return saved.getvalue()

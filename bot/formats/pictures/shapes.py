@@ -8,6 +8,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from core.engine.wording import phrase
+
 MARK = "::image-occlusion:"
 MAX_SHAPES = 1000
 
@@ -49,13 +51,13 @@ class Shape:
 def read_shapes(field: str) -> tuple[Shape, ...]:
     """Every shape of a field. One that is not understood raises, since it may cover an answer."""
     if (written := field.count(MARK)) > MAX_SHAPES:
-        raise Undrawable(f"it has over {MAX_SHAPES:,} masks")
+        raise Undrawable(phrase("it has over {most:,} masks", most=MAX_SHAPES))
     try:
         shapes = tuple(_shape(*found) for found in _SHAPE.findall(field))
     except (KeyError, ValueError):
         shapes = ()
     if len(shapes) != written:
-        raise Undrawable("one of its masks is damaged, or of an unknown kind")
+        raise Undrawable(phrase("one of its masks is damaged, or of an unknown kind"))
     return shapes
 
 

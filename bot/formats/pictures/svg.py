@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, ParseError, tostring
 from defusedxml.ElementTree import fromstring
 
 from bot.formats.pictures.shapes import Undrawable
+from core.engine.wording import phrase
 
 MAX_BYTES = 1 << 20
 
@@ -25,21 +26,21 @@ def fitted(source: bytes, size: tuple[int, int], must_cover: bool) -> str:
     What is not allowed raises and is never just left out, since it may cover the answer.
     """
     if len(source) > MAX_BYTES:
-        raise Undrawable(f"its mask is over {MAX_BYTES >> 20} MB")
+        raise Undrawable(phrase("its mask is over {most} MB", most=MAX_BYTES >> 20))
     try:
         root = fromstring(source)
         tags = {_check(element) for element in root.iter()}
         width, height = _size(root)
         if abs(width * size[1] / (height * size[0]) - 1) > _SAME_SHAPE:
-            raise Undrawable("its mask was made for a picture of another shape")
+            raise Undrawable(phrase("its mask was made for a picture of another shape"))
         if must_cover and tags.isdisjoint(_SHAPES):
-            raise Undrawable("its mask is empty")
+            raise Undrawable(phrase("its mask is empty"))
         root.attrib.setdefault("viewBox", f"0 0 {width} {height}")
         root.attrib |= {"width": str(size[0]), "height": str(size[1])}
         root.attrib |= {"preserveAspectRatio": "none", "xmlns": "http://www.w3.org/2000/svg"}
         return tostring(root, encoding="unicode")
     except (ParseError, ValueError, LookupError, ZeroDivisionError, RecursionError):
-        raise Undrawable("its mask is damaged") from None
+        raise Undrawable(phrase("its mask is damaged")) from None
 
 
 def _check(element: Element) -> str:
@@ -47,9 +48,9 @@ def _check(element: Element) -> str:
     element.tag = element.tag.rpartition("}")[2]
     links = (to for name, to in element.items() if name.rpartition("}")[2] == "href")
     if element.tag not in _ALLOWED:
-        raise Undrawable("its mask holds more than plain shapes")
+        raise Undrawable(phrase("its mask holds more than plain shapes"))
     if any(to[:1] != "#" for to in links) or any(map(_OUTSIDE.search, element.attrib.values())):
-        raise Undrawable("its mask refers to another file")
+        raise Undrawable(phrase("its mask refers to another file"))
     return element.tag
 
 

@@ -17,6 +17,7 @@ from bot.formats.readings.headings import contents_from_headings, looks_like_tit
 from bot.formats.readings.references import with_references
 from bot.formats.readings.titles import Division
 from core.engine.text import clip, pages, plain
+from core.engine.wording import tr
 from core.study.cards.figures import Figure
 from core.study.outline.structure import back_matter_role
 from core.study.readings.numbering import printed_number
@@ -76,7 +77,7 @@ def into_chapters(document: Document, fallback_title: str) -> ReadingFile:
     opening = _opening(lead, [one.title for one in sections])
     if body_length(opening) >= _LONG_OPENING:
         names = (block.line for block in lead if titles.is_unnumbered_chapter(block.line))
-        chapters.insert(0, _chapter(next(names, "Opening"), opening))
+        chapters.insert(0, _chapter(next(names, tr("Opening", context="chapter")), opening))
     elif body_length(opening) >= _CAPTION or not (document.contents or _is_front_matter(lead)):
         first = chapters[0]
         chapters[0] = replace(first, paragraphs=_paragraphs(opening) + first.paragraphs)
@@ -302,7 +303,7 @@ def _chapter(title: str, blocks: Sequence[Block]) -> Chapter:
     body = list(_below_title(title, blocks))
     while body and body[-1].is_heading:
         body.pop()
-    return Chapter(clip(title, MAX_TITLE) or "Untitled", _paragraphs(body or blocks))
+    return Chapter(clip(title, MAX_TITLE) or tr("Untitled"), _paragraphs(body or blocks))
 
 
 def _below_title(title: str, blocks: Sequence[Block]) -> Sequence[Block]:

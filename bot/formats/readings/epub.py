@@ -18,13 +18,14 @@ from bot.formats.readings.package import read_xml, resolve, text_of
 from bot.formats.readings.pictures import Gallery
 from core.engine.errors import Refusal
 from core.engine.screen import Media
+from core.engine.wording import phrase, tr
 
 CONTAINER = "META-INF/container.xml"
 
 _ENCRYPTION = "META-INF/encryption.xml"
 _FONT_OBFUSCATION = ("http://www.idpf.org/2008/embedding", "http://ns.adobe.com/pdf/enc#RC")
 _FONT = re.compile(r"\.(?:[ot]tf|woff2?)$", re.IGNORECASE)
-_LOCKED = (
+_LOCKED = phrase(
     "This book is locked with DRM, so only the shop's own app can open it. Nothing was stored. "
     "Send a DRM-free copy, or paste the passages that you want to study."
 )
@@ -51,7 +52,7 @@ def read_epub(archive: Archive, gallery: Gallery | None = None) -> Document:
         for ref in package.iterfind("{*}spine/{*}itemref")
         if (key := ref.get("idref")) in items and "html" in items[key].get("media-type", "html")
     ]
-    require_within(len(spine), MAX_PAGES, "parts")
+    require_within(len(spine), MAX_PAGES, tr("parts", context="after a round number"))
     blocks, places, notices = _read_spine(archive, spine, gallery or Gallery())
     lists = {members[key]: item for key, item in items.items() if members[key] in archive}
     contents = [
@@ -90,7 +91,7 @@ def _read_spine(
     for member in dict.fromkeys(spine):
         markup = archive.read(member, MAX_MARKUP)
         size += len(markup)
-        require_within(size, MAX_MARKUP, "characters of markup")
+        require_within(size, MAX_MARKUP, tr("characters of markup", context="after a round number"))
         source, own = decode_with_notices(markup)
         notices = notices or own
         page = read_page(parse(source).body, partial(_picture, archive, gallery, member))

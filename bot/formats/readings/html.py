@@ -18,6 +18,7 @@ from bot.formats.readings.wrapping import split_lines
 from core.engine.errors import Refusal
 from core.engine.screen import Media
 from core.engine.text import Style, Text, lines, plain, styled, text
+from core.engine.wording import tr
 from core.study.readings.reading import ParagraphKind
 
 FindPicture: TypeAlias = Callable[[str], Media | None]
@@ -90,8 +91,11 @@ def parse(markup: str) -> LexborHTMLParser:
         depth = max(depth - 1, 0) if tag[1] else depth + 1
         if depth > MAX_NESTING:
             raise Refusal(
-                f"This file nests its markup more than {MAX_NESTING:,} levels deep, which no real "
-                "document does. Nothing was stored. Save it as plain text and send that."
+                tr(
+                    "This file nests its markup more than {most:,} levels deep, which no real "
+                    "document does. Nothing was stored. Save it as plain text and send that.",
+                    most=MAX_NESTING,
+                )
             )
     return LexborHTMLParser(markup)
 

@@ -5,9 +5,9 @@ from functools import cache
 from html import escape
 
 from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
+from bot.formats.markup.dollars import dollar_maths
 from bot.formats.readings.document import Block, Document
 from bot.formats.readings.html import parse, read_page
 from bot.formats.readings.pictures import Gallery
@@ -53,8 +53,7 @@ def _parser() -> MarkdownIt:
         return (r"\[{}\]" if options["display_mode"] else r"\({}\)").format(escape(latex))
 
     parser = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
-    strict = dict.fromkeys(("allow_labels", "allow_space", "allow_digits"), False)
-    parser.use(dollarmath_plugin, **strict, double_inline=True, renderer=delimited)
+    parser.use(dollar_maths, delimited)
     return parser.use(footnote_plugin, inline=False)
 
 

@@ -2,7 +2,9 @@
 
 from importlib.util import find_spec
 
-NEEDS_OCR = "whoever runs this bot can add text recognition: pip install 'lorebound[ocr]'"
+from core.engine.wording import phrase
+
+NEEDS_OCR = phrase("whoever runs this bot can add text recognition: pip install 'lorebound[ocr]'")
 
 
 def has_ocr() -> bool:

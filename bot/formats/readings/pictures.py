@@ -12,7 +12,7 @@ from bot.formats.archive import Archive
 from bot.formats.media import save_media
 from bot.formats.readings.limits import MAX_PICTURE_MB, MAX_PICTURES, MAX_PIXELS
 from core.engine.screen import Media
-from core.engine.text import count
+from core.engine.wording import phrase, phrase_n
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -30,9 +30,13 @@ _DRAWING = 0.6  # a picture with this share in one colour is a drawing, which JP
 class Loss(Enum):
     """Why a picture was not kept."""
 
-    ELSEWHERE = "not in the file itself"
-    UNREADABLE = "in a format that a chat cannot show, such as SVG or EMF"
-    TOO_MANY = f"over a reading's limit of {MAX_PICTURES:,} pictures or {MAX_PICTURE_MB} MB"
+    ELSEWHERE = phrase("not in the file itself")
+    UNREADABLE = phrase("in a format that a chat cannot show, such as SVG or EMF")
+    TOO_MANY = phrase(
+        "over a reading's limit of {most:,} pictures or {megabytes} MB",
+        most=MAX_PICTURES,
+        megabytes=MAX_PICTURE_MB,
+    )
 
 
 class Gallery:
@@ -48,7 +52,13 @@ class Gallery:
     def notices(self) -> tuple[str, ...]:
         """A sentence for each reason that pictures were lost."""
         return tuple(
-            f"Left out: {count(lost, 'picture')}, {why.value}." for why, lost in self._lost.items()
+            phrase_n(
+                "Left out: {n} picture, {why}.",
+                "Left out: {n} pictures, {why}.",
+                lost,
+                why=why.value,
+            )
+            for why, lost in self._lost.items()
         )
 
     def lose(self, why: Loss) -> None:

@@ -12,6 +12,7 @@ from bot.formats.readings import docx, epub, slides
 from bot.formats.readings.chapters import in_parts, into_chapters
 from bot.formats.readings.document import Document
 from bot.formats.readings.limits import (
+    CHARACTERS,
     MAX_CHARACTERS,
     MAX_MARKUP,
     MAX_TAGS,
@@ -28,11 +29,14 @@ from bot.formats.readings.webpage import is_html, read_webpage
 from core.engine.errors import Refusal
 from core.engine.screen import MediaKind
 from core.engine.text import clean, clip
+from core.engine.wording import phrase, tr
 from core.study.readings.reading import MAX_CHAPTERS, MAX_TITLE, Chapter, ReadingFile
 
 _FIRST_WORDS = 40  # characters
-_EMPTY = "This file has no text to read. Nothing was stored. Check that it is the one you meant."
-_UNKNOWN_ZIP = (
+_EMPTY = phrase(
+    "This file has no text to read. Nothing was stored. Check that it is the one you meant."
+)
+_UNKNOWN_ZIP = phrase(
     "This zip file is not an EPUB, DOCX or PPTX. Nothing was stored. "
     "Unpack it, or save the document in one of those formats, and send that."
 )
@@ -55,7 +59,9 @@ def read_reading(
         return _divided(read_pdf(path, gallery, sample=sample), _title_from(name), gallery)
     if has_ocr() and kind_of(head) is MediaKind.PICTURE:
         return _divided(read_photo(path), _title_from(name), gallery)
-    require_within(path.stat().st_size, MAX_MARKUP, "bytes of text")
+    require_within(
+        path.stat().st_size, MAX_MARKUP, tr("bytes of text", context="after a round number")
+    )
     content, notices = decode_with_notices(path.read_bytes())
     reading = read_text(content, name, media_dir)
     return replace(reading, notices=(*notices, *reading.notices))
@@ -75,7 +81,7 @@ def _read_titled(source: str, title: str, gallery: Gallery) -> ReadingFile:
     source = unicodedata.normalize("NFC", source).replace("\u00a0", " ")
     if is_html(source):
         return _divided(as_typed(read_webpage(source, gallery)), title, gallery)
-    require_within(len(source), MAX_CHARACTERS, "characters")
+    require_within(len(source), MAX_CHARACTERS, CHARACTERS)
     if is_subtitles(source):
         paragraphs = tuple(into_paragraphs(read_cues(source)))
         return _checked(ReadingFile(title, (Chapter(title, paragraphs),)))
@@ -102,7 +108,7 @@ def _divided(document: Document, title: str, gallery: Gallery) -> ReadingFile:
 def _title_from(name: str) -> str:
     stem = re.sub(r"\.[A-Za-z0-9]{1,8}$", "", PurePath(clean(name)).name)
     words = stem if " " in stem else re.sub(r"[-_]+", " ", stem)
-    title = clip(words, MAX_TITLE) or "Untitled"
+    title = clip(words, MAX_TITLE) or tr("Untitled")
     return title[0].upper() + title[1:]
 
 
@@ -110,6 +116,8 @@ def _checked(reading: ReadingFile) -> ReadingFile:
     length = sum(len(chapter.plain) for chapter in reading.chapters)
     if not length:
         raise Refusal(_EMPTY)
-    require_within(length, MAX_CHARACTERS, "characters")
-    require_within(len(reading.chapters), MAX_CHAPTERS, "chapters")
+    require_within(length, MAX_CHARACTERS, CHARACTERS)
+    require_within(
+        len(reading.chapters), MAX_CHAPTERS, tr("chapters", context="after a round number")
+    )
     return replace(reading, chapters=tuple(p for c in reading.chapters for p in in_parts(c)))

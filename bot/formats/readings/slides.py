@@ -19,6 +19,7 @@ from bot.formats.readings.package import office_title, read_xml, relations
 from bot.formats.readings.pictures import Gallery
 from bot.formats.readings.wrapping import list_item
 from core.engine.text import Part, Style, Text, cut, plain, styled, text
+from core.engine.wording import tr
 from core.study.readings.reading import ParagraphKind
 
 SHOW = "ppt/presentation.xml"
@@ -52,7 +53,7 @@ def read_slides(archive: Archive, gallery: Gallery | None = None) -> Document:
     show = read_xml(archive, SHOW)
     members = {key: member for key, _, member in relations(archive, SHOW)}
     listed = show.findall("{*}sldIdLst/{*}sldId")
-    require_within(len(listed), MAX_PAGES, "slides")
+    require_within(len(listed), MAX_PAGES, tr("slides", context="after a round number"))
     sections = {
         first.get("id"): section.get("name", "")
         for section in show.iterfind(".//{*}sectionLst/{*}section")
@@ -75,7 +76,7 @@ def read_slides(archive: Archive, gallery: Gallery | None = None) -> Document:
     if contents and any(
         block.kind is ParagraphKind.BULLET for block in blocks[: contents[0].start]
     ):
-        contents.insert(0, Entry("Opening", 0, 0))
+        contents.insert(0, Entry(tr("Opening", context="chapter"), 0, 0))
     is_brief = body_length(blocks) < _CHAPTER_SLIDE * len(listed)
     return Document(tuple(blocks), title, tuple(contents), is_article=is_brief)
 

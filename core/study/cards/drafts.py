@@ -111,6 +111,7 @@ class DeckFile:
     warnings: tuple[str, ...] = ()  # signs that it was misread, to be said before all else
     likelier: str = ""  # what `Layout.likelier` would give, if that is better
     recipes: tuple[MediaFile, ...] = ()  # files made by the reader, from which pictures are drawn
+    skipped_sheets: int = 0  # how many of `skipped` are whole sheets of a workbook
 
 
 def require_few_enough(cards: int) -> None:

@@ -16,7 +16,7 @@ import pypdfium2.raw as pdfium
 from bot.formats.archive import DAMAGED
 from bot.formats.readings import titles
 from bot.formats.readings.document import Block, Document, Entry
-from bot.formats.readings.limits import MAX_CHARACTERS, MAX_PAGES, require_within
+from bot.formats.readings.limits import CHARACTERS, MAX_CHARACTERS, MAX_PAGES, PAGES, require_within
 from bot.formats.readings.pdf import figures, scans
 from bot.formats.readings.pdf.boxes import Box
 from bot.formats.readings.pdf.layout import Layout, Placed, body_size
@@ -24,7 +24,8 @@ from bot.formats.readings.pdf.lines import Line, page_lines
 from bot.formats.readings.pdf.margins import without_furniture, without_overlays
 from bot.formats.readings.pictures import LONGEST_SIDE, Gallery, trimmed
 from core.engine.errors import Refusal
-from core.engine.text import clean, count
+from core.engine.text import clean
+from core.engine.wording import phrase, phrase_n
 from core.study.readings.reading import MAX_TITLE, ParagraphKind
 
 if TYPE_CHECKING:
@@ -32,11 +33,13 @@ if TYPE_CHECKING:
 
 _UNOPENED = {
     pdfium.FPDF_ERR_PASSWORD: (
-        "This PDF is locked with a password. Nothing was stored. Send a copy without one."
+        phrase("This PDF is locked with a password. Nothing was stored. Send a copy without one.")
     ),
     pdfium.FPDF_ERR_SECURITY: (
-        "This PDF is locked with DRM, so only the seller's own app can open it. "
-        "Nothing was stored. Send a DRM-free copy."
+        phrase(
+            "This PDF is locked with DRM, so only the seller's own app can open it. "
+            "Nothing was stored. Send a DRM-free copy."
+        )
     ),
 }
 _PAGE_BOOKMARK = re.compile(r"(?i)(?:page|seite|p\.?)?[ _]*\d+|(?:slide|folie) \d+(?::.*)?")
@@ -60,7 +63,7 @@ def read_pdf(path: Path, gallery: Gallery | None = None, *, sample: bool = False
 
 
 def _document(pdf: Any, gallery: Gallery, *, sample: bool) -> Document:
-    require_within(len(pdf), MAX_PAGES, "pages")
+    require_within(len(pdf), MAX_PAGES, PAGES)
     printed, drawn = _pages(pdf)
     size = body_size(printed)
     pages = without_furniture(printed, size)
@@ -85,7 +88,11 @@ def _document(pdf: Any, gallery: Gallery, *, sample: bool) -> Document:
         is_article=slides,
     )
     unread = sum(any(one.is_picture for one in drawn[at]) for at in blank)
-    notice = f"No text was read on {count(unread, 'page')} with only pictures."
+    notice = phrase_n(
+        "No text was read on {n} page with only pictures.",
+        "No text was read on {n} pages with only pictures.",
+        unread,
+    )
     return replace(document, notices=(notice,)) if unread else document
 
 
@@ -94,7 +101,7 @@ def _pages(pdf: Any) -> tuple[list[list[Line]], list[list[figures.Graphic]]]:
     for number in range(len(pdf)):
         with closing(pdf[number]) as page, closing(page.get_textpage()) as textpage:
             length += textpage.count_chars()
-            require_within(length, MAX_CHARACTERS, "characters")
+            require_within(length, MAX_CHARACTERS, CHARACTERS)
             drawn.append(figures.page_graphics(page))
             printed.append(page_lines(textpage, number, figures.level_rules(drawn[-1])))
     return printed, drawn

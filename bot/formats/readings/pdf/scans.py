@@ -14,6 +14,7 @@ from bot.formats.readings.pdf.lines import Line
 from bot.formats.readings.pdf.margins import without_furniture
 from bot.formats.readings.pictures import open_picture
 from core.engine.errors import Refusal
+from core.engine.wording import phrase
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -21,21 +22,25 @@ if TYPE_CHECKING:
 LONGEST_SIDE = 1_800  # pixels
 SAMPLE_PAGES = 2
 
-_SCANNED = (
+_SCANNED = phrase(
     "This PDF is scanned: its pages are pictures, with no text in them. Nothing was stored. "
     "Run it through text recognition (OCR), for example with OCRmyPDF, and send the result. "
-    f"Or {NEEDS_OCR}"
+    "Or {remedy}",
+    remedy=NEEDS_OCR,
 )
-_TOO_LONG = (
-    f"This scan has more than {MAX_SCANNED_PAGES} pages, which is the limit for text recognition. "
-    "Nothing was stored. Send it in parts, or run it through OCRmyPDF and send the result."
+_TOO_LONG = phrase(
+    "This scan has more than {most} pages, which is the limit for text recognition. Nothing "
+    "was stored. Send it in parts, or run it through OCRmyPDF and send the result.",
+    most=MAX_SCANNED_PAGES,
 )
-_UNOPENED = "I could not open this picture. Nothing was stored. Send it as a JPEG or a PNG."
-_NO_TEXT = (
+_UNOPENED = phrase("I could not open this picture. Nothing was stored. Send it as a JPEG or a PNG.")
+_NO_TEXT = phrase(
     "I found no text to read in this. Nothing was stored. I know the Latin alphabet and Chinese, "
     "and need a sharp, upright picture. To put a picture on a card, use /add."
 )
-_RECOGNISED = "The text was recognised from pictures. Expect some slips, and no bold or figures."
+_RECOGNISED = phrase(
+    "The text was recognised from pictures. Expect some slips, and no bold or figures."
+)
 _BODY = 11.0  # points
 _LARGER = 1.35  # than the usual line, to be a heading; a line's measured height is rough
 _LEAST_LETTERS = 20
@@ -66,7 +71,13 @@ def read_scan(pages: int, picture_of: Callable[[int], "Image"], *, sample: bool)
         raise Refusal(_NO_TEXT)
     notices = [_RECOGNISED]
     if len(printed) < pages:
-        notices.append(f"This preview is of the first {len(printed)} of its {pages} pages.")
+        notices.append(
+            phrase(
+                "This preview is of the first {shown} of its {total} pages.",
+                shown=len(printed),
+                total=pages,
+            )
+        )
     kept = without_furniture(printed, body_size(printed))
     blocks = tuple(paragraph.block for paragraph in Layout(kept).paragraphs())
     return Document(blocks, notices=tuple(notices))

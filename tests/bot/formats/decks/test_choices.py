@@ -151,3 +151,27 @@ def test_keys_that_are_not_the_numbers_promised_never_fall_to_the_first_option()
     header = "Question,Answer 1,Answer 2,Answer 3,Answer 4,Correct answer(s)\n"
     file = read(keyed(header, "3rd", "4th"))
     assert (file.notes, "“3rd”, which is none" in file.skipped[0].reason) == ((), True)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Option A,Option B,Option C,Answer\n7,8,9,C\nJay,Lee,Ames,A",
+        "id,A,B,C,D,answer\n1,7,8,9,11,C\n2,Jay,Lee,Ames,Adams,A",
+        "Topic,Option 1,Option 2,Correct,Explanation\nLaw,Jay,Lee,Jay,He was first",
+    ],
+)
+def test_a_quiz_with_no_questions_is_refused_by_that_cause(content):
+    with pytest.raises(Refusal, match="but no questions"):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"A,B,C,D,Answer,Item\n7,8,9,11,C,{COURT}",
+        f"Item,Topic,A,B,C,D,Answer\n{COURT},Law,7,8,9,11,C",
+    ],
+)
+def test_questions_under_an_unknown_heading_are_found_on_either_side(content):
+    assert quiz(content) == QUIZ[:1]

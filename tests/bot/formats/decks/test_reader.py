@@ -261,3 +261,19 @@ def test_a_line_with_another_kind_of_dash_is_a_card_too(usual, other):
     content = f"uno {usual} one\ndos {other} two\ntres {usual} three\nseis {usual} 6 {other} six"
     assert is_deck(content)
     assert sides(content) == [*NUMBERS, ("seis", f"6 {other} six")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "filename,answer\nfig_1,oak\nfig_2,elm",
+        "img_path,answer\nleaves/1.png,oak\nleaves/2.png,elm",
+        "riddle,answer\nwhat grows from an acorn,oak\nwhat did the beetle kill,elm",
+    ],
+)
+def test_a_header_with_one_unusual_heading_is_no_card(content):
+    assert [card.content.back.plain for card in cards(content)] == ["oak", "elm"]
+
+
+def test_a_word_that_means_answer_is_still_a_card():
+    assert len(cards("cevap,answer\nkedi,cat\nsu,water")) == 3

@@ -2,7 +2,11 @@ from random import Random
 
 import pytest
 
+from bot.formats.decks.cells import Cells
+from bot.formats.markup.html import html_to_side
+from bot.formats.markup.markdown import markdown_to_html
 from bot.formats.markup.maths import readable
+from bot.formats.readings.markdown import read_markdown
 
 
 @pytest.mark.parametrize(
@@ -39,3 +43,43 @@ def test_a_broken_formula_keeps_its_letters():
     chance = Random(4)
     for length in (*range(200), 3000):
         assert readable("Q" + "".join(chance.choices(pieces, k=length))).startswith("Q")
+
+
+def from_markdown(source):
+    return html_to_side(markdown_to_html(source), lambda _name: None)
+
+
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        ("Let $ x $ be $ a^2 + b$ or $\\alpha $.", "Let x be a² + b or α."),
+        ("So $$ f(x) = 2x $$ here", "So f(x) = 2x here"),
+    ],
+)
+def test_a_formula_may_have_spaces_inside_its_dollars(source, shown):
+    assert " ".join(from_markdown(source).plain.split()) == shown
+    assert "$" not in "".join(block.plain for block in read_markdown(source).blocks)
+
+
+@pytest.mark.parametrize(
+    "source", ["$ 5 or $ 6", "5 $ a 6 $", "$5 + $6", "$ cd a=1 && echo $", "$x = $y", "in $ or $"]
+)
+def test_prices_prompts_and_variables_keep_their_dollars(source):
+    assert from_markdown(source).plain == source
+
+
+HALF_LIFE = r"_{1/2} = \frac{0.693 + a}{k + b}"
+
+
+@pytest.mark.parametrize(
+    "side",
+    [
+        lambda: Cells().side(rf"So t\({HALF_LIFE}\).", False),
+        lambda: Cells().side(rf"So <i>t</i> \({HALF_LIFE}\)", True),
+        lambda: Cells().side(f"t<anki-mathjax>{HALF_LIFE}</anki-mathjax>", True),
+        lambda: from_markdown(f"So t${HALF_LIFE}$"),
+    ],
+)
+def test_a_letter_typed_just_outside_its_formula_is_drawn_with_it(side):
+    assert [figure.latex for figure in side().figures] == [f"t {HALF_LIFE}"]
+    assert len(side().shown) == 1
