@@ -55,7 +55,7 @@ class _Clue(NamedTuple):
 def choices(
     chapter: Taught, examples: Examples, chapters: Sequence[Taught], chance: Random
 ) -> Iterator[Slot]:
-    if sum(len(one.defined) for one in chapters) < FEWEST_DEFINED:
+    if sum(len(one.described) for one in chapters) < FEWEST_DEFINED:
         return  # what such a text marks are more likely keys to press than terms
     for concept in chapter.terms[:MOST_CONCEPTS]:
         clues = list(_clues(concept, examples, chapter))
@@ -68,7 +68,10 @@ def choices(
 def _clues(concept: Concept, examples: Examples, chapter: Taught) -> Iterator[_Clue]:
     phrasing = chapter.phrasing
     gapped = _gapped(concept, chapter)
-    if concept in chapter.defined:
+    if concept.stated and GAP in concept.cloze:
+        stated = _ARTICLE.sub(r"\1(n) ", concept.cloze)
+        yield _Clue(Task.FILL, stated, FILL_THE_GAP + stated, None)
+    elif concept in chapter.defined:
         text = tidied(concept.definition)
         # "Holds that…" and "Keeps a price from rising" read better in their own sentence.
         if gapped and concept.basis is Basis.TEXT and concept.form is not Form.NOUN:

@@ -26,7 +26,7 @@ _GOES_ON = regex.compile(
 )
 # A name in a program, the label of a step or a case, or a title.
 _NO_TERM = regex.compile(
-    r"\b\p{Ll}{2,}\p{Lu}\p{Ll}|_|^\p{L}+ \d$|^\p{Lu}\w+ing (?:an?|the) |^The \p{Lu}|^\("
+    r"\b\p{Ll}{2,}\p{Lu}\p{Ll}|_|^\p{L}+ \d$|^\p{Lu}\w+ing (?:an?|the) |^The \p{Lu}"
 )
 # It goes on from another sentence, remarks on the word, or gives only a class or a rank.
 _NO_MEANING = regex.compile(
@@ -67,6 +67,8 @@ def is_usable(concept: Concept, language: Language) -> bool:
 
 def is_described(concept: Concept, language: Language) -> bool:
     """Whether a marked term with no usable definition has a passage that can stand as a key."""
+    if concept.stated:
+        return is_term(concept) and not (concept.is_sure and is_usable(concept, language))
     if not concept.marked or concept.cloze_confidence < SURE_PASSAGE or not is_term(concept):
         return False
     if concept.is_sure and is_usable(concept, language):
@@ -93,6 +95,8 @@ def is_term(concept: Concept) -> bool:
 
 def worth_of(concept: Concept) -> float:
     """How good a subject it makes, up to about 1, by its importance and how sure its key is."""
+    if concept.stated:
+        return 0.6 + 0.3 * concept.importance
     if not concept.is_sure:
         return (0.5 + 0.3 * concept.importance) * concept.cloze_confidence**2
     worth = (0.7 + 0.4 * concept.importance) * concept.confidence**2
@@ -106,6 +110,8 @@ def worth_of(concept: Concept) -> float:
 
 def explanation(concept: Concept, language: Language) -> str:
     """What a written answer should say of it, in the book's own sentence where that reads well."""
+    if concept.stated:
+        return concept.stated
     if not (concept.is_sure and is_usable(concept, language)):
         return _passage_on(concept)
     said = tidied(concept.sentence.text) if concept.sentence else ""

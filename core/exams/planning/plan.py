@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from core.engine.errors import Refusal
-from core.exams.blueprint import Blueprint, Section
+from core.exams.blueprint import CHECK_QUESTIONS, Blueprint, Section
 from core.exams.paper import Format, Material, Question
 from core.exams.planning import authors, choices, concepts, figures, reasons, synthesis
 from core.exams.planning.chapters import Taught
@@ -15,7 +15,9 @@ from core.exams.planning.slots import Plan, Slot
 
 SPARE = 3  # for each section
 MANY_CONCEPTS = 9  # from which a chapter is about its concepts, and not the people that it names
-ROUNDS = (0.7, 0.35, 0.2, 0)  # the least worth of a slot, in each round of choosing
+SHORTEST_CHECK = 4  # questions; a chapter whose outline gives fewer is asked on its bare text
+SOUND = 0.2  # a check that has enough slots of this worth takes no others
+ROUNDS = (0.7, 0.35, SOUND, 0)  # the least worth of a slot, in each round of choosing
 RELATED = 0.16  # the worth from which a synthesis question is taken before the other sections
 
 
@@ -32,11 +34,14 @@ def plan_paper(
     """
     chapters = [Taught(source, material) for source, material in enumerate(materials)]
     offered = list(_offered(blueprint, chapters, chance))
+    sound = [slot for slot in offered if slot.worth >= SOUND]
+    if blueprint.total == CHECK_QUESTIONS and len(sound) >= blueprint.total:
+        offered = sound
     # In a very short text, questions on the outline can use up the sentences that others need.
     for usable in (offered, []) if blueprint.synthesis else (offered,):
         draw = Draw(chapters, earlier, chance)
         _fill(draw, blueprint, usable)
-        if len(draw.slots) < blueprint.total:
+        if len(draw.slots) < blueprint.total and not _is_check_enough(draw, blueprint, offered):
             fill_from_text(draw, blueprint, chapters, chance)
         if len(draw.slots) == blueprint.total:
             break
@@ -90,6 +95,14 @@ def _fill(draw: Draw, blueprint: Blueprint, offered: Sequence[Slot]) -> None:
         lacking = blueprint.written_interpretation - draw.count(Section.INTERPRETATION, True)
         room = blueprint.interpretation - draw.count(Section.INTERPRETATION) - max(lacking, 0)
         draw.best(open_book, room, least)
+
+
+def _is_check_enough(draw: Draw, blueprint: Blueprint, offered: Sequence[Slot]) -> bool:
+    """Whether a full check has enough from the outline: it is better short than padded."""
+    if blueprint.total != CHECK_QUESTIONS:
+        return False
+    draw.best(offered, SHORTEST_CHECK - len(draw.slots))
+    return len(draw.slots) >= SHORTEST_CHECK
 
 
 def _among(offered: Sequence[Slot], section: Section) -> list[Slot]:

@@ -6,6 +6,7 @@ import regex
 
 from core.feed.outlining.clues import is_complete
 from core.feed.outlining.passages import FACT_CHARS
+from core.study.outline.building import MANY_LABELLED, VERY_SURE
 from core.study.outline.clozes import gapped
 from core.study.outline.formal import MOST_GAPS
 from core.study.outline.formal_parts import LABEL
@@ -14,8 +15,6 @@ from core.study.outline.types import Basis, Concept, Outline
 from core.study.prose.gaps import GAP
 from core.study.readings.reading import Chapter
 
-MANY_LABELLED = 4
-VERY_SURE = 0.88
 RESULT_REACH = 25  # paragraphs; a later result rests on too much that has not been taught
 
 # Words, and not "the point" before a colon, or a term run into its letter, as in "transpose A".

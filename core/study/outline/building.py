@@ -34,6 +34,9 @@ MAX_CONCEPTS = 400
 # Where the authors mark their terms, a phrase that they did not mark is seldom one.
 MANY_MARKED = 6
 LIKELY_THOUGH_UNMARKED = 0.5
+# Where they label their definitions, what they name in passing belongs to an example or a proof.
+MANY_LABELLED = 4
+VERY_SURE = 0.88
 MAX_CAUSES = 3  # of one concept
 
 Held = dict[int, list[tuple[Term, Mention]]]
@@ -65,6 +68,9 @@ def outline_of(chapter: Chapter, language: str = "", back: BackMatter | None = N
         unmarked = [term for term in unmarked if term.likelihood >= LIKELY_THOUGH_UNMARKED]
     terms = _merged(*marked, *unmarked)
     terms = _merged(*back.defining(terms, concordance, grammar), *terms)
+    statements = {key_of(one.term): one for one in reversed(formal)}
+    if sum(one.is_labelled for one in formal) >= MANY_LABELLED:
+        terms = [term for term in terms if term.key in statements or _is_beyond_doubt(term)]
     summary = sentences_of(with_only(chapter, blocks, Role.SUMMARY), spoken)
     outline = Outline(
         spoken.code,
@@ -77,7 +83,6 @@ def outline_of(chapter: Chapter, language: str = "", back: BackMatter | None = N
         is_maths=is_mathematical(formal, blocks),
     )
     concepts = _related(terms, outline, concordance, grammar)
-    statements = {key_of(one.term): one for one in reversed(formal)}
     concepts = [as_stated(one, statements.get(one.key)) for one in concepts]
     return _ranked(concepts, terms, outline, chapter.title)
 
@@ -93,6 +98,10 @@ def _are_the_marks(in_italics: Sequence[Term], unmarked: Sequence[Term]) -> bool
     likely = {term.key for term in unmarked if term.likelihood >= LIKELY_THOUGH_UNMARKED}
     agreed = likely & {term.key for term in in_italics}
     return len(in_italics) * 2 >= len(unmarked) and len(agreed) * 2 >= len(likely)
+
+
+def _is_beyond_doubt(term: Term) -> bool:
+    return bool(term.entry) or (term.marked and term.confidence >= VERY_SURE)
 
 
 def _merged(*terms: Term) -> list[Term]:

@@ -29,7 +29,7 @@ from core.study.outline.statements import Concordance
 from core.study.outline.structure import Block, Role
 from core.study.outline.tagging import tags_of
 from core.study.outline.terms import Term, could_be_term, read_term, with_aliases
-from core.study.outline.types import Basis, Concept, Form
+from core.study.outline.types import Basis, Concept, Form, Passage
 from core.study.prose.gaps import GAP
 from core.study.prose.sentences import length_of
 from core.study.readings.reading import Paragraph
@@ -68,6 +68,7 @@ _UNMARKED = regex.compile(
     rf"|(?<=\b(?:is|are) (?:an? )?){_NAME}(?= if\b)|(?<=^An? ){_NAME}(?= is an?y?\b)"
 )
 _SETTING = regex.compile(r"(?:Let|Suppose|Assume|Given|Consider|Fix)\b")
+_NO_NAME = regex.compile(rf"{_SETTING.pattern}|(?i:be|called|define|said)\b")
 _LEANING = regex.compile(
     r"(?i)(?:\S+ ){0,4}(?:this|these|those|such|it|they|them|here|latter|example|instance"
     r"|sometimes|addition|resulting|the (?:first|last|former|triple))\b"
@@ -172,7 +173,8 @@ def as_stated(concept: Concept, formal: Formal | None) -> Concept:
         return concept
     places = tuple(formal.paragraphs)
     concept = replace(concept, statement=places, stated=formal.printed, position=places[0])
-    concept = replace(concept, is_labelled=formal.is_labelled)
+    sentence = concept.sentence or Passage(formal.printed, places[0])
+    concept = replace(concept, is_labelled=formal.is_labelled, sentence=sentence)
     if GAP in formal.text:
         return replace(concept, cloze=formal.text, cloze_confidence=STATED)
     told = formal.text.rstrip(".")
@@ -187,7 +189,7 @@ def _name(label: regex.Match[str], paragraph: Paragraph, grammar: Grammar) -> st
 
 def _is_term(words: str, grammar: Grammar) -> bool:
     is_short = 0 < length_of(words) <= MAX_TERM_WORDS
-    is_joining = _SETTING.match(words) or (grammar.is_english and tags_of(words) in "WIC")
+    is_joining = _NO_NAME.match(words) or (grammar.is_english and tags_of(words) in "WIC")
     return is_short and could_be_term(words, grammar) and not is_joining
 
 

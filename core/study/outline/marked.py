@@ -30,6 +30,7 @@ FEW_BOLD = 3  # with fewer words in bold, authors mark their terms in italics
 ITALIC_SHARE = 0.3
 MAX_MARKS = 600
 LIST_SHARE = 1 / 8  # of the sentences, from which "term: meaning" is a list and not only a colon
+RECURRING = 4  # uses inside other lines, which a label such as "Result:" lacks
 LONG_LIST = 8  # entries, among which one is taken on trust if it is a letter or repeats its term
 
 _LETTER = regex.compile(r"[f-z]")  # earlier letters label a list's items
@@ -103,14 +104,25 @@ def listed_terms(concordance: Concordance, grammar: Grammar) -> Iterator[Term]:
         lines = [one for one in lines if not _LETTER.fullmatch(one.term)]
     times = Counter(one.term for one in lines)
     lines = [one for one in lines if times[one.term] <= 2]
-    if len(lines) >= len(concordance.statements) * LIST_SHARE:
-        for line in lines[:MAX_MARKS]:
-            meaning = meaning_of(line, grammar, is_known=True)
-            if not meaning and len(lines) >= LONG_LIST:
-                meaning = _without_headword(line, grammar)
-            if meaning and meaning.text:
-                mentions = concordance.mentions(line.term)
-                yield Term(line.term, mentions, line, meaning, marked=True)
+    if len(lines) < len(concordance.statements) * LIST_SHARE:
+        on_slides = _is_in_fragments(concordance)
+        lines = [one for one in lines if on_slides and _recurs(one.term, concordance)]
+    for line in lines[:MAX_MARKS]:
+        meaning = meaning_of(line, grammar, is_known=True)
+        if not meaning and len(lines) >= LONG_LIST:
+            meaning = _without_headword(line, grammar)
+        if meaning and meaning.text:
+            yield Term(line.term, concordance.mentions(line.term), line, meaning, marked=True)
+
+
+def _is_in_fragments(concordance: Concordance) -> bool:
+    """Whether few lines are sentences, as on slides, which define things with a colon."""
+    ended = sum(one.text.endswith((".", "。")) for one in concordance.statements)
+    return ended * 3 < len(concordance.statements)
+
+
+def _recurs(term: str, concordance: Concordance) -> bool:
+    return sum(one.start > 0 for one in concordance.mentions(term)) >= RECURRING
 
 
 def _without_headword(line: Mention, grammar: Grammar) -> Meaning | None:
@@ -142,6 +154,7 @@ def _is_name(text: str, grammar: Grammar) -> bool:
 
 def names_in(text: str) -> tuple[str, list[str]]:
     """A term and its other names: "short-term memory (STM)", "vertebral (spinal) canal"."""
+    text = regex.sub(r"^\(([^()]+)\)$", r"\1", text)  # an abbreviation that is marked by itself
     parts = regex.fullmatch(r"(?|(.+?) ?\(([^()]+)\)(.*)|(.+?) [-–] (.+)())", text)
     if not parts:
         return text, []

@@ -28,7 +28,8 @@ _LABEL = regex.compile(
     r"(?i)(?:(?:\w+ )?notes?|tips?|warning|caution|hint|sources?|see|also|e\.g|update|answer"
     r"|question|summary|remember|important|credit|https?|nota|beweis|bemerkung"
     r"|(?:step|figure|table|chapter|part|example|exercise|ejemplo|paso|beispiel)s?(?: [\dA-Z.]+)?"
-    r"|\w+ \d+(?:\.\d+)+"
+    r"|(?:\w+ )?overview|aside|recap|intuition|(?:note to|examples? of|define) (?:an?|the) .*"
+    r"|\w+ \d+(?:\.\d+)+|\d+(?:\.\d+)+ .*"
     r"|(?:definition|theorem|lemma|corollary|case|premise|algorithm|problem|solution|satz)"
     r" \d+)"
 )

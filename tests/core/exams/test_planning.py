@@ -10,7 +10,7 @@ from core.exams.paper import Material, Source
 from core.exams.planning import figures, reasons, synthesis
 from core.exams.planning.chapters import Taught
 from core.exams.planning.choices import choices
-from core.exams.planning.concepts import differences
+from core.exams.planning.concepts import differences, explanations
 from core.exams.planning.definitions import is_described
 from core.exams.planning.examples import examples_in
 from core.exams.planning.plan import plan_paper
@@ -218,6 +218,36 @@ def test_a_check_is_shorter_rather_than_lean_on_a_figure():
     plan = plan_paper(Blueprint(9, 0, 0, written=0), [material(*ROCKS, *leaning)], Random(0))
     assert 3 <= len(plan.slots) < 9
     assert not [prompt for prompt in prompts(plan.slots) if "figure" in prompt]
+
+
+def test_a_check_is_shorter_rather_than_padded_with_gaps_in_the_bare_text():
+    chatter = "Collectors visit the quarry on Sundays, and the quarry sells tea to collectors. "
+    plan = plan_paper(Blueprint(5, 4, 0, 2), [material(*ROCKS[:2], chatter * 3)], Random(0))
+    assert 4 <= len(plan.slots) < 9
+    assert not [one for one in plan.questions if "quarry" in f"{one.prompt} {one.answer}"]
+
+
+def test_a_mathematical_definition_is_keyed_whole_and_an_aside_is_no_concept():
+    stated = [
+        "Definition 1. A fraction a/b is *reduced* if gcd(a, b) = 1 holds.",
+        "Definition 2. An integer n is *even* if n = 2k for some integer k.",
+        "Definition 3. An integer n is *square* if n = k² for some integer k.",
+        "Definition 4. An integer n > 1 is *composite* if n = ab for some a, b < n.",
+    ]
+    aside = "In our example the *first guess* is a number that we picked from a hat."
+    chapter = Taught(0, material(*stated, aside, title="Integers"))
+    keys = {slot.question.answer for slot in explanations(chapter, examples_in(chapter))}
+    assert keys == {line.partition(". ")[2].replace("*", "") for line in stated}
+
+
+def test_slides_define_with_a_colon_the_words_that_they_keep_using():
+    uses = [f"- Each {when} the leader sends a beat" for when in ["second", "hour", "day", "week"]]
+    filler = [
+        f"- Point {word} of the talk" for word in ["one", "two", "three", "four", "five", "six"]
+    ] * 3
+    lines = "- Leader: the server that handles all clients", "- Result: fewer lost writes at night"
+    concepts = material(*lines, *uses, *filler).outline.concepts
+    assert [one.term for one in concepts if one.marked] == ["Leader"]
 
 
 def test_a_second_paper_asks_other_questions():

@@ -48,7 +48,7 @@ def setting_of(mention: Mention, grammar: Grammar) -> Setting:
                 aliases.append(named["name"])
             elif _ABBREVIATION.fullmatch(inside):
                 aliases.append(inside)
-            elif not _NO_GLOSS.search(inside):
+            elif not _NO_GLOSS.search(inside) and not before.endswith(" no "):
                 gloss = inside
         elif (named := grammar.match(_OTHER_NAME, after)) and length_of(named["name"]) <= 3:
             aliases.append(named["name"])
