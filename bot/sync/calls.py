@@ -13,6 +13,7 @@ from bot.sync.wire import Header, unpacked
 from core.admin.access import check_learner
 from core.engine.engine import Engine
 from core.engine.errors import Refusal
+from core.engine.language import ENGLISH, speak
 from core.engine.store import CONVERSATIONS
 from core.engine.turn import Turn
 from core.sync.logins import LOGINS, Device, digest_of
@@ -36,6 +37,7 @@ class Call:
     room: Room
     sandboxes: asyncio.Semaphore  # held while a whole collection is checked or written
     device: Device | None = None  # known after the first transaction
+    language: str = ""  # its learner's, likewise
     place = None
 
     @property
@@ -60,7 +62,10 @@ class Call:
         return b"".join(pieces)
 
     async def run(self, change: Callable[[Turn], T]) -> T:
-        """A transaction for the key's learner, and for nobody if the key is not good."""
+        """A transaction for the key's learner, and for nobody if the key is not good.
+
+        From then on the call speaks their language, since Anki shows them its refusals.
+        """
 
         def checked(turn: Turn) -> T:
             self.device = turn.use(LOGINS).device(digest_of(self.header["k"]))
@@ -68,9 +73,14 @@ class Call:
                 raise web.HTTPForbidden
             turn.acting_for = self.device.learner_id
             turn.use(CONVERSATIONS).lock(turn.learner_id)
+            self.language = self.language or turn.language_of(turn.learner_id)
+            speak(self.language)
             return change(turn)
 
-        return await self.engine.write(checked)
+        try:
+            return await self.engine.write(checked)
+        finally:
+            speak(self.language or ENGLISH)
 
     async def admit(self) -> None:
         await self.run(let_in)

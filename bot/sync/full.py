@@ -19,6 +19,7 @@ from bot.work.sandbox import isolated
 from core.engine.errors import Refusal
 from core.engine.executor import Bench
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.engine.work import Workbench
 from core.sync import views
 from core.sync.logins import LOGINS
@@ -30,9 +31,9 @@ PART = 2**20  # bytes of a file in one row, and so in one transaction
 MOST_SILENCE = 20  # seconds. A client gives up after 30.
 _SQLITE = b"SQLite format 3\0"
 
-FAR_SMALLER = (
-    "This collection is far smaller than the one on Lorebound, so nothing was replaced. "
-    "If you mean it, confirm it in the chat with /sync, and then upload again. "
+FAR_SMALLER = phrase(
+    "This collection is far smaller than the one on Lorebound, so nothing was replaced. If you "
+    "mean it, confirm it in the chat with /sync, and then upload again. "
     "If this is a new device or profile, choose Download."
 )
 
@@ -97,7 +98,7 @@ async def store_file(path: Path, mirror: Mirror, bench: Workbench) -> None:
     def put(number: int, data: bytes, turn: Turn) -> None:
         store = turn.use(SYNCS)
         if not (now := store.get(mirror.id)) or now.state is not mirror.state:
-            raise Refusal("That collection was deleted or replaced meanwhile.")
+            raise Refusal(tr("That collection was deleted or replaced meanwhile."))
         if not number:
             store.drop_parts(mirror)
         store.put_part(mirror, number, data)

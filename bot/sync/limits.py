@@ -13,11 +13,14 @@ from core.admin.policy import MB
 from core.admin.quotas import room_after
 from core.engine.errors import Refusal
 from core.engine.registry import Reader
+from core.engine.wording import phrase
 
 WRONG_FOR_A_NAME, WRONG_FROM_AN_ADDRESS = 10, 30
 WRONG_WITHIN = 300  # seconds
 CALLS_AT_ONCE = 4
-NO_ROOM = "This server’s disk is nearly full, so I take nothing new for now. Nothing was lost."
+NO_ROOM = phrase(
+    "This server’s disk is nearly full, so I take nothing new for now. Nothing was lost."
+)
 
 _MOST_ENTRIES = 100_000
 _MEASURE_EVERY, _MEASURE_WITHIN = 64 * MB, 60  # bytes, seconds

@@ -14,6 +14,7 @@ from bot.sync.starting import take_mirror
 from core.admin.quotas import learner_quota
 from core.engine.errors import Refusal
 from core.engine.turn import Turn
+from core.engine.wording import phrase
 from core.sync.items import Item, grave, row_item
 from core.sync.logins import LOGINS
 from core.sync.mirror import MAPPERS, State
@@ -29,7 +30,9 @@ _SMALL_GROWTH = 256 * 1024  # bytes
 _CHUNK_BYTES = 4 * 2**20
 _FIRST = -(2**63)
 
-OVER_QUOTA = "Your Anki collection has outgrown your space here. Ask this bot’s admins for more."
+OVER_QUOTA = phrase(
+    "Your Anki collection has outgrown your space here. Ask this bot’s admins for more."
+)
 
 
 async def start(call: Call) -> object:

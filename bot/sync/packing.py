@@ -10,6 +10,7 @@ from pydantic_core import from_json, to_json
 from bot.formats.anki.database import SCHEMA, sort_field_and_checksum, write_tables
 from bot.formats.archive import MB, zstd
 from core.engine.errors import Refusal
+from core.engine.wording import tr
 from core.sync.mirror import State
 from core.sync.rows import Kind
 from storage.db.snapshot import read_once
@@ -32,7 +33,7 @@ def _write(sql: Sql, mirror_id: int, path: Path) -> None:
     store = SqlMirrors(sql)
     mirror = store.get(mirror_id)
     if mirror is None or mirror.state not in (State.READY, State.REPLACED):
-        raise Refusal("Another device changed your collection during the download. Sync again.")
+        raise Refusal(tr("Another device changed your collection during the download. Sync again."))
     rows = store.rows(mirror)
     note_types = rows.objects(Kind.NOTETYPE)
     tags = dict.fromkeys(_all(rows, Kind.TAG), 0)

@@ -17,6 +17,7 @@ from bot.sync import full, media, normal, starting, wire
 from bot.sync.calls import Call, let_in
 from bot.sync.limits import WRONG_WITHIN, Attempts, Room, Running
 from core.engine.errors import Refusal, Unavailable
+from core.engine.language import ENGLISH, speaking
 from core.engine.turn import Turn
 from core.study.people.learners import Preference, learner_of
 from core.sync import views
@@ -125,11 +126,12 @@ class SyncServer:
 
 
 async def _run(handle: Callable[[Call], Awaitable[object]], call: Call) -> object:
-    try:
-        return await handle(call)
-    except Refusal as refusal:
-        await call.run(partial(_say_why, str(refusal)))
-        raise web.HTTPInsufficientStorage(text=str(refusal)) from None
+    with speaking(ENGLISH):  # until the call has found whose key it has
+        try:
+            return await handle(call)
+        except Refusal as refusal:
+            await call.run(partial(_say_why, str(refusal)))
+            raise web.HTTPInsufficientStorage(text=str(refusal)) from None
 
 
 def _say_why(reason: str, turn: Turn) -> None:

@@ -13,6 +13,7 @@ from bot.formats.anki import modern
 from bot.formats.anki.opening import opened
 from bot.formats.archive import MB, zstd
 from core.engine.errors import Refusal
+from core.engine.wording import phrase
 from core.sync.items import ROW_TYPES, Item, config_item, object_item, row_item, tag_item
 from core.sync.rows import Kind
 
@@ -20,12 +21,19 @@ MAX_COLLECTION = 1000 * MB  # unpacked
 MAX_ROWS = {"notes": 500_000, "cards": 500_000, "revlog": 5_000_000}
 _OLD_SCHEMA, _NEW_SCHEMA = 11, 18  # of a kept collection, and of an upload
 
-TOO_LARGE = (
-    f"Lorebound takes collections of up to {MAX_COLLECTION // MB:,} MB, {MAX_ROWS['cards']:,} "
-    f"cards and {MAX_ROWS['revlog']:,} reviews. Nothing was replaced."
+TOO_LARGE = phrase(
+    "Lorebound takes collections of up to {size:,} MB, {cards:,} cards and {reviews:,} reviews. "
+    "Nothing was replaced.",
+    size=MAX_COLLECTION // MB,
+    cards=MAX_ROWS["cards"],
+    reviews=MAX_ROWS["revlog"],
 )
-DAMAGED = "This collection is damaged, so nothing was replaced. Run Check Database, and try again."
-TOO_NEW = "This collection is from a newer Anki than Lorebound can read. Nothing was replaced."
+DAMAGED = phrase(
+    "This collection is damaged, so nothing was replaced. Run Check Database, and try again."
+)
+TOO_NEW = phrase(
+    "This collection is from a newer Anki than Lorebound can read. Nothing was replaced."
+)
 
 _TABLES = {Kind.NOTE: "notes", Kind.CARD: "cards", Kind.REVIEW: "revlog"}
 _OBJECTS = Kind.NOTETYPE, Kind.DECK, Kind.PRESET

@@ -20,8 +20,9 @@ from core.engine.errors import Refusal
 from core.engine.inputs import Input, Pressed, Typed
 from core.engine.registry import Feature
 from core.engine.screen import HOME, Ask, Look, Screen, act, row, rows
-from core.engine.text import bold, clip, count, dim, lines, paragraphs, quote
+from core.engine.text import bold, clip, dim, lines, paragraphs, quote
 from core.engine.turn import Turn
+from core.engine.wording import Wording, phrase, tr, tr_n
 from core.library.ownership import may_change
 from core.study.outline.keys import holds
 from core.study.outline.linking import reworded
@@ -31,7 +32,7 @@ from core.study.readings.store import GONE, SHELF, Reading, own_reading
 
 LONGEST = {"term": 80, "definition": 400}
 LISTED = 8
-CHANGED = "That chapter has changed since. Open it again from /library to see its concepts."
+CHANGED = phrase("That chapter has changed since. Open it again from /library to see its concepts.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,7 @@ class Showing:
     sentence: str
     dropped: bool
     restorable: bool
-    reach: str  # whom a change holds for, where that is not obvious
+    reach: Wording  # whom a change holds for, where that is not obvious
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,15 +88,15 @@ class ConceptEditor(Activity[State]):
         match state:
             case Showing():
                 return _concept_screen(state)
-            case Rewording(shown, part):
-                now = shown.term if part == "term" else shown.definition
-                body = lines(bold(f"Send a new {part} for “{shown.term}”."), quote(now))
-                return Screen(body, (row(cancel()),), Ask(f"New {part}", long=part != "term"))
+            case Rewording():
+                return _rewording_screen(state)
             case Listing(place, concepts, page, total):
                 paging = Paging.of(total, page, LISTED)
-                body = bold(f"💡 {count(total, 'concept')} in this chapter")
+                body = bold(
+                    tr_n("💡 {n} concept in this chapter", "💡 {n} concepts in this chapter", total)
+                )
                 options = (act(label, f"open:{digest}") for digest, label in concepts)
-                back = act("Back", "back") if place.back else HOME
+                back = act(tr("Back"), "back") if place.back else HOME
                 return picker(body, options, paging, row(back))
 
     def step(self, state: State, given: Input, turn: Turn) -> Move[State]:
@@ -125,18 +126,35 @@ class ConceptEditor(Activity[State]):
 CONCEPT_EDITOR = ConceptEditor()
 
 
+def _rewording_screen(state: Rewording) -> Screen:
+    shown = state.shown
+    if state.part == "term":
+        heading, now = tr("Send a new term for “{term}”.", term=shown.term), shown.term
+        ask = Ask(tr("New term"))
+    else:
+        heading, now = tr("Send a new definition for “{term}”.", term=shown.term), shown.definition
+        ask = Ask(tr("New definition"), long=True)
+    return Screen(lines(bold(heading), quote(now)), (row(cancel()),), ask)
+
+
 def _concept_screen(shown: Showing) -> Screen:
-    status = "Dropped: no new card, question or exercise will be on it." if shown.dropped else ""
+    status = (
+        tr("Dropped: no new card, question or exercise will be on it.") if shown.dropped else ""
+    )
     body = paragraphs(
-        lines(bold(f"💡 {shown.term}"), shown.definition or dim("I found no definition.")),
+        lines(bold(f"💡 {shown.term}"), shown.definition or dim(tr("I found no definition."))),
         quote(clip(shown.sentence, 500)),
         lines(status, dim(shown.reach)),
     )
-    edits = row(act("Edit definition", "definition"), act("Edit term", "term"))
-    choice = act("Bring it back", "keep") if shown.dropped else act("Drop it", "drop", Look.DANGER)
-    restore = act("Undo changes", "restore") if shown.restorable and not shown.dropped else None
-    back = act("Back", "back", Look.PRIMARY) if shown.place.back else HOME
-    last = row(act("All concepts", "page:0"), back)
+    edits = row(act(tr("Edit definition"), "definition"), act(tr("Edit term"), "term"))
+    choice = (
+        act(tr("Bring it back"), "keep")
+        if shown.dropped
+        else act(tr("Drop it"), "drop", Look.DANGER)
+    )
+    restore = act(tr("Undo changes"), "restore") if shown.restorable and not shown.dropped else None
+    back = act(tr("Back"), "back", Look.PRIMARY) if shown.place.back else HOME
+    last = row(act(tr("All concepts"), "page:0"), back)
     return Screen(body, rows(None if shown.dropped else edits, row(choice, restore), last))
 
 
@@ -175,7 +193,11 @@ def _showing(place: Place, digest: str, turn: Turn) -> Showing:
     correction = store.corrections(reading.id, turn.learner_id).get(concept.key)
     is_host = may_change(reading.owner, turn)
     shared = None if is_host else store.corrections(reading.id, None).get(concept.key)
-    reach = "A change holds for the whole group." if is_host else "A change holds only for you."
+    reach = (
+        phrase("A change holds for the whole group.")
+        if is_host
+        else phrase("A change holds only for you.")
+    )
     concept = reworded(concept, correction)
     return Showing(
         place,
@@ -194,7 +216,8 @@ def _listing(place: Place, page: int, turn: Turn) -> Listing:
 
     def label(concept: Concept) -> str:
         correction = corrections.get(concept.key, Correction(concept.key))
-        return clip(correction.term or concept.term, 40) + " (dropped)" * correction.dropped
+        term = clip(correction.term or concept.term, 40)
+        return tr("{term} (dropped)", term=term) if correction.dropped else term
 
     concepts = sorted(_outline(place, turn).concepts, key=lambda one: label(one).casefold())
     listed, paging = page_of(concepts, page, LISTED)
@@ -209,12 +232,17 @@ def _correction(shown: Showing, turn: Turn) -> Correction:
 
 def _reworded(state: Rewording, typed: str, turn: Turn) -> Correction:
     shown, words = state.shown, " ".join(typed.split())
-    if len(words) > LONGEST[state.part]:
-        most = LONGEST[state.part]
-        raise Refusal(f"A {state.part} takes up to {most} characters. Send a shorter one.")
     is_term, correction = state.part == "term", _correction(shown, turn)
+    if len(words) > (most := LONGEST[state.part]):
+        raise Refusal(
+            tr("A term takes up to {most} characters. Send a shorter one.", most=most)
+            if is_term
+            else tr("A definition takes up to {most} characters. Send a shorter one.", most=most)
+        )
     if holds(shown.definition, words) if is_term else holds(words, shown.term):
-        raise Refusal("The definition would hold the term, and give answers away. Send it anew.")
+        raise Refusal(
+            tr("The definition would hold the term, and give answers away. Send it anew.")
+        )
     return replace(correction, term=words) if is_term else replace(correction, definition=words)
 
 
@@ -227,7 +255,7 @@ def _changed(shown: Showing, correction: Correction | None, turn: Turn) -> Showi
         store.restore(reading.id, turn.learner_id, shown.key, shared)
     for follow in turn.all(AFTER_CORRECTION):
         follow(reading.id, before, shared, turn)
-    turn.note("Saved. The feed's cards follow. Other cards and papers stay as they are.")
+    turn.note(tr("Saved. The feed's cards follow. Other cards and papers stay as they are."))
     return _showing(shown.place, digest_of(shown.key), turn)
 
 

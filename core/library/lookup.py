@@ -6,8 +6,9 @@ from types import UnionType
 from typing import TypeVar
 
 from core.dialogs import waiting
-from core.engine.screen import Go
+from core.engine.screen import Go, Screen
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.engine.work import Job, Lane
 from core.library.cards.store import CARE
 from core.study.cards.store import decks_of
@@ -18,7 +19,12 @@ R = TypeVar("R")
 SMALL_COLLECTION = 3_000
 FEW_DECKS = 200
 
-LOOKING = waiting.working("Looking")
+
+def looking() -> Screen:
+    return waiting.working(tr("Looking"))
+
+
+LOOKING = looking()
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 from core.engine.errors import Refusal
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.study.cards.card import Owner
 from core.study.people.groups import GROUPS, Group, may_host, vouch
 
@@ -25,7 +26,7 @@ def may_change(owner: Owner, turn: Turn) -> bool:
 
 def require_change(owner: Owner, turn: Turn) -> None:
     if not may_change(owner, turn):
-        raise Refusal("That belongs to a group, so only its hosts can change it.")
+        raise Refusal(tr("That belongs to a group, so only its hosts can change it."))
 
 
 def vouch_for_job(turn: Turn) -> None:

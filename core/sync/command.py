@@ -10,6 +10,7 @@ from core.engine.registry import Feature
 from core.engine.screen import Screen, go
 from core.engine.text import paragraphs
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.study.hooks import AFTER_DELETION
 from core.study.people.learners import learner_of
 from core.sync import days, replacing, views
@@ -21,25 +22,27 @@ from core.sync.rows import Kind
 
 def _sync(address: str, args: str, turn: Turn) -> Screen:
     if not address:
-        return views.OFF
+        return views.off()
     match args.lower().split():
         case ["password"]:
             return _overview(address, turn, renew=True)
         case ["steps"]:
-            return views.STEPS
+            return views.steps()
         case ["disconnect"]:
             turn.use(LOGINS).remove(turn.learner_id)
             return views.disconnected(bool(turn.use(MIRRORS).of_learner(turn.learner_id, *State)))
         case ["delete"]:
-            return views.ASK_TO_DELETE
+            return views.ask_to_delete()
         case ["delete", "yes"]:
             if turn.use(LOGINS).username(turn.learner_id):
-                raise Refusal("Sync is connected again, so nothing was deleted. Disconnect first.")
+                raise Refusal(
+                    tr("Sync is connected again, so nothing was deleted. Disconnect first.")
+                )
             replacing.delete_all(turn)
-            return views.DELETED
+            return views.deleted()
         case ["upload", answer]:
             replacing.answer_upload(turn, wanted=answer == "yes")
-            return views.UPLOAD_ALLOWED if answer == "yes" else views.UPLOAD_DECLINED
+            return views.upload_allowed() if answer == "yes" else views.upload_declined()
         case ["kept", *page]:
             return views.kept_list(replacing.kept(turn), number_in("".join(page)), _zone(turn))
         case ["restore" | "drop" as deed, which]:
@@ -47,7 +50,7 @@ def _sync(address: str, args: str, turn: Turn) -> Screen:
             return ask(_kept(which, turn), _zone(turn))
         case ["restore", which, "yes"]:
             replacing.restore(_kept(which, turn), turn)
-            return views.RESTORED
+            return views.restored()
         case ["drop", which, "yes"]:
             replacing.drop(_kept(which, turn), turn)
             return views.kept_list(replacing.kept(turn), 0, _zone(turn))
@@ -61,7 +64,7 @@ def _overview(address: str, turn: Turn, *, renew: bool) -> Screen:
     logins, password = turn.use(LOGINS), ""
     if renew or not (username := logins.username(turn.learner_id)):
         if logins.devices(turn.learner_id):
-            turn.note("The old password no longer works. Log in again on each device.")
+            turn.note(tr("The old password no longer works. Log in again on each device."))
         username, password = new_password(turn)
     devices, store = logins.devices(turn.learner_id), turn.use(MIRRORS)
     ready = store.ready(turn.learner_id)
@@ -81,7 +84,7 @@ def _kept(which: str, turn: Turn) -> Mirror:
     for mirror in replacing.kept(turn):
         if str(mirror.id) == which:
             return mirror
-    raise Refusal("That collection is no longer kept. /sync shows what there is.")
+    raise Refusal(tr("That collection is no longer kept. /sync shows what there is."))
 
 
 def _zone(turn: Turn) -> str:
@@ -99,7 +102,7 @@ def feature(address: str) -> Feature:
     if not address:
         return (CommandSpec("sync", run),)
     return (
-        CommandSpec("sync", run, "Keep Anki and Lorebound in step"),
-        SETTINGS_BUTTONS.add(go("Anki sync", "sync")),
+        CommandSpec("sync", run, phrase("Keep Anki and Lorebound in step")),
+        SETTINGS_BUTTONS.add(go(phrase("Anki sync"), "sync")),
         AFTER_DELETION.add(_say_that_anki_follows),
     )

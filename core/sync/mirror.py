@@ -12,10 +12,11 @@ from typing import Protocol
 from core.engine.errors import Refusal
 from core.engine.ports import Hook, Port
 from core.engine.turn import Turn
+from core.engine.wording import phrase
 from core.engine.work import Workbench
 from core.sync.rows import AnkiCard, AnkiNote, AnkiReview, Kind, MediaFile, Object
 
-STILL_STORING = "Lorebound is still storing your Anki collection. Try again in a minute."
+STILL_STORING = phrase("Lorebound is still storing your Anki collection. Try again in a minute.")
 
 
 class State(StrEnum):

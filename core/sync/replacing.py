@@ -9,6 +9,7 @@ from core.engine.events import Place
 from core.engine.registry import Chore
 from core.engine.screen import Screen
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.engine.work import Job, Lane, Task
 from core.study.people.learners import LEARNERS, Preference
 from core.sync.mirror import MAPPERS, MIRRORS, STILL_STORING, Mirror, State
@@ -55,7 +56,7 @@ def may_replace(cards: int, reviews: int, turn: Turn) -> bool:
 
 def answer_upload(turn: Turn, *, wanted: bool) -> None:
     if not (held := HELD_UPLOAD.get(turn)).is_recent(turn.now):
-        raise Refusal("No upload is waiting for your word. /sync shows how things stand.")
+        raise Refusal(tr("No upload is waiting for your word. /sync shows how things stand."))
     HELD_UPLOAD.set(turn, replace(held, confirmed=True) if wanted else HeldUpload())
 
 

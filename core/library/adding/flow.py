@@ -12,8 +12,8 @@ from core.engine.inputs import Input, Pressed, Typed, Uploaded
 from core.engine.ports import Hook
 from core.engine.registry import ON_STRAY, Feature, Stray
 from core.engine.screen import Media, MediaKind, Screen, go
-from core.engine.text import count
 from core.engine.turn import Turn
+from core.engine.wording import english, phrase, tr, tr_n
 from core.library.adding import views
 from core.library.adding.states import Added, Adding, ChoosingDeck, HalfWritten, Ready
 from core.library.cards.changes import Change, Verb, apply
@@ -43,7 +43,7 @@ _LONGEST_FRONT = 500  # of stray text that is offered as one
 class Habit:
     """The deck that the learner last chose to add to."""
 
-    deck: str = "My cards"
+    deck: str = phrase("My cards")
 
 
 HABIT = Preference("adding", Habit())
@@ -95,6 +95,17 @@ class Add(Activity[Adding]):
 ADD = Add()
 
 
+def _usual_deck(turn: Turn) -> str:
+    """The first deck is named in the learner's language, and is kept to if that changes."""
+    name = HABIT.get(turn).deck
+    if (translated := str(name)) != name:
+        owned = turn.use(DECKS).owned_by(Owner(turn.learner_id))
+        if all(deck.name != name for deck in owned):
+            HABIT.set(turn, Habit(translated))
+            return translated
+    return english(name)
+
+
 def _parts(given: Typed | Uploaded) -> tuple[str, tuple[Media, ...]]:
     if isinstance(given, Typed):
         return given.text, ()
@@ -106,7 +117,9 @@ def _take(typed: str, media: tuple[Media, ...], deck: str, turn: Turn) -> Adding
     if typing.notes:
         return _store(typing, deck, turn)
     if "|" in typed.replace("\\|", ""):
-        raise Refusal("A card needs both sides, as in “capital of Peru | Lima”. Nothing was added.")
+        raise Refusal(
+            tr("A card needs both sides, as in “capital of Peru | Lima”. Nothing was added.")
+        )
     return HalfWritten(deck, side(typed, media))
 
 
@@ -170,9 +183,11 @@ def _reversed(state: Added, turn: Turn) -> Added:
 def _taken_back(state: Added, turn: Turn) -> str:
     """One `/undo` too many in a review must not cost the learner the cards themselves."""
     if turn.use(CARE).any_answered(state.card_ids):
-        return "You have studied the cards that you last added, so they stay. /cards deletes them."
+        return tr(
+            "You have studied the cards that you last added, so they stay. /cards deletes them."
+        )
     gone = apply(Change(Verb.DELETE), state.card_ids, turn).decks
-    return f"Took back {count(len(gone), 'card')}."
+    return tr_n("Took back {n} card.", "Took back {n} cards.", len(gone))
 
 
 def _choosing(state: ChoosingDeck, given: Input, turn: Turn) -> Move[Adding]:
@@ -182,7 +197,7 @@ def _choosing(state: ChoosingDeck, given: Input, turn: Turn) -> Move[Adding]:
         case Pressed("deck") | Typed():
             return Advance(_chosen(chosen_deck(state.decks, given, turn), state.added, turn))
         case Pressed("back"):
-            return Advance(state.added or Ready(HABIT.get(turn).deck))
+            return Advance(state.added or Ready(_usual_deck(turn)))
     return Stay(state)
 
 
@@ -198,7 +213,7 @@ def _add(args: str, turn: Turn) -> Destination:
     for deck in turn.use(DECKS).owned_by(Owner(turn.learner_id)):
         if args == f"deck:{deck.id}":
             return ADD.begin(_chosen(deck, None, turn))
-    deck_name = HABIT.get(turn).deck
+    deck_name = _usual_deck(turn)
     is_blank = re.fullmatch(r"(?:deck:\d+)?", args)
     return ADD.begin(Ready(deck_name) if is_blank else _take(args, (), deck_name, turn))
 
@@ -217,16 +232,18 @@ def _stray_media(given: Stray, turn: Turn) -> Destination:
     in_private = turn.place is not None and not turn.place.public
     if in_private and isinstance(given, Uploaded) and given.media.kind is not MediaKind.FILE:
         if given.is_speech:
-            turn.note("🎙 No card is open, so your recording can be the front of a new one.")
-        return ADD.begin(_take(*_parts(given), HABIT.get(turn).deck, turn))
+            turn.note(tr("🎙 No card is open, so your recording can be the front of a new one."))
+        return ADD.begin(_take(*_parts(given), _usual_deck(turn), turn))
     return None
 
 
 FEATURE: Feature = (
     ADD,
-    CommandSpec("add", _add, "Add cards: front | back", (Argument("card", "front | back"),)),
-    HOME_BUTTONS.add(go("Add cards", "add")),
-    WELCOME_BUTTONS.add(go("Write a card", "add")),
-    TEXT_USES.add(TextUse("add", "Add as a card", _could_be_cards, _add)),
+    CommandSpec(
+        "add", _add, phrase("Add cards: front | back"), (Argument("card", phrase("front | back")),)
+    ),
+    HOME_BUTTONS.add(go(phrase("Add cards"), "add")),
+    WELCOME_BUTTONS.add(go(phrase("Write a card"), "add")),
+    TEXT_USES.add(TextUse("add", phrase("Add as a card"), _could_be_cards, _add)),
     ON_STRAY.add(_stray_media),
 )

@@ -2,15 +2,16 @@
 
 from core.dialogs.decks import deck_screen
 from core.engine.screen import HOME, Ask, Button, Look, MediaKind, Screen, Tone, act, go, row, rows
-from core.engine.text import bold, clip, code, count, dim, lines, paragraphs, quote, text
+from core.engine.text import bold, clip, code, dim, lines, paragraphs, quote, text
+from core.engine.wording import phrase, tr, tr_n
 from core.library.adding.states import Added, Adding, ChoosingDeck, HalfWritten, Ready
-from core.library.cards.wording import WHERE_THEY_GO, brief
+from core.library.cards.wording import brief
 from core.study.cards.card import SUBDECK, Side
 
 SHOWN = 5
 
-_CARDS = Ask("Write a card", "front | back", long=True, many=True, file=True)
-_CHANGE_DECK = act("Change deck", "choose")
+_CARDS = Ask(phrase("Write a card"), phrase("front | back"), long=True, many=True, file=True)
+_CHANGE_DECK = act(phrase("Change deck"), "choose")
 
 
 def screen(state: Adding) -> Screen:
@@ -20,10 +21,10 @@ def screen(state: Adding) -> Screen:
         case HalfWritten():
             body = paragraphs(
                 quote(brief(state.front, 300)),
-                lines(bold("What is on the back?"), "Type it, or send a photo or a sound."),
+                lines(bold(tr("What is on the back?")), tr("Type it, or send a photo or a sound.")),
             )
-            ask = Ask("Write the back", long=True, file=True)
-            return Screen(body, (row(act("Cancel", "back"), _as_notes(state.front)),), ask)
+            ask = Ask(tr("Write the back"), long=True, file=True)
+            return Screen(body, (row(act(tr("Cancel"), "back"), _as_notes(state.front)),), ask)
         case Added():
             return _added(state)
         case ChoosingDeck():
@@ -33,17 +34,17 @@ def screen(state: Adding) -> Screen:
 def _as_notes(front: Side) -> Button | None:
     """A photo that comes by itself may be of a page, and not for a card."""
     photos = [] if front.text else [one for one in front.media if one.kind is MediaKind.PICTURE]
-    return go("Read as notes", "import", f"photo:{photos[0].digest[:24]}") if photos else None
+    return go(tr("Read as notes"), "import", f"photo:{photos[0].digest[:24]}") if photos else None
 
 
 def _ready(state: Ready) -> Screen:
     body = paragraphs(
-        bold(f"Add cards to {_title(state.deck)}"),
-        lines("Send one card a line:", code("capital of Peru | Lima")),
-        lines("Asked both ways:", code("perro || dog")),
-        lines("With gaps to fill:", code("Water boils at {{100}} °C")),
-        lines("Multiple choice, the right option first:", code("| 7 × 8 | 56 | 54 | 64 |")),
-        "Or send a photo or a sound, with its answer as the caption.",
+        bold(tr("Add cards to {deck}", deck=_title(state.deck))),
+        lines(tr("Send one card a line:"), code(tr("capital of Peru | Lima"))),
+        lines(tr("Asked both ways:"), code(tr("perro || dog"))),
+        lines(tr("With gaps to fill:"), code(tr("Water boils at {gap} °C", gap="{{100}}"))),
+        lines(tr("Multiple choice, the right option first:"), code("| 7 × 8 | 56 | 54 | 64 |")),
+        tr("Or send a photo or a sound, with its answer as the caption."),
     )
     return Screen(body, (row(_CHANGE_DECK, HOME),), _CARDS)
 
@@ -51,32 +52,42 @@ def _ready(state: Ready) -> Screen:
 def _added(state: Added) -> Screen:
     added, deck = len(state.card_ids), _title(state.deck)
     listed = [text(front, dim(" → "), back) for front, back in state.shown]
-    more = dim(f"and {added - len(listed):,} more") if added > len(listed) else None
+    more = dim(tr("and {more:,} more", more=added - len(listed))) if added > len(listed) else None
     unused = [quote(clip(line, 60)) for line in state.unused[:SHOWN]]
-    body = paragraphs(
-        bold(f"Added {count(added, 'card')} to {deck}" if added else "Nothing was added"),
-        lines(*listed, more),
-        f"Left out {count(state.duplicates, 'card')} that {deck} already has."
-        if state.duplicates
-        else None,
-        lines(f"Left out {count(len(state.unused), 'line')} with no “front | back”:", *unused)
-        if unused
-        else None,
-        dim("Send more to keep adding."),
+    heading = tr_n("Added {n} card to {deck}", "Added {n} cards to {deck}", added, deck=deck)
+    repeated = tr_n(
+        "Left out {n} card that {deck} already has.",
+        "Left out {n} cards that {deck} already has.",
+        state.duplicates,
+        deck=deck,
     )
-    reverse = act("Add reverse", "reverse") if state.one_way else None
+    unread = tr_n(
+        "Left out {n} line with no “front | back”:",
+        "Left out {n} lines with no “front | back”:",
+        len(state.unused),
+    )
+    body = paragraphs(
+        bold(heading if added else tr("Nothing was added")),
+        lines(*listed, more),
+        repeated if state.duplicates else None,
+        lines(unread, *unused) if unused else None,
+        dim(tr("Send more to keep adding.")),
+    )
+    reverse = act(tr("Add reverse"), "reverse") if state.one_way else None
     controls = rows(
-        row(go("Review", "review", f"deck:{state.deck_id}", Look.PRIMARY)),
+        row(go(tr("Review"), "review", f"deck:{state.deck_id}", Look.PRIMARY)),
         row(reverse, _CHANGE_DECK),
-        row(act("Undo", "undo") if added else None, HOME),
-        row(act("Make it multiple choice", "choices") if state.barred else None),
+        row(act(tr("Undo"), "undo") if added else None, HOME),
+        row(act(tr("Make it multiple choice"), "choices") if state.barred else None),
     )
     return Screen(body, controls, _CARDS, tone=Tone.GREEN if added else Tone.PLAIN)
 
 
 def undoes(state: Added) -> str:
-    added = f"Added {count(len(state.card_ids), 'card')} to {_title(state.deck)}."
-    return f"{added} What you added would go, and wait {WHERE_THEY_GO}."
+    cards, deck = len(state.card_ids), _title(state.deck)
+    added = tr_n("Added {n} card to {deck}.", "Added {n} cards to {deck}.", cards, deck=deck)
+    fate = tr("What you added would go, and wait under “Deleted” in /decks for a week.")
+    return f"{added} {fate}"
 
 
 def _title(deck: str) -> str:

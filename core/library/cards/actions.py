@@ -9,6 +9,7 @@ from core.engine.errors import Refusal
 from core.engine.inputs import Input, Pressed, Typed, Uploaded
 from core.engine.screen import Media, MediaKind
 from core.engine.turn import Turn
+from core.engine.wording import tr, tr_n
 from core.library.cards.changes import Before, Change, Verb, apply, rewrite, tagging, take_back
 from core.library.cards.editing import Field, as_typed, fields_of, rewritten
 from core.library.cards.states import (
@@ -22,7 +23,7 @@ from core.library.cards.states import (
     Viewing,
 )
 from core.library.cards.store import CARE
-from core.library.cards.wording import DONE
+from core.library.cards.wording import done_to_this
 from core.library.ownership import may_change, require_change
 from core.study.cards.card import Content
 from core.study.cards.store import CARDS, decks_of
@@ -32,7 +33,7 @@ from core.study.people.learners import learner_of
 def viewing(card_id: int, origin: Origin, turn: Turn, before: Before | None = None) -> Viewing:
     studied = turn.use(CARDS).studied(turn.learner_id, card_id)
     if studied is None or all(deck.id != studied.card.deck.id for deck in decks_of(turn)):
-        raise Refusal("That card is no longer here. /cards lists the ones you have.")
+        raise Refusal(tr("That card is no longer here. /cards lists the ones you have."))
     tags = turn.use(CARE).tags([card_id])[studied.card.note_id]
     changeable = may_change(studied.card.deck.owner, turn)
     return Viewing(studied, tags, learner_of(turn).today(turn.now), changeable, origin, before)
@@ -45,8 +46,8 @@ def step(state: CardState, given: Input, turn: Turn) -> Move[CardState]:
             return Advance(_afresh(card, turn, card.before))
         case Viewing(before=Before() as before) | Gone(before=before), Pressed("undo"):
             if not take_back(before, turn):
-                raise Refusal("That card has changed since, so this can no longer be undone.")
-            turn.note("Undone.")
+                raise Refusal(tr("That card has changed since, so this can no longer be undone."))
+            turn.note(tr("Undone."))
             return Advance(_afresh(card, turn))
         case Viewing(), Pressed("do", verb):
             return Advance(_changed(card, Change(Verb(verb)), turn))
@@ -81,7 +82,7 @@ def _changed(card: Viewing, change: Change, turn: Turn) -> CardState:
     before = apply(change, [target.id], turn)
     if change.verb is Verb.DELETE:
         return Gone(card, before)
-    turn.note(DONE[change.verb].format("this card"))
+    turn.note(done_to_this(change.verb))
     return _afresh(card, turn, before)
 
 
@@ -119,7 +120,7 @@ def _edit(state: Editing, given: Input, turn: Turn) -> Move[CardState]:
 def _unaccepted(viewed: Viewing, turn: Turn) -> Viewing:
     card = _afresh(viewed, turn).studied.card
     require_change(card.deck.owner, turn)
-    turn.note("Only the card's own answer counts now.")
+    turn.note(tr("Only the card's own answer counts now."))
     return _afresh(viewed, turn, rewrite({card.id: replace(card.content, accepted=())}, turn))
 
 
@@ -131,7 +132,10 @@ def _rewrite(
     own, ids, contents = _siblings(card, turn)
     changed = rewritten(state.field, own, contents, typed, media)
     before = rewrite({ids[ordinal]: content for ordinal, content in changed.items()}, turn)
-    turn.note(
-        "Saved." if len(changed) == 1 else f"Saved, on all {len(changed)} cards that share it."
+    shared = tr_n(
+        "Saved, on the {n} card that has it.",
+        "Saved, on all {n} cards that share it.",
+        len(changed),
     )
+    turn.note(tr("Saved.") if len(changed) == 1 else shared)
     return _afresh(card, turn, before)

@@ -9,27 +9,28 @@ from core.engine.errors import Refusal
 from core.engine.executor import JOB_FAULT
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Typed
 from core.engine.screen import HOME, Go, Look, Screen, act, grid, row
-from core.engine.text import bold, count, dim, join, lines
+from core.engine.text import bold, dim, join, lines
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr, tr_n
 from core.library.cards.batches import CHANGE_ALL, UNDO_ALL, Order
 from core.library.cards.changes import Change, Verb, tagging
 from core.library.cards.searching import Results, decks_searched, scope_of
 from core.library.cards.states import Bulk, Choosing, Finished, MovingAll, TaggingAll, Working
-from core.library.cards.wording import DONE, tags_screen
+from core.library.cards.wording import done_to_all, tags_screen
 from core.library.decks.tree import KEEP_DELETED
 from core.library.ownership import managed_owners, vouch_for_job
 from core.study.cards.card import Deck, Owner
 from core.study.cards.store import decks_of
 
 _MENU = (
-    act("Tag", "tags"),
-    act("Move", "page:0"),
-    act("Reset", "do:reset"),
-    act("Suspend", "do:suspend"),
-    act("Unsuspend", "do:unsuspend"),
-    act("Bury", "do:bury"),
-    act("Unbury", "do:unbury"),
-    act("Delete", "do:delete", Look.DANGER),
+    act(phrase("Tag", context="verb"), "tags"),
+    act(phrase("Move"), "page:0"),
+    act(phrase("Reset"), "do:reset"),
+    act(phrase("Suspend"), "do:suspend"),
+    act(phrase("Unsuspend"), "do:unsuspend"),
+    act(phrase("Bury"), "do:bury"),
+    act(phrase("Unbury"), "do:unbury"),
+    act(phrase("Delete"), "do:delete", Look.DANGER),
 )
 
 
@@ -41,24 +42,26 @@ class ChangeAll(Activity[Bulk]):
 
     def view(self, state: Bulk) -> Screen:
         results = state.results
-        cards = count(results.total, "card")
+        cards = results.total
         match state:
             case Choosing():
-                heading = join(" · ", (bold(f"Change all {cards}"), results.label))
-                body = lines(heading, dim("Whichever you choose can be undone."))
-                return Screen(body, grid([*_MENU, act("Back", "list")], 3))
+                title = tr_n("Change all {n} card", "Change all {n} cards", cards)
+                heading = join(" · ", (bold(title), results.label))
+                body = lines(heading, dim(tr("Whichever you choose can be undone.")))
+                return Screen(body, grid([*_MENU, act(tr("Back"), "list")], 3))
             case TaggingAll():
-                return tags_screen(f"Tag {cards}")
+                return tags_screen(tr_n("Tag {n} card", "Tag {n} cards", cards))
             case MovingAll(_, decks):
                 return deck_screen(decks)
             case Working(_, change):
-                return working(f"Changing {cards}" if change else "Taking that back")
+                changing = tr_n("Changing {n} card", "Changing {n} cards", cards)
+                return working(changing if change else tr("Taking that back"))
             case Finished(_, outcome, undo_until):
-                undo = act("Undo", "undo") if undo_until else None
-                return Screen(bold(outcome), (row(act("Back", "list"), undo, HOME),))
+                undo = act(tr("Undo"), "undo") if undo_until else None
+                return Screen(bold(outcome), (row(act(tr("Back"), "list"), undo, HOME),))
 
     def undoes(self, state: Bulk) -> str:
-        return state.outcome if isinstance(state, Finished) else ""
+        return str(state.outcome) if isinstance(state, Finished) else ""
 
     def step(self, state: Bulk, given: Input, turn: Turn) -> Move[Bulk]:
         results = state.results
@@ -82,7 +85,7 @@ class ChangeAll(Activity[Bulk]):
             case Working(), JobDone() | JobFailed():
                 return Advance(_finished(state, given, turn.now + KEEP_DELETED))
             case Finished(undo_until=until), Pressed("undo") if until and until < turn.now:
-                return Advance(Finished(results, "That was too long ago to undo.", None))
+                return Advance(Finished(results, tr("That was too long ago to undo."), None))
             case Finished(), Pressed("undo"):
                 vouch_for_job(turn)
                 turn.start(UNDO_ALL, turn.activity_id)
@@ -102,7 +105,9 @@ def _changeable(results: Results, turn: Turn) -> list[Deck]:
     owners = managed_owners(turn) if is_named else [Owner(turn.learner_id)]
     decks = [one for one in decks_searched(results.search, decks_of(turn)) if one.owner in owners]
     if not decks:
-        raise Refusal("Those cards are a group's. A host can change them, from its deck in /decks.")
+        raise Refusal(
+            tr("Those cards are a group's. A host can change them, from its deck in /decks.")
+        )
     return decks
 
 
@@ -115,13 +120,13 @@ def _begun(results: Results, change: Change, turn: Turn) -> Working:
 
 def _finished(state: Working, given: JobDone | JobFailed, until: datetime) -> Finished:
     if isinstance(given, JobFailed):
-        reason = "" if given.reason == JOB_FAULT else f"⚠️ {given.reason}"
+        reason = "" if given.reason == str(JOB_FAULT) else f"⚠️ {given.reason}"
         if reason and state.change is None:
             return Finished(state.results, reason, until)
-        outcome = f"{reason} That stopped part way. Undo takes back what was done."
-        return Finished(state.results, outcome.strip(), until)
+        stopped = tr("That stopped part way. Undo takes back what was done.")
+        return Finished(state.results, f"{reason} {stopped}".strip(), until)
     if state.change is None:
-        return Finished(state.results, "Undone.", None)
+        return Finished(state.results, phrase("Undone."), None)
     covered = CHANGE_ALL.result(given)
-    outcome = DONE[state.change.verb].format(count(covered, "card"))
+    outcome = done_to_all(state.change.verb, covered)
     return Finished(state.results, outcome, until)

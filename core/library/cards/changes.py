@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from core.engine.errors import Refusal
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.library.cards.store import CARE
 from core.library.decks.store import DECK_CARE
 from core.library.ownership import require_change
@@ -88,7 +89,9 @@ def tagging(typed: str) -> Change:
     words = [word.lstrip("#+") for word in typed.replace(",", " ").split()]
     tags = tuple(word for word in words if word.strip("-"))
     if not 0 < len(tags) <= MAX_TAGS or max(map(len, tags)) > MAX_TAG:
-        raise Refusal(f"Send up to {MAX_TAGS} tags of one word each, such as “verbs -easy”.")
+        raise Refusal(
+            tr("Send up to {most} tags of one word each, such as “verbs -easy”.", most=MAX_TAGS)
+        )
     return Change(Verb.TAG, tags)
 
 
@@ -115,7 +118,7 @@ def apply(change: Change, card_ids: Sequence[int], turn: Turn) -> Before:
         tags = tuple((note, had[note]) for note in has)
         return Before(change.verb, tags=tags, new_tags=tuple(has.items()))
     if change.deck_id and owners - {deck.owner for deck in store.live_decks([change.deck_id])}:
-        raise Refusal("That deck is no longer here. Pick another.")
+        raise Refusal(tr("That deck is no longer here. Pick another."))
     goals = {owner: change.deck_id or store.bin(owner, turn.now) for owner in owners}
     moves = {card: goals[owner] for card, (deck, owner) in places.items() if deck != goals[owner]}
     store.move(moves)
@@ -198,7 +201,9 @@ def _homes(deck_ids: list[int], turn: Turn) -> dict[int, int]:
         if deck.owner == Owner(turn.learner_id):
             homes[deck.id] = turn.use(DECKS).ensure(deck.owner, deck.name, deck.options).id
     if len(homes) < len(deck_ids):
-        raise Refusal("The deck that those cards came from is gone, so they stay where they are.")
+        raise Refusal(
+            tr("The deck that those cards came from is gone, so they stay where they are.")
+        )
     return homes
 
 

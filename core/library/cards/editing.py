@@ -8,6 +8,7 @@ from enum import StrEnum
 from core.engine.errors import Refusal
 from core.engine.screen import Media
 from core.engine.text import Style, Text, plain, text
+from core.engine.wording import tr
 from core.library.cards.formatting import in_looks, is_unstyled, looks_of, revised
 from core.study.cards.card import CardKind, Content, Side
 from core.study.cards.choices import require_few_options, right_options, tidy_options
@@ -69,11 +70,17 @@ def rewritten(
     words = old.text if typed is None else revised(old.text, typed)
     is_masked = any(item.parts for item in old.media)
     if is_masked and media is not None:
-        raise Refusal("A masked picture can be changed only in Anki. Here you can edit its words.")
+        raise Refusal(
+            tr("A masked picture can be changed only in Anki. Here you can edit its words.")
+        )
     speech = after_edit(old.speech, old.plain, plain(words))
     new = Side(words, old.media if media is None else media, old.figures, speech)
     if not new and field is not Field.EXTRA:
-        raise Refusal(f"That would leave the {field} empty, so nothing was changed.")
+        raise Refusal(
+            tr("That would leave the front empty, so nothing was changed.")
+            if field is Field.FRONT
+            else tr("That would leave the back empty, so nothing was changed.")
+        )
     changed = {ordinal: _with(content, field, new)}
     for other, sibling in siblings.items():
         sharing = [Field.EXTRA] if field is Field.EXTRA else [Field.FRONT, Field.BACK]
@@ -102,7 +109,7 @@ def _with(content: Content, field: Field, side: Side) -> Content:
 
 def _with_options(content: Content, typed: str | None, media: tuple[Media, ...] | None) -> Content:
     if media or typed is None:
-        raise Refusal("Options are text only, so nothing was changed. Send them one a line.")
+        raise Refusal(tr("Options are text only, so nothing was changed. Send them one a line."))
     options = tidy_options(typed.split("\n"))
     require_few_options(options)
     wrong = tuple(option for option in options if option not in right_options(content))
@@ -118,7 +125,7 @@ def _recloze(
         made = {number - 1: card for number, card in cloze_cards(numbered_gaps(typed)).items()}
         if len(made) != len(ordinals):
             gaps = ", ".join(f"{{{{c{n + 1}::…}}}}" for n in ordinals)
-            raise Refusal(f"Keep one gap for each card: {gaps}. Nothing was changed.")
+            raise Refusal(tr("Keep one gap for each card: {gaps}. Nothing was changed.", gaps=gaps))
         cards = {
             n: _regapped(cards[n], new) for n, new in zip(ordinals, made.values(), strict=True)
         }

@@ -15,13 +15,14 @@ from core.engine.inputs import Input, JobDone, Pressed, Typed
 from core.engine.registry import Feature
 from core.engine.screen import Screen
 from core.engine.turn import Turn
+from core.engine.wording import phrase
 from core.library.cards import actions, batches, views
 from core.library.cards.bulk import CHANGE_CARDS
 from core.library.cards.searching import MAX_SEARCH, RESULTS, Query, Results, parse_search
 from core.library.cards.states import Browsing, Choosing, Gone, Origin, Viewing
 from core.library.cards.tag_list import TAGS, TAGS_JOB, TagList, tag_screen
-from core.library.cards.wording import DONE, in_brief
-from core.library.lookup import LOOKING, Looking
+from core.library.cards.wording import done_to, in_brief
+from core.library.lookup import Looking, looking
 from core.study.cards.store import decks_of
 
 
@@ -33,7 +34,7 @@ class Cards(Activity[Browsing]):
 
     def view(self, state: Browsing) -> Screen:
         if isinstance(state, Looking):
-            return LOOKING
+            return looking()
         if isinstance(state, TagList):
             return tag_screen(state)
         return (
@@ -44,7 +45,7 @@ class Cards(Activity[Browsing]):
         if not (isinstance(state, Viewing | Gone) and state.before):
             return ""
         card = (state.card if isinstance(state, Gone) else state).studied.card
-        return DONE[state.before.verb].format(f"the card “{in_brief(card.content)[0]}”")
+        return done_to(state.before.verb, in_brief(card.content)[0])
 
     def step(self, state: Browsing, given: Input, turn: Turn) -> Move[Browsing]:
         if isinstance(state, Looking):
@@ -97,7 +98,7 @@ def _found(line: str, turn: Turn) -> Browsing:
     if search.selection.card_id is None:
         return RESULTS.ask(Query(search), turn)
     unfinished = turn.activities.unfinished(turn.learner_id)
-    origin = Origin(unfinished=unfinished[0].title if unfinished else "")
+    origin = Origin(unfinished=turn.activities.title(unfinished[0]) if unfinished else "")
     return actions.viewing(search.selection.card_id, origin, turn)
 
 
@@ -115,10 +116,11 @@ FEATURE: Feature = (
     CommandSpec(
         "cards",
         _cards,
-        "Find and change cards",
+        phrase("Find and change cards"),
         (
             Argument(
-                "words", "Words on the card, tag:NAME, -tag:NAME, deck:NAME, missed or leeches"
+                "words",
+                phrase("Words on the card, tag:NAME, -tag:NAME, deck:NAME, missed or leeches"),
             ),
         ),
     ),

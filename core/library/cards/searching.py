@@ -7,6 +7,7 @@ from core.dialogs.paging import PAGE_SIZE, Paging
 from core.engine.errors import Refusal
 from core.engine.text import clip, join, plain
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.library.cards.store import CARE, Scope, Search
 from core.library.cards.wording import in_brief
 from core.library.lookup import Lookup
@@ -58,7 +59,9 @@ class Results:
 def parse_search(line: str, decks: list[Deck]) -> Search:
     """Words, "whole phrases", the shared filters, `deck:NAME` and `suspended`."""
     if len(line) > MAX_SEARCH:
-        raise Refusal(f"A search has at most {MAX_SEARCH} characters. Send a few words.")
+        raise Refusal(
+            tr("A search has at most {most} characters. Send a few words.", most=MAX_SEARCH)
+        )
     if exact := [deck for deck in decks if deck.name.casefold() == line.casefold()]:
         return Search(Selection(exact[0].id))
     named = _DECK_BY_NAME.search(line)
@@ -95,8 +98,9 @@ def _results(query: Query, turn: Turn) -> Results:
         for at in shown
         if at in contents and at in memories
     )
-    words = f"“{clip(' '.join(search.phrases), 60)}”" if search.phrases else None
-    parts = (words, clip(search.selection.label(decks), 100), "suspended" * search.suspended)
+    words = tr("“{words}”", words=clip(" ".join(search.phrases), 60)) if search.phrases else None
+    suspended = tr("suspended", context="cards") if search.suspended else None
+    parts = (words, clip(search.selection.label(decks), 100), suspended)
     return Results(search, plain(join(" · ", parts)), total, paging, lines)
 
 

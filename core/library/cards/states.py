@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from core.dialogs.decks import DeckList
 from core.dialogs.paging import Paging
+from core.engine.wording import Wording
 from core.library.cards.changes import Before, Change
 from core.library.cards.editing import Field
 from core.library.cards.searching import Query, Results
@@ -116,7 +117,7 @@ class Finished:
     """`undo_until` is None once the change has been taken back."""
 
     results: Results
-    outcome: str
+    outcome: Wording
     undo_until: datetime | None
 
 

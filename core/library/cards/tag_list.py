@@ -7,6 +7,7 @@ from core.dialogs.paging import Paging, page_of, picker
 from core.engine.screen import Screen, act, row
 from core.engine.text import bold, clip, dim, join, lines
 from core.engine.turn import Turn
+from core.engine.wording import format_number, tr
 from core.library.cards.searching import Query, scope_of
 from core.library.cards.store import CARE, Search
 from core.library.lookup import Lookup
@@ -51,17 +52,21 @@ TAGS = Lookup(TAGS_JOB, Query, TagList, _tags, "cards")
 
 
 def tag_screen(state: TagList) -> Screen:
-    back = row(act("Back", "back"))
+    back = row(act(tr("Back"), "back"))
     if not state.tags:
-        more = "more " if state.search.selection.tags else ""
-        return Screen(lines(bold(f"These cards have no {more}tags"), state.label), (back,))
+        has_some = state.search.selection.tags
+        heading = (
+            tr("These cards have no more tags") if has_some else tr("These cards have no tags")
+        )
+        return Screen(lines(bold(heading), state.label), (back,))
     body = lines(
-        join(" · ", (bold("Tags"), state.label)),
-        "Tap one to see only its cards.",
-        dim("In a search, -tag:NAME leaves a tag out, and * stands for any letters."),
+        join(" · ", (bold(tr("Tags")), state.label)),
+        tr("Tap one to see only its cards."),
+        dim(tr("In a search, -tag:NAME leaves a tag out, and * stands for any letters.")),
     )
     options = (
-        act(f"{_label(tag)} ({cards:,})", f"tag:{at}") for at, (tag, cards) in enumerate(state.tags)
+        act(f"{_label(tag)} ({format_number(cards)})", f"tag:{at}")
+        for at, (tag, cards) in enumerate(state.tags)
     )
     return picker(body, options, state.paging, back)
 

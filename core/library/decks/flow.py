@@ -12,6 +12,7 @@ from core.engine.registry import CHORES, Feature
 from core.engine.screen import Screen, go
 from core.engine.text import clip
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.library.adding.flow import HABIT, Habit
 from core.library.decks import tree, views
 from core.library.decks.options import INHERITED, OPTIONS
@@ -49,7 +50,11 @@ class Decks(Activity[Browsing]):
         return views.screen(state)
 
     def undoes(self, state: Browsing) -> str:
-        return f"Deleted {clip(state.deck.title, 100)}." if isinstance(state, Deleted) else ""
+        return (
+            tr("Deleted {deck}.", deck=clip(state.deck.title, 100))
+            if isinstance(state, Deleted)
+            else ""
+        )
 
     def step(self, state: Browsing, given: Input, turn: Turn) -> Move[Browsing]:
         match state, given:
@@ -98,14 +103,15 @@ def _restored(deck_ids: tuple[int, ...], turn: Turn) -> Browsing:
         for tell in turn.all(AFTER_NEW_DECKS):
             tell(group_id, turn)
     sweep_soon(turn)  # for the reviews of an undone import
-    return LEVEL.ask(Wanted(top.id, changeable=True, said="Restored, with all its progress."), turn)
+    said = phrase("Restored, with all its progress.")
+    return LEVEL.ask(Wanted(top.id, changeable=True, said=said), turn)
 
 
 def _current(deck: Deck, turn: Turn) -> Deck:
     for one in decks_of(turn):
         if one.id == deck.id:
             return one
-    raise Refusal("That deck is no longer here. /decks lists the ones you have.")
+    raise Refusal(tr("That deck is no longer here. /decks lists the ones you have."))
 
 
 def _changeable(deck: Deck, turn: Turn) -> Deck:
@@ -128,7 +134,7 @@ def _renamed(deck: Deck, name: str, turn: Turn) -> Browsing:
     if deck.owner.learner_id and deck.name in deck_paths(habit):
         HABIT.set(turn, Habit(name + habit.removeprefix(deck.name)))
     tree.rename(deck, name, turn)
-    return LEVEL.ask(Wanted(deck.id, changeable=True, said="Renamed."), turn)
+    return LEVEL.ask(Wanted(deck.id, changeable=True, said=phrase("Renamed.")), turn)
 
 
 def _tuned(deck: Deck, name: str, value: str, turn: Turn) -> Browsing:
@@ -156,11 +162,11 @@ FEATURE: Feature = (
     CommandSpec(
         "decks",
         _decks,
-        "Your decks and what waits in each",
-        (Argument("deck", "The deck to open", suggested=True),),
+        phrase("Your decks and what waits in each"),
+        (Argument("deck", phrase("The deck to open"), suggested=True),),
         suggest=suggest_decks,
     ),
-    HOME_BUTTONS.add(go("Decks", "decks")),
+    HOME_BUTTONS.add(go(phrase("Decks"), "decks")),
     tree.PURGE,
     CHORES.add(tree.purge),
 )

@@ -4,16 +4,23 @@ from dataclasses import replace
 
 from core.dialogs import amounts
 from core.dialogs.settings import Setting
+from core.engine.wording import format_number, phrase, synonyms, tr
 from core.study.cards.card import DeckOptions, Pronounce
 from core.study.speech.languages import name_of, read_language
 
-DEFAULT = "Default"
+DEFAULT = phrase("Default")
+_BACKS = phrase("Backs")
 
-_PRONOUNCED = {Pronounce.OFF: "off", Pronounce.FRONT: "on", Pronounce.BACK: "on, for backs"}
+_SWITCH = phrase("On"), phrase("Off")
+_PRONOUNCED = {
+    Pronounce.OFF: phrase("off"),
+    Pronounce.FRONT: phrase("on"),
+    Pronounce.BACK: phrase("on, for backs"),
+}
 
 
 def _is_default(typed: str) -> bool:
-    return typed.strip().casefold() == DEFAULT.casefold()
+    return typed.strip().casefold() in synonyms("default")
 
 
 def _limit(typed: str) -> int | None:
@@ -21,17 +28,21 @@ def _limit(typed: str) -> int | None:
 
 
 def _amount(value: float | None, form: str = ",") -> str:
-    return "as in /settings" if value is None else format(value, form)
+    return tr("as in /settings") if value is None else format_number(value, form)
+
+
+def _switched(is_on: bool) -> str:
+    return tr("on") if is_on else tr("off")
 
 
 def _styles(options: DeckOptions) -> str:
     if options.styles is None:
-        return "in battles only" if options.from_anki else "on"
-    return "on" if options.styles else "off"
+        return tr("in battles only") if options.from_anki else tr("on")
+    return _switched(options.styles)
 
 
 def _pronounce(typed: str) -> Pronounce:
-    if typed == "Backs":
+    if typed == _BACKS:
         return Pronounce.BACK
     return Pronounce.FRONT if amounts.switch(typed) else Pronounce.OFF
 
@@ -39,8 +50,8 @@ def _pronounce(typed: str) -> Pronounce:
 _OPTIONS: tuple[Setting[DeckOptions, DeckOptions], ...] = (
     Setting(
         "new",
-        "New a day",
-        "New cards a day from this deck and its subdecks, apart from your overall limit.",
+        phrase("New a day"),
+        phrase("New cards a day from this deck and its subdecks, apart from your overall limit."),
         lambda now: _amount(now.new_per_day),
         lambda typed, now: replace(now, new_per_day=_limit(typed)),
         ("0", "10", "20", DEFAULT),
@@ -48,8 +59,8 @@ _OPTIONS: tuple[Setting[DeckOptions, DeckOptions], ...] = (
     ),
     Setting(
         "reviews",
-        "Reviews a day",
-        "Reviews a day from this deck and its subdecks, apart from your overall limit.",
+        phrase("Reviews a day"),
+        phrase("Reviews a day from this deck and its subdecks, apart from your overall limit."),
         lambda now: _amount(now.reviews_per_day),
         lambda typed, now: replace(now, reviews_per_day=_limit(typed)),
         ("50", "100", "200", DEFAULT),
@@ -57,8 +68,8 @@ _OPTIONS: tuple[Setting[DeckOptions, DeckOptions], ...] = (
     ),
     Setting(
         "retention",
-        "Retention",
-        "How likely you should be to remember these cards when they come back.",
+        phrase("Retention"),
+        phrase("How likely you should be to remember these cards when they come back."),
         lambda now: _amount(now.retention, ".0%"),
         lambda typed, now: replace(
             now, retention=None if _is_default(typed) else amounts.retention(typed)
@@ -68,54 +79,67 @@ _OPTIONS: tuple[Setting[DeckOptions, DeckOptions], ...] = (
     ),
     Setting(
         "strict",
-        "Strict spelling",
-        "When it is on, a typed answer must be spelled just as the card has it.",
-        lambda now: "on" if now.strict_spelling else "off",
+        phrase("Strict spelling"),
+        phrase("When it is on, a typed answer must be spelled just as the card has it."),
+        lambda now: _switched(now.strict_spelling),
         lambda typed, now: replace(now, strict_spelling=amounts.switch(typed)),
-        ("On", "Off"),
+        _SWITCH,
     ),
     Setting(
         "styles",
-        "Recall styles",
-        "Whether these cards may be asked in other ways, such as backwards or in pairs.",
+        phrase("Recall styles"),
+        phrase("Whether these cards may be asked in other ways, such as backwards or in pairs."),
         _styles,
         lambda typed, now: replace(now, styles=amounts.switch(typed)),
-        ("On", "Off"),
+        _SWITCH,
     ),
     Setting(
         "articles",
-        "Require articles",
-        "When it is on, “Hund” is only close to “der Hund”.",
-        lambda now: "on" if now.require_articles else "off",
+        phrase("Require articles"),
+        phrase("When it is on, “Hund” is only close to “der Hund”."),
+        lambda now: _switched(now.require_articles),
         lambda typed, now: replace(now, require_articles=amounts.switch(typed)),
-        ("On", "Off"),
+        _SWITCH,
     ),
     Setting(
         "teach",
-        "Teach before testing",
-        "When it is on, a new card is shown with its answer first, and asked a few cards later.",
-        lambda now: "on" if now.teach else "off",
+        phrase("Teach before testing"),
+        phrase(
+            "When it is on, a new card is shown with its answer first, and asked a few cards later."
+        ),
+        lambda now: _switched(now.teach),
         lambda typed, now: replace(now, teach=amounts.switch(typed)),
-        ("On", "Off"),
+        _SWITCH,
     ),
     Setting(
         "pronounce",
-        "Pronounce",
-        "When it is on, reviews and battles speak each front. Pick Backs if the words that you "
-        "are learning are there.",
+        phrase("Pronounce"),
+        phrase(
+            "When it is on, reviews and battles speak each front. "
+            "Pick Backs if the words that you are learning are there."
+        ),
         lambda now: _PRONOUNCED[now.pronounce],
         lambda typed, now: replace(now, pronounce=_pronounce(typed)),
-        ("On", "Backs", "Off"),
+        (phrase("On"), _BACKS, phrase("Off")),
     ),
     Setting(
         "language",
-        "Language",
-        "The language of what is pronounced. By default it is the one in the deck's name.",
-        lambda now: name_of(now.language) or "from its name",
+        phrase("Language"),
+        phrase("The language of what is pronounced. By default it is the one in the deck's name."),
+        lambda now: name_of(now.language) or tr("from its name"),
         lambda typed, now: replace(
             now, language="" if _is_default(typed) else read_language(typed)
         ),
-        ("English", "Spanish", "French", "German", "Italian", "Japanese", "Chinese", DEFAULT),
+        (
+            phrase("English"),
+            phrase("Spanish"),
+            phrase("French"),
+            phrase("German"),
+            phrase("Italian"),
+            phrase("Japanese"),
+            phrase("Chinese"),
+            DEFAULT,
+        ),
         typed=True,
     ),
 )

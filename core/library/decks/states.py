@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import TypeAlias
 
 from core.dialogs.paging import Paging
+from core.engine.wording import Wording
 from core.library.decks.store import Deletion
 from core.library.lookup import Looking
 from core.study.cards.card import Deck
@@ -29,7 +30,7 @@ class Level:
     paging: Paging
     parent_id: int | None = None
     changeable: bool = False
-    said: str = ""
+    said: Wording = ""
     has_deleted: bool = False
     game: bool = True
 

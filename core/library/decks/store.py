@@ -6,7 +6,10 @@ from datetime import datetime
 from typing import Protocol
 
 from core.engine.ports import Port
+from core.engine.wording import phrase
 from core.study.cards.card import Deck, DeckOptions
+
+BIN = phrase("Deleted cards")  # the deck that they wait in, which is stored under its English name
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +19,10 @@ class Deletion:
     name: str
     deck_ids: tuple[int, ...]
     at: datetime
+
+
+def shown_name(deleted: str) -> str:
+    return str(BIN) if deleted == BIN else deleted
 
 
 class DeckCareStore(Protocol):

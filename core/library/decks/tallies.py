@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from core.dialogs.paging import page_of
 from core.engine.turn import Turn
+from core.engine.wording import Wording
 from core.library.decks.states import Level, Tally
 from core.library.decks.store import DECK_CARE
 from core.library.lookup import Lookup
@@ -21,7 +22,7 @@ class Wanted:
     deck_id: int | None = None
     page: int = 0
     changeable: bool = False
-    said: str = ""
+    said: Wording = ""
 
 
 def _level(wanted: Wanted, turn: Turn) -> Level:

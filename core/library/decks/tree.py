@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from itertools import count, filterfalse
+from itertools import chain, count, filterfalse
 
 from core.engine.errors import Refusal
 from core.engine.text import clip
 from core.engine.turn import Turn
+from core.engine.wording import tr, tr_n
 from core.engine.work import Task
-from core.library.decks.store import DECK_CARE
+from core.library.decks.store import DECK_CARE, shown_name
 from core.library.ownership import require_change
 from core.study.cards.card import Deck, Owner, deck_paths, parent_among
 from core.study.cards.store import DECKS
@@ -24,7 +25,9 @@ def rename(deck: Deck, name: str, turn: Turn) -> None:
     decks, wanted = family(deck, turn), name.casefold()
     owned = turn.use(DECKS).owned_by(deck.owner)
     if any(one.name.casefold() == wanted and not deck.holds(one) for one in owned):
-        raise Refusal(f"There is already a deck called “{clip(name, 60)}”. Send another name.")
+        raise Refusal(
+            tr("There is already a deck called “{name}”. Send another name.", name=clip(name, 60))
+        )
     _name_all(decks, deck.name, name, turn)
     _ensure_parents(deck.owner, name, turn)
 
@@ -43,8 +46,13 @@ def restore(deck_ids: Sequence[int], turn: Turn) -> Deck:
     decks = turn.use(DECK_CARE).deleted(deck_ids)
     if len(decks) < len(deck_ids):
         raise Refusal(
-            f"That is back already, or was deleted over {KEEP_DELETED.days} days ago and is gone "
-            "for good. /decks lists the ones you have."
+            tr_n(
+                "That is back already, or was deleted over {n} day ago and is gone for good. "
+                "/decks lists the ones you have.",
+                "That is back already, or was deleted over {n} days ago and is gone for good. "
+                "/decks lists the ones you have.",
+                KEEP_DELETED.days,
+            )
         )
     for owner in {deck.owner for deck in decks}:
         require_change(owner, turn)
@@ -53,10 +61,11 @@ def restore(deck_ids: Sequence[int], turn: Turn) -> Deck:
     coming = {deck.name for deck in decks}
     # An undone import may have had several trees.
     tops = {deck.name: deck for deck in filterfalse(parent_among(decks), decks)}
-    for old in taken & tops.keys():
-        names = (f"{old} ({number})" for number in count(2))
-        name = next(name for name in names if name not in taken and name not in coming)
-        _name_all(list(filter(tops[old].holds, decks)), old, name, turn)
+    for old in tops:
+        if (wanted := shown_name(old)) != old or old in taken:
+            names = chain([wanted], (f"{wanted} ({number})" for number in count(2)))
+            name = next(name for name in names if name not in taken and name not in coming)
+            _name_all(list(filter(tops[old].holds, decks)), old, name, turn)
     turn.use(DECK_CARE).restore(deck_ids)
     for old in tops:
         _ensure_parents(top.owner, old, turn)

@@ -11,7 +11,6 @@ from core.engine.text import (
     bold,
     clip,
     code,
-    count,
     dim,
     duration,
     join,
@@ -19,6 +18,7 @@ from core.engine.text import (
     paragraphs,
     text,
 )
+from core.engine.wording import phrase, tr, tr_n
 from core.library.decks.options import OPTIONS
 from core.library.decks.states import (
     Bin,
@@ -30,30 +30,31 @@ from core.library.decks.states import (
     Tally,
     Tuning,
 )
+from core.library.decks.store import shown_name
 from core.library.decks.tree import KEEP_DELETED
-from core.library.lookup import LOOKING, Looking
+from core.library.lookup import Looking, looking
 from core.study.cards.card import SUBDECK, Deck
 
 _RELEASED = 5  # the options that piped scripts number before Back
-_BACK = act("Back", "back")
+_BACK = act(phrase("Back"), "back")
 
 
 def screen(state: Browsing) -> Screen:
     match state:
         case Looking():
-            return LOOKING
+            return looking()
         case Level():
             return _opened(state, state.opened) if state.opened else _top(state)
         case Renaming(deck):
             body = paragraphs(
-                lines(bold("What should it be called?"), code(deck.name)),
-                dim("“Spanish::Verbs” puts it inside Spanish."),
+                lines(bold(tr("What should it be called?")), code(deck.name)),
+                dim(tr("“Spanish::Verbs” puts it inside Spanish.")),
             )
-            return Screen(body, (row(_BACK),), Ask("New name", clip(deck.name, 100)))
+            return Screen(body, (row(_BACK),), Ask(tr("New name"), clip(deck.name, 100)))
         case Tuning(deck):
             entries = [option.entry(deck.options) for option in OPTIONS.values()]
             buttons = [act(label, f"option:{name}") for name, label, _ in entries]
-            body = values(f"Options of {_title(deck)}", entries)
+            body = values(tr("Options of {deck}", deck=_title(deck)), entries)
             screen = settings_screen(body, buttons, row(_BACK))
             return with_released_order(screen, *buttons[:_RELEASED], _BACK, *buttons[_RELEASED:])
         case Setting(deck, name):
@@ -63,68 +64,87 @@ def screen(state: Browsing) -> Screen:
             return setting_screen(one.label, value, one.help, choices, _BACK, typed=one.typed)
         case Deleted(deck, cards):
             body = lines(
-                bold(f"Deleted {_title(deck)} and its {count(cards, 'card')}"),
-                f"You can undo this for {KEEP_DELETED.days} days.",
-                dim("Until then it waits in /decks, under “Deleted”.")
+                bold(
+                    tr_n(
+                        "Deleted {deck} and its {n} card",
+                        "Deleted {deck} and its {n} cards",
+                        cards,
+                        deck=_title(deck),
+                    )
+                ),
+                tr_n(
+                    "You can undo this for {n} day.",
+                    "You can undo this for {n} days.",
+                    KEEP_DELETED.days,
+                ),
+                dim(tr("Until then it waits in /decks, under “Deleted”."))
                 if deck.owner.learner_id
                 else None,
             )
-            return Screen(body, (row(act("Undo", "undo"), go("Decks", "decks"), HOME),))
+            return Screen(body, (row(act(tr("Undo"), "undo"), go(tr("Decks"), "decks"), HOME),))
         case Bin():
             return _bin(state)
 
 
 def _bin(state: Bin) -> Screen:
-    names = [clip(one.name.replace(SUBDECK, " › "), 40) for one in state.deletions]
+    names = [clip(shown_name(one.name).replace(SUBDECK, " › "), 40) for one in state.deletions]
     ages = (duration(state.now - one.at) for one in state.deletions)
-    labels = [f"{name}, {age} ago" for name, age in zip(names, ages, strict=True)]
+    labels = [
+        tr("{name}, {age} ago", name=name, age=age) for name, age in zip(names, ages, strict=True)
+    ]
     choices = tuple(act(label, f"restore:{place}") for place, label in enumerate(labels))
     body = lines(
-        bold("🗑 Deleted"),
-        f"Each is kept for {KEEP_DELETED.days} days, and comes back with all its progress.",
+        bold("🗑 ", tr("Deleted", context="list of decks")),
+        tr_n(
+            "Each is kept for {n} day, and comes back with all its progress.",
+            "Each is kept for {n} days, and comes back with all its progress.",
+            KEEP_DELETED.days,
+        ),
     )
     shown, paging = page_of(choices, state.page)
-    screen = picker(body, shown, paging, row(act("Back", "open:"), HOME))
+    screen = picker(body, shown, paging, row(act(tr("Back"), "open:"), HOME))
     return with_released_options(screen, paging, choices[:25])
 
 
 def _top(level: Level) -> Screen:
-    deleted = act("Deleted", "bin") if level.has_deleted else None
+    deleted = act(tr("Deleted", context="list of decks"), "bin") if level.has_deleted else None
     if not level.inside:
         body = lines(
-            bold("No decks yet"), "Write a card, or send me an Anki file or a spreadsheet."
+            bold(tr("No decks yet")), tr("Write a card, or send me an Anki file or a spreadsheet.")
         )
-        starter = go("Starter deck", "starter")
-        first = row(go("Add cards", "add", look=Look.PRIMARY), starter)
+        starter = go(tr("Starter deck"), "starter")
+        first = row(go(tr("Add cards"), "add", look=Look.PRIMARY), starter)
         return Screen(body, (first, row(deleted, HOME)))
-    body = paragraphs(level.said, bold("🗂 Decks"), _listed(level))
-    last = row(go("Review", "review", look=Look.PRIMARY), go("Cards", "cards"), HOME)
+    body = paragraphs(level.said, bold(tr("🗂 Decks")), _listed(level))
+    last = row(go(tr("Review"), "review", look=Look.PRIMARY), go(tr("Cards"), "cards"), HOME)
     return Screen(body, rows(_choice(level), level.paging.buttons, row(deleted), last))
 
 
 def _opened(level: Level, tally: Tally) -> Screen:
     deck, args = tally.deck, f"deck:{tally.deck.id}"
-    paused = dim("Paused: it is reviewed only when you ask for it.") if deck.paused else None
+    paused = dim(tr("Paused: it is reviewed only when you ask for it.")) if deck.paused else None
     heading = lines(bold(f"🗂 {_title(deck)}"), _waiting(tally), paused)
-    add = go("Add", "add", args) if deck.owner.learner_id else None
-    pause = act("Unpause", "pause:off") if deck.paused else act("Pause", "pause:on")
-    up = act("Back", f"open:{level.parent_id or ''}")
+    add = go(tr("Add"), "add", args) if deck.owner.learner_id else None
+    pause = act(tr("Unpause"), "pause:off") if deck.paused else act(tr("Pause"), "pause:on")
+    up = act(tr("Back"), f"open:{level.parent_id or ''}")
     if level.changeable:
-        managing = row(act("Options", "options"), act("Rename", "rename"), pause)
-        last = row(up, act("Delete", "delete", Look.DANGER), HOME)
+        managing = row(
+            act(tr("Options", context="of a deck"), "options"), act(tr("Rename"), "rename"), pause
+        )
+        last = row(up, act(tr("Delete"), "delete", Look.DANGER), HOME)
     else:
         managing, last = row(pause), row(up, HOME)
     first = row(
-        go("Review", "review", args, Look.PRIMARY),
-        go("Battle", "battle", args) if level.game else None,
-        go("Cards", "cards", args),
+        go(tr("Review"), "review", args, Look.PRIMARY),
+        go(tr("Battle"), "battle", args) if level.game else None,
+        go(tr("Cards"), "cards", args),
         add,
     )
     above = rows(first, _choice(level), level.paging.buttons)
     screen = Screen(paragraphs(level.said, heading, _listed(level)), (*above, managing, last))
     if deck.owner.learner_id is None:
         return screen
-    send = go("Send", "send", args)
+    send = go(tr("Send"), "send", args)
     return replace(
         screen, rows=(*above, (*managing, send), last), piped_rows=(*screen.rows, (send,))
     )
@@ -138,20 +158,25 @@ def _listed(level: Level) -> Text:
 def _choice(level: Level) -> Select:
     decks = (tally.deck for tally in level.inside)
     buttons = tuple(act(_name(deck, level, 40), f"open:{deck.id}") for deck in decks)
-    return Select("Open a subdeck" if level.opened else "Open a deck", buttons)
+    return Select(tr("Open a subdeck") if level.opened else tr("Open a deck"), buttons)
 
 
 def _waiting(tally: Tally) -> Text:
-    deck, today = tally.deck, ((tally.due, "due"), (tally.new, "new"))
-    waiting = ", ".join(f"{number:,} {kind}" for number, kind in today if number)
-    remarks = (count(tally.cards, "card"), "group" if deck.owner.group_id else None)
-    status = "paused" if deck.paused else waiting or "nothing waiting"
+    deck, due, new = tally.deck, tally.due, tally.new
+    today = (
+        tr_n("{n} due", "{n} due", due) if due else "",
+        tr_n("{n} new", "{n} new", new) if new else "",
+    )
+    waiting = ", ".join(filter(None, today)) or tr("nothing waiting")
+    whose = tr("group", context="whose deck") if deck.owner.group_id else None
+    remarks = (tr_n("{n} card", "{n} cards", tally.cards), whose)
+    status = tr("paused", context="deck") if deck.paused else waiting
     return text(status, dim(" · ", join(" · ", remarks)))
 
 
 def _name(deck: Deck, level: Level, limit: int) -> str:
     above = level.opened.deck.name + SUBDECK if level.opened else ""
-    return clip(deck.name.removeprefix(above).replace(SUBDECK, " › "), limit) or "Untitled"
+    return clip(deck.name.removeprefix(above).replace(SUBDECK, " › "), limit) or tr("Untitled")
 
 
 def _title(deck: Deck) -> str:

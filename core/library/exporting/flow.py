@@ -13,6 +13,7 @@ from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Stopped, Type
 from core.engine.registry import Feature
 from core.engine.screen import Go, Media, MediaKind, Screen, go
 from core.engine.turn import Turn
+from core.engine.wording import phrase, synonyms, tr
 from core.library.exporting import views
 from core.library.exporting.jobs import EXPORT, Oversize, Written
 from core.library.exporting.order import FileKind, Order
@@ -43,7 +44,7 @@ class Exporting(Activity[State]):
         return views.view(state)
 
     def title(self, state: State) -> str:
-        return "export" if isinstance(state, Writing) else ""
+        return tr("export", context="activity") if isinstance(state, Writing) else ""
 
     def step(self, state: State, given: Input, turn: Turn) -> Move[State]:
         match state, given:
@@ -65,10 +66,10 @@ class Exporting(Activity[State]):
                 return Advance(_written(state, EXPORT.result(given), turn))
             case Writing(), JobFailed(_, reason):
                 again = retry(Go("export")).renamed_from("Export more")
-                return Leave(Ended(reason), failed("Nothing was exported", reason, again=again))
+                return Leave(Ended(reason), failed(tr("Nothing was exported"), reason, again=again))
             case Writing() | Choosing() | PickingDeck(), Pressed("cancel") | Stopped():
                 turn.abandon()
-                return Advance(Ended("Cancelled. Nothing was exported."))
+                return Advance(Ended(phrase("Cancelled. Nothing was exported.")))
         return Stay(state)
 
 
@@ -85,7 +86,9 @@ def _write(choice: Choosing, kind: FileKind, turn: Turn, with_media: bool = True
     if choice.deck_id is not None:
         decks = Selection(choice.deck_id).decks(decks)
     if not decks and (choice.deck_id is not None or kind is not FileKind.JSON):
-        raise Refusal("There are no cards to export. /add makes some, and /import brings them in.")
+        raise Refusal(
+            tr("There are no cards to export. /add makes some, and /import brings them in.")
+        )
     deck_ids = None if choice.deck_id is None else tuple(deck.id for deck in decks)
     order = Order(kind, deck_ids, with_media)
     turn.start(EXPORT, order)
@@ -111,20 +114,22 @@ def _command(args: str, turn: Turn) -> Destination:
     kind = _KIND_WORDS.get(last.lower().lstrip("."))
     if kind is None or any(deck.name.casefold() == args.strip().casefold() for deck in decks):
         name, kind = args.strip(), None
-    selection = select("" if name.lower() in ("all", "everything") else name, turn)
+    selection = select("" if name.lower() in synonyms("all, everything") else name, turn)
     if selection != Selection(selection.deck_id):
-        raise Refusal("I export whole decks. Send /export alone, or with a deck’s name.")
+        raise Refusal(tr("I export whole decks. Send /export alone, or with a deck’s name."))
     choice = Choosing(selection.deck_id, selection.label(decks))
     return EXPORTING.begin(_write(choice, kind, turn) if kind else choice)
 
 
 _ARGUMENTS = (
-    Argument("deck", "Only this deck and its subdecks", suggested=True),
-    Argument("format", "apkg, csv or json"),
+    Argument("deck", phrase("Only this deck and its subdecks"), suggested=True),
+    Argument("format", phrase("apkg, csv or json")),
 )
 
 FEATURE: Feature = (
-    CommandSpec("export", _command, "Take your cards out", _ARGUMENTS, suggest=suggest_decks),
+    CommandSpec(
+        "export", _command, phrase("Take your cards out"), _ARGUMENTS, suggest=suggest_decks
+    ),
     EXPORTING,
-    SETTINGS_BUTTONS.add(go("Export", "export")),
+    SETTINGS_BUTTONS.add(go(phrase("Export"), "export")),
 )

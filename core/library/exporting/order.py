@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from core.engine.text import count
+from core.engine.wording import phrase, tr_n
 
-PROGRESS_STAYS_BEHIND = (
-    "Anki takes reviews and due dates only for cards that it does not have yet. "
-    "To move progress back, import your latest Anki export here first and export again. "
+PROGRESS_STAYS_BEHIND = phrase(
+    "Anki takes reviews and due dates only for cards that it does not have yet. To move progress "
+    "back, import your latest Anki export here first and export again. "
     "Then delete the deck in Anki, and import this file with “Import any learning progress” on."
 )
 
@@ -40,14 +40,24 @@ class Tally:
     textless: int = 0
 
     def __str__(self) -> str:
-        others = (self.reviews, "review"), (self.media, "media file"), (self.readings, "reading")
-        return ", ".join([count(self.cards, "card"), *(count(*pair) for pair in others if pair[0])])
+        counts = (
+            tr_n("{n} card", "{n} cards", self.cards),
+            self.reviews and tr_n("{n} review", "{n} reviews", self.reviews),
+            self.media and tr_n("{n} media file", "{n} media files", self.media),
+            self.readings and tr_n("{n} reading", "{n} readings", self.readings),
+        )
+        return ", ".join(part for part in counts if isinstance(part, str))
 
 
 def remarks(order: Order, tally: Tally) -> list[str]:
     """What its owner should know before relying on the file."""
     said = [PROGRESS_STAYS_BEHIND] if order.kind is FileKind.APKG and tally.reviews else []
     if tally.textless:
-        left_out = count(tally.textless, "card")
-        said.append(f"A CSV holds only text, so I left out {left_out} with a side that has none.")
+        said.append(
+            tr_n(
+                "A CSV holds only text, so I left out {n} card with a side that has none.",
+                "A CSV holds only text, so I left out {n} cards with a side that has none.",
+                tally.textless,
+            )
+        )
     return said

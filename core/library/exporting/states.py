@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from core.engine.screen import Media
+from core.engine.wording import Wording
 from core.library.exporting.jobs import Oversize
 from core.library.exporting.order import Order, Tally
 
@@ -55,7 +56,7 @@ class TooLarge:
 class Ended:
     """Stopped or failed."""
 
-    remark: str
+    remark: Wording
 
 
 State: TypeAlias = Choosing | PickingDeck | Writing | Done | TooLarge | Ended

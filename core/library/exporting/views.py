@@ -8,7 +8,8 @@ from core.dialogs.paging import page_of
 from core.dialogs.piped import with_released_options
 from core.dialogs.waiting import working
 from core.engine.screen import HOME, Act, Look, Screen, Tone, act, go, row
-from core.engine.text import bold, clip, code, lines, paragraphs, text
+from core.engine.text import bold, clip, code, lines, paragraphs, rich, text
+from core.engine.wording import phrase, tr
 from core.library.exporting.jobs import MB
 from core.library.exporting.order import FileKind, remarks
 from core.library.exporting.states import (
@@ -22,31 +23,37 @@ from core.library.exporting.states import (
 )
 
 _KINDS = {
-    FileKind.APKG: ("Anki", "cards, media and progress, as .apkg"),
-    FileKind.CSV: ("CSV", "the cards’ text, for a spreadsheet"),
-    FileKind.JSON: ("JSON", "all of it, for /import to restore"),
+    FileKind.APKG: ("Anki", phrase("cards, media and progress, as .apkg")),
+    FileKind.CSV: ("CSV", phrase("the cards’ text, for a spreadsheet")),
+    FileKind.JSON: ("JSON", phrase("all of it, for /import to restore")),
 }
-_AGAIN = go("Export more", "export")
+_AGAIN = go(phrase("Export more"), "export")
 
 
 def view(state: State) -> Screen:
     match state:
         case Choosing(deck_id, title):
-            heading = bold("📤 Export ", "everything" if deck_id is None else clip(title, 100))
+            one = tr("📤 Export {deck}", deck=clip(title, 100))
+            heading = bold(tr("📤 Export everything") if deck_id is None else one)
             kinds = (text(bold(label), f": {about}") for label, about in _KINDS.values())
             formats = tuple(act(label, f"kind:{kind}") for kind, (label, _) in _KINDS.items())
-            which = act("One deck" if deck_id is None else "Other deck", "decks")
+            which = act(tr("One deck") if deck_id is None else tr("Other deck"), "decks")
             return Screen(paragraphs(heading, lines(*kinds)), (formats, (which, HOME)))
         case PickingDeck(decks, _, page):
             options = [deck_button(title, Act(f"deck:{key}")) for key, title in decks]
             shown, paging = page_of(options, page)
-            last = row(act("Everything", "deck:"), HOME)
-            screen = deck_picker(bold("📤 Which deck?"), shown, paging, last)
+            last = row(act(tr("Everything"), "deck:"), HOME)
+            screen = deck_picker(bold(tr("📤 Which deck?")), shown, paging, last)
             return with_released_options(screen, paging, options[:12])
         case Writing():
-            return working("Writing your file", leave=cancel())
+            return working(tr("Writing your file"), leave=cancel())
         case Done(order, tally, file):
-            body = paragraphs(text(bold("✅ Exported"), f" {tally}."), *remarks(order, tally))
+            body = paragraphs(
+                rich(
+                    "{exported} {contents}.", exported=bold(tr("✅ Exported")), contents=str(tally)
+                ),
+                *remarks(order, tally),
+            )
             return Screen(body, (row(_AGAIN, HOME),), media=(file,), tone=Tone.GREEN)
         case TooLarge():
             return _too_large(state)
@@ -58,13 +65,17 @@ def view(state: State) -> Screen:
 
 def _too_large(state: TooLarge) -> Screen:
     file, kind = state.file, state.asked.order.kind
-    sizes = f"That file is {file.size / MB:,.1f} MB, and I can send {file.limit // MB} MB here."
+    sizes = tr(
+        "That file is {size:,.1f} MB, and I can send {limit} MB here.",
+        size=file.size / MB,
+        limit=file.limit // MB,
+    )
     command = f"lorebound export cards.{kind}" + (state.account and f" --for {state.account}")
     ways = lines(
-        "• Leave out pictures and sound." if file.tally.media else None,
-        "• Export one deck at a time.",
-        text("• Whoever runs me can write a file of any size: ", code(command)),
+        tr("• Leave out pictures and sound.") if file.tally.media else None,
+        tr("• Export one deck at a time."),
+        rich("• Whoever runs me can write a file of any size: {command}", command=code(command)),
     )
-    lighter = act("Without media", "lighter", Look.PRIMARY) if file.tally.media else None
-    controls = row(lighter, act("One deck", "decks"), HOME)
+    lighter = act(tr("Without media"), "lighter", Look.PRIMARY) if file.tally.media else None
+    controls = row(lighter, act(tr("One deck"), "decks"), HOME)
     return Screen(paragraphs(bold(sizes), ways), (controls,), tone=Tone.YELLOW)

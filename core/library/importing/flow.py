@@ -21,7 +21,7 @@ from core.engine.registry import CHORES, ON_STRAY, Feature, Stray
 from core.engine.screen import MAX_TOKEN_BYTES, Button, Look, Screen, go
 from core.engine.store import MEDIA
 from core.engine.turn import Turn
-from core.library.cards.wording import WHERE_THEY_GO
+from core.engine.wording import phrase, tr
 from core.library.importing import views
 from core.library.importing.jobs import (
     EXAMINE,
@@ -56,10 +56,10 @@ from core.study.cards.store import DECKS
 from core.study.hooks import HOME_BUTTONS, READING_BUTTONS, TEXT_USES, WELCOME_BUTTONS, TextUse
 from core.study.people.groups import GROUPS, group_here, is_here, may_host, owners_of, vouch
 
-PASTED = "Pasted"
+PASTED = phrase("Pasted", context="name of a deck or reading")
 PHOTO = "photo:"  # before the start of the digest of a picture that was sent for a card
 
-_CANCELLED = Ended("Cancelled. Nothing was imported.")
+_CANCELLED = Ended(phrase("Cancelled. Nothing was imported."))
 _NEXT_DIRECTION = {
     Direction.FORWARD: Direction.REVERSED,
     Direction.REVERSED: Direction.BOTH,
@@ -78,7 +78,7 @@ class Importing(Activity[State]):
 
     def title(self, state: State) -> str:
         is_open = isinstance(state, Examining | Previewing | ChoosingColumn | Naming | Storing)
-        return "import" if is_open else ""
+        return tr("import", context="activity") if is_open else ""
 
     def undoes(self, state: State) -> str:
         return views.undoes(state.report) if isinstance(state, Imported) else ""
@@ -200,7 +200,7 @@ def _examine(source: Source, turn: Turn, earlier: Previewing | None = None) -> E
 
 def _pasted(text: str, group_id: int | None, turn: Turn, purpose: Purpose | None = None) -> Source:
     digest = turn.use(MEDIA).put_sent(text.encode(), turn.acting_for, turn.now)
-    return Source(PASTED, digest, Layout(purpose), group_id, pasted=True)
+    return Source(str(PASTED), digest, Layout(purpose), group_id, pasted=True)
 
 
 def _store(shown: Previewing, turn: Turn) -> Storing:
@@ -228,35 +228,36 @@ def _cancelled(state: State, turn: Turn, ending: Ended = _CANCELLED) -> State:
 def _imported(report: Report, group_id: int | None, turn: Turn) -> Imported:
     steps: list[Button] = []
     if report.reading_id:
-        read = go("Read", "read", f"reading:{report.reading_id}", Look.PRIMARY)
+        read = go(tr("Read"), "read", f"reading:{report.reading_id}", Look.PRIMARY)
         steps = [read, *(button(report.reading_id) for button in turn.all(READING_BUTTONS))]
     elif group_id:
-        steps = [go("Start a round", "round", look=Look.PRIMARY), go("Group", "group")]
+        steps = [go(tr("Start a round"), "round", look=Look.PRIMARY), go(tr("Group"), "group")]
     elif report.changes_something:
         deck = report.decks[0] if len(report.decks) == 1 else ""
         fits = len(f"/review {deck}".encode()) <= MAX_TOKEN_BYTES
-        steps = [go("Review", "review", deck if fits else "", Look.PRIMARY)]
+        steps = [go(tr("Review"), "review", deck if fits else "", Look.PRIMARY)]
     return Imported(report, group_id, tuple(steps))
 
 
 def _undoable(done: Imported, turn: Turn) -> int:
     last = turn.use(IMPORTS).undoable(owner_of(done.group_id, turn))
     if last is None or last.import_id is None or last.import_id != done.report.import_id:
-        raise Refusal("Only the latest import can be undone, for a week. /import shows it.")
+        raise Refusal(tr("Only the latest import can be undone, for a week. /import shows it."))
     if group_id := done.group_id:
         if turn.use(IMPORTS).reviews_since(last.import_id):
-            studied = "Members have studied these cards, so only a host can undo this."
+            studied = tr("Members have studied these cards, so only a host can undo this.")
             _require_host(group_id, turn, studied)
         if last.updated or not _is_member(group_id, turn):
-            _require_host(group_id, turn, "That is the group's, so only its hosts can undo it.")
+            _require_host(group_id, turn, tr("That is the group's, so only its hosts can undo it."))
     return last.import_id
 
 
 def _undo(done: Imported, turn: Turn) -> Ended:
     turn.use(IMPORTS).undo(_undoable(done, turn), turn.now)
     sweep_soon(turn)
-    kept = f" Its cards wait {WHERE_THEY_GO}." if done.report.cards else ""
-    return Ended(f"↩️ The import of {done.report.title} is undone.{kept}")
+    undone = tr("↩️ The import of {title} is undone.", title=done.report.title)
+    kept = tr("Its cards wait under “Deleted” in /decks for a week.")
+    return Ended(f"{undone} {kept}" if done.report.cards else undone)
 
 
 def _enter(group_id: int, turn: Turn) -> None:
@@ -267,7 +268,7 @@ def _enter(group_id: int, turn: Turn) -> None:
             turn.use(GROUPS).join(group_id, turn.acting_for, turn.now)
         vouch(turn, group)
     elif not _is_member(group_id, turn):
-        raise Refusal("You are not in that group, so nothing was imported.")
+        raise Refusal(tr("You are not in that group, so nothing was imported."))
 
 
 def _is_member(group_id: int, turn: Turn) -> bool:
@@ -288,13 +289,15 @@ def _command(args: str, turn: Turn) -> Destination:
     group_id = group_here(turn).id if args == "group" else _group_id(turn)
     if args.startswith(PHOTO):
         if not (digest := turn.use(MEDIA).sent_by(turn.learner_id, args.removeprefix(PHOTO))):
-            raise Refusal("I no longer have that photo. Send /import, and then the photo again.")
-        source = Source("Photo of notes", digest, Layout(Purpose.READING), group_id)
+            raise Refusal(
+                tr("I no longer have that photo. Send /import, and then the photo again.")
+            )
+        source = Source(tr("Photo of notes"), digest, Layout(Purpose.READING), group_id)
         return IMPORTING.begin(_examine(source, turn))
     if _looks_like_cards(args):
         return IMPORTING.begin(_examine(_pasted(args, group_id, turn), turn))
     if capabilities_at(turn.place).on_host:
-        turn.note("Here, you send a file with /import PATH.")
+        turn.note(tr("Here, you send a file with /import PATH."))
     owner = owner_of(group_id, turn)
     may_undo = group_id is None or may_host(turn, group_here(turn))
     return IMPORTING.begin(
@@ -320,15 +323,15 @@ def _use_paste(text: str, turn: Turn) -> Destination:
     return IMPORTING.begin(_examine(source, turn))
 
 
-_FILE = Argument("file", "A deck, a spreadsheet or a book", ArgumentKind.FILE)
+_FILE = Argument("file", phrase("A deck, a spreadsheet or a book"), ArgumentKind.FILE)
 
 FEATURE: Feature = (
-    CommandSpec("import", _command, "Bring in a deck or a book", (_FILE,), Scope.ANYWHERE),
+    CommandSpec("import", _command, phrase("Bring in a deck or a book"), (_FILE,), Scope.ANYWHERE),
     IMPORTING,
     SWEEP,
     CHORES.add(tidy),
     ON_STRAY.add(_on_stray),
-    TEXT_USES.add(TextUse("import", "Import as cards", _looks_like_cards, _use_paste)),
-    WELCOME_BUTTONS.add(go("Import", "import")),
-    HOME_BUTTONS.add(go("Import", "import")),
+    TEXT_USES.add(TextUse("import", phrase("Import as cards"), _looks_like_cards, _use_paste)),
+    WELCOME_BUTTONS.add(go(phrase("Import"), "import")),
+    HOME_BUTTONS.add(go(phrase("Import"), "import")),
 )

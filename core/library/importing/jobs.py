@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from core.engine.turn import Turn
+from core.engine.wording import phrase
 from core.engine.work import Job, Lane, Task
 from core.library.importing.report import Preview, Report
 from core.library.importing.store import IMPORTS
@@ -17,7 +18,7 @@ from core.study.people.groups import AFTER_NEW_DECKS
 
 UNDO_FOR = timedelta(days=7)
 STAGED_FOR = timedelta(hours=3)  # longer than any import may run
-HOSTS_ONLY = "Only a host can change the group's cards. Choose another deck name."
+HOSTS_ONLY = phrase("Only a host can change the group's cards. Choose another deck name.")
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 from core.engine.text import clip
+from core.engine.wording import phrase
 from core.library.importing import anki_changes, preparing
 from core.library.importing.anki_changes import DeckNames, Drift, Move, ReadStanding
 from core.library.importing.history import History, Logged, first_history, merged_history
@@ -25,15 +26,13 @@ from core.study.people.learners import Learner
 from core.study.scheduling.memory import Memory
 from core.study.scheduling.scheduler import Scheduler
 
-_KEPT = {
-    Outcome.CONFLICT: "You edited it here too, so your version was kept. The file has",
-    Outcome.POORER: "It came from an Anki package, which only a package updates. The file has",
-    Outcome.OLDER: "You imported a later version of it, which was kept. The file has",
-}
-_NOT_FOR_GROUPS = "Each member starts a group's deck afresh, so its review history is left out."
-_ONE_WAY = (
-    "Progress made here does not sync back: Anki ignores the reviews and schedule of cards that "
-    "it already has. /export gives the steps for moving back with it, and /sync keeps both in step."
+_KEPT = (Outcome.CONFLICT, Outcome.POORER, Outcome.OLDER)
+_NOT_FOR_GROUPS = phrase(
+    "Each member starts a group's deck afresh, so its review history is left out."
+)
+_ONE_WAY = phrase(
+    "Progress made here does not sync back: Anki ignores the reviews and schedule of cards that it "
+    "already has. /export gives the steps for moving back with it, and /sync keeps both in step."
 )
 
 
@@ -196,7 +195,7 @@ def _placed(
     earlier = earlier_version(prints, holdings.fingerprints())
     if earlier is None:
         return file
-    notice = "You have most of these cards already, so they go to the deck that holds them."
+    notice = phrase("You have most of these cards already, so they go to the deck that holds them.")
     return replace(preparing.moved_to(file, earlier), notices=(*file.notices, notice))
 
 
@@ -242,13 +241,37 @@ def _note_changes(matches: Sequence[Match], drifts: Mapping[int, Drift]) -> list
 
 def _kept(found: Match, outcome: Outcome) -> Skipped:
     theirs = found.card.content
-    version = f"“{clip(theirs.front.plain, 40)}” → “{clip(theirs.back.plain, 60)}”"
-    return Skipped(found.note.where, f"{_KEPT[outcome]} {version}.")
+    front, back = clip(theirs.front.plain, 40), clip(theirs.back.plain, 60)
+    if outcome is Outcome.CONFLICT:
+        reason = phrase(
+            "You edited it here too, so your version was kept. The file has “{front}” → “{back}”.",
+            front=front,
+            back=back,
+        )
+    elif outcome is Outcome.POORER:
+        reason = phrase(
+            "It came from an Anki package, which only a package updates. "
+            "The file has “{front}” → “{back}”.",
+            front=front,
+            back=back,
+        )
+    else:
+        reason = phrase(
+            "You imported a later version of it, which was kept. "
+            "The file has “{front}” → “{back}”.",
+            front=front,
+            back=back,
+        )
+    return Skipped(found.note.where, reason)
 
 
 def _left_in_place(found: Match) -> Skipped:
     front, deck = clip(found.card.content.front.plain, 40), clip(found.card.deck, 60)
-    reason = f"You moved “{front}” here too, so it stays. The file has it in {deck}."
+    reason = phrase(
+        "You moved “{front}” here too, so it stays. The file has it in {deck}.",
+        front=front,
+        deck=deck,
+    )
     return Skipped(found.note.where, reason)
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from core.engine.errors import Refusal
 from core.engine.text import lines
+from core.engine.wording import tr
 from core.study.cards.card import SUBDECK, CardKind, Content, Side
 from core.study.cards.drafts import CardDraft, DeckFile, NoteDraft, require_few_enough
 
@@ -36,13 +37,20 @@ def checked(file: DeckFile) -> DeckFile:
     require_few_enough(decks.total())
     if len(decks) > MAX_DECKS:
         raise Refusal(
-            f"This file names {len(decks):,} decks, and the limit is {MAX_DECKS:,}. "
-            "Nothing was imported. Check which column is called Deck."
+            tr(
+                "This file names {decks:,} decks, and the limit is {most:,}. Nothing was imported. "
+                "Check which column is called Deck.",
+                decks=len(decks),
+                most=MAX_DECKS,
+            )
         )
     if any(len(note.guid) > MAX_GUID for note in file.notes):
         raise Refusal(
-            f"A GUID in this file is over {MAX_GUID} characters long. Nothing was imported. "
-            "Check which column is called GUID."
+            tr(
+                "A GUID in this file is over {most} characters long. Nothing was imported. "
+                "Check which column is called GUID.",
+                most=MAX_GUID,
+            )
         )
     return with_decks(file, tidy_name)
 

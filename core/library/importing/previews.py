@@ -3,7 +3,9 @@
 from dataclasses import replace
 from itertools import chain, islice
 
+from core.engine.screen import MediaKind
 from core.engine.text import clip
+from core.engine.wording import phrase
 from core.library.cards.wording import in_brief
 from core.library.importing.editions import Edition
 from core.library.importing.planning import Plan
@@ -15,8 +17,15 @@ from core.study.readings.reading import ReadingFile
 SAMPLE_CARDS = 3
 SAMPLE_CHAPTERS = 5
 
-_SAME = "It is in the library already."
-_UPGRADE = (
+_SAME = phrase("It is in the library already.")
+_HOSTS_UPGRADE = phrase("It is in the library already. Only a host can upgrade it.")
+_MEDIA = {
+    MediaKind.PICTURE: phrase("[picture]"),
+    MediaKind.SOUND: phrase("[sound]"),
+    MediaKind.VIDEO: phrase("[video]"),
+    MediaKind.FILE: phrase("[file]"),
+}
+_UPGRADE = phrase(
     "The copy in the library is upgraded in place: its text and chapters are replaced, for good. "
     "Cards, reviews, places, papers and feed progress are kept."
 )
@@ -49,7 +58,7 @@ def edition_report(
         return replace(new, notices=reading.notices)
     title = earlier.reading.title
     if earlier.is_same or not may_update:
-        notice = _SAME if earlier.is_same else f"{_SAME} Only a host can upgrade it."
+        notice = _SAME if earlier.is_same else _HOSTS_UPGRADE
         return Report(title, duplicates=1, notices=(notice, *reading.notices))
     notices = (_UPGRADE, *reading.notices)
     return replace(new, title=title, notices=notices, reading_id=earlier.reading.id, upgrades=True)
@@ -69,4 +78,4 @@ def _sample(content: Content) -> tuple[str, str]:
 
 
 def _line(side: Side) -> str:
-    return clip(side.plain, 60) or " ".join(f"[{media.kind}]" for media in side.media[:2])
+    return clip(side.plain, 60) or " ".join(str(_MEDIA[media.kind]) for media in side.media[:2])

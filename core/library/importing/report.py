@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from core.engine.wording import Wording, tr
 from core.study.cards.drafts import Skipped
 from core.study.cards.file_layout import Columns
 
@@ -21,20 +22,20 @@ class Report:
     chapters: int = 0
     left_out: int = 0
     skipped: tuple[Skipped, ...] = ()
-    notices: tuple[str, ...] = ()
+    notices: tuple[Wording, ...] = ()
     decks: tuple[str, ...] = ()  # the top decks that its cards are in
     reading_id: int | None = None
     import_id: int | None = None  # set if it can be undone
     restored: bool = False  # from one of our own exports
-    warnings: tuple[str, ...] = ()  # signs that the file was misread
-    likelier: str = ""  # what a likelier reading of it would give
+    warnings: tuple[Wording, ...] = ()  # signs that the file was misread
+    likelier: Wording = ""  # what a likelier reading of it would give
     upgrades: bool = False  # its chapters replace those of the reading `reading_id`
 
     @property
     def changes_something(self) -> bool:
         return any((self.cards, self.updated, self.reviews, self.media, self.chapters))
 
-    def for_chat(self) -> "Report":
+    def for_chat(self) -> tr("Report"):
         return replace(self, skipped=self.skipped[:LISTED_IN_CHAT])
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from core.engine.screen import Button
+from core.engine.wording import Wording
 from core.library.importing.jobs import Source
 from core.library.importing.report import Preview, Report
 
@@ -88,7 +89,7 @@ class Undoing:
 class Ended:
     """It failed, was cancelled or was undone, as `outcome` says."""
 
-    outcome: str
+    outcome: Wording
     is_failure: bool = False
 
 

@@ -11,15 +11,16 @@ from core.engine.activity import Activity, Advance, CommandSpec, Destination, Le
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Stopped
 from core.engine.registry import Feature
 from core.engine.screen import HOME, Go, Look, Screen, act, go, row
-from core.engine.text import bold, clip, count, dim, lines, paragraphs
+from core.engine.text import bold, clip, dim, lines, paragraphs
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr, tr_n
 from core.library.optimising.fits import FIT, MIN_REVIEWS, PARAMETERS, Fit
 from core.study.cards.card import Deck, Owner
 from core.study.cards.store import DECKS
 from core.study.people.learners import learner_of, save_settings
 
-_HEADING = bold("🎛 Optimise FSRS")
-_SETTINGS = go("Settings", "settings")
+_HEADING = phrase("🎛 Optimise FSRS")
+_SETTINGS = go(phrase("Settings"), "settings")
 _FITS_SHOWN = 10
 
 
@@ -53,18 +54,18 @@ class Optimising(Activity[State]):
     def view(self, state: State) -> Screen:
         match state:
             case Offering():
-                about = (
+                about = tr(
                     "I fit the schedule to your older reviews, and test it on your newest. "
                     "I keep it only if it predicts those better than the one you have."
                 )
-                controls = row(act("Optimise", "fit", Look.PRIMARY), _SETTINGS)
-                return Screen(paragraphs(_HEADING, about), (controls,))
+                controls = row(act(tr("Optimise"), "fit", Look.PRIMARY), _SETTINGS)
+                return Screen(paragraphs(bold(_HEADING), about), (controls,))
             case Fitting():
-                return working("Fitting to your reviews", leave=cancel())
+                return working(tr("Fitting to your reviews"), leave=cancel())
             case Ended(outcomes, changed):
-                after = dim("Each card follows from its next review on.") if changed else None
+                after = dim(tr("Each card follows from its next review on.")) if changed else None
                 return Screen(
-                    paragraphs(_HEADING, lines(*outcomes), after), (row(_SETTINGS, HOME),)
+                    paragraphs(bold(_HEADING), lines(*outcomes), after), (row(_SETTINGS, HOME),)
                 )
 
     def step(self, state: State, given: Input, turn: Turn) -> Move[State]:
@@ -76,11 +77,11 @@ class Optimising(Activity[State]):
                 return Advance(_adopt(FIT.result(given).fits, turn))
             case Fitting(), JobFailed(_, reason):
                 again = retry(Go("optimise"))
-                screen = failed("The fit failed", reason, again=again, instead=_SETTINGS)
+                screen = failed(tr("The fit failed"), reason, again=again, instead=_SETTINGS)
                 return Leave(Ended((reason,)), with_released_order(screen, _SETTINGS, HOME, again))
             case Fitting(), Pressed("cancel") | Stopped():
                 turn.abandon()
-                return Advance(Ended(("Cancelled. Nothing was changed.",)))
+                return Advance(Ended((tr("Cancelled. Nothing was changed."),)))
         return Stay(state)
 
 
@@ -98,24 +99,35 @@ def _adopt(fits: tuple[Fit, ...], turn: Turn) -> Ended:
             settings = learner_of(turn).settings
             policy = replace(settings.policy, parameters=fit.parameters)
             save_settings(turn, replace(settings, policy=policy))
-        outcomes.append(_outcome(fit, _subject(decks) if len(fits) > 1 else ""))
+        subject = f"{_subject(decks)}: " if len(fits) > 1 else ""
+        outcomes.append("✅ " * fit.is_better + subject + _outcome(fit))
     return Ended(tuple(outcomes[:_FITS_SHOWN]), any(fit.is_better for fit in fits))
 
 
 def _subject(decks: list[Deck]) -> str:
-    return f"{clip(decks[0].title, 40)}: " if decks else "Other decks: "
+    return clip(decks[0].title, 40) if decks else tr("Other decks")
 
 
-def _outcome(fit: Fit, subject: str) -> str:
+def _outcome(fit: Fit) -> str:
     if not fit.parameters:
-        return (
-            f"{subject}Too early. I need {MIN_REVIEWS} reviews made a day or more after "
-            f"the one before, and you have {fit.reviews:,}."
+        return tr(
+            "Too early. I need {least} reviews made a day or more after the one before, and you "
+            "have {reviews:,}.",
+            least=MIN_REVIEWS,
+            reviews=fit.reviews,
         )
-    fitted = f"A fit to {count(fit.reviews, 'review')}"
     if fit.is_better:
-        return f"✅ {subject}{fitted} predicts with {fit.gain:.1%} less error, so I now use it."
-    return f"{subject}{fitted} predicts no better, so nothing was changed."
+        return tr_n(
+            "A fit to {n} review predicts with {gain:.1%} less error, so I now use it.",
+            "A fit to {n} reviews predicts with {gain:.1%} less error, so I now use it.",
+            fit.reviews,
+            gain=fit.gain,
+        )
+    return tr_n(
+        "A fit to {n} review predicts no better, so nothing was changed.",
+        "A fit to {n} reviews predicts no better, so nothing was changed.",
+        fit.reviews,
+    )
 
 
 def feature(installed: bool) -> Feature:
@@ -124,8 +136,8 @@ def feature(installed: bool) -> Feature:
     def command(_args: str, _turn: Turn) -> Destination:
         if installed:
             return OPTIMISING.begin(Offering())
-        missing = "This needs the “optimizer” extra. Ask whoever runs me to install it."
-        return Screen(paragraphs(_HEADING, missing), (row(_SETTINGS, HOME),))
+        missing = tr("This needs the “optimizer” extra. Ask whoever runs me to install it.")
+        return Screen(paragraphs(bold(_HEADING), missing), (row(_SETTINGS, HOME),))
 
-    button = SETTINGS_BUTTONS.add(go("Optimise", "optimise"))
+    button = SETTINGS_BUTTONS.add(go(phrase("Optimise"), "optimise"))
     return CommandSpec("optimise", command), OPTIMISING, button

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from core.engine.text import clip, text
+from core.engine.wording import phrase
 from core.study.readings.reading import MAX_TITLE, Chapter, Paragraph, ParagraphKind
 
 _BETWEEN = " · "  # a chapter's title and that of a section which many chapters have
@@ -14,7 +15,7 @@ _BETWEEN = " · "  # a chapter's title and that of a section which many chapters
 def split(chapter: Chapter, at: int) -> tuple[Chapter, Chapter]:
     """Two chapters, of which the second starts at this paragraph. A heading there names it."""
     first, rest = chapter.paragraphs[at], chapter.paragraphs[at:]
-    title = _continued(chapter)
+    title = str(_continued(chapter))
     if first.is_heading and len(rest) > 1:
         title, rest = clip(first.plain, MAX_TITLE), rest[1:]
     before = replace(chapter, paragraphs=chapter.paragraphs[:at])
@@ -23,7 +24,7 @@ def split(chapter: Chapter, at: int) -> tuple[Chapter, Chapter]:
 
 def joined(first: Chapter, second: Chapter) -> Chapter:
     """One chapter, in which the second is a section."""
-    is_continued = second.title == _continued(first)
+    is_continued = second.title in (_continued(first), str(_continued(first)))
     added = second.paragraphs if is_continued else _as_section(second.title, second)
     return replace(first, paragraphs=(*first.paragraphs, *added))
 
@@ -89,7 +90,7 @@ def _by_parts(chapters: Sequence[Chapter]) -> list[Chapter]:
 
 
 def _continued(chapter: Chapter) -> str:
-    return f"{clip(chapter.title, MAX_TITLE - 12)} (continued)"
+    return phrase("{chapter} (continued)", chapter=clip(chapter.title, MAX_TITLE - 12))
 
 
 def _as_section(title: str, chapter: Chapter) -> tuple[Paragraph, ...]:

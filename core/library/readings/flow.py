@@ -12,6 +12,7 @@ from core.engine.registry import Feature
 from core.engine.screen import Screen, go
 from core.engine.text import clip
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.library.ownership import hosted_groups, may_change, require_change
 from core.library.readings import views
 from core.library.readings.chapters.flow import ARRANGE, checked_title, counting, listed
@@ -155,10 +156,10 @@ def _changed(state: Browsing, opened: Opened, given: Input, turn: Turn) -> Brows
         case Sharing(), Pressed("give", group_id):
             require_change(Owner(group_id=int(group_id)), turn)
             store.set_owner(reading.id, Owner(group_id=int(group_id)))
-            turn.note("It is in the group's library now.")
+            turn.note(tr("It is in the group's library now."))
         case Deleting(), Pressed("erase"):
             store.delete(reading.id)
-            turn.note(f"Deleted “{clip(reading.title, 60)}”.")
+            turn.note(tr("Deleted “{reading}”.", reading=clip(reading.title, 60)))
             return _shelved(0, turn)
     return _opened(own_reading(reading.id, turn), turn)
 
@@ -172,7 +173,7 @@ def _gathering(chosen: tuple[Reading, ...], page: int, turn: Turn) -> Gathering:
 def _bound(chosen: tuple[Reading, ...], title: str, turn: Turn) -> Opened:
     parts = [_changeable(one, turn) for one in chosen]
     if len({one.owner for one in parts}) > 1:
-        raise Refusal("One of those now belongs to a group. Go back and leave it out.")
+        raise Refusal(tr("One of those now belongs to a group. Go back and leave it out."))
     languages = {one.language for one in parts}
     book = ReadingFile(title, (), languages.pop() if len(languages) == 1 else "")
     book_id = turn.use(SHELF).add(parts[0].owner, book, turn.now)
@@ -182,7 +183,7 @@ def _bound(chosen: tuple[Reading, ...], title: str, turn: Turn) -> Opened:
 
 def _address(typed: str) -> str:
     if not (found := _ADDRESS.fullmatch(typed.strip("<> "))):
-        raise Refusal("That is not a web address. Send one such as https://youtu.be/….")
+        raise Refusal(tr("That is not a web address. Send one such as https://youtu.be/…."))
     return (found[1] or "https://").lower() + found[2]
 
 
@@ -196,9 +197,9 @@ FEATURE: Feature = (
     CommandSpec(
         "library",
         _library,
-        "Your books and articles",
-        (Argument("reading", "The one to open", suggested=True),),
+        phrase("Your books and articles"),
+        (Argument("reading", phrase("The one to open"), suggested=True),),
         suggest=suggest_readings,
     ),
-    HOME_BUTTONS.add(go("Library", "library")),
+    HOME_BUTTONS.add(go(phrase("Library"), "library")),
 )

@@ -9,8 +9,9 @@ from core.engine.errors import Refusal
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Stopped, Typed
 from core.engine.registry import Feature
 from core.engine.screen import HOME, Ask, Go, Look, Screen, act, go, row
-from core.engine.text import bold, clip, count, dim, lines, paragraphs, quote
+from core.engine.text import bold, clip, dim, lines, paragraphs, quote
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr, tr_n
 from core.engine.work import Job, Lane
 from core.study.cards.card import Owner
 from core.study.hooks import TEXT_USES, TextUse
@@ -49,30 +50,36 @@ class Paste(Activity[Pasting]):
     states = Pasting
 
     def title(self, state: Pasting) -> str:
-        return "pasting" if isinstance(state, Collecting) and state.pieces else ""
+        is_begun = isinstance(state, Collecting) and state.pieces
+        return tr("pasting", context="activity") if is_begun else ""
 
     def view(self, state: Pasting) -> Screen:
         if isinstance(state, Dividing):
-            return working("Reading it")
-        ask = Ask("Paste more" if state.pieces else "Paste", long=True, many=True)
+            return working(tr("Reading it"))
+        ask = Ask(tr("Paste more") if state.pieces else tr("Paste"), long=True, many=True)
         if not state.pieces:
-            body = lines(bold("Paste the text"), "Use as many messages as it takes.")
-            return Screen(body, (row(go("Library", "library"), HOME),), ask)
+            body = lines(bold(tr("Paste the text")), tr("Use as many messages as it takes."))
+            return Screen(body, (row(go(tr("Library"), "library"), HOME),), ask)
         whole = joined(state.pieces)
         body = paragraphs(
-            bold(f"{count(len(whole), 'character')} so far"),
+            bold(tr_n("{n} character so far", "{n} characters so far", len(whole))),
             quote("…" + clip(whole[-120:], 120)),
-            dim("Paste more, or tap Done."),
+            dim(tr("Paste more, or tap Done.")),
         )
         return Screen(
-            body, (row(act("Done", "done", Look.PRIMARY), act("Discard", "discard")),), ask
+            body, (row(act(tr("Done"), "done", Look.PRIMARY), act(tr("Discard"), "discard")),), ask
         )
 
     def step(self, state: Pasting, given: Input, turn: Turn) -> Move[Pasting]:
         match state, given:
             case Collecting(pieces), Typed(typed):
                 if sum(map(len, pieces)) + len(typed) > MAX_PASTE:
-                    raise Refusal(f"That makes over {MAX_PASTE:,} characters. Send it as a file.")
+                    raise Refusal(
+                        tr(
+                            "That makes over {most:,} characters. Send it as a file.",
+                            most=MAX_PASTE,
+                        )
+                    )
                 return Stay(Collecting((*pieces, typed)))
             case Collecting(pieces), Pressed("done"):
                 turn.start(DIVIDE, joined(pieces))
@@ -83,7 +90,7 @@ class Paste(Activity[Pasting]):
                 reading_id = turn.use(SHELF).add(
                     Owner(turn.learner_id), DIVIDE.result(given), turn.now
                 )
-                turn.note("Added to your library.")
+                turn.note(tr("Added to your library."))
                 return Leave(Collecting(), Go("library", f"reading:{reading_id}"))
             case Dividing(pieces), JobFailed(_, reason):
                 turn.note(f"⚠️ {reason}")
@@ -110,7 +117,10 @@ FEATURE: Feature = (
     CommandSpec("paste", _paste),
     TEXT_USES.add(
         TextUse(
-            "reading", "Keep as a reading", lambda typed: len(typed) >= SHORTEST_READING, _paste
+            "reading",
+            phrase("Keep as a reading"),
+            lambda typed: len(typed) >= SHORTEST_READING,
+            _paste,
         )
     ),
 )

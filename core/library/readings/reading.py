@@ -15,6 +15,7 @@ from core.engine.registry import Feature
 from core.engine.screen import HOME, Button, Go, Look, Media, Screen, act, go, grid, row, rows
 from core.engine.text import Text, bold, clip, lines
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.library.readings.store import LIBRARY, Bookmark
 from core.study.cards.drawing import draw_figures_ahead
 from core.study.hooks import CHAPTER_BUTTONS, ON_CHAPTER_FINISHED, ON_CHAPTER_OPENED
@@ -129,13 +130,17 @@ def _page_screen(page: Page) -> Screen:
     back = (chapter.id, paging.number - 1) if paging.number else (page.previous_id, _LAST_PAGE)
     previous = act(PREVIOUS, "to:{}:{}".format(*back)) if back[0] else None
     if paging.is_last:
-        onward = act("Next chapter", f"to:{page.next_id}", Look.PRIMARY) if page.next_id else None
+        onward = (
+            act(tr("Next chapter"), f"to:{page.next_id}", Look.PRIMARY) if page.next_id else None
+        )
     else:
         onward = act(NEXT, f"to:{chapter.id}:{paging.number + 1}", Look.PRIMARY)
-    ending = "End of the chapter" if page.next_id else "The end"
+    ending = tr("End of the chapter") if page.next_id else tr("The end")
     has_chapters = page.previous_id or page.next_id
     last = row(
-        act("Chapters", "contents") if has_chapters else None, go("Library", "library"), HOME
+        act(tr("Chapters"), "contents") if has_chapters else None,
+        go(tr("Library"), "library"),
+        HOME,
     )
     controls = rows(row(previous, onward), *grid(page.offers, 2)[:3], last)
     return Screen(page_text(chapter.title, page.text, paging, ending), controls, media=page.media)
@@ -144,8 +149,10 @@ def _page_screen(page: Page) -> Screen:
 def _contents_screen(state: Contents) -> Screen:
     here = state.bookmark
     options = (_chapter_button(*one, here) for one in zip_longest(state.chapters, state.labels))
-    last = row(act("Back", f"to:{here.chapter_id}:{here.page}"), go("Library", "library"))
-    return picker(lines(bold(state.reading.title), "Which chapter?"), options, state.paging, last)
+    last = row(act(tr("Back"), f"to:{here.chapter_id}:{here.page}"), go(tr("Library"), "library"))
+    return picker(
+        lines(bold(state.reading.title), tr("Which chapter?")), options, state.paging, last
+    )
 
 
 def _chapter_button(entry: ChapterEntry, label: str | None, here: Bookmark) -> Button:
@@ -174,8 +181,8 @@ FEATURE: Feature = (
     CommandSpec(
         "read",
         _read,
-        "Read on from where you left off",
-        (Argument("reading", "Some words of its title", suggested=True),),
+        phrase("Read on from where you left off"),
+        (Argument("reading", phrase("Some words of its title"), suggested=True),),
         suggest=suggest_readings,
     ),
 )

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from core.engine.errors import Refusal
 from core.engine.turn import Turn
+from core.engine.wording import phrase
 from core.library.readings.store import CHAPTERS
 from core.library.readings.succession import Stored, Succession
 from core.study.hooks import AFTER_NEW_CHAPTERS
 from core.study.readings.store import GONE, SHELF, ChapterEntry, Shelf
 
-OVERTAKEN = "Its chapters were changed meanwhile, so I changed nothing. Look at them again."
+OVERTAKEN = phrase("Its chapters were changed meanwhile, so I changed nothing. Look at them again.")
 
 
 def stored(entries: Sequence[ChapterEntry], shelf: Shelf) -> list[Stored]:

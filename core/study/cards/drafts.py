@@ -11,7 +11,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from core.engine.errors import Refusal
-from core.engine.wording import tr
+from core.engine.wording import Wording, tr
 from core.study.cards.card import Content, DeckOptions
 from core.study.cards.file_layout import Columns
 from core.study.scheduling.fsrs_state import Phase, Schedule
@@ -23,8 +23,8 @@ MAX_CARDS = 500_000
 class Skipped(NamedTuple):
     """Something that was left out, in words for the learner."""
 
-    where: str
-    reason: str
+    where: Wording
+    reason: Wording
 
 
 class PastReview(NamedTuple):

@@ -6,7 +6,9 @@ from datetime import datetime
 
 from sqlalchemy import Executable, bindparam, false, func, select, update
 
+from core.engine.wording import english
 from core.library.cards.store import Answered, Scope
+from core.library.decks.store import BIN
 from core.study.cards.card import Card, Content, Deck, Owner
 from core.study.cards.drafts import CardDraft
 from core.study.scheduling.memory import Memory
@@ -21,7 +23,7 @@ from storage.study.selection import holds, memory_filters
 from storage.tables.cards import CARD, DECK, NOTE, DeckState
 from storage.tables.memory import MEMORY, REVIEW
 
-_BIN = "Deleted cards"
+_BIN = english(BIN)
 # The decks that cards may move between: live ones, and bins whose purge has not begun.
 _OPEN = LIVE | ((DECK.c.name == _BIN) & DECK.c.hidden_at.is_not(None))
 _SET_MEMORY = update(MEMORY).where(

@@ -7,8 +7,9 @@ from core.engine.activity import Activity, Advance, Move, Stay
 from core.engine.errors import Refusal
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Typed
 from core.engine.screen import Screen
-from core.engine.text import clip, count
+from core.engine.text import clip
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr, tr_n
 from core.library.ownership import require_change, vouch_for_job
 from core.library.readings import dividing
 from core.library.readings.chapters import levels, views
@@ -35,7 +36,7 @@ from core.study.readings.reading import (
 )
 from core.study.readings.store import SHELF, ChapterEntry, Reading, own_reading
 
-_KEPT = "Cards, places and progress are kept."
+_KEPT = phrase("Cards, places and progress are kept.")
 _OPENING = 45  # characters of a paragraph, on a button
 
 
@@ -73,7 +74,7 @@ def counting(reading: Reading, turn: Turn) -> Working:
 
 def checked_title(typed: str) -> str:
     if len(title := " ".join(typed.split())) > MAX_TITLE:
-        raise Refusal(f"Send a title of up to {MAX_TITLE} characters.")
+        raise Refusal(tr("Send a title of up to {most} characters.", most=MAX_TITLE))
     return title
 
 
@@ -87,7 +88,8 @@ def _level_step(state: Arranging, given: Input, turn: Turn) -> Arranging | None:
             turn.start(levels.DIVIDE, levels.Order(reading.id, chapter_ids, int(steps)))
             return Working(reading, is_dividing=True)
         case Working(reading), JobDone():
-            turn.note(f"It has {count(levels.DIVIDE.result(given), 'chapter')} now. {_KEPT}")
+            chapters = levels.DIVIDE.result(given)
+            _say(tr_n("It has {n} chapter now.", "It has {n} chapters now.", chapters), turn)
             return listed(reading, turn)
         case Working(reading), JobFailed(_, reason):
             turn.note(f"⚠️ {reason}")
@@ -145,7 +147,7 @@ def _starts(old: Stored) -> list[tuple[int, str]]:
     """The headings at which it can be split or, if it has none, its paragraphs."""
     later = [(at, one) for at, one in enumerate(old.chapter.paragraphs) if at and one.text]
     if not later:
-        raise Refusal("It is a single paragraph, so there is nowhere to split it.")
+        raise Refusal(tr("It is a single paragraph, so there is nowhere to split it."))
     headings = [(at, one) for at, one in later if one.is_heading]
     return [(at, _label(one)) for at, one in headings or later]
 
@@ -161,23 +163,29 @@ def _paragraph_with(words: str, chapter: Chapter) -> int:
     holding = (at for at, text in enumerate(texts) if at and wanted in text)
     if at := next(opening, 0) or next(holding, 0):
         return at
-    raise Refusal("No paragraph after the first has those words. Send a few, just as they stand.")
+    raise Refusal(
+        tr("No paragraph after the first has those words. Send a few, just as they stand.")
+    )
 
 
 def _split(old: Stored, at: int, turn: Turn) -> Editing:
     if len(turn.use(SHELF).contents(old.entry.reading_id)) >= MAX_CHAPTERS:
-        raise Refusal(f"A reading can have up to {MAX_CHAPTERS:,} chapters.")
+        raise Refusal(tr("A reading can have up to {most:,} chapters.", most=MAX_CHAPTERS))
     second = _change([old], list(dividing.split(old.chapter, at)), turn, shown=1)
-    turn.note(f"Split. This is the new chapter. {_KEPT}")
+    _say(tr("Split. This is the new chapter."), turn)
     return second
 
 
 def _join(first: Stored, second: Stored, turn: Turn) -> Editing:
     whole = dividing.joined(first.chapter, second.chapter)
     if first.entry.video_url != second.entry.video_url:
-        raise Refusal("They belong to different videos, so their timestamps cannot be joined.")
+        raise Refusal(tr("They belong to different videos, so their timestamps cannot be joined."))
     if len(whole.plain) > LONGEST_CHAPTER:
         raise Refusal(levels.TOO_LONG)
     after = _change([first, second], [whole], turn)
-    turn.note(f"Joined with “{clip(second.entry.title, 40)}”. {_KEPT}")
+    _say(tr("Joined with “{chapter}”.", chapter=clip(second.entry.title, 40)), turn)
     return after
+
+
+def _say(done: str, turn: Turn) -> None:
+    turn.note(f"{done} {_KEPT}")

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from core.engine.errors import Refusal
 from core.engine.turn import Turn
+from core.engine.wording import phrase
 from core.engine.work import Job, Lane, Workbench
 from core.library.ownership import require_change
 from core.library.readings.chapters.states import Level, Levels
@@ -17,9 +18,10 @@ from core.library.readings.succession import Stored, Succession, succession
 from core.study.readings.reading import LONGEST_CHAPTER, MAX_CHAPTERS, Chapter
 from core.study.readings.store import SHELF, ChapterEntry, main_matter, own_reading
 
-TOO_LONG = (
-    f"That would make a chapter of over {LONGEST_CHAPTER:,} characters, which is the limit. "
-    "Nothing was changed."
+TOO_LONG = phrase(
+    "That would make a chapter of over {most:,} characters, which is the limit. "
+    "Nothing was changed.",
+    most=LONGEST_CHAPTER,
 )
 
 _STEPS = (0, -1, -2, 1, 2)
