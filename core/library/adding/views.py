@@ -41,7 +41,7 @@ def _ready(state: Ready) -> Screen:
     body = paragraphs(
         bold(tr("Add cards to {deck}", deck=_title(state.deck))),
         lines(tr("Send one card a line:"), code(tr("capital of Peru | Lima"))),
-        lines(tr("Asked both ways:"), code(tr("perro || dog"))),
+        lines(tr("Asked both ways:"), code(tr("perro {bars} dog", bars="||"))),
         lines(tr("With gaps to fill:"), code(tr("Water boils at {gap} °C", gap="{{100}}"))),
         lines(tr("Multiple choice, the right option first:"), code("| 7 × 8 | 56 | 54 | 64 |")),
         tr("Or send a photo or a sound, with its answer as the caption."),

@@ -31,7 +31,7 @@ def _amount(value: float | None, form: str = ",") -> str:
     return tr("as in /settings") if value is None else format_number(value, form)
 
 
-def _switched(is_on: bool) -> str:
+def _switched(is_on: bool | None) -> str:
     return tr("on") if is_on else tr("off")
 
 

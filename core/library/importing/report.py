@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from core.engine.wording import Wording, tr
+from core.engine.wording import Wording
 from core.study.cards.drafts import Skipped
 from core.study.cards.file_layout import Columns
 
@@ -35,7 +35,7 @@ class Report:
     def changes_something(self) -> bool:
         return any((self.cards, self.updated, self.reviews, self.media, self.chapters))
 
-    def for_chat(self) -> tr("Report"):
+    def for_chat(self) -> "Report":
         return replace(self, skipped=self.skipped[:LISTED_IN_CHAT])
 
 

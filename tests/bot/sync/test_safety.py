@@ -163,6 +163,17 @@ def test_an_upload_is_capped_as_it_unpacks(tmp_path, monkeypatch):
 
 
 @pytest.mark.long
+async def test_anki_is_refused_in_the_learners_language(sync_server, ada, world):
+    await uploaded(sync_server, ada, 5)
+    phone = await sync_server.device(ada)
+    phone.add("only", "one")
+    await ada.send("/language ru")
+    with pytest.raises(BackendError, match="намного меньше"):
+        await phone.upload()
+    await world.worker.drain()
+    assert "Сейчас здесь: 5 карточек и 0 повторений." in ada.text
+
+
 async def test_a_far_smaller_upload_needs_a_word_and_can_be_taken_back(sync_server, ada, world):
     desk = await uploaded(sync_server, ada, 5)
     desk.answer(desk.card_ids[0])
