@@ -86,7 +86,7 @@ def _report(backup: Backup, matches: Matches) -> Report:
         reviews=len(matches.new[REVIEW]),
         media=len(backup.media) if matches.new[CARD] else 0,
         chapters=len(matches.new[CHAPTER]),
-        notices=(str(_NO_UNDO),),
+        notices=(_NO_UNDO,),
         decks=tuple(dict.fromkeys(tops)),
     )
 
