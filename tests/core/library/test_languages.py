@@ -4,7 +4,7 @@
 async def test_the_first_deck_is_named_in_the_learners_language_and_kept_to(world):
     bo = world.person("Bo", language="es")
     await bo.send("/add uno | one")
-    assert "1 tarjeta añadida a Mis tarjetas" in bo.text
+    assert "1 tarjeta añadida a «Mis tarjetas»" in bo.text
     await bo.send("/language ru")
     await bo.send("/add dos | two")
     assert "В колоду «Mis tarjetas» добавлена 1 карточка" in bo.text
@@ -14,7 +14,7 @@ async def test_a_change_of_language_makes_no_second_usual_deck(ada):
     await ada.send("/add uno | one")
     await ada.send("/language es")
     await ada.send("/add dos | two")
-    assert "añadida a My cards" in ada.text
+    assert "añadida a «My cards»" in ada.text
 
 
 async def test_deleted_cards_come_back_in_a_deck_with_a_translated_name(world):
