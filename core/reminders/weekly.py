@@ -14,17 +14,12 @@ from core.reminders.messages import STUDY, Brief, footer
 from core.study.cards.store import CARDS
 from core.study.game.visibility import visible
 from core.study.people.learners import Learner
-from core.study.scheduling.health import Tier
+from core.study.scheduling.health_labels import TIER_NAMES
 from core.study.scheduling.queue import whole_pool
 from core.study.time.clock_times import on_weekday
 
 WEEK, DAY = timedelta(days=7), timedelta(days=1)
 NAMED_CARDS = 3
-_TIERS = {
-    Tier.LEARNED: phrase("Learned", context="tier"),
-    Tier.PROVEN: phrase("Proven", context="tier"),
-    Tier.MASTERED: phrase("Mastered", context="tier"),
-}
 HEADINGS = (
     phrase("📅 Your week"),
     phrase("📜 The week's chronicle"),
@@ -83,7 +78,7 @@ def _evolved(turn: Turn, learner: Learner, first: date, last: date) -> Text:
     return lines(
         bold(tr_n("✨ {n} card evolved", "✨ {n} cards evolved", len(reached))),
         ", ".join(
-            tr("{cards:,} to {tier}", cards=cards, tier=_TIERS[tier]) for tier, cards in tiers
+            tr("{cards:,} to {tier}", cards=cards, tier=TIER_NAMES[tier]) for tier, cards in tiers
         ),
         dim(" · ".join(filter(None, fronts))),
     )

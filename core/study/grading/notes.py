@@ -47,7 +47,7 @@ _EXAMPLE = regex.compile(
 _REMARK = regex.compile(
     r"""(?<!^[a-z]) --? |(?<=\p{Ll})(?<!\b(?i:non|anti|pre|post|pro))-(?=\p{Lu}\S* .*[.!?]$)"""
     r"""| \| | // |: | (?="\p{Lu})"""
-    r"|; (?=it |they )|(?<!Yes|No|True|False), (?=because |since \d+ \W)"
+    r"|; (?=(?:it|they) [^;]*$)|(?<!Yes|No|True|False), (?=because |since \d+ \W)"
 )
 _FULL_STOP = regex.compile(r"(?<=\p{L}{4}|\p{Ll}{3}|\d\d|\)|\b(?:No|Yes)|^\p{Han}{1,4})\. ?(?=\D)")
 _SENTENCE = regex.compile(

@@ -24,6 +24,8 @@ def test_a_starter_card_takes_each_of_its_answers_and_not_the_other_choice(langu
         context = DeckContext(accepted=tuple(others), question=content.front.plain)
         for answer in (first.replace("(", "").replace(")", ""), *others):
             assert grade(first, answer, context).verdict is Verdict.RIGHT, answer
+            if language == "en":  # as a plain /starter stores it
+                assert grade(content.answer, answer).verdict is Verdict.RIGHT, answer
         if number in misses:
             assert grade(first, misses[number], context).verdict is Verdict.WRONG, first
 
