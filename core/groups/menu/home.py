@@ -112,7 +112,11 @@ def _join(visit: Visit, offered: str) -> Outcome:
     if not group.is_class:
         return visit.done(phrase("You are in. The group's decks are now in your /review."), home)
     visit.roster.change_member(group.id, turn.learner_id, agreed_at=turn.now)
-    return visit.done(phrase("You are in. {terms}", terms=consent.TERMS), home)
+    terms = phrase(  # short enough for a toast in any language
+        "You are in. Hosts see your work on the class's material. They never see your private "
+        "decks, your journal or when you study."
+    )
+    return visit.done(terms, home)
 
 
 def _agree(visit: Visit, choice: str) -> Outcome:
