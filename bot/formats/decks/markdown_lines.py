@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from bot.formats.markup.dollars import padded_formula
+
 _FRONT_MATTER = re.compile(r"\A\s*---\n(?:[\w-]+ ?[:=].*\n)(?:.*\n)*?---[ \t]*(?:\n|\Z)")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _BLOCK_ID = re.compile(r"(?m) \^[a-z0-9]{6}$")
@@ -95,7 +97,9 @@ def _plain_dollars(line: str) -> str:
         if (between := found[1]) is None or found.start() == closing:
             continue
         is_name = re.match(r"[A-Za-z_]{3}|[{(][A-Za-z]", between) and not set(between) & {*"\\^"}
-        if between[-1].isspace() or (found[2] and (is_name or not _FORMULA_END.search(between))):
+        if padded_formula(line, found.start(), len(line)):
+            closing = found.end()
+        elif between[-1].isspace() or (found[2] and (is_name or not _FORMULA_END.search(between))):
             plain.add(found.start())
         else:
             closing = found.end()

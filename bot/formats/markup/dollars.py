@@ -12,7 +12,8 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 _PADDED = re.compile(r"(?<![\w$])(?<!\d )(\$\$?)([^$`\n]{1,500})(?<!\\)\1(?![\w$]| \d)")
 _SURE = re.compile(r"\\[a-zA-Z]|[_^]\{")
 _WORD = re.compile(r"[^\W\d_]{4}|[^\W\d_]{2} [^\W\d_]{2}")
-_MATHS = re.compile(r".*\w ?[=<>+^_] ?[-(\w].*|\d*[A-Za-zΑ-ω](?:\(.+\))?")
+_OPERATION = re.compile(r"[\w)\]] ?[=<>+^_] ?[-(\w]")
+_SYMBOL = re.compile(r"\b(?:\d+|\d*[^\W\d_]|[A-Z]+)\b")
 
 
 def dollar_maths(parser: MarkdownIt, renderer: Callable[[str, dict[str, Any]], str]) -> None:
@@ -22,16 +23,22 @@ def dollar_maths(parser: MarkdownIt, renderer: Callable[[str, dict[str, Any]], s
     parser.inline.ruler.after("math_inline", "padded_maths", _padded)
 
 
+def padded_formula(source: str, at: int, end: int) -> re.Match[str] | None:
+    """The formula with a space inside its dollars that opens at `at`, if one does."""
+    if not (found := _PADDED.match(source, at, end)):
+        return None
+    inner = found[2]
+    is_even = inner[0] == inner[-1] == " "
+    is_likely = _OPERATION.search(inner) or (is_even and _SYMBOL.search(inner))
+    is_formula = _SURE.search(inner) or (is_likely and not _WORD.search(inner))
+    return found if is_formula and inner != inner.strip() else None
+
+
 def _padded(state: StateInline, silent: bool) -> bool:
-    found = _PADDED.match(state.src, state.pos, state.posMax)
-    if not found or not _is_formula(latex := found[2].strip()):
+    if not (found := padded_formula(state.src, state.pos, state.posMax)):
         return False
     if not silent:
         kind = "math_inline" if found[1] == "$" else "math_inline_double"
-        state.push(kind, "math", 0).content = latex
+        state.push(kind, "math", 0).content = found[2].strip()
     state.pos = found.end()
     return True
-
-
-def _is_formula(latex: str) -> bool:
-    return bool(_SURE.search(latex) or (_MATHS.fullmatch(latex) and not _WORD.search(latex)))

@@ -25,6 +25,7 @@ SYMBOLS = _greek() | _pairs(
     langle ⟨  rangle ⟩  lfloor ⌊  rfloor ⌋  lceil ⌈  rceil ⌉  lbrace {  rbrace }  lbrack [
     rbrack ]  vert |  lvert |  rvert |  Vert ‖  lVert ‖  rVert ‖  | ‖  backslash \\  colon :
     cdot ·  circ ∘  bullet •  star ⋆  ast ∗  pm ±  mp ∓  uparrow ↑  downarrow ↓  checkmark ✓
+    coprod ∐
     """
 )
 # These are set between spaces.
@@ -58,7 +59,7 @@ TEXT_FACES = frozenset(
 MATH_FACES = frozenset(
     """
     mathrm mathbf mathit mathsf mathtt mathcal mathscr mathfrak boldsymbol bm pmb operatorname
-    mathop underline underbrace overbrace boxed substack
+    mathop underline underbrace overbrace boxed substack mathrel mathbin mathord
     """.split()  # noqa: SIM905
 )
 LAYOUT = frozenset(

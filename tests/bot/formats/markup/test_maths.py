@@ -7,6 +7,7 @@ from bot.formats.markup.html import html_to_side
 from bot.formats.markup.markdown import markdown_to_html
 from bot.formats.markup.maths import readable
 from bot.formats.readings.markdown import read_markdown
+from tests.bot.formats.decks.test_reader import cards
 
 
 @pytest.mark.parametrize(
@@ -16,6 +17,7 @@ from bot.formats.readings.markdown import read_markdown
         (r"\frac{a+b}{2}", "(a+b)/2"),
         (r"\frac{1}{2}mv^2", "(1/2)mv²"),
         (r"\frac{1}{2a}", "1/(2a)"),
+        (r"\coprod A \mathrel{=} B", "∐ A = B"),
         (r"\sqrt[3]{x+1}", "³√(x+1)"),
         (r"x \in \mathbb{R}^{m \times n}", "x ∈ ℝ^(m × n)"),
         (r"\left( \alpha \le \Omega \right)", "(α ≤ Ω)"),
@@ -45,6 +47,10 @@ def test_a_broken_formula_keeps_its_letters():
         assert readable("Q" + "".join(chance.choices(pieces, k=length))).startswith("Q")
 
 
+def on_a_card(source):
+    return cards(f"Q: What?\nA: {source}")[0].content.back
+
+
 def from_markdown(source):
     return html_to_side(markdown_to_html(source), lambda _name: None)
 
@@ -53,11 +59,12 @@ def from_markdown(source):
     ("source", "shown"),
     [
         ("Let $ x $ be $ a^2 + b$ or $\\alpha $.", "Let x be a² + b or α."),
+        ("In $ k[V] $, $ AB $ is $ 0 $.", "In k[V], AB is 0."),
         ("So $$ f(x) = 2x $$ here", "So f(x) = 2x here"),
     ],
 )
 def test_a_formula_may_have_spaces_inside_its_dollars(source, shown):
-    assert " ".join(from_markdown(source).plain.split()) == shown
+    assert " ".join(on_a_card(source).plain.split()) == shown
     assert "$" not in "".join(block.plain for block in read_markdown(source).blocks)
 
 
@@ -65,7 +72,7 @@ def test_a_formula_may_have_spaces_inside_its_dollars(source, shown):
     "source", ["$ 5 or $ 6", "5 $ a 6 $", "$5 + $6", "$ cd a=1 && echo $", "$x = $y", "in $ or $"]
 )
 def test_prices_prompts_and_variables_keep_their_dollars(source):
-    assert from_markdown(source).plain == source
+    assert on_a_card(source).plain == from_markdown(source).plain == source
 
 
 HALF_LIFE = r"_{1/2} = \frac{0.693 + a}{k + b}"
