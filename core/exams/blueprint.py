@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from core.engine.wording import phrase, tr
+
 MIN_CHAPTERS = 2
 MAX_CHAPTERS = 6
 MIN_CHAPTER_WORDS = 100
@@ -32,6 +34,18 @@ class Difficulty(StrEnum):
 
     STANDARD = "standard"
     CHALLENGING = "challenging"
+
+
+SECTION_NAMES = {
+    Section.RECALL: phrase("Recall", context="section"),
+    Section.INTERPRETATION: phrase("Interpretation", context="section"),
+    Section.SYNTHESIS: phrase("Synthesis", context="section"),
+}
+PRESET_NAMES = {
+    Preset.QUIZ: phrase("Quiz", context="exam"),
+    Preset.MIDTERM: phrase("Midterm", context="exam"),
+    Preset.FINAL: phrase("Final", context="exam"),
+}
 
 
 class _Row(NamedTuple):
@@ -91,7 +105,8 @@ class Options:
 
     @property
     def minutes(self) -> str:
-        return "{}–{} min".format(*PRESETS[self.preset].minutes)
+        least, most = PRESETS[self.preset].minutes
+        return tr("{least}–{most} min", least=least, most=most)
 
 
 def check_blueprint(words: int) -> Blueprint:

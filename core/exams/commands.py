@@ -7,8 +7,9 @@ from core.engine.activity import CommandSpec, Destination
 from core.engine.gateway import Argument, Scope
 from core.engine.registry import Feature
 from core.engine.screen import HOME, Go, Look, Screen, go, row, rows
-from core.engine.text import Text, bold, count, dim, lines, paragraphs, text
+from core.engine.text import Text, bold, dim, join, lines, paragraphs, rich, text
 from core.engine.turn import Turn
+from core.engine.wording import format_date, phrase, tr, tr_n
 from core.exams import group
 from core.exams.building.flow import BUILDER, exam, group_exam
 from core.exams.building.waiting import WAITING, Commission, generate
@@ -34,50 +35,60 @@ from core.study.time.study_days import Calendar
 HISTORY_SHOWN = 200
 HISTORY_PAGE = 5
 
-_READING = (Argument("reading", "A reading's title, or part of it", suggested=True),)
+_READING = (Argument("reading", phrase("A reading's title, or part of it"), suggested=True),)
 
 
 def _comprehension(_args: str, turn: Turn) -> Destination:
     body = paragraphs(
-        bold("📝 Comprehension"),
+        bold(f"📝 {tr('Comprehension')}"),
         lines(
-            text(bold("Quick Check"), ": a few questions on one chapter"),
-            text(bold("Build Exam"), ": a paper on 2–6 chapters"),
-            text(bold("Review History"), ": results, retakes and unfinished papers"),
+            rich("{button}: a few questions on one chapter", button=bold(tr("Quick Check"))),
+            rich("{button}: a paper on 2–6 chapters", button=bold(tr("Build Exam"))),
+            rich(
+                "{button}: results, retakes and unfinished papers",
+                button=bold(tr("Review History")),
+            ),
         ),
-        None if has_model(turn) else dim("No model is set, so papers are self-marked practice."),
+        None
+        if has_model(turn)
+        else dim(tr("No model is set, so papers are self-marked practice.")),
     )
     return Screen(
         body,
         (
-            row(go("Quick Check", "check", look=Look.PRIMARY), go("Build Exam", "exam")),
-            row(go("Review History", "history"), go("Make cards", "make")),
+            row(go(tr("Quick Check"), "check", look=Look.PRIMARY), go(tr("Build Exam"), "exam")),
+            row(go(tr("Review History"), "history"), go(tr("Make cards"), "make")),
             row(HOME),
         ),
     )
 
 
 def _check(args: str, turn: Turn) -> Destination:
-    chosen = choose_chapter("check", "📝 Quick Check", args, turn)
+    chosen = choose_chapter("check", f"📝 {tr('Quick Check')}", args, turn)
     if isinstance(chosen, Screen):
         return chosen
     return generate(Commission(PaperOrder((chosen.id,))), turn)
 
 
 def _history(args: str, turn: Turn) -> Destination:
-    store, back = turn.use(EXAMS), row(go("Back", "comprehension"), HOME)
+    store, back = turn.use(EXAMS), row(go(tr("Back"), "comprehension"), HOME)
     total = store.count_sittings(turn.learner_id)
     if not total:
-        body = lines(bold("📝 History"), "You have sat no check or exam yet.")
-        return Screen(body, (row(go("Quick Check", "check", look=Look.PRIMARY), HOME),))
+        body = lines(bold(f"📝 {tr('History')}"), tr("You have sat no check or exam yet."))
+        return Screen(body, (row(go(tr("Quick Check"), "check", look=Look.PRIMARY), HOME),))
     paging = Paging.of(min(total, HISTORY_SHOWN), number_in(args), HISTORY_PAGE)
     skip, calendar = paging.number * HISTORY_PAGE, learner_of(turn).calendar
     records = list(enumerate(store.history(turn.learner_id, skip, HISTORY_PAGE), skip + 1))
-    older = f"The latest {HISTORY_SHOWN} of {count(total, 'paper')}" * (total > HISTORY_SHOWN)
+    older = tr_n(
+        "The latest {shown} of {n} paper",
+        "The latest {shown} of {n} papers",
+        total,
+        shown=HISTORY_SHOWN,
+    )
     body = paragraphs(
-        lines(bold("📝 History"), dim(older)),
+        lines(bold(f"📝 {tr('History')}"), dim(older) if total > HISTORY_SHOWN else None),
         *(_record(number, record, calendar, turn) for number, record in records),
-        lines(paging.label, dim("Tap a number to see the results, retake it or go on.")),
+        lines(paging.label, dim(tr("Tap a number to see the results, retake it or go on."))),
     )
     numbers = tuple(go(str(number), "paper", str(record.sitting_id)) for number, record in records)
     turns = paging.buttons_to(lambda to: Go("history", str(to)))
@@ -88,16 +99,16 @@ def _outcome(record: Record, turn: Turn) -> str:
     stored = record.in_group and turn.use(EXAMS).sitting(record.sitting_id, turn.learner_id)
     sitting = with_terms(stored, turn) if stored else None
     if sitting and sitting.keys_wait and sitting.stage is Stage.SUBMITTED:
-        return "Handed in"
+        return tr("Handed in", context="exam")
     score = record.score and ((sitting and sitting.counted) or record.score)
-    return f"{score} · {score.percent}" if score else "Unfinished"
+    return f"{score} · {score.percent}" if score else tr("Unfinished", context="exam")
 
 
 def _record(number: int, record: Record, calendar: Calendar, turn: Turn) -> Text:
-    day = calendar.local(record.started_at)
+    day = format_date(calendar.local(record.started_at), year=True, short=True)
     return lines(
-        text(bold(f"{number}. {_outcome(record, turn)}"), dim(f" · {day.day} {day:%b %Y}")),
-        name_of(record.paper) + " · group exam" * record.in_group,
+        text(bold(f"{number}. {_outcome(record, turn)}"), dim(f" · {day}")),
+        join(" · ", (name_of(record.paper), tr("group exam") if record.in_group else None)),
         coverage(record.paper),
     )
 
@@ -115,21 +126,23 @@ FEATURE: Feature = (
     AFTER_EXAM_CHANGE.add(notice.redraw),
     AFTER_ZONE_CHANGE.add(notice.redraw_open),
     CommandSpec(
-        "check", _check, "A quick check on one chapter", _READING, suggest=suggest_readings
+        "check", _check, phrase("A quick check on one chapter"), _READING, suggest=suggest_readings
     ),
-    CommandSpec("exam", exam, "Build an exam on 2–6 chapters", _READING, suggest=suggest_readings),
-    CommandSpec("history", _history, "Your checks and exams"),
+    CommandSpec(
+        "exam", exam, phrase("Build an exam on 2–6 chapters"), _READING, suggest=suggest_readings
+    ),
+    CommandSpec("history", _history, phrase("Your checks and exams")),
     CommandSpec(
         "make",
         make,
-        "Draft cards from a chapter, text or topic",
-        (Argument("from", "A reading's title, some text, or a topic"),),
+        phrase("Draft cards from a chapter, text or topic"),
+        (Argument("from", phrase("A reading's title, some text, or a topic")),),
     ),
     CommandSpec(
         "groupexam",
         group_exam,
-        "Set one exam for the whole group",
-        (Argument("exam", "As in: chapters 1-3 by friday, or a deck"),),
+        phrase("Set one exam for the whole group"),
+        (Argument("exam", phrase("As in: chapters 1-3 by friday, or a deck")),),
         Scope.GROUP,
     ),
     CommandSpec("hostexam", host_exam),
@@ -137,16 +150,16 @@ FEATURE: Feature = (
     CommandSpec("paper", lambda args, turn: open_sitting(number_in(args), turn)),
     CommandSpec("passage", passage_of_card),
     CommandSpec("sit", group.sit),
-    hooks.HOME_BUTTONS.add(go("Comprehension", "comprehension")),
-    hooks.HOME_BUTTONS.add(go("Make cards", "make")),
-    hooks.WELCOME_BUTTONS.add(go("Make cards", "make")),
-    hooks.READING_BUTTONS.add(lambda key: go("Make cards", "make", f"reading:{key}")),
-    hooks.READING_BUTTONS.add(lambda key: go("Quick Check", "check", f"reading:{key}")),
-    hooks.READING_BUTTONS.add(lambda key: go("Build Exam", "exam", f"reading:{key}")),
-    hooks.CHAPTER_BUTTONS.add(lambda key: go("Quick Check", "check", f"chapter:{key}")),
-    hooks.CHAPTER_BUTTONS.add(lambda key: go("Make cards", "make", f"chapter:{key}")),
+    hooks.HOME_BUTTONS.add(go(phrase("Comprehension"), "comprehension")),
+    hooks.HOME_BUTTONS.add(go(phrase("Make cards"), "make")),
+    hooks.WELCOME_BUTTONS.add(go(phrase("Make cards"), "make")),
+    hooks.READING_BUTTONS.add(lambda key: go(tr("Make cards"), "make", f"reading:{key}")),
+    hooks.READING_BUTTONS.add(lambda key: go(tr("Quick Check"), "check", f"reading:{key}")),
+    hooks.READING_BUTTONS.add(lambda key: go(tr("Build Exam"), "exam", f"reading:{key}")),
+    hooks.CHAPTER_BUTTONS.add(lambda key: go(tr("Quick Check"), "check", f"chapter:{key}")),
+    hooks.CHAPTER_BUTTONS.add(lambda key: go(tr("Make cards"), "make", f"chapter:{key}")),
     hooks.ON_CHAPTER_OPENED.add(write_ahead),
-    hooks.TEXT_USES.add(hooks.TextUse("make", "Make cards", is_worth_cards, from_text)),
-    GROUP_BUTTONS.add(go("Exam", "groupexam")),
+    hooks.TEXT_USES.add(hooks.TextUse("make", phrase("Make cards"), is_worth_cards, from_text)),
+    GROUP_BUTTONS.add(go(phrase("Exam"), "groupexam")),
     hooks.AGENDA_SECTIONS.add(group.agenda_section),
 )

@@ -6,6 +6,7 @@ from core.engine.activity import Destination
 from core.engine.errors import Refusal
 from core.engine.text import Text, bold, lines
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.exams.hosting.results import FEWEST_SITTERS, hardest
 from core.exams.hosting.store import as_host, ends_at
 from core.exams.sitting.flow import open_sitting, start_sitting
@@ -19,7 +20,7 @@ ON_THE_AGENDA = timedelta(days=30)
 def hosted_group(turn: Turn) -> Group:
     group = group_here(turn)
     if not may_host(turn, group):
-        raise Refusal("Only a host can set the group's exam. /exam builds one of your own.")
+        raise Refusal(tr("Only a host can set the group's exam. /exam builds one of your own."))
     return as_host(group.id, turn)
 
 
@@ -27,7 +28,7 @@ def sit(code: str, turn: Turn) -> Destination:
     store = turn.use(EXAMS)
     paper_id = store.paper_with(code)
     if paper_id is None:
-        raise Refusal("That exam is no longer there. Open it from its notice in the group.")
+        raise Refusal(tr("That exam is no longer there. Open it from its notice in the group."))
     sitting_id = store.first_sitting(paper_id, turn.learner_id)
     return open_sitting(sitting_id, turn) if sitting_id else start_sitting(paper_id, turn)
 
@@ -38,5 +39,5 @@ def agenda_section(group_id: int, turn: Turn) -> Text:
     is_over = paper_id and ends_at(paper_id, turn.now, turn) == turn.now
     tally = store.tally(paper_id) if paper_id and is_over else None
     if tally and tally.sitters >= FEWEST_SITTERS and (worst := hardest(tally)):
-        return lines(bold(f"From the exam on {coverage(tally.paper)}"), worst)
+        return lines(bold(tr("From the exam on {chapters}", chapters=coverage(tally.paper))), worst)
     return ()

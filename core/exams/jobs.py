@@ -8,8 +8,10 @@ from functools import partial
 from typing import Any, TypeVar
 
 from core.engine.errors import Refusal
+from core.engine.language import current_language, speaking
 from core.engine.registry import Feature
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr, tr_n
 from core.engine.work import Job, Lane, Workbench
 from core.exams.blueprint import Options
 from core.exams.cards import drafting
@@ -38,7 +40,7 @@ T = TypeVar("T")
 # Less text than this is analysed in this process, as starting another would take longer.
 INLINE_CHARACTERS = 10_000
 MINUTE = 60
-GONE = "A chapter that you chose has been deleted since. Choose again."
+GONE = phrase("A chapter that you chose has been deleted since. Choose again.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,7 @@ class PaperOrder:
     cards: str = ""  # with no chapters, a selection of the group's cards
     instead_of: Question | None = None
     avoid: tuple[Question, ...] = ()
+    language: str = ""  # a group's, in which its questions are framed
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,33 +125,34 @@ class Workshop:
         materials = await bench.read(partial(_materials_for, order))
         if order.instead_of:
             materials, earlier = await for_planning(order, materials, bench)
-            return await self._apart(
-                materials, another_question, order.instead_of, materials, order.seed, earlier
+            return await self._framed(
+                order, materials, another_question, order.instead_of, order.seed, earlier
             )
         if order.practice:
             materials, earlier = await for_planning(order, materials, bench)
-            return await self._apart(
-                materials, practice_paper, order.options, materials, order.seed, earlier
+            return await self._framed(
+                order, materials, practice_paper, order.options, order.seed, earlier
             )
         write = self._by_question if await bench.read(is_small_model) else self._in_one_call
         try:
             return await write(order, materials, bench)
         except ModelFailure as failure:
-            return Setback(failure.cause.value)
+            return Setback(str(failure.cause.value))
 
     async def _in_one_call(
         self, order: PaperOrder, materials: Sequence[Material], bench: Workbench
     ) -> Paper:
         total = blueprint_for(order.options, materials).total
         packed = await self._apart(materials, pack, materials, self.budget)
-        model = _Narrated(Metered(bench, order.group_id), bench, f"Writing {total} questions…")
+        note = tr_n("Writing {n} question…", "Writing {n} questions…", total)
+        model = _Narrated(Metered(bench, order.group_id), bench, note)
         return await model_paper(model, order.options, materials, packed, order.seed)
 
     async def _by_question(
         self, order: PaperOrder, materials: Sequence[Material], bench: Workbench
     ) -> Paper:
         plan = await self._plan(order, materials, bench)
-        work = Narrated(bench, "Writing question", order.group_id)
+        work = Narrated(bench, tr("Writing question"), order.group_id)
         return await worded_paper(
             work.model, order.options, materials, plan, order.seed, work.reached
         )
@@ -169,10 +173,23 @@ class Workshop:
         materials, earlier = await for_planning(order, materials, bench)
         # A check depends only on what was asked before, so that it can be written ahead.
         seed = order.seed if order.options else len(earlier)
-        return await self._apart(materials, plan_for_model, order.options, materials, seed, earlier)
+        return await self._framed(order, materials, plan_for_model, order.options, seed, earlier)
+
+    async def _framed(
+        self,
+        order: PaperOrder,
+        materials: Sequence[Material],
+        plan: Callable[..., T],
+        what: Options | Question | None,
+        seed: int,
+        earlier: Sequence[Question],
+    ) -> T:
+        """Plan questions in the language of those who will sit them."""
+        with speaking(order.language or current_language()):
+            return await self._apart(materials, plan, what, materials, seed, earlier)
 
     async def _draft_cards(self, order: CardOrder, bench: Workbench) -> Drafted | Setback:
-        model, source = _Narrated(Metered(bench), bench, "Writing cards…"), None
+        model, source = _Narrated(Metered(bench), bench, tr("Writing cards…")), None
         if chapter_id := order.chapter_id:
             materials = await bench.read(lambda turn: _load([chapter_id], None, turn))
             source = materials[0].source
@@ -190,13 +207,13 @@ class Workshop:
                 packed = await self._apart(materials, pack, materials, self.budget)
                 drafts = await drafting.drafts_from_text(model, packed) if packed.sentences else []
         except ModelFailure as failure:
-            return Setback(failure.cause.value)
+            return Setback(str(failure.cause.value))
         return Drafted(tuple(drafts), source)
 
     async def _card_by_card(
         self, order: CardOrder, material: Material, bench: Workbench
     ) -> list[Draft]:
-        work = Narrated(bench, "Writing card")
+        work = Narrated(bench, tr("Writing card"))
         if order.is_topic:
             return await topic_cards(work.model, order.text, work.reached)
         material = await _outlined(material, order.chapter_id, bench)
@@ -220,14 +237,14 @@ class _Narrated:
 
     async def complete(self, request: Request) -> Completion:
         again = any(message.role == "assistant" for message in request.messages)
-        note = "The first draft had faults. Mending them…" if again else self.note
+        note = tr("The first draft had faults. Mending them…") if again else self.note
         await self.bench.progress(note)
         call = asyncio.ensure_future(self.model.complete(request))
         try:
             minutes = 0
             while not (await asyncio.wait([call], timeout=MINUTE))[0]:
                 minutes += 1
-                await self.bench.progress(f"{note} {minutes} min so far.")
+                await self.bench.progress(f"{note} {tr('{minutes} min so far.', minutes=minutes)}")
             return call.result()
         finally:
             call.cancel()
@@ -293,7 +310,9 @@ async def _mark_answers(sitting_id: int, bench: Workbench) -> int:
     model, positions = Metered(bench, sitting.group_id), sitting.to_mark
     for number, position in enumerate(positions, 1):
         if len(positions) > 1:
-            await bench.progress(f"Written answer {number} of {len(positions)}")
+            await bench.progress(
+                tr("Written answer {number} of {total}", number=number, total=len(positions))
+            )
         question, answer = sitting.paper.questions[position], sitting.answers[position]
         try:
             mark = await mark_by_model(model, question, answer.text)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from random import Random
 
 from core.engine.errors import Refusal
-from core.engine.text import clip, count
+from core.engine.text import clip
+from core.engine.wording import tr, tr_n
 from core.exams.blueprint import (
     MAX_CHAPTERS,
     MIN_CHAPTER_WORDS,
@@ -27,16 +28,33 @@ def blueprint_for(options: Options | None, materials: Sequence[Material]) -> Blu
     """The blueprint for these options (None for a quick check). Refuses unsuitable chapters."""
     if options and not MIN_CHAPTERS <= len(materials) <= MAX_CHAPTERS:
         raise Refusal(
-            f"An exam covers {MIN_CHAPTERS} to {MAX_CHAPTERS} chapters, not {len(materials)}."
+            tr(
+                "An exam covers {least} to {most} chapters, not {number}.",
+                least=MIN_CHAPTERS,
+                most=MAX_CHAPTERS,
+                number=len(materials),
+            )
         )
     for material in materials:
         words, title = _words(material), clip(material.chapter.title, 60)
         if not words:
-            raise Refusal(f"“{title}” has no running text to ask about. Choose another chapter.")
+            raise Refusal(
+                tr(
+                    "“{title}” has no running text to ask about. Choose another chapter.",
+                    title=title,
+                )
+            )
         if options and words < MIN_CHAPTER_WORDS:
             raise Refusal(
-                f"“{title}” is too short for an exam: it has {count(words, 'word')} of running "
-                f"text, and each chapter needs {MIN_CHAPTER_WORDS}. Choose other chapters."
+                tr_n(
+                    "“{title}” is too short for an exam: it has {n} word of running text, "
+                    "and each chapter needs {least}. Choose other chapters.",
+                    "“{title}” is too short for an exam: it has {n} words of running text, "
+                    "and each chapter needs {least}. Choose other chapters.",
+                    words,
+                    title=title,
+                    least=MIN_CHAPTER_WORDS,
+                )
             )
     return options.blueprint if options else check_blueprint(_words(materials[0]))
 
@@ -65,7 +83,9 @@ def another_question(
     try:
         found = plan_paper(blueprint, materials, chance, earlier).questions[0]
     except Refusal:
-        raise Refusal("These chapters have no other such question. Edit it, or drop it.") from None
+        raise Refusal(
+            tr("These chapters have no other such question. Edit it, or drop it.")
+        ) from None
     return assemble(None, materials, [replace(found, section=old.section)], chance, practice=True)
 
 

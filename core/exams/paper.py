@@ -6,7 +6,8 @@ from enum import StrEnum
 from random import Random
 
 from core.engine.screen import Media
-from core.exams.blueprint import Options, Section
+from core.engine.wording import phrase, tr
+from core.exams.blueprint import PRESET_NAMES, Options, Section
 from core.exams.points import Point
 from core.study.cards.figures import Figure, picture_of, standing_in
 from core.study.model.port import Mode
@@ -14,8 +15,11 @@ from core.study.outline.types import Outline
 from core.study.prose.sentences import Sentence
 from core.study.readings.reading import Chapter, figures_of
 
-TRUE_FALSE = ("True", "False")
-FILL_THE_GAP = "Fill the gap.\n"
+TRUE_FALSE = ("True", "False")  # as they are stored
+FILL_THE_GAP = phrase("Fill the gap.\n")
+
+_TRUTHS = dict(zip(TRUE_FALSE, (phrase("True"), phrase("False")), strict=True))
+_NO_WORDS = phrase("What is this?")  # stored for a card that is only a picture or a sound
 
 
 class Format(StrEnum):
@@ -100,6 +104,25 @@ class Question:
     key_by_host: bool = False  # so the text's own words are no longer the answer
     left_out: bool = False  # of a group's results, by a host
     media: tuple[Media, ...] = ()  # from the front of the card that it asks
+    lead: str = ""  # the line that opens a prompt with a gap, in the paper's language
+
+    @property
+    def asked(self) -> str:
+        """Its prompt, as it is shown."""
+        return str(_NO_WORDS) if self.prompt == _NO_WORDS else self.prompt
+
+    @property
+    def bare(self) -> str:
+        """Its prompt for a list or a card, where a gap explains itself."""
+        return self.asked.removeprefix(self.lead or FILL_THE_GAP)
+
+    @property
+    def key(self) -> str:
+        return self.label(self.answer)
+
+    def label(self, option: str) -> str:
+        """An option or an answer, as it is shown."""
+        return str(_TRUTHS.get(option, option)) if self.format is Format.TRUE_FALSE else option
 
     def repeats(self, other: "Question") -> bool:
         """Whether it asks the same, even if reworded or turned round."""
@@ -130,7 +153,7 @@ class Paper:
 
     @property
     def title(self) -> str:
-        return self.options.preset.capitalize() if self.options else "Quick Check"
+        return str(PRESET_NAMES[self.options.preset]) if self.options else tr("Quick Check")
 
     @property
     def minutes(self) -> str:

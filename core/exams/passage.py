@@ -12,6 +12,7 @@ from core.engine.inputs import Input, Pressed
 from core.engine.screen import Look, Media, Screen, Select, act, row, rows
 from core.engine.text import Text, clip
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.exams.store import Sitting
 from core.study.cards.card import Origin
 from core.study.cards.drawing import draw_figures_ahead
@@ -62,8 +63,8 @@ class Passage(Activity[Browsing]):
             for at, bookmark in enumerate(state.bookmarks)
             if at != state.current
         )
-        back = row(act("Back to the question", "back", Look.PRIMARY))
-        controls = rows(paging.buttons, Select("Another chapter", others), back)
+        back = row(act(tr("Back to the question"), "back", Look.PRIMARY))
+        controls = rows(paging.buttons, Select(tr("Another chapter"), others), back)
         return with_released_pager(Screen(body, controls, media=state.media), paging)
 
     def step(self, state: Browsing, given: Input, turn: Turn) -> Move[Browsing]:
@@ -97,10 +98,15 @@ def passage_of_card(args: str, turn: Turn) -> Destination:
     studied = turn.use(CARDS).studied(turn.learner_id, number_in(card_id))
     card = studied.card if studied and studied.card.deck.owner in owners_of(turn) else None
     if card is None or (origin := card.content.origin) is None:
-        raise Refusal("That card has no passage. /library lists your readings.")
+        raise Refusal(tr("That card has no passage. /library lists your readings."))
     for bookmark in _bookmarks(origin, turn):
         return PASSAGE.begin(_opened(Browsing(number_in(back), (bookmark,)), None, turn))
-    raise Refusal(f"“{clip(origin.reading, 60)}” is no longer in your library. The card is safe.")
+    raise Refusal(
+        tr(
+            "“{reading}” is no longer in your library. The card is safe.",
+            reading=clip(origin.reading, 60),
+        )
+    )
 
 
 def _bookmarks(origin: Origin, turn: Turn) -> Iterator[Bookmark]:
@@ -131,7 +137,9 @@ def _opened(state: Browsing, page: int | None, turn: Turn) -> Browsing:
     bookmark = state.bookmarks[state.current]
     chapter = turn.use(SHELF).chapter(bookmark.chapter_id)
     if chapter is None:
-        raise Refusal("That reading has been deleted. Your answers are safe, and you can go on.")
+        raise Refusal(
+            tr("That reading has been deleted. Your answers are safe, and you can go on.")
+        )
     pages = illustrated(chapter)
     cited = page_with(chapter, bookmark.paragraph, bookmark.words)
     paging = Paging.of(len(pages), cited if page is None else page, size=1)

@@ -3,24 +3,50 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from core.engine.text import Text, clip, count, dim, lines, quote
+from core.engine.text import Text, clip, dim, lines, quote
+from core.engine.wording import phrase, tr, tr_n
+from core.exams.blueprint import Difficulty, Preset
+from core.exams.marking import Verdict
 from core.exams.paper import Paper, Question, Quotation, Source
 from core.study.model.port import Mode
 
-PRACTICE = "self-marked practice"
+PRACTICE = phrase("self-marked practice")
+PRESET_NOUNS = {
+    Preset.QUIZ: phrase("quiz", context="exam"),
+    Preset.MIDTERM: phrase("midterm", context="exam"),
+    Preset.FINAL: phrase("final", context="exam"),
+}
+VERDICTS = {
+    Verdict.RIGHT: phrase("Right", context="verdict"),
+    Verdict.PARTLY: phrase("Partly", context="verdict"),
+    Verdict.WRONG: phrase("Wrong", context="verdict"),
+}
+
+_DIFFICULTIES = {
+    Difficulty.STANDARD: phrase("standard", context="exam"),
+    Difficulty.CHALLENGING: phrase("challenging", context="exam"),
+}
 
 
 def name_of(paper: Paper) -> str:
     """A paper's name, such as "Quiz · challenging · self-marked practice"."""
     if paper.name:
         return paper.name
-    difficulty = paper.options.difficulty if paper.options else ""
-    return " · ".join(filter(None, (paper.title, difficulty, PRACTICE * paper.practice)))
+    difficulty = str(_DIFFICULTIES[paper.options.difficulty]) if paper.options else ""
+    return " · ".join(filter(None, (paper.title, difficulty, str(PRACTICE) * paper.practice)))
 
 
 def title_of(paper: Paper) -> str:
     """What a group's paper is called, such as "Quiz on Rivers, ch. 1, 3"."""
-    return paper.name or f"{paper.title} on {coverage(paper)}"
+    return paper.name or tr("{exam} on {chapters}", exam=paper.title, chapters=coverage(paper))
+
+
+def size_of(questions: int) -> str:
+    return tr_n("{n} question", "{n} questions", questions)
+
+
+def in_quotes(words: str) -> str:
+    return tr("“{words}”", words=words)
 
 
 def authorship(paper: Paper) -> str:
@@ -31,17 +57,21 @@ def authorship(paper: Paper) -> str:
     model = sum(question.by_model for question in paper.questions)
     authors = sum(question.by_authors for question in paper.questions)
     shares = (
-        f"{model} by the model",
-        f"{authors} from the book" if authors else "",
-        f"{total - model - authors} made by rule",
+        tr("{number} by the model", number=model),
+        tr("{number} from the book", number=authors) if authors else "",
+        tr("{number} made by rule", number=total - model - authors),
     )
-    return f"{count(total, 'question')}: {', '.join(filter(None, shares))}."
+    return f"{size_of(total)}: {', '.join(filter(None, shares))}."
 
 
 def coverage(paper: Paper) -> str:
     """The chapters that a paper covers, such as "Rivers, ch. 1, 3", or its deck."""
     return clip(paper.deck, 60) or "; ".join(
-        f"{clip(reading, 40)}, ch. {', '.join(s.short_name or str(s.number) for s in sources)}"
+        tr(
+            "{reading}, ch. {numbers}",
+            reading=clip(reading, 40),
+            numbers=", ".join(one.short_name or str(one.number) for one in sources),
+        )
         for reading, sources in groupby(paper.sources, lambda source: source.reading)
     )
 

@@ -11,6 +11,7 @@ from core.engine.inputs import Input, Pressed, Typed
 from core.engine.screen import HOME, Screen, go, row, rows
 from core.engine.text import bold, clip, paragraphs
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.exams.blueprint import (
     MAX_CHAPTERS,
     MIN_CHAPTER_WORDS,
@@ -37,6 +38,7 @@ from core.exams.group import hosted_group
 from core.exams.hosting.from_deck import decks_of_group, read_cards
 from core.exams.hosting.store import HOSTING, Setup
 from core.exams.jobs import PaperOrder
+from core.exams.wording import in_quotes
 from core.study.model.token_caps import has_model
 from core.study.readings.numbering import numbering_of
 from core.study.readings.store import ChapterEntry, main_matter
@@ -127,16 +129,17 @@ def group_exam(args: str, turn: Turn) -> Destination:
 
 def _nothing_to_ask(group_id: int | None, turn: Turn) -> Screen:
     if not usable_chapters(group_id, turn):
-        empty = "This group has no readings or decks yet. Upload one for the whole group first."
-        body = paragraphs(bold("📝 Build Exam"), empty if group_id else NO_READINGS)
+        empty = tr("This group has no readings or decks yet. Upload one for the whole group first.")
+        body = paragraphs(bold(f"📝 {tr('Build Exam')}"), empty if group_id else NO_READINGS)
         return Screen(body, (row(upload_button(for_group=bool(group_id)), HOME),))
-    reason = (
-        f"An exam needs {MIN_CHAPTERS} chapters of at least {MIN_CHAPTER_WORDS} words each, "
-        "and the library has fewer. Add another reading, or take a Quick Check, which suits "
-        "any length."
+    reason = tr(
+        "An exam needs {chapters} chapters of at least {words} words each, and the library has "
+        "fewer. Add another reading, or take a Quick Check, which suits any length.",
+        chapters=MIN_CHAPTERS,
+        words=MIN_CHAPTER_WORDS,
     )
-    body = paragraphs(bold("📝 Build Exam"), reason)
-    return Screen(body, (row(go("Quick Check", "check"), HOME),))
+    body = paragraphs(bold(f"📝 {tr('Build Exam')}"), reason)
+    return Screen(body, (row(go(tr("Quick Check"), "check"), HOME),))
 
 
 def exam(args: str, turn: Turn) -> Destination:
@@ -146,7 +149,7 @@ def exam(args: str, turn: Turn) -> Destination:
     books = books_among(usable)
     found = named(args, books) if args else []
     if args and books and not found:
-        turn.note("That names no reading with two chapters long enough for an exam.")
+        turn.note(tr("That names no reading with two chapters long enough for an exam."))
     reading_id = found[0].id if len(found) == 1 else None
     return BUILDER.begin(ChoosingPreset(Choices(Options(), reading_id)))
 
@@ -201,21 +204,23 @@ def _on_offer(choices: Choices, turn: Turn) -> list[tuple[str, ChapterEntry]]:
 def _chapters(choices: Choices, page: int, turn: Turn) -> ChoosingChapters:
     offered = _on_offer(choices, turn)
     if not offered:
-        raise Refusal("That reading is no longer in the library. /exam starts afresh.")
+        raise Refusal(tr("That reading is no longer in the library. /exam starts afresh."))
     if choices.reading_id is None:
         items = [(entry.id, clip(title, LABEL)) for title, entry in offered]
-        return ChoosingChapters(choices, _page(items, page), "the whole library")
+        return ChoosingChapters(choices, _page(items, page), "")
     listed = main_matter([entry for _, entry in offered], MIN_CHAPTERS)
     shown = {entry.id for entry in (*listed, *choices.chapters)}
     numbering = numbering_of(choices.reading_id, turn)
     items = [(entry.id, numbering.label(entry)) for _, entry in offered if entry.id in shown]
-    return ChoosingChapters(choices, _page(items, page), f"“{clip(offered[0][0], 60)}”")
+    return ChoosingChapters(choices, _page(items, page), in_quotes(clip(offered[0][0], 60)))
 
 
 def _ticked(choices: Choices, chapter_id: int, turn: Turn) -> Choices:
     chosen = {entry.id for entry in choices.chapters} ^ {chapter_id}
     if len(chosen) > MAX_CHAPTERS:
-        turn.note(f"⚠️ An exam covers at most {MAX_CHAPTERS} chapters. Untick one first.")
+        turn.note(
+            tr("⚠️ An exam covers at most {most} chapters. Untick one first.", most=MAX_CHAPTERS)
+        )
         return choices
     offered = (entry for _, entry in _on_offer(choices, turn))
     return replace(choices, chapters=tuple(entry for entry in offered if entry.id in chosen))
@@ -252,7 +257,8 @@ def _generate(choices: Choices, builder: int | None, turn: Turn, *, preview: boo
     if choices.group_id is None:
         return generate(Commission(order, builder), turn)
     if hosted_group(turn).id != choices.group_id or (place := turn.place) is None:
-        raise Refusal("Set this exam in the group that it is for.")
+        raise Refusal(tr("Set this exam in the group that it is for."))
+    order = replace(order, language=turn.language_of(place))
     setup = replace(Setup.at(place, choices.hours), cards=choices.cards)
     posting = Posting(setup, choices.due, choices.keys_wait, preview)
     return generate(Commission(order, builder, choices.hours, posting), turn)

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 
 from core.engine.errors import Refusal
 from core.engine.turn import Turn
+from core.engine.wording import synonyms, tr
 from core.exams.blueprint import MAX_CHAPTERS, MIN_CHAPTER_WORDS, MIN_CHAPTERS
 from core.study.cards.card import Owner
 from core.study.readings.numbering import Numbering
 from core.study.readings.store import SHELF, ChapterEntry, Reading, readings_of
-
-_RANGE = re.compile(r"(\d{1,5})(?:\s*(?:[-–—]|to|\.\.)\s*(\d{1,5}))?")
 
 
 def usable_chapters(
@@ -34,14 +33,32 @@ def books_among(usable: dict[Reading, list[ChapterEntry]]) -> list[Reading]:
     return [reading for reading, entries in usable.items() if len(entries) >= MIN_CHAPTERS]
 
 
+def any_of(words: Sequence[str]) -> str:
+    """A pattern for any of the words, the longest first."""
+    return f"(?:{'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))})"
+
+
+def chapter_words() -> str:
+    return any_of(synonyms("chapters, chapter, ch., ch"))
+
+
+def from_words() -> str:
+    return any_of(synonyms("on, from"))
+
+
 def chapter_numbers(typed: str) -> Sequence[int]:
     """Parse chapter numbers such as "1-3" or "2, 5 and 7"."""
-    spans = [sorted((int(first), int(last or first))) for first, last in _RANGE.findall(typed)]
-    if not spans or re.sub(r"(?i)[\s,;&]|and|chapters?", "", _RANGE.sub("", typed)):
-        raise Refusal("Give chapters by number, such as “1-3” or “2, 5, 7”.")
+    to, also = any_of(synonyms("to, through")), any_of(synonyms("and, plus"))
+    span = re.compile(rf"(?i)(\d{{1,5}})(?:\s*(?:[-–—]|{to}|\.\.)\s*(\d{{1,5}}))?")
+    spans = [sorted((int(first), int(last or first))) for first, last in span.findall(typed)]
+    fillers = rf"(?i)[\s,;&]|{chapter_words()}|{from_words()}|{also}"
+    if not spans or re.sub(fillers, "", span.sub("", typed)):
+        raise Refusal(tr("Give chapters by number, such as “1-3” or “2, 5, 7”."))
     numbers = {n for first, last in spans for n in range(first, last + 1)[: MAX_CHAPTERS + 1]}
     if not MIN_CHAPTERS <= len(numbers) <= MAX_CHAPTERS:
-        raise Refusal(f"An exam covers {MIN_CHAPTERS} to {MAX_CHAPTERS} chapters.")
+        raise Refusal(
+            tr("An exam covers {least} to {most} chapters.", least=MIN_CHAPTERS, most=MAX_CHAPTERS)
+        )
     return sorted(numbers)
 
 
@@ -53,5 +70,7 @@ def chapters_numbered(
     numbers = chapter_numbers(typed)
     offered = {number: entry for number in numbers if (entry := find(number)) and entry in usable}
     if missing := [number for number in numbers if number not in offered]:
-        raise Refusal(f"There is no chapter {missing[0]} that is long enough for an exam.")
+        raise Refusal(
+            tr("There is no chapter {number} that is long enough for an exam.", number=missing[0])
+        )
     return tuple(offered[number] for number in numbers)

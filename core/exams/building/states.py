@@ -60,7 +60,7 @@ class ChoosingReading:
 
 @dataclass(frozen=True, slots=True)
 class ChoosingChapters:
-    """Choosing chapters. `among` names the reading, or the library."""
+    """Choosing chapters. `among` names the reading, if they are all of one."""
 
     choices: Choices
     page: Page

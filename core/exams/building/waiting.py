@@ -12,6 +12,7 @@ from core.engine.inputs import Input, JobDone, JobFailed, JobProgress, Pressed, 
 from core.engine.screen import HOME, Act, Button, Go, Look, Private, Screen, act, row
 from core.engine.text import dim, text
 from core.engine.turn import Turn
+from core.engine.wording import Wording, phrase, tr
 from core.exams.hosting.draft import post, preview
 from core.exams.hosting.store import HOSTING, GroupPaper, Setup
 from core.exams.jobs import GONE, SET_PAPER, SET_PRACTICE, PaperOrder, Setback
@@ -24,7 +25,8 @@ from core.study.model.token_caps import has_model
 from core.study.people.groups import GROUPS
 from core.study.readings.store import SHELF
 
-SLOW = "This can take a few minutes. You can leave: I will write when it is ready."
+SLOW = phrase("This can take a few minutes. You can leave: I will write when it is ready.")
+DONE = phrase("That is done.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +50,11 @@ class Commission:
 
     @property
     def noun(self) -> str:
-        return "exam" if self.order.options else "check"
+        return (
+            tr("exam", context="activity")
+            if self.order.options
+            else tr("check", context="activity")
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +62,7 @@ class Generating:
     """The job is running."""
 
     commission: Commission
-    note: str = "Reading…"
+    note: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +85,7 @@ class ModelFailed:
 class Over:
     """The paper was set, or the learner gave up."""
 
-    remark: str = "That is done."
+    remark: Wording = DONE
 
 
 State: TypeAlias = Generating | Failed | ModelFailed | Over
@@ -97,17 +103,18 @@ class Waiting(Activity[State]):
     def view(self, state: State) -> Screen:
         if isinstance(state, Over):
             return Screen(text(state.remark), (row(HOME),))
-        noun = state.commission.noun
+        is_exam = state.commission.order.options is not None
         if isinstance(state, Generating):
             slow = None if state.commission.order.practice else dim(SLOW)
-            return working(f"Setting your {noun}", state.note, slow, leave=cancel())
+            doing = tr("Setting your exam") if is_exam else tr("Setting your check")
+            return working(doing, state.note or tr("Reading…"), slow, leave=cancel())
         offered = isinstance(state, ModelFailed)
         again = retry(Act("retry"))
-        practice = act("Practice instead", "practice") if offered else None
+        practice = act(tr("Practice instead"), "practice") if offered else None
         screen = failed(
-            f"The {noun} could not be set",
-            f"{state.reason} Your choices are kept.",
-            "I can make self-marked practice from the text instead." if offered else None,
+            tr("The exam could not be set") if is_exam else tr("The check could not be set"),
+            f"{state.reason} {tr('Your choices are kept.')}",
+            tr("I can make self-marked practice from the text instead.") if offered else None,
             again=again,
             instead=practice,
             leave=cancel(),
@@ -167,7 +174,7 @@ def _arrived(commission: Commission, result: Paper | Setback, turn: Turn) -> Mov
     if isinstance(result, Setback):
         return Advance(ModelFailed(commission, result.reason))
     if not all(map(turn.use(SHELF).entry, order.chapter_ids)):
-        return Advance(Failed(commission, GONE))
+        return Advance(Failed(commission, str(GONE)))
     owner = Owner(group_id=order.group_id) if order.group_id else Owner(turn.learner_id)
     paper_id = turn.use(EXAMS).add_paper(owner, result, order.chapter_ids)
     if order.group_id:
@@ -180,19 +187,20 @@ def _for_the_group(commission: Commission, exam: GroupPaper, turn: Turn) -> Move
     assert place, "a group's exam is set in its channel"
     assert group, "its paper has just been stored"
     posting = commission.posting or Posting(Setup.at(place, commission.hours))
-    paper = replace(exam.paper, name=title_of(exam.paper), keys_wait=posting.keys_wait)
+    with turn.speaking_to(place):
+        paper = replace(exam.paper, name=title_of(exam.paper), keys_wait=posting.keys_wait)
     exam = replace(exam, paper=paper, setup=posting.setup, deadline=posting.due)
     turn.use(HOSTING).save(exam)
     if not (posting.preview or (posting.due and posting.due <= turn.now)):
         post(exam, group, turn)
-        return Advance(Over("✅ The exam is set, and posted for the group."))
+        return Advance(Over(phrase("✅ The exam is set, and posted for the group.")))
     if not place.public:
         return Leave(Over(), preview(exam, group))
-    look = Button("Preview it", Private("hostexam", str(exam.id)), Look.PRIMARY)
+    look = Button(tr("Preview it", context="exam"), Private("hostexam", str(exam.id)), Look.PRIMARY)
     return Leave(
         Over(),
         Screen(
-            text("The paper is ready. A host checks it in private, and posts it from there."),
+            text(tr("The paper is ready. A host checks it in private, and posts it from there.")),
             (row(look),),
         ),
     )

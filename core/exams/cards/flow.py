@@ -16,8 +16,8 @@ from core.engine.inputs import (
     Typed,
 )
 from core.engine.screen import Go, Screen
-from core.engine.text import count
 from core.engine.turn import Turn
+from core.engine.wording import tr, tr_n
 from core.exams.cards import notes, views
 from core.exams.cards.drafting import MAX_SIDE, draft_on
 from core.exams.cards.saving import deck_named, keep
@@ -54,7 +54,7 @@ class CardMaker(Activity[State]):
         return views.view(state)
 
     def title(self, state: State) -> str:
-        return "" if isinstance(state, Inviting | Sorted) else "card drafts"
+        return "" if isinstance(state, Inviting | Sorted) else tr("card drafts")
 
     def step(self, state: State, given: Input, turn: Turn) -> Move[State]:
         match state, given:
@@ -124,14 +124,14 @@ def _arrived(order: CardOrder, result: Drafted | Setback, turn: Turn) -> State:
         return Stalled(order, result.reason)
     if not result.drafts:
         turn.note(
-            "Cards on a topic need a language model, and this bot has none set."
+            tr("Cards on a topic need a language model, and this bot has none set.")
             if order.is_topic
-            else "I found no definitions or key terms there to make cards of."
+            else tr("I found no definitions or key terms there to make cards of.")
         )
         return _inviting(turn)
     if order.is_topic and not order.by_rule:
         return Offering(Batch(result.drafts, deck_named(order.text), ()))
-    source = result.source or Source(notes.TITLE, 1, notes.TITLE)
+    source = result.source or Source(str(notes.TITLE), 1, str(notes.TITLE))
     return Offering(
         Batch(result.drafts, deck_named(source.reading), (source,), 0, order.chapter_id)
     )
@@ -181,7 +181,9 @@ def _corrected(batch: Batch, turn: Turn) -> Batch:
 
 def _edited(batch: Batch, typed: str, front: bool) -> Batch:
     if len(typed) > MAX_SIDE:
-        raise Refusal(f"A side takes up to {MAX_SIDE} characters. Send a shorter one.")
+        raise Refusal(
+            tr("A side takes up to {most} characters. Send a shorter one.", most=MAX_SIDE)
+        )
     first, *rest = batch.drafts
     first = replace(first, concept="")  # it is now the learner's own, whatever becomes of that
     edited = replace(first, front=typed) if front else replace(first, back=typed)
@@ -191,7 +193,13 @@ def _edited(batch: Batch, typed: str, front: bool) -> Batch:
 def _kept(batch: Batch, number: int, turn: Turn) -> Batch:
     added = keep(batch.drafts[:number], batch.deck, batch.sources, turn)
     if added < number:
-        turn.note(f"Skipped {count(number - added, 'card')} that you already have.")
+        turn.note(
+            tr_n(
+                "Skipped {n} card that you already have.",
+                "Skipped {n} cards that you already have.",
+                number - added,
+            )
+        )
     return replace(batch, kept=batch.kept + added)
 
 

@@ -3,10 +3,11 @@
 import regex
 
 from core.engine.text import bold, text
+from core.engine.wording import phrase
 from core.exams.paper import Material, Source
 from core.study.readings.reading import Chapter, Paragraph, ParagraphKind
 
-TITLE = "My notes"
+TITLE = phrase("My notes")
 
 # A long line that stops in mid-sentence was only wrapped, unless a glossary's entry comes next.
 _WRAPPED = regex.compile(r"(?<=.{50}[^.!?:\s]) ?\n(?=\p{Ll})(?!.{1,40}(?:: | [-–—=] |\t))")
@@ -16,7 +17,8 @@ _BULLET = regex.compile(r"^(?:[-*•–]|\d{1,3}[.)])\s+")
 def pasted(notes: str) -> Material:
     lines = (line.strip() for line in _WRAPPED.sub(" ", notes.replace("\r\n", "\n")).splitlines())
     paragraphs = tuple(_paragraph(line) for line in lines if line)
-    return Material(Source(TITLE, 1, TITLE), Chapter(TITLE, paragraphs))
+    title = str(TITLE)
+    return Material(Source(title, 1, title), Chapter(title, paragraphs))
 
 
 def _paragraph(line: str) -> Paragraph:

@@ -8,8 +8,9 @@ import regex
 
 from core.engine.text import Text, clip, dim, lines, quote, text
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.exams.cards.drafting import Draft
-from core.exams.paper import FILL_THE_GAP, Format, Question, Source
+from core.exams.paper import Format, Question, Source
 from core.exams.store import EXAMS
 from core.study.cards.card import SUBDECK, Content, Origin, Owner, Side
 from core.study.cards.cloze import cloze_cards
@@ -19,9 +20,12 @@ from core.study.cards.store import CARDS
 from core.study.prose.gaps import GAP
 from core.study.readings.store import readings_of
 
-UNSOURCED = "Unsourced: written by a model, not taken from a text."
+UNSOURCED = phrase("Unsourced: written by a model, not taken from a text.")
 
-_NEEDS_OPTIONS = regex.compile(r"(?i)\b(?:following|these|below|best|not|except)\b|^which\b")
+_NEEDS_OPTIONS = regex.compile(
+    r"(?i)\b(?:following|these|below|best|not|except|siguientes?|excepto|seguintes?|exceto"
+    r"|следующ\w+|перечисленн\w+|кроме)\b|^which\b"
+)
 
 
 def deck_named(title: str) -> str:
@@ -30,12 +34,14 @@ def deck_named(title: str) -> str:
 
 def draft_of(question: Question) -> Draft:
     """A missed question, as a card that makes sense by itself."""
-    front = question.prompt.removeprefix(FILL_THE_GAP)
+    front = question.bare
+    is_by_rule = question.concepts and not (question.by_authors or question.by_model)
+    needs_options = is_by_rule or _NEEDS_OPTIONS.search(front)
     if question.format is Format.TRUE_FALSE:
-        front = f"True or false? {front}"
-    elif question.format is Format.CHOICE and GAP not in front and _NEEDS_OPTIONS.search(front):
+        front = f"{tr('True or false?')} {front}"
+    elif question.format is Format.CHOICE and GAP not in front and needs_options:
         front = "\n• ".join((front, *sorted(question.options)))
-    return Draft(front, question.answer, question.evidence)
+    return Draft(front, question.key, question.evidence)
 
 
 def keep(drafts: Sequence[Draft], deck: str, sources: Sequence[Source], turn: Turn) -> int:

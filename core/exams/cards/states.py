@@ -32,7 +32,7 @@ class Drafting:
     """The job is running."""
 
     order: CardOrder
-    note: str = "Reading…"
+    note: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Stopped, Type
 from core.engine.screen import Go, Screen
 from core.engine.text import clip
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.exams.hosting import editing
 from core.exams.hosting.draft_views import (
     PAGE,
@@ -44,23 +45,25 @@ class Drafting(Activity[State]):
         return view(state)
 
     def title(self, state: State) -> str:
-        return "" if isinstance(state, Finished) else "exam draft"
+        return "" if isinstance(state, Finished) else tr("exam draft")
 
     def step(self, state: State, given: Input, turn: Turn) -> Move[State]:
         if isinstance(state, Finished):
             return Stay(state)
         exam = turn.use(HOSTING).paper(state.draft.exam.id, lock=True)
         if exam is None or exam.code:
-            turn.note("⚠️ That draft has been posted or discarded since, so nothing was changed.")
+            turn.note(
+                tr("⚠️ That draft has been posted or discarded since, so nothing was changed.")
+            )
             return Advance(Finished())
         if exam != state.draft.exam:
-            turn.note("⚠️ The draft has changed since that screen. This is how it stands now.")
+            turn.note(tr("⚠️ The draft has changed since that screen. This is how it stands now."))
             return Advance(Listing(Draft(exam, state.draft.zone)))
         if isinstance(state, Replacing) and isinstance(given, JobDone | JobFailed):
             return Advance(_replaced(state.draft, given, turn))
         if isinstance(given, Stopped):
             turn.abandon()
-            turn.note("The draft is saved.")
+            turn.note(tr("The draft is saved."))
             return Advance(Finished())
         if not isinstance(given, Pressed | Typed):
             return Stay(state)
@@ -86,7 +89,7 @@ def post(exam: GroupPaper, group: Group, turn: Turn) -> None:
     assert exam.setup, "a draft knows its channel"
     deadline = exam.deadline or turn.now + timedelta(hours=exam.setup.hours)
     if deadline <= turn.now:
-        raise Refusal("Its deadline has passed. Set another before you post it.")
+        raise Refusal(tr("Its deadline has passed. Set another before you post it."))
     turn.use(HOSTING).save(replace(exam, setup=replace(exam.setup, dropped=())))
     announce(exam.id, exam.paper, deadline, turn, exam.setup.place(group))
 
@@ -107,24 +110,24 @@ def _pressed(draft: Draft, given: Pressed, group: Group, turn: Turn) -> Move[Sta
             setup = replace(draft.setup, hours=int(hours))
             draft = _saved(draft, replace(exam, setup=setup, deadline=None), turn)
         case Pressed("drop"):
-            turn.note(f"✅ Dropped question {draft.position + 1}.")
+            turn.note(tr("✅ Dropped question {number}.", number=draft.position + 1))
             draft = _swapped(draft, turn)
         case Pressed("restore"):
             *rest, last = draft.setup.dropped
             exam = replace(exam, setup=replace(draft.setup, dropped=tuple(rest)))
             return Advance(_added(replace(draft, exam=exam), last, turn))
         case Pressed("replace"):
-            turn.start(SET_PRACTICE, _order_for_another(draft, turn))
+            turn.start(SET_PRACTICE, _order_for_another(draft, group, turn))
             return Advance(Replacing(draft))
         case Pressed("discard"):
             return Advance(Discarding(draft))
         case Pressed("delete"):
             turn.use(HOSTING).discard(exam.id)
-            turn.note("✅ Discarded.")
+            turn.note(tr("✅ Discarded.", context="a draft"))
             return Advance(Finished())
         case Pressed("post"):
             post(exam, group, turn)
-            turn.note("✅ The exam is posted for the group.")
+            turn.note(tr("✅ The exam is posted for the group."))
             return Leave(Finished(), Go("hostexam", str(exam.id)))
     return Advance(Listing(draft))
 
@@ -146,7 +149,7 @@ def _typed(draft: Draft, field: Field, typed: str, turn: Turn) -> State:
     return Inspecting(_with_paper(draft, editing.put(paper, draft.position, question), turn))
 
 
-def _order_for_another(draft: Draft, turn: Turn) -> PaperOrder:
+def _order_for_another(draft: Draft, group: Group, turn: Turn) -> PaperOrder:
     exam = draft.exam
     return PaperOrder(
         tuple(key or 0 for key in turn.use(HOSTING).chapter_ids(exam.id)),
@@ -156,6 +159,7 @@ def _order_for_another(draft: Draft, turn: Turn) -> PaperOrder:
         cards=draft.setup.cards,
         instead_of=draft.question,
         avoid=(*exam.paper.questions, *draft.setup.dropped),
+        language=turn.language_of(draft.setup.place(group)),
     )
 
 
@@ -164,7 +168,7 @@ def _replaced(draft: Draft, given: JobDone | JobFailed, turn: Turn) -> State:
     if not isinstance(found, Paper):
         turn.note(f"⚠️ {found.reason}")
         return Inspecting(draft)
-    turn.note("✅ Replaced.")
+    turn.note(tr("✅ Replaced.", context="a question"))
     return Inspecting(_swapped(draft, turn, *found.questions))
 
 
@@ -178,7 +182,7 @@ def _swapped(draft: Draft, turn: Turn, *questions: Question) -> Draft:
 
 def _added(draft: Draft, question: Question, turn: Turn) -> State:
     paper, position = editing.added(draft.exam.paper, question)
-    turn.note("✅ Added.")
+    turn.note(tr("✅ Added.", context="a question"))
     return Inspecting(_with_paper(replace(draft, position=position), paper, turn))
 
 

@@ -8,13 +8,14 @@ from core.dialogs.confirming import cancel, confirm
 from core.dialogs.paging import page_of
 from core.dialogs.waiting import working
 from core.engine.screen import HOME, Ask, Look, Screen, act, row, rows
-from core.engine.text import Text, block, bold, clip, count, dim, lines, paragraphs, text
+from core.engine.text import Text, block, bold, clip, dim, lines, paragraphs, text
+from core.engine.wording import tr
 from core.exams.hosting.deadlines import closing_text, keys_text
 from core.exams.hosting.editing import HOW_TO_ANSWER, HOW_TO_WRITE
 from core.exams.hosting.store import GroupPaper, Setup
 from core.exams.hosting.views import deadline_screen, in_full, neighbours
-from core.exams.paper import FILL_THE_GAP, Question
-from core.exams.wording import title_of
+from core.exams.paper import Question
+from core.exams.wording import size_of, title_of
 
 PAGE = 5
 
@@ -97,10 +98,12 @@ def view(state: State) -> Screen:
         case Inspecting(draft):
             paper, position = draft.exam.paper, draft.position
             controls = rows(
-                row(act("Edit question", "type:prompt"), act("Edit answers", "type:answers")),
-                row(act("Replace", "replace"), act("Drop", "drop")),
+                row(
+                    act(tr("Edit question"), "type:prompt"), act(tr("Edit answers"), "type:answers")
+                ),
+                row(act(tr("Replace"), "replace"), act(tr("Drop", context="a draft"), "drop")),
                 neighbours(paper, position),
-                row(act("All questions", "list")),
+                row(act(tr("All questions"), "list")),
             )
             return Screen(
                 in_full(paper, position), controls, media=paper.questions[position].told_picture
@@ -108,14 +111,16 @@ def view(state: State) -> Screen:
         case Typing(draft, field):
             return _typing(draft, field)
         case Replacing(draft):
-            return working("Finding another question", leave=cancel(f"open:{draft.position}"))
+            return working(tr("Finding another question"), leave=cancel(f"open:{draft.position}"))
         case Discarding():
-            yes = act("Discard it", "delete")
+            yes = act(tr("Discard it", context="a draft"), "delete")
             return confirm(
-                "Discard this draft?", "Your edits go with it.", yes=yes, no=cancel("list")
+                tr("Discard this draft?"), tr("Your edits go with it."), yes=yes, no=cancel("list")
             )
         case Finished():
-            return Screen(text("/groupexam in the group lists its exams and drafts."), (row(HOME),))
+            return Screen(
+                text(tr("/groupexam in the group lists its exams and drafts.")), (row(HOME),)
+            )
 
 
 def _listing(draft: Draft) -> Screen:
@@ -123,32 +128,40 @@ def _listing(draft: Draft) -> Screen:
     shown, paging = page_of(list(enumerate(paper.questions)), draft.position // PAGE, PAGE)
     body = paragraphs(
         lines(
-            bold(f"📝 Draft: {title_of(paper)}"),
-            count(len(paper.questions), "question"),
+            bold(tr("📝 Draft: {exam}", exam=title_of(paper))),
+            size_of(len(paper.questions)),
             closing_text(exam.deadline, draft.setup.hours, draft.zone),
             keys_text(paper.keys_wait),
         ),
         *(_line(position, question) for position, question in shown),
         lines(
-            paging.label, dim("Tap a number to edit, replace or drop it. Members see nothing yet.")
+            paging.label,
+            dim(tr("Tap a number to edit, replace or drop it. Members see nothing yet.")),
         ),
     )
-    keys = act("Keys at once", "keys:now") if paper.keys_wait else act("Hold the keys", "keys:wait")
-    put_back = act("Put one back", "restore") if draft.setup.dropped else None
+    keys = (
+        act(tr("Keys at once"), "keys:now")
+        if paper.keys_wait
+        else act(tr("Hold the keys"), "keys:wait")
+    )
+    put_back = act(tr("Put one back"), "restore") if draft.setup.dropped else None
     controls = rows(
         tuple(act(str(position + 1), f"open:{position}") for position, _ in shown),
         paging.buttons,
-        row(act("Write a question", "type:question"), put_back),
-        row(act("Deadline", "type:deadline"), keys, act("Rename", "type:name")),
-        row(act("Post it", "post", Look.PRIMARY), act("Discard", "discard")),
+        row(act(tr("Write a question"), "type:question"), put_back),
+        row(act(tr("Deadline"), "type:deadline"), keys, act(tr("Rename"), "type:name")),
+        row(
+            act(tr("Post it", context="exam"), "post", Look.PRIMARY),
+            act(tr("Discard", context="a draft"), "discard"),
+        ),
     )
     return Screen(body, controls)
 
 
 def _line(position: int, question: Question) -> Text:
-    prompt = clip(question.prompt.removeprefix(FILL_THE_GAP), 160)
+    prompt = clip(question.bare, 160)
     asked = f"{position + 1}. {'📎 ' * bool(question.media)}{prompt}"
-    return lines(asked, text("→ ", bold(clip(question.answer, 90))))
+    return lines(asked, text("→ ", bold(clip(question.key, 90))))
 
 
 def _typing(draft: Draft, field: Field) -> Screen:
@@ -156,23 +169,33 @@ def _typing(draft: Draft, field: Field) -> Screen:
     to_question = row(cancel(f"open:{draft.position}"))
     match field:
         case Field.PROMPT:
-            body = paragraphs(bold("Send the new wording"), block(question.prompt))
-            return Screen(body, (to_question,), Ask("Write it", long=True))
-        case Field.ANSWERS:
-            wrong = (option for option in question.options if option != question.answer)
-            now = block("\n".join((" ".join(question.answer.split()), *wrong)))
-            body = paragraphs(bold(question.prompt), HOW_TO_ANSWER, now)
+            body = paragraphs(bold(tr("Send the new wording")), block(question.asked))
             return Screen(
-                body, (to_question,), Ask("Write them", "right | wrong | wrong", long=True)
+                body, (to_question,), Ask(tr("Write it", context="a question"), long=True)
+            )
+        case Field.ANSWERS:
+            wrong = (question.label(one) for one in question.options if one != question.answer)
+            now = block("\n".join((" ".join(question.key.split()), *wrong)))
+            body = paragraphs(bold(question.asked), HOW_TO_ANSWER, now)
+            return Screen(
+                body,
+                (to_question,),
+                Ask(tr("Write them", context="answers"), tr("right | wrong | wrong"), long=True),
             )
         case Field.QUESTION:
-            example = block("Capital of Peru? | Lima | Quito | La Paz")
-            body = paragraphs(bold("Write a question"), HOW_TO_WRITE, example)
-            return Screen(body, (to_list,), Ask("Write it", "question | answer", long=True))
+            example = block(tr("Capital of Peru? | Lima | Quito | La Paz"))
+            body = paragraphs(bold(tr("Write a question")), HOW_TO_WRITE, example)
+            return Screen(
+                body,
+                (to_list,),
+                Ask(tr("Write it", context="a question"), tr("question | answer"), long=True),
+            )
         case Field.NAME:
             return Screen(
-                bold("What is this exam called?"), (to_list,), Ask("Name it", "Unit 2 test")
+                bold(tr("What is this exam called?")),
+                (to_list,),
+                Ask(tr("Name it", context="exam"), tr("Unit 2 test")),
             )
         case Field.DEADLINE:
-            remark = dim("The buttons count from when you post it.")
-            return deadline_screen("When does it close?", remark, draft.zone, to_list)
+            remark = dim(tr("The buttons count from when you post it."))
+            return deadline_screen(tr("When does it close?"), remark, draft.zone, to_list)

@@ -8,6 +8,7 @@ from random import Random
 
 from core.engine.errors import Refusal
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.engine.work import Workbench
 from core.exams.blueprint import Options, Section
 from core.exams.hosting.editing import LONGEST_PROMPT
@@ -30,7 +31,7 @@ def read_cards(typed: str, decks: Sequence[Deck]) -> tuple[str, str]:
     """A selection as a line that names its deck, and so can be stored, and as a label."""
     selection = parse_selection(typed, decks)
     if selection.is_drill or selection.card_id:
-        raise Refusal("An exam takes a deck, and if you like tag:NAME or a range such as 1-50.")
+        raise Refusal(tr("An exam takes a deck, and if you like tag:NAME or a range such as 1-50."))
     name = next((deck.name for deck in decks if deck.id == selection.deck_id), "")
     line = f"{name} {replace(selection, deck_id=None).args}".strip()
     return line, selection.label(decks)
@@ -57,8 +58,10 @@ async def deck_paper(
             break
     if not questions:
         raise Refusal(
-            "I found no more cards to ask there. An exam needs released cards with an answer in "
-            "words, which are in no other open exam."
+            tr(
+                "I found no more cards to ask there. An exam needs released cards with an answer "
+                "in words, which are in no other open exam."
+            )
         )
     return Paper(Options(), (), tuple(questions.values()), practice=True, deck=label)
 

@@ -11,19 +11,20 @@ from core.engine.events import Place
 from core.engine.inputs import Input, Pressed, Resumed, TimerFired
 from core.engine.navigation import wake
 from core.engine.screen import Button, Go, Look, Private, Screen, act, row
-from core.engine.text import Text, bold, count, dim, lines, paragraphs
+from core.engine.text import Text, bold, dim, lines, paragraphs
 from core.engine.turn import Turn
+from core.engine.wording import phrase, tr
 from core.engine.work import Task
 from core.exams.hosting.deadlines import deadline_text
 from core.exams.hosting.results import report
-from core.exams.hosting.store import HOSTING, as_host, ends_at
+from core.exams.hosting.store import HOSTING, GroupPaper, as_host, ends_at
 from core.exams.paper import Paper
 from core.exams.store import EXAMS
-from core.exams.wording import chapter_lines, title_of
+from core.exams.wording import chapter_lines, size_of, title_of
 from core.study.people.exams import AFTER_EXAM_CHANGE, GROUP_EXAMS, move_deadline
 from core.study.people.groups import GROUPS, Group, may_host
 
-_FOR_HOSTS = act("For hosts", "host")
+_FOR_HOSTS = act(phrase("For hosts"), "host")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,20 +56,20 @@ class GroupExam(Activity[State]):
     kind = "group exam"
     states = State
     shared = True
-    too_late = "That notice is out of date. A later one follows it."
+    too_late = phrase("That notice is out of date. A later one follows it.")
 
     def slot(self, state: State) -> str:
         return f"{type(state).__name__}{state.moves or ''}"
 
     def title(self, state: State) -> str:
-        return "group exam" if isinstance(state, Open) else ""  # a titled one is never pruned
+        return tr("group exam") if isinstance(state, Open) else ""  # a titled one is never pruned
 
     def view(self, state: State) -> Screen:
         door = Private("sit", state.code)
         if isinstance(state, Closed):
-            return Screen(state.report, (row(Button("My paper", door), _FOR_HOSTS),))
-        sit = Button("Sit the exam", door, Look.PRIMARY)
-        return Screen(state.notice, (row(sit), row(act("Close now", "close"), _FOR_HOSTS)))
+            return Screen(state.report, (row(Button(tr("My paper"), door), _FOR_HOSTS),))
+        sit = Button(tr("Sit the exam"), door, Look.PRIMARY)
+        return Screen(state.notice, (row(sit), row(act(tr("Close now"), "close"), _FOR_HOSTS)))
 
     def step(self, state: State, given: Input, turn: Turn) -> Move[State]:
         if not isinstance(given, Pressed | TimerFired | Resumed):
@@ -81,28 +82,37 @@ class GroupExam(Activity[State]):
         deadline = exam.deadline
         if isinstance(given, Pressed):
             if not may_host(turn, group):
-                turn.toast("Only a host can do that.")
+                turn.toast(tr("Only a host can do that."))
                 return Stay(state)
             if given.name == "host":
                 as_host(group.id, turn)  # so that a private chat knows it too
                 return Leave(state, Go("hostexam", str(exam.id)))
             deadline = min(deadline, turn.now)
             move_deadline(exam.id, deadline, turn)
-        if deadline > turn.now:
-            notice = _notice(exam.paper, deadline, group)
-            if isinstance(state, Open) and state.deadline == deadline:
-                return Stay(replace(state, notice=notice))
-            _withdraw(state, exam.paper, "The deadline has moved. A new notice follows.", turn)
-            turn.set_timer("deadline", deadline)
-            return Advance(Open(exam.id, state.code, notice, deadline, state.moves + 1))
-        if (end := ends_at(exam.id, deadline, turn)) > turn.now:
-            turn.set_timer("deadline", end)
-        tally = turn.use(EXAMS).tally(exam.id)
-        assert tally, "the paper was read above"
-        results = report(tally, is_class=group.is_class, is_over=end <= turn.now)
-        _withdraw(state, exam.paper, f"Closed {deadline_text(deadline, group.zone)}.", turn)
-        closed = Closed(state.code, results, state.moves)
-        return Advance(closed) if isinstance(state, Open) else Stay(closed)
+        with turn.speaking_to(turn.place):  # the channel's language, whoever pressed
+            return _follow(state, exam, deadline, group, turn)
+
+
+def _follow(
+    state: State, exam: GroupPaper, deadline: datetime, group: Group, turn: Turn
+) -> Move[State]:
+    """Word the notice or the results afresh, from the stored exam."""
+    if deadline > turn.now:
+        notice = _notice(exam.paper, deadline, group)
+        if isinstance(state, Open) and state.deadline == deadline:
+            return Stay(replace(state, notice=notice))
+        _withdraw(state, exam.paper, tr("The deadline has moved. A new notice follows."), turn)
+        turn.set_timer("deadline", deadline)
+        return Advance(Open(exam.id, state.code, notice, deadline, state.moves + 1))
+    if (end := ends_at(exam.id, deadline, turn)) > turn.now:
+        turn.set_timer("deadline", end)
+    tally = turn.use(EXAMS).tally(exam.id)
+    assert tally, "the paper has just been read"
+    results = report(tally, is_class=group.is_class, is_over=end <= turn.now)
+    remark = tr("Closed {when}.", when=deadline_text(deadline, group.zone))
+    _withdraw(state, exam.paper, remark, turn)
+    closed = Closed(state.code, results, state.moves)
+    return Advance(closed) if isinstance(state, Open) else Stay(closed)
 
 
 GROUP_EXAM = GroupExam()
@@ -151,28 +161,34 @@ REDRAW = Task("redraw exam notice", int, _redraw)
 
 def _launch(state: Open, paper: Paper, place: Place, turn: Turn) -> None:
     assert state.deadline, "only a notice of the first release lacks one"
-    notice = _notice(paper, state.deadline, turn.use(GROUPS).ensure(place))
+    with turn.speaking_to(place):
+        notice = _notice(paper, state.deadline, turn.use(GROUPS).ensure(place))
     turn.set_timer("deadline", state.deadline)
     turn.launch(GROUP_EXAM.begin(replace(state, notice=notice), state.code), place)
 
 
 def _notice(paper: Paper, deadline: datetime, group: Group) -> Text:
-    size = count(len(paper.questions), "question")
+    size = size_of(len(paper.questions))
     privacy = (
-        "You sit it in private. The hosts see your paper if you have joined the class and agreed."
+        tr(
+            "You sit it in private. The hosts see your paper if you have joined the class "
+            "and agreed."
+        )
         if group.is_class
-        else "You sit it in private. The group sees only everyone's scores taken together."
+        else tr("You sit it in private. The group sees only everyone's scores taken together.")
     )
     return paragraphs(
         lines(
-            bold("📝 Group exam"),
+            bold(tr("📝 Group exam")),
             title_of(paper),
-            f"{size}, about {paper.minutes}" if paper.minutes else size,
+            tr("{questions}, about {time}", questions=size, time=paper.minutes)
+            if paper.minutes
+            else size,
         ),
         chapter_lines(paper),
         lines(
-            f"Closes {deadline_text(deadline, group.zone)}.",
-            "The keys and your marks come after that." if paper.keys_wait else None,
+            tr("Closes {when}.", when=deadline_text(deadline, group.zone)),
+            tr("The keys and your marks come after that.") if paper.keys_wait else None,
             dim(privacy),
         ),
     )
@@ -181,7 +197,7 @@ def _notice(paper: Paper, deadline: datetime, group: Group) -> Text:
 def _withdraw(state: State, paper: Paper, remark: str, turn: Turn) -> None:
     """Edit an open notice that a new message is about to follow."""
     if isinstance(state, Open) and (live := turn.activities.load(turn.activity_id)):
-        body = lines(bold("📝 Group exam"), title_of(paper), remark)
-        screen = Screen(body, (row(Button("My paper", Private("sit", state.code))),))
+        body = lines(bold(tr("📝 Group exam")), title_of(paper), remark)
+        screen = Screen(body, (row(Button(tr("My paper"), Private("sit", state.code))),))
         slot = turn.slot(live.id, GROUP_EXAM.slot(state))
         turn.send(Delivery(live.saved.place, screen, Priority.URGENT, slot))

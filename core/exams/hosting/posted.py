@@ -14,8 +14,9 @@ from core.engine.inputs import Input, Pressed, Typed
 from core.engine.screen import HOME, Go, Screen, go, row
 from core.engine.text import bold, clip, text
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.exams.hosting import editing
-from core.exams.hosting.deadlines import deadline_text
+from core.exams.hosting.deadlines import day_text, deadline_text
 from core.exams.hosting.draft import preview
 from core.exams.hosting.notice import redraw
 from core.exams.hosting.posted_views import (
@@ -62,7 +63,9 @@ class _Visit:
     def names(self) -> dict[int, str]:
         """Of the members whose work the host may see."""
         agreed = self.turn.use(GROUPS).agreed(self.group.id)
-        return {key: name or "A member" for key, name in self._everybody.items() if key in agreed}
+        return {
+            key: name or tr("A member") for key, name in self._everybody.items() if key in agreed
+        }
 
     @cached_property
     def _everybody(self) -> dict[int, str]:
@@ -185,12 +188,15 @@ def _listing(group_id: int, page: int, turn: Turn) -> Screen:
     options = []
     for exam in shown:
         name = clip(title_of(exam.paper), 36)
-        when = deadline_text(exam.deadline, group.zone) if exam.code and exam.deadline else "draft"
-        options.append(go(f"{name} · {when.partition(',')[0]}", "hostexam", str(exam.id)))
+        when = (
+            day_text(exam.deadline, group.zone)
+            if exam.code and exam.deadline
+            else tr("draft", context="noun")
+        )
+        options.append(go(f"{name} · {when}", "hostexam", str(exam.id)))
     turns = paging.buttons_to(lambda to: Go("hostexam", f"of {group.id} {to}"))
-    return picker(
-        bold(f"📝 The exams of {clip(group.title, 60)}"), options, paging, row(HOME), turns=turns
-    )
+    heading = bold(tr("📝 The exams of {group}", group=clip(group.title, 60)))
+    return picker(heading, options, paging, row(HOME), turns=turns)
 
 
 def _is_in(handin: Handin | None) -> bool:
@@ -215,7 +221,7 @@ def _mark(state: MarkingAnswer, name: str, verdict: str, visit: _Visit) -> State
     if name == "previous":
         if earlier := visit.answer(written.key, state.checked_too, back=True):
             return earlier
-        visit.turn.toast("That is the first answer.")
+        visit.turn.toast(tr("That is the first answer."))
         return state if written.learner_id in visit.names else visit.status()
     if name == "verdict" and written.learner_id in visit.names:
         visit.store.set_mark(written.sitting_id, written.position, Verdict(verdict))
@@ -234,13 +240,15 @@ def _settle(state: Reviewing, name: str, value: str, visit: _Visit) -> State:
             visit.change(position, replace(question, answer=key))
             visit.store.mark_again(paper_id, position, key)
             visit.store.clear_flags(paper_id, position)
-            turn.note(f"✅ Question {position + 1} is marked again by its new key.")
+            turn.note(
+                tr("✅ Question {number} is marked again by its new key.", number=position + 1)
+            )
         case "keep":
             visit.store.clear_flags(paper_id, position)
-            turn.note(f"✅ Question {position + 1} stays as it is.")
+            turn.note(tr("✅ Question {number} stays as it is.", number=position + 1))
         case "omit":
             visit.change(position, replace(question, left_out=True))
-            turn.note(f"✅ Question {position + 1} counts for nobody.")
+            turn.note(tr("✅ Question {number} counts for nobody.", number=position + 1))
         case "count":
             visit.change(position, replace(question, left_out=False))
     return visit.next_flag() if state.flags else visit.question(position)
@@ -257,7 +265,7 @@ def _choose_member(given: Pressed | Typed, visit: _Visit) -> State:
     else:
         found = [one for one in members if str(one.id) == given.value]
     if not found:
-        raise Refusal("No member who has agreed goes by that name. Pick one from the list.")
+        raise Refusal(tr("No member who has agreed goes by that name. Pick one from the list."))
     if len(found) == 1:
         return MovingDeadline(visit.exam, found[0])
     return ChoosingMember(visit.exam, *page_of(found, 0, min(len(found), MEMBERS_A_PAGE)))
@@ -268,18 +276,29 @@ def _move(member: Member | None, given: Pressed | Typed, visit: _Visit) -> None:
     deadline = _new_deadline(exam, given, turn.now)
     when = deadline_text(deadline, exam.zone)
     if member is None:
-        turn.note(f"✅ It now closes {when}." if deadline > turn.now else "✅ Closed.")
+        turn.note(
+            tr("✅ It now closes {when}.", when=when)
+            if deadline > turn.now
+            else tr("✅ Closed.", context="exam")
+        )
     elif member.id not in visit.names:
-        raise Refusal("They are no longer in the class.")
+        raise Refusal(tr("They are no longer in the class."))
     elif deadline <= exam.deadline:
-        raise Refusal("Everybody has until then already. Extra time ends later.")
+        raise Refusal(tr("Everybody has until then already. Extra time ends later."))
     else:
-        turn.note(f"✅ {clip(member.name, 32)} has until {when}.")
+        turn.note(tr("✅ {name} has until {when}.", name=clip(member.name, 32), when=when))
         if not _is_in(visit.handins.get(member.id)):
-            news = text(f"📝 You have until {when} for “{clip(title_of(exam.paper), 60)}”.")
-            screen = Screen(news, (row(go("Sit the exam", "sit", visit.stored.code or "")),))
-            turn.use(GROUP_SERVICES).tell(visit.group, member.id, screen, turn)
+            _tell_of_extra_time(member, deadline, visit)
     move_deadline(exam.id, deadline, turn, member.id if member else None)
+
+
+def _tell_of_extra_time(member: Member, deadline: datetime, visit: _Visit) -> None:
+    exam, turn = visit.stored, visit.turn
+    with turn.speaking_to(member.id):
+        when, name = deadline_text(deadline, visit.group.zone), clip(title_of(exam.paper), 60)
+        news = text(tr("📝 You have until {when} for “{exam}”.", when=when, exam=name))
+        screen = Screen(news, (row(go(tr("Sit the exam"), "sit", exam.code or "")),))
+        turn.use(GROUP_SERVICES).tell(visit.group, member.id, screen, turn)
 
 
 def _new_deadline(exam: Exam, given: Pressed | Typed, now: datetime) -> datetime:

@@ -1,7 +1,9 @@
 """What the channel and the agenda are told of an exam's results. Neither names anybody."""
 
-from core.engine.text import Text, bold, clip, count, dim, lines, paragraphs
-from core.exams.paper import FILL_THE_GAP, Question
+from core.engine.text import Text, bold, clip, dim, lines, paragraphs
+from core.engine.wording import tr, tr_n
+from core.exams.blueprint import SECTION_NAMES
+from core.exams.paper import Question
 from core.exams.store import Tally
 from core.exams.wording import title_of
 from core.study.people.exams import Result
@@ -13,39 +15,52 @@ FEWEST_SITTERS = 2  # with fewer, the totals would reveal one member's score
 def report(tally: Tally, *, is_class: bool, is_over: bool) -> Text:
     """It quotes no question until the exam `is_over` for those with extra time too."""
     paper = tally.paper
-    heading = lines(bold("📝 Group exam results"), title_of(paper))
+    heading = lines(bold(tr("📝 Group exam results")), title_of(paper))
     if not tally.sitters:
-        return paragraphs(heading, "Nobody handed it in before it closed.")
+        return paragraphs(heading, tr("Nobody handed it in before it closed."))
     if tally.sitters < FEWEST_SITTERS:
-        return paragraphs(heading, "Only one member sat it, so the scores stay private.")
+        return paragraphs(heading, tr("Only one member sat it, so the scores stay private."))
     sections = dict.fromkeys((question.section for question in paper.questions), Result())
     for question, result in zip(paper.questions, tally.results, strict=True):
         sections[question.section] += result
     total = sum(tally.results, Result())
-    scores = [f"{name.capitalize()}: {one.percent}" for name, one in sections.items() if one.out_of]
+    scores = [
+        f"{SECTION_NAMES[name]}: {one.percent}" for name, one in sections.items() if one.out_of
+    ]
     worst = hardest(tally) if is_over else ()
     return paragraphs(
         heading,
         lines(
-            bold(f"{count(tally.sitters, 'member')} sat it: {total.percent} overall"),
+            bold(
+                tr_n(
+                    "{n} member sat it: {score} overall",
+                    "{n} members sat it: {score} overall",
+                    tally.sitters,
+                    score=total.percent,
+                )
+            ),
             *(scores if len(scores) > 1 else ()),
         ),
         _apart(total, is_class) if total.unchecked else None,
-        lines(bold("Hardest, and now on the agenda"), worst) if worst else None,
+        lines(bold(tr("Hardest, and now on the agenda")), worst) if worst else None,
     )
 
 
 def _apart(total: Result, is_class: bool) -> Text:
-    answers = count(total.unchecked, "written answer")
+    answers = tr_n("{n} written answer", "{n} written answers", total.unchecked)
     if not total.self_marked:
-        why = "The scores may change once a host marks them." if is_class else None
-        return lines(f"Unchecked: {answers}", dim(why))
+        why = tr("The scores may change once a host marks them.") if is_class else None
+        return lines(tr("Unchecked: {answers}", answers=answers), dim(why))
     why = (
-        "A member's own mark counts only once a host agrees."
+        tr("A member's own mark counts only once a host agrees.")
         if is_class
-        else "A member's own mark is not part of the group's scores."
+        else tr("A member's own mark is not part of the group's scores.")
     )
-    apart = f"Self-marked, and counted apart: {total.self_marked:g} points on {answers}"
+    apart = tr(
+        "Self-marked, and counted apart: {points:g} points on {answers}",
+        points=total.self_marked,
+        answers=answers,
+    )
     return lines(apart, dim(why))
 
 
@@ -58,11 +73,13 @@ def hardest(tally: Tally) -> Text:
     ]
     missed.sort(key=lambda item: item[0].points / item[0].out_of)
     return lines(
-        *(f"• {clip(prompt, 300)} ({result.percent} right)" for result, prompt in missed[:HARDEST])
+        *(
+            tr("• {question} ({share} right)", question=clip(prompt, 300), share=result.percent)
+            for result, prompt in missed[:HARDEST]
+        )
     )
 
 
 def _named(question: Question) -> str:
     """Without its picture or sound, only its answer tells which question it was."""
-    prompt = question.prompt.removeprefix(FILL_THE_GAP)
-    return f"{prompt} → {question.answer}" if question.media else prompt
+    return f"{question.bare} → {question.key}" if question.media else question.bare

@@ -9,6 +9,7 @@ from core.engine.errors import Refusal
 from core.engine.events import Place
 from core.engine.ports import Port
 from core.engine.turn import Turn
+from core.engine.wording import tr
 from core.exams.marking import Answer, Verdict
 from core.exams.paper import Paper, Question
 from core.study.cards.card import Content
@@ -124,8 +125,10 @@ def as_host(group_id: int, turn: Turn) -> Group:
     group = turn.use(GROUPS).get(group_id)
     if group is None or not may_host(turn, group):
         raise Refusal(
-            "That is for the group's hosts. If you are one, send /groupexam in the group, "
-            "so that I can tell. All that you did is saved."
+            tr(
+                "That is for the group's hosts. If you are one, send /groupexam in the group, "
+                "so that I can tell. All that you did is saved."
+            )
         )
     if turn.sender:
         turn.use(GROUPS).join(group.id, turn.learner_id, turn.now)
@@ -136,7 +139,7 @@ def as_host(group_id: int, turn: Turn) -> Group:
 def hosted_paper(paper_id: int, turn: Turn) -> tuple[GroupPaper, Group]:
     """The paper as it is now, locked against other hosts."""
     if (exam := turn.use(HOSTING).paper(paper_id, lock=True)) is None:
-        raise Refusal("That exam is no longer there. /groupexam in the group sets another.")
+        raise Refusal(tr("That exam is no longer there. /groupexam in the group sets another."))
     return exam, as_host(exam.group_id, turn)
 
 

@@ -11,7 +11,7 @@ from core.exams.blueprint import Section
 from core.exams.paper import Material, Question, Quotation, Topic
 from core.exams.planning.definitions import explanation, is_described, is_term, is_usable
 from core.exams.planning.groups import Groups, groups_in
-from core.exams.planning.phrasing import Phrasing, phrasing_for
+from core.exams.planning.phrasing import Phrasing, is_framed_as_written, phrasing_for
 from core.exams.planning.slots import written
 from core.exams.planning.standalone import capitalised, tidied
 from core.exams.points import key_words
@@ -79,9 +79,13 @@ class Taught:
     def title(self) -> str:
         return unnumbered(self.material.chapter.title)
 
-    @property
+    @cached_property
     def phrasing(self) -> Phrasing:
         return phrasing_for(self.language.code)
+
+    @property
+    def is_asked_in_its_language(self) -> bool:
+        return is_framed_as_written(self.language.code)
 
     @cached_property
     def defined(self) -> tuple[Concept, ...]:

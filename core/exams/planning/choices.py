@@ -44,11 +44,11 @@ class _Rival(NamedTuple):
 
 
 class _Clue(NamedTuple):
-    """Words of the chapter that fit one concept alone, and the prompt that shows them."""
+    """Words of the chapter that fit one concept alone, and the line that leads to them."""
 
     task: Task
     text: str
-    prompt: str
+    lead: str
     passage: Passage | None
 
 
@@ -75,15 +75,14 @@ def _clues(concept: Concept, examples: Examples, chapter: Taught) -> Iterator[_C
         text = tidied(concept.definition)
         # "Holds that…" and "Keeps a price from rising" read better in their own sentence.
         if gapped and concept.basis is Basis.TEXT and concept.form is not Form.NOUN:
-            yield _Clue(Task.FILL, gapped, FILL_THE_GAP + gapped, None)
+            yield _Clue(Task.FILL, gapped, str(FILL_THE_GAP), None)
         elif len(chapter.words(text)) >= FEWEST_KEY_WORDS:
-            yield _Clue(Task.NAME, text, phrasing.which_term.format(_sentence(text)), None)
+            yield _Clue(Task.NAME, text, phrasing.which_term, None)
         # Only the book says what a brand or a place is an example of.
         for example in (one for one in examples[concept.key][:2] if not _is_name(one.text)):
-            prompt = phrasing.which_shown.format(_sentence(example.text))
-            yield _Clue(Task.CLASSIFY, example.text, prompt, example.passage)
+            yield _Clue(Task.CLASSIFY, example.text, phrasing.which_shown, example.passage)
     elif gapped and concept.basis is not Basis.CORRECTION:
-        yield _Clue(Task.FILL, gapped, FILL_THE_GAP + gapped, None)
+        yield _Clue(Task.FILL, gapped, str(FILL_THE_GAP), None)
 
 
 def _gapped(concept: Concept, chapter: Taught) -> str:
@@ -148,20 +147,24 @@ def _slot(
     fit = sum(min(max(near[term] / CLOSE, 0), 1) for term in wrong) / len(wrong)
     if clue.task is Task.CLASSIFY and fit < SIBLINGS_ONLY:
         return
+    is_gap = clue.task is Task.FILL
+    words = clue.text if is_gap else _sentence(clue.text)
     question = Question(
         Section.INTERPRETATION if clue.task is Task.CLASSIFY else Section.RECALL,
         Format.CHOICE,
-        clue.prompt,
+        clue.lead + words,
         concept.term,
         (chapter.source,),
         chapter.quoted(concept.sentence, clue.passage),
         (concept.term, *wrong),
         concepts=(chapter.topic(concept),),
+        lead=clue.lead if is_gap else "",
     )
     worth = worth_of(concept) if concept in chapter.described else GAP_WORTH
     if echoes[0] > sorted(echoes[1:])[len(wrong) // 2]:
         worth *= HALF_GUESSED
-    yield Slot(question, clue.task, worth * (0.4 + 0.6 * fit) * (1 + 0.2 * bool(clue.passage)))
+    worth = worth * (0.4 + 0.6 * fit) * (1 + 0.2 * bool(clue.passage))
+    yield Slot(question, clue.task, worth, words)
 
 
 def _may_fit(rival: _Rival, clue: _Clue, concept: Concept) -> bool:

@@ -8,7 +8,7 @@ from core.exams.planning.chapters import Taught, names, on_concepts
 from core.exams.planning.definitions import worth_of
 from core.exams.planning.examples import Examples
 from core.exams.planning.siblings import CLOSE, closeness, likeness, overlap
-from core.exams.planning.slots import Slot, Task
+from core.exams.planning.slots import Aspect, Slot, Task
 from core.study.outline.types import Concept, Kind
 
 FURTHEST = 25  # paragraphs between two concepts that are taught as alternatives
@@ -64,4 +64,5 @@ def explanations(chapter: Taught, examples: Examples) -> Iterator[Slot]:
         )
         question = on_concepts(Section.INTERPRETATION, prompt, [(chapter, concept)], facts)
         worth = 0.8 if facts else 0.3 if concept.kind in (Kind.NAME, Kind.PERSON) else 0.45
-        yield Slot(question, Task.EXPLAIN, worth * worth_of(concept))
+        aspect = Aspect.EXAMPLE if facts else None
+        yield Slot(question, Task.EXPLAIN, worth * worth_of(concept), aspect=aspect)

@@ -7,11 +7,14 @@ from random import Random
 
 import regex
 
+from core.engine.language import ENGLISH, current_language
+from core.engine.wording import tr
 from core.exams.blueprint import Section
 from core.exams.paper import FILL_THE_GAP, Format, Question
 from core.exams.planning.chapters import Taught
-from core.exams.planning.slots import Slot, Task, written
+from core.exams.planning.slots import Aspect, Slot, Task, written
 from core.exams.planning.standalone import capitalised, stands_alone, tidied
+from core.exams.wording import in_quotes
 from core.study.options.answers import Answer
 from core.study.options.builder import wrong_options
 from core.study.outline.tagging import tags_of
@@ -55,7 +58,9 @@ class Figure:
 
     @property
     def phrase(self) -> str:
-        return self.article + self.name
+        """Its name in a question, where another language would not take an English article."""
+        is_quoted = self.article and current_language() != ENGLISH
+        return in_quotes(self.name) if is_quoted else self.article + self.name
 
     @property
     def sort(self) -> str:
@@ -170,8 +175,9 @@ def recalled(
                 chapter.quoted(passage),
                 (figure.name, *wrong),
                 concepts=(chapter.topic_called(figure.name),),
+                lead=str(FILL_THE_GAP),
             )
-            yield Slot(question, Task.FILL, 0.45 * figure.worth)
+            yield Slot(question, Task.FILL, 0.45 * figure.worth, question.bare)
 
 
 def identified(chapter: Taught, figures: Sequence[Figure]) -> Iterator[Slot]:
@@ -181,13 +187,14 @@ def identified(chapter: Taught, figures: Sequence[Figure]) -> Iterator[Slot]:
         if len(deeds) > 1 and figure.is_introduced and is_own_subject:
             question = written(
                 Section.INTERPRETATION,
-                f"Explain the significance of {figure.phrase}.",
+                tr("Explain the significance of {name}.", name=figure.phrase),
                 [capitalised(tidied(passage.text)) for passage in deeds],
                 chapter.quoted(*deeds),
                 [chapter.topic_called(figure.name)],
                 chapter.language,
             )
-            yield Slot(question, Task.EXPLAIN, (0.25 + 0.07 * len(deeds)) * figure.worth)
+            worth = (0.25 + 0.07 * len(deeds)) * figure.worth
+            yield Slot(question, Task.EXPLAIN, worth, aspect=Aspect.SIGNIFICANCE)
 
 
 def _are_two_of_a_sort(one: Figure, other: Figure) -> bool:
@@ -203,11 +210,20 @@ def traced(casts: Sequence[tuple[Taught, Sequence[Figure]]]) -> Iterator[Slot]:
         for one in ours:
             told = next((other for other in theirs if other.name == one.name), None)
             if told and here.source < there.source and one.is_introduced and told.is_introduced:
-                prompt = f"Compare the role of {one.phrase} in “{first}” and in “{second}”."
+                prompt = tr(
+                    "Compare the role of {name} in “{first}” and in “{second}”.",
+                    name=one.phrase,
+                    first=first,
+                    second=second,
+                )
                 yield _comparison(prompt, (here, one), (there, told))
             for other in theirs if here.source < there.source else ():
                 if _are_two_of_a_sort(one, other):
-                    prompt = f"Compare {one.phrase} with {other.phrase}. What did each do?"
+                    prompt = tr(
+                        "Compare {one} with {other}. What did each do?",
+                        one=one.phrase,
+                        other=other.phrase,
+                    )
                     yield _comparison(prompt, (here, one), (there, other))
 
 

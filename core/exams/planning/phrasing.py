@@ -1,45 +1,76 @@
-"""The words that frame a question, in the language of its chapter. The default is English."""
+"""The words that frame a question on an outline.
+
+They are in the learner's language. A learner in English gets them in the chapter's, if that is
+one in which outlines are found.
+"""
 
 from dataclasses import dataclass
+
+from core.engine.language import ENGLISH, current_language, nearest_language, speaking
+from core.engine.wording import tr
+
+_OUTLINED = ("de", "es", "fr", "it", "pt")
 
 
 @dataclass(frozen=True, slots=True)
 class Phrasing:
-    """Each `{}` takes a term, unless a comment says otherwise."""
+    """Templates for `str.format`, which take terms unless a comment says otherwise."""
 
-    which_term: str = "Which term fits this description?\n{}"  # a definition
-    which_shown: str = "What is this an example of?\n{}"  # an example
-    differ: str = "What is the difference between “{}” and “{}”?"
-    illustrate: str = "Explain what is meant by “{}”, and give an example."
-    explain: str = "Explain in your own words what is meant by “{}”."
-    relate: str = "Explain the terms “{}” and “{}”, and how they are connected."
-    compare: str = "Compare “{}” with “{}”. What is each, and how do they differ?"
-    survey: str = "Choose a main idea from “{}” and one from “{}”. Explain both, and compare them."
-    essay: str = "Explain each of these ideas, and show how they fit together: {}."  # a list
-    both: str = "Explain (a) “{}” and (b) “{}”, in a sentence or two each."
-    sample: str = "For example: {}"  # a point of the key to an open question
-    connect: str = "What is the connection between “{}” and “{}”?"
+    which_term: str  # the line above a definition
+    which_shown: str  # the line above an example
+    differ: str
+    illustrate: str
+    explain: str
+    relate: str
+    compare: str
+    survey: str  # takes the titles of two chapters
+    essay: str  # takes a list
+    both: str
+    sample: str  # takes a point of the key to an open question
+    connect: str
 
 
-_PHRASINGS = {
-    "en": Phrasing(),
-    "es": Phrasing(
-        "¿Qué término corresponde a esta descripción?\n{}",
-        "¿De qué es un ejemplo lo siguiente?\n{}",
-        "¿Qué diferencia hay entre «{}» y «{}»?",
-        "Explique qué se entiende por «{}» y dé un ejemplo.",
-        "Explique con sus palabras qué se entiende por «{}».",
-        "Explique los términos «{}» y «{}», y qué relación hay entre ellos.",
-        "Compare «{}» con «{}». ¿Qué es cada cosa y en qué se diferencian?",
-        "Elija una idea principal de «{}» y otra de «{}». Explíquelas y compárelas.",
-        "Explique cada una de estas ideas y muestre cómo se relacionan: {}.",
-        "Explique (a) «{}» y (b) «{}», en una o dos frases cada uno.",
-        "Por ejemplo: {}",
-        "¿Qué relación hay entre «{}» y «{}»?",
-    ),
+def phrasing_for(code: str) -> Phrasing:
+    """For a chapter in this language."""
+    if current_language() != ENGLISH or code not in _OUTLINED:
+        return _from_catalogue()
+    if not (language := nearest_language(code)):
+        return _WITHOUT_CATALOGUE[code]
+    with speaking(language):
+        return _from_catalogue()
+
+
+def is_framed_as_written(code: str) -> bool:
+    """Whether a question on a chapter in this language may be wholly in that language."""
+    return current_language().partition("_")[0] in (ENGLISH, code)
+
+
+def _from_catalogue() -> Phrasing:
+    one, two = "{0}", {"one": "{0}", "other": "{1}"}
+    return Phrasing(
+        tr("Which term fits this description?\n"),
+        tr("What is this an example of?\n"),
+        tr("What is the difference between “{one}” and “{other}”?", **two),
+        tr("Explain what is meant by “{term}”, and give an example.", term=one),
+        tr("Explain in your own words what is meant by “{term}”.", term=one),
+        tr("Explain the terms “{one}” and “{other}”, and how they are connected.", **two),
+        tr("Compare “{one}” with “{other}”. What is each, and how do they differ?", **two),
+        tr(
+            "Choose a main idea from “{one}” and one from “{other}”. "
+            "Explain both, and compare them.",
+            **two,
+        ),
+        tr("Explain each of these ideas, and show how they fit together: {terms}.", terms=one),
+        tr("Explain (a) “{one}” and (b) “{other}”, in a sentence or two each.", **two),
+        tr("For example: {point}", point=one),
+        tr("What is the connection between “{one}” and “{other}”?", **two),
+    )
+
+
+_WITHOUT_CATALOGUE = {
     "fr": Phrasing(
-        "Quel terme correspond à cette description ?\n{}",
-        "De quoi ceci est-il un exemple ?\n{}",
+        "Quel terme correspond à cette description ?\n",
+        "De quoi ceci est-il un exemple ?\n",
         "Quelle est la différence entre « {} » et « {} » ?",
         "Expliquez ce que l'on entend par « {} » et donnez un exemple.",
         "Expliquez avec vos propres mots ce que l'on entend par « {} ».",
@@ -52,8 +83,8 @@ _PHRASINGS = {
         "Quel est le rapport entre « {} » et « {} » ?",
     ),
     "de": Phrasing(
-        "Welcher Begriff passt zu dieser Beschreibung?\n{}",
-        "Wofür ist das ein Beispiel?\n{}",
+        "Welcher Begriff passt zu dieser Beschreibung?\n",
+        "Wofür ist das ein Beispiel?\n",
         "Worin unterscheiden sich „{}“ und „{}“?",
         "Erklären Sie den Begriff „{}“ und nennen Sie ein Beispiel.",
         "Erklären Sie den Begriff „{}“ in eigenen Worten.",
@@ -65,23 +96,9 @@ _PHRASINGS = {
         "Zum Beispiel: {}",
         "Wie hängen „{}“ und „{}“ zusammen?",
     ),
-    "pt": Phrasing(
-        "Que termo corresponde a esta descrição?\n{}",
-        "Isto é um exemplo de quê?\n{}",
-        "Qual é a diferença entre “{}” e “{}”?",
-        "Explique o que se entende por “{}” e dê um exemplo.",
-        "Explique com as suas palavras o que se entende por “{}”.",
-        "Explique os termos “{}” e “{}”, e a relação entre eles.",
-        "Compare “{}” com “{}”. O que é cada um, e em que diferem?",
-        "Escolha uma ideia principal de “{}” e outra de “{}”. Explique-as e compare-as.",
-        "Explique cada uma destas ideias e mostre como se relacionam: {}.",
-        "Explique (a) “{}” e (b) “{}”, em uma ou duas frases cada.",
-        "Por exemplo: {}",
-        "Qual é a relação entre “{}” e “{}”?",
-    ),
     "it": Phrasing(
-        "Quale termine corrisponde a questa descrizione?\n{}",
-        "Di che cosa è un esempio?\n{}",
+        "Quale termine corrisponde a questa descrizione?\n",
+        "Di che cosa è un esempio?\n",
         "Qual è la differenza tra «{}» e «{}»?",
         "Spiega che cosa si intende per «{}» e fai un esempio.",
         "Spiega con parole tue che cosa si intende per «{}».",
@@ -94,7 +111,3 @@ _PHRASINGS = {
         "Qual è il rapporto tra «{}» e «{}»?",
     ),
 }
-
-
-def phrasing_for(code: str) -> Phrasing:
-    return _PHRASINGS.get(code, _PHRASINGS["en"])

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from core.engine.errors import Refusal
+from core.engine.wording import phrase, tr
 from core.exams.blueprint import CHECK_QUESTIONS, Blueprint, Section
 from core.exams.paper import Format, Material, Question
 from core.exams.planning import authors, choices, concepts, figures, reasons, synthesis
@@ -19,6 +20,12 @@ SHORTEST_CHECK = 4  # questions; a chapter whose outline gives fewer is asked on
 SOUND = 0.2  # a check that has enough slots of this worth takes no others
 ROUNDS = (0.7, 0.35, SOUND, 0)  # the least worth of a slot, in each round of choosing
 RELATED = 0.16  # the worth from which a synthesis question is taken before the other sections
+
+_SECTIONS = {
+    Section.RECALL: phrase("recall", context="questions of"),
+    Section.INTERPRETATION: phrase("interpretation", context="questions of"),
+    Section.SYNTHESIS: phrase("synthesis", context="questions of"),
+}
 
 
 def plan_paper(
@@ -113,17 +120,24 @@ def _among(offered: Sequence[Slot], section: Section) -> list[Slot]:
 def _check_filled(draw: Draw, blueprint: Blueprint, is_cut: bool) -> None:
     if is_cut and len(draw.slots) < (blueprint.total if blueprint.synthesis else 1):
         raise Refusal(
-            "There is too little to ask there without the questions of a group's open exam. "
-            "Choose more chapters, or try again once it has closed."
+            tr(
+                "There is too little to ask there without the questions of a group's open exam. "
+                "Choose more chapters, or try again once it has closed."
+            )
         )
     if not blueprint.synthesis and not draw.slots:
-        raise Refusal("There is nothing left there to ask about. Choose another chapter.")
+        raise Refusal(tr("There is nothing left there to ask about. Choose another chapter."))
     for section, count in blueprint.counts.items() if blueprint.synthesis else ():
         if (found := draw.count(section)) < count:
             raise Refusal(
-                f"These chapters are too short for this exam: they give {found} of the "
-                f"{count} {section} questions that it needs. Choose more or longer chapters, "
-                "a smaller preset, or a Quick Check."
+                tr(
+                    "These chapters are too short for this exam: they give {found} of the "
+                    "{needed} {section} questions that it needs. Choose more or longer "
+                    "chapters, a smaller preset, or a Quick Check.",
+                    found=found,
+                    needed=count,
+                    section=_SECTIONS[section],
+                )
             )
 
 

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import regex
 
+from core.engine.wording import phrase
 from core.exams.blueprint import Section
 from core.exams.planning.chapters import Taught
-from core.exams.planning.slots import Slot, Task, written
+from core.exams.planning.slots import Aspect, Slot, Task, written
 from core.exams.planning.standalone import capitalised, is_clean, points_away, stands_alone, tidied
 from core.study.outline.tagging import tags_of
 from core.study.outline.types import Passage
@@ -23,13 +24,15 @@ SUBJECT_WORDS = 7  # a clause is about a concept that it names this early
 class _Form(NamedTuple):
     """A kind of sentence, and the question that its `key` part answers.
 
-    The question shows its `clause`, or else its `thing`, which is a concept or a name.
+    The question shows its `clause`, or else its `thing`, which is a concept or a name. `prompt`
+    splices that into a sentence of the book's language, and `quoting` is for any other language.
     """
 
     task: Task
     pattern: str
     prompt: str
     worth: float = 1
+    quoting: str = phrase("Explain why this is so: “{clause}”.", clause="{clause}")
 
 
 def _because(after: str, before: str, prompt: str) -> tuple[_Form, ...]:
@@ -40,6 +43,7 @@ def _because(after: str, before: str, prompt: str) -> tuple[_Form, ...]:
 
 
 _WHY = "Explain why {clause}."
+_WHAT_FOR = phrase("What purpose does the text give for “{thing}”?", thing="{thing}")
 _THING = r"(?P<thing>[^,;:]{3,60}?)"
 _AIMING = "in order to|in an (?:effort|attempt) to|in hopes of|with the (?:aim|goal) of"
 _FORMS = {
@@ -65,43 +69,56 @@ _FORMS = {
             rf"{_THING}(?: in \d+)? (?P<verb>is|was) (?P<key>to .+)",
             "What {verb} the {noun} of {thing}?",
             0.9,
+            _WHAT_FOR,
         ),
         _Form(
             Task.PURPOSE,
             rf"{_THING} (?:aimed|(?:was|were) (?:designed|intended|meant)) to (?P<key>.+)",
             "What was the purpose of {thing}?",
             0.9,
+            _WHAT_FOR,
         ),
         _Form(
             Task.PURPOSE,
             rf"{_THING} (?:functions? to|serves? to|(?:is|are) responsible for) (?P<key>.+)",
             "What is the function of {thing}?",
             0.8,
+            _WHAT_FOR,
         ),
         _Form(
             Task.WHY,
             rf"{_THING} (?:(?:is|are|can be) (?:\w+ )?caused by|results? from) (?P<key>.+)",
             "What causes {thing}?",
             0.8,
+            phrase("What causes “{thing}”?", thing="{thing}"),
         ),
         _Form(
             Task.FOLLOWS,
             rf"{_THING} (?:(?:can |may )(?:lead to|result in)|leads to|results in) (?P<key>.+)",
             "What can {thing} lead to?",
             0.5,
+            phrase("What can “{thing}” lead to?", thing="{thing}"),
         ),
-        _Form(Task.FOLLOWS, rf"{_THING} led to (?P<key>.+)", "What did {thing} lead to?", 0.8),
         _Form(
             Task.FOLLOWS,
-            rf"In response to {_THING}, (?P<who>(?:the )?(?:\p{{Lu}}\w+ )+)(?P<key>.+)",
-            "How did {who}respond to {thing}?",
+            rf"{_THING} led to (?P<key>.+)",
+            "What did {thing} lead to?",
+            0.8,
+            phrase("What did “{thing}” lead to?", thing="{thing}"),
+        ),
+        _Form(
+            Task.FOLLOWS,
+            rf"In response to {_THING}, (?P<who>(?:the )?\p{{Lu}}\w+(?: \p{{Lu}}\w+)*) (?P<key>.+)",
+            "How did {who} respond to {thing}?",
             0.9,
+            phrase("How did “{who}” respond to “{thing}”?", who="{who}", thing="{thing}"),
         ),
         _Form(
             Task.FOLLOWS,
             r"(?P<when>If|When) (?P<clause>[^,]+), (?P<key>.+)",
             "What happens {when} {clause}?",
             0.6,
+            phrase("What happens in this case: “{case}”?", case="{when} {clause}"),
         ),
     ),
     "es": (
@@ -177,15 +194,18 @@ def _slot(form: _Form, parts: dict[str, str], passage: Passage, chapter: Taught)
     if worth * form.worth < LEAST_WORTH:
         return None
     shown = parts | {name: chapter.uncapitalised(asked), "when": parts.get("when", "").lower()}
+    frame = form.prompt if chapter.is_asked_in_its_language else str(form.quoting)
     question = written(
         Section.INTERPRETATION,
-        form.prompt.format_map(shown),
+        frame.format_map(shown),
         [capitalised(tidied(passage.text))],
         chapter.quoted(passage),
         map(chapter.topic, chapter.named_in(asked)[:1]),
         chapter.language,
     )
-    return Slot(question, form.task, form.worth * worth)
+    words = " ".join(filter(None, (parts.get("when"), parts.get("who"), asked)))
+    aspect = Aspect.RESPONSE if "who" in parts else None
+    return Slot(question, form.task, form.worth * worth, words, aspect)
 
 
 def _is_general_rule(condition: str, outcome: str, chapter: Taught) -> bool:

@@ -28,6 +28,14 @@ class Task(StrEnum):
     DISCUSS = "discuss a passage or a chapter"
 
 
+class Aspect(StrEnum):
+    """What a question asks for, where its task leaves that open."""
+
+    RESPONSE = "what somebody did in response"
+    EXAMPLE = "an example as well as the meaning"
+    SIGNIFICANCE = "why it mattered"
+
+
 @dataclass(frozen=True, slots=True)
 class Slot:
     """One place on a paper.
@@ -39,6 +47,8 @@ class Slot:
     question: Question
     task: Task
     worth: float = 1  # how good a question it makes; about 1 for a sound one on a main concept
+    shown: str = ""  # the clue or the clause that the question frames, in the book's words
+    aspect: Aspect | None = None
 
 
 @dataclass(frozen=True, slots=True)

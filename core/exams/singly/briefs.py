@@ -5,26 +5,30 @@ from difflib import SequenceMatcher
 
 from core.exams.paper import Format, Question
 from core.exams.planning.chapters import Taught
-from core.exams.planning.slots import Slot, Task
+from core.exams.planning.slots import Aspect, Slot, Task
 from core.exams.singly import prompts
 from core.exams.singly.checks import Brief, names
-from core.exams.singly.prompts import Kind
 from core.study.prose.languages import Language
 
 MAX_TEXT = 700  # characters; a longer text is slow to read, and a small model loses its way
 
-# The kinds of question that a task may be set as, the usual one first.
+# The kind of question that the rule's own is of, since the key answers only that.
 _ON_A_CLAUSE = {
-    Task.WHY: (prompts.REASON,),
-    Task.PURPOSE: (prompts.PURPOSE,),
-    Task.FOLLOWS: (prompts.RESULT, prompts.RESPONSE),
+    Task.WHY: prompts.REASON,
+    Task.PURPOSE: prompts.PURPOSE,
+    Task.FOLLOWS: prompts.RESULT,
 }
 _ON_TOPICS = {
-    Task.DIFFER: (prompts.DIFFERENCE,),
-    Task.COMPARE: (prompts.DIFFERENCE,),
-    Task.RELATE: (prompts.CONNECTION,),
-    Task.PAIR: (prompts.MEANINGS,),
-    Task.EXPLAIN: (prompts.ILLUSTRATION, prompts.SIGNIFICANCE, prompts.MEANING),
+    Task.DIFFER: prompts.DIFFERENCE,
+    Task.COMPARE: prompts.DIFFERENCE,
+    Task.RELATE: prompts.CONNECTION,
+    Task.PAIR: prompts.MEANINGS,
+    Task.EXPLAIN: prompts.MEANING,
+}
+_ON_AN_ASPECT = {
+    Aspect.RESPONSE: prompts.RESPONSE,
+    Aspect.EXAMPLE: prompts.ILLUSTRATION,
+    Aspect.SIGNIFICANCE: prompts.SIGNIFICANCE,
 }
 
 
@@ -33,8 +37,10 @@ def brief_for(slot: Slot, chapters: list[Taught]) -> Brief | None:
     question = slot.question
     if question.by_authors or question.format is Format.ESSAY:
         return None
+    if not chapters[question.sources[0]].is_asked_in_its_language:
+        return None  # a small model can only word a question in the language of its text
     build = _for_choice if question.options else _for_written
-    brief = build(slot.task, question, chapters)
+    brief = build(slot, chapters)
     return brief if brief and len(brief.material["text"]) <= MAX_TEXT else None
 
 
@@ -49,9 +55,9 @@ def term_brief(
     return Brief(prompts.TERM, material, language, cue, secrets=terms, key=key)
 
 
-def _for_choice(task: Task, question: Question, chapters: list[Taught]) -> Brief | None:
+def _for_choice(slot: Slot, chapters: list[Taught]) -> Brief | None:
+    task, question, shown = slot.task, slot.question, slot.shown
     chapter = chapters[question.sources[0]]
-    shown = question.prompt.rpartition("\n")[2]  # the definition, example or sentence with a gap
     concepts = (chapter.outline.concept(topic.key) for topic in question.concepts[:1])
     terms = (question.answer, *(name for one in concepts if one for name in one.aliases))
     if task is Task.CLASSIFY:
@@ -63,32 +69,23 @@ def _for_choice(task: Task, question: Question, chapters: list[Taught]) -> Brief
     return term_brief(text, shown, terms, chapter.language, wrong)
 
 
-def _for_written(task: Task, question: Question, chapters: list[Taught]) -> Brief | None:
+def _for_written(slot: Slot, chapters: list[Taught]) -> Brief | None:
+    task, question = slot.task, slot.question
     language, text = chapters[question.sources[0]].language, _evidence(question)
     if task is Task.DISCUSS and len(question.sources) == 1:
         return Brief(prompts.PASSAGE, {"text": text}, language, key=text)
-    if (kind := _kind(task, question, language)) is None:
+    kind = _ON_AN_ASPECT[slot.aspect] if slot.aspect else (_ON_A_CLAUSE | _ON_TOPICS).get(task)
+    if kind is None:
         return None
     if task in _ON_A_CLAUSE:
         text = question.answer
-        cue = " ".join(word for word in _words(question.prompt) if word in _words(text))
-        material = {"text": text, "about": _in_common(question.prompt, text)}
-        return Brief(kind, material, language, cue, key=text)
+        material = {"text": text, "about": _in_common(slot.shown, text)}
+        return Brief(kind, material, language, slot.shown, key=text)
     topics = tuple(dict.fromkeys(topic.term for topic in question.concepts))
     if len(topics) != (1 if task is Task.EXPLAIN else 2):
         return None
     material = {"text": question.answer, "topics": "; ".join(topics)}
     return Brief(kind, material, language, topics=topics, key=question.answer)
-
-
-def _kind(task: Task, question: Question, language: Language) -> Kind | None:
-    """The kind that the rule's own question is of, since the key answers only that."""
-    kinds = (_ON_A_CLAUSE | _ON_TOPICS).get(task, ())
-    if language.code == "en":
-        return next((kind for kind in kinds if kind.fits(question.prompt)), None)
-    if task is Task.EXPLAIN and len(question.points) == 1:
-        return prompts.MEANING
-    return kinds[0] if kinds else None
 
 
 def _words(text: str) -> list[str]:
@@ -99,7 +96,7 @@ def _evidence(question: Question) -> str:
     return " ".join(quotation.text for quotation in question.evidence)
 
 
-def _in_common(prompt: str, text: str) -> str:
-    """The longest run of the text's words that the prompt has."""
-    run = SequenceMatcher(None, _words(text), _words(prompt), autojunk=False).find_longest_match()
+def _in_common(shown: str, text: str) -> str:
+    """The longest run of the text's words among those that the question shows."""
+    run = SequenceMatcher(None, _words(text), _words(shown), autojunk=False).find_longest_match()
     return " ".join(text.split()[run.a : run.a + run.size]).strip(".,;")

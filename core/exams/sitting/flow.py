@@ -16,8 +16,8 @@ from core.engine.inputs import (
     Typed,
 )
 from core.engine.screen import Screen
-from core.engine.text import count
 from core.engine.turn import Turn
+from core.engine.wording import tr, tr_n
 from core.exams.cards.saving import deck_named, draft_of, keep
 from core.exams.hosting.notice import redraw
 from core.exams.marking import Answer, Mark, Marker, Verdict
@@ -46,6 +46,7 @@ from core.exams.sitting.states import (
 )
 from core.exams.sitting.terms import with_terms
 from core.exams.store import EXAMS, Sitting, Stage
+from core.exams.wording import PRESET_NOUNS
 
 MAX_ANSWER = 12_000
 REDRAW_AFTER = timedelta(minutes=1)  # so that a run of marks edits the group's results once
@@ -62,11 +63,10 @@ class Sit(Activity[State]):
 
     def title(self, state: State) -> str:
         over = state.sitting.stage is Stage.SUBMITTED and not state.sitting.to_mark
-        return (
-            ""
-            if over or isinstance(state, Paused | HandedIn)
-            else state.sitting.paper.title.lower()
-        )
+        if over or isinstance(state, Paused | HandedIn):
+            return ""
+        options = state.sitting.paper.options
+        return str(PRESET_NOUNS[options.preset]) if options else tr("quick check")
 
     def step(self, state: State, given: Input, turn: Turn) -> Move[State]:
         before = state.sitting
@@ -81,14 +81,14 @@ class Sit(Activity[State]):
                 return Advance(Paused(state.sitting))
             case _, Pressed("onward"):
                 if isinstance(state, HandedIn) and sitting.keys_wait:
-                    turn.toast("Not yet.")
+                    turn.toast(tr("Not yet."))
                 return Advance(onward(state.sitting, turn))
             case Cover(), Resumed():
                 return Stay(opening(sitting, turn))
             case _ if is_in and sitting.keys_wait and not isinstance(state, Marking):
                 return Advance(HandedIn(sitting))  # also if the exam has been opened again
             case SelfMarking(_, at) | Disputing(_, at), _ if _by_host(sitting, at):
-                turn.note("A host has marked that answer meanwhile.")
+                turn.note(tr("A host has marked that answer meanwhile."))
                 return Advance(onward(sitting, turn))
             case _, Pressed("passage", position):
                 return Leave(state, passage_for(state.sitting, int(position), turn))
@@ -123,7 +123,7 @@ def open_sitting(sitting_id: int, turn: Turn) -> Destination:
 def _load(sitting_id: int, turn: Turn) -> Sitting:
     if sitting := turn.use(EXAMS).sitting(sitting_id, turn.learner_id):
         return with_terms(sitting, turn)
-    raise Refusal("That paper is not in your history. /history lists what is.")
+    raise Refusal(tr("That paper is not in your history. /history lists what is."))
 
 
 def _by_host(sitting: Sitting, position: int) -> bool:
@@ -159,8 +159,11 @@ def _written(sitting: Sitting, position: int, typed: str, turn: Turn) -> Move[St
     whole = f"{sitting.answers[position].text}\n\n{typed}".lstrip() if is_essay else typed
     if len(whole) > MAX_ANSWER:
         raise Refusal(
-            f"An answer takes up to {MAX_ANSWER:,} characters, so that message was not added. "
-            "What you sent before it is saved."
+            tr(
+                "An answer takes up to {most:,} characters, so that message was not added. "
+                "What you sent before it is saved.",
+                most=MAX_ANSWER,
+            )
         )
     if is_essay:
         return Stay(Asking(saved(sitting, position, Answer(whole), turn), position))
@@ -236,7 +239,7 @@ def _look_back(state: Feedback | Disputing | Results, given: Input, turn: Turn) 
             return Advance(Summary(sitting))
         case _, Pressed("retake"):
             if sitting.deadline and sitting.deadline >= turn.now:
-                raise Refusal("You can retake the group's paper once its deadline has passed.")
+                raise Refusal(tr("You can retake the group's paper once its deadline has passed."))
             return Leave(state, start_sitting(sitting.paper_id, turn))
     return Stay(state)
 
@@ -258,12 +261,17 @@ def _disputed(state: Disputing, verdict: str, turn: Turn) -> State:
 def _make_cards(sitting: Sitting, turn: Turn) -> None:
     paper = sitting.paper
     readings = {source.reading for source in paper.sources}
-    deck = deck_named(readings.pop() if len(readings) == 1 else "Exams")
+    deck = deck_named(readings.pop() if len(readings) == 1 else tr("Exams"))
     added = keep(
         [draft_of(paper.questions[at]) for at in sitting.missed], deck, paper.sources, turn
     )
     turn.note(
-        f"✅ Added {count(added, 'card')} to “{deck}”. They will come up in /review."
+        tr_n(
+            "✅ Added {n} card to “{deck}”. It will come up in /review.",
+            "✅ Added {n} cards to “{deck}”. They will come up in /review.",
+            added,
+            deck=deck,
+        )
         if added
-        else "You already have a card for each of these."
+        else tr("You already have a card for each of these.")
     )

@@ -4,20 +4,21 @@ from collections import Counter
 from string import ascii_uppercase
 
 from core.engine.screen import HOME, Ask, Button, Look, Screen, Select, act, go, row, rows
-from core.engine.text import Text, bold, count, dim, lines, paragraphs, quote, text
-from core.exams.blueprint import Section
+from core.engine.text import Text, bold, dim, lines, paragraphs, quote, text
+from core.engine.wording import phrase, tr, tr_n
+from core.exams.blueprint import SECTION_NAMES, Section
 from core.exams.paper import Format, Paper, Question
 from core.exams.sitting.states import Answering, Asking, Cover, Overview, Paused
-from core.exams.store import Sitting, Terms
-from core.exams.wording import PRACTICE, authorship, chapter_lines, name_of
+from core.exams.store import Sitting, Stage, Terms
+from core.exams.wording import PRACTICE, authorship, chapter_lines, name_of, size_of
 from core.study.prose.sentences import length_of
 
 SHOWN_CHARACTERS = 900
 
-_PAUSE = go("Pause", "start")
+_PAUSE = go(phrase("Pause"), "start")
 _ADVICE = {
-    Format.SHORT: "Type a sentence or two.",
-    Format.ESSAY: "Write a few paragraphs, in as many messages as you like. Then tap Next.",
+    Format.SHORT: phrase("Type a sentence or two."),
+    Format.ESSAY: phrase("Write a few paragraphs, in as many messages as you like. Then tap Next."),
 }
 
 
@@ -31,38 +32,42 @@ def view(state: Answering) -> Screen:
             return _overview(sitting)
         case Paused(sitting):
             body = lines(
-                bold(f"{sitting.paper.title} paused"), "It is saved, and waits in /history."
+                bold(tr("{paper} paused", paper=sitting.paper.title)),
+                tr("It is saved, and waits in /history."),
             )
-            return Screen(body, (row(act("Continue", "onward", Look.PRIMARY), HOME),))
+            return Screen(body, (row(act(tr("Continue"), "onward", Look.PRIMARY), HOME),))
 
 
 def prompt_of(question: Question) -> Text:
-    task, _, shown = question.prompt.partition("\n")
+    task, _, shown = question.asked.partition("\n")
     if shown and question.format is Format.CHOICE:
         return lines(bold(task), shown)
-    return text("True or false?\n" * (question.format is Format.TRUE_FALSE), bold(question.prompt))
+    lead = tr("True or false?") if question.format is Format.TRUE_FALSE else None
+    return lines(lead, bold(question.asked))
 
 
 def _book(paper: Paper, section: Section) -> str:
-    return "open book" if paper.is_open_book(section) else "closed book"
+    return tr("open book") if paper.is_open_book(section) else tr("closed book")
 
 
 def lateness(terms: Terms) -> str:
     if terms.is_seen:
-        return "The deadline has passed, so the hosts see this paper as late."
-    return "The group's deadline has passed, so this counts for you alone."
+        return tr("The deadline has passed, so the hosts see this paper as late.")
+    return tr("The group's deadline has passed, so this counts for you alone.")
 
 
 def _privacy(terms: Terms) -> str:
     if terms.is_seen:
-        return "The class's hosts see your answers and marks."
-    return "⚠️ The hosts cannot see your paper until you send /group in the class and agree to that."
+        return tr("The class's hosts see your answers and marks.")
+    return tr(
+        "⚠️ The hosts cannot see your paper until you send /group in the class and agree to that."
+    )
 
 
 def _cover(paper: Paper, closes: str, terms: Terms | None) -> Screen:
     sizes = Counter(question.section for question in paper.questions)
     sections = (
-        f"{section.capitalize()}: {count(size, 'question')}, {_book(paper, section)}"
+        f"{SECTION_NAMES[section]}: {size_of(size)}, {_book(paper, section)}"
         for section, size in sizes.items()
     )
     body = paragraphs(
@@ -70,22 +75,24 @@ def _cover(paper: Paper, closes: str, terms: Terms | None) -> Screen:
         chapter_lines(paper),
         lines(*sections, dim(authorship(paper)) if authorship(paper) else None),
         lines(
-            f"⏱ About {paper.minutes}, but nothing is timed." if paper.minutes else None,
-            f"Submit by {closes} to count for the group." if closes else None,
+            tr("⏱ About {time}, but nothing is timed.", time=paper.minutes)
+            if paper.minutes
+            else None,
+            tr("Submit by {when} to count for the group.", when=closes) if closes else None,
             lateness(terms) if terms and terms.is_late else None,
             _privacy(terms) if terms and terms.in_class else None,
-            "Each answer is saved at once, so you can pause at any time.",
+            tr("Each answer is saved at once, so you can pause at any time."),
         ),
     )
-    return Screen(body, (row(act("Start", "onward", Look.PRIMARY), go("Later", "start")),))
+    return Screen(body, (row(act(tr("Start"), "onward", Look.PRIMARY), go(tr("Later"), "start")),))
 
 
 def _question(sitting: Sitting, position: int) -> Screen:
     paper, given = sitting.paper, sitting.answers[position].text
     question = paper.questions[position]
     opens = position == 0 or paper.questions[position - 1].section is not question.section
-    name, book = question.section.capitalize(), _book(paper, question.section)
-    progress = f"{position + 1} of {len(paper.questions)}"
+    name, book = SECTION_NAMES[question.section], _book(paper, question.section)
+    progress = tr("{number} of {total}", number=position + 1, total=len(paper.questions))
     first_of_check = sitting.is_check and position == 0
     body = paragraphs(
         lines(
@@ -99,33 +106,44 @@ def _question(sitting: Sitting, position: int) -> Screen:
         _so_far(question, given) if question.format.written else _options(question, given),
     )
     passage = (
-        act("Passage", f"passage:{position}") if paper.is_open_book(question.section) else None
+        act(tr("Passage"), f"passage:{position}") if paper.is_open_book(question.section) else None
     )
     if sitting.is_check:
-        controls = rows(_picks(question, given), row(act("Don't know", "skip"), passage, _PAUSE))
+        controls = rows(
+            _picks(question, given), row(act(tr("Don't know"), "skip"), passage, _PAUSE)
+        )
     else:
-        clear = act("Clear", "clear") if given and question.format.written else None
+        clear = (
+            act(tr("Clear", context="an answer"), "clear")
+            if given and question.format.written
+            else None
+        )
         controls = rows(
             _picks(question, given), _moves(sitting, position), row(passage, clear, _PAUSE)
         )
     is_essay = question.format is Format.ESSAY
-    ask = Ask("Add more" if is_essay and given else "Answer", long=True, many=is_essay)
+    ask = Ask(
+        tr("Add more") if is_essay and given else tr("Answer", context="verb"),
+        long=True,
+        many=is_essay,
+    )
     return Screen(body, controls, ask if question.format.written else None, question.asked_picture)
 
 
 def _options(question: Question, given: str) -> Text:
     if question.format is Format.TRUE_FALSE:
-        return text(f"Your answer: {given}" if given else None)
+        return text(tr("Your answer: {answer}", answer=question.label(given)) if given else None)
     return lines(
         *(
-            text(bold(f"{letter}."), f" {option}", " ◀ your answer" * (option == given))
+            text(bold(f"{letter}."), f" {option}", f" ◀ {tr('your answer')}" * (option == given))
             for letter, option in zip(ascii_uppercase, question.options, strict=False)
         )
     )
 
 
 def _picks(question: Question, given: str) -> tuple[Button, ...]:
-    labels = question.options if question.format is Format.TRUE_FALSE else ascii_uppercase
+    is_claim = question.format is Format.TRUE_FALSE
+    labels = list(map(question.label, question.options) if is_claim else ascii_uppercase)
     return tuple(
         act(labels[at], f"pick:{at}", Look.PRIMARY if option == given else Look.PLAIN)
         for at, option in enumerate(question.options)
@@ -137,38 +155,49 @@ def _so_far(question: Question, given: str) -> Text:
         return dim(_ADVICE[question.format])
     tail = given if len(given) <= SHOWN_CHARACTERS else f"…{given[-SHOWN_CHARACTERS:]}"
     if question.format is Format.ESSAY:
-        advice = f"{count(length_of(given), 'word')} saved. Send more, or tap Next."
+        advice = tr_n(
+            "{n} word saved. Send more, or tap Next.",
+            "{n} words saved. Send more, or tap Next.",
+            length_of(given),
+        )
     else:
-        advice = "Saved. Type again to replace it."
+        advice = tr("Saved. Type again to replace it.")
     return lines(quote(tail), dim(advice))
 
 
 def _moves(sitting: Sitting, position: int) -> tuple[Button, ...]:
     part = sitting.part
     return row(
-        act("Back", f"to:{position - 1}") if position - 1 in part else None,
-        act("Overview", "overview"),
-        act("Next", f"to:{position + 1}" if position + 1 in part else "overview:end"),
+        act(tr("Back"), f"to:{position - 1}") if position - 1 in part else None,
+        act(tr("Overview"), "overview"),
+        act(tr("Next"), f"to:{position + 1}" if position + 1 in part else "overview:end"),
     )
 
 
 def _overview(sitting: Sitting) -> Screen:
     blank = [str(at + 1) for at in sitting.part if not sitting.answers[at].text]
-    done = len(sitting.part) - len(blank)
+    done, total = len(sitting.part) - len(blank), len(sitting.part)
+    heading = (
+        tr("Closed book: {done} of {total} answered", done=done, total=total)
+        if sitting.stage is Stage.CLOSED_BOOK
+        else tr("Open book: {done} of {total} answered", done=done, total=total)
+    )
     closed = sitting.part.stop < len(sitting.answers)  # and an open-book part follows
     body = paragraphs(
         lines(
-            bold(f"{sitting.stage.capitalize()}: {done} of {len(sitting.part)} answered"),
-            f"⚠️ Unanswered: {', '.join(blank)}" if blank else None,
+            bold(heading),
+            tr("⚠️ Unanswered: {numbers}", numbers=", ".join(blank)) if blank else None,
         ),
-        "Once you lock these answers you cannot change them, and the book opens."
+        tr("Once you lock these answers you cannot change them, and the book opens.")
         if closed
-        else "Once you submit, your answers are marked and cannot be changed.",
+        else tr("Once you submit, your answers are marked and cannot be changed."),
     )
     jumps = tuple(
         act(f"{at + 1} {'✓' if sitting.answers[at].text else '○'}", f"to:{at}")
         for at in sitting.part
     )
     look = Look.DANGER if blank else Look.PRIMARY
-    finish = act("Lock and go on", "lock", look) if closed else act("Submit", "submit", look)
-    return Screen(body, (Select("Go to a question", jumps), row(finish, _PAUSE)))
+    finish = (
+        act(tr("Lock and go on"), "lock", look) if closed else act(tr("Submit"), "submit", look)
+    )
+    return Screen(body, (Select(tr("Go to a question"), jumps), row(finish, _PAUSE)))

@@ -6,6 +6,7 @@ from itertools import groupby
 import regex
 
 from core.engine.text import clip
+from core.engine.wording import tr
 from core.exams.blueprint import Section
 from core.exams.paper import Question
 from core.exams.planning.fallback.prompts import (
@@ -41,14 +42,17 @@ def by_kind(source: int, chapter: Chapter, analyses: Sequence[Analysis]) -> list
 def paraphrases(source: int, chapter: Chapter, analysis: Analysis) -> Iterator[Question]:
     """Questions that ask for a summary: the last resort, possible with any text."""
     passage = analysis.best(analysis.sentences, 3)
-    prompt = f"Sum up {title_of(chapter)} in two or three sentences of your own."
+    prompt = tr(
+        "Sum up {chapter} in two or three sentences of your own.", chapter=title_of(chapter)
+    )
     yield written(Section.INTERPRETATION, prompt, {source: passage})
     for _, group in groupby(analysis.sentences, lambda sentence: sentence.paragraph):
         sentences = list(group)
         if len(sentences) >= 2 and sum(sentence.length for sentence in sentences) >= 30:
             opening = clip(" ".join(item.text for item in sentences), 60).strip('“”"')
-            prompt = (
-                f"In your own words, what is the point of the paragraph that opens “{opening}”?"
+            prompt = tr(
+                "In your own words, what is the point of the paragraph that opens “{words}”?",
+                words=opening,
             )
             yield written(Section.INTERPRETATION, prompt, {source: analysis.best(sentences, 3)})
 
@@ -58,8 +62,9 @@ def _reasons(analysis: Analysis) -> Iterator[tuple[str, list[Sentence]]]:
         claim = regex.split(r"[;:] (?:and |but |so )?", reason.claim)[-1]
         if 4 <= len(claim.split()) <= MAX_CLAIM_WORDS and is_balanced(claim):
             lead = "" if claim == reason.claim else "…"
-            prompt = (
-                f"“{lead}{claim}…”\nWhat reason does the text give? Explain it in your own words."
+            prompt = tr(
+                "“{claim}…”\nWhat reason does the text give? Explain it in your own words.",
+                claim=lead + claim,
             )
             yield prompt, [reason.sentence]
 
@@ -68,7 +73,8 @@ def _definitions(analysis: Analysis) -> Iterator[tuple[str, list[Sentence]]]:
     for term in analysis.terms:
         for definition in analysis.definitions:
             if definition.term.casefold() == term.key:
-                yield f"Explain what the text means by “{term.text}”.", [definition.sentence]
+                prompt = tr("Explain what the text means by “{term}”.", term=term.text)
+                yield prompt, [definition.sentence]
 
 
 def _subjects(
@@ -83,9 +89,17 @@ def _subjects(
         if max(rivals, key=lambda other: other.weight) is not term:
             continue  # another chapter has more to say about it
         if is_character(term, analysis):
-            prompt = f"What does {title} show us about {named(term)}? Support it with two details."
+            prompt = tr(
+                "What does {chapter} show us about {name}? Support it with two details.",
+                chapter=title,
+                name=named(term),
+            )
         else:
-            prompt = f"Explain two things that {title} says about {named(term)}."
+            prompt = tr(
+                "Explain two things that {chapter} says about {term}.",
+                chapter=title,
+                term=named(term),
+            )
         yield prompt, analysis.best(found, 3)
 
 
@@ -95,4 +109,5 @@ def _sections(chapter: Chapter, analysis: Analysis) -> Iterator[tuple[str, list[
         under = [sentence for sentence in analysis.sentences if start < sentence.paragraph < end]
         heading = heading_of(chapter.paragraphs[start].plain)
         if sum(sentence.length for sentence in under) >= 40 and regex.search(r"\p{L}{3}", heading):
-            yield f"Explain the main point of the section {heading}.", analysis.best(under, 3)
+            prompt = tr("Explain the main point of the section {heading}.", heading=heading)
+            yield prompt, analysis.best(under, 3)

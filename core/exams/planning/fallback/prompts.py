@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import regex
 
+from core.engine.language import ENGLISH, current_language
 from core.engine.text import clip
 from core.exams.blueprint import Section
 from core.exams.paper import Format, Question, quoted
 from core.exams.planning.chapters import unnumbered
+from core.exams.wording import in_quotes
 from core.study.prose.analysis import Analysis
 from core.study.prose.sentences import Sentence
 from core.study.prose.terms import Term, TermKind
@@ -28,12 +30,13 @@ def written(section: Section, prompt: str, passages: Passages, long: bool = Fals
 
 def title_of(chapter: Chapter) -> str:
     if regex.fullmatch(r"\w+ (?:\d+|[IVXLC]+)\.?", chapter.title):
-        return chapter.title.rstrip(".")
+        title = chapter.title.rstrip(".")
+        return title if current_language() == ENGLISH else in_quotes(title)
     return heading_of(chapter.title)
 
 
 def heading_of(title: str) -> str:
-    return f"“{clip(unnumbered(title), TITLE).rstrip('.')}”"
+    return in_quotes(clip(unnumbered(title), TITLE).rstrip("."))
 
 
 def is_character(term: Term, analysis: Analysis) -> bool:
@@ -41,7 +44,8 @@ def is_character(term: Term, analysis: Analysis) -> bool:
 
 
 def named(term: Term) -> str:
-    return term.phrase if term.is_named else f"“{term.text}”"
+    """Only an English question can take a name as it is, with its article."""
+    return term.phrase if term.is_named and current_language() == ENGLISH else in_quotes(term.text)
 
 
 def telling(analysis: Analysis, term: Term) -> list[Sentence]:

@@ -6,6 +6,7 @@ from itertools import chain, zip_longest
 from random import Random
 
 from core.engine.errors import Refusal
+from core.engine.wording import tr
 from core.exams.blueprint import CHECK_QUESTIONS, Blueprint, Section
 from core.exams.paper import FILL_THE_GAP, Format, Question, Quotation, quoted
 from core.exams.planning.chapters import Taught
@@ -32,7 +33,7 @@ def fill_from_text(
     chapters = [one.text for one in taught]
     analyses = [one.analysis for one in taught]
     if not all(analysis.sentences for analysis in analyses):
-        raise Refusal("There is no running text there to ask about. Choose another chapter.")
+        raise Refusal(tr("There is no running text there to ask about. Choose another chapter."))
 
     def take(section: Section, questions: Iterable[Question], most: int) -> None:
         room = blueprint.counts[section] - draw.count(section)
@@ -96,7 +97,7 @@ def _slot(section: Section, question: Question, taught: Sequence[Taught]) -> Slo
     if question.options:
         concept = chapter.concept_called(question.answer)
         topics = (chapter.topic(concept),) if concept else ()
-        return Slot(replace(question, concepts=topics), Task.FILL, WORTH)
+        return Slot(replace(question, concepts=topics), Task.FILL, WORTH, question.bare)
     points = points_of((one.text for one in question.evidence), question.prompt, chapter.language)
     return Slot(replace(question, points=points), Task.DISCUSS, WORTH)
 
@@ -131,7 +132,6 @@ def _gap_fills(analyses: Sequence[Analysis], chance: Random) -> Iterator[Questio
 
 
 def _gap_fill(source: int, gap: Gap, sentence: str, options: Sequence[str]) -> Question:
-    prompt, evidence = FILL_THE_GAP + sentence, quoted(source, [gap.sentence])
-    return Question(
-        Section.RECALL, Format.CHOICE, prompt, options[0], (source,), evidence, tuple(options)
-    )
+    lead, evidence = str(FILL_THE_GAP), quoted(source, [gap.sentence])
+    question = Question(RECALL, Format.CHOICE, lead + sentence, options[0], (source,), evidence)
+    return replace(question, options=tuple(options), lead=lead)

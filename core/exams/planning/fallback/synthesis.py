@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 
+from core.engine.wording import phrase, tr
 from core.exams.blueprint import Section
 from core.exams.paper import Question
 from core.exams.planning.fallback.prompts import (
@@ -20,17 +21,29 @@ from core.study.readings.reading import Chapter
 
 MAX_PAIRED = 20
 EXTRACT_WORDS = 150
+_TRACED = {"term": "{0}", "first": "{1}", "second": "{2}"}
+_PAIRED = {"first": "{0}", "second": "{1}"}
 _OF_A_CHARACTER = (
-    "Compare the part that {} plays in {} and in {}. What changes, and what stays the same?",
-    "What do we learn about {} in {}, and what does {} add to it?",
+    phrase(
+        "Compare the part that {term} plays in {first} and in {second}. "
+        "What changes, and what stays the same?",
+        **_TRACED,
+    ),
+    phrase(
+        "What do we learn about {term} in {first}, and what does {second} add to it?", **_TRACED
+    ),
 )
 _OF_A_TERM = (
-    "Compare what is said about {} in {} and in {}.",
-    "How does {} come into {}, and what does {} add?",
+    phrase("Compare what is said about {term} in {first} and in {second}.", **_TRACED),
+    phrase("How does {term} come into {first}, and what does {second} add?", **_TRACED),
 )
 _OF_TWO_CHAPTERS = (
-    "How does {1} follow on from {0}? Use one detail from each.",
-    "Compare the main concern of {0} with that of {1}. Give one likeness and one difference.",
+    phrase("How does {second} follow on from {first}? Use one detail from each.", **_PAIRED),
+    phrase(
+        "Compare the main concern of {first} with that of {second}. "
+        "Give one likeness and one difference.",
+        **_PAIRED,
+    ),
 )
 
 
@@ -44,7 +57,8 @@ def comparisons(chapters: Sequence[Chapter], analyses: Sequence[Analysis]) -> It
     for turn, pair in enumerate(neighbours * len(_OF_TWO_CHAPTERS)):
         wording = _OF_TWO_CHAPTERS[(pair[0] + turn // len(neighbours)) % len(_OF_TWO_CHAPTERS)]
         passages = {at: analyses[at].best(analyses[at].sentences, 2) for at in pair}
-        yield written(Section.SYNTHESIS, wording.format(*(titles[at] for at in pair)), passages)
+        prompt = str(wording).format(*(titles[at] for at in pair))
+        yield written(Section.SYNTHESIS, prompt, passages)
     yield from _traces(titles, analyses, asked, least=1)
     for pair in neighbours:
         yield from _pairings(titles, analyses, asked, pair)
@@ -54,15 +68,25 @@ def comparisons(chapters: Sequence[Chapter], analyses: Sequence[Analysis]) -> It
 
 def essay(chapters: Sequence[Chapter], analyses: Sequence[Analysis]) -> Question:
     stories = all(analysis.is_story for analysis in analyses)
+    first, last = title_of(chapters[0]), title_of(chapters[-1])
     task = (
-        "Trace how the story develops from {} to {}. Which moment matters most, and why?"
+        tr(
+            "Trace how the story develops from {first} to {last}. "
+            "Which moment matters most, and why?",
+            first=first,
+            last=last,
+        )
         if stories
-        else "Set out the main ideas from {} to {}. How do they fit together?"
+        else tr(
+            "Set out the main ideas from {first} to {last}. How do they fit together?",
+            first=first,
+            last=last,
+        )
     )
-    prompt = task.format(title_of(chapters[0]), title_of(chapters[-1]))
+    prompt = f"{task} {tr('Support it from each chapter.')}"
     most = 3 if len(chapters) == 2 else 2 if len(chapters) == 3 else 1
     passages = {at: item.best(item.sentences, most) for at, item in enumerate(analyses)}
-    return written(Section.SYNTHESIS, f"{prompt} Support it from each chapter.", passages, True)
+    return written(Section.SYNTHESIS, prompt, passages, True)
 
 
 def _traces(
@@ -74,7 +98,7 @@ def _traces(
             person = is_character(term, analyses[min(passages)])
             wording = (_OF_A_CHARACTER if person else _OF_A_TERM)[len(asked) % 2]
             asked.append(term)
-            prompt = wording.format(named(term), *(titles[source] for source in passages))
+            prompt = str(wording).format(named(term), *(titles[source] for source in passages))
             yield written(Section.SYNTHESIS, prompt, passages)
 
 
@@ -88,10 +112,11 @@ def _pairings(
             found = telling(analyses[source], term)
             if len(found) >= 2 and not any(map(term.overlaps, asked)):
                 asked.append(term)
-                yield f"{named(term)} in {titles[source]}", analyses[source].best(found, 2)
+                subject = tr("{term} in {chapter}", term=named(term), chapter=titles[source])
+                yield subject, analyses[source].best(found, 2)
 
     for (one, ours), (other, theirs) in zip(*map(subjects, pair), strict=False):
-        prompt = f"Compare the part played by {one} with that of {other}."
+        prompt = tr("Compare the part played by {one} with that of {other}.", one=one, other=other)
         yield written(Section.SYNTHESIS, prompt, {pair[0]: ours, pair[1]: theirs})
 
 
@@ -106,7 +131,7 @@ def _extracts(
 
     for both in zip(*(extracts(analyses[source]) for source in pair), strict=False):
         shown = [f"{titles[source]}: {item.text}" for source, item in zip(pair, both, strict=True)]
-        task = "Put each extract in its context. How does the later one relate to the earlier?"
+        task = tr("Put each extract in its context. How does the later one relate to the earlier?")
         passages = {source: [item] for source, item in zip(pair, both, strict=True)}
         yield written(Section.SYNTHESIS, "\n".join((task, *shown)), passages)
 
@@ -127,7 +152,11 @@ def _distinctions(analyses: Sequence[Analysis]) -> Iterator[Question]:
         names = {one.term.casefold(), other.term.casefold()}
         if here != there and len(names) == 2 and ours & theirs and not names & asked:
             asked |= names
-            prompt = f"How are “{one.term}” and “{other.term}” related, and how do they differ?"
+            prompt = tr(
+                "How are “{one}” and “{other}” related, and how do they differ?",
+                one=one.term,
+                other=other.term,
+            )
             yield written(
                 Section.SYNTHESIS, prompt, {here: [one.sentence], there: [other.sentence]}
             )
