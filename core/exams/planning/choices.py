@@ -70,7 +70,7 @@ def _clues(concept: Concept, examples: Examples, chapter: Taught) -> Iterator[_C
     gapped = _gapped(concept, chapter)
     if concept.stated and GAP in concept.cloze:
         stated = _ARTICLE.sub(r"\1(n) ", concept.cloze)
-        yield _Clue(Task.FILL, stated, FILL_THE_GAP + stated, None)
+        yield _Clue(Task.FILL, stated, str(FILL_THE_GAP), None)
     elif concept in chapter.defined:
         text = tidied(concept.definition)
         # "Holds that…" and "Keeps a price from rising" read better in their own sentence.
