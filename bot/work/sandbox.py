@@ -12,17 +12,15 @@ import pickle
 import sys
 import traceback
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
+from bot.work.children import child_command, child_environment, reply_pipe
 from core.engine.errors import Refusal, Unavailable
 from core.engine.language import current_language, speak
 from core.engine.wording import phrase, tr
 
 TOO_BIG = phrase("That needs more memory than I may use, so I stopped. Nothing was changed.")
 CRASHED = phrase("I could not work through that: it may be damaged. Nothing was changed.")
-
-_ROOT = str(Path(__file__).resolve().parents[2])
 
 log = logging.getLogger(__name__)
 
@@ -65,18 +63,6 @@ async def isolated(target: str, *args: Any, seconds: float = 120, megabytes: int
     return result
 
 
-def child_environment() -> dict[str, str]:
-    """Our environment without the bot's settings, which hold its secrets."""
-    ours = ("LOREBOUND_", "OPENAI_")
-    return {name: value for name, value in os.environ.items() if not name.startswith(ours)}
-
-
-def child_command(module: str) -> tuple[str, ...]:
-    """The command that runs this module's `serve` in a new Python."""
-    start = f"import sys; sys.path.append({_ROOT!r}); from {module} import serve; serve()"
-    return sys.executable, "-P", "-c", start
-
-
 async def _start(environment: dict[str, str]) -> asyncio.subprocess.Process:
     return await asyncio.create_subprocess_exec(
         *child_command(__name__),
@@ -89,8 +75,7 @@ async def _start(environment: dict[str, str]) -> asyncio.subprocess.Process:
 
 def serve() -> None:
     """The child's side."""
-    output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a library that prints must not spoil it
+    output = reply_pipe()
     _limit(*pickle.load(sys.stdin.buffer))
     gc.set_threshold(200_000)  # parsers make millions of objects and next to no cycles
     try:

@@ -10,13 +10,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from bot.work.children import DIED, IDLE_SECONDS, child_command, child_environment
 from bot.work.model import DEFAULT_DEADLINE, OpenAIModel
-from bot.work.sandbox import child_command, child_environment
 from core.study.model.port import Cause, Completion, ModelFailure, Request
 
-IDLE_SECONDS = 300.0
 MOST_THREADS = 8  # more gain nothing, since memory is what limits a model's speed
-_DIED = "Its process ended. It may be short of memory, or its file may be damaged."
 
 
 def usable_threads() -> int:
@@ -77,7 +75,7 @@ class LocalModel:
         except ModelFailure as failure:
             if failure.cause in (Cause.LOCAL, Cause.UNREACHABLE):
                 self.stop()
-                detail = failure.detail if failure.cause is Cause.LOCAL else _DIED
+                detail = failure.detail if failure.cause is Cause.LOCAL else DIED
                 raise ModelFailure(Cause.LOCAL, detail) from None
             raise
 
@@ -111,7 +109,7 @@ class _Child:
     async def url(self) -> str:
         answer = json.loads(await asyncio.shield(self.answer) or "{}")
         if "url" not in answer:
-            raise ModelFailure(Cause.LOCAL, answer.get("fault", _DIED))
+            raise ModelFailure(Cause.LOCAL, answer.get("fault", DIED))
         return str(answer["url"])
 
     def end(self) -> None:

@@ -6,27 +6,23 @@ ends when its input closes, which the system sees to however the bot itself ends
 
 import json
 import os
-import signal
 import sys
 import threading
 from pathlib import Path
 from typing import Any
 
+from bot.work.children import reply_pipe, run_in_background
 from bot.work.local_model.files import model_file
 from core.engine.errors import Refusal
 
 CONTEXT_TOKENS = 4096
 PROMPT_CACHE_MB = 384  # enough for the fixed start of each of our short prompts
-NICENESS = 15
 NO_EXTRA = "It needs the local extra. In Lorebound's folder, run: pip install '.[local]'"
 
 
 def serve() -> None:
-    output = os.fdopen(os.dup(sys.stdout.fileno()), "w")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a library that prints must not spoil it
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the bot's to handle
-    if sys.platform != "win32":
-        os.nice(NICENESS)  # before any thread starts, since each has a priority of its own
+    output = reply_pipe()
+    run_in_background()
     settings = json.loads(sys.stdin.readline())
     watcher = threading.Thread(target=_end_with_the_bot)
     watcher.start()
@@ -39,7 +35,8 @@ def serve() -> None:
         answer = {"fault": NO_EXTRA}
     except Exception as error:
         answer = {"fault": f"Its server failed with {type(error).__name__}."}
-    print(json.dumps(answer), file=output, flush=True)
+    output.write(json.dumps(answer).encode() + b"\n")
+    output.flush()
     watcher.join()
 
 

@@ -8,14 +8,13 @@ import io
 import os
 import pickle
 import re
-import signal
 import subprocess
 import sys
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from bot.work.local_model.server import NICENESS
+from bot.work.children import reply_pipe, run_in_background
 from core.engine.errors import Refusal
 from core.engine.wording import phrase
 from core.study.speech.models import UNREADABLE
@@ -41,11 +40,8 @@ class Fault(Exception):
 
 
 def serve() -> None:
-    output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a library that prints must not spoil it
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the bot's to handle
-    if sys.platform != "win32":
-        os.nice(NICENESS)
+    output = reply_pipe()
+    run_in_background()
     functions: dict[str, Any] = {
         each.__name__: each for each in (voice_file, speak, load_whisper, transcribe)
     }

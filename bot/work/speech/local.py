@@ -8,15 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from bot.work.local_model.process import IDLE_SECONDS
-from bot.work.sandbox import child_command, child_environment
+from bot.work.children import DIED, IDLE_SECONDS, child_command, child_environment
 from core.engine.errors import Refusal
 from core.study.model.port import Cause, ModelFailure
 from core.study.speech.languages import base_of
 
 LOADING_SECONDS, CALL_SECONDS = 900.0, 60.0  # loading may include a download
-
-_DIED = "Its process ended. It may be short of memory, or its file may be damaged."
 
 
 class Child:
@@ -79,7 +76,7 @@ def _exchange(process: subprocess.Popen[bytes], request: object) -> Any:
         process.stdin.flush()
         return pickle.load(process.stdout)
     except (OSError, EOFError, ValueError, pickle.UnpicklingError):
-        return None, "", _DIED
+        return None, "", DIED
 
 
 @dataclass(frozen=True, slots=True)
