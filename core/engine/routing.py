@@ -28,8 +28,12 @@ from core.engine.turn import Turn
 from core.engine.wording import phrase, tr
 
 MAX_TEXT = 200_000
-TYPE_INSTEAD = "🎙 I cannot use a voice message here, so nothing was counted. Type it instead."
-TAP_INSTEAD = "🎙 I cannot use a voice message here, so nothing was counted. Tap a button instead."
+TYPE_INSTEAD = phrase(
+    "🎙 I cannot use a voice message here, so nothing was counted. Type it instead."
+)
+TAP_INSTEAD = phrase(
+    "🎙 I cannot use a voice message here, so nothing was counted. Tap a button instead."
+)
 
 _ACT_TOKEN = re.compile(r"([0-9]{1,18})\.([0-9]{1,9})\.(.+)")
 

@@ -52,7 +52,7 @@ class Result:
         )
 
     def __str__(self) -> str:
-        return f"{self.points:g}/{self.out_of}"
+        return f"{format_number(self.points, 'g')}/{self.out_of}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,6 +21,7 @@ from core.engine.wording import (
     tr,
     tr_n,
 )
+from core.study.people.exams import Result
 
 
 def test_a_message_that_no_catalogue_has_stays_in_english():
@@ -95,3 +96,8 @@ def test_the_pseudo_language_is_longer_and_leaves_commands_and_values_alone():
 )
 def test_a_platforms_tag_finds_the_nearest_language(tag, ours):
     assert nearest_language(tag) == ours
+
+
+def test_an_exams_score_has_the_languages_decimal_sign():
+    with speaking("es"):
+        assert str(Result(7.5, 12)) == "7,5/12"

@@ -144,6 +144,14 @@ async def test_a_voice_message_answers_and_only_the_learner_counts_a_miss(
         assert await world.rows(select(REVIEW.c.rating).order_by(REVIEW.c.id)) == [(1,), (3,)]
 
 
+async def test_a_voice_message_is_turned_down_in_the_learners_language(ada):
+    await ada.has_cards({"France": "Paris", "Peru": "Lima", "Mali": "Bamako", "Fiji": "Suva"})
+    await ada.send("/language es")
+    await ada.send("/feed Capitals")
+    await says(ada, "Paris")
+    assert "no puedo usar un mensaje de voz" in ada.text
+
+
 async def test_a_voice_message_disturbs_no_exam_or_feed_and_else_starts_a_card(ada):
     await says(ada, "hola")
     assert "No card is open" in ada.text
