@@ -19,7 +19,7 @@ from core.engine.wording import phrase, tr
 from core.engine.work import Job, Lane
 from core.study import hooks
 from core.study.cards.card import SUBDECK, Deck
-from core.study.cards.selection import Selection, find_deck
+from core.study.cards.selection import DECK_GONE, Selection, find_deck
 from core.study.cards.store import decks_of, select, suggest_decks
 from core.study.game.regions import BOSS_FIGHT, ON_BOSS_BEATEN, RegionBoss
 from core.study.game.visibility import game_is_hidden, shows_game
@@ -82,7 +82,7 @@ def _shown(wanted: Wanted, turn: Turn) -> Shown:
     decks = decks_of(turn)
     top = next((deck for deck in decks if deck.id == wanted.deck_id), None)
     if top is None or (found := map_of(turn, top, decks)) is None:
-        raise Refusal(tr("That deck is no longer here. /decks lists the ones you have."))
+        raise Refusal(DECK_GONE)
     planned = plan(turn, learner_of(turn), Selection(top.id))
     steps = turn.use(QUEUE).steps(planned.pool, turn.now + LEARN_AHEAD)
     waiting = {*planned.cards, *(step.card_id for step in steps)}

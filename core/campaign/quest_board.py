@@ -13,7 +13,7 @@ from core.study import hooks
 from core.study.cards.store import decks_of
 from core.study.game.ledger import LEDGER, XpKind
 from core.study.game.visibility import game_is_hidden, shows_game
-from core.study.people.learners import learner_of
+from core.study.people.learners import learner_of, today_of
 from core.study.readings.store import readings_of
 
 _SINGLE_TASKS = {
@@ -146,7 +146,7 @@ def _at_home(turn: Turn) -> hooks.Offer | None:
 
 def _draw(turn: Turn) -> None:
     """Before the day's first answers, which would use up the cards that quests are made of."""
-    if BOARD.get(turn).day != learner_of(turn).today(turn.now):
+    if BOARD.get(turn).day != today_of(turn):
         _today(turn)
 
 

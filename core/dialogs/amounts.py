@@ -20,6 +20,12 @@ def whole_number(typed: str, low: int, high: int) -> int:
     return int(digits)
 
 
+def seconds(typed: str, low: int, high: int) -> int:
+    """Parse a whole number of seconds, with or without its unit."""
+    unit = _either(synonyms("s, seconds"))
+    return whole_number(re.sub(f"{unit}$", "", typed), low, high)
+
+
 def retention(typed: str) -> float:
     """Parse a retention such as "90", "90%" or "0.9"."""
     if found := re.fullmatch(r"0?[.,](\d\d?)", typed.strip()):
@@ -44,8 +50,40 @@ def steps(typed: str) -> tuple[float, ...]:
     return minutes
 
 
+def minutes_a_day(typed: str, most: int) -> int:
+    """Parse a time such as "25", "1h 30" or "half an hour a day"."""
+    each_day = _either(synonyms("a day, per day"))
+    line = re.sub(f" {each_day}$", "", " ".join(typed.casefold().split()))
+    if not 1 <= (minutes := _minutes_in(line)) <= most:
+        raise Refusal(
+            tr(
+                "Send the minutes a day as a number from 1 to {most_minutes}, such as 20.",
+                most_minutes=most,
+            )
+        )
+    return minutes
+
+
 def switch(typed: str) -> bool:
     word = typed.strip().casefold()
     if word not in (*synonyms("on"), *synonyms("off")):
         raise Refusal(tr("Send “on” or “off”."))
     return word in synonyms("on")
+
+
+def _minutes_in(line: str) -> int:
+    """0 if it says none."""
+    if line in synonyms("an hour, one hour"):
+        return 60
+    if line in synonyms("half an hour"):
+        return 30
+    hour = _either(synonyms("h, hr, hrs, hour, hours"))
+    minute = _either(synonyms("m, min, mins, minute, minutes"))
+    length = rf"(?:(\d{{1,2}}(?:[.,]\d+)?) ?{hour} ?)?(?:(\d{{1,4}}) ?{minute}?)?"
+    if not (found := re.fullmatch(length, line)):
+        return 0
+    return round(60 * float((found[1] or "0").replace(",", "."))) + int(found[2] or 0)
+
+
+def _either(words: tuple[str, ...]) -> str:
+    return f"(?:{'|'.join(map(re.escape, words))})"

@@ -1,10 +1,8 @@
 """Picking a language, or typing its name."""
 
-import unicodedata
-
 from core.engine.errors import Refusal
 from core.engine.language import ENGLISH, current_language, languages, nearest_language
-from core.engine.text import clip
+from core.engine.text import clip, unaccented
 from core.engine.wording import format_list, language_name, tr
 
 
@@ -28,5 +26,4 @@ def read_language(typed: str) -> str:
 
 
 def _bare(name: str) -> str:
-    letters = unicodedata.normalize("NFKD", name.strip().casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return unaccented(name.strip().casefold())

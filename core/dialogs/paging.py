@@ -8,6 +8,7 @@ The buttons arrive as `Pressed("page", number)`. A `Paging` may be stored in a p
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from math import ceil
 from typing import NamedTuple, TypeVar
 
 from core.engine.screen import Act, Action, Ask, Button, Row, Screen, Select, rows
@@ -30,7 +31,7 @@ class Paging(NamedTuple):
     @classmethod
     def of(cls, items: int, wanted: int, size: int = PAGE_SIZE) -> "Paging":
         """The wanted page of so many items, or the last if the list has shrunk."""
-        pages = max(-(-items // size), 1)
+        pages = max(ceil(items / size), 1)
         return cls(min(max(wanted, 0), pages - 1), pages)
 
     @property

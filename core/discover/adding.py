@@ -8,7 +8,7 @@ from itertools import count
 
 from core.discover.catalogue import Origin, Source, ready_deck
 from core.discover.ready import notes_of
-from core.discover.sending import MAX_CARDS, TOO_LARGE, family_of
+from core.discover.sending import MAX_CARDS, TOO_LARGE
 from core.discover.store import DISCOVERIES
 from core.engine.errors import Refusal
 from core.engine.turn import Turn
@@ -16,7 +16,7 @@ from core.engine.wording import tr
 from core.engine.work import Job, Lane, Workbench
 from core.study.cards.card import SUBDECK, DeckOptions, Owner
 from core.study.cards.drafts import CardDraft, NoteDraft
-from core.study.cards.store import CARDS, DECKS
+from core.study.cards.store import CARDS, DECKS, family
 from core.study.game.visibility import shows_game
 from core.study.hooks import ROOM_CHECKS
 
@@ -92,7 +92,7 @@ async def _of_a_friend(code: str, bench: Workbench) -> _Pack:
     top = await bench.read(lambda turn: turn.use(DISCOVERIES).behind(code))
     if top is None:
         raise Refusal(tr("Your friend has revoked that code, or deleted the deck."))
-    decks = await bench.read(partial(family_of, top))
+    decks = await bench.read(partial(family, top))
     ids, title = [deck.id for deck in decks], top.name.rpartition(SUBDECK)[2]
     note_ids = await bench.read(lambda turn: turn.use(DISCOVERIES).note_ids(ids, MAX_CARDS + 1))
     if len(note_ids) > MAX_CARDS:

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from core.discover.ready import LANGUAGES, READY, ReadyDeck, notes_of
-from core.discover.sending import MAX_CARDS, TOO_LARGE, as_code, family_of
+from core.discover.sending import MAX_CARDS, TOO_LARGE, as_code
 from core.discover.store import DISCOVERIES, FOLDER
 from core.engine.errors import Refusal
 from core.engine.language import ENGLISH, current_language
@@ -15,6 +15,7 @@ from core.engine.turn import Turn
 from core.engine.wording import tr
 from core.study.cards.card import SUBDECK, Deck
 from core.study.cards.drafts import NoteDraft
+from core.study.cards.store import family
 
 SAMPLES = 3
 
@@ -105,7 +106,7 @@ def preview(typed: str, turn: Turn) -> Preview:
 
 
 def _of_a_friend(deck: Deck, code: str, turn: Turn) -> Preview:
-    store, ids = turn.use(DISCOVERIES), [one.id for one in family_of(deck, turn)]
+    store, ids = turn.use(DISCOVERIES), [one.id for one in family(deck, turn)]
     if (cards := store.count(ids, MAX_CARDS + 1)) > MAX_CARDS:
         raise Refusal(TOO_LARGE)
     if not cards:

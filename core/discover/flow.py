@@ -12,7 +12,7 @@ from core.engine.activity import Activity, Advance, CommandSpec, Destination, Mo
 from core.engine.gateway import Argument
 from core.engine.inputs import Input, JobDone, JobFailed, Pressed
 from core.engine.registry import Feature
-from core.engine.screen import HOME, MAX_CHOICES, Act, Go, Look, Screen, act, go, row
+from core.engine.screen import HOME, Act, Go, Look, Screen, act, go, row
 from core.engine.text import Text, bold, clip, dim, join, lines, paragraphs, quote, text
 from core.engine.turn import Turn
 from core.engine.wording import phrase, tr, tr_n
@@ -166,7 +166,7 @@ def _discover(args: str, turn: Turn) -> Destination:
 
 
 def _suggest(typed: str, turn: Turn) -> list[str]:
-    return [source.title for source in catalogue.named(typed, turn)][:MAX_CHOICES]
+    return [source.title for source in catalogue.named(typed, turn)]
 
 
 def _when_new_cards_run_low(turn: Turn) -> NextStep | None:

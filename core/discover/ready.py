@@ -6,7 +6,6 @@ answers that are all shown. A cell that shows nothing makes no card.
 """
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -14,7 +13,7 @@ from functools import cache, partial
 from importlib import resources
 from typing import NamedTuple, TypeAlias
 
-from core.engine.text import bold, dim, lines, text
+from core.engine.text import bold, dim, lines, text, unaccented
 from core.engine.wording import phrase
 from core.study.cards.card import SUBDECK, Content, DeckOptions, Side
 from core.study.cards.drafts import CardDraft, NoteDraft
@@ -203,8 +202,7 @@ def _gives_itself_away(content: Content) -> bool:
 
 def _bare(word: str) -> str:
     """A word without its article, accents and notes."""
-    letters = unicodedata.normalize("NFD", _NOT_THE_WORD.sub("", _ASIDE.sub("", word)).casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return unaccented(_NOT_THE_WORD.sub("", _ASIDE.sub("", word)).casefold())
 
 
 def _script(key: str, icon: str, about: str, name: str = "", own_language: str = "") -> ReadyDeck:

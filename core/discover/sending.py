@@ -16,9 +16,9 @@ from core.engine.screen import HOME, Act, Look, Screen, act, row
 from core.engine.text import bold, clip, dim, paragraphs, shareable
 from core.engine.turn import Turn
 from core.engine.wording import phrase, tr, tr_n
-from core.study.cards.card import SUBDECK, Deck, Owner
+from core.study.cards.card import SUBDECK, Owner
 from core.study.cards.selection import Selection, find_deck
-from core.study.cards.store import DECKS, decks_of, select, suggest_decks
+from core.study.cards.store import DECKS, decks_of, family, select, suggest_decks
 
 MAX_CARDS = 20_000
 TOO_LARGE = phrase(
@@ -91,11 +91,6 @@ def looks_like_code(typed: str) -> bool:
     return _AS_SHOWN.fullmatch(typed.strip()) is not None
 
 
-def family_of(top: Deck, turn: Turn) -> list[Deck]:
-    """A deck with its subdecks, whoever owns it."""
-    return [deck for deck in turn.use(DECKS).owned_by(top.owner) if top.holds(deck)]
-
-
 def _picking(page: int, turn: Turn) -> Picking:
     """Decks that have a code come first, so that it is easy to revoke, and then the top ones."""
     coded = {shared.deck.id for shared in turn.use(DISCOVERIES).shared_by(turn.learner_id)}
@@ -111,7 +106,7 @@ def _showing(deck_id: int, turn: Turn) -> Showing:
     deck = next((deck for deck in decks_of(turn) if deck.id == deck_id), None)
     if deck is None or deck.owner.learner_id is None:
         raise Refusal(tr("You can send only a deck of your own. /send lists them."))
-    cards = store.count([one.id for one in family_of(deck, turn)], MAX_CARDS + 1)
+    cards = store.count([one.id for one in family(deck, turn)], MAX_CARDS + 1)
     if 0 < cards <= MAX_CARDS:
         store.share(deck.id, "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH)))
     for shared in store.shared_by(turn.learner_id):  # an earlier code can always be revoked

@@ -1,5 +1,6 @@
 """Formatted text as typed spans. A string is never markup: only a renderer escapes."""
 
+import unicodedata
 from collections.abc import Callable, Iterable
 from datetime import timedelta
 from enum import IntFlag
@@ -121,6 +122,11 @@ def plain(spans: Text) -> str:
 def clean(raw: str) -> str:
     """Drop what no database or platform takes: NUL and unpaired surrogates."""
     return raw.replace("\0", "").encode("utf-8", "ignore").decode("utf-8")
+
+
+def unaccented(raw: str) -> str:
+    """Without any combining mark, for matching a typed name."""
+    return "".join(c for c in unicodedata.normalize("NFKD", raw) if not unicodedata.combining(c))
 
 
 def display_width(raw: str) -> int:

@@ -1,9 +1,9 @@
 """`/goal`: which cards, by when, and for how long a day."""
 
-import re
 from dataclasses import replace
 from datetime import date, timedelta
 
+from core.dialogs import amounts
 from core.dialogs.paging import page_of
 from core.dialogs.waiting import failed, retry
 from core.engine.activity import Activity, Advance, CommandSpec, Destination, Leave, Move, Stay
@@ -13,13 +13,13 @@ from core.engine.inputs import Input, JobDone, JobFailed, Pressed, Stopped, Type
 from core.engine.registry import Feature
 from core.engine.screen import Go, Screen, go
 from core.engine.turn import Turn
-from core.engine.wording import phrase, synonyms, tr, tr_n
+from core.engine.wording import phrase, tr, tr_n
 from core.goals import readiness, views
 from core.goals.goal import GOALS, MAX_GOALS, MAX_MINUTES, STUDY_TIME, Goal, StudyTime
 from core.goals.jobs import PLAN, PREVIEW, Draft, plan_tomorrow
 from core.goals.readiness import label_of, todays_plan
 from core.goals.states import Dating, Overview, Picking, Planning, Proposed, State, Timing, Weighing
-from core.study.cards.selection import Selection
+from core.study.cards.selection import DECK_GONE, Selection
 from core.study.cards.store import decks_of, select, suggest_decks
 from core.study.hooks import (
     HOME_BUTTONS,
@@ -29,7 +29,7 @@ from core.study.hooks import (
     STATS_SECTIONS,
     SUMMARY_OFFERS,
 )
-from core.study.people.learners import learner_of
+from core.study.people.learners import learner_of, today_of
 from core.study.time.dates import read_date, split_date
 
 PICK = "pick"  # in place of the cards, it has the learner choose them
@@ -53,7 +53,7 @@ class Aiming(Activity[State]):
                 )
             case Weighing(draft), JobDone(PREVIEW.name):
                 preview = PREVIEW.result(given)
-                return Advance(Proposed(draft, _today(turn), preview, _moved_from(draft, turn)))
+                return Advance(Proposed(draft, today_of(turn), preview, _moved_from(draft, turn)))
             case Weighing(draft), JobFailed(PREVIEW.name, reason):
                 turn.note(reason)
                 return Advance(_picking(0, None, turn))
@@ -118,13 +118,15 @@ def _asked(state: State, given: Input, turn: Turn) -> State | None:
         case Picking(), Typed(typed):
             return _requested(typed, state.day, turn)
         case Dating(), Pressed("weeks", weeks):
-            day = _today(turn) + timedelta(weeks=int(weeks))
+            day = today_of(turn) + timedelta(weeks=int(weeks))
             return _timing(state.selection, day, state.stored, turn)
         case Dating(), Typed(typed):
             day = read_date(typed, turn.now, learner_of(turn).calendar.zone).day
             return _timing(state.selection, day, state.stored, turn)
         case Timing() | Proposed(), Pressed("minutes", typed) | Typed(typed):
-            return _weighing(replace(state.draft, minutes=_minutes(typed)), turn)
+            return _weighing(
+                replace(state.draft, minutes=amounts.minutes_a_day(typed, MAX_MINUTES)), turn
+            )
     return None
 
 
@@ -134,7 +136,7 @@ def _decided(state: State, given: Input, turn: Turn) -> State | None:
             return _picking(0, None, turn)
         case Overview(), Pressed("change", goal_id):
             goal = _stored(int(goal_id), turn)
-            return Dating(goal.selection, label_of(goal.selection, turn), _today(turn), goal)
+            return Dating(goal.selection, label_of(goal.selection, turn), today_of(turn), goal)
         case Overview(), Pressed("time", goal_id):
             goal = _stored(int(goal_id), turn)
             return _timing(goal.selection, goal.day, goal, turn)
@@ -157,12 +159,12 @@ def _with_cards(selection: Selection, day: date | None, turn: Turn) -> State:
     same = [g for g in turn.use(GOALS).of_learner(turn.learner_id) if g.selection == selection]
     stored = min(same, key=lambda goal: goal.day != day, default=None)
     if day is None:
-        return Dating(selection, label_of(selection, turn), _today(turn), stored)
+        return Dating(selection, label_of(selection, turn), today_of(turn), stored)
     return _timing(selection, day, stored, turn)
 
 
 def _timing(selection: Selection, day: date, stored: Goal | None, turn: Turn) -> Timing:
-    today = _today(turn)
+    today = today_of(turn)
     goal = Goal(selection, day, today, stored.id if stored else 0)
     if stored and stored.day == day:
         goal = replace(goal, set_on=stored.set_on)
@@ -173,10 +175,10 @@ def _timing(selection: Selection, day: date, stored: Goal | None, turn: Turn) ->
 
 def _check(goal: Goal, turn: Turn) -> list[Goal]:
     """Refuse a goal that cannot be set now, and give the learner's others."""
-    if goal.day <= _today(turn):
+    if goal.day <= today_of(turn):
         raise Refusal(tr("A plan needs a date after today. To study right now, send /review."))
     if not goal.selection.decks(decks_of(turn)):
-        raise Refusal(tr("That deck is no longer here. /decks lists the ones you have."))
+        raise Refusal(DECK_GONE)
     others = [each for each in turn.use(GOALS).of_learner(turn.learner_id) if each.id != goal.id]
     if len(others) >= MAX_GOALS:
         raise Refusal(
@@ -189,37 +191,6 @@ def _check(goal: Goal, turn: Turn) -> list[Goal]:
     return others
 
 
-def _minutes_in(line: str) -> int:
-    """The minutes of "25", "1h 30" or "half an hour a day". 0 if it says none."""
-
-    def any_of(words: tuple[str, ...]) -> str:
-        return f"(?:{'|'.join(map(re.escape, words))})"
-
-    line = re.sub(" " + any_of(synonyms("a day, per day")) + "$", "", line)
-    if line in synonyms("an hour, one hour"):
-        return 60
-    if line in synonyms("half an hour"):
-        return 30
-    hour = any_of(synonyms("h, hr, hrs, hour, hours"))
-    minute = any_of(synonyms("m, min, mins, minute, minutes"))
-    length = r"(?:(\d{1,2}(?:[.,]\d+)?) ?" + hour + r" ?)?(?:(\d{1,4}) ?" + minute + "?)?"
-    if not (found := re.fullmatch(length, line)):
-        return 0
-    return round(60 * float((found[1] or "0").replace(",", "."))) + int(found[2] or 0)
-
-
-def _minutes(typed: str) -> int:
-    minutes = _minutes_in(" ".join(typed.casefold().split()))
-    if not 1 <= minutes <= MAX_MINUTES:
-        raise Refusal(
-            tr(
-                "Send the minutes a day as a number from 1 to {most_minutes}, such as 20.",
-                most_minutes=MAX_MINUTES,
-            )
-        )
-    return minutes
-
-
 def _weighing(draft: Draft, turn: Turn) -> Weighing:
     _check(draft.goal, turn)
     turn.start(PREVIEW, draft)
@@ -227,7 +198,7 @@ def _weighing(draft: Draft, turn: Turn) -> Weighing:
 
 
 def _moved_from(draft: Draft, turn: Turn) -> date | None:
-    goals, today = turn.use(GOALS).of_learner(turn.learner_id), _today(turn)
+    goals, today = turn.use(GOALS).of_learner(turn.learner_id), today_of(turn)
     days = (goal.day for goal in goals if goal.id == draft.goal.id and goal.is_ahead(today))
     return next((day for day in days if day != draft.goal.day), None)
 
@@ -244,7 +215,7 @@ def _save(draft: Draft, turn: Turn) -> Planning:
 
 def _end(goal: Goal, turn: Turn) -> Planning:
     """A goal that is ahead eases back first, if it must. One that is easing back ends at once."""
-    if goal.is_ahead(today := _today(turn)):
+    if goal.is_ahead(today := today_of(turn)):
         turn.use(GOALS).save(turn.learner_id, replace(goal, day=today, ended=True))
     else:
         turn.use(GOALS).remove(turn.learner_id, goal.id)
@@ -275,10 +246,6 @@ def _stored(goal_id: int, turn: Turn) -> Goal:
         if goal.id == goal_id:
             return goal
     raise Refusal(tr("That goal has ended. /goal shows the ones you have."))
-
-
-def _today(turn: Turn) -> date:
-    return learner_of(turn).today(turn.now)
 
 
 FEATURE: Feature = (

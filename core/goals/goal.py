@@ -13,6 +13,7 @@ from core.study.scheduling.queue import Claim, Pool
 
 MAX_GOALS = 8
 MAX_MINUTES = 720
+ROUND_MINUTES = 5  # a time that is suggested is a multiple of this
 MAX_EASING_DAYS = 30
 
 

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
+from math import ceil
 from typing import TYPE_CHECKING
 
 from core.engine.errors import Refusal
@@ -11,7 +12,16 @@ from core.engine.registry import CHORES, Chore, Feature
 from core.engine.turn import Turn
 from core.engine.wording import tr
 from core.engine.work import Job, Lane, Task, Workbench
-from core.goals.goal import GOALS, MAX_EASING_DAYS, MAX_MINUTES, STUDY_TIME, DayPlan, Forecast, Goal
+from core.goals.goal import (
+    GOALS,
+    MAX_EASING_DAYS,
+    MAX_MINUTES,
+    ROUND_MINUTES,
+    STUDY_TIME,
+    DayPlan,
+    Forecast,
+    Goal,
+)
 from core.goals.readiness import label_of, todays_plan
 from core.goals.situation import Situation, situation_of
 from core.study.cards.store import CARDS
@@ -129,7 +139,7 @@ def _weigh(draft: Draft, situation: Situation, labels: dict[Goal, str]) -> Previ
             tr("There are no cards there to study, or the day has come. Nothing was changed.")
         )
     enough = planner.minutes_to_fit(goal) if forecasts[goal].left_out else None
-    more = {-(-minutes * 3 // 10) * 5, enough or -(-minutes * 2 // 5) * 5}
+    more = {_rounded_up(1.5 * minutes), enough or _rounded_up(2 * minutes)}
     longer = sorted(each for each in more if minutes < each <= MAX_MINUTES)
     return Preview(
         *planner.cards(goal),
@@ -139,6 +149,10 @@ def _weigh(draft: Draft, situation: Situation, labels: dict[Goal, str]) -> Previ
         others=tuple((labels[other], forecast.recall) for other, forecast in forecasts.items()),
         first_left_out=planner.first_left_out(goal, minutes),
     )
+
+
+def _rounded_up(minutes: float) -> int:
+    return ROUND_MINUTES * ceil(minutes / ROUND_MINUTES)
 
 
 def _planner(situation: Situation) -> "Planner":

@@ -11,7 +11,7 @@ from core.goals.goal import GOALS, CardState, DayPlan, Forecast, Goal, Standing
 from core.study.cards.selection import Selection
 from core.study.cards.store import decks_of
 from core.study.hooks import NextStep, Offer, Rank
-from core.study.people.learners import Learner, learner_of
+from core.study.people.learners import Learner, today_of
 from core.study.scheduling.scheduler import recall_after
 
 SHOWN_ELSEWHERE = 3  # goals, on other features' screens
@@ -40,7 +40,7 @@ def readiness(turn: Turn) -> list[Readiness]:
     """The goals that are ahead first, by their dates."""
     if (plan := turn.use(GOALS).plan(turn.learner_id)) is None:
         return []
-    if plan.day != learner_of(turn).today(turn.now):
+    if plan.day != today_of(turn):
         return []
     standings = sorted(plan.standings, key=lambda each: each.goal.day < plan.day or each.goal.ended)
     return [_readiness(standing, plan.day, turn) for standing in standings]

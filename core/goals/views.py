@@ -3,6 +3,7 @@
 from datetime import date
 from itertools import pairwise
 
+from core.dialogs.confirming import cancel
 from core.dialogs.decks import deck_button, deck_picker
 from core.dialogs.waiting import working
 from core.engine.screen import HOME, Act, Ask, Look, Screen, Select, act, grid, row, rows
@@ -18,7 +19,7 @@ WEEKS = (1, 2, 4, 6, 12)
 MINUTES = (10, 15, 20, 30, 45, 60)
 WORTH_MORE_TIME = 0.005  # of recall
 
-_CANCEL = act(phrase("Cancel"), "cancel")
+_CANCEL = cancel()
 _ASK_MINUTES = Ask(phrase("Type minutes"), "25")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from math import ceil
 
 from core.engine.activity import CommandSpec, Destination
 from core.engine.gateway import Scope
@@ -62,7 +63,7 @@ def _start(_args: str, turn: Turn) -> Destination:
 
 def _menu(_args: str, turn: Turn) -> Destination:
     buttons = [*(Button(one.label, one.action) for one in everything(turn)), HOME]
-    controls = grid(buttons, max(3, -(-len(buttons) // MAX_ROWS)))
+    controls = grid(buttons, max(3, ceil(len(buttons) / MAX_ROWS)))
     return Screen(
         bold(tr("Everything", context="menu")),
         controls,

@@ -1,6 +1,5 @@
 """`/review` and `/battle`, and their settings."""
 
-import re
 from dataclasses import replace
 from datetime import timedelta
 
@@ -153,9 +152,7 @@ def _set_timer(typed: str, turn: Turn) -> None:
     elif word in synonyms("on"):
         seconds = USUAL_TIMER
     else:
-        units = "|".join(map(re.escape, synonyms("s, seconds")))
-        number = re.sub(f"(?:{units})$", "", word)
-        seconds = amounts.whole_number(number, SHORTEST_TIMER, LONGEST_TIMER)
+        seconds = amounts.seconds(word, SHORTEST_TIMER, LONGEST_TIMER)
     save_settings(turn, replace(learner_of(turn).settings, battle_seconds=seconds))
 
 

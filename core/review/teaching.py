@@ -7,7 +7,8 @@ from core.engine.wording import tr
 from core.review.states import Introducing, Sitting, TeachingOffer
 from core.review.store import REVIEWS
 from core.study.cards.card import Deck
-from core.study.cards.store import DECKS, Studied, decks_of
+from core.study.cards.selection import Selection
+from core.study.cards.store import DECKS, Studied, decks_of, family
 from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.ratings import Answer, Rating
 
@@ -46,22 +47,17 @@ def with_offer(turn: Turn, sitting: Sitting, studied: Studied, answer: Answer) -
     # A subdeck is usually one lesson of many, so the offer is for the deck above it.
     name = deck.paths[-2:][0]
     whole = next((one for one in turn.use(DECKS).owned_by(deck.owner) if one.name == name), deck)
-    _switch(turn, [one for one in _family(turn, whole.id) if one.options.teach is None], on=False)
+    _switch(turn, [one for one in family(whole, turn) if one.options.teach is None], on=False)
     return replace(sitting, offer=TeachingOffer(whole.id, whole.title, sitting.tally.answers))
 
 
 def accept_offer(turn: Turn, sitting: Sitting) -> Sitting:
-    if sitting.offer and (family := _family(turn, sitting.offer.deck_id)):
-        _switch(turn, family, on=True)
+    if sitting.offer and (decks := Selection(sitting.offer.deck_id).decks(decks_of(turn))):
+        _switch(turn, decks, on=True)
         turn.note(
             tr("💡 I'll show you each new card first. The deck's Options in /decks turn it off.")
         )
     return replace(sitting, offer=None)
-
-
-def _family(turn: Turn, deck_id: int) -> list[Deck]:
-    decks = decks_of(turn)
-    return [one for top in decks if top.id == deck_id for one in decks if top.holds(one)]
 
 
 def _switch(turn: Turn, decks: list[Deck], *, on: bool) -> None:

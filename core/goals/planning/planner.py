@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from core.goals.goal import MAX_MINUTES, CardState, DayPlan, Forecast, Goal, Standing
+from core.goals.goal import MAX_MINUTES, ROUND_MINUTES, CardState, DayPlan, Forecast, Goal, Standing
 from core.goals.pace import pace_of, seconds_spent
 from core.goals.planning import rules
 from core.goals.planning.memories import Array, Memories
@@ -15,7 +15,6 @@ from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.scheduler import Policy, recall_after
 
 EASING_SHARE = 0.25  # of the day's time, for a goal that is over while another is ahead
-ROUND_MINUTES = 5
 
 
 class Planner:

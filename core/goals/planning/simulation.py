@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from math import ceil
 
 import numpy as np
 
@@ -71,7 +72,7 @@ class Simulation:
         start = 0
         for deadline in self._deadlines:
             single = max(deadline.day - SINGLE_DAYS, start)
-            stride = max(-(-(single - start) // (MOST_STEPS - SINGLE_DAYS)), 1)
+            stride = max(ceil((single - start) / (MOST_STEPS - SINGLE_DAYS)), 1)
             days = (*range(start, single, stride), *range(single, deadline.day + 1))
             for day, until in pairwise(days):
                 study(day, until - day, self._seconds[day:until].sum())

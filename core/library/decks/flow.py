@@ -32,7 +32,8 @@ from core.library.importing.jobs import sweep_soon
 from core.library.lookup import Looking
 from core.library.ownership import may_change, require_change
 from core.study.cards.card import Deck, deck_paths
-from core.study.cards.store import decks_of, select, suggest_decks
+from core.study.cards.selection import DECK_GONE
+from core.study.cards.store import decks_of, family, select, suggest_decks
 from core.study.hooks import HOME_BUTTONS
 from core.study.people.groups import AFTER_NEW_DECKS
 from core.study.speech.speaking import why_unspoken
@@ -111,7 +112,7 @@ def _current(deck: Deck, turn: Turn) -> Deck:
     for one in decks_of(turn):
         if one.id == deck.id:
             return one
-    raise Refusal(tr("That deck is no longer here. /decks lists the ones you have."))
+    raise Refusal(DECK_GONE)
 
 
 def _changeable(deck: Deck, turn: Turn) -> Deck:
@@ -139,7 +140,7 @@ def _renamed(deck: Deck, name: str, turn: Turn) -> Browsing:
 
 def _tuned(deck: Deck, name: str, value: str, turn: Turn) -> Browsing:
     alike = defaultdict(list)
-    for one in tree.family(deck, turn) if name in INHERITED else [deck]:
+    for one in family(deck, turn) if name in INHERITED else [deck]:
         alike[one.options].append(one.id)
     for options, (first, *rest) in alike.items():
         turn.use(DECK_CARE).set_options(first, OPTIONS[name].apply(value, options), rest)

@@ -12,7 +12,7 @@ from core.engine.work import Task
 from core.library.decks.store import DECK_CARE, shown_name
 from core.library.ownership import require_change
 from core.study.cards.card import Deck, Owner, deck_paths, parent_among
-from core.study.cards.store import DECKS
+from core.study.cards.store import DECKS, family
 from core.study.hooks import AFTER_DELETION
 from core.study.people.groups import KEEP_DELETED_FOR_GROUPS
 
@@ -79,10 +79,6 @@ def purge(turn: Turn) -> None:
 
 
 PURGE: Task[None] = Task("purge decks", type(None), lambda _, turn: purge(turn))
-
-
-def family(deck: Deck, turn: Turn) -> list[Deck]:
-    return [one for one in turn.use(DECKS).owned_by(deck.owner) if deck.holds(one)]
 
 
 def _name_all(decks: Sequence[Deck], old: str, new: str, turn: Turn) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
+from math import ceil
 
 from core.engine.screen import HOME, MAX_ROWS, Button, Look, Screen, Tone, act, go, grid, row, rows
 from core.engine.text import Text, bold, dim, duration, join, lines, paragraphs, text
@@ -60,7 +61,7 @@ def summary(state: Summary) -> Screen:
         extras = [one for one in extras if one.look is Look.GOOD or visible([one], game=False)]
         last = visible(last, game=False)
     room = MAX_ROWS - 2 - bool(first)
-    controls = rows(first, onward, *grid(extras, max(2, -(-len(extras) // room))), last)
+    controls = rows(first, onward, *grid(extras, max(2, ceil(len(extras) / room))), last)
     outcome = bout.ending.outcome if bout and bout.ending else None
     return Screen(body, controls, tone=_TONES[outcome], numbered=released)
 

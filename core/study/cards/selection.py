@@ -21,6 +21,7 @@ MARKS = ("gaps", "misconceptions", "leeches")
 ONLY_ASSIGNED = "only:assigned"
 USAGE = phrase("A deck, and if you like tag:NAME, -tag:NAME, a range such as 1-50, or missed")
 
+DECK_GONE = phrase("That deck is no longer here. /decks lists the ones you have.")
 _MARK_NAMES = {
     "gaps": phrase("gaps", context="of knowledge"),
     "misconceptions": phrase("misconceptions"),
@@ -131,7 +132,7 @@ def parse_selection(line: str, decks: Sequence[Deck]) -> Selection:
         return Selection(decks[paths.index(wanted)].id)
     selection, name = take_filters(line)
     if selection.deck_id is not None and all(deck.id != selection.deck_id for deck in decks):
-        raise Refusal(tr("That deck is no longer here. /decks lists the ones you have."))
+        raise Refusal(DECK_GONE)
     return replace(selection, deck_id=_find(name, decks, paths).id) if name else selection
 
 

@@ -88,6 +88,11 @@ def decks_of(turn: Turn) -> list[Deck]:
     return turn.use(DECKS).of_learner(turn.learner_id)
 
 
+def family(deck: Deck, turn: Turn) -> list[Deck]:
+    """A deck with its subdecks, whoever owns it."""
+    return [one for one in turn.use(DECKS).owned_by(deck.owner) if deck.holds(one)]
+
+
 def select(line: str, turn: Turn) -> Selection:
     return parse_selection(line, decks_of(turn)) if line else Selection()
 

@@ -11,7 +11,7 @@ from core.engine.turn import Turn
 from core.engine.work import Workbench
 from core.study.hooks import alert
 from core.study.model.port import Cause, Completion, LanguageModel, Mode, ModelFailure, Request
-from core.study.people.learners import learner_of
+from core.study.people.learners import today_of
 
 # After `/forget`, an account's calls still count this long, so that it cannot reset its daily cap.
 CARRIED_FOR = timedelta(days=1)
@@ -151,7 +151,7 @@ def reserve(
     group_id: int | None = None,
 ) -> tuple[int, int]:
     """Charge the turn's learner. Gives the reservation, and as much of `spare` as was left."""
-    usage, today = turn.use(USAGE), learner_of(turn).today(turn.now)
+    usage, today = turn.use(USAGE), today_of(turn)
     own = (cap for lookup in turn.all(OWN_DAY_CAP) if (cap := lookup(turn)) is not None)
     usage.lock()
     month_left = int(caps.month * share) - usage.since(month_start(turn.now)) - tokens

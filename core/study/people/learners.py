@@ -120,6 +120,11 @@ def learner_of(turn: Turn) -> Learner:
     return turn.use(LEARNERS).get(turn.learner_id)
 
 
+def today_of(turn: Turn) -> date:
+    """The study day of the turn's learner."""
+    return learner_of(turn).today(turn.now)
+
+
 def save_settings(turn: Turn, settings: Settings) -> None:
     """Store new settings. A new zone or rollover hour neither loses a day nor repeats one."""
     store, before = turn.use(LEARNERS), learner_of(turn)

@@ -5,13 +5,13 @@ synonyms is rewritten to its first word. Case and accents do not count.
 """
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
 from core.engine.language import ENGLISH, PSEUDO, current_language, speaking
+from core.engine.text import unaccented
 from core.engine.wording import synonyms
 
 if TYPE_CHECKING:
@@ -24,8 +24,7 @@ MONTHS = ("january", "february", "march", "april", "may", "june", "july", "augus
 
 
 def folded(typed: str) -> str:
-    letters = unicodedata.normalize("NFKD", typed.casefold())
-    bare = "".join(c for c in letters if not unicodedata.combining(c))
+    bare = unaccented(typed.casefold())
     return re.sub("[–—]", "-", " ".join(bare.split())).replace("’", "'").strip('"“”«»')
 
 

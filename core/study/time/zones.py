@@ -10,7 +10,7 @@ from importlib.resources import files
 
 from core.engine.errors import Refusal
 from core.engine.language import current_language
-from core.engine.text import clip
+from core.engine.text import clip, unaccented
 from core.engine.wording import phrase, synonyms, tr
 from core.study.time.clock_times import read_time
 from core.study.time.study_days import zone_named
@@ -126,8 +126,7 @@ def fixed_zone(offset: int) -> str:
 
 
 def _key(name: str) -> str:
-    bare = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    words = re.sub(r"[\s_.,'’]+|-(?!\d)", " ", bare.casefold().replace("ł", "l"))
+    words = re.sub(r"[\s_.,'’]+|-(?!\d)", " ", unaccented(name).casefold().replace("ł", "l"))
     return _SUFFIX.sub("", words.strip()).replace(" ", "")
 
 
