@@ -35,15 +35,15 @@ async def run(_arguments: argparse.Namespace, settings: Settings) -> None:
         conversation = Conversation(app.engine, front, settings.data_dir / "files")
         learner_id = await app.engine.learner_of(TERMINAL_ACCOUNT)
         # A script waits for all work after each line, so nothing is written ahead for it.
-        lanes = [lane for lane in Lane if lane is not Lane.AHEAD or not isinstance(front, Piped)]
+        lanes = [lane for lane in Lane if lane is not Lane.AHEAD or at_keyboard]
         couriers = {Platform.TERMINAL.value: conversation}
         async with Worker(app.engine, couriers, learner_id, lanes) as worker:
 
             async def settled() -> None:
                 worker.learner_id = await app.engine.learner_of(TERMINAL_ACCOUNT)  # /link moves it
-                if isinstance(front, Piped):
+                if not at_keyboard:
                     await worker.settled()
 
             await front.run(conversation, settled)
-        if not isinstance(front, Piped):  # whoever studies only here runs no server to do this
+        if at_keyboard:  # whoever studies only here runs no server to do this
             await Upkeep(app, load(UpkeepSettings), OperatorPolicy()).look_round({})

@@ -136,8 +136,8 @@ def _set_quota(subject: str, quota: Quota, typed: str, turn: Turn) -> Ruling:
     if quota is Quota.TOKENS and _ruling(subject, turn).is_group:
         raise Refusal(tr("A group’s tokens count against the member who asks, so set that quota."))
     units = synonyms("mb") if quota is Quota.DISK else synonyms("tokens")
-    typed = re.sub(f"(?:{'|'.join(map(re.escape, units))})$", "", typed.lower()).strip()
-    amount = None if typed in synonyms("usual") else whole_number(typed, 0, _MOST)
+    typed = typed.lower().strip()
+    amount = None if typed in synonyms("usual") else whole_number(typed, 0, _MOST, units)
     return _change(subject, turn, **{_FIELDS[quota]: amount})
 
 

@@ -12,18 +12,14 @@ _MINUTES = {"s": 1 / 60, "m": 1, "h": 60, "d": 1440}
 _STEP = re.compile(r"(\d{1,4}(?:\.\d+)?) ?([smhd]?)[a-z]*")
 
 
-def whole_number(typed: str, low: int, high: int) -> int:
+def whole_number(typed: str, low: int, high: int, units: tuple[str, ...] = ()) -> int:
+    """It may end in one of the `units`."""
+    typed = re.sub(f"{_either(units)}$", "", typed)
     digits = re.sub(r"[\s%]|(?<=\d),(?=\d{3})|:00$", "", typed)
     digits = re.sub(rf"(?<=\d){re.escape(format_number(1000)[1])}(?=\d{{3}})", "", digits)
     if not (digits.isdecimal() and len(digits) < 10 and low <= int(digits) <= high):
         raise Refusal(tr("Send a whole number from {low:,} to {high:,}.", low=low, high=high))
     return int(digits)
-
-
-def seconds(typed: str, low: int, high: int) -> int:
-    """Parse a whole number of seconds, with or without its unit."""
-    unit = _either(synonyms("s, seconds"))
-    return whole_number(re.sub(f"{unit}$", "", typed), low, high)
 
 
 def retention(typed: str) -> float:

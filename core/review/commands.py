@@ -152,7 +152,7 @@ def _set_timer(typed: str, turn: Turn) -> None:
     elif word in synonyms("on"):
         seconds = USUAL_TIMER
     else:
-        seconds = amounts.seconds(word, SHORTEST_TIMER, LONGEST_TIMER)
+        seconds = amounts.whole_number(word, SHORTEST_TIMER, LONGEST_TIMER, synonyms("s, seconds"))
     save_settings(turn, replace(learner_of(turn).settings, battle_seconds=seconds))
 
 
