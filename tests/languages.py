@@ -116,6 +116,7 @@ def is_translation(label, of, language):
         any(fits(form, label) for form in forms)
         for key, forms in _catalogue(language).items()
         if fits(key.one, of) or fits(key.many, of)
+        if re.search(r"\w", re.sub(r"\{[^{}]*\}", "", key.one))  # "{a} {b}" would fit any label
     )
 
 
