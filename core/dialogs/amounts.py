@@ -34,6 +34,7 @@ def steps(typed: str) -> tuple[float, ...]:
     line = typed.strip().lower()
     if line in (*synonyms("none"), *synonyms("off"), "0"):
         return ()
+    line = re.sub(r"[^\W\d]+", lambda word: _unit(word[0]), line)
     minutes = tuple(float(amount) * _MINUTES[unit or "m"] for amount, unit in _STEP.findall(line))
     sensible = 0 < len(minutes) <= MAX_STEPS and all(0 < step <= 30 * 1440 for step in minutes)
     if not sensible or _STEP.sub("", line).strip(", "):
@@ -58,6 +59,17 @@ def minutes_a_day(typed: str, most: int) -> int:
             )
         )
     return minutes
+
+
+def _unit(word: str) -> str:
+    """The English letter for a unit of time in the current language. Other words stay."""
+    units = {
+        "s": synonyms("s, sec, secs, second, seconds"),
+        "m": synonyms("m, min, mins, minute, minutes"),
+        "h": synonyms("h, hr, hrs, hour, hours"),
+        "d": synonyms("day, days, d"),
+    }
+    return next((letter for letter, words in units.items() if word in words), word)
 
 
 def switch(typed: str) -> bool:

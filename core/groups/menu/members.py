@@ -57,7 +57,7 @@ def _members(visit: Visit, page: str) -> Page:
         paging,
         row(back_to("settings")),
         turns=turns_of("members", paging),
-        ask=Ask(tr("Type a name")),
+        ask=Ask(tr("Type a name", context="of a person")),
     )
     return visit.show(screen, asks="remove")
 

@@ -8,6 +8,7 @@ from bot.adapters.telegram.adapter import TelegramAdapter
 from bot.commands import chat
 from bot.settings import Settings, load
 from bot.work.sandbox import isolated
+from core.dialogs.amounts import steps
 from core.engine.errors import Refusal
 from core.engine.events import Platform
 from core.engine.language import speaking
@@ -125,3 +126,16 @@ async def test_discord_has_descriptions_in_each_language_and_names_the_senders(w
         "pt-BR": "Mudar o idioma",
         "ru": "Сменить язык",
     }
+
+
+@pytest.mark.parametrize(
+    ("language", "typed"),
+    [
+        ("ru", "30 с 10 мин 2 ч 1 д"),
+        ("ru", "30s 10m 2h 1d"),
+        ("es", "30 seg, 10 min, 2 horas, 1 día"),
+    ],
+)
+def test_learning_steps_are_typed_in_the_learners_language(language, typed):
+    with speaking(language):
+        assert steps(typed) == (0.5, 10, 120, 1440)
