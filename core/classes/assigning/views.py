@@ -82,7 +82,13 @@ def view(state: State) -> Screen:
             return _opened(state, back)
         case ChoosingMember(_, work, options, paging):
             body = lines(bold(tr("Who gets more time?")), titled(work))
-            return picker(body, _picks(options), paging, row(back), ask=Ask(tr("Type a name", context="of a person")))
+            return picker(
+                body,
+                _picks(options),
+                paging,
+                row(back),
+                ask=Ask(tr("Type a name", context="of a person")),
+            )
         case Withdrawing(group_id, work):
             return confirm(
                 tr("Withdraw “{work}”?", work=clip(worded(work.title), 60)),

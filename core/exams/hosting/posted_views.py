@@ -113,7 +113,13 @@ def view(state: State) -> Screen:
             body = lines(
                 bold(tr("Who gets extra time?")), dim(tr("Pick a member, or type a name."))
             )
-            return picker(body, names, paging, row(cancel("back")), ask=Ask(tr("Type a name", context="of a person")))
+            return picker(
+                body,
+                names,
+                paging,
+                row(cancel("back")),
+                ask=Ask(tr("Type a name", context="of a person")),
+            )
         case MovingDeadline(exam, member):
             return _moving(exam, member)
 

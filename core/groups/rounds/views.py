@@ -141,7 +141,9 @@ def _lobby(state: Lobby) -> Screen:
         ),
     )
     hosts = row(act(tr("Start now"), "next"), act(tr("Cancel"), "stop"))
-    return Screen(body, (row(act(tr("Join", context="a round"), "join", Look.PRIMARY)), hosts), tone=Tone.CYAN)
+    return Screen(
+        body, (row(act(tr("Join", context="a round"), "join", Look.PRIMARY)), hosts), tone=Tone.CYAN
+    )
 
 
 def _asking(state: Asking) -> Screen:

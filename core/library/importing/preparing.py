@@ -57,7 +57,7 @@ def checked(file: DeckFile) -> DeckFile:
 
 def tidy_name(name: str) -> str:
     parts = (" ".join(part.split()) for part in name[:MAX_DECK_NAME].split(SUBDECK))
-    return SUBDECK.join([part for part in parts if part][:MAX_DECK_DEPTH]) or "Imported"
+    return SUBDECK.join([part for part in parts if part][:MAX_DECK_DEPTH]) or tr("Imported")
 
 
 def moved_to(file: DeckFile, deck: str) -> DeckFile:
