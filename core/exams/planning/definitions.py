@@ -56,8 +56,10 @@ def is_usable(concept: Concept, language: Language) -> bool:
     text = concept.definition
     is_whole = is_clean(text) and not points_away(text, language) and "…" not in text
     is_whole = is_whole and not _ONE_SENSE.match(text)
+    # "The amendment limits…" speaks of one amendment, and defines no word.
+    is_one_case = concept.form is Form.PREDICATE and " " not in concept.term
     is_meant = concept.marked or (
-        concept.confidence >= SURE_UNMARKED and " of " not in concept.term
+        concept.confidence >= SURE_UNMARKED and " of " not in concept.term and not is_one_case
     )
     is_whole = is_whole and not (concept.basis is Basis.TEXT and _NO_MEANING.match(text))
     return bool(concept.sentence) and (

@@ -180,6 +180,8 @@ def _slot(form: _Form, parts: dict[str, str], passage: Passage, chapter: Taught)
     asked = parts[name]
     if length_of(key) not in KEY_WORDS or not is_clean(key) or points_away(key, chapter.language):
         return None
+    if key.count("—") > 1:
+        return None  # what follows an aside may be the verb of the clause
     if len(chapter.words(key) - chapter.words(asked)) < FEWEST_NEW_WORDS:
         return None
     if form.task is Task.WHY and _DENIED_AIM.search(passage.text):

@@ -118,6 +118,7 @@ def test_only_alternatives_are_told_apart_and_the_key_defines_both():
         ("Mineral grading involves pricing stones because of their colour and their weight.", None),
         ("If igneous rock is found nearby, a builder might choose it for garden walls.", None),
         ("The Quarry Act required owners to pay fees in order to dig near large towns.", None),
+        ("Igneous rock kept dry because roofs shelter it—even old roofs—lasts for ages.", None),
         ("This rock holds no fossils because great heat destroys every bone.", None),
         ("Parliament did not pass the Quarry Act in order to punish the owners of pits.", None),
         ("It holds no fossils because great heat destroys every bone.", None),
