@@ -38,7 +38,6 @@ async def test_every_screen_fits_in_every_language_and_no_label_is_cut(world, la
 
 
 @pytest.mark.long
-@pytest.mark.xfail(strict=True, reason="some features are not marked for translation yet")
 @pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", "1"))))
 async def test_no_text_misses_the_catalogue(world, seed):
     world.speak(PSEUDO)

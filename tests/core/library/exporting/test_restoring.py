@@ -153,6 +153,7 @@ async def test_a_row_of_any_table_comes_back_once(world, ada, backup):
         "exercise": worded,
         "practice": worded,
         "outline": outline_values(Outline()),
+        "goal": {"day": date(2030, 1, 1), "ended": False},  # one that is over is cleared away
     }
     scope, unproven = Scope(await ada.learner_id()), {*NEVER_RESTORED, "xp", "preference"}
     models = {model.__tablename__: model for model in SQLModel.__subclasses__()}
