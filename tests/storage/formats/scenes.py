@@ -9,6 +9,7 @@ from core.admin.access import VISITS, Visits
 from core.campaign import maps
 from core.engine.delivery import Delivery, Priority
 from core.engine.events import MemberLeft, Platform
+from core.engine.executor import Bench
 from core.engine.inbox import Received
 from core.engine.screen import Media, MediaKind, Screen
 from core.engine.store import MEDIA
@@ -31,10 +32,11 @@ from core.study.speech.listening import TRANSCRIBE, Recording
 from core.study.speech.speaking import CLIPS, SPEAK_AHEAD
 from core.sync.items import tag_item
 from core.sync.logins import new_key, new_password
-from core.sync.mirror import State
+from core.sync.mirror import MAPPERS, State
 from core.sync.replacing import HELD_UPLOAD, HeldUpload, delete_all, settle_later
 from storage.features.sync.session import SYNCS, Progress
 from storage.tables.imports import IMPORT_SOURCE
+from storage.tables.sync_mapping import SYNC_FILE_USE, SYNC_LINK
 from tests.core.admin.test_forgetting import forget
 from tests.core.exams import books
 from tests.core.feed import player
@@ -309,7 +311,17 @@ async def mapped_to_anki(world):
     await person.has_cards([replace(Content.basic("A dot", ""), back=back)])
     await person.turn(blank_mirror)
     await world.worker.drain()
+    for mapper in world.engine.registry.hooks[MAPPERS]:
+        await mapper.send(Bench(world.engine, await person.learner_id()))
     await person.has_cards({"Peru": "Lima"})
+    link = (await world.rows(SYNC_LINK.select()))[-1]  # as if Anki had sent that note back
+    use = {"mapping_id": link.mapping_id, "anki_id": link.anki_id, "name": "dot.png"}
+    await world.database.write(lambda sql: sql.insert_if_new(SYNC_FILE_USE, **use))
+
+
+async def offered_a_language(world):
+    person = await learner(world, "/start")
+    await person.within(person.chat, language="es").send("/start")
 
 
 async def deleting_synced_media(world):
@@ -396,7 +408,7 @@ async def messages_on_their_way(world):
 
 
 WITHOUT_MODEL = (
-    *(syncing, mapped_to_anki, deleting_synced_media),
+    *(offered_a_language, syncing, mapped_to_anki, deleting_synced_media),
     hosted_exam,
     feed_card_revision,
     *(reminders, reviewing, battling, caring_for_cards, prompts, importing, reading, exams, feed),
