@@ -1,6 +1,7 @@
 """Writes a finished sync into the mirror, and mends what two sides' changes have left dangling."""
 
-from bot.formats.anki.rows import DEFAULT_DECK, FIRST_TIMESTAMP, CardType, Queue
+from bot.formats.anki.rows import DEFAULT_DECK, at_home
+from bot.sync.rows import anki_card, card_row
 from core.engine.turn import Turn
 from core.sync.mirror import MAPPERS
 from core.sync.rows import AnkiCard, Kind
@@ -36,10 +37,5 @@ def _mend(session: SqlSession) -> None:
 
 def _rehomed(card: AnkiCard, gone: set[int]) -> AnkiCard:
     """The card in its own deck if a filtered deck had borrowed it, and else in the default one."""
-    if card.odid:
-        due = card.odue or card.due
-        steps = Queue.STEPS if due >= FIRST_TIMESTAMP else Queue.STEPS_BY_DAY
-        queue = card.type if card.type in (CardType.NEW, CardType.REVIEW) else steps
-        card = card._replace(did=card.odid, odid=0, odue=0, due=due)
-        card = card._replace(queue=int(queue)) if card.queue >= 0 else card
+    card = anki_card(at_home(card_row(card)))
     return card._replace(did=DEFAULT_DECK) if card.did in gone else card

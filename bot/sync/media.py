@@ -16,7 +16,9 @@ from bot.sync.calls import Call, let_in
 from core.engine.errors import Refusal
 from core.engine.store import MEDIA
 from core.engine.turn import Turn
-from core.sync.mirror import MAPPERS, MIRRORS, MediaFolder
+from core.sync.mirror import MAPPERS
+from storage.features.sync.media import SqlMediaFolder
+from storage.features.sync.session import SYNCS
 
 MAX_FILE = 100 * MB  # as in Anki, which closes a zip once it is past 2.5 MB
 _MAX_ZIP, _FULL_ZIP = MAX_FILE + 5 * MB, 5 * MB // 2
@@ -26,9 +28,9 @@ _Names = Annotated[list[wire.Short], Field(min_length=1, max_length=_MOST_CHANGE
 _Listing = Annotated[list[tuple[wire.Short, wire.Short | None]], Field(max_length=_MOST_FILES)]
 
 
-def _folder(turn: Turn) -> MediaFolder:
+def _folder(turn: Turn) -> SqlMediaFolder:
     let_in(turn)
-    return turn.use(MIRRORS).media(turn.learner_id)
+    return turn.use(SYNCS).media(turn.learner_id)
 
 
 def _wrapped(data: object) -> object:

@@ -3,13 +3,14 @@
 import asyncio
 import itertools
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from bot.sync.applying import apply_some
 from bot.sync.full import pack, scratch_file, store_file
+from bot.work.importing.running import in_batches
 from bot.work.sandbox import isolated
 from core.engine.errors import Refusal
 from core.engine.turn import Turn
@@ -29,7 +30,7 @@ class _Overtaken(Exception):
 
 
 async def settle(database: str, bench: Workbench) -> None:
-    await _in_batches(bench, _apply_some)
+    await in_batches(partial(bench.write, _apply_some))
     with suppress(_Overtaken):
         for mirror in await _in_state(bench, State.LOADING):
             await _load(mirror, database, bench)
@@ -38,12 +39,16 @@ async def settle(database: str, bench: Workbench) -> None:
         if all(mirror.state is State.REPLACED for mirror in others):
             for mirror in others:
                 await _keep(mirror, database, bench)
-    await _in_batches(bench, lambda turn: turn.use(SYNCS).sweep(turn.learner_id))
+    await in_batches(partial(bench.write, _sweep_some))
 
 
 def _apply_some(turn: Turn) -> bool:
     session = turn.use(SYNCS).session(turn.learner_id)
     return bool(session and session.mirror.state is State.APPLYING and apply_some(session, turn))
+
+
+def _sweep_some(turn: Turn) -> bool:
+    return turn.use(SYNCS).sweep(turn.learner_id)
 
 
 async def _load(mirror: Mirror, database: str, bench: Workbench) -> None:
@@ -145,8 +150,3 @@ def _require(mirror: Mirror, turn: Turn) -> None:
 
 async def _in_state(bench: Workbench, *states: State) -> list[Mirror]:
     return await bench.read(lambda turn: turn.use(SYNCS).of_learner(turn.learner_id, *states))
-
-
-async def _in_batches(bench: Workbench, batch: Callable[[Turn], bool]) -> None:
-    while await bench.write(batch):  # noqa: ASYNC110  (the pause lets other processes write)
-        await asyncio.sleep(_BETWEEN_BATCHES)

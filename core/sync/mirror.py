@@ -3,7 +3,6 @@
 Devices change it through the protocol. The chat changes it only in `Mapper.send`.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -14,7 +13,7 @@ from core.engine.ports import Hook, Port
 from core.engine.turn import Turn
 from core.engine.wording import phrase
 from core.engine.work import Workbench
-from core.sync.rows import AnkiCard, AnkiNote, AnkiReview, Kind, MediaFile, Object
+from core.sync.rows import Kind, Object
 
 STILL_STORING = phrase("Lorebound is still storing your Anki collection. Try again in a minute.")
 
@@ -58,72 +57,16 @@ class Mirror:
 
 
 class MirrorRows(Protocol):
-    """The rows of one mirror. Readers leave out what is deleted or was never there."""
-
-    def notes(self, ids: Collection[int]) -> dict[int, AnkiNote]: ...
-
-    def cards(self, ids: Collection[int]) -> dict[int, AnkiCard]: ...
-
-    def reviews(self, ids: Collection[int]) -> dict[int, AnkiReview]: ...
-
-    def cards_of(self, note_ids: Collection[int]) -> list[AnkiCard]: ...
-
-    def reviews_of(self, card_ids: Collection[int]) -> list[AnkiReview]:
-        """Oldest first."""
-
-    def objects(self, kind: Kind, ids: Collection[int] | None = None) -> dict[int, Object]:
-        """Note types, decks or presets: those with these ids, or all."""
+    """What the chat asks of a mirror's rows. The sync server uses their store directly."""
 
     def config(self) -> Object: ...
 
-    def ids(self, kind: Kind, after: int, limit: int, parent: int | None = None) -> list[int]:
-        """In order. A parent is a note's type, a card's note or a review's card."""
-
-    def buried(self, kind: Kind, ids: Collection[int]) -> set[int]:
-        """Those of these notes, cards or decks that have a grave."""
-
-    def put(self, rows: Iterable[AnkiNote | AnkiCard | AnkiReview]) -> None:
-        """Add or replace rows, for devices to fetch. Their usn is set, and their `mod` is not.
-
-        A review whose id is taken is dropped, as in Anki. A note's tags join the tag list.
-        """
-
-    def put_objects(self, kind: Kind, objects: Iterable[Object]) -> None: ...
-
-    def put_config(self, config: Object) -> None: ...
-
-    def bury(self, kind: Kind, ids: Collection[int]) -> None:
-        """Delete notes with their cards, cards, or decks alone. Reviews stay."""
-
-    def unmapped(
-        self, kind: Kind, limit: int, ids: Collection[int] | None = None
-    ) -> dict[int, int]:
+    def unmapped(self, kind: Kind, limit: int) -> dict[int, int]:
         """The usn by id, in order of id, of rows and graves from devices that wait to be mapped."""
-
-    def mark_mapped(self, kind: Kind, usns: Mapping[int, int]) -> None:
-        """Takes what `unmapped` gave, and passes over a row that has changed again since."""
-
-    def mark_unmapped(self, kind: Kind, ids: Collection[int]) -> None: ...
 
 
 class MediaFolder(Protocol):
     """One learner's media by name. It outlasts their mirrors, as it does in Anki."""
-
-    def files(self, names: Collection[str]) -> dict[str, MediaFile]:
-        """Deleted ones are left out."""
-
-    def put(self, name: str, data: bytes | None, now: datetime, *, arrived: bool = False) -> None:
-        """Add, replace or with None delete a file. One that has `arrived` waits to be mapped."""
-
-    def unmapped(self, limit: int) -> list[MediaFile]: ...
-
-    def mark_mapped(self, files: Sequence[MediaFile]) -> None: ...
-
-    def usn(self) -> int: ...
-
-    def count(self) -> int: ...
-
-    def changes(self, after_usn: int, limit: int) -> list[MediaFile]: ...
 
     def clear_some(self) -> bool:
         """Delete a batch of names, leaving no trace for devices. False if there were none."""

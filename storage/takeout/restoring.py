@@ -10,11 +10,16 @@ from sqlalchemy import Table, bindparam, false, func, select, update
 from core.library.importing.report import Report
 from storage.db.sql import Sql
 from storage.features.importing.bulk import insert_rows, insert_with_ids
-from storage.features.importing.publishing import REPORT, published_so_far, show_decks
+from storage.features.importing.existing import chunks
+from storage.features.importing.publishing import (
+    is_overtaken,
+    publish_for_good,
+    show_decks,
+)
 from storage.features.importing.staging import Claim
 from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA, DeckState
 from storage.tables.exams import PAPER
-from storage.tables.imports import IMPORT, IMPORT_RECEIPT, ImportState
+from storage.tables.imports import IMPORT, ImportState
 from storage.tables.memory import MEMORY, REVIEW
 from storage.tables.people import LEARNER, XP
 from storage.takeout.checking import Values
@@ -73,25 +78,20 @@ class Restoring:
 
     def _steps(self) -> Iterator[Step]:
         yield self._stage_decks
-        for cards in _batches(self._matches.new[CARD]):
+        for cards in chunks(self._matches.new[CARD], BATCH_ROWS):
             yield partial(self._stage_cards, cards)
         for table, (column, parent) in _HIDDEN_WITH.items():
             staged = {row["id"] for row in self._matches.new[parent]} & self._ids[parent].keys()
             rows = self._late.get(table, [])
             self._late[table] = [row for row in rows if row[column] not in staged]
-            for batch in _batches([row for row in rows if row[column] in staged]):
+            for batch in chunks([row for row in rows if row[column] in staged], BATCH_ROWS):
                 yield partial(insert_rows, table=table, rows=self._values(table, batch))
 
     def publish(self, sql: Sql, report: Report, seen: int) -> bool:
         """Make the restore visible. False if another import came in since the rows were matched."""
-        sql.all(
-            select(LEARNER.c.id).where(LEARNER.c.id == self._me).with_for_update(key_share=True)
-        )
-        if published_so_far(sql, self._held.owner) != seen:
+        if is_overtaken(sql, self._held.owner, seen):
             return False
-        self._held.renew(sql, state=ImportState.PUBLISHED)
-        receipt = {"report": REPORT.dump(report), "undo": "", "settled": True, "undoable": False}
-        sql.insert_all(IMPORT_RECEIPT, [{"import_id": self._held.import_id, **receipt}])
+        publish_for_good(sql, self._held, report)
         self._take_settings(sql)
         show_decks(sql, self._held)
         for table in personal_tables():
@@ -193,7 +193,3 @@ def _overwrite(
     if names and changes:
         which = (table.c[key] == bindparam(f"our_{key}") for key in keys)
         sql.connection.execute(update(table).where(*which), changes)
-
-
-def _batches(rows: Sequence[Values]) -> Iterator[Sequence[Values]]:
-    return (rows[start : start + BATCH_ROWS] for start in range(0, len(rows), BATCH_ROWS))

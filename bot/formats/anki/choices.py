@@ -17,10 +17,11 @@ from bot.formats.decks.choice_keys import (
     unlabelled,
     written_key,
 )
+from core.engine.wording import phrase
 from core.study.cards.card import Content, Side
 from core.study.cards.choices import MAX_OPTIONS, choice_card, right_options
 
-NO_KEY = "Its options are drawn by a script, and I cannot tell which one is right."
+NO_KEY = phrase("Its options are drawn by a script, and I cannot tell which one is right.")
 
 Convert = Callable[[str], Side]  # a field's HTML as a side
 

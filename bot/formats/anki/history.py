@@ -13,6 +13,8 @@ from bot.formats.anki.rows import (
     LogRow,
     LogType,
     Queue,
+    own_due,
+    waiting_queue,
 )
 from bot.formats.anki.sources import CardSource, ReviewSource, unpack
 from core.study.cards.drafts import CardDraft, PastReview
@@ -53,18 +55,6 @@ def scheduled(card: CardDraft, source: CardSource | None, policy: Policy, place:
 def studied_row(row: CardRow, schedule: Schedule, policy: Policy, first_day: date) -> CardRow:
     """The row with a schedule that was computed here, for a card that is not new."""
     return _queued(_studied_here(row, schedule, policy), schedule, first_day)
-
-
-def own_due(row: CardRow) -> int:
-    """What `due` is outside a filtered deck."""
-    return row.odue if row.odid and row.odue else row.due
-
-
-def waiting_queue(row: CardRow) -> Queue:
-    """The queue of a card that is neither suspended nor buried."""
-    if row.type in (CardType.LEARNING, CardType.RELEARNING):
-        return Queue.STEPS_BY_DAY if own_due(row) < FIRST_TIMESTAMP else Queue.STEPS
-    return Queue.REVIEW if row.type == CardType.REVIEW else Queue.NEW
 
 
 def _queued(row: CardRow, schedule: Schedule, first_day: date) -> CardRow:

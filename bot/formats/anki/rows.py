@@ -96,3 +96,23 @@ class LogRow(NamedTuple):
     def crams(self) -> bool:
         """Whether it was practice that left the schedule alone."""
         return self.type == LogType.FILTERED and self.factor == 0
+
+
+def own_due(row: CardRow) -> int:
+    """What `due` is outside a filtered deck."""
+    return row.odue if row.odid and row.odue else row.due
+
+
+def waiting_queue(row: CardRow) -> Queue:
+    """The queue of a card that is neither suspended nor buried."""
+    if row.type in (CardType.LEARNING, CardType.RELEARNING):
+        return Queue.STEPS_BY_DAY if own_due(row) < FIRST_TIMESTAMP else Queue.STEPS
+    return Queue.REVIEW if row.type == CardType.REVIEW else Queue.NEW
+
+
+def at_home(row: CardRow) -> CardRow:
+    """Out of any filtered deck."""
+    if not row.odid:
+        return row
+    row = row._replace(did=row.odid, due=own_due(row), odue=0, odid=0)
+    return row if row.queue < 0 else row._replace(queue=waiting_queue(row))

@@ -39,12 +39,12 @@ class AmbiguousKey(Exception):
 
 
 _WORD = r"(?:(?:option|opt|choice|answer|ans)[ _]?)?"
-_LETTERS = re.compile(rf"(?i){_WORD}\(?([a-j])[.)]?")
+_LETTERS = re.compile(rf"(?ai){_WORD}\(?([a-j])[.)]?")
 _NUMBERS = re.compile(rf"(?i){_WORD}\(?(\d\d?)(?:\.0|[.)])?")
 _BETWEEN_KEYS = re.compile(r"\s*(?:[,;|/&+、，]|\band\b)\s*|(?<=\b\w) +(?=\w\b)")
 _LABEL = re.compile(r"\(?([A-Ja-j]|\d)(?:[.):]\s+|[)、．]\s*|\.(?=[^\d\s.]{2}))(?=\S)")
 _REFERENCE = re.compile(
-    r"(?i)(?:both |only |n?either )?\(?[a-j]\)?(?:(?:,? (?:and|n?or|&) |, ?)\(?[a-j]\)?)+"
+    r"(?ai)(?:both |only |n?either )?\(?[a-j]\)?(?:(?:,? (?:and|n?or|&) |, ?)\(?[a-j]\)?)+"
     r"(?: only| are correct)?\.?"
 )
 _STRINGS = TypeAdapter(list[str])

@@ -13,13 +13,13 @@ from bot.formats.decks.rows import Row
 from bot.formats.decks.separators import best_split
 from bot.formats.decks.table import Table, read_tables, under_header
 from bot.formats.markup.symbols import lowered, raised
+from bot.formats.readings.docx import BODY
 from bot.formats.readings.package import read_xml
 from core.engine.text import clean
 from core.engine.wording import phrase
 from core.study.cards.drafts import DeckFile
 from core.study.cards.file_layout import Layout, Purpose
 
-_BODY = "word/document.xml"
 _NO_ENTRY = re.compile(r"(?i)title|subtitle|heading|toc|contents")
 _MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _SHIFTS = {"superscript": raised, "subscript": lowered}
@@ -46,7 +46,7 @@ def _body(path: Path) -> Element | None:
         if not is_zip(file.read(4)):
             return None
     with open_archive(path) as archive:
-        return read_xml(archive, _BODY).find("{*}body") if _BODY in archive else None
+        return read_xml(archive, BODY).find("{*}body") if BODY in archive else None
 
 
 def _is_list(text: str) -> bool:
@@ -58,9 +58,11 @@ def _is_list(text: str) -> bool:
 
 
 def _within(parent: Element, name: str) -> Iterator[Element]:
-    """The children of that name, and those in a content control."""
-    yield from parent.iterfind(f"{{*}}{name}")
-    yield from parent.iterfind(f"{{*}}sdt/{{*}}sdtContent/{{*}}{name}")
+    """The children of that name in their order, with those that a content control wraps."""
+    for child in parent:
+        for one in child.findall("{*}sdtContent/*") if child.tag.endswith("}sdt") else [child]:
+            if one.tag.endswith(f"}}{name}"):
+                yield one
 
 
 def _table(table: Element, deck: str, layout: Layout, place: int) -> Table:

@@ -14,10 +14,9 @@ from bot.formats.pictures.fonts import FAMILY, font_file
 from bot.formats.pictures.recipes import Recipe
 from bot.formats.pictures.shapes import Shape, Undrawable, read_shapes
 from bot.formats.pictures.svg import fitted
+from bot.formats.readings.limits import MAX_PIXELS
 from core.engine.text import clean, display_width
 from core.engine.wording import phrase
-
-MAX_PIXELS = 50_000_000
 
 _FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF", "AVIF")
 _LONGEST_SIDE, _SMALL = 2048, 800

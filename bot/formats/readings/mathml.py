@@ -32,16 +32,18 @@ def _convert(node: LexborNode, depth: int) -> str:
         return ""
     if tag in ("mi", "mn", "mo") or depth > latex.MAX_DEPTH:
         return latex.signs(node.text().strip())
-    children = [child for child in node.iter() if child.is_element_node]
     if tag == "mtable":
-        cells = ([one for one in row.iter() if one.is_element_node] for row in children)
-        return latex.rows([_convert(cell, depth + 1) for cell in row] for row in cells)
-    return _joined(node, tag, [_convert(child, depth + 1) for child in children])
+        rows = map(_children, _children(node))
+        return latex.rows([_convert(cell, depth + 1) for cell in row] for row in rows)
+    return _joined(node, tag, [_convert(child, depth + 1) for child in _children(node)])
+
+
+def _children(node: LexborNode) -> list[LexborNode]:
+    return [child for child in node.iter() if child.is_element_node]
 
 
 def _joined(node: LexborNode, tag: str, parts: list[str]) -> str:
     """An element, given its children as LaTeX."""
-    children = [child for child in node.iter() if child.is_element_node]
     match tag, parts:
         case "mtext" | "ms", _:
             return latex.words(node.text())
@@ -58,12 +60,12 @@ def _joined(node: LexborNode, tag: str, parts: list[str]) -> str:
         case "msup", [base, above]:
             return latex.scripted(base, above=above)
         case "mover", [base, above]:
-            accented = latex.accented(base, children[1].text().strip())
+            accented = latex.accented(base, _children(node)[1].text().strip())
             return accented or latex.scripted(base, above=above)
         case "msubsup" | "munderover", [base, below, above]:
             return latex.scripted(base, below, above)
         case "mmultiscripts", [base, *_, below, above]:
-            is_before = any((child.tag or "").endswith("mprescripts") for child in children)
+            is_before = any((child.tag or "").endswith("mprescripts") for child in _children(node))
             scripts = latex.scripted("", below, above)
             return scripts + base if is_before else base + scripts
         case "mfenced", _:

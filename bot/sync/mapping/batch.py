@@ -9,10 +9,11 @@ from bot.formats.anki.notetype import NoteType
 from bot.formats.anki.reader import card_source
 from bot.formats.anki.rows import CardRow, LogRow, Queue
 from bot.formats.anki.sources import NoteSource, NoteTypeSource, pack, unpack
-from bot.sync.mapping.context import Context, digest_of
+from bot.sync.mapping.context import Context, hash_of
 from bot.sync.mapping.files import Files
 from bot.sync.mapping.progress import Twin
-from core.sync.rows import AnkiCard, AnkiNote, Kind
+from bot.sync.rows import log_row
+from core.sync.rows import AnkiNote, Kind
 from storage.features.sync.mapping.families import Families, Family
 from storage.features.sync.mapping.links import Link, Look, Place
 
@@ -35,7 +36,7 @@ class KnownType:
     def stamp(self) -> str:
         """A hash of all that bears on its cards."""
         sides = [(t.get("name"), t.get("qfmt"), t.get("afmt")) for t in self.document["tmpls"]]
-        return digest_of(self.key, sides, self.document.get("css"), self.document.get("type"))
+        return hash_of(self.key, sides, self.document.get("css"), self.document.get("type"))
 
     def has_card(self, ordinal: int) -> bool:
         return self.compiled.is_cloze or ordinal < len(self.compiled.templates)
@@ -76,11 +77,11 @@ class Batch:
         return known
 
     def log(self, anki_id: int) -> list[LogRow]:
-        return [LogRow(*entry[:2], *entry[3:]) for entry in self.store.history.get(anki_id, ())]
+        return list(map(log_row, self.store.history.get(anki_id, ())))
 
     def rendering(self, link: Link, kind: KnownType, fields: str, twins: Iterable[Twin]) -> str:
         ordinals = sorted((twin.row.id, twin.row.ord) for twin in twins if twin.row)
-        return digest_of(kind.stamp, fields, ordinals, self.files.digests(link.files))
+        return hash_of(kind.stamp, fields, ordinals, self.files.digests(link.files))
 
     def remember(self, family: Family, twins: Sequence[Twin]) -> None:
         """Note how the mirror has the family now: in its link, and as an import would."""
@@ -116,7 +117,3 @@ def look_of(note: AnkiNote, rows: Iterable[CardRow]) -> Look:
 
 def place_of(row: CardRow) -> Place:
     return Place(row.odid or row.did, row.queue == Queue.SUSPENDED)
-
-
-def card_row(card: AnkiCard) -> CardRow:
-    return CardRow._make(card[:5] + card[6:])

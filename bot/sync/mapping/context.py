@@ -122,5 +122,5 @@ class Context:
         return dict(json.loads(self.mapping.syncs))
 
 
-def digest_of(*values: object) -> str:
+def hash_of(*values: object) -> str:
     return hashlib.blake2b(ascii(values).encode(), digest_size=8).hexdigest()

@@ -38,7 +38,7 @@ class AnkiDecks:
             options = DeckOptions()
         limits = {name: getattr(options, name) for name in LIMITS}
         limits = {n: getattr(Settings(), n) if v is None else v for n, v in limits.items()}
-        return {"name": str(deck["name"]), **limits, **as_json(policy_of(options))}
+        return {"name": str(deck["name"]), **limits, **policy_look(policy_of(options))}
 
 
 def our_look(context: Context, deck: Deck, parent: Callable[[Deck], Deck | None]) -> dict[str, Any]:
@@ -48,13 +48,18 @@ def our_look(context: Context, deck: Deck, parent: Callable[[Deck], Deck | None]
         while above and getattr(above.options, name) is None:
             above = parent(above)
         limits[name] = getattr(above.options if above else context.learner.settings, name)
-    return {"name": deck.name, **limits, **as_json(context.learner.scheduler(deck.options).policy)}
+    return {
+        "name": deck.name,
+        **limits,
+        **policy_look(context.learner.scheduler(deck.options).policy),
+    }
 
 
-def as_json(policy: Policy) -> dict[str, Any]:
+def policy_look(policy: Policy) -> dict[str, Any]:
     values = {name: getattr(policy, name) for name in Policy.__slots__}
     return {name: list(v) if isinstance(v, tuple) else v for name, v in values.items()}
 
 
-def from_json(value: Any) -> Any:
+def as_option(value: Any) -> Any:
+    """A value of a look, which is stored as JSON, as `DeckOptions` holds it."""
     return tuple(value) if isinstance(value, list) else value

@@ -10,7 +10,9 @@ from bot.formats.media import kind_of
 from bot.formats.pictures.recipes import RecipeFolder
 from bot.sync.mapping.context import Context
 from core.engine.screen import Media
+from core.study.cards.card import Owner
 from storage.engine.media import SqlMedia
+from storage.features.importing.existing import SqlHoldings, chunks
 from storage.features.sync.mapping.families import OurNote
 from storage.features.sync.media import SqlMediaFolder
 
@@ -29,8 +31,7 @@ class Files:
     def digests(self, names: Iterable[str]) -> dict[str, str]:
         wanted = [name for name in dict.fromkeys(names) if "\0" not in name]
         unknown = [name for name in wanted if name not in self._digests]
-        for start in range(0, len(unknown), _NAMES_AT_ONCE):
-            some = unknown[start : start + _NAMES_AT_ONCE]
+        for some in chunks(unknown, _NAMES_AT_ONCE):
             self._digests |= dict.fromkeys(some, "")
             self._digests |= {name: f.digest for name, f in self._folder.files(some).items()}
         return {name: self._digests[name] for name in wanted}
@@ -63,7 +64,8 @@ class Files:
     def adopt(self, note: OurNote, fields: str, known: Mapping[str, str]) -> str:
         """Send the files that imported fields refer to, and give the fields with their names."""
         used = {name: known[name] for name in referenced(fields) if name in known}
-        allowed = self._context.lookups.files_of(note.id, used.values()) if used else set()
+        holdings = SqlHoldings(self._context.sql, Owner(self._context.order.learner_id))
+        allowed = holdings.files_for(note.id, used.values())
         names = {
             name: self._add(MediaPack(()).add(name, digest), digest)
             for name, digest in used.items()

@@ -8,7 +8,7 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from bot.formats.anki.history import answer_row, own_due, studied_row, waiting_queue
+from bot.formats.anki.history import answer_row, studied_row
 from bot.formats.anki.progress import (
     ScheduleReader,
     card_data,
@@ -17,8 +17,16 @@ from bot.formats.anki.progress import (
     past_review,
     since_reset,
 )
-from bot.formats.anki.rows import CardRow, CardType, LogRow, LogType, Queue
-from bot.sync.mapping.context import digest_of
+from bot.formats.anki.rows import (
+    CardRow,
+    CardType,
+    LogRow,
+    LogType,
+    Queue,
+    at_home,
+    own_due,
+)
+from bot.sync.mapping.context import hash_of
 from core.study.scheduling.fsrs_state import Phase, Schedule
 from core.study.scheduling.memory import Memory, reviewed
 from core.study.scheduling.ratings import Answer, Rating, RecallStyle
@@ -230,14 +238,6 @@ def as_anki_writes(row: CardRow, log: Sequence[LogRow]) -> CardRow:
     return row._replace(data=json.dumps(kept, separators=(",", ":")))
 
 
-def at_home(row: CardRow) -> CardRow:
-    """Out of any filtered deck."""
-    if not row.odid:
-        return row
-    row = row._replace(did=row.odid, due=own_due(row), odue=0, odid=0)
-    return row if row.queue < 0 else row._replace(queue=waiting_queue(row))
-
-
 def _answers(log: Sequence[LogRow]) -> int:
     return sum(entry.graded and not entry.crams for entry in log)
 
@@ -245,11 +245,11 @@ def _answers(log: Sequence[LogRow]) -> int:
 def _timing(row: CardRow) -> str:
     data = card_data(row)
     memory = [data.get(key) for key in ("s", "d", "lrt")]
-    return digest_of(int(row.type), own_due(row), row.ivl, row.reps, row.lapses, row.left, memory)
+    return hash_of(int(row.type), own_due(row), row.ivl, row.reps, row.lapses, row.left, memory)
 
 
 def _stamp(schedule: Schedule | None) -> str:
     if schedule is None:
         return ""
     times = [at and millis(at) for at in (schedule.due, schedule.last_at)]
-    return digest_of(schedule.phase.value, schedule.step, schedule.stability, times)
+    return hash_of(schedule.phase.value, schedule.step, schedule.stability, times)

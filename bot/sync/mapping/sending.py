@@ -9,15 +9,22 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
-from bot.formats.anki.history import BLANK_CARD, FIRST_DAY, scheduled, waiting_queue
+from bot.formats.anki.history import BLANK_CARD, FIRST_DAY, scheduled
 from bot.formats.anki.progress import millis
-from bot.formats.anki.rows import FIRST_TIMESTAMP, CardRow, CardType, LogRow, Queue
+from bot.formats.anki.rows import (
+    FIRST_TIMESTAMP,
+    CardType,
+    Queue,
+    at_home,
+    waiting_queue,
+)
 from bot.formats.anki.sources import CardSource, NoteSource, unpack
 from bot.formats.anki.writer import joined_tags
 from bot.sync.mapping.batch import Batch, look_of
 from bot.sync.mapping.context import NeedsDeck
-from bot.sync.mapping.progress import Twin, as_anki_writes, at_home, send_history, with_schedule
+from bot.sync.mapping.progress import Twin, as_anki_writes, send_history, with_schedule
 from bot.sync.mapping.wording import Wording, is_edited
+from bot.sync.rows import anki_card, anki_review
 from core.library.cards.changes import merged_tags
 from core.study.cards.drafts import CardDraft
 from core.sync.rows import AnkiCard, AnkiNote, AnkiReview, Kind
@@ -186,18 +193,19 @@ class Sending:
             entry._replace(id=self._free(Kind.REVIEW, entry.id), cid=anki_id) for entry in manual
         ]
         twin.log = sorted([*twin.log, *manual])
-        self._put_entries([*manual, *send_history(twin, row, partial(self._free, Kind.REVIEW))])
+        entries = [*manual, *send_history(twin, row, partial(self._free, Kind.REVIEW))]
+        self.rows += map(anki_review, entries)
         twin.row = as_anki_writes(row, twin.log)
         pair.anki_id, pair.deck, pair.there, pair.here = anki_id, row.did, True, True
         twin.agree(twin.row)
-        self._put_card(twin.row)
+        self.rows.append(anki_card(twin.row))
 
     def _change_card(self, twin: Twin) -> None:
         """A card that was deleted without its note is suspended: Anki would only make it again."""
         pair, card, was = twin.pair, twin.card, twin.row
         row = was or BLANK_CARD._replace(id=pair.anki_id)
         entries = send_history(twin, row, partial(self._free, Kind.REVIEW))
-        self._put_entries(entries)
+        self.rows += map(anki_review, entries)
         if was is None:
             return
         suspended = row.queue == Queue.SUSPENDED
@@ -216,7 +224,7 @@ class Sending:
             row = row._replace(queue=Queue.SUSPENDED if suspended else waiting_queue(row))
         twin.row = row
         if row != was:
-            self._put_card(row)
+            self.rows.append(anki_card(row))
 
     def _bury(self, family: Family, twins: Sequence[Twin]) -> None:
         self.graves[Kind.NOTE].append(family.anki_id)
@@ -240,12 +248,6 @@ class Sending:
     def _next_position(self) -> int:
         position = self._context.rows.config().get("nextPos")
         return position if isinstance(position, int) else 1
-
-    def _put_card(self, row: CardRow) -> None:
-        self.rows.append(AnkiCard._make((*row[:5], 0, *row[5:])))
-
-    def _put_entries(self, entries: Iterable[LogRow]) -> None:
-        self.rows += (AnkiReview(*entry[:2], 0, *entry[2:]) for entry in entries)
 
     def _free(self, kind: Kind, anki_id: int) -> int:
         """Takes this id, or the next that no row has."""

@@ -10,7 +10,7 @@ from bot.formats.anki.progress import millis
 from bot.formats.anki.rows import DEFAULT_DECK
 from bot.formats.anki.writer import BLANK_DECK, NOTHING_TODAY
 from bot.sync.mapping.context import Context
-from bot.sync.mapping.decks import AnkiDecks, from_json, our_look
+from bot.sync.mapping.decks import AnkiDecks, as_option, our_look
 from core.study.cards.card import SUBDECK, Deck, deck_paths, parent_among
 from core.study.scheduling.fsrs_state import Phase
 from core.sync.rows import Kind
@@ -66,7 +66,7 @@ class SendingDecks:
         if not changed or (is_shared and deck.owner.group_id):
             return None
         before = whole_preset(self._anki.preset(theirs))
-        wanted = {name: from_json(value) for name, value in changed.items()}
+        wanted = {name: as_option(value) for name, value in changed.items()}
         theirs, preset = write_options(
             replace(read_options(theirs, before), **wanted), theirs, before
         )

@@ -19,6 +19,7 @@ from bot.sync.mapping.sending import Sending, owes
 from bot.sync.mapping.sending_decks import SendingDecks
 from bot.sync.mapping.taking import take
 from bot.sync.mapping.taking_decks import TakingDecks, emptied_decks
+from bot.work.importing.running import PAUSE
 from core.sync.rows import Kind
 from storage.db.sql import Sql
 from storage.engine.media import SqlMedia
@@ -37,7 +38,6 @@ from storage.tables.sync_mapping import Changed
 T = TypeVar("T")
 Write = Callable[[Sql], None]
 
-PAUSE = 0.005  # between steps: SQLite keeps no queue of the processes that wait to write
 MOST_NOTES, MOST_ROWS, BYTES_A_ROW = 100, 800, 5000  # in one step
 LIGHT_STEPS = 30  # that the server does itself, before it leaves the rest to the sandbox
 _IDS_AT_ONCE = 2000

@@ -15,8 +15,9 @@ from bot.formats.anki.rows import DEFAULT_DECK, FIELD_SEPARATOR, CardRow
 from bot.formats.anki.sources import NoteSource, standing, unpack
 from bot.formats.pictures.recipes import RecipeFolder
 from bot.formats.pictures.shapes import MARK
-from bot.sync.mapping.batch import Batch, KnownType, card_row, look_of, place_of
+from bot.sync.mapping.batch import Batch, KnownType, look_of, place_of
 from bot.sync.mapping.progress import Twin, take_progress
+from bot.sync.rows import card_row
 from core.library.cards.changes import merged_tags
 from core.library.importing.matching import CardState, NoteState
 from core.library.importing.merging import Outcome, merge_card

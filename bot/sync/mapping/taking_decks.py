@@ -8,7 +8,7 @@ from typing import Any
 from bot.formats.anki.rows import DEFAULT_DECK
 from bot.formats.anki.sources import DeckSource, pack
 from bot.sync.mapping.context import Context
-from bot.sync.mapping.decks import AnkiDecks, as_json, from_json
+from bot.sync.mapping.decks import AnkiDecks, as_option, policy_look
 from core.engine.text import clean
 from core.library.importing.preparing import tidy_name
 from core.study.cards.card import Deck, DeckOptions, Owner
@@ -71,7 +71,7 @@ class TakingDecks:
         else:
             usn = self._arrived[Kind.PRESET].get(preset.get("id", 0), -1)
         start, link.there = context.start_of(usn, link.before, last), now
-        usual = as_json(context.learner.settings.policy)
+        usual = policy_look(context.learner.settings.policy)
         for name, value in now.items():
             if value == last.get(name):
                 continue
@@ -82,7 +82,7 @@ class TakingDecks:
                 if name == "name":
                     deck = replace(deck, name=link.here[name])
                 else:
-                    option: Any = None if value == usual.get(name) else from_json(value)
+                    option: Any = None if value == usual.get(name) else as_option(value)
                     deck = replace(deck, options=replace(deck.options, **{name: option}))
                 self._sources[deck.id] = pack(DeckSource(theirs, preset))
         return deck

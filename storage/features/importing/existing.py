@@ -16,7 +16,7 @@ from storage.db.sql import Sql
 from storage.study import rows
 from storage.study.decks import LIVE, SqlDecks
 from storage.study.learners import SqlLearners
-from storage.tables.cards import CARD, DECK, NOTE
+from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA
 from storage.tables.imports import IMPORT, IMPORT_MEDIA, IMPORT_SOURCE, ImportState
 from storage.tables.memory import MEMORY, REVIEW
 
@@ -92,6 +92,18 @@ class SqlHoldings:
     def sources(self) -> dict[str, str]:
         return self._newest(IMPORT_SOURCE)
 
+    def files_for(self, note_id: int, digests: Collection[str]) -> set[str]:
+        """The files that a note shows, and those of `digests` that the owner imported.
+
+        No other may be used, since the source of a restored note can name any file.
+        """
+        if not digests:
+            return set()
+        shown = select(NOTE_MEDIA.c.digest).where(NOTE_MEDIA.c.note_id == note_id)
+        imported = select(IMPORT_MEDIA.c.digest).join_from(IMPORT_MEDIA, IMPORT)
+        theirs = rows.owned_by(IMPORT, self._owner), IMPORT_MEDIA.c.digest.in_(digests)
+        return {*self._sql.scalars(shown.union(imported.where(*theirs)))}
+
     def _newest(self, table: Table) -> dict[str, str]:
         _, key, value, *_ = table.c
         published = (
@@ -106,9 +118,13 @@ def chunks(items: Sequence[T], size: int = _PER_QUERY) -> Iterator[Sequence[T]]:
     return (items[at : at + size] for at in range(0, len(items), size))
 
 
-def _known(row: Row[Any]) -> Known:
+def card_state(row: Row[Any]) -> CardState:
     content = rows.CONTENT.load(row.content)
-    state = CardState(content, row.original, row.unusable, row.source_id, row.source)
+    return CardState(content, row.original, row.unusable, row.source_id, row.source)
+
+
+def _known(row: Row[Any]) -> Known:
+    state = card_state(row)
     note = NoteState(tuple(row.tags.split()), row.note_source)
     return Known(row.id, row.note_id, row.guid, row.ordinal, row.name, row.position, state, note)
 

@@ -8,7 +8,7 @@ from core.library.importing.report import Report
 from core.study.cards.card import Owner, deck_paths
 from storage.db.sql import Sql
 from storage.features.importing.changes import UNDO, take_back
-from storage.features.importing.publishing import REPORT, settle
+from storage.features.importing.publishing import REPORT, publish_for_good, settle
 from storage.features.importing.staging import cards_of, claim
 from storage.study import rows
 from storage.study.decks import LIVE
@@ -42,9 +42,7 @@ class SqlImports(GuardedStore):
         return REPORT.load(stored) if stored else None
 
     def finish(self, import_id: int, report: Report, now: datetime) -> None:
-        claim(self.sql, import_id, now).renew(self.sql, state=ImportState.PUBLISHED)
-        receipt = {"report": REPORT.dump(report), "undo": "", "settled": True, "undoable": False}
-        self.sql.insert_all(IMPORT_RECEIPT, [{"import_id": import_id, **receipt}])
+        publish_for_good(self.sql, claim(self.sql, import_id, now), report)
 
     def abandon(self, import_id: int) -> None:
         self.sql.run(_DISCARD.where(IMPORT.c.id == import_id, _STAGED))

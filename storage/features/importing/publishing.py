@@ -32,15 +32,27 @@ def published_so_far(sql: Sql, owner: Owner) -> int:
     return int(sql.scalar(select(func.sum(IMPORT.c.id)).where(*published)) or 0)
 
 
+def is_overtaken(sql: Sql, owner: Owner, seen: int) -> bool:
+    """Lock the owner against other imports, and say whether one has come in since `seen`."""
+    owners = LEARNER if owner.group_id is None else GROUP
+    theirs = select(owners.c.id).where(owners.c.id == (owner.learner_id or owner.group_id))
+    sql.all(theirs.with_for_update(key_share=True))
+    return published_so_far(sql, owner) != seen
+
+
+def publish_for_good(sql: Sql, held: Claim, report: Report) -> None:
+    """Record an import that cannot be undone."""
+    held.renew(sql, state=ImportState.PUBLISHED)
+    receipt = {"report": REPORT.dump(report), "undo": "", "settled": True, "undoable": False}
+    sql.insert_all(IMPORT_RECEIPT, [{"import_id": held.import_id, **receipt}])
+
+
 def publish_cards(sql: Sql, held: Claim, plan: Plan, changes: Changes, seen: int) -> Report | None:
     """Make an import visible.
 
     None if another import came in between, so it must be planned again.
     """
-    owners = LEARNER if held.owner.group_id is None else GROUP
-    owner_id = held.owner.learner_id or held.owner.group_id
-    sql.all(select(owners.c.id).where(owners.c.id == owner_id).with_for_update(key_share=True))
-    if published_so_far(sql, held.owner) != seen:
+    if is_overtaken(sql, held.owner, seen):
         return None
     report = _record(sql, held, plan.report, changes.undo)
     changes.apply(sql)

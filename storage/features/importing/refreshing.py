@@ -14,8 +14,8 @@ from storage.features.importing.existing import SqlHoldings
 from storage.features.importing.staging import keep_media
 from storage.study import rows
 from storage.study.decks import hand_out
-from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA
-from storage.tables.imports import IMPORT, IMPORT_MEDIA, IMPORT_SOURCE
+from storage.tables.cards import CARD, DECK, NOTE
+from storage.tables.imports import IMPORT, IMPORT_SOURCE
 from storage.tables.memory import MEMORY, REVIEW
 from storage.takeout.reading import past_review
 
@@ -81,16 +81,17 @@ class SqlRefreshes(Store):
     def rewrite(self, owner: Owner, changes: Sequence[Refreshed]) -> None:
         stored = select(CARD).where(CARD.c.id.in_([change.card.id for change in changes]))
         now = {row.id: row for row in self.sql.all(stored.with_for_update())}
+        holdings = SqlHoldings(self.sql, owner)
         for card, content, files, memory in changes:
             row = now.get(card.id)
-            if not row or (rows.CONTENT.load(row.content), row.source) != (
-                card.content,
-                card.source,
-            ):
+            if not (row and row.source == card.source):
+                continue
+            if rows.CONTENT.load(row.content) != card.content:
                 continue
             links = rows.media_values(row.note_id, [content])
             made = {hashlib.sha256(file).hexdigest() for file in files}
-            if not self._are_theirs(owner, row.note_id, {link["digest"] for link in links} - made):
+            needed = {link["digest"] for link in links} - made
+            if not needed <= holdings.files_for(row.note_id, needed):
                 continue
             values = rows.content_values(content) | {"unusable": ""}
             if card.unusable or fingerprint(card.content) == card.original:
@@ -103,15 +104,6 @@ class SqlRefreshes(Store):
                 self.sql.insert_if_new(MEMORY, learner_id=owner.learner_id, **values)
             elif card.unusable:
                 hand_out(self.sql, [card.id])
-
-    def _are_theirs(self, owner: Owner, note_id: int, digests: set[str]) -> bool:
-        """A note's source may name any file, if it was restored from an export."""
-        if not digests:
-            return True
-        linked = select(NOTE_MEDIA.c.digest).where(NOTE_MEDIA.c.note_id == note_id)
-        imported = select(IMPORT_MEDIA.c.digest).join_from(IMPORT_MEDIA, IMPORT)
-        imported = imported.where(rows.owned_by(IMPORT, owner), IMPORT_MEDIA.c.digest.in_(digests))
-        return digests <= {*self.sql.scalars(linked), *self.sql.scalars(imported)}
 
     def finish(self, owner: Owner) -> None:
         theirs = select(IMPORT.c.id).where(rows.owned_by(IMPORT, owner))

@@ -25,10 +25,12 @@ class SqlMediaFolder(Store):
         self._files = select(*(_FILE[name] for name in MediaFile._fields)).where(self._theirs)
 
     def files(self, names: Collection[str]) -> dict[str, MediaFile]:
+        """Deleted ones are left out."""
         named = self._read(self._files.where(_FILE.name.in_(names)))
         return {file.name: file for file in named if file.sha1}
 
     def put(self, name: str, data: bytes | None, now: datetime, *, arrived: bool = False) -> None:
+        """Add, replace or with None delete a file. One that has `arrived` waits to be mapped."""
         sha1 = "" if data is None else hashlib.sha1(data, usedforsecurity=False).hexdigest()
         old = self.files([name]).get(name)
         if sha1 != (old.sha1 if old else ""):

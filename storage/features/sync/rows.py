@@ -1,7 +1,7 @@
 """The rows of one mirror. Every query goes by an index, so a sync costs what changed."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -12,7 +12,6 @@ from core.sync.items import (
     ROW_TYPES,
     Item,
     by_kind,
-    config_item,
     grave,
     object_item,
     row_item,
@@ -44,7 +43,7 @@ _KINDS = {row: kind for kind, row in ROW_TYPES.items()}
 
 
 class SqlMirrorRows(Store):
-    """Implements `MirrorRows`."""
+    """Implements `MirrorRows`. Readers leave out what is deleted or was never there."""
 
     def __init__(self, sql: Sql, mirror_id: int) -> None:
         super().__init__(sql)
@@ -63,25 +62,29 @@ class SqlMirrorRows(Store):
         return sorted(AnkiCard(*row) for row in self._read(_BY_PARENT, Kind.CARD, note_ids))
 
     def reviews_of(self, card_ids: Collection[int]) -> list[AnkiReview]:
+        """Oldest first."""
         return sorted(AnkiReview(*row) for row in self._read(_BY_PARENT, Kind.REVIEW, card_ids))
 
     def objects(self, kind: Kind, ids: Collection[int] | None = None) -> dict[int, Object]:
+        """Note types, decks or presets: those with these ids, or all."""
         found = self._all(_ALL, kind) if ids is None else self._all(_BY_ID, kind, ids=list(ids))
         return {anki_id: from_json(document) for anki_id, document in found}
 
     def config(self) -> Object:
         return self.objects(Kind.CONFIG).get(0, {})
 
-    def ids(self, kind: Kind, after: int, limit: int, parent: int | None = None) -> list[int]:
+    def ids(self, kind: Kind, after: int, limit: int) -> list[int]:
         later = select(_ITEM.anki_id).where(*_OF_KIND, _PRESENT, _ITEM.anki_id > after)
-        if parent is not None:
-            later = later.where(_ITEM.parent == parent)
         return [row[0] for row in self._all(later.order_by(_ITEM.anki_id).limit(limit), kind)]
 
     def buried(self, kind: Kind, ids: Collection[int]) -> set[int]:
         return {anki_id for anki_id, size in self.sizes(kind, ids).items() if size is None}
 
     def put(self, rows: Iterable[AnkiNote | AnkiCard | AnkiReview]) -> None:
+        """Add or replace rows, for devices to fetch. Their usn is set, and their `mod` is not.
+
+        A review whose id is taken is dropped, as in Anki. A note's tags join the tag list.
+        """
         usn, items = self._usn(), []
         for row in rows:
             items.append(row_item(_KINDS[type(row)], row, usn))
@@ -93,10 +96,8 @@ class SqlMirrorRows(Store):
         usn = self._usn()
         self.write([object_item(kind, given, usn) for given in objects], arrived=False)
 
-    def put_config(self, config: Object) -> None:
-        self.write([config_item(config, self._usn())], arrived=False)
-
     def bury(self, kind: Kind, ids: Collection[int]) -> None:
+        """Delete notes with their cards, cards, or decks alone. Reviews stay."""
         usn, cards = self._usn(), self.cards_of(ids) if kind is Kind.NOTE else ()
         graves = [grave(Kind.CARD, card.id, usn) for card in cards]
         self.write([*graves, *(grave(kind, anki_id, usn) for anki_id in ids)], arrived=False)
@@ -124,20 +125,13 @@ class SqlMirrorRows(Store):
             totals = {f"more_{name}": value for name, value in zip(_TOTALS, more, strict=True)}
             self.sql.run(_ADD, mirror=self._id, **totals)
 
-    def unmapped(
-        self, kind: Kind, limit: int, ids: Collection[int] | None = None
-    ) -> dict[int, int]:
+    def unmapped(self, kind: Kind, limit: int) -> dict[int, int]:
         waiting = select(_ITEM.anki_id, _ITEM.usn).where(*_OF_KIND, UNMAPPED)
-        if ids is not None:
-            waiting = waiting.where(among(_ITEM.anki_id, ids))
         return dict(self._all(waiting.order_by(_ITEM.anki_id).limit(limit), kind))
 
-    def mark_mapped(self, kind: Kind, usns: Mapping[int, int]) -> None:
-        now = self.unmapped(kind, len(usns), usns)
-        self._mark(kind, [anki_id for anki_id, usn in now.items() if usns[anki_id] == usn], False)
-
     def mark_unmapped(self, kind: Kind, ids: Collection[int]) -> None:
-        self._mark(kind, ids, True)
+        marking = update(MIRROR_ITEM).where(*_OF_KIND, _LISTED).values(unmapped=True)
+        self._all(marking, kind, ids=list(ids))
 
     def sizes(self, kind: int, ids: Collection[int]) -> dict[int, int | None]:
         """The length of each row's document, or None for a grave."""
@@ -146,10 +140,6 @@ class SqlMirrorRows(Store):
     def documents(self, kind: Kind, after: int, limit: int) -> Sequence[tuple[int, str]]:
         later = _DOCUMENTS.where(_ITEM.anki_id > after)
         return self._all(later.order_by(_ITEM.anki_id).limit(limit), kind)
-
-    def _mark(self, kind: Kind, ids: Collection[int], unmapped: bool) -> None:
-        marking = update(MIRROR_ITEM).where(*_OF_KIND, _LISTED).values(unmapped=unmapped)
-        self._all(marking, kind, ids=list(ids))
 
     def _usn(self) -> int:
         return int(self.sql.scalar(_USN, mirror=self._id))

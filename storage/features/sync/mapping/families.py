@@ -13,7 +13,7 @@ from core.study.scheduling.memory import Memory, Review
 from core.study.scheduling.ratings import Answer
 from core.sync.rows import AnkiCard, AnkiNote, AnkiReview
 from storage.db.sql import AnyRow, Sql, among
-from storage.features.importing.existing import logged
+from storage.features.importing.existing import card_state, logged
 from storage.features.sync.mapping.links import LINK, Link
 from storage.features.sync.rows import SqlMirrorRows
 from storage.study import rows
@@ -195,8 +195,7 @@ class Families:
         return notes
 
     def _card(self, row: AnyRow, memory: Memory | None) -> OurCard:
-        content = rows.CONTENT.load(row.content)
-        state = CardState(content, row.original, row.unusable, row.source_id, row.source)
+        state = card_state(row)
         visible = row.deck_id in self._decks and bool(memory or row.unusable)
         stored = row.ordinal, row.deck_id, state, memory
         return OurCard(

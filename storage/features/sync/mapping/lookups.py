@@ -5,15 +5,12 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, LargeBinary, exists, false, func, select, update
 
-from core.study.cards.card import Owner
 from core.study.scheduling.ratings import RecallStyle
 from core.sync.mirror import Mirror
 from core.sync.rows import Kind
 from storage.db.sql import AnyRow, Sql, Store, among
-from storage.study import rows
-from storage.tables.cards import CARD, DECK, NOTE_MEDIA
+from storage.tables.cards import CARD, DECK
 from storage.tables.engine import MEDIA
-from storage.tables.imports import IMPORT, IMPORT_MEDIA
 from storage.tables.memory import REVIEW
 from storage.tables.sync import MIRROR, MIRROR_ITEM, UNMAPPED
 from storage.tables.sync_mapping import SYNC_FILE_USE
@@ -59,14 +56,6 @@ class Lookups(Store):
         """The first bytes of a file."""
         first = func.substr(MEDIA.c.data, 1, _HEAD, type_=LargeBinary)
         return self.sql.scalar(select(first).where(MEDIA.c.digest == digest)) or b""
-
-    def files_of(self, note_id: int, digests: Collection[str]) -> set[str]:
-        """Those that the note shows or the learner imported. A source may name any file."""
-        shown = select(NOTE_MEDIA.c.digest).where(NOTE_MEDIA.c.note_id == note_id)
-        imported = select(IMPORT_MEDIA.c.digest).join_from(IMPORT_MEDIA, IMPORT)
-        theirs = rows.owned_by(IMPORT, Owner(self._mirror.learner_id))
-        imported = imported.where(theirs, IMPORT_MEDIA.c.digest.in_(digests))
-        return {*self.sql.scalars(shown.union(imported))}
 
     def notes_in(self, deck_ids: Collection[int]) -> list[int]:
         return self.sql.scalars(

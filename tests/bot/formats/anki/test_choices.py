@@ -7,6 +7,7 @@ import pytest
 from bot.formats.anki.choices import NO_KEY
 from bot.formats.anki.render import SCRIPTED
 from core.engine.text import text
+from core.engine.wording import english, speaking
 from core.study.cards.card import Side
 from core.study.cards.choices import choice_card
 from core.study.cards.drafts import DeckFile
@@ -56,6 +57,8 @@ def test_a_note_may_have_several_right_options_or_none(key, back):
 def test_a_note_without_a_sure_key_is_skipped(fields):
     values, front, _ = scripted(fields)
     assert rendered(values, front, front).unusable == NO_KEY
+    with speaking("es"):
+        assert str(NO_KEY) != english(NO_KEY)
 
 
 def test_an_unknown_note_type_whose_script_draws_the_answer_is_skipped():

@@ -127,6 +127,20 @@ def test_a_list_in_word_is_a_deck_from_its_first_line(tmp_path, between):
     assert isinstance(opened(path, purpose=Purpose.READING), ReadingFile)
 
 
+def test_what_a_content_control_wraps_keeps_its_place(tmp_path):
+    def controlled(inner):
+        return f"<w:sdt><w:sdtPr/><w:sdtContent>{inner}</w:sdtContent></w:sdt>"
+
+    def row(front, back, wrap=str):
+        return (
+            f"<w:tr>{wrap(f'<w:tc>{paragraph(front)}</w:tc>')}<w:tc>{paragraph(back)}</w:tc></w:tr>"
+        )
+
+    rows = row("Word", "Meaning"), controlled(row("uno", "one")), row("dos", "two", controlled)
+    path = write_docx(tmp_path / "file", f"<w:tbl>{''.join(rows)}</w:tbl>")
+    assert pairs(opened(path)) == [("uno", "one"), ("dos", "two")]
+
+
 def test_a_table_in_word_is_a_deck_and_prose_is_not(tmp_path):
     rows = (
         "".join(f"<w:tc>{paragraph(cell)}</w:tc>" for cell in row)

@@ -175,3 +175,11 @@ def test_a_quiz_with_no_questions_is_refused_by_that_cause(content):
 )
 def test_questions_under_an_unknown_heading_are_found_on_either_side(content):
     assert quiz(content) == QUIZ[:1]
+
+
+def test_a_turkish_letter_as_a_key_is_an_option_and_not_a_place():
+    content = "Soru,A,B,C,Answer\nWhich capital has a dot?,I,İ,L,İ\nWhich has none?,i,j,ı,ı"
+    assert quiz(content) == [
+        ("Which capital has a dot?", "İ", {"I", "L"}),
+        ("Which has none?", "ı", {"i", "j"}),
+    ]
