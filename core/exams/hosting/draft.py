@@ -25,7 +25,7 @@ from core.exams.hosting.draft_views import (
     view,
 )
 from core.exams.hosting.notice import announce
-from core.exams.hosting.store import HOSTING, GroupPaper, hosted_paper
+from core.exams.hosting.store import HOSTING, GroupPaper, as_host
 from core.exams.jobs import SET_PRACTICE, PaperOrder
 from core.exams.paper import Paper, Question
 from core.study.people.groups import Group
@@ -56,18 +56,20 @@ class Drafting(Activity[State]):
                 tr("⚠️ That draft has been posted or discarded since, so nothing was changed.")
             )
             return Advance(Finished())
-        if exam != state.draft.exam:
-            turn.note(tr("⚠️ The draft has changed since that screen. This is how it stands now."))
-            return Advance(Listing(Draft(exam, state.draft.zone)))
-        if isinstance(state, Replacing) and isinstance(given, JobDone | JobFailed):
-            return Advance(_replaced(state.draft, given, turn))
         if isinstance(given, Stopped):
             turn.abandon()
             turn.note(tr("The draft is saved."))
             return Advance(Finished())
+        if exam != state.draft.exam:
+            if turn.sender:
+                as_host(exam.group_id, turn)  # a former host may be about to sit it
+            turn.note(tr("⚠️ The draft has changed since that screen. This is how it stands now."))
+            return Advance(Listing(Draft(exam, state.draft.zone)))
+        if isinstance(state, Replacing) and isinstance(given, JobDone | JobFailed):
+            return Advance(_replaced(state.draft, given, turn))
         if not isinstance(given, Pressed | Typed):
             return Stay(state)
-        _, group = hosted_paper(exam.id, turn)
+        group = as_host(exam.group_id, turn)
         draft = replace(state.draft, zone=group.zone)
         if isinstance(given, Pressed):
             return _pressed(draft, given, group, turn)

@@ -6,11 +6,12 @@ from datetime import timedelta
 from functools import partial
 
 from core.engine.turn import Turn
-from core.groups.decks import group_decks, top_of, tree_ids
+from core.groups.decks import top_of, tree_ids
 from core.groups.roster import ROSTER
 from core.groups.rounds.states import Asking, Mix, Question, Round
 from core.groups.rounds.store import ANSWERS, QUESTIONS
 from core.study.cards.card import Card
+from core.study.cards.store import group_decks
 from core.study.grading import can_be_settled
 from core.study.options.builder import WRONG_OPTIONS
 from core.study.options.cards import NEIGHBOURS, option_text, options_for
@@ -53,27 +54,32 @@ def deal(round_: Round, players: Sequence[int], turn: Turn) -> Round:
 def _askable(cards: Iterable[Card], in_exams: set[str]) -> list[Card]:
     by_note: dict[int, Card] = {}  # a sibling's reveal would give the answer away
     for card in cards:
-        front = card.content.front
-        if option_text(card.content) and cue(prompt_for(front), front.media) not in in_exams:
+        if _can_be_asked(card, in_exams):
             by_note.setdefault(card.note_id, card)
     return list(by_note.values())
+
+
+def _can_be_asked(card: Card, in_exams: set[str]) -> bool:
+    front = card.content.front
+    return bool(option_text(card.content)) and cue(prompt_for(front), front.media) not in in_exams
 
 
 def next_question(round_: Round, turn: Turn) -> Asking | None:
     if round_.number >= round_.format.questions:
         return None
+    in_exams = turn.use(GROUP_EXAMS).open_prompts(round_.room.group_id, turn.now)
     for at, card_id in enumerate(round_.cards, 1):
-        if question := _question(card_id, round_, turn):
+        if question := _question(card_id, round_, in_exams, turn):
             moved_on = replace(round_, cards=round_.cards[at:], number=round_.number + 1)
             return Asking(moved_on, question, round_.format.seconds)
     return None
 
 
-def _question(card_id: int, round_: Round, turn: Turn) -> Question | None:
-    """Build a question just before it is asked, so that edits and deletions in the round count."""
+def _question(card_id: int, round_: Round, in_exams: set[str], turn: Turn) -> Question | None:
+    """Build a question just before it is asked, so that edits, deletions and new exams count."""
     store = turn.use(QUESTIONS)
     card = store.card(card_id)
-    if card is None or not (key := option_text(card.content)):
+    if card is None or not _can_be_asked(card, in_exams):
         return None
     decks = group_decks(turn, round_.room.group_id)
     top, content = top_of(card.deck, decks), card.content
@@ -83,4 +89,4 @@ def _question(card_id: int, round_: Round, turn: Turn) -> Question | None:
         fewest = WRONG_OPTIONS if typable or not content.answer else 1
         if options := options_for(content, others, turn.chance, fewest):
             return Question(card_id, top.id, content, *options)
-    return Question(card_id, top.id, content, key, ()) if typable else None
+    return Question(card_id, top.id, content, option_text(content), ()) if typable else None

@@ -93,6 +93,10 @@ def family(deck: Deck, turn: Turn) -> list[Deck]:
     return [one for one in turn.use(DECKS).owned_by(deck.owner) if deck.holds(one)]
 
 
+def group_decks(turn: Turn, group_id: int) -> list[Deck]:
+    return turn.use(DECKS).owned_by(Owner(group_id=group_id))
+
+
 def select(line: str, turn: Turn) -> Selection:
     return parse_selection(line, decks_of(turn)) if line else Selection()
 

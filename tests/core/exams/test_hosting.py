@@ -11,9 +11,10 @@ from core.engine.events import Platform
 from core.engine.screen import Media, MediaKind
 from core.engine.store import CONVERSATIONS
 from core.engine.text import plain
-from core.exams.hosting.editing import written_by_host
+from core.exams.hosting.editing import put, written_by_host
 from core.exams.hosting.store import HOSTING
 from core.exams.store import EXAMS
+from core.groups.roster import ROSTER
 from core.study.cards.card import Content, Owner, Side
 from core.study.cards.drafts import CardDraft, NoteDraft
 from core.study.cards.store import CARDS
@@ -340,6 +341,34 @@ async def test_a_paper_from_a_deck_shows_its_pictures_and_a_round_leaves_them_ou
     await room.admin.send("/round 5 Flags")
     assert "1 of 1" in room.channel.text
     assert room.channel.screen.media == (flags["Italy"],)
+
+
+async def test_a_running_round_stops_asking_the_cards_of_an_exam_that_has_just_been_posted(world):
+    room = await Room.of(world, Platform.DISCORD, book=False)
+    await room.admin.send("/round 8 manual")
+    await room.admin.press("Next", on=room.channel.screen)
+    revealed = room.channel.screen
+    await room.draft("Capitals by friday")
+    await room.post()
+    await room.admin.press("Next", on=revealed)
+    assert "Round over" in room.channel.text
+
+
+async def test_a_former_host_is_not_shown_what_has_become_of_a_draft(world):
+    room = await Room.of(world, Platform.DISCORD, "Ann", book=False)
+    (ann,) = room.members
+    await room.draft("Capitals 1-4 by friday")
+    exam, key = await room.stored(), await ann.learner_id()
+    await room.admin.turn(lambda t: t.use(ROSTER).change_member(room.id, key, host=True))
+    await ann.send(f"/hostexam {exam.id}")
+    old = ann.screen
+
+    await room.admin.turn(lambda t: t.use(ROSTER).change_member(room.id, key, host=False))
+    changed = put(exam.paper, 0, replace(exam.paper.questions[0], prompt="A secret question"))
+    await room.admin.turn(lambda t: t.use(HOSTING).save(replace(exam, paper=changed)))
+    await ann.press("1", on=old)
+    await ann.send("/resume")
+    assert not any("secret" in plain(screen.text) for screen in ann.chat.screens)
 
 
 async def test_an_exam_is_given_in_words(world):
