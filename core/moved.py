@@ -142,6 +142,7 @@ NAMES = {
     "core.exams.building.states": ("core.exams.hosting.deadlines",),
     "core.exams.group": ("core.exams.hosting.notice", "core.exams.hosting.results"),
     "core.exams.wording": ("core.retired.exam_paging", "core.retired.exam_times"),
+    "core.groups.decks": ("core.study.cards.store",),
     "core.groups.menu.settings": ("core.retired.settings",),
     "core.library.decks.options": ("core.retired.settings",),
     "core.progress.views": ("core.dialogs.waiting",),

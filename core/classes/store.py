@@ -37,8 +37,6 @@ class AssignmentStore(Protocol):
     def set_deadline(self, assignment_id: int, due: datetime, learner_id: int | None) -> None:
         """Everybody's, or one member's."""
 
-    def get(self, assignment_id: int) -> Work | None: ...
-
     def of_group(self, group_id: int) -> list[Work]: ...
 
     def of_student(self, learner_id: int, since: datetime) -> list[tuple[Work, datetime, datetime]]:

@@ -3,7 +3,7 @@
 import re
 
 from core.engine.errors import Refusal
-from core.engine.wording import format_number, synonyms, tr
+from core.engine.wording import any_of, format_number, synonyms, tr
 
 MAX_PER_DAY = 9_999
 MAX_STEPS = 8
@@ -14,7 +14,7 @@ _STEP = re.compile(r"(\d{1,4}(?:\.\d+)?) ?([smhd]?)[a-z]*")
 
 def whole_number(typed: str, low: int, high: int, units: tuple[str, ...] = ()) -> int:
     """It may end in one of the `units`."""
-    typed = re.sub(f"{_either(units)}$", "", typed)
+    typed = re.sub(f"{any_of(units)}$", "", typed)
     digits = re.sub(r"[\s%]|(?<=\d),(?=\d{3})|:00$", "", typed)
     digits = re.sub(rf"(?<=\d){re.escape(format_number(1000)[1])}(?=\d{{3}})", "", digits)
     if not (digits.isdecimal() and len(digits) < 10 and low <= int(digits) <= high):
@@ -49,7 +49,7 @@ def steps(typed: str) -> tuple[float, ...]:
 
 def minutes_a_day(typed: str, most: int) -> int:
     """Parse a time such as "25", "1h 30" or "half an hour a day"."""
-    each_day = _either(synonyms("a day, per day"))
+    each_day = any_of(synonyms("a day, per day"))
     line = re.sub(f" {each_day}$", "", " ".join(typed.casefold().split()))
     if not 1 <= (minutes := _minutes_in(line)) <= most:
         raise Refusal(
@@ -85,13 +85,9 @@ def _minutes_in(line: str) -> int:
         return 60
     if line in synonyms("half an hour"):
         return 30
-    hour = _either(synonyms("h, hr, hrs, hour, hours"))
-    minute = _either(synonyms("m, min, mins, minute, minutes"))
+    hour = any_of(synonyms("h, hr, hrs, hour, hours"))
+    minute = any_of(synonyms("m, min, mins, minute, minutes"))
     length = rf"(?:(\d{{1,2}}(?:[.,]\d+)?) ?{hour} ?)?(?:(\d{{1,4}}) ?{minute}?)?"
     if not (found := re.fullmatch(length, line)):
         return 0
     return round(60 * float((found[1] or "0").replace(",", "."))) + int(found[2] or 0)
-
-
-def _either(words: tuple[str, ...]) -> str:
-    return f"(?:{'|'.join(map(re.escape, words))})"

@@ -8,6 +8,7 @@ A message is a literal, with the placeholders and format specs of an f-string. `
 in `core.engine.text` take formatted values. Babel is imported late, since English needs none of it.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime, time
 from functools import cache
@@ -96,6 +97,11 @@ def synonyms(words: str, /) -> tuple[str, ...]:
     """What may be typed for "off, none": those words, and the current language's, in lower case."""
     both = f"{words},{template(TYPED, words)}".casefold()
     return tuple(dict.fromkeys(word.strip() for word in both.split(",")))
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A pattern for any of the words, the longest first."""
+    return f"(?:{'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))})"
 
 
 def template(context: str, one: str, many: str = "", n: int = 1) -> str:

@@ -12,6 +12,7 @@ from core.exams.points import Point
 from core.study.cards.figures import Figure, picture_of, standing_in
 from core.study.model.port import Mode
 from core.study.outline.types import Outline
+from core.study.people.exams import NO_WORDS
 from core.study.prose.sentences import Sentence
 from core.study.readings.reading import Chapter, figures_of
 
@@ -19,7 +20,6 @@ TRUE_FALSE = ("True", "False")  # as they are stored
 FILL_THE_GAP = phrase("Fill the gap.\n")
 
 _TRUTHS = dict(zip(TRUE_FALSE, (phrase("True"), phrase("False")), strict=True))
-_NO_WORDS = phrase("What is this?")  # stored for a card that is only a picture or a sound
 
 
 class Format(StrEnum):
@@ -109,7 +109,7 @@ class Question:
     @property
     def asked(self) -> str:
         """Its prompt, as it is shown."""
-        return str(_NO_WORDS) if self.prompt == _NO_WORDS else self.prompt
+        return str(NO_WORDS) if self.prompt == NO_WORDS else self.prompt
 
     @property
     def bare(self) -> str:

@@ -7,9 +7,8 @@ from typing import NamedTuple, Protocol
 
 from core.engine.ports import Port
 from core.engine.turn import Turn
-from core.study.cards.card import SUBDECK, Deck, Owner
+from core.study.cards.card import SUBDECK, Deck
 from core.study.cards.lessons import Lesson, Placed, lessons_of
-from core.study.cards.store import DECKS
 
 
 class HeldLesson(NamedTuple):
@@ -99,10 +98,6 @@ class FlagStore(Protocol):
 
 GROUP_DECKS: Port[GroupDeckStore] = Port("group decks")
 FLAGS: Port[FlagStore] = Port("flags")
-
-
-def group_decks(turn: Turn, group_id: int) -> list[Deck]:
-    return turn.use(DECKS).owned_by(Owner(group_id=group_id))
 
 
 def tops(decks: Sequence[Deck]) -> list[Deck]:

@@ -14,10 +14,9 @@ from core.engine.text import bold, clip, paragraphs, text
 from core.engine.turn import Turn
 from core.engine.wording import tr
 from core.groups import copying
-from core.groups.decks import group_decks
 from core.groups.roster import ROSTER, Member
 from core.study.cards.card import Deck
-from core.study.cards.store import DECKS
+from core.study.cards.store import DECKS, group_decks
 from core.study.people.groups import GROUPS, Group
 
 

@@ -8,9 +8,10 @@ from core.engine.registry import Chore
 from core.engine.store import CONVERSATIONS
 from core.engine.turn import Turn
 from core.engine.work import Task
-from core.groups.decks import GROUP_DECKS, group_decks, top_of, tree_ids
+from core.groups.decks import GROUP_DECKS, top_of, tree_ids
 from core.groups.roster import ROSTER
 from core.study.cards.card import Deck
+from core.study.cards.store import group_decks
 from core.study.people.groups import GROUPS
 
 GROUPS_AT_ONCE = 5

@@ -8,7 +8,7 @@ from core.engine.events import Account, Place
 from core.engine.screen import Screen
 from core.engine.turn import Turn
 from core.engine.wording import tr
-from core.groups.decks import group_decks, lessons
+from core.groups.decks import lessons
 from core.groups.roster import ROSTER, Channel, Room, channel_here
 from core.groups.rounds.flow import running
 from core.groups.rounds.request import read_selection
@@ -16,6 +16,7 @@ from core.groups.rounds.starting import begin
 from core.study.cards.card import Deck
 from core.study.cards.lessons import Lesson
 from core.study.cards.selection import Selection
+from core.study.cards.store import group_decks
 from core.study.people.groups import Group, is_here
 
 

@@ -15,11 +15,13 @@ from core.engine.screen import Ask, Screen, act, row, rows
 from core.engine.text import bold, clip, dim, lines, paragraphs, quote, text
 from core.engine.turn import Turn
 from core.engine.wording import phrase, tr
-from core.groups.decks import Flag, group_decks, tops
+from core.groups.decks import Flag, tops
+from core.groups.definitions import question_for
 from core.groups.menu.cards import LONGEST, send_to_hosts
 from core.groups.menu.pages import PUBLIC_PROMPT_LASTS
 from core.groups.roster import channel_here
 from core.study.cards.card import Deck, Owner
+from core.study.cards.store import group_decks
 from core.study.people.groups import group_here
 
 HOW = phrase(
@@ -27,10 +29,6 @@ HOW = phrase(
     "/makecard. On Discord, open its menu, then Apps, then Make a card."
 )
 _BAR = re.compile(r"(?:^|\s)\|(?:\s|$)")
-_DEFINITION = re.compile(
-    r"(?i)(?!(?:it|this|that|these|those|there|here|he|she|they|what|which|so|and|but)\b)"
-    r"((?:[\w-]+ ){0,2}[\w-]+) (?:(is|are) (?:an?|the|when) |means )"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +73,7 @@ class Suggesting(Activity[State]):
     def view(self, state: State) -> Screen:
         match state:
             case AskingQuestion(answer):
-                guess = _guess(answer)
+                guess = question_for(answer)
                 body = paragraphs(
                     lines(bold(tr("💡 Make a card")), quote(clip(answer, LONGEST))),
                     tr("What question does this answer?"),
@@ -103,7 +101,7 @@ class Suggesting(Activity[State]):
                 question, *own = _BAR.split(typed, maxsplit=1)
                 return Advance(_with_question(question, "".join(own) or answer, turn))
             case AskingQuestion(answer), Pressed("guess"):
-                return Advance(_with_question(_guess(answer), answer, turn))
+                return Advance(_with_question(question_for(answer), answer, turn))
             case AskingDeck(_, answer), Pressed("back"):
                 return Advance(_asking(answer, turn))
             case AskingDeck(_, _, decks) as asking, Pressed("page", page):
@@ -130,14 +128,6 @@ def _make_card(line: str, turn: Turn) -> Destination:
 def _asking(answer: str, turn: Turn) -> AskingQuestion:
     is_public = turn.place is not None and turn.place.public
     return AskingQuestion(answer, turn.now + PUBLIC_PROMPT_LASTS if is_public else None)
-
-
-def _guess(answer: str) -> str:
-    """The question that a plain definition answers. For any other message it is empty."""
-    if (found := _DEFINITION.match(answer)) is None:
-        return ""
-    term = re.sub(r"^(?:An?|The) ", lambda article: article[0].lower(), found[1])
-    return f"What {found[2].lower()} {term}?" if found[2] else f"What does {term} mean?"
 
 
 def _with_question(question: str, answer: str, turn: Turn) -> State:

@@ -134,10 +134,10 @@ class Reader:
             .replace(f"@{self._links.username.lower()}", "")
             .strip(" .!")
         )
-        for entry in self._gateway.menu:
+        for entry in (entry for entry in self._gateway.menu if entry.on_message):
             labels = (in_language(code, entry.on_message).lower() for code in languages())
             named = command[1].lower() == entry.name if command else words in labels
-            if entry.on_message and named:
+            if named:
                 meant = message.quote.text if message.quote else above.text or above.caption
                 return entry.used_on(clean(meant or ""), clean(command[3] or "") if command else "")
         return None

@@ -11,7 +11,6 @@ from core.classes.assigning.request import (
     NO_DECK,
     NO_READING,
     Request,
-    decks_of,
     exam_words,
     read_request,
     readings_of,
@@ -41,6 +40,7 @@ from core.engine.turn import Turn
 from core.engine.wording import synonyms, tr
 from core.study.cards.card import SUBDECK
 from core.study.cards.selection import MAX_LINE, find_deck
+from core.study.cards.store import group_decks
 from core.study.people.group_services import GROUP_SERVICES
 from core.study.people.groups import Group, is_here
 from core.study.readings.numbering import numbering_of
@@ -136,7 +136,7 @@ def _choose(state: State, given: Pressed | Typed, group: Group, turn: Turn) -> S
         case ChoosingDeck(), Pressed("pick", key):
             return _lessons(int(key), 0, group, turn)
         case ChoosingDeck(), Typed(name):
-            return _lessons(find_deck(name, decks_of(group, turn)).id, 0, group, turn)
+            return _lessons(find_deck(name, group_decks(turn, group.id)).id, 0, group, turn)
         case ChoosingLesson(_, deck_id), Pressed("page", page):
             return _lessons(deck_id, int(page), group, turn)
         case ChoosingLesson(_, deck_id), Pressed("pick", number):
@@ -159,7 +159,9 @@ def _choose(state: State, given: Pressed | Typed, group: Group, turn: Turn) -> S
 
 
 def _decks(page: int, group: Group, turn: Turn) -> State:
-    tops = [(deck.id, deck.title) for deck in decks_of(group, turn) if SUBDECK not in deck.name]
+    tops = [
+        (deck.id, deck.title) for deck in group_decks(turn, group.id) if SUBDECK not in deck.name
+    ]
     if not tops:
         raise Refusal(NO_DECK)
     if len(tops) == 1:
@@ -168,7 +170,7 @@ def _decks(page: int, group: Group, turn: Turn) -> State:
 
 
 def _lessons(deck_id: int, page: int, group: Group, turn: Turn) -> ChoosingLesson:
-    decks = decks_of(group, turn)
+    decks = group_decks(turn, group.id)
     if (deck := next((deck for deck in decks if deck.id == deck_id), None)) is None:
         raise Refusal(tr("That deck is not one of the class's any more."))
     lessons = turn.use(GROUP_SERVICES).lessons(deck, decks, turn)

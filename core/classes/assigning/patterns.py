@@ -1,20 +1,19 @@
 """The patterns of `/assign`'s words, in English and in the current language."""
 
 import re
-from collections.abc import Iterable
 
-from core.engine.wording import synonyms
+from core.engine.wording import any_of, synonyms
 
 
 def by() -> re.Pattern[str]:
-    return _compiled(rf"(?P<what>.+) (?P<by>{_any(synonyms('by'))}) (?P<when>.+)")
+    return _compiled(rf"(?P<what>.+) (?P<by>{any_of(synonyms('by'))}) (?P<when>.+)")
 
 
 def exam(words: str) -> tuple[str, str] | None:
     """The English for the kind of exam that the words begin with, and the words after it."""
     kinds = (synonyms("quiz"), synonyms("midterm"), synonyms("final"), synonyms("exam"))
-    kind, about = _any(word for words in kinds for word in words), _any(synonyms("on, from"))
-    opening = rf"(?:{_any(synonyms('a, an, the'))} )?({kind})\b(?: ({kind})\b)?(?: {about} )?"
+    kind, about = any_of(word for words in kinds for word in words), any_of(synonyms("on, from"))
+    opening = rf"(?:{any_of(synonyms('a, an, the'))} )?({kind})\b(?: ({kind})\b)?(?: {about} )?"
     if (found := _compiled(opening).match(words)) is None:
         return None
     said = {word.casefold() for word in found.groups("")}
@@ -25,8 +24,8 @@ def exam(words: str) -> tuple[str, str] | None:
 def chapters() -> re.Pattern[str]:
     """As in "read Rivers chapters 1-3", or "chapter 2 of Rivers"."""
     return _compiled(
-        rf"(?:{_any(synonyms('read'))} )?(?P<before>.*?) ?(?P<word>{_chapter_word()})?"
-        rf"(?P<numbers>{_numbers()})(?: {_any(synonyms('of, in'))} (?P<after>.+))?"
+        rf"(?:{any_of(synonyms('read'))} )?(?P<before>.*?) ?(?P<word>{_chapter_word()})?"
+        rf"(?P<numbers>{_numbers()})(?: {any_of(synonyms('of, in'))} (?P<after>.+))?"
     )
 
 
@@ -45,12 +44,12 @@ def chapter_span() -> re.Pattern[str]:
 
 
 def reading_verb() -> re.Pattern[str]:
-    return _compiled(rf"^{_any(synonyms('read'))} ")
+    return _compiled(rf"^{any_of(synonyms('read'))} ")
 
 
 def filler() -> re.Pattern[str]:
     """What the name of a set of cards goes without."""
-    return _compiled(rf"(?<!\S){_any(synonyms('card, cards'))} (?={_from()}[0-9])|\bdeck:[0-9]+")
+    return _compiled(rf"(?<!\S){any_of(synonyms('card, cards'))} (?={_from()}[0-9])|\bdeck:[0-9]+")
 
 
 def card_range() -> re.Pattern[str]:
@@ -58,24 +57,20 @@ def card_range() -> re.Pattern[str]:
 
 
 def _chapter_word() -> str:
-    whole, short = _any(synonyms("chapter, chapters")), _any(synonyms("ch, chs"))
-    return rf"\b(?:{_any(synonyms('the'))} )?(?:{whole}|{short}\.?) ?{_from()}"
+    whole, short = any_of(synonyms("chapter, chapters")), any_of(synonyms("ch, chs"))
+    return rf"\b(?:{any_of(synonyms('the'))} )?(?:{whole}|{short}\.?) ?{_from()}"
 
 
 def _numbers() -> str:
-    return rf"[0-9]{{1,5}}(?:(?: ?[-–,] ?| {_to()} |,? {_any(synonyms('and'))} | )[0-9]{{1,5}})*"
+    return rf"[0-9]{{1,5}}(?:(?: ?[-–,] ?| {_to()} |,? {any_of(synonyms('and'))} | )[0-9]{{1,5}})*"
 
 
 def _from() -> str:
-    return f"(?:{_any(synonyms('from, starting at'))} )?"
+    return f"(?:{any_of(synonyms('from, starting at'))} )?"
 
 
 def _to() -> str:
-    return _any(synonyms("to, through"))
-
-
-def _any(words: Iterable[str]) -> str:
-    return f"(?:{'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))})"
+    return any_of(synonyms("to, through"))
 
 
 def _compiled(pattern: str) -> re.Pattern[str]:

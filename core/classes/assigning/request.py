@@ -17,7 +17,7 @@ from core.engine.wording import phrase, synonyms, tr
 from core.study.cards.card import SUBDECK, Deck, Owner
 from core.study.cards.lessons import lesson_pattern
 from core.study.cards.selection import Selection, take_filters
-from core.study.cards.store import DECKS
+from core.study.cards.store import group_decks
 from core.study.people.group_services import GROUP_SERVICES
 from core.study.people.groups import Group
 from core.study.readings.numbering import numbering_of
@@ -43,10 +43,6 @@ class Request:
     deck_id: int | None = None  # the top deck of the cards
 
 
-def decks_of(group: Group, turn: Turn) -> list[Deck]:
-    return turn.use(DECKS).owned_by(Owner(group_id=group.id))
-
-
 def readings_of(group: Group, turn: Turn) -> list[Reading]:
     return turn.use(SHELF).owned_by([Owner(group_id=group.id)])
 
@@ -64,7 +60,7 @@ def split_deadline(line: str, group: Group, turn: Turn) -> tuple[str, When | Non
 
     Other languages' words for it are common in titles and ranges too, so they need not lead to one.
     """
-    titles = [deck.name for deck in decks_of(group, turn)]
+    titles = [deck.name for deck in group_decks(turn, group.id)]
     titles += [reading.title for reading in readings_of(group, turn)]
     in_title = any(" by " in one and one in line.casefold() for one in map(str.casefold, titles))
     if (found := patterns.by().fullmatch(line)) and not in_title:
@@ -79,7 +75,7 @@ def split_deadline(line: str, group: Group, turn: Turn) -> tuple[str, When | Non
 
 def exam_words(words: str, deadline: When | None, group: Group, turn: Turn) -> str | None:
     """The English words for `/groupexam`, or None unless an exam is meant. A deck's name wins."""
-    if not (found := patterns.exam(words)) or _begins_with_deck(words, decks_of(group, turn)):
+    if not (found := patterns.exam(words)) or _begins_with_deck(words, group_decks(turn, group.id)):
         return None
     kind, rest = found
     if lesson_pattern().search(rest):
@@ -94,7 +90,7 @@ def read_request(words: str, group: Group, turn: Turn) -> Request:
         raise Refusal(
             tr("That is over {most} characters. Send /assign alone for buttons.", most=MAX_WORDS)
         )
-    decks, readings = decks_of(group, turn), readings_of(group, turn)
+    decks, readings = group_decks(turn, group.id), readings_of(group, turn)
     if not _begins_with_deck(words, decks):
         found = patterns.chapters().fullmatch(words)
         title = found["before"] or found["after"] or "" if found else ""

@@ -1,10 +1,8 @@
 """The gradebook's pages as values, and how each is read."""
 
-from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
-from core.classes.assigning.request import decks_of
 from core.classes.gradebook.report import AHEAD, Grades, Record, behind
 from core.classes.store import ASSIGNMENTS, GRADES, Weakness
 from core.classes.work import Status, Student, Work
@@ -13,13 +11,14 @@ from core.engine.errors import Refusal
 from core.engine.screen import Media
 from core.engine.turn import Turn
 from core.engine.wording import tr
-from core.study.grading import answer_key
+from core.study.cards.store import group_decks
 from core.study.people.groups import Group
+from core.study.people.shared_answers import shared_answers
 from core.study.time.study_days import Calendar
 
 MEMBERS_A_PAGE = 6
 CURRENT_WORK = 3
-MOST_GAPS, MOST_WRONG_ANSWERS = 8, 3
+MOST_GAPS = 8
 FADED = 9.3  # stabilities after a review, when FSRS's default curve has fallen to 70%
 
 
@@ -111,15 +110,8 @@ def one_member(group: Group, learner_id: int, turn: Turn) -> OneMember:
 def gaps(group: Group, turn: Turn) -> Gaps:
     students, grades = turn.use(ASSIGNMENTS).students(group.id), turn.use(GRADES)
     agreed = {student.learner.id for student in students if student.agreed}
-    deck_ids = [deck.id for deck in decks_of(group, turn)]
+    deck_ids = [deck.id for deck in group_decks(turn, group.id)]
     day = Calendar(group.zone).day_of(turn.now) + AHEAD
     cards = grades.weakest(agreed, deck_ids, day, FADED, MOST_GAPS)
-    found = (Gap(card, _shared(grades.wrong_answers(card.card_id, agreed))) for card in cards)
-    return Gaps(group, tuple(found))
-
-
-def _shared(given: list[tuple[int, str]]) -> tuple[tuple[str, int], ...]:
-    wording = {answer_key(said): said for _, said in given}
-    givers = Counter(key for _, key in {(who, answer_key(said)) for who, said in given})
-    shared = sorted((-times, wording[key]) for key, times in givers.items() if times > 1)
-    return tuple((said, -times) for times, said in shared[:MOST_WRONG_ANSWERS])
+    wrong = (shared_answers(grades.wrong_answers(card.card_id, agreed)) for card in cards)
+    return Gaps(group, tuple(map(Gap, cards, map(tuple, wrong))))

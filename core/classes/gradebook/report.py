@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from core.classes.assigning.changes import work_of
-from core.classes.assigning.request import decks_of
 from core.classes.own_work import checked
 from core.classes.store import ASSIGNMENTS, GRADES, Rounds
 from core.classes.work import Duty, Kind, Progress, Status, Student, Work
 from core.engine.turn import Turn
+from core.study.cards.store import group_decks
 from core.study.people.exams import GROUP_EXAMS, Handin, Result
 from core.study.people.groups import Group
 from core.study.scheduling.scheduler import recall_after
@@ -83,7 +83,7 @@ class Grades:
     def __init__(self, group: Group, turn: Turn) -> None:
         self._group, self._turn, store = group, turn, turn.use(ASSIGNMENTS)
         self.works, self.students = tuple(work_of(group.id, turn)), store.students(group.id)
-        self._deck_ids = [deck.id for deck in decks_of(group, turn)]
+        self._deck_ids = [deck.id for deck in group_decks(turn, group.id)]
         self._deadlines = store.own_deadlines(group.id)
         self._items = {w.id: set(store.items(w)) for w in self.works if w.kind is not Kind.EXAM}
         self._chapter_ids = [

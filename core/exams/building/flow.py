@@ -35,10 +35,11 @@ from core.exams.building.states import (
 from core.exams.building.waiting import Commission, Posting, generate
 from core.exams.building.words import read_exam
 from core.exams.group import hosted_group
-from core.exams.hosting.from_deck import decks_of_group, read_cards
+from core.exams.hosting.from_deck import read_cards
 from core.exams.hosting.store import HOSTING, Setup
 from core.exams.jobs import PaperOrder
 from core.exams.wording import in_quotes
+from core.study.cards.store import group_decks
 from core.study.model.token_caps import has_model
 from core.study.readings.numbering import numbering_of
 from core.study.readings.store import ChapterEntry, main_matter
@@ -100,7 +101,7 @@ BUILDER = Builder()
 def group_exam(args: str, turn: Turn) -> Destination:
     """Words that name the chapters or cards lead straight to the preview, or ask for a date."""
     group = hosted_group(turn)
-    has_decks = bool(decks_of_group(group.id, turn))
+    has_decks = bool(group_decks(turn, group.id))
     has_chapters = sum(map(len, usable_chapters(group.id, turn).values())) >= MIN_CHAPTERS
     has_exams = bool(turn.use(HOSTING).papers(group.id, 1))
     if not (has_decks or has_chapters):
@@ -160,7 +161,7 @@ def _page(items: Sequence[tuple[int, str]], number: int) -> Page:
 
 
 def _decks(choices: Choices, page: int, turn: Turn) -> ChoosingDeck:
-    decks = decks_of_group(choices.group_id or 0, turn)
+    decks = group_decks(turn, choices.group_id or 0)
     return ChoosingDeck(choices, _page([(deck.id, deck.title) for deck in decks], page))
 
 
@@ -168,7 +169,7 @@ def _choose_cards(choices: Choices, given: Pressed | Typed, turn: Turn) -> State
     if isinstance(given, Pressed) and given.name == "page":
         return _decks(choices, int(given.value), turn)
     typed = given.text if isinstance(given, Typed) else f"deck:{given.value}"
-    cards, label = read_cards(typed, decks_of_group(choices.group_id or 0, turn))
+    cards, label = read_cards(typed, group_decks(turn, choices.group_id or 0))
     return ChoosingOptions(replace(choices, cards=cards, deck=label), has_model(turn))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from core.engine.errors import Refusal
 from core.engine.turn import Turn
-from core.engine.wording import synonyms, tr
+from core.engine.wording import any_of, synonyms, tr
 from core.exams.blueprint import MAX_CHAPTERS, MIN_CHAPTER_WORDS, MIN_CHAPTERS
 from core.study.cards.card import Owner
 from core.study.readings.numbering import Numbering
@@ -31,11 +31,6 @@ def usable_chapters(
 def books_among(usable: dict[Reading, list[ChapterEntry]]) -> list[Reading]:
     """The readings that have enough usable chapters for an exam."""
     return [reading for reading, entries in usable.items() if len(entries) >= MIN_CHAPTERS]
-
-
-def any_of(words: Sequence[str]) -> str:
-    """A pattern for any of the words, the longest first."""
-    return f"(?:{'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))})"
 
 
 def chapter_words() -> str:

@@ -7,10 +7,9 @@ from core.dialogs.readings import named
 from core.engine.errors import Refusal
 from core.engine.text import clip
 from core.engine.turn import Turn
-from core.engine.wording import synonyms, tr
+from core.engine.wording import any_of, synonyms, tr
 from core.exams.blueprint import Options, Preset
 from core.exams.building.scope import (
-    any_of,
     books_among,
     chapter_words,
     chapters_numbered,
@@ -18,8 +17,9 @@ from core.exams.building.scope import (
     usable_chapters,
 )
 from core.exams.building.states import Choices
-from core.exams.hosting.from_deck import decks_of_group, read_cards
+from core.exams.hosting.from_deck import read_cards
 from core.exams.wording import in_quotes
+from core.study.cards.store import group_decks
 from core.study.readings.numbering import numbering_of
 from core.study.time.dates import read_deadline, split_date
 
@@ -36,7 +36,7 @@ def read_exam(line: str, choices: Choices, turn: Turn) -> Choices:
         )
     line, when = split_date(" ".join(line.split()), turn.now, choices.zone)
     due = when.moment(choices.zone) if when else None
-    usable, decks = usable_chapters(choices.group_id, turn), decks_of_group(choices.group_id, turn)
+    usable, decks = usable_chapters(choices.group_id, turn), group_decks(turn, choices.group_id)
     books, titles = books_among(usable), {deck.name.casefold() for deck in decks}
     if not (line.casefold() in titles or (line and named(line, books))):
         preset, line = _opening(line)

@@ -14,23 +14,19 @@ from core.exams.blueprint import Options, Section
 from core.exams.hosting.editing import LONGEST_PROMPT
 from core.exams.hosting.store import HOSTING
 from core.exams.paper import Format, Paper, Question
-from core.study.cards.card import Content, Deck, Owner
+from core.study.cards.card import Content, Deck
 from core.study.cards.selection import Selection, parse_selection
-from core.study.cards.store import CARDS, DECKS
+from core.study.cards.store import CARDS, group_decks
 from core.study.options.cards import NEIGHBOURS, option_text, options_for
 from core.study.people.exams import cue, prompt_for
 
 MOST_TRIED = 400  # cards, since siblings and those with a picture for an answer drop out
 
 
-def decks_of_group(group_id: int, turn: Turn) -> list[Deck]:
-    return turn.use(DECKS).owned_by(Owner(group_id=group_id))
-
-
 def read_cards(typed: str, decks: Sequence[Deck]) -> tuple[str, str]:
     """A selection as a line that names its deck, and so can be stored, and as a label."""
     selection = parse_selection(typed, decks)
-    if selection.is_drill or selection.card_id:
+    if selection.is_drill:
         raise Refusal(tr("An exam takes a deck, and if you like tag:NAME or a range such as 1-50."))
     name = next((deck.name for deck in decks if deck.id == selection.deck_id), "")
     line = f"{name} {replace(selection, deck_id=None).args}".strip()
@@ -67,7 +63,7 @@ async def deck_paper(
 
 
 def _candidates(group_id: int, cards: str, turn: Turn) -> tuple[str, list[int], list[int]]:
-    decks = decks_of_group(group_id, turn)
+    decks = group_decks(turn, group_id)
     selection = parse_selection(cards, decks) if cards else Selection()
     deck_ids = [deck.id for deck in selection.decks(decks)]
     return selection.label(decks), deck_ids, turn.use(HOSTING).card_ids(deck_ids, selection)

@@ -18,9 +18,10 @@ from core.engine.text import Part, clip, dim, paragraphs
 from core.engine.turn import Turn
 from core.engine.wording import phrase, tr
 from core.engine.work import Job, Lane
-from core.groups.decks import group_decks, top_of, tops
+from core.groups.decks import top_of, tops
 from core.groups.roster import ROSTER, Channel, GroupRules, Member, channel_here
 from core.study.cards.card import Deck
+from core.study.cards.store import group_decks
 from core.study.people.groups import GROUPS, Group, is_here, may_host, vouch
 
 PUBLIC_PROMPT_LASTS = timedelta(minutes=10)  # a later reply to the bot is talk about a round

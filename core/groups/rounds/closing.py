@@ -12,12 +12,12 @@ from core.groups.scoring import Certainty, Marked, review_for
 from core.study.cards.card import Card
 from core.study.cards.expected_answer import expected_for
 from core.study.cards.store import CARDS, grading_context
-from core.study.grading import Grade, Verdict, answer_key, grade
+from core.study.grading import Grade, Verdict, grade
 from core.study.people.learners import LEARNERS
+from core.study.people.shared_answers import shared_answers
 from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.recording import record
 
-SHARED_ANSWERS = 3
 REVIEWS_AT_ONCE = 25
 MARKED_AT_ONCE = 250
 GRADED_AT_ONCE = 10  # different answers, since a typed one can take some milliseconds
@@ -115,12 +115,4 @@ def _split(question: Question, answers: Sequence[Marked]) -> Split:
 
 
 def shared_misses(answers: Sequence[Marked]) -> list[tuple[str, int]]:
-    """Wrong answers with how many gave them. One that a single member gave stays private."""
-    wording: dict[str, str] = {}
-    givers: dict[str, set[int]] = {}
-    for answer in answers:
-        if answer.verdict is Verdict.WRONG:
-            wording.setdefault(key := answer_key(answer.said), answer.said)
-            givers.setdefault(key, set()).add(answer.learner_id)
-    shared = Counter({wording[key]: len(who) for key, who in givers.items() if len(who) > 1})
-    return shared.most_common(SHARED_ANSWERS)
+    return shared_answers((a.learner_id, a.said) for a in answers if a.verdict is Verdict.WRONG)

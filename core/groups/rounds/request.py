@@ -8,7 +8,7 @@ from itertools import pairwise
 from core.engine.errors import Refusal
 from core.engine.text import clip
 from core.engine.turn import Turn
-from core.engine.wording import synonyms, tr
+from core.engine.wording import any_of, synonyms, tr
 from core.groups.decks import lessons, tops
 from core.groups.roster import Channel, Format
 from core.groups.rounds.states import Mix
@@ -41,8 +41,9 @@ def read_request(line: str, channel: Channel, decks: Sequence[Deck], turn: Turn)
     if found := _span().search(rest):
         form = replace(form, seconds=read_seconds(found[0]), by_hand=False)
     kept, lobby, mix = words[:name], False, Mix.MIXED
+    keywords = _keywords()
     for word in _span().sub(" ", rest).split():
-        match word.casefold():
+        match keywords.get(word.casefold()):
             case "typed" | "choices" as mode:
                 form = replace(form, typed=mode == "typed")
             case "manual":
@@ -51,7 +52,7 @@ def read_request(line: str, channel: Channel, decks: Sequence[Deck], turn: Turn)
                 form = form if form.slow else replace(form, seconds=SLOW_SECONDS, by_hand=False)
             case "lobby":
                 lobby = True
-            case "due" | "new" as which if not _is_in_a_name(which, line, decks):
+            case "due" | "new" as which if not _is_in_a_name(word.casefold(), line, decks):
                 mix = Mix(which)
             case _:
                 kept.append(word)
@@ -102,6 +103,13 @@ def read_seconds(typed: str) -> int:
     return seconds
 
 
+def _keywords() -> dict[str, str]:
+    """The English for each keyword that may be typed."""
+    modes = synonyms("typed"), synonyms("choices"), synonyms("manual"), synonyms("slow")
+    others = synonyms("lobby"), synonyms("due"), synonyms("new")
+    return {word: words[0] for words in (*modes, *others) for word in words}
+
+
 def _units() -> dict[str, int]:
     """The seconds in each unit that may be typed."""
     return {
@@ -112,8 +120,7 @@ def _units() -> dict[str, int]:
 
 
 def _span() -> re.Pattern[str]:
-    units = "|".join(map(re.escape, _units()))
-    return re.compile(rf"(?<!\S)([0-9]{{1,6}}) ?({units})(?!\S)", re.IGNORECASE)
+    return re.compile(rf"(?<!\S)([0-9]{{1,6}}) ?({any_of(_units())})(?!\S)", re.IGNORECASE)
 
 
 def _words_of_name(words: list[str], decks: Sequence[Deck]) -> int:

@@ -22,6 +22,10 @@ from core.study.scheduling.counts import next_reviews
 EXTRA_CARDS = 10
 MOST_BUTTONS = 9  # beyond this, plain ways to the hero, the map and the quests are left to home
 
+_NOTHING_DUE = phrase(
+    "No card here is due or new, apart from any that are paused, suspended or buried."
+)
+_NO_DRILL = phrase("No card here needs this practice.")
 _TONES = {
     Outcome.VICTORY: Tone.GREEN,
     Outcome.DEFEAT: Tone.RED,
@@ -159,9 +163,7 @@ def _ahead(state: Summary) -> list[str]:
         day, cards = outlook.next_day
         ahead.append(next_reviews(cards, (day - state.sitting.pool.today).days))
     if not (ahead or state.sitting.tally.answers or state.sitting.bout):
-        return [
-            tr("No card here is due or new, apart from any that are paused, suspended or buried.")
-        ]
+        return [_NO_DRILL if state.sitting.pool.selection.is_drill else _NOTHING_DUE]
     return ahead
 
 

@@ -8,8 +8,10 @@ from typing import Protocol
 from core.engine.ports import Hook, Port
 from core.engine.screen import Button, Media, go
 from core.engine.turn import Turn
-from core.engine.wording import format_number, tr
+from core.engine.wording import english, format_number, phrase, tr
 from core.study.cards.card import Side
+
+NO_WORDS = phrase("What is this?")  # stored for a card that is only a picture or a sound
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +101,7 @@ AFTER_EXAM_CHANGE: Hook[Callable[[int, Turn], None]] = Hook("after an exam's cha
 
 def prompt_for(front: Side) -> str:
     """A card's front as the words of a question, even if it is only a picture or a sound."""
-    return front.plain.strip() or "What is this?"
+    return front.plain.strip() or english(NO_WORDS)
 
 
 def cue(prompt: str, media: Iterable[Media]) -> str:

@@ -134,10 +134,6 @@ class SqlAssignments(Store):
             whose = {"assignment_id": assignment_id, "learner_id": learner_id}
             self.sql.upsert(OWN_DEADLINE, **whose, due=due)
 
-    def get(self, assignment_id: int) -> Work | None:
-        row = self.sql.first(_WORK.where(ASSIGNMENT.c.id == assignment_id))
-        return _work(row) if row and row.size else None
-
     def of_group(self, group_id: int) -> list[Work]:
         rows = self.sql.all(_WORK.where(ASSIGNMENT.c.group_id == group_id))
         return [_work(row) for row in rows if row.size]

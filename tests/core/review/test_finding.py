@@ -102,3 +102,10 @@ async def test_cards_behind_the_limit_are_counted_only_so_far(ada, monkeypatch):
     )
     await ada.send("/review")
     assert "holds back over 3 new cards" in ada.text
+
+
+async def test_an_empty_drill_says_nothing_of_due_dates(world):
+    ada = world.person("Ada")
+    await ada.send("/add Peru | Lima")
+    await ada.send("/review gaps")
+    assert "No card here needs this practice." in ada.text
