@@ -13,7 +13,7 @@ before each call. After each, the work that it queued is done, unless `settle=Fa
 import asyncio
 import itertools
 import time
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from enum import IntEnum
 from urllib.parse import urlsplit
 
@@ -104,7 +104,9 @@ class Device(Anki):
         self._world = server.world
 
     async def call(self, blocking, *args, settle=True):
-        self._world.clock.now = max(self._world.clock.now, datetime.now(UTC))
+        # Past the millisecond of Anki's last change, or a new mirror could pass for its equal.
+        now = datetime.now(UTC) + timedelta(milliseconds=1)
+        self._world.clock.now = max(self._world.clock.now, now)
         result = await asyncio.to_thread(blocking, *args)
         if settle:
             await self._world.worker.drain()

@@ -28,7 +28,7 @@ from bot.formats.pictures.recipes import RecipeFolder
 from core.engine.errors import Refusal
 from core.engine.text import clean, clip
 from core.engine.wording import english, phrase, tr
-from core.study.cards.card import SUBDECK, Content
+from core.study.cards.card import SUBDECK, Content, deck_paths
 from core.study.cards.drafts import CardDraft, DeckDraft, DeckFile, NoteDraft, Skipped
 from core.study.scheduling.scheduler import Scheduler
 
@@ -121,8 +121,7 @@ class _Package:
         )
 
     def _decks_holding(self, names: set[str]) -> Iterator[DeckDraft]:
-        paths = [name.split(SUBDECK) for name in names]
-        wanted = {SUBDECK.join(path[: end + 1]) for path in paths for end in range(len(path))}
+        wanted = {path for name in names for path in deck_paths(name)}
         drafts = {deck.draft.name: deck.draft for deck in self._decks.values()}
         return (drafts[name] for name in sorted(wanted) if name in drafts)
 
