@@ -22,10 +22,10 @@ check: $(VENV)/.developing
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
-	$(BIN)/python -m scripts.catalogues --check
+	$(BIN)/python -m deploy.i18n.catalogues --check
 
 catalogues: $(VENV)/.developing
-	$(BIN)/python -m scripts.catalogues $(ARGS)
+	$(BIN)/python -m deploy.i18n.catalogues $(ARGS)
 
 bench: $(VENV)/.developing
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -2,4 +2,4 @@
 
 import core.moved  # noqa: F401  (serves the old import paths)
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

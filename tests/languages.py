@@ -17,8 +17,8 @@ from bot.adapters.telegram.keyboard import WIDEST_LABEL
 from core.engine.language import ACCENTED, ENGLISH, LOCALES, PADDING, PSEUDO
 from core.engine.screen import Ask, Button, Screen, Select
 from core.engine.text import Span, Style, display_width
-from scripts.catalogues import Translations
-from scripts.messages import ROOT
+from deploy.i18n.catalogues import Translations
+from deploy.i18n.messages import ROOT
 
 TEST_LANGUAGE = os.environ.get("TEST_LANGUAGE", ENGLISH)
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from scripts.catalogues import Translations, faults, update
-from scripts.messages import Key, extract
+from deploy.i18n.catalogues import Translations, faults, update
+from deploy.i18n.messages import Key, extract
 
 CARDS = Key("One card", many="{n} cards")
 

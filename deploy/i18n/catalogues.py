@@ -1,6 +1,6 @@
 """Brings the catalogues up to date with the source, or checks that they are, and are complete.
 
-python -m scripts.catalogues [--check] [NEW_LANGUAGE ...]
+python -m deploy.i18n.catalogues [--check] [NEW_LANGUAGE ...]
 """
 
 import argparse
@@ -13,7 +13,7 @@ from pathlib import Path
 from babel.messages import Catalog, pofile
 
 from core.engine.language import LOCALES
-from scripts.messages import Found, Key, extract, placeholders
+from deploy.i18n.messages import Found, Key, extract, placeholders
 
 _HEADER = """\
 # Lorebound in {name}. Its glossary is {code}.md.

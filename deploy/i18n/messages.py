@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from core.engine.wording import TYPED
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 PACKAGES = ("bot", "core", "storage")
 # How many literals each takes.
 MARKERS = {"tr": 1, "tr_n": 2, "rich": 1, "rich_n": 2, "phrase": 1, "phrase_n": 2, "synonyms": 1}

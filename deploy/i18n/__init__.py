@@ -1,0 +1,1 @@
+"""Updates, checks and compiles the message catalogues. None of it is in the wheel."""

@@ -1,1 +1,0 @@
-"""What maintainers run. None of it is in the wheel."""
