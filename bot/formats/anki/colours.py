@@ -48,13 +48,7 @@ def with_dots(values: Mapping[str, str], classes: Mapping[str, str]) -> dict[str
     if not coloured:
         return {}
     words = " ".join(map(without_tags, values.values()))
-    named = "".join(dot for dot, names in _NAMED.items() if names.search(words))
-    marked = {
-        name: _dotted(
-            value, DOTS if len(without_tags(value).split()) <= _FEW_WORDS else named, classes
-        )
-        for name, value in coloured.items()
-    }
+    marked = {name: _dotted(value, words, classes) for name, value in coloured.items()}
     return {name: value for name, value in marked.items() if value != values[name]}
 
 
@@ -97,10 +91,15 @@ def _dot_for(tag: str, classes: Mapping[str, str]) -> str:
     return next((_dot(classes[name]) for name in reversed(names) if name in classes), "")
 
 
-def _dotted(value: str, wanted: str, classes: Mapping[str, str]) -> str:
+def _dotted(value: str, words_of_note: str, classes: Mapping[str, str]) -> str:
+    is_short = len(without_tags(value).split()) <= _FEW_WORDS
+    wanted: dict[str, bool] = {"": False}
+
     def mark(tag: re.Match[str]) -> str:
         dot = _dot_for(tag[0], classes)
-        return tag[0] + dot if dot in wanted else tag[0]
+        if dot not in wanted:
+            wanted[dot] = is_short or bool(_NAMED[dot].search(words_of_note))
+        return tag[0] + dot if wanted[dot] else tag[0]
 
     return _OPENING.sub(mark, value)
 

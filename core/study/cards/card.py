@@ -28,7 +28,8 @@ class Side:
 
     @property
     def plain(self) -> str:
-        return plain(self.text)
+        spans = self.text  # most have one or none, and an import asks nine times for each card
+        return plain(spans) if len(spans) > 1 else spans[0].text if spans else ""
 
     @property
     def shown(self) -> tuple[Media, ...]:
