@@ -24,6 +24,8 @@ _CONTEXT.set_forkserver_preload(
         "asyncpg",
         "openai.resources.chat",
         "bot.serving.server",
+        "bot.sync.server",
+        "bot.sync.settling",
         "bot.adapters.discord.adapter",
         "bot.adapters.telegram.adapter",
         *(module.name for module in iter_modules(wiring.__path__, "bot.wiring.")),

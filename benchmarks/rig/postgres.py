@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shutil
+import subprocess
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -48,6 +49,10 @@ class Cluster:
     async def stop(self, mode: str) -> None:
         """`fast` is an orderly shutdown, and `immediate` a crash."""
         await self._run("pg_ctl", "-m", mode, "-w", "stop")
+
+    def dump(self, path: Path) -> None:
+        """Keep what the database holds, for `psql`."""
+        subprocess.run([self._programs / "pg_dump", "-f", path, self.url], check=True)
 
     @property
     def cpu_seconds(self) -> float:

@@ -18,7 +18,7 @@ async def bench_of(engine: Engine, phone: Phone) -> Bench:
     return Bench(engine, await engine.learner_of(phone.account))
 
 
-async def give_cards(engine: Engine, phones: Iterable[Phone], cards: int) -> None:
+async def give_cards(engine: Engine, phones: Iterable[Phone], cards: int, a_day: int = 0) -> None:
     """Plain cards with no learning steps and no daily limit, so that each is asked exactly once."""
     deck = notes(cards)
 
@@ -26,7 +26,7 @@ async def give_cards(engine: Engine, phones: Iterable[Phone], cards: int) -> Non
         turn.use(CARDS).add(Owner(turn.learner_id), deck, turn.now)
         learner = learner_of(turn)
         policy = replace(learner.settings.policy, learning_steps=())
-        limits = {"new_per_day": cards, "reviews_per_day": cards}
+        limits = dict.fromkeys(("new_per_day", "reviews_per_day"), a_day or cards)
         settings = replace(learner.settings, policy=policy, styles=False, **limits)
         turn.use(LEARNERS).save(replace(learner, settings=settings))
 

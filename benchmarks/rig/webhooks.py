@@ -28,10 +28,13 @@ class Balanced(Telegram):
     async def _post_to_webhook(self, update: Any) -> None:
         async with self._queues[update.chat.id, "message" in update.json]:
             for number in itertools.count(update.chat.id):
+                if not self.webhook:
+                    return  # the bot has gone over to polling
                 if await self._takes(self._ports[number % len(self._ports)], update.json):
                     break
                 await asyncio.sleep(RETRY_SECONDS)
-        self._confirm(update.json["update_id"])
+        if update.json["update_id"] in self.pending:
+            self._confirm(update.json["update_id"])
 
     async def _takes(self, port: int, update: Any) -> bool:
         address, headers = f"http://127.0.0.1:{port}", {"X-Telegram-Bot-Api-Secret-Token": SECRET}

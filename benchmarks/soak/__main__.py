@@ -8,6 +8,7 @@ conversation could not go on. docs/reference/speed.md has the method.
 
 import argparse
 import asyncio
+import os
 import random
 import shutil
 import sys
@@ -32,6 +33,7 @@ async def run(soak: Soak) -> None:
         f"confirmed: {listed(soak.confirmed)}",
         f"exams: {listed(soak.exams)}",
         f"reminders: {listed(soak.reminders)}",
+        f"polls: {listed(soak.polls)}",
         *soak.findings,
         sep="\n  ",
         flush=True,
@@ -50,6 +52,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
     parser.add_argument("--keep", action="store_true", help="keep the logs of a run that passes")
     given = parser.parse_args()
+    os.environ["no_proxy"] = os.environ["NO_PROXY"] = "127.0.0.1"  # for Anki
     folder = Path(tempfile.mkdtemp(prefix="lorebound-soak."))
     print(f"Seed {given.seed}. The bot's logs are in {folder}.", flush=True)
     soaks = [

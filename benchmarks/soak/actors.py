@@ -40,8 +40,11 @@ class Actor:
         self.phone, self.chance = phone, chance
         self.tried: set[Deed] = set()
         self.confirmed: set[Deed] = set()
+        self.evidence: dict[Deed, str] = {}  # the screen that confirmed each
         self.asked_again: set[Deed] = set()  # although they had been confirmed
         self.scores: dict[int, str] = {}  # as they were shown, by the paper's activity
+        self.awaited = asyncio.Event()  # set when the run waits for this one to go on
+        self.trouble = ""  # the last error that was shown outside the chat
         self._acting: asyncio.Task[None] | None = None
 
     def __str__(self) -> str:
@@ -85,6 +88,7 @@ class Solo(Actor):
             deed = self._pending[1]
             if self.is_past(deed, view):
                 self.confirmed.add(deed)
+                self.evidence[deed] = view.text
                 self._pending = None
         unanswered, self._last = self._last and view.shown is self._last.shown, view
         # Someone who answered each of several late replies would stay behind the bot for ever.
@@ -141,11 +145,15 @@ class Examinee(Solo):
     """
 
     command = "exam"
+    _book = ""  # of the question that was last answered
     _ONWARD = ("Quiz", "Generate", "Start", "Lock and go on", "Submit", "Partly")
     _REMEDIES = ("Retry", "Practice instead", "Mark it myself")
 
     def is_past(self, deed: Deed, view: View) -> bool:
-        return _position(view) not in (None, deed.number) or " answered" in view.text
+        """A screen may come late, and then an earlier question or overview confirms nothing."""
+        if (position := _position(view)) is not None:
+            return position > deed.number
+        return f"{self._book} book: " in view.text and "Unanswered" not in view.text
 
     async def follow(self, view: View) -> bool:
         onward = (label for label in view.labels if label.startswith(self._ONWARD))
@@ -174,6 +182,7 @@ class Examinee(Solo):
         label = "False" if "False" in view.labels else "B" if "B" in view.labels else ""
         topic = "water" if position % 2 else "sand"  # the model's stand-in wants water
         written = f"My answer to question {position + 1} of paper {view.activity} is {topic}."
+        self._book = "Closed" if "closed book" in view.text else "Open"
         said = _options(view).get(label, label or written)
         self.attempt(Deed(self.phone.account, view.activity, position, said), view)
         await (self.press(label, view) if label else patiently(self.phone.say(said)))

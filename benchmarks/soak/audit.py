@@ -3,18 +3,30 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime
 from typing import Any
 
-from sqlalchemy import text
+from sqlalchemy import func, select, text
 
 from benchmarks.soak.actors import Actor, Club, Deed, Examinee, Reviewer
+from benchmarks.soak.classes import CARDS_AN_ASSIGNMENT, Student, Teacher
+from benchmarks.soak.devices import NOTES, Syncer
 from core.engine.events import Account, Platform
+from core.sync.rows import Kind
 from storage.db.sql import Sql
+from storage.tables.engine import INBOX, WORK
 
 _WHOSE = "SELECT account.platform, account.external_id,"
 _REVIEWS = f"""{_WHOSE} card.search FROM review JOIN account USING (learner_id)
-    JOIN card ON card.id = card_id WHERE NOT voided AND card.deck_id IN
-    (SELECT id FROM deck WHERE group_id IS NULL)"""
+    JOIN card ON card.id = card_id WHERE NOT voided AND card.deck_id IN (SELECT id FROM deck"""
+_CLASSES = "(SELECT id FROM study_group WHERE kind = 'class')"
+_OWN_REVIEWS = f"{_REVIEWS} WHERE group_id IS NULL AND name = 'Words')"
+_ANKI_REVIEWS = f"{_REVIEWS} WHERE name = 'Items')"
+_CLASS_REVIEWS = f"{_REVIEWS} WHERE group_id IN {_CLASSES})"
+_ANKI_CARDS = f"""{_WHOSE} card.search FROM card JOIN deck ON deck.id = deck_id
+    JOIN account USING (learner_id) WHERE deck.name = 'Items'"""
+_ASSIGNMENTS = """SELECT platform, assignment.title FROM assignment
+    JOIN study_group ON study_group.id = group_id"""
 _EXAM_ANSWERS = f"""{_WHOSE} position, text FROM exam_answer
     JOIN exam_sitting ON exam_sitting.id = sitting_id JOIN account USING (learner_id)
     WHERE text <> ''"""
@@ -40,6 +52,18 @@ RULES = {
         WHERE reps <> {_ITS_REVIEWS})""",
     "marks that the model did not give": """SELECT count(*) FROM exam_answer WHERE marker = 'model'
         AND verdict <> CASE WHEN text LIKE '%water%' THEN 'right' ELSE 'wrong' END""",
+    "assignments without all their cards": f"""SELECT count(*) FROM assignment it
+        WHERE (SELECT count(*) FROM assigned_card WHERE assignment_id = it.id)
+        <> {CARDS_AN_ASSIGNMENT}""",
+    "assigned cards that a student lacks": """SELECT count(*) FROM assigned_card it
+        JOIN assignment ON assignment.id = assignment_id JOIN member USING (group_id)
+        WHERE agreed_at IS NOT NULL AND NOT EXISTS (SELECT 1 FROM memory
+        WHERE memory.learner_id = member.learner_id AND memory.card_id = it.card_id)""",
+    "collections left half stored": """SELECT count(*) FROM mirror
+        WHERE state IN ('loading', 'applying')""",
+    "synced rows that never reached the chat": f"""SELECT count(*) FROM mirror_item
+        JOIN mirror ON mirror.id = mirror_id WHERE state = 'ready' AND unmapped
+        AND kind IN ({Kind.NOTE}, {Kind.CARD}, {Kind.REVIEW})""",
 }
 
 
@@ -52,21 +76,43 @@ def exams(sql: Sql) -> Counter[str]:
     )
 
 
-def findings(actors: Sequence[Actor], sql: Sql) -> list[str]:
+def left_over(calm: datetime, sql: Sql) -> dict[str, int]:
+    """What still waits of all that was due before the faults stopped."""
+    return {
+        name: sql.scalar(select(func.count()).where(moment < calm))
+        for name, moment in (("work never done", WORK.c.due), ("updates never handled", INBOX.c.at))
+    }
+
+
+def findings(actors: Sequence[Actor], calm: datetime, sql: Sql) -> list[str]:
     def rows(query: str) -> list[tuple[Any, ...]]:
         found = sql.connection.execute(text(query))
         return [(Account(Platform(platform), who), *rest) for platform, who, *rest in found]
 
     def of(kind: type[Actor]) -> list[Actor]:
-        return [actor for actor in actors if isinstance(actor, kind)]
+        return [actor for actor in actors if type(actor) is kind]
 
-    reviews = [(who, int(re.findall("[0-9]+", words)[0])) for who, words in rows(_REVIEWS)]
+    def numbered(name: str, kind: type[Actor], query: str, first: int = 0) -> Iterator[str]:
+        found = [(who, _number(words)) for who, words in rows(query)]
+        given = [(actor.phone.account, n) for actor in of(kind) for n in range(first)]
+        return _compare(name, of(kind), found, lambda deed: (deed.account, deed.number), given)
+
     shown = Counter((a.phone.account, score) for a in actors for score in a.scores.values())
     stored = Counter((who, f"{halves / 2:g}/{size}") for who, size, halves in rows(_SCORES))
     broken = {"scores shown but not stored": (shown - stored).total()}
     broken |= {rule: sql.connection.scalar(text(query)) for rule, query in RULES.items()}
+    broken |= left_over(calm, sql)
     return [
-        *_compare("reviews", of(Reviewer), reviews, lambda deed: (deed.account, deed.number)),
+        *numbered("reviews", Reviewer, _OWN_REVIEWS),
+        *numbered("class reviews", Student, _CLASS_REVIEWS),
+        *numbered("notes from Anki", Syncer, _ANKI_CARDS, NOTES),
+        *numbered("reviews from Anki", Syncer, _ANKI_REVIEWS),
+        *_compare(
+            "assignments",
+            of(Teacher),
+            map(tuple, sql.connection.execute(text(_ASSIGNMENTS))),
+            lambda deed: (deed.account.platform, deed.said),
+        ),
         *_compare(
             "exam answers",
             of(Examinee),
@@ -78,13 +124,40 @@ def findings(actors: Sequence[Actor], sql: Sql) -> list[str]:
     ]
 
 
+def on_devices(actors: Sequence[Actor]) -> list[str]:
+    """Each Anki holds what either device studied, and what their learner studied in the chat."""
+    found: list[str] = []
+    for syncer in (actor for actor in actors if isinstance(actor, Syncer)):
+        chat = [a for a in actors if type(a) is Reviewer and a.phone is syncer.phone]
+        for questions in syncer.studied():
+            for name, word, doers in (("Anki", "item", [syncer]), ("chat", "word", chat)):
+                held = (_number(one) for one in questions if one.startswith(word))
+                found += _compare(f"on a device, {name} reviews", doers, held, lambda d: d.number)
+        desk, *others = (device.contents() for device in syncer.devices)
+        for name in ("notes", "cards", "revlog"):
+            if any(other[name] != desk[name] for other in others):
+                found.append(f"two devices differ in their {name}: {syncer}")
+        if syncer.forced:
+            found.append(f"full syncs that nobody asked for: {syncer.forced}")
+    return found
+
+
+def _number(words: str) -> int:
+    return int(re.findall("[0-9]+", words)[0])
+
+
 def _compare(
-    name: str, actors: Sequence[Actor], rows: Iterable[object], as_row: Callable[[Deed], object]
+    name: str,
+    actors: Sequence[Actor],
+    rows: Iterable[object],
+    as_row: Callable[[Deed], object],
+    given: Sequence[object] = (),
 ) -> Iterator[str]:
-    """All that was confirmed is stored, and all that is stored was done, and as often."""
+    """All that was confirmed or `given` is stored, and all that is stored was done as often."""
     stored = Counter(rows)
     confirmed = Counter(as_row(deed) for actor in actors for deed in actor.confirmed)
     tried = Counter(as_row(deed) for actor in actors for deed in actor.tried)
+    confirmed, tried = confirmed | Counter(given), tried | Counter(given)
     faults = {
         "lost": confirmed - stored,
         "applied twice or unasked": stored - tried,
@@ -92,4 +165,8 @@ def _compare(
     }
     for fault, cases in faults.items():
         if cases:
-            yield f"{name} {fault}: {cases.total()}, such as {next(iter(cases))}"
+            case = next(iter(cases))
+            seen = [
+                text for a in actors for d, text in a.evidence.items() if case in (d, as_row(d))
+            ]
+            yield f"{name} {fault}: {cases.total()}, such as {case}, confirmed by {seen[-1:]}"

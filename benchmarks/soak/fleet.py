@@ -31,6 +31,7 @@ class Outside:
     discord: Any
     model: Any
     ports: list[int]
+    sync_ports: list[int]
 
     @classmethod
     async def start(cls, stack: AsyncExitStack, *, roles: bool) -> Self:
@@ -42,7 +43,8 @@ class Outside:
             else Telegram(check_spec=False, delays=True)
         )
         model = openai_server(otherwise=_teach)
-        return cls(await enter(telegram), await enter(DiscordStandIn()), await enter(model), ports)
+        standins = await enter(telegram), await enter(DiscordStandIn()), await enter(model)
+        return cls(*standins, ports, [free_port() for _ in ports or [0]])
 
 
 async def _teach(body: Any) -> Any:
@@ -65,8 +67,10 @@ class Fleet:
         self._always = asyncio.Event()
         self._always.set()
         telegram, discord = outside.telegram.environment, outside.discord.environment
+        self._telegram = telegram
+        sync = [{"LOREBOUND_SYNC_PORT": str(port)} for port in outside.sync_ports]
         if not outside.ports:
-            self._add("server", "", telegram | discord)
+            self._add("server", "", telegram | discord | sync[0])
         for number, port in enumerate(outside.ports):
             shard = {
                 "LOREBOUND_DISCORD_SHARD_COUNT": str(OF_EACH_ROLE),
@@ -75,6 +79,23 @@ class Fleet:
             self._add(f"telegram-{number}", "telegram", telegram | webhook(port))
             self._add(f"discord-{number}", "discord", discord | shard)
             self._add(f"worker-{number}", "worker", {})
+            self._add(f"sync-{number}", "sync", sync[number])
+
+    async def __aenter__(self) -> Self:
+        for server in self.servers.values():
+            await server.start()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        for server in self.servers.values():
+            await server.kill()
+
+    async def go_over_to_polling(self) -> None:
+        """Put one process that polls in place of those behind the webhook."""
+        for number in range(OF_EACH_ROLE):
+            await self.servers.pop(f"telegram-{number}").kill()
+        self._add("poller", "telegram", self._telegram)
+        await self.servers["poller"].start()
 
     async def ready(self) -> None:
         for server in self.servers.values():

@@ -23,7 +23,8 @@ _FAULTS = (
 _METHODS = ("", "", "send", "edit", "answerCallbackQuery")
 _ROUTES = ("", "", "send", "edit", "callback")
 _MODEL_FAULTS = (openai.rate_limits, openai.fails(500), openai.truncates(teacher), openai.refuses)
-_GATEWAY_DROPS, _MODEL_FAILS = 0.02, 0.1
+_GATEWAY_DROPS, _MODEL_FAILS, _OUTAGES = 0.02, 0.1, 0.01
+_REQUESTS_AN_OUTAGE = 10
 
 
 class Trouble:
@@ -44,6 +45,8 @@ class Trouble:
                 (name, self._telegram.fail(chance.choice(_METHODS), how)),
                 (name, self._discord.fail(route, status, applied=applied, retry_after=0.5)),
             ]
+            if chance.random() < _OUTAGES:
+                self._set.append(("outage", self._telegram.fail("", how, _REQUESTS_AN_OUTAGE)))
             if chance.random() < _GATEWAY_DROPS:
                 self._others["dropped gateway"] += 1
                 await self._discord.socket.drop()

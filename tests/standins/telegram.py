@@ -124,6 +124,8 @@ class Telegram:
         self.chats, self.files, self.menus, self.local_menus = {}, {}, {}, {}
         self.calls = Counter()  # requests by method
         self.errors = Counter()  # error answers by status
+        self.spoiled = set()  # the chats to which a request met a fault
+        self.polls_cut = 0  # those that repeated an offset too soon, and so got one update
         self.requests = deque(maxlen=1000)  # the latest, as (method, parameters)
         self.violations = []
         self.pending = {}  # unconfirmed updates by id
@@ -250,6 +252,12 @@ class Telegram:
     async def _serve(self, request):
         method = request.match_info["method"]
         parameters = _parameters(await _form(request))
+        answering = self._answer_in_time(request, method, parameters)
+        # A send that has left is carried out, even if the bot dies while it is on its way.
+        is_travelling = self.delays and method.startswith("send")
+        return await (asyncio.shield(answering) if is_travelling else answering)
+
+    async def _answer_in_time(self, request, method, parameters):
         if self.delays:
             await asyncio.sleep(ROUND_TRIP / 2 + SEND_SECONDS * method.startswith(("send", "edit")))
         response = await self._respond(request, method, parameters)
@@ -271,7 +279,7 @@ class Telegram:
             return self._refuse(method, error)
         finally:
             self.changed.fire()
-        if fault in ("drop", "lose"):
+        if fault in ("drop", "lose") and request.transport:
             request.transport.abort()
         return web.json_response({"ok": True, "result": result})
 
@@ -288,6 +296,7 @@ class Telegram:
         for fault in self._faults:
             if method.startswith(fault.method) and fault.chat in (None, parameters.get("chat_id")):
                 fault.times -= 1
+                self.spoiled.add(parameters.get("chat_id"))
                 return fault.how
         return None
 
@@ -349,7 +358,7 @@ class Telegram:
         if since < 3:
             timeout = max(timeout, 3)
         if since < 0.5:
-            limit = 1
+            limit, self.polls_cut = 1, self.polls_cut + 1
         self._last_offset, self._last_poll = offset, time.monotonic()
         for number in [number for number in self.pending if number < offset]:
             self._confirm(number)
