@@ -14,6 +14,7 @@ from tests.unsandboxed import imports_on_a_thread  # noqa: F401
 from tests.walker import CAPITALS, FILES, LINES, Undoer, Walker
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", "3"))))
 async def test_nothing_crashes_every_screen_fits_and_no_review_is_doubled(world, seed):
     walker = Walker(world, seed)
@@ -21,6 +22,7 @@ async def test_nothing_crashes_every_screen_fits_and_no_review_is_doubled(world,
     assert len(walker.pressed) > 20
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", "1"))))
 async def test_old_buttons_change_nothing_of_anybody_elses_and_lose_nothing(world, seed):
     walker = Undoer(world, seed)

@@ -1,5 +1,7 @@
 """Spoken cards and voice messages, through both platforms' client libraries."""
 
+import asyncio
+
 import pytest
 from sqlalchemy import select
 
@@ -7,6 +9,7 @@ from bot.adapters.telegram.adapter import TelegramAdapter
 from bot.work.worker import Worker
 from core.engine.events import Account, Place, Platform, Sender
 from core.engine.routing import TAP_INSTEAD, TYPE_INSTEAD
+from storage.tables.engine import WORK
 from storage.tables.memory import REVIEW
 from tests.core.review.test_speech import MODELS, listening
 from tests.pretend import Person
@@ -44,7 +47,12 @@ async def test_a_card_is_heard_and_answered_aloud_on_telegram(world, monkeypatch
                 False,
             )
             assert "Listening" in (await ada.upload("", b"OggSEl pato.", form="voice")).text
-            await Worker(world.engine, {Platform.TELEGRAM: adapter}).drain()
+            worker = Worker(world.engine, {Platform.TELEGRAM: adapter})
+            await worker.drain()
+            for (due,) in await world.rows(select(WORK.c.due).filter_by(kind="send")):
+                await asyncio.sleep((due - world.clock.now).total_seconds())  # the chat's budget
+                world.clock.now = due
+                await worker.drain()
             await ada.sees("I heard “El pato”")
             assert TAP_INSTEAD in (await ada.upload("", b"OggSEl gato", form="voice")).text
             assert await world.rows(select(REVIEW)) == []

@@ -51,6 +51,7 @@ PNG = bytes.fromhex(
     "89504e470d0a1a0a0000000d4948445200000001000000010802000000907753de"
     "0000000c49444154789c63606060000000040001f61738550000000049454e44ae426082"
 )
+VOICE = b"OggSHola"
 FEW = dict(list(CAPITALS.items())[:5])
 
 
@@ -178,7 +179,8 @@ async def drawing_ahead(world):
 async def speaking(world):
     person = await learner(world)
     learner_id = await person.learner_id()
-    hello, recording = Utterance("hola", "es"), Recording("0", "voice.ogg", "es")
+    digest = await person.turn(lambda turn: turn.use(MEDIA).put(VOICE, turn.now))
+    hello, recording = Utterance("hola", "es"), Recording(digest, "voice.ogg", "es")
     await person.turn(lambda turn: turn.use(CLIPS).order(learner_id, "0.speech", hello, turn.now))
     for job, payload in ((SPEAK_AHEAD, Upcoming(learner_id, ())), (TRANSCRIBE, recording)):
         key = f"{job.name}:{learner_id}"

@@ -24,17 +24,20 @@ from core.engine.events import Account, Place, Press, Sender
 from core.engine.inputs import JobFailed
 from core.engine.queue import OUTGOING, WorkKind
 from core.engine.screen import Act, Screen
+from core.engine.store import MEDIA
 from core.library.cards import batches
 from core.review import scoring
 from storage.backups.manual import restore
 from storage.db.database import SqliteDatabase, connect
-from storage.features import exams, feed
+from storage.features import exams, feed, goals
 from storage.features.groups import roster
 from storage.features.importing import changes, publishing
+from storage.features.sync.mapping import links
 from storage.features.sync.session import Progress
 from storage.schema import FORMAT
 from storage.study import learners, outlines, readings, rows
 from storage.tables.engine import ACTIVITY, WORK
+from tests.core.review.test_speech import MODELS
 from tests.pretend import Person, check_fits
 from tests.samples import ROOT
 from tests.standins.openai import with_model
@@ -63,6 +66,7 @@ DOCUMENTS = {
     "checkpoint.document": lambda row, of: CHECKPOINTS[of.kinds[row.activity_id]],
     "deck.options": rows.OPTIONS,
     "focus.screen": Codec(Screen),
+    "goal_plan.document": goals._PLANS,
     "import_receipt.report": publishing.REPORT,
     "import_receipt.undo": changes.UNDO,
     "learner.settings": learners.SETTINGS,
@@ -74,6 +78,8 @@ DOCUMENTS = {
     "paper.document": exams._DOCUMENT,
     "preference.document": lambda row, of: of.preferences[row.name]._codec,
     "study_group.rules": roster._GROUP_RULES,
+    "sync_link.document": links.LINK,
+    "sync_mapping.document": links.AGREED,
     "work.payload": lambda row, of: payloads_of(row, of.registry),
 }
 NOT_OUR_FORMAT = ("inbox", "mirror_item", "mirror_staged")
@@ -216,7 +222,10 @@ async def test_all_waiting_work_is_done(opened, monkeypatch):
 
     world, waiting, outcomes = opened.world, opened.rows["work"], {}
     monkeypatch.setattr(executor, "_outcome", outcome)
-    async with with_model(world, monkeypatch, otherwise=scenes.model):
+    models = MODELS | {"model": "stand-in"}
+    async with with_model(world, monkeypatch, otherwise=scenes.model, **models):
+        # A voice message is kept only briefly, and the fixture's scenes span months.
+        await world.engine.write(lambda turn: turn.use(MEDIA).put(scenes.VOICE, turn.now))
         await world.worker.drain()
     assert set(outcomes) >= {row.name for row in waiting if row.kind == WorkKind.JOB}
     assert [result for result in outcomes.values() if isinstance(result, JobFailed)] == []
