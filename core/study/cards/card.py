@@ -28,8 +28,7 @@ class Side:
 
     @property
     def plain(self) -> str:
-        spans = self.text  # most have one or none, and an import asks nine times for each card
-        return plain(spans) if len(spans) > 1 else spans[0].text if spans else ""
+        return plain(self.text)
 
     @property
     def shown(self) -> tuple[Media, ...]:
