@@ -13,6 +13,12 @@ from tests.languages import describe
 from tests.unsandboxed import imports_on_a_thread  # noqa: F401
 from tests.walker import CAPITALS, FILES, LINES, Undoer, Walker
 
+# Words of the walker's own cards and books, and of the ready decks, which have their own tables.
+CONTENT = """Long word Part Landforms delta uno dos tres
+    Cyrillic Flags Germany Hangul Hiragana Katakana"""
+# Names that are the same in every language: products, formats, accounts, zones, a tag and a deck.
+NAMES = "Anki CSV English JSON Lorebound Telegram discord telegram America UTC starter Feed"
+
 
 @pytest.mark.long
 @pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", "3"))))
@@ -44,7 +50,7 @@ async def test_every_screen_fits_in_every_language_and_no_label_is_cut(world, la
 async def test_no_text_misses_the_catalogue(world, seed):
     world.speak(PSEUDO)
     await Walker(world, 200 + seed).walk(500)
-    theirs = set(re.findall(r"\w+", f"{CAPITALS} {LINES} {FILES} Long word Part Landforms"))
+    theirs = set(re.findall(r"\w+", f"{CAPITALS} {LINES} {FILES} {CONTENT} {NAMES}"))
     missed = [one for one in world.findings if not theirs.issuperset(one[1].split())]
     assert sorted(map(describe, missed)) == []
 
