@@ -25,7 +25,7 @@ _DEBRIS = regex.compile(r"[{}\\\n]|_{2,}|, (?:known as|called)\?|\[\s*(?:\.\.\.|
 _UNSEEN = regex.compile(
     r"(?i)\b(?:(?:the|this|that) (?:given |above )?(?:text|passage|paragraph|sentence|excerpt|"
     r"statement|answer|author|figure|chapter|topics?)|key sentence|which statement|mentioned|"
-    r"can you|"
+    r"can you|topics|"
     r"(?:el|este) (?:texto|párrafo|pasaje)|(?:le|ce) (?:texte|paragraphe)|(?:im|der|dem) Text)\b"
 )
 _DANGLING = regex.compile(
@@ -39,7 +39,7 @@ _FRAME = """term name called known refers describes type kind concept process pa
 primary purpose function difference differ compare related relationship connected result effect
 affect happens lead cause reason example meant involves considered characterized defined occurs
 achieve response significant important structure explain provide contribute terms
-context specific responsible used word"""
+context specific responsible used word critical crucial essential key vital component"""
 
 
 @dataclass(frozen=True, slots=True)

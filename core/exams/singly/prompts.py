@@ -147,7 +147,7 @@ DIFFERENCE = Kind(
             "What is the difference between a tariff and a quota?",
         ),
     ),
-    rf"{_DIFFER}|\b(?:distinguish\w*|compare|contrast)\b",
+    rf"{_DIFFER}|\b(?:distinguish\w*|compare|contrast)\b|^how do .+ and .+ explain\b",
     "Ask how the two differ.",
 )
 CONNECTION = Kind(

@@ -18,6 +18,10 @@ PAIR_TEXT = "Delta: land built at a mouth. Levee: a raised bank."
 PAIR = Brief(
     prompts.DIFFERENCE, {"text": PAIR_TEXT}, ENGLISH, topics=("delta", "levee"), key=PAIR_TEXT
 )
+VIEWS_TEXT = "The wind theory says storms moved erratic boulders. The ice theory says glaciers did."
+VIEWS = Brief(
+    prompts.DIFFERENCE, {"text": VIEWS_TEXT}, ENGLISH, topics=("wind theory", "ice theory")
+)
 CURVA = "una curva amplia de un río"
 MEANDRO = term_brief(f"meandro: {CURVA}", CURVA, ("meandro",), SPANISH)
 
@@ -30,6 +34,7 @@ MEANDRO = term_brief(f"meandro: {CURVA}", CURVA, ("meandro",), SPANISH)
         (WHY, "Why doesn't clay drain quickly?"),
         (PAIR, "How do deltas and levees differ?"),
         (PAIR, "Explain the difference between a delta and a levee."),
+        (VIEWS, "How do the wind theory and the ice theory explain erratic boulders?"),
         (MEANDRO, "¿Cómo se llama una curva amplia de un río?"),
     ],
 )
@@ -54,6 +59,7 @@ def test_a_question_that_the_books_key_answers_passes(brief, question):
         (WHY, "Why does it not drain quickly?", "Name the subject"),
         (WHY, "Why does clay with tiny pores not drain quickly?", "answer away"),
         (PAIR, "How does a delta differ from other land?", "each topic"),
+        (PAIR, "Compare deltas and levees, and give two topics.", "mention the text"),
         (PAIR, "Where are deltas and levees?", "differ"),
         (MEANDRO, "What is una curva amplia de un río?", "language"),
     ],
