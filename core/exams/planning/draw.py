@@ -100,7 +100,8 @@ class Draw:
         if one.answer.casefold() == other.answer.casefold():
             return True
         shared = {item.text for item in one.evidence} & {item.text for item in other.evidence}
-        if offered.task is taken.task is Task.RELATE and one.points[-1:] == other.points[-1:]:
+        joining = {item.answer.rpartition("\n")[2] for item in (one, other)}
+        if offered.task is taken.task is Task.RELATE and len(joining) == 1:
             return True  # one sentence joins both pairs
         if not strict:
             shows_key = bool(one.options) and bool(other.concepts)

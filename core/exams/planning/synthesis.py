@@ -36,7 +36,7 @@ ESSAY_IDEAS = 3  # besides the one that joins them
 # Two things of such a class need have nothing in common.
 _BROAD = (
     "process tendency way thing idea term type kind form part law ability state act number set "
-    "group structure region area amount view theorem conjecture formula rule effect "
+    "group body structure region area amount view theorem conjecture formula rule effect "
     "principle method problem array series collection pattern system piece change measure point "
     "proceso tipo forma número cantidad"
 )

@@ -12,6 +12,7 @@ from core.exams.planning.chapters import Taught
 from core.exams.planning.choices import choices
 from core.exams.planning.concepts import differences, explanations
 from core.exams.planning.definitions import is_described
+from core.exams.planning.draw import Draw
 from core.exams.planning.examples import examples_in
 from core.exams.planning.plan import plan_paper
 from core.exams.planning.slots import Task
@@ -156,6 +157,20 @@ def test_synthesis_joins_related_concepts_and_never_two_senses_of_a_word():
     )
     assert [topic.term.lower() for topic in joined.concepts] == ["sedimentary rock", "loam"]
     assert joined.sources == (0, 1)
+
+
+def test_one_sentence_joins_only_one_pair_on_a_paper():
+    weather = material(
+        *WEATHER,
+        "*Frost wedging* is a kind of wear that splits igneous rock and sedimentary rock alike.",
+        title="Weather",
+    )
+    chapters = [Taught(0, material(*ROCKS)), Taught(1, weather)]
+    joins = [slot for slot in synthesis.across(chapters) if "Frost" in slot.question.answer]
+    joins = [s for s in joins if s.task is Task.RELATE and s.question.format != "essay"]
+    draw = Draw(chapters, (), Random(0))
+    draw.best(joins, 2)
+    assert (len(joins), len(draw.slots)) == (2, 1)
 
 
 def test_a_law_is_chosen_among_laws_and_not_people():
