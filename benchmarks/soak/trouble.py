@@ -34,6 +34,7 @@ class Trouble:
         self._telegram, self._discord, self._chance = outside.telegram, outside.discord, chance
         self._model_script = outside.model.script
         self._set: list[tuple[str, Any]] = []
+        self._for_any: list[Any] = []
         self._others: Counter[str] = Counter()
 
     async def make(self, up: asyncio.Event) -> None:
@@ -41,12 +42,11 @@ class Trouble:
         while await up.wait():
             name, how, status, applied = chance.choice(_FAULTS)
             route = chance.choice(_ROUTES)
-            self._set += [
-                (name, self._telegram.fail(chance.choice(_METHODS), how)),
-                (name, self._discord.fail(route, status, applied=applied, retry_after=0.5)),
-            ]
+            fault = self._discord.fail(route, status, applied=applied, retry_after=0.5)
+            self._set.append((name, fault))
+            self._spoil_telegram(name, chance.choice(_METHODS), how)
             if chance.random() < _OUTAGES:
-                self._set.append(("outage", self._telegram.fail("", how, _REQUESTS_AN_OUTAGE)))
+                self._spoil_telegram("outage", "", how, _REQUESTS_AN_OUTAGE)
             if chance.random() < _GATEWAY_DROPS:
                 self._others["dropped gateway"] += 1
                 await self._discord.socket.drop()
@@ -54,6 +54,13 @@ class Trouble:
                 self._others["failed model call"] += 1
                 self._model_script.append(chance.choice(_MODEL_FAULTS))
             await asyncio.sleep(chance.expovariate(1 / GAP_SECONDS))
+
+    def _spoil_telegram(self, name: str, method: str, how: int | str, times: int = 1) -> None:
+        """Faults for any request must not pile up, or a bot that backs off would never get by."""
+        if method or name == "outage" or not any(fault.times for fault in self._for_any):
+            fault = self._telegram.fail(method, how, times)
+            self._set.append((name, fault))
+            self._for_any = [one for one in self._for_any if one.times] + [fault] * (not method)
 
     def mend(self) -> Counter[str]:
         """Withdraw the faults that still wait, and count those that struck."""
