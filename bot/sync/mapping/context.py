@@ -80,10 +80,16 @@ class Context:
         """By the id of our deck."""
         return {link.deck_id: link.anki_id for link in self.agreed.decks}
 
+    @cached_property
+    def own_decks(self) -> dict[int, int]:
+        """The learner's own, by the id of Anki's deck."""
+        own = {key for key, deck in self.decks.items() if deck.owner.learner_id}
+        return {anki_id: key for key, anki_id in self.anki_decks.items() if key in own}
+
     def own_deck(self, anki_id: int) -> int:
-        if anki_id not in self._own_decks:
+        if anki_id not in self.own_decks:
             raise NeedsDeck(anki_id=anki_id)
-        return self._own_decks[anki_id]
+        return self.own_decks[anki_id]
 
     def schedules(self, deck_id: int) -> ScheduleReader:
         if deck_id not in self._readers:
@@ -111,11 +117,6 @@ class Context:
         if earlier and earlier[-1][0] == usn:
             return earlier
         return [*earlier[:1], *earlier[1:][-4:], (usn, was)]
-
-    @cached_property
-    def _own_decks(self) -> dict[int, int]:
-        own = {key for key, deck in self.decks.items() if deck.owner.learner_id}
-        return {anki_id: key for key, anki_id in self.anki_decks.items() if key in own}
 
     @cached_property
     def _seen(self) -> dict[int, int]:

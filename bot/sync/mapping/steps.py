@@ -167,6 +167,7 @@ class Run:
         return True
 
     def _take_decks(self, needed: Collection[int], context: Context) -> _Step | None:
+        needed = {*needed} - context.own_decks.keys()  # another run may have met the need since
         arrived = any(context.rows.unmapped(kind, 1) for kind in (Kind.DECK, Kind.PRESET))
         if not (arrived or needed or context.decks.keys() - context.anki_decks.keys()):
             return None

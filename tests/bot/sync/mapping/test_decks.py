@@ -12,6 +12,7 @@ from core.study.cards.store import CARDS, decks_of
 from core.study.people.learners import learner_of
 from core.study.scheduling.queue import plan
 from storage.tables.sync_mapping import SYNC_CHANGE, SYNC_LINK
+from tests.bot.sync.mapping.overlap import overlapping
 from tests.bot.sync.mapping.sides import Chat, anki_card, edit, settled
 
 
@@ -53,6 +54,18 @@ async def test_options_and_the_days_limits_agree(chat, desk):
     assert longest == {"Default": 36_500, "Words": 36_500, "Words::Short": 99}
     assert col.decks.by_name("Words::Short")["reviewLimit"] == 50
     assert (await decks(chat))["Words::Short"].options == options
+
+
+async def test_two_runs_that_need_one_deck_make_it_once(sync_server, chat, ada):
+    """Anki's first deck gets one of ours only when a card in it is met."""
+    await ada.has_cards({"own": "x"}, "Words")
+    desk = await sync_server.device(ada)
+    desk.add("a", "AA")
+    desk.col.decks.rename(desk.col.decks.get(1), "Items")
+    with overlapping():
+        await desk.upload()
+        await settled(chat, desk)
+    assert sorted(await decks(chat)) == names(desk) == ["Items", "Words"]
 
 
 async def test_decks_are_renamed_and_deleted_on_either_side(chat, desk, ada, world):

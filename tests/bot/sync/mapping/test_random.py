@@ -1,4 +1,4 @@
-"""Two devices and the chat review, edit and delete in any order, with cuts and kills.
+"""Two devices and the chat review, edit and delete in any order, with cuts, kills and races.
 
 `SYNC_SEEDS=20` tries more.
 """
@@ -17,11 +17,13 @@ from bot.sync.mapping.steps import Run, _Stop
 from core.engine.errors import Refusal
 from core.library.cards.changes import take_back
 from storage.study.rows import CONTENT
+from tests.bot.sync.mapping.overlap import overlapping
 from tests.bot.sync.mapping.sides import settled
 from tests.standins.anki import Need
 
 CALLS = ("start", "applyChanges", "chunk", "applyChunk", "sanityCheck2", "finish")
-DECKS = ("Words", "Words::Short", "Other")
+DECKS = ("Words", "Words::Short", "Other", "Default")
+FAULTS = ("none", "none", "unmapped", "cut", "kill", "half mapped", "overlap", "overlap")
 VERBS = ("suspend", "unsuspend", "reset", "tag", "move", "delete")
 STEPS = 70
 
@@ -91,7 +93,7 @@ class Play:
 
     async def sync(self, device):
         chance, world = self.chance, self.chat.world
-        fault = chance.choice(["none", "none", "unmapped", "cut", "kill", "half mapped"])
+        fault = chance.choice(FAULTS)
         print("sync", self.devices.index(device), fault)
         if fault in ("cut", "kill"):
             self.server.cut(chance.choice(CALLS), answered=chance.random() < 0.5)
@@ -100,6 +102,9 @@ class Play:
             self.server.cut(None)
         elif fault == "half mapped":
             with stopping_after(chance.randint(0, 4)):
+                assert await device.sync() is Need.NOTHING
+        elif fault == "overlap":
+            with overlapping(chance):
                 assert await device.sync() is Need.NOTHING
         else:
             assert await device.sync(settle=fault == "none") is Need.NOTHING
@@ -131,6 +136,9 @@ async def test_all_three_agree_and_every_review_is_there_once(seed, sync_server,
         await play.step()
     await settled(chat, desk, phone)
 
+    # Where two sides each made "Other", Anki adds a "+" to one. No other deck may gain a twin.
+    names = (deck.name for deck in desk.col.decks.all_names_and_ids())
+    assert {name for name in names if not name.startswith("Other")} == {*DECKS} - {"Other"}
     ratings = desk.col.db.list("SELECT ease FROM revlog WHERE ease > 0")
     assert sorted(ratings) == sorted(play.answers)
     notes = (desk.col.get_card(card_id).note() for card_id in desk.card_ids)
