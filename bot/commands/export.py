@@ -33,7 +33,7 @@ async def run(arguments: argparse.Namespace, settings: Settings) -> None:
         if arguments.deck:
             decks = await bench.read(decks_of)
             chosen = find_deck(arguments.deck, decks)
-            deck_ids = tuple(deck.id for deck in decks if chosen.holds(deck))
+            deck_ids = tuple(deck.id for deck in chosen.tree_in(decks))
         order = Order(kind, deck_ids, with_media=not arguments.no_media)
         tally = await export_to(path, order, bench, settings)
     print(f"Wrote {path}: {tally}.", *remarks(order, tally), sep="\n")

@@ -58,7 +58,7 @@ def map_of(
     turn: Turn, top: Deck, decks: Sequence[Deck], limit: int | None = None
 ) -> DeckMap | None:
     """The deck's map, or None if it has over `limit` cards."""
-    store, tree = turn.use(CAMPAIGN), [deck for deck in decks if top.holds(deck)]
+    store, tree = turn.use(CAMPAIGN), top.tree_in(decks)
     if (cards := store.map_cards(turn.learner_id, [deck.id for deck in tree], limit)) is None:
         return None
     theirs = {card.card_id: card for card in cards if card.tier is not None}

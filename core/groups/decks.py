@@ -109,7 +109,7 @@ def top_of(deck: Deck, decks: Sequence[Deck]) -> Deck:
 
 
 def tree_ids(top: Deck, decks: Sequence[Deck]) -> list[int]:
-    return [deck.id for deck in decks if top.holds(deck)]
+    return [deck.id for deck in top.tree_in(decks)]
 
 
 def lessons(turn: Turn, top: Deck, decks: Sequence[Deck]) -> list[Lesson]:

@@ -10,11 +10,11 @@ from core.engine.wording import synonyms, tr
 from core.feed.sources.decks import from_deck
 from core.feed.sources.material import Exhausted, Material, Unread
 from core.feed.sources.readings import TOP_DECK, ReadingSource
-from core.study.cards.card import Deck
-from core.study.cards.selection import find_deck, parse_selection
+from core.study.cards.card import SUBDECK, Deck
+from core.study.cards.selection import DECK_GONE, find_deck
 from core.study.cards.store import decks_of
 from core.study.readings.numbering import numbering_of
-from core.study.readings.store import SHELF, Reading, find_reading, readings_of
+from core.study.readings.store import SHELF, Reading, find_reading, own_reading, readings_of
 
 PAST_LIMITS = "more"
 
@@ -73,7 +73,7 @@ Source = OfReading | OfDeck
 
 def sources_of(turn: Turn) -> list[Source]:
     """Readings, the newest first, and then top decks. The feed's own deck is not one."""
-    decks = [deck for deck in decks_of(turn) if deck.paths == [deck.name] != [TOP_DECK]]
+    decks = [deck for deck in decks_of(turn) if SUBDECK not in deck.name and deck.name != TOP_DECK]
     return [*map(OfReading, reversed(readings_of(turn))), *map(OfDeck, decks)]
 
 
@@ -82,11 +82,12 @@ def find_source(words: str, turn: Turn) -> Source:
     readings, decks, wanted = readings_of(turn), decks_of(turn), words.casefold()
     if found := _BY_ID.fullmatch(wanted):
         if found["kind"] == "deck":
-            chosen = parse_selection(f"deck:{found['id']}", decks).decks(decks)[0]
+            deck_id = int(found["id"])
+            if (chosen := next((deck for deck in decks if deck.id == deck_id), None)) is None:
+                raise Refusal(DECK_GONE)
             return OfDeck(chosen, bool(found["more"]))
         entry = turn.use(SHELF).entry(int(found["id"]))
-        reading = find_reading(f"reading:{entry.reading_id if entry else 0}", turn)
-        return OfReading(reading, int(found["id"]))
+        return OfReading(own_reading(entry.reading_id if entry else 0, turn), int(found["id"]))
     titles = [reading.title.casefold() for reading in readings]
     names = [deck.name.casefold() for deck in decks]
     is_deck = wanted in names and wanted not in titles

@@ -146,7 +146,7 @@ def _own_tree(visit: Visit, deck_id: str) -> list[Deck]:
     own = _own_decks(visit)
     if (top := next((deck for deck in own if deck.id == number(deck_id)), None)) is None:
         raise Refusal(tr("That is not one of your own decks. Nothing was shared."))
-    return [deck for deck in own if top.holds(deck)]
+    return top.tree_in(own)
 
 
 def _offer(visit: Visit, deck_id: str) -> Page:

@@ -148,8 +148,17 @@ class Deck:
 
     def holds(self, other: "Deck") -> bool:
         """Whether `other` is this deck or one of its subdecks."""
-        is_within = other.name == self.name or other.name.startswith(self.name + SUBDECK)
-        return is_within and (self.owner is other.owner or self.owner == other.owner)
+        return bool(self.tree_in((other,)))
+
+    def tree_in(self, decks: Iterable["Deck"]) -> list["Deck"]:
+        """This deck and its subdecks, among these."""
+        name, below, owner = self.name, self.name + SUBDECK, self.owner
+        return [
+            one
+            for one in decks
+            if (one.name.startswith(below) or one.name == name)
+            and (one.owner is owner or one.owner == owner)
+        ]
 
 
 def deck_paths(name: str) -> list[str]:

@@ -42,9 +42,8 @@ def lessons_of(top: Deck, decks: Sequence[Deck], cards: Sequence[Placed]) -> lis
 
     A card may be in none, or in several.
     """
-    for found in (_by_subdeck(top, decks, cards), _by_tag(top, cards)):
-        if len(found) > 1:
-            return sorted(found, key=lambda lesson: _natural(lesson.title))
+    if len(found := _by_subdeck(top, decks, cards) or _by_tag(top, cards)) > 1:
+        return sorted(found, key=lambda lesson: _natural(lesson.title))
     size = max(CARDS_A_LESSON, -(-len(cards) // MOST_RUNS))
     runs = ((at, cards[at : at + size]) for at in range(0, len(cards), size))
     return [
@@ -59,7 +58,7 @@ def lessons_of(top: Deck, decks: Sequence[Deck], cards: Sequence[Placed]) -> lis
 
 def _by_subdeck(top: Deck, decks: Sequence[Deck], cards: Sequence[Placed]) -> list[Lesson]:
     """A lesson for each subdeck, at the first level at which the deck branches."""
-    tree = {deck.id: deck for deck in decks if top.holds(deck)}
+    tree = {deck.id: deck for deck in top.tree_in(decks)}
     ids = {deck.name: deck.id for deck in tree.values()}
     paths = {deck_id: deck.paths for deck_id, deck in tree.items()}
     for depth in range(len(top.paths), max(map(len, paths.values()))):
@@ -77,10 +76,13 @@ def _by_subdeck(top: Deck, decks: Sequence[Deck], cards: Sequence[Placed]) -> li
 
 def _by_tag(top: Deck, cards: Sequence[Placed]) -> list[Lesson]:
     """Tags that differ only in a number, if most cards have one."""
-    series: defaultdict[str, defaultdict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    tagged: dict[str, list[int]] = defaultdict(list)
     for card in cards:
-        for tag in filter(_NUMBER.search, card.tags):
-            series[_NUMBER.sub("#", tag)][tag].append(card.card_id)
+        for tag in card.tags:
+            tagged[tag].append(card.card_id)
+    series: dict[str, dict[str, list[int]]] = defaultdict(dict)
+    for tag in filter(_NUMBER.search, tagged):
+        series[_NUMBER.sub("#", tag)][tag] = tagged[tag]
     common = (tags for tags in series.values() if 2 * sum(map(len, tags.values())) > len(cards))
     longest: dict[str, list[int]] = max(common, key=len, default={})
     return [Lesson(tag, Selection(top.id, tag), card_ids) for tag, card_ids in longest.items()]

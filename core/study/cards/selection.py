@@ -89,14 +89,13 @@ class Selection:
         return " ".join(word for word in words if isinstance(word, str) and word)
 
     def decks(self, known: Sequence[Deck]) -> list[Deck]:
-        chosen = next((deck for deck in known if deck.id == self.deck_id), None)
-        if self.deck_id is not None:
-            return [deck for deck in known if chosen and chosen.holds(deck)]
-        return self._unpaused(known)
+        if self.deck_id is None:
+            return self._unpaused(known)
+        return next((deck.tree_in(known) for deck in known if deck.id == self.deck_id), [])
 
     def studied_decks(self, known: Sequence[Deck]) -> list[Deck]:
         """The selected decks, without paused ones and their subdecks unless chosen directly."""
-        return self._unpaused(self.decks(known))
+        return self._unpaused(known if self.deck_id is None else self.decks(known))
 
     def _unpaused(self, decks: Sequence[Deck]) -> list[Deck]:
         paused = {deck.id: deck for deck in decks if deck.paused and deck.id != self.deck_id}

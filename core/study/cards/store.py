@@ -90,7 +90,7 @@ def decks_of(turn: Turn) -> list[Deck]:
 
 def family(deck: Deck, turn: Turn) -> list[Deck]:
     """A deck with its subdecks, whoever owns it."""
-    return [one for one in turn.use(DECKS).owned_by(deck.owner) if deck.holds(one)]
+    return deck.tree_in(turn.use(DECKS).owned_by(deck.owner))
 
 
 def group_decks(turn: Turn, group_id: int) -> list[Deck]:
