@@ -123,16 +123,11 @@ class Workshop:
             paper = await deck_paper(order.group_id, order.cards, size, avoid, order.seed, bench)
             return replace(paper, options=order.options)
         materials = await bench.read(partial(_materials_for, order))
-        if order.instead_of:
-            materials, earlier = await for_planning(order, materials, bench)
-            return await self._framed(
-                order, materials, another_question, order.instead_of, order.seed, earlier
-            )
         if order.practice:
             materials, earlier = await for_planning(order, materials, bench)
-            return await self._framed(
-                order, materials, practice_paper, order.options, order.seed, earlier
-            )
+            plan = another_question if order.instead_of else practice_paper
+            wanted = order.instead_of or order.options
+            return await self._framed(order, materials, plan, wanted, order.seed, earlier)
         write = self._by_question if await bench.read(is_small_model) else self._in_one_call
         try:
             return await write(order, materials, bench)

@@ -67,7 +67,7 @@ def practice_paper(
 ) -> Paper:
     chance = Random(seed)
     plan = plan_paper(blueprint_for(options, materials), materials, chance, earlier)
-    return assemble(options, materials, plan.questions, chance, practice=True)
+    return assemble(options, materials, [slot.question for slot in plan], chance, practice=True)
 
 
 def another_question(
@@ -81,7 +81,7 @@ def another_question(
         recall, interpretation, synthesis, written, int(old.format is Format.ESSAY)
     )
     try:
-        found = plan_paper(blueprint, materials, chance, earlier).questions[0]
+        found = plan_paper(blueprint, materials, chance, earlier)[0].question
     except Refusal:
         raise Refusal(
             tr("These chapters have no other such question. Edit it, or drop it.")

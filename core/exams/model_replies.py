@@ -17,7 +17,7 @@ from pydantic import (
 from core.exams.blueprint import MAX_CHAPTERS, Blueprint, Section
 from core.exams.packing import MAX_QUOTATIONS, Pack
 from core.exams.paper import TRUE_FALSE, Format, Question
-from core.study.model.port import Invalid, at_most, describe
+from core.study.model.port import at_most, describe
 from core.study.options.answers import Answer
 
 MAX_PROMPT = 800
@@ -148,17 +148,6 @@ class Collected:
             if not (wanted := wanted - 1):
                 return []
         return problems
-
-
-def read_questions(reply: BaseModel, blueprint: Blueprint, pack: Pack) -> list[Question]:
-    """The questions in a reply.
-
-    Raises `Invalid`, with every fault, unless they meet the blueprint.
-    """
-    collected = Collected(blueprint, pack)
-    if problems := collected.add(reply):
-        raise Invalid(*problems)
-    return collected.questions
 
 
 def normalised(text: str) -> str:

@@ -91,6 +91,10 @@ class Question:
     by_authors: bool = False  # one of the book's own review questions, with its own key
     by_model: bool = False  # a small model worded it, and the key is still the book's
     figures: tuple[Figure, ...] = ()  # of the formulas in it, its key and its evidence
+    key_by_host: bool = False  # so the text's own words are no longer the answer
+    left_out: bool = False  # of a group's results, by a host
+    media: tuple[Media, ...] = ()  # from the front of the card that it asks
+    lead: str = ""  # the line that opens a prompt with a gap, in the paper's language
 
     @property
     def asked_picture(self) -> tuple[Media, ...]:
@@ -100,11 +104,6 @@ class Question:
     @property
     def told_picture(self) -> tuple[Media, ...]:
         return picture_of(self.figures, "\0".join(one.words for one in self.figures)) + self.media
-
-    key_by_host: bool = False  # so the text's own words are no longer the answer
-    left_out: bool = False  # of a group's results, by a host
-    media: tuple[Media, ...] = ()  # from the front of the card that it asks
-    lead: str = ""  # the line that opens a prompt with a gap, in the paper's language
 
     @property
     def asked(self) -> str:

@@ -1,13 +1,12 @@
 """The points that a written answer should make, and a hint at which of them it has."""
 
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 import regex
 
-from core.study.prose.languages import UNSPACED, WORD, Language
+from core.study.prose.languages import UNSPACED, WORD, Language, folded
 
 SHORTEST_STEM = 4  # a shorter one would open many unrelated words
 ENOUGH_WORDS = 4
@@ -22,8 +21,8 @@ class Point:
 
     def is_in(self, answer: str) -> bool:
         """Whether the answer uses enough of the key words. That says nothing of its being right."""
-        folded = _folded(answer)
-        found = sum(_uses(folded, stem) for stem in self.stems)
+        words = folded(answer)
+        found = sum(_uses(words, stem) for stem in self.stems)
         return bool(found) and found >= min(len(self.stems) * 0.4, ENOUGH_WORDS)
 
 
@@ -42,19 +41,15 @@ def key_words(text: str, language: Language) -> frozenset[str]:
         if UNSPACED.match(word):
             stems.update(word[at : at + 2] for at in range(len(word) - 1))
         elif word not in language.stop and (len(word) > 2 or word.isdigit()):
-            stems.add(_stem(word, language.code))
+            stems.add(_stem(word))
     return frozenset(stems)
 
 
 @lru_cache(maxsize=20_000)
-def _stem(word: str, code: str) -> str:
-    word = _folded(regex.sub(r"['’]s$", "", word))
+def _stem(word: str) -> str:
+    word = folded(regex.sub(r"['’]s$", "", word))
     stem = regex.sub(r"(?:ations?|ions?|ing|ie[sd]|e[sd]|ly|[aeosy])$", "", word)
     return stem[:7] if len(stem) >= 3 else word
-
-
-def _folded(text: str) -> str:
-    return regex.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
 
 
 def _uses(answer: str, stem: str) -> bool:

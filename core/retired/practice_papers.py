@@ -11,4 +11,4 @@ from core.exams.planning.plan import plan_paper
 def practice_questions(
     blueprint: Blueprint, materials: Sequence[Material], chance: Random
 ) -> list[Question]:
-    return plan_paper(blueprint, materials, chance).questions
+    return [slot.question for slot in plan_paper(blueprint, materials, chance)]

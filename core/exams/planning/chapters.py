@@ -17,7 +17,7 @@ from core.exams.planning.standalone import capitalised, tidied
 from core.exams.points import key_words
 from core.study.outline.building import outline_of
 from core.study.outline.grammar import Grammar, grammar_of
-from core.study.outline.keys import holds, key_of
+from core.study.outline.keys import has_key, key_of, keys_in
 from core.study.outline.structure import running_text
 from core.study.outline.tagging import tags_of
 from core.study.outline.terms import is_rare
@@ -69,7 +69,7 @@ class Taught:
     @cached_property
     def keyed(self) -> list[tuple[Passage, str]]:
         """Each statement with its words as keys, in which a term's key can be looked for."""
-        return [(passage, f" {key_of(passage.text)} ") for passage in self.statements]
+        return [(passage, key_of(passage.text)) for passage in self.statements]
 
     @property
     def grammar(self) -> Grammar:
@@ -90,7 +90,7 @@ class Taught:
     @cached_property
     def defined(self) -> tuple[Concept, ...]:
         """The concepts whose definitions make sense on a paper, the most important first."""
-        return tuple(one for one in self.outline.defined if is_usable(one, self.language))
+        return tuple(one for one in self.outline.concepts if is_usable(one, self.language))
 
     @cached_property
     def described(self) -> tuple[Concept, ...]:
@@ -133,21 +133,16 @@ class Taught:
 
     def named_in(self, text: str) -> list[Concept]:
         """The concepts that the text names, in its order. A name inside a longer one is none."""
-        said, found = f" {key_of(text)} ", []
-        for name, concept in self._names:
-            if (at := said.find(name)) >= 0:
-                found.append((at, concept))
-                said = said.replace(name, f" {'|' * (len(name) - 2)} ")
-        return [concept for _, concept in sorted(found, key=lambda pair: pair[0])]
+        places = keys_in(text, self._names)
+        return [self._names[name] for name in sorted(places, key=places.__getitem__)]
 
     def subject_of(self, text: str) -> Concept | None:
         """The concept that the text opens with, but for an article."""
-        said = f" {key_of(self.grammar.without_article(text))} "
-        return next((concept for name, concept in self._names if said.startswith(name)), None)
+        places = keys_in(self.grammar.without_article(text), self._names)
+        return next((self._names[name] for name, at in places.items() if not at), None)
 
     def concept_called(self, phrase: str) -> Concept | None:
-        said = f" {key_of(self.grammar.without_article(phrase))} "
-        return next((concept for name, concept in self._names if name == said), None)
+        return self._names.get(key_of(self.grammar.without_article(phrase)))
 
     def is_technical(self, term: str) -> bool:
         """Whether a term is unlikely to have a second sense."""
@@ -172,8 +167,8 @@ class Taught:
 
     def _is_unique(self, concept: Concept) -> bool:
         """Whether the chapter says "the nucleus" far more than "a nucleus" or "nuclei"."""
-        uses = [said for _, said in self.keyed if f" {concept.key} " in said]
-        definite = sum(f" the {concept.key} " in said for said in uses)
+        uses = [said for _, said in self.keyed if has_key(said, concept.key)]
+        definite = sum(has_key(said, f"the {concept.key}") for said in uses)
         return self.is_technical(concept.term) and definite * 3 > len(uses) * 2
 
     def uncapitalised(self, text: str) -> str:
@@ -211,10 +206,10 @@ class Taught:
         return tuple(dict.fromkeys(found))
 
     @cached_property
-    def _names(self) -> list[tuple[str, Concept]]:
-        concepts = self.outline.concepts
-        named = ((f" {key_of(name)} ", one) for one in concepts for name in spellings(one))
-        return sorted(named, key=lambda pair: -len(pair[0]))
+    def _names(self) -> dict[str, Concept]:
+        """By the key of each name. One that two concepts share is the more important's."""
+        concepts = reversed(self.outline.concepts)
+        return {key_of(name): one for one in concepts for name in spellings(one)}
 
     @cached_property
     def _inner_words(self) -> Counter[str]:
@@ -243,11 +238,6 @@ def on_concepts(
         (home.topic(concept) for home, concept in concepts),
         concepts[0][0].language,
     )
-
-
-def names(text: str, *terms: str) -> bool:
-    """Whether the text holds any of the terms, in the singular or the plural."""
-    return any(holds(text, term) for term in terms)
 
 
 def unnumbered(title: str) -> str:

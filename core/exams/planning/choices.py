@@ -8,7 +8,7 @@ import regex
 
 from core.exams.blueprint import Section
 from core.exams.paper import FILL_THE_GAP, Format, Question
-from core.exams.planning.chapters import Taught, names, spellings
+from core.exams.planning.chapters import Taught, spellings
 from core.exams.planning.definitions import worth_of
 from core.exams.planning.examples import Examples
 from core.exams.planning.siblings import CLOSE, are_one, closeness, likeness, overlap
@@ -16,6 +16,7 @@ from core.exams.planning.slots import Slot, Task
 from core.exams.planning.standalone import capitalised, stands_alone, tidied
 from core.study.options.answers import Answer
 from core.study.options.builder import wrong_options
+from core.study.outline.keys import holds
 from core.study.outline.tagging import tags_of
 from core.study.outline.types import Basis, Concept, Form, Kind, Passage
 from core.study.prose.gaps import GAP
@@ -61,7 +62,7 @@ def choices(
         clues = list(_clues(concept, examples, chapter))
         rivals = _rivals(concept, chapter, chapters) if clues else []
         for clue in clues:
-            if not names(clue.text, *spellings(concept)):
+            if not holds(clue.text, *spellings(concept)):
                 yield from _slot(concept, clue, rivals, chapter, chance)
 
 
@@ -171,7 +172,7 @@ def _may_fit(rival: _Rival, clue: _Clue, concept: Concept) -> bool:
     """Whether the clue names the rival, or says little that is not said of the rival too."""
     other, words = rival.concept, rival.home.words
     shown = words(clue.text)
-    if names(clue.text, *spellings(other)) or words(other.term) <= shown | words(concept.term):
+    if holds(clue.text, *spellings(other)) or words(other.term) <= shown | words(concept.term):
         return True
     said = other.definition
     if not other.is_sure and other.sentence and other.position != concept.position:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from core.exams.blueprint import Section
-from core.exams.planning.chapters import Taught, names, on_concepts
+from core.exams.planning.chapters import Taught, on_concepts
 from core.exams.planning.definitions import worth_of
 from core.exams.planning.examples import Examples
 from core.exams.planning.siblings import CLOSE, closeness, likeness, overlap
 from core.exams.planning.slots import Aspect, Slot, Task
+from core.study.outline.keys import holds
 from core.study.outline.types import Concept, Kind
 
 FURTHEST = 25  # paragraphs between two concepts that are taught as alternatives
@@ -37,7 +38,7 @@ def _alternatives(chapter: Taught) -> Iterator[tuple[float, Concept, Concept]]:
         close = closeness(one, other, chapter)
         is_pair = close >= CLOSE or (close >= NEAR and likeness(one, other, chapter) >= ALIKE)
         is_pair = is_pair and _is_title(one.term) == _is_title(other.term)
-        is_part = names(one.definition, other.term) or _is_said_of(other, one, chapter)
+        is_part = holds(one.definition, other.term) or _is_said_of(other, one, chapter)
         if is_pair and not is_part and not overlap(one, other, chapter):
             yield close, one, other
 

@@ -52,7 +52,9 @@ _ONE_SENSE = regex.compile(r"\((?:of|in) ")  # as a glossary says of a word that
 
 
 def is_usable(concept: Concept, language: Language) -> bool:
-    """Whether its definition can be read, and marked against, with nothing around it."""
+    """Whether its definition is sure, and can be marked against with nothing around it."""
+    if not (concept.is_sure and concept.sentence):
+        return False
     text = concept.definition
     is_whole = is_clean(text) and not points_away(text, language) and "…" not in text
     is_whole = is_whole and not _ONE_SENSE.match(text)
@@ -62,18 +64,16 @@ def is_usable(concept: Concept, language: Language) -> bool:
         concept.confidence >= SURE_UNMARKED and " of " not in concept.term and not is_one_case
     )
     is_whole = is_whole and not (concept.basis is Basis.TEXT and _NO_MEANING.match(text))
-    return bool(concept.sentence) and (
-        (is_whole and is_meant and is_term(concept)) or concept.basis is Basis.CORRECTION
-    )
+    return (is_whole and is_meant and is_term(concept)) or concept.basis is Basis.CORRECTION
 
 
 def is_described(concept: Concept, language: Language) -> bool:
     """Whether a marked term with no usable definition has a passage that can stand as a key."""
-    if concept.stated:
-        return is_term(concept) and not (concept.is_sure and is_usable(concept, language))
-    if not concept.marked or concept.cloze_confidence < SURE_PASSAGE or not is_term(concept):
+    if not is_term(concept) or is_usable(concept, language):
         return False
-    if concept.is_sure and is_usable(concept, language):
+    if concept.stated:
+        return True
+    if not concept.marked or concept.cloze_confidence < SURE_PASSAGE:
         return False
     if concept.confidence < NEARLY_SURE and not _BRINGS_IN.search(concept.cloze):
         return False
@@ -114,7 +114,7 @@ def explanation(concept: Concept, language: Language) -> str:
     """What a written answer should say of it, in the book's own sentence where that reads well."""
     if concept.stated:
         return concept.stated
-    if not (concept.is_sure and is_usable(concept, language)):
+    if not is_usable(concept, language):
         return _passage_on(concept)
     said = tidied(concept.sentence.text) if concept.sentence else ""
     is_text, name = concept.basis is Basis.TEXT, capitalised(concept.term)

@@ -6,8 +6,9 @@ from random import Random
 
 from core.exams.blueprint import Section
 from core.exams.paper import Question
-from core.exams.planning.chapters import Taught, names
+from core.exams.planning.chapters import Taught
 from core.exams.planning.slots import Slot, Task
+from core.study.outline.keys import holds
 
 SAME_CHAPTER = 0.85  # what is left of a slot's worth, for each question on its chapter so far
 SAME_TASK = 0.85  # and for each of its task
@@ -84,7 +85,7 @@ class Draw:
     def _admit(self, slot: Slot, strict: bool) -> bool:
         question = slot.question
         about = (question.prompt, *question.options, *(one.term for one in question.concepts))
-        if self._dropped and names("\n".join(about), *self._dropped):
+        if self._dropped and holds("\n".join(about), *self._dropped):
             return False
         if any(map(question.repeats, self._withheld)):
             return False

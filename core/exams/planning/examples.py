@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 
 import regex
 
-from core.exams.planning.chapters import Taught, names, spellings
+from core.exams.planning.chapters import Taught, spellings
 from core.exams.planning.standalone import stands_alone, tidied
+from core.study.outline.keys import holds
 from core.study.outline.types import Example
 from core.study.prose.sentences import length_of
 
@@ -51,7 +52,7 @@ def examples_in(chapter: Taught) -> Examples:
         found[concept.key] = [
             one
             for one in found[concept.key]
-            if stands_alone(one.text, chapter.language) and not names(one.text, *spellings(concept))
+            if stands_alone(one.text, chapter.language) and not holds(one.text, *spellings(concept))
             if not chapter.has_unknown_subject(one.text)
         ]
     return found

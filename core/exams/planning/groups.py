@@ -6,10 +6,9 @@ from itertools import pairwise
 
 import regex
 
-from core.study.outline.keys import key_of
+from core.study.outline.keys import has_key, key_of
 from core.study.outline.types import Concept, Passage
-
-TERM_WORDS = 4
+from core.study.prose.statements import MAX_TERM_WORDS
 
 _BETWEEN_ITEMS = regex.compile(
     r"(?:,? (?:and|or|versus|y|o|et|ou|und|oder|e)|,)(?: (?:the|an?|el|l[aoe]s?))? "
@@ -39,17 +38,17 @@ def groups_in(
     divided = set[tuple[str, str]]()
     for passage in statements:
         for found in _DIVIDING.finditer(passage.text):
-            whole, members = f" {key_of(found['whole'])} ", f" {key_of(paragraph_of(passage))} "
-            if named := sorted(key for key in keys if f" {key} " in whole):
+            whole, members = key_of(found["whole"]), key_of(paragraph_of(passage))
+            if named := sorted(key for key in keys if has_key(whole, key)):
                 wide = max(named, key=len)
-                divided.update((wide, key) for key in keys if f" {key} " in members)
+                divided.update((wide, key) for key in keys if has_key(members, key))
     return Groups(listed, frozenset(divided))
 
 
 def _listed(text: str, keys: set[str]) -> Iterator[frozenset[str]]:
     for left, right in pairwise(key_of(item).split() for item in _BETWEEN_ITEMS.split(text)):
-        ends = {" ".join(left[-size:]) for size in range(1, TERM_WORDS + 1)}
-        for second in {" ".join(right[:size]) for size in range(1, TERM_WORDS + 1)} & keys:
+        ends = {" ".join(left[-size:]) for size in range(1, MAX_TERM_WORDS + 1)}
+        for second in {" ".join(right[:size]) for size in range(1, MAX_TERM_WORDS + 1)} & keys:
             # "Classical and operant conditioning" names two of them.
             completed = {f"{end} {second.split()[-1]}" for end in ends}
             yield from (frozenset((first, second)) for first in (ends | completed) & keys)

@@ -12,9 +12,8 @@ from core.exams.planning.chapters import Taught
 from core.exams.planning.draw import Draw
 from core.exams.planning.examples import examples_in
 from core.exams.planning.fallback.slots import fill_from_text
-from core.exams.planning.slots import Plan, Slot
+from core.exams.planning.slots import Slot
 
-SPARE = 3  # for each section
 MANY_CONCEPTS = 9  # from which a chapter is about its concepts, and not the people that it names
 SHORTEST_CHECK = 4  # questions; a chapter whose outline gives fewer is asked on its bare text
 SOUND = 0.2  # a check that has enough slots of this worth takes no others
@@ -33,8 +32,8 @@ def plan_paper(
     materials: Sequence[Material],
     chance: Random,
     earlier: Sequence[Question] = (),
-) -> Plan:
-    """The plan of a paper. An exam is filled exactly or refused; a check may be shorter.
+) -> list[Slot]:
+    """A paper's slots, in order. An exam is filled exactly or refused; a check may be shorter.
 
     A material that has no outline gets one here, which is slow. The `earlier` questions, those of
     past papers, are asked again only where the outlines have nothing else.
@@ -55,10 +54,7 @@ def plan_paper(
     if not blueprint.synthesis:  # a check makes up for lacking recall with open-book questions
         draw.best(_among(offered, Section.INTERPRETATION), blueprint.total - len(draw.slots))
     _check_filled(draw, blueprint, is_cut=any(one.withheld for one in materials))
-    slots = sorted(draw.slots, key=_place)
-    for section, count in blueprint.counts.items():
-        draw.best(_among(offered, section), min(count, SPARE))
-    return Plan(tuple(slots), tuple(draw.slots[len(slots) :]))
+    return sorted(draw.slots, key=_place)
 
 
 def _offered(blueprint: Blueprint, chapters: Sequence[Taught], chance: Random) -> Iterator[Slot]:

@@ -7,7 +7,7 @@ from math import fsum, log, sqrt
 import regex
 
 from core.exams.planning.chapters import Taught
-from core.study.outline.keys import holds, key_of
+from core.study.outline.keys import has_key, holds, key_of
 from core.study.outline.types import Concept, Passage
 
 OWN_WORDS = 3  # the weight of a word of the term or the definition, against one of its paragraph
@@ -46,8 +46,8 @@ class Senses:
 
     def uses_of(self, concept: Concept, source: Taught, home: Taught) -> list[Passage]:
         """The sentences of `home` that speak of a concept in the sense that `source` defines."""
-        name = f" {key_of(concept.term)} "
-        found = [passage for passage, said in home.keyed if name in said]
+        name = key_of(concept.term)
+        found = [passage for passage, said in home.keyed if has_key(said, name)]
         found = [passage for passage in found if _is_whole_phrase(concept, passage.text, home)]
         if source.is_technical(concept.term):
             return found
@@ -78,7 +78,7 @@ def _cosine(one: Vector, other: Vector) -> float:
 def _is_whole_phrase(concept: Concept, text: str, home: Taught) -> bool:
     """Whether the term stands for itself, unlike "cell" in "cell wall" or "prison cell"."""
     name = key_of(concept.term)
-    if any(name != own.key and f" {name} " in f" {own.key} " for own in home.named_in(text)):
+    if any(name != own.key and has_key(own.key, name) for own in home.named_in(text)):
         return False
     if not home.grammar.is_english:
         # Keys run together words that differ only in their endings, as "química" and "químico".
@@ -88,6 +88,6 @@ def _is_whole_phrase(concept: Concept, text: str, home: Taught) -> bool:
         )
     phrases = [key_of(text[start:end]) for start, end in home.grammar.noun_phrases(text)]
     may_be_qualified = home.is_technical(concept.term)
-    if not (may_be_qualified and concept.marked) and f" {name} of " in f" {key_of(text)} ":
+    if not (may_be_qualified and concept.marked) and has_key(key_of(text), f"{name} of"):
         return False  # "the concept of" and "a function of" are only turns of speech
     return any(one == name or (may_be_qualified and one.endswith(f" {name}")) for one in phrases)

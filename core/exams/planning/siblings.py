@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from core.exams.planning.chapters import Taught, names, spellings
-from core.study.outline.keys import key_of, stem
+from core.exams.planning.chapters import Taught, spellings
+from core.study.outline.keys import holds, key_of, stem
 from core.study.outline.types import Concept, Kind
 
 CLOSE = 4  # the closeness from which two concepts are surely alternatives
@@ -36,7 +36,7 @@ def overlap(one: Concept, other: Concept, chapter: Taught) -> bool:
     """Whether one may be the other or a kind of it, so that what is true of it is true of both."""
     for wide, narrow in ((one, other), (other, one)):
         opening = " ".join(narrow.definition.split()[:4])
-        if names("\n".join((*spellings(narrow), narrow.parent, opening)), *spellings(wide)):
+        if holds("\n".join((*spellings(narrow), narrow.parent, opening)), *spellings(wide)):
             return True
     if are_one(one, other):
         return True

@@ -1,4 +1,4 @@
-"""A plan: the places on a paper, each with the book's own key and a question made by rule."""
+"""The places on a paper, each with the book's own key and a question made by rule."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -49,22 +49,6 @@ class Slot:
     worth: float = 1  # how good a question it makes; about 1 for a sound one on a main concept
     shown: str = ""  # the clue or the clause that the question frames, in the book's words
     aspect: Aspect | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Plan:
-    """`slots` meet the blueprint, section by section.
-
-    Any of the `spare` ones can take the place of a slot of its section and format: no two slots
-    of a plan repeat each other. The best spare ones come first, and there may be none.
-    """
-
-    slots: tuple[Slot, ...]
-    spare: tuple[Slot, ...] = ()
-
-    @property
-    def questions(self) -> list[Question]:
-        return [slot.question for slot in self.slots]
 
 
 def written(

@@ -18,7 +18,7 @@ from core.exams.planning.siblings import are_one, head_of, overlap
 from core.exams.planning.slots import Slot, Task
 from core.exams.planning.standalone import stands_alone, tidied
 from core.study.outline.clozes import gapped
-from core.study.outline.keys import holds, key_of
+from core.study.outline.keys import has_key, holds, key_of
 from core.study.outline.types import Concept, Passage
 from core.study.prose.sentences import length_of
 
@@ -119,7 +119,7 @@ def _links(
     source: Taught, borrowed: Concept, home: Taught, told: Sequence[Passage], senses: Senses
 ) -> Iterator[_Link]:
     named = [(passage, home.named_in(passage.text)) for passage in told]
-    uses = sum(f" {borrowed.key} " in said for _, said in home.keyed)
+    uses = sum(has_key(said, borrowed.key) for _, said in home.keyed)
     is_setting = uses > max(EVERYWHERE * len(home.keyed), 10)
     is_everyday = " " not in borrowed.term
 
@@ -130,11 +130,10 @@ def _links(
         for passage in (passage for passage, concepts in named if own in concepts):
             first, second = sorted(_words_before(one, passage, home) for one in (own, borrowed))
             # A concept that a sentence names late, or in a list, is only mentioned in passing.
-            in_passing = second > EARLY or passage.text.count(",") > 1
+            in_passing = second > EARLY
             is_plain = not (home.is_technical(own.term) or source.is_technical(borrowed.term))
-            if (is_plain and second > EARLY // 2) or first > SUBJECT * (not in_passing):
-                continue
-            if in_passing and passage.text.count(",") > 1:
+            is_late = (is_plain and second > EARLY // 2) or first > SUBJECT * (not in_passing)
+            if is_late or passage.text.count(",") > 1:
                 continue
             is_case = _is_one_case(passage, home, own, borrowed)
             ways.append(((0.55 if first else 0.9) * 0.7**in_passing * 0.35**is_case, passage))

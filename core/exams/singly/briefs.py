@@ -7,7 +7,8 @@ from core.exams.paper import Format, Question
 from core.exams.planning.chapters import Taught
 from core.exams.planning.slots import Aspect, Slot, Task
 from core.exams.singly import prompts
-from core.exams.singly.checks import Brief, names
+from core.exams.singly.checks import Brief
+from core.study.outline.keys import holds
 from core.study.prose.languages import Language
 
 MAX_TEXT = 700  # characters; a longer text is slow to read, and a small model loses its way
@@ -49,7 +50,7 @@ def term_brief(
 ) -> Brief:
     """For a question that the first of these terms answers, among any `wrong` options."""
     # "Which kind of memory" gives the answer away if no wrong option is a kind of memory.
-    telling = (word for word in terms[0].split() if not any(names(one, word) for one in wrong))
+    telling = (word for word in terms[0].split() if not any(holds(one, word) for one in wrong))
     key = " ".join(telling) if wrong else ""
     material = {"text": text, "answer": terms[0]}
     return Brief(prompts.TERM, material, language, cue, secrets=terms, key=key)

@@ -9,10 +9,11 @@ from core.exams.cards.drafting import MAX_DRAFTS, Draft, drafts_by_rule
 from core.exams.paper import Material
 from core.exams.planning.chapters import Taught
 from core.exams.singly.briefs import MAX_TEXT, term_brief
-from core.exams.singly.checks import Brief, faults_of_form, names, repeats
+from core.exams.singly.checks import Brief, faults_of_form, repeats
 from core.exams.singly.papers import Progress, word
 from core.study.model.port import Cause, Invalid, LanguageModel, ModelFailure
 from core.study.model.short_prompts import ShortPrompt, ask_for_one
+from core.study.outline.keys import holds
 from core.study.prose.gaps import GAP
 from core.study.prose.languages import language_of
 
@@ -82,7 +83,7 @@ async def topic_cards(model: LanguageModel, topic: str, progress: Progress) -> l
 
     def accept(card: Card) -> Draft:
         faults = list(faults_of_form(card.front, topic))
-        if not card.back or len(card.back) > MAX_BACK or names(card.front, card.back):
+        if not card.back or len(card.back) > MAX_BACK or holds(card.front, card.back):
             faults.append("The back must be a few words that the front does not show.")
         language, fronts = language_of(card.front), [draft.front for draft in drafts]
         if repeats(card.front, fronts, language) or any(one.back == card.back for one in drafts):

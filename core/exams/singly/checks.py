@@ -12,7 +12,7 @@ import regex
 from core.exams.points import key_words
 from core.exams.singly.prompts import Kind
 from core.study.model.short_prompts import Fields
-from core.study.outline.keys import key_of
+from core.study.outline.keys import holds
 from core.study.prose.languages import Language
 
 MAX_QUESTION = 350
@@ -101,11 +101,9 @@ def _faults_in_words(question: str, brief: Brief, text: str) -> Iterator[str]:
     words, cue = key_words(question, language), key_words(brief.cue, language)
     given = cue | key_words(" ".join(brief.topics), language)
     key = key_words(brief.key, language) - given
-    if any(names(question, term) for term in brief.secrets) or (
-        key and len(words & key) >= LEAKED * len(key)
-    ):
+    if holds(question, *brief.secrets) or (key and len(words & key) >= LEAKED * len(key)):
         yield "Do not give the answer away."
-    if not all(names(question, term) for term in brief.topics):
+    if not all(holds(question, term) for term in brief.topics):
         yield "Name each topic in the question."
     cue -= key_words(_FRAME, language)
     if len(words & cue) < brief.kind.covered * len(cue) or not words & key_words(text, language):
@@ -114,10 +112,3 @@ def _faults_in_words(question: str, brief: Brief, text: str) -> Iterator[str]:
     allowed = NEW_WORDS + 2 * (language.code != "en")
     if len(words - key_words(f"{text} {_FRAME}", language)) > allowed:
         yield "Add nothing that the text does not say."
-
-
-def names(text: str, term: str) -> bool:
-    """Whether the text holds the term, in the singular or the plural."""
-    if regex.search(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]", term):
-        return term in text
-    return f" {key_of(term)} " in f" {key_of(text)} "

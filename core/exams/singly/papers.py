@@ -11,10 +11,11 @@ from core.exams.paper import Material, Paper, Question, assemble
 from core.exams.planning.chapters import Taught
 from core.exams.planning.plan import plan_paper
 from core.exams.singly.briefs import brief_for
-from core.exams.singly.checks import Brief, faults_in, names
+from core.exams.singly.checks import Brief, faults_in
 from core.exams.singly.prompts import Wording
 from core.study.model.port import Invalid, LanguageModel, Mode
 from core.study.model.short_prompts import ask_for_one
+from core.study.outline.keys import holds
 
 # Told the number of what is being written, from 1, and how many there are.
 Progress = Callable[[int, int], None]
@@ -37,7 +38,7 @@ def plan_for_model(
     materials = [replace(one, outline=Taught(0, one).outline) for one in materials]
     chapters = [Taught(source, material) for source, material in enumerate(materials)]
     plan = plan_paper(blueprint_for(options, materials), materials, Random(seed), earlier)
-    return [Planned(slot.question, brief_for(slot, chapters)) for slot in plan.slots]
+    return [Planned(slot.question, brief_for(slot, chapters)) for slot in plan]
 
 
 async def worded_paper(
@@ -56,7 +57,7 @@ async def worded_paper(
         progress(number, len(plan))
         others = questions[:at] + questions[at + 1 :]
         keys = (one.answer for one in others if one.options)
-        hidden = (key for key in keys if not names(questions[at].prompt, key))
+        hidden = (key for key in keys if not holds(questions[at].prompt, key))
         guarded = replace(brief, secrets=(*brief.secrets, *hidden))
         if prompt := await word(model, guarded, [other.prompt for other in others]):
             questions[at] = replace(questions[at], prompt=prompt, by_model=True)

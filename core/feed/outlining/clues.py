@@ -93,7 +93,7 @@ def gap_line(concept: shared.Concept, grammar: Grammar) -> str:
     more = takewhile(lambda one: is_complete(one) and not _ASIDE.match(one), rest)
     line = " ".join((first, *more))
     is_fit = GAP in line and len(line) <= MAX_CLUE and stands_alone(first, grammar)
-    is_given = _spells_out(line, concept) or any(holds(line, one) for one in concept.aliases)
+    is_given = _spells_out(line, concept) or holds(line, *concept.aliases)
     return line if is_fit and not is_given else ""
 
 
@@ -112,7 +112,7 @@ def is_complete(sentence: str) -> bool:
 def stands_alone(sentence: str, grammar: Grammar) -> bool:
     opening = sentence.split()[:4]
     leans = opening and opening[0].lower().rstrip(",") in grammar.language.leaning - {"if", "we"}
-    points = grammar.pattern(r"\b<pointing>\b").search(" ".join(opening))
+    points = grammar.points(" ".join(opening))
     return is_complete(sentence) and not (leans or points or _ASIDE.match(sentence))
 
 
@@ -129,7 +129,7 @@ def _is_whole_meaning(concept: shared.Concept, grammar: Grammar) -> bool:
     meaning = concept.definition
     if not concept.is_sure or len(meaning) > MAX_MEANING:
         return False
-    points = grammar.pattern(r"\b<pointing>\b").search(meaning) or _LOOKS_AT.search(meaning)
+    points = grammar.points(meaning) or _LOOKS_AT.search(meaning)
     leans = (
         points or _PRONOUN.search(" ".join(meaning.split()[:6])) or f"{GAP} of " in concept.cloze
     )

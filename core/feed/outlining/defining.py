@@ -65,7 +65,7 @@ def _checked(concept: Concept, others: list[Concept], language: Language, reply:
     ours, theirs = (_key_words(text, language) for text in (definition, concept.definition))
     if len(definition.split()) not in WORDS or GAP in definition or definition[:3] == "if ":
         raise Invalid(f"Write one phrase of {WORDS[0]} to {WORDS[-1]} words.")
-    if any(holds(definition, name) for name in (concept.name, *concept.aliases)):
+    if holds(definition, concept.name, *concept.aliases):
         raise Invalid("Do not name the term.")
     if len(ours - theirs) > 1 or len(ours & theirs) < KEPT * len(theirs):
         raise Invalid("Say all that the text says of it, in the text's words, and add nothing.")

@@ -6,11 +6,11 @@ from pydantic import BaseModel, Field
 
 from core.engine.text import clip, text
 from core.feed.concepts import MAX_COMPLEXITY, Check, Cognitive, Concept, Form, Outline
+from core.feed.outlining.clues import MAX_NAME
 from core.feed.outlining.links import CHECKS, checks_for
 from core.feed.outlining.mentions import cloze_of
 from core.feed.outlining.rules import (
     FEWEST,
-    MAX_NAME,
     MEANING_CHARS,
     STEPS,
     Found,

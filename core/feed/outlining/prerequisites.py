@@ -12,7 +12,7 @@ from core.feed.outlining.terms import rivals_for
 from core.study.options.answers import stems
 from core.study.outline import types as shared
 from core.study.outline.grammar import grammar_of
-from core.study.outline.keys import holds, key_of
+from core.study.outline.keys import holds, keys_in
 from core.study.outline.store import Entry
 from core.study.prose.languages import language_of
 
@@ -53,15 +53,11 @@ def needs_of(concepts: Sequence[Concept], earlier: Sequence[Entry]) -> list[tupl
     """
     own = {concept.key for concept in concepts}
     entries = {entry.key: entry for entry in earlier if entry.key not in own}
-    keys = sorted((*own, *entries), key=len, reverse=True)
     needs: dict[Entry, Concept] = {}
-    for concept in concepts:
-        words = f" {key_of(concept.definition)} " if concept.is_term else ""
-        for key in keys:
-            if f" {key} " in words:
-                words = words.replace(f" {key} ", " | ")  # "spanning tree" is no use of "tree"
-                if key in entries:
-                    needs.setdefault(entries[key], concept)
+    for concept in (one for one in concepts if one.is_term):
+        for key in keys_in(concept.definition, (*own, *entries)):
+            if key in entries:
+                needs.setdefault(entries[key], concept)
     ranked = sorted(needs, key=lambda entry: (" " not in entry.key, -entry.chapter_number))
     return [(needs[entry], entry) for entry in ranked]
 

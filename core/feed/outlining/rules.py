@@ -10,6 +10,7 @@ import regex
 
 from core.engine.text import clip, text
 from core.feed.concepts import Cloze, Cognitive, Concept, Form, Outline
+from core.feed.outlining.clues import MAX_NAME
 from core.feed.outlining.links import FEWEST_RIVALS, checks_for, linked
 from core.feed.outlining.mentions import Mention, by_stretch
 from core.feed.outlining.passages import LINE_CHARS, Excerpts
@@ -34,11 +35,9 @@ MOST_MENTIONS = 15
 WORDS_A_MENTION = 130
 STEPS = range(3, 7)
 STEP_CHARS = 90
-MAX_NAME = 48
 MEANING_CHARS = 200
-MATHEMATICAL = (
-    0.05  # the share of paragraphs with a formula, from which words in passing are no terms
-)
+# The share of paragraphs with a formula, from which words in passing are no terms.
+MATHEMATICAL = 0.05
 
 _CONDITION = regex.compile(r"(?i)\b(?:if|when|whenever|unless)\b")
 _MATHS = regex.compile(r"[=≤≥∑√∈·²ⁿ]|\bO\(")
@@ -211,7 +210,7 @@ def _listed_steps(chapter: Chapter, analysis: Analysis) -> Iterator[Found]:
     flow = [
         (at, paragraph)
         for at, paragraph in enumerate(chapter.paragraphs)
-        if paragraph.is_running_text or paragraph.kind is ParagraphKind.HEADING
+        if paragraph.is_running_text or paragraph.is_heading
     ]
     for numbered, group in groupby(flow, lambda pair: pair[1].kind is ParagraphKind.STEP):
         items = [opening[at] for at, _ in group if at in opening] if numbered else []
@@ -249,7 +248,7 @@ def _shortened(item: Paragraph) -> Paragraph:
 
 def _heading_over(paragraph: int, chapter: Chapter) -> str:
     above = reversed(chapter.paragraphs[:paragraph])
-    return next((one.plain for one in above if one.kind is ParagraphKind.HEADING), "")
+    return next((one.plain for one in above if one.is_heading), "")
 
 
 def rivals_among(key: Answer, candidates: Sequence[Answer]) -> tuple[str, ...]:

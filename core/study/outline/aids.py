@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 import regex
 
 from core.engine.text import Style
-from core.study.outline.grammar import MAX_TERM_WORDS
 from core.study.outline.structure import Block, Role
 from core.study.outline.types import Passage, ReviewQuestion
 from core.study.prose.sentences import length_of
-from core.study.readings.reading import ParagraphKind
+from core.study.prose.statements import MAX_TERM_WORDS
 
 MAX_ENTRY_WORDS = 7
 
@@ -124,8 +123,7 @@ def _keyed(numbers: Sequence[str], key: Sequence[str]) -> list[tuple[int, str]]:
 def _option(line: str, block: Block) -> str:
     if lettered := _OPTION.fullmatch(line):
         return str(lettered[1])
-    is_item = block.paragraph.kind in (ParagraphKind.STEP, ParagraphKind.BULLET)
-    return line if is_item and not _ASKS.search(line) else ""
+    return line if block.paragraph.is_list_item and not _ASKS.search(line) else ""
 
 
 def _answered(question: ReviewQuestion, key: str) -> ReviewQuestion:

@@ -17,7 +17,7 @@ from core.study.outline.formal import (
     is_notation,
 )
 from core.study.outline.grammar import Grammar, grammar_of
-from core.study.outline.keys import key_of
+from core.study.outline.keys import key_of, keys_in
 from core.study.outline.marked import glossary_term, listed_terms, styled_terms
 from core.study.outline.relations import causes_in, contrasts_among, examples_of
 from core.study.outline.statements import Concordance, Mention
@@ -132,16 +132,6 @@ def _held(terms: Sequence[Term]) -> Held:
     return held
 
 
-def _named_in(text: str, keys: Sequence[str]) -> tuple[str, ...]:
-    """The keys that the text holds, other than inside a longer one. The longest come first."""
-    words, found = f" {key_of(text)} ", []
-    for key in keys:
-        if f" {key} " in words:
-            found.append(key)
-            words = words.replace(f" {key} ", " | ")
-    return tuple(found)
-
-
 def _related(
     terms: Sequence[Term], outline: Outline, concordance: Concordance, grammar: Grammar
 ) -> list[Concept]:
@@ -154,18 +144,16 @@ def _related(
     for key, contrast in contrasts_among(terms, held, grammar):
         contrasts[key].setdefault(contrast.other, contrast)
     concepts = [concept_of(term, concordance, grammar) for term in terms]
-    keys = sorted((one.key for one in concepts), key=len, reverse=True)
+    keys = [one.key for one in concepts]
     order = {one.key: (one.position, len(one.key), one.key) for one in concepts}
     teachable = {one.key for one in concepts if one.is_sure or one.marked}
-    sides = [
-        (one, _named_in(one.cause, keys), _named_in(one.effect, keys)) for one in outline.causes
-    ]
+    sides = [(one, keys_in(one.cause, keys), keys_in(one.effect, keys)) for one in outline.causes]
     related = []
     for term, concept in zip(terms, concepts, strict=True):
         key, others = concept.key, [one for one in keys if one != concept.key]
         alone = replace(term, mentions=own[key])
         statements = list({one.statement.index: one.statement for one in own[key]}.values())
-        needed = _named_in(f"{concept.term} | {concept.definition}", others)
+        needed = keys_in(f"{concept.term} | {concept.definition}", others)
         full = replace(
             concept,
             facts=facts_on(alone, statements, grammar),
@@ -183,19 +171,15 @@ def _ranked(
     concepts: Sequence[Concept], terms: Sequence[Term], outline: Outline, title: str
 ) -> Outline:
     """The outline with its concepts, weighed by how much the authors make of each."""
-    keys = sorted((one.key for one in concepts), key=len, reverse=True)
-    questions = tuple(
-        replace(one, concepts=_named_in(f"{one.prompt} | {one.answer}", keys))
-        for one in outline.questions
-    )
+    keys = [one.key for one in concepts]
     aids = (
         (title,),
         outline.sections,
         [one.text for one in outline.objectives],
         [one.text for one in outline.summary],
-        [f"{one.prompt} | {one.answer}" for one in questions],
+        [f"{one.prompt} | {one.answer}" for one in outline.questions],
     )
-    named = [{key for text in texts for key in _named_in(text, keys)} for texts in aids]
+    named = [{key for text in texts for key in keys_in(text, keys)} for texts in aids]
     needed = [key for one in concepts for key in one.builds_on]
     weights = [
         (3 * term.marked + 2 * one.is_sure + sum(one.key in aid for aid in named))
@@ -209,4 +193,4 @@ def _ranked(
         for one, weight in zip(concepts, weights, strict=True)
     )
     ranked = sorted(weighed, key=lambda one: (-one.importance, one.position))
-    return replace(outline, concepts=tuple(ranked), questions=questions)
+    return replace(outline, concepts=tuple(ranked))

@@ -43,8 +43,9 @@ def cloze_of(term: Term, concordance: Concordance, grammar: Grammar) -> Cloze | 
         if text := _with_gap(passage, reading.mention, term):
             shown = signs.of_passage(passage, reading, concordance, grammar)
             confidence = Judge.PASSAGE.probability(shown, grammar)
-            rank = confidence - WORTH_A_SENTENCE * len(passage)
-            ranked += [(rank, Cloze(text, reading.mention, confidence))] * (confidence >= TELLING)
+            if confidence >= TELLING:
+                rank = confidence - WORTH_A_SENTENCE * len(passage)
+                ranked.append((rank, Cloze(text, reading.mention, confidence)))
     return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
 
 
@@ -66,8 +67,7 @@ def passages_on(
 
 def _leans(statement: Statement, grammar: Grammar) -> bool:
     opening = " ".join(statement.text.split()[:6])
-    points = grammar.pattern(r"\b<pointing>\b").search(opening)
-    return bool(points or grammar.match(_PRONOUN, opening))
+    return grammar.points(opening) or bool(grammar.match(_PRONOUN, opening))
 
 
 def _is_whole(passage: Sequence[Statement]) -> bool:
@@ -80,7 +80,7 @@ def _with_gap(passage: Sequence[Statement], mention: Mention, term: Term) -> str
     words = " ".join(one.text for one in passage)
     cloze = gapped(words.replace(mention.term, GAP, "(" in mention.term), term.text)
     for aside in regex.findall(rf"(?<={GAP}) \([^()]*\)", cloze):
-        if "=" in aside or any(holds(aside, alias) for alias in term.aliases):
+        if "=" in aside or holds(aside, *term.aliases):
             cloze = cloze.replace(aside, "")
     cloze = regex.sub(rf"^{GAP} ?[—:] ?", "", cloze) if cloze.count(GAP) > 1 else cloze
     return cloze if GAP in cloze else ""

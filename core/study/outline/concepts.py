@@ -30,12 +30,10 @@ def concept_of(term: Term, concordance: Concordance, grammar: Grammar) -> Concep
     mention = cloze.mention if cloze and term.confidence < SURE else term.introduced
     statement = mention.statement if mention else None
     sentence = statement.passage if statement else term.entry.passage if term.entry else None
-    short = (one for one in term.aliases if sum(map(str.isupper, one)) * 2 > len(one))
     return Concept(
         term.key,
         name,
         tuple(term.aliases),
-        next(short, ""),
         definition,
         round(confidence, 2),
         basis,

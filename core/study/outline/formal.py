@@ -23,7 +23,7 @@ from core.study.outline.formal_parts import (
     marking_of,
     parts_of,
 )
-from core.study.outline.grammar import MAX_TERM_WORDS, Grammar
+from core.study.outline.grammar import Grammar
 from core.study.outline.keys import holds, key_of
 from core.study.outline.statements import Concordance
 from core.study.outline.structure import Block, Role
@@ -32,6 +32,7 @@ from core.study.outline.terms import Term, could_be_term, read_term, with_aliase
 from core.study.outline.types import Basis, Concept, Form, Passage
 from core.study.prose.gaps import GAP
 from core.study.prose.sentences import length_of
+from core.study.prose.statements import MAX_TERM_WORDS
 from core.study.readings.reading import Paragraph
 
 LONGEST = 520  # characters of a statement, beyond which its later conditions give way to "…"

@@ -28,7 +28,6 @@ _BREAK = regex.compile(r"(?<=\.)(?<!\b(?:i\.e|e\.g|cf|resp|bzw|d\. ?h|z\. ?B)\.)
 _BEFORE_ANOTHER = regex.compile(r"(?<=\.) (?=(?:An?|The) [^.]*⟦)")  # after a list's last item
 ANNOUNCES = regex.compile(r"^[^\n]*\b(?:following|follows)\b[^\n=]*[.:]$")  # and no list follows
 PICTURE = "\N{OBJECT REPLACEMENT CHARACTER}"  # a formula that has no text
-_LISTS = (ParagraphKind.BULLET, ParagraphKind.STEP)
 
 
 class Part(NamedTuple):
@@ -70,7 +69,8 @@ def has_marks(paragraph: Paragraph) -> bool:
 
 
 def _is_item(paragraph: Paragraph) -> bool:
-    return paragraph.kind in (*_LISTS, ParagraphKind.TABLE) or bool(_ITEM.match(paragraph.plain))
+    is_set_out = paragraph.is_list_item or paragraph.kind is ParagraphKind.TABLE
+    return is_set_out or bool(_ITEM.match(paragraph.plain))
 
 
 def goes_on(before: str, paragraph: Paragraph) -> bool:
@@ -115,11 +115,11 @@ def parts_of(body: Sequence[Block], label: str, marking: Style) -> list[Part]:
         if paragraph.kind is ParagraphKind.TABLE:
             words = words.replace(" | ", " ")
         is_item = _is_item(paragraph)
-        look = paragraph.kind not in _LISTS and paragraph.plain.startswith("(")
+        look = not paragraph.is_list_item and paragraph.plain.startswith("(")
         last = parts[-1].text if parts else "."
         is_open = not _ENDED.search(last) or bool(ANNOUNCES.search(last))
         if is_item and (look is listing or (is_open and listing is None)):
-            item = ("\n• " if paragraph.kind in _LISTS else "\n") + words
+            item = ("\n• " if paragraph.is_list_item else "\n") + words
             listing, pieces = look, _BEFORE_ANOTHER.split(item)
         elif parts and not is_item and goes_on(parts[-1].text, paragraph):
             pieces = _BREAK.split(f" {words}")

@@ -10,8 +10,8 @@ from core.study.outline.cues import NEVER, cues_of
 from core.study.outline.tagging import can_be_verb, tagged, tags_of
 from core.study.prose.languages import WORD, Language
 from core.study.prose.sentences import is_balanced, length_of
+from core.study.prose.statements import MAX_TERM_WORDS
 
-MAX_TERM_WORDS = 4
 MAX_MEANING_WORDS = 42
 
 _NOUNS = regex.compile(r"[JNSP]*[NSP]")
@@ -104,6 +104,10 @@ class Grammar:
             for end in (nouns.end(), *([longer.end()] if longer else [])):
                 if end - nouns.start() <= MAX_TERM_WORDS + (end > nouns.end()):
                     yield tokens.spans[nouns.start()][0], tokens.spans[end - 1][1]
+
+    def points(self, text: str) -> bool:
+        """Whether it has a word such as "this", which refers to something outside it."""
+        return bool(self.pattern(r"\b<pointing>\b").search(text))
 
     def is_vague(self, phrase: str) -> bool:
         """Whether it picks a thing out, as "the second reason" does, and is not its name."""

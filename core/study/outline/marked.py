@@ -10,7 +10,7 @@ from core.study.outline.aids import GlossaryEntry
 from core.study.outline.clozes import gapped
 from core.study.outline.definitions.frames import CONFIDENCE, Frame, Meaning
 from core.study.outline.definitions.meanings import meaning_of
-from core.study.outline.grammar import MAX_MEANING_WORDS, MAX_TERM_WORDS, Grammar
+from core.study.outline.grammar import MAX_MEANING_WORDS, Grammar
 from core.study.outline.statements import Concordance, Mention, Statement
 from core.study.outline.tagging import tags_of
 from core.study.outline.terms import (
@@ -25,6 +25,7 @@ from core.study.outline.terms import (
 from core.study.outline.types import Form
 from core.study.prose.gaps import GAP
 from core.study.prose.sentences import length_of
+from core.study.prose.statements import MAX_TERM_WORDS
 
 FEW_BOLD = 3  # with fewer words in bold, authors mark their terms in italics
 ITALIC_SHARE = 0.3

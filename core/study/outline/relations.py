@@ -51,8 +51,7 @@ def examples_of(term: Term, concordance: Concordance, grammar: Grammar) -> tuple
             is_told = scene.endswith(".") and not grammar.match(_ONLY_BEGINS, scene)
             if length_of(scene) >= 8 and is_told and _is_whole(scene, grammar):
                 found.append(Example(scene[0].upper() + scene[1:], following.passage, True))
-    names = (term.text, *term.aliases)
-    fair = (one for one in found if not any(holds(one.text, name) for name in names))
+    fair = (one for one in found if not holds(one.text, term.text, *term.aliases))
     return tuple({one.text: one for one in fair}.values())[:MAX_EXAMPLES]
 
 
@@ -93,7 +92,7 @@ def _is_whole(words: str, grammar: Grammar) -> bool:
     leans = grammar.match(
         r"(?:it|its|they|their|he|his|she|her|that|those|both|each|such)\b", words
     )
-    return is_balanced(words) and not leans and not grammar.pattern(r"\b<pointing>\b").search(words)
+    return is_balanced(words) and not leans and not grammar.points(words)
 
 
 def causes_in(statements: Sequence[Statement], grammar: Grammar) -> Iterator[Cause]:
@@ -160,14 +159,7 @@ def _opposed(
     for found in held.values():
         statement = found[0][1].statement
         # Only the subjects of the two halves are set against each other, not all that they name.
-        sides = [
-            term
-            for term, mention in found
-            if grammar.ending(
-                _SIDE,
-                mention.before,
-            )
-        ]
+        sides = [term for term, mention in found if grammar.ending(_SIDE, mention.before)]
         is_contrast = grammar.match(_OPPOSING, statement.text) or grammar.pattern(_BETWEEN).search(
             statement.text
         )

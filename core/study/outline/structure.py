@@ -83,7 +83,6 @@ _CAPTION = regex.compile(
 )
 _CODE = regex.compile(r"^(?:>>>|\$ |#include)|[;{}]$(?<=[=(].*)")
 _WORDS = regex.compile(r"\p{L}[\p{L}\p{M}]+")
-_LISTS = (ParagraphKind.BULLET, ParagraphKind.STEP)
 
 
 def blocks_of(chapter: Chapter) -> list[Block]:
@@ -114,7 +113,7 @@ def _blocks(chapter: Chapter) -> Iterator[Block]:
     whole, section, level, previous = under, "", 0, None
     for index, paragraph in enumerate(chapter.paragraphs):
         words = paragraph.plain.strip()
-        is_heading = paragraph.kind is ParagraphKind.HEADING
+        is_heading = paragraph.is_heading
         announced = _announced(words) if is_heading or _is_label(paragraph) else None
         if announced is Role.WORKED and under is Role.QUESTIONS:
             role: Role = under
@@ -140,8 +139,8 @@ def _text_resumes(paragraph: Paragraph, under: Role, previous: Block | None) -> 
         return False
     is_long = len(paragraph.plain) > LONG_PARAGRAPH
     if under is Role.OBJECTIVES:
-        return is_long or previous.paragraph.kind in _LISTS
-    is_first = previous.paragraph.kind is ParagraphKind.HEADING
+        return is_long or previous.paragraph.is_list_item
+    is_first = previous.paragraph.is_heading
     has_term = any(Style.BOLD in span.style for span in paragraph.text[1:])
     return under is Role.WORKED and not is_first and (is_long or has_term)
 

@@ -114,8 +114,7 @@ class Concept:
 
     key: str
     term: str
-    aliases: tuple[str, ...] = ()  # other names, the abbreviation among them
-    abbreviation: str = ""
+    aliases: tuple[str, ...] = ()  # other names, such as an abbreviation
     definition: str = ""
     confidence: float = 0  # from 0 to 1, that `definition` rightly defines the term
     basis: Basis = Basis.NONE
@@ -166,7 +165,6 @@ class ReviewQuestion:
     paragraph: int
     options: tuple[str, ...] = ()
     answer: str = ""
-    concepts: tuple[str, ...] = ()  # the keys of those that it names
 
 
 @dataclass(frozen=True, slots=True)

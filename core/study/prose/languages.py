@@ -3,6 +3,7 @@
 A language with no row here still gets sentences, names, marked terms and repeated words.
 """
 
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache
@@ -17,6 +18,11 @@ WORD = regex.compile(
     r"|(?:(?![\p{Han}\p{Katakana}\p{Hiragana}])[\p{L}\p{M}\p{N}]|(?<=\p{L})[-'’](?=\p{L}))+"
 )
 UNSPACED = regex.compile(r"[\p{Han}\p{Katakana}\p{Hiragana}\p{Thai}ー]")
+
+
+def folded(text: str) -> str:
+    """Without case or European accents. In other scripts a mark makes another letter."""
+    return regex.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
 
 
 def _set(words: str) -> frozenset[str]:

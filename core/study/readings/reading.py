@@ -66,6 +66,10 @@ class Paragraph:
         return self.kind is ParagraphKind.HEADING
 
     @property
+    def is_list_item(self) -> bool:
+        return self.kind in (ParagraphKind.BULLET, ParagraphKind.STEP)
+
+    @property
     def is_running_text(self) -> bool:
         """Whether these are the author's own sentences, which a question can be asked on."""
         return self.kind in RUNNING_TEXT

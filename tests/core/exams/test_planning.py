@@ -221,8 +221,8 @@ def test_the_parts_of_an_authors_question_keep_the_letters_that_its_key_uses():
 @pytest.mark.parametrize("seed", range(4))
 def test_no_slot_of_a_check_rests_on_the_sentence_of_another(seed):
     plan = plan_paper(Blueprint(2, 1, 0, written=1), [material(*ROCKS)], Random(seed))
-    quoted = [one.text for slot in (*plan.slots, *plan.spare) for one in slot.question.evidence]
-    assert plan.spare
+    quoted = [one.text for slot in plan for one in slot.question.evidence]
+    assert len(plan) == 3
     assert len(quoted) == len(set(quoted))
 
 
@@ -232,15 +232,15 @@ def test_a_check_is_shorter_rather_than_lean_on_a_figure():
         for place in ("Askdale", "Holtby", "Finnmoor", "Oakes Cross", "Pike End")
     )
     plan = plan_paper(Blueprint(9, 0, 0, written=0), [material(*ROCKS, *leaning)], Random(0))
-    assert 3 <= len(plan.slots) < 9
-    assert not [prompt for prompt in prompts(plan.slots) if "figure" in prompt]
+    assert 3 <= len(plan) < 9
+    assert not [prompt for prompt in prompts(plan) if "figure" in prompt]
 
 
 def test_a_check_is_shorter_rather_than_padded_with_gaps_in_the_bare_text():
     chatter = "Collectors visit the quarry on Sundays, and the quarry sells tea to collectors. "
     plan = plan_paper(Blueprint(5, 4, 0, 2), [material(*ROCKS[:2], chatter * 3)], Random(0))
-    assert 4 <= len(plan.slots) < 9
-    assert not [one for one in plan.questions if "quarry" in f"{one.prompt} {one.answer}"]
+    assert 4 <= len(plan) < 9
+    assert not [one for one in plan if "quarry" in f"{one.question.prompt} {one.question.answer}"]
 
 
 def test_a_mathematical_definition_is_keyed_whole_and_an_aside_is_no_concept():
@@ -269,8 +269,8 @@ def test_slides_define_with_a_colon_the_words_that_they_keep_using():
 def test_a_second_paper_asks_other_questions():
     small, rocks = Blueprint(2, 1, 0, written=1), [material(*ROCKS)]
     first = plan_paper(small, rocks, Random(0))
-    second = plan_paper(small, rocks, Random(0), first.questions)
-    assert set(prompts(first.slots)).isdisjoint(prompts(second.slots))
+    second = plan_paper(small, rocks, Random(0), [slot.question for slot in first])
+    assert set(prompts(first)).isdisjoint(prompts(second))
 
 
 def test_a_dropped_concept_is_never_asked_and_a_corrected_one_is_asked_anew():
@@ -280,7 +280,7 @@ def test_a_dropped_concept_is_never_asked_and_a_corrected_one_is_asked_anew():
         magma: Correction(magma, definition="melted stone that has yet to reach the surface"),
     }
     rocks = replace(rocks, outline=corrected(rocks.outline, corrections))
-    questions = plan_paper(Blueprint(6, 4, 0, written=2), [rocks], Random(0)).questions
+    questions = [slot.question for slot in plan_paper(Blueprint(6, 4, 0, 2), [rocks], Random(0))]
     assert not [q for q in questions if "fossil" in f"{q.prompt} {q.options}".lower()]
     on_magma = [f"{q.prompt} {q.answer}" for q in questions if magma in [t.key for t in q.concepts]]
     assert on_magma

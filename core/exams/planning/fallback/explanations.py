@@ -19,7 +19,7 @@ from core.exams.planning.fallback.prompts import (
 )
 from core.study.prose.analysis import Analysis
 from core.study.prose.sentences import Sentence, is_balanced
-from core.study.readings.reading import Chapter, ParagraphKind
+from core.study.readings.reading import Chapter
 
 MAX_CLAIM_WORDS = 45
 
@@ -104,7 +104,7 @@ def _subjects(
 
 
 def _sections(chapter: Chapter, analysis: Analysis) -> Iterator[tuple[str, list[Sentence]]]:
-    heads = [at for at, item in enumerate(chapter.paragraphs) if item.kind is ParagraphKind.HEADING]
+    heads = [at for at, item in enumerate(chapter.paragraphs) if item.is_heading]
     for start, end in zip(heads, [*heads[1:], len(chapter.paragraphs)], strict=False):
         under = [sentence for sentence in analysis.sentences if start < sentence.paragraph < end]
         heading = heading_of(chapter.paragraphs[start].plain)

@@ -89,7 +89,7 @@ def _doubt(meaning: Meaning, setting: Setting, grammar: Grammar) -> float:
         (meaning.frame is Frame.PREDICATE and (length < 7 or not grammar.is_english), 0.07),
         (meaning.frame is Frame.CONSISTS and length < 7, 0.17),
         (grammar.match(r"(?:<copula> )?<opinion>\b", text), 0.12 if is_restricted else 0.32),
-        (grammar.pattern(r"\b<pointing>\b").search(text) and not is_listed, 0.22),
+        (grammar.points(text) and not is_listed, 0.22),
         (grammar.match(r"(?:it|its|they|their|he|his|she|her)\b", text), 0.15),
         (meaning.frame in _OF_A_SUBJECT and one_case.search(setting.before), 0.15),
         (len(_SYMBOL.findall(text)) * 5 > len(text) or _ADDRESS.search(text), 0.4),

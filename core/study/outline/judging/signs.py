@@ -13,7 +13,7 @@ from core.study.outline.definitions.frames import CONFIDENCE, Meaning
 from core.study.outline.definitions.readings import Reading
 from core.study.outline.definitions.setting import setting_of
 from core.study.outline.grammar import Grammar
-from core.study.outline.keys import holds, key_of
+from core.study.outline.keys import has_key, holds, key_of
 from core.study.outline.kinds import parent_of
 from core.study.outline.statements import Concordance, Mention, Statement
 from core.study.outline.tagging import tagged, tags_of
@@ -87,7 +87,7 @@ def of_term(
     earlier, soon = sum(one < 0 for one in distances), sum(0 < one <= 8 for one in distances)
     inner = [one.term for one in mentions if one.start > 1] or [text.lower()]
     is_name = grammar.language.code != "de" and all(one[0].isupper() for one in inner)
-    heading = "is" if key in headings else any(f" {key} " in f" {one} " for one in headings)
+    heading = "is" if key in headings else any(has_key(one, key) for one in headings)
     kind = f"{'name' if is_name else 'phrase'} of {len(words)}"
     yield from _of_place(mention, meaning, 0, concordance, grammar)
     yield from (kind, f"heading {heading}", f"{kind} heading {heading}")

@@ -156,7 +156,7 @@ def test_other_names_the_class_and_the_kind_are_kept():
         "mass wasting",
     )
     assert (found.term, set(found.aliases)) == ("mass wasting", {"MW", "slumping"})
-    assert (found.abbreviation, found.parent) == ("MW", "movement")
+    assert found.parent == "movement"
     assert (found.kind, found.form) == (Kind.PROCESS, Form.NOUN)
 
 
