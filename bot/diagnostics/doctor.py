@@ -205,6 +205,7 @@ async def _platform(platform: Platform, settings: Settings) -> list[Finding]:
 
 async def _sync() -> list[Finding]:
     from bot.sync.probing import greets, listening_fault, reach_of
+    from bot.sync.server import PORT_ADVICE
 
     own = load(SyncSettings)
     if not own.sync_port:
@@ -217,8 +218,7 @@ async def _sync() -> list[Finding]:
         findings.append(Finding(Grade.OK, f"It answers at {url}"))
     elif fault := listening_fault(own.sync_host, own.sync_port):
         where = f"{own.sync_host}:{own.sync_port}"
-        advice = "Choose another LOREBOUND_SYNC_PORT or LOREBOUND_SYNC_HOST."
-        return [Finding(Grade.FAULT, f"It cannot listen on {where} ({fault}). {advice}")]
+        return [Finding(Grade.FAULT, f"It cannot listen on {where} ({fault}). {PORT_ADVICE}")]
     else:
         findings.append(Finding(Grade.OK, f"`lorebound serve` will run it, at {url}"))
     if (reach := reach_of(url)) == "machine":

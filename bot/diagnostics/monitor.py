@@ -1,8 +1,7 @@
 """`/healthz` and Prometheus's `/metrics`."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager
 from datetime import datetime
 from typing import Any
 
@@ -18,7 +17,8 @@ from prometheus_client import (
 )
 
 from bot.app import App
-from core.engine.errors import Refusal, Unavailable
+from bot.listening import listening
+from core.engine.errors import Unavailable
 from core.engine.events import Event, Reply
 from core.engine.load import STALL_SECONDS, Held
 from storage.features.admin.backlog import backlog
@@ -56,24 +56,12 @@ class Monitor:
         if seconds > STALL_SECONDS:
             self._stalls.labels(held, doing).inc()
 
-    @asynccontextmanager
-    async def listening(self, host: str, port: int) -> AsyncIterator[None]:
+    def listening(self, host: str, port: int) -> AbstractAsyncContextManager[None]:
         site = web.Application()
         site.router.add_get("/healthz", self._health)
         site.router.add_get("/metrics", self._metrics)
-        runner = web.AppRunner(site, access_log=None, shutdown_timeout=1)
-        await runner.setup()
-        try:
-            try:
-                await web.TCPSite(runner, host, port).start()
-            except OSError as error:
-                raise Refusal(
-                    f"The monitor cannot listen on {host}:{port} ({error.strerror}). "
-                    "Give each process its own LOREBOUND_MONITOR_PORT."
-                ) from None
-            yield
-        finally:
-            await runner.cleanup()
+        advice = "Give each process its own LOREBOUND_MONITOR_PORT."
+        return listening(site, host, port, name="The monitor", advice=advice, shutdown_timeout=1)
 
     async def _health(self, _request: web.Request) -> web.Response:
         if await self._backlog(self._app.engine.clock()) is None:

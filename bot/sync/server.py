@@ -3,8 +3,8 @@
 import asyncio
 import ipaddress
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AbstractAsyncContextManager, suppress
 from datetime import date
 from functools import partial
 
@@ -13,6 +13,7 @@ from pydantic_core import to_json
 
 from bot.app import App
 from bot.formats.archive import MB
+from bot.listening import listening
 from bot.sync import full, media, normal, starting, wire
 from bot.sync.calls import Call, let_in
 from bot.sync.limits import WRONG_WITHIN, Attempts, Room, Running
@@ -25,6 +26,7 @@ from core.sync.logins import learner_with, new_key, plain_username
 from core.sync.replacing import tell
 
 GREETING = "This is Lorebound's sync server. Give this address to Anki, not to a browser.\n"
+PORT_ADVICE = "Choose another LOREBOUND_SYNC_PORT or LOREBOUND_SYNC_HOST."
 _LOGIN_BYTES = 4096
 _SANDBOXES = 2
 _TOLD_ON = Preference("told of a stopped sync", date.min)
@@ -59,25 +61,13 @@ class SyncServer:
             "msync/mediaSanity": media.sanity,
         }
 
-    @asynccontextmanager
-    async def listening(self, host: str, port: int) -> AsyncIterator[None]:
+    def listening(self, host: str, port: int) -> AbstractAsyncContextManager[None]:
         site = web.Application()
         # Under any path, so that a proxy need not strip its own.
         site.router.add_post("/{under:(?:.*/)?}{kind:m?sync}/{name}", self.answer)
         site.router.add_get("/{any:.*}", _greet)
-        runner = web.AppRunner(site, access_log=None, shutdown_timeout=5, auto_decompress=False)
-        await runner.setup()
-        try:
-            try:
-                await web.TCPSite(runner, host, port).start()
-            except OSError as error:
-                raise Refusal(
-                    f"Sync cannot listen on {host}:{port} ({error.strerror}). "
-                    "Choose another LOREBOUND_SYNC_PORT or LOREBOUND_SYNC_HOST."
-                ) from None
-            yield
-        finally:
-            await runner.cleanup()
+        options = {"shutdown_timeout": 5, "auto_decompress": False}
+        return listening(site, host, port, name="Sync", advice=PORT_ADVICE, **options)
 
     async def answer(self, request: web.Request) -> web.StreamResponse:
         name = "{kind}/{name}".format_map(request.match_info)

@@ -4,6 +4,7 @@ import asyncio
 import hmac
 import re
 from collections.abc import Callable
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 
 from aiohttp import web
@@ -11,6 +12,7 @@ from telegram import Bot
 from telegram.error import BadRequest, TelegramError
 
 from bot.adapters.telegram.transport import UPDATE_KINDS, AiohttpRequest, Json
+from bot.listening import listening
 from core.engine.errors import Refusal
 
 SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
@@ -42,25 +44,17 @@ class Listener:
         self._bot = bot
         self._accept = accept
         self._webhook = webhook
-        app = web.Application()
-        app.router.add_post("/{path:.*}", self._receive)  # a proxy may keep or strip the path
-        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+        self._port: AsyncExitStack | None = None
         self._stopping = False
 
     async def open(self) -> None:
+        """It is called again after an outage, and then only registers the webhook."""
         webhook = self._webhook
+        self._port = self._port or await self._open_port()
         try:
-            if not self._runner.sites:
-                await self._runner.setup()
-                await web.TCPSite(self._runner, webhook.host, webhook.port).start()
             await self._bot.set_webhook(
                 webhook.url, None, 100, UPDATE_KINDS, secret_token=webhook.secret
             )
-        except OSError as error:
-            raise Refusal(
-                f"The Telegram webhook cannot listen on {webhook.host}:{webhook.port}"
-                f" ({error.strerror}). Give each process a free port."
-            ) from None
         except BadRequest as error:
             raise Refusal(
                 f"Telegram refused the webhook's address ({error.message})."
@@ -75,7 +69,18 @@ class Listener:
 
     async def close(self) -> None:
         """Stop listening. The webhook stays registered, for other processes and the next start."""
-        await self._runner.cleanup()
+        if self._port:
+            await self._port.aclose()
+
+    async def _open_port(self) -> AsyncExitStack:
+        site, port = web.Application(), AsyncExitStack()
+        site.router.add_post("/{path:.*}", self._receive)  # a proxy may keep or strip the path
+        where = self._webhook.host, self._webhook.port
+        name, advice = "The Telegram webhook", "Give each process a free port."
+        await port.enter_async_context(
+            listening(site, *where, name=name, advice=advice, shutdown_timeout=1)
+        )
+        return port
 
     async def _receive(self, request: web.Request) -> web.Response:
         offered = request.headers.get(SECRET_HEADER, "").encode(errors="replace")

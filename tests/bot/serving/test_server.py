@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import socket
 import sqlite3
 import sys
 from contextlib import asynccontextmanager, closing, suppress
@@ -54,6 +55,23 @@ async def test_a_second_server_on_one_file_is_refused_until_the_first_is_killed(
         assert (await telegram.person().send("/start")).labels
     async with server():
         assert (await telegram.person().send("/start")).labels
+
+
+@on_sqlite
+@pytest.mark.parametrize("setting", ["MONITOR", "SYNC", "TELEGRAM_WEBHOOK"])
+async def test_a_port_that_is_taken_is_named(telegram, monkeypatch, capsys, setting):
+    monkeypatch.setattr("bot.serving.garbage_collection.settle", lambda: None)
+    monkeypatch.setenv("LOREBOUND_TELEGRAM_WEBHOOK_URL", "https://127.0.0.1/hook")
+    monkeypatch.setenv("LOREBOUND_TELEGRAM_WEBHOOK_SECRET", "secret")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        monkeypatch.setenv(f"LOREBOUND_{setting}_PORT", str(port))
+        try:
+            await serve(Settings())
+            said = capsys.readouterr().err  # one platform's refusal leaves the others running
+        except Refusal as refusal:
+            said = str(refusal)
+    assert f"cannot listen on 127.0.0.1:{port}" in said
 
 
 @on_sqlite
