@@ -86,16 +86,17 @@ async def serve(settings: Settings, role: str | None = None) -> int:
             stack.push_async_callback(adapters[platform].aclose)
         lanes = Lane if alone or role in (None, WORKER) else (Lane.SYNC,) if sync_port else ()
         shards = load(DiscordSettings).shards if Platform.DISCORD in platforms else None
+        if sync_port:
+            from bot.sync.server import SyncServer
+        # After the last import and before the first chore, or a full collection would fall in one.
+        garbage_collection.settle()
         await stack.enter_async_context(Worker(app.engine, adapters, lanes=lanes, shards=shards))
         keeping = asyncio.create_task(upkeep.run(adapters))
         stack.callback(keeping.cancel)
         if sync_port:
-            from bot.sync.server import SyncServer
-
             server = SyncServer(app, upkeep.disk_is_low)
             await stack.enter_async_context(server.listening(sync.sync_host, sync_port))
             _announce(f"Anki sync is up, at {sync.address}")
-        garbage_collection.settle()
         if role == WORKER:
             _announce("The worker is up.")
         await asyncio.gather(*(_run(name, adapter, stop) for name, adapter in adapters.items()))
