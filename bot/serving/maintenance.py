@@ -19,7 +19,6 @@ from core.engine.delivery import Courier
 from core.engine.errors import Refusal, Unavailable
 from core.engine.events import Event, Reply
 from core.engine.load import STALL_SECONDS, Held
-from core.engine.text import plain
 from core.engine.wording import phrase
 from core.study.hooks import alert
 from storage.backups.automatic import keep_daily
@@ -65,7 +64,7 @@ class Upkeep:
         return shutil.disk_usage(self._file.parent).free < self._own.reserve_mb * MB
 
     def observe(self, _event: Event, reply: Reply, _seconds: float) -> None:
-        if reply.failed and FULL in (reply.toast, reply.screen and plain(reply.screen.text)):
+        if reply.cause == FULL:
             self._found_full.set()
 
     async def run(self, couriers: Mapping[str, Courier]) -> None:

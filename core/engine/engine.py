@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from datetime import UTC, datetime
 from random import Random
 from typing import Any, TypeVar
@@ -147,8 +148,10 @@ class Engine:
         except Exception:
             log.exception("A turn failed")
             failure = FAULT
+        with speaking(ENGLISH):
+            cause = str(failure)
         with speaking(language):
-            return _apology(event, str(failure), failed=True)
+            return replace(_apology(event, str(failure), failed=True), cause=cause)
 
     async def notify(self, notice: Notice) -> None:
         if isinstance(notice, Outage):

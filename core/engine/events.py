@@ -126,6 +126,7 @@ class Reply:
     toast: str = ""
     fresh: bool = False
     failed: bool = False  # the turn was rolled back by a fault, and the reply says so
+    cause: str = ""  # what it says of that fault, in English
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ import aiohttp
 import pytest
 from sqlalchemy import make_url, select
 
+from bot.adapters.languages import in_language
 from bot.app import open_app
 from bot.diagnostics.monitor import Monitor
 from bot.serving.maintenance import Upkeep, UpkeepSettings
@@ -112,7 +113,10 @@ async def test_a_nearly_full_disk_takes_no_files_and_admins_hear(world, ada, roo
 
 
 @on_sqlite
-async def test_a_full_disk_is_explained_reported_and_outlived(world, ada, root):
+@pytest.mark.parametrize("language", ["en", "es"])
+async def test_a_full_disk_is_explained_reported_and_outlived(world, root, language):
+    ada, full = world.person(language=language), in_language(language, FULL)
+
     async def allow_pages(pages):
         pragma = f"PRAGMA max_page_count = {pages}"
         await world.database.write(lambda sql: sql.connection.exec_driver_sql(pragma).all())
@@ -120,12 +124,12 @@ async def test_a_full_disk_is_explained_reported_and_outlived(world, ada, root):
     upkeep, throttle = upkeep_of(world, backup_mb=0), Throttle(world.engine, 0, bool)
     throttle.observers.append(upkeep.observe)
     await allow_pages(1)  # as many as it has
-    assert await knock(throttle, ada, Upload("a.bin", b"a" * 99_999)) == FULL
+    assert await knock(throttle, ada, Upload("a.bin", b"a" * 99_999)) == full
     await upkeep.look_round(dict.fromkeys(Platform, world))
     await world.worker.drain()
     assert "disk is full" in root.text
     await allow_pages(10**6)
-    assert await knock(throttle, ada, Upload("a.bin", b"a" * 99_999)) != FULL
+    assert await knock(throttle, ada, Upload("a.bin", b"a" * 99_999)) != full
 
 
 @on_sqlite
