@@ -42,6 +42,8 @@ class Drawer:
         """A file as it is sent. A recipe gives its picture or nothing, never the bare picture."""
         if not (is_figure(digest) or recipe_in(data or b"")):
             return data
+        if batch := self._drawing.get(digest):  # which may fail, or be too large to reach this one
+            await asyncio.shield(batch)
         await self._have([digest], reader)
         return self._pictures.get(digest) or None
 

@@ -1,5 +1,6 @@
 """Anki cards that hide a part of themselves, through the conversation."""
 
+import asyncio
 import io
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from core.engine.store import MEDIA
 from core.library.cards.editing import Field, rewritten
 from core.library.importing.refreshing import refresh_soon
 from core.study.cards.drafts import fingerprint
+from core.study.cards.drawing import Upcoming
 from core.study.cards.figures import figures_in
 from storage.study.rows import CONTENT, memory_from
 from storage.tables.cards import CARD
@@ -68,6 +70,28 @@ async def test_occlusions_are_drawn_once_and_ahead_of_need(world, ada, tmp_path,
     assert ("Notes" in ada.text, await seen()) == (True, ["bare", "bare"])
     await ada.press("Instant recall")
     assert (await seen(), calls) == (["bare", "asked"], [4])
+
+
+async def test_a_picture_that_its_batch_does_not_reach_is_drawn_alone(
+    world, ada, tmp_path, monkeypatch
+):
+    with opened(tmp_path) as anki:
+        occluded(anki, LEFT)
+        await bring(ada, "map.apkg", anki.export().read_bytes())
+    ((card_id, _, content),) = await visible(world)
+    monkeypatch.setattr(drawing, "_READ_BYTES", 0)
+    drawer, last = drawing.Drawer(), content.back.media[0].digest
+    upcoming = Upcoming(await ada.learner_id(), (card_id,))
+    recipe = await world.engine.read(lambda turn: turn.use(MEDIA).get(last))
+    isolated, waiting = drawing.isolated, []
+
+    def while_a_screen_asks(*args, **caps):
+        waiting.append(asyncio.ensure_future(drawer.shown(last, recipe, world.engine)))
+        return isolated(*args, **caps)
+
+    monkeypatch.setattr(drawing, "isolated", while_a_screen_asks)
+    await drawer.draw_ahead(upcoming, world.engine)
+    assert looks(await waiting[0], (0.2, 0.2)) == ["bare"]
 
 
 async def test_an_occlusion_goes_back_to_anki_with_its_edited_words(world, ada, tmp_path):
