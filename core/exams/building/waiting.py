@@ -14,7 +14,7 @@ from core.engine.text import dim, text
 from core.engine.turn import Turn
 from core.engine.wording import Wording, phrase, tr
 from core.exams.hosting.draft import post, preview
-from core.exams.hosting.store import HOSTING, GroupPaper, Setup
+from core.exams.hosting.store import HOSTING, GroupPaper, Setup, as_host
 from core.exams.jobs import GONE, SET_PAPER, SET_PRACTICE, PaperOrder, Setback
 from core.exams.paper import Paper
 from core.exams.sitting.flow import start_sitting
@@ -22,7 +22,7 @@ from core.exams.store import EXAMS
 from core.exams.wording import title_of
 from core.study.cards.card import Owner
 from core.study.model.token_caps import has_model
-from core.study.people.groups import GROUPS
+from core.study.people.groups import GROUPS, may_host
 from core.study.readings.store import SHELF
 
 SLOW = phrase("This can take a few minutes. You can leave: I will write when it is ready.")
@@ -133,6 +133,8 @@ class Waiting(Activity[State]):
                 start = Go("groupexam" if commission.order.group_id else "comprehension")
                 return Leave(Over(), Resume(there.id) if there else start)
             case Pressed(name):
+                if group_id := commission.order.group_id:
+                    as_host(group_id, turn)
                 practice = commission.order.practice or name == "practice"
                 return Advance(_generating(commission, practice, turn))
             case JobProgress(_, note):
@@ -191,10 +193,11 @@ def _for_the_group(commission: Commission, exam: GroupPaper, turn: Turn) -> Move
         paper = replace(exam.paper, name=title_of(exam.paper), keys_wait=posting.keys_wait)
     exam = replace(exam, paper=paper, setup=posting.setup, deadline=posting.due)
     turn.use(HOSTING).save(exam)
-    if not (posting.preview or (posting.due and posting.due <= turn.now)):
+    is_host = may_host(turn, group)  # they were when they asked, which may be long ago
+    if is_host and not (posting.preview or (posting.due and posting.due <= turn.now)):
         post(exam, group, turn)
         return Advance(Over(phrase("✅ The exam is set, and posted for the group.")))
-    if not place.public:
+    if is_host and not place.public:
         return Leave(Over(), preview(exam, group))
     look = Button(tr("Preview it", context="exam"), Private("hostexam", str(exam.id)), Look.PRIMARY)
     return Leave(

@@ -371,6 +371,21 @@ async def test_a_former_host_is_not_shown_what_has_become_of_a_draft(world):
     assert not any("secret" in plain(screen.text) for screen in ann.chat.screens)
 
 
+@pytest.mark.parametrize("button", ["Generate", "Preview"])
+async def test_a_paper_stays_a_draft_if_its_host_is_one_no_longer(world, button):
+    room = await Room.of(world, Platform.DISCORD, "Ann", kind="club", book=False)
+    ann, key = room.members[0].within(room.channel), await room.members[0].learner_id()
+    await room.admin.turn(lambda t: t.use(ROSTER).change_member(room.id, key, host=True))
+    await ann.send("/groupexam Capitals 1-4")
+    await ann.press(button, settle=False)
+    await world.engine.write(lambda t: t.use(ROSTER).change_member(room.id, key, host=False))
+    await world.worker.drain()
+    assert (await room.stored()).code is None
+    assert ann.labels == ["Preview it"]
+    await ann.press("Preview it")
+    assert "for the group's hosts" in ann.toast
+
+
 async def test_an_exam_is_given_in_words(world):
     room = await Room.of(world, Platform.DISCORD)
     for line, shown in {
