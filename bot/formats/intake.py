@@ -62,10 +62,9 @@ def _read(
         from bot.formats.decks.word import read_word_list
         from bot.formats.readings.reader import read_reading
 
-        if layout.purpose is not Purpose.READING:
-            listed = read_word_list(path, _deck_name(name), layout)
-            if listed and (listed.notes or layout.purpose):
-                return listed
+        may_be_deck = layout.purpose is not Purpose.READING
+        if may_be_deck and (listed := read_word_list(path, _deck_name(name), layout)):
+            return listed
         return _as_wanted(read_reading(path, name, media_dir, sample=sample), name, layout)
     if layout.purpose is Purpose.READING:
         raise Refusal(tr("This file holds cards, so it cannot be a reading. Import it as a deck."))

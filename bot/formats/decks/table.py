@@ -38,6 +38,10 @@ _NO_OPTIONS = (Role.FRONT, Role.SIDE, Role.EXTRA)
 _BOTH_WAYS = re.compile(r"and reversed|umgekehrte|invertid|inversée|反転|翻转", re.IGNORECASE)
 
 
+class NoCards(Refusal):
+    """A file's only table cannot make cards, as when one of its sides is empty."""
+
+
 @dataclass(frozen=True, slots=True)
 class Table:
     """Rows of cards, with what their file says about them."""
@@ -92,7 +96,7 @@ def read_tables(tables: Sequence[Table], layout: Layout) -> DeckFile:
             )
         except UnreadableTable as fault:
             if len(tables) == 1:
-                raise Refusal(tr("{cause}. Nothing was imported.", cause=fault)) from fault
+                raise NoCards(tr("{cause}. Nothing was imported.", cause=fault)) from fault
             skipped.append(Skipped(_name(table), fault.args[0]))
             continue
         readers.append(reader)

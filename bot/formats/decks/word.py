@@ -11,9 +11,10 @@ from bot.formats.decks.markdown import card_share
 from bot.formats.decks.reader import read_deck
 from bot.formats.decks.rows import Row
 from bot.formats.decks.separators import best_split
-from bot.formats.decks.table import Table, read_tables, under_header
+from bot.formats.decks.table import NoCards, Table, read_tables, under_header
 from bot.formats.markup.symbols import lowered, raised
 from bot.formats.readings.docx import BODY
+from bot.formats.readings.limits import MAX_TAGS
 from bot.formats.readings.package import read_xml
 from core.engine.text import clean
 from core.engine.wording import phrase
@@ -27,9 +28,22 @@ _MOSTLY = 0.7
 
 
 def read_word_list(path: Path, deck: str, layout: Layout) -> DeckFile | None:
-    """The document as a deck. None if it is no DOCX, or is prose and no deck was asked for."""
+    """The document as a deck. None if it is no DOCX.
+
+    Unless a deck was asked for, prose gives None too, as does a worksheet with blanks to fill in.
+    """
     if (body := _body(path)) is None:
         return None
+    if layout.purpose is Purpose.DECK:
+        return _read(body, deck, layout)
+    try:
+        file = _read(body, deck, layout)
+    except NoCards:
+        return None
+    return file if file and file.notes else None
+
+
+def _read(body: Element, deck: str, layout: Layout) -> DeckFile | None:
     entries = (_words(item) for item in _within(body, "p") if not _NO_ENTRY.match(_style(item)))
     text = "\n\n".join(entry.strip() for entry in entries if entry.strip())
     grids = [_table(item, deck, layout, at) for at, item in enumerate(_within(body, "tbl"), 1)]
@@ -45,7 +59,7 @@ def _body(path: Path) -> Element | None:
     with path.open("rb") as file:
         if not is_zip(file.read(4)):
             return None
-    with open_archive(path) as archive:
+    with open_archive(path, MAX_TAGS) as archive:
         return read_xml(archive, BODY).find("{*}body") if BODY in archive else None
 
 

@@ -141,12 +141,34 @@ def test_what_a_content_control_wraps_keeps_its_place(tmp_path):
     assert pairs(opened(path)) == [("uno", "one"), ("dos", "two")]
 
 
+def word_table(content):
+    rows = ("".join(f"<w:tc>{paragraph(cell)}</w:tc>" for cell in row) for row in grid(content))
+    return "<w:tbl>" + "".join(f"<w:tr>{row}</w:tr>" for row in rows) + "</w:tbl>"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("No.,Word,Meaning\n1,uno,\n2,dos,", "“Meaning” is empty"),
+        ("Question,A,B,C,Answer\nWhich is red?,sky,rose,grass,", "“Answer” is empty"),
+    ],
+)
+def test_a_worksheet_in_word_is_a_reading_unless_a_deck_is_asked_for(tmp_path, content, cause):
+    path = write_docx(tmp_path / "file", word_table(content))
+    assert content.split("\n")[1].split(",")[1] in opened(path).chapters[0].plain
+    with pytest.raises(Refusal, match=cause):
+        opened(path, purpose=Purpose.DECK)
+
+
+def test_a_word_document_of_countless_tags_is_refused_before_a_list_is_looked_for(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "file", "w", zipfile.ZIP_DEFLATED) as packed:
+        packed.writestr("word/document.xml", "<unparsable>" * 300_000)
+    with pytest.raises(Refusal, match="tags of markup"):
+        opened(path)
+
+
 def test_a_table_in_word_is_a_deck_and_prose_is_not(tmp_path):
-    rows = (
-        "".join(f"<w:tc>{paragraph(cell)}</w:tc>" for cell in row)
-        for row in grid("Word,Meaning\nuno,one\ndos,two")
-    )
-    table = "<w:tbl>" + "".join(f"<w:tr>{row}</w:tr>" for row in rows) + "</w:tbl>"
+    table = word_table("Word,Meaning\nuno,one\ndos,two")
     assert pairs(opened(write_docx(tmp_path / "a", table))) == [("uno", "one"), ("dos", "two")]
     prose = paragraph("The moon pulls on the sea – and the sea rises.") + paragraph("It falls too.")
     assert isinstance(opened(write_docx(tmp_path / "b", prose + table)), ReadingFile)
