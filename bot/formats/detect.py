@@ -9,6 +9,7 @@ from bot.formats.archive import is_zip, open_archive
 from bot.formats.encoding import decode
 from bot.formats.media import extension_of, kind_of
 from bot.formats.readings.ocr_extra import NEEDS_OCR, has_ocr
+from bot.formats.readings.pdf.signature import is_pdf
 from core.engine.errors import Refusal
 from core.engine.screen import MediaKind
 from core.engine.wording import phrase, tr
@@ -66,7 +67,7 @@ def detect(path: Path) -> Format:
         raise Refusal(tr("This file is empty. Nothing was imported. Save it again and send that."))
     if is_zip(head):
         return _inside_zip(path)
-    if re.search(rb"(?m)^\W*%PDF-\d", head[:1024]):
+    if is_pdf(head):
         return Format.DOCUMENT
     if head.startswith(_OLD_OFFICE):
         return _old_office(path)

@@ -11,7 +11,7 @@ from core.admin import access, alerts, flow, forgetting, quotas
 from core.admin.policy import POLICY, OperatorPolicy, subject_in
 from core.admin.store import ERASER, HOLDINGS, RULES
 from core.engine.registry import Feature
-from storage.features.admin.disk_use import SqlHoldings
+from storage.features.admin.disk_use import SqlDiskUse
 from storage.features.admin.erasing import SqlEraser
 from storage.features.admin.rules import SqlRules
 
@@ -49,6 +49,6 @@ def wire(_settings: Settings) -> Feature:
         *forgetting.FEATURE,
         POLICY.provided_by(lambda _sql: house),
         RULES.provided_by(SqlRules),
-        HOLDINGS.provided_by(SqlHoldings),
+        HOLDINGS.provided_by(SqlDiskUse),
         ERASER.provided_by(SqlEraser),
     )

@@ -8,8 +8,7 @@ from typing import TypeAlias
 from xml.etree.ElementTree import Element
 
 from bot.formats.archive import Archive
-from bot.formats.markup.symbols import lowered, raised
-from bot.formats.readings.package import read_xml, relations
+from bot.formats.readings.package import aligned, attribute, read_xml, relations
 
 Place: TypeAlias = tuple[str, int, int]  # a sheet's name, a row from 1 and a column from 0
 
@@ -18,7 +17,6 @@ _BUILT_IN = {"9": "0%", "10": "0.00%", **dict.fromkeys(("14", "15", "16", "17", 
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]')
 _ADDRESS = re.compile(r"([A-Z]{1,3})(\d{1,7})")
 _DAY_ZERO = date(1899, 12, 30)
-_SHIFTS = {"superscript": raised, "subscript": lowered}
 
 _CONTENT = "content.xml"
 _MOST_REPEATS = 1000
@@ -34,7 +32,7 @@ def _in_xlsx(archive: Archive) -> Iterator[tuple[Place, str]]:
     members = {key: member for key, _, member in relations(archive, _BOOK)}
     is_likely = scripts or any("%" in code for code in formats.values())
     for sheet in read_xml(archive, _BOOK).iterfind(".//{*}sheet"):
-        member = members.get(_attribute(sheet, "id"))
+        member = members.get(attribute(sheet, "id"))
         if not member or not (is_likely or b"<v>-" in archive.read(member)):
             continue
         for cell in read_xml(archive, member).iterfind(".//{*}c"):
@@ -66,8 +64,7 @@ def _scripted_strings(archive: Archive) -> Mapping[str, str]:
 
     def words(run: Element) -> str:
         align = run.find("{*}rPr/{*}vertAlign")
-        shift = _SHIFTS.get("" if align is None else align.get("val", ""), str)
-        return shift(run.findtext("{*}t") or "")
+        return aligned(run.findtext("{*}t") or "", "" if align is None else align.get("val", ""))
 
     return {
         str(at): "".join(map(words, item.iterfind("{*}r")))
@@ -92,8 +89,8 @@ def _in_ods(archive: Archive) -> Iterator[tuple[Place, str]]:
     for sheet in read_xml(archive, _CONTENT).iterfind(".//{*}table"):
         for rows, row in _numbered(sheet.iterfind(".//{*}table-row"), "number-rows-repeated"):
             for columns, cell in _numbered(iter(row), "number-columns-repeated"):
-                if _attribute(cell, "value-type") == "percentage":
-                    name, shown = _attribute(sheet, "name"), "".join(cell.itertext()).strip()
+                if attribute(cell, "value-type") == "percentage":
+                    name, shown = attribute(sheet, "name"), "".join(cell.itertext()).strip()
                     yield from (((name, r + 1, c), shown) for r in rows for c in columns)
 
 
@@ -101,12 +98,7 @@ def _numbered(items: Iterator[Element], repeats: str) -> Iterator[tuple[range, E
     """Each row or cell with the range of positions that it covers, as ODS writes repeats once."""
     start = 0
     for item in items:
-        written = _attribute(item, repeats)
+        written = attribute(item, repeats)
         count = int(written) if written.isdecimal() and len(written) < 9 else 1
         yield range(start, start + min(count, _MOST_REPEATS)), item
         start += count
-
-
-def _attribute(element: Element, name: str) -> str:
-    """An attribute's value, in whichever namespace it is."""
-    return next((value for key, value in element.items() if key.endswith("}" + name)), "")

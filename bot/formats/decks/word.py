@@ -12,10 +12,9 @@ from bot.formats.decks.reader import read_deck
 from bot.formats.decks.rows import Row
 from bot.formats.decks.separators import best_split
 from bot.formats.decks.table import NoCards, Table, read_tables, under_header
-from bot.formats.markup.symbols import lowered, raised
 from bot.formats.readings.docx import BODY
 from bot.formats.readings.limits import MAX_TAGS
-from bot.formats.readings.package import read_xml
+from bot.formats.readings.package import aligned, attribute, read_xml, tag_of
 from core.engine.text import clean
 from core.engine.wording import phrase
 from core.study.cards.drafts import DeckFile
@@ -23,7 +22,6 @@ from core.study.cards.file_layout import Layout, Purpose
 
 _NO_ENTRY = re.compile(r"(?i)title|subtitle|heading|toc|contents")
 _MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_SHIFTS = {"superscript": raised, "subscript": lowered}
 _MOSTLY = 0.7
 
 
@@ -74,8 +72,8 @@ def _is_list(text: str) -> bool:
 def _within(parent: Element, name: str) -> Iterator[Element]:
     """The children of that name in their order, with those that a content control wraps."""
     for child in parent:
-        for one in child.findall("{*}sdtContent/*") if child.tag.endswith("}sdt") else [child]:
-            if one.tag.endswith(f"}}{name}"):
+        for one in child.findall("{*}sdtContent/*") if tag_of(child) == "sdt" else [child]:
+            if tag_of(one) == name:
                 yield one
 
 
@@ -100,9 +98,9 @@ def _table(table: Element, deck: str, layout: Layout, place: int) -> Table:
 def _words(paragraph: Element) -> str:
     words = ""
     for run in paragraph.iterfind(".//{*}r"):
-        names = ((part.tag.rpartition("}")[2], part.text or "") for part in run)
+        names = ((tag_of(part), part.text or "") for part in run)
         piece = "".join(text if name == "t" else _MARKS.get(name, "") for name, text in names)
-        words += _SHIFTS.get(_value(run.find("{*}rPr/{*}vertAlign")), str)(piece)
+        words += aligned(piece, _value(run.find("{*}rPr/{*}vertAlign")))
     return clean(words).replace("\xa0", " ")
 
 
@@ -111,5 +109,4 @@ def _style(paragraph: Element) -> str:
 
 
 def _value(setting: Element | None) -> str:
-    items = () if setting is None else setting.items()
-    return next((value for key, value in items if key.endswith("}val")), "")
+    return attribute(setting, "val")

@@ -10,6 +10,7 @@ from bot.formats.archive import DAMAGED, Archive
 from bot.formats.readings import omml
 from bot.formats.readings.document import Document
 from bot.formats.readings.html import parse, read_page
+from bot.formats.readings.latex import delimited
 from bot.formats.readings.package import office_title, read_xml
 from bot.formats.readings.pictures import Gallery
 from core.engine.errors import Refusal
@@ -92,8 +93,8 @@ def _with_latex(archive: Archive, body: Element) -> io.BytesIO | None:
         latex = omml.to_latex(equation)
         equation.clear()
         equation.tag = f"{_WORD}r"
-        shape = r"\[{}\]" if equation in displayed else r"\({}\)"
-        SubElement(equation, f"{_WORD}t").text = shape.format(latex) if latex.strip() else ""
+        written = delimited(latex, display=equation in displayed)
+        SubElement(equation, f"{_WORD}t").text = written if latex.strip() else ""
     for paragraph in body.findall(".//{*}oMathPara"):
         paragraph.tag = f"{_WORD}smartTag"  # whose runs are read as if they stood alone
     if not equations:

@@ -11,6 +11,7 @@ from bot.formats.readings.boilerplate import ends_sentence
 from bot.formats.readings.document import Block, Entry, body_length
 from bot.formats.readings.titles import Division, Label
 from core.engine.text import Style
+from core.study.grading.numerals import roman_value
 from core.study.outline.structure import Role, back_matter_role
 from core.study.readings.reading import RUNNING_TEXT, ParagraphKind
 
@@ -181,11 +182,7 @@ def _numbered(blocks: Sequence[Block]) -> list[Entry]:
 
 
 def _value(number: str) -> int:
-    if number.isdecimal():
-        return int(number)
-    digits = [{"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}.get(letter, 0) for letter in number]
-    following = [*digits[1:], 0]
-    return sum(-one if one < later else one for one, later in zip(digits, following, strict=True))
+    return int(number) if number.isdecimal() else roman_value(number)
 
 
 def _emboldened(blocks: Sequence[Block]) -> list[Entry]:

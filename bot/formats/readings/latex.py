@@ -23,6 +23,11 @@ _ACCENTS = {mark: name for name, mark in reversed(symbols.ACCENTS.items())} | {
 }  # fmt: skip
 
 
+def delimited(source: str, *, display: bool) -> str:
+    """A formula between MathJax's delimiters, by which a page's reader finds it."""
+    return rf"\[{source}\]" if display else rf"\({source}\)"
+
+
 def signs(written: str) -> str:
     """Letters and signs of a formula, as LaTeX."""
     name = written.strip()

@@ -10,6 +10,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 from bot.formats.markup.dollars import dollar_maths
 from bot.formats.readings.document import Block, Document
 from bot.formats.readings.html import parse, read_page
+from bot.formats.readings.latex import delimited
 from bot.formats.readings.pictures import Gallery
 from bot.formats.readings.wrapping import Mender, split_lines
 from core.engine.text import lines, plain
@@ -49,11 +50,11 @@ def read_markdown(source: str, gallery: Gallery | None = None) -> Document:
 def _parser() -> MarkdownIt:
     """Unlike a card's Markdown, a reading's has footnotes, and its formulas keep their source."""
 
-    def delimited(latex: str, options: dict[str, bool]) -> str:
-        return (r"\[{}\]" if options["display_mode"] else r"\({}\)").format(escape(latex))
+    def kept(latex: str, options: dict[str, bool]) -> str:
+        return delimited(escape(latex), display=options["display_mode"])
 
     parser = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
-    parser.use(dollar_maths, delimited)
+    parser.use(dollar_maths, kept)
     return parser.use(footnote_plugin, inline=False)
 
 

@@ -14,16 +14,16 @@ def with_latex(root: LexborNode) -> None:
     """Replace each formula under `root` by its LaTeX, between MathJax's delimiters."""
     for node in root.css("span.math"):  # as Pandoc leaves what it could not convert
         if (source := node.text().strip()).startswith("$"):
-            shape = r"\[{}\]" if source.startswith("$$") else r"\({}\)"
-            node.replace_with(shape.format(" ".join(source.strip("$").split())))
+            bare = " ".join(source.strip("$").split())
+            node.replace_with(latex.delimited(bare, display=source.startswith("$$")))
     for selector in (_WRAPPERS, _MATH):
         for node in reversed(root.css(selector)):
             if (math := node.css_first(_MATH)) is None:
                 continue
             given = math.css_first("annotation[encoding*=tex i]")
             source = " ".join((given.text() if given else _convert(math, 0)).split())
-            shape = r"\[{}\]" if math.attributes.get("display") == "block" else r"\({}\)"
-            node.replace_with(shape.format(source) if source else " ")
+            display = math.attributes.get("display") == "block"
+            node.replace_with(latex.delimited(source, display=display) if source else " ")
 
 
 def _convert(node: LexborNode, depth: int) -> str:

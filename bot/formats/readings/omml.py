@@ -4,6 +4,7 @@ import unicodedata
 from xml.etree.ElementTree import Element
 
 from bot.formats.readings import latex
+from bot.formats.readings.package import tag_of
 
 
 def to_latex(element: Element, depth: int = 0) -> str:
@@ -14,7 +15,7 @@ def to_latex(element: Element, depth: int = 0) -> str:
     def parts(parent: Element) -> list[str]:
         return [to_latex(one, depth + 1) for one in parent.iterfind("{*}e")]
 
-    tag = element.tag.rpartition("}")[2]
+    tag = tag_of(element)
     if tag == "r" or depth > latex.MAX_DEPTH:
         return _run(element)
     match tag:

@@ -9,6 +9,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from bot.formats.archive import DAMAGED, Archive
+from bot.formats.markup.symbols import lowered, raised
 from bot.formats.readings.limits import MAX_MARKUP
 from core.engine.errors import Refusal
 
@@ -36,6 +37,22 @@ def relations(archive: Archive, member: str) -> Iterator[tuple[str, str, str]]:
         target = resolve(member, link.get("Target", ""))
         if link.get("TargetMode") != "External" and target in archive:
             yield link.get("Id", ""), link.get("Type", "").rpartition("/")[2], target
+
+
+def tag_of(element: Element) -> str:
+    """Without its namespace."""
+    return element.tag.rpartition("}")[2]
+
+
+def attribute(element: Element | None, name: str) -> str:
+    """An attribute's value, in whichever namespace it is."""
+    items = () if element is None else element.items()
+    return next((value for key, value in items if key.endswith("}" + name)), "")
+
+
+def aligned(words: str, alignment: str) -> str:
+    """A run's words, raised or lowered if its `vertAlign` says so."""
+    return {"superscript": raised, "subscript": lowered}.get(alignment, str)(words)
 
 
 def text_of(element: Element | None) -> str:

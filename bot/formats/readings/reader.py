@@ -20,8 +20,9 @@ from bot.formats.readings.limits import (
 )
 from bot.formats.readings.markdown import is_markdown, read_markdown
 from bot.formats.readings.ocr_extra import has_ocr
-from bot.formats.readings.pdf.book import is_pdf, read_pdf
+from bot.formats.readings.pdf.book import read_pdf
 from bot.formats.readings.pdf.scans import read_photo
+from bot.formats.readings.pdf.signature import is_pdf
 from bot.formats.readings.pictures import Gallery
 from bot.formats.readings.plaintext import as_typed, read_plain
 from bot.formats.readings.subtitles import into_paragraphs, is_subtitles, read_cues

@@ -15,7 +15,7 @@ from bot.formats.markup.symbols import lowered, raised
 from bot.formats.readings import omml
 from bot.formats.readings.document import Block, Document, Entry, body_length
 from bot.formats.readings.limits import MAX_PAGES, require_within
-from bot.formats.readings.package import office_title, read_xml, relations
+from bot.formats.readings.package import office_title, read_xml, relations, tag_of
 from bot.formats.readings.pictures import Gallery
 from bot.formats.readings.wrapping import list_item
 from core.engine.text import Part, Style, Text, cut, plain, styled, text
@@ -124,7 +124,7 @@ def _contents(root: Element, *, bulleted: bool) -> Iterator[Block]:
     labels = {one: label for one in root.iterfind(".//{*}sp") if (label := _label(one))}
     labels = labels if len(labels) >= _DIAGRAM else {}
     for shape in root.iter():
-        tag = shape.tag.rpartition("}")[2]
+        tag = tag_of(shape)
         if tag == "sp" and (role := _role(shape)) not in (*_TITLES, *_FURNITURE):
             is_list = bulleted and role in _LISTS
             usual = ParagraphKind.BULLET if is_list else ParagraphKind.PROSE
@@ -157,7 +157,7 @@ def _paragraph(paragraph: Element, usual: ParagraphKind) -> Block:
     latex = tuple(map(omml.to_latex, paragraph.iterfind(".//{*}oMath")))
     if latex and paragraph.find("{*}r") is None:
         return Block(body, ParagraphKind.FORMULA, latex=latex)
-    own = (_MARKERS.get(mark.tag.rpartition("}")[2]) for mark in paragraph.iterfind("*/*"))
+    own = (_MARKERS.get(tag_of(mark)) for mark in paragraph.iterfind("*/*"))
     block = Block(body, next(filter(None, own), usual), latex=latex)
     if not _is_code(block) and (typed := list_item(block.plain)):
         return block._replace(text=cut(body, len(block.plain) - len(typed[1])), kind=typed[0])

@@ -8,6 +8,7 @@ import regex
 
 from core.engine.text import clip
 from core.engine.turn import Turn
+from core.study.grading.numerals import roman_value
 from core.study.readings.reading import is_about_the_book
 from core.study.readings.store import SHELF, ChapterEntry
 
@@ -19,7 +20,6 @@ _SPELLED = (
     "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen"
     "|sixteen|seventeen|eighteen|nineteen|twenty"
 )
-_ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
 _NUMBERED = regex.compile(
     r"(?P<word>\p{L}+\.? ?)??(?:(?P<figures>[0-9]{1,3})(?![0-9]|\.[0-9]|\p{Ll})"
     rf"|(?<= )(?P<spelled>(?i:{_SPELLED}))(?![\w-])"
@@ -36,8 +36,8 @@ def printed_number(title: str) -> tuple[str, int] | None:
         return word, int(found["figures"])
     if found["spelled"]:
         return word, _SPELLED.split("|").index(found["spelled"].lower()) + 1
-    values = [_ROMAN[letter] for letter in found["roman"]]
-    return word, sum(-one if one < after else one for one, after in pairwise([*values, 0]))
+    number = roman_value(found["roman"].lower())
+    return (word, number) if number else None
 
 
 class Numbering:

@@ -45,7 +45,7 @@ _FILES: tuple[tuple[Table, FromClause, ColumnElement[Any]], ...] = (
 )
 
 
-class SqlHoldings(Store):
+class SqlDiskUse(Store):
     """Implements `HoldingStore`."""
 
     def find(self, subject: str) -> Holder | None:

@@ -19,7 +19,7 @@ from core.study.cards.card import Owner
 from core.study.outline.store import OUTLINES, Correction
 from core.study.readings.reading import Chapter, Paragraph, ParagraphKind, ReadingFile
 from core.study.readings.store import SHELF, ChapterEntry, readings_of
-from storage.features.admin.disk_use import SqlHoldings
+from storage.features.admin.disk_use import SqlDiskUse
 from storage.tables.cards import CARD
 from storage.tables.engine import MEDIA as FILES
 from storage.tables.exams import PAPER_SOURCE
@@ -265,7 +265,7 @@ async def test_a_picture_is_shown_counted_kept_while_it_is_used_and_then_dropped
         return await world.engine.media(picture.digest)
 
     owner, data = Owner(await ada.learner_id()), await after_a_month()
-    with_it = await world.database.read(lambda sql: SqlHoldings(sql).size(owner))
+    with_it = await world.database.read(lambda sql: SqlDiskUse(sql).size(owner))
     documents = sum(len(row.document) for row in await world.rows(select(CHAPTER)))
     assert with_it >= documents + len(data)
     await manage(ada, "tides", "Delete", "Yes, delete")

@@ -7,7 +7,7 @@ import pytest
 from bot.formats.readings.chapters import into_chapters
 from bot.formats.readings.document import Block, Document, Entry
 from core.engine.text import text
-from core.study.readings.numbering import Numbering, opening_labels
+from core.study.readings.numbering import Numbering, opening_labels, printed_number
 from core.study.readings.reading import ParagraphKind
 from core.study.readings.store import ChapterEntry
 from tests.core.feed.player import RIVERS, chapter, shelve
@@ -76,3 +76,11 @@ def test_bookmarks_get_their_printed_numbers_where_counting_would_not_give_them(
 )
 def test_a_preview_gives_no_chapter_a_second_number(titles, labels):
     assert opening_labels(titles) == labels
+
+
+@pytest.mark.parametrize(
+    ("title", "printed"),
+    [("Chapter XLIV. Rain", ("chapter", 44)), ("IX: Rain", ("", 9)), ("The CIVIL War", None)],
+)
+def test_only_a_real_roman_numeral_numbers_a_title(title, printed):
+    assert printed_number(title) == printed

@@ -49,10 +49,6 @@ _PIXELS_A_POINT = 2.5
 _MARGIN = 3  # points around a figure
 
 
-def is_pdf(head: bytes) -> bool:
-    return re.search(rb"(?:^|[\r\n])\W*%PDF-\d", head) is not None
-
-
 def read_pdf(path: Path, gallery: Gallery | None = None, *, sample: bool = False) -> Document:
     """Read a PDF. Of a scan, a `sample` is the first pages only, which is quicker."""
     try:

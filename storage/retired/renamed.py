@@ -1,0 +1,5 @@
+"""The former names of classes that were only renamed."""
+
+from storage.features.admin.disk_use import SqlDiskUse
+
+SqlHoldings = SqlDiskUse
