@@ -77,6 +77,11 @@ class Sql:
         """Execute a statement, and return the number of rows that it changed."""
         return self._execute(statement, values)[1]
 
+    def run_each(self, statement: Executable, rows: Sequence[Values]) -> None:
+        """Execute a statement for each set of values, of which there may be none."""
+        if rows:
+            self.connection.execute(statement, rows)
+
     def run_many(
         self, statement: Prepared, names: Sequence[str], rows: Sequence[Sequence[Any]]
     ) -> None:
@@ -92,8 +97,10 @@ class Sql:
         return int(self._execute(_insert_returning(table), values)[0][0][0])
 
     def insert_all(self, table: Table, rows: Sequence[Values]) -> None:
-        if rows:
-            self.connection.execute(insert(table), rows)
+        self.run_each(insert(table), rows)
+
+    def insert_all_if_new(self, table: Table, rows: Sequence[Values]) -> None:
+        self.run_each(self.conflicting_insert(table).on_conflict_do_nothing(), rows)
 
     def insert_all_for_ids(self, table: Table, rows: Sequence[Values]) -> list[int]:
         """Insert rows, and return their ids in the same order."""

@@ -43,9 +43,7 @@ class SqlMedia(Store):
             for digest, data in named.items()
             if digest not in known
         ]
-        if new:
-            unless_there = self.sql.conflicting_insert(MEDIA).on_conflict_do_nothing()
-            self.sql.connection.execute(unless_there, new)
+        self.sql.insert_all_if_new(MEDIA, new)
 
     def put_sent(self, data: bytes, learner_id: int | None, now: datetime) -> str:
         digest = self.put(data, now)

@@ -6,11 +6,12 @@ from dataclasses import replace
 from sqlalchemy import ColumnElement, and_, delete, func, select
 
 from core.discover.store import Shared
-from core.study.cards.card import CardKind, Deck
+from core.study.cards.card import Deck
 from core.study.cards.drafts import CardDraft, NoteDraft
 from storage.db.sql import Store, among
 from storage.study import rows
 from storage.study.decks import LIVE
+from storage.study.selection import ASKABLE
 from storage.tables.cards import CARD, DECK, NOTE
 from storage.tables.discover import DECK_CODE
 
@@ -58,7 +59,7 @@ class SqlDiscoveries(Store):
             select(NOTE.c.id, NOTE.c.guid, NOTE.c.tags, DECK.c.name, CARD.c.content, CARD.c.ordinal)
             .join_from(NOTE, CARD)
             .join(DECK, DECK.c.id == CARD.c.deck_id + 0)
-            .where(NOTE.c.id.in_(note_ids), among(CARD.c.deck_id + 0, deck_ids), _STUDIABLE)
+            .where(NOTE.c.id.in_(note_ids), among(CARD.c.deck_id + 0, deck_ids), ASKABLE)
             .order_by(CARD.c.ordinal)
         )
         notes: dict[int, NoteDraft] = {}
@@ -69,9 +70,5 @@ class SqlDiscoveries(Store):
         return [notes[note_id] for note_id in note_ids if note_id in notes]
 
 
-# A concept of the feed means nothing without its reading.
-_STUDIABLE = and_(CARD.c.unusable == "", CARD.c.kind != CardKind.CONCEPT.value)
-
-
 def _sent(deck_ids: Sequence[int]) -> ColumnElement[bool]:
-    return and_(among(CARD.c.deck_id, deck_ids), _STUDIABLE)
+    return and_(among(CARD.c.deck_id, deck_ids), ASKABLE)

@@ -9,7 +9,7 @@ from core.exams.hosting.store import GroupPaper, Written
 from core.exams.marking import Marker, Verdict
 from core.exams.paper import Question
 from core.exams.wording import title_of
-from core.study.cards.card import CardKind, Content
+from core.study.cards.card import Content
 from core.study.cards.selection import Selection
 from core.study.people.exams import Handin, Result, SetExam, cue
 from storage.db.sql import AnyRow, Store, among
@@ -26,12 +26,12 @@ from storage.features.exams import (
     group_paper_from,
 )
 from storage.study import rows
-from storage.study.selection import card_filters
+from storage.study.selection import ASKABLE, IS_HELD, card_filters
 from storage.tables.cards import CARD
 from storage.tables.exams import EXAM_ANSWER as ANSWER
 from storage.tables.exams import EXAM_SITTING as SITTING
 from storage.tables.exams import PAPER
-from storage.tables.groups import HELD_CARD, MEMBER
+from storage.tables.groups import MEMBER
 from storage.tables.people import LEARNER
 
 _OF_GROUPS = select(PAPER).where(PAPER.c.group_id.is_not(None))
@@ -175,9 +175,7 @@ class SqlGroupExams(Store):
     def card_ids(self, deck_ids: Sequence[int], selection: Selection) -> list[int]:
         cards = (
             select(CARD.c.id)
-            .where(among(CARD.c.deck_id, deck_ids), CARD.c.unusable == "")
-            .where(CARD.c.kind != CardKind.CONCEPT.value)
-            .where(~exists().where(HELD_CARD.c.card_id == CARD.c.id))
+            .where(among(CARD.c.deck_id, deck_ids), ASKABLE, ~IS_HELD)
             .where(*card_filters(selection, deck_ids, CARD.c.id, CARD.c.note_id))
         )
         return self.sql.scalars(cards.order_by(CARD.c.id))

@@ -17,8 +17,9 @@ from storage.study import rows
 from storage.study.decks import LIVE, SqlDecks, hand_out
 from storage.study.neighbours import neighbours
 from storage.study.rights import GuardedStore
+from storage.study.selection import IS_HELD
 from storage.tables.cards import CARD, DECK, ENROLMENT, NOTE, NOTE_MEDIA
-from storage.tables.groups import HELD_CARD, MEMBER
+from storage.tables.groups import MEMBER
 from storage.tables.memory import MEMORY, REVIEW
 
 # Places among new cards, ahead of all that `next_position` gives. Equals are in the order of ids.
@@ -34,14 +35,14 @@ _IS_MEMBER = exists().where(
 _IS_ENROLLED = exists().where(
     ENROLMENT.c.deck_id == DECK.c.id, ENROLMENT.c.learner_id == bindparam("learner")
 )
-_IS_HELD = MEMORY.c.card_id.is_(None) & exists().where(HELD_CARD.c.card_id == CARD.c.id)
+_IS_WITHHELD = MEMORY.c.card_id.is_(None) & IS_HELD
 _STUDIED = Prepared(
     select(
         *(DECK.c[name] for name in ("id", "name", "learner_id", "group_id", "options", "paused")),
         CARD.c.note_id,
         CARD.c.content,
         CARD.c.position.label("card_position"),
-        _IS_HELD.label("held"),
+        _IS_WITHHELD.label("held"),
         *_STATE,
     )
     .join_from(CARD, DECK)

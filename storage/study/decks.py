@@ -12,8 +12,8 @@ from core.study.cards.card import CACHED_DECKS, SUBDECK, Deck, DeckOptions, Owne
 from core.study.scheduling.memory import Memory
 from storage.db.sql import Sql, Store
 from storage.study.rows import OPTIONS, deck_from, memory_values, owned_by, owner_values
+from storage.study.selection import IS_HELD
 from storage.tables.cards import CARD, DECK, ENROLMENT, DeckState
-from storage.tables.groups import HELD_CARD
 from storage.tables.memory import MEMORY
 
 LIVE = DECK.c.state == DeckState.LIVE.value
@@ -100,11 +100,10 @@ def hand_out(sql: Sql, card_ids: Sequence[int], learner_id: int | None = None) -
     has_it = exists().where(
         MEMORY.c.learner_id == ENROLMENT.c.learner_id, MEMORY.c.card_id == CARD.c.id
     )
-    held = exists().where(HELD_CARD.c.card_id == CARD.c.id)  # in a lesson not yet released
     lacking = (
         select(*columns.values())
         .join_from(CARD, ENROLMENT, ENROLMENT.c.deck_id == CARD.c.deck_id + 0)
-        .where(CARD.c.id.in_(card_ids), CARD.c.unusable == "", ~has_it, ~held)
+        .where(CARD.c.id.in_(card_ids), CARD.c.unusable == "", ~has_it, ~IS_HELD)
     )
     if learner_id is not None:
         lacking = lacking.where(ENROLMENT.c.learner_id == learner_id)

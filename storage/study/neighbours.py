@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, case, func, or_, select, union_all
 from core.study.cards.card import CardKind, Content
 from storage.db.sql import Sql, among
 from storage.study import rows
+from storage.study.selection import ASKABLE
 from storage.tables.cards import CARD
 
 FEW_DECKS = 100
@@ -38,8 +39,7 @@ def neighbours(
     anywhere = select(indexed.subquery())
     cards = _CARDS.add_columns(CARD.c.answer_key, CARD.c.content).where(
         among(CARD.c.deck_id + 0, deck_ids),  # keeps the planner off the deck's index
-        CARD.c.unusable == "",
-        CARD.c.kind != CardKind.CONCEPT.value,
+        ASKABLE,
         _DIRECTION.in_({card.way for card in asked}),
     )
     nearest = cards.where(ids.in_(union_all(around, anywhere))).limit(limit)

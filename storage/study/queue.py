@@ -5,7 +5,19 @@ from dataclasses import replace
 from datetime import UTC, date, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Date, Float, and_, bindparam, cast, false, func, or_, select
+from sqlalchemy import (
+    ColumnElement,
+    Date,
+    Float,
+    FromClause,
+    and_,
+    bindparam,
+    cast,
+    false,
+    func,
+    or_,
+    select,
+)
 
 from core.study.cards.selection import Found
 from core.study.scheduling.fsrs_state import Phase
@@ -90,12 +102,7 @@ class SqlQueue(Store):
 
     def savable(self, pool: Pool, decks: Sequence[int], limit: int) -> list[Entry]:
         due = self._filtered(_LAST_DUE, pool).limit(max(limit, MOST_RANKED)).subquery()
-        today = bindparam("today", type_=Date)
-        elapsed: Any = today - due.c.last_day
-        if self.sql.is_sqlite:
-            elapsed = func.julianday(today) - func.julianday(due.c.last_day)
-        # The chance of recall falls as this rises, whatever the parameters.
-        faded = func.coalesce(cast(elapsed, Float) / due.c.stability, 0)
+        faded = func.coalesce(fading(due, "today", self.sql.is_sqlite), 0)
         query = select(due.c.card_id, due.c.note_id, due.c.deck_id, faded.label("faded"))
         query = query.order_by("faded", due.c.card_id).limit(limit)
         given = _values(pool) | {"decks": decks, "until": pool.today.toordinal()}
@@ -188,6 +195,18 @@ class SqlQueue(Store):
             theirs = memory_filters(claim.selection, claim.deck_ids, pool.learner_id, pool.today)
             filters.append(~and_(among(MEMORY.c.deck_id + 0, claim.deck_ids), *theirs))
         return query.where(*filters) if filters else query
+
+
+def fading(memories: FromClause, day: str, is_sqlite: bool) -> ColumnElement[float]:
+    """The days from a card's last review to the parameter `day`, over its stability.
+
+    The chance of recall falls as this rises, whatever the parameters of FSRS.
+    """
+    then = bindparam(day, type_=Date)
+    elapsed: Any = then - memories.c.last_day
+    if is_sqlite:
+        elapsed = func.julianday(then) - func.julianday(memories.c.last_day)
+    return cast(elapsed, Float) / memories.c.stability
 
 
 def _values(pool: Pool) -> dict[str, Any]:

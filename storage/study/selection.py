@@ -4,16 +4,21 @@ import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from sqlalchemy import ColumnElement, exists, false, func, literal, or_, select, tuple_
+from sqlalchemy import ColumnElement, and_, exists, false, func, literal, or_, select, tuple_
 
+from core.study.cards.card import CardKind
 from core.study.cards.selection import MISSED_WITHIN_DAYS, Found, Selection
 from core.study.scheduling.ratings import Rating
 from storage.db.sql import AnySelect, Sql, among
 from storage.tables.cards import CARD, NOTE
+from storage.tables.groups import HELD_CARD
 from storage.tables.memory import MEMORY, REVIEW
 
 MOST_FOUND = 2_000  # ids, which a sitting's state then carries through every turn
 
+IS_HELD = exists().where(HELD_CARD.c.card_id == CARD.c.id)  # in a lesson not yet released
+# Cards that can be asked anywhere. A concept of the feed means nothing without its reading.
+ASKABLE = and_(CARD.c.unusable == "", CARD.c.kind != CardKind.CONCEPT.value)
 MARKED = {"gaps": MEMORY.c.gap, "misconceptions": MEMORY.c.misconception, "leeches": MEMORY.c.leech}
 
 

@@ -130,8 +130,8 @@ class Restoring:
             self._ids[table] |= {
                 old["id"]: new["id"] for old, new in zip(rows, values, strict=True)
             }
-        elif values:
-            sql.connection.execute(sql.conflicting_insert(table).on_conflict_do_nothing(), values)
+        else:
+            sql.insert_all_if_new(table, values)
 
     def _values(self, table: Table, rows: Sequence[Values]) -> list[Values]:
         """The rows with their references mapped to this learner's own rows, and to no others."""
@@ -190,6 +190,6 @@ def _overwrite(
         {name: row[name] for name in names} | {f"our_{key}": ours[key] for key in keys}
         for row, ours in twins
     ]
-    if names and changes:
+    if names:
         which = (table.c[key] == bindparam(f"our_{key}") for key in keys)
-        sql.connection.execute(update(table).where(*which), changes)
+        sql.run_each(update(table).where(*which), changes)

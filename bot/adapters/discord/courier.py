@@ -171,7 +171,5 @@ def _receipt(error: Exception) -> Receipt:
         case discord.HTTPException(code=code) if code in Code.UNKNOWN_PLACE:
             return Refused(Obstacle.GONE)
         case discord.HTTPException(code=code) if code in Code.CLOSED_THREAD:
-            return Refused(
-                Obstacle.FORBIDDEN, phrase("Manage Threads")
-            )  # it takes that to post in one
+            return Refused(Obstacle.FORBIDDEN, phrase("Manage Threads"))  # needed to post in one
     return Refused(Obstacle.REJECTED, describe(error)) if is_final(error) else Unknown()

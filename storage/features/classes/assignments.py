@@ -17,7 +17,7 @@ from storage.db.prepared import Prepared
 from storage.db.sql import AnyRow, Store, among
 from storage.study.decks import LIVE
 from storage.study.learners import SETTINGS
-from storage.study.selection import card_filters
+from storage.study.selection import IS_HELD, card_filters
 from storage.tables.cards import CARD, DECK
 from storage.tables.classes import ASSIGNED_CARD, ASSIGNED_CHAPTER, ASSIGNMENT, OWN_DEADLINE
 from storage.tables.exams import EXAM_ANSWER, EXAM_SITTING, PAPER, PAPER_SOURCE
@@ -26,11 +26,10 @@ from storage.tables.memory import MEMORY, REVIEW
 from storage.tables.people import ACCOUNT, LEARNER
 
 _IN_ORDER = CARD.c.position, CARD.c.id
-_RELEASED = ~exists().where(HELD_CARD.c.card_id == CARD.c.id)
 _CARDS = (
     select(CARD.c.id)
     .select_from(ASSIGNED_CARD.join(CARD).join(DECK, DECK.c.id == CARD.c.deck_id))
-    .where(LIVE, CARD.c.unusable == "", _RELEASED)
+    .where(LIVE, CARD.c.unusable == "", ~IS_HELD)
 )
 _ITS_CARDS = _CARDS.where(ASSIGNED_CARD.c.assignment_id == bindparam("work"))
 _THEIRS = exists().where(MEMORY.c.learner_id == bindparam("learner"), MEMORY.c.card_id == CARD.c.id)
@@ -104,7 +103,7 @@ class SqlAssignments(Store):
     ) -> list[int]:
         cards = select(CARD.c.id).where(among(CARD.c.deck_id, deck_ids), CARD.c.unusable == "")
         cards = cards.where(*card_filters(selection, deck_ids, CARD.c.id, CARD.c.note_id))
-        return self.sql.scalars((cards if held else cards.where(_RELEASED)).limit(limit))
+        return self.sql.scalars((cards if held else cards.where(~IS_HELD)).limit(limit))
 
     def add(self, work: Work, item_ids: Sequence[int]) -> int:
         names = "group_id", "deck_id", "title", "set_at", "due"

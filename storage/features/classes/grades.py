@@ -4,12 +4,8 @@ import json
 from collections.abc import Collection, Sequence
 from datetime import date, datetime
 from functools import cache
-from typing import Any
 
 from sqlalchemy import (
-    ColumnElement,
-    Date,
-    Float,
     String,
     bindparam,
     cast,
@@ -25,7 +21,7 @@ from core.study.scheduling.fsrs_state import Phase
 from core.study.scheduling.queue import Line
 from core.study.scheduling.ratings import Quality
 from storage.db.sql import AnySelect, Store, among
-from storage.study.queue import IN_POOL, IN_REVIEW
+from storage.study.queue import IN_POOL, IN_REVIEW, fading
 from storage.study.rows import CONTENT
 from storage.tables.cards import CARD
 from storage.tables.classes import ASSIGNED_CARD, ASSIGNMENT
@@ -80,7 +76,7 @@ class SqlGrades(Store):
     def fading(
         self, learner_id: int, deck_ids: Sequence[int], today: date, later: date
     ) -> list[Fading]:
-        sums, days = _fading(self.sql.is_sqlite), {"now": today, "then": later}
+        sums, days = _fading_sums(self.sql.is_sqlite), {"now": today, "then": later}
         rows = self.sql.all(sums, learner=learner_id, decks=deck_ids, **days)
         return [Fading(*row) for row in rows]
 
@@ -95,7 +91,7 @@ class SqlGrades(Store):
         faded: float,
         limit: int,
     ) -> list[Weakness]:
-        is_faded = _faded("day", self.sql.is_sqlite) > faded
+        is_faded = fading(MEMORY, "day", self.sql.is_sqlite) > faded
         weak = func.count().filter(is_faded | MEMORY.c.misconception)
         misconceived = func.count().filter(MEMORY.c.misconception)
         worst = (
@@ -126,19 +122,11 @@ class SqlGrades(Store):
 
 
 @cache
-def _fading(is_sqlite: bool) -> AnySelect:
-    faded = _faded("now", is_sqlite).label("today"), _faded("then", is_sqlite).label("later")
+def _fading_sums(is_sqlite: bool) -> AnySelect:
+    today, later = (fading(MEMORY, day, is_sqlite) for day in ("now", "then"))
+    faded = today.label("today"), later.label("later")
     cards = select(MEMORY.c.reps, *faded).where(IN_POOL, _BEGUN).subquery()
     # Within a quarter of a stability the curve is so straight that its mean can stand for all.
     return select(
         func.count(), func.sum(cards.c.reps), func.avg(cards.c.today), func.avg(cards.c.later)
     ).group_by(func.round(cards.c.today * 4), func.round(cards.c.later * 4))
-
-
-def _faded(parameter: str, is_sqlite: bool) -> ColumnElement[float]:
-    """The days from a card's last review to the parameter's day, over its stability."""
-    then = bindparam(parameter, type_=Date)
-    elapsed: Any = then - MEMORY.c.last_day
-    if is_sqlite:
-        elapsed = func.julianday(then) - func.julianday(MEMORY.c.last_day)
-    return cast(elapsed, Float) / MEMORY.c.stability

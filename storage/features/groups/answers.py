@@ -86,8 +86,7 @@ class SqlAnswers(Store):
             | {"certainty": answer.certainty.value, "verdict": answer.verdict.value}
             for answer in answers
         ]
-        if marks:
-            self.sql.connection.execute(_MARK, marks)
+        self.sql.run_each(_MARK, marks)
 
     def of_round(self, round_id: int, learner_id: int | None = None) -> list[Marked]:
         answers = _MARKED.order_by(ANSWER.c.number, ANSWER.c.learner_id)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Executable, and_, bindparam, delete, exists, func, select, update
+from sqlalchemy import and_, bindparam, delete, exists, func, select, update
 
 from core.groups.copying import DECKS_AT_ONCE
 from core.study.cards.card import CardKind, Deck, Owner
@@ -14,18 +14,15 @@ from storage.db.sql import AnyRow, Store, among
 from storage.study import rows
 from storage.study.decks import LIVE
 from storage.study.neighbours import answers
+from storage.study.selection import IS_HELD
 from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA
-from storage.tables.groups import HELD_CARD
 from storage.tables.memory import MEMORY, REVIEW
 
 NOTES_AT_ONCE = 100
 
 _NOTE_SOURCE = NOTE.c.source.label("note_source")
 _CARDS = select(CARD, NOTE.c.guid, NOTE.c.tags, _NOTE_SOURCE).join_from(CARD, NOTE)
-_CARRIED = (
-    CARD.c.kind != CardKind.CONCEPT.value,
-    ~exists().where(HELD_CARD.c.card_id == CARD.c.id),
-)
+_CARRIED = (CARD.c.kind != CardKind.CONCEPT.value, ~IS_HELD)
 _COPIED = [c.name for c in CARD.c if not c.foreign_keys and not c.primary_key]
 _MEMORY_OF = and_(MEMORY.c.card_id == bindparam("old"), MEMORY.c.learner_id == bindparam("me"))
 # The sum keeps the planner on the card's index, and off that of all the learner's reviews.
@@ -114,10 +111,12 @@ class SqlCarrier(Store):
             rivals = memories.get(card.id), kept.get(new), memories.get(new), blank
             latest = max((memory for memory in rivals if memory), key=_last_studied)
             kept[new] = {**latest, **homes[card.id]}
-        self._run_each(delete(MEMORY).where(_MEMORY_OF), [{"old": i, "me": me} for i in memories])
+        self.sql.run_each(
+            delete(MEMORY).where(_MEMORY_OF), [{"old": i, "me": me} for i in memories]
+        )
         self.sql.insert_all(MEMORY, list(kept.values()))
         moves = [{"old": old, "me": me, "card_id": home["card_id"]} for old, home in homes.items()]
-        self._run_each(update(REVIEW).where(_REVIEWS_OF), moves)
+        self.sql.run_each(update(REVIEW).where(_REVIEWS_OF), moves)
 
     def _vacate(self, cards: Sequence[int], notes: Sequence[int]) -> None:
         self.sql.run(delete(CARD).where(CARD.c.id.in_(cards)))
@@ -127,10 +126,6 @@ class SqlCarrier(Store):
     def _drop_emptied(self, decks: Sequence[int]) -> int:
         is_filled = exists().where(CARD.c.deck_id == DECK.c.id)
         return len(delete_some(self.sql, DECK, among(DECK.c.id, decks) & ~is_filled, DECKS_AT_ONCE))
-
-    def _run_each(self, statement: Executable, values: Sequence[Mapping[str, int]]) -> None:
-        if values:
-            self.sql.connection.execute(statement, values)
 
 
 def _names(card: AnyRow) -> Iterator[tuple[object, ...]]:

@@ -25,6 +25,7 @@ from storage.db.prepared import Prepared
 from storage.db.sql import among
 from storage.features.library.decks import SqlDeckCare
 from storage.study.decks import DECK_ROW, LIVE, decks_from, hand_out
+from storage.study.selection import IS_HELD
 from storage.tables.cards import CARD, DECK, ENROLMENT, NOTE, DeckState
 from storage.tables.classes import ASSIGNMENT
 from storage.tables.groups import GROUP, HELD_CARD, MEMBER
@@ -48,10 +49,9 @@ _LATER = (
 )
 _MINE = MEMORY.c.learner_id == bindparam("learner")
 _HAS_CARD = exists().where(_MINE, MEMORY.c.card_id == CARD.c.id)
-_IS_HELD = exists().where(HELD_CARD.c.card_id == CARD.c.id)
-_ASTRAY = _LATER.add_columns(_IS_HELD.label("held")).where(
+_ASTRAY = _LATER.add_columns(IS_HELD.label("held")).where(
     CARD.c.id + 0 <= bindparam("until", type_=BigInteger),
-    case((_IS_HELD, _HAS_CARD.where(MEMORY.c.phase == Phase.NEW.value)), else_=~_HAS_CARD),
+    case((IS_HELD, _HAS_CARD.where(MEMORY.c.phase == Phase.NEW.value)), else_=~_HAS_CARD),
 )
 
 _parent, _in_parent = DECK.alias(), ENROLMENT.alias()
@@ -130,9 +130,7 @@ class SqlGroupDecks(SqlDeckCare):
             for card, n in earliest.items()
             if n > 1
         ]
-        if held:
-            statement = self.sql.conflicting_insert(HELD_CARD).on_conflict_do_nothing()
-            self.sql.connection.execute(statement, held)
+        self.sql.insert_all_if_new(HELD_CARD, held)
 
     def held(self, top_id: int) -> list[HeldLesson]:
         lesson = HELD_CARD.c.lesson, HELD_CARD.c.title

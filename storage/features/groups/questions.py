@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, Subquery, bindparam, case, exists, false, func, select
 
-from core.study.cards.card import Card, CardKind, Content
+from core.study.cards.card import Card, Content
 from core.study.cards.selection import MISSED_WITHIN_DAYS, Selection
 from core.study.scheduling.queue import Line
 from core.study.scheduling.ratings import Rating
@@ -13,19 +13,18 @@ from storage.db.sql import AnyRow, Store, among
 from storage.study import rows
 from storage.study.decks import LIVE
 from storage.study.neighbours import neighbours
-from storage.study.selection import MARKED, card_filters
+from storage.study.selection import ASKABLE, IS_HELD, MARKED, card_filters
 from storage.tables.cards import CARD, DECK
-from storage.tables.groups import HELD_CARD, ROUND_ANSWER
+from storage.tables.groups import ROUND_ANSWER
 from storage.tables.memory import MEMORY, REVIEW
 
 MOST_WEIGHED, FEWEST_CONSULTED = 15_000, 3  # members' cards, and members
 
 _BEGUN = MEMORY.c.line.in_([Line.STEPS.value, Line.FLAGGED.value, Line.REVIEW.value])
-_ASKABLE = CARD.c.unusable == "", CARD.c.kind != CardKind.CONCEPT.value
 _CARDS = (
     select(DECK, CARD.c.id.label("card_id"), CARD.c.note_id, CARD.c.content)
     .join_from(CARD, DECK)
-    .where(LIVE, *_ASKABLE)
+    .where(LIVE, ASKABLE)
 )
 
 
@@ -45,8 +44,7 @@ class SqlQuestions(Store):
         best = (
             select(CARD.c.id)
             .outerjoin(need, need.c.card_id == CARD.c.id)
-            .where(among(CARD.c.deck_id, deck_ids), *_ASKABLE)
-            .where(~exists().where(HELD_CARD.c.card_id == CARD.c.id))
+            .where(among(CARD.c.deck_id, deck_ids), ASKABLE, ~IS_HELD)
             .where(*card_filters(selection, deck_ids, CARD.c.id, CARD.c.note_id))
             .where(*_troubles(selection, learner_ids, now))
             .order_by(func.coalesce(need.c.need, 0).desc(), CARD.c.position, CARD.c.id)

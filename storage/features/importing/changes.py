@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sqlalchemy import Executable, and_, bindparam, delete, exists, select, update
+from sqlalchemy import and_, bindparam, delete, exists, select, update
 
 from core.engine.documents import Codec
 from core.library.cards.changes import merged_tags
@@ -87,9 +87,9 @@ class Changes:
 
     def apply(self, sql: Sql) -> None:
         plan = self._plan
-        _run_all(sql, _SET_CARD, self._cards)
+        sql.run_each(_SET_CARD, self._cards)
         _set_notes(sql, plan.notes)
-        _run_all(sql, update(MEMORY).where(_UNTOUCHED), self._memories)
+        sql.run_each(update(MEMORY).where(_UNTOUCHED), self._memories)
         insert_rows(sql, REVIEW, self._reviews)
         keep_media(sql, self._media)
         for card_id, _, after, revived in plan.histories:
@@ -121,7 +121,7 @@ def take_back(sql: Sql, undo: Undo, owner: Owner) -> None:
     move_cards(sql, owner, [Move(card_id, after, before) for card_id, before, after in undo.moves])
     theirs = exists().where(DECK.c.id == CARD.c.deck_id, rows.owned_by(DECK, owner))
     cards = [_card_row(c.card_id, c.after, c.before) for c in undo.cards]
-    _run_all(sql, _SET_CARD.where(theirs), cards)
+    sql.run_each(_SET_CARD.where(theirs), cards)
     _set_notes(sql, [replace(c, before=c.after, after=c.before) for c in undo.notes], owner)
     for change in undo.memories:
         ids = {"card": change.card_id, "learner": learner_id}
@@ -148,7 +148,7 @@ def _set_notes(sql: Sql, changes: Sequence[NoteChange], owner: Owner | None = No
             if owner in (None, Owner(note.learner_id, note.group_id))
         }
         values = [_note_row(c, now[c.note_id]) for c in some if c.note_id in now]
-        _run_all(sql, _SET_NOTE, values)
+        sql.run_each(_SET_NOTE, values)
 
 
 def _card_row(card_id: int, old: CardState, new: CardState) -> Values:
@@ -177,8 +177,3 @@ def _memory_change(change: HistoryChange) -> MemoryChange:
     before, after = change.before, change.after.memory
     toggled = before is not None and before.suspended != after.suspended
     return MemoryChange(change.card_id, before, after.schedule.reps, merged, toggled)
-
-
-def _run_all(sql: Sql, statement: Executable, values: Sequence[Values]) -> None:
-    if values:
-        sql.connection.execute(statement, values)

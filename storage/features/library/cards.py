@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from sqlalchemy import Executable, bindparam, false, func, select, update
+from sqlalchemy import bindparam, false, func, select, update
 
 from core.engine.wording import english
 from core.library.cards.store import Answered, Scope
@@ -15,9 +15,10 @@ from core.study.scheduling.memory import Memory
 from core.study.scheduling.queue import Line
 from core.study.scheduling.ratings import Confidence, Rating
 from storage.db.prepared import Prepared
-from storage.db.sql import AnySelect, Values, among
+from storage.db.sql import AnySelect, among
 from storage.study import rows
 from storage.study.decks import LIVE, hand_out
+from storage.study.queue import SqlQueue
 from storage.study.rights import GuardedStore
 from storage.study.selection import holds, memory_filters
 from storage.tables.cards import CARD, DECK, NOTE, DeckState
@@ -43,8 +44,7 @@ class SqlCare(GuardedStore):
     """Implements `CareStore`."""
 
     def has_more_than(self, learner_id: int, cards: int) -> bool:
-        theirs = select(MEMORY.c.card_id).where(MEMORY.c.learner_id == learner_id)
-        return self.sql.first(theirs.offset(cards).limit(1)) is not None
+        return SqlQueue(self.sql).has_more_than(learner_id, cards)
 
     def ids(self, scope: Scope) -> list[int]:
         return sorted(self.sql.scalars(_matching(scope)))
@@ -121,7 +121,7 @@ class SqlCare(GuardedStore):
             {"learner": learner_id, "card": card_id, **rows.memory_values(memory)}
             for card_id, memory in memories.items()
         ]
-        self._run_each(_SET_MEMORY.where(self.changeable(MEMORY)), changes)
+        self.sql.run_each(_SET_MEMORY.where(self.changeable(MEMORY)), changes)
 
     def tags(self, card_ids: Sequence[int]) -> dict[int, tuple[str, ...]]:
         notes = select(NOTE.c.id, NOTE.c.tags).join(CARD).where(CARD.c.id.in_(card_ids))
@@ -134,7 +134,7 @@ class SqlCare(GuardedStore):
 
     def set_tags(self, tags: Mapping[int, Sequence[str]]) -> None:
         changes = [{"note": note, "tags": rows.joined_tags(words)} for note, words in tags.items()]
-        self._run_each(_SET_TAGS.where(self.changeable(NOTE)), changes)
+        self.sql.run_each(_SET_TAGS.where(self.changeable(NOTE)), changes)
 
     def places(self, card_ids: Sequence[int], binned: bool = False) -> dict[int, tuple[int, Owner]]:
         cards = select(CARD.c.id, CARD.c.deck_id, DECK.c.learner_id, DECK.c.group_id).join(DECK)
@@ -162,10 +162,6 @@ class SqlCare(GuardedStore):
     def bin(self, owner: Owner, now: datetime) -> int:
         hidden = {"name": _BIN, "state": DeckState.DELETED.value, "hidden_at": now}
         return self.sql.insert(DECK, **rows.owner_values(owner), **hidden)
-
-    def _run_each(self, statement: Executable, changes: Sequence[Values]) -> None:
-        if changes:
-            self.sql.connection.execute(statement, changes)
 
 
 def _matching(scope: Scope) -> AnySelect:

@@ -122,9 +122,7 @@ class SqlChanges(Store):
 
     def add(self, kind: Changed, row_ids: Iterable[int]) -> None:
         common = {"mapping_id": self._id, "kind": kind.value, "version": 1}
-        if changes := [common | {"row_id": row_id} for row_id in row_ids]:
-            unless_there = self.sql.conflicting_insert(SYNC_CHANGE).on_conflict_do_nothing()
-            self.sql.connection.execute(unless_there, changes)
+        self.sql.insert_all_if_new(SYNC_CHANGE, [common | {"row_id": row_id} for row_id in row_ids])
 
     def remove(self, kind: Changed, row_ids: Collection[int]) -> None:
         if row_ids:

@@ -148,9 +148,7 @@ class Saving:
             theirs = SYNC_LINK.c.mapping_id == mapping_id, among(SYNC_LINK.c.anki_id, dropped)
             sql.run(delete(SYNC_LINK).where(*theirs))
         insert_rows(sql, SYNC_LINK, list(links.values()))
-        if uses:
-            unless_there = sql.conflicting_insert(SYNC_FILE_USE).on_conflict_do_nothing()
-            sql.connection.execute(unless_there, uses)
+        sql.insert_all_if_new(SYNC_FILE_USE, uses)
 
 
 def keep_note_types(sql: Sql, learner_id: int, sources: Mapping[str, str], now: datetime) -> None:
