@@ -1,10 +1,9 @@
 """Writes a finished sync into the mirror, and mends what two sides' changes have left dangling."""
 
 from bot.formats.anki.rows import DEFAULT_DECK, at_home
-from bot.sync.rows import anki_card, card_row
 from core.engine.turn import Turn
 from core.sync.mirror import MAPPERS
-from core.sync.rows import AnkiCard, Kind
+from core.sync.rows import CardRow, Kind
 from storage.features.sync.session import SqlSession
 
 
@@ -35,7 +34,7 @@ def _mend(session: SqlSession) -> None:
         rows.mark_unmapped(Kind.CARD, homeless)
 
 
-def _rehomed(card: AnkiCard, gone: set[int]) -> AnkiCard:
+def _rehomed(card: CardRow, gone: set[int]) -> CardRow:
     """The card in its own deck if a filtered deck had borrowed it, and else in the default one."""
-    card = anki_card(at_home(card_row(card)))
+    card = at_home(card)
     return card._replace(did=DEFAULT_DECK) if card.did in gone else card

@@ -16,7 +16,7 @@ from core.engine.errors import Refusal
 from core.engine.turn import Turn
 from core.engine.work import Workbench
 from core.sync import views
-from core.sync.items import Item, row_item
+from core.sync.items import Item, item_of
 from core.sync.mirror import MAPPERS, Mirror, State
 from core.sync.replacing import announce_ready, tell
 from core.sync.rows import Kind
@@ -102,7 +102,7 @@ def _carry_reviews(old: Mirror, new: Mirror, after: int, turn: Turn) -> int | No
     ids = before.ids(Kind.REVIEW, after, 2 * BATCH)
     lacking = before.reviews(set(ids) - set(rows.sizes(Kind.REVIEW, ids))).values()
     cards = rows.cards({review.cid for review in lacking})
-    if carried := [row_item(Kind.REVIEW, r, new.usn) for r in lacking if r.cid in cards]:
+    if carried := [item_of(review, new.usn) for review in lacking if review.cid in cards]:
         rows.write(carried, arrived=True)
         store.set(new, mod=new.mod + 1)  # so that the device that uploaded fetches them
     return ids[-1] if ids else None

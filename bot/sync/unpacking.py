@@ -14,7 +14,7 @@ from bot.formats.anki.opening import opened
 from bot.formats.archive import MB, zstd
 from core.engine.errors import Refusal
 from core.engine.wording import phrase
-from core.sync.items import ROW_TYPES, Item, config_item, object_item, row_item, tag_item
+from core.sync.items import ROW_TYPES, Item, config_item, object_item, row_item, tag_item, with_usn
 from core.sync.rows import Kind
 
 MAX_COLLECTION = 1000 * MB  # unpacked
@@ -38,7 +38,6 @@ TOO_NEW = phrase(
 _TABLES = {Kind.NOTE: "notes", Kind.CARD: "cards", Kind.REVIEW: "revlog"}
 _OBJECTS = Kind.NOTETYPE, Kind.DECK, Kind.PRESET
 _BATCH_ROWS, _BATCH_BYTES = 1000, 2**20
-_COLUMNS = {"last_ivl": "lastIvl"}
 _BLANK_IN_NOTES = {"sfld": "''", "csum": "''", "flags": "0", "data": "''"}
 
 
@@ -128,7 +127,6 @@ def _columns(kind: Kind) -> str:
     """With their types made sure of, since add-ons put any type in any column."""
     blank = _BLANK_IN_NOTES if kind is Kind.NOTE else {}
     return ", ".join(
-        blank.get(name)
-        or f"CAST(coalesce([{_COLUMNS.get(name, name)}], '') AS {'TEXT' if of is str else 'INT'})"
-        for name, of in ROW_TYPES[kind].__annotations__.items()
+        blank.get(name) or f"CAST(coalesce([{name}], '') AS {'TEXT' if of is str else 'INT'})"
+        for name, of in with_usn(kind, [*ROW_TYPES[kind].__annotations__.items()], ("usn", int))
     )

@@ -3,19 +3,18 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from pydantic_core import to_json
 
-from core.sync.rows import AnkiCard, AnkiNote, AnkiReview, Kind, Object
+from core.sync.rows import AnkiNote, CardRow, Kind, LogRow, Object
 
-ROW_TYPES: dict[Kind, type[AnkiNote | AnkiCard | AnkiReview]] = {
-    Kind.NOTE: AnkiNote,
-    Kind.CARD: AnkiCard,
-    Kind.REVIEW: AnkiReview,
-}
+Row: TypeAlias = AnkiNote | CardRow | LogRow
+
+ROW_TYPES: dict[Kind, type[Row]] = {Kind.NOTE: AnkiNote, Kind.CARD: CardRow, Kind.REVIEW: LogRow}
+USN_AT = {Kind.NOTE: 4, Kind.CARD: 5, Kind.REVIEW: 2}  # in a row as it travels
 _PARENT_AT = {Kind.NOTE: 2, Kind.CARD: 1, Kind.REVIEW: 1}
-_USN_AT = {kind: row._fields.index("usn") for kind, row in ROW_TYPES.items()}
+_KINDS = {row: kind for kind, row in ROW_TYPES.items()}
 
 
 class Item(NamedTuple):
@@ -28,9 +27,20 @@ class Item(NamedTuple):
     document: str | None
 
 
+def with_usn(kind: Kind, row: Sequence[Any], usn: object) -> Sequence[Any]:
+    """A row's values as they travel. A note has its usn already."""
+    return row if kind is Kind.NOTE else (*row[: USN_AT[kind]], usn, *row[USN_AT[kind] :])
+
+
+def item_of(row: Row, usn: int) -> Item:
+    kind = _KINDS[type(row)]
+    return row_item(kind, with_usn(kind, row, usn), usn)
+
+
 def row_item(kind: Kind, row: Sequence[Any], usn: int) -> Item:
+    """From a row as it travels."""
     values = list(row)
-    values[_USN_AT[kind]] = usn
+    values[USN_AT[kind]] = usn
     return Item(kind, row[0], row[_PARENT_AT[kind]], usn, to_json(values).decode())
 
 

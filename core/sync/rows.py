@@ -1,4 +1,7 @@
-"""The rows of an Anki collection, under Anki's names and in the order in which they travel."""
+"""The rows of an Anki collection, under Anki's names and in the order in which they travel.
+
+A card and a review leave out their usn, so that they are the same rows as in a package.
+"""
 
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -20,6 +23,16 @@ class Kind(IntEnum):
     REVIEW = 7
 
 
+class LogType(IntEnum):
+    """Why a row of history was written."""
+
+    LEARNING = 0
+    REVIEW = 1
+    RELEARNING = 2
+    FILTERED = 3
+    MANUAL = 4
+
+
 class AnkiNote(NamedTuple):
     """`tags` has a space around each tag, and `flds` has U+001F between the fields."""
 
@@ -36,15 +49,14 @@ class AnkiNote(NamedTuple):
     data: str = ""
 
 
-class AnkiCard(NamedTuple):
-    """`data` is JSON with the card's FSRS state, or empty."""
+class CardRow(NamedTuple):
+    """A row of `cards`. While a filtered deck borrows it, `odid` and `odue` hold its own values."""
 
     id: int
     nid: int
     did: int
     ord: int
     mod: int
-    usn: int
     type: int
     queue: int
     due: int
@@ -59,18 +71,31 @@ class AnkiCard(NamedTuple):
     data: str
 
 
-class AnkiReview(NamedTuple):
-    """A row of `revlog`. Its id is the millisecond of the answer."""
+class LogRow(NamedTuple):
+    """A row of `revlog`. Its id is its time in milliseconds, and a negative interval is seconds."""
 
     id: int
     cid: int
-    usn: int
     ease: int
     ivl: int
-    last_ivl: int
+    lastIvl: int  # noqa: N815
     factor: int
     time: int
     type: int
+
+    @property
+    def graded(self) -> bool:
+        return 1 <= self.ease <= 4
+
+    @property
+    def resets(self) -> bool:
+        """Whether it made the card new again."""
+        return self.type == LogType.MANUAL and self.factor == 0
+
+    @property
+    def crams(self) -> bool:
+        """Whether it was practice that left the schedule alone."""
+        return self.type == LogType.FILTERED and self.factor == 0
 
 
 class MediaFile(NamedTuple):

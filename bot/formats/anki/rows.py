@@ -3,6 +3,10 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from core.sync.rows import CardRow as CardRow
+from core.sync.rows import LogRow as LogRow
+from core.sync.rows import LogType as LogType
+
 FIELD_SEPARATOR = "\x1f"
 DEFAULT_DECK = 1  # and the default preset
 USUAL_EASE = 2500
@@ -28,16 +32,6 @@ class Queue(IntEnum):
     STEPS_BY_DAY = 3
 
 
-class LogType(IntEnum):
-    """Why a row of history was written."""
-
-    LEARNING = 0
-    REVIEW = 1
-    RELEARNING = 2
-    FILTERED = 3
-    MANUAL = 4
-
-
 class NoteRow(NamedTuple):
     """A row of `notes`. `mid` is its note type, and `mod` the second of its last change."""
 
@@ -47,55 +41,6 @@ class NoteRow(NamedTuple):
     mod: int
     tags: str
     flds: str
-
-
-class CardRow(NamedTuple):
-    """A row of `cards`. While a filtered deck borrows it, `odid` and `odue` hold its own values."""
-
-    id: int
-    nid: int
-    did: int
-    ord: int
-    mod: int
-    type: int
-    queue: int
-    due: int
-    ivl: int
-    factor: int
-    reps: int
-    lapses: int
-    left: int
-    odue: int
-    odid: int
-    flags: int
-    data: str
-
-
-class LogRow(NamedTuple):
-    """A row of `revlog`. Its id is its time in milliseconds, and a negative interval is seconds."""
-
-    id: int
-    cid: int
-    ease: int
-    ivl: int
-    lastIvl: int  # noqa: N815
-    factor: int
-    time: int
-    type: int
-
-    @property
-    def graded(self) -> bool:
-        return 1 <= self.ease <= 4
-
-    @property
-    def resets(self) -> bool:
-        """Whether it made the card new again."""
-        return self.type == LogType.MANUAL and self.factor == 0
-
-    @property
-    def crams(self) -> bool:
-        """Whether it was practice that left the schedule alone."""
-        return self.type == LogType.FILTERED and self.factor == 0
 
 
 def own_due(row: CardRow) -> int:

@@ -12,7 +12,6 @@ from bot.formats.anki.sources import NoteSource, NoteTypeSource, pack, unpack
 from bot.sync.mapping.context import Context, hash_of
 from bot.sync.mapping.files import Files
 from bot.sync.mapping.progress import Twin
-from bot.sync.rows import log_row
 from core.sync.rows import AnkiNote, Kind
 from storage.features.sync.mapping.families import Families, Family
 from storage.features.sync.mapping.links import Link, Look, Place
@@ -77,7 +76,7 @@ class Batch:
         return known
 
     def log(self, anki_id: int) -> list[LogRow]:
-        return list(map(log_row, self.store.history.get(anki_id, ())))
+        return list(self.store.history.get(anki_id, ()))
 
     def rendering(self, link: Link, kind: KnownType, fields: str, twins: Iterable[Twin]) -> str:
         ordinals = sorted((twin.row.id, twin.row.ord) for twin in twins if twin.row)

@@ -24,10 +24,10 @@ from bot.sync.mapping.batch import Batch, look_of
 from bot.sync.mapping.context import NeedsDeck
 from bot.sync.mapping.progress import Twin, as_anki_writes, send_history, with_schedule
 from bot.sync.mapping.wording import Wording, is_edited
-from bot.sync.rows import anki_card, anki_review
 from core.library.cards.changes import merged_tags
 from core.study.cards.drafts import CardDraft
-from core.sync.rows import AnkiCard, AnkiNote, AnkiReview, Kind
+from core.sync.items import Row
+from core.sync.rows import AnkiNote, Kind
 from storage.db.sql import Sql
 from storage.features.sync.mapping.families import Family, OurCard, OurNote
 from storage.features.sync.mapping.links import Link, Pair
@@ -82,7 +82,7 @@ class Sending:
     """Gathers the rows and the graves of a batch."""
 
     def __init__(self, batch: Batch) -> None:
-        self.rows: list[AnkiNote | AnkiCard | AnkiReview] = []
+        self.rows: list[Row] = []
         self.graves: dict[Kind, list[int]] = defaultdict(list)
         self.wording = Wording(batch)
         self._batch, self._context = batch, batch.context
@@ -194,18 +194,18 @@ class Sending:
         ]
         twin.log = sorted([*twin.log, *manual])
         entries = [*manual, *send_history(twin, row, partial(self._free, Kind.REVIEW))]
-        self.rows += map(anki_review, entries)
+        self.rows += entries
         twin.row = as_anki_writes(row, twin.log)
         pair.anki_id, pair.deck, pair.there, pair.here = anki_id, row.did, True, True
         twin.agree(twin.row)
-        self.rows.append(anki_card(twin.row))
+        self.rows.append(twin.row)
 
     def _change_card(self, twin: Twin) -> None:
         """A card that was deleted without its note is suspended: Anki would only make it again."""
         pair, card, was = twin.pair, twin.card, twin.row
         row = was or BLANK_CARD._replace(id=pair.anki_id)
         entries = send_history(twin, row, partial(self._free, Kind.REVIEW))
-        self.rows += map(anki_review, entries)
+        self.rows += entries
         if was is None:
             return
         suspended = row.queue == Queue.SUSPENDED
@@ -224,7 +224,7 @@ class Sending:
             row = row._replace(queue=Queue.SUSPENDED if suspended else waiting_queue(row))
         twin.row = row
         if row != was:
-            self.rows.append(anki_card(row))
+            self.rows.append(row)
 
     def _bury(self, family: Family, twins: Sequence[Twin]) -> None:
         self.graves[Kind.NOTE].append(family.anki_id)

@@ -17,7 +17,6 @@ from bot.formats.pictures.recipes import RecipeFolder
 from bot.formats.pictures.shapes import MARK
 from bot.sync.mapping.batch import Batch, KnownType, look_of, place_of
 from bot.sync.mapping.progress import Twin, take_progress
-from bot.sync.rows import card_row
 from core.library.cards.changes import merged_tags
 from core.library.importing.matching import CardState, NoteState
 from core.library.importing.merging import Outcome, merge_card
@@ -68,7 +67,7 @@ class _Taking:
             if row is None:
                 self._lost(twin)
             else:
-                twin.row, twin.usn = card_row(row), row.usn
+                twin.row, twin.usn = row, family.usns[row.id]
                 if not self._kept(twin, twin.row):
                     rows[row.id] = row
                     continue
@@ -77,7 +76,7 @@ class _Taking:
         for row in sorted(rows.values(), key=lambda row: (row.ord, -row.reps)):
             # A faulty sync can leave two cards of one template. The most studied one is ours.
             if not any(twin.row and twin.row.ord == row.ord for twin in twins):
-                twins += self._found(card_row(row), list(free.values()))
+                twins += self._found(row, list(free.values()))
         link.pairs = [twin.pair for twin in twins]
         return twins
 

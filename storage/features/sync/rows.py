@@ -9,15 +9,16 @@ from pydantic_core import from_json
 from sqlalchemy import bindparam, case, func, select, update
 
 from core.sync.items import (
-    ROW_TYPES,
+    USN_AT,
     Item,
+    Row,
     by_kind,
     grave,
+    item_of,
     object_item,
-    row_item,
     tag_item,
 )
-from core.sync.rows import AnkiCard, AnkiNote, AnkiReview, Kind, Object
+from core.sync.rows import AnkiNote, CardRow, Kind, LogRow, Object
 from storage.db.prepared import Prepared
 from storage.db.sql import Sql, Store, among, conflicting
 from storage.tables.sync import MIRROR, MIRROR_ITEM, UNMAPPED
@@ -39,7 +40,6 @@ _ADD = Prepared(
     .where(_THIS)
     .values({name: MIRROR.c[name] + bindparam(f"more_{name}") for name in _TOTALS})
 )
-_KINDS = {row: kind for kind, row in ROW_TYPES.items()}
 
 
 class SqlMirrorRows(Store):
@@ -52,18 +52,20 @@ class SqlMirrorRows(Store):
     def notes(self, ids: Collection[int]) -> dict[int, AnkiNote]:
         return {row[0]: AnkiNote(*row) for row in self._read(_BY_ID, Kind.NOTE, ids)}
 
-    def cards(self, ids: Collection[int]) -> dict[int, AnkiCard]:
-        return {row[0]: AnkiCard(*row) for row in self._read(_BY_ID, Kind.CARD, ids)}
+    def cards(self, ids: Collection[int]) -> dict[int, CardRow]:
+        return {row[0]: CardRow(*row) for row, _ in self._usn_apart(_BY_ID, Kind.CARD, ids)}
 
-    def reviews(self, ids: Collection[int]) -> dict[int, AnkiReview]:
-        return {row[0]: AnkiReview(*row) for row in self._read(_BY_ID, Kind.REVIEW, ids)}
+    def reviews(self, ids: Collection[int]) -> dict[int, LogRow]:
+        return {row[0]: LogRow(*row) for row, _ in self._usn_apart(_BY_ID, Kind.REVIEW, ids)}
 
-    def cards_of(self, note_ids: Collection[int]) -> list[AnkiCard]:
-        return sorted(AnkiCard(*row) for row in self._read(_BY_PARENT, Kind.CARD, note_ids))
+    def cards_of(self, note_ids: Collection[int]) -> dict[CardRow, int]:
+        """Each with its usn, in the order of their ids."""
+        found = sorted(self._usn_apart(_BY_PARENT, Kind.CARD, note_ids))
+        return {CardRow(*row): usn for row, usn in found}
 
-    def reviews_of(self, card_ids: Collection[int]) -> list[AnkiReview]:
+    def reviews_of(self, card_ids: Collection[int]) -> list[LogRow]:
         """Oldest first."""
-        return sorted(AnkiReview(*row) for row in self._read(_BY_PARENT, Kind.REVIEW, card_ids))
+        return sorted(LogRow(*row) for row, _ in self._usn_apart(_BY_PARENT, Kind.REVIEW, card_ids))
 
     def objects(self, kind: Kind, ids: Collection[int] | None = None) -> dict[int, Object]:
         """Note types, decks or presets: those with these ids, or all."""
@@ -80,14 +82,14 @@ class SqlMirrorRows(Store):
     def buried(self, kind: Kind, ids: Collection[int]) -> set[int]:
         return {anki_id for anki_id, size in self.sizes(kind, ids).items() if size is None}
 
-    def put(self, rows: Iterable[AnkiNote | AnkiCard | AnkiReview]) -> None:
+    def put(self, rows: Iterable[Row]) -> None:
         """Add or replace rows, for devices to fetch. Their usn is set, and their `mod` is not.
 
         A review whose id is taken is dropped, as in Anki. A note's tags join the tag list.
         """
         usn, items = self._usn(), []
         for row in rows:
-            items.append(row_item(_KINDS[type(row)], row, usn))
+            items.append(item_of(row, usn))
             if isinstance(row, AnkiNote):
                 items += [tag_item(name, usn) for name in row.tags.split()]
         self.write(items, arrived=False)
@@ -146,6 +148,11 @@ class SqlMirrorRows(Store):
 
     def _read(self, statement: Prepared, kind: Kind, ids: Collection[int]) -> list[Any]:
         return [from_json(row[1]) for row in self._all(statement, kind, ids=list(ids))]
+
+    def _usn_apart(
+        self, statement: Prepared, kind: Kind, ids: Collection[int]
+    ) -> list[tuple[list[Any], int]]:
+        return [(row, row.pop(USN_AT[kind])) for row in self._read(statement, kind, ids)]
 
     def _all(self, statement: Any, kind: int, **values: Any) -> Sequence[Any]:
         return self.sql.all(statement, mirror=self._id, of=int(kind), **values)

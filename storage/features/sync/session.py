@@ -8,9 +8,9 @@ from sqlalchemy import bindparam, delete, exists, func, or_, select, tuple_, upd
 
 from core.engine.documents import Codec
 from core.engine.ports import Port
-from core.sync.items import Item, by_kind
+from core.sync.items import Item, by_kind, with_usn
 from core.sync.mirror import Mirror, State
-from core.sync.rows import AnkiCard, Kind
+from core.sync.rows import CardRow, Kind
 from storage.db.batches import delete_some
 from storage.db.columns import BIG
 from storage.db.prepared import Prepared
@@ -37,7 +37,7 @@ class Progress:
     in_conflict: bool = False  # only a full sync can settle it
 
 
-_DECKS_AT = [AnkiCard._fields.index(name) for name in ("did", "odid")]
+_DECKS_AT = [with_usn(Kind.CARD, CardRow._fields, "usn").index(name) for name in ("did", "odid")]
 _PROGRESS = Codec(Progress)
 _ITEM, _STAGED = MIRROR_ITEM.c, MIRROR_STAGED.c
 _THIS = MIRROR.c.id == bindparam("mirror")

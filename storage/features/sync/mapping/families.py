@@ -11,7 +11,7 @@ from core.study.cards.card import Deck
 from core.study.cards.drafts import PastReview
 from core.study.scheduling.memory import Memory, Review
 from core.study.scheduling.ratings import Answer
-from core.sync.rows import AnkiCard, AnkiNote, AnkiReview
+from core.sync.rows import AnkiNote, CardRow, LogRow
 from storage.db.sql import AnyRow, Sql, among
 from storage.features.importing.existing import card_state, logged
 from storage.features.sync.mapping.links import LINK, Link
@@ -76,7 +76,8 @@ class Family:
     link: Link | None = None
     ours: OurNote | None = None
     theirs: AnkiNote | None = None
-    rows: dict[int, AnkiCard] = field(default_factory=dict)
+    rows: dict[int, CardRow] = field(default_factory=dict)
+    usns: dict[int, int] = field(default_factory=dict)  # of those rows
     note_ids: set[int] = field(default_factory=set)  # ours, and any that it takes over from
     replaces: int | None = None  # the Anki note to which ours was linked before
     stored: str = ""  # the link's document
@@ -92,7 +93,7 @@ class Families:
         self._mirror = SqlMirrorRows(sql, mirror_id)
         self._decks = {deck.id for deck in decks}
         self._groups = {deck.owner.group_id for deck in decks if deck.owner.group_id}
-        self.history: dict[int, list[AnkiReview]] = {}  # by Anki's card
+        self.history: dict[int, list[LogRow]] = {}  # by Anki's card
 
     def load(self, anki_ids: Collection[int], note_ids: Collection[int]) -> list[Family]:
         linked = self._linked(among(SYNC_LINK.c.anki_id, anki_ids)) if anki_ids else {}
@@ -104,8 +105,8 @@ class Families:
         for family in linked.values():
             family.ours = notes.pop(min(family.note_ids), None)
         self._join(families, notes)
-        for row in self._mirror.cards_of(families):
-            families[row.nid].rows[row.id] = row
+        for row, usn in self._mirror.cards_of(families).items():
+            families[row.nid].rows[row.id], families[row.nid].usns[row.id] = row, usn
         alone = {*note_ids} - {key for family in families.values() for key in family.note_ids}
         found = [*families.values()]
         found += [Family(ours=notes.get(key), note_ids={key}) for key in sorted(alone)]
