@@ -13,7 +13,7 @@ from core.exams.planning.chapters import Taught
 from core.exams.planning.slots import Slot, Task, written
 from core.study.outline.types import Passage, ReviewQuestion
 from core.study.prose.gaps import GAP
-from core.study.prose.sentences import is_balanced
+from core.study.prose.sentences import is_balanced, split_sentences
 
 WORTH = 3  # so that they come before any that is made by rule
 OPTIONS = range(2, 6)
@@ -30,7 +30,6 @@ _NEEDS_MORE = regex.compile(
 _FOLLOWING = regex.compile(r"(?i)\b(?:following|these|siguientes?|est[oa]s)\b[^:]*$|:$")
 _NO_KEY = regex.compile(r"(?i)\b(?:answers? (?:will|may|can) vary|respuestas? (?:pueden )?var[ií])")
 _NEEDS_THOUGHT = regex.compile(r"(?i)\b(?:example|why|because|would|likely|ejemplo|por qué)\b")
-_SENTENCE_END = regex.compile(r"(?<=[\p{Ll})]{2}[.!?])\s+(?=\p{Lu})")
 
 
 def review_questions(chapter: Taught) -> Iterator[Slot]:
@@ -71,7 +70,7 @@ def _question(asked: ReviewQuestion, passage: Passage, chapter: Taught) -> Quest
         task, *parts = prompt.split("\n")
         if "(a)" in asked.answer and "(a)" not in prompt:  # the parts lost their letters as a list
             prompt = "\n".join((task, *map("({}) {}".format, ascii_lowercase, parts)))
-        sentences = _SENTENCE_END.split(asked.answer.removeprefix("Answer: "))
+        sentences = split_sentences(asked.answer.removeprefix("Answer: "))
         points = [*sentences[: MOST_POINTS - 1], " ".join(sentences[MOST_POINTS - 1 :])]
         points = list(filter(None, points))
         return written(Section.INTERPRETATION, prompt, points, evidence, topics, chapter.language)

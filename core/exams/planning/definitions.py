@@ -8,7 +8,7 @@ from core.study.outline.keys import holds, key_of
 from core.study.outline.types import Basis, Concept, Form
 from core.study.prose.gaps import GAP
 from core.study.prose.languages import Language
-from core.study.prose.sentences import length_of
+from core.study.prose.sentences import length_of, split_sentences
 
 SENTENCE_WORDS = 45
 NEARLY_SURE, SURE_UNMARKED = 0.55, 0.75
@@ -47,7 +47,6 @@ _BRINGS_IN = regex.compile(
     rf"|{GAP}”?(?:,? (?:is|are|was|were|mean\w+|refers|which|who)\b|[,—] ?(?:an?|the) |; that is)"
     rf"|(?i:^(?:the |an? )?){GAP}"
 )
-_SENTENCE_END = regex.compile(r"(?<=\p{Ll}{2}[.!])\s+")
 _ONE_SENSE = regex.compile(r"\((?:of|in) ")  # as a glossary says of a word that has several
 
 
@@ -77,18 +76,18 @@ def is_described(concept: Concept, language: Language) -> bool:
         return False
     if concept.confidence < NEARLY_SURE and not _BRINGS_IN.search(concept.cloze):
         return False
-    first, *others = _SENTENCE_END.split(_passage_on(concept))
+    first, *others = _passage_on(concept)
     if not others and _NO_MEANING.match(concept.definition):
         return False  # the same words, in their sentence
     is_told = stands_alone(first, language) and not first.startswith("You ")
     return is_told and all(map(is_clean, others))
 
 
-def _passage_on(concept: Concept) -> str:
+def _passage_on(concept: Concept) -> list[str]:
+    """The sentences of its cloze, with the gaps filled."""
     own = concept.sentence.clean if concept.sentence else ""  # it may have the plural
     filled = concept.cloze.replace(gapped(own, concept.term), own) if own else concept.cloze
-    filled = tidied(filled).replace(GAP, concept.term)
-    return " ".join(map(capitalised, _SENTENCE_END.split(filled)))
+    return [capitalised(one.replace(GAP, concept.term)) for one in split_sentences(tidied(filled))]
 
 
 def is_term(concept: Concept) -> bool:
@@ -115,7 +114,7 @@ def explanation(concept: Concept, language: Language) -> str:
     if concept.stated:
         return concept.stated
     if not is_usable(concept, language):
-        return _passage_on(concept)
+        return " ".join(_passage_on(concept))
     said = tidied(concept.sentence.text) if concept.sentence else ""
     is_text, name = concept.basis is Basis.TEXT, capitalised(concept.term)
     is_readable = length_of(said) <= SENTENCE_WORDS and stands_alone(said, language)

@@ -16,7 +16,7 @@ from core.study.outline.formal import STATED
 from core.study.outline.grammar import Grammar
 from core.study.outline.keys import holds, key_of
 from core.study.prose.gaps import GAP
-from core.study.prose.sentences import is_balanced
+from core.study.prose.sentences import is_balanced, split_sentences
 
 MAX_NAME = 48
 MAX_MEANING = 240
@@ -42,7 +42,6 @@ _LOOKS_AT = regex.compile(
 _ASIDE = regex.compile(r"(?i)(?:for (?:example|instance)|as an example|note|now|here|next)\b")
 # "A path is a cycle if…" and "They come in batches, each of which…" define no path or batch.
 _NO_MEANING = regex.compile(r"(?:an? )?\w+ (?:if|when) |\w+ of which ")
-_SENTENCE_END = regex.compile(r"(?<=[\p{Ll})”]{2}\.) (?=[\p{Lu}_])")
 _ENDED = regex.compile(r"[.。][)”\"]?$")
 
 
@@ -89,7 +88,7 @@ def gap_line(concept: shared.Concept, grammar: Grammar) -> str:
     if concept.statement or not (concept.is_sure or concept.cloze_confidence >= TELLING):
         return concept.cloze if concept.cloze_confidence >= STATED else ""
     own = gapped(concept.sentence.clean, concept.term) if concept.sentence else ""
-    first, *rest = _SENTENCE_END.split(concept.cloze or own)
+    first, *rest = split_sentences(concept.cloze or own)
     more = takewhile(lambda one: is_complete(one) and not _ASIDE.match(one), rest)
     line = " ".join((first, *more))
     is_fit = GAP in line and len(line) <= MAX_CLUE and stands_alone(first, grammar)

@@ -11,7 +11,7 @@ from core.study.outline.citations import without_citations
 from core.study.outline.keys import holds
 from core.study.prose.analysis import Analysis
 from core.study.prose.gaps import GAP
-from core.study.prose.sentences import Sentence
+from core.study.prose.sentences import Sentence, split_sentences
 from core.study.prose.terms import pattern_of
 from core.study.readings.figures import LABEL, figure_for
 from core.study.readings.reading import Chapter, Paragraph, ParagraphKind
@@ -37,7 +37,6 @@ _EXAMPLES = (ParagraphKind.CODE, ParagraphKind.TABLE, ParagraphKind.FORMULA)
 _CLOSED = regex.compile(r"[.!?。…][)”\"’]?$")
 _ABOVE = regex.compile(r"\bthe above\b")
 _POINTS = regex.compile(r"\b(?:the (?:above|following)|shown (?:above|below))\b")
-_CAPTION_BREAK = regex.compile(r"(?<=[\p{Ll})]{2}[.。]) (?=\p{Lu}|\()")
 _EDGE = " ,;:—–，；"
 
 
@@ -195,7 +194,7 @@ class Excerpts:
 
 def _captioned(figure: Paragraph, name: str) -> Paragraph:
     """The figure with its caption's first sentence, and the one that has the name."""
-    sentences = _CAPTION_BREAK.split(without_citations(figure.plain))
+    sentences = split_sentences(without_citations(figure.plain))
     named = [one for one in sentences if holds(one, name)][:1]
     caption = " ".join(dict.fromkeys((sentences[0], *named)))
     return replace(figure, text=text(clip(caption, CAPTION_CHARS)))

@@ -4,6 +4,7 @@ import regex
 
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
 _FLOAT = r"(?:fig(?:ures?|s?\.|ura)|tab(?:les?|la|elle|leau)|abb(?:\.|ildung))"
+_FLOAT += r"(?=(?-i:\s?[^\p{Ll}\s])| (?:above|below)\b)"  # not "(table salt)" or "(tablets)"
 _NUMBERED = r"\[(?:\p{Lu}[\p{L}+]{1,5}\d|[1-9])\d{0,2}(?:[,–-] ?\d{1,3})*\]"
 _CITATION = regex.compile(
     # (Smith & Jones, 1999; Lee 2001, 7), (1999) and (p. 12)

@@ -11,7 +11,7 @@ from core.study.outline.types import Concept, Outline
 from core.study.readings.reading import Chapter
 
 # Raise this when the analysis changes, and each stored outline is rebuilt at its next use.
-VERSION = 11
+VERSION = 12
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ import regex
 
 from core.engine.text import Style
 from core.study.outline.citations import is_reference
+from core.study.readings.figures import LABEL
 from core.study.readings.reading import Chapter, Paragraph, ParagraphKind
 
 BACK_CHAPTERS = 12  # a glossary or an answer key is among so many at the end of its book
@@ -77,10 +78,7 @@ _PROMISE = regex.compile(
     r"(?i).{0,90}(?:(?:will|should) be able to|you will learn(?: how)?(?: to)?|podrá[sn]?"
     r"|será capaz de|serez capables? de|können sie) ?:"
 )
-_CAPTION = regex.compile(
-    r"(?i:fig(?:ure|ura|\.)|tab(?:le|la|elle|leau)|abb(?:\.|ildung)|listing|exhibit) ?"
-    r"[\dA-Z]?\d*(?:[.-]\d+)*(?<=\d)(?:[:.](?!\d)| [^\p{Ll}]|$)"
-)
+_CAPTION = regex.compile(rf"{LABEL}(?:[:.](?!\d)| [^\p{{Ll}}]|$)")
 _CODE = regex.compile(r"^(?:>>>|\$ |#include)|[;{}]$(?<=[=(].*)")
 _WORDS = regex.compile(r"\p{L}[\p{L}\p{M}]+")
 

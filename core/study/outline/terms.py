@@ -17,6 +17,7 @@ from core.study.outline.judging.weights import Judge
 from core.study.outline.keys import holds, key_of
 from core.study.outline.statements import Concordance, Mention
 from core.study.outline.types import FAIR
+from core.study.prose.statements import is_label
 
 RARE = 1500  # times in the corpus of the word list
 FAINT = 0.35  # a meaning with less confidence than this is none
@@ -24,15 +25,6 @@ FAULTY = 0.59  # where the patterns are less sure than this, the judge cannot be
 ONLY_NAMED = 0.6  # of "… is called X" with no wording: a less sure wording gives way to it
 
 _NOTATION = regex.compile(r"[=\[\]{}!?]|^\W |://|^\p{Lm}+$")  # the last: sub- and superscripts
-_LABEL = regex.compile(
-    r"(?i)(?:(?:\w+ )?notes?|tips?|warning|caution|hint|sources?|see|also|e\.g|update|answer"
-    r"|question|summary|remember|important|credit|https?|nota|beweis|bemerkung"
-    r"|(?:step|figure|table|chapter|part|example|exercise|ejemplo|paso|beispiel)s?(?: [\dA-Z.]+)?"
-    r"|(?:\w+ )?overview|aside|recap|intuition|(?:note to|examples? of|define) (?:an?|the) .*"
-    r"|\w+ \d+(?:\.\d+)+|\d+(?:\.\d+)+ .*"
-    r"|(?:definition|theorem|lemma|corollary|case|premise|algorithm|problem|solution|satz)"
-    r" \d+)"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +54,7 @@ def could_be_term(text: str, grammar: Grammar) -> bool:
     letters, language = sum(map(str.isalpha, text)), grammar.language
     is_small = text.lower() in language.leaning | language.articles
     is_words = letters > 1 and letters * 2 > len(text) and not _NOTATION.search(text)
-    return is_words and not is_small and not _LABEL.fullmatch(text)
+    return is_words and not is_small and not is_label(text)
 
 
 def opens_lines(text: str, concordance: Concordance) -> bool:

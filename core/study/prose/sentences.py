@@ -22,6 +22,7 @@ _POINTS_BACK = regex.compile(r"(?:\w+ ){1,3}this[, ]")
 # The segmenter takes a variable at the end of a sentence for an initial.
 _AFTER_VARIABLE = regex.compile(r" \p{Ll}\. (?=(?:An?|The|This|Then|For|If|In|Note|We) \p{Ll})")
 _TITLE = regex.compile(r"\b(?:Mrs?|Dr)\. $")
+_PLAIN_BREAK = regex.compile(r"(?<=[\p{Ll})”]{2}[.!?。])\s+(?=[\p{Lu}_(])")
 _PAIRS = {"(": ")", "[": "]", "«": "»", "「": "」"}
 _STATEMENT = regex.compile(r"(?!\d+ \p{Lu})[^\p{Ll}\p{P}].*[.。।۔][)”\"]?", regex.DOTALL)
 
@@ -61,6 +62,11 @@ def sentences_of(chapter: Chapter, language: Language) -> tuple[Sentence, ...]:
                 alone = not spoken and _stands_alone(text, language)
                 found.append(Sentence(text, len(found), number, spoken, alone))
     return tuple(found)
+
+
+def split_sentences(text: str) -> list[str]:
+    """For a few sentences out of their chapter, which may open with a gap. In doubt, no cut."""
+    return _PLAIN_BREAK.split(text)
 
 
 def narration(paragraph: str) -> str:

@@ -12,8 +12,13 @@ MAX_TERM_WORDS = 4
 _GLOSSARY = regex.compile(r"(?P<term>[^:：=\t]{1,60}?)(?:: |：| [-–—=] |\t)\s*(?P<meaning>.+)")
 _ASIDE = regex.compile(r"\s+\([^()]*\)|, [^,]{3,60},$")
 _LABEL = regex.compile(
-    r"(?i)(?:(?:\w+ )?notes?|tips?|warning|caution|examples?|hint|sources?|see|also|e\.g|update"
-    r"|answer|question|summary|remember|important|(?:step|figure|table|chapter|part) \S+)"
+    r"(?i)(?:(?-i:\p{Lu})\w+ )?(?:notes?|overview)|tips?|warning|caution|hint|sources?|see|also"
+    r"|e\.g|update|answer|question|summary|remember|important|credit|https?|nota|beweis|bemerkung"
+    r"|aside|recap|intuition|(?:note to|examples? of|define) (?:an?|the) .*"
+    r"|(?:step|figure|table|chapter|part|example|exercise|ejemplo|paso|beispiel)s?"
+    r"(?: (?:[a-z.]?[\d.]+[a-z]?|[a-z]|[ivx]+|one|two|three|four|five|six|above|below)\.?)?"
+    r"|(?:definition|theorem|lemma|corollary|case|premise|algorithm|problem|solution|satz) \d+"
+    r"|\w+ \d+(?:\.\d+)+|\d+(?:\.\d+)+ .*"
 )
 _TRIM = " \"'“”‘’«»「」.,;:。、，"
 
@@ -71,6 +76,11 @@ def reason_in(sentence: Sentence, language: Language) -> Reason | None:
     return Reason(claim, link.strip(" ,，"), cause.rstrip(".。"), sentence)
 
 
+def is_label(words: str) -> bool:
+    """Whether they only head what follows, as "Note" and "Step 2" do, unlike "table salt"."""
+    return bool(_LABEL.fullmatch(words))
+
+
 def _around(pattern: str, text: str) -> tuple[str, str, str] | None:
     match = regex.search(pattern, text) if pattern else None
     return (text[: match.start()], match[0], text[match.end() :]) if match else None
@@ -83,7 +93,7 @@ def _term(raw: str, language: Language, listed: bool) -> str:
     if article and {article[1].lower(), f"{article[1].lower()}'"} & language.articles:
         term = term[article.end() :].strip(_TRIM)
     words = [word.lower() for word in WORD.findall(term)]
-    if not words or length_of(term) > MAX_TERM_WORDS or _LABEL.fullmatch(term):
+    if not words or length_of(term) > MAX_TERM_WORDS or is_label(term):
         return ""
     glue = language.leaning | language.articles | language.before_noun | language.before_place
     inner = (glue | language.after_noun) - language.in_names

@@ -132,6 +132,17 @@ def test_what_is_no_definition_is_not_sure(sentence):
     assert not concept(sentence, "erosion").is_sure
 
 
+@pytest.mark.parametrize("term", ["table salt", "step function", "promissory note"])
+def test_a_term_may_hold_a_word_that_is_also_a_label(term):
+    notes = f"A **{term}** is a thing that traders once kept in a dry cellar."
+    assert concept(notes, term).is_sure
+
+
+@pytest.mark.parametrize("label", ["Table 2.1", "Step two", "Part IV", "Historical note", "Aside"])
+def test_a_label_is_no_term(label):
+    assert not concept(f"**{label}**: a thing that traders once kept in a dry cellar.", label)
+
+
 def test_a_phrase_that_only_looks_defined_is_no_concept():
     notes = "The main reason is the slope of the land. The result is a valley with steep sides."
     assert outline_of(pasted(notes).chapter).concepts == ()

@@ -91,6 +91,8 @@ def test_the_text_goes_on_after_a_worked_example():
     [
         ("Sand moves (Ames & Roy, 1999; Lee 2001, 7).", "Sand moves."),
         ("Sand moves [3, 4–7] at night (see Table 2).", "Sand moves at night."),
+        ("Sand moves (Figure 2.1a) and settles (the table below).", "Sand moves and settles."),
+        ("Halite (table salt) comes as pills (tablets).",) * 2,
         ("Kant (1724–1804) set x[3] in [0, 1].", "Kant (1724–1804) set x[3] in [0, 1]."),
     ],
 )
