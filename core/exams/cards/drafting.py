@@ -35,6 +35,7 @@ class Draft:
     back: str
     evidence: tuple[Quotation, ...] = ()
     concept: str = ""  # the key of the concept that it is on, if any
+    by_rule: tuple[str, str] | None = None  # its front and back, before a model reworded them
 
 
 class _Card(BaseModel):

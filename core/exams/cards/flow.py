@@ -175,7 +175,8 @@ def _corrected(batch: Batch, turn: Turn) -> Batch:
         if not draft.concept:
             drafts.append(draft)
         elif concept:
-            drafts.append(draft_on(concept) or draft)
+            fresh = draft_on(concept)
+            drafts.append(fresh if fresh and (fresh.front, fresh.back) != draft.by_rule else draft)
     return replace(batch, drafts=tuple(drafts))
 
 

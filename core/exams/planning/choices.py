@@ -82,7 +82,7 @@ def _clues(concept: Concept, examples: Examples, chapter: Taught) -> Iterator[_C
         # Only the book says what a brand or a place is an example of.
         for example in (one for one in examples[concept.key][:2] if not _is_name(one.text)):
             yield _Clue(Task.CLASSIFY, example.text, phrasing.which_shown, example.passage)
-    elif gapped and concept.basis is not Basis.CORRECTION:
+    elif gapped:
         yield _Clue(Task.FILL, gapped, str(FILL_THE_GAP), None)
 
 

@@ -73,7 +73,8 @@ async def worded_cards(
         progress(number, len(briefs))
         if front := await word(model, brief, written):
             written.append(front)
-            drafts[at] = replace(drafts[at], front=front, back=brief.material["answer"])
+            old, back = drafts[at], brief.material["answer"]
+            drafts[at] = replace(old, front=front, back=back, by_rule=(old.front, old.back))
     return drafts
 
 

@@ -32,6 +32,8 @@ def reworded(concept: Concept, correction: Correction | None) -> Concept:
     if correction and correction.term:
         concept = replace(concept, term=correction.term)
     if correction and correction.definition:
+        # Its cloze and its formal statement say what was corrected, so they go too.
+        concept = replace(concept, cloze="", cloze_confidence=0, statement=(), stated="")
         meaning = correction.definition
         return replace(concept, definition=meaning, confidence=1, basis=Basis.CORRECTION)
     return concept

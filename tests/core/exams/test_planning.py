@@ -255,6 +255,15 @@ def test_a_mathematical_definition_is_keyed_whole_and_an_aside_is_no_concept():
     keys = {slot.question.answer for slot in explanations(chapter, examples_in(chapter))}
     assert keys == {line.partition(". ")[2].replace("*", "") for line in stated}
 
+    even, anew = key_of("even"), "said of an integer that two divides"
+    book = material(*stated, title="Integers")
+    book = replace(book, outline=corrected(book.outline, {even: Correction(even, definition=anew)}))
+    chapter = Taught(0, book)
+    asked = [f"{one.prompt} {one.answer}" for one in practice_paper(None, [book], 0).questions]
+    keys = [slot.question.answer for slot in explanations(chapter, examples_in(chapter))]
+    assert f"Even: {anew}." in keys
+    assert not [said for said in (*asked, *keys) if "2k" in said]
+
 
 def test_slides_define_with_a_colon_the_words_that_they_keep_using():
     uses = [f"- Each {when} the leader sends a beat" for when in ["second", "hour", "day", "week"]]

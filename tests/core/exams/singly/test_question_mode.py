@@ -196,6 +196,9 @@ async def test_a_card_has_the_models_question_or_else_stays_as_the_rules_made_it
     assert "Writing card 2 of" in seen[0]
     assert first.back[:30] in ada.text
     assert f"What is {second.back[:20]}" in ada.text
+    offered = ada.text
+    await ada.send("/resume")
+    assert ada.text == offered
 
 
 async def test_cards_on_a_topic_leave_out_what_the_model_repeats(world, monkeypatch):
