@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, lru_cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
@@ -50,6 +50,7 @@ def languages() -> tuple[str, ...]:
     return ENGLISH, *sorted({path.stem for path in LOCALES.glob("*.[mp]o")})
 
 
+@lru_cache(256)
 def nearest_language(tag: str) -> str:
     """Ours for a tag such as "es-419" or "pt", or "" if we have none."""
     wanted = tag.strip().lower().replace("-", "_")

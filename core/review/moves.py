@@ -59,7 +59,7 @@ class Moves:
         if not (cards := in_hand(self._turn, self._learner, state.hand)):
             return self._pass_over(state.sitting)
         judging = self._judging(state.sitting, state.hand.style, cards, self._time_taken(state))
-        return replace(judging, typed=explanation)
+        return replace(judging, typed=explanation) if explanation else judging
 
     def answer(self, state: Asking, typed: str) -> Reviewing:
         hand = state.hand

@@ -62,6 +62,8 @@ def score(
     upcoming = before.upcoming
     if len(ids) > 1:
         upcoming = tuple(card_id for card_id in upcoming if card_id not in ids)
+    xp = Earned(sum(each.xp.base for each in recorded), sum(each.xp.bonus for each in recorded))
+    news = News(answer.quality, xp, (), changes)
     sitting = replace(
         before,
         upcoming=upcoming,
@@ -69,17 +71,17 @@ def score(
         styles=(*before.styles, *[hand.style] * len(ids))[-LONGEST_RUN:],
         tally=_tallied(before, hand.face, answered, answer, recorded),
         last=None,
+        news=news,
     )
     sitting = with_offer(turn, sitting, cards[0], answer)
-    blows: tuple[Blow, ...] = ()
     if sitting.bout:
         moves = [Move.of(answer, card.memory) for card in answered]
         sitting, blows = _fought(turn, learner, sitting, sitting.bout, moves)
+        sitting = replace(sitting, news=replace(news, blows=blows))
     ending = sitting.bout.ending if sitting.bout else None
     held = tuple(face.card_id for face in hand.faces)
     turn.checkpoint(_CHECKPOINT, Checkpoint(before.quiet(), hand.style, held, recorded, ending))
-    xp = Earned(sum(each.xp.base for each in recorded), sum(each.xp.bonus for each in recorded))
-    return replace(sitting, news=News(answer.quality, xp, blows, changes))
+    return sitting
 
 
 def put_away(turn: Turn, learner: Learner, state: Judging | Correcting, what: PutAway) -> Sitting:

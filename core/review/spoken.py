@@ -25,7 +25,7 @@ from core.study.speech.listening import (
 def listening(state: Asking, question: Screen) -> Screen:
     """The question, open to a voice message, or the wait while one is transcribed."""
     if state.spoken_at is None:
-        return replace(question, listens=True)
+        return question
     show, stop = act(tr("Show answer"), "show"), act(tr("Stop"), "stop")
     return replace(
         working(

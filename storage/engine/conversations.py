@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import and_, bindparam, delete, func, select, update
+from sqlalchemy import and_, bindparam, delete, func, insert, select, update
 
 from core.engine.documents import Codec
 from core.engine.events import Account, Place, Sender
@@ -50,6 +50,7 @@ _FOCUS = Prepared(
 _LOAD = select(ACTIVITY).where(ACTIVITY.c.id == bindparam("id"))
 _LOAD_LOCKED = Prepared(_LOAD.with_for_update(key_share=True))
 _SAVE = Prepared(update(ACTIVITY).where(ACTIVITY.c.id == bindparam("activity")))
+_PUSH = Prepared(insert(CHECKPOINT))
 
 
 class SqlConversations(Store):
@@ -124,7 +125,7 @@ class SqlConversations(Store):
         return [_saved(row) for row in self.sql.all(query)]
 
     def push_checkpoint(self, activity_id: int, document: str) -> None:
-        self.sql.insert(CHECKPOINT, activity_id=activity_id, document=document)
+        self.sql.run(_PUSH, activity_id=activity_id, document=document)
 
     def pop_checkpoint(self, activity_id: int) -> str | None:
         last = select(func.max(CHECKPOINT.c.id)).where(CHECKPOINT.c.activity_id == activity_id)

@@ -35,6 +35,11 @@ class Entity(NamedTuple):
             return MessageEntity(self.kind, self.start, length, user=user)
         return MessageEntity(self.kind, self.start, length, url=self.target or None)
 
+    def as_json(self) -> dict[str, object]:
+        if self.target:
+            return self.entity().to_dict()
+        return {"type": self.kind, "offset": self.start, "length": self.end - self.start}
+
 
 def marks(spans: Text) -> list[Entity]:
     """The entities for a text, with outer ones first."""

@@ -71,6 +71,10 @@ class Posted(NamedTuple):
         look = _look(message.text, message.caption, file.file_unique_id if file else None)
         return cls(message.id, "" if message.text else digest, look)
 
+    @classmethod
+    def of_text(cls, message_id: int, text: str) -> "Posted":
+        return cls(message_id, "", _look(text))
+
     def doubted(self) -> "Posted":
         return self._replace(digest=self.digest and _UNKNOWN_MEDIA)
 
@@ -141,12 +145,12 @@ class Messages:
             "chat_id": chat,
             "message_id": old.id,
             "text": part.text,
-            "entities": part.entities,
+            "entities": [mark.as_json() for mark in part.marks] or None,
             "link_preview_options": {"is_disabled": True},
             "reply_markup": as_json(part.keyboard),
         }
         edited = await self._bot.do_api_request("editMessageText", fields)
-        return Posted(old.id, "", _look(edited["text"]))
+        return Posted.of_text(old.id, edited["text"])
 
     async def _with_file(
         self,

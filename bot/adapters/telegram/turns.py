@@ -22,7 +22,7 @@ from bot.adapters.telegram.links import DeepLinks
 from bot.adapters.telegram.outbox import Outbox, Posting
 from bot.adapters.telegram.render import render
 from bot.adapters.telegram.transport import Json, Throttled
-from bot.adapters.telegram.updates import Origin, Reader, notice_in, origin_of
+from bot.adapters.telegram.updates import Origin, Reader, notice_in, parse
 from core.engine.delivery import Later, Refused, Sent
 from core.engine.errors import Refusal
 from core.engine.events import Message, Reply
@@ -71,10 +71,10 @@ class Turns:
         return self._tasks.start(self._take(raw, time.monotonic(), patient=True))
 
     async def _take(self, raw: Json, arrived: float, *, patient: bool = False) -> None:
-        update = Update.de_json(raw, self._bot)
+        update, origin = parse(raw, self._bot)
         if notice := notice_in(update):
             await self._gateway.notify(notice)
-        elif origin := origin_of(update):
+        elif origin:
             async with self._queues.setdefault(origin.user, asyncio.Lock()):
                 showing = await self._turn(update, origin, arrived)
             # If we die before the reply is out, an unfinished update brings the screen back.

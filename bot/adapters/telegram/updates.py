@@ -12,6 +12,7 @@ from bot.adapters.languages import in_language, own_reply
 from bot.adapters.telegram.admins import Admins
 from bot.adapters.telegram.links import DeepLinks
 from bot.adapters.telegram.messages import Posted, Target
+from bot.adapters.telegram.transport import Json
 from bot.adapters.telegram.uploads import attachment, download
 from core.engine.errors import Refusal
 from core.engine.events import (
@@ -49,6 +50,20 @@ class Origin:
     message_id: int
     query_id: str = ""  # a press, which must be answered
     pressed: Posted | None = None
+
+
+def parse(raw: Json, bot: Bot) -> tuple[Update, Origin | None]:
+    """Most updates are presses under a text in private. That message is dear to parse whole."""
+    query = raw.get("callback_query", {})
+    held = query.get("message", {})
+    if "text" in held and held["chat"]["type"] == Chat.PRIVATE and "is_topic_message" not in held:
+        pressed = Posted.of_text(held["message_id"], held["text"])
+        origin = Origin(
+            query["from"]["id"], Target(held["chat"]["id"]), pressed.id, query["id"], pressed
+        )
+        return Update.de_json(raw | {"callback_query": query | {"message": None}}, bot), origin
+    update = Update.de_json(raw, bot)
+    return update, origin_of(update)
 
 
 def notice_in(update: Update) -> Notice | None:

@@ -1,6 +1,5 @@
 """The screens of a card: the question, the rating, and a correction that stands alone."""
 
-from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -95,8 +94,15 @@ def asking(state: Asking) -> Screen:
         row(undo_button(sitting), _STOP),
     )
     ask = wording.ask if typable else None
-    screen = Screen(body, rows(letters, *controls), ask, content.front.shown, tone(hand.face.marks))
-    return replace(screen, piped_rows=(*controls, letters)) if letters else screen
+    return Screen(
+        body,
+        rows(letters, *controls),
+        ask,
+        content.front.shown,
+        tone(hand.face.marks),
+        piped_rows=(*controls, letters) if letters else (),
+        listens=True,
+    )
 
 
 def judging(state: Judging) -> Screen:
@@ -211,7 +217,7 @@ def _left(sitting: Sitting, face: Face) -> str:
     """The cards left, as in "3 due, 17 new", counting the one being asked."""
     planned = len(sitting.upcoming) + sitting.beyond
     new = min(sitting.new, planned)
-    left = Counter(due=planned - new, learning=sitting.steps, new=new)
+    left = {"due": planned - new, "learning": sitting.steps, "new": new}
     left[{Phase.NEW: "new", Phase.REVIEW: "due"}.get(face.phase, "learning")] += 1
     return card_counts(**left, most_learning=STEPS_COUNTED)
 

@@ -6,6 +6,7 @@ Marks are a fold over the reviews. They read the schedule and never change it.
 from dataclasses import dataclass, replace
 from datetime import date
 from enum import IntEnum
+from typing import Any
 
 from core.study.scheduling.fsrs_state import Phase, Schedule
 from core.study.scheduling.ratings import Answer, Confidence, Rating, RecallStyle
@@ -27,6 +28,8 @@ DAYS_TO_CLEAR_MISCONCEPTION = 2
 RECENT, WRONG_FOR_STRUGGLING = 5, 3
 LAPSES_FOR_LEECH, DAYS_TO_CLEAR_LEECH = 5, 3
 STYLES_KEPT = 2
+
+_Fields = dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,13 +78,19 @@ class Marks:
 
     def after(self, answer: Answer, before: Schedule, after: Schedule, day: date) -> "Marks":
         lapse = answer.rating is Rating.AGAIN and before.phase is Phase.REVIEW
-        marks = _evolved(self, answer, lapse, after.stability or 0)
+        styles = self.styles
         if answer.style is not RecallStyle.IMPORTED:
-            marks = replace(marks, styles=(*marks.styles, answer.style)[-STYLES_KEPT:])
-        return _understood(_tended(marks, answer, lapse, day), answer, day)
+            styles = (*styles, answer.style)[-STYLES_KEPT:]
+        # Each rule has fields of its own, and reads only those.
+        return Marks(
+            **_evolved(self, answer, lapse, after.stability or 0),
+            **_tended(self, answer, lapse, day),
+            **_understood(self, answer, day),
+            styles=styles,
+        )
 
 
-def _evolved(marks: Marks, answer: Answer, lapse: bool, stability: float) -> Marks:
+def _evolved(marks: Marks, answer: Answer, lapse: bool, stability: float) -> _Fields:
     right = answer.quality.right
     right_run = marks.right_run + 1 if right else 0
     good_run = marks.good_run + 1 if right and answer.rating >= Rating.GOOD else 0
@@ -96,20 +105,20 @@ def _evolved(marks: Marks, answer: Answer, lapse: bool, stability: float) -> Mar
         and not marks.lapsed,
     }
     tier = max(marks.tier, *(tier for tier, met in earned.items() if met))
-    return replace(marks, tier=tier, right_run=right_run, good_run=good_run, lapsed=lapsed)
+    return {"tier": tier, "right_run": right_run, "good_run": good_run, "lapsed": lapsed}
 
 
-def _tended(marks: Marks, answer: Answer, lapse: bool, day: date) -> Marks:
+def _tended(marks: Marks, answer: Answer, lapse: bool, day: date) -> _Fields:
     lapses, right_days = marks.leech_lapses + lapse, () if lapse else marks.leech_right_days
     if marks.leech and answer.quality.right:
         right_days = _with(right_days, day)
         if len(right_days) >= DAYS_TO_CLEAR_LEECH:
             lapses, right_days = 0, ()
     recent = (*marks.recent, answer.quality.wrong)[-RECENT:]
-    return replace(marks, recent=recent, leech_lapses=lapses, leech_right_days=right_days)
+    return {"recent": recent, "leech_lapses": lapses, "leech_right_days": right_days}
 
 
-def _understood(marks: Marks, answer: Answer, day: date) -> Marks:
+def _understood(marks: Marks, answer: Answer, day: date) -> _Fields:
     right, wrong = answer.quality.right, answer.quality.wrong
     guessed = right and answer.confidence is Confidence.GUESS
     confident = right and answer.rating >= Rating.GOOD
@@ -125,15 +134,14 @@ def _understood(marks: Marks, answer: Answer, day: date) -> Marks:
         if len(days) >= DAYS_TO_CLEAR_MISCONCEPTION:
             misconception, days = False, ()
 
-    return replace(
-        marks,
-        guesses=guesses,
-        gap=(marks.gap or guesses >= GUESSES_FOR_GAP) and not confident,
-        misconception=misconception,
-        confident_days=days,
-        last_confidence=answer.confidence if right else None,
-        last_wrong=said,
-    )
+    return {
+        "guesses": guesses,
+        "gap": (marks.gap or guesses >= GUESSES_FOR_GAP) and not confident,
+        "misconception": misconception,
+        "confident_days": days,
+        "last_confidence": answer.confidence if right else None,
+        "last_wrong": said,
+    }
 
 
 def _with(days: tuple[date, ...], day: date) -> tuple[date, ...]:

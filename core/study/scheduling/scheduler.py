@@ -61,7 +61,7 @@ class Scheduler:
         if phase is Phase.REVIEW:
             days = (due - at).days
             if seed is not None:
-                chance = Random(seed * 1009 + before.reps).random()
+                chance = _chance(seed * 1009 + before.reps)
                 days = min(_fuzzed(days, chance), self.policy.max_interval)
             due_day = day + timedelta(days)
             due = self.calendar.start_of(due_day)
@@ -140,6 +140,12 @@ def _card(schedule: Schedule, at: datetime, day: date) -> fsrs.Card:
         # The library counts 24-hour periods, so it is shown a last review whole study days ago.
         last_review=at - timedelta(elapsed_days(schedule, day)),
     )
+
+
+@lru_cache(maxsize=256)
+def _chance(seed: int) -> float:
+    """Seeding is slow, and each button's preview and the answer itself ask for the same."""
+    return Random(seed).random()
 
 
 def _fuzzed(days: int, chance: float) -> int:
