@@ -148,7 +148,7 @@ NAMES = {
     "core.groups.menu.settings": ("core.retired.settings",),
     "core.library.decks.options": ("core.retired.settings",),
     "core.progress.views": ("core.dialogs.waiting",),
-    "core.groups.menu.pages": ("core.study.people.groups",),
+    "core.groups.menu.pages": ("core.study.people.groups", "core.retired.renamed"),
     "core.study.cards": ("core.study.cards.card",),
     "core.study.hooks": ("core.dialogs.settings",),
     "core.review.styles": ("core.retired.combos",),

@@ -18,7 +18,7 @@ from core.engine.turn import Turn
 from core.engine.wording import phrase, tr
 from core.engine.work import Job, Lane
 from core.study import hooks
-from core.study.cards.card import SUBDECK, Deck
+from core.study.cards.card import tops
 from core.study.cards.selection import DECK_GONE, Selection, find_deck
 from core.study.cards.store import decks_of, select, suggest_decks
 from core.study.game.regions import BOSS_FIGHT, ON_BOSS_BEATEN, RegionBoss
@@ -71,7 +71,7 @@ class Maps(Activity[State]):
             case Shown(), Pressed("page", page):
                 return Advance(_MAP.ask(Wanted(state.deck_id, int(page)), turn))
             case _, Pressed("others" | "page", page):
-                shown, paging = page_of(_tops(turn), int(page or 0))
+                shown, paging = page_of(tops(decks_of(turn)), int(page or 0))
                 return Advance(Choosing(tuple((deck.id, deck.title) for deck in shown), paging))
             case Choosing(), Typed(name):
                 return Advance(_MAP.ask(Wanted(find_deck(name, decks_of(turn)).id), turn))
@@ -100,12 +100,8 @@ def _shown(wanted: Wanted, turn: Turn) -> Shown:
         here=here,
         boss=found.boss,
         battle=here.selection if here and is_here else Selection(top.id) if waiting else None,
-        has_others=any(deck.id != top.id for deck in _tops(turn)),
+        has_others=any(deck.id != top.id for deck in tops(decks_of(turn))),
     )
-
-
-def _tops(turn: Turn) -> list[Deck]:
-    return [deck for deck in decks_of(turn) if SUBDECK not in deck.name]
 
 
 def _is_large(turn: Turn) -> bool:
@@ -120,10 +116,10 @@ def _map(args: str, turn: Turn) -> Destination:
     if not shows_game(turn):
         return game_is_hidden()
     if (deck_id := select(args, turn).deck_id) is None:
-        if not (tops := recent_tops(turn, decks_of(turn)) or _tops(turn)):
+        if not (found := recent_tops(turn, decks_of(turn)) or tops(decks_of(turn))):
             turn.note(tr("Each deck is a map, and you have no deck yet."))
             return Go("start")
-        deck_id = tops[0].id
+        deck_id = found[0].id
     return MAPS.begin(_MAP.ask(Wanted(deck_id), turn))
 
 

@@ -7,7 +7,7 @@ from math import ceil
 
 from core.campaign.store import CAMPAIGN, MapCard
 from core.engine.turn import Turn
-from core.study.cards.card import SUBDECK, Deck
+from core.study.cards.card import SUBDECK, Deck, tops
 from core.study.cards.lessons import Lesson, Placed, lessons_of
 from core.study.cards.selection import Selection
 from core.study.game.regions import RegionBoss, Site
@@ -74,10 +74,10 @@ def map_of(
 def recent_tops(turn: Turn, decks: Sequence[Deck]) -> list[Deck]:
     """The top decks that were studied lately, the latest first."""
     by_id = {deck.id: deck for deck in decks}
-    named = {(deck.owner, deck.name): deck for deck in decks if SUBDECK not in deck.name}
+    named = {(deck.owner, deck.name): deck for deck in tops(decks)}
     recent = filter(None, map(by_id.get, turn.use(CAMPAIGN).recent_decks(turn.learner_id)))
-    tops = (named.get((deck.owner, deck.paths[0]), deck) for deck in recent)
-    return list({top.id: top for top in tops}.values())
+    found = (named.get((deck.owner, deck.paths[0]), deck) for deck in recent)
+    return list({top.id: top for top in found}.values())
 
 
 def at_a_glance(turn: Turn, decks: Sequence[Deck]) -> Iterator[DeckMap]:

@@ -8,7 +8,7 @@ from core.engine.screen import HOME, Go, Screen, go, row
 from core.engine.text import bold, clip
 from core.engine.turn import Turn
 from core.engine.wording import tr
-from core.study.people.groups import GROUPS, Group, group_here, is_here, may_host, vouch
+from core.study.people.groups import GROUPS, Group, group_here, is_here, may_host
 
 _CLASS = re.compile(r"class:([0-9]{1,18})\s*")
 
@@ -57,12 +57,6 @@ def choose_class(command: str, args: str, turn: Turn) -> tuple[Group, str] | Scr
     options = (go(name_of(group), command, f"class:{group.id}") for group in shown)
     turns = paging.buttons_to(lambda page: Go(command, f"page:{page}"))
     return picker(bold(tr("🎓 Which class?")), options, paging, row(HOME), turns=turns)
-
-
-def carry_rights(group: Group, turn: Turn) -> None:
-    """Let an admin go on in a private chat or a job, where the platform cannot be asked."""
-    turn.use(GROUPS).join(group.id, turn.learner_id, turn.now)
-    vouch(turn, group)
 
 
 def name_of(group: Group) -> str:

@@ -19,6 +19,7 @@ from core.goals.goal import GOALS, MAX_GOALS, MAX_MINUTES, STUDY_TIME, Goal, Stu
 from core.goals.jobs import PLAN, PREVIEW, Draft, plan_tomorrow
 from core.goals.readiness import label_of, todays_plan
 from core.goals.states import Dating, Overview, Picking, Planning, Proposed, State, Timing, Weighing
+from core.study.cards.card import SUBDECK
 from core.study.cards.selection import DECK_GONE, Selection
 from core.study.cards.store import decks_of, select, suggest_decks
 from core.study.hooks import (
@@ -150,7 +151,7 @@ def _decided(state: State, given: Input, turn: Turn) -> State | None:
 
 
 def _picking(page: int, day: date | None, turn: Turn) -> Picking:
-    decks, paging = page_of(sorted(decks_of(turn), key=lambda deck: len(deck.paths)), page)
+    decks, paging = page_of(sorted(decks_of(turn), key=lambda deck: deck.name.count(SUBDECK)), page)
     return Picking(tuple((deck.id, deck.title) for deck in decks), paging, day)
 
 

@@ -11,7 +11,7 @@ from core.engine.wording import phrase, tr
 from core.engine.work import Task
 from core.groups.roster import ROSTER, channel_here
 from core.study.hooks import Offer
-from core.study.people.groups import AFTER_NEW_KIND, GROUPS, Group, GroupKind, vouch
+from core.study.people.groups import AFTER_NEW_KIND, GROUPS, Group, GroupKind, carry_rights
 
 ASKED_AT_ONCE = 50
 
@@ -41,9 +41,8 @@ def set_kind(group: Group, kind: GroupKind, turn: Turn) -> None:
         notices = channel.room.chat, channel.room.topic
         roster.set_rules(group.id, replace(roster.rules(group.id), notices=notices))
         if turn.acting_for:
-            turn.use(GROUPS).join(group.id, turn.acting_for, turn.now)
+            carry_rights(turn, group)
             roster.change_member(group.id, turn.acting_for, host=True)
-            vouch(turn, group)
     if kind is group.kind:
         return
     roster.set_kind(group.id, kind)

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from core.engine.ports import Port
 from core.engine.turn import Turn
-from core.study.cards.card import SUBDECK, Deck
+from core.study.cards.card import Deck, tops
 from core.study.cards.lessons import Lesson, Placed, lessons_of
 
 
@@ -100,12 +100,9 @@ GROUP_DECKS: Port[GroupDeckStore] = Port("group decks")
 FLAGS: Port[FlagStore] = Port("flags")
 
 
-def tops(decks: Sequence[Deck]) -> list[Deck]:
-    return [deck for deck in decks if SUBDECK not in deck.name]
-
-
 def top_of(deck: Deck, decks: Sequence[Deck]) -> Deck:
-    return next((top for top in tops(decks) if top.holds(deck)), deck)
+    name = deck.paths[0]
+    return next((top for top in tops(decks) if top.name == name and top.holds(deck)), deck)
 
 
 def tree_ids(top: Deck, decks: Sequence[Deck]) -> list[int]:

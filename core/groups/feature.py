@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from core.dialogs.paging import number_in
 from core.dialogs.settings import SETTINGS_BUTTONS
 from core.engine.activity import CommandSpec, Destination
 from core.engine.gateway import Argument, Scope
@@ -11,7 +12,7 @@ from core.engine.turn import Turn
 from core.engine.wording import phrase
 from core.groups import consent, copying, greeting, leaving, membership, schedule, suggesting
 from core.groups.menu import boards, cards, decks, home, members, readings, settings, timetable
-from core.groups.menu.pages import DRAW_BOARD, GroupMenu, number
+from core.groups.menu.pages import DRAW_BOARD, GroupMenu
 from core.groups.rounds import closing, private_answers, results, starting
 from core.groups.rounds.flow import ROUND
 from core.groups.rounds.store import ANSWERS, QUESTIONS
@@ -40,23 +41,23 @@ def _suggest(typed: str, _turn: Turn) -> list[str]:
 
 
 def _share(group_id: str, turn: Turn) -> Destination:
-    return MENU.open(number(group_id), "share", turn)
+    return MENU.open(number_in(group_id), "share", turn)
 
 
 def _leave(group_id: str, turn: Turn) -> Destination:
     if not group_id or group_id.startswith("page:"):
-        return home.my_groups(turn, number(group_id.removeprefix("page:")))
-    return MENU.open(number(group_id), "leave", turn)
+        return home.my_groups(turn, number_in(group_id.removeprefix("page:")))
+    return MENU.open(number_in(group_id), "leave", turn)
 
 
 def _agree(args: str, turn: Turn) -> Destination:
     group_id, _, choice = args.partition(" ")
-    return MENU.open(number(group_id), f"agree {choice}", turn)
+    return MENU.open(number_in(group_id), f"agree {choice}", turn)
 
 
 def _flag(card_id: str, turn: Turn) -> Destination:
-    card = turn.use(QUESTIONS).card(number(card_id))
-    return MENU.open(card.deck.owner.group_id if card else None, f"flag {number(card_id)}", turn)
+    card = turn.use(QUESTIONS).card(number_in(card_id))
+    return MENU.open(card.deck.owner.group_id if card else None, f"flag {number_in(card_id)}", turn)
 
 
 def _after_link(_gone: int, turn: Turn) -> None:

@@ -15,12 +15,12 @@ from core.engine.screen import Ask, Screen, act, row, rows
 from core.engine.text import bold, clip, dim, lines, paragraphs, quote, text
 from core.engine.turn import Turn
 from core.engine.wording import phrase, tr
-from core.groups.decks import Flag, tops
+from core.groups.decks import Flag
 from core.groups.definitions import question_for
 from core.groups.menu.cards import LONGEST, send_to_hosts
 from core.groups.menu.pages import PUBLIC_PROMPT_LASTS
 from core.groups.roster import channel_here
-from core.study.cards.card import Deck, Owner
+from core.study.cards.card import Deck, Owner, tops
 from core.study.cards.store import group_decks
 from core.study.people.groups import group_here
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
-from core.classes.access import carry_rights, choose_class, hosted_class
+from core.classes.access import choose_class, hosted_class
 from core.classes.assigning import changes, views
 from core.classes.assigning.request import (
     NO_DECK,
@@ -38,11 +38,11 @@ from core.engine.screen import Button, Go, Look, Private, Screen, row
 from core.engine.text import clip, text
 from core.engine.turn import Turn
 from core.engine.wording import synonyms, tr
-from core.study.cards.card import SUBDECK
+from core.study.cards.card import tops
 from core.study.cards.selection import MAX_LINE, find_deck
 from core.study.cards.store import group_decks
 from core.study.people.group_services import GROUP_SERVICES
-from core.study.people.groups import Group, is_here
+from core.study.people.groups import Group, carry_rights, is_here
 from core.study.readings.numbering import numbering_of
 from core.study.readings.store import SHELF
 from core.study.time.dates import When, read_deadline
@@ -159,14 +159,12 @@ def _choose(state: State, given: Pressed | Typed, group: Group, turn: Turn) -> S
 
 
 def _decks(page: int, group: Group, turn: Turn) -> State:
-    tops = [
-        (deck.id, deck.title) for deck in group_decks(turn, group.id) if SUBDECK not in deck.name
-    ]
-    if not tops:
+    decks = tops(group_decks(turn, group.id))
+    if not decks:
         raise Refusal(NO_DECK)
-    if len(tops) == 1:
-        return _lessons(tops[0][0], 0, group, turn)
-    return ChoosingDeck(group.id, *page_of(tops, page))
+    if len(decks) == 1:
+        return _lessons(decks[0].id, 0, group, turn)
+    return ChoosingDeck(group.id, *page_of([(deck.id, deck.title) for deck in decks], page))
 
 
 def _lessons(deck_id: int, page: int, group: Group, turn: Turn) -> ChoosingLesson:
@@ -219,7 +217,7 @@ def _settle(state: ChoosingDeadline, due: datetime, group: Group, turn: Turn) ->
 def _for_one(work: Work, group: Group, turn: Turn) -> Destination:
     if not (turn.place and turn.place.public):
         return ASSIGNING.begin(_members(work, "", 0, group, turn))
-    carry_rights(group, turn)
+    carry_rights(turn, group)
     door = Private("assign", f"class:{group.id} {work.key} one")
     why = text(tr("Nothing about one member is posted here, so this goes on in our own chat."))
     return Screen(why, (row(Button(tr("Continue in private"), door, Look.PRIMARY)),))

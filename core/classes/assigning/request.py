@@ -123,26 +123,25 @@ def _cards(words: str, group: Group, decks: Sequence[Deck], turn: Turn) -> Reque
     if selection.missed or selection.mark:
         raise Refusal(tr("Those differ for each member. Name a deck, a lesson, a tag or a range."))
     chosen = selection.decks(decks)
-    tops = [top for top in decks if SUBDECK not in top.name and any(map(top.holds, chosen))]
-    if len(tops) > 1:
+    top_names = {deck.name.partition(SUBDECK)[0] for deck in chosen}
+    top, *others = (deck for deck in decks if deck.name in top_names)
+    if others:
         raise Refusal(
-            tr("Say which deck, as in /assign {deck} 1-20 by friday.", deck=clip(tops[0].name, 40))
+            tr("Say which deck, as in /assign {deck} 1-20 by friday.", deck=clip(top.name, 40))
         )
-    whole = selection in (Selection(), Selection(tops[0].id))  # then only what is released
+    whole = selection in (Selection(), Selection(top.id))  # then only what is released
     deck_ids = [deck.id for deck in chosen]
     card_ids = turn.use(ASSIGNMENTS).matching(deck_ids, selection, MOST_CARDS + 1, held=not whole)
     if not card_ids:
-        raise Refusal(
-            tr("“{deck}” has no such cards. Nothing was set.", deck=clip(tops[0].title, 40))
-        )
+        raise Refusal(tr("“{deck}” has no such cards. Nothing was set.", deck=clip(top.title, 40)))
     if len(card_ids) > MOST_CARDS:
         raise Refusal(
             tr("That is over {most:,} cards. Set a lesson or a range at a time.", most=MOST_CARDS)
         )
     names_deck = take_filters(lesson_pattern().sub("", shown))[1]
-    deck = next((deck for deck in decks if deck.id == by_id), tops[0])
+    deck = next((deck for deck in decks if deck.id == by_id), top)
     title = shown if names_deck else f"{deck.title} {shown}"
-    return Request(Kind.CARDS, clip(title, MAX_TITLE), card_ids, tops[0].id)
+    return Request(Kind.CARDS, clip(title, MAX_TITLE), card_ids, top.id)
 
 
 def _chapters(title: str, numbers: str, readings: Sequence[Reading], turn: Turn) -> Request:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import TypeAlias
 
-from core.classes.access import carry_rights, choose_class, hosted_class
+from core.classes.access import choose_class, hosted_class
 from core.classes.gradebook import pages, views
 from core.classes.gradebook.files import Chart, chart_of, table_of
 from core.classes.gradebook.pages import Gaps, Made, Members, OneMember
@@ -22,7 +22,7 @@ from core.engine.turn import Turn
 from core.engine.wording import tr
 from core.engine.work import Job, Lane, Runner, Workbench
 from core.study.people.group_services import GROUP_SERVICES
-from core.study.people.groups import is_here
+from core.study.people.groups import carry_rights, is_here
 
 Page: TypeAlias = Members | OneMember | Gaps | Made
 
@@ -83,7 +83,7 @@ class Gradebook(Activity[State]):
             raise Refusal(tr("The gradebook opens only in our own chat."))
         group = hosted_class(state.group.id, turn)
         if is_here(turn, group):
-            carry_rights(group, turn)
+            carry_rights(turn, group)
         match state, given:
             case OneMember(), Pressed("page", page):
                 return Advance(replace(state, page=int(page)))
@@ -109,7 +109,7 @@ def command(args: str, turn: Turn) -> Destination:
         return chosen
     group, name = chosen
     if is_here(turn, group):
-        carry_rights(group, turn)
+        carry_rights(turn, group)
     if turn.place and turn.place.public:
         door = Button(
             tr("Continue in private"), Private("gradebook", f"class:{group.id}"), Look.PRIMARY

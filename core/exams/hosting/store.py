@@ -14,7 +14,7 @@ from core.exams.marking import Answer, Verdict
 from core.exams.paper import Paper, Question
 from core.study.cards.card import Content
 from core.study.cards.selection import Selection
-from core.study.people.groups import GROUPS, Group, may_host, vouch
+from core.study.people.groups import GROUPS, Group, carry_rights, may_host
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,8 +131,7 @@ def as_host(group_id: int, turn: Turn) -> Group:
             )
         )
     if turn.sender:
-        turn.use(GROUPS).join(group.id, turn.learner_id, turn.now)
-        vouch(turn, group)
+        carry_rights(turn, group)
     return group
 
 

@@ -10,7 +10,7 @@ from core.engine.wording import synonyms, tr
 from core.feed.sources.decks import from_deck
 from core.feed.sources.material import Exhausted, Material, Unread
 from core.feed.sources.readings import TOP_DECK, ReadingSource
-from core.study.cards.card import SUBDECK, Deck
+from core.study.cards.card import Deck, tops
 from core.study.cards.selection import DECK_GONE, find_deck
 from core.study.cards.store import decks_of
 from core.study.readings.numbering import numbering_of
@@ -73,7 +73,7 @@ Source = OfReading | OfDeck
 
 def sources_of(turn: Turn) -> list[Source]:
     """Readings, the newest first, and then top decks. The feed's own deck is not one."""
-    decks = [deck for deck in decks_of(turn) if SUBDECK not in deck.name and deck.name != TOP_DECK]
+    decks = [deck for deck in tops(decks_of(turn)) if deck.name != TOP_DECK]
     return [*map(OfReading, reversed(readings_of(turn))), *map(OfDeck, decks)]
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from core.dialogs.paging import number_in
 from core.engine.errors import Refusal
 from core.engine.screen import Ask, Look, act, row
 from core.engine.text import Text, bold, clip, dim, lines, quote, rich
@@ -9,7 +10,7 @@ from core.engine.turn import Turn
 from core.engine.wording import phrase, tr, tr_n
 from core.groups.decks import FLAGS, Flag
 from core.groups.menu.decks import open_cards, way_out
-from core.groups.menu.pages import BACK, Outcome, Page, Route, Visit, Who, back_to, number
+from core.groups.menu.pages import BACK, Outcome, Page, Route, Visit, Who, back_to
 from core.groups.rounds.results import front_line
 from core.groups.rounds.store import QUESTIONS
 from core.study.cards.card import Card, CardKind, Content, Deck, Owner
@@ -111,7 +112,7 @@ def _both_sides(content: Content) -> Text:
 def _flag(visit: Visit, value: str) -> Page:
     """Flag a card. `value` is its id, then the kind of flag, then the member's words."""
     card_id, kind, typed = (*value.split(" ", 2), "", "")[:3]
-    if (card := _card(visit, number(card_id))) is None:
+    if (card := _card(visit, number_in(card_id))) is None:
         raise Refusal(tr("That card is no longer in the group's decks."))
     if kind == "plain" or typed:
         remark, wording = ("", typed) if kind == "answer" and _rewordable(card) else (typed, "")
@@ -144,7 +145,7 @@ def _rewordable(card: Card) -> bool:
 
 def _flags(visit: Visit, from_id: str) -> Page:
     store, group_id = visit.turn.use(FLAGS), visit.group.id
-    flag = store.first(group_id, number(from_id)) or store.first(group_id, 0)
+    flag = store.first(group_id, number_in(from_id)) or store.first(group_id, 0)
     if flag is None:
         return visit.page(tr("No flags or suggestions are waiting."))
     card, waiting = _card(visit, flag.card_id), store.waiting(group_id)
@@ -170,8 +171,8 @@ def _flags(visit: Visit, from_id: str) -> Page:
 
 def _taken(visit: Visit, flag_id: str) -> Flag:
     store = visit.turn.use(FLAGS)
-    flag = store.first(visit.group.id, number(flag_id))
-    if flag is None or flag.id != number(flag_id):
+    flag = store.first(visit.group.id, number_in(flag_id))
+    if flag is None or flag.id != number_in(flag_id):
         raise Refusal(tr("Another host has dealt with that one."))
     store.remove(flag.id)
     return flag
@@ -195,7 +196,7 @@ def _dismiss(visit: Visit, flag_id: str) -> Page:
 
 
 def _edit(visit: Visit, card_id: str) -> Outcome:
-    if (card := _card(visit, number(card_id))) is None:
+    if (card := _card(visit, number_in(card_id))) is None:
         raise Refusal(tr("That card is no longer in the group's decks."))
     return open_cards(visit, visit.deck(str(card.deck.id)), f"card:{card.id}")
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.dialogs.confirming import cancel, confirm
 from core.dialogs.decks import deck_button, deck_picker
-from core.dialogs.paging import page_of
+from core.dialogs.paging import number_in, page_of
 from core.dialogs.piped import with_released_options
 from core.engine.delivery import Delivery
 from core.engine.errors import Refusal
@@ -13,10 +13,10 @@ from core.engine.text import bold, clip, dim, lines, text
 from core.engine.turn import Turn
 from core.engine.wording import phrase, phrase_n, tr, tr_n
 from core.groups import copying, membership
-from core.groups.decks import GROUP_DECKS, lessons, tops, tree_ids
-from core.groups.menu.pages import BACK, Outcome, Page, Route, Visit, Who, back_to, number, turns_of
+from core.groups.decks import GROUP_DECKS, lessons, tree_ids
+from core.groups.menu.pages import BACK, Outcome, Page, Route, Visit, Who, back_to, turns_of
 from core.groups.rounds.starting import ADD_DECK
-from core.study.cards.card import Deck, Owner
+from core.study.cards.card import Deck, Owner, tops
 from core.study.cards.selection import find_deck
 from core.study.cards.store import DECKS
 from core.study.hooks import Offer
@@ -27,7 +27,7 @@ LESSONS_SHOWN = 5
 
 def _decks(visit: Visit, page: str) -> Page:
     decks, store, me = visit.decks, visit.turn.use(GROUP_DECKS), visit.turn.acting_for
-    shown, paging = page_of(tops(decks), number(page))
+    shown, paging = page_of(tops(decks), number_in(page))
     sizes = store.sizes([deck.id for deck in decks])
     listed = (
         text(bold(clip(top.title, 50)), " · ", _cards_text(_size(top, decks, sizes)))
@@ -128,7 +128,7 @@ def _share(visit: Visit, page: str) -> Outcome:
     if not options:
         advice = tr("You have no deck of your own yet. /import brings one in.")
         return visit.page(heading, advice, controls=(out,))
-    shown, paging = page_of(options, number(page))
+    shown, paging = page_of(options, number_in(page))
     screen = deck_picker(heading, shown, paging, out, turns=turns_of("share", paging))
     return visit.show(with_released_options(screen, paging, options[:12]), asks="mine")
 
@@ -144,7 +144,7 @@ def _mine(visit: Visit, name: str) -> Page:
 
 def _own_tree(visit: Visit, deck_id: str) -> list[Deck]:
     own = _own_decks(visit)
-    if (top := next((deck for deck in own if deck.id == number(deck_id)), None)) is None:
+    if (top := next((deck for deck in own if deck.id == number_in(deck_id)), None)) is None:
         raise Refusal(tr("That is not one of your own decks. Nothing was shared."))
     return top.tree_in(own)
 
@@ -239,7 +239,7 @@ def _hold(visit: Visit, deck_id: str) -> Page:
 def _release(visit: Visit, value: str) -> Page:
     deck_id, _, up_to = value.partition(" ")
     top, store = visit.deck(deck_id), visit.turn.use(GROUP_DECKS)
-    if freed := [lesson for lesson in store.held(top.id) if lesson.number <= number(up_to)]:
+    if freed := [lesson for lesson in store.held(top.id) if lesson.number <= number_in(up_to)]:
         store.release(top.id, freed[-1].number)
         membership.align_all(visit.turn, top)
         visit.turn.note(

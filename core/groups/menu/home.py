@@ -9,14 +9,14 @@ from core.engine.text import Text, bold, clip, dim, lines, paragraphs, text
 from core.engine.turn import Turn
 from core.engine.wording import phrase, tr, tr_n
 from core.groups import consent, copying, membership
-from core.groups.decks import FLAGS, tops
+from core.groups.decks import FLAGS
 from core.groups.leaving import decks_had
 from core.groups.menu.decks import way_out
 from core.groups.menu.pages import NOT_YOURS, Outcome, Page, Route, Visit, Who
 from core.groups.menu.timetable import next_line
 from core.groups.rounds.starting import ADD_DECK
 from core.groups.weeks import boss_of, monday_of
-from core.study.cards.card import Deck
+from core.study.cards.card import Deck, tops
 from core.study.people.groups import CLASS_BUTTONS, GROUP_BUTTONS, GROUPS, Group, is_here
 from core.study.time.study_days import Calendar
 

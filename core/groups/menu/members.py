@@ -1,13 +1,13 @@
 """Hosts take out a member who has gone, since a platform does not always say so."""
 
 from core.dialogs.confirming import cancel, confirm
-from core.dialogs.paging import page_of, picker
+from core.dialogs.paging import number_in, page_of, picker
 from core.engine.errors import Refusal
 from core.engine.screen import Ask, act, row
 from core.engine.text import bold, clip, paragraphs
 from core.engine.wording import tr
 from core.groups.leaving import see_out
-from core.groups.menu.pages import Page, Route, Visit, Who, back_to, number, turns_of
+from core.groups.menu.pages import Page, Route, Visit, Who, back_to, turns_of
 from core.groups.roster import Member
 
 
@@ -49,7 +49,7 @@ def _remove(visit: Visit, value: str) -> Page:
 
 
 def _members(visit: Visit, page: str) -> Page:
-    shown, paging = page_of(visit.roster.members(visit.group.id)[::-1], number(page))
+    shown, paging = page_of(visit.roster.members(visit.group.id)[::-1], number_in(page))
     advice = tr("I am not always told when somebody leaves. Pick them, or type their name.")
     screen = picker(
         paragraphs(bold(tr("Take out a member")), advice),

@@ -18,9 +18,9 @@ from core.engine.text import Part, clip, dim, paragraphs
 from core.engine.turn import Turn
 from core.engine.wording import phrase, tr
 from core.engine.work import Job, Lane
-from core.groups.decks import top_of, tops
+from core.groups.decks import top_of
 from core.groups.roster import ROSTER, Channel, GroupRules, Member, channel_here
-from core.study.cards.card import Deck
+from core.study.cards.card import Deck, tops
 from core.study.cards.store import group_decks
 from core.study.people.groups import GROUPS, Group, is_here, may_host, vouch
 
@@ -232,8 +232,3 @@ def back_to(line: str) -> Button:
 def turns_of(route: str, paging: Paging) -> Row:
     """A pager whose buttons run the route with a page's number."""
     return paging.buttons_to(lambda page: Act(f"{route}:{page}"))
-
-
-def number(value: str) -> int:
-    """Parse an untrusted id. An invalid one gives 0, which matches nothing."""
-    return int(value) if value.isdecimal() and len(value) < 18 else 0

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from core.dialogs.languages import language_choices, read_language
-from core.dialogs.paging import page_of
+from core.dialogs.paging import number_in, page_of
 from core.dialogs.settings import Choices, Setting, setting_screen, settings_screen, values
 from core.engine.errors import Refusal
 from core.engine.language import speak
@@ -15,12 +15,12 @@ from core.engine.screen import act, row
 from core.engine.text import clip, dim, paragraphs
 from core.engine.wording import english, language_name, phrase, synonyms, tr
 from core.groups import consent
-from core.groups.decks import tops
 from core.groups.menu.members import member_named
-from core.groups.menu.pages import BACK, Page, Route, Visit, Who, back_to, number, turns_of
+from core.groups.menu.pages import BACK, Page, Route, Visit, Who, back_to, turns_of
 from core.groups.roster import span_text
 from core.groups.rounds.request import read_questions, read_seconds, read_selection
 from core.groups.schedule import arm_all
+from core.study.cards.card import tops
 from core.study.cards.selection import take_filters
 from core.study.people.groups import AFTER_ZONE_CHANGE, GroupKind
 from core.study.time.zones import ADVICE, read_zone, zone_label
@@ -324,7 +324,7 @@ def _setting(setting: _Setting, visit: Visit, value: str) -> Page:
         visit.refresh()
         setting.report(visit, visit.turn)
         return _listing(visit, "")
-    shown, paging = page_of(setting.offered(visit), number(value.removeprefix("page:")))
+    shown, paging = page_of(setting.offered(visit), number_in(value.removeprefix("page:")))
     screen = setting_screen(
         setting.label,
         setting.current(visit),

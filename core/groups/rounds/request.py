@@ -9,10 +9,10 @@ from core.engine.errors import Refusal
 from core.engine.text import clip
 from core.engine.turn import Turn
 from core.engine.wording import any_of, synonyms, tr
-from core.groups.decks import lessons, tops
+from core.groups.decks import lessons
 from core.groups.roster import Channel, Format
 from core.groups.rounds.states import Mix
-from core.study.cards.card import Deck
+from core.study.cards.card import Deck, tops
 from core.study.cards.lessons import lesson_pattern
 from core.study.cards.selection import Selection, find_deck, take_filters
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
 
+from core.dialogs.paging import number_in
 from core.engine.activity import Destination
 from core.engine.errors import Refusal
 from core.engine.inputs import JobDone, JobFailed
@@ -124,8 +125,7 @@ def _queue_recaps(recaps: _Recaps, turn: Turn) -> None:
 
 
 def open_recap(args: str, turn: Turn) -> Destination:
-    screen = _recap(int(args), turn) if args.isdecimal() and len(args) < 18 else None
-    if screen is None:
+    if (screen := _recap(number_in(args), turn)) is None:
         raise Refusal(tr("You have no answers in that round. /round in the group starts the next."))
     return screen
 

@@ -12,12 +12,12 @@ from core.engine.screen import Look, Screen, go, row
 from core.engine.text import Text, bold, lines
 from core.engine.turn import Turn
 from core.engine.wording import phrase, tr
-from core.groups.decks import tops
 from core.groups.roster import ROSTER, Channel, Room, channel_here
 from core.groups.rounds.flow import ROUND, running, watch_for_idleness
 from core.groups.rounds.questions import deal, next_question
 from core.groups.rounds.request import read_request
 from core.groups.rounds.states import Asking, Lobby, Round
+from core.study.cards.card import tops
 from core.study.cards.selection import Found, Selection, complete_deck
 from core.study.cards.store import group_decks
 from core.study.people.groups import GROUPS, Group, group_here, may_host

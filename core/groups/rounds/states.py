@@ -174,4 +174,4 @@ class Ended:
 
 
 Running = Lobby | Asking | Marking | Revealed | PausedAsking | PausedRevealed
-Playing = Lobby | Asking | Marking | Revealed | PausedAsking | PausedRevealed | Ended
+Playing = Running | Ended

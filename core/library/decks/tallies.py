@@ -31,7 +31,7 @@ def _level(wanted: Wanted, turn: Turn) -> Level:
     counts = turn.use(QUEUE).counts(pool)
 
     def tally(deck: Deck) -> Tally:
-        cards = sum(counts[one.id].total for one in decks if one.id in counts and deck.holds(one))
+        cards = sum(counts[one.id].total for one in deck.tree_in(decks) if one.id in counts)
         planned = plan(turn, learner, Selection(deck.id))
         return Tally(deck, cards, len(planned.due) + planned.steps, len(planned.new))
 

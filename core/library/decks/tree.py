@@ -65,7 +65,7 @@ def restore(deck_ids: Sequence[int], turn: Turn) -> Deck:
         if (wanted := shown_name(old)) != old or old in taken:
             names = chain([wanted], (f"{wanted} ({number})" for number in count(2)))
             name = next(name for name in names if name not in taken and name not in coming)
-            _name_all(list(filter(tops[old].holds, decks)), old, name, turn)
+            _name_all(tops[old].tree_in(decks), old, name, turn)
     turn.use(DECK_CARE).restore(deck_ids)
     for old in tops:
         _ensure_parents(top.owner, old, turn)

@@ -167,6 +167,10 @@ def deck_paths(name: str) -> list[str]:
     return [SUBDECK.join(parts[: depth + 1]) for depth in range(len(parts))]
 
 
+def tops(decks: Iterable[Deck]) -> list[Deck]:
+    return [deck for deck in decks if SUBDECK not in deck.name]
+
+
 def parent_among(decks: Iterable[Deck]) -> Callable[[Deck], Deck | None]:
     """Finds the nearest deck above a given one, among those of one learner and their groups."""
     named = {(deck.owner.group_id, deck.name): deck for deck in decks}

@@ -112,6 +112,12 @@ def vouch(turn: Turn, group: Group) -> None:
         turn.use(GROUPS).vouch(group.id, turn.acting_for, turn.now + lasts)
 
 
+def carry_rights(turn: Turn, group: Group) -> None:
+    """Let an admin go on in a private chat or a job, where the platform cannot be asked."""
+    turn.use(GROUPS).join(group.id, turn.learner_id, turn.now)
+    vouch(turn, group)
+
+
 def owners_of(turn: Turn) -> list[Owner]:
     """The learner and their groups: everyone whose readings they may open."""
     groups = turn.use(GROUPS).of_member(turn.learner_id)
