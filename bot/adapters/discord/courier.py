@@ -10,6 +10,7 @@ import discord
 from bot.adapters.discord.failures import TRANSIENT, Code, Postponed, describe, is_final
 from bot.adapters.discord.outlets import ChannelOutlet, Outlet, Posted
 from bot.adapters.discord.pacing import OUTAGE_SECONDS, Pacer
+from bot.adapters.discord.pages import discard
 from bot.adapters.discord.permissions import diagnose
 from bot.adapters.discord.recent_users import Showing, Visitor, Visitors
 from core.engine.delivery import (
@@ -107,7 +108,9 @@ class DiscordCourier:
         self, outlet: Outlet, delivery: Delivery, over: Sequence[Posted], nonce: str
     ) -> list[Posted]:
         pages = await outlet.lay_out(delivery.screen, self._gateway.media)
-        return await outlet.show(pages, over, nonce)
+        posted = await outlet.show(pages, over, nonce)
+        discard(pages)
+        return posted
 
     async def _dm(self, client: discord.Client, user: int) -> ChannelOutlet:
         channel = self._visitors.dm_channel(user)

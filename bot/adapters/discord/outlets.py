@@ -201,8 +201,10 @@ class InteractionOutlet(Outlet):
         async with self._first_response:
             if self._answered:
                 return False
+            # `interaction.response` would be a cycle, which outlives the next press by minutes.
+            response = discord.InteractionResponse(self._interaction)
             try:
-                await getattr(self._interaction.response, how)(**fields)
+                await getattr(response, how)(**fields)
             except discord.HTTPException as error:
                 if error.code != Code.ALREADY_ANSWERED:  # an earlier try did arrive
                     raise

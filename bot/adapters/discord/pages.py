@@ -2,6 +2,7 @@
 
 import io
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -125,6 +126,13 @@ def render(screen: Screen, media: Attachments, surface: Surface, toast: str = ""
         view=controls(screen, typing=surface.typing),
     )
     return [*earlier, last]
+
+
+def discard(shown: Sequence[Page]) -> None:
+    """Free these now. A view and its buttons are a cycle, and the garbage collector runs seldom."""
+    for page in shown:
+        if page.view:
+            page.view.clear_items()
 
 
 def _bodies(spans: Text) -> list[str]:

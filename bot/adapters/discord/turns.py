@@ -22,7 +22,7 @@ from bot.adapters.discord.incoming import (
 )
 from bot.adapters.discord.outlets import ChannelOutlet, InteractionOutlet, Outlet, Posted
 from bot.adapters.discord.pacing import Pacer
-from bot.adapters.discord.pages import Page, notice
+from bot.adapters.discord.pages import Page, discard, notice
 from bot.adapters.discord.recent_users import Exchange, Live, Showing, Visitor, Visitors
 from bot.adapters.languages import in_language, own_reply
 from bot.adapters.messages import units
@@ -94,6 +94,7 @@ class Turns:
                     pages = await outlet.lay_out(reply.screen, self._media, reply.toast)
                     if posted := await self._draw(visitor, place, outlet, pages, (), key):
                         visitor.exchange = Exchange(message.id, posted[-1].id, time.monotonic())
+                    discard(pages)
                 elif reply.toast:
                     await self._persist(partial(outlet.show, [notice(reply.toast)], (), key))
 
@@ -116,6 +117,7 @@ class Turns:
             over = () if reply.fresh else outlet.pressed
             if not await self._draw(visitor, place, outlet, pages, over, key) and dm:
                 await self._draw(visitor, place, ChannelOutlet(client, dm, dm=True), pages, (), key)
+            discard(pages)
 
     async def _turn(
         self,

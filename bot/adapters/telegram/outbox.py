@@ -32,6 +32,7 @@ log = logging.getLogger(__name__)
 
 BRIEF_SECONDS = 1.5
 _OUTAGE_SECONDS = 2.0
+_SHOWN = Part()
 _GONE = re.compile("chat not found|thread not found|topic_deleted|deactivated|peer_id_invalid")
 _NO_RIGHTS = re.compile("rights|chat_write_forbidden|chat_restricted")
 
@@ -53,6 +54,10 @@ class Posting:
     @property
     def is_complete(self) -> bool:
         return len(self.posted) == len(self.parts)
+
+    def lighten(self) -> None:
+        """Drop the text and buttons once they are shown, since each person's last one is kept."""
+        self.parts = [_SHOWN] * len(self.parts)
 
     def take_place_of(self, old: tuple[Posted, ...]) -> None:
         """Edit these messages if they can hold the screen; those left over are deleted."""

@@ -141,6 +141,7 @@ class Turns:
                 exchange.settled.set()
             if posting.is_complete and exchange.is_screen:
                 outdated = conversation.advance(posting, exchange.address)
+                posting.lighten()
                 if outdated and not posting.target.is_group:
                     await self._outbox.take_buttons_off(posting.target.chat, outdated)
 

@@ -1,7 +1,9 @@
 import asyncio
+import gc
 from dataclasses import replace
 
 import pytest
+from discord import Interaction, ui
 
 from bot.adapters.discord import turns
 from core.engine.errors import Unavailable
@@ -66,6 +68,21 @@ async def test_where_only_the_user_installed_the_app_the_place_is_private(discor
         assert (gateway.last.place, gateway.last.sender.is_admin) == (private(ann), False)
         assert card.ephemeral
         assert "Answer" in card.labels
+
+
+async def test_presses_leave_nothing_for_the_garbage_collector(member):
+    def alive():
+        return sum(type(each) in (Interaction, ui.View) for each in gc.get_objects())
+
+    gc.disable()
+    try:
+        await member.slash("review")
+        before = alive()
+        for _ in range(6):
+            await member.press("Show answer")
+        assert alive() <= before + 2  # the last one may still be in hand
+    finally:
+        gc.enable()
 
 
 async def test_a_press_edits_its_message_in_one_request(member, gateway):
