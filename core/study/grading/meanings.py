@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 import regex
+from Stemmer import Stemmer
 
 _PREFIXES = (
     "hyper hypo", "endo exo ecto meso", "intra inter extra", "in ex out", "im ex", "pre post",
@@ -24,9 +25,8 @@ def word_list(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def stem(word: str) -> str:
-    import snowballstemmer  # it loads every language that it has
-
-    return str(snowballstemmer.stemmer("english").stemWord(word)) if len(word) < 40 else word
+    is_word = len(word) < 40 and word.isprintable()
+    return str(Stemmer("english").stemWord(word)) if is_word else word
 
 
 def are_synonyms(one: str, other: str) -> bool:
