@@ -132,6 +132,7 @@ NAMES = {
     "core.exams.model_replies": ("core.retired.paper_shapes",),
     "core.library.importing.previews": ("core.retired.reading_reports",),
     "bot.adapters.telegram.entities": ("bot.retired.renamed",),
+    "bot.adapters.telegram.webhook": ("bot.adapters.telegram.listener",),
     "bot.serving.throttling": ("bot.retired.renamed",),
     "storage.features.admin.disk_use": ("storage.retired.renamed",),
     "core.admin.policy": ("core.retired.renamed",),

@@ -68,6 +68,10 @@ def test_a_server_starts_without_the_libraries_that_only_some_work_needs():
     )
     script = f"import sys, {ours}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).split()
-    heavy = {"PIL", "alembic", "matplotlib", "numpy", "openai", "resvg_py", "rich", "selectolax"}
+    heavy = {
+        *("PIL", "alembic", "babel", "matplotlib", "numpy", "openai", "resvg_py", "rich"),
+        *("selectolax", "spellchecker", "unicode_rbnf", "prometheus_client", "prompt_toolkit"),
+        *("aiohttp.web", "asyncpg", "sqlalchemy.dialects.postgresql", "core.exams.planning"),
+    }
     assert "discord" in loaded
     assert heavy & set(loaded) == set()

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Integer, Table
+from sqlalchemy import BigInteger, Connection, Index, Integer, Table, TextClause, event
 from sqlmodel import Field, SQLModel
 
 SQLModel.metadata.naming_convention = {
@@ -35,6 +35,17 @@ def refers_to(table: str) -> Any:
     return Field(
         default=None, foreign_key=f"{table}.id", ondelete="SET NULL", index=True, sa_type=BIG
     )
+
+
+def partial_index(name: str | None, *columns: str, where: TextClause) -> Index:
+    """An index of some rows. `postgresql_where` would load that dialect, 2 MB, on SQLite too."""
+    index = Index(name, *columns, sqlite_where=where)
+
+    @event.listens_for(index, "before_create")
+    def for_this_database(_index: Index, connection: Connection, **_: object) -> None:
+        index.dialect_options[connection.dialect.name]["where"] = where
+
+    return index
 
 
 def table_of(model: type[SQLModel]) -> Table:

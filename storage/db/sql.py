@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import (
     ARRAY,
@@ -20,12 +20,15 @@ from sqlalchemy import (
     literal,
     type_coerce,
 )
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.dialects import sqlite
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
 from storage.db.prepared import Prepared
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql
 
 Statement = Executable | Prepared
 Values = Mapping[str, Any]
@@ -117,7 +120,7 @@ class Sql:
         """Insert, or overwrite the given columns of the row that has this primary key."""
         self._execute(_upsert(table, tuple(values), self.is_sqlite), values)
 
-    def conflicting_insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
+    def conflicting_insert(self, table: Table) -> "sqlite.Insert | postgresql.Insert":
         """An INSERT that takes `on_conflict_...` clauses."""
         return conflicting(table, self.is_sqlite)
 
@@ -162,8 +165,12 @@ def _in_list(element: _InList, compiler: SQLCompiler, **options: Any) -> str:
     return f"IN (SELECT value FROM json_each({ids}))" if is_sqlite else f"= ANY({ids})"
 
 
-def conflicting(table: Table, is_sqlite: bool) -> sqlite.Insert | postgresql.Insert:
-    return sqlite.insert(table) if is_sqlite else postgresql.insert(table)
+def conflicting(table: Table, is_sqlite: bool) -> "sqlite.Insert | postgresql.Insert":
+    if is_sqlite:
+        return sqlite.insert(table)
+    from sqlalchemy.dialects import postgresql
+
+    return postgresql.insert(table)
 
 
 @cache

@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from functools import cache
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import Executable, bindparam, delete, select
 
 from core.engine.inbox import Received
 from storage.db.prepared import Prepared
 from storage.db.sql import Store, among, conflicting
 from storage.tables.engine import INBOX
 
-_ADD = {lite: conflicting(INBOX, lite).on_conflict_do_nothing() for lite in (True, False)}
 _REMOVE = Prepared(
     delete(INBOX).where(INBOX.c.source == bindparam("source"), among(INBOX.c.number, "numbers"))
 )
@@ -21,7 +21,7 @@ class SqlInbox(Store):
 
     def add(self, source: str, updates: Sequence[Received], now: datetime) -> None:
         if rows := [{**update._asdict(), "source": source, "at": now} for update in updates]:
-            self.sql.connection.execute(_ADD[self.sql.is_sqlite], rows)
+            self.sql.connection.execute(_add(self.sql.is_sqlite), rows)
 
     def remove(self, source: str, numbers: Collection[int]) -> None:
         if numbers:
@@ -31,3 +31,8 @@ class SqlInbox(Store):
         query = select(INBOX.c.number, INBOX.c.account, INBOX.c.payload).order_by(INBOX.c.number)
         rows = self.sql.all(query.where(INBOX.c.source == source, INBOX.c.at > since))
         return [Received(*row) for row in rows]
+
+
+@cache
+def _add(is_sqlite: bool) -> Executable:
+    return conflicting(INBOX, is_sqlite).on_conflict_do_nothing()

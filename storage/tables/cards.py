@@ -6,7 +6,15 @@ from enum import StrEnum
 from sqlalchemy import Index, text
 from sqlmodel import Field, SQLModel
 
-from storage.db.columns import BIG, NEVER_REUSE_IDS, part_of, refers_to, serial, table_of
+from storage.db.columns import (
+    BIG,
+    NEVER_REUSE_IDS,
+    part_of,
+    partial_index,
+    refers_to,
+    serial,
+    table_of,
+)
 
 
 class DeckState(StrEnum):
@@ -47,8 +55,7 @@ class EnrolmentRow(SQLModel, table=True):
 
 def _guid_index(owner: str) -> Index:
     """An index on GUID for one kind of owner. It is partial, so an import writes to only one."""
-    is_owner = text(f"{owner} IS NOT NULL")
-    return Index(None, owner, "guid", sqlite_where=is_owner, postgresql_where=is_owner)
+    return partial_index(None, owner, "guid", where=text(f"{owner} IS NOT NULL"))
 
 
 class NoteRow(SQLModel, table=True):

@@ -5,7 +5,15 @@ from datetime import datetime
 from sqlalchemy import Index, text
 from sqlmodel import Field, SQLModel
 
-from storage.db.columns import BIG, NEVER_REUSE_IDS, part_of, refers_to, serial, table_of
+from storage.db.columns import (
+    BIG,
+    NEVER_REUSE_IDS,
+    part_of,
+    partial_index,
+    refers_to,
+    serial,
+    table_of,
+)
 
 # A query must say it in these words for SQLite to use the index.
 FINISHED = text("title = ''")
@@ -18,7 +26,7 @@ class ActivityRow(SQLModel, table=True):
     __table_args__ = (
         Index(None, "learner_id", "touched"),
         Index(None, "kind", "key", "learner_id"),
-        Index("ix_activity_finished", "touched", sqlite_where=FINISHED, postgresql_where=FINISHED),
+        partial_index("ix_activity_finished", "touched", where=FINISHED),
         NEVER_REUSE_IDS,
     )
 

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from sqlalchemy import Index, text
 from sqlmodel import Field, SQLModel
 
-from storage.db.columns import BIG, NEVER_REUSE_IDS, part_of, serial, table_of
+from storage.db.columns import BIG, NEVER_REUSE_IDS, part_of, partial_index, serial, table_of
 
 _JUDGED = text("prior_confidence IS NOT NULL")
 
@@ -58,11 +58,10 @@ class ReviewRow(SQLModel, table=True):
     __table_args__ = (
         Index(None, "learner_id", "voided", "day"),
         # Calibration is summed from this alone. Imported reviews, having no confidence, stay out.
-        Index(
+        partial_index(
             "ix_review_calibration",
             *("learner_id", "voided", "prior_confidence", "quality", "predicted"),
-            sqlite_where=_JUDGED,
-            postgresql_where=_JUDGED,
+            where=_JUDGED,
         ),
         NEVER_REUSE_IDS,
     )

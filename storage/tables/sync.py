@@ -5,14 +5,14 @@ from datetime import datetime
 from sqlalchemy import Index, text
 from sqlmodel import Field, SQLModel
 
-from storage.db.columns import BIG, NEVER_REUSE_IDS, part_of, serial, table_of
+from storage.db.columns import BIG, NEVER_REUSE_IDS, part_of, partial_index, serial, table_of
 
 # A query must say it in this word for SQLite to use the index.
 UNMAPPED = text("unmapped")
 
 
 def _unmapped_index(table: str, *columns: str) -> Index:
-    return Index(f"ix_{table}_unmapped", *columns, sqlite_where=UNMAPPED, postgresql_where=UNMAPPED)
+    return partial_index(f"ix_{table}_unmapped", *columns, where=UNMAPPED)
 
 
 class SyncLoginRow(SQLModel, table=True):

@@ -25,7 +25,7 @@ from bot.adapters.telegram.outbox import Outbox
 from bot.adapters.telegram.polling import Poller
 from bot.adapters.telegram.transport import Api, BadRoute
 from bot.adapters.telegram.turns import Turns
-from bot.adapters.telegram.webhook import Listener, Webhook
+from bot.adapters.telegram.webhook import Webhook
 from core.engine.delivery import Delivery, Leaving, Receipt
 from core.engine.errors import Refusal
 from core.engine.gateway import Gateway, Scope
@@ -116,11 +116,12 @@ class TelegramAdapter:
         turns = Turns(self._bot, self._gateway, links, self._outbox, self._conversations, tasks)
         inbox: Inbox | None = getattr(self._gateway, "inbox", None)
         intake = Intake(inbox, self._bot.id, turns.accept_posted, tasks) if inbox else None
-        source = (
-            Listener(self._bot, turns.accept_posted, self._webhook)
-            if self._webhook
-            else Poller(self._bot, intake.accept if intake else turns.accept, watch)
-        )
+        if self._webhook:
+            from bot.adapters.telegram.listener import Listener  # late, as it loads a web server
+
+            source: Listener | Poller = Listener(self._bot, turns.accept_posted, self._webhook)
+        else:
+            source = Poller(self._bot, intake.accept if intake else turns.accept, watch)
         async with AsyncExitStack() as stack:
             stack.push_async_callback(source.close)
             if intake:

@@ -8,8 +8,8 @@ import aiohttp
 import pytest
 
 from bot.adapters.telegram.adapter import TelegramAdapter, Webhook
+from bot.adapters.telegram.listener import SECRET_HEADER
 from bot.adapters.telegram.transport import Api
-from bot.adapters.telegram.webhook import SECRET_HEADER
 from core.engine.errors import Refusal
 from core.engine.events import Outage, Platform
 from tests.ports import free_port
