@@ -23,7 +23,7 @@ from core.study.people.groups import group_here
 from tests.core.exams.books import answer_all, choose, shelve, teacher
 from tests.core.groups.scenes import give_notes, notes_of
 from tests.core.library.exporting.taking import take_json
-from tests.standins.openai import says, with_model
+from tests.standins.openai import fails, says, with_model
 
 CAPITALS = {"Peru": "Lima", "Spain": "Madrid", "Japan": "Tokyo", "Kenya": "Nairobi"}
 CAPITALS |= {"Norway": "Oslo", "Cuba": "Havana", "Egypt": "Cairo", "Italy": "Rome"}
@@ -383,6 +383,18 @@ async def test_a_paper_stays_a_draft_if_its_host_is_one_no_longer(world, button)
     assert (await room.stored()).code is None
     assert ann.labels == ["Preview it"]
     await ann.press("Preview it")
+    assert "for the group's hosts" in ann.toast
+
+
+async def test_a_former_host_cannot_have_a_failed_paper_tried_again(world, monkeypatch):
+    async with with_model(world, monkeypatch, otherwise=fails(401)):
+        room = await Room.of(world, Platform.DISCORD, "Ann", kind="club")
+        ann, key = room.members[0].within(room.channel), await room.members[0].learner_id()
+        await room.admin.turn(lambda t: t.use(ROSTER).change_member(room.id, key, host=True))
+        await ann.send("/groupexam chapters 1-2")
+        await ann.press("Generate")
+        await room.admin.turn(lambda t: t.use(ROSTER).change_member(room.id, key, host=False))
+        await ann.press("Retry")
     assert "for the group's hosts" in ann.toast
 
 
