@@ -13,6 +13,7 @@ from bot.adapters.tasks import Tasks
 
 _REFRESH_SECONDS = 20.0
 _TRUST_SECONDS = 120.0
+_FAILING_SECONDS = 600.0  # of failed refreshes, after which nobody counts as an admin
 
 
 @dataclass(slots=True)
@@ -20,6 +21,7 @@ class _Roster:
     ids: frozenset[int] = frozenset()
     fetched: float = -math.inf
     asked: float = -math.inf
+    failing_since: float = math.inf
     fetching: asyncio.Task[None] | None = None
 
 
@@ -51,6 +53,9 @@ class Admins:
             members = await self._bot.get_chat_administrators(chat)
         except TelegramError:
             roster.asked -= _REFRESH_SECONDS - 1  # ask again in a second
+            roster.failing_since = min(roster.failing_since, now := time.monotonic())
+            if now - roster.failing_since >= _FAILING_SECONDS:
+                roster.ids = frozenset()
         else:
             roster.ids = frozenset(member.user.id for member in members)
-            roster.fetched = time.monotonic()
+            roster.fetched, roster.failing_since = time.monotonic(), math.inf

@@ -1,5 +1,7 @@
 import asyncio
+from types import SimpleNamespace
 
+from bot.adapters.telegram import admins
 from core.engine.events import Command, GroupMoved, Message, Place, Platform, Reply
 from core.engine.screen import Ask, Button, Private, Screen
 from core.engine.text import Span, Style, text
@@ -52,6 +54,19 @@ async def test_admins_are_known_also_when_anonymous(ada, script, telegram):
         (str(group.id), True, True),
     ]
     assert telegram.calls["getChatAdministrators"] == 1
+
+
+async def test_a_list_of_admins_outlasts_only_a_short_failure(ada, script, telegram, monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 1000.0 * len(script.events))
+    monkeypatch.setattr(admins, "time", clock)
+    admin = ada.join(telegram.group(), admin=True)
+    await admin.send("/round")
+    fault = telegram.fail("getChatAdministrators", 400, times=100)
+    await admin.send("/round")
+    await admin.send("/round")
+    fault.times = 0
+    await admin.send("/round")
+    assert [event.sender.is_admin for event in script.events] == [True, True, False, True]
 
 
 async def test_a_hundred_presses_are_acknowledged_though_the_admins_are_slow(ada, script, telegram):
