@@ -37,7 +37,8 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("Lorebound needs Python 3.11 or newer. Try: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
 	@$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.installed: pyproject.toml deploy/constraints.txt | $(BIN)/python
+# A later `pip install '.[extra]'` rewrites the command to run a copy, which `git pull` would not update.
+$(VENV)/.installed: pyproject.toml deploy/constraints.txt $(wildcard $(BIN)/lorebound) | $(BIN)/python
 	@echo "Setting up in $(VENV). The first time takes a minute or two." >&2
 	@$(INSTALL) -e . </dev/null >&2
 	@touch $@

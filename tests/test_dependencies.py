@@ -1,14 +1,16 @@
 """What the source imports and what `pyproject.toml` declares are the same, and all is pinned."""
 
+import os
 import re
 import subprocess
 import sys
 import tomllib
 from functools import cache
-from importlib.metadata import packages_distributions
+from importlib.metadata import distributions, packages_distributions
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 ROOT = Path(__file__).parents[1]
 OURS = ("bot", "core", "storage")
@@ -56,9 +58,40 @@ def test_every_requirement_is_used():
     assert declared()[0] - used - NEVER_IMPORTED == set()
 
 
-def test_every_requirement_is_pinned():
-    pins = (ROOT / "deploy/constraints.txt").read_text().splitlines()
-    assert set.union(*declared()) - {normalised(pin) for pin in pins if "==" in pin} == set()
+def with_their_requirements(names):
+    """As far as what is installed can tell."""
+    needs = {normalised(one.name): one.requires or () for one in distributions()}
+    found, new = set(), names
+    while new:
+        found |= new
+        wanted = (Requirement(line) for name in new for line in needs.get(name, ()))
+        new = {normalised(r.name) for r in wanted if not r.marker or r.marker.evaluate()} - found
+    return found
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.14", "3.15"])
+def test_all_that_an_install_brings_has_one_pin(python):
+    lines = (ROOT / "deploy/constraints.txt").read_text().splitlines()
+    pins = [
+        pin.name
+        for pin in (Requirement(line) for line in lines if not line.startswith("#"))
+        if not pin.marker or pin.marker.evaluate({"python_version": python})
+    ]
+    assert len(pins) == len(set(pins))
+    assert with_their_requirements(set.union(*declared())) - set(pins) == set()
+
+
+@pytest.mark.parametrize(("rewritten", "installs"), [(-60, False), (60, True)])
+def test_make_run_goes_back_to_the_checkout_after_pip_installed_a_copy(
+    tmp_path, rewritten, installs
+):
+    (tmp_path / "bin").mkdir()
+    for name in ("bin/python", "bin/lorebound", ".installed"):
+        (tmp_path / name).touch()
+    at = (tmp_path / ".installed").stat().st_mtime + rewritten
+    os.utime(tmp_path / "bin/lorebound", (at, at))
+    command = ["make", "--dry-run", "run", f"VENV={tmp_path}"]
+    assert ("pip install" in subprocess.check_output(command, cwd=ROOT, text=True)) == installs
 
 
 @pytest.mark.long
