@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from core.engine.wording import phrase
 
-NEEDS_OCR = phrase("whoever runs this bot can add text recognition: pip install 'lorebound[ocr]'")
+NEEDS_OCR = phrase("whoever runs this bot can add text recognition by installing the “ocr” extra.")
 
 
 def has_ocr() -> bool:

@@ -297,7 +297,7 @@ async def test_a_photo_can_be_read_as_notes_by_its_sender_only(ada, world):
     await ada.upload("page.png", png())
     button = ada.token("Read as notes")
     await ada.press("Read as notes")
-    assert "lorebound[ocr]" in ada.text
+    assert "the “ocr” extra" in ada.text
     ben = world.person("Ben")
     await ben.do(Press(button))
     assert "no longer have that photo" in ben.toast
