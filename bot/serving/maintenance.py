@@ -6,6 +6,7 @@ import secrets
 import shutil
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from pydantic import Field
@@ -14,10 +15,11 @@ from bot.app import App
 from bot.serving import garbage_collection
 from bot.settings import Section
 from core.admin import alerts
-from core.admin.policy import MB, OperatorPolicy
+from core.admin.policy import MB, OperatorPolicy, account_of
 from core.engine.delivery import Courier
 from core.engine.errors import Refusal, Unavailable
-from core.engine.events import Event, Reply
+from core.engine.events import Event, Place, Reply, Sender
+from core.engine.language import speaking
 from core.engine.load import STALL_SECONDS, Held
 from core.engine.wording import phrase
 from core.study.hooks import alert
@@ -116,10 +118,12 @@ class Upkeep:
         self, topic: str, sentence: str, couriers: Mapping[str, Courier]
     ) -> None:
         """Alert the admins directly, since the work table cannot be used while the disk is full."""
-        if self._is_news(topic, sentence):
-            for delivery in alerts.messages(topic, sentence, self._house):
-                if courier := couriers.get(delivery.place.platform):
-                    await courier.deliver(delivery, secrets.token_hex(12), "")
+        for admin in sorted(self._house.admins) if self._is_news(topic, sentence) else ():
+            account, alone = account_of(admin), replace(self._house, admins=frozenset({admin}))
+            with speaking(await self._engine.language_for(Sender(account), Place.private(account))):
+                (delivery,) = alerts.messages(topic, sentence, alone)
+            if courier := couriers.get(account.platform):
+                await courier.deliver(delivery, secrets.token_hex(12), "")
 
     def _is_news(self, topic: str, sentence: str) -> bool:
         now = self._engine.clock()

@@ -116,6 +116,7 @@ async def test_a_nearly_full_disk_takes_no_files_and_admins_hear(world, ada, roo
 @pytest.mark.parametrize("language", ["en", "es"])
 async def test_a_full_disk_is_explained_reported_and_outlived(world, root, language):
     ada, full = world.person(language=language), in_language(language, FULL)
+    await root.send(f"/language {language}")
 
     async def allow_pages(pages):
         pragma = f"PRAGMA max_page_count = {pages}"
@@ -127,7 +128,7 @@ async def test_a_full_disk_is_explained_reported_and_outlived(world, root, langu
     assert await knock(throttle, ada, Upload("a.bin", b"a" * 99_999)) == full
     await upkeep.look_round(dict.fromkeys(Platform, world))
     await world.worker.drain()
-    assert "disk is full" in root.text
+    assert {"en": "disk is full", "es": "está lleno"}[language] in root.text
     await allow_pages(10**6)
     assert await knock(throttle, ada, Upload("a.bin", b"a" * 99_999)) != full
 
