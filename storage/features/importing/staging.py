@@ -29,7 +29,9 @@ from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA, DeckState
 from storage.tables.imports import IMPORT, IMPORT_MEDIA, ImportState
 from storage.tables.memory import MEMORY, REVIEW
 
-BATCH_ROWS = 1000
+# GUIDs are random, so each commit rewrites most of their index. Batches grow along with it.
+BATCH_ROWS, LARGEST_BATCH = 1000, 3000
+_NOTES_FOR_A_ROW = 20
 
 _UNSTUDIED = (None, Schedule())
 _STOPPED = phrase("The import was stopped, and nothing of it was kept.")
@@ -91,7 +93,7 @@ class Stage:
 
     def batches(self) -> Iterator[Batch]:
         owner, additions = self._held.owner, self._plan.additions
-        batch = Batch()
+        batch, size = Batch(), BATCH_ROWS
         for place, (note, guid, note_id) in enumerate(additions):
             parent: Values = {"id": note_id}
             if note_id is None:
@@ -111,10 +113,11 @@ class Stage:
                 has_past = card.reviews or card.suspended or card.schedule not in _UNSTUDIED
                 if has_past and owner.learner_id is not None:
                     self._remember(batch, card, values)
-            if len(batch.cards) + len(batch.reviews) >= BATCH_ROWS or place + 1 == len(additions):
+            if len(batch.cards) + len(batch.reviews) >= size or place + 1 == len(additions):
                 batch.percent = 100 * (place + 1) // len(additions)
                 yield batch
                 batch = Batch()
+                size = min(max(place // _NOTES_FOR_A_ROW, BATCH_ROWS), LARGEST_BATCH)
 
     def write(self, sql: Sql, batch: Batch) -> None:
         self._held.renew(sql, percent=batch.percent)
