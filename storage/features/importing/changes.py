@@ -17,6 +17,7 @@ from core.library.importing.matching import CardState
 from core.library.importing.planning import CardChange, HistoryChange, NoteChange, Plan
 from core.study.cards.card import Owner
 from core.study.scheduling.memory import Memory
+from storage.db.prepared import Prepared
 from storage.db.sql import Sql
 from storage.features.importing.bulk import Values, insert_rows
 from storage.features.importing.existing import chunks
@@ -64,7 +65,9 @@ class Changes:
 
     def __init__(self, plan: Plan, learner_id: int | None) -> None:
         self._plan, self._learner_id = plan, learner_id
-        self._cards = [_card_row(c.card_id, c.before, c.after) for c in plan.cards]
+        cards = [_card_row(c.card_id, c.before, c.after) for c in plan.cards]
+        self._columns = tuple(cards[0]) if cards else ()
+        self._cards = [tuple(card.values()) for card in cards]
         self._media = [
             link for c in plan.cards for link in rows.media_values(c.note_id, [c.after.content])
         ]
@@ -87,7 +90,8 @@ class Changes:
 
     def apply(self, sql: Sql) -> None:
         plan = self._plan
-        sql.run_each(_SET_CARD, self._cards)
+        if self._cards:
+            sql.run_many(Prepared(_SET_CARD), self._columns, self._cards)
         _set_notes(sql, plan.notes)
         sql.run_each(update(MEMORY).where(_UNTOUCHED), self._memories)
         insert_rows(sql, REVIEW, self._reviews)
@@ -102,6 +106,8 @@ class Changes:
 
 def move_cards(sql: Sql, owner: Owner, moves: Sequence[Move]) -> None:
     """Move cards between a learner's live decks."""
+    if not moves:
+        return
     ids = {deck.name: deck.id for deck in SqlDecks(sql).owned_by(owner)}
     routes = defaultdict(list)
     for card_id, before, after in moves:

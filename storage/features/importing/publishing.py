@@ -10,6 +10,7 @@ from core.library.importing.refreshing import RENDERING
 from core.library.importing.report import Report
 from core.study.cards.card import Owner
 from core.study.readings.reading import ReadingFile
+from storage.db.prepared import Prepared
 from storage.db.sql import Sql, among
 from storage.features.importing.changes import UNDO, Changes, Undo, move_cards
 from storage.features.importing.staging import Claim
@@ -105,12 +106,12 @@ def _record(sql: Sql, held: Claim, report: Report, undo: str) -> Report:
 def show_decks(sql: Sql, held: Claim) -> None:
     """Make staged decks live, merging each into any live deck of the same name."""
     owned = select(DECK.c.name, DECK.c.id).where(rows.owned_by(DECK, held.owner))
-    live = {deck.name: deck.id for deck in sql.all(owned.where(LIVE))}
+    live = {deck[0]: deck[1] for deck in sql.all(owned.where(LIVE))}
     staged = DECK.c.import_id == held.import_id
     new = sql.all(owned.where(staged))
-    if twins := [{"new": deck_id, "old": live[name]} for name, deck_id in new if name in live]:
+    if twins := [(deck_id, live[name]) for name, deck_id in new if name in live]:
         for table in (CARD, MEMORY):
             moved = update(table).where(table.c.deck_id == bindparam("new"))
-            sql.connection.execute(moved.values(deck_id=bindparam("old")), twins)
-        sql.run(delete(DECK).where(among(DECK.c.id, [twin["new"] for twin in twins])))
+            sql.run_many(Prepared(moved), ("new", "deck_id"), twins)
+        sql.run(delete(DECK).where(among(DECK.c.id, [deck_id for deck_id, _ in twins])))
     sql.run(update(DECK).where(staged).values(state=DeckState.LIVE, hidden_at=None))

@@ -23,6 +23,7 @@ from core.study.scheduling.memory import Memory
 from storage.db.sql import Sql
 from storage.engine.media import SqlMedia
 from storage.features.importing.bulk import Values, enlarge_cache, insert_rows, insert_with_ids
+from storage.features.importing.existing import chunks
 from storage.study import rows
 from storage.study.cards import next_position
 from storage.tables.cards import CARD, DECK, NOTE, NOTE_MEDIA, DeckState
@@ -74,6 +75,8 @@ class Batch:
     media: list[tuple[Values, Values]] = field(default_factory=list)
     memories: list[tuple[Values, Values]] = field(default_factory=list)
     reviews: list[tuple[Values, Values]] = field(default_factory=list)
+    decks: Sequence[Values] = ()
+    homes: list[tuple[Values, Values]] = field(default_factory=list)  # each card and its deck
 
 
 class Stage:
@@ -84,14 +87,11 @@ class Stage:
         enlarge_cache(sql)
         self._held, self._plan = held, plan
         self._first_position = next_position(sql)
-        drafts = {draft.name: draft for draft in plan.file.decks}
-        wanted = dict.fromkeys(card.deck for added in plan.additions for card in added.note.cards)
-        wanted |= dict.fromkeys(move.after for move in plan.moves)
-        names = list(dict.fromkeys(path for name in wanted for path in deck_paths(name)))
-        decks = [self._deck(drafts.get(name) or DeckDraft(name)) for name in names]
-        self._decks = dict(zip(names, sql.insert_all_for_ids(DECK, decks), strict=True))
 
     def batches(self) -> Iterator[Batch]:
+        decks = self._decks()
+        for some in chunks([*decks.values()], BATCH_ROWS):
+            yield Batch(decks=some)
         owner, additions = self._held.owner, self._plan.additions
         batch, size = Batch(), BATCH_ROWS
         for place, (note, guid, note_id) in enumerate(additions):
@@ -107,9 +107,10 @@ class Stage:
                 position = self._first_position + (
                     place if card.position is None else card.position
                 )
-                values = rows.card_values(card, 0, self._decks[card.deck], position)
+                values = rows.card_values(card, 0, 0, position)
                 values["import_id"] = self._held.import_id
                 batch.cards.append((values, parent))
+                batch.homes.append((values, decks[card.deck]))
                 has_past = card.reviews or card.suspended or card.schedule not in _UNSTUDIED
                 if has_past and owner.learner_id is not None:
                     self._remember(batch, card, values)
@@ -121,7 +122,10 @@ class Stage:
 
     def write(self, sql: Sql, batch: Batch) -> None:
         self._held.renew(sql, percent=batch.percent)
+        insert_with_ids(sql, DECK, batch.decks)
         insert_with_ids(sql, NOTE, batch.notes)
+        for row, deck in batch.homes:
+            row["deck_id"] = deck["id"]
         for row, note in (*batch.cards, *batch.media):
             row["note_id"] = note["id"]
         insert_with_ids(sql, CARD, [card for card, _ in batch.cards])
@@ -130,7 +134,7 @@ class Stage:
         for row, card in batch.reviews:
             row["card_id"] = card["id"]
         insert_rows(sql, MEMORY, [row for row, _ in batch.memories])
-        if learner := self._held.owner.learner_id:
+        if batch.cards and (learner := self._held.owner.learner_id):
             first = batch.cards[0][0]["id"]
             sql.run(_new_memories(), learner=learner, imported=self._held.import_id, first=first)
         insert_rows(sql, REVIEW, [row for row, _ in batch.reviews])
@@ -142,11 +146,21 @@ class Stage:
         own = {"import_id": self._held.import_id}
         sql.insert_all(IMPORT_MEDIA, [own | {"name": f.name, "digest": f.digest} for f, _ in files])
 
+    def _decks(self) -> dict[str, Values]:
+        """The decks that get cards, and their parents, by name."""
+        plan = self._plan
+        drafts = {draft.name: draft for draft in plan.file.decks}
+        wanted = dict.fromkeys(card.deck for added in plan.additions for card in added.note.cards)
+        wanted |= dict.fromkeys(move.after for move in plan.moves)
+        names = dict.fromkeys(path for name in wanted for path in deck_paths(name))
+        return {name: self._deck(drafts.get(name) or DeckDraft(name)) for name in names}
+
     def _deck(self, draft: DeckDraft) -> Values:
         return {
             **rows.owner_values(self._held.owner),
             "name": draft.name,
             "options": rows.OPTIONS.dump(draft.options),
+            "paused": False,
             "source": draft.source,
             "state": DeckState.STAGED.value,
             "hidden_at": self._held.now,

@@ -3,6 +3,7 @@
 import os
 
 import pytest
+from sqlalchemy import select
 
 from core.engine.errors import Refusal
 from core.study.people.learners import LEARNERS
@@ -64,6 +65,16 @@ async def test_an_import_that_was_overtaken_starts_again_and_doubles_nothing(
     await bring(ada, "words.csv", WORDS)
     assert next(counts, None) is None
     assert (await total(world, CARD), await total(world, DECK)) == (5, 1)
+
+
+async def test_decks_that_are_written_in_several_batches_get_their_own_cards(world, ada):
+    for front in ("old", "new"):
+        lines = "".join(f"{front} {n}\tback\tTop::{n}\n" for n in range(5))
+        await bring(ada, "words.txt", "#separator:tab\n#deck column:3\n" + lines)
+    assert await total(world, DECK) == 6
+    for n in range(5):
+        its_deck = CARD.c.deck_id.in_(select(DECK.c.id).filter_by(name=f"Top::{n}"))
+        assert await total(world, CARD, its_deck & CARD.c.search.contains(str(n))) == 2
 
 
 async def test_a_long_history_is_shown_in_batches(anki, world, ada, monkeypatch):
