@@ -77,6 +77,7 @@ class _Package:
             self._types[key] = NoteType(document), source.key
             self._shared[source.key] = pack(source)
         self._positions = self._order_of_new_cards()
+        self._where = tr("note {number}", number="{number}")  # translated once, filled often
 
     def read(self) -> DeckFile:
         families = defaultdict(list)
@@ -136,7 +137,7 @@ class _Package:
         return {card.id: place for place, card in enumerate(sorted(waiting, key=turn))}
 
     def _note(self, row: NoteRow, cards: list[CardRow]) -> NoteDraft | None:
-        where = tr("note {number}", number=row.id)
+        where = self._where.replace("{number}", str(row.id))
         if row.mid not in self._types or not cards:
             reason = phrase("Its note type is missing.") if cards else phrase("It has no cards.")
             self._skipped.append(Skipped(where, reason))

@@ -136,7 +136,7 @@ class Note:
         if self._occluded:
             return self._occlusion_card(layout, ordinal)
         front = self._side(layout.front, ordinal, asking=True)
-        said, told = self._speech(layout, ordinal)
+        said, told = self._speech(layout, ordinal) if layout.spoken else ((), ())
         back = self._back(layout, ordinal, front) if front or said else _NOTHING
         if self._choices and self._choices.question in layout.asked:
             if content := self._choice_card(self._choices, layout, ordinal, front, back):
@@ -162,8 +162,8 @@ class Note:
         """What is said with the question, and what with the answer."""
         return [
             speech.utterances(pieces, partial(self._filled, ordinal=ordinal, asking=asking))
-            for pieces, asking in zip(layout.spoken, (True, False), strict=False)
-        ] or ((), ())
+            for pieces, asking in zip(layout.spoken, (True, False), strict=True)
+        ]
 
     def _asks(self, layout: Layout, ordinal: int, front: Side) -> bool:
         """Whether the front shows something of the note, and not only the template's words."""

@@ -65,7 +65,7 @@ _Source = TypeVar("_Source", NoteSource, NoteTypeSource, DeckSource, CardSource,
 
 
 def pack(source: _Source) -> str:
-    return _MARK + to_json(source).decode()
+    return _MARK + to_json([*source]).decode()  # a named tuple takes twice as long
 
 
 def unpack(kind: type[_Source], source: str) -> _Source | None:

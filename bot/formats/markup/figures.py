@@ -31,7 +31,9 @@ def formula_figure(latex: str, words: str) -> Figure | None:
 
 def with_neighbours(figures: Sequence[Figure], spans: Text) -> tuple[Figure, ...]:
     """The figures, with letters that were typed just outside a formula, as in `t\\(_{1/2}\\)`."""
-    words = plain(spans) if figures else ""
+    if not figures:
+        return ()
+    words = plain(spans)
     return tuple(_with_neighbours(figure, words) if figure.latex else figure for figure in figures)
 
 

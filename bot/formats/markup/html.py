@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 from urllib.parse import unquote
 
@@ -26,6 +26,7 @@ _MAX_DEPTH = 100
 MAX_TABLE_WIDTH = 48  # columns of fixed-width text that fit on a phone
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_LISTS = ("ul", "ol")
 _STYLES = {
     **dict.fromkeys(("b", "strong", "mark", "th", "dt", *_HEADINGS), Style.BOLD),
     **dict.fromkeys(("i", "em", "cite", "dfn", "var"), Style.ITALIC),
@@ -62,7 +63,6 @@ _WEB_ADDRESS = re.compile(r"https?://[^\s<>]+", re.IGNORECASE)
 class _Context(NamedTuple):
     style: Style = Style.PLAIN
     link: str = ""
-    depth: int = 0
     lists: int = 0
     keeps_lines: bool = False
 
@@ -110,9 +110,10 @@ class _Page:
         self.media: dict[Media, None] = {}
         self.figures: list[Figure] = []
         self._find_media = find_media
+        self._depth = 0
 
     def children(self, parent: LexborNode, context: _Context) -> None:
-        node = parent.child
+        node = parent.first_child
         while node is not None:
             tag = node.tag or "-comment"
             if tag == "-text":
@@ -134,27 +135,25 @@ class _Page:
         self.writer.words(raw, context.style, context.link)
 
     def _element(self, node: LexborNode, tag: str, outer: _Context) -> None:
-        style, link, depth, lists, keeps_lines = outer
+        context = outer
         if attributes := node.attributes:
             if is_hidden(attributes):
                 return
-            look = _look(attributes.get("style"))
-            style, keeps_lines = _both(style, look.style), keeps_lines or look.keeps_lines
-            if tag == "a" and _WEB_ADDRESS.fullmatch(to := (attributes.get("href") or "").strip()):
-                link = to
-        if depth >= _MAX_DEPTH:
+            context = _within(context, tag, attributes.get("style"), attributes.get("href"))
+        elif tag in _STYLES or tag in _LISTS:
+            context = _within(context, tag)
+        if self._depth >= _MAX_DEPTH:
             node.strip_tags(["script", "style"])
             self._text(node.text(separator=" "), outer)
             return
-        if tag in _STYLES:
-            style = _both(style, _STYLES[tag])
-        context = _Context(style, link, depth + 1, lists + (tag in ("ul", "ol")), keeps_lines)
+        self._depth += 1
         if breaks := _BREAKS.get(tag):
             self.writer.edge(breaks)
             self._content(node, tag, context)
             self.writer.edge(breaks)
         else:
             self._content(node, tag, context)
+        self._depth -= 1
 
     def _content(self, node: LexborNode, tag: str, context: _Context) -> None:
         match tag:
@@ -229,7 +228,9 @@ class _Page:
         for child in node.iter(include_text=True):
             tag = child.tag or "-comment"
             if tag == "li" and is_numbered and not is_hidden(child.attributes):
-                self._item(child, f"{number}.", context._replace(depth=context.depth + 1))
+                self._depth += 1
+                self._item(child, f"{number}.", context)
+                self._depth -= 1
                 number += 1
             elif tag == "-text":
                 self._text(child.text_content or "", context)
@@ -268,10 +269,16 @@ class _Page:
                     self.writer.verbatim(*span)
 
 
-@cache
-def _both(one: Style, other: Style) -> Style:
-    """The union of two styles, cached because a flag's own `|` is several times slower."""
-    return one | other
+@lru_cache(maxsize=512)
+def _within(outer: _Context, tag: str, css: str | None = None, href: str | None = None) -> _Context:
+    """The context inside an element. It is cached, as a deck's notes repeat a few."""
+    look, to = _look(css), (href or "").strip()
+    return _Context(
+        Style(int(outer.style) | int(look.style) | int(_STYLES.get(tag, 0))),
+        to if tag == "a" and _WEB_ADDRESS.fullmatch(to) else outer.link,
+        outer.lists + (tag in _LISTS),
+        outer.keeps_lines or look.keeps_lines,
+    )
 
 
 @lru_cache(maxsize=512)

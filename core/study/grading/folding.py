@@ -35,6 +35,7 @@ _GLYPHS = {ord(glyph): plain for plain, glyphs in _VARIANTS.items() for glyph in
 _KATAKANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Variation_Selector}]")
+_CIRCLED = regex.compile(r" ?([①-⑨]) ?(?=\D)")
 _RAISED = regex.compile(r"[⁰¹²³⁴-⁹⁺⁻ⁿˣᵀᵏᵐⁱ]+")
 _FRACTION = regex.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
 _FOREIGN_DIGIT = regex.compile(r"[^\D0-9]")
@@ -58,7 +59,7 @@ def tidy(text: str) -> str:
     """Normalise characters that have several Unicode forms. Case and line breaks stay."""
     if not text.isascii():
         text = _INVISIBLE.sub("", text).translate(_GLYPHS)
-        text = regex.sub(r" ?([①-⑨]) ?(?=\D)", r" \1. ", text)
+        text = _CIRCLED.sub(r" \1. ", text)
         # Compatibility folding alone would turn 10² into 102, and 1½ into 11/2.
         text = _DEGREE.sub("°", _FRACTION.sub(" ", _RAISED.sub(r"^\g<0>", text)))
         text = unicodedata.normalize("NFKC", text).translate(_GLYPHS)
