@@ -18,7 +18,7 @@ from core.library.importing.planning import CardChange, HistoryChange, NoteChang
 from core.study.cards.card import Owner
 from core.study.scheduling.memory import Memory
 from storage.db.prepared import Prepared
-from storage.db.sql import Sql
+from storage.db.sql import Sql, among
 from storage.features.importing.bulk import Values, insert_rows
 from storage.features.importing.existing import chunks
 from storage.features.importing.staging import keep_media, review_rows
@@ -28,7 +28,7 @@ from storage.tables.cards import CARD, DECK, NOTE
 from storage.tables.memory import MEMORY, REVIEW
 
 _SET_CARD = update(CARD).where(CARD.c.id == bindparam("card"), CARD.c.content == bindparam("was"))
-_SET_NOTE = update(NOTE).where(NOTE.c.id == bindparam("note"))
+_SET_NOTE = Prepared(update(NOTE).where(NOTE.c.id == bindparam("note")))
 _MINE = and_(MEMORY.c.card_id == bindparam("card"), MEMORY.c.learner_id == bindparam("learner"))
 _UNTOUCHED = and_(_MINE, MEMORY.c.reps == bindparam("had"))
 
@@ -147,14 +147,15 @@ def take_back(sql: Sql, undo: Undo, owner: Owner) -> None:
 def _set_notes(sql: Sql, changes: Sequence[NoteChange], owner: Owner | None = None) -> None:
     """Tags that were added or removed since a change was worked out stay so."""
     for some in chunks(changes):
-        notes = select(NOTE).where(NOTE.c.id.in_([change.note_id for change in some]))
+        ids = among(NOTE.c.id, [change.note_id for change in some])
+        notes = select(NOTE.c.id, NOTE.c.tags, NOTE.c.learner_id, NOTE.c.group_id).where(ids)
         now = {
-            note.id: note.tags.split()
-            for note in sql.all(notes)
-            if owner in (None, Owner(note.learner_id, note.group_id))
+            note_id: tags.split()
+            for note_id, tags, *whose in sql.all(notes)
+            if owner is None or owner == Owner(*whose)
         }
         values = [_note_row(c, now[c.note_id]) for c in some if c.note_id in now]
-        sql.run_each(_SET_NOTE, values)
+        sql.run_many(_SET_NOTE, ("note", "tags", "source"), values)
 
 
 def _card_row(card_id: int, old: CardState, new: CardState) -> Values:
@@ -169,9 +170,9 @@ def _card_row(card_id: int, old: CardState, new: CardState) -> Values:
     }
 
 
-def _note_row(change: NoteChange, now: Sequence[str]) -> Values:
+def _note_row(change: NoteChange, now: Sequence[str]) -> tuple[int, str, str]:
     tags = rows.joined_tags(merged_tags(change.before.tags, change.after.tags, now))
-    return {"note": change.note_id, "tags": tags, "source": change.after.source}
+    return change.note_id, tags, change.after.source
 
 
 def _memory_row(learner_id: int | None, card_id: int, reps: int, memory: Memory) -> Values:
