@@ -14,8 +14,11 @@ from packaging.requirements import Requirement
 
 ROOT = Path(__file__).parents[1]
 OURS = ("bot", "core", "storage")
-# SQLAlchemy loads its drivers by name, three are read as data, and one is a part of Python 3.14.
-NEVER_IMPORTED = {"aiosqlite", "asyncpg", "pyspellchecker", "textblob", "tzdata", "backports-zstd"}
+NEVER_IMPORTED = {
+    *("aiosqlite", "asyncpg", "pystemmer"),  # other libraries load them
+    *("pyspellchecker", "textblob", "tzdata"),  # read as data
+    "backports-zstd",  # a part of Python 3.14
+}
 IMPORT = re.compile(
     r"""(?mx) ^\ *import\ (\w+)[\w.]*(?:\ as\ \w+)?(?:\ \ \#.*)?$
     | ^\ *from\ (\w+)[\w.]*\ import\b

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 import regex
-from Stemmer import Stemmer
+from snowballstemmer import stemmer  # PyStemmer's where that is installed, which saves 2.6 MB
 
 _PREFIXES = (
     "hyper hypo", "endo exo ecto meso", "intra inter extra", "in ex out", "im ex", "pre post",
@@ -26,7 +26,7 @@ def word_list(name: str) -> str:
 @lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     is_word = len(word) < 40 and word.isprintable()
-    return str(Stemmer("english").stemWord(word)) if is_word else word
+    return str(stemmer("english").stemWord(word)) if is_word else word
 
 
 def are_synonyms(one: str, other: str) -> bool:
