@@ -5,12 +5,14 @@ import asyncio
 from core.engine.events import Event, Message
 from core.study.grading.lexicon import languages_of
 from core.study.grading.meanings import are_opposed, are_synonyms
+from core.study.grading.numerals import is_name_of
 
 
 def warm_up() -> None:
-    """Numbers' names and time zones are left out: few answers need them, and they load quickly."""
+    """What few answers need, and loads in under 40 ms, is left to the turn that needs it."""
     for word in ("word", "слово"):  # these scripts have many languages each
         languages_of(word)
+    is_name_of("1", "word")
     are_opposed("big", "small")
     are_synonyms("big", "large")
 
