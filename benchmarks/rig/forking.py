@@ -22,7 +22,7 @@ _CONTEXT.set_forkserver_preload(
     [
         __name__,
         "asyncpg",
-        "openai.resources.chat",
+        "openai",
         "bot.serving.server",
         "bot.sync.server",
         "bot.sync.settling",

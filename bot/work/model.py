@@ -185,7 +185,8 @@ class OpenAIModel:
             arguments["temperature"] = request.temperature
         async with self._client() as client:
             try:
-                reply = await client.chat.completions.with_raw_response.create(**arguments)
+                # `client.chat` sends the same, after loading 1.5 MB of types that we do not use.
+                return await client.post("/chat/completions", body=arguments, cast_to=str)
             except openai.APIStatusError as error:
                 about_format = "response_format" in error.response.text
                 if about_format and error.status_code < 500 and "json_schema" in reply_format:
@@ -195,7 +196,6 @@ class OpenAIModel:
                 if request.spare_tokens and _NO_ROOM.search(error.response.text):
                     raise _NoRoom from None
                 raise
-            return str(reply.text)
 
 
 @cache
@@ -204,7 +204,7 @@ def _load_sdk() -> ssl.SSLContext:
 
     This takes over half a second, so it runs in a thread.
     """
-    importlib.import_module("openai.resources.chat")
+    importlib.import_module("openai")
     context: ssl.SSLContext = importlib.import_module("httpx2").create_ssl_context()
     return context
 
