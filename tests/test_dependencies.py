@@ -45,7 +45,8 @@ def imported():
     )
     names = {"".join(groups) for groups in IMPORT.findall(source)}
     # `compression` is in the standard library from Python 3.14, and a backport before.
-    names -= {*OURS, *sys.stdlib_module_names, "compression"}
+    absent = "backports" if sys.version_info >= (3, 14) else "compression"
+    names -= {*OURS, *sys.stdlib_module_names, absent}
     providers = packages_distributions()
     return {name: set(map(normalised, providers.get(name, [name]))) for name in names}
 
