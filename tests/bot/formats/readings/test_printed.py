@@ -136,7 +136,7 @@ def test_pages_that_are_only_pictures_are_counted_in_a_notice():
 
 def test_without_the_extra_a_scan_says_what_is_needed(monkeypatch):
     monkeypatch.setattr(scans, "has_ocr", lambda: False)
-    with pytest.raises(Refusal, match=r"lorebound\[ocr\]"):
+    with pytest.raises(Refusal, match="the “ocr” extra"):
         read(pdf([PICTURE]))
 
 
