@@ -108,7 +108,7 @@ def test_a_server_starts_without_the_libraries_that_only_some_work_needs():
     heavy = {
         *("PIL", "alembic", "babel", "matplotlib", "numpy", "openai", "resvg_py", "rich"),
         *("selectolax", "spellchecker", "unicode_rbnf", "prometheus_client", "prompt_toolkit"),
-        *("aiohttp.web", "asyncpg", "sqlalchemy.dialects.postgresql", "core.exams.planning"),
+        *("aiohttp.web", "asyncpg", "sqlalchemy.dialects.postgresql"),
     }
     assert "discord" in loaded
     assert heavy & set(loaded) == set()

@@ -21,7 +21,6 @@ from bot.wiring.users import HouseSettings
 from bot.work.worker import Worker
 from core.engine.errors import Refusal
 from core.engine.events import Platform
-from core.engine.language import catalogue
 from core.engine.work import Lane
 from storage.db.database import SqliteDatabase, connect
 from storage.db.exclusive import exclusively
@@ -133,15 +132,10 @@ def _announce(line: str) -> None:
         print(line, flush=True)
 
 
-def _announce_platform(line: str) -> None:
-    catalogue.cache_clear()  # its menus needed every language, and most servers speak one
-    _announce(line)
-
-
 async def _run(name: str, adapter: Adapter, stop: asyncio.Event) -> None:
     """Run one platform's adapter. If it fails, the other keeps running."""
     try:
-        await adapter.run(stop, _announce_platform)
+        await adapter.run(stop, _announce)
     except Refusal as refusal:
         print(refusal, file=sys.stderr, flush=True)
     except Exception:

@@ -71,7 +71,6 @@ def catalogue(language: str) -> NullTranslations:
     return GNUTranslations(BytesIO(data))
 
 
-@cache
 def compiled(source: Path) -> bytes:
     from babel.messages import mofile, pofile  # late, since English needs none of Babel
 

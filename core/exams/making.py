@@ -1,7 +1,4 @@
-"""From chosen chapters to a whole paper, with a model or without.
-
-The planner is imported late, since it mostly runs in the sandbox.
-"""
+"""From chosen chapters to a whole paper, with a model or without."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,6 +19,7 @@ from core.exams.blueprint import (
 from core.exams.model_paper import set_questions
 from core.exams.packing import Pack
 from core.exams.paper import Format, Material, Paper, Question, assemble
+from core.exams.planning.plan import plan_paper
 from core.study.model.port import LanguageModel
 from core.study.prose.sentences import length_of
 
@@ -67,8 +65,6 @@ def practice_paper(
     seed: int,
     earlier: Sequence[Question] = (),
 ) -> Paper:
-    from core.exams.planning.plan import plan_paper
-
     chance = Random(seed)
     plan = plan_paper(blueprint_for(options, materials), materials, chance, earlier)
     return assemble(options, materials, [slot.question for slot in plan], chance, practice=True)
@@ -78,8 +74,6 @@ def another_question(
     old: Question, materials: Sequence[Material], seed: int, earlier: Sequence[Question] = ()
 ) -> Paper:
     """A paper of one question, made by rule, that can take the place of `old`."""
-    from core.exams.planning.plan import plan_paper
-
     chance, counts = Random(seed), (int(section is old.section) for section in Section)
     recall, interpretation, synthesis = counts
     written = int(old.format.written and not recall)

@@ -7,6 +7,8 @@ from pydantic import BaseModel
 
 from core.exams.cards.drafting import MAX_DRAFTS, Draft, drafts_by_rule
 from core.exams.paper import Material
+from core.exams.planning.chapters import Taught
+from core.exams.singly.briefs import MAX_TEXT, term_brief
 from core.exams.singly.checks import Brief, faults_of_form, repeats
 from core.exams.singly.papers import Progress, word
 from core.study.model.port import Cause, Invalid, LanguageModel, ModelFailure
@@ -44,9 +46,6 @@ _ON_A_TOPIC = ShortPrompt(
 
 def plan_cards(material: Material) -> list[tuple[Draft, Brief | None]]:
     """The cards made by rule. Those on the most important concepts have a brief for the model."""
-    from core.exams.planning.chapters import Taught  # late: it mostly runs in the sandbox
-    from core.exams.singly.briefs import MAX_TEXT, term_brief
-
     chapter = Taught(0, material)
     drafts = drafts_by_rule(replace(material, outline=chapter.outline))
     concepts = {concept.key: concept for concept in chapter.outline.concepts}

@@ -8,6 +8,9 @@ from typing import NamedTuple
 from core.exams.blueprint import Options
 from core.exams.making import blueprint_for
 from core.exams.paper import Material, Paper, Question, assemble
+from core.exams.planning.chapters import Taught
+from core.exams.planning.plan import plan_paper
+from core.exams.singly.briefs import brief_for
 from core.exams.singly.checks import Brief, faults_in
 from core.exams.singly.prompts import Wording
 from core.study.model.port import Invalid, LanguageModel, Mode
@@ -32,10 +35,6 @@ def plan_for_model(
     earlier: Sequence[Question] = (),
 ) -> list[Planned]:
     """The same arguments give the same plan, so the model's kept replies still fit it."""
-    from core.exams.planning.chapters import Taught  # late: it mostly runs in the sandbox
-    from core.exams.planning.plan import plan_paper
-    from core.exams.singly.briefs import brief_for
-
     materials = [replace(one, outline=Taught(0, one).outline) for one in materials]
     chapters = [Taught(source, material) for source, material in enumerate(materials)]
     plan = plan_paper(blueprint_for(options, materials), materials, Random(seed), earlier)
