@@ -26,12 +26,13 @@ from core.study.time.clock_times import read_time, read_timetable
 
 SNOOZE = timedelta(hours=1)
 
+_MOST_KEYWORDS = 10  # the rest of a longer line stays in one piece
 _OFFERED = Preference("reminders offered", False)
 
 
 def _remind(args: str, turn: Turn) -> Destination:
     choices = CHOICES.get(turn)
-    match [_keyword(word) for word in args.casefold().split()]:
+    match [_keyword(word) for word in args.casefold().split(maxsplit=_MOST_KEYWORDS)]:
         case []:
             due.start_afresh(turn)
             return panel.overview(turn)
