@@ -5,7 +5,7 @@ The screens keep no state: each button runs the command again, with more of the 
 
 from collections.abc import Sequence
 
-from core.dialogs.paging import PAGE_SIZE, number_in, page_of, picker
+from core.dialogs.paging import PAGE_SIZE, Paging, number_in, page_of, picker
 from core.dialogs.piped import with_released_pager
 from core.engine.errors import Refusal
 from core.engine.screen import HOME, Button, Go, Look, Screen, go, row
@@ -55,19 +55,21 @@ def choose_chapter(command: str, heading: str, args: str, turn: Turn) -> Chapter
         )
     if len(found) > 1:
         listed = found if len(found) <= PAGE_SIZE else readings
-        options = [go(clip(item.title, LABEL), command, f"reading:{item.id}") for item in listed]
-        return _listing(lines(bold(heading), tr("Which reading?")), options, Go(command), page)
+        books, paging = page_of(listed, number_in(page))
+        options = [go(clip(item.title, LABEL), command, f"reading:{item.id}") for item in books]
+        return _listing(lines(bold(heading), tr("Which reading?")), options, Go(command), paging)
     [reading] = found
-    contents, numbering = shelf.contents(reading.id), numbering_of(reading.id, turn)
+    numbering = numbering_of(reading.id, turn)
     if number and (chosen := numbering.find(number_in(number))):
         return chosen
-    if len(offered := main_matter(contents)) == 1:
+    if len(offered := main_matter(numbering.contents)) == 1:
         return offered[0]
-    options = [go(numbering.label(item), command, f"chapter:{item.id}") for item in offered]
+    shown, paging = page_of(offered, number_in(page))
+    options = [go(numbering.label(item), command, f"chapter:{item.id}") for item in shown]
     question = lines(
         bold(heading), tr("Which chapter of “{title}”?", title=clip(reading.title, 60))
     )
-    return _listing(question, options, Go(command, f"reading:{reading.id} "), page)
+    return _listing(question, options, Go(command, f"reading:{reading.id} "), paging)
 
 
 def named(typed: str, readings: Sequence[Reading]) -> list[Reading]:
@@ -86,7 +88,6 @@ def upload_button(for_group: bool = False) -> Button:
     return go(phrase("Upload a reading"), "import", "group" if for_group else "", Look.PRIMARY)
 
 
-def _listing(question: Text, options: list[Button], again: Go, page: str) -> Screen:
-    shown, paging = page_of(options, number_in(page))
+def _listing(question: Text, options: list[Button], again: Go, paging: Paging) -> Screen:
     turns = paging.buttons_to(lambda to: Go(again.command, f"{again.args}page:{to}"))
-    return with_released_pager(picker(question, shown, paging, row(HOME), turns=turns), paging)
+    return with_released_pager(picker(question, options, paging, row(HOME), turns=turns), paging)

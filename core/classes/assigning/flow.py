@@ -44,7 +44,6 @@ from core.study.cards.store import group_decks
 from core.study.people.group_services import GROUP_SERVICES
 from core.study.people.groups import Group, carry_rights, is_here
 from core.study.readings.numbering import numbering_of
-from core.study.readings.store import SHELF
 from core.study.time.dates import When, read_deadline
 from core.study.time.study_days import Calendar
 
@@ -188,9 +187,10 @@ def _readings(page: int, group: Group, turn: Turn) -> State:
 def _chapters(reading_id: int, page: int, group: Group, turn: Turn) -> ChoosingChapters:
     if all(reading.id != reading_id for reading in readings_of(group, turn)):
         raise Refusal(tr("That reading is not one of the class's any more."))
-    numbering, contents = numbering_of(reading_id, turn), turn.use(SHELF).contents(reading_id)
-    options = [(numbering.number(one), numbering.label(one)) for one in contents]
-    return ChoosingChapters(group.id, reading_id, *page_of(options, page))
+    numbering = numbering_of(reading_id, turn)
+    shown, paging = page_of(numbering.contents, page)
+    options = tuple((numbering.number(one), numbering.label(one)) for one in shown)
+    return ChoosingChapters(group.id, reading_id, options, paging)
 
 
 def _new(words: str, group: Group, turn: Turn) -> ChoosingDeadline:

@@ -155,7 +155,7 @@ def _chapters(title: str, numbers: str, readings: Sequence[Reading], turn: Turn)
                 book=book,
             )
         )
-    contents, numbering = turn.use(SHELF).contents(found[0].id), numbering_of(found[0].id, turn)
+    numbering = numbering_of(found[0].id, turn)
     spans = [
         sorted((int(first), int(last or first)))
         for first, last in patterns.chapter_span().findall(numbers)
@@ -172,10 +172,10 @@ def _chapters(title: str, numbers: str, readings: Sequence[Reading], turn: Turn)
                 last=numbering.last,
             )
         )
-    wanted = [one for one in contents if any(one.number in span for span in places)]
+    wanted = [one for one in numbering.contents if any(one.number in span for span in places)]
     if not all(map(numbering.has_number, wanted)):
         numbers = ", ".join(map(numbering.short_name, wanted))
-    chapter_ids = [one.id for one in wanted or main_matter(contents)]
+    chapter_ids = [one.id for one in wanted or main_matter(numbering.contents)]
     if len(chapter_ids) > MOST_CHAPTERS:
         raise Refusal(tr("That is over {most} chapters. Set fewer at a time.", most=MOST_CHAPTERS))
     which = f"{'chapters' if wanted[1:] else 'chapter'} {numbers}" if wanted else ""

@@ -21,7 +21,13 @@ from core.exams.blueprint import (
     Preset,
 )
 from core.exams.building import views
-from core.exams.building.scope import books_among, chapters_numbered, usable_chapters
+from core.exams.building.scope import (
+    books_among,
+    chapters_numbered,
+    exam_readings,
+    long_enough,
+    usable_chapters,
+)
 from core.exams.building.states import (
     Choices,
     ChoosingChapters,
@@ -41,8 +47,8 @@ from core.exams.jobs import PaperOrder
 from core.exams.wording import in_quotes
 from core.study.cards.store import group_decks
 from core.study.model.token_caps import has_model
-from core.study.readings.numbering import numbering_of
-from core.study.readings.store import ChapterEntry, main_matter
+from core.study.readings.numbering import Numbering, numbering_of
+from core.study.readings.store import ChapterEntry, Reading, main_matter
 from core.study.time.dates import read_deadline
 
 
@@ -203,17 +209,26 @@ def _on_offer(choices: Choices, turn: Turn) -> list[tuple[str, ChapterEntry]]:
 
 
 def _chapters(choices: Choices, page: int, turn: Turn) -> ChoosingChapters:
-    offered = _on_offer(choices, turn)
-    if not offered:
-        raise Refusal(tr("That reading is no longer in the library. /exam starts afresh."))
-    if choices.reading_id is None:
+    if choices.reading_id is None and (offered := _on_offer(choices, turn)):
         items = [(entry.id, clip(title, LABEL)) for title, entry in offered]
         return ChoosingChapters(choices, _page(items, page), "")
-    listed = main_matter([entry for _, entry in offered], MIN_CHAPTERS)
-    shown = {entry.id for entry in (*listed, *choices.chapters)}
-    numbering = numbering_of(choices.reading_id, turn)
-    items = [(entry.id, numbering.label(entry)) for _, entry in offered if entry.id in shown]
-    return ChoosingChapters(choices, _page(items, page), in_quotes(clip(offered[0][0], 60)))
+    if (book := _book(choices, turn)) is None:
+        raise Refusal(tr("That reading is no longer in the library. /exam starts afresh."))
+    reading, numbering, usable = book
+    wanted = {entry.id for entry in (*main_matter(usable, MIN_CHAPTERS), *choices.chapters)}
+    shown, paging = page_of([entry for entry in usable if entry.id in wanted], page)
+    labelled = tuple((entry.id, numbering.label(entry)) for entry in shown)
+    return ChoosingChapters(choices, Page(labelled, *paging), in_quotes(clip(reading.title, 60)))
+
+
+def _book(choices: Choices, turn: Turn) -> tuple[Reading, Numbering, list[ChapterEntry]] | None:
+    """The chosen reading, its numbering, and its chapters that are long enough, if it has any."""
+    for reading in exam_readings(choices.group_id, turn):
+        if reading.id == choices.reading_id:
+            numbering = numbering_of(reading.id, turn)
+            if usable := long_enough(numbering.contents):
+                return reading, numbering, usable
+    return None
 
 
 def _ticked(choices: Choices, chapter_id: int, turn: Turn) -> Choices:
@@ -228,8 +243,10 @@ def _ticked(choices: Choices, chapter_id: int, turn: Turn) -> Choices:
 
 
 def _typed(choices: Choices, typed: str, turn: Turn) -> Choices:
-    offered = [entry for _, entry in _on_offer(choices, turn)]
-    numbering = numbering_of(choices.reading_id, turn) if choices.reading_id else None
+    if book := _book(choices, turn):
+        _, numbering, offered = book
+    else:
+        numbering, offered = None, [entry for _, entry in _on_offer(choices, turn)]
     return replace(choices, chapters=chapters_numbered(typed, offered, numbering))
 
 

@@ -15,17 +15,22 @@ from core.study.readings.store import SHELF, ChapterEntry, Reading, readings_of
 def usable_chapters(
     group_id: int | None, turn: Turn, only: int | None = None
 ) -> dict[Reading, list[ChapterEntry]]:
-    """The chapters that are long enough, by reading or for `only` that one.
-
-    A group's exam uses the group's readings.
-    """
+    """The chapters that are long enough, by reading or for `only` that one."""
     shelf = turn.use(SHELF)
-    readings = shelf.owned_by([Owner(group_id=group_id)]) if group_id else readings_of(turn)
     return {
-        reading: [entry for entry in shelf.contents(reading.id) if entry.words >= MIN_CHAPTER_WORDS]
-        for reading in reversed(readings)
+        reading: long_enough(shelf.contents(reading.id))
+        for reading in reversed(exam_readings(group_id, turn))
         if only in (None, reading.id)
     }
+
+
+def exam_readings(group_id: int | None, turn: Turn) -> list[Reading]:
+    """A group's exam uses the group's readings."""
+    return turn.use(SHELF).owned_by([Owner(group_id=group_id)]) if group_id else readings_of(turn)
+
+
+def long_enough(entries: Sequence[ChapterEntry]) -> list[ChapterEntry]:
+    return [entry for entry in entries if entry.words >= MIN_CHAPTER_WORDS]
 
 
 def books_among(usable: dict[Reading, list[ChapterEntry]]) -> list[Reading]:

@@ -39,6 +39,7 @@ from core.study.readings.numbering import Numbering
 from core.study.readings.reading import ReadingFile
 from core.study.readings.store import (
     SHELF,
+    ChapterEntry,
     Reading,
     find_reading,
     own_reading,
@@ -108,26 +109,28 @@ BOOKSHELF = Library()
 
 def _shelved(page: int, turn: Turn) -> Shelved:
     shown, paging = page_of(readings_of(turn)[::-1], page)
-    return Shelved(tuple(_spines(shown, turn)), paging)
+    return Shelved(tuple(spine for spine, _ in _spines(shown, turn)), paging)
 
 
-def _spines(readings: tuple[Reading, ...], turn: Turn) -> Iterator[Spine]:
+def _spines(
+    readings: tuple[Reading, ...], turn: Turn
+) -> Iterator[tuple[Spine, list[ChapterEntry]]]:
     bookmarks = turn.use(LIBRARY).bookmarks(turn.learner_id)
     groups = {one.id: one.title for one in turn.use(GROUPS).of_member(turn.learner_id)}
     for reading in readings:
         chapters, bookmark = turn.use(SHELF).contents(reading.id), bookmarks.get(reading.id)
         place = next((one for one in chapters if bookmark and one.id == bookmark.chapter_id), None)
         words = sum(one.words for one in chapters)
-        group, numbering = groups.get(reading.owner.group_id or 0, ""), Numbering(chapters)
-        is_numbered = place and numbering.has_number(place)
-        reached = (numbering.number(place), numbering.last) if place and is_numbered else None
-        yield Spine(reading, len(chapters), words, place, group, reached)
+        group, reached = groups.get(reading.owner.group_id or 0, ""), None
+        if place and (numbering := Numbering(chapters)).has_number(place):
+            reached = numbering.number(place), numbering.last
+        yield Spine(reading, len(chapters), words, place, group, reached), chapters
 
 
 def _opened(reading: Reading, turn: Turn) -> Opened:
     """Of several videos in one book, the one that can be linked is the one being read."""
-    (spine,) = _spines((reading,), turn)
-    current = spine.place or turn.use(SHELF).contents(reading.id)[0]
+    [(spine, chapters)] = _spines((reading,), turn)
+    current = spine.place or chapters[0]
     groups = hosted_groups(turn) if reading.owner.learner_id else []
     return Opened(
         spine,

@@ -88,15 +88,20 @@ READ = Read()
 
 def contents(reading: Reading, turn: Turn, page: int | None = None) -> Contents:
     """Unless a page is asked for, the one that has the learner's place on it."""
-    chapters, bookmark = turn.use(SHELF).contents(reading.id), place_in(reading, turn)
+    numbering = numbering_of(reading.id, turn)
+    chapters = numbering.contents
+    bookmark = _kept(reading, turn) or Bookmark(chapters[0].id)
     before = next(at for at, one in enumerate(chapters) if one.id == bookmark.chapter_id)
     shown, paging = page_of(chapters, before // PAGE_SIZE if page is None else page)
-    return Contents(reading, paging, shown, bookmark, numbering_of(reading.id, turn).labels(shown))
+    return Contents(reading, paging, shown, bookmark, numbering.labels(shown))
 
 
 def place_in(reading: Reading, turn: Turn) -> Bookmark:
-    kept = turn.use(LIBRARY).bookmarks(turn.learner_id).get(reading.id)
-    return kept or Bookmark(turn.use(SHELF).contents(reading.id)[0].id)
+    return _kept(reading, turn) or Bookmark(turn.use(SHELF).contents(reading.id)[0].id)
+
+
+def _kept(reading: Reading, turn: Turn) -> Bookmark | None:
+    return turn.use(LIBRARY).bookmarks(turn.learner_id).get(reading.id)
 
 
 def _turn_to(place: Bookmark, turn: Turn) -> Page:
@@ -108,7 +113,7 @@ def _turn_to(place: Bookmark, turn: Turn) -> Page:
     pages = illustrated(chapter, entry.video_url)
     paging = Paging.of(len(pages), place.page, size=1)
     bookmark = Bookmark(entry.id, paging.number)
-    kept = turn.use(LIBRARY).bookmarks(turn.learner_id).get(reading.id)
+    kept = _kept(reading, turn)
     last = kept or bookmark
     if (last == bookmark or last.chapter_id != entry.id) and not is_about_the_book(entry.title):
         for tell in turn.all(ON_CHAPTER_OPENED):

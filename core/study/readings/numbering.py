@@ -47,6 +47,7 @@ class Numbering:
     """
 
     def __init__(self, contents: Sequence[ChapterEntry], *, by_place: bool = False) -> None:
+        self.contents = contents
         self._printed = {} if by_place else _printed(contents)
         body = dropwhile(lambda one: is_about_the_book(one.title) and not by_place, contents)
         counted = {one.id: number for number, one in enumerate(list(body) or contents, 1)}

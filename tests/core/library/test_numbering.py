@@ -1,15 +1,18 @@
 """The numbers that lists show for chapters, and that commands take."""
 
 from dataclasses import replace
+from unittest.mock import patch
 
 import pytest
 
 from bot.formats.readings.chapters import into_chapters
 from bot.formats.readings.document import Block, Document, Entry
+from core.dialogs.paging import PAGE_SIZE
 from core.engine.text import text
 from core.study.readings.numbering import Numbering, opening_labels, printed_number
 from core.study.readings.reading import ParagraphKind
 from core.study.readings.store import ChapterEntry
+from storage.study.readings import SqlShelf
 from tests.core.feed.player import RIVERS, chapter, shelve
 
 BOOK = ("Preface", "Introduction", "Chapter 1: Ebb", "Chapter 2: Flood", "Chapter 3: Slack")
@@ -51,6 +54,23 @@ async def test_people_mean_printed_numbers_and_scripts_mean_places(ada):
     ada.sender = replace(ada.sender, is_script=True)
     await ada.send("/feed rivers 6")
     assert "has chapters 1 to 5" in ada.text
+
+
+@pytest.mark.parametrize(
+    "path", ["Make cards", "Chapters", "Build Exam|Quiz", "Manage|Edit chapters"]
+)
+async def test_a_page_of_chapters_loads_the_contents_once_and_labels_only_its_own(ada, path):
+    await shelve(ada, *(chapter(f"Tide {n}", *RIVERS) for n in range(3 * PAGE_SIZE)))
+    *before, last = path.split("|")
+    await ada.send("/library rivers")
+    for label in before:
+        await ada.press(label)
+    with (
+        patch.object(SqlShelf, "contents", autospec=True, side_effect=SqlShelf.contents) as loads,
+        patch.object(Numbering, "label", autospec=True, side_effect=Numbering.label) as labels,
+    ):
+        await ada.press(last)
+    assert (loads.call_count, labels.call_count) == (1, PAGE_SIZE)
 
 
 @pytest.mark.parametrize(("start", "titles"), [(0, ["0. Ebb", "1. Flood"]), (1, ["Ebb", "Flood"])])

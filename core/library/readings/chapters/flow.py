@@ -63,8 +63,9 @@ def listed(reading: Reading, turn: Turn, page: int = 0) -> Listed:
 
 
 def _listed(reading: Reading, turn: Turn, page: int = 0) -> Listed:
-    shown, paging = page_of(turn.use(SHELF).contents(reading.id), page)
-    return Listed(reading, shown, paging, numbering_of(reading.id, turn).labels(shown))
+    numbering = numbering_of(reading.id, turn)
+    shown, paging = page_of(numbering.contents, page)
+    return Listed(reading, shown, paging, numbering.labels(shown))
 
 
 def counting(reading: Reading, turn: Turn) -> Working:

@@ -1,5 +1,6 @@
 """The jobs behind "Chapter level". They go through a whole book, a chapter to a transaction."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -47,13 +48,8 @@ async def count_levels(reading_id: int, bench: Workbench) -> Levels:
     reading = await bench.read(partial(own_reading, reading_id))
     entries = await bench.read(lambda turn: turn.use(SHELF).contents(reading_id))
     outline = [skeleton((await bench.read(partial(_load, one))).chapter) for one in entries]
-    levels: dict[int, Level] = {}
-    for steps in _STEPS:
-        chapters = at_level(outline, steps)
-        if len(chapters) <= MAX_CHAPTERS:
-            levels.setdefault(len(chapters), Level(steps, len(chapters), _sample(chapters)))
-    by_size = tuple(levels[size] for size in sorted(levels))
-    return Levels(reading, by_size, tuple(entry.id for entry in entries))
+    levels = await asyncio.to_thread(_levels, outline)
+    return Levels(reading, levels, tuple(entry.id for entry in entries))
 
 
 async def divide(planner: Planner, order: Order, bench: Workbench) -> int:
@@ -82,6 +78,16 @@ def plan_level(old: Sequence[Stored], steps: int, bookmarks: Collection[Bookmark
 
 def _load(entry: ChapterEntry, turn: Turn) -> Stored:
     return stored([entry], turn.use(SHELF))[0]
+
+
+def _levels(outline: Sequence[Chapter]) -> tuple[Level, ...]:
+    """The nearest level that gives each number of chapters, the fewest first."""
+    levels: dict[int, Level] = {}
+    for steps in _STEPS:
+        chapters = at_level(outline, steps)
+        if len(chapters) <= MAX_CHAPTERS and len(chapters) not in levels:
+            levels[len(chapters)] = Level(steps, len(chapters), _sample(chapters))
+    return tuple(levels[size] for size in sorted(levels))
 
 
 def _sample(chapters: Sequence[Chapter]) -> tuple[str, ...]:
