@@ -45,7 +45,8 @@ class ReadingSource:
     def __init__(self, reading: Reading, turn: Turn) -> None:
         self._reading, self._turn = reading, turn
         self._learner, self._store = learner_of(turn), turn.use(CONCEPTS)
-        self._chapters = {entry.id: entry for entry in turn.use(SHELF).contents(reading.id)}
+        contents = turn.use(SHELF).contents(reading.id)
+        self._chapters, self._main = {entry.id: entry for entry in contents}, main_matter(contents)
         self._title = clip(reading.title, 60).replace(SUBDECK, ":").strip(": ")
         self._outline = cache(self._store.outline)
         self._progress = self._store.progress(self._learner.id, reading.id)
@@ -132,7 +133,7 @@ class ReadingSource:
             and (key := key_of(check.answer)) not in asked
             and not self._knows(key)
         ]
-        opening = main_matter(list(self._chapters.values()))[0].number
+        opening = self._main[0].number
         is_opening = is_first and bool(new) and self._chapters[new[0].chapter_id].number <= opening
         own = [check for check in checks if not check.needed_by and is_opening]
         return tuple(
@@ -160,7 +161,7 @@ class ReadingSource:
             for chapter_id, listing in self._progress.listings.items()
             if listing.stamp.startswith(RULES_STAMP) and not self._unmet(chapter_id)
         }
-        wanted = {entry.id for entry in main_matter(entries)} - finished
+        wanted = {entry.id for entry in self._main} - finished
         return [
             entry
             for entry in entries[at:] + entries[:at]

@@ -21,7 +21,7 @@ _SPELLED = (
     "|sixteen|seventeen|eighteen|nineteen|twenty"
 )
 _NUMBERED = regex.compile(
-    r"(?P<word>\p{L}+\.? ?)??(?:(?P<figures>[0-9]{1,3})(?![0-9]|\.[0-9]|\p{Ll})"
+    r"(?P<word>\p{L}++\.?+ ?+)??(?:(?P<figures>[0-9]{1,3})(?![0-9]|\.[0-9]|\p{Ll})"
     rf"|(?<= )(?P<spelled>(?i:{_SPELLED}))(?![\w-])"
     r"|(?<= )(?P<roman>[IVXLC]+)\b|^(?P<roman>[IVXLC]+)(?=[.:]|$))"
 )
