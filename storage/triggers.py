@@ -20,18 +20,22 @@ class _Watch(NamedTuple):
     whose: str
     kind: Changed
     row_id: str
+    tables: str = "sync_mapping m"
 
 
 _OWN = "m.learner_id = {row}.learner_id"
-_OWN_OR_ENROLLED = (
-    "m.learner_id IN (SELECT {row}.learner_id"
-    " UNION ALL SELECT learner_id FROM enrolment WHERE deck_id = {row}.id)"
-)
+_ENROLLED = "m.learner_id = e.learner_id AND e.deck_id = {row}.id"
 _NOTE_OF_REVIEW = "(SELECT note_id FROM card WHERE id = {row}.card_id)"
 
 
 def _linked(note_id: str) -> str:
     return f"m.id IN (SELECT mapping_id FROM sync_link WHERE note_id = {note_id})"
+
+
+def _of_decks(event: str, kind: Changed, row_id: str) -> Iterator[_Watch]:
+    """The owner, and those enrolled. With `IN`, SQLite would build a table for each deck."""
+    yield _Watch("deck", event, _OWN, kind, row_id)
+    yield _Watch("deck", event, _ENROLLED, kind, row_id, "enrolment e, sync_mapping m")
 
 
 _WATCHES = (
@@ -48,8 +52,8 @@ _WATCHES = (
         for event in ("UPDATE OF content, deck_id", "DELETE")
     ),
     _Watch("note", "UPDATE OF tags, source", _linked("{row}.id"), Changed.NOTE, "{row}.id"),
-    _Watch("deck", "UPDATE OF state", _OWN_OR_ENROLLED, Changed.DECK, "{row}.id"),
-    _Watch("deck", "UPDATE OF name, options", _OWN_OR_ENROLLED, Changed.SETTINGS, "0"),
+    *_of_decks("UPDATE OF state", Changed.DECK, "{row}.id"),
+    *_of_decks("UPDATE OF name, options", Changed.SETTINGS, "0"),
     *(
         _Watch("enrolment", event, _OWN, Changed.DECK, "{row}.deck_id")
         for event in ("INSERT", "DELETE")
@@ -61,9 +65,9 @@ _PREFIX = "sync_watch_"
 
 def create_triggers(sql: Sql) -> None:
     run = sql.connection.exec_driver_sql
-    for number, (table, event, whose, kind, row_id) in enumerate(_WATCHES):
+    for number, (table, event, whose, kind, row_id, tables) in enumerate(_WATCHES):
         name, row = f"{_PREFIX}{number}", "OLD" if event == "DELETE" else "NEW"
-        told = f"FROM sync_mapping m WHERE m.live AND {whose.format(row=row)}"
+        told = f"FROM {tables} WHERE m.live AND {whose.format(row=row)}"
         insert = (
             "INSERT INTO sync_change (mapping_id, kind, row_id, version)"
             f" SELECT m.id, {kind.value}, {row_id.format(row=row)}, 1 {told}"

@@ -79,6 +79,13 @@ class GroupDeckStore(Protocol):
 
     def restore(self, deck_ids: Sequence[int]) -> None: ...
 
+    def live_ids(self, group_id: int) -> list[int]: ...
+
+    def deleted_with(self, group_id: int, deck_id: int) -> list[int]:
+        """The group's decks that were deleted together with this one, the top one first."""
+
+    def deleted(self, deck_ids: Sequence[int]) -> list[Deck]: ...
+
     def discarded(self, group_id: int | None, had_by: int | None) -> list[list[Deck]]:
         """Deleted decks, each before its subdecks, optionally of one group or one learner."""
 

@@ -46,7 +46,7 @@ def hand_round(group_id: int, turn: Turn) -> None:
 
 def spread(group_id: int, turn: Turn) -> None:
     """Hand out a group's new cards, and enrol members in any decks that they lack."""
-    members = _Progress(tuple(deck.id for deck in group_decks(turn, group_id)))
+    members = _Progress(tuple(turn.use(GROUP_DECKS).live_ids(group_id)))
     if len(members.deck_ids) > MANY_DECKS:
         _align_later(members, turn)
     else:

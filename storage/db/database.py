@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
+from pydantic_core import to_json
 from sqlalchemy import URL, Connection, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
@@ -43,7 +44,10 @@ class SqliteDatabase:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        options: dict[str, Any] = {"connect_args": {"timeout": _BUSY_SECONDS}}
+        options: dict[str, Any] = {
+            "connect_args": {"timeout": _BUSY_SECONDS},
+            "json_serializer": lambda value: to_json(value).decode(),  # quick for lists of ids
+        }
         writing = create_engine(URL.create("sqlite", database=str(path)), **options)
         self._readers = create_async_engine(
             URL.create("sqlite+aiosqlite", database=str(path)), pool_size=2, **options

@@ -20,12 +20,14 @@ LIVE = DECK.c.state == DeckState.LIVE.value
 
 _DECK = select(DECK.c.id, DECK.c.name, DECK.c.learner_id, DECK.c.group_id, DECK.c.options)
 DECK_ROW = _DECK.add_columns(DECK.c.paused)
-_OF_LEARNER = union_all(
+_THEIRS = (
     DECK_ROW.where(LIVE, DECK.c.learner_id == bindparam("whose")),
     _DECK.add_columns(ENROLMENT.c.paused)
     .join(ENROLMENT, ENROLMENT.c.deck_id == DECK.c.id)
     .where(LIVE, ENROLMENT.c.learner_id == bindparam("whose")),
 )
+_OF_LEARNER = union_all(*_THEIRS)
+_ONE_OF_LEARNER = union_all(*(part.where(DECK.c.id == bindparam("deck")) for part in _THEIRS))
 _OF_GROUP = DECK_ROW.where(LIVE, DECK.c.group_id == bindparam("whose"))
 
 
@@ -38,6 +40,10 @@ class SqlDecks(Store):
 
     def of_learner(self, learner_id: int) -> list[Deck]:
         return self._load(Owner(learner_id), _OF_LEARNER)
+
+    def one_of_learner(self, learner_id: int, deck_id: int) -> Deck | None:
+        rows = self.sql.all(_ONE_OF_LEARNER, whose=learner_id, deck=deck_id)
+        return next(iter(decks_from(rows)), None)
 
     def owned_by(self, owner: Owner) -> list[Deck]:
         if owner.learner_id is None:

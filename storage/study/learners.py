@@ -57,6 +57,11 @@ _XP_OF_DAY = and_(
     XP.c.day == bindparam("on"),
     XP.c.reason == bindparam("why"),
 )
+_XP = select(func.sum(XP.c.amount).label("xp"))
+_EARNED = Prepared(_XP.where(_XP_OF_DAY))
+_TOTAL = Prepared(
+    _XP.where(XP.c.learner_id == bindparam("learner"), XP.c.kind == bindparam("kind"))
+)
 _ADD_XP = Prepared(
     update(XP)
     .where(XP.c.id == select(func.min(XP.c.id)).where(_XP_OF_DAY).scalar_subquery())
@@ -126,9 +131,7 @@ class SqlLedger(Store):
         return True
 
     def total(self, learner_id: int, kind: XpKind) -> int:
-        theirs = and_(XP.c.learner_id == learner_id, XP.c.kind == kind)
-        return int(self.sql.scalar(select(func.sum(XP.c.amount)).where(theirs)) or 0)
+        return int(self.sql.scalar(_TOTAL, learner=learner_id, kind=kind.value) or 0)
 
     def earned(self, learner_id: int, day: date, reason: str) -> int:
-        total = select(func.sum(XP.c.amount)).where(_XP_OF_DAY)
-        return int(self.sql.scalar(total, learner=learner_id, on=day, why=reason) or 0)
+        return int(self.sql.scalar(_EARNED, learner=learner_id, on=day, why=reason) or 0)

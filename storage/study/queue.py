@@ -76,7 +76,7 @@ _COUNTS = (
     .where(IN_POOL)
     .group_by(MEMORY.c.deck_id)
 )
-_ANSWERED = (
+_ANSWERED = Prepared(
     select(REVIEW.c.card_id, CARD.c.note_id, CARD.c.deck_id, REVIEW.c.phase)
     .join(CARD)
     .where(

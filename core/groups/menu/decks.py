@@ -284,14 +284,15 @@ def _delete(visit: Visit, value: str) -> Page:
 
 def _restore(visit: Visit, deck_id: str) -> Page:
     store = visit.turn.use(GROUP_DECKS)
-    tree = next((t for t in store.discarded(visit.group.id, None) if str(t[0].id) == deck_id), None)
-    if tree is None:
+    deck_ids = store.deleted_with(visit.group.id, number_in(deck_id))
+    top = next((deck for deck in store.deleted(deck_ids[:1]) if str(deck.id) == deck_id), None)
+    if top is None:
         raise Refusal(tr("That deck is not among the deleted ones."))
-    if any(deck.name == tree[0].name for deck in visit.decks):
+    if any(deck.name == top.name for deck in visit.decks):
         raise Refusal(
             tr("The group has another deck of that name now. Rename or delete that first.")
         )
-    store.restore([deck.id for deck in tree])
+    store.restore(deck_ids)
     return deck_page(visit, deck_id)
 
 

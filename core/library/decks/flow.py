@@ -33,7 +33,7 @@ from core.library.lookup import Looking
 from core.library.ownership import may_change, require_change
 from core.study.cards.card import Deck, deck_paths
 from core.study.cards.selection import DECK_GONE
-from core.study.cards.store import decks_of, family, select, suggest_decks
+from core.study.cards.store import DECKS, family, select, suggest_decks
 from core.study.hooks import HOME_BUTTONS
 from core.study.people.groups import AFTER_NEW_DECKS
 from core.study.speech.speaking import why_unspoken
@@ -93,8 +93,8 @@ DECK_BROWSER = Decks()
 
 
 def _open(deck_id: int | None, turn: Turn, page: int = 0) -> Browsing:
-    owners = [deck.owner for deck in decks_of(turn) if deck.id == deck_id]
-    changeable = any(may_change(owner, turn) for owner in owners)
+    deck = turn.use(DECKS).one_of_learner(turn.learner_id, deck_id) if deck_id else None
+    changeable = deck is not None and may_change(deck.owner, turn)
     return LEVEL.ask(Wanted(deck_id, page, changeable), turn)
 
 
@@ -109,9 +109,8 @@ def _restored(deck_ids: tuple[int, ...], turn: Turn) -> Browsing:
 
 
 def _current(deck: Deck, turn: Turn) -> Deck:
-    for one in decks_of(turn):
-        if one.id == deck.id:
-            return one
+    if found := turn.use(DECKS).one_of_learner(turn.learner_id, deck.id):
+        return found
     raise Refusal(DECK_GONE)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from itertools import chain, count, filterfalse
+from itertools import chain, count
 
 from core.engine.errors import Refusal
 from core.engine.text import clip
@@ -11,7 +11,7 @@ from core.engine.wording import tr, tr_n
 from core.engine.work import Task
 from core.library.decks.store import DECK_CARE, shown_name
 from core.library.ownership import require_change
-from core.study.cards.card import Deck, Owner, deck_paths, parent_among
+from core.study.cards.card import Deck, Owner, deck_paths, parent_ids
 from core.study.cards.store import DECKS, family
 from core.study.hooks import AFTER_DELETION
 from core.study.people.groups import KEEP_DELETED_FOR_GROUPS
@@ -56,11 +56,12 @@ def restore(deck_ids: Sequence[int], turn: Turn) -> Deck:
         )
     for owner in {deck.owner for deck in decks}:
         require_change(owner, turn)
-    top = min(decks, key=lambda deck: len(deck.name))
+    decks.sort(key=lambda deck: len(deck.name))
+    top, parents = decks[0], parent_ids(decks)
     taken = {deck.name for deck in turn.use(DECKS).owned_by(top.owner)}
     coming = {deck.name for deck in decks}
     # An undone import may have had several trees.
-    tops = {deck.name: deck for deck in filterfalse(parent_among(decks), decks)}
+    tops = {deck.name: deck for deck in decks if not parents[deck.id]}
     for old in tops:
         if (wanted := shown_name(old)) != old or old in taken:
             names = chain([wanted], (f"{wanted} ({number})" for number in count(2)))

@@ -1,5 +1,6 @@
 """Decks and cards: what is studied, apart from anyone's memory of it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -183,6 +184,20 @@ def parent_among(decks: Iterable[Deck]) -> Callable[[Deck], Deck | None]:
         return None
 
     return parent
+
+
+def parent_ids(decks: Iterable[Deck]) -> dict[int, int]:
+    """The same for all of them, by id, with 0 for none. Each must come after its parents."""
+    parents: dict[int, int] = {}
+    named: dict[int | None, dict[str, int]] = defaultdict(dict)
+    for deck in decks:
+        name, known = deck.name, named[deck.owner.group_id]
+        above = name.rpartition(SUBDECK)[0]
+        while above and above not in known:
+            above = name[: len(above) + 1].rpartition(SUBDECK)[0]
+        parents[deck.id] = known[above] if above else 0
+        known[name] = deck.id
+    return parents
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,6 +31,9 @@ class DeckStore(Protocol):
     def of_learner(self, learner_id: int) -> list[Deck]:
         """Their own decks and the groups' decks that they are enrolled in, by name."""
 
+    def one_of_learner(self, learner_id: int, deck_id: int) -> Deck | None:
+        """One of those, without reading the rest."""
+
     def owned_by(self, owner: Owner) -> list[Deck]: ...
 
     def ensure(self, owner: Owner, name: str, options: DeckOptions = DeckOptions()) -> Deck:

@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol, TypeAlias
 
 from core.engine.ports import Hook, Port
 from core.engine.turn import Turn
-from core.study.cards.card import Deck, parent_among
+from core.study.cards.card import Deck, parent_ids
 from core.study.cards.selection import Found, Selection
 from core.study.cards.store import DECKS
 from core.study.people.learners import Learner
@@ -203,7 +203,7 @@ def plan(turn: Turn, learner: Learner, selection: Selection, extra: int = 0) -> 
         due = picker.take(partial(store.savable, rest), share)
         return Plan(served, first_due + due, first_new, len(steps), catching_up=True)
 
-    parents = cache(lambda: _parents(decks))
+    parents = cache(lambda: parent_ids(decks))
     begun = answered + [(card, Phase.NEW) for card in unseen_first if card.card_id not in free]
     reviews = _Allowance(decks, Phase.REVIEW, learner.settings.reviews_per_day, answered, parents)
     new = _Allowance(decks, Phase.NEW, learner.settings.new_per_day, begun, parents)
@@ -229,12 +229,6 @@ def _unclaimed(pool: Pool, extras: Sequence[Extra]) -> Pool:
     claims = (claim for cards in extras for claim in cards.claims)
     inside = tuple(claim for claim in claims if not set(claim.deck_ids).isdisjoint(pool.deck_ids))
     return replace(pool, without=inside) if inside else pool
-
-
-def _parents(decks: Sequence[Deck]) -> dict[int, int]:
-    """Each deck after its own parent, with 0 above the top."""
-    parent = parent_among(decks)
-    return {deck.id: above.id if (above := parent(deck)) else 0 for deck in decks}
 
 
 class _Allowance:
@@ -273,13 +267,14 @@ class _Allowance:
 
     def _spent_decks(self) -> set[int]:
         """One pass down the tree."""
-        limited, spent = set(), {deck for deck, left in self._left.items() if deck and left < 1}
+        spent = {deck for deck, left in self._left.items() if left < 1 and deck}
+        unlimited = {0}
         for deck, parent in self._parents.items():
             if parent in spent:
                 spent.add(deck)
-            if parent in limited or deck in self._left:
-                limited.add(deck)
-        return spent | (self._parents.keys() - limited) if self._left[0] < 1 else spent
+            elif parent in unlimited and deck not in self._left:
+                unlimited.add(deck)
+        return spent | unlimited if self._left[0] < 1 else spent
 
     def spend(self, deck_id: int) -> None:
         for limit in self._limits_on(deck_id):

@@ -34,6 +34,7 @@ from storage.tables.memory import MEMORY
 LOOKED_AT, CHANGED = 3000, 500  # cards, in one batch of a member's
 
 _USABLE = CARD.c.unusable == ""
+_DELETED = DECK.c.state == DeckState.DELETED.value
 _ENROLLED = Prepared(
     select(ENROLMENT.c.paused).where(
         ENROLMENT.c.learner_id == bindparam("learner"), ENROLMENT.c.deck_id == bindparam("deck")
@@ -159,11 +160,20 @@ class SqlGroupDecks(SqlDeckCare):
             hand_out(self.sql, due, learner_id)
         return astray[-1].id if len(astray) == CHANGED else last
 
+    def live_ids(self, group_id: int) -> list[int]:
+        live = select(DECK.c.id).where(LIVE, DECK.c.group_id == group_id)
+        return self.sql.scalars(live.order_by(DECK.c.id))
+
+    def deleted_with(self, group_id: int, deck_id: int) -> list[int]:
+        when = select(DECK.c.hidden_at).where(DECK.c.id == deck_id).correlate(None)
+        together = select(DECK.c.id).where(
+            _DELETED, DECK.c.group_id == group_id, DECK.c.hidden_at == when.scalar_subquery()
+        )
+        return self.sql.scalars(together.order_by(func.length(DECK.c.name), DECK.c.id))
+
     def discarded(self, group_id: int | None, had_by: int | None) -> list[list[Deck]]:
         when = cast(DECK.c.hidden_at, String)  # only compared, and parsing each would take long
-        gone = DECK_ROW.add_columns(when).where(
-            DECK.c.state == DeckState.DELETED.value, DECK.c.hidden_at.is_not(None)
-        )
+        gone = DECK_ROW.add_columns(when).where(_DELETED, DECK.c.hidden_at.is_not(None))
         if group_id is not None:
             gone = gone.where(DECK.c.group_id == group_id)
         if had_by is not None:

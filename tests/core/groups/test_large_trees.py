@@ -1,11 +1,13 @@
 """A deck with many subdecks costs a bounded number of statements in each transaction."""
 
+from dataclasses import replace
+
 import pytest
 from sqlalchemy import select
 
 from core.groups import copying
 from core.groups.rounds import request
-from core.study.cards.card import Content, Deck, Owner, parent_among
+from core.study.cards.card import Content, Deck, Owner, parent_among, parent_ids
 from core.study.cards.drafts import CardDraft, NoteDraft
 from core.study.cards.store import DECKS, decks_of
 from storage.db.sql import Sql, among
@@ -71,6 +73,8 @@ def test_the_parent_is_the_nearest_deck_that_holds_one():
     decks.append(Deck(9, "A::B", Owner(group_id=1)))
     parents = [parent and parent.name for parent in map(parent_among(decks), decks)]
     assert parents == [None, "A", "A::B::C", None, "A", None]
+    decks = [replace(deck, id=at) for at, deck in enumerate(decks, 1)]
+    assert parent_ids(decks) == {1: 0, 2: 1, 3: 2, 4: 0, 5: 1, 6: 0}
 
 
 @pytest.mark.parametrize("steps", [("#Rename", "{} II"), ("#Delete", "#Undo"), ()])

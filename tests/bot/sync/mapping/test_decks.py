@@ -141,6 +141,14 @@ async def test_a_member_has_copies_of_a_groups_cards(chat, desk, ada, world, syn
     await settled(member, phone)
     assert phone.card_ids == ids
 
+    renamed = {d.id: d.name.replace("Words", "Terms") for d in (await decks(chat)).values()}
+    await world.engine.write(lambda turn: turn.use(DECK_CARE).rename(renamed))
+    await settled(member, phone)
+    assert phone.col.decks.by_name("Terms::Short")
+    await world.engine.write(lambda turn: turn.use(DECK_CARE).delete([*renamed], turn.now))
+    await settled(member, phone)
+    assert not phone.card_ids
+
 
 async def test_only_those_who_sync_leave_a_trace(chat, desk, world):
     other = Chat(world.person("Bob"))
