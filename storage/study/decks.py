@@ -1,15 +1,36 @@
 """Live decks, and who studies them."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import starmap
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Executable, bindparam, exists, insert, literal, select, union_all
+from pydantic_core import from_json
+from sqlalchemy import (
+    SelectBase,
+    String,
+    bindparam,
+    cast,
+    exists,
+    func,
+    insert,
+    literal,
+    select,
+    union_all,
+)
 
-from core.study.cards.card import CACHED_DECKS, SUBDECK, Deck, DeckOptions, Owner, deck_paths
+from core.study.cards.card import (
+    CACHED_DECKS,
+    SUBDECK,
+    Deck,
+    DeckOptions,
+    Owner,
+    deck_paths,
+    parent_ids,
+)
 from core.study.scheduling.memory import Memory
+from storage.db.prepared import Prepared
 from storage.db.sql import Sql, Store
 from storage.study.rows import OPTIONS, deck_from, memory_values, owned_by, owner_values
 from storage.study.selection import IS_HELD
@@ -31,15 +52,36 @@ _ONE_OF_LEARNER = union_all(*(part.where(DECK.c.id == bindparam("deck")) for par
 _OF_GROUP = DECK_ROW.where(LIVE, DECK.c.group_id == bindparam("whose"))
 
 
+KEPT_LISTINGS = 8
+
+
+class _Listing:
+    """Somebody's decks by name, from their rows as JSON."""
+
+    def __init__(self, rows: str | None) -> None:
+        placed = starmap(_placed, from_json(rows or "[]"))
+        self.decks = [deck for _, deck in sorted(placed, key=itemgetter(0))]
+
+    @cached_property
+    def parents(self) -> Mapping[int, int]:
+        return parent_ids(self.decks)
+
+
+_listing = lru_cache(KEPT_LISTINGS)(_Listing)  # the rows are the key, so none goes stale
+
+
 class SqlDecks(Store):
     """Implements `DeckStore`."""
 
     def __init__(self, sql: Sql) -> None:
         super().__init__(sql)
-        self._loaded: dict[Owner, tuple[object, list[Deck]]] = {}
+        self._loaded: dict[Owner, tuple[object, _Listing]] = {}
 
     def of_learner(self, learner_id: int) -> list[Deck]:
-        return self._load(Owner(learner_id), _OF_LEARNER)
+        return list(self._load(Owner(learner_id)).decks)
+
+    def parents(self, learner_id: int) -> Mapping[int, int]:
+        return self._load(Owner(learner_id)).parents
 
     def one_of_learner(self, learner_id: int, deck_id: int) -> Deck | None:
         rows = self.sql.all(_ONE_OF_LEARNER, whose=learner_id, deck=deck_id)
@@ -47,7 +89,7 @@ class SqlDecks(Store):
 
     def owned_by(self, owner: Owner) -> list[Deck]:
         if owner.learner_id is None:
-            return self._load(owner, _OF_GROUP)
+            return list(self._load(owner).decks)
         return [deck for deck in self.of_learner(owner.learner_id) if deck.owner.learner_id]
 
     def ensure(self, owner: Owner, name: str, options: DeckOptions = DeckOptions()) -> Deck:
@@ -65,14 +107,23 @@ class SqlDecks(Store):
             decks[name] = Deck(deck_id, name, owner, paths[name])
         return decks
 
-    def _load(self, whose: Owner, query: Executable) -> list[Deck]:
+    def _load(self, whose: Owner) -> _Listing:
         """A turn asks several times, and there may be thousands."""
-        version, decks = self._loaded.get(whose, (None, []))
-        if version != (now := self.sql.version(DECK, ENROLMENT)):
-            rows = self.sql.all(query, whose=whose.learner_id or whose.group_id)
-            decks = [deck for _, deck in sorted(starmap(_placed, rows), key=itemgetter(0))]
-            self._loaded[whose] = now, decks
-        return list(decks)
+        version, listing = self._loaded.get(whose, (None, None))
+        if version != (now := self.sql.version(DECK, ENROLMENT)) or listing is None:
+            query = _as_json(_OF_LEARNER if whose.learner_id else _OF_GROUP, self.sql.is_sqlite)
+            listing = _listing(self.sql.scalar(query, whose=whose.learner_id or whose.group_id))
+            self._loaded[whose] = now, listing
+        return listing
+
+
+@cache
+def _as_json(decks: SelectBase, is_sqlite: bool) -> Prepared:
+    """All the rows as one text, since fetching each costs more than finding it."""
+    columns = decks.subquery().c
+    if is_sqlite:
+        return Prepared(select(func.json_group_array(func.json_array(*columns)).label("decks")))
+    return Prepared(select(cast(func.json_agg(func.json_build_array(*columns)), String)))
 
 
 def decks_from(rows: Sequence[Sequence[Any]]) -> list[Deck]:
@@ -88,7 +139,7 @@ def _placed(
     deck_id: int, name: str, learner: int | None, group: int | None, options: str, paused: bool
 ) -> tuple[tuple[str, int], Deck]:
     """A deck after its place in the tree. The whole row is the cache's key, so none goes stale."""
-    deck = Deck(deck_id, name, _owner(learner, group), _options(options), paused)
+    deck = Deck(deck_id, name, _owner(learner, group), _options(options), bool(paused))
     return (name.casefold().replace(SUBDECK, "\0"), deck_id), deck
 
 

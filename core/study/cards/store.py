@@ -34,6 +34,9 @@ class DeckStore(Protocol):
     def one_of_learner(self, learner_id: int, deck_id: int) -> Deck | None:
         """One of those, without reading the rest."""
 
+    def parents(self, learner_id: int) -> Mapping[int, int]:
+        """The `parent_ids` of all of those."""
+
     def owned_by(self, owner: Owner) -> list[Deck]: ...
 
     def ensure(self, owner: Owner, name: str, options: DeckOptions = DeckOptions()) -> Deck:

@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol, TypeAlias
 
 from core.engine.ports import Hook, Port
 from core.engine.turn import Turn
-from core.study.cards.card import Deck, parent_ids
+from core.study.cards.card import Deck
 from core.study.cards.selection import Found, Selection
 from core.study.cards.store import DECKS
 from core.study.people.learners import Learner
@@ -203,7 +203,7 @@ def plan(turn: Turn, learner: Learner, selection: Selection, extra: int = 0) -> 
         due = picker.take(partial(store.savable, rest), share)
         return Plan(served, first_due + due, first_new, len(steps), catching_up=True)
 
-    parents = cache(lambda: parent_ids(decks))
+    parents = cache(partial(turn.use(DECKS).parents, learner.id))
     begun = answered + [(card, Phase.NEW) for card in unseen_first if card.card_id not in free]
     reviews = _Allowance(decks, Phase.REVIEW, learner.settings.reviews_per_day, answered, parents)
     new = _Allowance(decks, Phase.NEW, learner.settings.new_per_day, begun, parents)
