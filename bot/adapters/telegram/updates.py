@@ -107,9 +107,8 @@ class Reader:
 
     async def event(self, update: Update, origin: Origin) -> Event | None:
         """The update as an event, or None if it is not for us. Refuses what we cannot read."""
-        place = _place(
-            update.effective_chat or Chat(origin.user, Chat.PRIVATE), origin.target.topic
-        )
+        chat, private = update.effective_chat, Place(Platform.TELEGRAM, str(origin.user))
+        place = _place(chat, origin.target.topic) if chat else private
         content: Content | None = None
         if update.callback_query:
             content = Press(clean(update.callback_query.data or ""))
