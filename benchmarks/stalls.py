@@ -33,6 +33,7 @@ from bot.settings import Settings
 from bot.work.importing import child
 from bot.work.importing.running import Errand
 from core.engine.errors import Refusal
+from core.engine.language import catalogue, languages
 from core.engine.load import STALL_SECONDS, Held
 from core.engine.routing import MAX_TEXT
 from core.engine.text import text
@@ -210,6 +211,8 @@ async def measure(name: str, folder: Path, targets: Targets) -> None:
     clock: Any = Clock()
     async with open_app(Settings(data_dir=folder, database_url=None), clock, Random(7)) as app:
         warm_up()
+        for language in languages():  # as a server does when it publishes its menus
+            catalogue(language)
         garbage_collection.settle()
         tour = Tour(World(app, clock))
         await SCENES[name](tour)
