@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -23,7 +24,11 @@ _RECOVER_SECONDS = 60.0
 
 
 class Intake:
-    """Each batch is one write, which also deletes the updates that were finished before it."""
+    """Each batch is one write, which also deletes the updates that were finished before it.
+
+    While somebody has updates in hand, their last finished one stays. After a crash its screen is
+    then drawn first, so that text which they sent before seeing it is not taken as its answer.
+    """
 
     def __init__(
         self, inbox: Inbox, bot: int, handle: Callable[[Json], asyncio.Task[None]], tasks: Tasks
@@ -32,6 +37,8 @@ class Intake:
         self._handle, self._tasks = handle, tasks
         self._in_hand: dict[int, asyncio.Task[None]] = {}
         self._finished: set[int] = set()  # and not yet deleted
+        self._unfinished: Counter[str] = Counter()  # by account
+        self._last_finished: dict[str, int] = {}  # of each account among those
         self._recovered: set[int] = set()  # Telegram repeats one that it never heard was stored
         self._batch: list[Received] = []
         self._storing: asyncio.Task[None] | None = None
@@ -52,8 +59,10 @@ class Intake:
         """Start on the updates that a process stored and did not finish."""
         with suppress(Unavailable):
             async with self._writing:
-                for number, _, payload in await self._inbox.waiting(self._source):
-                    if number not in self._in_hand and number not in self._finished:
+                stored = await self._inbox.waiting(self._source)
+                known = {*self._in_hand, *self._finished, *self._last_finished.values()}
+                for number, _, payload in stored:
+                    if number not in known:
                         self._recovered.add(number)
                         self._start(json.loads(payload))
 
@@ -73,13 +82,22 @@ class Intake:
             await self._write(())
 
     def _start(self, raw: Json) -> None:
-        turn = self._in_hand[raw["update_id"]] = self._handle(raw)
-        turn.add_done_callback(partial(self._ended, raw["update_id"]))
+        number, account = raw["update_id"], _account_in(raw)
+        turn = self._in_hand[number] = self._handle(raw)
+        self._unfinished[account] += 1
+        turn.add_done_callback(partial(self._ended, number, account))
 
-    def _ended(self, number: int, turn: asyncio.Task[None]) -> None:
+    def _ended(self, number: int, account: str, turn: asyncio.Task[None]) -> None:
         self._in_hand.pop(number, None)
         if not turn.cancelled():
-            self._finished.add(number)
+            if account in self._last_finished:
+                self._finished.add(self._last_finished.pop(account))
+            self._unfinished[account] -= 1
+            if self._unfinished[account]:
+                self._last_finished[account] = number
+            else:
+                del self._unfinished[account]
+                self._finished.add(number)
         if len(self._in_hand) <= MOST_IN_HAND:
             self._has_room.set()
 

@@ -17,6 +17,7 @@ from core.engine.inbox import KEEP_UPDATES, Received
 from core.engine.store import CONVERSATIONS
 from storage.db.database import SqliteDatabase
 from storage.tables.engine import INBOX
+from storage.tables.memory import REVIEW
 from tests.standins.telegram import TOKEN, running
 
 SOURCE = "telegram:4242"
@@ -70,6 +71,32 @@ async def test_what_was_confirmed_is_handled_in_order_by_the_next_start(world, s
     async with serving():
         await cut_short[-1].handled()
     assert ["/review" in shown.text for shown in cut_short[0].chat.history] == [False, True]
+    assert not await world.rows(select(INBOX))
+
+
+async def test_an_answer_sent_twice_is_not_given_to_the_next_card_after_a_crash(
+    telegram, world, serving, monkeypatch
+):
+    ada, handle = telegram.person(), world.engine.handle
+
+    async def hang_on_the_second(event):
+        if event.key.endswith(f":{second.json['update_id']}"):
+            await asyncio.Event().wait()
+        return await handle(event)
+
+    async with serving():
+        await ada.write("/add France | Paris\nPeru | Lima").handled()
+        await ada.write("/review").handled()
+    first, second = ada.write("Rome"), ada.write("Rome")
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.adapters.telegram.adapter._FINISH_SECONDS", 0)
+        patch.setattr(world.engine, "handle", hang_on_the_second)
+        async with serving():
+            await first.handled()
+    async with serving():
+        await second.handled()
+    assert len(await world.rows(select(REVIEW))) == 1
+    assert "sent before the screen below" in ada.screen.text
     assert not await world.rows(select(INBOX))
 
 
