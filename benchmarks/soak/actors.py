@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from collections.abc import Awaitable, Sequence
 from contextlib import suppress
 from random import Random
@@ -13,6 +14,7 @@ from core.engine.events import Account
 T = TypeVar("T")
 
 PATIENCE_SECONDS, QUIET_SECONDS = 6, 2
+LONGEST_PAUSE_SECONDS = 30
 THINKING_SECONDS = 0.4
 DOUBLE_TAPS = 0.1
 RETAKES = 0.3
@@ -81,6 +83,7 @@ class Solo(Actor):
     _pending: tuple[int, Deed] | None = None
     _last: View | None = None
     _resumed = False
+    _ignored, _ask_at = 0, 0.0
 
     async def act(self) -> None:
         view = self.phone.view
@@ -91,6 +94,11 @@ class Solo(Actor):
                 self.evidence[deed] = view.text
                 self._pending = None
         unanswered, self._last = self._last and view.shown is self._last.shown, view
+        # Or a bot that keeps dying would owe them hundreds of replies, and they would do nothing.
+        if unanswered and time.monotonic() < self._ask_at:
+            return
+        self._ignored = self._ignored + 1 if unanswered else 0
+        self._ask_at = time.monotonic() + min(2**self._ignored - 1, LONGEST_PAUSE_SECONDS)
         # Someone who answered each of several late replies would stay behind the bot for ever.
         if "sent before the screen" in view.text and await self.changes(view, QUIET_SECONDS):
             return
