@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -41,6 +42,8 @@ from storage.study.readings import SqlShelf
 T = TypeVar("T")
 
 _TRIES = 3
+_NO_WAIT, _LONGEST_PAUSE = 0.001, 0.5  # seconds
+_PAUSE_FOR_A_WAIT = 20  # times its length
 _BATCH_BYTES = 4 << 20
 _BATCH_FILES = 100
 
@@ -157,13 +160,27 @@ async def _store_cards(
         await database.write(partial(stage.write_media, files=loaded))
         await asyncio.sleep(PAUSE)
     for batch in stage.batches():
-        await database.write(partial(stage.write, batch=batch))
+        await _giving_way(database, partial(stage.write, batch=batch))
     changes = Changes(planned, held.owner.learner_id)
     report = await database.write(lambda sql: publish_cards(sql, held, planned, changes, seen))
     if report and report.reviews:
         rest = partial(settle, import_id=held.import_id, learner_id=held.owner.learner_id)
         await in_batches(lambda: database.write(rest))
     return report
+
+
+async def _giving_way(database: SqlDatabase, change: Callable[[Sql], None]) -> None:
+    """Write, and then pause for longer the longer others held the lock, so that they catch up."""
+
+    def timed(sql: Sql) -> float:
+        waited = time.monotonic() - asked
+        change(sql)
+        return waited
+
+    asked = time.monotonic()
+    waited = await database.write(timed)
+    if waited > _NO_WAIT:
+        await asyncio.sleep(min(_PAUSE_FOR_A_WAIT * waited, _LONGEST_PAUSE))
 
 
 def _by_size(files: Sequence[MediaFile]) -> Iterator[list[MediaFile]]:
