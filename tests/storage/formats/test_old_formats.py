@@ -52,6 +52,8 @@ TABLES = SQLModel.metadata.tables
 RELEASED = {
     "storage/migrations/versions/0001_first_format.py": "ab71d0c2558d517b",
     "tests/storage/formats/0001.db.xz": "af1d39066be644eb",
+    "storage/migrations/versions/0002_second_format.py": "01a06146f9e46e30",
+    "tests/storage/formats/0002.db.xz": "502aa395bf34cb09",
 }
 
 # Every column of documents, with its codec or with what finds that for a row.
