@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 PATIENCE_SECONDS, QUIET_SECONDS = 6, 2
 LONGEST_PAUSE_SECONDS = 30
-THINKING_SECONDS = 0.4
+THINKING_SECONDS, TYPING_SECONDS = 0.4, 0.8
 DOUBLE_TAPS = 0.1
 RETAKES = 0.3
 
@@ -108,8 +108,8 @@ class Solo(Actor):
             self._resumed = bool(unanswered) or not self._resumed
             await patiently(self.phone.command("resume" if self._resumed else self.command))
 
-    async def changes(self, view: View, seconds: int) -> bool:
-        for _ in range(10 * seconds):
+    async def changes(self, view: View, seconds: float) -> bool:
+        for _ in range(round(10 * seconds)):
             await asyncio.sleep(0.1)
             if self.phone.view.shown is not view.shown:
                 return True
@@ -188,6 +188,8 @@ class Examinee(Solo):
 
     async def _answer(self, position: int, view: View) -> None:
         label = "False" if "False" in view.labels else "B" if "B" in view.labels else ""
+        if not label and await self.changes(view, TYPING_SECONDS):
+            return  # replies that were owed are still coming
         topic = "water" if position % 2 else "sand"  # the model's stand-in wants water
         written = f"My answer to question {position + 1} of paper {view.activity} is {topic}."
         self._book = "Closed" if "closed book" in view.text else "Open"

@@ -38,12 +38,15 @@ _SCORES = f"""{_WHOSE} count(*),
     WHERE verdict <> '' GROUP BY account.platform, account.external_id, sitting_id"""
 _ITS_REVIEWS = """(SELECT count(*) FROM review WHERE review.learner_id = it.learner_id
     AND review.card_id = it.card_id"""
+# An unsure right choice on a card that is new to the member is no review.
+_REVIEWS_DUE = f"""CASE WHEN certainty = 'unsure' AND verdict = 'right'
+    AND {_ITS_REVIEWS} AND review.at < it.at) = 0 THEN 0 ELSE 1 END"""
 
 # Each query counts rows that must not exist.
 RULES = {
     "closed answers without exactly one review": f"""SELECT count(*) FROM round_answer it
         WHERE verdict IS NOT NULL AND certainty IS NOT NULL
-        AND {_ITS_REVIEWS} AND review.sitting = it.sitting) <> 1""",
+        AND {_ITS_REVIEWS} AND review.sitting = it.sitting) <> {_REVIEWS_DUE}""",
     "answers that their round left unmarked": """SELECT count(*) FROM round_answer it
         WHERE said <> '' AND verdict IS NULL AND EXISTS (SELECT 1 FROM round_answer later
         WHERE later.group_id = it.group_id AND (later.sitting > it.sitting
